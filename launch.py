@@ -1,0 +1,175 @@
+"""Runs Cinder from a checkout, after making `.venv` beside this file ready.
+
+python launch.py              opens the sandbox
+python launch.py ARGS         is `cinder ARGS`
+python launch.py test [ARGS]  runs the tests; ARGS go to pytest
+python launch.py lint         runs the formatters' checks, the linters and the type checker
+"""
+
+import sys
+
+if sys.version_info < (3, 11):  # noqa: UP036 (this is the message for those who have an older one)
+    sys.stderr.write("error: Cinder needs Python 3.11 or newer. Install one and run this file with it.\n")
+    sys.exit(2)
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sysconfig
+import time
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+LOG = VENV / "setup.log"
+
+COMPILER_CURES = {
+    "linux": "`sudo apt install g++` on Debian or Ubuntu, `sudo dnf install gcc-c++` on Fedora",
+    "darwin": "`xcode-select --install`",
+}
+
+
+class SetupError(Exception):
+    pass
+
+
+def say(message: str) -> None:
+    print(f"cinder: {message}", file=sys.stderr, flush=True)
+
+
+def run_logged(*command: str | Path, failure: str) -> None:
+    with LOG.open("wb") as log:
+        code = subprocess.run(command, stdout=log, stderr=subprocess.STDOUT, cwd=ROOT).returncode
+    if code:
+        lines = LOG.read_text(errors="replace").splitlines()
+        print("\n".join(lines[-40:]), file=sys.stderr)
+        raise SetupError(f"{failure}\nThe whole log is in {LOG}.")
+
+
+def fingerprint(words: Iterable[str], files: Iterable[Path] = ()) -> str:
+    digest = hashlib.sha256("\0".join(words).encode())
+    for file in sorted(files):
+        digest.update(file.relative_to(ROOT).as_posix().encode() + file.read_bytes())
+    return digest.hexdigest()
+
+
+def is_current(step: str, wanted: str) -> bool:
+    stamp = VENV / f"{step}.stamp"
+    return stamp.exists() and stamp.read_text() == wanted
+
+
+def mark_current(step: str, wanted: str) -> None:
+    (VENV / f"{step}.stamp").write_text(wanted)
+
+
+def require_build_tools() -> None:
+    if os.name == "nt":
+        return  # Visual Studio is not on PATH; CMake finds it, or says that it cannot.
+    chosen = os.environ.get("CXX", "").split()[:1]
+    if not any(shutil.which(name) for name in chosen or ["c++", "g++", "clang++"]):
+        cure = COMPILER_CURES.get(sys.platform, "install g++ or clang")
+        raise SetupError(f"no C++ compiler was found. Install one ({cure}), then run this again.")
+    if not Path(sysconfig.get_path("include"), "Python.h").exists():
+        raise SetupError(
+            "Python's headers are missing. Install them (`sudo apt install python3-dev` on Debian or "
+            "Ubuntu, `sudo dnf install python3-devel` on Fedora), then run this again."
+        )
+
+
+def make_environment() -> None:
+    # A moved checkout leaves the environment pointing at the old place.
+    wanted = fingerprint([str(ROOT)])
+    if PYTHON.exists() and is_current("environment", wanted):
+        return
+    require_build_tools()
+    say(f"creating {VENV}")
+    made = subprocess.run([sys.executable, "-m", "venv", "--clear", VENV], capture_output=True, text=True)
+    if made.returncode:
+        raise SetupError(
+            f"could not create {VENV}: {(made.stderr or made.stdout).strip()}\n"
+            "The folder must be writable. On Debian or Ubuntu, also `sudo apt install python3-venv`."
+        )
+    mark_current("environment", wanted)
+
+
+def install_packages(step: str, requirements: list[str]) -> None:
+    wanted = fingerprint(requirements)
+    if is_current(step, wanted):
+        return
+    say(f"installing the {step} packages")
+    failure = "pip could not install them. Check the network, then run this again."
+    run_logged(PYTHON, "-m", "pip", "install", *requirements, failure=failure)
+    mark_current(step, wanted)
+
+
+def build() -> None:
+    sources = [p for p in (ROOT / "native").rglob("*") if p.is_file() and "__pycache__" not in p.parts]
+    wanted = fingerprint([os.environ.get("CMAKE_ARGS", "")], [*sources, ROOT / "pyproject.toml"])
+    if is_current("build", wanted):
+        return
+    require_build_tools()
+    say("building the native modules (a minute or two the first time, which also fetches Jolt and SDL)")
+    started = time.monotonic()
+    # The build folder is kept, and the build tools stay installed, so that a rebuild compiles only changes.
+    install = [PYTHON, "-m", "pip", "install", "--verbose", "--no-deps", "--no-build-isolation"]
+    keep_build = f"--config-settings=build-dir={VENV / 'build'}"
+    run_logged(*install, keep_build, "--editable", ROOT, failure="the build failed, for the reason above.")
+    mark_current("build", wanted)
+    say(f"built in {time.monotonic() - started:.0f} s")
+
+
+def prepare(extra: str | None) -> None:
+    config = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    make_environment()
+    os.environ["PATH"] = f"{PYTHON.parent}{os.pathsep}{os.environ.get('PATH', '')}"
+    install_packages("build-tool", [*config["build-system"]["requires"], "cmake", "ninja"])
+    install_packages("run-time", config["project"]["dependencies"])
+    if extra:
+        install_packages(extra, config["project"]["optional-dependencies"][extra])
+    build()
+
+
+def lint() -> int:
+    native = [p for p in (ROOT / "native").rglob("*") if p.suffix in {".c", ".cpp", ".h"}]
+    checks: list[list[str | Path]] = [
+        ["ruff", "check"],
+        ["ruff", "format", "--check"],
+        ["mypy"],
+        ["lint-imports"],
+        ["clang-format", "--dry-run", "--Werror", *native],
+        ["python", "native/write_stubs.py", "--check"],
+    ]
+    codes = [subprocess.run([PYTHON.parent / tool, *rest], cwd=ROOT).returncode for tool, *rest in checks]
+    return 1 if any(codes) else 0
+
+
+def become(*command: str | Path) -> int:
+    if os.name == "nt":  # exec there detaches from the console and loses the exit code
+        return subprocess.run(command).returncode
+    os.execv(command[0], [str(word) for word in command])
+
+
+def main(arguments: list[str]) -> int:
+    verb = arguments[0] if arguments[:1] in (["test"], ["lint"]) else None
+    try:
+        prepare(extra=verb)
+    except SetupError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    if verb == "lint":
+        return lint()
+    # -P keeps the working folder off sys.path, where a folder named cinder would hide the installed package.
+    if verb == "test":
+        os.chdir(ROOT)
+        return become(PYTHON, "-P", "-m", "pytest", *arguments[1:])
+    return become(PYTHON, "-P", "-m", "cinder_app", *arguments)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

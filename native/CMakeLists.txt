@@ -1,0 +1,58 @@
+cmake_minimum_required(VERSION 3.21)
+project(cinder LANGUAGES C CXX)
+
+option(CINDER_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(nanobind CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+
+set(PACKAGE cinder/_native)
+include(dependencies.cmake)
+
+# No fused multiply-add: a replay must give the same bits whichever compiler built it.
+function(cinder_options target)
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W4 /fp:precise $<$<BOOL:${CINDER_WERROR}>:/WX>)
+  else()
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno
+                                             $<$<BOOL:${CINDER_WERROR}>:-Werror>)
+  endif()
+endfunction()
+
+# One Python module a subsystem: bindings.cpp, over a static library of the folder's other files.
+function(cinder_module name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "bindings.cpp$")
+  add_library(${name}_core STATIC ${sources})
+  cinder_options(${name}_core)
+  nanobind_add_module(${name} NB_SUPPRESS_WARNINGS NB_DOMAIN cinder_${name} ${name}/bindings.cpp)
+  cinder_options(${name})
+  target_link_libraries(${name} PRIVATE ${name}_core)
+  set_target_properties(${name} PROPERTIES INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/lib")
+  install(TARGETS ${name} LIBRARY DESTINATION ${PACKAGE})
+endfunction()
+
+cinder_module(physics)
+target_link_libraries(physics_core PRIVATE Jolt::Jolt)
+# Jolt is built without RTTI and nanobind needs it, so no header that bindings.cpp sees may include Jolt.
+target_compile_options(physics_core PRIVATE $<IF:$<CXX_COMPILER_ID:MSVC>,/GR-,-fno-rtti>)
+
+cinder_module(anim)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_options(anim_core PRIVATE $<IF:$<CXX_COMPILER_ID:MSVC>,/arch:AVX2,-mavx2>)
+endif()
+
+add_library(miniaudio STATIC audio/miniaudio.c)
+target_include_directories(miniaudio SYSTEM PUBLIC ${FETCHED}/miniaudio)
+target_compile_definitions(miniaudio PUBLIC MA_NO_ENCODING MA_NO_GENERATION)
+target_link_libraries(miniaudio PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+cinder_module(audio)
+target_link_libraries(audio_core PRIVATE miniaudio)

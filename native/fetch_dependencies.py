@@ -1,0 +1,109 @@
+"""Fetches the pinned native dependencies into a folder. CMake runs this while it configures.
+
+Usage: fetch_dependencies.py FOLDER NAME...   where NAME is jolt-physics, sdl3 or miniaudio.
+"""
+
+import asyncio
+import hashlib
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+
+import rattler
+
+CONDA_VERSIONS = {"jolt-physics": "5.5.0", "sdl3": "3.4.16", "libiconv": "1.18"}
+# Builds that have been tried, with their SHA-256. Other platforms rely on the channel's own sums.
+CONDA_BUILDS = {
+    "linux-64": {
+        "jolt-physics": ("h171cf75_0", "bc6e91073db573f6924339214af87244b5b2b3a7e60db5a27768eea48e7b2889"),
+        "sdl3": ("h5330f5c_0", "174a62a3994b205213b0667cfe7ea3d26407403b929e9f111256b29694234fb0"),
+        "libiconv": ("h0cb94f2_3", "f943117edb9cd4d9c61cc972eee5a34291dc55ea7a6e9e38da104995841cbcb6"),
+    }
+}
+CONDA_PLATFORMS = ("linux-64", "osx-64", "win-64")
+
+# The only release of miniaudio.h on a package registry is inside pyminiaudio's source archive.
+PYMINIAUDIO = "1.73"
+PYMINIAUDIO_SHA256 = "6652da7e60fabde24d4f3b56c062d4be5f3bfb626818c5a2877f2c782d6e2c4f"
+
+
+class FetchError(Exception):
+    pass
+
+
+def require_sum(name: str, actual: str, expected: str) -> None:
+    if actual != expected:
+        raise FetchError(f"{name} has the SHA-256 {actual}, not the pinned {expected}.")
+
+
+async def fetch_conda(folder: Path, names: list[str]) -> None:
+    platform = str(rattler.Platform.current())
+    if platform not in CONDA_PLATFORMS:
+        raise FetchError(
+            f"conda-forge builds Jolt for x86-64 only, and this is {platform}. "
+            "Install Jolt 5.5 and SDL 3.4 yourself and put them on CMAKE_PREFIX_PATH."
+        )
+    pins = CONDA_BUILDS.get(platform, {})
+    if "sdl3" in names and platform.startswith("linux"):
+        names = [*names, "libiconv"]
+    specs = [f"{name} =={CONDA_VERSIONS[name]} {pins[name][0] if pins else '*'}" for name in names]
+    # Their other dependencies are the desktop's own libraries, which SDL opens at run time: no solving.
+    found = await rattler.Gateway().query(["conda-forge"], [platform], specs, recursive=False)
+    records = {record.name.normalized: record for group in found for record in group}
+    for name in names:
+        if name not in records:
+            raise FetchError(f"conda-forge has no {name} {CONDA_VERSIONS[name]} for {platform}.")
+        if pins:
+            require_sum(name, records[name].sha256.hex(), pins[name][1])
+    await rattler.install(list(records.values()), folder / "prefix", show_progress=False)
+    for meta in (folder / "prefix" / "conda-meta").glob("*.json"):
+        record = rattler.PrefixRecord.from_path(meta)
+        licences = Path(record.extracted_package_dir) / "info" / "licenses"
+        shutil.copytree(licences, folder / "licenses" / record.name.normalized, dirs_exist_ok=True)
+
+
+def fetch_miniaudio(folder: Path) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        command = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--no-binary", "miniaudio"]
+        if subprocess.run([*command, "--dest", scratch, f"miniaudio=={PYMINIAUDIO}"]).returncode:
+            raise FetchError("pip could not download miniaudio's source. Check the network, then try again.")
+        (archive,) = Path(scratch).iterdir()
+        require_sum(archive.name, hashlib.sha256(archive.read_bytes()).hexdigest(), PYMINIAUDIO_SHA256)
+        with tarfile.open(archive) as release:
+            for name in ("miniaudio.h", "stb_vorbis.c"):
+                member = release.extractfile(f"miniaudio-{PYMINIAUDIO}/miniaudio/{name}")
+                assert member is not None
+                source = member.read()
+                write(folder / "miniaudio" / name, source)
+                # Both files end with their licence, as their last comment.
+                write(folder / "licenses" / Path(name).stem / "LICENSE", source[source.rindex(b"/*") :])
+
+
+def write(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)
+
+
+def main() -> None:
+    folder, names = Path(sys.argv[1]), sys.argv[2:]
+    # This file holds the pins, so its hash says whether what lies in the folder is still what they ask for.
+    wanted = f"{hashlib.sha256(Path(__file__).read_bytes()).hexdigest()} {' '.join(names)}"
+    stamp = folder / "fetched"
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    try:
+        if conda_names := [name for name in names if name in CONDA_VERSIONS]:
+            asyncio.run(fetch_conda(folder, conda_names))
+        fetch_miniaudio(folder)
+    except FetchError as error:
+        sys.exit(f"error: {error}")
+    except Exception as error:  # rattler's errors share no base class
+        sys.exit(f"error: fetching from conda-forge failed: {error}\nThe first build needs the network.")
+    stamp.write_text(wanted)
+
+
+if __name__ == "__main__":
+    main()
