@@ -1,0 +1,1 @@
+"""The default character: a skinned training mannequin and its locomotion clips."""
