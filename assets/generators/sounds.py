@@ -72,7 +72,7 @@ def _plate(aspect: float, count: int) -> tuple[float, ...]:
 _SPHERE_OF_AIR = (1.0, 1.606, 2.159, 2.169, 2.713, 2.854, 3.246, 3.502)
 
 _SHOE = Body(105.0, (1.0, 1.7, 2.6, 3.9), decay=0.013, treble_damping=0.5, rolloff=0.5, gain=0.8)
-_HEEL_THEN_TOE = (Contact(0.0, 1.0, 0.0016, 0.35), Contact(0.068, 0.42, 0.0024, 0.5))
+_HEEL_THEN_TOE = (Contact(0.0, 1.0, 0.0016, 0.35), Contact(0.068, 0.52, 0.002, 0.5))
 
 RECIPES = {
     "step_stone": Recipe(
@@ -91,7 +91,7 @@ RECIPES = {
         0.50,
         (_SHOE, Body(235.0, _plate(1.37, 44), decay=0.11, treble_damping=0.25, rolloff=-0.55, gain=2.4)),
         _HEEL_THEN_TOE,
-        Grit(1800.0, 7000.0, decay=0.012, gain=0.2),
+        Grit(1800.0, 7000.0, decay=0.012, gain=0.36),
     ),
     "impact_wood": Recipe(
         0.38,

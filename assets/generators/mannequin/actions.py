@@ -21,8 +21,8 @@ def idle(phase: float) -> Pose:
     )
     sway = wave(phase, 0.62)
     arms = (
-        Arm(-2.0 + sway, 9.5 + 0.8 * drift, 17.0 + 1.5 * sway, 14.0, shrug=1.6 * breath - 1.0),
-        Arm(-3.0 + 0.6 * sway, 9.5 - 0.8 * drift, 20.0 + 1.5 * sway, 14.0, shrug=1.6 * breath - 1.0),
+        Arm(-2.0 + sway, 11.0 + 0.8 * drift, 17.0 + 1.5 * sway, 14.0, shrug=1.6 * breath - 1.0),
+        Arm(-3.0 + 0.6 * sway, 11.0 - 0.8 * drift, 20.0 + 1.5 * sway, 14.0, shrug=1.6 * breath - 1.0),
     )
     feet = (planted_foot(0.13, 0.02, 0.0, 8.0), planted_foot(0.13, -0.025, 0.0, 12.0))
     return Pose(trunk, arms, feet, breath)
@@ -33,26 +33,28 @@ def crouch_idle(phase: float) -> Pose:
     breath = 0.5 - 0.5 * wave(phase)
     shift = wave(phase, 0.25)
     trunk = Trunk(
-        position=vector(0.008 * shift, 0.525 + 0.005 * breath, -0.18),
-        pelvis=vector(26.0, -7.0, 0.6 * shift),
-        chest=vector(50.0 - 1.5 * breath, -2.0 + shift, 0.0),
-        head=vector(10.0, 2.5 * wave(phase, 0.4), 0.0),
+        position=vector(0.008 * shift, 0.515 + 0.005 * breath, -0.18),
+        pelvis=vector(28.0, -7.0, 0.6 * shift),
+        chest=vector(52.0 - 1.5 * breath, -2.0 + shift, 0.0),
+        head=vector(12.0, 2.5 * wave(phase, 0.4), 0.0),
     )
     sway = 1.5 * wave(phase, 0.6)
-    arms = (Arm(46.0 + sway, 28.0, 68.0 + sway, 26.0), Arm(36.0 + sway, 24.0, 74.0 + sway, 20.0))
+    arms = (Arm(50.0 + sway, 32.0, 74.0 + sway, 14.0), Arm(42.0 + sway, 27.0, 78.0 + sway, 12.0))
     feet = (planted_foot(0.15, 0.06, 0.0, 12.0), planted_foot(0.13, -0.25, 38.0, 16.0))
     return Pose(trunk, arms, feet, breath)
 
 
-# An airborne pose is one row of numbers, so that a spline can run through several: the pitch of the
-# pelvis, chest and head and the chest's yaw; (swing, spread, elbow) for each arm; LegAngles for each leg.
-_TAKE_OFF = (3, 6, 0, 0,   12, 13, 40,   18, 13, 50,   10, 14, 16, 14, 0.02,   0, 8, 24, 28, 0.02)  # fmt: skip
-_RISING = (4, 5, -5, 7,   -24, 24, 58,   52, 18, 84,   52, 80, 20, 0, 0.02,   -9, 28, 36, 0, 0.02)  # fmt: skip
-_TUCKED = (4, 10, 2, 8,   -24, 38, 58,   42, 32, 76,   64, 98, 14, 0, 0.03,   2, 68, 28, 0, 0.03)  # fmt: skip
-_AIRBORNE = (4, 10, 5, 5,   -10, 46, 52,   28, 42, 62,   52, 78, 14, 0, 0.04,   10, 66, 24, 0, 0.04)  # fmt: skip
-_FALLING = (4, 9, 10, 2,   4, 56, 44,   16, 54, 50,   38, 56, 16, 0, 0.06,   20, 58, 20, 0, 0.06)  # fmt: skip
+# An airborne pose is one row of numbers, so that a spline can run through several. The groups are the
+# trunk (pelvis, chest and head pitch, chest yaw), then the left and right Arm, then each leg's LegAngles.
+# fmt: off
+_TAKE_OFF = (3, 6,  0, 0,    8, 14, 40,  8,   18, 14, 50,   8,   10, 15, 8,  14, 0.03,    0,  9, 12, 22, 0.03)
+_RISING =   (4, 5, -5, 7,  -28, 24, 58,  4,   54, 18, 84,   6,   54, 82, 20,  0, 0.02,  -10, 28, 36,  0, 0.02)
+_TUCKED =   (4, 12, 2, 8,  -26, 42, 60, -4,   44, 34, 78,  -4,   70, 102, 14, 0, 0.03,    2, 72, 28,  0, 0.03)
+_AIRBORNE = (4, 11, 5, 5,  -12, 54, 54, -14,  26, 48, 62, -16,   58, 84, 14,  0, 0.04,    6, 68, 24,  0, 0.04)
+_FALLING =  (4, 9, 10, 2,    0, 66, 46, -28,  14, 62, 50, -28,   42, 58, 14,  0, 0.06,   16, 64, 20,  0, 0.06)
 # The limbs circle about the line between the last two poses, so the fall never stops to turn round.
-_PADDLE = (0, 1, 0, 1,   10, 3, 5,   -10, -3, 5,   -4, -12, 4, 0, 0,   4, 12, -4, 0, 0)  # fmt: skip
+_PADDLE =   (0, 1,  0, 1,    9, -4,  4,  4,   -9, -4,  4,   4,    2, -9,  4,  0, 0,       1, 10, -4,  0, 0)
+# fmt: on
 
 _JUMP = Spline(
     [(0.0, *_TAKE_OFF), (0.33, *_RISING), (0.68, *_TUCKED), (1.0, *_AIRBORNE)],
@@ -68,9 +70,9 @@ def _airborne(row: list[float]) -> Pose:
         vector(chest, twist, 0.0),
         vector(head, 0, 0),
     )
-    left = free_foot(trunk.hip_joint("Left"), LegAngles(*row[10:15]), 7.0)
-    right = free_foot(trunk.hip_joint("Right"), LegAngles(*row[15:]), 7.0)
-    arms = (Arm(*row[4:7], 0.0), Arm(*row[7:10], 0.0))
+    left = free_foot(trunk.hip_joint("Left"), LegAngles(*row[12:17]), 7.0)
+    right = free_foot(trunk.hip_joint("Right"), LegAngles(*row[17:]), 7.0)
+    arms = (Arm(*row[4:8]), Arm(*row[8:12]))
     return Pose(trunk, arms, (above_floor(left, 0.0), above_floor(right, 0.0)))
 
 

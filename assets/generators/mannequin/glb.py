@@ -18,7 +18,7 @@ _SHAPES = {(): "SCALAR", (3,): "VEC3", (4,): "VEC4", (4, 4): "MAT4"}
 _MESH_NODE = len(BONES)
 
 # Name, linear base colour, metallic, roughness.
-_MATERIALS = [("Shell", (0.80, 0.76, 0.69), 0.0, 0.42), ("Accent", (0.80, 0.17, 0.025), 0.0, 0.55)]
+_MATERIALS = [("Shell", (0.80, 0.76, 0.69), 0.0, 0.42), ("Accent", (0.035, 0.037, 0.043), 0.0, 0.65)]
 
 
 class _Document:

@@ -11,10 +11,10 @@ from .skeleton import ARM_FRAME, WRIST
 
 # Distance below the wrist, sideways shift, half thickness, half width.
 _PALM = [
-    (0.000, 0.000, 0.014, 0.020),
-    (0.006, 0.000, 0.021, 0.029),
-    (0.025, -0.001, 0.022, 0.037),
-    (0.050, 0.000, 0.020, 0.043),
+    (-0.006, 0.000, 0.012, 0.018),
+    (0.004, 0.000, 0.019, 0.026),
+    (0.024, -0.001, 0.021, 0.035),
+    (0.050, 0.000, 0.020, 0.042),
     (0.078, 0.000, 0.017, 0.045),
     (0.094, -0.002, 0.015, 0.044),
     (0.101, -0.004, 0.009, 0.038),
@@ -53,12 +53,12 @@ def _finger(across: float, reach: float, curl: float) -> Mesh:
 
 def _thumb() -> Mesh:
     joints = [
-        (-0.004, -0.022, 0.012),
+        (-0.004, -0.028, 0.010),
         (-0.016, -0.048, 0.039),
         (-0.028, -0.078, 0.051),
         (-0.039, -0.102, 0.048),
     ]
-    return _digit([vector(*joint) for joint in joints], 0.017, 0.0095)
+    return _digit([vector(*joint) for joint in joints], 0.016, 0.0098)
 
 
 def left_hand() -> Mesh:

@@ -86,4 +86,5 @@ class Spline:
         t = np.asarray(at - self._knots[row])[..., None] / span
         start, end = self._values[row], self._values[row + 1]
         bend = span * t * (1.0 - t) * ((1.0 - t) * self._slopes[row] - t * self._slopes[row + 1])
-        return np.moveaxis(start + (end - start) * t * t * (3.0 - 2.0 * t) + bend, -1, 0)
+        values: Floats = start + (end - start) * t * t * (3.0 - 2.0 * t) + bend
+        return np.moveaxis(values, -1, 0)

@@ -5,6 +5,8 @@ import numpy as np
 from .maths import Floats, Spline, length, vector
 from .skeleton import ANKLE, HEEL_CENTRE_Z, HEEL_RADIUS, HEIGHT, HIP, TOE_TIP_Z, arm_space
 
+PLATE_THICKNESS = 0.004
+
 # Cross-sections: position along the part, then the extents inner, outer, back and front.
 _TORSO = Spline([
     (0.84, -0.040, 0.040, -0.050, 0.035),
@@ -13,20 +15,20 @@ _TORSO = Spline([
     (1.03, -0.146, 0.146, -0.090, 0.096),
     (1.11, -0.130, 0.130, -0.072, 0.098),
     (1.19, -0.139, 0.139, -0.080, 0.106),
-    (1.28, -0.160, 0.160, -0.102, 0.118),
-    (1.37, -0.172, 0.172, -0.116, 0.115),
-    (1.44, -0.168, 0.168, -0.114, 0.088),
-    (1.49, -0.140, 0.140, -0.098, 0.050),
-    (1.55, -0.050, 0.050, -0.070, 0.010),
+    (1.28, -0.162, 0.162, -0.102, 0.117),
+    (1.37, -0.174, 0.174, -0.116, 0.120),
+    (1.44, -0.170, 0.170, -0.114, 0.098),
+    (1.495, -0.142, 0.142, -0.098, 0.055),
+    (1.56, -0.055, 0.055, -0.070, 0.010),
 ])  # fmt: skip
 _LEG = Spline([
-    (0.05, -0.031, 0.031, -0.040, 0.036),
-    (0.13, -0.029, 0.029, -0.036, 0.032),
-    (0.22, -0.036, 0.037, -0.047, 0.035),
-    (0.32, -0.054, 0.053, -0.075, 0.042),
-    (0.39, -0.057, 0.059, -0.082, 0.046),
-    (0.47, -0.048, 0.050, -0.056, 0.049),
-    (0.52, -0.052, 0.051, -0.049, 0.058),
+    (0.05, -0.032, 0.032, -0.042, 0.038),
+    (0.13, -0.032, 0.032, -0.040, 0.036),
+    (0.22, -0.040, 0.041, -0.052, 0.039),
+    (0.32, -0.054, 0.053, -0.075, 0.045),
+    (0.39, -0.057, 0.059, -0.081, 0.049),
+    (0.47, -0.048, 0.050, -0.058, 0.053),
+    (0.52, -0.052, 0.051, -0.052, 0.063),
     (0.59, -0.061, 0.059, -0.055, 0.068),
     (0.70, -0.072, 0.079, -0.074, 0.090),
     (0.81, -0.080, 0.087, -0.086, 0.096),
@@ -37,11 +39,11 @@ _ARM = Spline([
     (0.00, -0.044, 0.048, -0.050, 0.050),
     (0.10, -0.043, 0.047, -0.054, 0.050),
     (0.17, -0.044, 0.045, -0.053, 0.055),
-    (0.24, -0.038, 0.038, -0.043, 0.044),
-    (0.29, -0.036, 0.036, -0.039, 0.035),
-    (0.36, -0.040, 0.043, -0.044, 0.046),
-    (0.44, -0.031, 0.032, -0.036, 0.037),
-    (0.52, -0.021, 0.021, -0.028, 0.028),
+    (0.24, -0.040, 0.040, -0.046, 0.046),
+    (0.29, -0.038, 0.038, -0.043, 0.037),
+    (0.36, -0.042, 0.046, -0.047, 0.048),
+    (0.44, -0.034, 0.035, -0.039, 0.040),
+    (0.52, -0.023, 0.023, -0.030, 0.030),
     (0.57, -0.019, 0.019, -0.026, 0.026),
 ])  # fmt: skip
 # Along Z, with bottom and top in place of back and front. The floor cuts the bottom flat.
@@ -55,11 +57,11 @@ _FOOT = Spline([
     (0.22, -0.038, 0.020, -0.014, 0.032),
 ])  # fmt: skip
 _FACE = Spline([
-    (1.565, -0.026, 0.026, 0.030, 0.092),
-    (1.600, -0.053, 0.053, -0.020, 0.100),
-    (1.640, -0.068, 0.068, -0.060, 0.104),
-    (1.690, -0.075, 0.075, -0.080, 0.106),
-    (1.740, -0.066, 0.066, -0.070, 0.092),
+    (1.565, -0.032, 0.032, 0.020, 0.094),
+    (1.600, -0.055, 0.055, -0.028, 0.099),
+    (1.640, -0.067, 0.067, -0.064, 0.103),
+    (1.690, -0.072, 0.072, -0.078, 0.104),
+    (1.740, -0.062, 0.062, -0.066, 0.088),
 ])  # fmt: skip
 
 
@@ -94,14 +96,14 @@ def _loft(sections: Spline, along: Floats, u: Floats, v: Floats, squareness: flo
 
 def torso(left: Floats) -> Floats:
     x, y, z = left.T
-    trunk = trim(_loft(_TORSO, y, x, z, 2.4), np.maximum(0.845 - y, y - 1.55), 0.04)
+    trunk = trim(_loft(_TORSO, y, x, z, 2.4), np.maximum(0.845 - y, y - 1.56), 0.04)
     # Rounding |x| keeps paired muscles from meeting in a crease too sharp for the mesh.
     paired = np.stack([np.hypot(x, 0.012), y, z], axis=1)
-    pectoral = ellipsoid(paired, vector(0.074, 1.368, 0.068), vector(0.088, 0.072, 0.060))
-    shoulder_blade = ellipsoid(paired, vector(0.078, 1.375, -0.074), vector(0.070, 0.100, 0.046))
-    buttock = ellipsoid(paired, vector(0.066, 0.935, -0.048), vector(0.080, 0.095, 0.072))
+    pectoral = ellipsoid(paired, vector(0.070, 1.385, 0.066), vector(0.098, 0.080, 0.051))
+    shoulder_blade = ellipsoid(paired, vector(0.072, 1.385, -0.070), vector(0.085, 0.110, 0.043))
+    buttock = ellipsoid(paired, vector(0.058, 0.94, -0.040), vector(0.085, 0.095, 0.068))
     collar = ellipsoid(left, vector(0.11, 1.465, -0.02), vector(0.10, 0.038, 0.055))
-    neck = (np.hypot(x, (z + 0.018 - 0.2 * (y - 1.55)) / 1.06) - 0.049) * 1.0
+    neck = np.hypot(x, (z + 0.014 - 0.16 * (y - 1.55)) / 1.06) - 0.052
     trunk = blend(blend(trunk, pectoral, 0.025), shoulder_blade, 0.025)
     trunk = blend(blend(trunk, buttock, 0.03), collar, 0.03)
     return blend(trunk, trim(neck, np.abs(y - 1.56) - 0.10, 0.02), 0.04)
@@ -111,7 +113,7 @@ def arm(left: Floats) -> Floats:
     local = arm_space(left)
     outward, down, forward = local.T
     limb = trim(_loft(_ARM, down, outward, forward, 2.0), np.maximum(-down, down - 0.572), 0.03)
-    deltoid = ellipsoid(local, vector(0.002, 0.030, 0.0), vector(0.060, 0.090, 0.066))
+    deltoid = ellipsoid(local, vector(0.002, 0.022, 0.0), vector(0.060, 0.082, 0.066))
     return blend(limb, deltoid, 0.025)
 
 
@@ -133,6 +135,6 @@ def body(points: Floats) -> Floats:
 
 def head(points: Floats) -> Floats:
     x, y, z = points.T
-    skull = ellipsoid(points, vector(0.0, HEIGHT - 0.094, 0.002), vector(0.079, 0.094, 0.101))
-    face = trim(_loft(_FACE, y, x, z, 2.1), np.maximum(1.568 - y, y - 1.74), 0.03)
+    skull = ellipsoid(points, vector(0.0, HEIGHT - PLATE_THICKNESS - 0.09, 0.002), vector(0.076, 0.09, 0.098))
+    face = trim(_loft(_FACE, y, x, z, 2.1), np.maximum(1.574 - y, y - 1.74), 0.03)
     return blend(skull, face, 0.025)

@@ -75,4 +75,4 @@ def breath_deltas(points: Floats, normals: Floats) -> tuple[Floats, Floats]:
     step = 1e-4
     columns = [(_inhale(points + axis) - _inhale(points - axis)) / (2.0 * step) for axis in np.eye(3) * step]
     inhaled_normals = np.linalg.solve(np.stack(columns, axis=1), normals[..., None])[..., 0]
-    return _inhale(points) - points, unit(inhaled_normals) - normals
+    return _inhale(points) - points, unit(inhaled_normals.astype(np.float64)) - normals

@@ -102,7 +102,11 @@ class Gait:
 
     @cached_property
     def _roll(self) -> Spline:
-        return Spline(self.foot_roll)
+        (_, landed), (second, flat) = self.foot_roll[:2]
+        (last, rising), (_, lifted) = self.foot_roll[-2:]
+        # A heel that is still gathering speed at lift-off keeps the knee from stalling there.
+        slopes = (flat - landed) / second, 1.4 * (lifted - rising) / (self._lift_off - last)
+        return Spline(self.foot_roll, (vector(slopes[0]), vector(slopes[1])))
 
     @cached_property
     def _swing(self) -> Spline:
