@@ -67,7 +67,16 @@ async def fetch_conda(folder: Path, names: list[str]) -> None:
 
 def fetch_miniaudio(folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        command = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--no-binary", "miniaudio"]
+        command = [
+            sys.executable,
+            "-m",
+            "pip",
+            "download",
+            "--quiet",
+            "--no-deps",
+            "--no-binary",
+            "miniaudio",
+        ]
         if subprocess.run([*command, "--dest", scratch, f"miniaudio=={PYMINIAUDIO}"]).returncode:
             raise FetchError("pip could not download miniaudio's source. Check the network, then try again.")
         (archive,) = Path(scratch).iterdir()

@@ -1,0 +1,119 @@
+"""The command line."""
+
+import argparse
+import importlib.metadata
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from cinder import CinderError, printable
+from cinder_app.console import Exit
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"give a whole number above zero, not {text!r}")
+    return int(text)
+
+
+def _size(text: str) -> tuple[int, int]:
+    width, _, height = text.lower().partition("x")
+    if not (width.isdecimal() and height.isdecimal()):
+        raise argparse.ArgumentTypeError(f"give a size such as 1280x720, not {text!r}")
+    return int(width), int(height)
+
+
+def _scale(text: str) -> float:
+    if not text.replace(".", "", 1).isdecimal() or not 0.5 <= float(text) <= 4:
+        raise argparse.ArgumentTypeError(f"give a number from 0.5 to 4, not {text!r}")
+    return float(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="cinder",
+        description="A sandbox for making a game character feel right. With no command, it opens the sandbox.",
+        epilog="Exit codes: 0 fine, 1 a check failed, 2 bad input, 3 leaks.",
+    )
+    version = importlib.metadata.version("cinder-sandbox")
+    parser.add_argument("--version", action="version", version=f"cinder {version}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    run = commands.add_parser("run", help="open the sandbox", description="Opens the sandbox. Ctrl+Q quits.")
+    source = run.add_mutually_exclusive_group()
+    source.add_argument("project", nargs="?", type=Path, help="a project's folder (default: the playground)")
+    source.add_argument("--example", metavar="NAME", help="a built-in example instead")
+    run.add_argument(
+        "--offscreen", action="store_true", help="play a scripted run with no window, a tick a frame"
+    )
+    run.add_argument("--frames", type=_count, metavar="N", help="quit after this many frames")
+    run.add_argument("--screenshot", type=Path, metavar="PNG", help="save the last frame")
+    run.add_argument(
+        "--report", type=Path, metavar="JSON", help="save the ticks run, the player's path and the leaks"
+    )
+    run.add_argument(
+        "--size", type=_size, default=(1600, 900), metavar="WxH", help="of the window (default: 1600x900)"
+    )
+    run.add_argument("--scale", type=_scale, help="of the interface (default: the display's)")
+
+    new = commands.add_parser("new", help="make a project", description="Makes a project from an example.")
+    new.add_argument("folder", type=Path, metavar="DIR")
+    new.add_argument("--example", metavar="NAME", default="playground", help="default: playground")
+
+    about = "describe and validate a model, sound, bindings file or project"
+    inspect = commands.add_parser("inspect", help=about, description=f"{about.capitalize()}.")
+    inspect.add_argument("file", type=Path, metavar="FILE")
+    inspect.add_argument("--json", action="store_true", help="print one JSON object")
+    return parser
+
+
+def _new(folder: Path, example: str) -> Exit:
+    from cinder.project import load_example
+    from cinder_app.saving import save_to_new_folder
+
+    save_to_new_folder(load_example(example), folder)
+    print(f"Made {printable(folder)}. Open it with: cinder run {printable(folder)}")
+    return Exit.FINE
+
+
+def _dispatch(options: argparse.Namespace) -> Exit:
+    # Imported late, so that a command which opens no window loads no SDL, OpenGL or ImGui.
+    if options.command == "new":
+        return _new(options.folder, options.example)
+    if options.command == "inspect":
+        from cinder_app.inspect import inspect
+
+        return inspect(options.file, as_json=options.json)
+    from cinder_app.run import RunOptions, run
+
+    return run(RunOptions(**{name: value for name, value in vars(options).items() if name != "command"}))
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
+        words.insert(0, "run")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no error
+    try:
+        code = _dispatch(_parser().parse_args(words))
+        sys.stdout.flush()
+    except CinderError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return Exit.BAD_INPUT
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # whatever was reading the output has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return Exit.FINE
+    except OSError as error:
+        place = f"{printable(error.filename)}: " if error.filename else ""
+        print(
+            f"error: {place}{error.strerror}. Check the path, its permissions and the free space.",
+            file=sys.stderr,
+        )
+        return Exit.BAD_INPUT
+    return code

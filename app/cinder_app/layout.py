@@ -1,0 +1,106 @@
+"""The docked panels and the status bar."""
+
+from typing import Protocol
+
+from imgui_bundle import imgui
+
+from cinder_panels import theme, widgets
+from cinder_panels.animator import AnimatorPanel
+from cinder_panels.bindings import InputPanel
+from cinder_panels.character import CharacterPanel
+from cinder_panels.editor import Editor
+from cinder_panels.mixer import MixerPanel
+from cinder_panels.resources import ResourcesPanel
+from cinder_panels.viewport import ViewportPanel
+
+
+class Panel(Protocol):
+    title: str
+
+    def draw(self, editor: Editor) -> None: ...
+
+
+_FLAGS: dict[str, int] = {
+    "Viewport": imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse,
+    "Mixer": imgui.WindowFlags_.horizontal_scrollbar,
+}
+
+
+class Layout:
+    def __init__(self) -> None:
+        self._panels: list[Panel] = [
+            ViewportPanel(),
+            CharacterPanel(),
+            AnimatorPanel(),
+            InputPanel(),
+            MixerPanel(),
+            ResourcesPanel(),
+        ]
+        self.reset()
+
+    def reset(self) -> None:
+        self.shown = {panel.title: True for panel in self._panels}
+        self._arranged = False
+
+    def draw(self, editor: Editor) -> None:
+        _status_bar(editor)
+        dock = imgui.get_id("dock")
+        if not self._arranged:
+            _arrange(dock)
+            self._arranged = True
+        imgui.dock_space_over_viewport(dock, flags=imgui.internal.DockNodeFlagsPrivate_.no_close_button)
+        editor.view.hovered = editor.view.orbiting = False
+        for panel in self._panels:
+            if self.shown[panel.title]:
+                if imgui.begin(panel.title, flags=_FLAGS.get(panel.title, 0))[0]:
+                    panel.draw(editor)
+                imgui.end()
+        if not imgui.is_any_item_active():
+            editor.history.end_gesture()
+
+
+def _arrange(dock: int) -> None:
+    builder, size = imgui.internal, imgui.get_main_viewport().size
+    builder.dock_builder_remove_node(dock)
+    builder.dock_builder_add_node(dock, builder.DockNodeFlagsPrivate_.dock_space)
+    builder.dock_builder_set_node_size(dock, size)
+
+    def split(node: int, side: imgui.Dir, share: float) -> tuple[int, int]:
+        result = builder.dock_builder_split_node(node, side, share)
+        return result.id_at_dir, result.id_at_opposite_dir
+
+    left_width, right_width = min(widgets.em(20), size.x * 0.23), min(widgets.em(22), size.x * 0.25)
+    left, rest = split(dock, imgui.Dir.left, left_width / size.x)
+    right, middle = split(rest, imgui.Dir.right, right_width / (size.x - left_width))
+    upper_right, lower_right = split(right, imgui.Dir.up, min(widgets.em(23) / size.y, 0.48))
+    bottom, centre = split(middle, imgui.Dir.down, min(widgets.em(15.2) / size.y, 0.33))
+    mixer, resources = split(bottom, imgui.Dir.left, 0.36)
+    places = {
+        "Character": left,
+        "Animator": upper_right,
+        "Input": lower_right,
+        "Viewport": centre,
+        "Mixer": mixer,
+        "Resources": resources,
+    }
+    for title, node in places.items():
+        builder.dock_builder_dock_window(title, node)
+    builder.dock_builder_finish(dock)
+
+
+def _status_bar(editor: Editor) -> None:
+    flags = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.menu_bar
+    viewport, height = imgui.get_main_viewport(), imgui.get_frame_height()
+    if imgui.internal.begin_viewport_side_bar("##status", viewport, imgui.Dir.down, height, flags):
+        imgui.begin_menu_bar()
+        with widgets.small_font():
+            sound = editor.soundscape.engine.device_name or "No sound card"
+            facts = f"{sound}   ·   tick {editor.sim.ticks}   ·   {imgui.get_io().framerate:.0f} fps"
+            low, em = imgui.get_window_pos(), widgets.em()
+            y = low.y + (height - em) / 2
+            widgets.draw_text(facts, low.x + viewport.size.x - em, y, theme.DIM, 1)
+            if notice := editor.notice:
+                text = widgets.fitted(notice.text, viewport.size.x - imgui.calc_text_size(facts).x - 4 * em)
+                widgets.draw_text(text, low.x + em, y, theme.RED if notice.is_error else theme.TEXT)
+        imgui.end_menu_bar()
+    imgui.end()

@@ -1,0 +1,137 @@
+"""`cinder run`: the main loop, and what is written when it ends."""
+
+import contextlib
+import io
+import json
+import math
+import os
+import signal
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from cinder import BadFileError, load_project, printable
+from cinder.platform import NoDisplayError, Window
+from cinder.project import Project, load_example
+from cinder.sim import TICK
+from cinder_app import demo
+from cinder_app.console import Exit, say
+from cinder_app.sandbox import Sandbox
+
+_FALLBACK_SCREENSHOT = Path("cinder-screenshot.png")
+# Where presenting does not wait for the display, this keeps the loop from spinning.
+_SHORTEST_FRAME = 1 / 250
+_MINIMIZED_FRAME = 1 / 15
+
+
+@dataclass
+class RunOptions:
+    project: Path | None
+    example: str | None
+    offscreen: bool
+    frames: int | None
+    screenshot: Path | None
+    report: Path | None
+    size: tuple[int, int]
+    scale: float | None
+
+
+def run(options: RunOptions) -> Exit:
+    project = _load(options)
+    for output in (options.screenshot, options.report):
+        if output:
+            _require_writable(output)
+    with _stop_requests() as stops, _open_window(options) as window:
+        sandbox = Sandbox(project, window, scale=options.scale)
+        try:
+            start = sandbox.editor.sim.player.position
+            picture = _play(sandbox, options, stops)
+            sim = sandbox.editor.sim
+            facts = {"ticks": sim.ticks, "player": {"start": start, "position": sim.player.position}}
+        finally:
+            leaks = sandbox.close()
+    print(leaks)
+    if options.screenshot and picture is not None:
+        png = io.BytesIO()
+        Image.fromarray(picture).save(png, "PNG")
+        options.screenshot.write_bytes(png.getvalue())
+        say(f"saved {printable(options.screenshot)}")
+    if options.report:
+        counts = [{**msgspec.to_builtins(count), "live": count.live} for count in leaks.counts]
+        report = {**facts, "leaks": {"clean": leaks.clean, "counts": counts}}
+        options.report.write_text(json.dumps(report, indent=2) + "\n", encoding="utf-8")
+    return Exit.FINE if leaks.clean else Exit.LEAKS
+
+
+def _load(options: RunOptions) -> Project:
+    if options.example:
+        return load_example(options.example)
+    if options.project and options.project.suffix.lower() in (".glb", ".gltf"):
+        raise BadFileError(
+            f"{printable(options.project)}: `cinder run` opens a project. Make one with `cinder new DIR`, then "
+            "set player.model and the names of its clips in project.toml."
+        )
+    return load_project(options.project)
+
+
+def _require_writable(file: Path) -> None:
+    """Found out now, and not after an hour of play."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    if file.is_dir() or not os.access(file if file.exists() else file.parent, os.W_OK):
+        raise BadFileError(
+            f"{printable(file)}: this cannot be written. Name a file in a folder that you can write to."
+        )
+
+
+def _open_window(options: RunOptions) -> Window:
+    try:
+        window = Window("Cinder", options.size, offscreen=options.offscreen)
+    except NoDisplayError:
+        if options.offscreen:
+            raise
+        window = Window("Cinder", options.size, offscreen=True)
+    if window.offscreen and not options.offscreen:
+        say("no display was found, so this plays a short scripted run offscreen and saves a screenshot.")
+        options.screenshot = options.screenshot or _FALLBACK_SCREENSHOT
+    return window
+
+
+@contextlib.contextmanager
+def _stop_requests() -> Iterator[list[int]]:
+    """Ctrl+C and SIGTERM end the loop in order. SDL would turn them into a close that stops to ask."""
+    received: list[int] = []
+    numbers = (signal.SIGINT, signal.SIGTERM)
+    previous = [signal.signal(number, lambda number, _: received.append(number)) for number in numbers]
+    try:
+        yield received
+    finally:
+        for number, handler in zip(numbers, previous, strict=True):
+            signal.signal(number, handler)
+
+
+def _play(sandbox: Sandbox, options: RunOptions, stops: list[int]) -> NDArray[np.uint8] | None:
+    """Runs frames until it is time to stop, and returns the last one if a screenshot is wanted."""
+    window = sandbox.window
+    frames_left = options.frames or (demo.FRAMES if window.offscreen else math.inf)
+    start_heading = sandbox.editor.follow.heading
+    dt, frame_began = TICK, time.perf_counter()
+    while True:
+        if window.offscreen:
+            sandbox.editor.follow.heading = start_heading + demo.camera_turn(sandbox.editor.sim.ticks)
+            sandbox.frame(TICK, lambda tick: {**demo.actions_at(tick), "heading": start_heading})
+        else:
+            sandbox.frame(dt)
+        frames_left -= 1
+        if frames_left == 0 or stops or not sandbox.running:
+            return sandbox.screenshot() if options.screenshot else None
+        window.present()
+        shortest = _MINIMIZED_FRAME if window.minimized else _SHORTEST_FRAME
+        time.sleep(max(frame_began + shortest - time.perf_counter(), 0))
+        now = time.perf_counter()
+        dt, frame_began = now - frame_began, now

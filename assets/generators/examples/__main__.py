@@ -1,0 +1,18 @@
+"""Writes the example projects: python -m assets.generators.examples [FOLDER]"""
+
+import sys
+from pathlib import Path
+
+from assets.generators.examples.demos import ballpit, joints, ragdolls
+from assets.generators.examples.playground import playground
+from cinder.project._document import validated
+from cinder.project._project import write_document
+
+
+def main(folder: Path) -> None:
+    for build in (playground, ballpit, joints, ragdolls):
+        write_document(validated(build()), folder / build.__name__)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parents[2] / "examples")

@@ -1,0 +1,121 @@
+"""What every example shares: the player, its graph, the sounds and the bindings."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from cinder.anim import AnimatorGraph, Blend1D, Condition, Event, Leaf, Parameter, State, Transition
+from cinder.audio import BusSettings, Material, MixerSettings, Route, Variant
+from cinder.input import Binding, Control, Device, InputMap
+from cinder.project import AudioSettings, Document, Entity, Player
+
+FOOTSTEPS = (Event("footstep", 0.0), Event("footstep", 0.5))
+
+
+def example(name: str, entities: Iterable[Entity], **settings: Any) -> Document:
+    player = Player(model="../../models/mannequin.glb", material="boot", animator=animator())
+    return Document(
+        name=name, player=player, audio=audio(), bindings=bindings(), entities=tuple(entities), **settings
+    )
+
+
+def gaits(*clips: tuple[str, float]) -> Blend1D:
+    return Blend1D("speed", tuple(Leaf(clip, speed, threshold=speed) for clip, speed in clips))
+
+
+def animator() -> AnimatorGraph:
+    def on(parameter: str) -> Condition:
+        return Condition(parameter, above=0.5)
+
+    def off(parameter: str) -> Condition:
+        return Condition(parameter, below=0.5)
+
+    def go(
+        source: str | None, target: str, duration: float, *conditions: Condition, after: float = 0
+    ) -> Transition:
+        return Transition(
+            source=source, target=target, conditions=conditions, duration=duration, exit_phase=after
+        )
+
+    moving, falling = Condition("speed", above=0.8), Condition("air_time", above=0.1)
+    upright = gaits(("Idle", 0), ("Walk", 1.5), ("Run", 4), ("Sprint", 6.5))
+    landings = [
+        transition
+        for airborne in ("jump", "fall")
+        for transition in (
+            go(airborne, "crouch", 0.12, on("grounded"), on("crouched")),
+            go(airborne, "move", 0.12, on("grounded"), moving),
+            go(airborne, "land", 0.05, on("grounded")),
+        )
+    ]
+    return AnimatorGraph(
+        parameters=tuple(Parameter(name) for name in ("speed", "grounded", "crouched", "jumped", "air_time")),
+        states=(
+            State("move", upright, match_ground_speed="speed", events=FOOTSTEPS),
+            State(
+                "crouch",
+                gaits(("CrouchIdle", 0), ("CrouchWalk", 1.2)),
+                match_ground_speed="speed",
+                events=FOOTSTEPS,
+            ),
+            State("jump", Leaf("Jump"), loop=False),
+            State("fall", Leaf("Fall")),
+            State("land", Leaf("Land"), loop=False),
+        ),
+        transitions=(
+            go(None, "jump", 0.08, on("jumped")),
+            *landings,
+            go("jump", "fall", 0.15, after=1),
+            *(go(grounded, "fall", 0.2, falling) for grounded in ("move", "crouch", "land")),
+            go("move", "crouch", 0.18, on("crouched")),
+            go("crouch", "move", 0.22, off("crouched")),
+            go("land", "crouch", 0.12, on("crouched")),
+            go("land", "move", 0.15, moving),
+            go("land", "move", 0.15, after=0.85),
+        ),
+    )
+
+
+def audio() -> AudioSettings:
+    def sound(name: str, bus: str, volume_db: float) -> Material:
+        variants = tuple(Variant(f"../../sounds/{name}_{n}.wav") for n in range(1, 5))
+        return Material(name, variants=variants, bus=bus, volume_db=volume_db)
+
+    grounds, props = ("stone", "wood", "metal"), ("wood", "metal", "stone", "rubber")
+    return AudioSettings(
+        mixer=MixerSettings(buses=(BusSettings("effects", volume_db=-3), BusSettings("footsteps"))),
+        materials=(
+            Material("boot"),
+            *(Material(f"{family}_ground", family) for family in grounds),
+            *(Material(f"{family}_prop", family) for family in props),
+            *(sound(f"step_{family}", "footsteps", -3) for family in grounds),
+            *(sound(f"impact_{family}", "effects", -4) for family in props),
+        ),
+        routes=(
+            *(Route(source="boot", target=f"{family}_ground", output=f"step_{family}") for family in grounds),
+            *(Route(source="boot", target=f"{family}_prop", output=f"step_{family}") for family in grounds),
+            *(Route(source_family=family, output=f"impact_{family}") for family in props),
+            Route(output="step_stone"),
+        ),
+    )
+
+
+def bindings() -> InputMap:
+    def action(name: str, key: str, button: str) -> Control:
+        return Control(name, "action", (Binding(Device.KEY, key), Binding(Device.PAD_BUTTON, button)))
+
+    def axis(name: str, more: str, less: str, stick: str, sign: float, *others: Binding) -> Control:
+        keys = (Binding(Device.KEY, more), Binding(Device.KEY, less, -1))
+        return Control(name, "axis", (*keys, Binding(Device.PAD_AXIS, stick, sign, 0.15), *others))
+
+    return InputMap(
+        (
+            axis("move_y", "W", "S", "LeftY", -1),
+            axis("move_x", "D", "A", "LeftX", 1),
+            action("jump", "Space", "South"),
+            action("sprint", "LeftShift", "LeftStick"),
+            action("crouch", "C", "East"),
+            action("walk", "X", "LeftShoulder"),
+            axis("look_x", "Right", "Left", "RightX", 1, Binding(Device.MOUSE_MOTION, "X", 0.005)),
+            axis("look_y", "Down", "Up", "RightY", 1, Binding(Device.MOUSE_MOTION, "Y", 0.005)),
+        )
+    )

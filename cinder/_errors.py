@@ -1,0 +1,49 @@
+"""The errors that Cinder raises. The native modules raise these too, by name."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class CinderError(Exception):
+    """Something that the caller or the user can put right. The message says what, where and how."""
+
+
+class BadValueError(CinderError, ValueError):
+    """An argument or a setting is of the wrong kind or out of range."""
+
+
+class BadFileError(CinderError):
+    """A file cannot be read, understood or written."""
+
+
+class HandleError(CinderError):
+    """An object was removed, belongs to another owner, or its owner is closed."""
+
+
+class CapacityError(CinderError):
+    """An owner has no room for more."""
+
+
+class PlatformError(CinderError):
+    """The machine lacks something, such as a display or OpenGL."""
+
+
+def quoted(text: object) -> str:
+    """Quotes a user's text for a message, with control characters made visible and harmless."""
+    return '"' + printable(text) + '"'
+
+
+def printable(text: object) -> str:
+    """A user's text, safe to put on a terminal."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in str(text))
+
+
+def suggest(wrong: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known name, or else lists some."""
+    by_folded = {name.casefold(): name for name in known}
+    if close := difflib.get_close_matches(str(wrong).casefold(), by_folded, n=1):
+        return f"Did you mean {quoted(by_folded[close[0]])}?"
+    if not by_folded:
+        return "There are none."
+    names = [quoted(name) for name in by_folded.values()]
+    return f"Choose from {', '.join(names[:12])}{', ...' if len(names) > 12 else '.'}"

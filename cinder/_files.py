@@ -1,0 +1,97 @@
+"""Reading files however they were saved, and writing them without ever leaving half of one."""
+
+import codecs
+import os
+import secrets
+import shutil
+import stat
+from pathlib import Path
+from typing import TypeAlias
+
+from cinder._errors import BadFileError, BadValueError, printable, suggest
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+LARGEST_TEXT = 64 << 20
+LARGEST_ASSET = 1 << 30
+_PACKAGE = Path(__file__).parent
+# A wheel holds the assets inside the package; in a checkout they lie beside it.
+ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
+
+
+def file_error(path: PathLike, problem: object) -> BadFileError:
+    return BadFileError(f"{printable(os.fspath(path))}: {problem}")
+
+
+def as_path(path: PathLike) -> Path:
+    if not isinstance(path, str | os.PathLike) or "\0" in os.fspath(path):
+        raise BadValueError(f"expected the path of a file, not {printable(repr(path))[:80]}")
+    return Path(path)
+
+
+def read_bytes(path: PathLike, limit: int = LARGEST_ASSET) -> bytes:
+    file = as_path(path)
+    try:
+        status = file.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise file_error(file, "this is a folder or a device; name a file.")
+        if status.st_size > limit:
+            raise file_error(
+                file, f"this is over the limit of {limit >> 20} MiB for its kind; make it smaller."
+            )
+        return file.read_bytes()
+    except FileNotFoundError:
+        raise file_error(file, f"there is no such file. {_nearby(file)}") from None
+    except OSError as error:
+        raise file_error(
+            file, f"cannot be read ({error.strerror}). Check its path and permissions."
+        ) from None
+
+
+def _nearby(missing: Path) -> str:
+    try:
+        hint = suggest(missing.name, (entry.name for entry in missing.parent.iterdir()))
+    except OSError:
+        hint = ""
+    return hint if hint.startswith("Did") else "Check the path."
+
+
+def decode_text(data: bytes) -> str:
+    """From UTF-8, UTF-16 or Windows-1252, with or without a byte order mark, to text with plain line ends."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif b"\0" in data[:2]:
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    else:
+        encoding = "utf-8-sig"
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        text = data.decode("cp1252" if encoding == "utf-8-sig" else encoding, errors="replace")
+    # Old Windows tools end a file with Ctrl+Z, and a twice-converted one has two returns a line.
+    return text.rstrip("\x1a").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: PathLike) -> str:
+    return decode_text(read_bytes(path, LARGEST_TEXT))
+
+
+def write_atomically(path: PathLike, data: bytes) -> None:
+    """Replaces the file in one step, or leaves the old one whole."""
+    file = as_path(path).resolve()  # through a link, rather than over it
+    draft = file.with_name(f".{file.name}.{secrets.token_hex(4)}.tmp")
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("xb") as out:
+                out.write(data)
+                out.flush()
+                os.fsync(out.fileno())
+            if file.is_file():
+                shutil.copymode(file, draft)
+            draft.replace(file)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        problem = f"cannot be written ({error.strerror}). Free some space or choose another place."
+        raise file_error(path, problem) from None

@@ -1,0 +1,158 @@
+"""Vectors and quaternions (x, y, z, w), and the checks that keep bad numbers out of native code."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from cinder._errors import BadValueError, printable
+from cinder._schema import FARTHEST
+
+Vec3: TypeAlias = tuple[float, float, float]
+Quat: TypeAlias = tuple[float, float, float, float]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Float32s: TypeAlias = NDArray[np.float32]
+VectorLike: TypeAlias = Sequence[float] | NDArray[Any]
+
+ZERO: Vec3 = (0.0, 0.0, 0.0)
+IDENTITY: Quat = (0.0, 0.0, 0.0, 1.0)
+
+
+def _refuse(name: str, wanted: str, value: object) -> BadValueError:
+    return BadValueError(f"{name} must be {wanted}, not {printable(repr(value))[:80]}")
+
+
+def scalar(value: Any, name: str, low: float = -FARTHEST, high: float = FARTHEST) -> float:
+    try:
+        if low <= value <= high:
+            return float(value)
+    except (TypeError, ValueError):
+        pass
+    raise _refuse(name, f"a number from {low:g} to {high:g}", value)
+
+
+def whole(value: object, name: str, low: int, high: int) -> int:
+    if isinstance(value, int | np.integer) and low <= value <= high:
+        return int(value)
+    raise _refuse(name, f"a whole number from {low} to {high}", value)
+
+
+def vec3(value: Any, name: str, limit: float = FARTHEST) -> Vec3:
+    try:
+        x, y, z = value
+        if abs(x) <= limit and abs(y) <= limit and abs(z) <= limit:
+            return (float(x), float(y), float(z))
+    except (TypeError, ValueError):
+        pass
+    raise _refuse(name, f"three numbers, each within {limit:g} of zero", value)
+
+
+def direction(value: Any, name: str) -> Vec3:
+    x, y, z = vec3(value, name)
+    length = math.hypot(x, y, z)
+    if length < 1e-12:
+        raise _refuse(name, "a direction", value)
+    return (x / length, y / length, z / length)
+
+
+def quat(value: Any, name: str = "rotation") -> Quat:
+    try:
+        x, y, z, w = value
+        length = math.hypot(x, y, z, w)
+        if 1e-6 < length < math.inf:
+            return (float(x / length), float(y / length), float(z / length), float(w / length))
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise _refuse(name, "a quaternion (x, y, z, w) that is not all zeros", value)
+
+
+def rows(value: ArrayLike, width: int, name: str, count: int | None = None) -> Float32s:
+    """A contiguous (n, width) array of sound numbers. With `count`, one row may stand for all."""
+    try:
+        with np.errstate(over="ignore"):
+            array = np.asarray(value, dtype=np.float32)
+        if count is not None:
+            array = np.broadcast_to(array, (count, width))
+        elif array.size == 0:
+            array = array.reshape(0, width)
+    except (TypeError, ValueError, OverflowError):
+        array = np.empty(0, np.float32)
+    if array.ndim != 2 or array.shape[1] != width:
+        raise BadValueError(
+            f"{name} must be numbers in the shape ({'n' if count is None else count}, {width})"
+        )
+    if not np.abs(array).max(initial=0) <= FARTHEST:
+        row = int(np.argmin((np.abs(array) <= FARTHEST).all(axis=1)))
+        raise _refuse(f"row {row} of {name}", f"numbers within {FARTHEST:g} of zero", array[row].tolist())
+    return np.ascontiguousarray(array)
+
+
+def unit_rows(value: ArrayLike, width: int, name: str, count: int) -> Float32s:
+    array = rows(value, width, name, count)
+    lengths = np.sqrt(np.einsum("ij,ij->i", array, array))[:, None]
+    if count and lengths.min() < 1e-12:
+        raise BadValueError(f"row {int(lengths.argmin())} of {name} is all zeros; it must have a direction")
+    return np.asarray(array / lengths, dtype=np.float32)
+
+
+def shortest_float(single: float) -> float:
+    """Undoes the trip through a 32-bit float, so that a setting of 1.8 reads back as 1.8."""
+    return float(str(np.float32(single)))
+
+
+def quat_multiply(a: ArrayLike, b: ArrayLike) -> Floats:
+    """The rotation `b` followed by `a`. Like the functions below, it takes one or an array of them."""
+    ax, ay, az, aw = np.moveaxis(np.asarray(a, float), -1, 0)
+    bx, by, bz, bw = np.moveaxis(np.asarray(b, float), -1, 0)
+    parts = (
+        aw * bx + ax * bw + ay * bz - az * by,
+        aw * by - ax * bz + ay * bw + az * bx,
+        aw * bz + ax * by - ay * bx + az * bw,
+        aw * bw - ax * bx - ay * by - az * bz,
+    )
+    return np.stack(parts, axis=-1)
+
+
+def quat_matrix(rotation: ArrayLike) -> Floats:
+    q = np.asarray(rotation, float)
+    x, y, z, w = np.moveaxis(q, -1, 0)
+    entries = (
+        *(1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w)),
+        *(2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w)),
+        *(2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y)),
+    )
+    return np.stack(entries, axis=-1).reshape(*q.shape[:-1], 3, 3)
+
+
+def rotate(rotation: ArrayLike, vector: ArrayLike) -> Floats:
+    return (quat_matrix(rotation) @ np.asarray(vector, float)[..., None])[..., 0]
+
+
+def quat_from_turn(turn: ArrayLike) -> Floats:
+    """From an axis scaled by its angle in radians."""
+    vector = np.asarray(turn, float)
+    half = np.linalg.norm(vector, axis=-1, keepdims=True) / 2
+    return np.concatenate([vector / 2 * np.sinc(half / np.pi), np.cos(half)], axis=-1)
+
+
+def quat_from_degrees(angles: VectorLike) -> Quat:
+    """From turns about X, Y and Z, applied as roll (Z), then pitch (X), then yaw (Y)."""
+    pitch, yaw, roll = quat_from_turn(np.diag(np.radians(angles)))
+    return quat(quat_multiply(yaw, quat_multiply(pitch, roll)))
+
+
+def nlerp(a: Floats, b: Floats, t: float) -> Floats:
+    mixed = a * (1 - t) + b * np.copysign(t, np.sum(a * b, axis=-1, keepdims=True))
+    return np.asarray(mixed / np.linalg.norm(mixed, axis=-1, keepdims=True))
+
+
+def compose(translation: ArrayLike, rotation: ArrayLike, scale: ArrayLike = 1.0) -> Floats:
+    """4x4 matrices that act on column vectors."""
+    linear = quat_matrix(rotation)
+    matrix = np.zeros((*linear.shape[:-2], 4, 4))
+    matrix[..., :3, :3] = linear * np.atleast_1d(np.asarray(scale, float))[..., None, :]
+    matrix[..., :3, 3] = translation
+    matrix[..., 3, 3] = 1
+    return matrix

@@ -1,0 +1,189 @@
+"""Settings and their validation. A field's range, unit and help are written once, in its metadata."""
+
+import enum
+import functools
+import re
+from collections.abc import Mapping
+from pathlib import PurePath
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+import numpy as np
+from msgspec import Meta, Struct, inspect
+
+from cinder._errors import BadValueError, printable, quoted, suggest
+
+T = TypeVar("T")
+
+FARTHEST = 1e6
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    """Base of everything that is authored and saved."""
+
+
+def number(
+    low: float,
+    high: float,
+    help: str,
+    unit: str = "",
+    *,
+    slider: tuple[float, float] | None = None,
+    group: str = "",
+) -> Meta:
+    """Every float needs both bounds: they are also what keeps NaN and infinity out."""
+    extra = {"unit": unit, "slider": slider or (low, high), "group": group}
+    return Meta(ge=low, le=high, description=help, extra=extra)
+
+
+def about(help: str, *, group: str = "") -> Meta:
+    return Meta(description=help, extra={"group": group})
+
+
+Coordinate = Annotated[float, Meta(ge=-FARTHEST, le=FARTHEST)]
+Point = tuple[Coordinate, Coordinate, Coordinate]
+Rotation = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
+Name = Annotated[str, Meta(min_length=1, max_length=200)]
+AssetPath = Annotated[str, Meta(min_length=1, max_length=4096, extra={"asset": True})]
+
+
+class FieldInfo(Struct, frozen=True):
+    """What an editor needs to show one setting."""
+
+    name: str
+    default: Any
+    help: str
+    unit: str
+    group: str
+    limits: tuple[float, float] | None
+    slider: tuple[float, float] | None
+
+
+@functools.cache
+def describe_fields(kind: type[Struct]) -> tuple[FieldInfo, ...]:
+    """The fields of a settings class, in order, with their help, unit and range."""
+    info = inspect.type_info(kind)
+    assert isinstance(info, inspect.StructType)
+    return tuple(_describe(field) for field in info.fields)
+
+
+def _describe(field: inspect.Field) -> FieldInfo:
+    kind, extra, schema = field.type, {}, {}
+    if isinstance(kind, inspect.UnionType):
+        kind = kind.types[0]
+    if isinstance(kind, inspect.Metadata):
+        kind, extra, schema = kind.type, kind.extra or {}, kind.extra_json_schema or {}
+    limits = None
+    if isinstance(kind, inspect.FloatType | inspect.IntType) and kind.ge is not None and kind.le is not None:
+        limits = (kind.ge, kind.le)
+    return FieldInfo(
+        name=field.name,
+        default=field.default,
+        help=schema.get("description", ""),
+        unit=extra.get("unit", ""),
+        group=extra.get("group", ""),
+        limits=limits,
+        slider=extra.get("slider", limits),
+    )
+
+
+def to_plain(value: object) -> Any:
+    """Dicts, lists and scalars, from settings that may hold numpy values or paths."""
+    return msgspec.to_builtins(value, enc_hook=_plain_leaf)
+
+
+def _plain_leaf(value: object) -> object:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, PurePath):
+        return value.as_posix()
+    raise BadValueError(f"a setting cannot hold a {type(value).__name__}; use numbers, text or tuples")
+
+
+def checked(value: T, kind: type[T], *, named: bool = True) -> T:
+    """A validated copy. Constructors and `replace` check nothing, so every setting passes through here."""
+    if not isinstance(value, kind):
+        raise BadValueError(f"expected a {kind.__name__}, not {printable(repr(value))[:80]}")
+    try:
+        return from_plain(to_plain(value), type(value))
+    except BadValueError as error:
+        raise BadValueError(f"{type(value).__name__}: {error}" if named else str(error)) from None
+    except RecursionError:
+        raise BadValueError(f"this {kind.__name__} is nested too deeply; flatten it") from None
+
+
+def from_plain(data: object, kind: type[T]) -> T:
+    """Builds settings from dicts and lists, or says which key is wrong and how to mend it."""
+    try:
+        return msgspec.convert(data, kind)
+    except msgspec.ValidationError as error:
+        problem, _, path = str(error).rpartition(" - at `$")
+        if not problem:
+            problem, path = path, ""
+        place, found, expected = _follow(path.rstrip("`"), data, inspect.type_info(kind))
+        explained = _explain(problem, found, expected)
+        raise BadValueError(f"{place}: {explained}" if place else explained) from None
+
+
+def _narrow(kind: inspect.Type, data: object) -> inspect.Type:
+    """Looks through metadata, and picks the member of a union that the data is meant to be."""
+    while isinstance(kind, inspect.Metadata):
+        kind = kind.type
+    if not isinstance(kind, inspect.UnionType):
+        return kind
+    members = [_narrow(member, data) for member in kind.types if not isinstance(member, inspect.NoneType)]
+    for member in members:
+        is_tagged = isinstance(member, inspect.StructType) and isinstance(data, Mapping)
+        if is_tagged and data.get(member.tag_field) == member.tag:  # type: ignore[attr-defined]
+            return member
+    return members[0] if len(members) == 1 else inspect.UnionType(tuple(members))
+
+
+def _follow(path: str, data: Any, kind: inspect.Type) -> tuple[str, object, inspect.Type]:
+    """Walks msgspec's error path, and rewrites it with the names of list items where they have one."""
+    place = ""
+    for key, index in re.findall(r"\.(\w+)|\[(\d+)\]", path):
+        kind = _narrow(kind, data)
+        data = data[key] if key else data[int(index)]
+        if key:
+            place += f".{key}"
+            if isinstance(kind, inspect.StructType):
+                tag = inspect.LiteralType((str(kind.tag),))
+                kind = next((field.type for field in kind.fields if field.encode_name == key), tag)
+            elif isinstance(kind, inspect.UnionType):
+                kind = inspect.LiteralType(tuple(str(getattr(member, "tag", "")) for member in kind.types))
+            continue
+        name = data.get("id", data.get("name")) if isinstance(data, Mapping) else None
+        place += f"[{quoted(name) if isinstance(name, str) else index}]"
+        if isinstance(kind, inspect.TupleType):
+            kind = kind.item_types[int(index)]
+        elif isinstance(kind, inspect.CollectionType):
+            kind = kind.item_type
+    return place.lstrip("."), data, _narrow(kind, data)
+
+
+def _explain(problem: str, found: object, expected: inspect.Type) -> str:
+    shown = quoted(found) if isinstance(found, str) else printable(repr(found))[:60]
+    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
+        known = [field.encode_name for field in getattr(expected, "fields", ())]
+        return f"there is no setting {quoted(unknown[1])}. {suggest(unknown[1], known)}"
+    if missing := re.fullmatch(r"Object missing required field `(.*)`", problem):
+        return f"{quoted(missing[1])} is missing; add it."
+    if isinstance(expected, inspect.EnumType | inspect.LiteralType):
+        choices = expected.values if isinstance(expected, inspect.LiteralType) else list(expected.cls)
+        names = [str(choice.value if isinstance(choice, enum.Enum) else choice) for choice in choices]
+        return f"{shown} is not a choice here. {suggest(str(found), names)}"
+    if isinstance(expected, inspect.FloatType | inspect.IntType):
+        noun = "a whole number" if isinstance(expected, inspect.IntType) else "a number"
+        bounds = f" from {expected.ge:g} to {expected.le:g}" if expected.le is not None else ""
+        return f"{shown} will not do; give {noun}{bounds}."
+    if isinstance(expected, inspect.TupleType):
+        return f"{shown} will not do; give a list of {len(expected.item_types)} values."
+    if isinstance(expected, inspect.BoolType):
+        return f"{shown} will not do; give true or false."
+    if "matching regex" in problem:
+        return f"{shown} is not in the right form, which is {problem.partition('regex ')[2]}."
+    if problem.startswith("Expected "):
+        wanted = problem.replace("`object`", "a table").replace("`array`", "a list").replace("`str`", "text")
+        return f"e{wanted[1:]}."
+    return problem

@@ -1,0 +1,31 @@
+"""Decoded sounds."""
+
+import numpy as np
+
+from cinder._errors import BadValueError
+from cinder._files import PathLike, as_path, file_error, read_bytes
+from cinder._maths import Float32s
+from cinder._native import audio as native
+
+
+class Sound:
+    """A whole sound in memory, at its own rate and channel count. Any number of voices can share it."""
+
+    def __init__(self, name: str, sample: native.Sample) -> None:
+        self.name = name
+        self.channels: int = sample.channels
+        self.rate: int = sample.rate
+        self._sample = sample
+
+    def samples(self) -> Float32s:
+        """A copy, as (frames, channels)."""
+        return self._sample.interleaved().reshape(-1, self.channels)
+
+
+def load_sound(path: PathLike) -> Sound:
+    """Decodes a WAV, FLAC, MP3 or Ogg Vorbis file, told apart by content."""
+    file = as_path(path)
+    try:
+        return Sound(file.name, native.Sample(np.frombuffer(read_bytes(file), np.uint8)))
+    except BadValueError as error:
+        raise file_error(file, f"{error}.") from None

@@ -1,0 +1,226 @@
+"""The character controller."""
+
+import enum
+import math
+from typing import TYPE_CHECKING, Annotated, Any
+
+import numpy as np
+from msgspec import Struct
+
+from cinder._errors import BadValueError
+from cinder._maths import Floats, Vec3, VectorLike, scalar, shortest_float, vec3
+from cinder._native import physics as native
+from cinder._schema import Settings, about, checked, number
+from cinder.physics._things import Thing, as_vec3
+
+if TYPE_CHECKING:
+    from cinder.physics._bodies import Body
+
+_FASTEST = 500.0
+_ARC_POINTS = 32
+
+
+def _speed(help: str, top: float) -> object:
+    return number(0, 100, help, "m/s", slider=(0, top), group="Speed")
+
+
+class CharacterSettings(Settings, frozen=True, kw_only=True):
+    """How a character is built and how it feels. Any of it can be changed while it runs."""
+
+    walk_speed: Annotated[float, _speed("While the walk action is held", 4)] = 1.5
+    run_speed: Annotated[float, _speed("With the stick fully over", 10)] = 4.0
+    sprint_speed: Annotated[float, _speed("While sprint is held", 15)] = 6.5
+    crouch_speed: Annotated[float, _speed("While crouched", 4)] = 1.2
+
+    acceleration: Annotated[
+        float, number(0.1, 10_000, "How fast it picks up speed", "m/s²", slider=(2, 100), group="Handling")
+    ] = 24.0
+    braking: Annotated[
+        float, number(0.1, 10_000, "How fast it loses speed", "m/s²", slider=(2, 100), group="Handling")
+    ] = 30.0
+    turn_rate_degrees: Annotated[
+        float,
+        number(0, 100_000, "How fast it turns to face its way", "°/s", slider=(90, 1800), group="Handling"),
+    ] = 720.0
+    air_control: Annotated[
+        float, number(0, 1, "The share of acceleration and braking that works in the air", group="Handling")
+    ] = 0.4
+
+    jump_height: Annotated[
+        float, number(0, 20, "Apex above take-off, with jump held", "m", slider=(0, 4), group="Jump")
+    ] = 1.2
+    time_to_apex: Annotated[
+        float,
+        number(0.05, 5, "With the height, this sets its gravity", "s", slider=(0.15, 0.9), group="Jump"),
+    ] = 0.42
+    fall_multiplier: Annotated[
+        float, number(0.1, 10, "Gravity on the way down, against up", "x", slider=(1, 4), group="Jump")
+    ] = 1.4
+    release_multiplier: Annotated[
+        float, number(1, 20, "Gravity on the way up once jump is let go", "x", slider=(1, 6), group="Jump")
+    ] = 2.2
+    max_fall_speed: Annotated[
+        float, number(0.1, 200, "The fastest that it falls", "m/s", slider=(2, 60), group="Jump")
+    ] = 40.0
+    coyote_time: Annotated[
+        float, number(0, 1, "How long after an edge a jump still works", "s", slider=(0, 0.3), group="Jump")
+    ] = 0.1
+    jump_buffer: Annotated[
+        float, number(0, 1, "How long before landing a press counts", "s", slider=(0, 0.3), group="Jump")
+    ] = 0.1
+
+    height: Annotated[
+        float, number(0.2, 20, "From its feet to its top", "m", slider=(0.8, 2.6), group="Body")
+    ] = 1.8
+    radius: Annotated[float, number(0.05, 5, "Half its width", "m", slider=(0.15, 0.6), group="Body")] = 0.3
+    crouch_height: Annotated[
+        float, number(0.2, 20, "Its height while crouched", "m", slider=(0.6, 1.8), group="Body")
+    ] = 1.2
+    step_height: Annotated[
+        float, number(0, 5, "The highest ledge that it walks up", "m", slider=(0, 0.8), group="Body")
+    ] = 0.4
+    max_slope_degrees: Annotated[
+        float, number(0, 89, "The steepest ground that it can stand on", "°", slider=(10, 80), group="Body")
+    ] = 45.0
+    mass: Annotated[
+        float,
+        number(0, 10_000, "How hard it presses on what it stands on", "kg", slider=(0, 300), group="Body"),
+    ] = 70.0
+    strength: Annotated[
+        float, number(0, 1e6, "The most force that it pushes props with", "N", slider=(0, 3000), group="Body")
+    ] = 600.0
+    stick_to_lifts: Annotated[
+        bool, about("Stay on a lift that stops or reverses at once, rather than flying on", group="Body")
+    ] = True
+
+    def __post_init__(self) -> None:
+        sizes_given = isinstance(self.height, int | float) and isinstance(self.radius, int | float)
+        if sizes_given and self.height < 2 * self.radius:
+            raise BadValueError(
+                f"a character with a radius of {self.radius:g} must be at least {2 * self.radius:g} high, "
+                f"not {self.height:g}; lower the radius or raise the height."
+            )
+
+    def jump_arc(self, held: float = math.inf) -> tuple[Floats, Floats]:
+        """The times and heights of a jump on flat ground, with jump let go after `held` seconds."""
+        if self.jump_height == 0:
+            return np.zeros(2), np.zeros(2)
+        gravity = 2 * self.jump_height / self.time_to_apex**2
+        held = min(scalar(held, "held", 0, math.inf), self.time_to_apex)
+        speed_at_release = gravity * (self.time_to_apex - held)
+        rise = held + speed_at_release / (gravity * self.release_multiplier)
+        up = np.linspace(0, rise, _ARC_POINTS)
+        before, after = np.minimum(up, held), np.maximum(up - held, 0)
+        heights = gravity * before * (self.time_to_apex - before / 2)
+        heights += after * (speed_at_release - gravity * self.release_multiplier * after / 2)
+
+        pull = gravity * self.fall_multiplier
+        drops = heights[-1] * np.linspace(0, 1, _ARC_POINTS)[1:] ** 2
+        free_drops = np.minimum(drops, self.max_fall_speed**2 / (2 * pull))
+        down = np.sqrt(2 * free_drops / pull) + (drops - free_drops) / self.max_fall_speed
+        return np.concatenate([up, rise + down]), np.concatenate([heights, heights[-1] - drops])
+
+
+def describe_character(settings: CharacterSettings) -> native.CharacterDesc:
+    settings = checked(settings, CharacterSettings)
+    desc = native.CharacterDesc()
+    for name in settings.__struct_fields__:
+        setattr(desc, name, getattr(settings, name))
+    return desc
+
+
+class Ground(enum.Enum):
+    WALKABLE = "walkable"
+    STEEP = "steep"
+    AIR = "air"
+
+
+class CharacterState(Struct, frozen=True):
+    """A character as the last step left it."""
+
+    position: Vec3
+    """Of its feet."""
+    velocity: Vec3
+    """In the world: what it really moved, plus the platform under it."""
+    heading: float
+    """Radians about +Y. At zero it faces -Z."""
+    ground: Ground
+    ground_normal: Vec3
+    ground_velocity: Vec3
+    """What it inherits from a platform. Always zero on a dynamic body."""
+    crouched: bool
+    jumped: bool
+    """Whether a jump began in that step."""
+    landing_speed: float
+    """How fast it came down, if it landed in that step; otherwise zero."""
+    step_offset: float
+    """Add this to its height when drawing it, to smooth the jolts of stairs."""
+
+
+class CharacterController(Thing):
+    """An upright capsule, placed by its feet, that walks, climbs steps, jumps and pushes props."""
+
+    __slots__ = ()
+
+    def move(self, velocity: VectorLike, *, jump: bool = False, crouch: bool = False) -> None:
+        """Sets the wanted velocity over the ground and the buttons held, until the next call."""
+        self._owner._native.steer_character(
+            self._id, vec3(velocity, "velocity", _FASTEST), bool(jump), bool(crouch)
+        )
+
+    def teleport(self, position: VectorLike, heading: float | None = None) -> None:
+        """Puts its feet there, at rest."""
+        facing = self.heading if heading is None else scalar(heading, "heading")
+        self._owner._native.teleport_character(self._id, vec3(position, "position"), facing)
+
+    @property
+    def settings(self) -> CharacterSettings:
+        desc = self._owner._native.character_desc(self._id)
+        values: dict[str, Any] = {name: getattr(desc, name) for name in CharacterSettings.__struct_fields__}
+        return CharacterSettings(
+            **{name: v if isinstance(v, bool) else shortest_float(v) for name, v in values.items()}
+        )
+
+    @settings.setter
+    def settings(self, settings: CharacterSettings) -> None:
+        self._owner._native.configure_character(self._id, describe_character(settings))
+
+    @property
+    def state(self) -> CharacterState:
+        state = self._state()
+        return CharacterState(
+            position=as_vec3(state.position),
+            velocity=as_vec3(state.velocity),
+            heading=state.heading,
+            ground=Ground[state.ground.name],
+            ground_normal=as_vec3(state.ground_normal),
+            ground_velocity=as_vec3(state.ground_velocity),
+            crouched=state.crouched,
+            jumped=state.jumped,
+            landing_speed=state.landing_speed,
+            step_offset=state.step_offset,
+        )
+
+    @property
+    def position(self) -> Vec3:
+        return as_vec3(self._state().position)
+
+    @property
+    def velocity(self) -> Vec3:
+        return as_vec3(self._state().velocity)
+
+    @property
+    def heading(self) -> float:
+        return self._state().heading
+
+    @property
+    def grounded(self) -> bool:
+        return self._state().ground == native.Ground.WALKABLE
+
+    @property
+    def ground_body(self) -> "Body | CharacterController | None":
+        id = self._state().ground_body
+        return self._owner._solid(id) if id else None
+
+    def _state(self) -> native.CharacterState:
+        return self._owner._native.character_state(self._id)

@@ -1,0 +1,130 @@
+"""What queries and steps report."""
+
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from cinder._maths import Float32s, Vec3
+from cinder._native import physics as native
+from cinder.physics._bodies import Body
+from cinder.physics._characters import CharacterController
+from cinder.physics._things import as_vec3
+
+if TYPE_CHECKING:
+    from cinder.physics._world import PhysicsWorld
+
+Solid: TypeAlias = Body | CharacterController
+
+
+class Hit(Struct, frozen=True):
+    body: Solid
+    point: Vec3
+    normal: Vec3
+    distance: float
+
+
+class RayHits:
+    """The results of a batch of rays, a row each. `hits[i]` is a `Hit`, or None for a miss."""
+
+    def __init__(self, world: "PhysicsWorld", found: native.Hits) -> None:
+        self._world = world
+        self.ids: NDArray[np.uint64] = found.things
+        """The `id` of what each ray hit, or zero."""
+        self.distances: Float32s = found.distances
+        """Infinite for a miss."""
+        self.points: Float32s = found.points
+        self.normals: Float32s = found.normals
+
+    @property
+    def hit(self) -> NDArray[np.bool_]:
+        return np.not_equal(self.ids, 0)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, ray: int) -> Hit | None:
+        if not (id := int(self.ids[ray])):
+            return None
+        point, normal = as_vec3(self.points[ray].tolist()), as_vec3(self.normals[ray].tolist())
+        return Hit(self._world._solid(id), point, normal, float(self.distances[ray]))
+
+
+class Contact(Struct, frozen=True):
+    """Two things that began to touch."""
+
+    a: Solid
+    b: Solid
+    point: Vec3
+    normal: Vec3
+    """From `a` to `b`."""
+    speed: float
+    """How fast they were closing, along the normal."""
+    impulse: float
+    """In kg m/s, estimated before the solver ran."""
+
+
+class Overflows(Struct, frozen=True):
+    """What a world has had no room for, since it was made."""
+
+    dropped_events: int
+    """Events past `max_events` in one step."""
+    crowded_steps: int
+    """Steps in which Jolt left contacts out, so that bodies may have sunk. Raise `max_bodies`."""
+
+
+class StepEvents:
+    """What happened in one step. Each list is in the same order on every run and any number of workers.
+
+    A pair that falls asleep together is still touching: sleep ends no contact, and waking begins none.
+    Removing a body ends its contacts in the next step, so `ended` and `left` may hold stale handles.
+    """
+
+    def __init__(self, world: "PhysicsWorld", events: native.Events) -> None:
+        self._world = world
+        self._events = events
+
+    @property
+    def begun(self) -> list[Contact]:
+        return self._contacts(slice(None))
+
+    def hardest(self, count: int, *, min_speed: float = 0) -> list[Contact]:
+        """The fastest few of `begun`, at a cost that does not grow with the rest."""
+        speeds = self._events.speeds
+        order = np.argsort(-speeds, kind="stable")[:count]
+        chosen = order[speeds[order] >= min_speed]
+        return self._contacts(chosen) if len(chosen) else []
+
+    @property
+    def ended(self) -> list[tuple[Solid, Solid]]:
+        return self._pairs(self._events.ended)
+
+    @property
+    def entered(self) -> list[tuple[Solid, Solid]]:
+        """Each a sensor, and the body or character that came into it."""
+        return self._pairs(self._events.entered)
+
+    @property
+    def left(self) -> list[tuple[Solid, Solid]]:
+        return self._pairs(self._events.left)
+
+    @property
+    def slept(self) -> list[Body]:
+        return [Body(self._world, id) for id in self._events.slept.tolist()]
+
+    @property
+    def woke(self) -> list[Body]:
+        return [Body(self._world, id) for id in self._events.woke.tolist()]
+
+    def _pairs(self, ids: NDArray[np.uint64]) -> list[tuple[Solid, Solid]]:
+        return [(self._world._solid(a), self._world._solid(b)) for a, b in ids.tolist()]
+
+    def _contacts(self, chosen: slice | NDArray[np.intp]) -> list[Contact]:
+        events = self._events
+        columns = (events.points, events.normals, events.speeds, events.impulses)
+        rows = zip(self._pairs(events.begun[chosen]), *(c[chosen].tolist() for c in columns), strict=True)
+        return [
+            Contact(a, b, as_vec3(point), as_vec3(normal), speed, impulse)
+            for (a, b), point, normal, speed, impulse in rows
+        ]

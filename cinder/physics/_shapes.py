@@ -1,0 +1,136 @@
+"""Collision shapes. They only describe: a world builds each once, and shares it among its bodies."""
+
+from typing import Annotated, TypeAlias
+
+import numpy as np
+from msgspec import Meta
+
+from cinder._errors import BadValueError, printable
+from cinder._maths import IDENTITY, ZERO, Float32s, quat
+from cinder._native import physics as native
+from cinder._schema import Point, Rotation, Settings, checked, number
+
+Length = Annotated[float, number(0.001, 10_000, "Size", "m", slider=(0.05, 10))]
+Index = Annotated[int, Meta(ge=0, le=2**31)]
+Height = Annotated[float, Meta(ge=-10_000, le=10_000)]
+
+_DEEPEST_COMPOUND = 8
+_MOST_HEIGHT_SAMPLES = 4096
+
+
+class _Shape(Settings, frozen=True, tag_field="type"):
+    pass
+
+
+class Box(_Shape, frozen=True, tag="box"):
+    half_extents: tuple[Length, Length, Length] = (0.5, 0.5, 0.5)
+
+
+class Sphere(_Shape, frozen=True, tag="sphere"):
+    radius: Length = 0.5
+
+
+class Capsule(_Shape, frozen=True, tag="capsule"):
+    """Along Y. The height includes both caps."""
+
+    radius: Length = 0.25
+    height: Length = 1.0
+
+
+class Cylinder(_Shape, frozen=True, tag="cylinder"):
+    """Along Y."""
+
+    radius: Length = 0.5
+    height: Length = 1.0
+
+
+class ConvexHull(_Shape, frozen=True, tag="hull"):
+    points: Annotated[tuple[Point, ...], Meta(min_length=4)]
+
+
+class TriangleMesh(_Shape, frozen=True, tag="mesh"):
+    """For static and kinematic bodies. A triangle is solid from the side where it winds anticlockwise."""
+
+    vertices: Annotated[tuple[Point, ...], Meta(min_length=3)]
+    triangles: Annotated[tuple[tuple[Index, Index, Index], ...], Meta(min_length=1)]
+
+
+class HeightField(_Shape, frozen=True, tag="height_field"):
+    """Terrain for a static or kinematic body, centred on it: `heights[row][column]`, rows along +Z."""
+
+    heights: Annotated[
+        tuple[Annotated[tuple[Height, ...], Meta(min_length=2, max_length=_MOST_HEIGHT_SAMPLES)], ...],
+        Meta(min_length=2, max_length=_MOST_HEIGHT_SAMPLES),
+    ]
+    spacing: Annotated[float, number(0.01, 100, "Distance between samples", "m")] = 1.0
+
+
+class Part(Settings, frozen=True, omit_defaults=True):
+    """One shape of a compound, placed relative to the body."""
+
+    shape: "Shape"
+    position: Point = ZERO
+    rotation: Rotation = IDENTITY
+
+
+class Compound(_Shape, frozen=True, tag="compound"):
+    parts: Annotated[tuple[Part, ...], Meta(min_length=1)]
+
+
+Shape: TypeAlias = Box | Sphere | Capsule | Cylinder | ConvexHull | TriangleMesh | HeightField | Compound
+
+
+def compile_shape(shape: Shape) -> native.Shape:
+    if not isinstance(shape, _Shape):
+        raise BadValueError(f"expected a shape such as Box or Sphere, not {printable(repr(shape))[:80]}")
+    return _compile(checked(shape, type(shape)), depth=0)
+
+
+def shape_triangles(shape: Shape) -> Float32s:
+    """The (n, 3, 3) corners of the surface of any shape but a compound, for drawing it."""
+    return native.shape_triangles(compile_shape(shape)).reshape(-1, 3, 3)
+
+
+def _compile(shape: Shape, depth: int) -> native.Shape:
+    kinds = native.ShapeKind
+    match shape:
+        case Box():
+            return _native_shape(kinds.BOX, shape.half_extents)
+        case Sphere():
+            return _native_shape(kinds.SPHERE, (shape.radius, 0, 0))
+        case Capsule():
+            if shape.height < 2 * shape.radius:
+                raise BadValueError(
+                    f"a capsule's height includes both caps, so with a radius of {shape.radius:g} "
+                    f"it must be at least {2 * shape.radius:g}, not {shape.height:g}"
+                )
+            return _native_shape(kinds.CAPSULE, (shape.radius, shape.height / 2 - shape.radius, 0))
+        case Cylinder():
+            return _native_shape(kinds.CYLINDER, (shape.radius, shape.height / 2, 0))
+        case ConvexHull():
+            return _native_shape(kinds.HULL, numbers=shape.points)
+        case TriangleMesh():
+            return _native_shape(kinds.MESH, numbers=shape.vertices, indices=shape.triangles)
+        case HeightField():
+            if len({len(row) for row in shape.heights}) > 1:
+                raise BadValueError("the rows of a height field must all be equally long")
+            size = (len(shape.heights), len(shape.heights[0]), shape.spacing)
+            return _native_shape(kinds.HEIGHT_FIELD, size, numbers=shape.heights)
+        case Compound():
+            if depth == _DEEPEST_COMPOUND:
+                raise BadValueError(f"compounds nest {_DEEPEST_COMPOUND} deep at most; flatten this one")
+            poses = [(*part.position, *quat(part.rotation, "a part's rotation")) for part in shape.parts]
+            children = [_compile(part.shape, depth + 1) for part in shape.parts]
+            return _native_shape(kinds.COMPOUND, numbers=poses, children=children)
+
+
+def _native_shape(
+    kind: native.ShapeKind,
+    size: tuple[float, float, float] = ZERO,
+    numbers: object = (),
+    indices: object = (),
+    children: list[native.Shape] | None = None,
+) -> native.Shape:
+    return native.Shape(
+        kind, size, np.array(numbers, np.float32), np.array(indices, np.uint32), children or []
+    )

@@ -1,0 +1,296 @@
+"""The physics world, which owns everything in it."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from typing import Any, TypedDict, Unpack
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import ArrayLike
+
+from cinder._errors import BadValueError, HandleError
+from cinder._ledger import label
+from cinder._maths import (
+    IDENTITY,
+    ZERO,
+    Float32s,
+    Vec3,
+    VectorLike,
+    quat,
+    rows,
+    scalar,
+    unit_rows,
+    vec3,
+    whole,
+)
+from cinder._maths import direction as unit
+from cinder._native import physics as native
+from cinder._owner import Owner
+from cinder._schema import FARTHEST, checked
+from cinder.physics._bodies import Body, BodyGroup, Motion, describe_body
+from cinder.physics._characters import CharacterController, CharacterSettings, describe_character
+from cinder.physics._joints import Joint, JointSettings, describe_joint
+from cinder.physics._layers import ALL_LAYERS, LayerConfig, collision_masks, layer_index
+from cinder.physics._ragdolls import Ragdoll, RagdollPart, build_ragdoll
+from cinder.physics._results import Hit, Overflows, RayHits, Solid, StepEvents
+from cinder.physics._shapes import Shape, compile_shape
+from cinder.physics._things import as_vec3
+
+# In the order of `Kind` in native/physics/api.h, which starts at one.
+_KINDS = (Body, CharacterController, Joint, Ragdoll)
+
+
+class QueryFilter(TypedDict, total=False):
+    """What a query may hit. By default that is everything but sensors."""
+
+    mask: int
+    """The layers, from `LayerConfig.mask`."""
+    sensors: bool
+    dynamic: bool
+    ignore: Solid | None
+
+
+class PhysicsSnapshot(Struct, frozen=True):
+    """A world at one moment, in memory. It is opaque, and may be restored any number of times."""
+
+    _state: native.Snapshot
+    _layers: LayerConfig
+
+
+class PhysicsWorld(Owner):
+    """A Jolt world with its own thread pool. Any number of workers, or none, gives the same results."""
+
+    _native: native.World
+
+    def __init__(
+        self,
+        *,
+        workers: int = 2,
+        gravity: VectorLike = (0, -9.81, 0),
+        layers: LayerConfig | None = None,
+        max_bodies: int = 16_384,
+        max_characters: int = 1024,
+        max_events: int = 16_384,
+    ) -> None:
+        self._native = native.World(
+            whole(workers, "workers", 0, 64),
+            whole(max_bodies, "max_bodies", 1, 1 << 20),
+            whole(max_characters, "max_characters", 0, 1 << 16),
+            whole(max_events, "max_events", 0, 1 << 24),
+        )
+        self._layers = LayerConfig(layers=(), pairs=())
+        self.layers = LayerConfig() if layers is None else layers
+        self.gravity = gravity
+
+    @property
+    def gravity(self) -> Vec3:
+        """It pulls bodies. A character's gravity follows from its jump settings."""
+        return as_vec3(self._native.gravity())
+
+    @gravity.setter
+    def gravity(self, gravity: VectorLike) -> None:
+        self._native.set_gravity(vec3(gravity, "gravity", 1000))
+
+    @property
+    def layers(self) -> LayerConfig:
+        """Bodies keep their layer by its place in the list, so layers can be added or renamed, not dropped."""
+        return self._layers
+
+    @layers.setter
+    def layers(self, layers: LayerConfig) -> None:
+        layers = checked(layers, LayerConfig)
+        if len(layers.layers) < len(self._layers.layers) and self.live_objects():
+            raise BadValueError("layers cannot be dropped while the world holds anything; empty it first")
+        self._native.set_layers(collision_masks(layers))
+        self._layers = layers
+
+    def add_body(
+        self,
+        shape: Shape,
+        *,
+        position: VectorLike = ZERO,
+        rotation: VectorLike = IDENTITY,
+        motion: Motion = Motion.DYNAMIC,
+        name: str = "body",
+        **settings: Any,
+    ) -> Body:
+        """Adds a body. Any field of `BodySettings` may be given as a keyword."""
+        place, turn = [vec3(position, "position")], quat(rotation)
+        return self.add_bodies(shape, place, rotations=turn, motion=motion, name=name, **settings)[0]
+
+    def add_bodies(
+        self,
+        shape: Shape,
+        positions: ArrayLike,
+        *,
+        rotations: ArrayLike = IDENTITY,
+        motion: Motion = Motion.DYNAMIC,
+        name: str = "body",
+        **settings: Any,
+    ) -> BodyGroup:
+        """Adds a body like that of `add_body` at each position: all of them, or none."""
+        desc = describe_body(compile_shape(shape), {"motion": motion, **settings}, self._layers)
+        places = rows(positions, 3, "positions")
+        turns = unit_rows(rotations, 4, "rotations", len(places))
+        return BodyGroup(self, self._native.add_bodies(desc, places, turns, label(name)))
+
+    def add_character(
+        self,
+        settings: CharacterSettings | None = None,
+        *,
+        position: VectorLike = ZERO,
+        heading: float = 0,
+        layer: str | None = None,
+        name: str = "character",
+    ) -> CharacterController:
+        """Adds a character with its feet at `position`."""
+        id = self._native.add_character(
+            describe_character(CharacterSettings() if settings is None else settings),
+            layer_index(self._layers, layer, "character", "moving"),
+            vec3(position, "position"),
+            scalar(heading, "heading"),
+            label(name),
+        )
+        return CharacterController(self, id)
+
+    def add_joint(
+        self, settings: JointSettings, body: Body, other: Body | None = None, *, name: str = "joint"
+    ) -> Joint:
+        """Joins a body to another, or to the world."""
+        ids = self._id_of(body, Body), 0 if other is None else self._id_of(other, Body)
+        return Joint(self, self._native.add_joint(describe_joint(settings, body, other), *ids, label(name)))
+
+    def add_ragdoll(
+        self,
+        parts: Sequence[RagdollPart],
+        *,
+        position: VectorLike = ZERO,
+        rotation: VectorLike = IDENTITY,
+        layer: str | None = None,
+        name: str = "ragdoll",
+    ) -> Ragdoll:
+        """Adds a body and a joint for each part, parents first. A part does not collide with its parent."""
+        return build_ragdoll(self, parts, vec3(position, "position"), quat(rotation), layer, label(name))
+
+    def remove(self, thing: Body | BodyGroup | CharacterController | Joint | Ragdoll) -> None:
+        """Removes it. A body takes its joints with it, and wakes what rested on it."""
+        for each in thing if isinstance(thing, BodyGroup) else [thing]:
+            self._native.remove(self._id_of(each, *_KINDS))
+
+    def group(self, bodies: Iterable[Body]) -> BodyGroup:
+        """Gathers bodies to be read or moved in bulk."""
+        return BodyGroup(self, [self._id_of(body, Body) for body in bodies])
+
+    def lookup(self, id: int) -> Any:
+        """The handle with this `id`: for one from `RayHits.ids`, or from another world's snapshot."""
+        id = whole(id, "an id", 0, 2**64 - 1)
+        if not self._native.contains(id):
+            raise HandleError(f"nothing in this world has the id {id}")
+        return _KINDS[_kind_of(id) - 1](self, id)
+
+    def step(self, dt: float = 1 / 60) -> None:
+        """Moves the characters, then the bodies."""
+        self._native.step(scalar(dt, "dt", 1e-4, 1))
+
+    @property
+    def events(self) -> StepEvents:
+        """Those of the last step."""
+        return StepEvents(self, self._native.events())
+
+    @property
+    def overflows(self) -> Overflows:
+        return Overflows(*self._native.overflows())
+
+    def joints(self) -> list[Joint]:
+        return [Joint(self, id) for id in self._native.all_joints()]
+
+    def contact_points(self) -> tuple[Float32s, Float32s]:
+        """Where bodies touch now, and the normal at each point. It is for display: it collides them again."""
+        return self._native.contact_points()
+
+    def cast_ray(
+        self, origin: VectorLike, direction: VectorLike, distance: float = 1000, **only: Unpack[QueryFilter]
+    ) -> Hit | None:
+        """The nearest hit within `distance`. Like every query, it takes the keywords of `QueryFilter`."""
+        start = np.array(vec3(origin, "origin"), np.float32)
+        way = np.array(unit(direction, "direction"), np.float32)
+        return RayHits(self, self._native.cast_rays(start, way, _reach(distance), self._filter(**only)))[0]
+
+    def cast_rays(
+        self, origins: ArrayLike, directions: ArrayLike, distance: float = 1000, **only: Unpack[QueryFilter]
+    ) -> RayHits:
+        """Many rays in one native call. One direction may stand for all."""
+        starts = rows(origins, 3, "origins")
+        ways = unit_rows(directions, 3, "directions", len(starts))
+        return RayHits(self, self._native.cast_rays(starts, ways, _reach(distance), self._filter(**only)))
+
+    def cast_shape(
+        self,
+        shape: Shape,
+        origin: VectorLike,
+        direction: VectorLike,
+        distance: float = 1000,
+        *,
+        rotation: VectorLike = IDENTITY,
+        **only: Unpack[QueryFilter],
+    ) -> Hit | None:
+        """Sweeps a shape. The hit's distance is how far the shape got, and its point is where they touch."""
+        path = (vec3(origin, "origin"), quat(rotation), unit(direction, "direction"), _reach(distance))
+        hits = RayHits(self, self._native.cast_shape(compile_shape(shape), *path, self._filter(**only)))
+        return hits[0] if len(hits) else None
+
+    def overlap_point(self, point: VectorLike, **only: Unpack[QueryFilter]) -> list[Solid]:
+        return [
+            self._solid(id) for id in self._native.overlap_point(vec3(point, "point"), self._filter(**only))
+        ]
+
+    def overlap_shape(
+        self,
+        shape: Shape,
+        position: VectorLike,
+        *,
+        rotation: VectorLike = IDENTITY,
+        **only: Unpack[QueryFilter],
+    ) -> list[Solid]:
+        pose = (vec3(position, "position"), quat(rotation))
+        return [
+            self._solid(id)
+            for id in self._native.overlap_shape(compile_shape(shape), *pose, self._filter(**only))
+        ]
+
+    def snapshot(self) -> PhysicsSnapshot:
+        """Everything in the world: what exists, its settings, its motion and its contacts."""
+        return PhysicsSnapshot(self._native.snapshot(), self._layers)
+
+    def restore(self, snapshot: PhysicsSnapshot) -> None:
+        """Goes back, bit for bit. Handles from that moment work again, and later ones become stale."""
+        if not isinstance(snapshot, PhysicsSnapshot):
+            raise BadValueError(f"expected what snapshot() returned, not a {type(snapshot).__name__}")
+        self._native.restore(snapshot._state)
+        self._layers = snapshot._layers
+
+    def state_hash(self) -> str:
+        """Equal for two worlds, in any process, whose bodies, joints and characters are moving alike."""
+        return hashlib.blake2b(self._native.state_bytes(), digest_size=16).hexdigest()
+
+    def _filter(
+        self,
+        *,
+        mask: int = ALL_LAYERS,
+        sensors: bool = False,
+        dynamic: bool = True,
+        ignore: Solid | None = None,
+    ) -> native.Filter:
+        ignored = 0 if ignore is None else self._id_of(ignore, Body, CharacterController)
+        return native.Filter(whole(mask, "mask", 0, ALL_LAYERS), bool(sensors), bool(dynamic), ignored)
+
+    def _solid(self, id: int) -> Solid:
+        return Body(self, id) if _KINDS[_kind_of(id) - 1] is Body else CharacterController(self, id)
+
+
+def _kind_of(id: int) -> int:
+    return id >> 28 & 15
+
+
+def _reach(distance: float) -> float:
+    return scalar(distance, "distance", 0, FARTHEST)

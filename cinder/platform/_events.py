@@ -1,0 +1,70 @@
+"""SDL's events, turned into plain values."""
+
+import enum
+from typing import Any, TypeAlias
+
+from msgspec import Struct
+
+from cinder.input import Device, InputEvent, code_name
+from cinder.platform._sdl import sdl3
+
+
+class Signal(enum.Enum):
+    QUIT = enum.auto()
+    FOCUS_LOST = enum.auto()
+    FOCUS_GAINED = enum.auto()
+    PAD_REMOVED = enum.auto()
+
+
+class PointerMoved(Struct, frozen=True):
+    """In pixels, from the window's top left."""
+
+    x: float
+    y: float
+
+
+class TextTyped(Struct, frozen=True):
+    text: str
+
+
+Event: TypeAlias = InputEvent | PointerMoved | TextTyped | Signal
+
+_SIGNALS = {
+    sdl3.SDL_EVENT_QUIT: Signal.QUIT,
+    sdl3.SDL_EVENT_WINDOW_CLOSE_REQUESTED: Signal.QUIT,
+    sdl3.SDL_EVENT_WINDOW_FOCUS_LOST: Signal.FOCUS_LOST,
+    sdl3.SDL_EVENT_WINDOW_FOCUS_GAINED: Signal.FOCUS_GAINED,
+    sdl3.SDL_EVENT_GAMEPAD_REMOVED: Signal.PAD_REMOVED,
+}
+
+
+def translate(event: Any, pixel_density: float) -> list[Event]:
+    match event.type:
+        case sdl3.SDL_EVENT_KEY_DOWN | sdl3.SDL_EVENT_KEY_UP if not event.key.repeat:
+            return [_input(Device.KEY, event.key.scancode, event.type == sdl3.SDL_EVENT_KEY_DOWN)]
+        case sdl3.SDL_EVENT_TEXT_INPUT:
+            return [TextTyped(event.text.text.decode(errors="replace"))]
+        case sdl3.SDL_EVENT_MOUSE_MOTION:
+            motion = event.motion
+            moved = _amounts(Device.MOUSE_MOTION, motion.xrel, motion.yrel)
+            return [PointerMoved(motion.x * pixel_density, motion.y * pixel_density), *moved]
+        case sdl3.SDL_EVENT_MOUSE_BUTTON_DOWN | sdl3.SDL_EVENT_MOUSE_BUTTON_UP:
+            down = event.type == sdl3.SDL_EVENT_MOUSE_BUTTON_DOWN
+            return [_input(Device.MOUSE_BUTTON, event.button.button, down)]
+        case sdl3.SDL_EVENT_MOUSE_WHEEL:
+            return _amounts(Device.MOUSE_WHEEL, event.wheel.x, event.wheel.y)
+        case sdl3.SDL_EVENT_GAMEPAD_BUTTON_DOWN | sdl3.SDL_EVENT_GAMEPAD_BUTTON_UP:
+            down = event.type == sdl3.SDL_EVENT_GAMEPAD_BUTTON_DOWN
+            return [_input(Device.PAD_BUTTON, event.gbutton.button, down)]
+        case sdl3.SDL_EVENT_GAMEPAD_AXIS_MOTION:
+            return [_input(Device.PAD_AXIS, event.gaxis.axis, max(event.gaxis.value / 32767, -1))]
+        case kind:
+            return [_SIGNALS[kind]] if kind in _SIGNALS else []
+
+
+def _input(device: Device, number: int, value: float) -> InputEvent:
+    return InputEvent(device, code_name(device, number), float(value))
+
+
+def _amounts(device: Device, x: float, y: float) -> list[Event]:
+    return [_input(device, axis, amount) for axis, amount in enumerate((x, y)) if amount]

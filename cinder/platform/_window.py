@@ -1,0 +1,175 @@
+"""An SDL3 window with an OpenGL 3.3 context."""
+
+import ctypes
+import os
+from types import TracebackType
+from typing import Any, Self
+
+from cinder._errors import HandleError, PlatformError, printable
+from cinder._maths import whole
+from cinder.input import Device, code_number
+from cinder.platform._events import Event, translate
+from cinder.platform._sdl import sdl3
+
+_OPENGL_CURE = (
+    "Cinder needs OpenGL 3.3. Install your graphics driver, or Mesa, which also draws without a GPU: "
+    "`sudo apt install libgl1 libegl1 libglx-mesa0 libgl1-mesa-dri` on Debian or Ubuntu, "
+    "`sudo dnf install mesa-libGL mesa-libEGL mesa-dri-drivers` on Fedora."
+)
+_SUBSYSTEMS = sdl3.SDL_INIT_VIDEO | sdl3.SDL_INIT_GAMEPAD
+_SHARE_OF_SCREEN = 0.94
+
+
+class NoDisplayError(PlatformError):
+    """There is nowhere to show a window. An offscreen one may still work."""
+
+
+def _last_error() -> str:
+    return printable(sdl3.SDL_GetError().decode(errors="replace"))
+
+
+class Window:
+    """One at a time. An offscreen window needs no display, and gets only the events that are pushed to it.
+
+    `size` is in logical units: a dense display gives the window more pixels, and a small one shrinks it.
+    """
+
+    def __init__(self, title: str, size: tuple[int, int] = (1600, 900), *, offscreen: bool = False) -> None:
+        width, height = (whole(side, "a window's size", 64, 16_384) for side in size)
+        self._window: Any = None
+        self._context: Any = None
+        self._pads: dict[int, Any] = {}
+        self._started = False
+        try:
+            self._start(offscreen)
+            self._open(title, width, height)
+        except PlatformError:
+            self.close()
+            raise
+
+    def _start(self, offscreen: bool) -> None:
+        if offscreen:
+            sdl3.SDL_SetHintWithPriority(sdl3.SDL_HINT_VIDEO_DRIVER, b"offscreen", sdl3.SDL_HINT_OVERRIDE)
+        sdl3.SDL_SetHint(sdl3.SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, b"1")
+        sdl3.SDL_SetHint(sdl3.SDL_HINT_VIDEO_ALLOW_SCREENSAVER, b"1")
+        if (
+            not offscreen
+            and os.name == "posix"
+            and "XDG_RUNTIME_DIR" not in os.environ
+            and "DISPLAY" in os.environ
+        ):
+            sdl3.SDL_SetHint(sdl3.SDL_HINT_VIDEO_DRIVER, b"x11")  # or Wayland's library complains on stderr
+        self._started = True
+        if not sdl3.SDL_Init(_SUBSYSTEMS):
+            raise NoDisplayError(f"no display was found ({_last_error()}).")
+        self.offscreen: bool = sdl3.SDL_GetCurrentVideoDriver() == b"offscreen"
+
+    def _open(self, title: str, width: int, height: int) -> None:
+        sdl3.SDL_GL_SetAttribute(sdl3.SDL_GL_CONTEXT_MAJOR_VERSION, 3)
+        sdl3.SDL_GL_SetAttribute(sdl3.SDL_GL_CONTEXT_MINOR_VERSION, 3)
+        sdl3.SDL_GL_SetAttribute(sdl3.SDL_GL_CONTEXT_PROFILE_MASK, sdl3.SDL_GL_CONTEXT_PROFILE_CORE)
+        sdl3.SDL_GL_SetAttribute(sdl3.SDL_GL_CONTEXT_FLAGS, sdl3.SDL_GL_CONTEXT_FORWARD_COMPATIBLE_FLAG)
+        sdl3.SDL_GL_SetAttribute(sdl3.SDL_GL_DEPTH_SIZE, 0)
+        if not self.offscreen:
+            display, usable = sdl3.SDL_GetPrimaryDisplay(), sdl3.SDL_Rect()
+            scale = sdl3.SDL_GetDisplayContentScale(display) or 1
+            width, height = round(width * scale), round(height * scale)
+            if sdl3.SDL_GetDisplayUsableBounds(display, ctypes.byref(usable)) and (
+                width > usable.w or height > usable.h
+            ):
+                width = min(width, round(usable.w * _SHARE_OF_SCREEN))
+                height = min(height, round(usable.h * _SHARE_OF_SCREEN))
+        flags = sdl3.SDL_WINDOW_OPENGL | sdl3.SDL_WINDOW_RESIZABLE | sdl3.SDL_WINDOW_HIGH_PIXEL_DENSITY
+        self._window = sdl3.SDL_CreateWindow(printable(title).encode(), width, height, flags)
+        if self._window:
+            self._context = sdl3.SDL_GL_CreateContext(self._window)
+        if not self._context:
+            raise PlatformError(f"OpenGL could not be started ({_last_error()}). {_OPENGL_CURE}")
+        sdl3.SDL_GL_SetSwapInterval(0 if self.offscreen else 1)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """In pixels."""
+        width, height = ctypes.c_int(), ctypes.c_int()
+        sdl3.SDL_GetWindowSizeInPixels(self._handle, ctypes.byref(width), ctypes.byref(height))
+        return width.value, height.value
+
+    @property
+    def scale(self) -> float:
+        """How many pixels the display it is on wants for one unit of interface."""
+        return float(sdl3.SDL_GetWindowDisplayScale(self._handle)) or 1.0
+
+    @property
+    def minimized(self) -> bool:
+        return bool(sdl3.SDL_GetWindowFlags(self._handle) & sdl3.SDL_WINDOW_MINIMIZED)
+
+    def set_title(self, title: str) -> None:
+        sdl3.SDL_SetWindowTitle(self._handle, printable(title).encode())
+
+    def gl_function(self, name: str) -> int:
+        """The address of an OpenGL function, for `Renderer`."""
+        return ctypes.cast(sdl3.SDL_GL_GetProcAddress(name.encode()), ctypes.c_void_p).value or 0
+
+    def poll(self) -> list[Event]:
+        """Everything that has happened since the last call."""
+        density = sdl3.SDL_GetWindowPixelDensity(self._handle) or 1
+        events: list[Event] = []
+        event = sdl3.SDL_Event()
+        while sdl3.SDL_PollEvent(ctypes.byref(event)):
+            if event.type == sdl3.SDL_EVENT_GAMEPAD_ADDED and event.gdevice.which not in self._pads:
+                self._pads[event.gdevice.which] = sdl3.SDL_OpenGamepad(event.gdevice.which)
+            elif event.type == sdl3.SDL_EVENT_GAMEPAD_REMOVED and event.gdevice.which in self._pads:
+                sdl3.SDL_CloseGamepad(self._pads.pop(event.gdevice.which))
+            events += translate(event, density)
+        return events
+
+    def present(self) -> None:
+        sdl3.SDL_GL_SwapWindow(self._handle)
+
+    def key_character(self, code: str) -> str | None:
+        """What the keyboard's layout prints on a key, if that is one character: "Z" for W, on AZERTY."""
+        keycode = sdl3.SDL_GetKeyFromScancode(code_number(Device.KEY, code), 0, True)
+        return chr(keycode).upper() if 32 < keycode < 0x110000 and chr(keycode).isprintable() else None
+
+    def accept_text(self, wanted: bool) -> None:
+        """Turns `TextTyped` events on, for as long as a text field has the keyboard."""
+        if wanted != bool(sdl3.SDL_TextInputActive(self._handle)):
+            (sdl3.SDL_StartTextInput if wanted else sdl3.SDL_StopTextInput)(self._handle)
+
+    def capture_mouse(self, wanted: bool) -> None:
+        """Hides the pointer and lets the mouse move without end, as for turning a camera."""
+        if wanted != bool(sdl3.SDL_GetWindowRelativeMouseMode(self._handle)):
+            sdl3.SDL_SetWindowRelativeMouseMode(self._handle, wanted)
+
+    @property
+    def clipboard(self) -> str:
+        return str((sdl3.SDL_GetClipboardText() or b"").decode(errors="replace"))
+
+    @clipboard.setter
+    def clipboard(self, text: str) -> None:
+        sdl3.SDL_SetClipboardText(text.encode(errors="replace"))
+
+    def close(self) -> None:
+        """Close any renderer first. It may be called again."""
+        if self._context:
+            sdl3.SDL_GL_DestroyContext(self._context)
+        if self._window:
+            sdl3.SDL_DestroyWindow(self._window)
+        if self._started:
+            sdl3.SDL_Quit()
+        self._window = self._context = None
+        self._started = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()
+
+    @property
+    def _handle(self) -> Any:
+        if not self._window:
+            raise HandleError("this window is closed; make a new one")
+        return self._window

@@ -1,0 +1,36 @@
+"""The authored document: its schema, its files, and edits to it."""
+
+from cinder._schema import FieldInfo, describe_fields
+from cinder.project._document import (
+    AudioSettings,
+    CameraSettings,
+    Document,
+    PhysicsSettings,
+    Player,
+    RagdollDesign,
+)
+from cinder.project._edit import History, get_value, set_value
+from cinder.project._entity import Attachment, Entity, Mover
+from cinder.project._project import Project, example_names, load_example, load_project, save_project
+
+__all__ = [
+    "Attachment",
+    "AudioSettings",
+    "CameraSettings",
+    "Document",
+    "Entity",
+    "FieldInfo",
+    "History",
+    "Mover",
+    "PhysicsSettings",
+    "Player",
+    "Project",
+    "RagdollDesign",
+    "describe_fields",
+    "example_names",
+    "get_value",
+    "load_example",
+    "load_project",
+    "save_project",
+    "set_value",
+]

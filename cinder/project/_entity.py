@@ -1,0 +1,52 @@
+"""A thing placed in the scene, and its components."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from cinder._errors import BadValueError
+from cinder._maths import ZERO
+from cinder._schema import Name, Point, Settings, about, number
+from cinder.physics import BodySettings, JointSettings, Motion, Shape
+
+Color = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z", description="sRGB, as #rrggbb")]
+
+
+class Mover(Settings, frozen=True, kw_only=True, omit_defaults=True):
+    """How a kinematic entity moves from where it is placed. Travel, orbit and spin add up."""
+
+    travel: Annotated[Point, about("It goes this far and back once a period")] = ZERO
+    orbit_radius: Annotated[float, number(0, 10_000, "It circles its place once a period", "m")] = 0.0
+    period: Annotated[float, number(0.1, 3600, "Of the travel and the orbit", "s", slider=(1, 20))] = 6.0
+    eased: Annotated[bool, about("Slow down at each end of the travel, rather than reverse at once")] = True
+    spin_degrees: Annotated[Point, about("How fast it turns about each of the world's axes, a second")] = ZERO
+
+
+class Attachment(Settings, frozen=True, kw_only=True, omit_defaults=True):
+    """A joint, with its anchors and axis in the space of the entity that has it."""
+
+    to: Annotated[Name, about("Another entity; left out, the world")] | None = None
+    joint: JointSettings
+
+
+class Entity(Settings, frozen=True, kw_only=True, omit_defaults=True):
+    id: Name
+    position: Point = ZERO
+    angles: Annotated[Point, about("Degrees about X, Y and Z; Z is applied first, then X, then Y")] = ZERO
+    shape: Annotated[Shape, about("What it collides and is drawn as")] | None = None
+    body: BodySettings = BodySettings()
+    ragdoll: Annotated[Name, about("One of the document's ragdolls, in place of a shape")] | None = None
+    material: Annotated[Name, about("What it sounds like; without one it is silent")] | None = None
+    color: Color = "#9aa0a8"
+    finish: Annotated[Literal["grid", "plain", "crate"], about("The pattern that it is drawn with")] = "grid"
+    mover: Mover | None = None
+    attachments: tuple[Attachment, ...] = ()
+    sign: Annotated[str, Meta(max_length=80, description="Text that floats at its position")] = ""
+
+    def __post_init__(self) -> None:
+        if self.shape and self.ragdoll:
+            raise BadValueError("it has both a shape and a ragdoll; remove one.")
+        if self.mover and not (self.shape and self.body.motion is Motion.KINEMATIC):
+            raise BadValueError('a mover needs a shape, and body = { motion = "kinematic" }.')
+        if self.attachments and not self.shape:
+            raise BadValueError("a joint needs a body to hold; give this entity a shape.")

@@ -1,0 +1,75 @@
+"""Writes settings as TOML that suits git: in the schema's order, with exact floats and a vector on one line.
+
+The TOML libraries spread a vector over five lines, and msgspec omits a default only if it is the same object.
+"""
+
+import enum
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from cinder._schema import describe_fields
+
+_WIDEST_LINE = 110
+
+
+def table_of(settings: Struct) -> dict[str, Any]:
+    """Its fields, without those that are None or, if its class asks for that, at their default."""
+    config = settings.__struct_config__
+    table: dict[str, Any] = {config.tag_field: config.tag} if config.tag_field else {}
+    for field in describe_fields(type(settings)):
+        value = getattr(settings, field.name)
+        if value is not None and not (config.omit_defaults and value == field.default):
+            table[field.name] = _plain(value)
+    return table
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Struct):
+        return table_of(value)
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    return value.value if isinstance(value, enum.Enum) else value
+
+
+def dumps(table: Mapping[str, Any]) -> str:
+    return "\n".join(_section("", table)) + "\n"
+
+
+def _section(prefix: str, table: Mapping[str, Any]) -> Iterator[str]:
+    nested = {key: value for key, value in table.items() if isinstance(value, dict) or _is_long_tables(value)}
+    yield from _pairs({key: value for key, value in table.items() if key not in nested})
+    for key, value in nested.items():
+        if isinstance(value, dict):
+            yield from ("", f"[{prefix}{key}]", *_section(f"{prefix}{key}.", value))
+        else:
+            for item in value:
+                yield from ("", f"[[{prefix}{key}]]", *_pairs(item))
+
+
+def _is_long_tables(value: object) -> bool:
+    """Tables that hold more than plain values get a header each."""
+    if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
+        return False
+    return any(isinstance(inner, dict | list) for item in value for inner in item.values())
+
+
+def _pairs(table: Mapping[str, Any]) -> Iterator[str]:
+    return (f"{key} = {_value(value, '')}" for key, value in table.items())
+
+
+def _value(value: object, indent: str) -> str:
+    if isinstance(value, dict):
+        pairs = ", ".join(f"{key} = {_value(inner, indent)}" for key, inner in value.items())
+        return f"{{ {pairs} }}" if pairs else "{}"
+    if isinstance(value, list):
+        items = [_value(item, indent + "  ") for item in value]
+        several_tables = len(value) > 1 and isinstance(value[0], dict)
+        too_wide = sum(map(len, items)) > _WIDEST_LINE and not isinstance(value[0], float | int)
+        if several_tables or too_wide:
+            return "[\n" + "".join(f"{indent}  {item},\n" for item in items) + f"{indent}]"
+        return f"[{', '.join(items)}]"
+    # JSON's numbers, booleans and string escapes are all TOML too, but for one more control character.
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

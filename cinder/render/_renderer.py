@@ -1,0 +1,163 @@
+"""The renderer, which owns every OpenGL object that a scene needs."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cinder._errors import HandleError
+from cinder._files import PathLike, as_path
+from cinder._ledger import LeakReport, ResourceCount
+from cinder._maths import whole
+from cinder.render._gpu import Gpu, Scope, refill, set_uniforms
+from cinder.render._models import ModelPass
+from cinder.render._shadows import SUN, ShadowMap
+from cinder.render._shapes import ShapePass
+from cinder.render._signs import SignPass
+from cinder.sim import Camera, RenderScene
+
+_SAMPLES = 4
+_SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader")
+
+
+class _Target:
+    """A multisampled framebuffer, and the texture that it is resolved into."""
+
+    def __init__(self, gpu: Gpu, size: tuple[int, int]) -> None:
+        self.scope = scope = Scope(gpu, "the picture")
+        self.size = size
+        context, samples = gpu.context, min(_SAMPLES, gpu.context.max_samples)
+        color = scope.own(context.renderbuffer(size, samples=samples))
+        depth = scope.own(context.depth_renderbuffer(size, samples=samples))
+        self.drawn = scope.own(context.framebuffer(color, depth))
+        self.texture = scope.own(context.texture(size, 4))
+        self.resolved = scope.own(context.framebuffer(self.texture))
+
+
+class Renderer:
+    """Draws into the current OpenGL context. Pass it `Window.gl_function`, and a font file for signs."""
+
+    def __init__(self, gl_function: Callable[[str], int], *, font: PathLike | None = None) -> None:
+        self._gpu = gpu = Gpu(gl_function)
+        self._scope = scope = Scope(gpu, "the renderer")
+        self._report: LeakReport | None = None
+        self._target: _Target | None = None
+        self.device: str = gpu.context.info["GL_RENDERER"]
+        software = any(name in self.device.lower() for name in _SOFTWARE_RENDERERS)
+        self._shadows = ShadowMap(scope, 1024 if software else 2048)
+        self._shapes = ShapePass(gpu, scope)
+        self._models = ModelPass(gpu, scope)
+        self._signs = SignPass(gpu, scope, None if font is None else as_path(font))
+        self._sky = scope.vertex_array(scope.program("screen.vert", "sky.frag"), [])
+        self._copy = scope.vertex_array(scope.program("screen.vert", "copy.frag"), [])
+        self._line_ends = scope.stream()
+        line_program = scope.program("line.vert", "line.frag")
+        self._lines = scope.vertex_array(line_program, [(self._line_ends, "3f 3f", "position", "color")])
+
+    def render(self, scene: RenderScene, camera: Camera, size: tuple[int, int]) -> int:
+        """Draws a picture of that many pixels, and returns its OpenGL texture."""
+        context = self._context
+        target = self._sized_target(size)
+        self._prepare(scene)
+        self._draw_shadows(camera)
+
+        view_projection = camera.view_projection(size[0] / size[1])
+        frame = {"view_projection": view_projection, "eye": camera.position, "sun": SUN}
+        target.drawn.use()
+        target.drawn.clear(alpha=1, depth=1)
+        context.enable_only(context.DEPTH_TEST | context.CULL_FACE)
+        self._shadows.texture.use(0)
+        # What is nearest goes first and the sky last, so that hidden pixels are never shaded.
+        for solids in (self._models, self._shapes):
+            set_uniforms(solids.lit, **frame, **self._shadows.uniforms())
+            solids.draw(solids.lit)
+        context.depth_func = "<="
+        set_uniforms(self._sky.program, **frame, unproject=np.linalg.inv(view_projection))
+        self._sky.render(vertices=3)
+        self._draw_translucent(scene, camera, target, frame)
+
+        context.copy_framebuffer(target.resolved, target.drawn)
+        return int(target.texture.glo)
+
+    def begin_window(self, size: tuple[int, int], color: tuple[float, float, float] = (0, 0, 0)) -> None:
+        """Makes the window the target, and clears it."""
+        screen = self._context.screen
+        screen.use()
+        screen.viewport = screen.scissor = (0, 0, *size)
+        screen.clear(*color, 1)
+
+    def show(self, size: tuple[int, int]) -> None:
+        """Fills the window with the last picture."""
+        self.begin_window(size)
+        if self._target:
+            self._context.enable_only(self._context.NOTHING)
+            self._target.texture.use(0)
+            self._copy.render(vertices=3)
+
+    def read_window(self, size: tuple[int, int]) -> NDArray[np.uint8]:
+        """What has been drawn in the window and not yet presented, as (height, width, RGB), top row first."""
+        data = self._context.screen.read(viewport=(0, 0, *size), components=3, alignment=1)
+        return np.frombuffer(data, np.uint8).reshape(size[1], size[0], 3)[::-1]
+
+    def resources(self, *, named: bool = False) -> tuple[ResourceCount, ...]:
+        return (self._gpu.count(named),)
+
+    def close(self) -> LeakReport:
+        """Releases what it made and reports on what is left, while the context still exists."""
+        if self._report is None:
+            self._prepare(RenderScene())
+            if self._target:
+                self._target.scope.close()
+            self._scope.close()
+            self._report = LeakReport(self.resources(named=True))
+            self._gpu.sweep()
+        return self._report
+
+    @property
+    def _context(self) -> Any:
+        if self._report is not None:
+            raise HandleError("this renderer is closed; make a new one")
+        return self._gpu.context
+
+    def _prepare(self, scene: RenderScene) -> None:
+        self._shapes.prepare(scene.batches)
+        self._models.prepare(scene.models)
+        self._signs.prepare(scene.signs)
+
+    def _sized_target(self, size: tuple[int, int]) -> _Target:
+        largest = self._context.info["GL_MAX_RENDERBUFFER_SIZE"]
+        width, height = (whole(side, "a picture's size", 1, largest) for side in size)
+        if self._target is None or self._target.size != (width, height):
+            if self._target:
+                self._target.scope.close()
+            self._target = _Target(self._gpu, (width, height))
+        return self._target
+
+    def _draw_shadows(self, camera: Camera) -> None:
+        context = self._context
+        context.enable_only(context.DEPTH_TEST | context.CULL_FACE)
+        context.depth_func = "<"
+        for matrix in self._shadows.cascades(camera):
+            for solids in (self._models, self._shapes):
+                set_uniforms(solids.depth, view_projection=matrix)
+                solids.draw(solids.depth)
+
+    def _draw_translucent(
+        self, scene: RenderScene, camera: Camera, target: _Target, frame: dict[str, Any]
+    ) -> None:
+        context = self._context
+        context.enable_only(context.DEPTH_TEST | context.BLEND)
+        # The picture stays opaque, whatever is blended into it.
+        context.blend_func = (context.SRC_ALPHA, context.ONE_MINUS_SRC_ALPHA, context.ZERO, context.ONE)
+        target.drawn.depth_mask = False
+        set_uniforms(self._shapes.glass, **frame)
+        self._shapes.draw(self._shapes.glass)
+        self._signs.draw(camera, **frame)
+        if scene.lines is not None and len(scene.lines):
+            refill(self._line_ends, scene.lines)
+            for test, opacity in ((">", 0.3), ("<=", 1.0)):  # faint where they are hidden
+                context.depth_func = test
+                set_uniforms(self._lines.program, opacity=opacity, **frame)
+                self._lines.render(context.LINES, vertices=2 * len(scene.lines))
+        target.drawn.depth_mask = True

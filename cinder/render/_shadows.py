@@ -1,0 +1,50 @@
+"""The sun's shadow map: a sharp cascade near the camera and a wide one, side by side."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from cinder._maths import Floats
+from cinder.render._gpu import Scope
+from cinder.sim import Camera
+
+SUN = np.array([-0.52, 0.70, 0.49]) / np.linalg.norm([-0.52, 0.70, 0.49])
+"""Toward the sun."""
+
+_RADII = (7.0, 30.0)
+_DEPTH = 120.0
+
+
+class ShadowMap:
+    def __init__(self, scope: Scope, side: int) -> None:
+        self._side = side
+        self.texture = scope.own(scope.context.depth_texture((side * len(_RADII), side)))
+        self.texture.compare_func = "<="
+        self.texture.filter = (scope.context.LINEAR, scope.context.LINEAR)
+        self._framebuffer = scope.own(scope.context.framebuffer(depth_attachment=self.texture))
+        across = np.cross((0, 1, 0), SUN)
+        across /= np.linalg.norm(across)
+        self._axes = np.array([across, np.cross(SUN, across), -SUN])
+        self._matrices = np.zeros((len(_RADII), 4, 4))
+
+    def cascades(self, camera: Camera) -> Iterator[Floats]:
+        """Makes each cascade the target in turn, and yields the matrix to draw into it with."""
+        self._framebuffer.use()
+        self._framebuffer.clear(depth=1)
+        for index, radius in enumerate(_RADII):
+            centre = self._axes @ (camera.position - camera.axes[:, 2] * radius * 0.8)
+            # Moving by whole texels keeps the shadows' edges from crawling.
+            texel = 2 * radius / self._side
+            centre = np.round(centre / texel) * texel
+            matrix = np.eye(4)
+            matrix[:3] = np.column_stack([self._axes, -centre]) / np.array([[radius], [radius], [_DEPTH]])
+            self._matrices[index] = matrix
+            self._framebuffer.viewport = (index * self._side, 0, self._side, self._side)
+            yield matrix
+
+    def uniforms(self) -> dict[str, object]:
+        return {
+            "shadow_matrices": self._matrices,
+            "shadow_metres_a_texel": tuple(2 * radius / self._side for radius in _RADII),
+            "shadow_side": float(self._side),
+        }

@@ -1,0 +1,54 @@
+"""Draws signs: text on a plate that faces the camera."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+from PIL import Image, ImageDraw, ImageFont
+
+from cinder._errors import printable
+from cinder.render._gpu import FrameCache, Gpu, Scope, set_uniforms
+from cinder.sim import Camera, Sign
+
+_PLATE_PIXELS = 72
+_PLATE_METRES = 0.36
+_FADES_FAR = (17.0, 22.0)
+_FADES_NEAR = (3.5, 2.0)
+
+
+class _Plate:
+    def __init__(self, gpu: Gpu, text: str, font: ImageFont.FreeTypeFont | ImageFont.ImageFont) -> None:
+        self.scope = Scope(gpu, f"the sign {text}")
+        width = math.ceil(font.getlength(text)) + _PLATE_PIXELS * 2 // 3
+        self.aspect = width / _PLATE_PIXELS
+        ink = Image.new("L", (width, _PLATE_PIXELS))
+        ImageDraw.Draw(ink).text((width / 2, _PLATE_PIXELS / 2), text, 255, font, anchor="mm")
+        self.texture = self.scope.own(gpu.context.texture(ink.size, 1, ink.tobytes(), alignment=1))
+        self.texture.build_mipmaps()
+
+
+class SignPass:
+    def __init__(self, gpu: Gpu, scope: Scope, font_file: Path | None) -> None:
+        size = _PLATE_PIXELS * 0.62
+        font = ImageFont.truetype(font_file, size) if font_file else ImageFont.load_default(size)
+        self._program = scope.program("sign.vert", "sign.frag")
+        self._quad = scope.vertex_array(self._program, [])
+        self._strip = gpu.context.TRIANGLE_STRIP
+        self._cache: FrameCache[str, _Plate] = FrameCache(lambda text: _Plate(gpu, printable(text), font))
+        self._signs: Sequence[Sign] = ()
+
+    def prepare(self, signs: Sequence[Sign]) -> None:
+        self._signs = signs
+        self._cache.keep_only(sign.text for sign in signs)
+
+    def draw(self, camera: Camera, **frame: object) -> None:
+        axes = camera.axes
+        set_uniforms(self._program, right=axes[:, 0] * _PLATE_METRES, up=axes[:, 1] * _PLATE_METRES, **frame)
+        by_distance = [(math.dist(sign.position, camera.position), sign) for sign in self._signs]
+        for distance, sign in sorted(by_distance, key=lambda each: -each[0]):
+            opacity = min(1, *((gone - distance) / (gone - full) for full, gone in (_FADES_FAR, _FADES_NEAR)))
+            if opacity > 0:
+                plate = self._cache[sign.text]
+                plate.texture.use(1)
+                set_uniforms(self._program, ink=1, centre=sign.position, aspect=plate.aspect, opacity=opacity)
+                self._quad.render(self._strip, vertices=4)

@@ -1,0 +1,39 @@
+"""The running game: the fixed tick, snapshots, and what is drawn and heard of it."""
+
+from cinder.sim._camera import Camera, FollowCamera
+from cinder.sim._clock import TICK, TickClock
+from cinder.sim._commands import Command, Despawn, Edit, Grab, Release, Reset, Spawn
+from cinder.sim._cues import Cue
+from cinder.sim._geometry import Geometry
+from cinder.sim._overlays import Overlays
+from cinder.sim._render_scene import RenderScene, ShapeBatch, Sign, SkinnedModel, build_render_scene
+from cinder.sim._simulation import Simulation, Snapshot, TickResult
+from cinder.sim._soundscape import Soundscape
+from cinder.sim._stage import Trigger
+
+__all__ = [
+    "TICK",
+    "Camera",
+    "Command",
+    "Cue",
+    "Despawn",
+    "Edit",
+    "FollowCamera",
+    "Geometry",
+    "Grab",
+    "Overlays",
+    "Release",
+    "RenderScene",
+    "Reset",
+    "ShapeBatch",
+    "Sign",
+    "Simulation",
+    "SkinnedModel",
+    "Snapshot",
+    "Soundscape",
+    "Spawn",
+    "TickClock",
+    "TickResult",
+    "Trigger",
+    "build_render_scene",
+]

@@ -1,0 +1,107 @@
+"""Cameras. They belong to the view: only their heading reaches the simulation, with the actions."""
+
+import math
+
+import numpy as np
+from msgspec import Struct
+
+from cinder._maths import Floats, Vec3, quat_from_degrees, quat_matrix, vec3
+from cinder.physics import Sphere
+from cinder.sim._simulation import Simulation
+
+_NEAR, _FAR = 0.08, 600.0
+_STEEPEST = math.radians(80)
+# Holds the whole near plane at the widest field of view that is in common use.
+_PROBE = Sphere(0.2)
+_RETURN_TIME = 0.25
+
+
+class Camera(Struct, frozen=True, kw_only=True):
+    position: Vec3
+    heading: float = 0
+    """Radians about +Y. At zero it looks along -Z."""
+    pitch: float = 0
+    """Radians downward."""
+    field_of_view_degrees: float = 52
+
+    @property
+    def axes(self) -> Floats:
+        """Its right, up and backward directions, as columns."""
+        return quat_matrix(quat_from_degrees((-math.degrees(self.pitch), math.degrees(self.heading), 0)))
+
+    def view_projection(self, aspect: float) -> Floats:
+        view = np.eye(4)
+        view[:3, :3] = self.axes.T
+        view[:3, 3] = -view[:3, :3] @ self.position
+        focal = 1 / math.tan(math.radians(self.field_of_view_degrees) / 2)
+        projection = np.diag([focal / aspect, focal, (_FAR + _NEAR) / (_NEAR - _FAR), 0])
+        projection[2, 3], projection[3, 2] = 2 * _FAR * _NEAR / (_NEAR - _FAR), -1
+        return projection @ view
+
+    def ray(self, x: float, y: float, aspect: float) -> Floats:
+        """The direction through a point of the picture, from (-1, -1) at its bottom left to (1, 1)."""
+        reach = math.tan(math.radians(self.field_of_view_degrees) / 2)
+        direction = self.axes @ (x * reach * aspect, y * reach, -1)
+        return np.asarray(direction / np.linalg.norm(direction))
+
+
+class FollowCamera:
+    """Trails the player as the document's camera settings say, and stays on its side of walls."""
+
+    def __init__(self, sim: Simulation) -> None:
+        self._sim = sim
+        self.face_start()
+        self.zoom = 1.0
+        """Multiplies the settings' distance."""
+        self._focus: Floats | None = None
+        self._distance = math.inf
+
+    def face_start(self) -> None:
+        """Looks the way that the player starts."""
+        document = self._sim.project.document
+        self.heading = math.radians(document.player.heading_degrees)
+        self.pitch = math.radians(document.camera.pitch_degrees)
+
+    def turn(self, right: float, down: float) -> None:
+        """By so many radians."""
+        self.heading = math.remainder(self.heading - right, math.tau)
+        self.pitch = min(max(self.pitch + down, -_STEEPEST), _STEEPEST)
+
+    def follow(self, feet: Vec3, dt: float) -> Camera:
+        """Call it once a frame, with the render scene's `player_position`."""
+        document = self._sim.project.document
+        settings, character = document.camera, document.player.character
+        wanted = np.add(feet, (0, settings.height, 0))
+        if self._focus is None or np.linalg.norm(wanted - self._focus) > 20:
+            self._focus = wanted
+        self._focus = self._focus + (wanted - self._focus) * _approach(dt, settings.lag)
+
+        # The trailing point can itself be inside a wall or a low roof. The middle of the capsule cannot.
+        inside = np.add(self._sim.player.position, (0, min(character.crouch_height, character.height) / 2, 0))
+        to_focus = self._focus - inside
+        if (length := float(np.linalg.norm(to_focus))) > 1e-6:
+            inside += to_focus * (self._clear(inside, to_focus, length) / length)
+
+        camera = Camera(position=(0, 0, 0), heading=self.heading, pitch=self.pitch)
+        backward = camera.axes[:, 2]
+        clear = self._clear(inside, backward, settings.distance * self.zoom)
+        # In at once, or the wall would show its inside; out gently, or each pillar would jolt the view.
+        self._distance = min(self._distance, clear)
+        self._distance += (clear - self._distance) * _approach(dt, _RETURN_TIME)
+        return Camera(
+            position=vec3(inside + backward * self._distance, "the camera's position", math.inf),
+            heading=self.heading,
+            pitch=self.pitch,
+            field_of_view_degrees=settings.field_of_view_degrees,
+        )
+
+    def _clear(self, origin: Floats, direction: Floats, distance: float) -> float:
+        # Props are passed over: a camera that dodged every crate would never be still.
+        hit = self._sim.physics.cast_shape(
+            _PROBE, origin, direction, distance, ignore=self._sim.player, dynamic=False
+        )
+        return distance if hit is None else max(hit.distance - 0.01, 0)
+
+
+def _approach(dt: float, time_constant: float) -> float:
+    return 1 - math.exp(-dt / time_constant) if time_constant > 0 else 1

@@ -1,0 +1,53 @@
+// The pose kernel. It owns no buffers.
+//
+// A pose is a flat array: bones in groups of eight, each group ten rows of eight floats (translation xyz,
+// rotation xyzw, scale xyz), then the morph weights. The loops over a row compile to single vector
+// operations.
+#pragma once
+
+#include "anim/api.h"
+
+namespace cinder::anim {
+
+constexpr size_t kLanes = 8;
+constexpr size_t kChannels = 10;
+
+struct Affine {
+    float m[3][4];
+};
+
+struct RigData {
+    struct Skin {
+        size_t joints;
+        std::optional<Affine> to_mesh; // none: the identity
+    };
+
+    size_t bones() const { return parents.size(); }
+    size_t groups() const { return (bones() + kLanes - 1) / kLanes; }
+    size_t morph_start() const { return groups() * kChannels * kLanes; }
+    size_t pose_size() const { return morph_start() + morphs; }
+
+    std::vector<int32_t> parents;
+    size_t morphs = 0;
+    std::vector<float> rest;
+    std::vector<Skin> skins;
+    std::vector<int32_t> joint_bones;
+    std::vector<Affine> inverse_binds;
+};
+
+struct ClipData {
+    float start() const { return times.front(); }
+    float duration() const { return times.back() - times.front(); }
+
+    std::shared_ptr<const RigData> rig;
+    std::vector<float> times;
+    std::vector<float> poses;
+};
+
+// Adds `weight` of the clip's pose at `time` to `sum`, which starts as zeros.
+void add_sample(const ClipData&, float time, float weight, float* sum);
+// Turns a sum whose weights add up to one into model-space matrices, one a bone.
+void to_model_space(const RigData&, const float* sum, Affine* bones);
+void to_palette(const RigData&, const Affine* bones, Affine* palette);
+
+} // namespace cinder::anim

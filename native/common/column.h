@@ -1,0 +1,22 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <vector>
+
+namespace cinder {
+
+using Float3 = std::array<float, 3>;
+using Float4 = std::array<float, 4>;
+
+// Reaches Python as a numpy array of shape (rows,) or (rows, Width), without a copy.
+template <class T, size_t Width = 1>
+struct Column {
+    std::vector<T> values;
+
+    void reserve(size_t rows) { values.reserve(rows * Width); }
+    void push(T value) { values.push_back(value); }
+    void push(const std::array<T, Width>& row) { values.insert(values.end(), row.begin(), row.end()); }
+};
+
+} // namespace cinder

@@ -1,0 +1,112 @@
+// What every module's bindings.cpp shares: owners, errors, and arrays in and out.
+#pragma once
+
+#include "common/column.h"
+#include "common/pool.h"
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include <mutex>
+#include <span>
+
+namespace nb = nanobind;
+
+namespace nanobind::detail {
+
+template <class T>
+struct type_caster<std::span<const T>> {
+    using Array = ndarray<numpy, const T, c_contig, device::cpu>;
+    NB_TYPE_CASTER(std::span<const T>, make_caster<Array>::Name)
+    make_caster<Array> array;
+
+    bool from_python(handle source, uint32_t flags, cleanup_list* cleanup) noexcept {
+        if (!array.from_python(source, flags, cleanup))
+            return false;
+        value = {array.value.data(), array.value.size()};
+        return true;
+    }
+};
+
+template <class T, size_t Width>
+struct type_caster<cinder::Column<T, Width>> {
+    using Array = ndarray<numpy, T>;
+    using Column = cinder::Column<T, Width>;
+    NB_TYPE_CASTER(Column, make_caster<Array>::Name)
+
+    static handle from_cpp(Column column, rv_policy, cleanup_list* cleanup) noexcept {
+        auto* kept = new std::vector<T>(std::move(column.values));
+        kept->reserve(1); // numpy wants a real pointer even for no rows
+        const capsule owner(kept, [](void* p) noexcept { delete static_cast<std::vector<T>*>(p); });
+        const size_t shape[] = {kept->size() / Width, Width};
+        const Array result(kept->data(), Width == 1 ? 1 : 2, shape, owner);
+        return make_caster<Array>::from_cpp(result, rv_policy::reference, cleanup);
+    }
+};
+
+} // namespace nanobind::detail
+
+namespace cinder {
+
+using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+
+inline nb::bytes as_bytes(const std::string& text) { return nb::bytes(text.data(), text.size()); }
+
+// Long calls release the GIL, so the mutex is what keeps a second Python thread out. It is never held while
+// waiting for the GIL.
+template <class State>
+struct Owner {
+    std::shared_ptr<State> state;
+    const char* noun;
+    std::mutex mutex{};
+};
+
+// Turns `R function(State&, ...)` into a method of the owner.
+template <class State, class Result, class... Args>
+auto method(Result (*function)(State&, Args...)) {
+    return [function](Owner<State>& owner, Args... args) -> Result {
+        const std::lock_guard lock(owner.mutex);
+        if (!owner.state)
+            throw bad_handle(std::string("this ") + owner.noun + " is closed; make a new one");
+        return function(*owner.state, std::forward<Args>(args)...);
+    };
+}
+
+// The class of an owner, with the methods that all of them have.
+template <class State>
+auto bind_owner(nb::module_& module, const char* name, std::vector<Tally> (*tally)(State&, bool)) {
+    // Objects alive at exit are the leak report's business, and it names them better.
+    nb::set_leak_warnings(false);
+    nb::register_exception_translator([](const std::exception_ptr& thrown, void*) {
+        try {
+            std::rethrow_exception(thrown);
+        } catch (const Error& error) {
+            const nb::object type = nb::module_::import_("cinder._errors").attr(error.python_class);
+            PyErr_SetString(type.ptr(), error.what());
+        }
+    });
+    nb::class_<Tally>(module, "Tally")
+        .def_ro("kind", &Tally::kind)
+        .def_ro("made", &Tally::made)
+        .def_ro("released", &Tally::released)
+        .def_ro("live", &Tally::live);
+    nb::class_<Owner<State>> owner(module, name);
+    owner.def("tally", method(tally));
+    owner.def("close", [](Owner<State>& self) {
+        const std::lock_guard lock(self.mutex);
+        self.state.reset();
+    });
+    return owner;
+}
+
+} // namespace cinder
+
+// For a chain of nb::class_ calls, with `using T = TheStruct` in scope.
+#define FIELD(name) def_rw(#name, &T::name)
+#define RESULT(name) def_ro(#name, &T::name)

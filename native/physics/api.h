@@ -1,0 +1,223 @@
+// The physics world as Python sees it. Nothing here may include Jolt (see CMakeLists.txt).
+// Python checks ranges and finiteness; this side checks handles, indices and what only Jolt can judge.
+#pragma once
+
+#include "common/column.h"
+#include "common/pool.h"
+
+#include <optional>
+#include <span>
+#include <tuple>
+
+namespace cinder::physics {
+
+struct World;
+struct SavedWorld;
+
+enum Kind : uint32_t { kBody = 1, kCharacter, kJoint, kRagdoll };
+using LayerMasks = std::array<uint32_t, 32>; // for each layer, the layers that it collides with
+
+std::shared_ptr<World> make_world(int workers, uint32_t max_bodies, uint32_t max_characters,
+                                  uint32_t max_events);
+std::vector<Tally> tally(World&, bool with_labels);
+void set_layers(World&, LayerMasks);
+void set_gravity(World&, Float3);
+Float3 gravity(World&);
+void step(World&, float dt);
+bool contains(World&, Handle);
+void remove(World&, Handle);
+std::string name_of(World&, Handle);
+
+// Shapes
+
+enum class ShapeKind { Box, Sphere, Capsule, Cylinder, Hull, Mesh, HeightField, Compound };
+
+struct ShapeData {
+    ShapeKind kind;
+    Float3 size;                   // half extents; radius and half height; or rows, columns and spacing
+    std::vector<float> numbers;    // points, heights, or a position and a rotation for each child
+    std::vector<uint32_t> indices; // of triangles
+    std::vector<std::shared_ptr<const ShapeData>> children;
+    std::string key; // equal for equal shapes, which then share one Jolt shape
+};
+
+struct Shape {
+    Shape() = default;
+    Shape(ShapeKind, Float3 size, std::span<const float> numbers, std::span<const uint32_t> indices,
+          const std::vector<Shape>& children);
+    std::shared_ptr<const ShapeData> data;
+};
+
+// The corners of the triangles that Jolt collides with, three rows to a triangle.
+Column<float, 3> shape_triangles(const Shape&);
+
+// Bodies
+
+enum class Motion { Static, Kinematic, Dynamic };
+
+struct BodyDesc {
+    Shape shape;
+    Motion motion = Motion::Dynamic;
+    uint32_t layer = 0;
+    float mass = 0; // zero: from the volume
+    float friction = 0;
+    float restitution = 0;
+    float linear_damping = 0;
+    float angular_damping = 0;
+    float gravity_scale = 1;
+    float inertia_scale = 1;
+    bool ccd = false;
+    bool sensor = false;
+    bool can_sleep = true;
+    uint64_t user_data = 0;
+};
+
+struct BodyState {
+    Float3 position;
+    Float4 rotation;
+    Float3 velocity;
+    Float3 angular_velocity;
+    float mass;
+    bool awake;
+};
+
+enum class Push { Force, Impulse, Torque, AngularImpulse, Velocity, AngularVelocity };
+
+using Handles = std::span<const Handle>;
+using Floats = std::span<const float>;
+
+Column<Handle> add_bodies(World&, const BodyDesc&, Floats positions, Floats rotations, const Label&);
+BodyDesc body_desc(World&, Handle);
+void configure_body(World&, Handle, const BodyDesc&);
+BodyState body_state(World&, Handle);
+std::tuple<Column<float, 3>, Column<float, 4>> read_poses(World&, Handles);
+std::tuple<Column<float, 3>, Column<float, 3>> read_velocities(World&, Handles);
+void teleport_body(World&, Handle, Float3 position, Float4 rotation);
+void move_bodies(World&, Handles, Floats positions, Floats rotations);
+void push_body(World&, Handle, Push, Float3 amount, std::optional<Float3> point);
+
+// Joints
+
+enum class JointKind { Weld, Ball, Distance, Hinge, Slider, Cone, SwingTwist };
+
+struct JointDesc {
+    JointKind kind = JointKind::Weld;
+    Float3 anchor{};       // on the body, in world space
+    Float3 other_anchor{}; // on the other body
+    Float3 axis{0, 1, 0};
+    std::optional<std::array<float, 2>> limits; // metres or radians
+    float swing = 0;                            // half angle of the cone
+    float friction = 0;
+    float motor_speed = 0;
+    float motor_strength = 0; // zero: no motor
+    bool collide = false;
+};
+
+struct JointState {
+    JointKind kind;
+    Handle body;
+    Handle other;
+    Float3 anchor;
+    Float3 other_anchor;
+    Float3 axis;
+    float value;
+};
+
+Handle add_joint(World&, const JointDesc&, Handle body, Handle other, const Label&);
+std::vector<Handle> all_joints(World&);
+JointState joint_state(World&, Handle);
+void set_motor(World&, Handle, float speed, float strength);
+Handle add_ragdoll(World&, const std::vector<Handle>& bodies, const Label&);
+std::vector<Handle> ragdoll_bodies(World&, Handle);
+
+// Characters
+
+struct CharacterDesc {
+    float height, radius, crouch_height, step_height, max_slope_degrees, mass, strength;
+    float walk_speed, run_speed, sprint_speed, crouch_speed;
+    float acceleration, braking, turn_rate_degrees, air_control;
+    float jump_height, time_to_apex, fall_multiplier, release_multiplier, max_fall_speed;
+    float coyote_time, jump_buffer;
+    bool stick_to_lifts;
+};
+
+enum class Ground { Walkable, Steep, Air };
+
+struct CharacterState {
+    Float3 position;
+    Float3 velocity;
+    float heading;
+    Ground ground;
+    Float3 ground_normal;
+    Float3 ground_velocity;
+    Handle ground_body;
+    bool crouched;
+    bool jumped;
+    float landing_speed;
+    float step_offset;
+};
+
+Handle add_character(World&, const CharacterDesc&, uint32_t layer, Float3 position, float heading,
+                     const Label&);
+CharacterDesc character_desc(World&, Handle);
+void configure_character(World&, Handle, const CharacterDesc&);
+void steer_character(World&, Handle, Float3 velocity, bool jump, bool crouch);
+void teleport_character(World&, Handle, Float3 position, float heading);
+CharacterState character_state(World&, Handle);
+
+// Queries
+
+struct Hits {
+    Column<Handle> things; // zero for a miss
+    Column<float> distances;
+    Column<float, 3> points;
+    Column<float, 3> normals;
+};
+
+struct Filter {
+    uint32_t mask;
+    bool sensors;
+    bool dynamic;
+    Handle ignore;
+};
+
+Hits cast_rays(World&, Floats origins, Floats directions, float distance, Filter);
+Hits cast_shape(World&, const Shape&, Float3 position, Float4 rotation, Float3 direction, float distance,
+                Filter);
+std::vector<Handle> overlap_point(World&, Float3 point, Filter);
+std::vector<Handle> overlap_shape(World&, const Shape&, Float3 position, Float4 rotation, Filter);
+
+// Where bodies touch now, and the normal at each point. It collides them again, so it is for display.
+std::tuple<Column<float, 3>, Column<float, 3>> contact_points(World&);
+
+// Events of the last step, each list in the order of its bodies' indices
+
+struct Events {
+    Column<Handle, 2> begun;
+    Column<float, 3> points;
+    Column<float, 3> normals; // from the first body to the second
+    Column<float> speeds;
+    Column<float> impulses;
+    Column<Handle, 2> ended;
+    Column<Handle, 2> entered; // the sensor, then its visitor
+    Column<Handle, 2> left;
+    Column<Handle> slept;
+    Column<Handle> woke;
+};
+
+Events events(World&);
+// Events dropped past max_events, and steps in which Jolt ran out of room for contacts.
+std::tuple<uint64_t, uint64_t> overflows(World&);
+
+// Snapshots
+
+struct Snapshot {
+    std::shared_ptr<const SavedWorld> saved;
+};
+
+Snapshot snapshot(World&);
+void restore(World&, const Snapshot&);
+// Everything that changes as the world runs, in a form that is equal for equal states.
+std::string state_bytes(World&);
+
+} // namespace cinder::physics

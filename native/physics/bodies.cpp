@@ -1,0 +1,240 @@
+#include "physics/world.h"
+
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
+
+namespace cinder::physics {
+namespace {
+
+// About that of a packed crate. Jolt's own default, water, makes props too heavy for anyone to push.
+constexpr float kDensity = 200;
+
+void require_sound(const BodyDesc& desc) {
+    require(desc.shape.data != nullptr, "a body needs a shape");
+    require(desc.layer < 32, "a world has at most 32 layers");
+    require(desc.motion != Motion::Dynamic || is_solid(*desc.shape.data),
+            "a triangle mesh or height field has no volume, so it cannot be dynamic; "
+            "make the body static or kinematic, or use a convex hull");
+}
+
+void require_poses(size_t count, Floats positions, Floats rotations) {
+    require(positions.size() == 3 * count && rotations.size() == 4 * count,
+            "give one position and one rotation for each body");
+}
+
+// Holds a shape in the cache for a while. Building it is the one step that can fail, so an operation takes
+// this before it changes anything.
+class HeldShape {
+public:
+    HeldShape(World& world, const BodyDesc& desc, const Label& label) : cache_(world.shapes), desc_(desc) {
+        cache_.acquire(desc, label);
+    }
+    HeldShape(const HeldShape&) = delete;
+    ~HeldShape() { cache_.release(desc_); }
+
+private:
+    ShapeCache& cache_;
+    const BodyDesc& desc_;
+};
+
+void forget_steering(World& world, Handle handle) {
+    world.scene.running.targets.erase(index_of(handle));
+    world.scene.running.steered.erase(index_of(handle));
+}
+
+} // namespace
+
+void build_body(World& world, const BodyRecord& record, const Label& label, const Pose& pose) {
+    const BodyDesc& desc = *record.desc;
+    const JPH::ShapeRefC shape = world.shapes.acquire(desc, label);
+    const bool moving = desc.motion != Motion::Static;
+    JPH::BodyCreationSettings settings(shape, pose.position, pose.rotation, JPH::EMotionType(desc.motion),
+                                       object_layer(desc.layer, moving));
+    settings.mFriction = desc.friction;
+    settings.mRestitution = desc.restitution;
+    settings.mLinearDamping = desc.linear_damping;
+    settings.mAngularDamping = desc.angular_damping;
+    settings.mGravityFactor = desc.gravity_scale;
+    settings.mInertiaMultiplier = desc.inertia_scale;
+    settings.mMotionQuality = desc.ccd ? JPH::EMotionQuality::LinearCast : JPH::EMotionQuality::Discrete;
+    settings.mIsSensor = desc.sensor;
+    settings.mAllowSleeping = desc.can_sleep;
+    if (desc.motion == Motion::Dynamic) {
+        settings.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
+        settings.mMassPropertiesOverride.mMass = desc.mass > 0 ? desc.mass : shape->GetVolume() * kDensity;
+    } else {
+        // Never used, but Jolt asks a kinematic body for them and a mesh has none.
+        settings.mOverrideMassProperties = JPH::EOverrideMassProperties::MassAndInertiaProvided;
+        settings.mMassPropertiesOverride.SetMassAndInertiaOfSolidBox(Vec3::sOne(), 1);
+    }
+    world.bodies().CreateBodyWithID(record.id, settings);
+    // Single additions use up the broad phase's nodes, and running out is fatal.
+    if (++world.added_since_rebuild > 1024)
+        balance_broad_phase(world);
+    world.bodies().AddBody(record.id, moving ? JPH::EActivation::Activate : JPH::EActivation::DontActivate);
+}
+
+void destroy_body(World& world, const BodyRecord& record) {
+    world.bodies().RemoveBody(record.id);
+    world.bodies().DestroyBody(record.id);
+    world.shapes.release(*record.desc);
+}
+
+Column<Handle> add_bodies(World& world, const BodyDesc& desc, Floats positions, Floats rotations,
+                          const Label& label) {
+    const size_t count = positions.size() / 3;
+    require_poses(count, positions, rotations);
+    require_sound(desc);
+    auto& bodies = world.scene.bodies;
+    if (bodies.size() + count > world.max_bodies)
+        throw over_capacity("the world is full: it holds " + std::to_string(world.max_bodies) +
+                            " bodies at most. Remove some, or raise max_bodies");
+    const HeldShape held(world, desc, label);
+    const auto shared_desc = std::make_shared<const BodyDesc>(desc);
+    const auto shared_label = share(label);
+    Column<Handle> handles;
+    for (size_t i = 0; i < count; ++i) {
+        const BodyID id = world.fresh_id(kBody, bodies.next_index());
+        const BodyRecord record{shared_desc, id, desc.motion != Motion::Static};
+        build_body(world, record, label, {vec3_at(&positions[3 * i]), quat_at(&rotations[4 * i])});
+        handles.push(bodies.add(record, shared_label));
+    }
+    return handles;
+}
+
+void remove_body(World& world, Handle handle) {
+    const BodyRecord& record = world.scene.bodies[handle];
+    for (const Handle joint : joints_of(world, handle))
+        remove_joint(world, joint);
+    wake_around(world, world.body(handle));
+    destroy_body(world, record);
+    forget_steering(world, handle);
+    world.scene.bodies.remove(handle);
+}
+
+BodyDesc body_desc(World& world, Handle handle) { return *world.scene.bodies[handle].desc; }
+
+// The body is built anew rather than patched, so that it has the same bits as one that a restore builds.
+void configure_body(World& world, Handle handle, const BodyDesc& desc) {
+    auto& slot = world.scene.bodies.slot(handle);
+    BodyRecord& record = slot.item;
+    require_sound(desc);
+    const HeldShape held(world, desc, *slot.label);
+    const BodyState before = body_state(world, handle);
+    const std::vector<Handle> joints = joints_of(world, handle);
+    for (const Handle joint : joints)
+        destroy_joint(world, joint);
+    wake_around(world, world.body(handle));
+    destroy_body(world, record);
+
+    // Under the same ID Jolt would go on using the old contacts.
+    const BodyDesc& old = *record.desc;
+    if (old.shape.data->key != desc.shape.data->key || old.motion != desc.motion ||
+        old.sensor != desc.sensor) {
+        record.id = world.fresh_id(kBody, index_of(handle));
+        forget_steering(world, handle);
+    }
+    const bool keeps_velocity = desc.motion == Motion::Dynamic || desc.motion == old.motion;
+    record.desc = std::make_shared<const BodyDesc>(desc);
+    build_body(world, record, *slot.label, {to_jolt(before.position), to_jolt(before.rotation)});
+    if (keeps_velocity)
+        world.bodies().SetLinearAndAngularVelocity(record.id, to_jolt(before.velocity),
+                                                   to_jolt(before.angular_velocity));
+    wake_around(world, world.body(handle));
+    for (const Handle joint : joints)
+        build_joint(world, joint);
+}
+
+BodyState body_state(World& world, Handle handle) {
+    const JPH::Body& body = world.body(handle);
+    return {from_jolt(body.GetPosition()),
+            from_jolt(body.GetRotation()),
+            from_jolt(body.GetLinearVelocity()),
+            from_jolt(body.GetAngularVelocity()),
+            body.IsDynamic() ? 1 / body.GetMotionProperties()->GetInverseMass() : INFINITY,
+            body.IsActive()};
+}
+
+std::tuple<Column<float, 3>, Column<float, 4>> read_poses(World& world, Handles handles) {
+    Column<float, 3> positions;
+    Column<float, 4> rotations;
+    positions.reserve(handles.size());
+    rotations.reserve(handles.size());
+    for (const Handle handle : handles) {
+        const JPH::Body& body = world.body(handle);
+        positions.push(from_jolt(body.GetPosition()));
+        rotations.push(from_jolt(body.GetRotation()));
+    }
+    return {std::move(positions), std::move(rotations)};
+}
+
+std::tuple<Column<float, 3>, Column<float, 3>> read_velocities(World& world, Handles handles) {
+    Column<float, 3> linear, angular;
+    for (const Handle handle : handles) {
+        const JPH::Body& body = world.body(handle);
+        linear.push(from_jolt(body.GetLinearVelocity()));
+        angular.push(from_jolt(body.GetAngularVelocity()));
+    }
+    return {std::move(linear), std::move(angular)};
+}
+
+void teleport_body(World& world, Handle handle, Float3 position, Float4 rotation) {
+    const JPH::Body& body = world.body(handle);
+    wake_around(world, body);
+    world.bodies().SetPositionAndRotation(body.GetID(), to_jolt(position), to_jolt(rotation),
+                                          JPH::EActivation::Activate);
+    wake_around(world, body);
+    world.scene.running.targets.erase(index_of(handle));
+}
+
+void move_bodies(World& world, Handles handles, Floats positions, Floats rotations) {
+    require_poses(handles.size(), positions, rotations);
+    for (const Handle handle : handles)
+        require(world.body(handle).IsKinematic(),
+                "only a kinematic body can be moved to a target; teleport or push this one instead");
+    for (size_t i = 0; i < handles.size(); ++i)
+        world.scene.running.targets[index_of(handles[i])] = {vec3_at(&positions[3 * i]),
+                                                             quat_at(&rotations[4 * i])};
+}
+
+void steer_kinematic_bodies(World& world, float dt) {
+    auto& running = world.scene.running;
+    const auto id_at = [&](uint32_t index) { return world.scene.bodies.slot_at(index).item.id; };
+    for (const uint32_t index : running.steered)
+        world.bodies().SetLinearAndAngularVelocity(id_at(index), Vec3::sZero(), Vec3::sZero());
+    running.steered.clear();
+    for (const auto& [index, target] : running.targets) {
+        world.bodies().MoveKinematic(id_at(index), target.position, target.rotation, dt);
+        running.steered.insert(running.steered.end(), index);
+    }
+    running.targets.clear();
+}
+
+void push_body(World& world, Handle handle, Push kind, Float3 amount, std::optional<Float3> point) {
+    const JPH::Body& body = world.body(handle);
+    const bool sets_velocity = kind == Push::Velocity || kind == Push::AngularVelocity;
+    if (sets_velocity) {
+        require(!body.IsStatic(), "a static body cannot be given a velocity; make it kinematic or dynamic");
+        world.scene.running.steered.erase(index_of(handle));
+    } else {
+        require(body.IsDynamic(), "only a dynamic body responds to forces and impulses");
+    }
+    JPH::BodyInterface& bodies = world.bodies();
+    const BodyID id = body.GetID();
+    const Vec3 vector = to_jolt(amount);
+    switch (kind) {
+    case Push::Force:
+        return point ? bodies.AddForce(id, vector, to_jolt(*point)) : bodies.AddForce(id, vector);
+    case Push::Impulse:
+        return point ? bodies.AddImpulse(id, vector, to_jolt(*point)) : bodies.AddImpulse(id, vector);
+    case Push::Torque:
+        return bodies.AddTorque(id, vector);
+    case Push::AngularImpulse:
+        return bodies.AddAngularImpulse(id, vector);
+    case Push::Velocity:
+        return bodies.SetLinearVelocity(id, vector);
+    case Push::AngularVelocity:
+        return bodies.SetAngularVelocity(id, vector);
+    }
+}
+
+} // namespace cinder::physics

@@ -1,0 +1,91 @@
+#include "physics/locomotion.h"
+#include "physics/world.h"
+
+namespace cinder::physics {
+namespace {
+
+Controller& controller_of(World& world, Handle handle) { return *world.controllers[index_of(handle)]; }
+
+} // namespace
+
+void build_controller(World& world, Handle handle, Vec3 position) {
+    const uint32_t index = index_of(handle);
+    if (index >= world.controllers.size())
+        world.controllers.resize(index + 1);
+    world.controllers[index].reset(); // first, since the new one may take over its body ID
+    if (++world.added_since_rebuild > 1024)
+        balance_broad_phase(world);
+    world.controllers[index] = std::make_unique<Controller>(world, world.scene.characters[handle], position);
+}
+
+Handle add_character(World& world, const CharacterDesc& desc, uint32_t layer, Float3 position, float heading,
+                     const Label& label) {
+    auto& characters = world.scene.characters;
+    require(layer < 32, "a world has at most 32 layers");
+    if (characters.size() == world.max_characters)
+        throw over_capacity("the world is full: it holds " + std::to_string(world.max_characters) +
+                            " characters at most. Remove some, or raise max_characters");
+    const BodyID id = world.fresh_id(kCharacter, characters.next_index());
+    const Handle handle =
+        characters.add({std::make_shared<const CharacterDesc>(desc), id, layer, {}}, share(label));
+    build_controller(world, handle, to_jolt(position));
+    teleport_character(world, handle, position, heading);
+    return handle;
+}
+
+CharacterDesc character_desc(World& world, Handle handle) { return *world.scene.characters[handle].desc; }
+
+void configure_character(World& world, Handle handle, const CharacterDesc& desc) {
+    CharacterRecord& record = world.scene.characters[handle];
+    const auto build_of = [](const CharacterDesc& d) {
+        return std::tie(d.height, d.radius, d.crouch_height, d.max_slope_degrees, d.mass, d.strength);
+    };
+    const bool same_build = build_of(desc) == build_of(*record.desc);
+    record.desc = std::make_shared<const CharacterDesc>(desc);
+    if (same_build)
+        return;
+    record.id = world.fresh_id(kCharacter, index_of(handle));
+    build_controller(world, handle, controller_of(world, handle).jolt().GetPosition());
+    const bool was_grounded = record.motion.grounded;
+    controller_of(world, handle).settle(record);
+    record.motion.grounded &= was_grounded;
+}
+
+void steer_character(World& world, Handle handle, Float3 velocity, bool jump, bool crouch) {
+    CharacterMotion& motion = world.scene.characters[handle].motion;
+    motion.wanted = velocity;
+    motion.jump_held = jump;
+    motion.crouch_held = crouch;
+}
+
+void teleport_character(World& world, Handle handle, Float3 position, float heading) {
+    CharacterRecord& record = world.scene.characters[handle];
+    const CharacterMotion old = record.motion;
+    record.motion = {old.wanted, old.jump_held, old.jump_was_held, old.crouch_held};
+    record.motion.crouched = old.crouched;
+    record.motion.heading = wrap_angle(heading);
+    wake_around(world, *world.find(record.id));
+    controller_of(world, handle).jolt().SetPosition(to_jolt(position));
+    controller_of(world, handle).settle(record);
+}
+
+CharacterState character_state(World& world, Handle handle) {
+    const CharacterMotion& motion = world.scene.characters[handle].motion;
+    const JPH::CharacterVirtual& jolt = controller_of(world, handle).jolt();
+    const bool steep = jolt.GetGroundState() == JPH::CharacterBase::EGroundState::OnSteepGround;
+    const Ground ground = motion.grounded ? Ground::Walkable : steep ? Ground::Steep : Ground::Air;
+    const bool touching = ground != Ground::Air;
+    return {from_jolt(jolt.GetPosition()),
+            motion.velocity,
+            motion.heading,
+            ground,
+            touching ? from_jolt(jolt.GetGroundNormal()) : Float3{},
+            motion.ground_velocity,
+            touching ? world.thing_at(jolt.GetGroundBodyID()) : 0,
+            bool(motion.crouched),
+            bool(motion.jumped),
+            motion.landing_speed,
+            motion.step_offset};
+}
+
+} // namespace cinder::physics

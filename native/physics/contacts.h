@@ -1,0 +1,41 @@
+#pragma once
+
+#include "physics/scene.h"
+
+#include <mutex>
+
+namespace cinder::physics {
+
+// Jolt calls this from its workers, in no fixed order, for each pair of sub-shapes. publish() turns that into
+// sorted events for each pair of bodies, with sleeping and waking told apart from parting and meeting.
+class ContactCollector final : public JPH::ContactListener {
+public:
+    explicit ContactCollector(World& world) : world_(world) {}
+    void publish();
+
+private:
+    struct Added {
+        BodyPair pair;
+        Float3 point, normal;
+        float speed, impulse;
+    };
+
+    JPH::ValidateResult OnContactValidate(const JPH::Body&, const JPH::Body&, JPH::RVec3Arg base,
+                                          const JPH::CollideShapeResult&) override;
+    void OnContactAdded(const JPH::Body&, const JPH::Body&, const JPH::ContactManifold&,
+                        JPH::ContactSettings&) override;
+    void OnContactRemoved(const JPH::SubShapeIDPair&) override;
+
+    void publish_begun();
+    void publish_ended();
+    void publish_sleep();
+    bool has_room();
+
+    World& world_;
+    std::mutex mutex_;
+    std::vector<Added> added_;
+    std::vector<BodyPair> removed_;
+    uint32_t published_ = 0;
+};
+
+} // namespace cinder::physics

@@ -1,0 +1,61 @@
+#include "physics/locomotion.h"
+
+namespace cinder::physics {
+
+float rising_gravity(const CharacterDesc& desc) {
+    // A character that cannot jump must still fall.
+    return desc.jump_height > 0 ? 2 * desc.jump_height / JPH::Square(desc.time_to_apex) : 9.81f;
+}
+
+float takeoff_speed(const CharacterDesc& desc) { return 2 * desc.jump_height / desc.time_to_apex; }
+
+void steer(const CharacterDesc& desc, CharacterMotion& motion, float dt) {
+    const Vec3 wanted = horizontal(to_jolt(motion.wanted)), run = to_jolt(motion.run);
+    const Vec3 change = wanted - run;
+    const bool slowing = wanted.Dot(run) < run.LengthSq();
+    // Reversing is at least as quick as starting, however soft the brakes are.
+    const float brake = wanted.LengthSq() >= run.LengthSq() || wanted.Dot(run) < 0
+                            ? std::max(desc.braking, desc.acceleration)
+                            : desc.braking;
+    const float most = (slowing ? brake : desc.acceleration) * (motion.grounded ? 1 : desc.air_control) * dt;
+    const float needed = change.Length();
+    motion.run = from_jolt(needed <= most ? wanted : run + change * (most / needed));
+
+    if (wanted.LengthSq() > 1e-6f) {
+        const float turn = wrap_angle(JPH::ATan2(-wanted.GetX(), -wanted.GetZ()) - motion.heading);
+        const float limit = JPH::DegreesToRadians(desc.turn_rate_degrees) * dt;
+        motion.heading = wrap_angle(motion.heading + JPH::Clamp(turn, -limit, limit));
+    }
+}
+
+bool starts_jump(const CharacterDesc& desc, CharacterMotion& motion, float dt) {
+    // Half a step of slack keeps a window of a whole number of steps from hanging on rounding.
+    const bool pressed = motion.jump_held && !motion.jump_was_held;
+    motion.jump_was_held = motion.jump_held;
+    motion.buffer_left = pressed ? desc.jump_buffer + dt / 2 : std::max(0.0f, motion.buffer_left - dt);
+    motion.coyote_left =
+        motion.grounded ? desc.coyote_time + dt / 2 : std::max(0.0f, motion.coyote_left - dt);
+    if (motion.buffer_left == 0 || motion.coyote_left == 0 || desc.jump_height == 0)
+        return false;
+    motion.buffer_left = motion.coyote_left = 0;
+    return true;
+}
+
+float fall(const CharacterDesc& desc, CharacterMotion& motion, float dt) {
+    // Each part of the step is an exact parabola, so the apex is the same at any step length.
+    const float gravity = rising_gravity(desc);
+    float speed = motion.vertical, left = dt, travel = 0;
+    if (speed > 0) {
+        const float pull = gravity * (motion.in_jump && !motion.jump_held ? desc.release_multiplier : 1);
+        const float time = std::min(dt, speed / pull);
+        travel = (speed - pull * time / 2) * time;
+        speed = time < dt ? 0 : speed - pull * dt;
+        left -= time;
+    }
+    const float end = std::max(speed - gravity * desc.fall_multiplier * left, -desc.max_fall_speed);
+    travel += (speed + end) / 2 * left;
+    motion.vertical = end;
+    return travel / dt;
+}
+
+} // namespace cinder::physics

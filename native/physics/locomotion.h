@@ -1,0 +1,20 @@
+// The feel of a character: how its wishes become velocity. No collision here.
+#pragma once
+
+#include "physics/scene.h"
+
+namespace cinder::physics {
+
+inline Vec3 horizontal(Vec3 v) { return {v.GetX(), 0, v.GetZ()}; }
+inline float wrap_angle(float angle) { return std::remainder(angle, 2 * JPH::JPH_PI); }
+
+float rising_gravity(const CharacterDesc&);
+// Accelerates or brakes toward the wanted velocity, and turns to face it.
+void steer(const CharacterDesc&, CharacterMotion&, float dt);
+// Runs the coyote and buffer timers, and says whether a jump starts in this step.
+bool starts_jump(const CharacterDesc&, CharacterMotion&, float dt);
+float takeoff_speed(const CharacterDesc&);
+// Applies gravity, and returns the mean vertical speed over the step.
+float fall(const CharacterDesc&, CharacterMotion&, float dt);
+
+} // namespace cinder::physics

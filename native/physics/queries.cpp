@@ -1,0 +1,144 @@
+#include "physics/world.h"
+
+#include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/CollidePointResult.h>
+#include <Jolt/Physics/Collision/CollideShape.h>
+#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
+#include <Jolt/Physics/Collision/ManifoldBetweenTwoFaces.h>
+#include <Jolt/Physics/Collision/RayCast.h>
+#include <Jolt/Physics/Collision/ShapeCast.h>
+
+namespace cinder::physics {
+namespace {
+
+struct Filters {
+    Filters(World& world, Filter filter)
+        : layers(filter.mask), bodies(world.id_of(filter.ignore), filter.sensors, filter.dynamic) {
+        balance_broad_phase(world);
+    }
+    InMask layers;
+    OtherBodies bodies;
+};
+
+void push_hit(Hits& hits, Handle thing, float distance, Vec3 point, Vec3 normal) {
+    hits.things.push(thing);
+    hits.distances.push(distance);
+    hits.points.push(from_jolt(point));
+    hits.normals.push(from_jolt(normal));
+}
+
+JPH::ShapeRefC query_shape(const Shape& shape) {
+    require(is_solid(*shape.data), "a triangle mesh or height field cannot be a query's shape; "
+                                   "use a convex shape or a compound of them");
+    return build_shape(*shape.data, kSceneryEdgeRadius);
+}
+
+std::vector<Handle> sorted_things(const World& world, std::vector<BodyID> ids) {
+    std::ranges::sort(ids, [](BodyID a, BodyID b) { return a.GetIndex() < b.GetIndex(); });
+    ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+    std::vector<Handle> things;
+    for (const BodyID id : ids)
+        things.push_back(world.thing_at(id));
+    return things;
+}
+
+} // namespace
+
+Hits cast_rays(World& world, Floats origins, Floats directions, float distance, Filter filter) {
+    require(origins.size() == directions.size() && origins.size() % 3 == 0,
+            "give one direction for each origin");
+    const Filters filters(world, filter);
+    Hits hits;
+    for (size_t i = 0; i < origins.size(); i += 3) {
+        const Vec3 direction = vec3_at(&directions[i]);
+        const JPH::RRayCast ray(vec3_at(&origins[i]), direction * distance);
+        JPH::RayCastResult hit;
+        if (!world.queries().CastRay(ray, hit, {}, filters.layers, filters.bodies)) {
+            push_hit(hits, 0, INFINITY, ray.GetPointOnRay(1), Vec3::sZero());
+            continue;
+        }
+        const Vec3 point = ray.GetPointOnRay(hit.mFraction);
+        // A ray that starts inside a body has no surface to report, and one may hit a mesh from behind.
+        Vec3 normal = -direction;
+        if (hit.mFraction > 0)
+            normal = world.find(hit.mBodyID)->GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, point);
+        push_hit(hits, world.thing_at(hit.mBodyID), hit.mFraction * distance, point,
+                 normal.Dot(direction) > 0 ? -normal : normal);
+    }
+    return hits;
+}
+
+Hits cast_shape(World& world, const Shape& shape, Float3 position, Float4 rotation, Float3 direction,
+                float distance, Filter filter) {
+    const Filters filters(world, filter);
+    const JPH::ShapeRefC swept = query_shape(shape);
+    const Vec3 start = to_jolt(position);
+    const auto cast = JPH::RShapeCast::sFromWorldTransform(
+        swept, Vec3::sOne(), JPH::Mat44::sRotationTranslation(to_jolt(rotation), start),
+        to_jolt(direction) * distance);
+    JPH::ClosestHitCollisionCollector<JPH::CastShapeCollector> found;
+    world.queries().CastShape(cast, {}, start, found, {}, filters.layers, filters.bodies);
+    Hits hits;
+    if (found.HadHit())
+        push_hit(hits, world.thing_at(found.mHit.mBodyID2), found.mHit.mFraction * distance,
+                 start + found.mHit.mContactPointOn2,
+                 -found.mHit.mPenetrationAxis.NormalizedOr(to_jolt(direction)));
+    return hits;
+}
+
+std::vector<Handle> overlap_point(World& world, Float3 point, Filter filter) {
+    const Filters filters(world, filter);
+    JPH::AllHitCollisionCollector<JPH::CollidePointCollector> found;
+    world.queries().CollidePoint(to_jolt(point), found, {}, filters.layers, filters.bodies);
+    std::vector<BodyID> ids;
+    for (const auto& hit : found.mHits)
+        ids.push_back(hit.mBodyID);
+    return sorted_things(world, std::move(ids));
+}
+
+std::vector<Handle> overlap_shape(World& world, const Shape& shape, Float3 position, Float4 rotation,
+                                  Filter filter) {
+    const Filters filters(world, filter);
+    const JPH::ShapeRefC probe = query_shape(shape);
+    const JPH::Mat44 pose = JPH::Mat44::sRotationTranslation(to_jolt(rotation), to_jolt(position));
+    JPH::CollideShapeSettings settings;
+    settings.mBackFaceMode = JPH::EBackFaceMode::CollideWithBackFaces;
+    JPH::AllHitCollisionCollector<JPH::CollideShapeCollector> found;
+    world.queries().CollideShape(probe, Vec3::sOne(), pose.PreTranslated(probe->GetCenterOfMass()), settings,
+                                 to_jolt(position), found, {}, filters.layers, filters.bodies);
+    std::vector<BodyID> ids;
+    for (const auto& hit : found.mHits)
+        ids.push_back(hit.mBodyID2);
+    return sorted_things(world, std::move(ids));
+}
+
+std::tuple<Column<float, 3>, Column<float, 3>> contact_points(World& world) {
+    JPH::CollideShapeSettings settings;
+    settings.mCollectFacesMode = JPH::ECollectFacesMode::CollectFaces;
+    settings.mMaxSeparationDistance = world.system.GetPhysicsSettings().mSpeculativeContactDistance;
+    Column<float, 3> points, normals;
+    for (const auto& [pair, touch] : world.scene.running.touching) {
+        const JPH::Body *mover = world.find(pair.first), *other = world.find(pair.second);
+        if (touch.sensor || !mover || !other)
+            continue;
+        if (!mover->IsDynamic())
+            std::swap(mover, other);
+        JPH::AllHitCollisionCollector<JPH::CollideShapeCollector> found;
+        other->GetTransformedShape().CollideShape(mover->GetShape(), Vec3::sOne(),
+                                                  mover->GetCenterOfMassTransform(), settings, Vec3::sZero(),
+                                                  found);
+        for (const auto& hit : found.mHits) {
+            JPH::ContactPoints on_mover, on_other;
+            JPH::ManifoldBetweenTwoFaces(hit.mContactPointOn1, hit.mContactPointOn2, hit.mPenetrationAxis,
+                                         settings.mMaxSeparationDistance, hit.mShape1Face, hit.mShape2Face,
+                                         on_mover, on_other);
+            for (const Vec3 point : on_other) {
+                points.push(from_jolt(point));
+                normals.push(from_jolt(-hit.mPenetrationAxis.NormalizedOr(Vec3::sZero())));
+            }
+        }
+    }
+    return {std::move(points), std::move(normals)};
+}
+
+} // namespace cinder::physics

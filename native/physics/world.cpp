@@ -1,0 +1,187 @@
+#include "physics/world.h"
+
+#include <Jolt/Core/Factory.h>
+#include <Jolt/Core/JobSystemSingleThreaded.h>
+#include <Jolt/Core/JobSystemThreadPool.h>
+#include <Jolt/RegisterTypes.h>
+
+namespace cinder::physics {
+namespace {
+
+constexpr uint32_t kScratchBytes = 64 << 20; // address space only, until a step touches it
+
+// Jolt's own default is a breakpoint.
+void ignore_trace(const char*, ...) {}
+
+void remove_ragdoll(World& world, Handle handle) {
+    for (const Handle part : world.scene.ragdolls[handle].bodies)
+        remove_body(world, part);
+    world.scene.ragdolls.remove(handle);
+}
+
+void remove_character(World& world, Handle handle) {
+    wake_around(world, *world.find(world.scene.characters[handle].id));
+    world.controllers[index_of(handle)].reset();
+    world.scene.characters.remove(handle);
+}
+
+template <class Visit>
+auto with_pool(World& world, Handle handle, Visit visit) {
+    switch (kind_of(handle)) {
+    case kCharacter:
+        return visit(world.scene.characters);
+    case kJoint:
+        return visit(world.scene.joints);
+    case kRagdoll:
+        return visit(world.scene.ragdolls);
+    default:
+        return visit(world.scene.bodies);
+    }
+}
+
+} // namespace
+
+void start_jolt() {
+    static const bool matches = [] {
+        if (!JPH::VerifyJoltVersionID())
+            return false;
+        JPH::RegisterDefaultAllocator();
+        JPH::Trace = ignore_trace;
+        JPH::Factory::sInstance = new JPH::Factory();
+        JPH::RegisterTypes();
+        return true;
+    }();
+    if (!matches)
+        throw Error("PlatformError", "the Jolt library is not the one that Cinder was built against; "
+                                     "reinstall Cinder");
+}
+
+World::World(int workers, uint32_t body_limit, uint32_t character_limit, uint32_t event_limit)
+    : max_bodies(body_limit), max_characters(character_limit), max_events(event_limit),
+      scratch(kScratchBytes) {
+    if (workers == 0)
+        jobs = std::make_unique<JPH::JobSystemSingleThreaded>(JPH::cMaxPhysicsJobs);
+    else
+        jobs = std::make_unique<JPH::JobSystemThreadPool>(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers,
+                                                          workers);
+    const uint32_t capacity = max_bodies + max_characters;
+    const uint32_t manifolds = std::max(2 * capacity, 16384u);
+    system.Init(capacity, 0, 4 * manifolds, manifolds, broad_phases, broad_phase_filter, layer_pairs);
+    system.SetContactListener(&contacts);
+}
+
+World::~World() {
+    // Both refer to bodies, which the system frees.
+    controllers.clear();
+    scene.joints.for_each([&](Handle handle, JointRecord&) { destroy_joint(*this, handle); });
+}
+
+BodyID World::fresh_id(Kind kind, uint32_t index) {
+    const uint32_t jolt_index = kind == kBody ? max_characters + index : index;
+    auto& sequences = scene.running.sequences;
+    if (jolt_index >= sequences.size())
+        sequences.resize(jolt_index + 1);
+    return BodyID(jolt_index, ++sequences[jolt_index]);
+}
+
+BodyID World::id_of(Handle thing) {
+    if (!thing)
+        return {};
+    return kind_of(thing) == kCharacter ? scene.characters[thing].id : scene.bodies[thing].id;
+}
+
+Handle World::thing_at(BodyID id) const {
+    if (!find(id))
+        return 0;
+    const uint32_t index = id.GetIndex();
+    return index < max_characters ? scene.characters.handle_at(index)
+                                  : scene.bodies.handle_at(index - max_characters);
+}
+
+std::shared_ptr<World> make_world(int workers, uint32_t max_bodies, uint32_t max_characters,
+                                  uint32_t max_events) {
+    start_jolt();
+    return std::make_shared<World>(workers, max_bodies, max_characters, max_events);
+}
+
+std::vector<Tally> tally(World& world, bool with_labels) {
+    const Scene& scene = world.scene;
+    return {world.shapes.tally(with_labels), scene.bodies.tally(with_labels), scene.joints.tally(with_labels),
+            scene.characters.tally(with_labels), scene.ragdolls.tally(with_labels)};
+}
+
+void wake_around(World& world, const JPH::Body& body) {
+    JPH::AABox bounds = body.GetWorldSpaceBounds();
+    bounds.ExpandBy(Vec3::sReplicate(0.05f));
+    world.bodies().ActivateBodiesInAABox(bounds, {}, {});
+}
+
+void wake_all(World& world) {
+    world.scene.bodies.for_each([&](Handle, BodyRecord& record) {
+        if (record.desc->motion == Motion::Dynamic)
+            world.bodies().ActivateBody(record.id);
+    });
+}
+
+void balance_broad_phase(World& world) {
+    if (world.added_since_rebuild < 256)
+        return;
+    world.system.OptimizeBroadPhase();
+    world.added_since_rebuild = 0;
+}
+
+void set_layers(World& world, LayerMasks masks) {
+    world.scene.running.masks = masks;
+    wake_all(world);
+}
+
+void set_gravity(World& world, Float3 gravity) {
+    world.system.SetGravity(to_jolt(gravity));
+    wake_all(world);
+}
+
+Float3 gravity(World& world) { return from_jolt(world.system.GetGravity()); }
+
+void step(World& world, float dt) {
+    balance_broad_phase(world);
+    steer_kinematic_bodies(world, dt);
+    auto& characters = world.scene.characters;
+    characters.for_each([&](Handle handle, CharacterRecord& record) {
+        world.controllers[index_of(handle)]->move(record, dt);
+    });
+    // Jolt is stable down to 60 Hz; a longer step is cut up.
+    const int substeps = std::max(1, int(std::ceil(dt * 60 - 0.05f)));
+    const auto error = world.system.Update(dt, substeps, &world.scratch, world.jobs.get());
+    world.crowded_steps += error != JPH::EPhysicsUpdateError::None;
+    characters.for_each(
+        [&](Handle handle, CharacterRecord& record) { world.controllers[index_of(handle)]->ride(record); });
+    world.contacts.publish();
+}
+
+bool contains(World& world, Handle handle) {
+    return with_pool(world, handle, [&](auto& pool) { return pool.contains(handle); });
+}
+
+std::string name_of(World& world, Handle handle) {
+    return with_pool(world, handle, [&](auto& pool) { return pool.slot(handle).label->first; });
+}
+
+void remove(World& world, Handle handle) {
+    switch (kind_of(handle)) {
+    case kCharacter:
+        return remove_character(world, handle);
+    case kJoint:
+        return remove_joint(world, handle);
+    case kRagdoll:
+        return remove_ragdoll(world, handle);
+    default:
+        require(!world.scene.bodies[handle].ragdoll, "this body is part of a ragdoll; remove the ragdoll");
+        return remove_body(world, handle);
+    }
+}
+
+Events events(World& world) { return world.last_events; }
+
+std::tuple<uint64_t, uint64_t> overflows(World& world) { return {world.dropped_events, world.crowded_steps}; }
+
+} // namespace cinder::physics

@@ -1,0 +1,32 @@
+"""Writes the native modules' type stubs from the built modules, or with --check says if they are stale."""
+
+import importlib
+import subprocess
+import sys
+from pathlib import Path
+
+from nanobind.stubgen import StubGen
+
+PACKAGE = Path(__file__).resolve().parent.parent / "cinder" / "_native"
+HEADER = "# Written by native/write_stubs.py.\n# ruff: noqa: I001, UP045\n\n"
+
+
+def stub_of(name: str) -> str:
+    module = importlib.import_module(f"cinder._native.{name}")
+    generator = StubGen(module)
+    generator.put(module)
+    command = [sys.executable, "-m", "ruff", "format", "--stdin-filename", str(PACKAGE / f"{name}.pyi")]
+    return subprocess.check_output(command, input=HEADER + generator.get(), text=True)
+
+
+def main() -> None:
+    for name in ("anim", "audio", "physics"):
+        path, text = PACKAGE / f"{name}.pyi", stub_of(name)
+        if "--check" not in sys.argv:
+            path.write_text(text)
+        elif path.read_text() != text:
+            sys.exit(f"{path} is stale; run native/write_stubs.py with the Python in .venv")
+
+
+if __name__ == "__main__":
+    main()

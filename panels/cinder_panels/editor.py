@@ -1,0 +1,168 @@
+"""What the panels share: one open project, its running simulation, its history, and the view of it."""
+
+import itertools
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
+
+from cinder import CinderError, LeakReport, ResourceCount, Simulation
+from cinder.audio import AudioEngine
+from cinder.input import InputState, Listener
+from cinder.project import Document, History, Project, set_value
+from cinder.render import Renderer
+from cinder.sim import Edit, FollowCamera, Overlays, Soundscape, TickClock, build_render_scene
+from cinder_panels.traces import Traces
+
+Actions = Mapping[str, float | bool]
+KeyPath = tuple[str | int, ...]
+
+_LOOK_RADIANS_A_SECOND = 2.4
+_NOTICE_SECONDS = 8.0
+
+
+@dataclass
+class View:
+    """How the scene is watched. None of it is saved, and none of it changes what a tick does."""
+
+    overlays: Overlays = field(default_factory=Overlays)
+    paused: bool = False
+    single_steps: int = 0
+    time_scale: float = 1.0
+    show_controls: bool = True
+    hovered: bool = False
+    orbiting: bool = False
+
+
+@dataclass
+class Notice:
+    text: str
+    is_error: bool
+    seconds_left: float = _NOTICE_SECONDS
+
+
+class Editor:
+    def __init__(
+        self,
+        project: Project,
+        audio: AudioEngine,
+        renderer: Renderer,
+        key_character: Callable[[str], str | None],
+    ) -> None:
+        self.sim = Simulation(project)
+        self.soundscape = Soundscape(audio, project)
+        self.renderer = renderer
+        self.key_character = key_character
+        self.input = InputState(project.document.bindings)
+        self.history = History(project.document)
+        self.view = View()
+        self.traces = Traces()
+        self.notice: Notice | None = None
+        self.follow = FollowCamera(self.sim)
+        self.spawn_numbers = itertools.count(1)
+        self._clock = TickClock()
+        self._submitted = project.document
+        self._listener: Listener | None = None
+        self._look(0)
+
+    @property
+    def document(self) -> Document:
+        return self.history.document
+
+    @property
+    def project(self) -> Project:
+        return Project(self.sim.project.folder, self.document)
+
+    def tell(self, text: str, *, is_error: bool = False) -> None:
+        self.notice = Notice(text, is_error)
+
+    def edit(self, path: KeyPath, value: object, label: str, gesture: Hashable = None) -> None:
+        """The one way in which a panel changes the document."""
+        try:
+            self.history.commit(set_value(self.document, path, value), label, gesture)
+        except CinderError as error:
+            self.tell(str(error), is_error=True)
+
+    def undo(self) -> None:
+        if label := self.history.undo_label:
+            self.history.undo()
+            self.tell(f"Undid: {label}")
+
+    def redo(self) -> None:
+        if label := self.history.redo_label:
+            self.history.redo()
+            self.tell(f"Redid: {label}")
+
+    def listen(self, listener: Listener) -> None:
+        self._listener = listener
+        self.input.listen(listener)
+
+    def resources(self) -> tuple[ResourceCount, ...]:
+        return (*self.sim.resources(), *self.soundscape.engine.resources(), *self.renderer.resources())
+
+    def advance(self, dt: float, script: Callable[[int], Actions] | None = None) -> None:
+        """One frame: hands on any edit, runs the ticks that are due, and moves the camera."""
+        self._finish_listening()
+        self._submit_edit()
+        view = self.view
+        ticks = view.single_steps if view.paused else self._clock.advance(dt * view.time_scale)
+        view.single_steps = 0
+        for _ in range(ticks):
+            actions = {**self.input.tick(), "heading": self.follow.heading}
+            self._tick(script(self.sim.ticks) if script else actions)
+        self._look(dt)
+        self.soundscape.update(self.camera)
+        self._note_frame(dt)
+
+    def close(self) -> LeakReport:
+        self.soundscape.close()
+        return self.sim.close()
+
+    def _finish_listening(self) -> None:
+        listener = self._listener
+        if listener and listener.done:
+            self._listener = None
+            self.edit(("bindings",), listener.apply(self.document.bindings), f"Rebind {listener.control}")
+
+    def _submit_edit(self) -> None:
+        if self.document is self._submitted:
+            return
+        self._submitted = self.document
+        self.sim.submit(Edit(self.document))
+        self.soundscape.apply(self.project)
+        self.input.map = self.document.bindings
+
+    def _tick(self, actions: Actions) -> None:
+        try:
+            result = self.sim.step(actions)
+        except CinderError as error:
+            self.tell(str(error), is_error=True)
+            if self.sim.project.document != self.document:
+                self.history.undo()
+            return
+        self.soundscape.play(result.cues)
+        self.traces.note_tick(self.sim.player.state, result.cues)
+        for trigger in result.triggers:
+            verb = "entered" if trigger.entered else "left"
+            self.tell(f'{trigger.visitor or "The player"} {verb} "{trigger.sensor}"')
+
+    def _look(self, dt: float) -> None:
+        names = {control.name for control in self.input.map.controls}
+        right, down = (
+            self.input.motion(name) + self.input.axis(name) * _LOOK_RADIANS_A_SECOND * dt
+            if name in names
+            else 0
+            for name in ("look_x", "look_y")
+        )
+        self.follow.turn(right, down)
+        alpha = 1 if self.view.paused else self._clock.alpha
+        self.scene = build_render_scene(self.sim, alpha, self.view.overlays)
+        self.camera = self.follow.follow(self.scene.player_position, dt)
+
+    def _note_frame(self, dt: float) -> None:
+        self.counts = self.resources()
+        self.traces.note_counts(self.counts, dt)
+        for bus in ("master", *(each.id for each in self._submitted.audio.mixer.buses)):
+            self.traces.note_level(bus, self.soundscape.mixer[bus].read_level(), dt)
+        if self.notice:
+            self.notice.seconds_left -= dt
+            if self.notice.seconds_left <= 0:
+                self.notice = None

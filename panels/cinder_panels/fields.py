@@ -1,0 +1,88 @@
+"""Rows that edit the document, made from the schema's ranges, units and help."""
+
+from imgui_bundle import imgui
+
+from cinder.project import FieldInfo, describe_fields, get_value
+from cinder_panels import theme, widgets
+from cinder_panels.editor import Editor, KeyPath
+
+_LABEL_SHARE = 0.46
+
+
+def field_info(editor: Editor, path: KeyPath) -> FieldInfo:
+    owner = get_value(editor.document, path[:-1])
+    return next(field for field in describe_fields(type(owner)) if field.name == path[-1])
+
+
+def title(field: FieldInfo) -> str:
+    return field.name.removesuffix("_degrees").removesuffix("_db").replace("_", " ").capitalize()
+
+
+def mark_name(path: KeyPath) -> str:
+    return ".".join(map(str, path))
+
+
+def typed(value: float) -> float:
+    """ImGui's floats have 32 bits: this keeps 1.3 from being saved as 1.2999999523."""
+    return float(f"{value:.6g}")
+
+
+def row(editor: Editor, path: KeyPath, label: str = "") -> None:
+    """A label, and a slider or a checkbox. Right-clicking puts the default back."""
+    field, value = field_info(editor, path), get_value(editor.document, path)
+    label = label or title(field)
+    width = imgui.get_content_region_avail().x
+    start = imgui.get_cursor_pos_x()
+    imgui.align_text_to_frame_padding()
+    imgui.text_unformatted(widgets.fitted(label, width * _LABEL_SHARE - widgets.em(0.3)))
+    widgets.tooltip(f"{label}: {field.help[:1].lower()}{field.help[1:]}.")
+    imgui.same_line(start + width * _LABEL_SHARE)
+    if isinstance(value, bool):
+        imgui.push_id(mark_name(path))
+        changed, value = imgui.checkbox("##value", value)
+        imgui.pop_id()
+        widgets.mark(mark_name(path))
+        widgets.tooltip(f"{field.help}.")
+        if changed:
+            editor.edit(path, value, label)
+    else:
+        slider(editor, path, label, width * (1 - _LABEL_SHARE), default=field.default)
+
+
+def slider(
+    editor: Editor,
+    path: KeyPath,
+    label: str,
+    width: float,
+    *,
+    default: float | None = None,
+    span: tuple[float, float] | None = None,
+) -> None:
+    field, value = field_info(editor, path), get_value(editor.document, path)
+    assert field.slider
+    assert field.limits
+    low, high = span or field.slider
+    decimals = 0 if high - low > 50 else 1 if high - low > 15 else 2
+    unit = field.unit if field.unit.startswith("°") else f" {field.unit}".rstrip()
+    widgets.bar((value - low) / (high - low), width, theme.faded(theme.EMBER, 0.36))
+    glass = theme.faded(theme.TEXT, 0.06)
+    imgui.set_next_item_width(width)
+    imgui.push_id(mark_name(path))
+    with widgets.colors(
+        frame_bg=theme.CLEAR,
+        frame_bg_hovered=glass,
+        frame_bg_active=glass,
+        slider_grab=theme.CLEAR,
+        slider_grab_active=theme.CLEAR,
+    ):
+        changed, value = imgui.slider_float("##value", value, low, high, f"%.{decimals}f{unit}")
+    imgui.pop_id()
+    widgets.mark(mark_name(path))
+    hint = "Ctrl+click to type a value." + (
+        "" if default is None else f" Right-click for the default, {default:g}{unit}."
+    )
+    widgets.tooltip(f"{field.help}.", hint)
+    if changed:
+        editor.edit(path, min(max(typed(value), field.limits[0]), field.limits[1]), label, gesture=path)
+    elif default is not None and imgui.is_item_clicked(imgui.MouseButton_.right):
+        editor.edit(path, default, f"Reset {label.lower()}")

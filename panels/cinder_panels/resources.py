@@ -1,0 +1,82 @@
+"""The Resources panel: what is alive, by its owner's own count."""
+
+import numpy as np
+from imgui_bundle import ImVec2, imgui
+
+from cinder.physics import Motion, Sphere
+from cinder_panels import theme, widgets
+from cinder_panels.editor import Editor
+from cinder_panels.traces import COUNT_INTERVAL, COUNT_SECONDS
+
+_LEAK_TIP = (
+    "Makes a body and forgets it. On quitting, the leak report names it and the line that made it, "
+    "and the exit code is 3."
+)
+
+
+class ResourcesPanel:
+    title = "Resources"
+
+    def draw(self, editor: Editor) -> None:
+        table_width = min(widgets.em(15), imgui.get_content_region_avail().x * 0.62)
+        with widgets.small_font():
+            _table(editor, table_width)
+        imgui.same_line()
+        imgui.begin_group()
+        overflows = editor.sim.physics.overflows
+        if overflows.dropped_events or overflows.crowded_steps:
+            text = f"{overflows.dropped_events} physics events dropped; {overflows.crowded_steps} steps short of room"
+            widgets.note(text, theme.AMBER)
+        height = imgui.get_content_region_avail().y - imgui.get_frame_height_with_spacing()
+        with widgets.small_font():
+            _plot(editor, ImVec2(-1, height))
+        if widgets.button("Leak on purpose", "leak", width=imgui.get_content_region_avail().x, tip=_LEAK_TIP):
+            _leak(editor)
+        imgui.end_group()
+
+
+def _leak(editor: Editor) -> None:
+    # Far out of the way and not solid, so that the game is none the worse.
+    editor.sim.physics.add_body(
+        Sphere(0.123),
+        position=(0, -9000, 0),
+        motion=Motion.STATIC,
+        sensor=True,
+        name="a body leaked on purpose",
+    )
+    editor.tell("Leaked a body. Quit with Ctrl+Q to see the leak report name it.")
+
+
+def _table(editor: Editor, width: float) -> None:
+    if not imgui.begin_table("counts", 4, imgui.TableFlags_.scroll_y, (width, 0)):
+        return
+    for share in (1.75, 1, 1.25, 0.85):
+        imgui.table_setup_column("", imgui.TableColumnFlags_.width_stretch, share)
+    imgui.table_next_column()
+    for heading in ("made", "released", "live"):
+        _number(heading, dim=True)
+    for count, color in zip(editor.counts, theme.SERIES, strict=True):
+        imgui.table_next_column()
+        widgets.colored(count.kind, color)
+        _number(str(count.made), dim=True)
+        _number(str(count.released), dim=True)
+        _number(str(count.live), dim=False)
+    imgui.end_table()
+
+
+def _number(text: str, *, dim: bool) -> None:
+    imgui.table_next_column()
+    spare = imgui.get_content_region_avail().x - imgui.calc_text_size(text).x
+    imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + max(spare, 0))
+    widgets.colored(text, theme.DIM if dim else theme.TEXT)
+
+
+def _plot(editor: Editor, size: ImVec2) -> None:
+    series = editor.traces.counts.values()
+    top = max((max(counts, default=0) for counts in series), default=0) * 1.15 + 1
+    seconds = min(max(len(next(iter(series), ())) * COUNT_INTERVAL, 1), COUNT_SECONDS)
+    with widgets.plot("live", size, (-seconds, 0), (-top * 0.03, top), axes=True) as shown:
+        for counts, color in zip(series, theme.SERIES, strict=False):
+            if shown and counts:
+                widgets.curve(np.arange(1 - len(counts), 1) * COUNT_INTERVAL, list(counts), color)
+    widgets.tooltip("How many of each were alive, against seconds ago.")

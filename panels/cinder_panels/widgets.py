@@ -1,0 +1,141 @@
+"""Small pieces of interface that several panels use."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from imgui_bundle import ImVec2, ImVec4, imgui, implot
+
+from cinder_panels import theme
+
+Rect = tuple[float, float, float, float]
+
+marks: dict[str, Rect] = {}
+"""Where each named widget was in the last frame. ImGui's test engine cannot run here, so tests aim at these."""
+
+
+def em(count: float = 1) -> float:
+    """A length that follows the font, and so the display's scale."""
+    return imgui.get_font_size() * count
+
+
+def mark(name: str) -> None:
+    if imgui.is_item_visible():
+        low, high = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+        marks[name] = (low.x, low.y, high.x, high.y)
+
+
+def tooltip(text: str, hint: str = "") -> None:
+    if (
+        imgui.is_item_hovered(imgui.HoveredFlags_.for_tooltip)
+        and not imgui.is_item_active()
+        and imgui.begin_tooltip()
+    ):
+        imgui.push_text_wrap_pos(em(22))
+        imgui.text_unformatted(text)
+        if hint:
+            colored(hint, theme.DIM)
+        imgui.pop_text_wrap_pos()
+        imgui.end_tooltip()
+
+
+@contextlib.contextmanager
+def colors(**slots: ImVec4) -> Iterator[None]:
+    for slot, color in slots.items():
+        imgui.push_style_color(imgui.Col_[slot], color)
+    try:
+        yield
+    finally:
+        imgui.pop_style_color(len(slots))
+
+
+@contextlib.contextmanager
+def small_font() -> Iterator[None]:
+    imgui.push_font(None, theme.SMALL_FONT_SIZE)
+    try:
+        yield
+    finally:
+        imgui.pop_font()
+
+
+def colored(text: str, color: ImVec4) -> None:
+    with colors(text=color):
+        imgui.text_unformatted(text)
+
+
+def note(text: str, color: ImVec4 = theme.DIM) -> None:
+    """A wrapped line of small print."""
+    with small_font():
+        imgui.push_text_wrap_pos(0)
+        colored(text, color)
+        imgui.pop_text_wrap_pos()
+
+
+def fitted(text: str, width: float) -> str:
+    """Cut short, with an ellipsis, if it is wider than that."""
+    if imgui.calc_text_size(text).x <= width:
+        return text
+    kept = text[:200]
+    while kept and imgui.calc_text_size(kept + "…").x > width:
+        kept = kept[:-1]
+    return kept + "…"
+
+
+def draw_text(text: str, x: float, y: float, color: ImVec4, align: float = 0) -> None:
+    """At a point on screen: from it at an `align` of 0, centred on it at 0.5, and up to it at 1."""
+    place = ImVec2(round(x - imgui.calc_text_size(text).x * align), round(y))
+    imgui.get_window_draw_list().add_text(place, theme.packed(color), text)
+
+
+def button(text: str, name: str, *, on: bool = False, width: float = 0, tip: str = "") -> bool:
+    """Its text is drawn apart from its ID, so that a user's `##` stays text."""
+    padding = imgui.get_style().frame_padding
+    width = width or imgui.calc_text_size(text).x + 2 * padding.x
+    lit = {"button": theme.faded(theme.EMBER, 0.42), "button_hovered": theme.faded(theme.EMBER, 0.55)}
+    imgui.push_id(name)
+    with colors(**(lit if on else {})):
+        pressed = imgui.button("##button", ImVec2(width, 0))
+    imgui.pop_id()
+    corner = imgui.get_item_rect_min()
+    draw_text(fitted(text, width - padding.x), corner.x + width / 2, corner.y + padding.y, theme.TEXT, 0.5)
+    mark(name)
+    if tip:
+        tooltip(tip)
+    return pressed
+
+
+def bar(share: float, width: float, color: ImVec4) -> None:
+    """Paints a field, filled that far, where the next widget will go."""
+    low, rounding = imgui.get_cursor_screen_pos(), imgui.get_style().frame_rounding
+    bottom = low.y + imgui.get_frame_height()
+    canvas = imgui.get_window_draw_list()
+    canvas.add_rect_filled(low, (low.x + width, bottom), theme.packed(theme.FIELD), rounding)
+    if (filled := width * min(share, 1)) >= 1:
+        canvas.add_rect_filled(low, (low.x + filled, bottom), theme.packed(color), rounding)
+
+
+@contextlib.contextmanager
+def plot(
+    name: str, size: ImVec2, x: tuple[float, float], y: tuple[float, float], *, axes: bool
+) -> Iterator[bool]:
+    """A plot that only shows: it has no menus, zooming or legend."""
+    shown = implot.begin_plot(f"##{name}", size, implot.Flags_.canvas_only | implot.Flags_.no_inputs)
+    try:
+        if shown:
+            flags = implot.AxisFlags_.no_tick_marks | (0 if axes else implot.AxisFlags_.no_decorations)
+            implot.setup_axes("", "", flags | implot.AxisFlags_.no_label, flags | implot.AxisFlags_.no_label)
+            implot.setup_axes_limits(*x, *y, implot.Cond_.always)
+        yield shown
+    finally:
+        if shown:
+            implot.end_plot()
+
+
+def curve(
+    xs: Sequence[float] | np.ndarray, ys: Sequence[float] | np.ndarray, color: ImVec4, *, fill: float = 0
+) -> None:
+    points = np.asarray(xs, float), np.asarray(ys, float)
+    spec = implot.Spec(line_color=color, line_weight=em(0.11), fill_color=color, fill_alpha=fill)
+    if fill:
+        implot.plot_shaded("##fill", *points, -np.inf, spec)
+    implot.plot_line("##line", *points, spec)
