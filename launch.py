@@ -1,9 +1,10 @@
 """Runs Cinder from a checkout, after making `.venv` beside this file ready.
 
-python launch.py              opens the sandbox
-python launch.py ARGS         is `cinder ARGS`
-python launch.py test [ARGS]  runs the tests; ARGS go to pytest
-python launch.py lint         runs the formatters' checks, the linters and the type checker
+python launch.py                           opens the sandbox
+python launch.py ARGS                      is `cinder ARGS`
+python launch.py test [ARGS]               runs the tests; ARGS go to pytest
+python launch.py bench [--json] [NAME...]  runs the benchmarks
+python launch.py lint                      runs the formatters' checks, the linters and the type checker
 """
 
 import sys
@@ -115,7 +116,7 @@ def build() -> None:
     say("building the native modules (a minute or two the first time, which also fetches Jolt and SDL)")
     started = time.monotonic()
     # The build folder is kept, and the build tools stay installed, so that a rebuild compiles only changes.
-    install = [PYTHON, "-m", "pip", "install", "--verbose", "--no-deps", "--no-build-isolation"]
+    install = [str(PYTHON), "-m", "pip", "install", "--verbose", "--no-deps", "--no-build-isolation"]
     keep_build = f"--config-settings=build-dir={VENV / 'build'}"
     run_logged(*install, keep_build, "--editable", ROOT, failure="the build failed, for the reason above.")
     mark_current("build", wanted)
@@ -154,7 +155,7 @@ def become(*command: str | Path) -> int:
 
 
 def main(arguments: list[str]) -> int:
-    verb = arguments[0] if arguments[:1] in (["test"], ["lint"]) else None
+    verb = arguments[0] if arguments[:1] in (["test"], ["lint"], ["bench"]) else None
     try:
         prepare(extra=verb)
     except SetupError as error:
@@ -164,6 +165,9 @@ def main(arguments: list[str]) -> int:
         return 130
     if verb == "lint":
         return lint()
+    if verb == "bench":
+        os.chdir(ROOT)
+        return become(PYTHON, "-m", "benchmarks", *arguments[1:])
     # -P keeps the working folder off sys.path, where a folder named cinder would hide the installed package.
     if verb == "test":
         os.chdir(ROOT)

@@ -127,14 +127,14 @@ def quat_matrix(rotation: ArrayLike) -> Floats:
 
 
 def rotate(rotation: ArrayLike, vector: ArrayLike) -> Floats:
-    return (quat_matrix(rotation) @ np.asarray(vector, float)[..., None])[..., 0]
+    return np.asarray((quat_matrix(rotation) @ np.asarray(vector, float)[..., None])[..., 0])
 
 
 def quat_from_turn(turn: ArrayLike) -> Floats:
     """From an axis scaled by its angle in radians."""
     vector = np.asarray(turn, float)
     half = np.linalg.norm(vector, axis=-1, keepdims=True) / 2
-    return np.concatenate([vector / 2 * np.sinc(half / np.pi), np.cos(half)], axis=-1)
+    return np.asarray(np.concatenate([vector / 2 * np.sinc(half / np.pi), np.cos(half)], axis=-1))
 
 
 def quat_from_degrees(angles: VectorLike) -> Quat:

@@ -59,20 +59,27 @@ class FieldInfo(Struct, frozen=True):
     slider: tuple[float, float] | None
 
 
-@functools.cache
 def describe_fields(kind: type[Struct]) -> tuple[FieldInfo, ...]:
     """The fields of a settings class, in order, with their help, unit and range."""
+    return _described(kind)
+
+
+@functools.cache
+def _described(kind: Any) -> tuple[FieldInfo, ...]:
     info = inspect.type_info(kind)
     assert isinstance(info, inspect.StructType)
     return tuple(_describe(field) for field in info.fields)
 
 
 def _describe(field: inspect.Field) -> FieldInfo:
-    kind, extra, schema = field.type, {}, {}
+    kind = field.type
+    extra: dict[str, Any] = {}
+    schema: dict[str, Any] = {}
     if isinstance(kind, inspect.UnionType):
         kind = kind.types[0]
     if isinstance(kind, inspect.Metadata):
-        kind, extra, schema = kind.type, kind.extra or {}, kind.extra_json_schema or {}
+        extra, schema = kind.extra or {}, kind.extra_json_schema or {}
+        kind = kind.type
     limits = None
     if isinstance(kind, inspect.FloatType | inspect.IntType) and kind.ge is not None and kind.le is not None:
         limits = (kind.ge, kind.le)

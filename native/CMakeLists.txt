@@ -56,3 +56,9 @@ target_compile_definitions(miniaudio PUBLIC MA_NO_ENCODING MA_NO_GENERATION)
 target_link_libraries(miniaudio PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 cinder_module(audio)
 target_link_libraries(audio_core PRIVATE miniaudio)
+
+# A checkout reads the assets where they lie. Mapping them as a package instead would make the whole checkout
+# part of `cinder` in an editable install.
+if(NOT SKBUILD_STATE STREQUAL "editable")
+  install(DIRECTORY ../assets DESTINATION cinder PATTERN generators EXCLUDE PATTERN __pycache__ EXCLUDE)
+endif()

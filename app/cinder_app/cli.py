@@ -34,7 +34,7 @@ def _scale(text: str) -> float:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="cinder",
-        description="A sandbox for making a game character feel right. With no command, it opens the sandbox.",
+        description="Makes a game character feel right. With no command, it opens the sandbox.",
         epilog="Exit codes: 0 fine, 1 a check failed, 2 bad input, 3 leaks.",
     )
     version = importlib.metadata.version("cinder-sandbox")

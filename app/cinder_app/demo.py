@@ -21,4 +21,4 @@ def actions_at(tick: int) -> Actions:
 
 def camera_turn(tick: int) -> float:
     """Radians from straight behind: it swings out a little, to show the stride from the side."""
-    return math.radians(-24) * (1 - math.exp(-tick / 25))
+    return math.radians(20) * (1 - math.exp(-tick / 25))

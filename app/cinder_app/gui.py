@@ -57,7 +57,7 @@ class Gui:
         return any(code.endswith("Shift") for code in self._held_modifiers)
 
     def letter_of(self, code: str) -> str | None:
-        """Shortcuts follow the layout's letters, and fall back on the US ones where it has no Latin letters."""
+        """Shortcuts follow the layout's letters, or the US ones where it has no Latin letters."""
         character = self._window.key_character(code)
         if character is None or not character.isascii():
             character = code

@@ -105,7 +105,7 @@ _SUFFIXES: dict[tuple[str, ...], Callable[[Path], Facts]] = {
 
 
 def _reader(path: Path) -> Callable[[Path], Facts]:
-    """By content where that is plain, and otherwise by name, so that a damaged file gets its own reader's error."""
+    """By content, or failing that by name, so that a damaged file gets its own reader's error."""
     if path.is_dir():
         return _project
     if not path.is_file():
@@ -117,8 +117,8 @@ def _reader(path: Path) -> Callable[[Path], Facts]:
     if reader := next(by_content, None) or next(by_name, None):
         return reader
     raise BadFileError(
-        f"{printable(path)}: Cinder does not know this kind of file. It reads glTF models; WAV, FLAC, MP3 and "
-        "Ogg Vorbis sounds; bindings files; and projects."
+        f"{printable(path)}: Cinder does not know this kind of file. It reads glTF models; WAV, FLAC, "
+        "MP3 and Ogg Vorbis sounds; bindings files; and projects."
     )
 
 

@@ -74,8 +74,8 @@ def _load(options: RunOptions) -> Project:
         return load_example(options.example)
     if options.project and options.project.suffix.lower() in (".glb", ".gltf"):
         raise BadFileError(
-            f"{printable(options.project)}: `cinder run` opens a project. Make one with `cinder new DIR`, then "
-            "set player.model and the names of its clips in project.toml."
+            f"{printable(options.project)}: `cinder run` opens a project. Make one with `cinder new DIR`, "
+            "then set player.model and the names of its clips in project.toml."
         )
     return load_project(options.project)
 

@@ -21,7 +21,7 @@ def _require_avx2() -> None:
 
 def library_folder() -> Path:
     """Where the bundled shared libraries lie. In a checkout that is not beside this file."""
-    places = [*__path__, *(Path(entry, "cinder", "_native") for entry in sys.path)]
+    places = [*__path__, *(str(Path(entry, "cinder", "_native")) for entry in sys.path)]
     for place in places:
         if (folder := Path(place, "lib")).is_dir():
             return folder

@@ -1,4 +1,5 @@
 # Written by native/write_stubs.py.
+# ruff: noqa: C408
 
 from collections.abc import Sequence
 from typing import Annotated

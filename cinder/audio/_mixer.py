@@ -61,7 +61,8 @@ class Mixer:
             for id, parent in tree:
                 self._buses[id] = self._engine.add_bus(id, self._buses[parent])
             self._tree = tree
-        for id, strip in [(MASTER, settings), *((bus.id, bus) for bus in settings.buses)]:
+        strips: dict[str, MixerSettings | BusSettings] = {bus.id: bus for bus in settings.buses}
+        for id, strip in (strips | {MASTER: settings}).items():
             self._buses[id].volume_db = strip.volume_db
             self._buses[id].muted = strip.muted
 

@@ -78,9 +78,8 @@ def _binding(words: list[str]) -> Binding:
         raise BadValueError(f"there is no device {quoted(words[0])}. {suggest(words[0], Device)}")
     device = Device(words[0].lower())
     if len(words) == 1:
-        raise BadValueError(
-            f"say which {device}, as in {quoted(f'{device} {code_name(device, 4 if device is Device.KEY else 1)}')}."
-        )
+        example = code_name(device, 4 if device is Device.KEY else 1)
+        raise BadValueError(f'say which {device}, as in "{device} {example}".')
     values: dict[str, object] = {"device": device, "code": code_name(device, code_number(device, words[1]))}
     for option, text in zip(words[2::2], [*words[3::2], ""], strict=False):
         if option.lower() not in _OPTIONS:

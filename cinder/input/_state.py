@@ -77,7 +77,7 @@ class InputState:
             self._note_edges()
 
     def release_all(self, *devices: Device) -> None:
-        """Lets go of everything, or of some devices: for when the window loses focus or a pad is unplugged."""
+        """Lets go of everything, or of some devices, as when focus is lost or a pad is unplugged."""
         for source in list(self._levels):
             if not devices or source[0] in devices:
                 del self._levels[source]

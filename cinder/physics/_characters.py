@@ -176,10 +176,9 @@ class CharacterController(Thing):
     @property
     def settings(self) -> CharacterSettings:
         desc = self._owner._native.character_desc(self._id)
-        values: dict[str, Any] = {name: getattr(desc, name) for name in CharacterSettings.__struct_fields__}
-        return CharacterSettings(
-            **{name: v if isinstance(v, bool) else shortest_float(v) for name, v in values.items()}
-        )
+        values = (getattr(desc, name) for name in CharacterSettings.__struct_fields__)
+        exact: list[Any] = [value if isinstance(value, bool) else shortest_float(value) for value in values]
+        return CharacterSettings(**dict(zip(CharacterSettings.__struct_fields__, exact, strict=True)))
 
     @settings.setter
     def settings(self, settings: CharacterSettings) -> None:

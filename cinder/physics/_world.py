@@ -93,7 +93,7 @@ class PhysicsWorld(Owner):
 
     @property
     def layers(self) -> LayerConfig:
-        """Bodies keep their layer by its place in the list, so layers can be added or renamed, not dropped."""
+        """A body keeps its layer by its place in the list: layers can be added or renamed, not dropped."""
         return self._layers
 
     @layers.setter

@@ -1,6 +1,8 @@
 """SDL's events, turned into plain values."""
 
 import enum
+import os
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from msgspec import Struct
@@ -27,7 +29,11 @@ class TextTyped(Struct, frozen=True):
     text: str
 
 
-Event: TypeAlias = InputEvent | PointerMoved | TextTyped | Signal
+class FileDropped(Struct, frozen=True):
+    path: Path
+
+
+Event: TypeAlias = InputEvent | PointerMoved | TextTyped | FileDropped | Signal
 
 _SIGNALS = {
     sdl3.SDL_EVENT_QUIT: Signal.QUIT,
@@ -44,6 +50,8 @@ def translate(event: Any, pixel_density: float) -> list[Event]:
             return [_input(Device.KEY, event.key.scancode, event.type == sdl3.SDL_EVENT_KEY_DOWN)]
         case sdl3.SDL_EVENT_TEXT_INPUT:
             return [TextTyped(event.text.text.decode(errors="replace"))]
+        case sdl3.SDL_EVENT_DROP_FILE:
+            return [FileDropped(Path(os.fsdecode(event.drop.data)))]
         case sdl3.SDL_EVENT_MOUSE_MOTION:
             motion = event.motion
             moved = _amounts(Device.MOUSE_MOTION, motion.xrel, motion.yrel)

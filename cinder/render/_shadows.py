@@ -8,7 +8,7 @@ from cinder._maths import Floats
 from cinder.render._gpu import Scope
 from cinder.sim import Camera
 
-SUN = np.array([-0.52, 0.70, 0.49]) / np.linalg.norm([-0.52, 0.70, 0.49])
+SUN = np.array([0.72, 0.62, 0.36]) / np.linalg.norm([0.72, 0.62, 0.36])
 """Toward the sun."""
 
 _RADII = (7.0, 30.0)

@@ -71,9 +71,8 @@ def _joints(sim: "Simulation") -> Iterator[Floats]:
         if other:
             links.append((other_anchor, other.position))
         axis = np.multiply(joint.axis, 0.25)
-        yield _colored(
-            [*links, (anchor - axis, anchor + axis), *_crosses([anchor, other_anchor], 0.06)], _JOINT
-        )
+        marks = [links, _rays([anchor - axis], [2 * axis]), _crosses([anchor, other_anchor], 0.06)]
+        yield _colored(np.concatenate([np.array(mark) for mark in marks]), _JOINT)
 
 
 def _crosses(points: ArrayLike, size: float) -> Floats:

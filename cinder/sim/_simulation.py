@@ -79,6 +79,10 @@ class Snapshot(Struct, frozen=True):
 class Simulation:
     """A project, running. The same actions and commands give the same states, bit for bit."""
 
+    player: CharacterController
+    animator: Animator
+    _frames: tuple[Frame, Frame]
+
     def __init__(self, project: Project | None = None, *, workers: int = 2) -> None:
         project = load_project() if project is None else project
         if not isinstance(project, Project):
@@ -243,10 +247,10 @@ class Simulation:
         self._stage.add(document.entities, document)
         self._layout = Layout(self.physics, self._stage.state.instances)
         self._layout.movers.put_at(0)
-        self.player: CharacterController = self.physics.add_character(player.character, name="the player")
+        self.player = self.physics.add_character(player.character, name="the player")
         self._put_player_at_start()
         rig = self._model_of(document).rig
-        self.animator: Animator = self.animation.add(rig, player.animator, name="the player's animator")
+        self.animator = self.animation.add(rig, player.animator, name="the player's animator")
         self._cut()
 
     def _adopt(self, document: Document, cues: CueState) -> None:

@@ -25,8 +25,8 @@ class ResourcesPanel:
         imgui.begin_group()
         overflows = editor.sim.physics.overflows
         if overflows.dropped_events or overflows.crowded_steps:
-            text = f"{overflows.dropped_events} physics events dropped; {overflows.crowded_steps} steps short of room"
-            widgets.note(text, theme.AMBER)
+            dropped, crowded = overflows.dropped_events, overflows.crowded_steps
+            widgets.note(f"Physics: {dropped} events dropped, {crowded} steps short of room", theme.AMBER)
         height = imgui.get_content_region_avail().y - imgui.get_frame_height_with_spacing()
         with widgets.small_font():
             _plot(editor, ImVec2(-1, height))

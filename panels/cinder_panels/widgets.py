@@ -11,7 +11,7 @@ from cinder_panels import theme
 Rect = tuple[float, float, float, float]
 
 marks: dict[str, Rect] = {}
-"""Where each named widget was in the last frame. ImGui's test engine cannot run here, so tests aim at these."""
+"""Where each named widget was in the last frame. Tests aim at these: ImGui's own test engine deadlocks."""
 
 
 def em(count: float = 1) -> float:
@@ -137,5 +137,5 @@ def curve(
     points = np.asarray(xs, float), np.asarray(ys, float)
     spec = implot.Spec(line_color=color, line_weight=em(0.11), fill_color=color, fill_alpha=fill)
     if fill:
-        implot.plot_shaded("##fill", *points, -np.inf, spec)
+        implot.plot_shaded("##fill", *points, implot.get_plot_limits().y.min, spec)
     implot.plot_line("##line", *points, spec)

@@ -1,11 +1,11 @@
-"""What every example shares: the player, its graph, the sounds and the bindings."""
+"""What every example shares: the player, its graph and the sounds."""
 
 from collections.abc import Iterable
 from typing import Any
 
+from assets.generators.examples.bindings import bindings
 from cinder.anim import AnimatorGraph, Blend1D, Condition, Event, Leaf, Parameter, State, Transition
 from cinder.audio import BusSettings, Material, MixerSettings, Route, Variant
-from cinder.input import Binding, Control, Device, InputMap
 from cinder.project import AudioSettings, Document, Entity, Player
 
 FOOTSTEPS = (Event("footstep", 0.0), Event("footstep", 0.5))
@@ -96,26 +96,4 @@ def audio() -> AudioSettings:
             *(Route(source_family=family, output=f"impact_{family}") for family in props),
             Route(output="step_stone"),
         ),
-    )
-
-
-def bindings() -> InputMap:
-    def action(name: str, key: str, button: str) -> Control:
-        return Control(name, "action", (Binding(Device.KEY, key), Binding(Device.PAD_BUTTON, button)))
-
-    def axis(name: str, more: str, less: str, stick: str, sign: float, *others: Binding) -> Control:
-        keys = (Binding(Device.KEY, more), Binding(Device.KEY, less, -1))
-        return Control(name, "axis", (*keys, Binding(Device.PAD_AXIS, stick, sign, 0.15), *others))
-
-    return InputMap(
-        (
-            axis("move_y", "W", "S", "LeftY", -1),
-            axis("move_x", "D", "A", "LeftX", 1),
-            action("jump", "Space", "South"),
-            action("sprint", "LeftShift", "LeftStick"),
-            action("crouch", "C", "East"),
-            action("walk", "X", "LeftShoulder"),
-            axis("look_x", "Right", "Left", "RightX", 1, Binding(Device.MOUSE_MOTION, "X", 0.005)),
-            axis("look_y", "Down", "Up", "RightY", 1, Binding(Device.MOUSE_MOTION, "Y", 0.005)),
-        )
     )

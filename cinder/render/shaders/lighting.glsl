@@ -5,8 +5,8 @@ uniform mat4 shadow_matrices[2];
 uniform vec2 shadow_metres_a_texel;
 uniform float shadow_side;
 
-const vec3 SKY_FILL = vec3(0.36, 0.44, 0.60);
-const vec3 GROUND_FILL = vec3(0.26, 0.24, 0.22);
+const vec3 SKY_FILL = vec3(0.26, 0.33, 0.48);
+const vec3 GROUND_FILL = vec3(0.22, 0.20, 0.19);
 
 float sunlit(vec3 point, vec3 normal) {
     // Stepping out along the normal by a texel or two keeps a surface out of its own shadow.
@@ -44,7 +44,7 @@ vec4 shade(vec3 point, vec3 normal, vec3 albedo, float metallic, float roughness
     light += diffuse * mix(GROUND_FILL, SKY_FILL, normal.y * 0.5 + 0.5);
     vec3 mirrored = mix(GROUND_FILL, HORIZON, smoothstep(-0.3, 0.3, reflect(-view, normal).y));
     grazing *= grazing;
-    light += mirrored * (gloss + grazing * grazing * (1.0 - roughness) * 0.5);
+    light += mirrored * mix(1.0 - roughness, 1.0, metallic) * (gloss + grazing * grazing * 0.5);
 
     float fog = smoothstep(12.0, 110.0, distance);
     return vec4(to_screen(mix(light, sky(-view), fog)), 1.0);

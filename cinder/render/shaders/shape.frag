@@ -7,7 +7,7 @@ float grid(vec2 at) {
     vec2 blur = fwidth(at) + 1e-6;
     vec2 wave = clamp((abs(fract(at * 0.5 - 0.25) - 0.5) * 2.0 - 0.5) / blur * 2.0, -1.0, 1.0);
     float checker = wave.x * wave.y * (1.0 - clamp(max(blur.x, blur.y), 0.0, 1.0));
-    return (1.0 + 0.045 * checker) * (1.0 + 0.55 * lines(at, 0.018) + 0.14 * lines(at * 4.0, 0.03));
+    return (1.0 + 0.045 * checker) * (1.0 + 0.5 * lines(at, 0.016) + 0.12 * lines(at * 4.0, 0.03));
 }
 
 float crate(vec2 at, vec2 half_face) {
@@ -23,7 +23,7 @@ float crate(vec2 at, vec2 half_face) {
 void main() {
     vec2 at = along_surface(local_point);
     // Both are worked out for every pixel, since derivatives are undefined inside a branch.
-    float gridded = grid(at);
+    float gridded = grid(at + along_surface(half_size)); // from a corner, so that it measures the piece
     float boarded = crate(at, along_surface(half_size));
     float pattern = paint.w > 1.5 ? boarded : (paint.w > 0.5 ? gridded : 1.0);
     float roughness = paint.w > 0.5 ? 0.85 : 0.42;

@@ -4,7 +4,7 @@ uniform vec3 sun;
 
 const vec3 ZENITH = vec3(0.10, 0.27, 0.68);
 const vec3 HORIZON = vec3(0.62, 0.74, 0.90);
-const vec3 SUNLIGHT = vec3(1.0, 0.91, 0.78) * 1.55;
+const vec3 SUNLIGHT = vec3(1.0, 0.91, 0.78) * 1.4;
 
 vec3 sky(vec3 direction) {
     float haze = 1.0 - max(direction.y, 0.0);

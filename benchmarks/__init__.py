@@ -1,0 +1,1 @@
+"""Benchmarks, run by `python launch.py bench`. Each module registers its own."""

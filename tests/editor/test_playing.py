@@ -1,0 +1,86 @@
+"""The real window, driven by SDL events alone."""
+
+import math
+
+import pytest
+
+from cinder.input import Binding, Device
+from cinder.platform._sdl import sdl3
+
+JUMP_HEIGHT = "player.character.jump_height"
+
+
+def jump_with(ui, key):
+    ui.editor.traces.last_jump_height = None
+    ui.hold(key, seconds=0.5)
+    ui.wait(0.75)
+    return ui.editor.traces.last_jump_height
+
+
+def test_walk_tune_undo_rebind_and_quit(ui):
+    ui.hold("W", seconds=1)
+    # 4 m/s for a second, less what is lost in getting up to it at 24 m/s².
+    assert ui.player.position == pytest.approx((0, 0, -(4 - 4**2 / (2 * 24))), abs=0.05)
+
+    ui.drag(JUMP_HEIGHT, (0.1, 0.5), (0.4, 0.5), (0.5, 0.5))
+    tuned = ui.editor.document.player.character.jump_height
+    assert tuned == pytest.approx(2, abs=0.05)  # half way along a slider from 0 to 4
+    assert jump_with(ui, "Space") == pytest.approx(tuned, rel=0.02)
+
+    ui.press("LeftCtrl", "Z")
+    assert ui.editor.history.undo_label is None, "one drag is one step of the history"
+    assert jump_with(ui, "Space") == pytest.approx(1.2, rel=0.02)
+
+    ui.click("binding jump + keys 0")
+    ui.hold("J", seconds=0.25)
+    assert ui.player.grounded, "the press that rebinds does not jump"
+    assert ui.editor.document.bindings["jump"].bindings == (
+        Binding(Device.KEY, "J"),
+        Binding(Device.PAD_BUTTON, "South"),
+    )
+    assert jump_with(ui, "Space") is None
+    assert jump_with(ui, "J") == pytest.approx(1.2, rel=0.02)
+
+    ui.press("LeftCtrl", "Q")
+    assert ui.sandbox.running, "it asks about the unsaved binding first"
+    ui.click("discard")
+    assert not ui.sandbox.running
+
+
+def test_quitting_with_nothing_changed_asks_nothing(ui):
+    ui.push(sdl3.SDL_EVENT_QUIT)
+    ui.frames()
+    assert not ui.sandbox.running
+
+
+@pytest.mark.parametrize(("keys", "speed"), [(["LeftShift"], 6.5), (["X"], 1.5), (["C"], 1.2), (["D"], 4)])
+def test_each_gait_reaches_its_speed(ui, keys, speed):
+    ui.hold("W", *keys, seconds=0.5)
+    assert math.hypot(*ui.player.velocity) == pytest.approx(speed, rel=0.01)
+
+
+def test_right_dragging_turns_the_camera_and_with_it_forward(ui):
+    ui.drag("viewport", (0.3, 0.5), (0.4, 0.5), (0.7, 0.5), code="Right")
+    heading = ui.editor.follow.heading
+    assert heading < -0.5, "to the right is clockwise from above"
+    ui.hold("W", seconds=0.5)
+    x, _, z = ui.player.position
+    assert math.atan2(-x, -z) == pytest.approx(heading, abs=1e-3)
+
+
+def test_a_shortcut_does_not_also_move_the_player(ui):
+    ui.key("LeftCtrl", True)
+    ui.hold("S", seconds=0.25)
+    assert ui.player.position == pytest.approx((0, 0, 0), abs=1e-3)
+
+
+def test_pause_step_and_reset(ui):
+    ui.hold("W", seconds=0.5)
+    ui.click("pause")
+    ticks = ui.editor.sim.ticks
+    ui.wait(0.5)
+    assert ui.editor.sim.ticks == ticks
+    ui.click("step")
+    assert ui.editor.sim.ticks == ticks + 1
+    ui.click("reset")
+    assert ui.player.position == pytest.approx((0, 0, 0), abs=1e-3)
