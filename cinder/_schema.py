@@ -189,7 +189,7 @@ def _explain(problem: str, found: object, expected: inspect.Type) -> str:
     if isinstance(expected, inspect.BoolType):
         return f"{shown} will not do; give true or false."
     if "matching regex" in problem:
-        return f"{shown} is not in the right form, which is {problem.partition('regex ')[2]}."
+        return f"{shown} will not do; it must match {problem.partition('regex ')[2]}."
     if problem.startswith("Expected "):
         wanted = problem.replace("`object`", "a table").replace("`array`", "a list").replace("`str`", "text")
         return f"e{wanted[1:]}."

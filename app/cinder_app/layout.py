@@ -94,8 +94,10 @@ def _status_bar(editor: Editor) -> None:
     if imgui.internal.begin_viewport_side_bar("##status", viewport, imgui.Dir.down, height, flags):
         imgui.begin_menu_bar()
         with widgets.small_font():
-            sound = editor.soundscape.engine.device_name or "No sound card"
-            facts = f"{sound}   ·   tick {editor.sim.ticks}   ·   {imgui.get_io().framerate:.0f} fps"
+            facts = f"tick {editor.sim.ticks}"
+            if not editor.soundscape.engine.headless:  # offscreen there is neither sound nor real time
+                sound = editor.soundscape.engine.device_name or "No sound card"
+                facts = f"{sound}   ·   {facts}   ·   {imgui.get_io().framerate:.0f} fps"
             low, em = imgui.get_window_pos(), widgets.em()
             y = low.y + (height - em) / 2
             widgets.draw_text(facts, low.x + viewport.size.x - em, y, theme.DIM, 1)

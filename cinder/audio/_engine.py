@@ -94,8 +94,9 @@ class AudioEngine(Owner):
 
     def __init__(self, *, headless: bool = False, sample_rate: int = 48_000) -> None:
         self.sample_rate = whole(sample_rate, "sample_rate", 8000, 384_000)
+        self.headless = bool(headless)
         with contextlib.nullcontext() if headless else _without_stderr():
-            self._native = native.Engine(bool(headless), self.sample_rate)
+            self._native = native.Engine(self.headless, self.sample_rate)
         self.master = Bus(self, native.MASTER)
         self._sounds: dict[Path, Sound] = {}
 

@@ -70,10 +70,12 @@ def _parse(text: str) -> Document:
     try:
         table = tomllib.loads(_with_literal_paths(text))
     except (ValueError, RecursionError) as error:
-        raise BadValueError(f"this is not valid TOML: {printable(error)}. Mend that line.") from None
+        place = re.search(r"at line (\d+)", str(error))
+        line = quoted(text.split("\n")[int(place[1]) - 1][:120]) if place else "it"
+        raise BadValueError(f"this is not valid TOML: {printable(error)}. Mend {line}.") from None
     version = table.pop(_VERSION_KEY, None)
     if isinstance(version, bool) or not isinstance(version, int | float) or not version >= 1:
-        raise BadValueError(f"a Cinder project begins with `{_VERSION_KEY} = {_VERSION}`; add that line.")
+        raise BadValueError(f"a Cinder project begins with `{_VERSION_KEY} = {_VERSION}`, just so; add or mend that line.")
     if version > _VERSION:
         raise BadValueError(f"this is version {version}, from a newer Cinder. Upgrade Cinder to open it.")
     if "bindings" in table:

@@ -41,6 +41,10 @@ def read_actions(given: Mapping[str, float | bool], bindings: InputMap) -> Actio
     return Actions(**{name: scalar(given[name], name) for name in own if name in given})
 
 
+def put_at_start(controller: CharacterController, player: Player) -> None:
+    controller.teleport(player.position, math.radians(player.heading_degrees))
+
+
 def steer(controller: CharacterController, player: Player, actions: Actions, crouched: bool) -> None:
     settings = player.character
     if crouched:

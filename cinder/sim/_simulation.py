@@ -1,7 +1,6 @@
 """The simulation, and its one way in: the tick."""
 
 import hashlib
-import math
 from collections.abc import Mapping
 from pathlib import Path
 from types import TracebackType
@@ -154,7 +153,7 @@ class Simulation:
             body = self.body(grab.id, grab.part)
             pull(body, grab, sum(part.mass for part in parts) or body.mass)
         if self.player.position[1] < player.position[1] + _LOWEST:
-            self._put_player_at_start()
+            _player.put_at_start(self.player, player)
         _player.steer(self.player, player, wishes, self.player.state.crouched)
         self.physics.step(TICK)
 
@@ -241,17 +240,22 @@ class Simulation:
             raise HandleError("this simulation is closed; make a new one")
 
     def _open(self, document: Document) -> None:
-        player = document.player
+        self._populate(document)
         self._adopt(document, CueState())
-        self.physics.gravity, self.physics.layers = document.physics.gravity, document.physics.collision
-        self._stage.add(document.entities, document)
         self._layout = Layout(self.physics, self._stage.state.instances)
         self._layout.movers.put_at(0)
-        self.player = self.physics.add_character(player.character, name="the player")
-        self._put_player_at_start()
         rig = self._model_of(document).rig
-        self.animator = self.animation.add(rig, player.animator, name="the player's animator")
+        try:
+            self.animator = self.animation.add(rig, document.player.animator, name="the player's animator")
+        except BadValueError as error:
+            raise BadValueError(f"player.animator: {error}") from None
         self._cut()
+
+    def _populate(self, document: Document) -> None:
+        self.physics.gravity, self.physics.layers = document.physics.gravity, document.physics.collision
+        self._stage.add(document.entities, document)
+        self.player = self.physics.add_character(document.player.character, name="the player")
+        _player.put_at_start(self.player, document.player)
 
     def _adopt(self, document: Document, cues: CueState) -> None:
         self._document = document
@@ -262,10 +266,6 @@ class Simulation:
         if path not in self._models:
             self._models[path] = load_model(path)
         return self._models[path]
-
-    def _put_player_at_start(self) -> None:
-        player = self._document.player
-        self.player.teleport(player.position, math.radians(player.heading_degrees))
 
     def _apply_pending(self) -> tuple[Command, ...]:
         commands = tuple(self._pending)
@@ -309,12 +309,18 @@ class Simulation:
             case Reset():
                 self._stage.clear()
                 self._stage.add(self._document.entities, self._document)
-                self._put_player_at_start()
+                _player.put_at_start(self.player, self._document.player)
                 self.animator.play(self._document.player.animator.states[0].id)
                 self._running = _Running(ticks=self.ticks)
 
     def _follow_edit(self, old: Document, new: Document) -> None:
-        if old.physics != new.physics:
+        if old.physics.collision.layers != new.physics.collision.layers:
+            # A body knows its layer by its place in the list, so with a new list they all start again.
+            self._stage.clear()
+            self.physics.remove(self.player)
+            self._populate(new)
+            old = replace(old, entities=new.entities, ragdolls=new.ragdolls)
+        elif old.physics != new.physics:
             self.physics.gravity, self.physics.layers = new.physics.gravity, new.physics.collision
         self._stage.reconcile(old, new)
         if old.player.character != new.player.character:

@@ -221,6 +221,9 @@ void push_body(World& world, Handle handle, Push kind, Float3 amount, std::optio
     JPH::BodyInterface& bodies = world.bodies();
     const BodyID id = body.GetID();
     const Vec3 vector = to_jolt(amount);
+    // Or a body that is held still by a force would fall asleep, and hang there once the force stopped.
+    if (!vector.IsNearZero())
+        bodies.ResetSleepTimer(id);
     switch (kind) {
     case Push::Force:
         return point ? bodies.AddForce(id, vector, to_jolt(*point)) : bodies.AddForce(id, vector);

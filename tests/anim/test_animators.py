@@ -1,0 +1,152 @@
+"""Blend trees and the state graph, on a one-bone rig whose pose can be read as a number."""
+
+import numpy as np
+import pytest
+
+import cinder
+from cinder.anim import (
+    AnimatorGraph,
+    Blend1D,
+    Clip,
+    ClipChannel,
+    Condition,
+    Event,
+    Leaf,
+    Parameter,
+    Rig,
+    Skeleton,
+    Skin,
+    State,
+    Transition,
+)
+
+
+def clip(name, path, duration, first, last):
+    return Clip(
+        name, (ClipChannel(0, path, "LINEAR", np.array([0.0, duration]), np.array([first, last], float)),)
+    )
+
+
+def yaw(degrees):
+    return (0, np.sin(np.radians(degrees) / 2), 0, np.cos(np.radians(degrees) / 2))
+
+
+# x says which clip it is, and y how far through it is.
+RIG = Rig(
+    Skeleton(
+        ("bone",),
+        (0,),
+        (-1,),
+        np.array([[0, 0, 0, 0, 0, 0, 1, 1, 1, 1.0]]),
+        (Skin((0,), np.eye(4)[None], np.eye(4)),),
+    ),
+    [
+        clip("idle", "translation", 4, (0, 0, 0), (0, 1, 0)),
+        clip("walk", "translation", 1, (10, 0, 0), (10, 1, 0)),
+        clip("run", "translation", 0.5, (30, 0, 0), (30, 1, 0)),
+        clip("left", "rotation", 1, yaw(170), yaw(170)),
+        clip("right", "rotation", 1, yaw(-170), yaw(-170)),
+    ],
+)
+GAITS = Blend1D("speed", (Leaf("run", 6, threshold=6), Leaf("idle"), Leaf("walk", 2, threshold=2)))
+
+
+def graph(*states, transitions=()):
+    return AnimatorGraph(parameters=(Parameter("speed"),), states=states, transitions=transitions)
+
+
+def palette(animation, animator):
+    return animation.evaluate([animator])[0][0]
+
+
+@pytest.mark.parametrize(("speed", "x"), [(-1, 0), (0, 0), (0.5, 2.5), (2, 10), (5, 25), (6, 30), (99, 30)])
+def test_a_1d_tree_blends_the_two_nearest_thresholds(animation, speed, x):
+    animator = animation.add(RIG, graph(State("move", GAITS)), phase=0.25)
+    animator.set("speed", speed)
+    assert palette(animation, animator)[:, 3] == pytest.approx((x, 0.25, 0), abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("speed", "match", "rate"),
+    [
+        (1, None, (1 / 4 + 1) / 2),
+        (4, None, (1 + 2) / 2),
+        (1, "speed", 1 / (0.5 * 2)),  # the speed over the blended stride
+        (4, "speed", 4 / (0.5 * 2 + 0.5 * 3)),
+        (9, "speed", 9 / 3),
+        (0, "speed", 1 / 4),
+    ],
+)
+def test_the_phase_advances_at_the_mean_rate_or_with_the_ground(animation, speed, match, rate):
+    animator = animation.add(RIG, graph(State("move", GAITS, match_ground_speed=match)))
+    animator.set("speed", speed)
+    animation.update(0.1)
+    assert animator.status.phase == pytest.approx(rate * 0.1, rel=1e-5)
+
+
+@pytest.mark.parametrize("names", [("left", "right"), ("right", "left")])
+def test_rotations_blend_along_the_short_arc(animation, names):
+    tree = Blend1D("speed", (Leaf(names[0], threshold=-1), Leaf(names[1], threshold=1)))
+    matrix = palette(animation, animation.add(RIG, graph(State("turn", tree))))
+    assert matrix[:, :3] == pytest.approx(np.diag([-1, 1, -1]), abs=1e-5)
+
+
+def test_an_interrupted_fade_goes_on_from_the_pose_that_was_showing(animation):
+    animator = animation.add(RIG, graph(*(State(name, Leaf(name)) for name in ("idle", "walk", "run"))))
+    animator.play("walk", fade=10)
+    animation.update(1)
+    assert palette(animation, animator)[0, 3] == pytest.approx(1, abs=1e-5)
+    animator.play("run", fade=2)
+    assert palette(animation, animator)[0, 3] == pytest.approx(1, abs=1e-5)
+    animation.update(1)
+    assert palette(animation, animator)[0, 3] == pytest.approx(0.5 * 2 + 0.5 * 30, abs=1e-4)
+
+
+def test_a_transition_waits_for_its_condition_and_its_exit_phase(animation):
+    leave = Transition(source="a", target="b", conditions=(Condition("speed", above=1),), exit_phase=0.5)
+    animator = animation.add(
+        RIG, graph(State("a", Leaf("walk")), State("b", Leaf("run")), transitions=(leave,))
+    )
+    states = []
+    for speed in (2, 2, 0, 2):
+        animator.set("speed", speed)
+        animation.update(0.3)
+        states.append(animator.status.state)
+    assert states == ["a", "a", "a", "b"]
+
+
+@pytest.mark.parametrize("dt", [1 / 64, 0.25, 3.5])
+def test_events_fire_once_a_crossing_at_any_step(animation, dt):
+    events = (Event("start", 0), Event("middle", 0.5), Event("end", 1))
+    animation.add(RIG, graph(State("a", Leaf("walk"), events=events)))
+    fired = [event.name for _ in range(round(3.5 / dt)) for event in animation.update(dt)]
+    assert [fired.count(event.name) for event in events] == [4, 4, 3]
+
+
+def test_a_snapshot_brings_back_a_removed_animator_and_its_graph(animation):
+    animator = animation.add(RIG, graph(State("move", GAITS)))
+    animation.update(0.3)
+    before, pose, digest = animation.snapshot(), palette(animation, animator), animation.state_hash()
+    animation.remove(animator)
+    with pytest.raises(cinder.HandleError):
+        animator.set("speed", 1)
+    animation.restore(before)
+    assert (palette(animation, animator) == pose).all()
+    assert animation.state_hash() == digest
+    animation.update(0.1)
+    assert animation.state_hash() != digest
+
+
+@pytest.mark.parametrize(
+    ("broken", "message"),
+    [
+        (graph(State("a", Leaf("wlak"))), 'state "a": no clip "wlak" in the rig. Did you mean "walk"'),
+        (graph(State("a", Blend1D("sped", (Leaf("walk"),)))), 'Did you mean "speed"'),
+        (graph(State("a", Leaf("walk")), State("a", Leaf("run"))), "two of the state"),
+        (graph(State("a", Leaf("walk")), transitions=(Transition(target="b"),)), 'there is no state "b"'),
+        (graph(), "length >= 1"),
+    ],
+)
+def test_a_broken_graph_is_refused(animation, broken, message):
+    with pytest.raises(cinder.BadValueError, match=message):
+        animation.add(RIG, broken)
