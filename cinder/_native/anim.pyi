@@ -86,6 +86,7 @@ class Clip:
         arg0: Rig,
         arg1: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
         arg2: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
+        arg3: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
         /,
     ) -> None: ...
 

@@ -28,9 +28,10 @@ struct Rig {
     std::shared_ptr<const RigData> data;
 };
 
-// Whole poses on one timeline, to be interpolated linearly. Two keys at one time make a step.
+// Whole poses on one timeline. Two keys at one time make a step. Without `curves` they are interpolated
+// linearly. With them, each key has two more rows, c and d, and t (1 - t) (c + t d) is added to that line.
 struct Clip {
-    Clip(const Rig&, Floats times, Floats poses);
+    Clip(const Rig&, Floats times, Floats poses, Floats curves);
     std::shared_ptr<const ClipData> data;
 };
 

@@ -40,7 +40,7 @@ NB_MODULE(anim, m) {
         .def(nb::init<int32_t, uint32_t, float, float, std::vector<Condition>>(), "source"_a, "target"_a,
              "duration"_a, "exit_phase"_a, "conditions"_a);
     nb::class_<Rig>(m, "Rig").def(nb::init<Ints, Floats, Ints, Floats, Ints, Floats>());
-    nb::class_<Clip>(m, "Clip").def(nb::init<const Rig&, Floats, Floats>());
+    nb::class_<Clip>(m, "Clip").def(nb::init<const Rig&, Floats, Floats, Floats>());
     nb::class_<Graph>(m, "Graph")
         .def(nb::init<const Rig&, const std::vector<Clip>&, std::vector<float>, std::vector<Node>,
                       std::vector<State>, std::vector<Event>, std::vector<Transition>>());

@@ -49,6 +49,32 @@ void add_group(const Group& __restrict a, const Group& __restrict b, float t, fl
     }
 }
 
+float on_curve(float a, float b, float c, float d, float t) {
+    return a + t * (b - a) + t * (1 - t) * (c + t * d);
+}
+
+void add_curved(const RigData& rig, const float* a, const float* b, const float* c, float t, float weight,
+                float* sum) {
+    const float* d = c + rig.pose_size();
+    for (size_t group = 0, at = 0; group < rig.groups(); ++group) {
+        Group point;
+        for (auto& row : point)
+            for (size_t i = 0; i < kLanes; ++i, ++at)
+                row[i] = on_curve(a[at], b[at], c[at], d[at], t);
+        // A spline from q to -q passes through zero, which is no rotation and cannot be normalised.
+        for (size_t i = 0; i < kLanes; ++i) {
+            float length = 0;
+            for (size_t k = kRotation; k < kScale; ++k)
+                length += point[k][i] * point[k][i];
+            if (length < 1e-24f)
+                point[kRotation + 3][i] = 1;
+        }
+        add_group(point, point, 0, weight, reinterpret_cast<Group*>(sum)[group]);
+    }
+    for (size_t i = rig.morph_start(); i < rig.pose_size(); ++i)
+        sum[i] += weight * on_curve(a[i], b[i], c[i], d[i], t);
+}
+
 void to_matrices(const Group& __restrict g, float (&__restrict out)[12][kLanes]) {
     for (size_t i = 0; i < kLanes; ++i) {
         const float x = g[3][i], y = g[4][i], z = g[5][i], w = g[6][i];
@@ -118,14 +144,17 @@ Rig::Rig(Ints parents, Floats rest, Ints skin_sizes, Floats skin_to_mesh, Ints j
     data = std::make_shared<const RigData>(std::move(rig));
 }
 
-Clip::Clip(const Rig& rig, Floats times, Floats poses) {
+Clip::Clip(const Rig& rig, Floats times, Floats poses, Floats curves) {
     const size_t row = rig.data->bones() * kChannels + rig.data->morphs;
     require(!times.empty() && poses.size() == times.size() * row, "a clip needs one whole pose for each key");
     require(std::ranges::is_sorted(times), "a clip's keys must be in the order of their times");
-    ClipData clip{rig.data, {times.begin(), times.end()}, {}};
+    require(curves.empty() || curves.size() == 2 * poses.size(), "a curved clip needs two more poses a key");
+    ClipData clip{rig.data, {times.begin(), times.end()}, {}, {}};
     clip.poses.reserve(times.size() * rig.data->pose_size());
     for (size_t key = 0; key < times.size(); ++key)
         append_pose(*rig.data, poses.data() + key * row, clip.poses);
+    for (size_t at = 0; at < curves.size(); at += row)
+        append_pose(*rig.data, curves.data() + at, clip.curves);
     data = std::make_shared<const ClipData>(std::move(clip));
 }
 
@@ -136,6 +165,8 @@ void add_sample(const ClipData& clip, float time, float weight, float* sum) {
     const float t = from == to ? 0 : (time - clip.times[from]) / (clip.times[to] - clip.times[from]);
     const float* a = clip.poses.data() + from * rig.pose_size();
     const float* b = clip.poses.data() + to * rig.pose_size();
+    if (!clip.curves.empty())
+        return add_curved(rig, a, b, clip.curves.data() + 2 * from * rig.pose_size(), t, weight, sum);
     for (size_t group = 0; group < rig.groups(); ++group)
         add_group(groups_of(a)[group], groups_of(b)[group], t, weight, reinterpret_cast<Group*>(sum)[group]);
     for (size_t i = rig.morph_start(); i < rig.pose_size(); ++i)

@@ -42,6 +42,7 @@ struct ClipData {
     std::shared_ptr<const RigData> rig;
     std::vector<float> times;
     std::vector<float> poses;
+    std::vector<float> curves; // two poses a key, or empty
 };
 
 // Adds `weight` of the clip's pose at `time` to `sum`, which starts as zeros.
