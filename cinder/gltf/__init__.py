@@ -1,6 +1,19 @@
-"""Reads glTF 2.0 models: meshes, skins, morph targets and clips."""
+"""Reads glTF 2.0 models: meshes, materials, skins, morph targets and clips."""
 
-from cinder.gltf._load import load_model
-from cinder.gltf._model import MeshPart, Model, Pose, Surface
+from cinder.gltf._cook import cook_model
+from cinder.gltf._load import add_clips, load_model, skeleton_from_gltf
+from cinder.gltf._model import MeshPart, Model, Pose, Surface, Texture
+from cinder.gltf._report import ImportNote
 
-__all__ = ["MeshPart", "Model", "Pose", "Surface", "load_model"]
+__all__ = [
+    "ImportNote",
+    "MeshPart",
+    "Model",
+    "Pose",
+    "Surface",
+    "Texture",
+    "add_clips",
+    "cook_model",
+    "load_model",
+    "skeleton_from_gltf",
+]

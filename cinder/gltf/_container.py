@@ -1,158 +1,150 @@
-"""Opens a .gltf or .glb, told apart by content, and reads its accessors."""
+"""An open glTF file: its buffers, their views, and the accessors into those."""
 
-import base64
-import binascii
-import struct
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
 
-import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from cinder._errors import BadValueError, printable, quoted
-from cinder._files import PathLike, as_path, decode_text, file_error, read_bytes
+from cinder._errors import BadValueError, quoted
+from cinder._files import PathLike, file_error
 from cinder._maths import Float32s
-from cinder.gltf._json import Accessor, Document, item
+from cinder.gltf._document import read_document
+from cinder.gltf._json import Accessor, Meshopt, item
+from cinder.gltf._limits import MOST_ELEMENTS, Budget, require_within
+from cinder.gltf._report import Report
+from cinder.gltf._uris import Fetcher, UnreachableError
 
-_DTYPES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
+_CODES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
+_DTYPES = {component: np.dtype(code) for component, code in _CODES.items()}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT2": 4, "MAT3": 9, "MAT4": 16}
-_UNDERSTOOD_EXTENSIONS = {"KHR_mesh_quantization", "KHR_materials_unlit", "KHR_texture_transform"}
-_MOST_ELEMENTS = 1 << 25
-_JSON_CHUNK, _BINARY_CHUNK = b"JSON", b"BIN\0"
 
 
 class Container:
     def __init__(self, path: Path) -> None:
-        self._path = path
-        data = read_bytes(path)
-        chunks = _split_glb(data) if data.startswith(b"glTF") else {_JSON_CHUNK: memoryview(data)}
-        self.document = _parse(path, bytes(chunks.get(_JSON_CHUNK, b"")))
-        self._embedded = chunks.get(_BINARY_CHUNK)
-        self._buffers: dict[int, bytes | memoryview] = {}
+        self.path = path
+        self.report = Report()
+        self.budget = Budget()
+        self.fetcher = Fetcher(path, self.budget, self.report)
+        self.document, self._embedded = read_document(path, self.report)
+        self._buffers: dict[int, memoryview] = {}
+        self._views: dict[int, memoryview] = {}
 
-    def floats(self, index: int, width: int) -> Float32s:
-        """Rows of `width`, with normalised integers scaled."""
-        accessor, values = self._read(index, width)
-        floats = values.astype(np.float32)
-        if accessor.normalized and values.dtype.kind != "f":
-            floats = np.maximum(floats / np.iinfo(values.dtype).max, -1)
-        if not np.isfinite(floats).all():
-            raise BadValueError(f"accessor {index} holds values that are not numbers")
-        return floats
+    def accessor(self, index: int) -> Accessor:
+        accessor = item(self.document.accessors, index, "accessor")
+        if accessor.count > MOST_ELEMENTS:
+            require_within(accessor.count, MOST_ELEMENTS, f"elements in accessor {index}")
+        return accessor
 
-    def integers(self, index: int, width: int) -> NDArray[np.uint32]:
-        values = self._read(index, width)[1]
-        if values.dtype.kind != "u":
-            raise BadValueError(f"accessor {index} must hold unsigned whole numbers")
+    def floats(self, index: int, *widths: int) -> Float32s:
+        """Rows of one of these widths, with normalised integers scaled. They may not all be finite."""
+        return as_floats(self._read(index, widths), self.document.accessors[index])
+
+    def indices(self, index: int) -> NDArray[np.uint32]:
+        values = self._read(index, (1,))[:, 0]
+        if values.dtype.kind == "f":
+            raise BadValueError(f"accessor {index} holds fractions, where indices are needed")
         return values.astype(np.uint32)
 
-    def _read(self, index: int, width: int) -> tuple[Accessor, NDArray[Any]]:
-        accessor = item(self.document.accessors, index, "accessor")
-        if _WIDTHS[accessor.type] != width:
-            raise BadValueError(f"accessor {index} is a {accessor.type}, where rows of {width} are needed")
-        if accessor.count > _MOST_ELEMENTS:
-            raise BadValueError(f"accessor {index} has {accessor.count} elements, over {_MOST_ELEMENTS}")
-        dtype = np.dtype(_DTYPES[accessor.component_type])
+    def view(self, index: int) -> memoryview:
+        if index not in self._views:
+            view = item(self.document.buffer_views, index, "buffer view")
+            if packed := view.extensions and (view.extensions.meshopt or view.extensions.older_meshopt):
+                self._views[index] = self._unpack(index, packed)
+            else:
+                self._views[index] = self._slice(index, view.buffer, view.byte_offset, view.byte_length)
+        return self._views[index]
+
+    def _read(self, index: int, widths: tuple[int, ...]) -> NDArray[Any]:
+        accessor = self.accessor(index)
+        dtype, count, width = _DTYPES[accessor.component_type], accessor.count, _WIDTHS[accessor.type]
+        if width not in widths:
+            raise BadValueError(
+                f"accessor {index} is a {accessor.type}, where rows of {widths[0]} are needed"
+            )
+        self.budget.spend(4 * count * width, f"accessor {index}")
         if accessor.buffer_view is None:
-            values = np.zeros((accessor.count, width), dtype)
+            values = np.zeros((count, width), dtype)
         else:
-            values = self._view(accessor.buffer_view, accessor.byte_offset, dtype, accessor.count, width)
+            values = self._rows(index, accessor.buffer_view, accessor.byte_offset, dtype, count, width)
         if sparse := accessor.sparse:
             where, what = sparse.indices, sparse.values
-            kind = np.dtype(_DTYPES[where.component_type])
-            changed = self._view(where.buffer_view, where.byte_offset, kind, sparse.count, 1)[:, 0]
-            if sparse.count and changed.max() >= accessor.count:
-                raise BadValueError(f"accessor {index} has a sparse index past its end")
+            kind = _DTYPES[where.component_type]
+            changed = self._rows(index, where.buffer_view, where.byte_offset, kind, sparse.count, 1)[:, 0]
+            if sparse.count > count or (sparse.count and changed.max() >= count):
+                raise BadValueError(f"accessor {index} has a sparse index past its {count} elements")
             values = values.copy()
-            values[changed] = self._view(what.buffer_view, what.byte_offset, dtype, sparse.count, width)
-        return accessor, values
+            values[changed] = self._rows(
+                index, what.buffer_view, what.byte_offset, dtype, sparse.count, width
+            )
+        return values
 
-    def _view(self, index: int, offset: int, dtype: np.dtype[Any], count: int, width: int) -> NDArray[Any]:
+    def _rows(
+        self, accessor: int, view: int, offset: int, dtype: np.dtype[Any], count: int, width: int
+    ) -> NDArray[Any]:
         if count == 0:
             return np.empty((0, width), dtype)
-        view = item(self.document.buffer_views, index, "buffer view")
-        data = self._buffer(view.buffer)
-        stride = view.byte_stride or width * dtype.itemsize
-        needed = offset + stride * (count - 1) + width * dtype.itemsize
-        if needed > view.byte_length or view.byte_offset + view.byte_length > len(data):
-            raise BadValueError(f"buffer view {index} reaches past the end of its data")
-        return np.ndarray((count, width), dtype, data, view.byte_offset + offset, (stride, dtype.itemsize))
+        data, size = self.view(view), width * dtype.itemsize
+        stride = self.document.buffer_views[view].byte_stride or size
+        if stride < size:
+            raise BadValueError(f"accessor {accessor} has elements of {size} bytes, at a stride of {stride}")
+        if offset + stride * (count - 1) + size > len(data):
+            raise BadValueError(f"accessor {accessor} reaches past the end of buffer view {view}")
+        return np.ndarray((count, width), dtype, data, offset, (stride, dtype.itemsize))
 
-    def _buffer(self, index: int) -> bytes | memoryview:
+    def _slice(self, view: int, buffer: int, offset: int, length: int) -> memoryview:
+        data = self._buffer(buffer)
+        if offset + length > len(data):
+            raise BadValueError(f"buffer view {view} reaches past the end of buffer {buffer}")
+        return data[offset : offset + length]
+
+    def _unpack(self, view: int, packed: Meshopt) -> memoryview:
+        import meshopt  # few files need it
+
+        data = self._slice(view, packed.buffer, packed.byte_offset, packed.byte_length)
+        self.budget.spend(packed.count * packed.byte_stride, f"buffer view {view}")
+        try:
+            rows = meshopt.decode_gltf_buffer(
+                bytes(data), packed.count, packed.byte_stride, packed.mode, packed.filter
+            )
+        except (ValueError, RuntimeError) as error:
+            raise BadValueError(f"the meshopt data of buffer view {view} is damaged ({error})") from None
+        return memoryview(rows.tobytes())
+
+    def _buffer(self, index: int) -> memoryview:
         if index not in self._buffers:
-            uri = item(self.document.buffers, index, "buffer").uri
-            if uri is not None:
-                self._buffers[index] = self._fetch(uri)
+            buffer = item(self.document.buffers, index, "buffer")
+            if buffer.uri:
+                try:
+                    data = memoryview(self.fetcher.fetch(buffer.uri))
+                except UnreachableError as error:
+                    raise file_error(self.path, f"buffer {index} {error}") from None
             elif self._embedded is not None and index == 0:
-                self._buffers[index] = self._embedded
+                data = self._embedded
             else:
                 raise BadValueError(f"buffer {index} has no data")
+            if len(data) < buffer.byte_length:
+                file = self.fetcher.files.get(buffer.uri or "")
+                raise BadValueError(
+                    f"buffer {index}{f', in {quoted(file.name)},' if file else ''} is cut short: "
+                    f"it should have {buffer.byte_length:,} bytes and has {len(data):,}"
+                )
+            self._buffers[index] = data
         return self._buffers[index]
 
-    def _fetch(self, uri: str) -> bytes:
-        if uri.startswith("data:"):
-            try:
-                return base64.b64decode(uri.partition(",")[2])
-            except (binascii.Error, ValueError):
-                raise BadValueError("an embedded buffer is not valid base64") from None
-        if uri.startswith(("//", "\\\\")) or len(urlsplit(uri.partition("/")[0]).scheme) > 1:
-            raise file_error(self._path, f"{quoted(uri)} is not a local file. Put it beside the model.")
-        return read_bytes(self._path.parent / _relative_path(uri))
 
-
-def _relative_path(uri: str) -> str:
-    return unquote(uri).replace("\\", "/")
+def as_floats(values: NDArray[Any], accessor: Accessor) -> Float32s:
+    floats = values.astype(np.float32, order="C", copy=False)
+    stored = _DTYPES[accessor.component_type]
+    if accessor.normalized and values.dtype.kind != "f" and stored.kind != "f":
+        return np.asarray(np.maximum(floats / np.iinfo(stored).max, -1), np.float32)
+    return floats
 
 
 def companion_files(path: PathLike) -> list[str]:
     """The files that a model refers to in or below its folder, which must travel with it."""
-    file = as_path(path)
-    try:
-        document = Container(file).document
-    except BadValueError as error:
-        raise file_error(file, f"{error}.") from None
-    uris = [each.uri for each in document.buffers] + [each.uri for each in document.images]
-    names = [_relative_path(uri) for uri in uris if uri and not uri.startswith("data:")]
-    below = [name for name in names if not Path(name).is_absolute() and ".." not in Path(name).parts]
-    return [name for name in below if (file.parent / name).is_file()]
+    from cinder.gltf._load import companion_files
 
-
-def _split_glb(data: bytes) -> dict[bytes, memoryview]:
-    if len(data) < 20:
-        raise BadValueError("it is cut short")
-    version, length = struct.unpack_from("<II", data, 4)
-    if version != 2:
-        raise BadValueError(f"it is glTF version {version}, and Cinder reads version 2")
-    if length > len(data):
-        raise BadValueError(f"it is cut short: it should have {length} bytes and has {len(data)}")
-    chunks: dict[bytes, memoryview] = {}
-    offset = 12
-    while offset + 8 <= length:
-        size, kind = struct.unpack_from("<I4s", data, offset)
-        offset += 8 + size
-        if offset > length:
-            raise BadValueError("a chunk reaches past the end of the file")
-        chunks.setdefault(kind, memoryview(data)[offset - size : offset])
-    return chunks
-
-
-def _parse(path: Path, data: bytes) -> Document:
-    if data.startswith((b"Kaydara FBX", b"; FBX")):
-        raise file_error(path, "this is an FBX file. Convert it to glTF, for example with Blender.")
-    if data.startswith(b"version https://git-lfs"):
-        raise file_error(path, "this is a Git LFS pointer, not the model. Run `git lfs pull`.")
-    try:
-        document = msgspec.json.decode(decode_text(data).rstrip("\0"), type=Document, strict=False)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise BadValueError(f"it is not valid glTF ({printable(error)})") from None
-    if not document.asset.version.startswith("2"):
-        raise BadValueError(f"it is glTF version {printable(document.asset.version)}, and Cinder reads 2")
-    for extension in document.extensions_required:
-        if extension not in _UNDERSTOOD_EXTENSIONS:
-            problem = (
-                f"it needs the extension {quoted(extension)}, which Cinder lacks. Export it without that."
-            )
-            raise file_error(path, problem)
-    return document
+    folder = Path(path).parent
+    below = [file.relative_to(folder) for file in companion_files(path) if file.is_relative_to(folder)]
+    return [file.as_posix() for file in below if ".." not in file.parts]

@@ -1,97 +1,137 @@
-"""Builds a model from a glTF file."""
+"""Builds a model from a glTF file, and adds other files' clips to it."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 
-from cinder._errors import BadValueError, printable
+from cinder._errors import BadValueError, printable, quoted
 from cinder._files import PathLike, as_path, file_error
-from cinder._maths import Floats
-from cinder.anim import Clip, ClipChannel, Rig, Skeleton, Skin
+from cinder._maths import whole
+from cinder.anim import Clip, Rig, Skeleton, bind_clip, load_clip
+from cinder.anim._cooked import CLIP_MAGIC
+from cinder.gltf._animations import ClipReader, free_name
 from cinder.gltf._container import Container
-from cinder.gltf._json import Animation, Mesh, Node, item
-from cinder.gltf._meshes import Placement, read_part
-from cinder.gltf._model import MeshPart, Model
-from cinder.gltf._nodes import NodeTree
+from cinder.gltf._limits import LimitError
+from cinder.gltf._model import Model
+from cinder.gltf._report import Report
+from cinder.gltf._scene import SceneReader
+
+Progress = Callable[[float, str], None]
+# What exporters call the only clip of a file, which says less than the file's own name.
+_STOCK_NAME = re.compile(r".*mixamo\.com.*|.*Take 001.*|Clip 0|Animation|Scene")
 
 
-def load_model(path: PathLike) -> Model:
-    """Reads a .gltf or .glb file."""
+def load_model(path: PathLike, *, progress: Progress | None = None) -> Model:
+    """Reads a .gltf or .glb file.
+
+    `progress` is told the share that is done and what comes next. It may raise, to stop the import.
+    """
     file = as_path(path)
     try:
-        container = Container(file)
-        warnings = ["Textures are not drawn."] if container.document.images else []
-        skeleton, parts = _read_scene(container, warnings)
-        clips = [_read_clip(container, each, i) for i, each in enumerate(container.document.animations)]
-        rig = Rig(skeleton, clips, name=printable(file.name))
+        with np.errstate(all="ignore"):  # whatever overflows is then found by the checks on its values
+            return _read(file, progress or (lambda share, step: None))
+    except LimitError as error:
+        raise file_error(file, f"{error}. Simplify it, or split it into several files.") from None
     except BadValueError as error:
         raise file_error(file, f"{error}. Export the model again as glTF 2.0.") from None
-    return Model(file, rig, tuple(parts), tuple(dict.fromkeys(warnings)))
+    except MemoryError:
+        raise file_error(
+            file, "there is not enough memory to import it. Simplify it, or free some."
+        ) from None
 
 
-def _read_scene(file: Container, warnings: list[str]) -> tuple[Skeleton, list[MeshPart]]:
-    nodes = file.document.nodes
-    tree = NodeTree(file.document)
-    skins: list[Skin] = []
-    morphs: dict[int, tuple[float, ...]] = {}
-    parts: list[MeshPart | None] = []
-    first_joint = first_morph = 0
-    for index in tree.shown:
-        node = nodes[index]
-        if node.mesh is None:
-            continue
-        mesh = item(file.document.meshes, node.mesh, "mesh")
-        # glTF ignores a skinned mesh's own transform, so the palette undoes the one it is drawn with.
-        transform = tree.world[tree.bone_of[index]]
-        if not np.isfinite(transform).all() or np.linalg.cond(transform) > 1e6:
-            transform = np.eye(4)
-        skin = _read_skin(file, tree, index, np.linalg.inv(transform))
-        weights = _rest_weights(node, mesh)
-        skinned = node.skin is not None
-        placement = Placement(first_joint, len(skin.bones), skinned, first_morph, len(weights), transform)
-        parts += [read_part(file, primitive, placement, warnings) for primitive in mesh.primitives]
-        skins.append(skin)
-        if weights:
-            morphs[index] = weights
-        first_joint += len(skin.bones)
-        first_morph += len(weights)
-    names = tuple(nodes[index].name for index in tree.order)
-    skeleton = Skeleton(names, tuple(tree.order), tuple(tree.parents), tree.rest, tuple(skins), morphs)
-    return skeleton, [part for part in parts if part]
+def _read(path: Path, progress: Progress) -> Model:
+    progress(0, "Reading the file")
+    file = Container(path)
+    document = file.document
+    scene = SceneReader(file)
+    scene.read_meshes(lambda share: progress(0.1 + 0.6 * share, "Reading meshes and textures"))
+    skeleton = scene.skeleton()
+    reader, clips = ClipReader(file, skeleton), []
+    for index, animation in enumerate(document.animations):
+        progress(0.7 + 0.3 * index / len(document.animations), "Reading clips")
+        clips.append(reader.read(animation, index))
+    if document.cameras:
+        file.report.ignored(f"Cameras, of which it has {len(document.cameras)}.")
+    return Model(
+        path=path,
+        rig=Rig(skeleton, clips, name=printable(path.name)),
+        parts=tuple(scene.parts),
+        skins=scene.skins(),
+        morph_names=scene.morph_names,
+        files=tuple(dict.fromkeys(file.fetcher.files.values())),
+        report=file.report.notes(),
+    )
 
 
-def _read_skin(file: Container, tree: NodeTree, node: int, to_mesh: Floats) -> Skin:
-    index = file.document.nodes[node].skin
-    if index is None:
-        return Skin((tree.bone_of[node],), np.eye(4)[None], to_mesh)
-    skin = file.document.skins[index]
-    count = len(skin.joints)
-    inverse_binds: Floats = np.tile(np.eye(4), (count, 1, 1))
-    if skin.inverse_bind_matrices is not None:
-        inverse_binds = (
-            file.floats(skin.inverse_bind_matrices, 16).reshape(-1, 4, 4).transpose(0, 2, 1)[:count]
-        )
-        if len(inverse_binds) < count:
-            raise BadValueError(
-                f"skin {index} has {count} joints but {len(inverse_binds)} inverse bind matrices"
-            )
-    return Skin(tuple(tree.bone_of[joint] for joint in skin.joints), inverse_binds, to_mesh)
+def skeleton_from_gltf(model: Model | PathLike, skin: int = 0) -> Skeleton:
+    """One skin's joints and their ancestors, parents first, with that skin's palette."""
+    model = model if isinstance(model, Model) else load_model(model)
+    if not model.skins:
+        raise BadValueError(f"{model.rig.name} has no skin. Its nodes are the bones of its rig's skeleton.")
+    chosen = model.skins[whole(skin, f"the skin of {model.rig.name}", 0, len(model.skins) - 1)]
+    everything = model.rig.skeleton
+    needed: set[int] = set()
+    for bone in chosen.bones:
+        while bone >= 0 and bone not in needed:
+            needed.add(bone)
+            bone = everything.parents[bone]
+    kept = sorted(needed)
+    renumbered = {old: new for new, old in enumerate(kept)}
+    nodes = tuple(everything.nodes[bone] for bone in kept)
+    return Skeleton(
+        names=tuple(everything.names[bone] for bone in kept),
+        nodes=nodes,
+        parents=tuple(renumbered.get(everything.parents[bone], -1) for bone in kept),
+        rest=everything.rest[kept],
+        skins=(replace(chosen, bones=tuple(renumbered[bone] for bone in chosen.bones)),),
+        morphs={node: everything.morphs[node] for node in nodes if node in everything.morphs},
+    )
 
 
-def _rest_weights(node: Node, mesh: Mesh) -> tuple[float, ...]:
-    count = max((len(primitive.targets) for primitive in mesh.primitives), default=0)
-    return (*(node.weights or mesh.weights or ()), *[0.0] * count)[:count]
+def add_clips(model: Model, *paths: PathLike) -> Model:
+    """The model with the clips of these glTF or .cclip files too. Its report lists what did not bind."""
+    if not isinstance(model, Model):
+        raise BadValueError(f"expected what load_model() returned, not a {type(model).__name__}")
+    rig, report = model.rig, Report()
+    clips = {clip.name: clip for clip in rig.clips}
+    for file in map(as_path, paths):
+        offered = _clips_of(file)
+        if not offered:
+            raise file_error(file, "it has no clips. Export it again with its animations.")
+        bindings = [bind_clip(clip, rig.skeleton) for clip in offered]
+        unbound = list(dict.fromkeys(quoted(name) for _, names in bindings for name in names))
+        if unbound and not any(clip.channels for clip, _ in bindings):
+            problem = f"none of the bones that it moves ({', '.join(unbound[:3])}, ...) is in {rig.name}."
+            raise file_error(file, f"{problem} Use clips that were made for this rig, or retarget them.")
+        if unbound:
+            report.ignored(f"Nodes that {quoted(file.name)} moves, and that did not bind to a bone", *unbound)
+        for clip, _ in bindings:
+            stock = len(offered) == 1 and _STOCK_NAME.fullmatch(clip.name)
+            name = free_name(file.stem if stock else clip.name, clips, report)
+            clips[name] = replace(clip, name=name)
+    rig = Rig(rig.skeleton, list(clips.values()), name=rig.name)
+    return replace(model, rig=rig, report=model.report + report.notes())
 
 
-def _read_clip(file: Container, animation: Animation, index: int) -> Clip:
-    channels = []
-    for channel in animation.channels:
-        node, path = channel.target.node, channel.target.path
-        if node is None or path not in ("translation", "rotation", "scale", "weights"):
-            continue
-        sampler = item(animation.samplers, channel.sampler, "animation sampler")
-        times = file.floats(sampler.input, 1)[:, 0]
-        values = file.floats(sampler.output, {"rotation": 4, "weights": 1}.get(path, 3))
-        rows = len(times) * (3 if sampler.interpolation == "CUBICSPLINE" else 1)
-        if path == "weights" and rows and len(values) % rows == 0:
-            values = values.reshape(rows, len(values) // rows)
-        channels.append(ClipChannel(node, path, sampler.interpolation, times, values))  # type: ignore[arg-type]
-    return Clip(animation.name or f"Clip {index}", tuple(channels))
+def companion_files(path: PathLike) -> tuple[Path, ...]:
+    """The other files that a model or a file of clips is read from, which must travel with it."""
+    file = as_path(path)
+    return () if _is_cooked(file) else load_model(file).files
+
+
+def _clips_of(file: Path) -> Sequence[Clip]:
+    return [load_clip(file)] if _is_cooked(file) else load_model(file).rig.clips
+
+
+def _is_cooked(file: Path) -> bool:
+    try:
+        if file.is_file():
+            with file.open("rb") as stream:
+                return stream.read(4) == CLIP_MAGIC or file.suffix.lower() == ".cclip"
+    except OSError:
+        pass  # either reader says why
+    return False

@@ -1,102 +1,113 @@
-"""Reads one glTF primitive into a mesh part."""
+"""Reads a mesh's primitives into parts."""
+
+import itertools
 
 import numpy as np
-from msgspec import Struct
 from numpy.typing import NDArray
 
-from cinder._errors import BadValueError
-from cinder._maths import Float32s, Floats
+from cinder._maths import Float32s
 from cinder.gltf._container import Container
-from cinder.gltf._json import Primitive, item
-from cinder.gltf._model import MeshPart, Surface
+from cinder.gltf._json import Mesh, Primitive
+from cinder.gltf._materials import Materials
+from cinder.gltf._model import MeshPart
+from cinder.gltf._vertices import TRIANGLES, Vertices
 
-_TRIANGLES, _STRIP, _FAN = 4, 5, 6
-
-
-class Placement(Struct, frozen=True):
-    """How a node's primitives hang on the rig."""
-
-    first_joint: int
-    joint_count: int
-    skinned: bool
-    first_morph: int
-    morph_count: int
-    transform: Floats
+_INFLUENCES = 4
+_ROUNDING = 0.01  # four weights stored as bytes can miss their sum by nearly this
 
 
 def read_part(
-    file: Container, primitive: Primitive, placement: Placement, warnings: list[str]
+    file: Container, materials: Materials, primitive: Primitive, mesh: str, *, skinned: bool
 ) -> MeshPart | None:
-    attributes = primitive.attributes
-    if primitive.mode not in (_TRIANGLES, _STRIP, _FAN) or "POSITION" not in attributes:
-        warnings.append("Points and lines are ignored.")
+    """Not yet placed: its joints count from its skin's first, and its morphs from its node's."""
+    report = file.report
+    if primitive.mode < TRIANGLES:
+        report.ignored("Points and lines, which are not drawn", mesh)
         return None
-    positions = file.floats(attributes["POSITION"], 3)
-    count = len(positions)
-
-    def per_vertex(source: dict[str, int], name: str, width: int) -> Float32s:
-        values = file.floats(source[name], width) if name in source else np.zeros((count, width), np.float32)
-        if len(values) != count:
-            raise BadValueError(f"a mesh has {count} positions but {len(values)} of {name}")
-        return values
-
-    triangles = _triangles(file, primitive, count)
-    if not len(triangles):
+    vertices = Vertices(file, primitive, mesh) if "POSITION" in primitive.attributes else None
+    if vertices is None or not len(triangles := vertices.triangles()):
+        report.ignored("Primitives with no triangles", mesh)
         return None
-    normals = (
-        per_vertex(attributes, "NORMAL", 3) if "NORMAL" in attributes else _normals(positions, triangles)
-    )
-    joints, weights = np.zeros((count, 4), np.uint32), np.zeros((count, 4), np.float32)
-    if placement.skinned:
-        weights = np.maximum(per_vertex(attributes, "WEIGHTS_0", 4), 0)
-        joints = (
-            np.where(weights > 0, per_vertex(attributes, "JOINTS_0", 4), 0).clip(0, 2**31).astype(np.uint32)
-        )
-        if joints.max() >= placement.joint_count:
-            raise BadValueError(
-                f"a vertex uses joint {joints.max()}, but its skin has {placement.joint_count}"
-            )
-        if "JOINTS_1" in attributes:
-            warnings.append("Only the first four joints of each vertex are used.")
-    weights[weights.sum(axis=1) == 0, 0] = 1
-    targets = [*primitive.targets, *[{}] * placement.morph_count][: placement.morph_count]
+    positions = vertices.attribute("POSITION", 3)
+    normals = vertices.attribute("NORMAL", 3) if "NORMAL" in vertices else None
+    if normals is None or not normals.any():
+        normals = None
+        report.corrected("Meshes with no normals are shaded flat", mesh)
+    colors = vertices.attribute("COLOR_0", 4, 3) if "COLOR_0" in vertices else None
+    if colors is not None and colors.shape[1] == 3:
+        colors = np.pad(colors, ((0, 0), (0, 1)), constant_values=1)
+
+    surface = materials.surface(primitive.material, vertex_colors=colors is not None)
+    uvs = {}
+    for number in sorted({texture.uv_set for texture in surface.maps.values()}):
+        if f"TEXCOORD_{number}" in vertices:
+            uvs[number] = vertices.attribute(f"TEXCOORD_{number}", 2)
+        else:
+            uvs[number] = np.zeros((vertices.count, 2), np.float32)
+            report.missing(f"TEXCOORD_{number}, which their textures need; export these with UVs", mesh)
+
+    if any(name not in ("POSITION", "NORMAL", "TANGENT") for target in primitive.targets for name in target):
+        report.ignored("Morphing of colours and texture coordinates", mesh)
+    joints, weights = _influences(file, vertices, mesh) if skinned else _rigid(vertices.count)
     return MeshPart(
         positions=positions,
         normals=normals,
+        colors=colors,
+        uvs=uvs,
         triangles=triangles,
-        joints=joints + np.uint32(placement.first_joint),
-        weights=weights / weights.sum(axis=1, keepdims=True),
-        morph_positions=np.array([per_vertex(t, "POSITION", 3) for t in targets], "f4").reshape(-1, count, 3),
-        morph_normals=np.array([per_vertex(t, "NORMAL", 3) for t in targets], "f4").reshape(-1, count, 3),
-        first_morph=placement.first_morph,
-        transform=placement.transform,
-        surface=_surface(file, primitive),
+        joints=joints,
+        weights=weights,
+        morph_positions=vertices.displacements("POSITION"),
+        morph_normals=vertices.displacements("NORMAL"),
+        first_morph=0,
+        transform=np.eye(4),
+        surface=surface,
     )
 
 
-def _triangles(file: Container, primitive: Primitive, count: int) -> NDArray[np.uint32]:
-    if primitive.indices is None:
-        indices = np.arange(count, dtype=np.uint32)
-    else:
-        indices = file.integers(primitive.indices, 1)[:, 0]
-    if len(indices) and indices.max() >= count:
-        raise BadValueError(f"a triangle uses vertex {indices.max()}, but its mesh has {count}")
-    if primitive.mode == _TRIANGLES:
-        return indices[: len(indices) // 3 * 3].reshape(-1, 3)
-    i = np.arange(max(len(indices) - 2, 0))
-    corners = (i, i + 1 + i % 2, i + 2 - i % 2) if primitive.mode == _STRIP else (i + 1, i + 2, 0 * i)
-    return indices[np.stack(corners, axis=1)]
+def target_count(mesh: Mesh) -> int:
+    return max((len(primitive.targets) for primitive in mesh.primitives), default=0)
 
 
-def _normals(positions: Float32s, triangles: NDArray[np.uint32]) -> Float32s:
-    a, b, c = positions.astype(float)[triangles.T]
-    sums = np.zeros(positions.shape)
-    np.add.at(sums, triangles, np.cross(b - a, c - a)[:, None])
-    return np.asarray(sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-30), np.float32)
+def target_names(mesh: Mesh) -> tuple[str, ...]:
+    """glTF has no place for them, but exporters agree on this one."""
+    extras = (mesh.extras, *(primitive.extras for primitive in mesh.primitives))
+    lists = (each.get("targetNames") for each in extras if isinstance(each, dict))
+    names = next((each for each in lists if isinstance(each, list)), [])
+    return tuple(
+        names[i] if i < len(names) and isinstance(names[i], str) and names[i] else f"Target {i}"
+        for i in range(target_count(mesh))
+    )
 
 
-def _surface(file: Container, primitive: Primitive) -> Surface:
-    if primitive.material is None:
-        return Surface()
-    pbr = item(file.document.materials, primitive.material, "material").pbr_metallic_roughness
-    return Surface(pbr.base_color_factor, pbr.metallic_factor, pbr.roughness_factor) if pbr else Surface()
+def _rigid(count: int) -> tuple[NDArray[np.uint32], Float32s]:
+    weights = np.broadcast_to(np.array([1, 0, 0, 0], np.float32), (count, _INFLUENCES))
+    return np.zeros((count, _INFLUENCES), np.uint32), weights
+
+
+def _influences(file: Container, vertices: Vertices, mesh: str) -> tuple[NDArray[np.uint32], Float32s]:
+    report = file.report
+    sets = list(
+        itertools.takewhile(
+            lambda n: f"JOINTS_{n}" in vertices and f"WEIGHTS_{n}" in vertices, itertools.count()
+        )
+    )
+    joints = np.hstack([vertices.attribute(f"JOINTS_{n}", 4) for n in sets])
+    weights = np.hstack([vertices.attribute(f"WEIGHTS_{n}", 4) for n in sets])
+    if (weights < 0).any():
+        report.corrected("Negative skin weights were set to zero", mesh)
+        weights = np.maximum(weights, np.float32(0))
+    sums = weights.sum(axis=1)
+    if (np.abs(sums[sums > 0] - 1) > _ROUNDING).any():
+        report.corrected("Skin weights that did not sum to one were normalised", mesh)
+    if len(sets) > 1:
+        if (np.count_nonzero(weights, axis=1) > _INFLUENCES).any():
+            report.corrected("Vertices with more than four joint influences keep the largest four", mesh)
+        largest = np.argsort(-weights, axis=1, kind="stable")[:, :_INFLUENCES]
+        joints, weights = (np.take_along_axis(each, largest, axis=1) for each in (joints, weights))
+    if (sums == 0).any():
+        report.corrected("Vertices with no skin weights follow their first joint", mesh)
+        weights[sums == 0, 0] = 1
+    # Exporters leave anything in a slot that has no weight.
+    joints = np.where(weights > 0, np.where(joints < 0, 2**31, joints.clip(max=2**31)), 0)
+    return joints.astype(np.uint32), weights / weights.sum(axis=1, keepdims=True)

@@ -1,28 +1,62 @@
 """A loaded model, and its poses."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Literal, TypeAlias
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from cinder._maths import Float32s, Floats
-from cinder.anim import Rig, RigPose
+from cinder._maths import Float32s, Floats, Vec3
+from cinder.anim import Rig, RigPose, Skin
+from cinder.gltf._report import ImportNote
+
+MapName: TypeAlias = Literal["color", "metal_roughness", "normal", "occlusion", "emissive"]
+Wrap: TypeAlias = Literal["repeat", "clamp", "mirror"]
 
 
-class Surface(Struct, frozen=True):
-    """How a mesh part looks. The colour is linear RGBA."""
+class Texture(Struct, frozen=True, eq=False):
+    """An image, and how it is laid on a mesh."""
 
+    pixels: NDArray[np.uint8]
+    """(height, width, RGBA). The top row is first, at v = 0."""
+    uv_set: int = 0
+    transform: tuple[Vec3, Vec3] = ((1, 0, 0), (0, 1, 0))
+    """Two rows, which act on (u, v, 1)."""
+    wrap: tuple[Wrap, Wrap] = ("repeat", "repeat")
+    smooth: bool = True
+    mipmaps: bool = True
+
+
+class Surface(Struct, frozen=True, eq=False, kw_only=True):
+    """How a mesh part looks: glTF's metal-roughness material. Colours are linear."""
+
+    name: str = ""
     color: tuple[float, float, float, float] = (0.8, 0.8, 0.8, 1.0)
     metallic: float = 0.0
     roughness: float = 0.6
+    emissive: Vec3 = (0, 0, 0)
+    normal_scale: float = 1.0
+    occlusion_strength: float = 1.0
+    maps: Mapping[MapName, Texture] = {}
+    """The colour and emissive maps are in sRGB."""
+    alpha_mode: Literal["OPAQUE", "MASK", "BLEND"] = "OPAQUE"
+    alpha_cutoff: float = 0.5
+    double_sided: bool = False
+    unlit: bool = False
 
 
-class MeshPart(Struct, frozen=True, eq=False):
+class MeshPart(Struct, frozen=True, eq=False, kw_only=True):
     """Triangles of one surface on one node. A rigid part is skinned too, wholly to its own node."""
 
     positions: Float32s
-    normals: Float32s
+    normals: Float32s | None
+    """None: it is shaded flat."""
+    colors: Float32s | None
+    """(n, 4), linear."""
+    uvs: Mapping[int, Float32s]
+    """The sets of texture coordinates that its surface uses."""
     triangles: NDArray[np.uint32]
     joints: NDArray[np.uint32]
     """(n, 4) indices into a pose's palette."""
@@ -36,15 +70,30 @@ class MeshPart(Struct, frozen=True, eq=False):
     """The 4x4 that takes the skinned vertices to model space: its node's, at rest."""
     surface: Surface
 
+    def main_joint(self) -> int:
+        """The entry of the palette that carries most of it, and so says whether it is mirrored."""
+        first = self.joints.min()
+        return int(first + np.bincount((self.joints - first).ravel(), self.weights.ravel()).argmax())
 
-class Model(Struct, frozen=True, eq=False):
+
+class Model(Struct, frozen=True, eq=False, kw_only=True):
     """The default scene of a glTF file. Each of its nodes is a bone of `rig`."""
 
     path: Path
     rig: Rig
     parts: tuple[MeshPart, ...]
-    warnings: tuple[str, ...]
-    """What was corrected or ignored."""
+    skins: tuple[Skin, ...]
+    """The file's skins, in its order, over the bones of `rig`."""
+    morph_names: Mapping[int, tuple[str, ...]]
+    """By glTF node index."""
+    files: tuple[Path, ...]
+    """The buffers and images that lie outside it."""
+    report: tuple[ImportNote, ...]
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """The report's lines."""
+        return tuple(note.text for note in self.report)
 
     def sample(self, clip: int | str | None = None, time: float = 0) -> "Pose":
         """A clip, by index or name, at a glTF time. None is the rest pose."""
@@ -69,13 +118,21 @@ class Pose:
     def vertices(self, part: MeshPart) -> Floats:
         """A part's positions in scene space, morphed and skinned on the CPU."""
         weights = self._posed.morphs[part.first_morph :][: len(part.morph_positions)]
-        points = part.positions + np.tensordot(weights, part.morph_positions, axes=1)
-        matrices = part.transform[:3, :3] @ np.einsum(
-            "vk,vkij->vij", part.weights, self._posed.palette[part.joints]
-        )
-        return np.asarray(
-            np.einsum("vij,vj->vi", matrices[..., :3], points) + matrices[..., 3] + part.transform[:3, 3]
-        )
+        points = part.positions.astype(float)
+        for target in np.flatnonzero(weights):
+            points += float(weights[target]) * part.morph_positions[target]
+        skinned = np.zeros_like(points)
+        for joints, shares in zip(part.joints.T, part.weights.T, strict=True):
+            if shares.any():
+                rows = self._posed.palette[joints]
+                skinned += shares[:, None] * (np.einsum("vij,vj->vi", rows[..., :3], points) + rows[..., 3])
+        return np.asarray(skinned @ part.transform[:3, :3].T + part.transform[:3, 3])
+
+    def triangles(self, part: MeshPart) -> NDArray[np.uint32]:
+        """A part's triangles, wound anticlockwise from the front even where this pose mirrors it."""
+        rows = self._posed.palette[part.main_joint()]
+        mirrored = np.linalg.det(part.transform[:3, :3] @ rows[:, :3]) < 0
+        return part.triangles[:, ::-1] if mirrored else part.triangles
 
     def bounds(self) -> tuple[Floats, Floats]:
         """The least and greatest corner of the deformed meshes; zeros if there are none."""

@@ -1,17 +1,23 @@
 """The node tree of a glTF scene."""
 
+import math
+from collections.abc import Sequence
+
 import numpy as np
 
 from cinder._errors import BadValueError
-from cinder._maths import Floats, compose
+from cinder._maths import IDENTITY, Floats, compose
 from cinder.gltf._json import Document, Node, item
+from cinder.gltf._limits import MOST_NODES, require_within
+from cinder.gltf._report import Report, named
 
 
 class NodeTree:
-    """The nodes of the default scene and any joints outside it, parents first."""
+    """The nodes of the default scene and any joints that lie outside it, parents first."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, report: Report) -> None:
         nodes = document.nodes
+        require_within(len(nodes), MOST_NODES, "nodes")
         parent_of: dict[int, int] = {}
         for index, node in enumerate(nodes):
             for child in node.children:
@@ -26,13 +32,14 @@ class NodeTree:
             )
 
         shown = item(document.scenes, document.scene, "scene").nodes if document.scenes else roots
-        self.shown = _descend(nodes, shown)
+        self.shown = _descend(nodes, shown or roots)
+        for index, scene in enumerate(document.scenes):
+            if index != document.scene:
+                report.ignored(f"The scene {named(scene.name, index)}: only the default scene is read.")
         needed = set(self.shown)
-        for index in self.shown:
-            if (skin := nodes[index].skin) is not None:
-                joints = item(document.skins, skin, "skin").joints
-                item(nodes, max(joints), "node")
-                needed.update(joints)
+        for skin in document.skins:
+            item(nodes, max(skin.joints), "node")
+            needed.update(skin.joints)
         for index in reversed(everything):
             if index in needed and index in parent_of:
                 needed.add(parent_of[index])
@@ -40,16 +47,15 @@ class NodeTree:
         self.order = [index for index in everything if index in needed]
         self.bone_of = {node: bone for bone, node in enumerate(self.order)}
         self.parents = [self.bone_of[parent_of[node]] if node in parent_of else -1 for node in self.order]
-        self.rest = np.array([_local_pose(nodes[node]) for node in self.order]).reshape(-1, 10)
-        if not np.abs(self.rest).max(initial=0) < 1e30:
-            raise BadValueError("a node's transform is too large to be a number")
-        lengths = np.linalg.norm(self.rest[:, 3:7], axis=1, keepdims=True)
-        self.world = compose(
-            self.rest[:, :3], self.rest[:, 3:7] / np.maximum(lengths, 1e-12), self.rest[:, 7:]
-        )
+        self.rest = np.array([_local_pose(nodes[i], i, report) for i in self.order]).reshape(-1, 10)
+        self.world = compose(self.rest[:, :3], self.rest[:, 3:7], self.rest[:, 7:])
         for bone, parent in enumerate(self.parents):
             if parent >= 0:
                 self.world[bone] = self.world[parent] @ self.world[bone]
+        if not (sound := np.abs(self.world).max(axis=(1, 2)) <= 1e18).all():
+            raise BadValueError(
+                f"node {self.order[sound.argmin()]} is too large or too far away to be placed"
+            )
 
 
 def _descend(nodes: list[Node], roots: list[int]) -> list[int]:
@@ -64,16 +70,27 @@ def _descend(nodes: list[Node], roots: list[int]) -> list[int]:
     return list(order)
 
 
-def _local_pose(node: Node) -> Floats:
+def _local_pose(node: Node, index: int, report: Report) -> Sequence[float]:
     if node.matrix is None:
-        return np.array([*node.translation, *node.rotation, *node.scale], float)
+        length = math.hypot(*node.rotation)
+        if abs(length - 1) > 1e-3:
+            report.corrected(
+                "Rotations that were not unit quaternions were normalised", named(node.name, index)
+            )
+        rotation = [each / length for each in node.rotation] if length > 1e-12 else IDENTITY
+        return [*node.translation, *rotation, *node.scale]
     matrix = np.array(node.matrix).reshape(4, 4).T
     scale = np.linalg.norm(matrix[:3, :3], axis=0)
-    if np.linalg.det(matrix[:3, :3]) < 0:
+    axes = matrix[:3, :3] / np.where(scale == 0, 1, scale)
+    if (scale == 0).sum() == 1:  # a flattened node's other two axes still say how it is turned
+        flat = int(scale.argmin())
+        axes[:, flat] = np.cross(axes[:, flat - 2], axes[:, flat - 1])
+    if np.linalg.det(axes) < 0:
         scale[0] *= -1
-    return np.concatenate(
-        [matrix[:3, 3], _quaternion(matrix[:3, :3] / np.where(scale == 0, 1, scale)), scale]
-    )
+        axes[:, 0] *= -1
+    if np.abs(np.triu(axes.T @ axes, 1)).max() > 1e-3:
+        report.corrected("Shear, which glTF forbids, was taken out of matrices", named(node.name, index))
+    return [*matrix[:3, 3], *_quaternion(axes), *scale]
 
 
 def _quaternion(m: Floats) -> Floats:

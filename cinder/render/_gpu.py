@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike
 from cinder._errors import PlatformError, printable
 from cinder._ledger import Leak, ResourceCount, label
 
+_SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader")
+
 
 class _GlObject(Protocol):
     def release(self) -> None: ...
@@ -42,6 +44,8 @@ class Gpu:
             raise PlatformError("there is no OpenGL context; open a Window before making a Renderer.")
         moderngl.init_context(_Loader(find_function))
         self.context: Any = moderngl.get_context()
+        self.device: str = self.context.info["GL_RENDERER"]
+        self.software = any(name in self.device.lower() for name in _SOFTWARE_RENDERERS)
         self._live: dict[int, tuple[_GlObject, Leak]] = {}
         self._made = 0
 
@@ -75,6 +79,10 @@ class Scope:
     def own(self, made: Any) -> Any:
         self._objects.append(self._gpu.adopt(made, f"{type(made).__name__} of {self._name}"))
         return made
+
+    def release(self, made: Any) -> None:
+        self._objects.remove(made)
+        self._gpu.release(made)
 
     def buffer(self, data: ArrayLike) -> Any:
         return self.own(self.context.buffer(np.ascontiguousarray(data)))
@@ -110,7 +118,8 @@ def set_uniforms(program: Any, **values: Any) -> None:
         if isinstance(value, np.ndarray) and value.shape[-2:] == (4, 4):
             uniform.write(value.swapaxes(-1, -2).astype(np.float32, order="C"))
         elif isinstance(value, np.ndarray):
-            uniform.write(value.astype(np.int32 if value.dtype.kind == "i" else np.float32, order="C"))
+            used = value.ravel()[: uniform.array_length * uniform.dimension]  # it may drop an array's end too
+            uniform.write(used.astype(np.int32 if value.dtype.kind == "i" else np.float32))
         else:
             uniform.value = value
 

@@ -1,99 +1,119 @@
 """Draws models, morphed and skinned on the GPU."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from cinder._maths import Float32s
-from cinder.gltf import MeshPart, Model
+from cinder._maths import Float32s, Vec3
+from cinder.gltf import Model
 from cinder.render._gpu import FrameCache, Gpu, Scope, set_uniforms
+from cinder.render._meshes import Batch, UploadedModel, data_texture, in_lines
+from cinder.render._surfaces import FIRST_MAP_UNIT
 from cinder.sim import SkinnedModel
 
-# These two are also in model.vert.
-_TEXTURE_WIDTH = 1024
-_MOST_ACTIVE_MORPHS = 16
-
-_PALETTE_UNIT, _MORPH_UNIT = 1, 2
-
-
-def _texels(vectors: Float32s) -> Float32s:
-    """Rows of up to four floats, padded out to fill whole lines of a texture."""
-    texels = np.zeros((-(-max(len(vectors), 1) // _TEXTURE_WIDTH) * _TEXTURE_WIDTH, 4), np.float32)
-    texels[: len(vectors), : vectors.shape[1]] = vectors
-    return texels
+_POSE_WIDTH = 1024  # also in model.vert
+_POSE_UNIT, _MORPH_UNIT = 1, 2
+# Exporters often mark a whole character as blended. What is solid in it must still hide what lies behind.
+_SOLID = 0.99
+_CASTS_A_SHADOW = 0.5
+_ANY_ALPHA = 1e30
 
 
-def _data_texture(scope: Scope, vectors: Float32s) -> Any:
-    texels = _texels(vectors)
-    size = (_TEXTURE_WIDTH, len(texels) // _TEXTURE_WIDTH)
-    texture = scope.own(scope.context.texture(size, 4, texels, dtype="f4"))
-    texture.filter = (scope.context.NEAREST, scope.context.NEAREST)
-    return texture
+class _Posed:
+    """A model in this frame, and where its pose lies in the texture that all of them share."""
 
-
-class _UploadedPart:
-    def __init__(self, scope: Scope, part: MeshPart, programs: Sequence[Any]) -> None:
-        self.part = part
-        columns = [part.positions, part.normals, part.joints, part.weights]
-        vertices = scope.buffer(np.hstack(columns, dtype=np.float32, casting="unsafe"))
-        indices = scope.buffer(part.triangles)
-        content: list[tuple[Any, ...]] = [
-            (vertices, "3f 3f 4f 4f", "position", "normal", "joints", "weights")
-        ]
-        self.arrays = {program: scope.vertex_array(program, content, indices) for program in programs}
-        deltas = np.stack([part.morph_positions, part.morph_normals], axis=2)
-        self.morphs = _data_texture(scope, deltas.reshape(-1, 3))
-
-
-class _UploadedModel:
-    def __init__(self, gpu: Gpu, model: Model, programs: Sequence[Any]) -> None:
-        self.scope = Scope(gpu, model.path.name)
-        self.parts = [_UploadedPart(self.scope, part, programs) for part in model.parts]
-        self.palette = _data_texture(self.scope, model.rig.sample().palette.reshape(-1, 4))
+    def __init__(self, uploaded: UploadedModel, drawn: SkinnedModel, first_texel: int) -> None:
+        self.batches = uploaded.batches
+        self.joints = uploaded.to_world(drawn.transform, drawn.palette)
+        self.mirrored = np.linalg.det(self.joints[:, :, :3]) < 0
+        self.first_joint = first_texel
+        self.first_weight = first_texel + 3 * len(self.joints)
+        weights = drawn.morphs[:, None].repeat(4, axis=1)
+        self.texels: Float32s = np.concatenate([self.joints.reshape(-1, 4), weights], dtype=np.float32)
 
 
 class ModelPass:
     def __init__(self, gpu: Gpu, scope: Scope) -> None:
-        self.lit = scope.program("model.vert", "model.frag")
-        self.depth = scope.program("model.vert", "depth.frag")
-        programs = (self.lit, self.depth)
-        for program in programs:
-            set_uniforms(program, palette=_PALETTE_UNIT, morph_deltas=_MORPH_UNIT)
-        self._cache: FrameCache[Model, _UploadedModel] = FrameCache(
-            lambda m: _UploadedModel(gpu, m, programs)
-        )
-        self._models: Sequence[SkinnedModel] = ()
+        self._context = gpu.context
+        self._scope = scope
+        self._programs: dict[tuple[str, ...], Any] = {}
+        self._cache: FrameCache[Model, UploadedModel] = FrameCache(lambda model: UploadedModel(gpu, model))
+        self._poses = data_texture(scope, np.zeros((1, 4), np.float32), _POSE_WIDTH)
+        self._drawn: list[tuple[_Posed, Batch]] = []
 
-    def prepare(self, models: Sequence[SkinnedModel]) -> None:
-        self._models = models
-        self._cache.keep_only(each.model for each in models)
+    def prepare(self, models: Sequence[SkinnedModel], kept: Iterable[SkinnedModel]) -> None:
+        self._cache.keep_only(each.model for each in kept)
+        posed: list[_Posed] = []
+        texels = 0
+        with np.errstate(all="ignore"):  # a pose that has blown up is merely not seen
+            for each in models:
+                posed.append(_Posed(self._cache[each.model], each, texels))
+                texels += len(posed[-1].texels)
+        self._drawn = [(each, batch) for each in posed for batch in each.batches]
+        if not posed:
+            return
+        lines = in_lines(np.concatenate([each.texels for each in posed]), _POSE_WIDTH)
+        if (height := len(lines) // _POSE_WIDTH) > self._poses.height:
+            self._scope.release(self._poses)
+            self._poses = data_texture(self._scope, lines, _POSE_WIDTH)
+        else:
+            self._poses.write(lines, viewport=(0, 0, _POSE_WIDTH, height))
 
-    def draw(self, program: Any) -> None:
-        for each in self._models:
-            uploaded = self._cache[each.model]
-            uploaded.palette.write(_texels(each.palette.reshape(-1, 4)))
-            uploaded.palette.use(_PALETTE_UNIT)
-            for drawn in uploaded.parts:
-                part = drawn.part
-                drawn.morphs.use(_MORPH_UNIT)
-                set_uniforms(
-                    program,
-                    transform=each.transform @ part.transform,
-                    color=part.surface.color[:3],
-                    metallic=part.surface.metallic,
-                    roughness=part.surface.roughness,
-                    **_morph_uniforms(part, each.morphs),
-                )
-                drawn.arrays[program].render()
+    def draw_shadows(self, frame: Mapping[str, Any]) -> None:
+        self._draw(self._drawn, "shadow", frame)
+
+    def draw_solid(self, frame: Mapping[str, Any]) -> None:
+        self._draw(self._drawn, "solid", frame)
+
+    def draw_blended(self, frame: Mapping[str, Any], eye: Vec3) -> None:
+        def distance(drawn: tuple[_Posed, Batch]) -> float:
+            posed, batch = drawn
+            return math.dist(posed.joints[batch.main_joints[0]] @ batch.centre, eye)
+
+        blended = [(posed, batch) for posed, batch in self._drawn if batch.surface.alpha_mode == "BLEND"]
+        self._draw(sorted(blended, key=distance, reverse=True), "blended", frame)
+        self._context.disable(self._context.CULL_FACE)
+
+    def _draw(self, drawn: Sequence[tuple[_Posed, Batch]], stage: str, frame: Mapping[str, Any]) -> None:
+        context, ready = self._context, set()
+        self._poses.use(_POSE_UNIT)
+        for posed, batch in drawn:
+            surface = batch.surface
+            bare = stage == "shadow" and surface.alpha_mode == "OPAQUE"
+            fragment = "model_depth.frag" if stage == "shadow" else "model.frag"
+            program = self._program(fragment, *(("MAPS 0",) if bare else batch.defines))
+            if program not in ready:
+                ready.add(program)
+                set_uniforms(program, **frame, blended=stage == "blended")
+            if not bare:
+                set_uniforms(program, **batch.look.uniforms, alpha_range=_alpha_range(batch, stage))
+                for unit, texture in enumerate(batch.look.textures, FIRST_MAP_UNIT):
+                    texture.use(unit)
+            if batch.morphs is not None:
+                batch.morphs.use(_MORPH_UNIT)
+            morphs = (posed.first_weight + batch.first_morph, batch.morph_count, batch.vertex_count)
+            set_uniforms(program, first_joint=posed.first_joint, morphs=morphs)
+            (context.disable if surface.double_sided else context.enable)(context.CULL_FACE)
+            for mirrored, first, count in batch.runs(posed.mirrored):
+                context.front_face = "cw" if mirrored else "ccw"
+                batch.array(program).render(first=first, vertices=count)
+        context.front_face = "ccw"
+        context.enable(context.CULL_FACE)
+
+    def _program(self, *fragment_and_defines: str) -> Any:
+        if fragment_and_defines not in self._programs:
+            program = self._scope.program("model.vert", *fragment_and_defines)
+            set_uniforms(program, poses=_POSE_UNIT, morph_deltas=_MORPH_UNIT)
+            self._programs[fragment_and_defines] = program
+        return self._programs[fragment_and_defines]
 
 
-def _morph_uniforms(part: MeshPart, all_weights: Float32s) -> dict[str, Any]:
-    weights = all_weights[part.first_morph :][: len(part.morph_positions)]
-    active = np.argsort(-np.abs(weights))[: min(np.count_nonzero(weights), _MOST_ACTIVE_MORPHS)]
-    padding = (0, _MOST_ACTIVE_MORPHS - len(active))
-    return {
-        "morph_count": len(active),
-        "morph_starts": np.pad(active * len(part.positions), padding),
-        "morph_weights": np.pad(weights[active], padding),
-    }
+def _alpha_range(batch: Batch, stage: str) -> tuple[float, float]:
+    """The pixels of a masked or blended surface that this stage draws."""
+    if batch.surface.alpha_mode == "MASK":
+        return (batch.surface.alpha_cutoff, _ANY_ALPHA)
+    if stage == "blended":
+        return (0, _SOLID)
+    return (_SOLID if stage == "solid" else _CASTS_A_SHADOW, _ANY_ALPHA)

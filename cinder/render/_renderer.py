@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cinder._errors import HandleError
+from cinder._errors import BadValueError, HandleError, quoted
 from cinder._files import PathLike, as_path
 from cinder._ledger import LeakReport, ResourceCount
 from cinder._maths import whole
@@ -18,7 +18,7 @@ from cinder.render._signs import SignPass
 from cinder.sim import Camera, RenderScene
 
 _SAMPLES = 4
-_SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader")
+_MAIN = "main"
 
 
 class _Target:
@@ -42,10 +42,10 @@ class Renderer:
         self._gpu = gpu = Gpu(gl_function)
         self._scope = scope = Scope(gpu, "the renderer")
         self._report: LeakReport | None = None
-        self._target: _Target | None = None
-        self.device: str = gpu.context.info["GL_RENDERER"]
-        software = any(name in self.device.lower() for name in _SOFTWARE_RENDERERS)
-        self._shadows = ShadowMap(scope, 1024 if software else 2048)
+        self._targets: dict[str, _Target] = {}
+        self._scenes: dict[str, RenderScene] = {}
+        self.device = gpu.device
+        self._shadows = ShadowMap(scope, 1024 if gpu.software else 2048)
         self._shapes = ShapePass(gpu, scope)
         self._models = ModelPass(gpu, scope)
         self._signs = SignPass(gpu, scope, None if font is None else as_path(font))
@@ -55,23 +55,30 @@ class Renderer:
         line_program = scope.program("line.vert", "line.frag")
         self._lines = scope.vertex_array(line_program, [(self._line_ends, "3f 3f", "position", "color")])
 
-    def render(self, scene: RenderScene, camera: Camera, size: tuple[int, int]) -> int:
-        """Draws a picture of that many pixels, and returns its OpenGL texture."""
+    def render(
+        self, scene: RenderScene, camera: Camera, size: tuple[int, int], *, picture: str = _MAIN
+    ) -> int:
+        """Draws a picture of that many pixels, and returns its OpenGL texture.
+
+        A second view, such as a preview, gives its picture another name, and has a texture of its own.
+        """
         context = self._context
-        target = self._sized_target(size)
+        target = self._sized_target(picture, size)
+        self._scenes[picture] = scene
         self._prepare(scene)
         self._draw_shadows(camera)
 
         view_projection = camera.view_projection(size[0] / size[1])
         frame = {"view_projection": view_projection, "eye": camera.position, "sun": SUN}
+        frame |= self._shadows.uniforms()
         target.drawn.use()
         target.drawn.clear(alpha=1, depth=1)
         context.enable_only(context.DEPTH_TEST | context.CULL_FACE)
         self._shadows.texture.use(0)
         # What is nearest goes first and the sky last, so that hidden pixels are never shaded.
-        for solids in (self._models, self._shapes):
-            set_uniforms(solids.lit, **frame, **self._shadows.uniforms())
-            solids.draw(solids.lit)
+        self._models.draw_solid(frame)
+        set_uniforms(self._shapes.lit, **frame)
+        self._shapes.draw(self._shapes.lit)
         context.depth_func = "<="
         set_uniforms(self._sky.program, **frame, unproject=np.linalg.inv(view_projection))
         self._sky.render(vertices=3)
@@ -79,6 +86,20 @@ class Renderer:
 
         context.copy_framebuffer(target.resolved, target.drawn)
         return int(target.texture.glo)
+
+    def read_picture(self, picture: str = _MAIN) -> NDArray[np.uint8]:
+        """As it was last rendered: (height, width, RGB), top row first."""
+        if picture not in self._targets:
+            raise BadValueError(f"there is no picture {quoted(picture)}; render it first.")
+        target = self._targets[picture]
+        return _read(target.resolved, target.size)
+
+    def release_picture(self, picture: str) -> None:
+        """Frees its texture, and the meshes that no other picture shows."""
+        if target := self._targets.pop(picture, None):
+            target.scope.close()
+            del self._scenes[picture]
+            self._prepare(RenderScene())
 
     def begin_window(self, size: tuple[int, int], color: tuple[float, float, float] = (0, 0, 0)) -> None:
         """Makes the window the target, and clears it."""
@@ -88,17 +109,16 @@ class Renderer:
         screen.clear(*color, 1)
 
     def show(self, size: tuple[int, int]) -> None:
-        """Fills the window with the last picture."""
+        """Fills the window with the main picture."""
         self.begin_window(size)
-        if self._target:
+        if target := self._targets.get(_MAIN):
             self._context.enable_only(self._context.NOTHING)
-            self._target.texture.use(0)
+            target.texture.use(0)
             self._copy.render(vertices=3)
 
     def read_window(self, size: tuple[int, int]) -> NDArray[np.uint8]:
         """What has been drawn in the window and not yet presented, as (height, width, RGB), top row first."""
-        data = self._context.screen.read(viewport=(0, 0, *size), components=3, alignment=1)
-        return np.frombuffer(data, np.uint8).reshape(size[1], size[0], 3)[::-1]
+        return _read(self._context.screen, size)
 
     def resources(self, *, named: bool = False) -> tuple[ResourceCount, ...]:
         return (self._gpu.count(named),)
@@ -106,9 +126,8 @@ class Renderer:
     def close(self) -> LeakReport:
         """Releases what it made and reports on what is left, while the context still exists."""
         if self._report is None:
-            self._prepare(RenderScene())
-            if self._target:
-                self._target.scope.close()
+            for picture in list(self._targets):
+                self.release_picture(picture)
             self._scope.close()
             self._report = LeakReport(self.resources(named=True))
             self._gpu.sweep()
@@ -121,27 +140,29 @@ class Renderer:
         return self._gpu.context
 
     def _prepare(self, scene: RenderScene) -> None:
-        self._shapes.prepare(scene.batches)
-        self._models.prepare(scene.models)
-        self._signs.prepare(scene.signs)
+        shown = self._scenes.values()
+        self._shapes.prepare(scene.batches, (batch for each in shown for batch in each.batches))
+        self._models.prepare(scene.models, (model for each in shown for model in each.models))
+        self._signs.prepare(scene.signs, (sign for each in shown for sign in each.signs))
 
-    def _sized_target(self, size: tuple[int, int]) -> _Target:
+    def _sized_target(self, picture: str, size: tuple[int, int]) -> _Target:
         largest = self._context.info["GL_MAX_RENDERBUFFER_SIZE"]
         width, height = (whole(side, "a picture's size", 1, largest) for side in size)
-        if self._target is None or self._target.size != (width, height):
-            if self._target:
-                self._target.scope.close()
-            self._target = _Target(self._gpu, (width, height))
-        return self._target
+        target = self._targets.get(picture)
+        if target is None or target.size != (width, height):
+            if target:
+                target.scope.close()
+            target = self._targets[picture] = _Target(self._gpu, (width, height))
+        return target
 
     def _draw_shadows(self, camera: Camera) -> None:
         context = self._context
         context.enable_only(context.DEPTH_TEST | context.CULL_FACE)
         context.depth_func = "<"
         for matrix in self._shadows.cascades(camera):
-            for solids in (self._models, self._shapes):
-                set_uniforms(solids.depth, view_projection=matrix)
-                solids.draw(solids.depth)
+            self._models.draw_shadows({"view_projection": matrix})
+            set_uniforms(self._shapes.depth, view_projection=matrix)
+            self._shapes.draw(self._shapes.depth)
 
     def _draw_translucent(
         self, scene: RenderScene, camera: Camera, target: _Target, frame: dict[str, Any]
@@ -151,6 +172,7 @@ class Renderer:
         # The picture stays opaque, whatever is blended into it.
         context.blend_func = (context.SRC_ALPHA, context.ONE_MINUS_SRC_ALPHA, context.ZERO, context.ONE)
         target.drawn.depth_mask = False
+        self._models.draw_blended(frame, camera.position)
         set_uniforms(self._shapes.glass, **frame)
         self._shapes.draw(self._shapes.glass)
         self._signs.draw(camera, **frame)
@@ -161,3 +183,8 @@ class Renderer:
                 set_uniforms(self._lines.program, opacity=opacity, **frame)
                 self._lines.render(context.LINES, vertices=2 * len(scene.lines))
         target.drawn.depth_mask = True
+
+
+def _read(framebuffer: Any, size: tuple[int, int]) -> NDArray[np.uint8]:
+    data = framebuffer.read(viewport=(0, 0, *size), components=3, alignment=1)
+    return np.frombuffer(data, np.uint8).reshape(size[1], size[0], 3)[::-1]

@@ -1,6 +1,6 @@
 """Draws the scene's shapes, one instanced call for each geometry."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -33,9 +33,9 @@ class ShapePass:
         )
         self._batches: Sequence[ShapeBatch] = ()
 
-    def prepare(self, batches: Sequence[ShapeBatch]) -> None:
+    def prepare(self, batches: Sequence[ShapeBatch], kept: Iterable[ShapeBatch]) -> None:
         self._batches = batches
-        self._cache.keep_only((batch.geometry, batch.translucent) for batch in batches)
+        self._cache.keep_only((batch.geometry, batch.translucent) for batch in kept)
         for batch in batches:
             instances = np.hstack([batch.transforms.reshape(-1, 12), batch.looks])
             refill(self._cache[batch.geometry, batch.translucent].instances, instances)

@@ -1,7 +1,7 @@
 """Draws signs: text on a plate that faces the camera."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
@@ -37,9 +37,9 @@ class SignPass:
         self._cache: FrameCache[str, _Plate] = FrameCache(lambda text: _Plate(gpu, printable(text), font))
         self._signs: Sequence[Sign] = ()
 
-    def prepare(self, signs: Sequence[Sign]) -> None:
+    def prepare(self, signs: Sequence[Sign], kept: Iterable[Sign]) -> None:
         self._signs = signs
-        self._cache.keep_only(sign.text for sign in signs)
+        self._cache.keep_only(sign.text for sign in kept)
 
     def draw(self, camera: Camera, **frame: object) -> None:
         axes = camera.axes

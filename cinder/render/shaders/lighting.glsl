@@ -24,7 +24,8 @@ float sunlit(vec3 point, vec3 normal) {
     return mix(lit * 0.25, 1.0, smoothstep(0.8, 0.98, max(abs(far.x), abs(far.y))));
 }
 
-vec4 shade(vec3 point, vec3 normal, vec3 albedo, float metallic, float roughness) {
+// `open` is the share of the sky that reaches the point.
+vec4 shade(vec3 point, vec3 normal, vec3 albedo, float metallic, float roughness, float open, vec3 glow) {
     float distance = length(eye - point);
     vec3 view = (eye - point) / distance;
     vec3 halfway = normalize(view + sun);
@@ -33,18 +34,20 @@ vec4 shade(vec3 point, vec3 normal, vec3 albedo, float metallic, float roughness
     vec3 diffuse = albedo * (1.0 - metallic);
     vec3 gloss = mix(vec3(0.04), albedo, metallic);
 
-    // GGX, with Kelemen's visibility term.
+    // GGX, with Kelemen's visibility term and Schlick's Fresnel term.
     float alpha = max(roughness * roughness, 0.02);
     float cosine = max(dot(normal, halfway), 0.0);
     float spread = alpha / (cosine * cosine * (alpha * alpha - 1.0) + 1.0);
     float sun_dot_halfway = dot(sun, halfway);
-    vec3 highlight = gloss * spread * spread / max(4.0 * sun_dot_halfway * sun_dot_halfway, 0.1);
+    float slant = 1.0 - sun_dot_halfway;
+    vec3 fresnel = mix(gloss, vec3(1.0), slant * slant * slant * slant * slant);
+    vec3 highlight = fresnel * spread * spread / max(4.0 * sun_dot_halfway * sun_dot_halfway, 0.1);
 
-    vec3 light = (diffuse + highlight) * SUNLIGHT * facing_sun * sunlit(point, normal);
-    light += diffuse * mix(GROUND_FILL, SKY_FILL, normal.y * 0.5 + 0.5);
+    vec3 light = glow + (diffuse + highlight) * SUNLIGHT * facing_sun * sunlit(point, normal);
+    light += open * diffuse * mix(GROUND_FILL, SKY_FILL, normal.y * 0.5 + 0.5);
     vec3 mirrored = mix(GROUND_FILL, HORIZON, smoothstep(-0.3, 0.3, reflect(-view, normal).y));
     grazing *= grazing;
-    light += mirrored * mix(1.0 - roughness, 1.0, metallic) * (gloss + grazing * grazing * 0.5);
+    light += open * mirrored * mix(1.0 - roughness, 1.0, metallic) * (gloss + grazing * grazing * 0.5);
 
     float fog = smoothstep(12.0, 110.0, distance);
     return vec4(to_screen(mix(light, sky(-view), fog)), 1.0);

@@ -27,5 +27,5 @@ void main() {
     float boarded = crate(at, along_surface(half_size));
     float pattern = paint.w > 1.5 ? boarded : (paint.w > 0.5 ? gridded : 1.0);
     float roughness = paint.w > 0.5 ? 0.85 : 0.42;
-    fragment = shade(point, normalize(world_normal), paint.rgb * pattern, 0.0, roughness);
+    fragment = shade(point, normalize(world_normal), paint.rgb * pattern, 0.0, roughness, 1.0, vec3(0.0));
 }

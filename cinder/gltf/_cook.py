@@ -1,0 +1,42 @@
+"""Writes a model's skeletons and clips as cooked files."""
+
+import re
+from pathlib import Path
+
+from cinder._errors import BadValueError
+from cinder._files import PathLike, as_path, file_error
+from cinder.anim import save_clip, save_skeleton
+from cinder.gltf._load import load_model, skeleton_from_gltf
+from cinder.gltf._model import Model
+
+_LONGEST_NAME = 100  # in bytes; two of them and a suffix fit any file system's 255
+
+
+def cook_model(model: Model | PathLike, folder: PathLike) -> list[Path]:
+    """Writes a .cskel for each skin and a .cclip for each clip, and returns their paths in that order."""
+    model = model if isinstance(model, Model) else load_model(model)
+    out, stem = as_path(folder), _file_name(model.path.stem)
+    if out.exists() and not out.is_dir():
+        raise file_error(out, "this is a file. Name a folder, new or existing.")
+    try:
+        for index in range(len(model.rig.clips)):
+            model.sample(index)
+    except BadValueError as error:
+        raise file_error(model.path, error) from None
+    written = []
+    for index in range(len(model.skins)):
+        written.append(out / (f"{stem}.cskel" if len(model.skins) == 1 else f"{stem}.{index}.cskel"))
+        save_skeleton(skeleton_from_gltf(model, index), written[-1])
+    taken: set[str] = set()
+    for index, clip in enumerate(model.rig.clips):
+        name = _file_name(clip.name)
+        while name.casefold() in taken:  # Walk and walk are one file on Windows and macOS
+            name += f"_{index}"
+        taken.add(name.casefold())
+        written.append(out / f"{stem}.{name}.cclip")
+        save_clip(clip, written[-1])
+    return written
+
+
+def _file_name(name: str) -> str:
+    return re.sub(r"[^\w-]+", "_", name).encode()[:_LONGEST_NAME].decode(errors="ignore") or "_"

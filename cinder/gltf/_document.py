@@ -1,0 +1,126 @@
+"""Finds the JSON in a .gltf or .glb, told apart by content, and checks that Cinder can follow it."""
+
+import json
+import struct
+from pathlib import Path
+
+import msgspec
+
+from cinder._errors import BadValueError, printable, quoted
+from cinder._files import decode_text, file_error, read_bytes
+from cinder.gltf._json import Document
+from cinder.gltf._limits import LARGEST_JSON, LimitError, require_within
+from cinder.gltf._report import Report
+
+_UNDERSTOOD = {
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_texture_transform",
+}
+# Exporters mark these as required, yet a model without them is only lit or finished differently.
+_FINISHES = ("anisotropy", "clearcoat", "ior", "iridescence", "sheen", "specular", "transmission", "volume")
+_DISPENSABLE = {"KHR_lights_punctual", *(f"KHR_materials_{finish}" for finish in _FINISHES)}
+
+_CONVERT = "Convert it to glTF 2.0: in Blender, import it, then use File > Export > glTF 2.0."
+_OTHER_FILES = {
+    (b"Kaydara FBX", b"; FBX"): f"this is an FBX file. {_CONVERT}",
+    (b"BLENDER",): "this is a Blender file. Open it in Blender, and use File > Export > glTF 2.0.",
+    (b"PK\3\4",): "this is a ZIP archive. Unpack it, and open the .glb or .gltf inside.",
+    (b"version https://git-lfs",): "this is a Git LFS pointer, not the model. Run `git lfs pull`.",
+    (b"<!DOCTYPE html", b"<!doctype html", b"<html"): "this is a web page. Download the raw file instead.",
+    (b"CSKL", b"CCLP"): "this is a cooked skeleton or clip, with no meshes. Open the model that it is for.",
+}
+_JSON_CHUNK, _BINARY_CHUNK = b"JSON", b"BIN\0"
+
+
+def read_document(path: Path, report: Report) -> tuple[Document, memoryview | None]:
+    """The JSON, and a GLB's binary chunk."""
+    data = read_bytes(path)
+    head = data[:256].lstrip(b"\xef\xbb\xbf \t\r\n")
+    for signatures, problem in _OTHER_FILES.items():
+        if head.startswith(signatures):
+            raise file_error(path, problem)
+    if not data:
+        raise file_error(path, "this file is empty. Download or export it again.")
+    chunks = _split_glb(path, data) if data.startswith(b"glTF") else {_JSON_CHUNK: memoryview(data)}
+    if _JSON_CHUNK not in chunks:
+        raise BadValueError("it has no JSON chunk")
+    require_within(len(chunks[_JSON_CHUNK]), LARGEST_JSON, "bytes of JSON")
+    text = decode_text(bytes(chunks[_JSON_CHUNK])).rstrip("\0 ")
+    if not text.lstrip().startswith("{"):
+        raise file_error(path, f"this is not a glTF model. {_CONVERT}")
+    document = _parse(text)
+    for extension in document.extensions_required:
+        if extension not in _UNDERSTOOD | _DISPENSABLE:
+            cure = "Export it again without that extension."
+            raise file_error(path, f"it needs the extension {quoted(extension)}, which Cinder lacks. {cure}")
+    for extension in (*document.extensions_used, *document.extensions_required):
+        if extension not in _UNDERSTOOD:
+            report.ignored("Extensions that Cinder does not use", printable(extension))
+    return document, chunks.get(_BINARY_CHUNK)
+
+
+def _split_glb(path: Path, data: bytes) -> dict[bytes, memoryview]:
+    version, length = struct.unpack_from("<II", data, 4) if len(data) >= 12 else (2, 20)
+    _require_version(str(version))
+    if length > len(data):
+        problem = f"it is cut short: it should have {length:,} bytes and has {len(data):,}."
+        raise file_error(path, f"{problem} Download or export it again.")
+    chunks: dict[bytes, memoryview] = {}
+    offset = 12
+    while offset + 8 <= length and len(chunks) < 2:  # any later chunk is an extension's
+        size, kind = struct.unpack_from("<I4s", data, offset)
+        offset += 8 + size
+        if offset > length:
+            raise BadValueError("a chunk reaches past the end of the file")
+        if kind in chunks:
+            break
+        chunks[kind] = memoryview(data)[offset - size : offset]
+    return chunks
+
+
+def _require_version(version: str) -> None:
+    if version.partition(".")[0] != "2":
+        raise BadValueError(f"it is glTF version {printable(version)[:20]}, and Cinder reads version 2")
+
+
+def _parse(text: str) -> Document:
+    try:
+        try:
+            document = msgspec.json.decode(text, type=Document, strict=False)
+        except (msgspec.DecodeError, UnicodeError):
+            document = _parse_loosely(text)
+    except RecursionError:
+        raise LimitError("its JSON is nested over the limit of some hundreds of levels deep") from None
+    _require_version(document.asset.version)
+    return document
+
+
+def _parse_loosely(text: str) -> Document:
+    """Slower, but takes what scripts write: null for a key that is not set, and NaN where nobody reads it."""
+    try:
+        plain = json.loads(text, object_hook=_without_nulls, strict=False)
+    except ValueError as error:
+        raise BadValueError(f"its JSON is damaged or cut short ({printable(error)})") from None
+    if isinstance(asset := plain.get("asset"), dict) and "version" in asset:
+        asset["version"] = str(asset["version"])
+        _require_version(asset["version"])
+    try:
+        return msgspec.convert(plain, Document, strict=False)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise BadValueError(f"it is not valid glTF ({printable(error)[:300]})") from None
+
+
+def _without_nulls(table: dict[str, object]) -> dict[str, object]:
+    # JSON can spell half of a surrogate pair, which no file or terminal can then be given.
+    return {
+        key: value.encode(errors="replace").decode() if isinstance(value, str) else value
+        for key, value in table.items()
+        if value is not None
+    }

@@ -1,0 +1,33 @@
+"""How much a model may ask for. Each limit is checked before the memory is taken."""
+
+from cinder._errors import BadValueError
+
+LARGEST_JSON = 256 << 20
+MOST_NODES = 1 << 17
+MOST_ELEMENTS = 1 << 25
+MOST_JOINTS = 1 << 20
+MOST_MORPHS = 1 << 16
+LONGEST_IMAGE_SIDE = 16384
+MOST_PIXELS = 8192 * 8192
+_MOST_BYTES = 2 << 30
+
+
+class LimitError(BadValueError):
+    """The file may be sound, but it is too big."""
+
+
+def require_within(count: int, most: int, what: str) -> None:
+    if count > most:
+        raise LimitError(f"it has {count:,} {what}, over the limit of {most:,}")
+
+
+class Budget:
+    """The memory that one import may take. A small file can describe a great deal, by reuse or by zeros."""
+
+    def __init__(self) -> None:
+        self._left = _MOST_BYTES
+
+    def spend(self, size: int, what: str) -> None:
+        if size > self._left:
+            raise LimitError(f"with {what} it would take over the limit of {_MOST_BYTES >> 30} GiB of memory")
+        self._left -= size

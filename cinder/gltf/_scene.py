@@ -1,0 +1,140 @@
+"""Hangs the default scene's meshes on its nodes."""
+
+from collections.abc import Callable
+
+import numpy as np
+from msgspec.structs import replace
+
+from cinder._errors import BadValueError
+from cinder._maths import Floats
+from cinder.anim import Skeleton, Skin
+from cinder.gltf._container import Container
+from cinder.gltf._json import Mesh, item
+from cinder.gltf._limits import MOST_JOINTS, MOST_MORPHS, require_within
+from cinder.gltf._materials import Materials
+from cinder.gltf._meshes import read_part, target_count, target_names
+from cinder.gltf._model import MeshPart
+from cinder.gltf._nodes import NodeTree
+from cinder.gltf._report import named
+
+_BYTES_A_PLACED_VERTEX, _BYTES_A_PLACED_PART = 96, 2048
+
+
+class SceneReader:
+    def __init__(self, file: Container) -> None:
+        self._file = file
+        self._tree = NodeTree(file.document, file.report)
+        self._materials = Materials(file)
+        self._unplaced: dict[tuple[int, int, bool], MeshPart | None] = {}
+        self._palette: list[Skin] = []
+        self._first_joints: dict[object, int] = {}
+        self._joint_count = self._morph_count = 0
+        self._morphs: dict[int, tuple[float, ...]] = {}
+        self._skin_nodes: dict[int, int] = {}
+        self.parts: list[MeshPart] = []
+        self.morph_names: dict[int, tuple[str, ...]] = {}
+        require_within(sum(len(skin.joints) for skin in file.document.skins), MOST_JOINTS, "joints")
+        self._skins = [self._read_skin(index) for index in range(len(file.document.skins))]
+
+    def read_meshes(self, progress: Callable[[float], None]) -> None:
+        document = self._file.document
+        with_meshes = [(i, mesh) for i in self._tree.shown if (mesh := document.nodes[i].mesh) is not None]
+        total, done = sum(len(item(document.meshes, mesh, "mesh").primitives) for _, mesh in with_meshes), 0
+        for node, mesh in with_meshes:
+            first_morph = self._add_morphs(node, document.meshes[mesh])
+            for primitive in range(len(document.meshes[mesh].primitives)):
+                progress(done / total)
+                done += 1
+                self._place(node, mesh, primitive, first_morph)
+
+    def skeleton(self) -> Skeleton:
+        """Every node, with a palette for every mesh."""
+        tree = self._tree
+        names = tuple(self._file.document.nodes[index].name for index in tree.order)
+        return Skeleton(
+            names, tuple(tree.order), tuple(tree.parents), tree.rest, tuple(self._palette), self._morphs
+        )
+
+    def skins(self) -> tuple[Skin, ...]:
+        """The file's own, each relative to the first node that is drawn with it."""
+        return tuple(
+            replace(skin, to_mesh=np.linalg.inv(self._frame(self._skin_nodes[index])))
+            if index in self._skin_nodes
+            else skin
+            for index, skin in enumerate(self._skins)
+        )
+
+    def _read_skin(self, index: int) -> Skin:
+        skin = self._file.document.skins[index]
+        count, label = len(skin.joints), named(skin.name, index)
+        binds: Floats = np.tile(np.eye(4), (count, 1, 1))
+        if skin.inverse_bind_matrices is not None:
+            stored = self._file.floats(skin.inverse_bind_matrices, 16)
+            if len(stored) < count:
+                raise BadValueError(
+                    f"the skin {label} has {count} joints but {len(stored)} inverse bind matrices"
+                )
+            binds = stored[:count].reshape(-1, 4, 4).transpose(0, 2, 1)
+            if not np.abs(binds).max() <= 1e18:
+                raise BadValueError(f"the inverse bind matrices of the skin {label} are not all numbers")
+        return Skin(tuple(self._tree.bone_of[joint] for joint in skin.joints), binds, np.eye(4))
+
+    def _add_morphs(self, node: int, mesh: Mesh) -> int:
+        first, count = self._morph_count, target_count(mesh)
+        if count:
+            self._morph_count += count
+            require_within(self._morph_count, MOST_MORPHS, "morph targets")
+            weights = self._file.document.nodes[node].weights or mesh.weights or ()
+            self._morphs[node] = (*weights, *[0.0] * count)[:count]
+            self.morph_names[node] = target_names(mesh)
+        return first
+
+    def _place(self, node: int, mesh: int, number: int, first_morph: int) -> None:
+        file, document = self._file, self._file.document
+        label = named(document.meshes[mesh].name, mesh)
+        primitive, skin = document.meshes[mesh].primitives[number], document.nodes[node].skin
+        if skin is not None:
+            item(self._skins, skin, "skin")
+            if not {"JOINTS_0", "WEIGHTS_0"} <= primitive.attributes.keys():
+                file.report.corrected("Meshes with a skin but no weights follow their own node", label)
+                skin = None
+        key = (mesh, number, skin is not None)
+        reused = key in self._unplaced
+        if not reused:
+            self._unplaced[key] = read_part(file, self._materials, primitive, label, skinned=skin is not None)
+        part = self._unplaced[key]
+        copied = (
+            _BYTES_A_PLACED_VERTEX * len(part.positions) + part.triangles.nbytes if part and reused else 0
+        )
+        file.budget.spend(_BYTES_A_PLACED_PART + copied, f"each copy of the mesh {label}")
+        if part is None:
+            return
+        if skin is not None and part.joints.max() >= len(self._skins[skin].bones):
+            raise BadValueError(
+                f"a vertex of the mesh {label} uses joint index {part.joints.max()}, "
+                f"but its skin has only {len(self._skins[skin].bones)} joints"
+            )
+        frame = self._frame(node)
+        joints = part.joints + np.uint32(self._first_joint(node, skin, frame))
+        self.parts.append(replace(part, joints=joints, first_morph=first_morph, transform=frame))
+
+    def _frame(self, node: int) -> Floats:
+        """The space that a node's meshes are drawn in: its own at rest, unless that cannot be undone."""
+        world: Floats = self._tree.world[self._tree.bone_of[node]]
+        stretches = np.linalg.svd(world[:3, :3], compute_uv=False)
+        return world if stretches[2] > max(1e-3 * stretches[0], 1e-12) else np.eye(4)
+
+    def _first_joint(self, node: int, skin: int | None, frame: Floats) -> int:
+        # A character is often several meshes on one skin, and they can share their part of the palette.
+        key = node if skin is None else (skin, frame.tobytes())
+        if key not in self._first_joints:
+            if skin is None:
+                joints = Skin((self._tree.bone_of[node],), np.eye(4)[None], np.eye(4))
+            else:
+                joints = self._skins[skin]
+                self._skin_nodes.setdefault(skin, node)
+            self._first_joints[key] = self._joint_count
+            self._joint_count += len(joints.bones)
+            require_within(self._joint_count, MOST_JOINTS, "joints")
+            self._palette.append(replace(joints, to_mesh=np.linalg.inv(frame)))
+        return self._first_joints[key]

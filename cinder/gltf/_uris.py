@@ -1,0 +1,84 @@
+"""Follows a model's URIs, to embedded data and local files only."""
+
+import base64
+import os
+import re
+from pathlib import Path
+from urllib.parse import unquote, unquote_to_bytes
+
+from cinder._errors import BadFileError, BadValueError, printable, quoted
+from cinder._files import read_bytes
+from cinder.gltf._limits import Budget
+from cinder.gltf._report import Report
+
+_TEXTURE_FOLDER = "textures"
+
+
+class UnreachableError(BadValueError):
+    """Its message goes on from the URI's owner, as in "buffer 0 ...", and ends with the cure."""
+
+
+class Fetcher:
+    def __init__(self, model: Path, budget: Budget, report: Report) -> None:
+        self._folder = model.parent
+        self._budget = budget
+        self._report = report
+        self.files: dict[str, Path] = {}
+        """The file that each URI led to."""
+
+    def fetch(self, uri: str) -> bytes:
+        if uri[:5].lower() == "data:":
+            return _embedded(uri)
+        file = self._locate(uri)
+        self._budget.spend(file.stat().st_size, quoted(file.name))
+        try:
+            data = read_bytes(file)
+        except BadFileError as error:
+            raise UnreachableError(f"is in {error}") from None
+        if data.startswith(b"version https://git-lfs"):
+            raise UnreachableError(f"is in {quoted(file.name)}, a Git LFS pointer. Run `git lfs pull`.")
+        self.files[uri] = file
+        return data
+
+    def _locate(self, uri: str) -> Path:
+        local = re.sub(r"^file://(localhost)?(?=/[^/\\])", "", uri, flags=re.IGNORECASE)
+        # An exporter may not have escaped the name at all, so "100%25.bin" could mean just that.
+        names = [name.replace("\\", "/") for name in (unquote(local), local)]
+        shown = quoted(names[0][:300])
+        # One letter before the colon is a Windows drive. Two slashes are a network share.
+        if names[0].startswith("//") or re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", names[0]):
+            raise UnreachableError(
+                f"is at {shown}, which is not a local file. Put a copy beside the model and name that."
+            )
+        for name in names:
+            if os.path.isfile(self._folder / name):  # noqa: PTH113 (it never raises)
+                return self._folder / name
+        # A model made on Windows may spell a name in another case, or give a path on its maker's disk.
+        bare = names[0].rpartition("/")[2]
+        for name in (names[0], bare, f"{_TEXTURE_FOLDER}/{bare}"):
+            if found := _find_in_any_case(self._folder, name):
+                place = printable(found.relative_to(self._folder).as_posix())
+                self._report.corrected("Files that were not where the model says", f"{shown} is {place}")
+                return found
+        raise UnreachableError(f"is in {shown}, which is missing. Put that file back, beside the model.")
+
+
+def _embedded(uri: str) -> bytes:
+    kind, _, payload = uri.partition(",")
+    data = unquote_to_bytes(payload)
+    try:
+        return base64.b64decode(data + b"==") if kind.lower().endswith(";base64") else data
+    except ValueError:
+        raise UnreachableError("is embedded, but is not valid base64. Export the model again.") from None
+
+
+def _find_in_any_case(folder: Path, name: str) -> Path | None:
+    try:
+        for part in name.split("/"):
+            if part in (".", ".."):
+                folder /= part
+            else:
+                folder = min(each for each in folder.iterdir() if each.name.casefold() == part.casefold())
+        return folder if folder.is_file() else None
+    except (OSError, ValueError):
+        return None

@@ -1,0 +1,111 @@
+"""A model's meshes on the GPU, joined into as few draw calls as their surfaces allow."""
+
+import itertools
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cinder._maths import Float32s, Floats
+from cinder.gltf import MeshPart, Model
+from cinder.render._gpu import Gpu, Scope
+from cinder.render._surfaces import Images, UploadedSurface
+
+_MORPH_WIDTH = 8192  # also in model.vert
+
+
+def data_texture(scope: Scope, texels: Float32s, width: int) -> Any:
+    """For a shader to fetch from by index."""
+    lines = in_lines(texels, width)
+    texture = scope.own(
+        scope.context.texture((width, len(lines) // width), lines.shape[1], lines, dtype="f4")
+    )
+    texture.filter = (scope.context.NEAREST, scope.context.NEAREST)
+    return texture
+
+
+def in_lines(texels: Float32s, width: int) -> Float32s:
+    """Padded out to fill whole lines of a texture."""
+    lines = np.zeros((-(-max(len(texels), 1) // width) * width, texels.shape[1]), np.float32)
+    lines[: len(texels)] = texels
+    return lines
+
+
+class Batch:
+    """Parts that are drawn alike, in one pair of buffers."""
+
+    def __init__(self, scope: Scope, parts: Sequence[MeshPart], images: Images) -> None:
+        self._scope = scope
+        first = parts[0]
+        self.surface = first.surface
+        self.look = UploadedSurface(first.surface, images)
+        switches = {"FLAT": first.normals is None, "VERTEX_COLORS": first.colors is not None}
+        self.defines = (*self.look.defines, *(name for name, on in switches.items() if on))
+        self.main_joints = np.array([part.main_joint() for part in parts])
+        self.centre = np.append((first.positions.min(axis=0) + first.positions.max(axis=0)) / 2, 1)
+
+        columns = [_columns(part) for part in parts]
+        rows = [np.hstack(list(each.values()), dtype=np.float32, casting="unsafe") for each in columns]
+        layout = " ".join(f"{column.shape[1]}f" for column in columns[0].values())
+        self._content = [(scope.buffer(np.concatenate(rows)), layout, *columns[0])]
+        starts = np.cumsum([0, *map(len, rows[:-1])], dtype=np.uint32)
+        triangles = [part.triangles + start for part, start in zip(parts, starts, strict=True)]
+        self._indices = scope.buffer(np.concatenate(triangles))
+        self._edges = np.cumsum([0, *(each.size for each in triangles)]).tolist()
+        self._arrays: dict[Any, Any] = {}
+
+        self.first_morph = first.first_morph
+        self.morph_count, self.vertex_count = first.morph_positions.shape[:2]
+        self.morphs = None
+        if self.morph_count:
+            deltas = np.stack([first.morph_positions, first.morph_normals], axis=2)
+            self.morphs = data_texture(scope, deltas.reshape(-1, 3), _MORPH_WIDTH)
+
+    def array(self, program: Any) -> Any:
+        if program not in self._arrays:
+            self._arrays[program] = self._scope.vertex_array(program, self._content, self._indices)
+        return self._arrays[program]
+
+    def runs(self, mirrored_joints: NDArray[np.bool_]) -> Iterator[tuple[bool, int, int]]:
+        """Stretches of indices that wind one way: whether each is mirrored, its first and its length."""
+        mirrored = mirrored_joints[self.main_joints]
+        turns = (np.flatnonzero(mirrored[1:] != mirrored[:-1]) + 1).tolist() if len(mirrored) > 1 else []
+        for start, stop in itertools.pairwise([0, *turns, len(mirrored)]):
+            yield bool(mirrored[start]), self._edges[start], self._edges[stop] - self._edges[start]
+
+
+class UploadedModel:
+    def __init__(self, gpu: Gpu, model: Model) -> None:
+        self.scope = Scope(gpu, model.path.name)
+        self._frames: Floats = np.tile(np.eye(4), (len(model.rig.sample().palette), 1, 1))
+        groups: dict[Hashable, list[MeshPart]] = {}
+        for part in sorted(model.parts, key=lambda part: np.linalg.det(part.transform) < 0):
+            self._frames[part.joints.min() : part.joints.max() + 1] = part.transform
+            # A blended part is sorted by its own depth, and a morphed one numbers its own vertices.
+            alone = part.surface.alpha_mode == "BLEND" or len(part.morph_positions)
+            key = part if alone else (part.surface, part.normals is None, part.colors is None)
+            groups.setdefault(key, []).append(part)
+        images = Images(self.scope, software=gpu.software)
+        self.batches = [Batch(self.scope, parts, images) for parts in groups.values()]
+
+    def to_world(self, transform: Floats, palette: Float32s) -> Floats:
+        """A (joints, 3, 4) palette that leads all the way from each vertex to the world."""
+        frames = transform[:3] @ self._frames
+        joints = frames[:, :, :3] @ palette
+        joints[:, :, 3] += frames[:, :, 3]
+        return joints
+
+
+def _columns(part: MeshPart) -> dict[str, NDArray[Any]]:
+    optional = {"normal": part.normals, "vertex_color": part.colors}
+    columns: dict[str, NDArray[Any]] = {
+        "position": part.positions,
+        "joints": part.joints,
+        "weights": part.weights,
+        **{name: values for name, values in optional.items() if values is not None},
+    }
+    for place, texture in enumerate(part.surface.maps.values()):
+        matrix = np.array(texture.transform)
+        columns[f"uv{place}"] = (part.uvs[texture.uv_set] @ matrix[:, :2].T + matrix[:, 2]).clip(-1e9, 1e9)
+    return columns

@@ -1,0 +1,3 @@
+#include "surface.glsl"
+
+void main() { cut_out(base_color().a); }
