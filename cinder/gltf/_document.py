@@ -47,7 +47,7 @@ def read_document(path: Path, report: Report) -> tuple[Document, memoryview | No
         if head.startswith(signatures):
             raise file_error(path, problem)
     if not data:
-        raise file_error(path, "this file is empty. Download or export it again.")
+        raise file_error(path, "this file is empty. Download it again, or export it again as glTF.")
     chunks = _split_glb(path, data) if data.startswith(b"glTF") else {_JSON_CHUNK: memoryview(data)}
     if _JSON_CHUNK not in chunks:
         raise BadValueError("it has no JSON chunk")
