@@ -1,6 +1,7 @@
 """Devices, and the names of their keys, buttons and axes."""
 
 import enum
+import re
 import string
 
 from msgspec import Struct
@@ -32,6 +33,10 @@ class InputEvent(Struct, frozen=True):
     device: Device
     code: str
     value: float
+    pad: int = 0
+    """Tells one gamepad from another."""
+    initial: bool = False
+    """It says where an axis lay when its pad was opened, and not that somebody moved it."""
 
 
 def _numbered(first: int, names: str) -> dict[int, str]:
@@ -49,33 +54,79 @@ _KEYS = (
     | {89 + n: f"Keypad{digit}" for n, digit in enumerate("1234567890")}
     | _numbered(99, "KeypadPeriod NonUsBackslash Menu")
     | {91 + n: f"F{n}" for n in range(13, 25)}
+    | _numbered(127, "Mute VolumeUp VolumeDown")
+    | {134 + n: f"International{n}" for n in range(1, 10)}
+    | {143 + n: f"Lang{n}" for n in range(1, 10)}
     | _numbered(224, "LeftCtrl LeftShift LeftAlt LeftMeta RightCtrl RightShift RightAlt RightMeta")
 )
-# The numbers are SDL's. A code with no name of its own is written as, say, Code135.
+# The numbers are SDL's. A code with no name of its own is written as, say, Code258.
 _NAMES = {
     Device.KEY: _KEYS,
     Device.MOUSE_BUTTON: _numbered(1, "Left Middle Right Back Forward"),
     Device.MOUSE_MOTION: _numbered(0, "X Y"),
     Device.MOUSE_WHEEL: _numbered(0, "X Y"),
     Device.PAD_BUTTON: _numbered(0, "South East West North Back Guide Start LeftStick RightStick")
-    | _numbered(9, "LeftShoulder RightShoulder DpadUp DpadDown DpadLeft DpadRight"),
+    | _numbered(9, "LeftShoulder RightShoulder DpadUp DpadDown DpadLeft DpadRight")
+    | _numbered(15, "Misc1 RightPaddle1 LeftPaddle1 RightPaddle2 LeftPaddle2 Touchpad")
+    | {19 + n: f"Misc{n}" for n in range(2, 7)},
     Device.PAD_AXIS: _numbered(0, "LeftX LeftY RightX RightY LeftTrigger RightTrigger"),
 }
 _NUMBERS = {device: {name.lower(): n for n, name in names.items()} for device, names in _NAMES.items()}
-_MOST_CODES = 512
+_MOST_CODES = {Device.KEY: 512, Device.MOUSE_BUTTON: 256, Device.PAD_BUTTON: 256}
+# What people write instead, where the nearest spelling would be a poor guess.
+_MEANT = {
+    Device.KEY: {"return": "Enter", "esc": "Escape", "win": "LeftMeta", "cmd": "LeftMeta"}
+    | {name.lower(): f"Left{name}" for name in ("Shift", "Ctrl", "Alt")}
+    | {"control": "LeftCtrl", "-": "Minus", ",": "Comma", ".": "Period", "/": "Slash", ";": "Semicolon"}
+    | {"[": "LeftBracket", "]": "RightBracket", "`": "Grave", "'": "Apostrophe", "\\": "Backslash"},
+    Device.PAD_BUTTON: {"a": "South", "b": "East", "x": "West", "y": "North", "select": "Back"}
+    | {"cross": "South", "circle": "East", "square": "West", "triangle": "North"}
+    | {"lb": "LeftShoulder", "l1": "LeftShoulder", "rb": "RightShoulder", "r1": "RightShoulder"},
+    Device.PAD_AXIS: {"lt": "LeftTrigger", "l2": "LeftTrigger", "rt": "RightTrigger", "r2": "RightTrigger"},
+}
+_DEVICES_MEANT = {"keyboard": Device.KEY, "gamepad": Device.PAD_BUTTON, "pad": Device.PAD_BUTTON}
+_STICKS = {"LeftX": "Left", "LeftY": "Left", "RightX": "Right", "RightY": "Right"}
+
+
+def device_named(name: str) -> Device:
+    try:
+        return Device(name)
+    except ValueError:
+        hint = suggest(_DEVICES_MEANT.get(str(name), name), Device)
+        raise BadValueError(f"there is no device {quoted(name)}. {hint}") from None
 
 
 def code_name(device: Device, number: int) -> str:
     """The name under which SDL's number for a key, button or axis is bound and saved."""
-    return _NAMES[device].get(number, f"Code{number}")
+    return _NAMES[device_named(device)].get(number, f"Code{number}")
 
 
 def code_number(device: Device, name: str) -> int:
     """The reverse of `code_name`, in any letter case."""
-    folded = name.lower()
-    if folded in _NUMBERS[device]:
+    folded = str(name).lower()
+    if folded in _NUMBERS[device_named(device)]:
         return _NUMBERS[device][folded]
-    digits = folded.removeprefix("code")
-    if digits != folded and digits.isdecimal() and len(digits) < 4 and int(digits) < _MOST_CODES:
-        return int(digits)
-    raise BadValueError(f"there is no {device} {quoted(name)}. {suggest(name, _NAMES[device].values())}")
+    if re.fullmatch(r"code[0-9]{1,3}", folded) and int(folded[4:]) < _MOST_CODES.get(device, 0):
+        return int(folded[4:])
+    raise BadValueError(f"there is no {device} {quoted(name)}. {_hint(device, folded)}")
+
+
+def canonical_code(device: Device, name: str) -> str:
+    return code_name(device, code_number(device, name))
+
+
+def is_code(device: Device, name: str) -> bool:
+    return name.lower() in _NUMBERS[device]
+
+
+def stick_of(device: Device, code: str) -> str | None:
+    return _STICKS.get(code) if device == Device.PAD_AXIS else None
+
+
+def _hint(device: Device, folded: str) -> str:
+    if meant := _MEANT.get(device, {}).get(folded):
+        return f"Did you mean {quoted(meant)}?"
+    for other in Device:
+        if other.on_pad and Device(device).on_pad and is_code(other, folded):
+            return f'Did you mean "{other} {canonical_code(other, folded)}"?'
+    return suggest(folded, _NAMES[device].values())

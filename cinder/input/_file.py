@@ -5,36 +5,33 @@ import re
 from cinder._errors import BadValueError, quoted, suggest
 from cinder._files import PathLike, file_error, read_text, write_atomically
 from cinder._schema import checked, from_plain
-from cinder.input._codes import Device, code_name, code_number
+from cinder.input._codes import Device, canonical_code, code_name, device_named, is_code
 from cinder.input._map import Binding, Control, InputMap
 
 _MAGIC = "cinder-input"
 _VERSION = 1
-_OPTIONS = {"scale": 1.0, "dead_zone": 0.0}
+_OPTIONS = ("scale", "dead_zone", "radial")
 _KINDS = ("action", "axis")
+_COMMENT = re.compile(r"#.*|//.*|^\s*;.*")
+# Editors and chat programs slip in zero-width marks, and typographic dashes for a minus sign.
+_TIDY = str.maketrans(
+    dict.fromkeys("\ufeff\u200b\u200e\u200f\u2060", "")
+    | dict.fromkeys("\u2212\u2011\u2013", "-")
+    | {"=": " "}
+)
 
 
 def write_map(input_map: InputMap, path: PathLike) -> None:
     lines = [f"{_MAGIC} {_VERSION}"]
     for control in checked(input_map, InputMap).controls:
         head = f"{control.kind} {control.name}"
-        lines += [f"{head} {_binding_text(binding)}" for binding in control.bindings] or [head]
+        lines += [f"{head} {binding}" for binding in control.bindings] or [head]
     write_atomically(path, "".join(f"{line}\n" for line in lines).encode())
 
 
-def _binding_text(binding: Binding) -> str:
-    words = [binding.device.value, binding.code]
-    for option, default in _OPTIONS.items():
-        if (value := getattr(binding, option)) != default:
-            words += [option, repr(value).removesuffix(".0")]
-    return " ".join(words)
-
-
 def read_map(path: PathLike) -> InputMap:
-    numbered = enumerate(read_text(path).split("\n"), 1)
-    # Editors and chat programs slip in zero-width marks and typographic minus signs.
-    tidy = str.maketrans({"\ufeff": None, "\u200b": None, "\u2212": "-", "=": " "})
-    lines = [(n, words) for n, line in numbered if (words := line.partition("#")[0].translate(tidy).split())]
+    numbered = enumerate(read_text(path).translate(_TIDY).split("\n"), 1)
+    lines = [(n, words) for n, line in numbered if (words := _COMMENT.sub("", line).split())]
     if not lines:
         raise file_error(path, f'it is empty. A bindings file begins with "{_MAGIC} {_VERSION}".')
     controls: dict[str, tuple[Control, list[Binding]]] = {}
@@ -55,39 +52,58 @@ def read_map(path: PathLike) -> InputMap:
 
 
 def _check_header(words: list[str]) -> None:
-    if len(words) != 2 or words[0].lower() != _MAGIC or not re.fullmatch(r"[1-9]\d{0,8}", words[1]):
-        raise BadValueError(f'a bindings file begins with "{_MAGIC} {_VERSION}"; add that line.')
-    if int(words[1]) > _VERSION:
-        raise BadValueError(f"this is {_MAGIC} {words[1]}, from a newer Cinder. Upgrade Cinder to open it.")
+    version = re.fullmatch(rf"{_MAGIC} v?([0-9]{{1,9}}(?:\.[0-9]{{1,9}})?)( .*)?", " ".join(words).lower())
+    if version and float(version[1]) > _VERSION:
+        raise BadValueError(
+            f"this is {_MAGIC} {version[1]}, from a newer Cinder; this one reads {_MAGIC} {_VERSION}. "
+            "Upgrade Cinder to open it."
+        )
+    if not version or version[2] or float(version[1]) != _VERSION:
+        raise BadValueError(f'a bindings file begins with "{_MAGIC} {_VERSION}"; make that its first line.')
 
 
 def _control(words: list[str]) -> Control:
     kind = words[0].lower()
     if kind not in _KINDS:
-        raise BadValueError(f"a line cannot begin with {quoted(words[0])}. {suggest(kind, _KINDS)}")
-    try:
-        return from_plain({"kind": kind, "name": words[1].lower()}, Control)
-    except (IndexError, BadValueError):
-        raise BadValueError(
-            f"give the {kind} a name of letters, digits, dots, dashes and underscores."
-        ) from None
+        raise BadValueError(f"a line cannot begin with {quoted(words[0][:100])}. {suggest(kind, _KINDS)}")
+    # In "action key Space", it is the name that is missing and not the device that is wrong.
+    name_left_out = len(words) == 3 and words[1].lower() in list(Device)
+    if len(words) == 1 or name_left_out:
+        raise BadValueError(f'give the {kind} a name, as in "action jump key Space".')
+    return Control(words[1].lower(), "action" if kind == "action" else "axis")
 
 
 def _binding(words: list[str]) -> Binding:
-    if words[0].lower() not in list(Device):
-        raise BadValueError(f"there is no device {quoted(words[0])}. {suggest(words[0], Device)}")
-    device = Device(words[0].lower())
+    device = device_named(words[0].lower())
     if len(words) == 1:
         example = code_name(device, 4 if device is Device.KEY else 1)
         raise BadValueError(f'say which {device}, as in "{device} {example}".')
-    values: dict[str, object] = {"device": device, "code": code_name(device, code_number(device, words[1]))}
-    for option, text in zip(words[2::2], [*words[3::2], ""], strict=False):
-        if option.lower() not in _OPTIONS:
-            raise BadValueError(f"there is no option {quoted(option)}. {suggest(option, _OPTIONS)}")
-        if option.lower() in values:
+    if len(words) > 2 and is_code(device, joined := words[1] + words[2]):
+        raise BadValueError(f"write {quoted(canonical_code(device, joined))} as one word.")
+    values: dict[str, object] = {"device": device, "code": canonical_code(device, words[1])}
+    rest = iter(words[2:])
+    for word in rest:
+        option = word.lower()
+        if option not in _OPTIONS:
+            raise BadValueError(f"there is no option {quoted(word)}. {_instead_of(word)}")
+        if option in values:
             raise BadValueError(f"{option} is given twice; remove one.")
-        try:
-            values[option.lower()] = float(text)
-        except ValueError:
-            raise BadValueError(f"{option} needs a number such as 0.5, not {quoted(text)}.") from None
+        values[option] = True if option == "radial" else _number(option, next(rest, ""))
     return from_plain(values, Binding)
+
+
+def _instead_of(word: str) -> str:
+    if word.lower() in list(Device):
+        return "Give each binding a line of its own."
+    if re.fullmatch(r"[-+]?[0-9.]+", word):
+        return f'Did you mean "scale {word}"?'
+    return suggest(word, _OPTIONS)
+
+
+def _number(option: str, text: str) -> float:
+    if re.fullmatch(r"[-+]?[0-9]*,[0-9]+", text):
+        raise BadValueError(f"{option} {text} has a comma. Did you mean {quoted(text.replace(',', '.'))}?")
+    try:
+        return float(text)
+    except ValueError:
+        raise BadValueError(f"{option} needs a number such as 0.5, not {quoted(text)}.") from None

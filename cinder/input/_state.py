@@ -2,41 +2,73 @@
 
 import math
 from collections import defaultdict, deque
+from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
+from cinder._errors import BadValueError, quoted, suggest
 from cinder._maths import scalar
 from cinder._schema import checked
-from cinder.input._codes import Device, InputEvent
+from cinder.input._codes import Device, InputEvent, canonical_code, device_named
+from cinder.input._levels import Levels
 from cinder.input._listen import Listener
-from cinder.input._map import Binding, Control, InputMap
+from cinder.input._map import Binding, Control, InputMap, sign
+from cinder.input._tick import TickInput
 
-_Source = tuple[Device, str]
-_HELD_FROM = 0.5
-# Enough for a double tap in one slow frame. More would play back long after a pause.
-_MOST_WAITING_EDGES = 4
+_Motion = defaultdict[tuple[Device, str], float]
+# The gap keeps a trigger that trembles at the threshold from firing again and again.
+_HELD_FROM, _RELEASED_BELOW = 0.5, 0.4
+# Enough for a triple tap in one slow frame. More would play back long after a pause.
+_MOST_WAITING_EDGES = 6
+# How much movement is one tap of an action. A touchpad scrolls by fractions of a notch.
+_TAP = {Device.MOUSE_WHEEL: 1 - 1e-6, Device.MOUSE_MOTION: 50}
+_STICKS = ("Left", "Right")
+
+
+@dataclass
+class _Action:
+    held: bool = False
+    waiting: deque[bool] = field(default_factory=deque)
+    this_frame: set[bool] = field(default_factory=set)
+
+    def become(self, held: bool) -> None:
+        if held == self.held:
+            return
+        self.held = held
+        self.this_frame.add(held)
+        self.waiting.append(held)
+        if len(self.waiting) > _MOST_WAITING_EDGES:
+            # A whole tap goes, so that presses and releases still take turns.
+            self.waiting.popleft()
+            self.waiting.popleft()
 
 
 class InputState:
-    """Feed it each frame's events with `handle`, and call `tick` for each simulation step."""
+    """Each frame, call `begin_frame` and then `handle` for each event. Call `tick` for each simulation step.
+
+    The other queries describe the frame, for cameras and menus, and consume nothing.
+    """
 
     def __init__(self, input_map: InputMap) -> None:
-        self._levels: dict[_Source, float] = {}
-        self._frame_motion: defaultdict[_Source, float] = defaultdict(float)
-        self._tick_motion: defaultdict[_Source, float] = defaultdict(float)
-        self._muted: set[_Source] = set()
-        self._held: dict[str, bool] = {}
-        self._edges: dict[str, deque[bool]] = {}
+        self._levels = Levels()
+        self._frame_motion: _Motion = defaultdict(float)
+        self._tick_motion: _Motion = defaultdict(float)
+        self._toward_tap: _Motion = defaultdict(float)
+        self._actions: dict[str, _Action] = {}
         self._listener: Listener | None = None
-        self._levels_at_listen: dict[_Source, float] = {}
+        self._last_device: Device | None = None
         self.map = input_map
 
     @property
     def map(self) -> InputMap:
+        """Set it to change the bindings at once."""
         return self._map
 
     @map.setter
     def map(self, input_map: InputMap) -> None:
         self._map = checked(input_map, InputMap)
-        self._actions = [control for control in self._map.controls if control.kind == "action"]
+        names = (control.name for control in self._map.controls if control.kind == "action")
+        self._actions = {name: self._actions.get(name, _Action()) for name in names}
         self._note_edges()
 
     @property
@@ -44,86 +76,163 @@ class InputState:
         """The one that is still waiting, if any."""
         return self._listener if self._listener and not self._listener.done else None
 
+    @property
+    def pad_in_use(self) -> int | None:
+        """The last pad to be pressed or pushed on purpose. Other pads' drift counts for nothing."""
+        return self._levels.pad_in_use
+
+    @property
+    def last_device(self) -> Device | None:
+        """Of the last deliberate press or push, for choosing which prompts to show."""
+        return self._last_device
+
     def listen(self, listener: Listener) -> None:
         """Until it is done, new presses go to it. None of them drives a control before it is let go."""
-        self._map[listener.control]
+        listener._begin(self._map[listener.control])
+        if self.listener and self.listener is not listener:
+            self.listener.cancel()
         self._listener = listener
-        self._levels_at_listen = dict(self._levels)
 
     def begin_frame(self, dt: float) -> None:
+        dt = scalar(dt, "dt", 0)
         self._frame_motion.clear()
+        for action in self._actions.values():
+            action.this_frame.clear()
         if listener := self.listener:
-            listener.remaining -= scalar(dt, "dt", 0)
+            listener._wait(dt)
+        else:
+            self._listener = None
 
     def handle(self, event: InputEvent) -> None:
-        source, value = (event.device, event.code), scalar(event.value, "an input event's value")
+        event = _checked_event(event)
         listener = self.listener
-        if listener:
-            listener._hear(event, self._levels_at_listen)
-        if not event.device.relative:
-            self._levels[source] = value
-            if listener and abs(value) >= _HELD_FROM:
-                self._muted.add(source)
-            elif abs(value) < _HELD_FROM / 2:
-                self._muted.discard(source)
-            self._note_edges()
-        elif not listener:
-            self._frame_motion[source] += value
-            self._tick_motion[source] += value
-            # A notch of the wheel is a tap.
-            self._levels[source] = value
-            self._note_edges()
-            del self._levels[source]
-            self._note_edges()
+        if event.device.relative:
+            if listener:
+                listener._hear_movement(event)
+            else:
+                self._move(event)
+            return
+        # A listener that has just finished still hears the rest of its frame.
+        settling = self._listener is not None and self._listener._weighs(event)
+        if self._levels.update(event, mute=bool(listener) or settling):
+            self._last_device = event.device
+            if self._listener and (listener or settling):
+                self._listener._hear_press(event)
+        self._note_edges()
 
     def release_all(self, *devices: Device) -> None:
-        """Lets go of everything, or of some devices, as when focus is lost or a pad is unplugged."""
-        for source in list(self._levels):
-            if not devices or source[0] in devices:
-                del self._levels[source]
-                self._muted.discard(source)
+        """Lets go of everything, as when focus is lost, or of some devices, as when typing begins."""
+        self._levels.forget(lambda device, _: not devices or device in devices)
+        self._note_edges()
+
+    def unplug(self, pad: int) -> None:
+        """Lets go of whatever that pad held."""
+        self._levels.forget(lambda device, which: device.on_pad and which == pad)
+        if self._levels.pad_in_use == pad:
+            self._levels.pad_in_use = None
         self._note_edges()
 
     def held(self, action: str) -> bool:
-        return self._is_held(self._map[action])
+        return self._action(action).held
+
+    def pressed(self, action: str) -> bool:
+        """Whether it went down in this frame."""
+        return True in self._action(action).this_frame
+
+    def released(self, action: str) -> bool:
+        """Whether it came up in this frame."""
+        return False in self._action(action).this_frame
 
     def axis(self, name: str) -> float:
         """What keys and sticks give now. Several pushing the same way give no more than the strongest."""
-        values = [self._value(binding) for binding in self._map[name].bindings]
+        values = [self.value(binding) for binding in self._map[name].bindings]
         return max([0.0, *values]) + min([0.0, *values])
 
+    def vector(self, x: str, y: str) -> tuple[float, float]:
+        """Two axes together, no faster along a diagonal than straight ahead."""
+        across, along = self.axis(x), self.axis(y)
+        excess = max(math.hypot(across / self._reach(x), along / self._reach(y)), 1)
+        return across / excess, along / excess
+
     def motion(self, name: str) -> float:
-        """What the mouse has added to an axis in this frame."""
+        """What the mouse and the wheel have added to an axis in this frame."""
         return _moved(self._map[name], self._frame_motion)
 
-    def tick(self) -> dict[str, float | bool]:
-        """Every control's value for one tick. A tap between two ticks still holds its action for one."""
+    def stick(self, side: str) -> tuple[float, float]:
+        """Where the "Left" or "Right" stick is, before any dead zone. Down is positive."""
+        if side not in _STICKS:
+            raise BadValueError(f"there is no stick {quoted(side)}. {suggest(side, _STICKS)}")
+        return self._levels.stick(side)
+
+    def value(self, binding: Binding) -> float:
+        """What one key, button, stick or trigger gives now, after its dead zone and its scale."""
+        if side := binding.stick:
+            place = self._levels.stick(side)
+            level = place[binding.code.endswith("Y")]
+            distance = math.hypot(*place) if binding.radial else abs(level)
+        else:
+            level = distance = self._levels.level(binding.device, binding.code)
+        if distance <= binding.dead_zone:
+            return 0.0
+        beyond = (min(distance, 1) - binding.dead_zone) / (1 - binding.dead_zone)
+        return level / distance * beyond * binding.scale
+
+    def tick(self) -> TickInput:
+        """Consumes one edge of each action. So a tap between two ticks still holds its action for one."""
+        edges = {name: action.waiting.popleft() for name, action in self._actions.items() if action.waiting}
         values: dict[str, float | bool] = {}
         for control in self._map.controls:
             if control.kind == "axis":
                 values[control.name] = self.axis(control.name) + _moved(control, self._tick_motion)
             else:
-                edges = self._edges.get(control.name)
-                values[control.name] = edges.popleft() if edges else self._held[control.name]
+                values[control.name] = edges.get(control.name, self._actions[control.name].held)
         self._tick_motion.clear()
-        return values
+        return TickInput(values, edges)
 
-    def _value(self, binding: Binding) -> float:
-        source = (binding.device, binding.code)
-        level = 0.0 if source in self._muted else self._levels.get(source, 0.0)
-        beyond = max(abs(level) - binding.dead_zone, 0) / (1 - binding.dead_zone)
-        return math.copysign(beyond, level) * binding.scale
+    def _action(self, name: str) -> _Action:
+        if self._map[name].kind != "action":
+            raise BadValueError(f"{quoted(name)} is an axis; read it with axis().")
+        return self._actions[name]
 
-    def _is_held(self, action: Control) -> bool:
-        return any(self._value(binding) >= _HELD_FROM * abs(binding.scale) > 0 for binding in action.bindings)
+    def _reach(self, name: str) -> float:
+        """What an axis would give if whatever pushes it now were fully on."""
+        return max((abs(each.scale) for each in self._map[name].bindings if self.value(each)), default=1)
+
+    def _move(self, event: InputEvent) -> None:
+        source = (event.device, event.code)
+        self._frame_motion[source] += event.value
+        self._tick_motion[source] += event.value
+        so_far = self._toward_tap.pop(source, 0)
+        so_far = event.value + (so_far if so_far * event.value >= 0 else 0)
+        if abs(so_far) < _TAP[event.device]:
+            self._toward_tap[source] = so_far
+            return
+        for name, action in self._actions.items():
+            bindings = self._map[name].bindings
+            if any((each.device, each.code) == source and each.scale * so_far > 0 for each in bindings):
+                action.become(True)
+        self._note_edges()
 
     def _note_edges(self) -> None:
-        for action in self._actions:
-            held = self._is_held(action)
-            if held != self._held.get(action.name, False):
-                self._edges.setdefault(action.name, deque(maxlen=_MOST_WAITING_EDGES)).append(held)
-            self._held[action.name] = held
+        for control in self._map.controls:
+            if action := self._actions.get(control.name):
+                least = _RELEASED_BELOW if action.held else _HELD_FROM
+                action.become(any(self._pressure(binding) >= least for binding in control.bindings))
+
+    def _pressure(self, binding: Binding) -> float:
+        """Of an action's binding. The sign of its scale picks the half of a stick."""
+        if not binding.scale:
+            return 0
+        return self.value(binding) / binding.scale * (sign(binding.scale) if binding.two_way else 1)
 
 
-def _moved(axis: Control, motion: defaultdict[_Source, float]) -> float:
-    return sum(motion[binding.device, binding.code] * binding.scale for binding in axis.bindings)
+def _checked_event(event: InputEvent) -> InputEvent:
+    if not isinstance(event, InputEvent):
+        raise BadValueError(f"expected an InputEvent, not a {type(event).__name__}")
+    device = device_named(event.device)
+    value = scalar(event.value, "an input event's value")
+    return replace(event, device=device, code=canonical_code(device, event.code), value=value)
+
+
+def _moved(axis: Control, motion: _Motion) -> float:
+    return sum(motion.get((each.device, each.code), 0.0) * each.scale for each in axis.bindings)

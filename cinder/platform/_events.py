@@ -15,7 +15,6 @@ class Signal(enum.Enum):
     QUIT = enum.auto()
     FOCUS_LOST = enum.auto()
     FOCUS_GAINED = enum.auto()
-    PAD_REMOVED = enum.auto()
 
 
 class PointerMoved(Struct, frozen=True):
@@ -33,20 +32,31 @@ class FileDropped(Struct, frozen=True):
     path: Path
 
 
-Event: TypeAlias = InputEvent | PointerMoved | TextTyped | FileDropped | Signal
+class PadAdded(Struct, frozen=True):
+    """A gamepad was plugged in, or was there at the start. `Window.pads` describes it."""
+
+    pad: int
+
+
+class PadRemoved(Struct, frozen=True):
+    """Hand its number to `InputState.unplug`."""
+
+    pad: int
+
+
+Event: TypeAlias = InputEvent | PointerMoved | TextTyped | FileDropped | PadAdded | PadRemoved | Signal
 
 _SIGNALS = {
     sdl3.SDL_EVENT_QUIT: Signal.QUIT,
     sdl3.SDL_EVENT_WINDOW_CLOSE_REQUESTED: Signal.QUIT,
     sdl3.SDL_EVENT_WINDOW_FOCUS_LOST: Signal.FOCUS_LOST,
     sdl3.SDL_EVENT_WINDOW_FOCUS_GAINED: Signal.FOCUS_GAINED,
-    sdl3.SDL_EVENT_GAMEPAD_REMOVED: Signal.PAD_REMOVED,
 }
 
 
 def translate(event: Any, pixel_density: float) -> list[Event]:
     match event.type:
-        case sdl3.SDL_EVENT_KEY_DOWN | sdl3.SDL_EVENT_KEY_UP if not event.key.repeat:
+        case sdl3.SDL_EVENT_KEY_DOWN | sdl3.SDL_EVENT_KEY_UP if event.key.scancode and not event.key.repeat:
             return [_input(Device.KEY, event.key.scancode, event.type == sdl3.SDL_EVENT_KEY_DOWN)]
         case sdl3.SDL_EVENT_TEXT_INPUT:
             return [TextTyped(event.text.text.decode(errors="replace"))]
@@ -63,15 +73,24 @@ def translate(event: Any, pixel_density: float) -> list[Event]:
             return _amounts(Device.MOUSE_WHEEL, event.wheel.x, event.wheel.y)
         case sdl3.SDL_EVENT_GAMEPAD_BUTTON_DOWN | sdl3.SDL_EVENT_GAMEPAD_BUTTON_UP:
             down = event.type == sdl3.SDL_EVENT_GAMEPAD_BUTTON_DOWN
-            return [_input(Device.PAD_BUTTON, event.gbutton.button, down)]
+            return [_input(Device.PAD_BUTTON, event.gbutton.button, down, event.gbutton.which)]
         case sdl3.SDL_EVENT_GAMEPAD_AXIS_MOTION:
-            return [_input(Device.PAD_AXIS, event.gaxis.axis, max(event.gaxis.value / 32767, -1))]
+            axis = event.gaxis
+            return [_input(Device.PAD_AXIS, axis.axis, axis_position(axis.value), axis.which)]
+        case sdl3.SDL_EVENT_GAMEPAD_ADDED:
+            return [PadAdded(event.gdevice.which)]
+        case sdl3.SDL_EVENT_GAMEPAD_REMOVED:
+            return [PadRemoved(event.gdevice.which)]
         case kind:
             return [_SIGNALS[kind]] if kind in _SIGNALS else []
 
 
-def _input(device: Device, number: int, value: float) -> InputEvent:
-    return InputEvent(device, code_name(device, number), float(value))
+def axis_position(raw: int) -> float:
+    return max(raw / 32767, -1)
+
+
+def _input(device: Device, number: int, value: float, pad: int = 0) -> InputEvent:
+    return InputEvent(device, code_name(device, number), float(value), pad)
 
 
 def _amounts(device: Device, x: float, y: float) -> list[Event]:

@@ -2,13 +2,15 @@
 
 import ctypes
 import os
-from types import TracebackType
+from collections.abc import Mapping
+from types import MappingProxyType, TracebackType
 from typing import Any, Self
 
 from cinder._errors import HandleError, PlatformError, printable
 from cinder._maths import whole
 from cinder.input import Device, code_number
 from cinder.platform._events import Event, translate
+from cinder.platform._pads import Pad, Pads
 from cinder.platform._sdl import sdl3
 
 _OPENGL_CURE = (
@@ -38,7 +40,7 @@ class Window:
         width, height = (whole(side, "a window's size", 64, 16_384) for side in size)
         self._window: Any = None
         self._context: Any = None
-        self._pads: dict[int, Any] = {}
+        self._pads = Pads()
         self._started = False
         try:
             self._start(offscreen)
@@ -50,6 +52,7 @@ class Window:
     def _start(self, offscreen: bool) -> None:
         if offscreen:
             sdl3.SDL_SetHintWithPriority(sdl3.SDL_HINT_VIDEO_DRIVER, b"offscreen", sdl3.SDL_HINT_OVERRIDE)
+            sdl3.SDL_SetHint(sdl3.SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, b"1")  # it may never have focus
         sdl3.SDL_SetHint(sdl3.SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, b"1")
         sdl3.SDL_SetHint(sdl3.SDL_HINT_VIDEO_ALLOW_SCREENSAVER, b"1")
         if (
@@ -103,6 +106,11 @@ class Window:
     def minimized(self) -> bool:
         return bool(sdl3.SDL_GetWindowFlags(self._handle) & sdl3.SDL_WINDOW_MINIMIZED)
 
+    @property
+    def pads(self) -> Mapping[int, Pad]:
+        """The gamepads that are plugged in, by the number that their events carry. `poll` keeps it true."""
+        return MappingProxyType(self._pads.described)
+
     def set_title(self, title: str) -> None:
         sdl3.SDL_SetWindowTitle(self._handle, printable(title).encode())
 
@@ -116,11 +124,8 @@ class Window:
         events: list[Event] = []
         event = sdl3.SDL_Event()
         while sdl3.SDL_PollEvent(ctypes.byref(event)):
-            if event.type == sdl3.SDL_EVENT_GAMEPAD_ADDED and event.gdevice.which not in self._pads:
-                self._pads[event.gdevice.which] = sdl3.SDL_OpenGamepad(event.gdevice.which)
-            elif event.type == sdl3.SDL_EVENT_GAMEPAD_REMOVED and event.gdevice.which in self._pads:
-                sdl3.SDL_CloseGamepad(self._pads.pop(event.gdevice.which))
-            events += translate(event, density)
+            for translated in translate(event, density):
+                events += self._pads.follow(translated)
         return events
 
     def present(self) -> None:
@@ -129,7 +134,10 @@ class Window:
     def key_character(self, code: str) -> str | None:
         """What the keyboard's layout prints on a key, if that is one character: "Z" for W, on AZERTY."""
         keycode = sdl3.SDL_GetKeyFromScancode(code_number(Device.KEY, code), 0, True)
-        return chr(keycode).upper() if 32 < keycode < 0x110000 and chr(keycode).isprintable() else None
+        if not 32 < keycode < 0x110000 or not (character := chr(keycode)).isprintable():
+            return None
+        # The capital of ß is two letters, and that of µ is Greek.
+        return character.upper() if character.upper().lower() == character else character
 
     def accept_text(self, wanted: bool) -> None:
         """Turns `TextTyped` events on, for as long as a text field has the keyboard."""
@@ -156,6 +164,7 @@ class Window:
         if self._window:
             sdl3.SDL_DestroyWindow(self._window)
         if self._started:
+            self._pads.close()
             sdl3.SDL_Quit()
         self._window = self._context = None
         self._started = False
