@@ -1,9 +1,11 @@
 """Connects ImGui to the window: events in, drawing out."""
 
+from collections.abc import Mapping
+
 from imgui_bundle import imgui, implot
 
 from cinder.input import Device, InputEvent
-from cinder.platform import Event, PointerMoved, Signal, TextTyped, Window
+from cinder.platform import Event, Pad, PointerMoved, Signal, TextTyped, Window
 from cinder_panels import theme
 
 _KEYS = {
@@ -49,8 +51,13 @@ class Gui:
         imgui.backends.opengl3_init("#version 330 core")
 
     @property
-    def control_held(self) -> bool:
-        return any(code.endswith(("Ctrl", "Meta")) for code in self._held_modifiers)
+    def pads(self) -> Mapping[int, Pad]:
+        return self._window.pads
+
+    @property
+    def control_keys(self) -> set[str]:
+        """Those of the keys that begin a shortcut which are down."""
+        return {code for code in self._held_modifiers if code.endswith(("Ctrl", "Meta"))}
 
     @property
     def shift_held(self) -> bool:

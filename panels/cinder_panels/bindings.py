@@ -1,97 +1,200 @@
 """The Input panel: click a binding, then press what should replace it."""
 
+import functools
+from collections.abc import Callable
+from typing import Literal
+
+from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from cinder.input import Binding, Control, Device, Listener
+from cinder import CinderError, load_project
+from cinder.input import Control, InputMap
 from cinder_panels import labels, theme, widgets
+from cinder_panels.binding_prompt import draw_prompt
+from cinder_panels.binding_slots import KEYS, PAD, Slot, SlotButtons
+from cinder_panels.binding_tuning import draw_tuning
 from cinder_panels.editor import Editor
 
-_COLUMNS = {
-    "Keyboard, mouse": (Device.KEY, Device.MOUSE_BUTTON),
-    "Gamepad": (Device.PAD_BUTTON, Device.PAD_AXIS),
-}
+_COLUMNS = {"keys": ("Keys, mouse", KEYS), "pad": ("Gamepad", PAD)}
+_LIT = theme.faded(theme.GREEN, 0.45)
 
 
 class InputPanel:
     title = "Input"
 
     def __init__(self) -> None:
-        self._listening_at = ""
+        self._buttons = SlotButtons()
+        self._tuned = ""
+        self._new_name: str | None = None
+        self._problem = ""
+        self._focus_name = False
+        self._reveal = ""
 
     def draw(self, editor: Editor) -> None:
-        if listener := editor.input.listener:
-            what = (
-                "a gamepad button or push a stick"
-                if Device.PAD_AXIS in listener.devices
-                else "a key, or click in the viewport"
-            )
-            widgets.note(f"Press {what}. Escape cancels.", theme.EMBER)
-        else:
-            widgets.note("Click a binding and press its replacement.")
-        if not imgui.begin_table("bindings", 3, imgui.TableFlags_.scroll_y):
+        if self._tuned in editor.input.map:
+            self._tuning_page(editor, editor.input.map[self._tuned])
             return
-        imgui.table_setup_column("", imgui.TableColumnFlags_.width_stretch, 0.72)
-        for column in _COLUMNS:
-            imgui.table_setup_column(column, imgui.TableColumnFlags_.width_stretch, 1)
+        self._tuned = ""
+        draw_prompt(editor, self._buttons.asked, "Click a slot and press. Click a name to tune it.")
+        self._table(editor)
+        if self._new_name is None:
+            self._list_footer(editor)
+        else:
+            self._ask_for_name(editor, self._new_name)
+
+    def _tuning_page(self, editor: Editor, control: Control) -> None:
+        draw_prompt(editor, self._buttons.asked, "Changes apply at once. Ctrl+Z undoes them.")
+        state, name = editor.input, control.name
+        width, top = imgui.get_content_region_avail().x, imgui.get_cursor_screen_pos()
+        widgets.bar(max(_live(editor, control, way) for way in labels.directions(control)), width, _LIT)
+        with widgets.colors(button=theme.CLEAR, button_hovered=theme.faded(theme.TEXT, 0.06)):
+            if widgets.button("", "all controls", width=width, tip="Back to the list"):
+                self._tuned = ""
+        if control.kind == "axis":
+            value = f"{state.axis(name) + state.motion(name):+.2f}"
+        else:
+            value = "held" if state.held(name) else "up"
+        heading = widgets.fitted(
+            f"{icons.ICON_FA_CHEVRON_LEFT}  {control.kind} {name}", width - widgets.em(4)
+        )
+        padding = imgui.get_style().frame_padding
+        widgets.draw_text(heading, top.x + padding.x, top.y + padding.y, theme.TEXT)
+        widgets.draw_text(value, top.x + width - padding.x, top.y + padding.y, theme.TEXT, 1)
+        if imgui.begin_child(f"tuning {name}", (0, -imgui.get_frame_height_with_spacing())):
+            draw_tuning(editor, control, self._buttons)
+        imgui.end_child()
+        defaults = _defaults(editor)
+        if name in defaults:
+            tip = "Put its default bindings back."
+            _edit_button(editor, "Reset", "reset control", tip, lambda old: old.reset(defaults, name), name)
+            imgui.same_line()
+        tip = f"Take this {control.kind} out of the project."
+        _edit_button(editor, "Remove", "remove control", tip, lambda old: old.without_control(name), name)
+
+    def _table(self, editor: Editor) -> None:
+        footer = imgui.get_frame_height_with_spacing() + bool(self._problem) * widgets.em(2.1)
+        if not imgui.begin_table("bindings", 3, imgui.TableFlags_.scroll_y, (0, -footer)):
+            return
+        imgui.table_setup_column("", imgui.TableColumnFlags_.width_stretch, 0.92)
+        for heading, _ in _COLUMNS.values():
+            imgui.table_setup_column(heading, imgui.TableColumnFlags_.width_stretch, 1)
         imgui.table_setup_scroll_freeze(0, 1)
         with widgets.small_font(), widgets.colors(text=theme.DIM, table_header_bg=theme.PANEL):
             imgui.table_headers_row()
         for control in editor.input.map.controls:
-            for sign in (1,) if control.kind == "action" else (1, -1):
-                self._row(editor, control, sign)
+            for direction in labels.directions(control):
+                self._row(editor, control, direction)
+            if control.name == self._reveal:
+                imgui.set_scroll_here_y(1)
+                self._reveal = ""
         imgui.end_table()
 
-    def _row(self, editor: Editor, control: Control, sign: int) -> None:
-        state = editor.input
-        active = state.held(control.name) if control.kind == "action" else state.axis(control.name) * sign > 0
+    def _row(self, editor: Editor, control: Control, direction: int) -> None:
+        columns = [
+            [slot for slot in control.slots(direction) if control.bindings[slot].device.on_pad == on_pad]
+            for on_pad in (False, True)
+        ]
+        lines = max(1, *map(len, columns))
+        height = lines * imgui.get_frame_height_with_spacing() - imgui.get_style().item_spacing.y
+        imgui.table_next_row()
         imgui.table_next_column()
-        imgui.align_text_to_frame_padding()
-        text = widgets.fitted(labels.control_label(control, sign), imgui.get_content_region_avail().x)
-        widgets.colored(text, theme.GREEN if active else theme.TEXT)
-        widgets.tooltip(f'The {control.kind} "{control.name}".')
-        for column, devices in enumerate(_COLUMNS.values()):
-            imgui.table_next_column()
-            slots = [
-                slot
-                for slot, binding in enumerate(control.bindings)
-                if binding.device in devices and labels.drives(control, binding, sign)
-            ]
-            for rank, slot in enumerate(slots or [len(control.bindings)]):
-                name = f"binding {control.name} {'+' if sign > 0 else '-'} {('keys', 'pad')[column]} {rank}"
-                self._slot(editor, control, sign, slot, devices, name)
-
-    def _slot(
-        self, editor: Editor, control: Control, sign: int, slot: int, devices: tuple[Device, ...], name: str
-    ) -> None:
-        width, listener = imgui.get_content_region_avail().x, editor.input.listener
-        if listener and self._listening_at == name:
-            widgets.button(f"Press… {listener.remaining:.0f}", name, on=True, width=width)
+        if not imgui.is_rect_visible((1, height)):
+            imgui.dummy((1, height))
             return
-        binding = control.bindings[slot] if slot < len(control.bindings) else None
-        text = labels.binding_label(editor, binding, sign) if binding else "Not bound"
-        rivals = _rivals(editor, binding) if binding else []
-        tip = (
-            f"{text} is also bound to: {', '.join(rivals)}."
-            if rivals
-            else "Click to rebind. Right-click to unbind."
+        row = f"{control.name} {'+' if direction > 0 else '-'}"
+        self._name(editor, control, direction, f"control {row}")
+        for (column, (_, devices)), bound in zip(_COLUMNS.items(), columns, strict=True):
+            imgui.table_next_column()
+            slots = [Slot.of(control, index, direction) for index in bound]
+            for rank, slot in enumerate(slots or [Slot(control, len(control.bindings), direction, devices)]):
+                self._buttons.draw(
+                    editor, slot, f"binding {row} {column} {rank}", imgui.get_content_region_avail().x
+                )
+
+    def _name(self, editor: Editor, control: Control, direction: int, name: str) -> None:
+        """It fills with the live value."""
+        width, live = imgui.get_content_region_avail().x, _live(editor, control, direction)
+        if live:
+            widgets.bar(live, width, _LIT)
+        with widgets.colors(button=theme.CLEAR, button_hovered=theme.faded(theme.TEXT, 0.08)):
+            if widgets.button(labels.control_label(control, direction), name, width=width, align=0):
+                self._tuned, self._new_name, self._problem = control.name, None, ""
+        widgets.tooltip(
+            f'The {control.kind} "{control.name}", now at {live * direction + 0:.2f}.',
+            "Click to add bindings, tune them, reset it or remove it.",
         )
-        with widgets.colors(**({"button": theme.faded(theme.RED, 0.4)} if rivals else {})):
-            clicked = widgets.button(text, name, width=width, tip=tip)
-        if clicked:
-            self._listening_at = name
-            editor.listen(Listener(control.name, slot=slot, scale=sign, devices=devices))
-        elif binding and imgui.is_item_clicked(imgui.MouseButton_.right):
-            remaining = editor.input.map.with_bindings(
-                control.name, (b for b in control.bindings if b is not binding)
-            )
-            editor.edit(("bindings",), remaining, f"Unbind {control.name}")
+
+    def _list_footer(self, editor: Editor) -> None:
+        if widgets.button("Add an action or axis", "add control"):
+            self._new_name, self._focus_name = "", True
+        imgui.same_line()
+        tip = "Put every default binding back. Controls that you added stay."
+        _edit_button(
+            editor, "Reset all", "reset all", tip, lambda old: old.reset(_defaults(editor)), "bindings"
+        )
+
+    def _ask_for_name(self, editor: Editor, name: str) -> None:
+        if self._focus_name:
+            imgui.set_keyboard_focus_here()
+            self._focus_name = False
+        square, gap = imgui.get_frame_height(), imgui.get_style().item_spacing.x
+        imgui.set_next_item_width(-(widgets.em(6.4) + square + 3 * gap))
+        flags = imgui.InputTextFlags_.auto_select_all
+        name = self._new_name = imgui.input_text_with_hint("##name", "Its name", name, flags)[1]
+        widgets.mark("control name")
+        left = imgui.is_item_deactivated()
+        entered = left and any(map(imgui.is_key_pressed, (imgui.Key.enter, imgui.Key.keypad_enter)))
+        imgui.same_line()
+        if (
+            widgets.button("Action", "add action", width=widgets.em(3.6), tip="Held or not (Enter)")
+            or entered
+        ):
+            self._add(editor, name, "action")
+        imgui.same_line()
+        if widgets.button("Axis", "add axis", width=widgets.em(2.8), tip="A number, with two ends"):
+            self._add(editor, name, "axis")
+        imgui.same_line()
+        closed = widgets.button(icons.ICON_FA_XMARK, "add nothing", width=square, tip="Cancel")
+        if closed or (left and imgui.is_key_pressed(imgui.Key.escape)):
+            self._new_name, self._problem = None, ""
+        if self._problem:
+            widgets.note(self._problem, theme.RED)
+            widgets.mark("name problem")
+
+    def _add(self, editor: Editor, typed: str, kind: Literal["action", "axis"]) -> None:
+        name = "_".join(typed.lower().split())
+        try:
+            control = Control(name, kind)
+        except CinderError:
+            self._problem = "Give it a name of up to 100 letters, digits, dots, dashes and underscores."
+        else:
+            self._problem = "That name is taken. Choose another." if name in editor.input.map else ""
+        if self._problem:
+            self._focus_name = True
+        else:
+            editor.edit(("bindings",), editor.input.map.with_control(control), f"Add {name}")
+            self._new_name, self._reveal = None, name
 
 
-def _rivals(editor: Editor, mine: Binding) -> list[str]:
-    """What else the same key or stick drives."""
-    return [
-        labels.control_label(other, theirs.scale)
-        for other in editor.input.map.controls
-        for theirs in other.bindings
-        if theirs is not mine and (theirs.device, theirs.code) == (mine.device, mine.code)
-    ]
+def _live(editor: Editor, control: Control, direction: int) -> float:
+    state = editor.input
+    if control.kind == "action":
+        return float(state.held(control.name) or state.pressed(control.name))
+    return max(0.0, (state.axis(control.name) + state.motion(control.name)) * direction)
+
+
+def _edit_button(
+    editor: Editor, text: str, name: str, tip: str, change: Callable[[InputMap], InputMap], subject: str
+) -> None:
+    if widgets.button(text, name, tip=tip):
+        editor.edit(("bindings",), change(editor.input.map), f"{text} {subject}")
+
+
+def _defaults(editor: Editor) -> InputMap:
+    """The sandbox's own controls as they come, and a game's as its project was opened with."""
+    return editor.opened_bindings.reset(_built_in())
+
+
+@functools.cache
+def _built_in() -> InputMap:
+    return load_project().document.bindings

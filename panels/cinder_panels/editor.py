@@ -3,10 +3,12 @@
 import itertools
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 from cinder import CinderError, LeakReport, ResourceCount, Simulation
 from cinder.audio import AudioEngine
 from cinder.input import InputState, Listener
+from cinder.platform import Pad
 from cinder.project import Document, History, Project, set_value
 from cinder.render import Renderer
 from cinder.sim import Edit, FollowCamera, Overlays, Soundscape, TickClock, build_render_scene
@@ -16,6 +18,10 @@ Actions = Mapping[str, float | bool]
 KeyPath = tuple[str | int, ...]
 
 _LOOK_RADIANS_A_SECOND = 2.4
+_ZOOM_NOTCHES_A_SECOND = 10
+NOTCH = 0.9
+"""What a notch of the wheel multiplies a distance by."""
+_NEAREST_ZOOM, _FARTHEST_ZOOM = 0.35, 6
 _NOTICE_SECONDS = 8.0
 
 
@@ -52,6 +58,10 @@ class Editor:
         self.renderer = renderer
         self.key_character = key_character
         self.input = InputState(project.document.bindings)
+        self.opened_bindings = project.document.bindings
+        self.pads: Mapping[int, Pad] = {}
+        self.contested: Listener | None = None
+        """It heard something that is bound already, and waits for `rebind` to say what is to be done."""
         self.history = History(project.document)
         self.view = View()
         self.traces = Traces()
@@ -70,6 +80,19 @@ class Editor:
     @property
     def project(self) -> Project:
         return Project(self.sim.project.folder, self.document)
+
+    @property
+    def pad(self) -> Pad | None:
+        """The one in use, or else any that is plugged in."""
+        in_use = (pad for number, pad in self.pads.items() if number == self.input.pad_in_use)
+        return next(in_use, None) or next(iter(self.pads.values()), None)
+
+    def has_action(self, name: str) -> bool:
+        return name in self.input.map and self.input.map[name].kind == "action"
+
+    def zoom_in(self, notches: float) -> None:
+        factor = NOTCH ** min(max(notches, -50), 50)  # any further is past the limits, and could overflow
+        self.follow.zoom = min(max(self.follow.zoom * factor, _NEAREST_ZOOM), _FARTHEST_ZOOM)
 
     def tell(self, text: str, *, is_error: bool = False) -> None:
         self.notice = Notice(text, is_error)
@@ -92,8 +115,14 @@ class Editor:
             self.tell(f"Redid: {label}")
 
     def listen(self, listener: Listener) -> None:
-        self._listener = listener
+        self._listener, self.contested = listener, None
         self.input.listen(listener)
+
+    def rebind(self, listener: Listener, conflict: Literal["keep", "replace", "swap"] = "keep") -> None:
+        self.contested = None
+        self.edit(
+            ("bindings",), listener.apply(self.document.bindings, conflict), f"Rebind {listener.control}"
+        )
 
     def resources(self) -> tuple[ResourceCount, ...]:
         return (*self.sim.resources(), *self.soundscape.engine.resources(), *self.renderer.resources())
@@ -106,7 +135,10 @@ class Editor:
         ticks = view.single_steps if view.paused else self._clock.advance(dt * view.time_scale)
         view.single_steps = 0
         for _ in range(ticks):
-            actions = {**self.input.tick(), "heading": self.follow.heading}
+            # A control that has just been added is unknown to the simulation until this tick has run.
+            known = self.sim.project.document.bindings
+            actions = {name: value for name, value in self.input.tick().items() if name in known}
+            actions["heading"] = self.follow.heading
             self._tick(script(self.sim.ticks) if script else actions)
         self._look(dt)
         self.soundscape.update(self.camera)
@@ -118,9 +150,17 @@ class Editor:
 
     def _finish_listening(self) -> None:
         listener = self._listener
-        if listener and listener.done:
+        if self.document.bindings != self.input.map:
+            # After an undo, say, the slot that was asked about may be another, or gone.
+            if listener:
+                listener.cancel()
+            self._listener = self.contested = None
+        elif listener and listener.done:
             self._listener = None
-            self.edit(("bindings",), listener.apply(self.document.bindings), f"Rebind {listener.control}")
+            if listener.conflicts(self.input.map):
+                self.contested = listener
+            else:
+                self.rebind(listener)
 
     def _submit_edit(self) -> None:
         if self.document is self._submitted:
@@ -128,7 +168,8 @@ class Editor:
         self._submitted = self.document
         self.sim.submit(Edit(self.document))
         self.soundscape.apply(self.project)
-        self.input.map = self.document.bindings
+        if self.document.bindings != self.input.map:
+            self.input.map = self.document.bindings
 
     def _tick(self, actions: Actions) -> None:
         try:
@@ -145,14 +186,20 @@ class Editor:
             self.tell(f'{trigger.visitor or "The player"} {verb} "{trigger.sensor}"')
 
     def _look(self, dt: float) -> None:
-        names = {control.name for control in self.input.map.controls}
-        right, down = (
-            self.input.motion(name) + self.input.axis(name) * _LOOK_RADIANS_A_SECOND * dt
-            if name in names
-            else 0
-            for name in ("look_x", "look_y")
-        )
-        self.follow.turn(right, down)
+        def moved(name: str) -> float:
+            return self.input.motion(name) if name in self.input.map else 0
+
+        def pushed(name: str) -> float:
+            return self.input.axis(name) if name in self.input.map else 0
+
+        if "look_x" in self.input.map and "look_y" in self.input.map:
+            right, down = self.input.vector("look_x", "look_y")
+        else:
+            right, down = pushed("look_x"), pushed("look_y")
+        turn = _LOOK_RADIANS_A_SECOND * dt
+        self.follow.turn(moved("look_x") + right * turn, moved("look_y") + down * turn)
+        notches = moved("zoom") + pushed("zoom") * _ZOOM_NOTCHES_A_SECOND * dt
+        self.zoom_in(notches)
         alpha = 1 if self.view.paused else self._clock.alpha
         self.scene = build_render_scene(self.sim, alpha, self.view.overlays)
         self.camera = self.follow.follow(self.scene.player_position, dt)

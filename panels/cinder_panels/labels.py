@@ -1,8 +1,9 @@
 """What controls and bindings are called on screen."""
 
-import re
+from collections.abc import Iterable
 
-from cinder.input import Binding, Control, Device
+from cinder.input import Binding, Conflict, Control, InputMap, PadFamily
+from cinder.input import binding_label as printed_label
 from cinder_panels.editor import Editor
 
 _DIRECTIONS = {
@@ -10,41 +11,28 @@ _DIRECTIONS = {
     "move_x": ("Right", "Left"),
     "look_x": ("Look right", "Look left"),
     "look_y": ("Look down", "Look up"),
+    "zoom": ("Zoom in", "Zoom out"),
 }
-_STICK_WAYS = {"X": ("right", "left"), "Y": ("down", "up")}
-_ARROWS = {"Up": "\uf062", "Down": "\uf063", "Left": "\uf060", "Right": "\uf061"}
 
 
-def control_label(control: Control, sign: float) -> str:
+def directions(control: Control) -> tuple[int, ...]:
+    return (1,) if control.kind == "action" else (1, -1)
+
+
+def control_label(control: Control, direction: float) -> str:
     plain = control.name.replace("_", " ").capitalize()
     if control.kind == "action":
         return plain
-    return _DIRECTIONS.get(control.name, (f"{plain} +", f"{plain} -"))[sign < 0]
+    return _DIRECTIONS.get(control.name, (f"{plain} +", f"{plain} -"))[direction < 0]
 
 
-def binding_label(editor: Editor, binding: Binding, sign: float = 1) -> str:
-    """`sign` says which end of an axis is meant, for a stick that drives both."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z0-9])", " ", binding.code)
-    match binding.device:
-        case Device.KEY if binding.code in _ARROWS:
-            return _ARROWS[binding.code]
-        case Device.KEY:
-            return (
-                None if binding.code.startswith("Keypad") else editor.key_character(binding.code)
-            ) or words
-        case Device.PAD_AXIS if binding.code[-1] in _STICK_WAYS:
-            return f"{binding.code[0]} stick {_STICK_WAYS[binding.code[-1]][binding.scale * sign < 0]}"
-        case Device.MOUSE_BUTTON:
-            return f"Mouse {words.lower()}"
-        case Device.MOUSE_MOTION:
-            return "Mouse"
-        case Device.MOUSE_WHEEL:
-            return "Wheel"
-        case _:
-            return words.replace("Stick", "stick press").capitalize()
+def conflicts_label(input_map: InputMap, conflicts: Iterable[Conflict]) -> str:
+    return ", ".join(
+        dict.fromkeys(control_label(input_map[each.control], each.direction) for each in conflicts)
+    )
 
 
-def drives(control: Control, binding: Binding, sign: float) -> bool:
-    """Whether a binding can push the control that way."""
-    two_way = binding.device.relative or (binding.device is Device.PAD_AXIS and "Trigger" not in binding.code)
-    return control.kind == "action" or two_way or binding.scale * sign > 0
+def binding_label(editor: Editor, binding: Binding, direction: int = 1) -> str:
+    """As printed on the keyboard, or on the pad that is in use."""
+    family = editor.pad.family if editor.pad else PadFamily.XBOX
+    return printed_label(binding, direction, family=family, key_character=editor.key_character)

@@ -1,6 +1,7 @@
 """Small pieces of interface that several panels use."""
 
 import contextlib
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -87,7 +88,16 @@ def draw_text(text: str, x: float, y: float, color: ImVec4, align: float = 0) ->
     imgui.get_window_draw_list().add_text(place, theme.packed(color), text)
 
 
-def button(text: str, name: str, *, on: bool = False, width: float = 0, tip: str = "") -> bool:
+def button(
+    text: str,
+    name: str,
+    *,
+    on: bool = False,
+    width: float = 0,
+    tip: str = "",
+    color: ImVec4 = theme.TEXT,
+    align: float = 0.5,
+) -> bool:
     """Its text is drawn apart from its ID, so that a user's `##` stays text."""
     padding = imgui.get_style().frame_padding
     width = width or imgui.calc_text_size(text).x + 2 * padding.x
@@ -97,7 +107,8 @@ def button(text: str, name: str, *, on: bool = False, width: float = 0, tip: str
         pressed = imgui.button("##button", ImVec2(width, 0))
     imgui.pop_id()
     corner = imgui.get_item_rect_min()
-    draw_text(fitted(text, width - padding.x), corner.x + width / 2, corner.y + padding.y, theme.TEXT, 0.5)
+    room = width - padding.x
+    draw_text(fitted(text, room), corner.x + padding.x / 2 + room * align, corner.y + padding.y, color, align)
     mark(name)
     if tip:
         tooltip(tip)
@@ -112,6 +123,24 @@ def bar(share: float, width: float, color: ImVec4) -> None:
     canvas.add_rect_filled(low, (low.x + width, bottom), theme.packed(theme.FIELD), rounding)
     if (filled := width * min(share, 1)) >= 1:
         canvas.add_rect_filled(low, (low.x + filled, bottom), theme.packed(color), rounding)
+
+
+def slider(
+    name: str, value: float, span: tuple[float, float], form: str, width: float, *, logarithmic: bool = False
+) -> float | None:
+    """The new value, in a frame in which it changes. A typed one may lie outside the span."""
+    warp = math.log if logarithmic else float
+    low, high, here = (warp(each) for each in (*span, max(value, span[0])))
+    bar((here - low) / (high - low), width, theme.faded(theme.EMBER, 0.36))
+    hidden = dict.fromkeys(("frame_bg", "slider_grab", "slider_grab_active"), theme.CLEAR)
+    glass = dict.fromkeys(("frame_bg_hovered", "frame_bg_active"), theme.faded(theme.TEXT, 0.06))
+    flags = imgui.SliderFlags_.logarithmic if logarithmic else 0
+    imgui.set_next_item_width(width)
+    with colors(**hidden, **glass):
+        changed, value = imgui.slider_float(f"##{name}", value, *span, form, flags)
+    mark(name)
+    # ImGui's floats have 32 bits: this keeps 0.3 from being saved as 0.30000001192.
+    return float(f"{value:.6g}") if changed and math.isfinite(value) else None
 
 
 @contextlib.contextmanager

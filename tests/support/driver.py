@@ -9,6 +9,7 @@ from cinder.platform._sdl import sdl3
 from cinder.sim import TICK
 from cinder_app.sandbox import Sandbox
 from cinder_panels import widgets
+from tests.support.pad import VirtualPad
 
 
 class Driver:
@@ -76,6 +77,11 @@ class Driver:
         self.wait(seconds)
         for code in codes:
             self.key(code, False)
+
+    def plug(self, **options):
+        pad = VirtualPad(self.frames, **options)
+        self.frames()
+        return pad
 
     def type(self, text):
         self.push(sdl3.SDL_EVENT_TEXT_INPUT, "text", text=text.encode())

@@ -1,0 +1,96 @@
+"""The buttons that show a binding, and listen for another when they are clicked."""
+
+import math
+from dataclasses import dataclass
+
+from imgui_bundle import imgui
+
+from cinder.input import Binding, Control, Device, InputMap, Listener
+from cinder_panels import labels, theme, widgets
+from cinder_panels.editor import Editor
+
+KEYS = (Device.KEY, Device.MOUSE_BUTTON, Device.MOUSE_WHEEL)
+PAD = (Device.PAD_BUTTON, Device.PAD_AXIS)
+MOTION = (Device.MOUSE_MOTION,)
+
+_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Slot:
+    control: Control
+    index: int
+    """Past the last binding, it is a place for a new one."""
+    direction: int
+    devices: tuple[Device, ...]
+
+    @staticmethod
+    def of(control: Control, index: int, direction: int) -> "Slot":
+        device = control.bindings[index].device
+        # Reaching for a key jogs the mouse, so only a slot that holds a movement listens for one.
+        devices = PAD if device.on_pad else (*KEYS, *MOTION) if device in MOTION else KEYS
+        return Slot(control, index, direction, devices)
+
+    @property
+    def binding(self) -> Binding | None:
+        return self.control.bindings[self.index] if self.index < len(self.control.bindings) else None
+
+    def listener(self) -> Listener:
+        return Listener(
+            self.control.name,
+            slot=self.index,
+            direction=self.direction,
+            devices=self.devices,
+            timeout=_SECONDS,
+        )
+
+
+class SlotButtons:
+    def __init__(self) -> None:
+        self.asked: Slot | None = None
+        """The one that listened last."""
+        self._listening_at = ""
+        self._rivals_in: InputMap | None = None
+        self._rivals: dict[tuple[str, int], str] = {}
+
+    def draw(self, editor: Editor, slot: Slot, name: str, width: float, empty: str = "Not bound") -> None:
+        listener, binding = editor.input.listener, slot.binding
+        if listener and self._listening_at == name:
+            widgets.bar(listener.remaining / _SECONDS, width, theme.faded(theme.EMBER, 0.6))
+            with widgets.colors(button=theme.CLEAR, button_hovered=theme.CLEAR):
+                widgets.button(f"Press… {math.ceil(listener.remaining)}", name, width=width)
+            return
+        if binding is None:
+            with widgets.colors(button=theme.WELL):
+                clicked = widgets.button(empty, name, width=width, tip="Click, then press.", color=theme.DIM)
+        else:
+            clicked = self._bound(editor, slot, binding, name, width)
+        if clicked:
+            self.asked, self._listening_at = slot, name
+            editor.listen(slot.listener())
+        elif binding and imgui.is_item_clicked(imgui.MouseButton_.right):
+            unbind(editor, slot.control, slot.index)
+
+    def _bound(self, editor: Editor, slot: Slot, binding: Binding, name: str, width: float) -> bool:
+        text = labels.binding_label(editor, binding, slot.direction)
+        rivals = self._rivals_of(editor.input.map, slot)
+        with widgets.colors(**({"button": theme.faded(theme.RED, 0.4)} if rivals else {})):
+            clicked = widgets.button(
+                text, name, width=width, on=bool(editor.contested) and name == self._listening_at
+            )
+        tip = f"{text} also does: {rivals}." if rivals else text
+        widgets.tooltip(tip, "Click to rebind. Right-click to unbind.")
+        return clicked
+
+    def _rivals_of(self, input_map: InputMap, slot: Slot) -> str:
+        if input_map is not self._rivals_in:
+            self._rivals_in, self._rivals = input_map, {}
+        key = (slot.control.name, slot.index)
+        if key not in self._rivals:
+            self._rivals[key] = labels.conflicts_label(input_map, input_map.conflicts(*key))
+        return self._rivals[key]
+
+
+def unbind(editor: Editor, control: Control, index: int) -> None:
+    kept = (*control.bindings[:index], *control.bindings[index + 1 :])
+    editor.edit(("bindings",), editor.input.map.with_bindings(control.name, kept), f"Unbind {control.name}")

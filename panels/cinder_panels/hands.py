@@ -1,0 +1,73 @@
+"""Picking props up: with the pointer, or with the grab action, which needs none."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cinder.physics import Body, Motion, Sphere
+from cinder.sim import Grab, Release
+from cinder_panels.editor import NOTCH, Editor
+
+_POINTER_REACH = 60.0
+_ARMS_REACH = Sphere(1.6)
+_CARRIED_AHEAD, _CARRIED_HEIGHT = 1.4, 1.2
+
+
+@dataclass
+class _Held:
+    entity: str
+    part: int
+    point: tuple[float, float, float]
+    distance: float | None
+    """Along the pointer's ray; or None if it is carried in front of the player."""
+
+
+class Hands:
+    def __init__(self) -> None:
+        self._held: _Held | None = None
+
+    @property
+    def dragging(self) -> bool:
+        return self._held is not None and self._held.distance is not None
+
+    def pick(self, editor: Editor, ray: NDArray[np.floating]) -> None:
+        sim = editor.sim
+        hit = sim.physics.cast_ray(editor.camera.position, ray, _POINTER_REACH, ignore=sim.player)
+        if hit and (body := _movable(hit.body)) and (found := sim.entity_of(body)):
+            self._held = _Held(*found, body.to_local(hit.point), hit.distance)
+
+    def pick_nearest(self, editor: Editor) -> None:
+        sim, place = editor.sim, _carrying_place(editor)
+        bodies = filter(None, map(_movable, sim.physics.overlap_shape(_ARMS_REACH, place, ignore=sim.player)))
+        body = min(bodies, key=lambda each: float(np.linalg.norm(each.position - place)), default=None)
+        if body and (found := sim.entity_of(body)):
+            self._held = _Held(*found, (0, 0, 0), None)
+        else:
+            editor.tell("There is no prop within reach to grab.")
+
+    def pull(self, editor: Editor, ray: NDArray[np.floating], notches: float, *, holding: bool) -> None:
+        held = self._held
+        if held is None:
+            return
+        if not holding or held.entity not in editor.sim.entities():
+            editor.sim.submit(Release())
+            self._held = None
+            return
+        if held.distance is None:
+            x, y, z = _carrying_place(editor).tolist()
+        else:
+            held.distance = min(max(held.distance / NOTCH**notches, 1), _POINTER_REACH)
+            x, y, z = (editor.camera.position + ray * held.distance).tolist()
+        if not editor.view.paused:
+            editor.sim.submit(Grab(held.entity, held.point, (x, y, z), held.part))
+
+
+def _movable(solid: object) -> Body | None:
+    return solid if isinstance(solid, Body) and solid.motion is Motion.DYNAMIC else None
+
+
+def _carrying_place(editor: Editor) -> NDArray[np.floating]:
+    heading = editor.follow.heading
+    offset = (-np.sin(heading) * _CARRIED_AHEAD, _CARRIED_HEIGHT, -np.cos(heading) * _CARRIED_AHEAD)
+    return np.asarray(np.add(editor.sim.player.position, offset))
