@@ -78,6 +78,8 @@ def _route_key(press: InputEvent, editor: Editor, gui: Gui, shortcuts: Shortcuts
         shortcut()
     else:
         editor.input.handle(press)
+        if shortcut:
+            editor.tell(f"Ctrl and {letter} are both bound, so they play. For the shortcut, use its menu.")
 
 
 def _all_bound(editor: Editor, keys: set[str]) -> bool:

@@ -87,6 +87,7 @@ def test_an_action_with_two_keys_and_ctrl_as_one_of_them(ui):
     ui.key("S", True)
     assert speed(ui) == pytest.approx(ui.editor.document.player.character.crouch_speed, rel=0.01)
     assert "folder" not in widgets.marks, "S backs away, and does not save"
+    assert "use its menu" in ui.editor.notice.text
     ui.press("Z")
     assert ui.editor.history.undo_label is None, "Z is bound to nothing, so it is still a shortcut"
 
