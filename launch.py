@@ -135,7 +135,8 @@ def prepare(extra: str | None) -> None:
 
 
 def lint() -> int:
-    native = [p for p in (ROOT / "native").rglob("*") if p.suffix in {".c", ".cpp", ".h"}]
+    sources = (path for folder in ("native", "benchmarks") for path in (ROOT / folder).rglob("*"))
+    native = [path for path in sources if path.suffix in {".c", ".cpp", ".h"}]
     checks: list[list[str | Path]] = [
         ["ruff", "check"],
         ["ruff", "format", "--check"],

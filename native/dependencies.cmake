@@ -20,12 +20,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} ${CMAKE_CURRENT_LIST_DIR}/fetch_dep
 find_package(Jolt CONFIG REQUIRED PATHS ${FETCHED}/prefix ${FETCHED}/prefix/Library)
 find_package(SDL3 CONFIG REQUIRED COMPONENTS SDL3-shared PATHS ${FETCHED}/prefix ${FETCHED}/prefix/Library)
 
-if("jolt-physics" IN_LIST wanted)
-  # That Jolt is a Distribution build, but its target turns these on for any Release consumer.
-  get_target_property(definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
-  list(FILTER definitions EXCLUDE REGEX "JPH_DEBUG_RENDERER|JPH_PROFILE_ENABLED")
-  set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${definitions}")
-endif()
+include(jolt_target.cmake)
 
 # Wheels hold no symbolic links, so the real file is copied under the name that will be asked for.
 function(bundle_library path name)

@@ -72,6 +72,8 @@ class Overflows(Struct, frozen=True):
     """Events past `max_events` in one step."""
     crowded_steps: int
     """Steps in which Jolt left contacts out, so that bodies may have sunk. Raise `max_bodies`."""
+    rescued_bodies: int
+    """Times that a body's motion overflowed a float, and it was put back where it last was, at rest."""
 
 
 class StepEvents:

@@ -75,7 +75,9 @@ def _parse(text: str) -> Document:
         raise BadValueError(f"this is not valid TOML: {printable(error)}. Mend {line}.") from None
     version = table.pop(_VERSION_KEY, None)
     if isinstance(version, bool) or not isinstance(version, int | float) or not version >= 1:
-        raise BadValueError(f"a Cinder project begins with `{_VERSION_KEY} = {_VERSION}`, just so; add or mend that line.")
+        raise BadValueError(
+            f"a Cinder project begins with `{_VERSION_KEY} = {_VERSION}`, just so; add or mend that line."
+        )
     if version > _VERSION:
         raise BadValueError(f"this is version {version}, from a newer Cinder. Upgrade Cinder to open it.")
     if "bindings" in table:

@@ -15,6 +15,7 @@
 
 #include <mutex>
 #include <span>
+#include <thread>
 
 namespace nb = nanobind;
 
@@ -54,7 +55,30 @@ struct type_caster<cinder::Column<T, Width>> {
 
 namespace cinder {
 
-using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+// Like nb::gil_scoped_release, but for one case. Before 3.14, Python ends a daemon thread that asks for the
+// GIL during shutdown by unwinding its stack, and unwinding through nanobind aborts the process. So the
+// thread is parked on the way out, as later Pythons do themselves.
+class GilRelease {
+public:
+    GilRelease() : thread_(PyEval_SaveThread()) {}
+    GilRelease(const GilRelease&) = delete;
+    ~GilRelease() noexcept(false) {
+        struct ParkIfUnwound {
+            bool unwound = true;
+            ~ParkIfUnwound() {
+                while (unwound)
+                    std::this_thread::sleep_for(std::chrono::hours(1));
+            }
+        } guard;
+        PyEval_RestoreThread(thread_);
+        guard.unwound = false;
+    }
+
+private:
+    PyThreadState* thread_;
+};
+
+using WithoutGil = nb::call_guard<GilRelease>;
 
 inline nb::bytes as_bytes(const std::string& text) { return nb::bytes(text.data(), text.size()); }
 

@@ -206,8 +206,8 @@ struct Events {
 };
 
 Events events(World&);
-// Events dropped past max_events, and steps in which Jolt ran out of room for contacts.
-std::tuple<uint64_t, uint64_t> overflows(World&);
+// Events dropped past max_events, steps in which Jolt ran out of room for contacts, and bodies rescued.
+std::array<uint64_t, 3> overflows(World&);
 
 // Snapshots
 

@@ -58,6 +58,8 @@ void build_body(World& world, const BodyRecord& record, const Label& label, cons
     settings.mMotionQuality = desc.ccd ? JPH::EMotionQuality::LinearCast : JPH::EMotionQuality::Discrete;
     settings.mIsSensor = desc.sensor;
     settings.mAllowSleeping = desc.can_sleep;
+    // Or whatever lands near the edge between two flat triangles is kicked sideways by it.
+    settings.mEnhancedInternalEdgeRemoval = !is_solid(*desc.shape.data);
     if (desc.motion == Motion::Dynamic) {
         settings.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
         settings.mMassPropertiesOverride.mMass = desc.mass > 0 ? desc.mass : shape->GetVolume() * kDensity;
@@ -94,7 +96,8 @@ Column<Handle> add_bodies(World& world, const BodyDesc& desc, Floats positions, 
     Column<Handle> handles;
     for (size_t i = 0; i < count; ++i) {
         const BodyID id = world.fresh_id(kBody, bodies.next_index());
-        const BodyRecord record{shared_desc, id, desc.motion != Motion::Static};
+        const BodyRecord record{shared_desc, id, desc.motion != Motion::Static,
+                                from_jolt(vec3_at(&positions[3 * i]))};
         build_body(world, record, label, {vec3_at(&positions[3 * i]), quat_at(&rotations[4 * i])});
         handles.push(bodies.add(record, shared_label));
     }
@@ -207,6 +210,23 @@ void steer_kinematic_bodies(World& world, float dt) {
         running.steered.insert(running.steered.end(), index);
     }
     running.targets.clear();
+}
+
+// Ordinary scenes never get here. It takes something like a joint anchored miles from its body.
+void rescue_unstable_bodies(World& world) {
+    world.scene.bodies.for_each([&](Handle handle, BodyRecord& record) {
+        const JPH::Body& body = *world.find(record.id);
+        const Vec3 sum = body.GetPosition() + body.GetLinearVelocity() + body.GetAngularVelocity();
+        if (std::isfinite(sum.LengthSq())) {
+            record.last_position = from_jolt(body.GetPosition());
+            return;
+        }
+        ++world.rescued_bodies;
+        world.bodies().SetPositionRotationAndVelocity(record.id, to_jolt(record.last_position),
+                                                      Quat::sIdentity(), Vec3::sZero(), Vec3::sZero());
+        for (const Handle joint : joints_of(world, handle))
+            world.constraints[index_of(joint)]->ResetWarmStart();
+    });
 }
 
 void push_body(World& world, Handle handle, Push kind, Float3 amount, std::optional<Float3> point) {

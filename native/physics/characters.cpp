@@ -45,10 +45,9 @@ void configure_character(World& world, Handle handle, const CharacterDesc& desc)
     if (same_build)
         return;
     record.id = world.fresh_id(kCharacter, index_of(handle));
-    build_controller(world, handle, controller_of(world, handle).jolt().GetPosition());
-    const bool was_grounded = record.motion.grounded;
-    controller_of(world, handle).settle(record);
-    record.motion.grounded &= was_grounded;
+    const Vec3 feet = controller_of(world, handle).jolt().GetPosition();
+    build_controller(world, handle, feet);
+    record.motion.grounded &= controller_of(world, handle).place(record, feet);
 }
 
 void steer_character(World& world, Handle handle, Float3 velocity, bool jump, bool crouch) {
@@ -65,8 +64,7 @@ void teleport_character(World& world, Handle handle, Float3 position, float head
     record.motion.crouched = old.crouched;
     record.motion.heading = wrap_angle(heading);
     wake_around(world, *world.find(record.id));
-    controller_of(world, handle).jolt().SetPosition(to_jolt(position));
-    controller_of(world, handle).settle(record);
+    record.motion.grounded = controller_of(world, handle).place(record, to_jolt(position));
 }
 
 CharacterState character_state(World& world, Handle handle) {

@@ -9,8 +9,20 @@ float rising_gravity(const CharacterDesc& desc) {
 
 float takeoff_speed(const CharacterDesc& desc) { return 2 * desc.jump_height / desc.time_to_apex; }
 
+Vec3 without_push(Vec3 velocity, Vec3 blocked, float allowed) {
+    constexpr float kRounding = 0.05f; // m/s
+    if (blocked.Length() < kRounding)
+        return velocity;
+    const Vec3 way = blocked.Normalized();
+    return velocity - way * JPH::Clamp(velocity.Dot(way) - allowed, 0.0f, blocked.Length());
+}
+
 void steer(const CharacterDesc& desc, CharacterMotion& motion, float dt) {
-    const Vec3 wanted = horizontal(to_jolt(motion.wanted)), run = to_jolt(motion.run);
+    // Speed into an obstacle is kept only while it is asked for: it is what climbs steps and pushes props.
+    // Beyond that it would hold the character to a wall, or be let loose where the wall ends.
+    const Vec3 wanted = horizontal(to_jolt(motion.wanted)), blocked = to_jolt(motion.blocked);
+    const float asked = std::max(0.0f, wanted.Dot(blocked.NormalizedOr(Vec3::sZero())));
+    const Vec3 run = without_push(to_jolt(motion.run), blocked, asked);
     const Vec3 change = wanted - run;
     const bool slowing = wanted.Dot(run) < run.LengthSq();
     // Reversing is at least as quick as starting, however soft the brakes are.

@@ -9,6 +9,8 @@ inline Vec3 horizontal(Vec3 v) { return {v.GetX(), 0, v.GetZ()}; }
 inline float wrap_angle(float angle) { return std::remainder(angle, 2 * JPH::JPH_PI); }
 
 float rising_gravity(const CharacterDesc&);
+// A horizontal velocity, with what it has in the way that is blocked cut down to `allowed`.
+Vec3 without_push(Vec3 velocity, Vec3 blocked, float allowed);
 // Accelerates or brakes toward the wanted velocity, and turns to face it.
 void steer(const CharacterDesc&, CharacterMotion&, float dt);
 // Runs the coyote and buffer timers, and says whether a jump starts in this step.

@@ -18,6 +18,7 @@ struct BodyRecord {
     std::shared_ptr<const BodyDesc> desc;
     BodyID id;
     bool awake = false; // as of the last step
+    Float3 last_position{};
     Handle ragdoll = 0;
 };
 
@@ -43,6 +44,7 @@ struct CharacterMotion {
     uint32_t jump_held = 0, jump_was_held = 0, crouch_held = 0;
     Float3 run{};       // horizontal velocity under the character's own power
     Float3 inherited{}; // horizontal velocity of the platform it left, kept until it lands
+    Float3 blocked{};   // the part of its horizontal velocity that something stopped in the last step
     float vertical = 0;
     float heading = 0;
     float coyote_left = 0, buffer_left = 0;

@@ -153,6 +153,7 @@ void step(World& world, float dt) {
     const int substeps = std::max(1, int(std::ceil(dt * 60 - 0.05f)));
     const auto error = world.system.Update(dt, substeps, &world.scratch, world.jobs.get());
     world.crowded_steps += error != JPH::EPhysicsUpdateError::None;
+    rescue_unstable_bodies(world);
     characters.for_each(
         [&](Handle handle, CharacterRecord& record) { world.controllers[index_of(handle)]->ride(record); });
     world.contacts.publish();
@@ -182,6 +183,8 @@ void remove(World& world, Handle handle) {
 
 Events events(World& world) { return world.last_events; }
 
-std::tuple<uint64_t, uint64_t> overflows(World& world) { return {world.dropped_events, world.crowded_steps}; }
+std::array<uint64_t, 3> overflows(World& world) {
+    return {world.dropped_events, world.crowded_steps, world.rescued_bodies};
+}
 
 } // namespace cinder::physics

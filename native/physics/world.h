@@ -45,7 +45,7 @@ struct World {
 
     uint32_t added_since_rebuild = 0;
     Events last_events;
-    uint64_t dropped_events = 0, crowded_steps = 0;
+    uint64_t dropped_events = 0, crowded_steps = 0, rescued_bodies = 0;
 };
 
 // Once for the process, and never undone: worlds may outlive any shutdown hook.
@@ -62,6 +62,8 @@ void remove_body(World&, Handle);
 void remove_joint(World&, Handle);
 std::vector<Handle> joints_of(World&, Handle body);
 void steer_kinematic_bodies(World&, float dt);
+// Puts any body whose motion is no longer a number back where it last was, at rest.
+void rescue_unstable_bodies(World&);
 void wake_around(World&, const JPH::Body&);
 void wake_all(World&);
 // Queries are slow on a broad phase that many single additions have unbalanced.

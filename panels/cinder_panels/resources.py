@@ -2,6 +2,7 @@
 
 import numpy as np
 from imgui_bundle import ImVec2, imgui
+from msgspec.structs import asdict
 
 from cinder.physics import Motion, Sphere
 from cinder_panels import theme, widgets
@@ -23,10 +24,9 @@ class ResourcesPanel:
             _table(editor, table_width)
         imgui.same_line()
         imgui.begin_group()
-        overflows = editor.sim.physics.overflows
-        if overflows.dropped_events or overflows.crowded_steps:
-            dropped, crowded = overflows.dropped_events, overflows.crowded_steps
-            widgets.note(f"Physics: {dropped} events dropped, {crowded} steps short of room", theme.AMBER)
+        for name, count in asdict(editor.sim.physics.overflows).items():
+            if count:
+                widgets.note(f"Physics overflow: {count} {name.replace('_', ' ')}", theme.AMBER)
         height = imgui.get_content_region_avail().y - imgui.get_frame_height_with_spacing()
         with widgets.small_font():
             _plot(editor, ImVec2(-1, height))

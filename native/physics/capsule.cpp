@@ -1,0 +1,207 @@
+#include "physics/seams.h"
+#include "physics/world.h"
+
+#include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/RayCast.h>
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+#include <Jolt/Physics/Collision/ShapeCast.h>
+
+namespace cinder::physics {
+namespace {
+
+// Jolt keeps its shape this far from everything. The shape is smaller by as much, so that the character is as
+// wide and as tall as its settings say.
+constexpr float kPadding = 0.02f;
+
+float stance_height(const CharacterDesc& desc, bool crouched) {
+    return std::max(crouched ? std::min(desc.crouch_height, desc.height) : desc.height,
+                    2 * desc.radius + 0.01f);
+}
+
+JPH::ShapeRefC inner_shape(float height, float radius) {
+    return new JPH::CapsuleShape(height / 2 - radius, radius - kPadding);
+}
+
+Vec3 shape_offset(float height) { return {0, height / 2 - kPadding, 0}; }
+
+const OtherBodies kSolid(BodyID(), false);
+
+// The nearest hit that faces the motion. A wall that is only brushed along does not.
+class NearestFacing final : public JPH::CastShapeCollector {
+public:
+    explicit NearestFacing(float way) : way_(way) {}
+    void AddHit(const JPH::ShapeCastResult& hit) override {
+        const Vec3 normal = -hit.mPenetrationAxis.NormalizedOr(Vec3::sZero());
+        // Ties go by ID, since the broad phase's order is not the same on every run.
+        const std::tuple rank(hit.mFraction, hit.mBodyID2, hit.mSubShapeID2.GetValue());
+        if (normal.GetY() * way_ > -0.02f || (surface && rank >= best))
+            return;
+        best = rank;
+        surface = Surface{hit.mContactPointOn2, normal};
+    }
+
+    std::tuple<float, BodyID, uint32_t> best{1, {}, 0};
+    std::optional<Surface> surface;
+
+private:
+    float way_;
+};
+
+} // namespace
+
+Capsule::Capsule(World& world, const CharacterRecord& record, Vec3 feet)
+    : world_(world), layer_(record.layer), radius_(record.desc->radius), strength_(record.desc->strength),
+      height_(stance_height(*record.desc, record.motion.crouched)) {
+    const CharacterDesc& desc = *record.desc;
+    JPH::CharacterVirtualSettings settings;
+    settings.mID = JPH::CharacterID(record.id.GetIndex());
+    settings.mShape = settings.mInnerBodyShape = inner_shape(height_, radius_);
+    settings.mShapeOffset = shape_offset(height_);
+    settings.mInnerBodyIDOverride = record.id;
+    settings.mInnerBodyLayer = object_layer(layer_, true);
+    settings.mCharacterPadding = kPadding;
+    // Only the lower hemisphere supports.
+    settings.mSupportingVolume = JPH::Plane(Vec3::sAxisY(), -radius_);
+    // Jolt takes an angle under a degree to mean no limit. A slope at exactly the limit is walkable.
+    settings.mMaxSlopeAngle = JPH::DegreesToRadians(std::max(desc.max_slope_degrees + 0.2f, 1.0f));
+    settings.mMass = desc.mass;
+    settings.mEnhancedInternalEdgeRemoval = true;
+    jolt_ = new JPH::CharacterVirtual(&settings, feet, Quat::sIdentity(), &world.system);
+    jolt_->SetListener(this);
+}
+
+uint32_t Capsule::mask() const { return world_.scene.running.masks[layer_]; }
+
+void Capsule::begin_step(float dt) {
+    dt_ = dt;
+    pushed_.clear();
+    jolt_->SetMaxStrength(strength_);
+}
+
+void Capsule::move_with(const JPH::Body* carrier, Vec3 velocity) {
+    carrier_ = carrier;
+    carried_ = velocity;
+}
+
+void Capsule::sweep(Vec3 velocity, float step_up, float step_down) {
+    JPH::CharacterVirtual::ExtendedUpdateSettings settings;
+    settings.mWalkStairsStepUp = Vec3(0, step_up, 0);
+    settings.mStickToFloorStepDown = Vec3(0, -step_down, 0);
+    // Jolt's default of 2 cm would speed up a slow walk, the more so at a high rate.
+    settings.mWalkStairsMinStepForward = 0;
+    settings.mWalkStairsStepForwardTest = radius_ / 2;
+    jolt_->SetLinearVelocity(velocity);
+    jolt_->ExtendedUpdate(dt_, Vec3::sZero(), settings, {}, InMask(mask()), kSolid, {}, world_.scratch);
+}
+
+// Jolt would do this, but not in a step that began with a gap underfoot, as on anything that is giving way.
+void Capsule::press_on_ground() {
+    constexpr float kMostMassRatio = 20; // past this the solver cannot hold the lighter body still
+    const JPH::Body* ground = world_.find(jolt_->GetGroundBodyID());
+    if (!ground || !ground->IsDynamic())
+        return;
+    const float mass =
+        std::min(jolt_->GetMass(), kMostMassRatio / ground->GetMotionProperties()->GetInverseMass());
+    world_.bodies().AddForce(ground->GetID(), world_.system.GetGravity() * mass, jolt_->GetGroundPosition());
+}
+
+void Capsule::place(Vec3 feet) {
+    jolt_->SetPosition(feet);
+    jolt_->RefreshContacts({}, InMask(mask()), kSolid, {}, world_.scratch);
+}
+
+bool Capsule::set_crouched(const CharacterDesc& desc, bool crouched) {
+    const float height = stance_height(desc, crouched);
+    if (height > height_ && clearance(feet(), height - height_ - 0.001f).second)
+        return false;
+    height_ = height;
+    const JPH::ShapeRefC shape = inner_shape(height_, radius_);
+    jolt_->SetShapeOffset(shape_offset(height_));
+    jolt_->SetShape(shape, FLT_MAX, {}, {}, {}, {}, world_.scratch);
+    jolt_->SetInnerBodyShape(shape);
+    return true;
+}
+
+std::pair<float, std::optional<Surface>> Capsule::clearance(Vec3 feet, float distance) const {
+    JPH::CapsuleShape padded(height_ / 2 - radius_, radius_);
+    padded.SetEmbedded();
+    const JPH::RShapeCast cast(&padded, Vec3::sOne(),
+                               JPH::Mat44::sTranslation(feet + Vec3(0, height_ / 2, 0)),
+                               Vec3(0, distance, 0));
+    JPH::ShapeCastSettings settings;
+    settings.mBackFaceModeTriangles = JPH::EBackFaceMode::CollideWithBackFaces;
+    settings.mUseShrunkenShapeAndConvexRadius = settings.mReturnDeepestPoint = true;
+    settings.mCollisionTolerance = 1e-5f;
+    NearestFacing nearest(std::copysign(1.0f, distance));
+    world_.queries().CastShape(cast, settings, feet, nearest, {}, InMask(mask()),
+                               OtherBodies(jolt_->GetInnerBodyID(), false));
+    if (nearest.surface)
+        nearest.surface->point += feet;
+    return {std::get<0>(nearest.best) * std::abs(distance), nearest.surface};
+}
+
+std::optional<Surface> Capsule::floor_below(Vec3 from, float depth) const {
+    // A ray that grazes an edge may be given the normal of the side. A second one, just beside it, will not.
+    for (int attempt = 0; attempt < 2; ++attempt) {
+        const JPH::RRayCast ray(from, Vec3(0, -depth, 0));
+        JPH::RayCastResult hit;
+        if (!world_.queries().CastRay(ray, hit, {}, InMask(mask()),
+                                      OtherBodies(jolt_->GetInnerBodyID(), false)) ||
+            hit.mFraction <= 0)
+            break;
+        const Vec3 point = ray.GetPointOnRay(hit.mFraction);
+        const Vec3 normal = world_.find(hit.mBodyID)->GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, point);
+        if (is_walkable(normal))
+            return Surface{point, normal};
+        from -= normal * 0.002f;
+    }
+    return {};
+}
+
+void Capsule::OnAdjustBodyVelocity(const JPH::CharacterVirtual*, const JPH::Body& body, Vec3& linear,
+                                   Vec3& angular) {
+    if (&body == carrier_)
+        linear = angular = Vec3::sZero();
+    else
+        linear -= carried_;
+}
+
+bool Capsule::OnContactValidate(const JPH::CharacterVirtual*, const BodyID& id, const JPH::SubShapeID& part) {
+    const JPH::Body& body = *world_.find(id);
+    return !body.IsStatic() ||
+           !is_buried_edge(world_, mask(), feet() + Vec3(0, radius_, 0), height_ - 2 * radius_, body, part);
+}
+
+void Capsule::OnContactAdded(const JPH::CharacterVirtual*, const BodyID& id, const JPH::SubShapeID&,
+                             JPH::RVec3Arg, JPH::Vec3Arg normal, JPH::CharacterContactSettings& settings) {
+    const JPH::Body& body = *world_.find(id);
+    if (!body.IsDynamic())
+        return;
+    if (std::ranges::none_of(pushed_, [&](const auto& each) { return each.first == &body; }))
+        pushed_.emplace_back(&body, from_jolt(body.GetLinearVelocity()));
+    // To Jolt anything that moves is irresistible. Let a prop shove only if it is the heavier, or underfoot.
+    const bool lighter = body.GetMotionProperties()->GetInverseMass() * jolt_->GetMass() > 1;
+    if (lighter && !is_walkable(-normal) && body.GetLinearVelocity().Dot(normal) < 0)
+        settings.mCanPushCharacter = false;
+}
+
+void Capsule::OnContactPersisted(const JPH::CharacterVirtual* character, const BodyID& id,
+                                 const JPH::SubShapeID& part, JPH::RVec3Arg point, JPH::Vec3Arg normal,
+                                 JPH::CharacterContactSettings& settings) {
+    OnContactAdded(character, id, part, point, normal, settings);
+}
+
+// Jolt gives each contact the whole strength, and again in each round of its solver. This makes it a budget.
+void Capsule::OnContactSolve(const JPH::CharacterVirtual*, const BodyID&, const JPH::SubShapeID&,
+                             JPH::RVec3Arg, JPH::Vec3Arg, JPH::Vec3Arg, const JPH::PhysicsMaterial*,
+                             JPH::Vec3Arg, Vec3&) {
+    float spent = 0;
+    for (const auto& [body, before] : pushed_) {
+        const Vec3 change = body->GetLinearVelocity() - to_jolt(before);
+        spent +=
+            Vec3(change.GetX(), 0, change.GetZ()).Length() / body->GetMotionProperties()->GetInverseMass();
+    }
+    jolt_->SetMaxStrength(std::max(0.0f, strength_ - spent / dt_));
+}
+
+} // namespace cinder::physics
