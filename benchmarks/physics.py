@@ -66,8 +66,8 @@ def bullet_boxes() -> Run:
     began = time.perf_counter()
     for _ in range(STEPS):
         world.do_physics(1 / 60, 0)
-        transforms = [read() for read in readers]
-    return time.perf_counter() - began, [float(np.mean([each.get_pos().y for each in transforms]))]
+        poses = [(transform.get_pos(), transform.get_quat()) for transform in (read() for read in readers)]
+    return time.perf_counter() - began, [float(np.mean([position.y for position, _ in poses]))]
 
 
 def milliseconds_a_step(**runs: Run) -> dict[str, float]:

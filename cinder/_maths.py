@@ -83,7 +83,7 @@ def rows(value: ArrayLike, width: int, name: str, count: int | None = None) -> F
         raise BadValueError(
             f"{name} must be numbers in the shape ({'n' if count is None else count}, {width})"
         )
-    if not np.abs(array).max(initial=0) <= FARTHEST:
+    if not -FARTHEST <= array.min(initial=0) <= array.max(initial=0) <= FARTHEST:
         row = int(np.argmin((np.abs(array) <= FARTHEST).all(axis=1)))
         raise _refuse(f"row {row} of {name}", f"numbers within {FARTHEST:g} of zero", array[row].tolist())
     return np.ascontiguousarray(array)

@@ -8,7 +8,7 @@ from pathlib import Path
 from nanobind.stubgen import StubGen
 
 PACKAGE = Path(__file__).resolve().parent.parent / "cinder" / "_native"
-HEADER = "# Written by native/write_stubs.py.\n# ruff: noqa: C408, I001\n\n"
+HEADER = "# Written by native/write_stubs.py.\n# ruff: noqa: C408, I001, RUF100\n\n"
 
 
 def stub_of(name: str) -> str:

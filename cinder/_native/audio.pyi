@@ -1,5 +1,5 @@
 # Written by native/write_stubs.py.
-# ruff: noqa: C408
+# ruff: noqa: C408, I001, RUF100
 
 from collections.abc import Sequence
 from typing import Annotated

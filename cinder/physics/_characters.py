@@ -148,6 +148,8 @@ class CharacterState(Struct, frozen=True):
     ground_normal: Vec3
     ground_velocity: Vec3
     """What it inherits from a platform. Always zero on a dynamic body."""
+    ground_part: int
+    """Which part or triangle of its `ground_body` it stands on."""
     crouched: bool
     jumped: bool
     """Whether a jump began in that step."""
@@ -194,6 +196,7 @@ class CharacterController(Thing):
             ground=Ground[state.ground.name],
             ground_normal=as_vec3(state.ground_normal),
             ground_velocity=as_vec3(state.ground_velocity),
+            ground_part=state.ground_part,
             crouched=state.crouched,
             jumped=state.jumped,
             landing_speed=state.landing_speed,

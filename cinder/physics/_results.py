@@ -23,6 +23,8 @@ class Hit(Struct, frozen=True):
     point: Vec3
     normal: Vec3
     distance: float
+    part: int
+    """The index of the compound's part or the mesh's triangle; zero for any other shape."""
 
 
 class RayHits:
@@ -32,6 +34,7 @@ class RayHits:
         self._world = world
         self.ids: NDArray[np.uint64] = found.things
         """The `id` of what each ray hit, or zero."""
+        self.parts: NDArray[np.uint32] = found.parts
         self.distances: Float32s = found.distances
         """Infinite for a miss."""
         self.points: Float32s = found.points
@@ -48,7 +51,7 @@ class RayHits:
         if not (id := int(self.ids[ray])):
             return None
         point, normal = as_vec3(self.points[ray].tolist()), as_vec3(self.normals[ray].tolist())
-        return Hit(self._world._solid(id), point, normal, float(self.distances[ray]))
+        return Hit(self._world._solid(id), point, normal, float(self.distances[ray]), int(self.parts[ray]))
 
 
 class Contact(Struct, frozen=True):
@@ -63,6 +66,8 @@ class Contact(Struct, frozen=True):
     """How fast they were closing, along the normal."""
     impulse: float
     """In kg m/s, estimated before the solver ran."""
+    parts: tuple[int, int]
+    """Of `a` and of `b`, as in `Hit.part`."""
 
 
 class Overflows(Struct, frozen=True):
@@ -124,9 +129,9 @@ class StepEvents:
 
     def _contacts(self, chosen: slice | NDArray[np.intp]) -> list[Contact]:
         events = self._events
-        columns = (events.points, events.normals, events.speeds, events.impulses)
+        columns = (events.points, events.normals, events.speeds, events.impulses, events.parts)
         rows = zip(self._pairs(events.begun[chosen]), *(c[chosen].tolist() for c in columns), strict=True)
         return [
-            Contact(a, b, as_vec3(point), as_vec3(normal), speed, impulse)
-            for (a, b), point, normal, speed, impulse in rows
+            Contact(a, b, as_vec3(point), as_vec3(normal), speed, impulse, tuple(parts))
+            for (a, b), point, normal, speed, impulse, parts in rows
         ]

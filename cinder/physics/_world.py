@@ -221,7 +221,7 @@ class PhysicsWorld(Owner):
     ) -> RayHits:
         """Many rays in one native call. One direction may stand for all."""
         starts = rows(origins, 3, "origins")
-        ways = unit_rows(directions, 3, "directions", len(starts))
+        ways = rows(directions, 3, "directions", len(starts))
         return RayHits(self, self._native.cast_rays(starts, ways, _reach(distance), self._filter(**only)))
 
     def cast_shape(

@@ -16,7 +16,10 @@ struct Column {
 
     void reserve(size_t rows) { values.reserve(rows * Width); }
     void push(T value) { values.push_back(value); }
-    void push(const std::array<T, Width>& row) { values.insert(values.end(), row.begin(), row.end()); }
+    void push(const std::array<T, Width>& row) {
+        for (const T value : row)
+            values.push_back(value);
+    }
 };
 
 } // namespace cinder

@@ -151,6 +151,7 @@ struct CharacterState {
     Float3 ground_normal;
     Float3 ground_velocity;
     Handle ground_body;
+    uint32_t ground_part;
     bool crouched;
     bool jumped;
     float landing_speed;
@@ -169,6 +170,7 @@ CharacterState character_state(World&, Handle);
 
 struct Hits {
     Column<Handle> things; // zero for a miss
+    Column<uint32_t> parts;
     Column<float> distances;
     Column<float, 3> points;
     Column<float, 3> normals;
@@ -194,6 +196,7 @@ std::tuple<Column<float, 3>, Column<float, 3>> contact_points(World&);
 
 struct Events {
     Column<Handle, 2> begun;
+    Column<uint32_t, 2> parts;
     Column<float, 3> points;
     Column<float, 3> normals; // from the first body to the second
     Column<float> speeds;

@@ -90,17 +90,17 @@ void bind_results(nb::module_& m) {
         nb::class_<T>(m, "CharacterState")
             .RESULT(position).RESULT(velocity).RESULT(heading).RESULT(ground).RESULT(ground_normal)
             .RESULT(ground_velocity).RESULT(ground_body).RESULT(crouched).RESULT(jumped)
-            .RESULT(landing_speed).RESULT(step_offset);
+            .RESULT(ground_part).RESULT(landing_speed).RESULT(step_offset);
     }
     {
         using T = Hits;
-        nb::class_<T>(m, "Hits").RESULT(things).RESULT(distances).RESULT(points).RESULT(normals);
+        nb::class_<T>(m, "Hits").RESULT(things).RESULT(parts).RESULT(distances).RESULT(points).RESULT(normals);
     }
     {
         using T = Events;
         nb::class_<T>(m, "Events")
             .RESULT(begun).RESULT(points).RESULT(normals).RESULT(speeds).RESULT(impulses).RESULT(ended)
-            .RESULT(entered).RESULT(left).RESULT(slept).RESULT(woke);
+            .RESULT(parts).RESULT(entered).RESULT(left).RESULT(slept).RESULT(woke);
     }
 }
 // clang-format on

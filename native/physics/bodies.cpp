@@ -158,15 +158,15 @@ BodyState body_state(World& world, Handle handle) {
 }
 
 std::tuple<Column<float, 3>, Column<float, 4>> read_poses(World& world, Handles handles) {
-    Column<float, 3> positions;
-    Column<float, 4> rotations;
-    positions.reserve(handles.size());
-    rotations.reserve(handles.size());
-    for (const Handle handle : handles) {
-        const JPH::Body& body = world.body(handle);
-        positions.push(from_jolt(body.GetPosition()));
-        rotations.push(from_jolt(body.GetRotation()));
+    // One float spare, so that each position can be stored as a whole vector.
+    Column<float, 3> positions{std::vector<float>(3 * handles.size() + 1)};
+    Column<float, 4> rotations{std::vector<float>(4 * handles.size())};
+    for (size_t i = 0; i < handles.size(); ++i) {
+        const JPH::Body& body = world.body(handles[i]);
+        JPH::Vec4(body.GetPosition()).StoreFloat4(reinterpret_cast<JPH::Float4*>(&positions.values[3 * i]));
+        body.GetRotation().GetXYZW().StoreFloat4(reinterpret_cast<JPH::Float4*>(&rotations.values[4 * i]));
     }
+    positions.values.pop_back();
     return {std::move(positions), std::move(rotations)};
 }
 
@@ -216,14 +216,16 @@ void steer_kinematic_bodies(World& world, float dt) {
 void rescue_unstable_bodies(World& world) {
     world.scene.bodies.for_each([&](Handle handle, BodyRecord& record) {
         const JPH::Body& body = *world.find(record.id);
-        const Vec3 sum = body.GetPosition() + body.GetLinearVelocity() + body.GetAngularVelocity();
-        if (std::isfinite(sum.LengthSq())) {
-            record.last_position = from_jolt(body.GetPosition());
+        // Velocity that is not a number reaches the position or the rotation within the same step.
+        const Vec3 centre = body.GetCenterOfMassPosition();
+        if (!(centre * 0).IsNaN() && !body.GetRotation().IsNaN()) {
+            record.last_centre = from_jolt(centre);
             return;
         }
         ++world.rescued_bodies;
-        world.bodies().SetPositionRotationAndVelocity(record.id, to_jolt(record.last_position),
-                                                      Quat::sIdentity(), Vec3::sZero(), Vec3::sZero());
+        world.bodies().SetPositionRotationAndVelocity(
+            record.id, to_jolt(record.last_centre) - body.GetShape()->GetCenterOfMass(), Quat::sIdentity(),
+            Vec3::sZero(), Vec3::sZero());
         for (const Handle joint : joints_of(world, handle))
             world.constraints[index_of(joint)]->ResetWarmStart();
     });

@@ -73,13 +73,15 @@ CharacterState character_state(World& world, Handle handle) {
     const bool steep = jolt.GetGroundState() == JPH::CharacterBase::EGroundState::OnSteepGround;
     const Ground ground = motion.grounded ? Ground::Walkable : steep ? Ground::Steep : Ground::Air;
     const bool touching = ground != Ground::Air;
+    const JPH::Body* underfoot = touching ? world.find(jolt.GetGroundBodyID()) : nullptr;
     return {from_jolt(jolt.GetPosition()),
             motion.velocity,
             motion.heading,
             ground,
             touching ? from_jolt(jolt.GetGroundNormal()) : Float3{},
             motion.ground_velocity,
-            touching ? world.thing_at(jolt.GetGroundBodyID()) : 0,
+            underfoot ? world.thing_at(underfoot->GetID()) : 0,
+            underfoot ? part_of(*underfoot, jolt.GetGroundSubShapeID()) : 0,
             bool(motion.crouched),
             bool(motion.jumped),
             motion.landing_speed,

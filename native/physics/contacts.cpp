@@ -15,7 +15,7 @@ JPH::ValidateResult ContactCollector::OnContactValidate(const JPH::Body& a, cons
                                                         JPH::RVec3Arg base,
                                                         const JPH::CollideShapeResult& hit) {
     if (!world_.uncolliding.empty() &&
-        world_.uncolliding.contains(std::minmax(world_.thing_at(a.GetID()), world_.thing_at(b.GetID()))))
+        world_.uncolliding.contains(std::minmax(world_.thing_of(a), world_.thing_of(b))))
         return JPH::ValidateResult::RejectAllContactsForThisBodyPair;
     // Jolt always passes a static body second.
     if (!b.IsStatic() || b.IsSensor())
@@ -46,9 +46,18 @@ void ContactCollector::OnContactAdded(const JPH::Body& a, const JPH::Body& b,
             impulse += each.mContactImpulse;
     }
     const BodyPair pair = ordered(a.GetID(), b.GetID());
-    const Vec3 towards_second = pair.first == a.GetID() ? normal : -normal;
+    Added added{pair,
+                {part_of(a, manifold.mSubShapeID1), part_of(b, manifold.mSubShapeID2)},
+                from_jolt(centre),
+                from_jolt(normal),
+                speed,
+                impulse};
+    if (pair.first != a.GetID()) {
+        std::swap(added.parts[0], added.parts[1]);
+        added.normal = from_jolt(-normal);
+    }
     const std::lock_guard lock(mutex_);
-    added_.push_back({pair, from_jolt(centre), from_jolt(towards_second), speed, impulse});
+    added_.push_back(added);
 }
 
 void ContactCollector::OnContactRemoved(const JPH::SubShapeIDPair& pair) {
@@ -78,8 +87,8 @@ void ContactCollector::publish_begun() {
     std::ranges::sort(added_, [](const Added& a, const Added& b) {
         if (a.pair != b.pair)
             return ByIndex{}(a.pair, b.pair);
-        return std::tie(a.speed, a.impulse, a.point, a.normal) >
-               std::tie(b.speed, b.impulse, b.point, b.normal);
+        return std::tie(a.speed, a.impulse, a.point, a.normal, a.parts) >
+               std::tie(b.speed, b.impulse, b.point, b.normal, b.parts);
     });
     auto& running = world_.scene.running;
     Events& out = world_.last_events;
@@ -102,6 +111,7 @@ void ContactCollector::publish_begun() {
             continue;
         }
         out.begun.push(touch.things);
+        out.parts.push(each.parts);
         out.points.push(each.point);
         out.normals.push(each.normal);
         out.speeds.push(each.speed);

@@ -16,6 +16,7 @@ public:
 private:
     struct Added {
         BodyPair pair;
+        std::array<uint32_t, 2> parts;
         Float3 point, normal;
         float speed, impulse;
     };

@@ -20,8 +20,9 @@ struct Filters {
     OtherBodies bodies;
 };
 
-void push_hit(Hits& hits, Handle thing, float distance, Vec3 point, Vec3 normal) {
+void push_hit(Hits& hits, Handle thing, uint32_t part, float distance, Vec3 point, Vec3 normal) {
     hits.things.push(thing);
+    hits.parts.push(part);
     hits.distances.push(distance);
     hits.points.push(from_jolt(point));
     hits.normals.push(from_jolt(normal));
@@ -49,20 +50,26 @@ Hits cast_rays(World& world, Floats origins, Floats directions, float distance, 
             "give one direction for each origin");
     const Filters filters(world, filter);
     Hits hits;
+    const auto reserve = [&](auto&... columns) { (columns.reserve(origins.size() / 3), ...); };
+    reserve(hits.things, hits.parts, hits.distances, hits.points, hits.normals);
     for (size_t i = 0; i < origins.size(); i += 3) {
-        const Vec3 direction = vec3_at(&directions[i]);
+        const Vec3 way = vec3_at(&directions[i]);
+        if (way.IsNearZero(1e-24f))
+            throw bad_value("row " + std::to_string(i / 3) +
+                            " of directions is all zeros; it must have a direction");
+        const Vec3 direction = way.Normalized();
         const JPH::RRayCast ray(vec3_at(&origins[i]), direction * distance);
         JPH::RayCastResult hit;
         if (!world.queries().CastRay(ray, hit, {}, filters.layers, filters.bodies)) {
-            push_hit(hits, 0, INFINITY, ray.GetPointOnRay(1), Vec3::sZero());
+            push_hit(hits, 0, 0, INFINITY, ray.GetPointOnRay(1), Vec3::sZero());
             continue;
         }
+        const JPH::Body& body = *world.find(hit.mBodyID);
         const Vec3 point = ray.GetPointOnRay(hit.mFraction);
         // A ray that starts inside a body has no surface to report, and one may hit a mesh from behind.
-        Vec3 normal = -direction;
-        if (hit.mFraction > 0)
-            normal = world.find(hit.mBodyID)->GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, point);
-        push_hit(hits, world.thing_at(hit.mBodyID), hit.mFraction * distance, point,
+        const Vec3 normal =
+            hit.mFraction > 0 ? body.GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, point) : -direction;
+        push_hit(hits, world.thing_of(body), part_of(body, hit.mSubShapeID2), hit.mFraction * distance, point,
                  normal.Dot(direction) > 0 ? -normal : normal);
     }
     return hits;
@@ -80,8 +87,9 @@ Hits cast_shape(World& world, const Shape& shape, Float3 position, Float4 rotati
     world.queries().CastShape(cast, {}, start, found, {}, filters.layers, filters.bodies);
     Hits hits;
     if (found.HadHit())
-        push_hit(hits, world.thing_at(found.mHit.mBodyID2), found.mHit.mFraction * distance,
-                 start + found.mHit.mContactPointOn2,
+        push_hit(hits, world.thing_at(found.mHit.mBodyID2),
+                 part_of(*world.find(found.mHit.mBodyID2), found.mHit.mSubShapeID2),
+                 found.mHit.mFraction * distance, start + found.mHit.mContactPointOn2,
                  -found.mHit.mPenetrationAxis.NormalizedOr(to_jolt(direction)));
     return hits;
 }

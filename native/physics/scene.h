@@ -18,7 +18,7 @@ struct BodyRecord {
     std::shared_ptr<const BodyDesc> desc;
     BodyID id;
     bool awake = false; // as of the last step
-    Float3 last_position{};
+    Float3 last_centre{};
     Handle ragdoll = 0;
 };
 

@@ -48,8 +48,9 @@ JPH::ShapeRefC build_mesh(const ShapeData& data) {
                             std::to_string(vertices.size()) + ", counted from 0");
     JPH::IndexedTriangleList triangles;
     for (size_t i = 0; i + 3 <= data.indices.size(); i += 3)
-        triangles.emplace_back(data.indices[i], data.indices[i + 1], data.indices[i + 2], 0);
-    const JPH::MeshShapeSettings settings(std::move(vertices), std::move(triangles));
+        triangles.emplace_back(data.indices[i], data.indices[i + 1], data.indices[i + 2], 0, uint32_t(i / 3));
+    JPH::MeshShapeSettings settings(std::move(vertices), std::move(triangles));
+    settings.mPerTriangleUserData = true;
     require(!settings.mIndexedTriangles.empty(), "every triangle of this mesh has zero area");
     return create(settings, data);
 }
@@ -75,7 +76,8 @@ JPH::ShapeRefC build_compound(const ShapeData& data, float edge_radius) {
     JPH::StaticCompoundShapeSettings settings;
     const float* pose = data.numbers.data();
     for (const auto& child : data.children) {
-        settings.AddShape(vec3_at(pose), quat_at(pose + 3), build_shape(*child, edge_radius).GetPtr());
+        settings.AddShape(vec3_at(pose), quat_at(pose + 3), build_shape(*child, edge_radius).GetPtr(),
+                          uint32_t(settings.mSubShapes.size()));
         pose += 7;
     }
     return create(settings, data);
@@ -137,6 +139,17 @@ Column<float, 3> shape_triangles(const Shape& of) {
         for (int i = 0; i < 3 * count; ++i)
             out.push({corners[i].x, corners[i].y, corners[i].z});
     return out;
+}
+
+uint32_t part_of(const JPH::Body& body, JPH::SubShapeID id) {
+    const JPH::Shape* shape = body.GetShape();
+    if (shape->GetSubType() == JPH::EShapeSubType::Mesh)
+        return static_cast<const JPH::MeshShape*>(shape)->GetTriangleUserData(id);
+    if (shape->GetType() != JPH::EShapeType::Compound)
+        return 0;
+    const auto* compound = static_cast<const JPH::CompoundShape*>(shape);
+    JPH::SubShapeID rest;
+    return compound->GetCompoundUserData(compound->GetSubShapeIndexFromID(id, rest));
 }
 
 bool is_solid(const ShapeData& data) {

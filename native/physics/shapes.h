@@ -15,6 +15,9 @@ JPH::ShapeRefC build_shape(const ShapeData&, float edge_radius);
 // Meshes and height fields have no inside, so they have no mass and cannot be swept.
 bool is_solid(const ShapeData&);
 
+// The index of the compound's part or the mesh's triangle that a sub-shape ID leads to; otherwise zero.
+uint32_t part_of(const JPH::Body&, JPH::SubShapeID);
+
 // One Jolt shape for all the bodies that look alike, released with the last of them.
 class ShapeCache {
 public:

@@ -34,20 +34,23 @@ public:
     }
 
     bool take() {
-        capsule_.sweep(velocity_, highest_step(desc_), reach_);
+        // Allowed to step anywhere, Jolt would also "step" round the corners of walls.
+        const bool at_step = meets_step();
+        capsule_.sweep(velocity_, at_step ? highest_step(desc_) : 0, reach_);
         const auto& jolt = capsule_.jolt();
         const bool on_ground = jolt.GetGroundState() == GroundState::OnGround;
         if (on_ground && capsule_.feet().IsClose(goal_, JPH::Square(kTolerance + 0.001f * stride())))
             return true;
 
         const bool rose = capsule_.feet().GetY() > std::max(goal_.GetY(), start_.GetY()) + kTolerance;
-        if (rose && (is_off_course() || !is_foothold({jolt.GetGroundPosition(), jolt.GetGroundNormal()}))) {
+        const bool too_high = rose && !is_foothold({jolt.GetGroundPosition(), jolt.GetGroundNormal()});
+        if (at_step && (too_high || is_off_course())) {
             capsule_.place(start_);
             capsule_.sweep(velocity_, 0, reach_);
         }
         if (is_off_course() && (rose || meets_step()) && step_over())
             return true;
-        drop_gained_speed();
+        drop_solver_noise();
         return seat();
     }
 
@@ -97,15 +100,19 @@ private:
         return better;
     }
 
-    // Sliding between two surfaces can leave Jolt's solver further on than it was asked to go.
-    void drop_gained_speed() {
+    // Between two surfaces Jolt's solver can go further than it was asked to, or rock back and forth. Unless
+    // something is shoving, a stride is therefore never longer than planned, and never backward.
+    void drop_solver_noise() {
+        const auto shoves = [](const auto& contact) {
+            return contact.mDistance < -0.02f || !contact.mLinearVelocity.IsNearZero();
+        };
+        if (stride() == 0 || std::ranges::any_of(capsule_.jolt().GetActiveContacts(), shoves))
+            return;
         const Vec3 moved = capsule_.feet() - start_;
         const float travel = horizontal(moved).Length();
-        const auto shoves = [](const auto& contact) {
-            return contact.mDistance < -0.01f || !contact.mLinearVelocity.IsNearZero();
-        };
-        if (stride() > 0 && travel > stride() * 1.005f &&
-            std::ranges::none_of(capsule_.jolt().GetActiveContacts(), shoves))
+        if (horizontal(moved).Dot(velocity_) < 0 && travel > kTolerance)
+            capsule_.place(start_);
+        else if (travel > stride() * 1.005f)
             capsule_.place(start_ + moved * (stride() / travel));
     }
 

@@ -90,14 +90,6 @@ BodyID World::id_of(Handle thing) {
     return kind_of(thing) == kCharacter ? scene.characters[thing].id : scene.bodies[thing].id;
 }
 
-Handle World::thing_at(BodyID id) const {
-    if (!find(id))
-        return 0;
-    const uint32_t index = id.GetIndex();
-    return index < max_characters ? scene.characters.handle_at(index)
-                                  : scene.bodies.handle_at(index - max_characters);
-}
-
 std::shared_ptr<World> make_world(int workers, uint32_t max_bodies, uint32_t max_characters,
                                   uint32_t max_events) {
     start_jolt();

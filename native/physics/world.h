@@ -25,7 +25,12 @@ struct World {
     // Characters' inner bodies take the first Jolt indices, and bodies the rest.
     BodyID fresh_id(Kind kind, uint32_t index);
     BodyID id_of(Handle thing);
-    Handle thing_at(BodyID id) const;
+    Handle thing_at(BodyID id) const { return find(id) ? thing_of(*find(id)) : 0; }
+    Handle thing_of(const JPH::Body& body) const {
+        const uint32_t index = body.GetID().GetIndex();
+        return index < max_characters ? scene.characters.handle_at(index)
+                                      : scene.bodies.handle_at(index - max_characters);
+    }
 
     const uint32_t max_bodies, max_characters, max_events;
     Scene scene;

@@ -40,7 +40,7 @@ def draw_toolbar(editor: Editor) -> None:
         view.time_scale = _TIME_SCALES[(_TIME_SCALES.index(view.time_scale) + 1) % len(_TIME_SCALES)]
     imgui.same_line(spacing=widgets.em(0.9))
     if widgets.button("Throw a crate", "throw", tip="It joins the running scene, and not the project."):
-        _throw_crate(editor)
+        throw_crate(editor)
     for index, (field, (text, tip)) in enumerate(_OVERLAYS.items()):
         imgui.same_line(spacing=-1 if index else widgets.em(0.9))
         if imgui.get_content_region_avail().x < imgui.calc_text_size(text).x + widgets.em(1):
@@ -56,7 +56,7 @@ def reset(editor: Editor) -> None:
     editor.view.single_steps = 1  # so that it shows while paused
 
 
-def _throw_crate(editor: Editor) -> None:
+def throw_crate(editor: Editor) -> None:
     heading = editor.follow.heading
     ahead = np.array([-np.sin(heading), 0, -np.cos(heading)])
     x, y, z = (editor.sim.player.position + ahead * 0.9 + (0, 1.4, 0)).tolist()

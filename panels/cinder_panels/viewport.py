@@ -7,7 +7,7 @@ from cinder_panels import widgets
 from cinder_panels.editor import Editor
 from cinder_panels.hands import Hands
 from cinder_panels.hints import draw_hints
-from cinder_panels.toolbar import _throw_crate, draw_toolbar, reset
+from cinder_panels.toolbar import throw_crate, draw_toolbar, reset
 
 
 class ViewportPanel:
@@ -61,7 +61,7 @@ class ViewportPanel:
         if pressed("grab") and not self._hands.dragging:
             self._hands.pick_nearest(editor)
         if pressed("throw"):
-            _throw_crate(editor)
+            throw_crate(editor)
         if pressed("reset"):
             reset(editor)
         if pressed("pause"):

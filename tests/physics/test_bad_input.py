@@ -218,7 +218,7 @@ def test_adding_and_removing_without_a_step_does_not_exhaust_the_broad_phase(mak
 
 
 def test_a_body_that_the_solver_loses_is_put_back_and_counted(world):
-    body = world.add_body(Box(), position=(1, 2, 3))
+    body = world.add_body(Box((0.001, 0.001, 0.001)))
     world.add_joint(Hinge(anchor=(-1e4, 1e4, 0)), body)
     run(world, 0.2)
     assert world.overflows.rescued_bodies > 0
@@ -241,27 +241,31 @@ calls = st.tuples(
 )
 
 
+def call(world, bodies, hero, verb, shape, vector, motion, mass):
+    body = bodies[verb * 7 % len(bodies)]
+    joint = (Weld, BallJoint, Hinge, Slider, Cone)[len(bodies) % 5](anchor=vector)
+    [
+        lambda: bodies.append(world.add_body(shape, position=vector, motion=motion, mass=mass, ccd=mass > 1)),
+        lambda: bodies.append(world.add_body(shape, motion=motion, mass=mass)),
+        lambda: body.apply_impulse(np.multiply(vector, 1e6), vector),
+        lambda: body.move_to(vector),
+        lambda: body.configure(shape=shape, motion=motion),
+        lambda: world.add_joint(joint, body, bodies[-1]),
+        lambda: world.add_joint(joint, body),
+        lambda: hero.move(vector, jump=mass > 1, crouch=mass < 1),
+        lambda: hero.teleport(vector),
+        lambda: world.cast_shape(shape, vector, (1, -1, 0), 1e6),
+    ][verb]()
+
+
 @settings(max_examples=60)
 @given(st.lists(calls, min_size=5, max_size=20))
 def test_values_at_the_limits_give_a_result_or_a_cinder_error(script):
     with PhysicsWorld(workers=0) as world:
         bodies, hero = [world.add_body(Box())], world.add_character()
-        for verb, shape, vector, motion, mass in script:
-            body = bodies[verb * 7 % len(bodies)]
-            joint = (Weld, BallJoint, Hinge, Slider, Cone)[len(bodies) % 5](anchor=vector)
+        for arguments in script:
             with contextlib.suppress(cinder.CinderError):
-                [
-                    lambda: bodies.append(world.add_body(shape, position=vector, motion=motion, mass=mass, ccd=mass > 1)),
-                    lambda: bodies.append(world.add_body(shape, motion=motion, mass=mass)),
-                    lambda: body.apply_impulse(np.multiply(vector, 1e6), vector),
-                    lambda: body.move_to(vector),
-                    lambda: body.configure(shape=shape, motion=motion),
-                    lambda: world.add_joint(joint, body, bodies[-1]),
-                    lambda: world.add_joint(joint, body),
-                    lambda: hero.move(vector, jump=mass > 1, crouch=mass < 1),
-                    lambda: hero.teleport(vector),
-                    lambda: world.cast_shape(shape, vector, (1, -1, 0), 1e6),
-                ][verb]()  # fmt: skip
-            world.step(1e-4 if mass < 1 else 1 / 60)
+                call(world, bodies, hero, *arguments)
+            world.step(1e-4 if arguments[-1] < 1 else 1 / 60)
         assert np.isfinite(world.group(bodies).poses()[0]).all()
         assert np.isfinite(hero.position).all()

@@ -28,10 +28,8 @@ def platform(world):
 def test_it_rides_a_platform_without_drift(world, velocity, rate):
     lift = platform(world)
     hero = world.add_character(position=(1, 0, 0))
-    states = track(
-        world, hero, 5, rate, lambda time: lift.move_to(np.multiply(velocity, time) + (0, -0.5, 0))
-    )
-    expected = np.outer(np.arange(1, len(states) + 1) / rate, velocity) + (1, 0, 0)
+    states = track(world, hero, 5, rate, lambda time: lift.move_to(np.multiply(velocity, time) - (0, 0.5, 0)))
+    expected = np.add(np.outer(np.arange(1, len(states) + 1) / rate, velocity), (1, 0, 0))
     assert np.abs(path_of(states) - expected).max() < 0.01
     assert all(state.ground is Ground.WALKABLE for state in states)
     assert hero.state.ground_velocity == pytest.approx(velocity, abs=0.01)

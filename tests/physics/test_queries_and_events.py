@@ -189,3 +189,21 @@ def test_contacts_that_do_not_fit_are_counted(make_world):
     world.step()
     assert world.overflows.crowded_steps == 1
     run(world, 0.1)
+
+
+STRIP = TriangleMesh(
+    [(x, 0, z) for x in range(0, 22, 2) for z in (-2, 2)],
+    [corners for n in range(0, 20, 2) for corners in ((n, n + 1, n + 2), (n + 1, n + 3, n + 2))],
+)
+TILES = Compound([Part(Box((1, 0.5, 2)), (19 - 2 * n, -0.5, 0)) for n in range(10)])
+
+
+@pytest.mark.parametrize(("shape", "part"), [(STRIP, 6), (TILES, 6), (Box((50, 0.001, 50)), 0)])
+def test_hits_contacts_and_characters_say_which_part_they_touch(world, shape, part):
+    ball = world.add_body(Sphere(0.2), position=(6.5, 0.5, -1))
+    world.add_body(shape, motion=Motion.STATIC)
+    assert world.cast_ray((6.5, 1, -1.4), DOWN).part == part
+    assert world.cast_shape(Sphere(0.1), (6.5, 1, -1.4), DOWN).part == part
+    assert [contact.parts for contact in gathered(history(world, 0.4), "begun")] == [(0, part)]
+    world.remove(ball)
+    assert world.add_character(position=(6.5, 0, -1)).state.ground_part == part
