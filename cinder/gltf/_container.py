@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinder._errors import BadValueError, quoted
-from cinder._files import PathLike, file_error
+from cinder._files import file_error
 from cinder._maths import Float32s
 from cinder.gltf._document import read_document
 from cinder.gltf._json import Accessor, Meshopt, item
@@ -139,12 +139,3 @@ def as_floats(values: NDArray[Any], accessor: Accessor) -> Float32s:
     if accessor.normalized and values.dtype.kind != "f" and stored.kind != "f":
         return np.asarray(np.maximum(floats / np.iinfo(stored).max, -1), np.float32)
     return floats
-
-
-def companion_files(path: PathLike) -> list[str]:
-    """The files that a model refers to in or below its folder, which must travel with it."""
-    from cinder.gltf._load import companion_files
-
-    folder = Path(path).parent
-    below = [file.relative_to(folder) for file in companion_files(path) if file.is_relative_to(folder)]
-    return [file.as_posix() for file in below if ".." not in file.parts]

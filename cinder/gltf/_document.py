@@ -103,9 +103,9 @@ def _parse(text: str) -> Document:
 
 
 def _parse_loosely(text: str) -> Document:
-    """Slower, but takes what scripts write: null for a key that is not set, and NaN where nobody reads it."""
+    """Slower, but takes what scripts write: null for an unset key, 5126.0 for 5126, NaN among extras."""
     try:
-        plain = json.loads(text, object_hook=_without_nulls, strict=False)
+        plain = json.loads(text, object_hook=_without_nulls, parse_float=_whole_if_it_is, strict=False)
     except ValueError as error:
         raise BadValueError(f"its JSON is damaged or cut short ({printable(error)})") from None
     if isinstance(asset := plain.get("asset"), dict) and "version" in asset:
@@ -115,6 +115,11 @@ def _parse_loosely(text: str) -> Document:
         return msgspec.convert(plain, Document, strict=False)
     except (msgspec.ValidationError, UnicodeError) as error:
         raise BadValueError(f"it is not valid glTF ({printable(error)[:300]})") from None
+
+
+def _whole_if_it_is(text: str) -> float:
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 
 def _without_nulls(table: dict[str, object]) -> dict[str, object]:

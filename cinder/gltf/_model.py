@@ -90,11 +90,6 @@ class Model(Struct, frozen=True, eq=False, kw_only=True):
     """The buffers and images that lie outside it."""
     report: tuple[ImportNote, ...]
 
-    @property
-    def warnings(self) -> tuple[str, ...]:
-        """The report's lines."""
-        return tuple(note.text for note in self.report)
-
     def sample(self, clip: int | str | None = None, time: float = 0) -> "Pose":
         """A clip, by index or name, at a glTF time. None is the rest pose."""
         return Pose(self, self.rig.sample(clip, time))

@@ -10,7 +10,7 @@ from cinder.project._document import (
     RagdollDesign,
 )
 from cinder.project._edit import History, get_value, set_value
-from cinder.project._entity import Attachment, Entity, Mover
+from cinder.project._entity import Attachment, Entity, Mover, PlacedModel
 from cinder.project._project import Project, example_names, load_example, load_project, save_project
 
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "History",
     "Mover",
     "PhysicsSettings",
+    "PlacedModel",
     "Player",
     "Project",
     "RagdollDesign",

@@ -21,6 +21,7 @@ class Player(Settings, frozen=True, kw_only=True):
     position: Annotated[Point, about("Where its feet start")] = ZERO
     heading_degrees: Annotated[float, number(-360, 360, "About +Y; at zero it faces -Z", "°")] = 0.0
     model: Annotated[AssetPath, about("A glTF model that faces +Z, with its feet at the origin")]
+    clips: Annotated[tuple[AssetPath, ...], about("More files of clips for it, glTF or .cclip")] = ()
     material: Annotated[Name, about("What its feet are made of, for routing footsteps")] | None = None
     character: CharacterSettings = CharacterSettings()
     animator: AnimatorGraph
@@ -89,7 +90,7 @@ def check_references(document: Document) -> None:
     for index, route in enumerate(document.audio.routes):
         for key in ("source", "target", "output"):
             _refer(f"audio.routes[{index}].{key}", "material", getattr(route, key), materials)
-    solid = {entity.id for entity in document.entities if entity.shape}
+    solid = {entity.id for entity in document.entities if entity.has_body}
     for entity in document.entities:
         check_entity(document, entity, solid)
 

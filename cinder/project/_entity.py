@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from cinder._errors import BadValueError
 from cinder._maths import ZERO
-from cinder._schema import Name, Point, Settings, about, number
+from cinder._schema import AssetPath, Name, Point, Settings, about, number
 from cinder.physics import BodySettings, JointSettings, Motion, Shape
 
 Color = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z", description="sRGB, as #rrggbb")]
@@ -29,11 +29,20 @@ class Attachment(Settings, frozen=True, kw_only=True, omit_defaults=True):
     joint: JointSettings
 
 
+class PlacedModel(Settings, frozen=True, kw_only=True, omit_defaults=True):
+    """A glTF model in its rest pose, which an entity is drawn as and takes its collider from."""
+
+    path: AssetPath
+    scale: Annotated[float, number(1e-4, 1e4, "Multiplies its size", "x", slider=(0.1, 10))] = 1.0
+    collider: Annotated[Literal["hull", "mesh"], about("Its convex hull, or its own triangles")] = "hull"
+
+
 class Entity(Settings, frozen=True, kw_only=True, omit_defaults=True):
     id: Name
     position: Point = ZERO
     angles: Annotated[Point, about("Degrees about X, Y and Z; Z is applied first, then X, then Y")] = ZERO
     shape: Annotated[Shape, about("What it collides and is drawn as")] | None = None
+    model: Annotated[PlacedModel, about("A model, in place of a shape")] | None = None
     body: BodySettings = BodySettings()
     ragdoll: Annotated[Name, about("One of the document's ragdolls, in place of a shape")] | None = None
     material: Annotated[Name, about("What it sounds like; without one it is silent")] | None = None
@@ -43,10 +52,23 @@ class Entity(Settings, frozen=True, kw_only=True, omit_defaults=True):
     attachments: tuple[Attachment, ...] = ()
     sign: Annotated[str, Meta(max_length=80, description="Text that floats at its position")] = ""
 
+    @property
+    def has_body(self) -> bool:
+        """Whether it is one rigid body, of a shape or of a model."""
+        return bool(self.shape or self.model)
+
     def __post_init__(self) -> None:
+        if self.model and (self.shape or self.ragdoll):
+            raise BadValueError(
+                f"it has both a model and a {'shape' if self.shape else 'ragdoll'}; remove one."
+            )
+        if self.model and self.model.collider == "mesh" and self.body.motion is Motion.DYNAMIC:
+            raise BadValueError(
+                'a mesh cannot be dynamic; set body = { motion = "static" }, or use a "hull".'
+            )
         if self.shape and self.ragdoll:
             raise BadValueError("it has both a shape and a ragdoll; remove one.")
-        if self.mover and not (self.shape and self.body.motion is Motion.KINEMATIC):
+        if self.mover and not (self.has_body and self.body.motion is Motion.KINEMATIC):
             raise BadValueError('a mover needs a shape, and body = { motion = "kinematic" }.')
-        if self.attachments and not self.shape:
+        if self.attachments and not self.has_body:
             raise BadValueError("a joint needs a body to hold; give this entity a shape.")

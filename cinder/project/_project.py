@@ -1,19 +1,17 @@
 """A project on disk: a folder with project.toml, bindings.txt and assets."""
 
-import itertools
 import re
 import tomllib
-from collections.abc import Callable
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from cinder._errors import BadValueError, printable, quoted, suggest
-from cinder._files import ASSETS, PathLike, as_path, file_error, read_bytes, read_text, write_atomically
+from cinder._files import ASSETS, PathLike, as_path, file_error, read_text, write_atomically
 from cinder._schema import from_plain
-from cinder.gltf._container import companion_files
 from cinder.input import InputMap
+from cinder.project._assets import asset_file, gather_assets
 from cinder.project._document import Document, check_references, validated
 from cinder.project._toml import dumps, table_of
 
@@ -36,7 +34,15 @@ class Project(Struct, frozen=True):
         return self.folder.resolve().is_relative_to(ASSETS.resolve())
 
     def path_of(self, asset: str) -> Path:
-        return self.folder / asset.replace("\\", "/")
+        return asset_file(self.folder, asset)
+
+    def asset_of(self, path: PathLike) -> str:
+        """How the document names a file: from the project's folder, or in full until saving copies it in."""
+        file, folder = as_path(path).absolute(), self.folder.absolute()
+        name = (file.relative_to(folder) if file.is_relative_to(folder) else file).as_posix()
+        if "\\" in name or name.encode(errors="replace").decode() != name:
+            raise file_error(file, "a project cannot hold this path, for its odd characters. Rename it.")
+        return name
 
 
 def example_names() -> list[str]:
@@ -89,23 +95,24 @@ def _parse(text: str) -> Document:
 
 def _with_literal_paths(text: str) -> str:
     r"""A path typed as "assets\new\hero.glb" means separators, though TOML would read escapes."""
+
+    def with_slashes(found: re.Match[str]) -> str:
+        return found[1] + re.sub(r"\\\\|\\(?!u[0-9a-fA-F]{4})", "/", found[2])
+
+    text = re.sub(r'(^\s*clips\s*=\s*\[)((?:\s*"[^"\n]*"\s*,?)+)', with_slashes, text, flags=re.MULTILINE)
     return re.sub(
-        r'(\b(?:model|path)\s*=\s*")([^"\n]*)(?="\s*(?:[,}#]|$))',
-        lambda found: found[1] + re.sub(r"\\\\|\\(?!u[0-9a-fA-F]{4})", "/", found[2]),
-        text,
-        flags=re.MULTILINE,
+        r'(\b(?:model|path)\s*=\s*")([^"\n]*)(?="\s*(?:[,}#]|$))', with_slashes, text, flags=re.MULTILINE
     )
 
 
 def save_project(project: Project, folder: PathLike | None = None) -> Project:
-    """Writes it to its own folder, or to another along with its assets, and returns it as saved there."""
+    """Writes it to its own folder or another, along with its assets, and returns it as saved there."""
     target = Project(
         project.folder if folder is None else as_path(folder).absolute(), validated(project.document)
     )
     if target.built_in:
         raise file_error(target.folder, "the built-in examples are never written to. Choose another folder.")
-    if target.folder.resolve() != project.folder.resolve():
-        target = replace(target, document=_map_assets(target.document, _AssetCopier(project, target).copy))
+    target = replace(target, document=gather_assets(target.document, project.folder, target.folder))
     write_document(target.document, target.folder)
     return target
 
@@ -115,44 +122,3 @@ def write_document(document: Document, folder: Path) -> None:
     del table["bindings"]
     document.bindings.save(folder / BINDINGS_FILE)
     write_atomically(folder / PROJECT_FILE, dumps({_VERSION_KEY: _VERSION, **table}).encode())
-
-
-def asset_paths(document: Document) -> list[str]:
-    variants = (variant.path for material in document.audio.materials for variant in material.variants)
-    return list(dict.fromkeys([document.player.model, *variants]))
-
-
-def _map_assets(document: Document, change: Callable[[str], str]) -> Document:
-    moved = {path: change(path) for path in asset_paths(document)}
-    materials = tuple(
-        replace(material, variants=tuple(replace(v, path=moved[v.path]) for v in material.variants))
-        for material in document.audio.materials
-    )
-    player = replace(document.player, model=moved[document.player.model])
-    return replace(document, player=player, audio=replace(document.audio, materials=materials))
-
-
-class _AssetCopier:
-    def __init__(self, source: Project, target: Project) -> None:
-        self._source = source
-        self._target = target
-
-    def copy(self, asset: str) -> str:
-        """Copies an asset, and the files that it refers to, and returns its new path."""
-        file = self._source.path_of(asset)
-        if not file.is_file():
-            return asset  # keep the setting, so that the file can be put back
-        inside = not Path(asset).is_absolute() and ".." not in Path(asset.replace("\\", "/")).parts
-        home = Path(asset.replace("\\", "/")).parent if inside else Path("assets", file.resolve().parent.name)
-        companions = companion_files(file) if asset == self._source.document.player.model else []
-        files = {name: read_bytes(file.parent / name) for name in [file.name, *companions]}
-        # Never over a different file of the same name.
-        homes = itertools.chain([home], (home / f"copy{n}" for n in itertools.count(2)))
-        home = next(each for each in homes if all(self._is_free(each / n, data) for n, data in files.items()))
-        for name, data in files.items():
-            write_atomically(self._target.folder / home / name, data)
-        return (home / file.name).as_posix()
-
-    def _is_free(self, relative: Path, data: bytes) -> bool:
-        file = self._target.folder / relative
-        return not file.exists() or read_bytes(file) == data

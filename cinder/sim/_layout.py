@@ -11,6 +11,7 @@ from cinder._maths import Float32s, Floats, compose, quat
 from cinder.physics import Compound, Motion, PhysicsWorld, Shape
 from cinder.project import Entity
 from cinder.sim._geometry import Geometry, geometry_of
+from cinder.sim._models import Figure
 from cinder.sim._movers import Movers
 from cinder.sim._stage import Instance
 
@@ -51,14 +52,31 @@ class Layout:
         return np.array([list(Motion).index(entity.body.motion) for entity in self.entities], np.intp)
 
     @functools.cached_property
+    def figures(self) -> list[tuple[int, Figure]]:
+        """The bodies that are drawn as models, by their rows."""
+        owners = (each for each in self.instances.values() for _ in each.bodies)
+        return [(row, each.figure) for row, each in enumerate(owners) if each.figure]
+
+    @functools.cached_property
     def pieces(self) -> list[Pieces]:
+        """Of the bodies that are drawn as their shapes."""
+        return self._pieces(of_models=False)
+
+    @functools.cached_property
+    def unseen_pieces(self) -> list[Pieces]:
+        """Of the colliders of models, which only an overlay shows."""
+        return self._pieces(of_models=True)
+
+    def _pieces(self, *, of_models: bool) -> list[Pieces]:
         shapes = [
             shape
             for each in self.instances.values()
-            for shape in ([each.entity.shape] if each.entity.shape else [part.shape for part in each.parts])
+            for shape in ([each.shape] if each.shape else [part.shape for part in each.parts])
         ]
         groups: dict[tuple[Geometry, bool], list[tuple[int, Floats, list[float]]]] = {}
         for row, (entity, shape) in enumerate(zip(self.entities, shapes, strict=True)):
+            if bool(entity.model) != of_models:
+                continue
             look = [*_linear(entity.color), FINISHES.index(entity.finish)]
             for leaf, local in _leaves(shape, np.eye(4)):
                 geometry, scale = geometry_of(leaf)

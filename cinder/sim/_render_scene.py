@@ -41,6 +41,7 @@ class Sign(Struct, frozen=True):
 class RenderScene(Struct, frozen=True, eq=False):
     batches: tuple[ShapeBatch, ...] = ()
     models: tuple[SkinnedModel, ...] = ()
+    """A simulation's player comes first."""
     signs: tuple[Sign, ...] = ()
     lines: Float32s | None = None
     """(n, 2, 6): each end's position and colour."""
@@ -63,11 +64,15 @@ def build_render_scene(sim: Simulation, alpha: float = 1, overlays: Overlays | N
             looks[[now.layout.entities[row].id in visited for row in pieces.bodies], :3] *= _VISITED_GLOW
         transforms = (bodies[pieces.bodies] @ pieces.local)[:, :3].astype(np.float32)
         batches.append(ShapeBatch(pieces.geometry, transforms, looks, pieces.sensor))
+    placed = [
+        SkinnedModel(each.model, bodies[row] * (*[each.scale] * 3, 1), each.pose.palette, each.pose.morphs)
+        for row, each in now.layout.figures
+    ]
     player = _player(before, now, alpha)
     feet = vec3(player.transform[:3, 3], "the player's position", math.inf)
     return RenderScene(
         batches=tuple(batches),
-        models=(player,),
+        models=(player, *placed),
         signs=tuple(Sign(entity.sign, entity.position) for entity in now.layout.signed),
         lines=overlay_lines(sim, overlays, bodies, feet) if overlays else None,
         player_position=feet,

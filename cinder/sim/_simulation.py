@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Mapping
-from pathlib import Path
 from types import TracebackType
 from typing import Self
 
@@ -16,7 +15,7 @@ from cinder._ledger import LeakReport, ResourceCount
 from cinder._maths import Float32s
 from cinder._schema import checked
 from cinder.anim import AnimationSnapshot, AnimationSystem, Animator
-from cinder.gltf import Model, load_model
+from cinder.gltf import Model
 from cinder.physics import Body, CharacterController, CharacterState, PhysicsSnapshot, PhysicsWorld
 from cinder.project import Document, Project, load_project
 from cinder.project._document import check_entity, validated
@@ -27,6 +26,7 @@ from cinder.sim._commands import Command, Despawn, Edit, Grab, Release, Reset, S
 from cinder.sim._cues import Cue, CueMaker, CueState
 from cinder.sim._grab import pull
 from cinder.sim._layout import Layout
+from cinder.sim._models import ModelStore
 from cinder.sim._stage import Stage, StageState, Trigger
 
 _LOWEST = -100.0  # a player who falls this far below the start is put back
@@ -87,13 +87,13 @@ class Simulation:
         if not isinstance(project, Project):
             raise BadValueError(f"expected what load_project() returned, not a {type(project).__name__}")
         self._folder = project.folder
-        self._models: dict[Path, Model] = {}
+        self._models = ModelStore(project.folder)
         self._pending: list[Command] = []
         self._running = _Running()
         self._report: LeakReport | None = None
         self.physics = PhysicsWorld(workers=workers)
         self.animation = AnimationSystem()
-        self._stage = Stage(self.physics)
+        self._stage = Stage(self.physics, self._models)
         try:
             self._open(validated(project.document))
         except CinderError as error:
@@ -134,6 +134,13 @@ class Simulation:
             self._pending.append(Edit(validated(command.document)))
         else:
             self._pending.append(checked(command, type(command)))
+
+    def preload(self, document: Document, *models: Model) -> None:
+        """Reads the models that a document names, so that an edit to it does not hold up a tick.
+
+        It may be called from another thread. Any `models` are placed from now on instead of their files.
+        """
+        self._models.preload(validated(document), models)
 
     def step(self, actions: Mapping[str, float | bool] | None = None) -> TickResult:
         """Runs one tick of 1/60 s.
@@ -193,7 +200,7 @@ class Simulation:
     def restore(self, snapshot: Snapshot) -> None:
         if not isinstance(snapshot, Snapshot):
             raise BadValueError(f"expected what snapshot() returned, not a {type(snapshot).__name__}")
-        self._model_of(snapshot._document)  # the one step that can fail
+        self._models.character(snapshot._document)  # the one step that can fail
         self.physics.restore(snapshot._physics)
         self.animation.restore(snapshot._animation)
         self._stage.state = snapshot._stage
@@ -244,7 +251,7 @@ class Simulation:
         self._adopt(document, CueState())
         self._layout = Layout(self.physics, self._stage.state.instances)
         self._layout.movers.put_at(0)
-        rig = self._model_of(document).rig
+        rig = self._models.character(document).rig
         try:
             self.animator = self.animation.add(rig, document.player.animator, name="the player's animator")
         except BadValueError as error:
@@ -260,12 +267,6 @@ class Simulation:
     def _adopt(self, document: Document, cues: CueState) -> None:
         self._document = document
         self._cues = CueMaker(document.audio, document.seed, cues)
-
-    def _model_of(self, document: Document) -> Model:
-        path = Project(self._folder, document).path_of(document.player.model)
-        if path not in self._models:
-            self._models[path] = load_model(path)
-        return self._models[path]
 
     def _apply_pending(self) -> tuple[Command, ...]:
         commands = tuple(self._pending)
@@ -293,7 +294,7 @@ class Simulation:
             case Edit():
                 self._follow_edit(self._document, command.document)
             case Spawn():
-                solid = [id for id, each in self._stage.state.instances.items() if each.entity.shape]
+                solid = [id for id, each in self._stage.state.instances.items() if each.entity.has_body]
                 check_entity(self._document, command.entity, solid)
                 self._stage.add([command.entity], self._document)
                 if any(command.velocity):
@@ -325,8 +326,9 @@ class Simulation:
         self._stage.reconcile(old, new)
         if old.player.character != new.player.character:
             self.player.settings = new.player.character
-        if (old.player.model, old.player.animator) != (new.player.model, new.player.animator):
-            self.animator.use(self._model_of(new).rig, new.player.animator)
+        model = self._models.character(new)
+        if self._models.character(old) is not model or old.player.animator != new.player.animator:
+            self.animator.use(model.rig, new.player.animator)
         self._adopt(new, self._cues.state)
 
     def _current_layout(self) -> Layout:
@@ -335,7 +337,7 @@ class Simulation:
         return self._layout
 
     def _capture(self) -> Frame:
-        layout, model = self._current_layout(), self._model_of(self._document)
+        layout, model = self._current_layout(), self._models.character(self._document)
         return Frame(
             layout,
             *layout.bodies.poses(),

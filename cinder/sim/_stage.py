@@ -10,8 +10,9 @@ from msgspec.structs import asdict, replace
 
 from cinder._errors import BadValueError, HandleError, quoted, suggest
 from cinder._maths import Floats, quat_from_degrees, rotate
-from cinder.physics import Body, JointSettings, PhysicsWorld, RagdollPart, StepEvents
+from cinder.physics import Body, JointSettings, PhysicsWorld, RagdollPart, Shape, StepEvents
 from cinder.project import Document, Entity
+from cinder.sim._models import Figure, ModelStore
 
 
 class Instance(Struct, frozen=True):
@@ -21,6 +22,12 @@ class Instance(Struct, frozen=True):
     bodies: tuple[int, ...] = ()
     ragdoll: int | None = None
     parts: tuple[RagdollPart, ...] = ()
+    figure: Figure | None = None
+
+    @property
+    def shape(self) -> Shape | None:
+        """Of its one body, if that is what it has."""
+        return self.figure.shape if self.figure else self.entity.shape
 
 
 class Trigger(Struct, frozen=True):
@@ -43,8 +50,9 @@ class StageState(Struct, frozen=True):
 
 
 class Stage:
-    def __init__(self, physics: PhysicsWorld) -> None:
+    def __init__(self, physics: PhysicsWorld, models: ModelStore) -> None:
         self._physics = physics
+        self._models = models
         self.state = StageState()
 
     def instance(self, id: str) -> Instance:
@@ -128,10 +136,10 @@ class Stage:
             "rotation": quat_from_degrees(entity.angles),
             "name": f"entity {quoted(entity.id)}",
         }
-        if entity.shape:
-            return Instance(
-                entity, (self._physics.add_body(entity.shape, **place, **asdict(entity.body)).id,)
-            )
+        figure = self._models.figure(document, entity.model) if entity.model else None
+        if shape := figure.shape if figure else entity.shape:
+            body = self._physics.add_body(shape, **place, **asdict(entity.body))
+            return Instance(entity, (body.id,), figure=figure)
         if entity.ragdoll:
             parts = next(design.parts for design in document.ragdolls if design.id == entity.ragdoll)
             ragdoll = self._physics.add_ragdoll(parts, layer=entity.body.layer, **place)
@@ -153,8 +161,8 @@ class Stage:
 
     def _retune(self, entity: Entity) -> None:
         old = self.instance(entity.id)
-        if entity.shape and (entity.shape, entity.body) != (old.entity.shape, old.entity.body):
-            self.body(entity.id).configure(shape=entity.shape, **asdict(entity.body))
+        if entity.has_body and (entity.shape, entity.body) != (old.entity.shape, old.entity.body):
+            self.body(entity.id).configure(shape=entity.shape or old.shape, **asdict(entity.body))
         self.state = replace(
             self.state, instances={**self.state.instances, entity.id: replace(old, entity=entity)}
         )
@@ -176,6 +184,7 @@ def _placed_anew(old: Entity, new: Entity) -> bool:
             entity.angles,
             entity.attachments,
             entity.ragdoll,
+            entity.model,
             entity.shape is None,
             body,
         )

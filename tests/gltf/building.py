@@ -138,3 +138,11 @@ def arm(prefix="", *, skinned=True, **armature):
 
 def report_of(model, kind):
     return " ".join(note.text for note in model.report if note.kind == kind)
+
+
+def block(gltf, size, **node):
+    """Adds a box that stands on its node's origin."""
+    corners = np.array([(x, y, z) for x in (-0.5, 0.5) for y in (0, 1) for z in (-0.5, 0.5)]) * size
+    faces = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
+    gltf.node(mesh=gltf.mesh(corners[[face[i] for face in faces for i in (0, 1, 2, 0, 2, 3)]]), **node)
+    return gltf

@@ -65,7 +65,9 @@ def test_an_embedded_buffer_is_read(gltf, tmp_path, spell):
 def test_json_is_read_however_a_script_or_an_editor_saved_it(gltf, tmp_path, encoding):
     gltf.node(mesh=gltf.mesh(), name="Épée", skin=None, extras={"score": float("nan")})
     text = json.dumps(gltf.document(uri=data_uri(gltf.blob)), indent=1, ensure_ascii=False)
-    (tmp_path / "a.gltf").write_bytes(text.replace("\n", "\r\n").encode(encoding))
+    (tmp_path / "a.gltf").write_bytes(
+        text.replace("\n", "\r\n").replace(": 5126", ": 5126.0").encode(encoding)
+    )
     assert load_model(tmp_path / "a.gltf").rig.skeleton.names == ("Épée",)
 
 

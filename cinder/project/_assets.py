@@ -1,0 +1,95 @@
+"""Copies the files that a document names into the folder where it is saved."""
+
+import itertools
+import os
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from cinder._errors import BadFileError
+from cinder._files import read_bytes, write_atomically
+from cinder.gltf._load import companion_files
+from cinder.project._document import Document
+
+
+def asset_file(folder: Path, asset: str) -> Path:
+    return folder / asset.replace("\\", "/")
+
+
+def gather_assets(document: Document, source: Path, target: Path) -> Document:
+    """The document as it names the copies. In its own folder, only files named by a full path are copied."""
+    player, audio = document.player, document.audio
+    models = [player.model, *player.clips, *(each.model.path for each in document.entities if each.model)]
+    sounds = [variant.path for material in audio.materials for variant in material.variants]
+    moving = source.resolve() != target.resolve()
+    moved = {
+        asset: _copy(asset, source, target, is_model=asset in models)
+        if moving or Path(asset).is_absolute()
+        else asset
+        for asset in dict.fromkeys(models + sounds)
+    }
+    materials = tuple(
+        replace(material, variants=tuple(replace(v, path=moved[v.path]) for v in material.variants))
+        for material in audio.materials
+    )
+    entities = tuple(
+        replace(each, model=replace(each.model, path=moved[each.model.path])) if each.model else each
+        for each in document.entities
+    )
+    player = replace(player, model=moved[player.model], clips=tuple(moved[each] for each in player.clips))
+    return replace(document, player=player, entities=entities, audio=replace(audio, materials=materials))
+
+
+def _copy(asset: str, source: Path, target: Path, *, is_model: bool) -> str:
+    """Copies an asset, and the files that it refers to, and returns its new path."""
+    file, named = asset_file(source, asset), asset_file(Path(), asset)
+    if named.is_absolute() and file.resolve().is_relative_to(target.resolve()):
+        return file.resolve().relative_to(target.resolve()).as_posix()
+    inside = not named.is_absolute() and ".." not in named.parts
+    if not file.is_file():
+        # If no earlier save copied it, the setting is kept, so that the file can be put back.
+        return asset if inside else _earlier_copy(file, target) or asset
+    files = {file.name: read_bytes(file), **(_companions(file) if is_model else {})}
+    # A model that reaches up to "../textures" needs as many folders between it and its home.
+    climb = max(Path(name).parts.count("..") for name in files)
+    if inside and climb <= len(named.parent.parts):
+        folders = named.parent.parts
+    else:
+        folders = ("assets", *(("model",) * (climb + 1) + file.resolve().parent.parts[1:])[-climb - 1 :])
+    home, below = Path(*folders[: len(folders) - climb]), Path(*folders[len(folders) - climb :])
+
+    def copies_in(place: Path) -> dict[Path, bytes]:
+        return {Path(os.path.normpath(target / place / name)): data for name, data in files.items()}
+
+    # Never over a different file of the same name.
+    places = itertools.chain([home / below], (home / f"copy{n}" / below for n in itertools.count(2)))
+    place = next(
+        each
+        for each in places
+        if all(not copy.exists() or read_bytes(copy) == data for copy, data in copies_in(each).items())
+    )
+    for copy, data in copies_in(place).items():
+        if not copy.exists():
+            write_atomically(copy, data)
+    return (place / file.name).as_posix()
+
+
+def _earlier_copy(file: Path, target: Path) -> str | None:
+    alike = (each.relative_to(target) for each in target.glob("assets/**/*") if each.name == file.name)
+    copies = (each for each in alike if file.resolve().parent.name in each.parent.parts)
+    newest = max(copies, key=lambda each: (target / each).stat().st_mtime, default=None)
+    return newest.as_posix() if newest else None
+
+
+def _companions(model: Path) -> dict[str, bytes]:
+    try:
+        files = companion_files(model)
+    except BadFileError:
+        return {}  # a model that has been damaged since it was opened must not keep the project unsaved
+    # One that is named by a full path goes beside the model, where the importer looks next.
+    return {
+        os.path.normpath(file.relative_to(model.parent))
+        if file.is_relative_to(model.parent)
+        else file.name: read_bytes(file)
+        for file in files
+    }

@@ -1,0 +1,115 @@
+"""The models that a document names, each loaded once, and the colliders that are made from them."""
+
+import functools
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from cinder._errors import BadValueError, printable
+from cinder._files import as_path
+from cinder._maths import Floats
+from cinder._schema import FARTHEST
+from cinder.anim import RigPose
+from cinder.gltf import Model, add_clips, load_model
+from cinder.physics import ConvexHull, TriangleMesh
+from cinder.project import Document, PlacedModel, Project
+
+_HULL_DIRECTIONS = 200  # Jolt keeps up to 256 of a hull's points
+_THINNEST_HULL = 0.01
+_COLLIDERS_KEPT = 64
+
+
+class Figure(Struct, frozen=True, eq=False):
+    """A model as an entity has it: at rest, scaled, and with its collider."""
+
+    model: Model
+    pose: RigPose
+    scale: float
+    shape: ConvexHull | TriangleMesh
+
+
+class ModelStore:
+    """It only ever adds to its dicts or swaps an entry, so another thread may fill it while ticks run."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._files: dict[Path, Model] = {}
+        self._characters: dict[tuple[str, tuple[str, ...]], Model] = {}
+        self._figure = functools.lru_cache(_COLLIDERS_KEPT)(_figure)
+
+    def preload(self, document: Document, models: tuple[Model, ...]) -> None:
+        for model in models:
+            if not isinstance(model, Model):
+                raise BadValueError(f"expected what load_model() returned, not a {type(model).__name__}")
+            self._files[model.path.resolve()] = model
+        self.character(document)
+        for entity in document.entities:
+            if entity.model:
+                self.figure(document, entity.model)
+
+    def character(self, document: Document) -> Model:
+        """The player's model, with its extra clips. A running animator relies on it never being swapped."""
+        player = document.player
+        key = (player.model, player.clips)
+        if key not in self._characters:
+            path_of = Project(self._folder, document).path_of
+            model = load_model(path_of(player.model))
+            model = add_clips(model, *map(path_of, player.clips)) if player.clips else model
+            self._characters.setdefault(key, model)
+        return self._characters[key]
+
+    def figure(self, document: Document, placed: PlacedModel) -> Figure:
+        path = Project(self._folder, document).path_of(placed.path)
+        key = as_path(path).resolve()
+        if key not in self._files:
+            self._files[key] = load_model(path)
+        return self._figure(self._files[key], placed.scale, placed.collider)
+
+
+def _figure(model: Model, scale: float, collider: str) -> Figure:
+    name, pose = printable(model.path.name), model.sample()
+    if not model.parts:
+        raise BadValueError(f"{name} has no triangles to collide with; place a model that has a mesh.")
+    points = np.concatenate([pose.vertices(part) for part in model.parts]) * scale
+    if not np.abs(points).max() <= FARTHEST:
+        raise BadValueError(f"{name} reaches over {FARTHEST:g} m from its origin; give it a smaller scale.")
+    starts = np.cumsum([0, *(len(part.positions) for part in model.parts)])
+    triangles = np.concatenate(
+        [pose.triangles(part) + start for part, start in zip(model.parts, starts, strict=False)]
+    )
+    shape = _mesh(points, triangles) if collider == "mesh" else _hull(points[np.unique(triangles)])
+    return Figure(model, model.rig.sample(), scale, shape)
+
+
+def _mesh(points: Floats, triangles: NDArray[np.integer]) -> TriangleMesh:
+    # glTF splits a vertex wherever its normal or texture does. Jolt smooths only edges whose ends are shared.
+    welded, new_index = np.unique(points.round(5) + 0.0, axis=0, return_inverse=True)
+    if len(welded) < 3:
+        raise BadValueError("its model is too small to collide with; give it a larger scale.")
+    return TriangleMesh(_tuples(welded), _tuples(new_index.ravel()[triangles]))
+
+
+def _hull(points: Floats) -> ConvexHull:
+    """The points that lie farthest in directions spread over the sphere, taken along the model's own axes."""
+    centred = points - points.mean(axis=0)
+    axes = np.linalg.eigh(centred.T @ centred)[1]
+    local = centred @ axes
+    extents = np.ptp(local, axis=0)
+    turns = np.arange(_HULL_DIRECTIONS)
+    heights = (2 * turns + 1) / _HULL_DIRECTIONS - 1
+    angles, radii = turns * np.pi * (3 - np.sqrt(5)), np.sqrt(1 - heights**2)
+    spiral = np.stack([radii * np.cos(angles), heights, radii * np.sin(angles)], axis=1)
+    directions = np.concatenate(
+        [spiral / np.maximum(extents, _THINNEST_HULL) @ axes.T, np.eye(3), -np.eye(3)]
+    )
+    corners = points[np.unique([np.argmax(centred @ direction) for direction in directions])]
+    for axis in axes.T[extents < _THINNEST_HULL]:  # a sheet has no volume, and so could have no mass
+        corners = np.concatenate([corners - axis * _THINNEST_HULL / 2, corners + axis * _THINNEST_HULL / 2])
+    return ConvexHull(_tuples(corners))
+
+
+def _tuples(rows: NDArray[Any]) -> tuple[Any, ...]:
+    return tuple(map(tuple, rows.tolist()))
