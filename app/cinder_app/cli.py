@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cinder import CinderError, printable
-from cinder_app.console import Exit
+from cinder_app.console import Exit, say
 
 
 def _count(text: str) -> int:
@@ -43,7 +43,12 @@ def _parser() -> argparse.ArgumentParser:
 
     run = commands.add_parser("run", help="open the sandbox", description="Opens the sandbox. Ctrl+Q quits.")
     source = run.add_mutually_exclusive_group()
-    source.add_argument("project", nargs="?", type=Path, help="a project's folder (default: the playground)")
+    source.add_argument(
+        "project",
+        nargs="?",
+        type=Path,
+        help="a project's folder, or a model to look at (default: the playground)",
+    )
     source.add_argument("--example", metavar="NAME", help="a built-in example instead")
     run.add_argument(
         "--offscreen", action="store_true", help="play a scripted run with no window, a tick a frame"
@@ -62,10 +67,15 @@ def _parser() -> argparse.ArgumentParser:
     new.add_argument("folder", type=Path, metavar="DIR")
     new.add_argument("--example", metavar="NAME", default="playground", help="default: playground")
 
-    about = "describe and validate a model, sound, bindings file or project"
+    about = "describe and validate a model, cooked file, sound, bindings file or project"
     inspect = commands.add_parser("inspect", help=about, description=f"{about.capitalize()}.")
     inspect.add_argument("file", type=Path, metavar="FILE")
     inspect.add_argument("--json", action="store_true", help="print one JSON object")
+
+    about = "write a model's skeletons and clips as .cskel and .cclip files"
+    cook = commands.add_parser("cook", help=about, description=f"{about.capitalize()}.")
+    cook.add_argument("model", type=Path, metavar="MODEL")
+    cook.add_argument("--out", type=Path, metavar="DIR", required=True, help="the folder to write them in")
     return parser
 
 
@@ -78,10 +88,23 @@ def _new(folder: Path, example: str) -> Exit:
     return Exit.FINE
 
 
+def _cook(model: Path, folder: Path) -> Exit:
+    from cinder.gltf import cook_model
+
+    written = cook_model(model, folder)
+    for file in written:
+        print(printable(file))
+    if not written:
+        say(f"{printable(model)} has no skins and no clips, so there is nothing to cook.")
+    return Exit.FINE
+
+
 def _dispatch(options: argparse.Namespace) -> Exit:
     # Imported late, so that a command which opens no window loads no SDL, OpenGL or ImGui.
     if options.command == "new":
         return _new(options.folder, options.example)
+    if options.command == "cook":
+        return _cook(options.model, options.out)
     if options.command == "inspect":
         from cinder_app.inspect import inspect
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from cinder import BadFileError, Simulation, load_project, printable
+from cinder.anim import load_clip, load_skeleton
 from cinder.audio import load_sound
 from cinder.gltf import load_model
 from cinder.input import InputMap
@@ -28,13 +29,26 @@ def _model(path: Path) -> Facts:
     return {
         "kind": "model",
         "nodes": len(skeleton.nodes),
+        "skins": len(model.skins),
+        "joints": len({bone for skin in model.skins for bone in skin.bones}),
         "vertices": sum(len(part.positions) for part in model.parts),
         "triangles": sum(len(part.triangles) for part in model.parts),
         "morph_targets": sum(map(len, skeleton.morphs.values())),
         "size": (high - low).round(4).tolist(),
         "clips": [{"name": clip.name, "duration": round(clip.end, 6)} for clip in model.rig.clips],
-        "warnings": list(model.warnings),
+        "report": [{"kind": note.kind, "text": note.text} for note in model.report],
     }
+
+
+def _skeleton(path: Path) -> Facts:
+    skeleton = load_skeleton(path)
+    joints = sum(len(skin.bones) for skin in skeleton.skins)
+    return {"kind": "skeleton", "joints": joints, "bones": list(skeleton.names)}
+
+
+def _clip(path: Path) -> Facts:
+    clip = load_clip(path)
+    return {"kind": "clip", "name": clip.name, "duration": round(clip.end, 6), "channels": len(clip.channels)}
 
 
 def _sound(path: Path) -> Facts:
@@ -92,12 +106,16 @@ def _project(path: Path) -> Facts:
 
 _SIGNATURES: dict[tuple[bytes, ...], Callable[[Path], Facts]] = {
     (b"glTF", b"{", b"Kaydara", b"; FBX", b"version https://git-lfs"): _model,
+    (b"CSKL",): _skeleton,
+    (b"CCLP",): _clip,
     (b"RIFF", b"RF64", b"fLaC", b"OggS", b"ID3"): _sound,
     (b"cinder-input",): _bindings,
     (b"cinder_project",): _project,
 }
 _SUFFIXES: dict[tuple[str, ...], Callable[[Path], Facts]] = {
-    (".glb", ".gltf", ".fbx"): _model,
+    (".glb", ".gltf", ".fbx", ".blend"): _model,
+    (".cskel",): _skeleton,
+    (".cclip",): _clip,
     (".wav", ".flac", ".ogg", ".mp3"): _sound,
     (".txt",): _bindings,
     (".toml",): _project,
@@ -117,9 +135,16 @@ def _reader(path: Path) -> Callable[[Path], Facts]:
     if reader := next(by_content, None) or next(by_name, None):
         return reader
     raise BadFileError(
-        f"{printable(path)}: Cinder does not know this kind of file. It reads glTF models; WAV, FLAC, "
-        "MP3 and Ogg Vorbis sounds; bindings files; and projects."
+        f"{printable(path)}: Cinder does not know this kind of file. It reads glTF models; .cskel and "
+        ".cclip files; WAV, FLAC, MP3 and Ogg Vorbis sounds; bindings files; and projects."
     )
+
+
+def is_model(path: Path) -> bool:
+    try:
+        return _reader(path) is _model or (not path.exists() and path.suffix.lower() in (".glb", ".gltf"))
+    except BadFileError:
+        return False
 
 
 def _text(value: object) -> str:

@@ -6,6 +6,7 @@ from imgui_bundle import imgui
 
 from cinder_panels import theme, widgets
 from cinder_panels.animator import AnimatorPanel
+from cinder_panels.assets import AssetsPanel
 from cinder_panels.bindings import InputPanel
 from cinder_panels.character import CharacterPanel
 from cinder_panels.editor import Editor
@@ -22,14 +23,17 @@ class Panel(Protocol):
 
 _FLAGS: dict[str, int] = {
     "Viewport": imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse,
+    "Assets": imgui.WindowFlags_.no_focus_on_appearing,
     "Mixer": imgui.WindowFlags_.horizontal_scrollbar,
 }
 
 
 class Layout:
     def __init__(self) -> None:
+        self.assets = AssetsPanel()
         self._panels: list[Panel] = [
             ViewportPanel(),
+            self.assets,
             CharacterPanel(),
             AnimatorPanel(),
             InputPanel(),
@@ -50,11 +54,17 @@ class Layout:
             self._arranged = True
         imgui.dock_space_over_viewport(dock, flags=imgui.internal.DockNodeFlagsPrivate_.no_close_button)
         editor.view.hovered = editor.view.orbiting = False
+        self.assets.update(editor)
+        if front := self.assets.wanted_in_front:
+            self.shown[front] = True
         for panel in self._panels:
             if self.shown[panel.title]:
                 if imgui.begin(panel.title, flags=_FLAGS.get(panel.title, 0))[0]:
                     panel.draw(editor)
                 imgui.end()
+        if front:
+            imgui.set_window_focus(front)
+            self.assets.wanted_in_front = None
         if not imgui.is_any_item_active():
             editor.history.end_gesture()
 
@@ -80,6 +90,7 @@ def _arrange(dock: int) -> None:
         "Animator": upper_right,
         "Input": lower_right,
         "Viewport": centre,
+        "Assets": centre,
         "Mixer": mixer,
         "Resources": resources,
     }

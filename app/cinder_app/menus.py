@@ -37,6 +37,7 @@ def _menus(sandbox: "Sandbox") -> dict[str, Callable[[], list[Item]]]:
 
     return {
         "File": lambda: [
+            Item("Open model…", partial(layout.assets.ask_to_open, editor), "O"),
             Item("Save", saver.save, "S"),
             Item("Save as…", saver.save_as, "Shift+S"),
             Item("Quit", sandbox.ask_to_quit, "Q"),

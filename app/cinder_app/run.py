@@ -17,11 +17,13 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from cinder import BadFileError, load_project, printable
+from cinder.gltf import load_model
 from cinder.platform import NoDisplayError, Window
-from cinder.project import Project, load_example
+from cinder.project import load_example
 from cinder.sim import TICK
 from cinder_app import demo
 from cinder_app.console import Exit, say
+from cinder_app.inspect import is_model
 from cinder_app.sandbox import Sandbox
 
 _FALLBACK_SCREENSHOT = Path("cinder-screenshot.png")
@@ -43,13 +45,18 @@ class RunOptions:
 
 
 def run(options: RunOptions) -> Exit:
-    project = _load(options)
+    model = load_model(options.project.absolute()) if options.project and is_model(options.project) else None
+    project = (
+        load_example(options.example) if options.example else load_project(None if model else options.project)
+    )
     for output in (options.screenshot, options.report):
         if output:
             _require_writable(output)
     with _stop_requests() as stops, _open_window(options) as window:
         sandbox = Sandbox(project, window, scale=options.scale)
         try:
+            if model:
+                sandbox.layout.assets.show(model)
             start = sandbox.editor.sim.player.position
             picture = _play(sandbox, options, stops)
             sim = sandbox.editor.sim
@@ -67,17 +74,6 @@ def run(options: RunOptions) -> Exit:
         report = {**facts, "leaks": {"clean": leaks.clean, "counts": counts}}
         options.report.write_text(json.dumps(report, indent=2) + "\n", encoding="utf-8")
     return Exit.FINE if leaks.clean else Exit.LEAKS
-
-
-def _load(options: RunOptions) -> Project:
-    if options.example:
-        return load_example(options.example)
-    if options.project and options.project.suffix.lower() in (".glb", ".gltf"):
-        raise BadFileError(
-            f"{printable(options.project)}: `cinder run` opens a project. Make one with `cinder new DIR`, "
-            "then set player.model and the names of its clips in project.toml."
-        )
-    return load_project(options.project)
 
 
 def _require_writable(file: Path) -> None:

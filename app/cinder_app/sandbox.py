@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from cinder import CinderError, LeakReport
 from cinder.audio import AudioEngine
-from cinder.platform import Signal, Window
+from cinder.platform import FileDropped, Signal, Window
 from cinder.project import Project, load_example
 from cinder.render import Renderer
 from cinder_app import menus
@@ -58,6 +58,8 @@ class Sandbox:
         for event in self.window.poll():
             if event is Signal.QUIT:
                 self.ask_to_quit()
+            elif isinstance(event, FileDropped):
+                self.layout.assets.open(editor, event.path)
             route(event, editor, self.gui, partial(menus.shortcuts, self))
         if self.window.offscreen:
             self.audio.render(round(dt * self.audio.sample_rate))
@@ -78,6 +80,7 @@ class Sandbox:
         return self.renderer.read_window(self.window.size)
 
     def close(self) -> LeakReport:
+        self.layout.assets.close()
         scenes = self._closed_scenes + self.editor.close()
         sound = LeakReport(self.audio.resources(named=True))
         self.audio.close()
@@ -98,6 +101,7 @@ class Sandbox:
         except CinderError as error:
             old.tell(str(error), is_error=True)
         else:
+            self.layout.assets.library.jobs.cancel()
             self._closed_scenes += old.close()
 
     def _update_title(self) -> None:

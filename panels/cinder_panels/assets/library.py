@@ -1,0 +1,92 @@
+"""The models that the Assets panel knows: those that were opened, and those that the project uses."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from cinder import BadFileError, printable
+from cinder.gltf import Model, add_clips, load_model
+from cinder.project import set_value
+from cinder_panels.assets.jobs import Finish, Jobs, Progress
+from cinder_panels.assets.preview import Preview
+from cinder_panels.editor import Editor
+
+
+class Library:
+    def __init__(self) -> None:
+        self.jobs = Jobs()
+        self.chosen: Path | None = None
+        """None is the player's model."""
+        self._opened: dict[Path, Model] = {}
+        self._preview: Preview | None = None
+
+    def models(self, editor: Editor) -> dict[Path | None, Model]:
+        player, *placed = (drawn.model for drawn in editor.scene.models)
+        models: dict[Path | None, Model] = {None: player}
+        models.update((model.path, model) for model in (*placed, *self._opened.values()))
+        return models
+
+    def preview(self, editor: Editor) -> Preview:
+        """Of the chosen model."""
+        models = self.models(editor)
+        if self.chosen not in models:
+            self.chosen = None
+        model, old = models[self.chosen], self._preview
+        if old is None or old.model is not model:
+            old = self._preview = Preview(model, old)
+        return old
+
+    def show(self, preview: Preview) -> None:
+        self.chosen, self._preview = preview.model.path, preview
+        self._opened[self.chosen] = preview.model
+
+    def open(self, editor: Editor, path: Path) -> None:
+        """A model is shown. A file of nothing but clips goes to the model that is shown."""
+        path = path.absolute()
+
+        def work(progress: Progress) -> Finish:
+            if path.suffix.lower() == ".cclip":
+                return self._with_clips(editor, path, progress)
+            model = load_model(path, progress=progress)
+            if model.rig.clips and not model.parts and self.chosen not in (None, path):
+                with suppress(BadFileError):  # made for another rig, so it is shown on its own bones
+                    return self._with_clips(editor, path, progress)
+            return self._shown(model, f"Opened {printable(path.name)}", progress)
+
+        self.jobs.add(printable(path.name), work)
+
+    def add_clips(self, editor: Editor, path: Path) -> None:
+        self.jobs.add(
+            printable(path.name), lambda progress: self._with_clips(editor, path.absolute(), progress)
+        )
+
+    def _with_clips(self, editor: Editor, path: Path, progress: Progress) -> Finish:
+        progress(0.5, "Binding its clips")
+        if model := self.chosen and self.models(editor).get(self.chosen):
+            return self._shown(add_clips(model, path), f"Added the clips of {printable(path.name)}", progress)
+        return _for_the_player(editor, path)
+
+    def _shown(self, model: Model, notice: str, progress: Progress) -> Finish:
+        progress(1, "Measuring it")
+        preview = Preview(model, self._preview)
+
+        def finish(editor: Editor) -> None:
+            self.show(preview)
+            notes = len(model.report)
+            editor.tell(f"{notice}. Its import report has {notes or 'no'} note{'s' * (notes != 1)}.")
+
+        return finish
+
+
+def _for_the_player(editor: Editor, path: Path) -> Finish:
+    """The player's clips are part of the project."""
+
+    def files(editor: Editor) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*editor.document.player.clips, editor.project.asset_of(path)]))
+
+    def finish(editor: Editor) -> None:
+        editor.tell(f"The player now has the clips of {printable(path.name)}.")
+        editor.edit(("player", "clips"), files(editor), f"Add the clips of {printable(path.name)}")
+        editor.view.single_steps = 1  # so that it shows while paused
+
+    editor.sim.preload(set_value(editor.document, ("player", "clips"), files(editor)))
+    return finish

@@ -1,0 +1,180 @@
+"""The panel itself: the choice of model and what can be done with it, its picture, and its lists."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from imgui_bundle import imgui
+
+from cinder import CinderError, printable
+from cinder.anim import RigPose
+from cinder.gltf import Model
+from cinder_panels import theme, widgets
+from cinder_panels.assets import contents, rows
+from cinder_panels.assets.chooser import Chooser
+from cinder_panels.assets.library import Library
+from cinder_panels.assets.picture import Picture
+from cinder_panels.assets.placing import PlacedList, place
+from cinder_panels.assets.preview import Preview
+from cinder_panels.editor import Editor
+from cinder_panels.viewport import ViewportPanel
+
+_MOST_PROBLEMS_SHOWN = 3
+
+
+class AssetsPanel:
+    title = "Assets"
+
+    def __init__(self) -> None:
+        self.library = Library()
+        self.picture = Picture()
+        self.wanted_in_front: str | None = None
+        """The title of a panel. Whoever lays them out shows that one, and clears this."""
+        self._chooser = Chooser()
+        self._placed = PlacedList()
+        self._filter = ""
+
+    def open(self, editor: Editor, path: Path) -> None:
+        self.library.open(editor, path)
+        self.wanted_in_front = self.title
+
+    def show(self, model: Model) -> None:
+        self.library.show(Preview(model))
+        self.wanted_in_front = self.title
+
+    def ask_to_open(self, editor: Editor) -> None:
+        self._chooser.ask("Open a model", partial(self.open, editor))
+
+    def update(self, editor: Editor) -> None:
+        """Once a frame, whether or not the panel is shown."""
+        self.library.jobs.update(editor)
+        self.picture.release_if_hidden(editor)
+        self._chooser.draw()
+
+    def close(self) -> None:
+        self.library.jobs.close()
+
+    def draw(self, editor: Editor) -> None:
+        self._draw_choice(editor)
+        preview = self.library.preview(editor)
+        self._draw_actions(editor, preview)
+        self._draw_jobs()
+        preview.advance(imgui.get_io().delta_time)
+        try:
+            pose = preview.pose()
+        except CinderError as error:  # a clip is cooked when it is first played
+            editor.tell(str(error), is_error=True)
+            preview.choose(None)
+            pose = preview.pose()
+
+        room = imgui.get_content_region_avail().x
+        lists_width = min(max(widgets.em(21.5), room * 0.36), room * 0.6)
+        still = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse
+        if imgui.begin_child(
+            "picture", (-lists_width - imgui.get_style().item_spacing.x, 0), window_flags=still
+        ):
+            self.picture.draw(editor, preview, pose)
+        imgui.end_child()
+        imgui.same_line()
+        if imgui.begin_child("lists"):
+            self._draw_lists(editor, preview, pose)
+        imgui.end_child()
+
+    def _draw_choice(self, editor: Editor) -> None:
+        library = self.library
+        names = {
+            key: printable(model.path.name) + ("" if key else " (player)")
+            for key, model in library.models(editor).items()
+        }
+        width = min(max(imgui.get_content_region_avail().x - widgets.em(27.5), widgets.em(9)), widgets.em(22))
+        corner, padding = imgui.get_cursor_screen_pos(), imgui.get_style().frame_padding
+        imgui.set_next_item_width(width)
+        if imgui.begin_combo("##model", ""):
+            for index, (key, name) in enumerate(names.items()):
+                if rows.row(name, f"asset model {index}", on=key == library.chosen):
+                    library.chosen = key
+            imgui.end_combo()
+        else:
+            widgets.mark("asset model")
+        text = widgets.fitted(names.get(library.chosen, ""), width - widgets.em(2.2))
+        widgets.draw_text(text, corner.x + padding.x, corner.y + padding.y, theme.TEXT)
+
+    def _draw_actions(self, editor: Editor, preview: Preview) -> None:
+        library, solid = self.library, bool(preview.model.parts)
+        if _action("Open…", "open", "Open a .glb or .gltf file (Ctrl+O), or drop one on the window."):
+            self.ask_to_open(editor)
+        if _action(
+            "Add clips…", "add clips", "Bind the clips of a glTF or .cclip file to this model's bones."
+        ):
+            self._chooser.ask("Add clips", partial(library.add_clips, editor))
+        imgui.begin_disabled(not solid)
+        if _action(
+            "Place as level", "level", "Put it ahead of the player, fixed, colliding as its triangles."
+        ):
+            place(editor, library.jobs, preview, level=True, then=self._show_the_scene)
+        if _action(
+            "Place as prop", "prop", "Put it ahead of the player, loose, colliding as its convex hull."
+        ):
+            place(editor, library.jobs, preview, level=False, then=self._show_the_scene)
+        imgui.end_disabled()
+
+    def _show_the_scene(self) -> None:
+        self.wanted_in_front = ViewportPanel.title
+
+    def _draw_jobs(self) -> None:
+        jobs = self.library.jobs
+        if jobs.queue:
+            job, waiting = jobs.queue[0], len(jobs.queue) - 1
+            if widgets.button("Cancel", "asset cancel"):
+                jobs.cancel()
+            imgui.same_line()
+            corner, padding = imgui.get_cursor_screen_pos(), imgui.get_style().frame_padding
+            width = imgui.get_content_region_avail().x
+            widgets.bar(job.share, width, theme.faded(theme.EMBER, 0.42))
+            imgui.dummy((width, imgui.get_frame_height()))
+            widgets.mark("asset progress")
+            text = f"{job.title}: {job.step or 'Starting'}…" + (
+                f" ({waiting} more to come)" if waiting else ""
+            )
+            text = widgets.fitted(text, width - 2 * padding.x)
+            widgets.draw_text(text, corner.x + padding.x, corner.y + padding.y, theme.TEXT)
+        elif jobs.problems:
+            dismissed = widgets.button("Dismiss", "asset dismiss")
+            imgui.same_line()
+            imgui.begin_group()
+            for problem in jobs.problems[-_MOST_PROBLEMS_SHOWN:]:
+                widgets.note(problem, theme.RED)
+            imgui.end_group()
+            if dismissed:
+                jobs.problems.clear()
+
+    def _draw_lists(self, editor: Editor, preview: Preview, pose: RigPose) -> None:
+        def draw_clips() -> None:
+            self._filter = contents.draw_clips(preview, self._filter)
+
+        report = preview.model.report
+        tabs: dict[str, Callable[[], None]] = {
+            "Clips": draw_clips,
+            "Skeleton": partial(contents.draw_skeleton, preview),
+            "Morphs": partial(contents.draw_morphs, preview, pose),
+            "Report": partial(contents.draw_report, preview),
+            "Placed": partial(self._placed.draw, editor),
+        }
+        if not imgui.begin_tab_bar("tabs", imgui.TabBarFlags_.draw_selected_overline):
+            return
+        for title, draw in tabs.items():
+            notes = len(report) if title == "Report" else 0
+            with widgets.colors(text=theme.AMBER if notes else theme.TEXT):
+                selected = imgui.begin_tab_item(f"{title}{f' {notes}' if notes else ''}###{title}")[0]
+            widgets.mark(f"asset tab {title}")
+            if selected:
+                draw()
+                imgui.end_tab_item()
+        imgui.end_tab_bar()
+
+
+def _action(text: str, name: str, tip: str) -> bool:
+    imgui.same_line()
+    if imgui.get_content_region_avail().x < imgui.calc_text_size(text).x + widgets.em(1):
+        imgui.new_line()
+    return widgets.button(text, f"asset {name}", tip=tip)

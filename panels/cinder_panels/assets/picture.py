@@ -1,0 +1,126 @@
+"""The preview's picture, with the bones over it and the scrubber under it."""
+
+import numpy as np
+from imgui_bundle import ImVec2, imgui
+from imgui_bundle import icons_fontawesome_6 as icons
+
+from cinder import printable
+from cinder.anim import RigPose
+from cinder.sim import Camera
+from cinder_panels import theme, widgets
+from cinder_panels.assets.preview import Preview
+from cinder_panels.editor import Editor
+
+_NAME = "assets"
+_MOST_BONES_DRAWN = 2000
+_RADIANS_AN_EM = 0.14
+
+
+class Picture:
+    def __init__(self) -> None:
+        self.show_bones = False
+        self._drawn = False
+
+    def release_if_hidden(self, editor: Editor) -> None:
+        if not self._drawn:
+            editor.renderer.release_picture(_NAME)
+        self._drawn = False
+
+    def draw(self, editor: Editor, preview: Preview, pose: RigPose) -> None:
+        room, origin = imgui.get_content_region_avail(), imgui.get_cursor_screen_pos()
+        size = (int(room.x), int(room.y - imgui.get_frame_height_with_spacing()))
+        if min(size) < 8:
+            return
+        self._drawn = True
+        camera = preview.camera(pose, size[0] / size[1])
+        texture = editor.renderer.render(preview.scene(pose), camera, size, picture=_NAME)
+        canvas, corner = imgui.get_window_draw_list(), origin + ImVec2(*size)
+        canvas.push_clip_rect(origin, corner, True)
+        canvas.add_image(imgui.ImTextureRef(texture), origin, corner, (0, 1), (1, 0))
+        everything = self.show_bones or not preview.model.parts
+        _draw_bones(preview, pose, camera, origin, size, everything=everything)
+        if clip := preview.clip:
+            name = widgets.fitted(printable(clip.name), size[0] - widgets.em())
+            widgets.draw_text(name, origin.x + widgets.em(0.5), origin.y + widgets.em(0.3), theme.BACKDROP)
+        canvas.pop_clip_rect()
+        buttons = imgui.ButtonFlags_.mouse_button_left | imgui.ButtonFlags_.mouse_button_right
+        imgui.invisible_button("preview", size, buttons)
+        widgets.mark("asset preview")
+        _orbit(preview)
+        self._transport(preview)
+
+    def _transport(self, preview: Preview) -> None:
+        start, end = preview.span
+        imgui.begin_disabled(end <= start)
+        icon, tip = (icons.ICON_FA_PAUSE, "Pause") if preview.playing else (icons.ICON_FA_PLAY, "Play")
+        if widgets.button(icon, "asset play", width=widgets.em(1.9), tip=f"{tip} the clip"):
+            preview.playing = not preview.playing
+        imgui.same_line()
+        bones_width = widgets.em(3.8)
+        imgui.set_next_item_width(-bones_width - imgui.get_style().item_spacing.x)
+        text = f"%.2f / {end:.2f} s" if preview.clip else "Rest pose"
+        with widgets.colors(slider_grab=theme.faded(theme.EMBER, 0.6)):
+            time = imgui.slider_float(
+                "##time", preview.time, start, end, text, imgui.SliderFlags_.always_clamp
+            )[1]
+        widgets.mark("asset scrubber")
+        if imgui.is_item_active():
+            preview.time, preview.playing = time, False
+        imgui.end_disabled()
+        imgui.same_line()
+        tip = "Draw the skeleton over the model."
+        if widgets.button("Bones", "asset bones", on=self.show_bones, width=bones_width, tip=tip):
+            self.show_bones = not self.show_bones
+
+
+def _orbit(preview: Preview) -> None:
+    io = imgui.get_io()
+    if imgui.is_item_active():
+        turn = _RADIANS_AN_EM / widgets.em()
+        preview.heading -= io.mouse_delta.x * turn
+        preview.pitch = min(max(preview.pitch + io.mouse_delta.y * turn, -1.4), 1.4)
+    if imgui.is_item_hovered():
+        preview.zoom = min(max(preview.zoom * 0.9**io.mouse_wheel, 0.1), 5)
+
+
+def _draw_bones(
+    preview: Preview,
+    pose: RigPose,
+    camera: Camera,
+    origin: ImVec2,
+    size: tuple[int, int],
+    *,
+    everything: bool,
+) -> None:
+    skeleton, canvas = preview.model.rig.skeleton, imgui.get_window_draw_list()
+    to_clip = camera.view_projection(size[0] / size[1]) @ preview.transform
+    with np.errstate(all="ignore"):
+        x, y, _, depth = (pose.bones[:, :, 3] @ to_clip[:, :3].T + to_clip[:, 3]).T
+        pixels = np.stack([1 + x / depth, 1 - y / depth], axis=1) * size / 2 + (origin.x, origin.y)
+    seen = (depth > 0.01) & (np.abs(pixels) < 1e5).all(axis=1)
+    shown = sorted(preview.joints or range(len(pixels)))[:_MOST_BONES_DRAWN] if everything else []
+    places = {bone: ImVec2(*pixels[bone]) for bone in shown if seen[bone]}
+    ink, edge, em = theme.packed(theme.GREEN), theme.packed(theme.BACKDROP, 0.8), widgets.em()
+    for color, width in ((edge, 0.24 * em), (ink, 0.11 * em)):
+        for bone, place in places.items():
+            if skeleton.parents[bone] in places:
+                canvas.add_line(places[skeleton.parents[bone]], place, color, width)
+    for place in places.values():
+        canvas.add_circle_filled(place, 0.2 * em, edge)
+        canvas.add_circle_filled(place, 0.13 * em, theme.packed(theme.TEXT))
+    if preview.bone is not None and seen[preview.bone]:
+        place = ImVec2(*pixels[preview.bone])
+        name = widgets.fitted(bone_name(preview, preview.bone), size[0] - em)
+        half = imgui.calc_text_size(name).x / 2 + 0.3 * em
+        middle = min(max(place.x, origin.x + half), origin.x + size[0] - half)
+        canvas.add_circle_filled(place, 0.38 * em, edge)
+        canvas.add_circle_filled(place, 0.28 * em, theme.packed(theme.BLUE))
+        canvas.add_rect_filled(
+            (middle - half, place.y - 2 * em), (middle + half, place.y - 0.7 * em), edge, em / 4
+        )
+        widgets.draw_text(name, middle, place.y - 1.85 * em, theme.TEXT, 0.5)
+
+
+def bone_name(preview: Preview, bone: int) -> str:
+    skeleton = preview.model.rig.skeleton
+    return printable(skeleton.names[bone]) or f"Node {skeleton.nodes[bone]}"

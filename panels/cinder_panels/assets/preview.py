@@ -1,0 +1,116 @@
+"""A model on a stand: which clip it plays, how it is looked at, and the scene that shows it."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cinder.anim import Clip, RigPose
+from cinder.gltf import Model
+from cinder.sim import Camera, Geometry, RenderScene, ShapeBatch, SkinnedModel
+
+# Every model is scaled to this, which suits the sun's shadows and the camera's range.
+_STAGE_SIZE = 2.0
+_FIELD_OF_VIEW = 36.0
+_SLACK = 0.3  # how far the model may stray before the camera follows
+_FLOOR = ShapeBatch(
+    Geometry(
+        np.array([(-1, 0, -1), (-1, 0, 1), (1, 0, 1), (1, 0, -1)], np.float32),
+        np.array([(0, 1, 0)] * 4, np.float32),
+        np.array([(0, 1, 2), (0, 2, 3)], np.uint32),
+        np.empty((0, 2, 3), np.float32),
+    ),
+    np.array([[(120, 0, 0, 0), (0, 1, 0, -0.004), (0, 0, 120, 0)]], np.float32),
+    np.array([(0.16, 0.17, 0.19, 1)], np.float32),
+)
+
+
+class Preview:
+    def __init__(self, model: Model, before: "Preview | None" = None) -> None:
+        """If `before` showed the same file with fewer clips, it starts on the first of the new ones."""
+        self.model = model
+        clips = model.rig.clips
+        self.clip_index: int | None = None
+        self.time = 0.0
+        self.playing = True
+        self.bone: int | None = None
+        self.morphs: dict[int, float] = {}
+        """Weights that are set by hand, over the clip's, by their place among a pose's."""
+        self.heading, self.pitch, self.zoom = 0.5, 0.2, 1.0
+
+        self._rest_points = model.rig.sample().bones[:, :, 3]
+        self.low, self.high = model.sample().bounds()
+        if not model.parts and len(self._rest_points):
+            self.low, self.high = self._rest_points.min(axis=0), self._rest_points.max(axis=0)
+        scale = _STAGE_SIZE / max(float((self.high - self.low).max()), 1e-9)
+        middle = (self.low + self.high) / 2
+        self.transform = np.diag([scale, scale, scale, 1.0])
+        self.transform[:3, 3] = -scale * np.array([middle[0], self.low[1], middle[2]])
+        self._size = (self.high - self.low) * scale
+
+        known = len(before.model.rig.clips) if before and before.model.path == model.path else 0
+        idle = (index for index, clip in enumerate(clips) if "idle" in clip.name.casefold())
+        first = min(idle, key=lambda index: len(clips[index].name), default=0 if clips else None)
+        self.choose(known if 0 < known < len(clips) else first)
+
+    @property
+    def clip(self) -> Clip | None:
+        return None if self.clip_index is None else self.model.rig.clips[self.clip_index]
+
+    @cached_property
+    def spans(self) -> list[tuple[float, float]]:
+        """The times of each clip's first and last keys."""
+        return [(clip.start, clip.end) for clip in self.model.rig.clips]
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return (0, 0) if self.clip_index is None else self.spans[self.clip_index]
+
+    @cached_property
+    def joints(self) -> frozenset[int]:
+        """The bones that skins use."""
+        return frozenset(bone for skin in self.model.skins for bone in skin.bones)
+
+    @cached_property
+    def depths(self) -> list[int]:
+        depths: list[int] = []
+        for parent in self.model.rig.skeleton.parents:
+            depths.append(depths[parent] + 1 if parent >= 0 else 0)
+        return depths
+
+    def choose(self, clip: int | None) -> None:
+        self.clip_index = clip
+        self.time = self.span[0]
+
+    def advance(self, dt: float) -> None:
+        start, end = self.span
+        if self.playing and end > start:
+            self.time = start + (self.time - start + dt) % (end - start)
+
+    def pose(self) -> RigPose:
+        pose = self.model.rig.sample(self.clip_index, self.time)
+        morphs = pose.morphs.copy()
+        morphs[list(self.morphs)] = list(self.morphs.values())
+        return RigPose(pose.bones, pose.palette, morphs)
+
+    def scene(self, pose: RigPose) -> RenderScene:
+        return RenderScene((_FLOOR,), (SkinnedModel(self.model, self.transform, pose.palette, pose.morphs),))
+
+    def camera(self, pose: RigPose, aspect: float) -> Camera:
+        target = np.array([0, self._size[1] / 2, 0]) + self._travel(pose)
+        reach = max(self._size[1], math.hypot(self._size[0], self._size[2]) / aspect, _STAGE_SIZE / 2)
+        distance = (0.57 * reach / math.tan(math.radians(_FIELD_OF_VIEW / 2)) + self._size[2] / 3) * self.zoom
+        backward = Camera(position=(0, 0, 0), heading=self.heading, pitch=self.pitch).axes[:, 2]
+        x, y, z = (target + backward * distance).tolist()
+        return Camera(
+            position=(x, y, z), heading=self.heading, pitch=self.pitch, field_of_view_degrees=_FIELD_OF_VIEW
+        )
+
+    def _travel(self, pose: RigPose) -> NDArray[np.float64]:
+        """How far the camera must go along the ground, to keep up with a clip that has root motion."""
+        if not len(self._rest_points):
+            return np.zeros(3)
+        moved = np.median(pose.bones[:, :, 3] - self._rest_points, axis=0) * self.transform[0, 0] * (1, 0, 1)
+        distance = float(np.linalg.norm(moved))
+        return np.asarray(moved * (1 - _SLACK / distance)) if _SLACK < distance < 1e4 else np.zeros(3)
