@@ -87,9 +87,7 @@ def _companions(model: Path) -> dict[str, bytes]:
     except BadFileError:
         return {}  # a model that has been damaged since it was opened must not keep the project unsaved
     # One that is named by a full path goes beside the model, where the importer looks next.
-    return {
-        os.path.normpath(file.relative_to(model.parent))
-        if file.is_relative_to(model.parent)
-        else file.name: read_bytes(file)
-        for file in files
-    }
+    names = (
+        file.relative_to(model.parent) if file.is_relative_to(model.parent) else file.name for file in files
+    )
+    return {os.path.normpath(name): read_bytes(file) for name, file in zip(names, files, strict=True)}

@@ -112,7 +112,9 @@ def test_saving_brings_in_a_model_with_files_above_its_folder(gltf, tmp_path):
 
 def test_clip_files_may_be_typed_with_backslashes(tmp_path):
     file = save_project(scene(), tmp_path).folder / "project.toml"
-    file.write_text(file.read_text().replace("clips = []", r'clips = ["new\run.glb", "a\b.cclip"]'))
+    file.write_text(
+        file.read_text().replace("[player]", "[player]\n" + r'clips = ["new\run.glb", "a\b.cclip"]')
+    )
     assert cinder.load_project(tmp_path).document.player.clips == ("new/run.glb", "a/b.cclip")
 
 
