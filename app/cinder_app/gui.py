@@ -1,11 +1,9 @@
 """Connects ImGui to the window: events in, drawing out."""
 
-from collections.abc import Mapping
-
 from imgui_bundle import imgui, implot
 
 from cinder.input import Device, InputEvent
-from cinder.platform import Event, Pad, PointerMoved, Signal, TextTyped, Window
+from cinder.platform import Event, PointerMoved, Signal, TextTyped, Window
 from cinder_panels import theme
 
 _KEYS = {
@@ -49,10 +47,6 @@ class Gui:
         platform.platform_set_clipboard_text_fn = lambda _, text: setattr(window, "clipboard", text)
         theme.load_fonts()
         imgui.backends.opengl3_init("#version 330 core")
-
-    @property
-    def pads(self) -> Mapping[int, Pad]:
-        return self._window.pads
 
     @property
     def control_keys(self) -> set[str]:

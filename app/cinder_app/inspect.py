@@ -66,14 +66,8 @@ def _sound(path: Path) -> Facts:
 
 
 def _controls(bindings: InputMap) -> list[Facts]:
-    def text(binding: Any) -> str:
-        options = (("scale", binding.scale, 1), ("dead_zone", binding.dead_zone, 0))
-        return f"{binding.device} {binding.code}" + "".join(
-            f" {n} {v:g}" for n, v, usual in options if v != usual
-        )
-
     return [
-        {"name": c.name, "kind": c.kind, "bindings": list(map(text, c.bindings))} for c in bindings.controls
+        {"name": c.name, "kind": c.kind, "bindings": list(map(str, c.bindings))} for c in bindings.controls
     ]
 
 

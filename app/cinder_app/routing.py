@@ -15,7 +15,6 @@ Shortcuts = Callable[[], Mapping[str, Callable[[], None]]]
 
 def route(event: Event, editor: Editor, gui: Gui, shortcuts: Shortcuts) -> None:
     state = editor.input
-    editor.pads = gui.pads
     if imgui.get_io().want_text_input:
         state.release_all(Device.KEY)  # even those that were down before the field was clicked
     if not isinstance(event, InputEvent):

@@ -89,6 +89,7 @@ class Sandbox:
 
     def _open(self, project: Project) -> None:
         self.editor = Editor(project, self.audio, self.renderer, self.window.key_character)
+        self.editor.pads = self.window.pads
         self.saver = Saver(self.editor)
         for problem in self.editor.soundscape.problems:
             say(f"{problem} The game goes on without it.")

@@ -1,6 +1,7 @@
 """An SDL3 window with an OpenGL 3.3 context."""
 
 import ctypes
+import locale
 import os
 from collections.abc import Mapping
 from types import MappingProxyType, TracebackType
@@ -83,11 +84,12 @@ class Window:
                 width = min(width, round(usable.w * _SHARE_OF_SCREEN))
                 height = min(height, round(usable.h * _SHARE_OF_SCREEN))
         flags = sdl3.SDL_WINDOW_OPENGL | sdl3.SDL_WINDOW_RESIZABLE | sdl3.SDL_WINDOW_HIGH_PIXEL_DENSITY
-        self._window = sdl3.SDL_CreateWindow(printable(title).encode(), width, height, flags)
+        self._window = sdl3.SDL_CreateWindow(b"", width, height, flags)
         if self._window:
             self._context = sdl3.SDL_GL_CreateContext(self._window)
         if not self._context:
             raise PlatformError(f"OpenGL could not be started ({_last_error()}). {_OPENGL_CURE}")
+        self.set_title(title)
         sdl3.SDL_GL_SetSwapInterval(0 if self.offscreen else 1)
 
     @property
@@ -112,7 +114,14 @@ class Window:
         return MappingProxyType(self._pads.described)
 
     def set_title(self, title: str) -> None:
-        sdl3.SDL_SetWindowTitle(self._handle, printable(title).encode())
+        # Under a UTF-8 locale X11 gets the title in an encoding that tools such as xdotool cannot read.
+        current = locale.setlocale(locale.LC_CTYPE)
+        plain = title.isascii() and sdl3.SDL_GetCurrentVideoDriver() == b"x11"
+        locale.setlocale(locale.LC_CTYPE, "C" if plain else current)
+        try:
+            sdl3.SDL_SetWindowTitle(self._handle, printable(title).encode())
+        finally:
+            locale.setlocale(locale.LC_CTYPE, current)
 
     def gl_function(self, name: str) -> int:
         """The address of an OpenGL function, for `Renderer`."""

@@ -7,7 +7,7 @@ from cinder_panels import widgets
 from cinder_panels.editor import Editor
 from cinder_panels.hands import Hands
 from cinder_panels.hints import draw_hints
-from cinder_panels.toolbar import throw_crate, draw_toolbar, reset
+from cinder_panels.toolbar import draw_toolbar, reset, throw_crate
 
 
 class ViewportPanel:

@@ -117,7 +117,7 @@ def real_window(display, folder):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, cwd=folder, env=variables, **pipes) as process:
         try:
-            window = xdotool("search", "--sync", "--onlyvisible", "--pid", process.pid)
+            window = xdotool("search", "--sync", "--onlyvisible", "--name", "^Cinder$")
             assert "no sound card" in process.stderr.readline()
             xdotool("windowfocus", "--sync", window)
             yield process, xdotool

@@ -1,0 +1,54 @@
+"""The docs' code runs as written, and their links and tables are true."""
+
+import re
+import runpy
+import shutil
+from pathlib import Path
+
+import pytest
+
+import cinder
+from cinder.physics import CharacterSettings
+from cinder.project import describe_fields, save_project
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# The other pages' examples need more than these files, and are run by their own subsystem's tests.
+SELF_CONTAINED = ["README", "animation", "character", "physics", "projects"]
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if page.stem in SELF_CONTAINED], ids=lambda page: page.stem
+)
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    project = save_project(cinder.load_project(), "my-game")
+    shutil.copy(project.path_of(project.document.player.model), "hero.glb")
+    blocks = re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+    assert blocks
+    for number, block in enumerate(blocks):
+        script = tmp_path / f"example_{number}.py"
+        script.write_text(block, encoding="utf-8")
+        runpy.run_path(str(script))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    for target, heading in re.findall(
+        r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")
+    ):
+        file = page.parent / target if target else page
+        assert file.exists(), target
+        if heading:
+            headings = re.findall(r"^#+ (.*)", file.read_text(encoding="utf-8"), re.MULTILINE)
+            assert heading in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+
+
+def test_the_table_of_character_settings_follows_the_schema():
+    rows = re.findall(
+        r"^\| `(\w+)` \| (\S+).*\| (.*) \|$", (ROOT / "docs/character.md").read_text("utf-8"), re.MULTILINE
+    )
+    assert rows == [
+        (field.name, str(field.default).lower().removesuffix(".0"), field.help)
+        for field in describe_fields(CharacterSettings)
+    ]

@@ -1,0 +1,57 @@
+"""launch.py's own decisions. The build itself is what every other test runs on."""
+
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    for name in ("launch.py", "pyproject.toml"):
+        shutil.copy(ROOT / name, tmp_path)
+    (tmp_path / "native").mkdir()
+    (tmp_path / "native" / "a.cpp").write_text("int a;")
+    return tmp_path
+
+
+@pytest.mark.skipif(os.name == "nt", reason="there it is CMake that looks for the compiler")
+def test_without_a_compiler_it_says_what_to_install_and_makes_nothing(checkout):
+    done = subprocess.run(
+        [sys.executable, checkout / "launch.py"], env={"PATH": str(checkout)}, capture_output=True, text=True
+    )
+    assert done.returncode == 2
+    assert done.stderr.startswith("error: no C++ compiler was found. Install one (")
+    assert not (checkout / ".venv").exists()
+
+
+def test_it_builds_again_only_after_a_change_or_a_failure(checkout, monkeypatch):
+    spec = importlib.util.spec_from_file_location("launch_copy", checkout / "launch.py")
+    launch = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(launch)
+    launch.VENV.mkdir()
+    builds, source = [], checkout / "native" / "a.cpp"
+
+    def compile_it(*command, failure):
+        builds.append(source.read_text())
+        if "broken" in builds[-1]:
+            raise launch.SetupError(failure)
+
+    monkeypatch.setattr(launch, "run_logged", compile_it)
+    launch.build()
+    source.touch()
+    launch.build()
+    assert builds == ["int a;"]
+    source.write_text("broken")
+    for _ in range(2):
+        with pytest.raises(launch.SetupError):
+            launch.build()
+    source.write_text("int b;")
+    launch.build()
+    assert builds == ["int a;", "broken", "broken", "int b;"]

@@ -1,0 +1,86 @@
+"""The package as a game sees it."""
+
+import importlib
+import subprocess
+import sys
+
+import pytest
+
+import cinder
+from cinder._native import library_folder
+from cinder.physics import Box, CharacterSettings, Motion, PhysicsWorld
+
+SUBSYSTEMS = ["physics", "anim", "audio", "input"]
+
+
+def loaded_by(statement):
+    program = f"import sys; {statement}; print(*sys.modules)"
+    return set(subprocess.check_output([sys.executable, "-P", "-c", program], text=True).split())
+
+
+@pytest.mark.parametrize("name", SUBSYSTEMS)
+def test_a_subsystem_loads_no_other_and_no_window(name):
+    unwanted = {f"cinder.{other}" for other in [*SUBSYSTEMS, "sim"] if other != name}
+    assert not loaded_by(f"import cinder.{name}") & (unwanted | {"sdl3", "moderngl", "imgui_bundle"})
+
+
+def test_a_simulation_loads_no_window():
+    assert not loaded_by("import cinder; cinder.Simulation().step()") & {"sdl3", "moderngl", "imgui_bundle"}
+
+
+@pytest.mark.parametrize("name", ["", *SUBSYSTEMS, "gltf", "project", "sim", "render", "platform"])
+def test_every_public_name_exists(name):
+    package = importlib.import_module(f"cinder.{name}".rstrip("."))
+    assert [each for each in package.__all__ if not hasattr(package, each)] == []
+
+
+def test_without_avx2_there_is_a_message_and_not_an_illegal_instruction():
+    program = (
+        "import numpy, platform; platform.machine = lambda: 'x86_64'\n"
+        "numpy._core._multiarray_umath.__cpu_features__['AVX2'] = False\n"
+        "import cinder.physics"
+    )
+    done = subprocess.run([sys.executable, "-P", "-c", program], capture_output=True, text=True)
+    assert "PlatformError: this processor has no AVX2" in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other platforms bundle other libraries")
+def test_each_bundled_component_comes_with_its_licence():
+    for name in ("jolt-physics", "sdl3", "libiconv", "miniaudio", "stb_vorbis", "nanobind", "robin-map"):
+        (text,) = (library_folder().parent / "licenses" / name).iterdir()
+        assert "copyright" in text.read_text(encoding="utf-8").lower(), name
+
+
+def test_a_world_and_a_simulation_are_used_as_promised():
+    with PhysicsWorld(workers=2) as world:
+        lift = world.add_body(
+            Box(half_extents=(5, 0.5, 5)),
+            position=(0, -0.5, 0),
+            rotation=(0, 0, 0, 1),
+            motion=Motion.KINEMATIC,
+        )
+        crate = world.add_body(Box(half_extents=(0.25, 0.25, 0.25)), position=(0, 3, 0), mass=20)
+        settings = CharacterSettings(
+            height=1.8, radius=0.3, step_height=0.4, max_slope_degrees=45, jump_height=1.2
+        )
+        hero = world.add_character(settings, position=(2, 0, 0))
+        lift.move_to((0, -0.49, 0))
+        crate.apply_impulse((0, 50, 0))
+        hero.move((3, 0, 0), jump=False)
+        world.step(1 / 60)
+        assert (crate.position[1] > 3, hero.grounded, hero.position[1]) == (
+            True,
+            True,
+            pytest.approx(0.01, abs=1e-4),
+        )
+        world.restore(world.snapshot())
+        for thing in (hero, crate, lift):
+            world.remove(thing)
+        assert world.live_objects() == 0
+
+    sim = cinder.Simulation()
+    sim.step({"move_y": 1.0, "jump": False})
+    sim.restore(sim.snapshot())
+    assert sim.player.position[2] < 0
+    assert isinstance(sim.physics, PhysicsWorld)
+    assert sim.close().clean
