@@ -26,15 +26,18 @@ Vec3 shape_offset(float height) { return {0, height / 2 - kPadding, 0}; }
 
 const OtherBodies kSolid(BodyID(), false);
 
-// The nearest hit that faces the motion. A wall that is only brushed along does not.
+// The nearest hit on the leading end of a capsule that moves up or down. A wall that is only brushed along is
+// not one. The normal is taken from the capsule, since on a mesh Jolt's may be that of a triangle's back.
 class NearestFacing final : public JPH::CastShapeCollector {
 public:
-    explicit NearestFacing(float way) : way_(way) {}
+    NearestFacing(float leading_centre, float distance)
+        : leading_centre_(leading_centre), distance_(distance) {}
     void AddHit(const JPH::ShapeCastResult& hit) override {
-        const Vec3 normal = -hit.mPenetrationAxis.NormalizedOr(Vec3::sZero());
+        const Vec3 centre(0, leading_centre_ + hit.mFraction * distance_, 0);
+        const Vec3 normal = (centre - hit.mContactPointOn2).NormalizedOr(Vec3::sZero());
         // Ties go by ID, since the broad phase's order is not the same on every run.
         const std::tuple rank(hit.mFraction, hit.mBodyID2, hit.mSubShapeID2.GetValue());
-        if (normal.GetY() * way_ > -0.02f || (surface && rank >= best))
+        if (normal.GetY() * std::copysign(1.0f, distance_) > -0.02f || (surface && rank >= best))
             return;
         best = rank;
         surface = Surface{hit.mContactPointOn2, normal};
@@ -44,7 +47,7 @@ public:
     std::optional<Surface> surface;
 
 private:
-    float way_;
+    float leading_centre_, distance_;
 };
 
 } // namespace
@@ -132,7 +135,7 @@ std::pair<float, std::optional<Surface>> Capsule::clearance(Vec3 feet, float dis
     settings.mBackFaceModeTriangles = JPH::EBackFaceMode::CollideWithBackFaces;
     settings.mUseShrunkenShapeAndConvexRadius = settings.mReturnDeepestPoint = true;
     settings.mCollisionTolerance = 1e-5f;
-    NearestFacing nearest(std::copysign(1.0f, distance));
+    NearestFacing nearest(distance > 0 ? height_ - radius_ : radius_, distance);
     world_.queries().CastShape(cast, settings, feet, nearest, {}, InMask(mask()),
                                OtherBodies(jolt_->GetInnerBodyID(), false));
     if (nearest.surface)

@@ -21,6 +21,13 @@ std::optional<Surface> floor_under(const Capsule& capsule, const CharacterDesc& 
                                desc.radius + std::max(highest_step(desc), desc.radius));
 }
 
+// On steep stairs the capsule's centre is over the tread after next, so look just beyond the edge itself too.
+bool has_floor(const Capsule& capsule, const CharacterDesc& desc, Vec3 feet, const Surface& touched) {
+    const Vec3 beyond = touched.point + horizontal(touched.normal).NormalizedOr(Vec3::sZero()) * kOntoTread;
+    return floor_under(capsule, desc, feet) ||
+           capsule.floor_below(beyond + up(kOntoTread), highest_step(desc) + kOntoTread);
+}
+
 class Stride {
 public:
     Stride(Capsule& capsule, const CharacterDesc& desc, Vec3 velocity, float dt)
@@ -124,7 +131,7 @@ private:
         from.SetY(std::max(from.GetY(), std::min(start_.GetY(), goal_.GetY())));
         const auto [drop, landing] = capsule_.clearance(from, -reach_);
         const bool stands =
-            landing && (floor_under(capsule_, desc_, from - up(drop)) ||
+            landing && (has_floor(capsule_, desc_, from - up(drop), *landing) ||
                         (capsule_.is_walkable(landing->normal) && drop < kFastestRollOff * dt_ + 0.002f));
         capsule_.place(stands ? from - up(drop) : from);
         return stands || capsule_.jolt().GetGroundState() == GroundState::OnGround;
@@ -158,9 +165,10 @@ bool take_stride(Capsule& capsule, const CharacterDesc& desc, Vec3 velocity, flo
 
 // Part way over the edge of a step the contact is steep, but there is a floor just below.
 bool has_footing(const Capsule& capsule, const CharacterDesc& desc) {
-    const GroundState state = capsule.jolt().GetGroundState();
-    return state == GroundState::OnGround ||
-           (state == GroundState::OnSteepGround && floor_under(capsule, desc, capsule.feet()));
+    const auto& jolt = capsule.jolt();
+    return jolt.GetGroundState() == GroundState::OnGround ||
+           (jolt.GetGroundState() == GroundState::OnSteepGround &&
+            has_floor(capsule, desc, capsule.feet(), {jolt.GetGroundPosition(), jolt.GetGroundNormal()}));
 }
 
 } // namespace cinder::physics

@@ -95,6 +95,32 @@ def test_it_stays_grounded_on_the_way_down(world, down, rate, speed):
     assert fastest(states, rate) < speed * 1.03
 
 
+def mesh_stairs(world, rise, tread):
+    corners = [(1 + step * tread, (step + up) * rise) for step in range(6) for up in (0, 1)]
+    vertices = [(x, y, z) for x, y in [*corners, (30, 6 * rise)] for z in (-30, 30)]
+    triangles = [each for n in range(0, 24, 2) for each in ((n, n + 1, n + 2), (n + 1, n + 3, n + 2))]
+    world.add_body(TriangleMesh(vertices, triangles), motion=Motion.STATIC)
+
+
+@pytest.mark.parametrize("build", [stairs, mesh_stairs])
+@pytest.mark.parametrize(("rate", "speed"), [(30, 5), (60, 1.5), (240, 0.5)])
+@pytest.mark.parametrize(
+    ("rise", "tread", "radius"), [(0.13, 0.4, 0.37), (0.24, 0.38, 0.24), (0.28, 0.28, 0.42)]
+)
+def test_it_goes_up_and_down_shallow_and_steep_stairs_of_boxes_or_triangles(
+    world, build, rate, speed, rise, tread, radius
+):
+    slab(world)
+    build(world, rise, tread)
+    hero = world.add_character(CharacterSettings(radius=radius, step_height=0.3))
+    for way, height in ((1, 6 * rise), (-1, 0)):
+        hero.move((way * speed, 0, way * speed * 0.4))
+        states = track(world, hero, 3.6 / speed + 0.4, rate)
+        assert hero.position[1] == pytest.approx(height, abs=0.005)
+        assert all(state.ground is Ground.WALKABLE for state in states)
+        hero.teleport((3.2, 6 * rise, 0))
+
+
 def test_the_drawn_height_hides_the_jolts_of_stairs(world):
     slab(world)
     stairs(world)
