@@ -164,10 +164,24 @@ class CharacterController(Thing):
 
     __slots__ = ()
 
-    def move(self, velocity: VectorLike, *, jump: bool = False, crouch: bool = False) -> None:
-        """Sets the wanted velocity over the ground and the buttons held, until the next call."""
+    def move(
+        self,
+        velocity: VectorLike,
+        *,
+        jump: bool = False,
+        crouch: bool = False,
+        facing: float | None = None,
+        exact: bool = False,
+    ) -> None:
+        """Sets the wanted velocity over the ground and the buttons held, until the next call.
+
+        It turns to the heading `facing` if there is one, and otherwise the way that it goes. With `exact` it
+        takes on the velocity at once, as root motion needs.
+        """
+        wanted = vec3(velocity, "velocity", _FASTEST)
+        heading = 0 if facing is None else math.remainder(scalar(facing, "facing"), math.tau)
         self._owner._native.steer_character(
-            self._id, vec3(velocity, "velocity", _FASTEST), bool(jump), bool(crouch)
+            self._id, wanted, bool(jump), bool(crouch), facing is not None, heading, bool(exact)
         )
 
     def teleport(self, position: VectorLike, heading: float | None = None) -> None:

@@ -162,7 +162,8 @@ Handle add_character(World&, const CharacterDesc&, uint32_t layer, Float3 positi
                      const Label&);
 CharacterDesc character_desc(World&, Handle);
 void configure_character(World&, Handle, const CharacterDesc&);
-void steer_character(World&, Handle, Float3 velocity, bool jump, bool crouch);
+void steer_character(World&, Handle, Float3 velocity, bool jump, bool crouch, bool has_facing, float facing,
+                     bool exact);
 void teleport_character(World&, Handle, Float3 position, float heading);
 CharacterState character_state(World&, Handle);
 

@@ -50,17 +50,22 @@ void configure_character(World& world, Handle handle, const CharacterDesc& desc)
     record.motion.grounded &= controller_of(world, handle).place(record, feet);
 }
 
-void steer_character(World& world, Handle handle, Float3 velocity, bool jump, bool crouch) {
+void steer_character(World& world, Handle handle, Float3 velocity, bool jump, bool crouch, bool has_facing,
+                     float facing, bool exact) {
     CharacterMotion& motion = world.scene.characters[handle].motion;
     motion.wanted = velocity;
     motion.jump_held = jump;
     motion.crouch_held = crouch;
+    motion.has_facing = has_facing;
+    motion.facing = facing;
+    motion.exact = exact;
 }
 
 void teleport_character(World& world, Handle handle, Float3 position, float heading) {
     CharacterRecord& record = world.scene.characters[handle];
     const CharacterMotion old = record.motion;
-    record.motion = {old.wanted, old.jump_held, old.jump_was_held, old.crouch_held};
+    record.motion = {old.wanted, old.jump_held,  old.jump_was_held, old.crouch_held,
+                     old.exact,  old.has_facing, old.facing};
     record.motion.crouched = old.crouched;
     record.motion.heading = wrap_angle(heading);
     wake_around(world, *world.find(record.id));

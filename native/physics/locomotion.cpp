@@ -31,10 +31,11 @@ void steer(const CharacterDesc& desc, CharacterMotion& motion, float dt) {
                             : desc.braking;
     const float most = (slowing ? brake : desc.acceleration) * (motion.grounded ? 1 : desc.air_control) * dt;
     const float needed = change.Length();
-    motion.run = from_jolt(needed <= most ? wanted : run + change * (most / needed));
+    motion.run = from_jolt(motion.exact || needed <= most ? wanted : run + change * (most / needed));
 
-    if (wanted.LengthSq() > 1e-6f) {
-        const float turn = wrap_angle(JPH::ATan2(-wanted.GetX(), -wanted.GetZ()) - motion.heading);
+    if (motion.has_facing || wanted.LengthSq() > 1e-6f) {
+        const float aim = motion.has_facing ? motion.facing : JPH::ATan2(-wanted.GetX(), -wanted.GetZ());
+        const float turn = wrap_angle(aim - motion.heading);
         const float limit = JPH::DegreesToRadians(desc.turn_rate_degrees) * dt;
         motion.heading = wrap_angle(motion.heading + JPH::Clamp(turn, -limit, limit));
     }

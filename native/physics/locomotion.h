@@ -11,7 +11,7 @@ inline float wrap_angle(float angle) { return std::remainder(angle, 2 * JPH::JPH
 float rising_gravity(const CharacterDesc&);
 // A horizontal velocity, with what it has in the way that is blocked cut down to `allowed`.
 Vec3 without_push(Vec3 velocity, Vec3 blocked, float allowed);
-// Accelerates or brakes toward the wanted velocity, and turns to face it.
+// Accelerates or brakes toward the wanted velocity, and turns to face it or the heading given.
 void steer(const CharacterDesc&, CharacterMotion&, float dt);
 // Runs the coyote and buffer timers, and says whether a jump starts in this step.
 bool starts_jump(const CharacterDesc&, CharacterMotion&, float dt);

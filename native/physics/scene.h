@@ -42,6 +42,8 @@ struct RagdollRecord {
 struct CharacterMotion {
     Float3 wanted{};
     uint32_t jump_held = 0, jump_was_held = 0, crouch_held = 0;
+    uint32_t exact = 0, has_facing = 0;
+    float facing = 0;   // the heading that it turns to, if it has one, in place of the way that it goes
     Float3 run{};       // horizontal velocity under the character's own power
     Float3 inherited{}; // horizontal velocity of the platform it left, kept until it lands
     Float3 blocked{};   // the part of its horizontal velocity that something stopped in the last step
