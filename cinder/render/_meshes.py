@@ -88,12 +88,13 @@ class UploadedModel:
             groups.setdefault(key, []).append(part)
         images = Images(self.scope, software=gpu.software)
         self.batches = [Batch(self.scope, parts, images) for parts in groups.values()]
+        self.main_joints = sorted({int(joint) for batch in self.batches for joint in batch.main_joints})
 
-    def to_world(self, transform: Floats, palette: Float32s) -> Floats:
-        """A (joints, 3, 4) palette that leads all the way from each vertex to the world."""
-        frames = transform[:3] @ self._frames
-        joints = frames[:, :, :3] @ palette
-        joints[:, :, 3] += frames[:, :, 3]
+    def to_world(self, transforms: Floats, palettes: Float32s) -> Floats:
+        """(instances, joints, 3, 4) palettes that lead all the way from each vertex to the world."""
+        frames = transforms.reshape(-1, 1, 4, 4)[:, :, :3] @ self._frames
+        joints = frames[..., :3] @ palettes.reshape(frames.shape)
+        joints[..., 3] += frames[..., 3]
         return joints
 
 

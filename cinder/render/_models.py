@@ -1,12 +1,13 @@
 """Draws models, morphed and skinned on the GPU."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from cinder._maths import Float32s, Vec3
+from cinder._maths import Float32s, Floats, Vec3
 from cinder.gltf import Model
 from cinder.render._gpu import FrameCache, Gpu, Scope, set_uniforms
 from cinder.render._meshes import Batch, UploadedModel, data_texture, in_lines
@@ -22,16 +23,33 @@ _ANY_ALPHA = 1e30
 
 
 class _Posed:
-    """A model in this frame, and where its pose lies in the texture that all of them share."""
+    """Instances of a model that are drawn together, and where their poses lie in the shared texture."""
 
-    def __init__(self, uploaded: UploadedModel, drawn: SkinnedModel, first_texel: int) -> None:
-        self.batches = uploaded.batches
-        self.joints = uploaded.to_world(drawn.transform, drawn.palette)
-        self.mirrored = np.linalg.det(self.joints[:, :, :3]) < 0
+    def __init__(
+        self, joints: Floats, morphs: Float32s, mirrored: NDArray[np.bool_], first_texel: int
+    ) -> None:
+        self.count = len(joints)
+        self.joints: Floats = joints[0]
+        self.mirrored = mirrored
         self.first_joint = first_texel
         self.first_weight = first_texel + 3 * len(self.joints)
-        weights = drawn.morphs[:, None].repeat(4, axis=1)
-        self.texels: Float32s = np.concatenate([self.joints.reshape(-1, 4), weights], dtype=np.float32)
+        rows = [joints.reshape(self.count, -1, 4), morphs[:, :, None].repeat(4, axis=2)]
+        self.texels: Float32s = np.concatenate(rows, axis=1, dtype=np.float32).reshape(-1, 4)
+
+
+def _alike(
+    uploaded: UploadedModel, drawn: SkinnedModel
+) -> Iterator[tuple[Floats, Float32s, NDArray[np.bool_]]]:
+    """The joints and morph weights of instances that wind the same way, and which joints they mirror."""
+    joints = uploaded.to_world(drawn.transform, drawn.palette)
+    morphs = np.atleast_2d(drawn.morphs)
+    deciding = uploaded.main_joints
+    mirrored = np.zeros(joints.shape[:2], bool)
+    mirrored[:, deciding] = np.linalg.det(joints[:, deciding, :, :3]) < 0
+    while len(joints):
+        same = (mirrored == mirrored[0]).all(axis=1)
+        yield joints[same], morphs[same], mirrored[0]
+        joints, morphs, mirrored = joints[~same], morphs[~same], mirrored[~same]
 
 
 class ModelPass:
@@ -46,12 +64,14 @@ class ModelPass:
     def prepare(self, models: Sequence[SkinnedModel], kept: Iterable[SkinnedModel]) -> None:
         self._cache.keep_only(each.model for each in kept)
         posed: list[_Posed] = []
-        texels = 0
+        self._drawn, texels = [], 0
         with np.errstate(all="ignore"):  # a pose that has blown up is merely not seen
             for each in models:
-                posed.append(_Posed(self._cache[each.model], each, texels))
-                texels += len(posed[-1].texels)
-        self._drawn = [(each, batch) for each in posed for batch in each.batches]
+                uploaded = self._cache[each.model]
+                for instances in _alike(uploaded, each):
+                    posed.append(_Posed(*instances, texels))
+                    texels += len(posed[-1].texels)
+                    self._drawn += [(posed[-1], batch) for batch in uploaded.batches]
         if not posed:
             return
         lines = in_lines(np.concatenate([each.texels for each in posed]), _POSE_WIDTH)
@@ -94,11 +114,12 @@ class ModelPass:
             if batch.morphs is not None:
                 batch.morphs.use(_MORPH_UNIT)
             morphs = (posed.first_weight + batch.first_morph, batch.morph_count, batch.vertex_count)
-            set_uniforms(program, first_joint=posed.first_joint, morphs=morphs)
+            stride = len(posed.texels) // posed.count
+            set_uniforms(program, first_joint=posed.first_joint, instance_texels=stride, morphs=morphs)
             (context.disable if surface.double_sided else context.enable)(context.CULL_FACE)
             for mirrored, first, count in batch.runs(posed.mirrored):
                 context.front_face = "cw" if mirrored else "ccw"
-                batch.array(program).render(first=first, vertices=count)
+                batch.array(program).render(first=first, vertices=count, instances=posed.count)
         context.front_face = "ccw"
         context.enable(context.CULL_FACE)
 

@@ -24,9 +24,9 @@ def read_back(window, monkeypatch):
         head = "#version 330 core\n" + "".join(f"#define {define}\n" for define in defines)
         return scope.own(gpu.context.program(head + _source(vertex), varyings=["point", "world_normal"]))
 
-    def catch(array, first, vertices):
-        out = scope.own(gpu.context.buffer(reserve=24 * vertices))
-        array.transform(out, moderngl.TRIANGLES, vertices, first=first)
+    def catch(array, first, vertices, instances):
+        out = scope.own(gpu.context.buffer(reserve=24 * vertices * instances))
+        array.transform(out, moderngl.TRIANGLES, vertices, first=first, instances=instances)
         caught.append(np.frombuffer(out.read(), np.float32).reshape(-1, 2, 3))
 
     monkeypatch.setattr(scope, "program", program)

@@ -4,6 +4,7 @@ const int MORPH_WIDTH = 8192;
 uniform mat4 view_projection;
 uniform sampler2D poses; // for each model, three rows a joint that lead to the world, then its morph weights
 uniform int first_joint;
+uniform int instance_texels; // from one instance's pose to the next
 uniform sampler2D morph_deltas; // a position and a normal, for each vertex of each target
 uniform ivec3 morphs;           // the first weight in `poses`, how many targets, and how many vertices
 
@@ -28,7 +29,7 @@ vec4 texel(sampler2D data, int width, int index) {
     return texelFetch(data, ivec2(index % width, index / width), 0);
 }
 
-vec4 pose(int index) { return texel(poses, POSE_WIDTH, index); }
+vec4 pose(int index) { return texel(poses, POSE_WIDTH, index + gl_InstanceID * instance_texels); }
 
 void main() {
     vec3 morphed = position;
