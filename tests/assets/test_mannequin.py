@@ -41,7 +41,7 @@ def test_inverse_binds_undo_the_rest_pose(mannequin):
 
 def test_fits_its_budget(mannequin):
     assert len(mannequin.triangles) <= 16_000
-    assert mannequin.path.stat().st_size <= 1_000_000
+    assert mannequin.path.stat().st_size <= 1_200_000
     assert [primitive.material for primitive in mannequin.primitives] == [0, 1]
 
 
@@ -72,10 +72,27 @@ def test_breathe_swells_the_chest_and_idle_plays_it(mannequin):
     assert np.ptp(breath) > 0.95
 
 
-def test_committed_file_is_what_the_generator_writes(mannequin, load_model, assets, tmp_path):
-    out = tmp_path / "fresh.glb"
+def test_the_crowd_version_has_the_same_bones_size_and_walk(mannequin, load_model, assets):
+    low = load_model(assets / "models" / "mannequin_low.glb")
+    assert len(low.triangles) <= 1500
+    assert low.names == mannequin.names
+    full, few = (model.skinned(model.sample("Walk", 0.1)) for model in (mannequin, low))
+    # The tubes end inside each other, so a few vertices are far from the skin.
+    assert np.quantile(np.linalg.norm(few[:, None] - full[::2], axis=2).min(axis=1), 0.9) < 0.04
+    for extreme in (np.min, np.max):
+        np.testing.assert_allclose(extreme(few, axis=0), extreme(full, axis=0), atol=0.04)
+
+
+@pytest.fixture(scope="module")
+def generated(assets, tmp_path_factory):
+    out = tmp_path_factory.mktemp("models")
     subprocess.run([sys.executable, "-m", "assets.generators.mannequin", out], cwd=assets.parent, check=True)
-    fresh = load_model(out)
+    return out
+
+
+@pytest.mark.parametrize("name", ["mannequin.glb", "mannequin_low.glb"])
+def test_committed_file_is_what_the_generator_writes(load_model, assets, generated, name):
+    fresh, mannequin = load_model(generated / name), load_model(assets / "models" / name)
     written, committed = json.loads(fresh.gltf.gltf_to_json()), json.loads(mannequin.gltf.gltf_to_json())
     for part in ("nodes", "meshes", "materials", "skins", "animations"):
         assert written[part] == committed[part]

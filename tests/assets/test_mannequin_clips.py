@@ -5,9 +5,20 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-SPEEDS = {"Walk": 1.5, "Run": 4.0, "Sprint": 6.5, "CrouchWalk": 1.2}
+# Degrees to the left of straight ahead, once round.
+BEARINGS = {
+    "Walk": 0,
+    "WalkForwardLeft": 45,
+    "StrafeLeft": 90,
+    "WalkBackLeft": 135,
+    "WalkBack": 180,
+    "WalkBackRight": 225,
+    "StrafeRight": 270,
+    "WalkForwardRight": 315,
+}
+SPEEDS = {**dict.fromkeys(BEARINGS, 1.5), "Run": 4.0, "Sprint": 6.5, "CrouchWalk": 1.2}
 LOOPS = ["Idle", "CrouchIdle", "Fall", *SPEEDS]
-CLIPS = [*LOOPS, "Jump", "Land"]
+CLIPS = [*LOOPS, "Jump", "Land", "Wave"]
 TOUCHING = 0.001
 
 
@@ -24,8 +35,9 @@ def sole_path(model, clip, side, per_key=1):
     phases = key_phases(model, clip, per_key)
     vertices = sole(model, side)
     path = np.array([model.skinned(model.sample(clip, phase), vertices) for phase in phases])
-    path[:, :, 2] += (phases * model.times(clip)[-1] * model.clips[clip].extras["ground_speed"])[:, None]
-    return path
+    bearing = np.radians(BEARINGS.get(clip, 0))
+    travel = phases * model.times(clip)[-1] * model.clips[clip].extras["ground_speed"]
+    return path + travel[:, None, None] * (np.sin(bearing), 0.0, np.cos(bearing))
 
 
 def on_ground(model, clip, side):
@@ -49,9 +61,10 @@ def knee_bends(model, clip):
 
 def test_clips_state_their_speeds_and_key_the_same_tracks(mannequin):
     speeds = {name: clip.extras["ground_speed"] for name, clip in mannequin.clips.items()}
-    assert speeds == dict.fromkeys(CLIPS, 0.0) | SPEEDS
+    assert speeds == dict.fromkeys([*CLIPS, "Dodge"], 0.0) | SPEEDS
     for name, clip in mannequin.clips.items():
-        assert mannequin.tracks[name].keys() == mannequin.tracks["Idle"].keys()
+        root = {(mannequin.names.index("Root"), "translation")} if name == "Dodge" else set()
+        assert mannequin.tracks[name].keys() == mannequin.tracks["Idle"].keys() | root
         assert {(s.input, s.interpolation) for s in clip.samplers} == {(clip.samplers[0].input, "LINEAR")}
         times = mannequin.times(name)
         np.testing.assert_allclose(times, np.linspace(0.0, times[-1], len(times)), atol=1e-6)
@@ -118,3 +131,33 @@ def test_crouch_fits_under_120_cm(mannequin, clip):
     upper = mannequin.positions[:, 1] > 1.4
     poses = [mannequin.sample(clip, phase) for phase in key_phases(mannequin, clip)]
     assert max(mannequin.skinned(pose, upper)[:, 1].max() for pose in poses) < 1.2
+
+
+@pytest.mark.parametrize(("first", "second"), list(pairwise([*BEARINGS, "Walk"])))
+def test_ankles_pass_each_other_between_neighbouring_directions(mannequin, first, second):
+    ankles = [mannequin.names.index(side + "Foot") for side in ("Left", "Right")]
+    for phase in np.linspace(0.0, 1.0, 40):
+        left, right = mannequin.bone_matrices(mannequin.blend(first, second, phase))[ankles, :3, 3]
+        assert np.linalg.norm(left - right) > 0.08
+
+
+def test_wave_lifts_the_right_hand_to_the_head_and_swings_it(mannequin):
+    hand = mannequin.names.index("RightHand")
+    phases = np.linspace(0.25, 0.75, 30)
+    path = np.array([mannequin.bone_matrices(mannequin.sample("Wave", p))[hand, :3, 3] for p in phases])
+    assert path[:, 1].min() > 1.5
+    assert np.ptp(path[:, 0]) > 0.12
+
+
+def test_dodge_rolls_two_and_a_half_metres_along_the_floor_and_plants_its_feet(mannequin):
+    root = mannequin.tracks["Dodge"][mannequin.names.index("Root"), "translation"]
+    np.testing.assert_allclose(root[[0, -1]], [(0, 0, 0), (0, 0, 2.5)], atol=1e-6)
+    assert (np.diff(root[:, 2]) > 0).all()
+    posed = np.array(
+        [mannequin.skinned(mannequin.sample("Dodge", p)) for p in key_phases(mannequin, "Dodge")]
+    )
+    lowest = posed[:, :, 1].min(axis=1)
+    assert lowest.min() > -0.002
+    assert lowest.max() < 0.11
+    assert posed[:, :, 1].max(axis=1).min() < 1.0
+    assert slide(sole_path(mannequin, "Dodge", 1)[-15:]) < 0.005

@@ -1,11 +1,11 @@
-"""The clips that do not travel: standing, crouching, jumping, falling and landing."""
+"""The clips that do not travel: standing, crouching, jumping, falling, landing and waving."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from .legs import LegAngles, above_floor, free_foot, planted_foot
-from .maths import Spline, vector, wave
+from .maths import Spline, smoothstep, vector, wave
 from .pose import Arm, Pose, Trunk
 
 
@@ -118,3 +118,20 @@ def land(phase: float) -> Pose:
         for arm in rest.arms
     )
     return replace(rest, trunk=trunk, arms=(left, right))
+
+
+def wave_hello(phase: float) -> Pose:
+    """The right hand goes up, waves three times and comes down."""
+    rest = idle(0.0)
+    raised = float(smoothstep(0.0, 0.2, phase) * smoothstep(1.0, 0.78, phase))
+    swing = wave(4.5 * phase, 0.1)
+    waving = Arm(
+        52.0, 52.0 - 4.0 * swing, 102.0 + 14.0 * swing, -42.0 + 16.0 * swing, 12.0 * wave(4.5 * phase, 0.25)
+    )
+    right = Arm(*np.add(rest.arms[1], raised * np.subtract(waving, rest.arms[1])).tolist())
+    trunk = replace(
+        rest.trunk,
+        chest=rest.trunk.chest + raised * vector(-1.0, -3.0, -4.0),
+        head=rest.trunk.head + raised * vector(-4.0, 0.0, 3.0),
+    )
+    return replace(rest, trunk=trunk, arms=(rest.arms[0], right))

@@ -97,6 +97,8 @@ def _animation(document: _Document, clip: Clip) -> Any:
         (index, "rotation", clip.rotations[:, index]) for index, bone in enumerate(BONES) if bone.parent
     ]
     tracks.append((_MESH_NODE, "weights", clip.breath))
+    if clip.root is not None:
+        tracks.append((BONE_INDEX["Root"], "translation", clip.root))
     times = document.accessor(clip.times, bounded=True)
     animation = gltf.Animation(name=clip.name, extras={"ground_speed": clip.ground_speed})
     for sampler, (node, path, values) in enumerate(tracks):

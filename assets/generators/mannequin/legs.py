@@ -21,6 +21,8 @@ class Foot:
     turn_out: float
     toe_bend: float
     """Positive with the toes bent up."""
+    leg_turn: float = 0.0
+    """How much of the turn-out comes from turned hips."""
 
 
 class LegAngles(NamedTuple):
@@ -88,7 +90,7 @@ _BIND_FRAME = _leg_frame(HIP, ANKLE, 0.0)
 
 def solve_leg(hip: Floats, foot: Foot) -> dict[str, Floats]:
     """Model-space rotations of the leg's bones, with the knee tracking over the toes."""
-    frame = _leg_frame(hip, foot.ankle, 0.7 * foot.turn_out)
+    frame = _leg_frame(hip, foot.ankle, 0.7 * foot.turn_out + 0.3 * foot.leg_turn)
     half_bend = _knee_bend(float(length(foot.ankle - hip))) / 2.0
     return {
         "UpperLeg": frame @ rotation(-half_bend) @ _BIND_FRAME.T,

@@ -56,6 +56,8 @@ class Clip:
     """Local quaternions, by key and bone."""
     breath: Floats
     ground_speed: float
+    root: Floats | None = None
+    """Where the Root bone is, in a clip that travels."""
 
 
 def _arm_rotations(chest: Floats, arm: Arm) -> dict[str, Floats]:
@@ -76,7 +78,7 @@ def _on_side(side: str, matrix: Floats) -> Floats:
     return matrix if side == "Left" else matrix * np.outer(MIRROR, MIRROR)
 
 
-def _local_rotations(pose: Pose) -> Floats:
+def model_rotations(pose: Pose) -> dict[str, Floats]:
     trunk = pose.trunk
     model = {
         "Root": np.eye(3),
@@ -91,6 +93,11 @@ def _local_rotations(pose: Pose) -> Floats:
         limbs = _arm_rotations(_on_side(side, model["UpperChest"]), arm)
         limbs |= solve_leg(trunk.hip_joint(side), foot)
         model |= {side + bone: _on_side(side, matrix) for bone, matrix in limbs.items()}
+    return model
+
+
+def _local_rotations(pose: Pose) -> Floats:
+    model = model_rotations(pose)
     return quaternions(np.array([model[bone.parent or "Root"].T @ model[bone.name] for bone in BONES]))
 
 

@@ -8,7 +8,7 @@ from .skeleton import ANKLE, HEEL_CENTRE_Z, HEEL_RADIUS, HEIGHT, HIP, TOE_TIP_Z,
 PLATE_THICKNESS = 0.004
 
 # Cross-sections: position along the part, then the extents inner, outer, back and front.
-_TORSO = Spline([
+TORSO = Spline([
     (0.84, -0.040, 0.040, -0.050, 0.035),
     (0.90, -0.105, 0.105, -0.085, 0.072),
     (0.97, -0.146, 0.146, -0.098, 0.090),
@@ -21,7 +21,7 @@ _TORSO = Spline([
     (1.495, -0.142, 0.142, -0.098, 0.055),
     (1.56, -0.055, 0.055, -0.070, 0.010),
 ])  # fmt: skip
-_LEG = Spline([
+LEG = Spline([
     (0.05, -0.032, 0.032, -0.042, 0.038),
     (0.13, -0.032, 0.032, -0.040, 0.036),
     (0.22, -0.040, 0.041, -0.052, 0.039),
@@ -35,7 +35,7 @@ _LEG = Spline([
     (0.92, -0.076, 0.083, -0.084, 0.084),
     (1.02, -0.050, 0.052, -0.050, 0.050),
 ])  # fmt: skip
-_ARM = Spline([
+ARM = Spline([
     (0.00, -0.044, 0.048, -0.050, 0.050),
     (0.10, -0.043, 0.047, -0.054, 0.050),
     (0.17, -0.044, 0.045, -0.053, 0.055),
@@ -47,7 +47,7 @@ _ARM = Spline([
     (0.57, -0.019, 0.019, -0.026, 0.026),
 ])  # fmt: skip
 # Along Z, with bottom and top in place of back and front. The floor cuts the bottom flat.
-_FOOT = Spline([
+FOOT = Spline([
     (-0.08, -0.028, 0.028, -0.030, 0.070),
     (-0.03, -0.038, 0.038, -0.040, 0.100),
     (0.03, -0.040, 0.042, -0.050, 0.104),
@@ -96,7 +96,7 @@ def _loft(sections: Spline, along: Floats, u: Floats, v: Floats, squareness: flo
 
 def torso(left: Floats) -> Floats:
     x, y, z = left.T
-    trunk = trim(_loft(_TORSO, y, x, z, 2.4), np.maximum(0.845 - y, y - 1.56), 0.04)
+    trunk = trim(_loft(TORSO, y, x, z, 2.4), np.maximum(0.845 - y, y - 1.56), 0.04)
     # Rounding |x| keeps paired muscles from meeting in a crease too sharp for the mesh.
     paired = np.stack([np.hypot(x, 0.012), y, z], axis=1)
     pectoral = ellipsoid(paired, vector(0.070, 1.385, 0.066), vector(0.098, 0.080, 0.051))
@@ -112,7 +112,7 @@ def torso(left: Floats) -> Floats:
 def arm(left: Floats) -> Floats:
     local = arm_space(left)
     outward, down, forward = local.T
-    limb = trim(_loft(_ARM, down, outward, forward, 2.0), np.maximum(-down, down - 0.572), 0.03)
+    limb = trim(_loft(ARM, down, outward, forward, 2.0), np.maximum(-down, down - 0.572), 0.03)
     deltoid = ellipsoid(local, vector(0.002, 0.022, 0.0), vector(0.060, 0.082, 0.066))
     return blend(limb, deltoid, 0.025)
 
@@ -120,8 +120,8 @@ def arm(left: Floats) -> Floats:
 def leg(left: Floats) -> Floats:
     x, y, z = left.T
     axis_x = ANKLE[0] + (HIP[0] - ANKLE[0]) * (y - ANKLE[1]) / (HIP[1] - ANKLE[1])
-    limb = trim(_loft(_LEG, y, x - axis_x, z, 2.1), np.maximum(0.04 - y, y - 1.02), 0.04)
-    foot = _loft(_FOOT, z, x - ANKLE[0], y, 2.6)
+    limb = trim(_loft(LEG, y, x - axis_x, z, 2.1), np.maximum(0.04 - y, y - 1.02), 0.04)
+    foot = _loft(FOOT, z, x - ANKLE[0], y, 2.6)
     foot = trim(foot, np.maximum(HEEL_CENTRE_Z - HEEL_RADIUS - z, z - TOE_TIP_Z), 0.05)
     behind, below = np.maximum(HEEL_CENTRE_Z - z, 0.0), np.maximum(HEEL_RADIUS - y, 0.0)
     return trim(blend(limb, foot, 0.035), np.hypot(behind, below) - HEEL_RADIUS, 0.014)
