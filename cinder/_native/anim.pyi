@@ -2,6 +2,7 @@
 # ruff: noqa: C408, I001, RUF100
 
 from collections.abc import Sequence
+import enum
 from typing import Annotated
 
 import numpy
@@ -22,9 +23,13 @@ class Node:
     @clip.setter
     def clip(self, arg: int, /) -> None: ...
     @property
-    def parameter(self) -> int: ...
-    @parameter.setter
-    def parameter(self, arg: int, /) -> None: ...
+    def parameter_x(self) -> int: ...
+    @parameter_x.setter
+    def parameter_x(self, arg: int, /) -> None: ...
+    @property
+    def parameter_y(self) -> int: ...
+    @parameter_y.setter
+    def parameter_y(self, arg: int, /) -> None: ...
     @property
     def first_child(self) -> int: ...
     @first_child.setter
@@ -34,38 +39,101 @@ class Node:
     @child_count.setter
     def child_count(self, arg: int, /) -> None: ...
     @property
-    def threshold(self) -> float: ...
-    @threshold.setter
-    def threshold(self, arg: float, /) -> None: ...
+    def x(self) -> float: ...
+    @x.setter
+    def x(self, arg: float, /) -> None: ...
+    @property
+    def y(self) -> float: ...
+    @y.setter
+    def y(self, arg: float, /) -> None: ...
     @property
     def ground_speed(self) -> float: ...
     @ground_speed.setter
     def ground_speed(self, arg: float, /) -> None: ...
 
-class AnimatorState:
+class Playing:
     @property
     def state(self) -> int: ...
     @property
     def phase(self) -> float: ...
     @property
+    def fade(self) -> float: ...
+    @property
+    def from_any(self) -> int: ...
+
+class Change:
+    @property
+    def time(self) -> float: ...
+    @property
+    def source(self) -> int: ...
+    @property
+    def target(self) -> int: ...
+    @property
+    def played(self) -> bool: ...
+    @property
+    def phase(self) -> float: ...
+    @property
+    def exit_phase(self) -> float: ...
+    @property
+    def values(self) -> list[tuple[int, float]]: ...
+
+class AnimatorState:
+    @property
+    def time(self) -> float: ...
+    @property
     def parameters(self) -> list[float]: ...
+    @property
+    def layers(self) -> list[list[Playing]]: ...
+    @property
+    def layer_weights(self) -> list[float]: ...
     @property
     def state_weights(self) -> list[float]: ...
     @property
     def node_weights(self) -> list[float]: ...
+    @property
+    def changes(self) -> list[Change]: ...
 
-class State:
-    def __init__(self, root: int, loop: bool, speed: float, match_parameter: int) -> None: ...
+class Kind(enum.Enum):
+    number = 0
+
+    flag = 1
+
+    trigger = 2
+
+class Parameter:
+    def __init__(self, kind: Kind, initial: float, expires: float) -> None: ...
 
 class Event:
-    def __init__(self, state: int, phase: float) -> None: ...
+    def __init__(self, name: int, phase: float) -> None: ...
+
+class State:
+    def __init__(
+        self, layer: int, root: int, loop: bool, speed: float, match_parameter: int, events: Sequence[Event]
+    ) -> None: ...
 
 class Condition:
     def __init__(self, parameter: int, above: float, below: float) -> None: ...
 
 class Transition:
     def __init__(
-        self, source: int, target: int, duration: float, exit_phase: float, conditions: Sequence[Condition]
+        self,
+        source: int,
+        target: int,
+        duration: float,
+        exit_phase: float,
+        start_phase: float,
+        conditions: Sequence[Condition],
+    ) -> None: ...
+
+class Layer:
+    def __init__(
+        self,
+        first_state: int,
+        transitions: Sequence[Transition],
+        additive: bool,
+        weight: float,
+        weight_parameter: int,
+        mask: Sequence[float],
     ) -> None: ...
 
 class Rig:
@@ -87,6 +155,7 @@ class Clip:
         arg1: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
         arg2: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
         arg3: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
+        arg4: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
         /,
     ) -> None: ...
 
@@ -95,11 +164,10 @@ class Graph:
         self,
         arg0: Rig,
         arg1: Sequence[Clip],
-        arg2: Sequence[float],
+        arg2: Sequence[Parameter],
         arg3: Sequence[Node],
         arg4: Sequence[State],
-        arg5: Sequence[Event],
-        arg6: Sequence[Transition],
+        arg5: Sequence[Layer],
         /,
     ) -> None: ...
 
@@ -107,6 +175,10 @@ class Snapshot:
     pass
 
 def sample(rig: Rig, clip: Clip | None, time: float) -> Sampled: ...
+def plane_weights(
+    points: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
+    samples: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
+) -> NDArray[numpy.float32]: ...
 
 class Tally:
     @property
@@ -119,14 +191,23 @@ class Tally:
     def live(self) -> list[tuple[str, str]]: ...
 
 class System:
-    def __init__(self) -> None: ...
+    def __init__(self, arg: int, /) -> None: ...
     def tally(self, arg: bool, /) -> list[Tally]: ...
     def close(self) -> None: ...
-    def add(self, arg0: Graph, arg1: float, arg2: tuple[str, str], /) -> int: ...
-    def remove(self, arg: int, /) -> None: ...
+    def add(
+        self,
+        arg0: Graph,
+        arg1: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
+        arg2: bool,
+        arg3: tuple[str, str],
+        /,
+    ) -> NDArray[numpy.uint64]: ...
+    def remove(
+        self, arg: Annotated[NDArray[numpy.uint64], dict(order="C", device="cpu", writable=False)], /
+    ) -> None: ...
     def set_graph(
         self,
-        arg0: int,
+        arg0: Annotated[NDArray[numpy.uint64], dict(order="C", device="cpu", writable=False)],
         arg1: Graph,
         arg2: Annotated[NDArray[numpy.int32], dict(order="C", device="cpu", writable=False)],
         arg3: Annotated[NDArray[numpy.int32], dict(order="C", device="cpu", writable=False)],
@@ -139,7 +220,25 @@ class System:
         arg2: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
         /,
     ) -> None: ...
-    def play(self, arg0: int, arg1: int, arg2: float, /) -> None: ...
+    def play(
+        self,
+        arg0: Annotated[NDArray[numpy.uint64], dict(order="C", device="cpu", writable=False)],
+        arg1: int,
+        arg2: float,
+        arg3: float,
+        /,
+    ) -> None: ...
+    def seek(self, arg0: int, arg1: int, arg2: float, /) -> None: ...
+    def fired(
+        self,
+        arg0: Annotated[NDArray[numpy.uint64], dict(order="C", device="cpu", writable=False)],
+        arg1: int,
+        /,
+    ) -> NDArray[numpy.uint32]: ...
+    def root_motion(
+        self, arg: Annotated[NDArray[numpy.uint64], dict(order="C", device="cpu", writable=False)], /
+    ) -> NDArray[numpy.float32]: ...
+    def pose_of(self, arg: int, /) -> Sampled: ...
     def animator_state(self, arg: int, /) -> AnimatorState: ...
     def update(self, arg: float, /) -> tuple[NDArray[numpy.uint64], NDArray[numpy.uint32]]: ...
     def evaluate(

@@ -1,21 +1,26 @@
 """Skeletons, clips, blend trees and state graphs, evaluated by the native pose kernel."""
 
 from cinder.anim._binding import bind_clip
+from cinder.anim._check import GraphProblem, check_graph
 from cinder.anim._clips import Clip, ClipChannel
 from cinder.anim._cooked import load_clip, load_skeleton, save_clip, save_skeleton
 from cinder.anim._graph import (
     AnimatorGraph,
     Blend1D,
+    Blend2D,
     Condition,
     Event,
+    Layer,
     Leaf,
     Parameter,
     State,
     Transition,
 )
+from cinder.anim._handles import Animator, Crowd, RootMotion
 from cinder.anim._rig import Rig, RigPose
 from cinder.anim._skeleton import Skeleton, Skin
-from cinder.anim._system import AnimationSnapshot, AnimationSystem, Animator, AnimatorStatus, FiredEvent
+from cinder.anim._status import AnimatorStatus, PlayingState, StateChange
+from cinder.anim._system import AnimationSnapshot, AnimationSystem, FiredEvent
 
 __all__ = [
     "AnimationSnapshot",
@@ -24,20 +29,28 @@ __all__ = [
     "AnimatorGraph",
     "AnimatorStatus",
     "Blend1D",
+    "Blend2D",
     "Clip",
     "ClipChannel",
     "Condition",
+    "Crowd",
     "Event",
     "FiredEvent",
+    "GraphProblem",
+    "Layer",
     "Leaf",
     "Parameter",
+    "PlayingState",
     "Rig",
     "RigPose",
+    "RootMotion",
     "Skeleton",
     "Skin",
     "State",
+    "StateChange",
     "Transition",
     "bind_clip",
+    "check_graph",
     "load_clip",
     "load_skeleton",
     "save_clip",

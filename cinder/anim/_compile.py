@@ -3,51 +3,66 @@
 import math
 from collections.abc import Iterable
 
+import numpy as np
+from numpy.typing import NDArray
+
 from cinder._errors import BadValueError, quoted, suggest
 from cinder._native import anim as native
 from cinder._schema import checked
-from cinder.anim._graph import AnimatorGraph, Leaf, State, Transition, Tree
+from cinder.anim._check import check_graph
+from cinder.anim._graph import AnimatorGraph, Blend1D, Layer, Leaf, Parameter, State, Transition, Tree
+from cinder.anim._recipes import Extraction, Recipe
 from cinder.anim._rig import Rig
 
-_DEEPEST_TREE = 64
+_KINDS = {"float": native.Kind.number, "bool": native.Kind.flag, "trigger": native.Kind.trigger}
 
 
-def _indices(names: Iterable[str], noun: str) -> dict[str, int]:
-    indices: dict[str, int] = {}
-    for name in names:
-        if name in indices:
-            raise BadValueError(f"there are two of the {noun} {quoted(name)}; rename one.")
-        indices[name] = len(indices)
-    return indices
+def _indices(names: Iterable[str]) -> dict[str, int]:
+    return {name: index for index, name in enumerate(dict.fromkeys(names))}
 
 
 def _find(name: str, indices: dict[str, int], noun: str) -> int:
-    if name not in indices:
+    if not isinstance(name, str) or name not in indices:
         raise BadValueError(f"there is no {noun} {quoted(name)}. {suggest(name, indices)}")
     return indices[name]
+
+
+def index_map(old: dict[str, int], new: dict[str, int]) -> NDArray[np.int32]:
+    """Each old name's new index, or -1. A new name in the place of one that is gone is taken for a rename."""
+    fresh = {index for name, index in new.items() if name not in old} if len(old) == len(new) else set()
+    return np.array([new.get(name, index if index in fresh else -1) for name, index in old.items()], np.int32)
+
+
+def _parameter(parameter: Parameter) -> native.Parameter:
+    initial = parameter.default if parameter.kind == "float" else parameter.default != 0
+    expires = math.inf if parameter.expires is None else parameter.expires
+    return native.Parameter(_KINDS[parameter.kind], float(initial), expires)
 
 
 class CompiledGraph:
     def __init__(self, rig: Rig, graph: AnimatorGraph) -> None:
         self.rig = rig
         self.graph = graph = checked(graph, AnimatorGraph)
-        self.parameters = _indices((parameter.name for parameter in graph.parameters), "parameter")
-        self.states = _indices((state.id for state in graph.states), "state")
-        self.event_names = [event.name for state in graph.states for event in state.events]
+        for problem in check_graph(graph, rig):
+            if problem.is_error:
+                raise BadValueError(str(problem))
+        layers = graph.all_layers
+        self.parameters = _indices(parameter.name for parameter in graph.parameters)
+        self.states = _indices(state.id for layer in layers for state in layer.states)
+        self.events = _indices(e.name for layer in layers for state in layer.states for e in state.events)
+        self.event_names = list(self.events)
         self.node_paths: list[tuple[str, tuple[int, ...]]] = []
         """Each native node's state, and the authored child indices that lead to it."""
         self._nodes: list[native.Node] = []
-        self._clips: list[int] = []
-        states = [self._state(state) for state in graph.states]
-        self.native = native.Graph(
-            rig._native,
-            [rig._cook(clip) for clip in self._clips],
-            [parameter.default for parameter in graph.parameters],
-            self._nodes,
-            states,
-            [native.Event(i, event.phase) for i, state in enumerate(graph.states) for event in state.events],
-            [self._transition(transition) for transition in graph.transitions],
-        )
+        self._clips: list[tuple[int, Recipe]] = []
+        states, native_layers = [], []
+        for index, layer in enumerate(layers):
+            first_clip = len(self._clips)
+            states += [self._state(state, layer, index) for state in layer.states]
+            native_layers.append(self._layer(layer, {clip for clip, _ in self._clips[first_clip:]}))
+        clips = [rig._cook(*each) for each in self._clips]
+        parameters = [_parameter(parameter) for parameter in graph.parameters]
+        self.native = native.Graph(rig._native, clips, parameters, self._nodes, states, native_layers)
 
     def parameter(self, name: str) -> int:
         return _find(name, self.parameters, "parameter")
@@ -55,14 +70,33 @@ class CompiledGraph:
     def state(self, id: str) -> int:
         return _find(id, self.states, "state")
 
-    def _state(self, state: State) -> native.State:
-        try:
+    def event(self, name: str) -> int:
+        return _find(name, self.events, "event")
+
+    def layer(self, name: str | None) -> int:
+        names = {layer.name: index for index, layer in enumerate(self.graph.all_layers)}
+        return 0 if name is None else _find(name, names, "layer")
+
+    def _optional_parameter(self, name: str | None) -> int:
+        return -1 if name is None else self.parameters[name]
+
+    def _state(self, state: State, layer: Layer, layer_index: int) -> native.State:
+        root = -1
+        if state.tree:
             root = self._reserve(state.id, [()])
-            self._fill(root, state.tree)
-            matched = -1 if state.match_ground_speed is None else self.parameter(state.match_ground_speed)
-        except BadValueError as error:
-            raise BadValueError(f"state {quoted(state.id)}: {error}") from None
-        return native.State(root=root, loop=state.loop, speed=state.speed, match_parameter=matched)
+            self._fill(root, state.tree, self._recipe(state, layer))
+        in_order = sorted(state.events, key=lambda event: event.phase)
+        events = [native.Event(self.events[event.name], event.phase) for event in in_order]
+        matched = self._optional_parameter(state.match_ground_speed)
+        return native.State(layer_index, root, state.loop, state.speed, matched, events)
+
+    def _recipe(self, state: State, layer: Layer) -> Recipe:
+        name = self.graph.root_bone
+        bone = None if name is None else self.rig.skeleton.names.index(name)
+        return Recipe(
+            Extraction(bone, state.root_yaw, state.keep_sway) if state.root_motion else None,
+            layer.reference if layer.mode == "additive" else None,
+        )
 
     def _reserve(self, state: str, paths: list[tuple[int, ...]]) -> int:
         first = len(self._nodes)
@@ -70,36 +104,58 @@ class CompiledGraph:
         self.node_paths += [(state, path) for path in paths]
         return first
 
-    def _fill(self, index: int, tree: Tree) -> None:
+    def _fill(self, index: int, tree: Tree, recipe: Recipe) -> None:
         node = self._nodes[index]
-        node.threshold = tree.threshold
         if isinstance(tree, Leaf):
             node.clip = len(self._clips)
             node.ground_speed = tree.ground_speed
-            self._clips.append(self.rig.clip_index(tree.clip))
+            self._clips.append((self.rig.clip_index(tree.clip), recipe))
             return
+        if isinstance(tree, Blend1D):
+            node.parameter_x = self.parameters[tree.parameter]
+            points = [(child.threshold, 0.0) for child in tree.children]
+        else:
+            node.parameter_x, node.parameter_y = self.parameters[tree.x], self.parameters[tree.y]
+            points = [child.point for child in tree.children]
         state, path = self.node_paths[index]
-        if len(path) == _DEEPEST_TREE:
-            raise BadValueError(f"its tree is over {_DEEPEST_TREE} deep; flatten it.")
-        order = sorted(range(len(tree.children)), key=lambda child: tree.children[child].threshold)
-        node.parameter = self.parameter(tree.parameter)
+        order = sorted(range(len(points)), key=points.__getitem__)
         node.first_child = self._reserve(state, [(*path, child) for child in order])
         node.child_count = len(order)
-        for offset, child in enumerate(order):
-            self._fill(node.first_child + offset, tree.children[child])
+        for place, child in enumerate(order, node.first_child):
+            self._nodes[place].x, self._nodes[place].y = points[child]
+            self._fill(place, tree.children[child], recipe)
+
+    def _layer(self, layer: Layer, clips: set[int]) -> native.Layer:
+        by_priority = sorted(layer.transitions, key=lambda transition: -transition.priority)
+        return native.Layer(
+            first_state=self.states[layer.states[0].id],
+            transitions=[self._transition(transition) for transition in by_priority],
+            additive=layer.mode == "additive",
+            weight=layer.weight,
+            weight_parameter=self._optional_parameter(layer.weight_parameter),
+            mask=self._mask(layer, clips),
+        )
+
+    def _mask(self, layer: Layer, clips: set[int]) -> list[float]:
+        skeleton = self.rig.skeleton
+        mask: list[float] = []
+        for name, parent in zip(skeleton.names, skeleton.parents, strict=True):
+            inherited = mask[parent] if parent >= 0 else float(not layer.mask)
+            mask.append(0.0 if name in layer.exclude else 1.0 if name in layer.mask else inherited)
+        # Morphs hang on meshes, not on bones, so a layer takes those that its clips animate.
+        morphed = {c.node for clip in clips for c in self.rig.clips[clip].channels if c.path == "weights"}
+        return mask + [float(node in morphed) for node, weights in skeleton.morphs.items() for _ in weights]
 
     def _transition(self, transition: Transition) -> native.Transition:
-        try:
-            conditions = [
-                native.Condition(
-                    self.parameter(condition.parameter),
-                    above=-math.inf if condition.above is None else condition.above,
-                    below=math.inf if condition.below is None else condition.below,
-                )
-                for condition in transition.conditions
-            ]
-            source = -1 if transition.source is None else self.state(transition.source)
-            target = self.state(transition.target)
-        except BadValueError as error:
-            raise BadValueError(f"transition to {quoted(transition.target)}: {error}") from None
-        return native.Transition(source, target, transition.duration, transition.exit_phase, conditions)
+        conditions = []
+        for condition in transition.conditions:
+            index = self.parameters[condition.parameter]
+            conditions.append(native.Condition(index, *condition.limits(self.graph.parameters[index])))
+        return native.Transition(
+            source=-1 if transition.source is None else self.states[transition.source],
+            target=self.states[transition.target],
+            duration=transition.duration,
+            exit_phase=transition.exit_phase,
+            start_phase=transition.start_phase,
+            conditions=conditions,
+        )

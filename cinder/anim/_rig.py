@@ -9,8 +9,9 @@ from cinder._errors import BadValueError, quoted, suggest
 from cinder._maths import Float32s, scalar
 from cinder._native import anim as native
 from cinder.anim._clips import Clip
+from cinder.anim._recipes import Recipe, cook
 from cinder.anim._skeleton import Skeleton
-from cinder.anim._timeline import rest_row, whole_poses
+from cinder.anim._timeline import rest_row
 
 
 class RigPose(Struct, frozen=True, eq=False):
@@ -21,6 +22,10 @@ class RigPose(Struct, frozen=True, eq=False):
     palette: Float32s
     """(joints, 3, 4): each skin's joints in turn."""
     morphs: Float32s
+
+
+def rig_pose(pose: native.Sampled) -> RigPose:
+    return RigPose(pose.bones.reshape(-1, 3, 4), pose.palette.reshape(-1, 3, 4), pose.morphs)
 
 
 class Rig:
@@ -39,7 +44,7 @@ class Rig:
             np.array([bone for skin in skins for bone in skin.bones], np.int32),
             np.array([matrix[:3] for skin in skins for matrix in skin.inverse_binds], np.float32),
         )
-        self._cooked: dict[int, native.Clip] = {}
+        self._cooked: dict[tuple[int, Recipe], native.Clip] = {}
 
     def clip_index(self, clip: int | str) -> int:
         names = [each.name for each in self.clips]
@@ -53,11 +58,11 @@ class Rig:
 
     def sample(self, clip: int | str | None = None, time: float = 0) -> RigPose:
         """One clip over the rest pose, held at its ends. None is the rest pose."""
-        cooked = None if clip is None else self._cook(self.clip_index(clip))
-        pose = native.sample(self._native, cooked, scalar(time, "time", -1e9, 1e9))
-        return RigPose(pose.bones.reshape(-1, 3, 4), pose.palette.reshape(-1, 3, 4), pose.morphs)
+        cooked = None if clip is None else self._cook(self.clip_index(clip), Recipe())
+        return rig_pose(native.sample(self._native, cooked, scalar(time, "time", -1e9, 1e9)))
 
-    def _cook(self, index: int) -> native.Clip:
-        if index not in self._cooked:
-            self._cooked[index] = native.Clip(self._native, *whole_poses(self.skeleton, self.clips[index]))
-        return self._cooked[index]
+    def _cook(self, index: int, recipe: Recipe) -> native.Clip:
+        if (index, recipe) not in self._cooked:
+            arrays = cook(self.skeleton, self.clips[index], recipe)
+            self._cooked[index, recipe] = native.Clip(self._native, *arrays)
+        return self._cooked[index, recipe]

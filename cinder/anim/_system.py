@@ -5,65 +5,17 @@ from collections.abc import Iterable
 
 import numpy as np
 from msgspec import Struct
+from numpy.typing import ArrayLike
 
 from cinder._errors import BadValueError
 from cinder._ledger import label
-from cinder._maths import Float32s, scalar
+from cinder._maths import Float32s, scalar, whole
 from cinder._native import anim as native
-from cinder._owner import Handle, Owner
+from cinder._owner import Owner
 from cinder.anim._compile import CompiledGraph
 from cinder.anim._graph import AnimatorGraph
+from cinder.anim._handles import Animator, Crowd, Group, column
 from cinder.anim._rig import Rig
-
-
-class AnimatorStatus(Struct, frozen=True):
-    """What an animator is playing, and why."""
-
-    state: str
-    phase: float
-    parameters: dict[str, float]
-    state_weights: dict[str, float]
-    node_weights: dict[tuple[str, tuple[int, ...]], float]
-    """By state and path of child indices: each tree node's weight within its state."""
-
-
-class Animator(Handle["AnimationSystem"]):
-    """One rig playing one graph."""
-
-    __slots__ = ()
-
-    def set(self, parameter: str, value: float) -> None:
-        values = np.array([scalar(value, f"the parameter {parameter}")], np.float32)
-        ids = np.array([self._id], np.uint64)
-        self._owner._native.set_parameter(ids, self._compiled().parameter(parameter), values)
-
-    def play(self, state: str, fade: float = 0) -> None:
-        """Crossfades to a state over `fade` seconds, from whatever is showing."""
-        self._owner._native.play(self._id, self._compiled().state(state), scalar(fade, "fade", 0, 60))
-
-    def use(self, rig: Rig, graph: AnimatorGraph) -> None:
-        """Changes its rig or graph while it plays. States and parameters that remain keep their values."""
-        old, new = self._compiled(), self._owner._compile(rig, graph)
-        states = np.array([new.states.get(id, -1) for id in old.states], np.int32)
-        parameters = np.array([new.parameters.get(name, -1) for name in old.parameters], np.int32)
-        self._owner._native.set_graph(self._id, new.native, states, parameters)
-        self._owner._graphs[self._id] = new
-
-    @property
-    def status(self) -> AnimatorStatus:
-        compiled, state = self._compiled(), self._owner._native.animator_state(self._id)
-        return AnimatorStatus(
-            state=compiled.graph.states[state.state].id,
-            phase=state.phase,
-            parameters=dict(zip(compiled.parameters, state.parameters, strict=True)),
-            state_weights=dict(zip(compiled.states, state.state_weights, strict=True)),
-            node_weights=dict(zip(compiled.node_paths, state.node_weights, strict=True)),
-        )
-
-    def _compiled(self) -> CompiledGraph:
-        if self._id not in self._owner._graphs:
-            self._owner._native.animator_state(self._id)  # raises, and says why
-        return self._owner._graphs[self._id]
 
 
 class FiredEvent(Struct, frozen=True):
@@ -75,65 +27,90 @@ class AnimationSnapshot(Struct, frozen=True):
     """An animation system at one moment, in memory. It is opaque."""
 
     _state: native.Snapshot
-    _graphs: dict[int, CompiledGraph]
+    _groups: dict[int, Group]
 
 
 class AnimationSystem(Owner):
-    """Advances and poses all its animators natively."""
+    """Advances and poses its animators natively. Any number of `workers`, even none, gives the same bits."""
 
     _native: native.System
 
-    def __init__(self) -> None:
-        self._native = native.System()
-        self._graphs: dict[int, CompiledGraph] = {}
+    def __init__(self, workers: int = 2) -> None:
+        self._native = native.System(whole(workers, "workers", 0, 64))
+        self._groups: dict[int, Group] = {}
         self._last_compiled: CompiledGraph | None = None
 
     def add(self, rig: Rig, graph: AnimatorGraph, *, phase: float = 0, name: str = "animator") -> Animator:
-        compiled = self._compile(rig, graph)
-        id = self._native.add(compiled.native, scalar(phase, "phase", 0, 1), label(name))
-        self._graphs[id] = compiled
-        return Animator(self, id)
+        phases = np.array([scalar(phase, "phase", 0, 1)], np.float32)
+        return Animator(self, self._add(rig, graph, phases, False, label(name)))
 
-    def remove(self, animator: Animator) -> None:
-        self._native.remove(self._id_of(animator, Animator))
-        del self._graphs[animator.id]
+    def add_crowd(self, rig: Rig, graph: AnimatorGraph, phases: ArrayLike, *, name: str = "crowd") -> Crowd:
+        """One animator for each starting phase."""
+        starts = column(phases, "phases")
+        if not starts.size or starts.min() < 0 or starts.max() > 1:
+            raise BadValueError("phases must be one or more numbers from 0 to 1")
+        return Crowd(self, self._add(rig, graph, starts, True, label(name)))
+
+    def remove(self, animator: Animator | Crowd) -> None:
+        self._native.remove(self._group(self._id_of(animator, Animator, Crowd)).ids)
+        del self._groups[animator.id]
 
     def lookup(self, id: int) -> Animator:
         """The handle with this `id`, as after restoring another system's snapshot."""
-        animator = Animator(self, id)
-        animator._compiled()
-        return animator
+        if self._group(id).is_crowd:
+            raise BadValueError("this id is a crowd's; use lookup_crowd")
+        return Animator(self, id)
+
+    def lookup_crowd(self, id: int) -> Crowd:
+        if not self._group(id).is_crowd:
+            raise BadValueError("this id is a single animator's; use lookup")
+        return Crowd(self, id)
 
     def update(self, dt: float) -> list[FiredEvent]:
-        """Takes transitions, then advances phases and fades."""
+        """Takes transitions, then advances phases and fades. A crowd's events are in its `fired`."""
         ids, events = self._native.update(scalar(dt, "dt", 0, 3600))
         return [
-            FiredEvent(Animator(self, id), self._graphs[id].event_names[event])
+            FiredEvent(Animator(self, id), self._groups[id].compiled.event_names[event])
             for id, event in zip(ids.tolist(), events.tolist(), strict=True)
         ]
 
-    def evaluate(self, animators: Iterable[Animator]) -> tuple[Float32s, Float32s]:
+    def evaluate(self, animators: Iterable[Animator | Crowd] | Animator | Crowd) -> tuple[Float32s, Float32s]:
         """Their palettes (joints, 3, 4) and their morph weights, one animator after another."""
-        ids = np.array([self._id_of(animator, Animator) for animator in animators], np.uint64)
-        palettes, morphs = self._native.evaluate(ids)
+        handles = animators if isinstance(animators, Iterable) else [animators]
+        ids = [self._group(self._id_of(each, Animator, Crowd)).ids for each in handles]
+        palettes, morphs = self._native.evaluate(np.concatenate([np.empty(0, np.uint64), *ids]))
         return palettes.reshape(-1, 3, 4), morphs
 
     def snapshot(self) -> AnimationSnapshot:
-        return AnimationSnapshot(self._native.snapshot(), dict(self._graphs))
+        return AnimationSnapshot(self._native.snapshot(), dict(self._groups))
 
     def restore(self, snapshot: AnimationSnapshot) -> None:
         if not isinstance(snapshot, AnimationSnapshot):
             raise BadValueError(f"expected what snapshot() returned, not a {type(snapshot).__name__}")
         self._native.restore(snapshot._state)
-        self._graphs = dict(snapshot._graphs)
+        self._groups = dict(snapshot._groups)
 
     def state_hash(self) -> str:
         return hashlib.blake2b(self._native.state_bytes(), digest_size=16).hexdigest()
 
+    def _add(
+        self, rig: Rig, graph: AnimatorGraph, phases: Float32s, is_crowd: bool, name: tuple[str, str]
+    ) -> int:
+        compiled = self._compile(rig, graph)
+        ids = self._native.add(compiled.native, phases, is_crowd, name)
+        self._groups[int(ids[0])] = Group(ids, compiled, is_crowd)
+        return int(ids[0])
+
+    def _group(self, id: int) -> Group:
+        if id not in self._groups:
+            self._native.animator_state(id)  # raises if it is gone, and says why
+            raise BadValueError("this id is that of one member of a crowd; use the crowd's")
+        return self._groups[id]
+
     def _compile(self, rig: Rig, graph: AnimatorGraph) -> CompiledGraph:
         if not isinstance(rig, Rig):
             raise BadValueError(f"expected a Rig, such as a model's .rig, not a {type(rig).__name__}")
-        # A crowd is added one animator at a time, all with the same graph.
+        # Animators that are added in a row with one graph share its compiled form.
         last = self._last_compiled
         if last is None or last.rig is not rig or last.graph != graph:
             last = self._last_compiled = CompiledGraph(rig, graph)

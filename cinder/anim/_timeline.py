@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from cinder._errors import BadValueError, quoted
 from cinder._maths import Float32s, Floats
@@ -24,11 +24,13 @@ def rest_row(skeleton: Skeleton) -> Float32s:
     return np.concatenate([rest.ravel(), *skeleton.morphs.values()], dtype=np.float32)
 
 
-def whole_poses(skeleton: Skeleton, clip: Clip) -> tuple[Float32s, Float32s, Float32s]:
+def whole_poses(
+    skeleton: Skeleton, clip: Clip, also_at: ArrayLike = ()
+) -> tuple[Float32s, Float32s, Float32s]:
     """The times, a pose for each, and the terms that bend the lines between them if the clip has splines."""
     tracks, rest = _tracks(skeleton, clip), rest_row(skeleton)
     start = clip.start
-    times = np.concatenate([[start, clip.end], *(track.sample_times() for track in tracks)])
+    times = np.concatenate([[start, clip.end], also_at, *(track.sample_times() for track in tracks)])
     jumps = np.concatenate([[], *(track.jump_times() for track in tracks)])
     distinct = (np.unique(each[each >= start].astype(np.float32)) for each in (times, jumps))
     times = np.sort(np.concatenate(list(distinct))).astype(float)

@@ -30,8 +30,9 @@ struct Rig {
 
 // Whole poses on one timeline. Two keys at one time make a step. Without `curves` they are interpolated
 // linearly. With them, each key has two more rows, c and d, and t (1 - t) (c + t d) is added to that line.
+// `travel` is empty, or each key's root motion since the first: x, z and yaw.
 struct Clip {
-    Clip(const Rig&, Floats times, Floats poses, Floats curves);
+    Clip(const Rig&, Floats times, Floats poses, Floats curves, Floats travel);
     std::shared_ptr<const ClipData> data;
 };
 
@@ -43,25 +44,36 @@ struct Sampled {
 
 Sampled sample(const Rig&, const std::optional<Clip>&, float time);
 
-// A tree's nodes are listed children after parents, siblings together and in the order of their thresholds.
+// A tree's nodes are listed children after parents, siblings together and, on a line, in the order of their
+// x.
 struct Node {
-    int32_t clip = -1; // a leaf's; otherwise this node blends its children by `parameter`
-    int32_t parameter = -1;
+    int32_t clip = -1;                          // a leaf's; otherwise this node blends its children
+    int32_t parameter_x = -1, parameter_y = -1; // without y, on a line
     uint32_t first_child = 0, child_count = 0;
-    float threshold = 0; // this node's place in its parent
+    float x = 0, y = 0; // this node's place in its parent
     float ground_speed = 0;
 };
 
-struct State {
-    uint32_t root = 0;
-    bool loop = true;
-    float speed = 1;
-    int32_t match_parameter = -1; // holds the ground speed that the phase should keep up with
+enum class Kind { number, flag, trigger };
+
+struct Parameter {
+    Kind kind = Kind::number;
+    float initial = 0;
+    float expires = 0; // how long an unused trigger stays set
 };
 
 struct Event {
-    uint32_t state = 0;
+    uint32_t name = 0;
     float phase = 0;
+};
+
+struct State {
+    uint32_t layer = 0;
+    int32_t root = -1; // negative: it plays nothing
+    bool loop = true;
+    float speed = 1;
+    int32_t match_parameter = -1; // holds the ground speed that the phase should keep up with
+    std::vector<Event> events;    // in the order of their phases
 };
 
 struct Condition {
@@ -73,41 +85,81 @@ struct Transition {
     int32_t source = -1; // negative: any other state
     uint32_t target = 0;
     float duration = 0;
-    float exit_phase = 0;
+    float exit_phase = 0, start_phase = 0;
     std::vector<Condition> conditions;
 };
 
+// The first layer is the whole pose, and gives the root motion.
+struct Layer {
+    uint32_t first_state = 0;
+    std::vector<Transition> transitions; // the first that can fire does
+    bool additive = false;               // its clips hold differences
+    float weight = 1;
+    int32_t weight_parameter = -1;
+    std::vector<float> mask; // a weight for each bone, then for each morph
+};
+
 struct Graph {
-    Graph(const Rig&, const std::vector<Clip>&, std::vector<float> defaults, std::vector<Node>,
-          std::vector<State>, std::vector<Event>, std::vector<Transition>);
+    Graph(const Rig&, const std::vector<Clip>&, std::vector<Parameter>, std::vector<Node>, std::vector<State>,
+          std::vector<Layer>);
     std::shared_ptr<const GraphData> data;
 };
 
-struct AnimatorState {
+// For each (x, y) of `samples`, the weight of each (x, y) of `points`.
+Column<float> plane_weights(Floats points, Floats samples);
+
+// Four-byte members only: it is hashed as bytes.
+struct Playing {
     uint32_t state;
     float phase;
+    float fade;      // from 0 to 1: its weight against everything that was playing before it
+    float fade_rate; // per second
+    uint32_t just_entered;
+    int32_t from_any; // whether an any-state transition began it
+};
+
+// A change of state, and the values that allowed it.
+struct Change {
+    double time;
+    uint32_t source, target;
+    bool played; // by a call, not by a transition
+    float phase, exit_phase;
+    std::vector<std::pair<uint32_t, float>> values;
+};
+
+struct AnimatorState {
+    double time;
     std::vector<float> parameters;
-    std::vector<float> state_weights;
-    std::vector<float> node_weights; // each within its own state
+    std::vector<std::vector<Playing>> layers; // each oldest first
+    std::vector<float> layer_weights;
+    std::vector<float> state_weights; // each within its own layer
+    std::vector<float> node_weights;  // each within its own state
+    std::vector<Change> changes;
 };
 
 struct Snapshot {
     std::shared_ptr<const SavedSystem> saved;
 };
 
-std::shared_ptr<System> make_system();
+std::shared_ptr<System> make_system(uint32_t workers);
 std::vector<Tally> tally(System&, bool with_labels);
-Handle add(System&, const Graph&, float phase, const Label&);
-void remove(System&, Handle);
+// One animator for each phase. `update` does not list the events of those in a crowd.
+Column<Handle> add(System&, const Graph&, Floats phases, bool in_crowd, const Label&);
+void remove(System&, Handles);
 // The maps give each old state's and parameter's new index, or -1 for one that is gone.
-void set_graph(System&, Handle, const Graph&, Ints state_map, Ints parameter_map);
+void set_graph(System&, Handles, const Graph&, Ints state_map, Ints parameter_map);
 void set_parameter(System&, Handles, uint32_t parameter, Floats values);
-void play(System&, Handle, uint32_t state, float fade);
+void play(System&, Handles, uint32_t state, float fade, float phase);
+void seek(System&, Handle, uint32_t layer, float phase);
 AnimatorState animator_state(System&, Handle);
-// Returns the animator and the graph's index of each event that fired.
+// Returns the animator and the name of each event that fired.
 std::tuple<Column<Handle>, Column<uint32_t>> update(System&, float dt);
+// Of the last update: the place among these animators of each that fired the event, and their x, z and yaw.
+Column<uint32_t> fired(System&, Handles, uint32_t name);
+Column<float, 3> root_motion(System&, Handles);
 // The palettes and the morph weights of these animators, one after another.
 std::tuple<Column<float, 12>, Column<float>> evaluate(System&, Handles);
+Sampled pose_of(System&, Handle);
 Snapshot snapshot(System&);
 void restore(System&, const Snapshot&);
 std::string state_bytes(System&);

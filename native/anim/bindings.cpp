@@ -15,13 +15,24 @@ void bind_structs(nb::module_& m) {
     {
         using T = Node;
         nb::class_<T>(m, "Node").def(nb::init<>())
-            .FIELD(clip).FIELD(parameter).FIELD(first_child).FIELD(child_count).FIELD(threshold)
-            .FIELD(ground_speed);
+            .FIELD(clip).FIELD(parameter_x).FIELD(parameter_y).FIELD(first_child).FIELD(child_count)
+            .FIELD(x).FIELD(y).FIELD(ground_speed);
+    }
+    {
+        using T = Playing;
+        nb::class_<T>(m, "Playing").RESULT(state).RESULT(phase).RESULT(fade).RESULT(from_any);
+    }
+    {
+        using T = Change;
+        nb::class_<T>(m, "Change")
+            .RESULT(time).RESULT(source).RESULT(target).RESULT(played).RESULT(phase).RESULT(exit_phase)
+            .RESULT(values);
     }
     {
         using T = AnimatorState;
         nb::class_<T>(m, "AnimatorState")
-            .RESULT(state).RESULT(phase).RESULT(parameters).RESULT(state_weights).RESULT(node_weights);
+            .RESULT(time).RESULT(parameters).RESULT(layers).RESULT(layer_weights).RESULT(state_weights)
+            .RESULT(node_weights).RESULT(changes);
     }
 }
 // clang-format on
@@ -31,30 +42,47 @@ void bind_structs(nb::module_& m) {
 NB_MODULE(anim, m) {
     using namespace nb::literals;
     bind_structs(m);
+    nb::enum_<Kind>(m, "Kind")
+        .value("number", Kind::number)
+        .value("flag", Kind::flag)
+        .value("trigger", Kind::trigger);
+    nb::class_<Parameter>(m, "Parameter")
+        .def(nb::init<Kind, float, float>(), "kind"_a, "initial"_a, "expires"_a);
+    nb::class_<Event>(m, "Event").def(nb::init<uint32_t, float>(), "name"_a, "phase"_a);
     nb::class_<State>(m, "State")
-        .def(nb::init<uint32_t, bool, float, int32_t>(), "root"_a, "loop"_a, "speed"_a, "match_parameter"_a);
-    nb::class_<Event>(m, "Event").def(nb::init<uint32_t, float>(), "state"_a, "phase"_a);
+        .def(nb::init<uint32_t, int32_t, bool, float, int32_t, std::vector<Event>>(), "layer"_a, "root"_a,
+             "loop"_a, "speed"_a, "match_parameter"_a, "events"_a);
     nb::class_<Condition>(m, "Condition")
         .def(nb::init<uint32_t, float, float>(), "parameter"_a, "above"_a, "below"_a);
     nb::class_<Transition>(m, "Transition")
-        .def(nb::init<int32_t, uint32_t, float, float, std::vector<Condition>>(), "source"_a, "target"_a,
-             "duration"_a, "exit_phase"_a, "conditions"_a);
+        .def(nb::init<int32_t, uint32_t, float, float, float, std::vector<Condition>>(), "source"_a,
+             "target"_a, "duration"_a, "exit_phase"_a, "start_phase"_a, "conditions"_a);
+    nb::class_<Layer>(m, "Layer")
+        .def(nb::init<uint32_t, std::vector<Transition>, bool, float, int32_t, std::vector<float>>(),
+             "first_state"_a, "transitions"_a, "additive"_a, "weight"_a, "weight_parameter"_a, "mask"_a);
     nb::class_<Rig>(m, "Rig").def(nb::init<Ints, Floats, Ints, Floats, Ints, Floats>());
-    nb::class_<Clip>(m, "Clip").def(nb::init<const Rig&, Floats, Floats, Floats>());
+    nb::class_<Clip>(m, "Clip").def(nb::init<const Rig&, Floats, Floats, Floats, Floats>());
     nb::class_<Graph>(m, "Graph")
-        .def(nb::init<const Rig&, const std::vector<Clip>&, std::vector<float>, std::vector<Node>,
-                      std::vector<State>, std::vector<Event>, std::vector<Transition>>());
+        .def(nb::init<const Rig&, const std::vector<Clip>&, std::vector<Parameter>, std::vector<Node>,
+                      std::vector<State>, std::vector<Layer>>());
     nb::class_<Snapshot>(m, "Snapshot");
     m.def("sample", sample, "rig"_a, "clip"_a.none(), "time"_a);
+    m.def("plane_weights", plane_weights, "points"_a, "samples"_a);
 
     bind_owner<System>(m, "System", tally)
         .def("__init__",
-             [](Owner<System>* self) { new (self) Owner<System>{make_system(), "animation system"}; })
+             [](Owner<System>* self, uint32_t workers) {
+                 new (self) Owner<System>{make_system(workers), "animation system"};
+             })
         .def("add", method(add))
         .def("remove", method(cinder::anim::remove))
         .def("set_graph", method(set_graph))
         .def("set_parameter", method(set_parameter))
         .def("play", method(play))
+        .def("seek", method(seek))
+        .def("fired", method(fired))
+        .def("root_motion", method(root_motion))
+        .def("pose_of", method(pose_of))
         .def("animator_state", method(animator_state))
         .def("update", method(update), WithoutGil())
         .def("evaluate", method(evaluate), WithoutGil())

@@ -4,11 +4,14 @@
 
 namespace cinder::anim {
 
-Graph::Graph(const Rig& rig, const std::vector<Clip>& clips, std::vector<float> defaults,
-             std::vector<Node> nodes, std::vector<State> states, std::vector<Event> events,
-             std::vector<Transition> transitions) {
+Graph::Graph(const Rig& rig, const std::vector<Clip>& clips, std::vector<Parameter> parameters,
+             std::vector<Node> nodes, std::vector<State> states, std::vector<Layer> layers) {
     const auto within = [](auto index, const auto& list) {
         require(size_t(index) < list.size(), "a compiled animator graph has an index out of range");
+    };
+    const auto within_if_given = [&](int32_t index, const auto& list) {
+        if (index >= 0)
+            within(index, list);
     };
     GraphData graph;
     graph.rig = rig.data;
@@ -23,29 +26,70 @@ Graph::Graph(const Rig& rig, const std::vector<Clip>& clips, std::vector<float> 
             continue;
         }
         require(node.child_count > 0 && node.first_child > i, "a blend needs children, listed after it");
-        within(node.parameter, defaults);
+        require(node.parameter_y < 0 || node.child_count <= kMostPoints, "a 2D blend has too many children");
+        within(node.parameter_x, parameters);
+        within_if_given(node.parameter_y, parameters);
         within(size_t(node.first_child) + node.child_count - 1, nodes);
     }
-    within(0, states);
+    within(0, layers);
     for (const State& state : states) {
-        within(state.root, nodes);
-        if (state.match_parameter >= 0)
-            within(state.match_parameter, defaults);
+        within(state.layer, layers);
+        within_if_given(state.root, nodes);
+        within_if_given(state.match_parameter, parameters);
     }
-    for (const Transition& transition : transitions) {
-        within(transition.target, states);
-        for (const Condition& condition : transition.conditions)
-            within(condition.parameter, defaults);
+    for (Layer& layer : layers) {
+        within(layer.first_state, states);
+        within_if_given(layer.weight_parameter, parameters);
+        for (const Transition& transition : layer.transitions) {
+            within(transition.target, states);
+            for (const Condition& condition : transition.conditions)
+                within(condition.parameter, parameters);
+        }
+        const size_t bones = rig.data->bones();
+        require(layer.mask.size() == bones + rig.data->morphs, "a mask must cover every bone and morph");
+        layer.mask.insert(layer.mask.begin() + bones, rig.data->groups() * kLanes - bones, 0.0f);
     }
-    graph.defaults = std::move(defaults);
+    graph.parameters = std::move(parameters);
     graph.nodes = std::move(nodes);
     graph.states = std::move(states);
-    graph.events = std::move(events);
-    graph.transitions = std::move(transitions);
+    graph.layers = std::move(layers);
     data = std::make_shared<const GraphData>(std::move(graph));
 }
 
+void band_weights(std::span<const Node> nodes, float x, float y, float* weights) {
+    float total = 0;
+    for (size_t i = 0; i < nodes.size(); ++i) {
+        // In doubles, where the square of the smallest gap between two floats is not yet zero.
+        const double own_x = nodes[i].x, own_y = nodes[i].y;
+        double least = 1, sharing = 0;
+        for (const Node& other : nodes) {
+            const double dx = other.x - own_x, dy = other.y - own_y, span = dx * dx + dy * dy;
+            if (span == 0)
+                ++sharing;
+            else
+                least = std::min(least, 1 - ((x - own_x) * dx + (y - own_y) * dy) / span);
+        }
+        total += weights[i] = float(std::max(least, 0.0) / sharing);
+    }
+    // The nearest point has at least a half, so the total is never zero.
+    for (size_t i = 0; i < nodes.size(); ++i)
+        weights[i] /= total;
+}
+
+Column<float> plane_weights(Floats points, Floats samples) {
+    std::vector<Node> nodes;
+    for (size_t i = 0; i + 1 < points.size(); i += 2)
+        nodes.push_back({.x = points[i], .y = points[i + 1]});
+    Column<float> weights;
+    weights.values.resize(samples.size() / 2 * nodes.size());
+    for (size_t i = 0; i < samples.size() / 2; ++i)
+        band_weights(nodes, samples[2 * i], samples[2 * i + 1], weights.values.data() + i * nodes.size());
+    return weights;
+}
+
 float phase_rate(const GraphData& graph, const State& state, const float* parameters) {
+    if (state.root < 0)
+        return state.speed;
     float rate = 0, stride = 0, moving_rate = 0, moving_weight = 0;
     visit_leaves(graph, state, parameters, 1, [&](const Node& leaf, const ClipData& clip, float weight) {
         // A clip of one instant has no rate of its own. It counts as a second long, so that its state ends.

@@ -7,12 +7,16 @@ namespace cinder::anim {
 struct GraphData {
     std::shared_ptr<const RigData> rig;
     std::vector<std::shared_ptr<const ClipData>> clips;
-    std::vector<float> defaults;
+    std::vector<Parameter> parameters;
     std::vector<Node> nodes;
     std::vector<State> states;
-    std::vector<Event> events;
-    std::vector<Transition> transitions; // the first that can fire does
+    std::vector<Layer> layers; // their masks padded to whole groups of bones
 };
+
+constexpr size_t kMostPoints = 64;
+
+// Gradient bands: writes one weight for each of the nodes, by their points.
+void band_weights(std::span<const Node>, float x, float y, float* weights);
 
 // Calls visit(node index, weight) for each node of a tree that has any weight, parents first.
 template <class Visit>
@@ -24,14 +28,21 @@ void visit_weighted(const GraphData& graph, uint32_t index, const float* paramet
     const Node& node = graph.nodes[index];
     if (node.clip >= 0)
         return;
-    const float value = parameters[node.parameter];
+    const float value = parameters[node.parameter_x];
+    if (node.parameter_y >= 0) {
+        float weights[kMostPoints];
+        band_weights({&graph.nodes[node.first_child], node.child_count}, value, parameters[node.parameter_y],
+                     weights);
+        for (uint32_t i = 0; i < node.child_count; ++i)
+            visit_weighted(graph, node.first_child + i, parameters, weight * weights[i], visit);
+        return;
+    }
     const uint32_t last = node.first_child + node.child_count - 1;
     uint32_t low = node.first_child;
-    while (low < last && graph.nodes[low + 1].threshold <= value)
+    while (low < last && graph.nodes[low + 1].x <= value)
         ++low;
-    const float from = graph.nodes[low].threshold;
-    const float t =
-        low == last || value <= from ? 0 : (value - from) / (graph.nodes[low + 1].threshold - from);
+    const float from = graph.nodes[low].x;
+    const float t = low == last || value <= from ? 0 : (value - from) / (graph.nodes[low + 1].x - from);
     visit_weighted(graph, low, parameters, weight * (1 - t), visit);
     visit_weighted(graph, low + 1, parameters, weight * t, visit);
 }
@@ -44,7 +55,8 @@ void visit_leaves(const GraphData& graph, const State& state, const float* param
         if (const Node& node = graph.nodes[index]; node.clip >= 0)
             visit(node, *graph.clips[node.clip], node_weight);
     };
-    visit_weighted(graph, state.root, parameters, weight, leaves_only);
+    if (state.root >= 0)
+        visit_weighted(graph, state.root, parameters, weight, leaves_only);
 }
 
 // In cycles a second.

@@ -22,8 +22,7 @@ Affine operator*(const Affine& a, const Affine& b) {
     return out;
 }
 
-void add_group(const Group& __restrict a, const Group& __restrict b, float t, float weight,
-               Group& __restrict sum) {
+void add_group(const Group& a, const Group& b, float t, float weight, Group& __restrict sum) {
     for (const size_t first : {size_t(0), kScale})
         for (size_t c = first; c < first + 3; ++c)
             for (size_t i = 0; i < kLanes; ++i)
@@ -75,6 +74,58 @@ void add_curved(const RigData& rig, const float* a, const float* b, const float*
         sum[i] += weight * on_curve(a[i], b[i], c[i], d[i], t);
 }
 
+using Lanes = float[kLanes];
+
+void blend_group(const Group& __restrict b, const Lanes& __restrict t, Group& __restrict a) {
+    for (const size_t first : {size_t(0), kScale})
+        for (size_t c = first; c < first + 3; ++c)
+            for (size_t i = 0; i < kLanes; ++i)
+                a[c][i] += t[i] * (b[c][i] - a[c][i]);
+    for (size_t i = 0; i < kLanes; ++i) {
+        float aa = 0, bb = 0, ab = 0;
+        for (size_t c = kRotation; c < kScale; ++c) {
+            aa += a[c][i] * a[c][i];
+            bb += b[c][i] * b[c][i];
+            ab += a[c][i] * b[c][i];
+        }
+        const float keep = (1 - t[i]) / std::sqrt(aa), take = std::copysign(t[i] / std::sqrt(bb), ab);
+        for (size_t c = kRotation; c < kScale; ++c)
+            a[c][i] = keep * a[c][i] + take * b[c][i];
+    }
+}
+
+void add_difference_group(const Group& __restrict d, const Lanes& __restrict t, Group& __restrict a) {
+    for (size_t i = 0; i < kLanes; ++i) {
+        for (size_t c = 0; c < 3; ++c) {
+            a[c][i] += t[i] * d[c][i];
+            a[kScale + c][i] *= 1 + t[i] * (d[kScale + c][i] - 1);
+        }
+        const float length =
+            std::sqrt(d[3][i] * d[3][i] + d[4][i] * d[4][i] + d[5][i] * d[5][i] + d[6][i] * d[6][i]);
+        const float k = std::copysign(t[i] / length, d[6][i]);
+        const float x = k * d[3][i], y = k * d[4][i], z = k * d[5][i], w = k * d[6][i] + 1 - t[i];
+        const float ax = a[3][i], ay = a[4][i], az = a[5][i], aw = a[6][i];
+        a[3][i] = aw * x + ax * w + ay * z - az * y;
+        a[4][i] = aw * y - ax * z + ay * w + az * x;
+        a[5][i] = aw * z + ax * y - ay * x + az * w;
+        a[6][i] = aw * w - ax * x - ay * y - az * z;
+    }
+}
+
+template <class OnGroup, class OnMorph>
+void combine(const RigData& rig, const float* other, float weight, const float* mask, float* pose,
+             OnGroup on_group, OnMorph on_morph) {
+    size_t at = 0;
+    const auto next_weight = [&] { return mask ? weight * mask[at++] : weight; };
+    for (size_t group = 0; group < rig.groups(); ++group) {
+        Lanes weights;
+        std::ranges::generate(weights, next_weight);
+        on_group(groups_of(other)[group], weights, reinterpret_cast<Group*>(pose)[group]);
+    }
+    for (size_t i = rig.morph_start(); i < rig.pose_size(); ++i)
+        pose[i] += next_weight() * on_morph(pose[i], other[i]);
+}
+
 void to_matrices(const Group& __restrict g, float (&__restrict out)[12][kLanes]) {
     for (size_t i = 0; i < kLanes; ++i) {
         const float x = g[3][i], y = g[4][i], z = g[5][i], w = g[6][i];
@@ -122,6 +173,9 @@ Rig::Rig(Ints parents, Floats rest, Ints skin_sizes, Floats skin_to_mesh, Ints j
     require(rest.size() >= rig.bones() * kChannels, "the rest pose must cover every bone");
     rig.morphs = rest.size() - rig.bones() * kChannels;
     append_pose(rig, rest.data(), rig.rest);
+    rig.no_difference.resize(rig.pose_size());
+    for (size_t i = 0; i < rig.morph_start(); ++i)
+        rig.no_difference[i] = i / kLanes % kChannels >= kRotation + 3 ? 1.0f : 0.0f;
 
     require(skin_to_mesh.size() == 12 * skin_sizes.size(), "each skin needs one matrix to its mesh");
     constexpr float kIdentity[12] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0};
@@ -144,12 +198,13 @@ Rig::Rig(Ints parents, Floats rest, Ints skin_sizes, Floats skin_to_mesh, Ints j
     data = std::make_shared<const RigData>(std::move(rig));
 }
 
-Clip::Clip(const Rig& rig, Floats times, Floats poses, Floats curves) {
+Clip::Clip(const Rig& rig, Floats times, Floats poses, Floats curves, Floats travel) {
     const size_t row = rig.data->bones() * kChannels + rig.data->morphs;
     require(!times.empty() && poses.size() == times.size() * row, "a clip needs one whole pose for each key");
     require(std::ranges::is_sorted(times), "a clip's keys must be in the order of their times");
     require(curves.empty() || curves.size() == 2 * poses.size(), "a curved clip needs two more poses a key");
-    ClipData clip{rig.data, {times.begin(), times.end()}, {}, {}};
+    require(travel.empty() || travel.size() == 3 * times.size(), "root motion needs three numbers a key");
+    ClipData clip{rig.data, {times.begin(), times.end()}, {}, {}, {travel.begin(), travel.end()}};
     clip.poses.reserve(times.size() * rig.data->pose_size());
     for (size_t key = 0; key < times.size(); ++key)
         append_pose(*rig.data, poses.data() + key * row, clip.poses);
@@ -158,11 +213,15 @@ Clip::Clip(const Rig& rig, Floats times, Floats poses, Floats curves) {
     data = std::make_shared<const ClipData>(std::move(clip));
 }
 
-void add_sample(const ClipData& clip, float time, float weight, float* sum) {
-    const RigData& rig = *clip.rig;
+Between keys_at(const ClipData& clip, float time) {
     const size_t after = std::ranges::upper_bound(clip.times, time) - clip.times.begin();
     const size_t from = after ? after - 1 : 0, to = std::min(after, clip.times.size() - 1);
-    const float t = from == to ? 0 : (time - clip.times[from]) / (clip.times[to] - clip.times[from]);
+    return {from, to, from == to ? 0 : (time - clip.times[from]) / (clip.times[to] - clip.times[from])};
+}
+
+void add_sample(const ClipData& clip, float time, float weight, float* sum) {
+    const RigData& rig = *clip.rig;
+    const auto [from, to, t] = keys_at(clip, time);
     const float* a = clip.poses.data() + from * rig.pose_size();
     const float* b = clip.poses.data() + to * rig.pose_size();
     if (!clip.curves.empty())
@@ -171,6 +230,15 @@ void add_sample(const ClipData& clip, float time, float weight, float* sum) {
         add_group(groups_of(a)[group], groups_of(b)[group], t, weight, reinterpret_cast<Group*>(sum)[group]);
     for (size_t i = rig.morph_start(); i < rig.pose_size(); ++i)
         sum[i] += weight * (a[i] + t * (b[i] - a[i]));
+}
+
+void blend_towards(const RigData& rig, const float* target, float weight, const float* mask, float* pose) {
+    combine(rig, target, weight, mask, pose, blend_group, [](float from, float to) { return to - from; });
+}
+
+void add_difference(const RigData& rig, const float* difference, float weight, const float* mask,
+                    float* pose) {
+    combine(rig, difference, weight, mask, pose, add_difference_group, [](float, float by) { return by; });
 }
 
 void to_model_space(const RigData& rig, const float* sum, Affine* bones) {
@@ -196,22 +264,25 @@ void to_palette(const RigData& rig, const Affine* bones, Affine* palette) {
         }
 }
 
-Sampled sample(const Rig& of, const std::optional<Clip>& clip, float time) {
-    const RigData& rig = *of.data;
-    std::vector<float> pose = rig.rest;
-    if (clip) {
-        require(clip->data->rig == of.data, "this clip was cooked for another skeleton");
-        std::ranges::fill(pose, 0.0f);
-        add_sample(*clip->data, time, 1, pose.data());
-    }
+Sampled to_sampled(const RigData& rig, const float* sum) {
     Sampled out;
     out.bones.values.resize(12 * rig.bones());
     out.palette.values.resize(12 * rig.joint_bones.size());
     auto* bones = reinterpret_cast<Affine*>(out.bones.values.data());
-    to_model_space(rig, pose.data(), bones);
+    to_model_space(rig, sum, bones);
     to_palette(rig, bones, reinterpret_cast<Affine*>(out.palette.values.data()));
-    out.morphs.values.assign(pose.begin() + rig.morph_start(), pose.end());
+    out.morphs.values.assign(sum + rig.morph_start(), sum + rig.pose_size());
     return out;
+}
+
+Sampled sample(const Rig& rig, const std::optional<Clip>& clip, float time) {
+    std::vector<float> pose = rig.data->rest;
+    if (clip) {
+        require(clip->data->rig == rig.data, "this clip was cooked for another skeleton");
+        std::ranges::fill(pose, 0.0f);
+        add_sample(*clip->data, time, 1, pose.data());
+    }
+    return to_sampled(*rig.data, pose.data());
 }
 
 } // namespace cinder::anim

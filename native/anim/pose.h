@@ -30,6 +30,7 @@ struct RigData {
     std::vector<int32_t> parents;
     size_t morphs = 0;
     std::vector<float> rest;
+    std::vector<float> no_difference; // the pose that adds nothing
     std::vector<Skin> skins;
     std::vector<int32_t> joint_bones;
     std::vector<Affine> inverse_binds;
@@ -43,12 +44,24 @@ struct ClipData {
     std::vector<float> times;
     std::vector<float> poses;
     std::vector<float> curves; // two poses a key, or empty
+    std::vector<float> travel; // x, z and yaw a key, or empty
 };
+
+// The keys either side of a time, and how far it is from one to the other.
+struct Between {
+    size_t from, to;
+    float t;
+};
+Between keys_at(const ClipData&, float time);
 
 // Adds `weight` of the clip's pose at `time` to `sum`, which starts as zeros.
 void add_sample(const ClipData&, float time, float weight, float* sum);
+// Both move `pose` by `weight`, times the mask if there is one: a weight a lane, then one a morph.
+void blend_towards(const RigData&, const float* target, float weight, const float* mask, float* pose);
+void add_difference(const RigData&, const float* difference, float weight, const float* mask, float* pose);
 // Turns a sum whose weights add up to one into model-space matrices, one a bone.
 void to_model_space(const RigData&, const float* sum, Affine* bones);
 void to_palette(const RigData&, const Affine* bones, Affine* palette);
+Sampled to_sampled(const RigData&, const float* sum);
 
 } // namespace cinder::anim

@@ -25,7 +25,7 @@ class AnimatorPanel:
             self._held_span = None
         if isinstance(state.tree, Blend1D):
             self._blend(editor, (*path, "tree"), state.tree, status, (state.id, ()))
-        else:
+        elif isinstance(state.tree, Leaf):
             widgets.note(f'Plays the clip "{state.tree.clip}" {"in a loop" if state.loop else "once"}.')
         fields.row(editor, (*path, "speed"), "Playback rate")
         if isinstance(state.tree, Blend1D):
@@ -70,7 +70,7 @@ class AnimatorPanel:
         width = imgui.get_content_region_avail().x
         for index, child in enumerate(tree.children):
             inner = (node[0], (*node[1], index))
-            name = child.clip if isinstance(child, Leaf) else f"Blend by {child.parameter}"
+            name = child.clip if isinstance(child, Leaf) else "Blend"
             _weight_bar(name, status.node_weights.get(inner, 0), width * 0.62, index)
             imgui.same_line()
             threshold = (*path, "children", index, "threshold")

@@ -5,58 +5,14 @@ import pytest
 
 import cinder
 from cinder.anim import (
-    AnimatorGraph,
     Blend1D,
-    Clip,
-    ClipChannel,
     Condition,
     Event,
     Leaf,
-    Parameter,
-    Rig,
-    Skeleton,
-    Skin,
     State,
     Transition,
 )
-
-
-def clip(name, path, duration, first, last):
-    return Clip(
-        name, (ClipChannel(0, path, "LINEAR", np.array([0.0, duration]), np.array([first, last], float)),)
-    )
-
-
-def yaw(degrees):
-    return (0, np.sin(np.radians(degrees) / 2), 0, np.cos(np.radians(degrees) / 2))
-
-
-# x says which clip it is, and y how far through it is.
-RIG = Rig(
-    Skeleton(
-        ("bone",),
-        (0,),
-        (-1,),
-        np.array([[0, 0, 0, 0, 0, 0, 1, 1, 1, 1.0]]),
-        (Skin((0,), np.eye(4)[None], np.eye(4)),),
-    ),
-    [
-        clip("idle", "translation", 4, (0, 0, 0), (0, 1, 0)),
-        clip("walk", "translation", 1, (10, 0, 0), (10, 1, 0)),
-        clip("run", "translation", 0.5, (30, 0, 0), (30, 1, 0)),
-        clip("left", "rotation", 1, yaw(170), yaw(170)),
-        clip("right", "rotation", 1, yaw(-170), yaw(-170)),
-    ],
-)
-GAITS = Blend1D("speed", (Leaf("run", 6, threshold=6), Leaf("idle"), Leaf("walk", 2, threshold=2)))
-
-
-def graph(*states, transitions=()):
-    return AnimatorGraph(parameters=(Parameter("speed"),), states=states, transitions=transitions)
-
-
-def palette(animation, animator):
-    return animation.evaluate([animator])[0][0]
+from tests.anim.rigs import GAITS, RIG, graph, palette
 
 
 @pytest.mark.parametrize(("speed", "x"), [(-1, 0), (0, 0), (0.5, 2.5), (2, 10), (5, 25), (6, 30), (99, 30)])

@@ -1,0 +1,132 @@
+"""Finds what is wrong with a graph, and says where."""
+
+import difflib
+from collections.abc import Collection, Iterable, Iterator
+
+from msgspec import Struct
+
+from cinder._errors import quoted, suggest
+from cinder.anim._graph import AnimatorGraph, Blend1D, Layer, Leaf, Transition, Tree
+from cinder.anim._rig import Rig
+
+Place = tuple[str | int, ...]
+_DEEPEST_TREE = 64
+
+
+class GraphProblem(Struct, frozen=True):
+    place: Place
+    """The keys that lead from the graph to the value at fault."""
+    where: str
+    """The same in words, such as `state "move"`."""
+    message: str
+    suggestion: str | None = None
+    """A name that could go at `place` instead."""
+    is_error: bool = True
+    """Otherwise the graph plays, though perhaps not as was meant."""
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.message}" if self.where else self.message
+
+
+def check_graph(graph: AnimatorGraph, rig: Rig) -> list[GraphProblem]:
+    """Every unknown or repeated name, state that no transition reaches, and condition that cannot hold."""
+    return list(_Checker(graph, rig).problems())
+
+
+def _unknown(
+    name: str | None, known: Collection[str], missing: str, place: Place, where: str
+) -> list[GraphProblem]:
+    if name is None or name in known:
+        return []
+    by_folded = {each.casefold(): each for each in known}
+    nearest = [by_folded[each] for each in difflib.get_close_matches(name.casefold(), by_folded, n=1)]
+    message = f"{missing.replace('{}', quoted(name), 1)}. {suggest(name, known)}"
+    return [GraphProblem(place, where, message, nearest[0] if nearest else None)]
+
+
+def _repeats(names: Iterable[tuple[str, Place]], noun: str) -> Iterator[GraphProblem]:
+    seen = set()
+    for name, place in names:
+        if name in seen:
+            yield GraphProblem(place, "", f"there are two of the {noun} {quoted(name)}; rename one.")
+        seen.add(name)
+
+
+class _Checker:
+    def __init__(self, graph: AnimatorGraph, rig: Rig) -> None:
+        self._graph, self._rig = graph, rig
+        self._parameters = {parameter.name: parameter for parameter in graph.parameters}
+        self._clips = dict.fromkeys(clip.name for clip in rig.clips)
+
+    def problems(self) -> Iterator[GraphProblem]:
+        graph = self._graph
+        places: list[Place] = [(), *(("layers", i) for i in range(len(graph.layers)))]
+        layers = list(zip(graph.all_layers, places, strict=True))
+        parameters = ((each.name, ("parameters", i, "name")) for i, each in enumerate(graph.parameters))
+        yield from _repeats(parameters, "parameter")
+        yield from _repeats(((layer.name, (*at, "name")) for layer, at in layers[1:]), "layer")
+        states = (
+            (s.id, (*at, "states", i, "id")) for layer, at in layers for i, s in enumerate(layer.states)
+        )
+        yield from _repeats(states, "state")
+        yield from self._bone(graph.root_bone, ("root_bone",), "root_bone")
+        for layer, at in layers:
+            yield from self._layer(layer, at)
+
+    def _parameter(self, name: str | None, place: Place, where: str) -> list[GraphProblem]:
+        return _unknown(name, self._parameters, "there is no parameter {}", place, where)
+
+    def _bone(self, name: str | None, place: Place, where: str) -> list[GraphProblem]:
+        return _unknown(name, self._rig.skeleton.names, f"no bone {{}} in {self._rig.name}", place, where)
+
+    def _layer(self, layer: Layer, at: Place) -> Iterator[GraphProblem]:
+        where = f"layer {quoted(layer.name)}"
+        yield from self._parameter(layer.weight_parameter, (*at, "weight_parameter"), where)
+        for key, names in (("mask", layer.mask), ("exclude", layer.exclude)):
+            for i, name in enumerate(names):
+                yield from self._bone(name, (*at, key, i), where)
+        reached = _reachable(layer)
+        for i, state in enumerate(layer.states):
+            place, where = (*at, "states", i), f"state {quoted(state.id)}"
+            if state.tree:
+                yield from self._tree(state.tree, (*place, "tree"), where, 0)
+            yield from self._parameter(state.match_ground_speed, (*place, "match_ground_speed"), where)
+            if state.id not in reached:
+                cure = f"Connect {quoted(layer.states[0].id)} to it, or start it with play()."
+                yield GraphProblem(place, where, f"no transition reaches it. {cure}", is_error=False)
+        for i, transition in enumerate(layer.transitions):
+            yield from self._transition(transition, layer, (*at, "transitions", i))
+
+    def _tree(self, tree: Tree, at: Place, where: str, depth: int) -> Iterator[GraphProblem]:
+        if isinstance(tree, Leaf):
+            yield from _unknown(
+                tree.clip, self._clips, f"no clip {{}} in {self._rig.name}", (*at, "clip"), where
+            )
+        elif depth == _DEEPEST_TREE:
+            yield GraphProblem(at, where, f"its tree is over {_DEEPEST_TREE} deep; flatten it.")
+        else:
+            for key in ("parameter",) if isinstance(tree, Blend1D) else ("x", "y"):
+                yield from self._parameter(getattr(tree, key), (*at, key), where)
+            for i, child in enumerate(tree.children):
+                yield from self._tree(child, (*at, "children", i), where, depth + 1)
+
+    def _transition(self, transition: Transition, layer: Layer, at: Place) -> Iterator[GraphProblem]:
+        where, states = f"transition to {quoted(transition.target)}", [state.id for state in layer.states]
+        missing = "there is no state {} in its layer" if self._graph.layers else "there is no state {}"
+        for key in ("source", "target"):
+            yield from _unknown(getattr(transition, key), states, missing, (*at, key), where)
+        for i, condition in enumerate(transition.conditions):
+            place = (*at, "conditions", i)
+            yield from self._parameter(condition.parameter, (*place, "parameter"), where)
+            if parameter := self._parameters.get(condition.parameter):
+                low, high = condition.limits(parameter)
+                if not (low < high if parameter.kind == "float" else low < 0 < high or low < 1 < high):
+                    message = f"no value of {quoted(parameter.name)} meets its condition; widen it."
+                    yield GraphProblem(place, where, message, is_error=False)
+
+
+def _reachable(layer: Layer) -> set[str]:
+    reached = {state.id for state in layer.states[:1]}
+    while more := {t.target for t in layer.transitions if t.source is None or t.source in reached} - reached:
+        reached |= more
+    return reached

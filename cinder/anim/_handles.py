@@ -1,0 +1,144 @@
+"""The handles to running animators: one, or a crowd."""
+
+from abc import abstractmethod
+from typing import TYPE_CHECKING
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import ArrayLike, NDArray
+
+from cinder._errors import BadValueError, quoted
+from cinder._maths import Float32s, Vec3, rows, scalar, whole
+from cinder._owner import Handle
+from cinder.anim._compile import CompiledGraph, index_map
+from cinder.anim._graph import AnimatorGraph
+from cinder.anim._rig import Rig, RigPose, rig_pose
+from cinder.anim._status import AnimatorStatus, read_status
+
+if TYPE_CHECKING:
+    from cinder.anim._system import AnimationSystem  # noqa: F401
+
+
+class RootMotion(Struct, frozen=True):
+    """One update's, as seen from where the character stood and faced before it."""
+
+    translation: Vec3
+    """In metres of model space. Its y is zero."""
+    yaw: float
+    """In radians about +Y."""
+
+
+class Group(Struct, frozen=True, eq=False):
+    """The native animators behind one handle."""
+
+    ids: NDArray[np.uint64]
+    compiled: CompiledGraph
+    is_crowd: bool
+
+
+def column(values: ArrayLike, name: str, count: int | None = None) -> Float32s:
+    """Sound numbers in a row. With `count`, one may stand for all."""
+    try:
+        array = np.asarray(values, float)
+    except (TypeError, ValueError, OverflowError):
+        array = np.empty((0, 0))
+    if array.ndim > 1 or (array.ndim == 0 if count is None else array.size not in (1, count)):
+        wanted = "a list of numbers" if count is None else f"one number or a list of {count}"
+        raise BadValueError(f"{name} must be {wanted}")
+    return rows(array.reshape(-1, 1), 1, name, count).ravel()
+
+
+class _Player(Handle["AnimationSystem"]):
+    __slots__ = ()
+
+    @abstractmethod
+    def set(self, parameter: str, value: float) -> None: ...
+
+    def trigger(self, parameter: str) -> None:
+        """Sets a trigger, until a transition uses it or it expires."""
+        self.set(parameter, True)
+
+    def play(self, state: str, fade: float = 0, *, phase: float = 0) -> None:
+        """Crossfades the state's layer to it over `fade` seconds, from whatever is showing."""
+        group = self._group()
+        index = group.compiled.state(state)
+        self._owner._native.play(group.ids, index, scalar(fade, "fade", 0, 60), scalar(phase, "phase", 0, 1))
+
+    def use(self, rig: Rig, graph: AnimatorGraph) -> None:
+        """Changes its rig or graph while it plays. States and parameters that remain keep their values."""
+        group = self._group()
+        old, new = group.compiled, self._owner._compile(rig, graph)
+        maps = index_map(old.states, new.states), index_map(old.parameters, new.parameters)
+        self._owner._native.set_graph(group.ids, new.native, *maps)
+        self._owner._groups[self._id] = Group(group.ids, new, group.is_crowd)
+
+    @property
+    def rig(self) -> Rig:
+        return self._group().compiled.rig
+
+    @property
+    def graph(self) -> AnimatorGraph:
+        return self._group().compiled.graph
+
+    def _group(self) -> Group:
+        return self._owner._group(self._id)
+
+
+class Animator(_Player):
+    """One rig playing one graph."""
+
+    __slots__ = ()
+
+    def set(self, parameter: str, value: float) -> None:
+        """A bool or a trigger is set by anything but zero."""
+        group = self._group()
+        values = np.array([scalar(value, f"the parameter {quoted(parameter)}")], np.float32)
+        self._owner._native.set_parameter(group.ids, group.compiled.parameter(parameter), values)
+
+    def seek(self, phase: float, layer: str | None = None) -> None:
+        """Scrubs a layer's current state. That fires no event and makes no root motion."""
+        index = self._group().compiled.layer(layer)
+        self._owner._native.seek(self._id, index, scalar(phase, "phase", 0, 1))
+
+    def pose(self) -> RigPose:
+        return rig_pose(self._owner._native.pose_of(self._id))
+
+    @property
+    def root_motion(self) -> RootMotion:
+        """Of the last update."""
+        x, z, yaw = self._owner._native.root_motion(self._group().ids)[0].tolist()
+        return RootMotion((x, 0.0, z), yaw)
+
+    @property
+    def status(self) -> AnimatorStatus:
+        return read_status(self._group().compiled, self._owner._native.animator_state(self._id))
+
+
+class Crowd(_Player):
+    """Animators that share a rig and a graph, and are driven and read in columns."""
+
+    __slots__ = ()
+
+    def __len__(self) -> int:
+        return len(self._group().ids)
+
+    def set(self, parameter: str, value: ArrayLike) -> None:
+        """One value for all, or one each."""
+        group = self._group()
+        values = column(value, f"the parameter {quoted(parameter)}", len(group.ids))
+        self._owner._native.set_parameter(group.ids, group.compiled.parameter(parameter), values)
+
+    def fired(self, event: str) -> NDArray[np.uint32]:
+        """The index of each member that fired the event in the last update, once a firing."""
+        group = self._group()
+        return self._owner._native.fired(group.ids, group.compiled.event(event))
+
+    @property
+    def root_motion(self) -> Float32s:
+        """Of the last update, a row each: x, z and yaw, as in `RootMotion`."""
+        return self._owner._native.root_motion(self._group().ids)
+
+    def status(self, member: int) -> AnimatorStatus:
+        group = self._group()
+        id = int(group.ids[whole(member, "member", 0, len(group.ids) - 1)])
+        return read_status(group.compiled, self._owner._native.animator_state(id))

@@ -1,0 +1,133 @@
+"""The forms in which a clip is cooked: as it is, with its root motion taken out, or as a difference."""
+
+from typing import Literal
+
+import numpy as np
+from msgspec import Struct
+
+from cinder._maths import IDENTITY, Float32s, Floats, compose, quat_from_turn, quat_multiply, rotate
+from cinder.anim._clips import Clip
+from cinder.anim._skeleton import Skeleton
+from cinder.anim._timeline import rest_row, whole_poses
+
+_UP = np.array([0.0, 1.0, 0.0])
+_GROUND = np.array([1.0, 0.0, 1.0])
+_CONJUGATE = np.array([-1.0, -1.0, -1.0, 1.0])
+# Travel is a straight line between keys, so a clip whose path may bend between its own gets more.
+_TRAVEL_KEYS_A_SECOND, _MOST_TRAVEL_KEYS = 60, 4096
+_STILL = 1e-4
+
+
+class Extraction(Struct, frozen=True):
+    bone: int | None
+    yaw: bool
+    keep_sway: bool
+
+
+class Recipe(Struct, frozen=True):
+    extraction: Extraction | None = None
+    difference_from: Literal["first_frame", "rest"] | None = None
+
+
+def cook(skeleton: Skeleton, clip: Clip, recipe: Recipe) -> tuple[Float32s, Float32s, Float32s, Float32s]:
+    """The kernel's times, poses, curves and travel."""
+    extraction = recipe.extraction
+    travel: Floats = np.empty((0, 3))
+    bends = extraction and (extraction.yaw or any(c.interpolation == "CUBICSPLINE" for c in clip.channels))
+    count = min(round((clip.end - clip.start) * _TRAVEL_KEYS_A_SECOND) + 1, _MOST_TRAVEL_KEYS) if bends else 0
+    times, poses, curves = whole_poses(skeleton, clip, np.linspace(clip.start, clip.end, count))
+    if extraction and skeleton.parents:
+        travel = _take_out_travel(skeleton, extraction, times, poses, curves)
+    if recipe.difference_from:
+        reference = rest_row(skeleton) if recipe.difference_from == "rest" else poses[0].copy()
+        _subtract(skeleton, reference, poses, curves)
+    return times, poses, curves, travel.astype(np.float32)
+
+
+def _bones(skeleton: Skeleton, rows: Floats) -> Floats:
+    """A view of them as (..., bones, 10)."""
+    count = len(skeleton.parents)
+    return rows[..., : 10 * count].reshape(*rows.shape[:-1], count, 10)
+
+
+def _unit(quaternions: Floats) -> Floats:
+    lengths = np.linalg.norm(quaternions, axis=-1, keepdims=True)
+    return np.where(lengths > 1e-12, quaternions / np.maximum(lengths, 1e-12), IDENTITY)
+
+
+def _subtract(skeleton: Skeleton, reference: Floats, poses: Floats, curves: Floats) -> None:
+    base, morphs = _bones(skeleton, reference), 10 * len(skeleton.parents)
+    _bones(skeleton, poses)[..., :3] -= base[:, :3]
+    poses[:, morphs:] -= reference[morphs:]
+    collapsed = np.abs(base[:, 7:]) < 1e-12
+    # These two are linear, so they apply to a spline's terms as they do to its keys.
+    for bones, neutral in ((_bones(skeleton, poses), 1), (_bones(skeleton, curves), 0)):
+        bones[..., 3:7] = quat_multiply(_unit(base[:, 3:7]) * _CONJUGATE, bones[..., 3:7])
+        bones[..., 7:] = np.where(collapsed, neutral, bones[..., 7:] / np.where(collapsed, 1, base[:, 7:]))
+
+
+def _in_model_space(skeleton: Skeleton, bones: Floats, bone: int) -> tuple[Floats, Floats]:
+    """A bone's matrix and rotation at each key. Those of -1 are the identity."""
+    matrix: Floats = np.tile(np.eye(4), (len(bones), 1, 1))
+    rotation: Floats = np.tile(IDENTITY, (len(bones), 1))
+    while bone >= 0:
+        local, turn = bones[:, bone], _unit(bones[:, bone, 3:7])
+        matrix = compose(local[:, :3], turn, local[:, 7:]) @ matrix
+        # A mirror reverses the turns under it, about the axes that it leaves alone.
+        signs = np.where(local[:, 7:] < 0, -1, 1)
+        rotation[:, :3] *= signs * signs.prod(axis=1, keepdims=True)
+        rotation, bone = quat_multiply(turn, rotation), skeleton.parents[bone]
+    return matrix, rotation
+
+
+def _topmost_moving(skeleton: Skeleton, bones: Floats, or_turning: bool) -> int:
+    """Of those that move, the one that carries the most: the hips, say, and not a prop or an IK target."""
+    carried = np.ones(len(skeleton.parents))
+    for bone, parent in reversed(list(enumerate(skeleton.parents))):
+        if parent >= 0:
+            carried[parent] += carried[bone]
+    changes = np.ptp(bones[..., : 7 if or_turning else 3], axis=0).max(axis=1)
+    return int(np.argmax(carried * (changes > _STILL)))
+
+
+def _about_up(angles: Floats) -> Floats:
+    return quat_from_turn(angles[:, None] * _UP)
+
+
+def _take_out_travel(
+    skeleton: Skeleton, how: Extraction, times: Floats, poses: Floats, curves: Floats
+) -> Floats:
+    """Leaves the root over its place at rest, and returns each key's x, z and yaw since the first."""
+    bones = _bones(skeleton, poses).astype(float)
+    root = _topmost_moving(skeleton, bones, how.yaw) if how.bone is None else how.bone
+    matrix, rotation = _in_model_space(skeleton, bones, root)
+    position = matrix[:, :3, 3]
+    home = _in_model_space(skeleton, _bones(skeleton, rest_row(skeleton)[None]), root)[0][0, :3, 3]
+
+    yaw: Floats = np.zeros(len(times))
+    if how.yaw:
+        turned = quat_multiply(rotation, rotation[0] * _CONJUGATE)
+        # Upside down, as in a somersault, there is no heading; the keys either side give it.
+        upright = np.hypot(turned[:, 1], turned[:, 3]) > 0.5
+        twist = np.unwrap(2 * np.arctan2(turned[upright, 1], turned[upright, 3]))
+        yaw = np.interp(np.arange(len(times)), np.flatnonzero(upright), twist)
+    ground = (position - rotate(_about_up(yaw), home)) * _GROUND
+    if how.keep_sway:
+        along = (times - times[0]) / max(float(times[-1] - times[0]), 1e-30)
+        yaw, ground = along * yaw[-1], ground[0] + along[:, None] * (ground[-1] - ground[0])
+
+    back = _about_up(-yaw)
+    parent, _ = _in_model_space(skeleton, bones, skeleton.parents[root])
+    wanted = rotate(back, position - ground) - parent[:, :3, 3]
+    local = _bones(skeleton, poses)[:, root]
+    local[:, :3] = (np.linalg.pinv(parent[:, :3, :3]) @ wanted[..., None])[..., 0]
+    _bones(skeleton, curves)[..., root, : 7 if how.yaw else 3] = 0
+    if how.yaw:
+        # The up axis as the parent sees it, reversed if the parent is mirrored.
+        frame = parent[:, :3, :3]
+        axis = np.linalg.pinv(frame) @ _UP * np.sign(np.linalg.det(frame))[:, None]
+        axis /= np.maximum(np.linalg.norm(axis, axis=1, keepdims=True), 1e-30)
+        turns = quat_multiply(quat_from_turn(-yaw[:, None] * axis), _unit(bones[:, root, 3:7]))
+        turns[1:] *= np.cumprod(np.where((turns[1:] * turns[:-1]).sum(axis=1) < 0, -1, 1))[:, None]
+        local[:, 3:7] = turns
+    return np.column_stack([(ground - ground[0])[:, ::2], yaw])

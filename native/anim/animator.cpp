@@ -1,0 +1,291 @@
+#include "anim/animator.h"
+
+#include <cmath>
+#include <limits>
+
+namespace cinder::anim {
+namespace {
+
+constexpr size_t kMostStatesAtOnce = 64;
+constexpr size_t kMostChanges = 32;
+constexpr uint64_t kMostLapsWithEvents = 1000;
+constexpr double kMostLaps = 1e15; // still a whole number in a double
+constexpr float kUsedUp = std::numeric_limits<float>::infinity();
+
+void drop_faintest(Stack& stack) {
+    const Playing* faintest = nullptr;
+    float least = 2;
+    visit_states(stack, [&](const Playing& each, float weight) {
+        if (weight < least) {
+            least = weight;
+            faintest = &each;
+        }
+    });
+    stack.erase(stack.begin() + (faintest - stack.data()));
+}
+
+void enter(Stack& stack, uint32_t state, float fade, float phase, bool from_any) {
+    const bool fades = fade > 1e-6f;
+    if (!fades)
+        stack.clear();
+    else if (stack.size() >= kMostStatesAtOnce)
+        drop_faintest(stack);
+    stack.push_back({state, phase, fades ? 0.0f : 1.0f, fades ? 1 / fade : 0, true, from_any});
+}
+
+void record(Animator& animator, const Playing& source, uint32_t target, const Transition* transition) {
+    if (animator.in_crowd)
+        return;
+    Change change{animator.time, source.state, target, !transition, source.phase, 0, {}};
+    if (transition) {
+        change.exit_phase = transition->exit_phase;
+        for (const Condition& condition : transition->conditions)
+            change.values.emplace_back(condition.parameter, animator.parameters[condition.parameter]);
+    }
+    std::vector<Change> changes = animator.changes ? *animator.changes : std::vector<Change>();
+    if (changes.size() == kMostChanges)
+        changes.erase(changes.begin());
+    changes.push_back(std::move(change));
+    animator.changes = std::make_shared<const std::vector<Change>>(std::move(changes));
+}
+
+// The first whose conditions hold, and whose exit phase is in (after, upto].
+const Transition* ready_transition(const Animator& animator, size_t layer, float after, float upto) {
+    const uint32_t state = animator.layers[layer].back().state;
+    const auto holds = [&](const Condition& condition) {
+        const float value = animator.parameters[condition.parameter];
+        return condition.above < value && value < condition.below;
+    };
+    for (const Transition& each : animator.graph->layers[layer].transitions) {
+        const bool applies = each.source < 0 ? each.target != state : uint32_t(each.source) == state;
+        if (applies && after < each.exit_phase && each.exit_phase <= upto &&
+            std::ranges::all_of(each.conditions, holds))
+            return &each;
+    }
+    return nullptr;
+}
+
+void take(Animator& animator, Stack& stack, const Transition& transition) {
+    record(animator, stack.back(), transition.target, &transition);
+    // A trigger is cleared only after the update, so that every layer can answer it.
+    for (const Condition& condition : transition.conditions)
+        if (animator.graph->parameters[condition.parameter].kind == Kind::trigger)
+            animator.trigger_ages[condition.parameter] = kUsedUp;
+    enter(stack, transition.target, transition.duration, transition.start_phase, transition.source < 0);
+}
+
+struct Step {
+    float phase;
+    uint64_t laps;
+};
+
+Step step_of(const Animator& animator, const Playing& playing, float dt) {
+    const State& state = animator.graph->states[playing.state];
+    const double rate = phase_rate(*animator.graph, state, animator.parameters.data());
+    const double to = playing.phase + std::min(kMostLaps, dt * rate);
+    if (!state.loop)
+        return {float(std::min(to, 1.0)), 0};
+    const auto laps = uint64_t(to);
+    const auto phase = float(to - double(laps));
+    return phase < 1 ? Step{phase, laps} : Step{0, laps + 1};
+}
+
+void fire_events(Animator& animator, const Playing& playing, Step step) {
+    const uint64_t laps = std::min(step.laps, kMostLapsWithEvents);
+    for (uint64_t lap = 0; lap <= laps; ++lap)
+        for (const Event& event : animator.graph->states[playing.state].events) {
+            const bool ahead = lap > 0 || event.phase > playing.phase ||
+                               (playing.just_entered && event.phase == playing.phase);
+            if (ahead && (lap < laps || event.phase <= step.phase))
+                animator.fired.push_back(event.name);
+        }
+}
+
+void add_travel(Animator& animator, const Playing& playing, Step step, float state_weight) {
+    const GraphData& graph = *animator.graph;
+    visit_leaves(graph, graph.states[playing.state], animator.parameters.data(), state_weight,
+                 [&](const Node&, const ClipData& clip, float weight) {
+                     if (clip.travel.empty())
+                         return;
+                     const Travel part = travel_between(clip, playing.phase, step.phase, step.laps);
+                     animator.travel.x += weight * part.x;
+                     animator.travel.z += weight * part.z;
+                     animator.travel.yaw += weight * part.yaw;
+                 });
+}
+
+void advance_layer(Animator& animator, size_t layer, float dt) {
+    Stack& stack = animator.layers[layer];
+    const Transition* const at_start = ready_transition(animator, layer, -1, stack.back().phase);
+    if (at_start)
+        take(animator, stack, *at_start);
+
+    const Transition* at_end = nullptr;
+    float left = 1;
+    for (size_t i = stack.size(); i-- > 0;) {
+        Playing& each = stack[i];
+        const Step step = step_of(animator, each, dt);
+        // Only the newest state speaks, or a fade between two gaits would double each footstep.
+        if (i + 1 == stack.size()) {
+            // A loop would wrap past a late exit phase unseen. It leaves now, before its next lap speaks.
+            if (step.laps && !at_start)
+                at_end = ready_transition(animator, layer, each.phase, 1);
+            if (layer_weight(animator, layer) > 0)
+                fire_events(animator, each, at_end ? Step{1, 0} : step);
+        }
+        const float fade = std::min(1.0f, each.fade + each.fade_rate * dt);
+        // Travel goes by the mean of the fade over the step, so that it does not depend on the step.
+        const float ramp = each.fade_rate * dt > 0 ? (fade - each.fade) / (each.fade_rate * dt) : 0;
+        const float weight = i == 0 ? left : left * (fade - ramp * (fade - each.fade) / 2);
+        if (layer == 0)
+            add_travel(animator, each, step, weight);
+        left -= weight;
+        each.phase = step.phase;
+        each.fade = fade;
+        each.just_entered = false;
+    }
+    for (size_t i = stack.size(); i-- > 1;)
+        if (stack[i].fade == 1) {
+            stack.erase(stack.begin(), stack.begin() + i);
+            break;
+        }
+    if (at_end)
+        take(animator, stack, *at_end);
+}
+
+void sample_state(const Animator& animator, const Playing& playing, const std::vector<float>& nothing,
+                  std::vector<float>& pose) {
+    const State& state = animator.graph->states[playing.state];
+    if (state.root < 0) {
+        pose = nothing;
+        return;
+    }
+    pose.assign(nothing.size(), 0);
+    visit_leaves(*animator.graph, state, animator.parameters.data(), 1,
+                 [&](const Node&, const ClipData& clip, float weight) {
+                     add_sample(clip, clip.start() + playing.phase * clip.duration(), weight, pose.data());
+                 });
+}
+
+// `nothing` is what a state with no tree shows.
+void sample_stack(const Animator& animator, const Stack& stack, const std::vector<float>& nothing,
+                  std::vector<float>& pose, std::vector<float>& spare) {
+    sample_state(animator, stack.front(), nothing, pose);
+    for (size_t i = 1; i < stack.size(); ++i)
+        if (stack[i].fade > 0) {
+            sample_state(animator, stack[i], nothing, spare);
+            blend_towards(*animator.graph->rig, spare.data(), stack[i].fade, nullptr, pose.data());
+        }
+}
+
+} // namespace
+
+Animator start_animator(std::shared_ptr<const GraphData> graph, float phase) {
+    Animator animator;
+    animator.graph = std::move(graph);
+    for (const Parameter& parameter : animator.graph->parameters)
+        animator.parameters.push_back(parameter.initial);
+    animator.trigger_ages.resize(animator.parameters.size());
+    for (const Layer& layer : animator.graph->layers)
+        enter(animator.layers.emplace_back(), layer.first_state, 0, phase, false);
+    return animator;
+}
+
+void change_graph(Animator& old, std::shared_ptr<const GraphData> graph, Ints state_map, Ints parameter_map) {
+    require(state_map.size() == old.graph->states.size() && parameter_map.size() == old.parameters.size(),
+            "the maps must cover the graph that is playing");
+    Animator next = start_animator(graph, 0);
+    const auto state_remains = [&](uint32_t state) {
+        return size_t(state_map[state]) < graph->states.size();
+    };
+    const auto remains = [&](size_t index) { return size_t(parameter_map[index]) < next.parameters.size(); };
+    for (size_t i = 0; i < parameter_map.size(); ++i)
+        // A value that is still the old default follows an edit of that default.
+        if (remains(i) && old.parameters[i] != old.graph->parameters[i].initial) {
+            assign(next, parameter_map[i], old.parameters[i]);
+            next.trigger_ages[parameter_map[i]] = old.trigger_ages[i];
+        }
+    std::vector<Stack> kept(next.layers.size());
+    for (const Stack& stack : old.layers)
+        for (Playing each : stack)
+            if (state_remains(each.state)) {
+                each.state = state_map[each.state];
+                kept[graph->states[each.state].layer].push_back(each);
+            }
+    for (size_t i = 0; i < kept.size(); ++i)
+        if (!kept[i].empty())
+            next.layers[i] = std::move(kept[i]);
+    if (old.changes) {
+        std::vector<Change> changes;
+        for (Change each : *old.changes)
+            if (state_remains(each.source) && state_remains(each.target)) {
+                each.source = state_map[each.source];
+                each.target = state_map[each.target];
+                std::erase_if(each.values, [&](const auto& value) { return !remains(value.first); });
+                for (auto& value : each.values)
+                    value.first = parameter_map[value.first];
+                changes.push_back(std::move(each));
+            }
+        next.changes = std::make_shared<const std::vector<Change>>(std::move(changes));
+    }
+    next.travel = old.travel;
+    next.time = old.time;
+    next.in_crowd = old.in_crowd;
+    old = std::move(next);
+}
+
+void assign(Animator& animator, uint32_t parameter, float value) {
+    require(parameter < animator.parameters.size(), "this animator has no such parameter");
+    const bool is_number = animator.graph->parameters[parameter].kind == Kind::number;
+    animator.parameters[parameter] = is_number ? value : float(value != 0);
+    animator.trigger_ages[parameter] = 0;
+}
+
+void play_state(Animator& animator, uint32_t state, float fade, float phase) {
+    require(state < animator.graph->states.size(), "this animator has no such state");
+    Stack& stack = animator.layers[animator.graph->states[state].layer];
+    record(animator, stack.back(), state, nullptr);
+    enter(stack, state, fade, phase, false);
+}
+
+float layer_weight(const Animator& animator, size_t index) {
+    const Layer& layer = animator.graph->layers[index];
+    if (layer.weight_parameter < 0)
+        return layer.weight;
+    return layer.weight * std::clamp(animator.parameters[layer.weight_parameter], 0.0f, 1.0f);
+}
+
+void advance(Animator& animator, float dt) {
+    animator.travel = {};
+    animator.fired.clear();
+    for (size_t layer = 0; layer < animator.layers.size(); ++layer)
+        advance_layer(animator, layer, dt);
+    for (size_t i = 0; i < animator.parameters.size(); ++i) {
+        const Parameter& parameter = animator.graph->parameters[i];
+        if (parameter.kind != Kind::trigger)
+            continue;
+        animator.trigger_ages[i] += dt;
+        if (animator.parameters[i] == 0 || animator.trigger_ages[i] >= parameter.expires)
+            assign(animator, uint32_t(i), 0);
+    }
+    animator.time += dt;
+}
+
+void blend_pose(const Animator& animator, Scratch& scratch) {
+    const GraphData& graph = *animator.graph;
+    const RigData& rig = *graph.rig;
+    sample_stack(animator, animator.layers[0], rig.rest, scratch.pose, scratch.state);
+    for (size_t i = 1; i < graph.layers.size(); ++i) {
+        const Stack& stack = animator.layers[i];
+        const Layer& layer = graph.layers[i];
+        const float weight = layer_weight(animator, i);
+        if (weight == 0 || (stack.size() == 1 && graph.states[stack[0].state].root < 0))
+            continue;
+        sample_stack(animator, stack, layer.additive ? rig.no_difference : scratch.pose, scratch.layer,
+                     scratch.state);
+        const auto apply = layer.additive ? add_difference : blend_towards;
+        apply(rig, scratch.layer.data(), weight, layer.mask.data(), scratch.pose.data());
+    }
+}
+
+} // namespace cinder::anim

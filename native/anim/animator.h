@@ -1,0 +1,50 @@
+// One animator. Nothing here touches another, which is what lets them run on any thread.
+#pragma once
+
+#include "anim/graph.h"
+#include "anim/travel.h"
+
+namespace cinder::anim {
+
+// The states that are fading out go on playing under the newest, which is why interrupting a fade cannot pop.
+using Stack = std::vector<Playing>; // oldest first
+
+struct Animator {
+    std::shared_ptr<const GraphData> graph;
+    std::vector<float> parameters;
+    std::vector<float> trigger_ages; // one a parameter
+    std::vector<Stack> layers;
+    Travel travel;               // of the last update
+    std::vector<uint32_t> fired; // likewise
+    double time = 0;
+    bool in_crowd = false;
+    std::shared_ptr<const std::vector<Change>> changes; // shared with snapshots; a crowd keeps none
+};
+
+// The buffers that one thread poses in.
+struct Scratch {
+    std::vector<float> pose, layer, state;
+    std::vector<Affine> bones;
+};
+
+// Calls visit(playing, its weight within the stack), newest first.
+template <class Visit>
+void visit_states(const Stack& stack, Visit visit) {
+    float left = 1;
+    for (size_t i = stack.size(); i-- > 0;) {
+        const float weight = i == 0 ? left : left * stack[i].fade;
+        visit(stack[i], weight);
+        left -= weight;
+    }
+}
+
+Animator start_animator(std::shared_ptr<const GraphData>, float phase);
+void change_graph(Animator&, std::shared_ptr<const GraphData>, Ints state_map, Ints parameter_map);
+void assign(Animator&, uint32_t parameter, float value);
+void play_state(Animator&, uint32_t state, float fade, float phase);
+float layer_weight(const Animator&, size_t layer);
+void advance(Animator&, float dt);
+// Leaves the local pose in `scratch.pose`.
+void blend_pose(const Animator&, Scratch& scratch);
+
+} // namespace cinder::anim
