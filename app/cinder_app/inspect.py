@@ -81,8 +81,8 @@ def _project(path: Path) -> Facts:
     # Only running it shows that its shapes can be built and that its graph fits its model.
     with Simulation(project, workers=0) as sim:
         counts = {count.kind: count.live for count in sim.resources()}
-    sounds = {variant.path for material in document.audio.materials for variant in material.variants}
-    for sound in sorted(sounds):
+    sounds = document.sound_paths()
+    for sound in sounds:
         load_sound(project.path_of(sound))
     return {
         "kind": "project",
@@ -132,6 +132,13 @@ def _reader(path: Path) -> Callable[[Path], Facts]:
         f"{printable(path)}: Cinder does not know this kind of file. It reads glTF models; .cskel and "
         ".cclip files; WAV, FLAC, MP3 and Ogg Vorbis sounds; bindings files; and projects."
     )
+
+
+def is_sound(path: Path) -> bool:
+    try:
+        return _reader(path) is _sound
+    except (BadFileError, OSError):
+        return False
 
 
 def is_model(path: Path) -> bool:

@@ -10,6 +10,7 @@ from cinder_panels.assets import AssetsPanel
 from cinder_panels.bindings import InputPanel
 from cinder_panels.character import CharacterPanel
 from cinder_panels.editor import Editor
+from cinder_panels.impacts import ImpactsPanel
 from cinder_panels.mixer import MixerPanel
 from cinder_panels.resources import ResourcesPanel
 from cinder_panels.viewport import ViewportPanel
@@ -24,13 +25,15 @@ class Panel(Protocol):
 _FLAGS: dict[str, int] = {
     "Viewport": imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse,
     "Assets": imgui.WindowFlags_.no_focus_on_appearing,
-    "Mixer": imgui.WindowFlags_.horizontal_scrollbar,
+    "Mixer": imgui.WindowFlags_.no_focus_on_appearing,
+    "Impacts": imgui.WindowFlags_.no_focus_on_appearing,
 }
 
 
 class Layout:
     def __init__(self) -> None:
         self.assets = AssetsPanel()
+        self.impacts = ImpactsPanel()
         self._panels: list[Panel] = [
             ViewportPanel(),
             self.assets,
@@ -38,6 +41,7 @@ class Layout:
             AnimatorPanel(),
             InputPanel(),
             MixerPanel(),
+            self.impacts,
             ResourcesPanel(),
         ]
         self.reset()
@@ -55,16 +59,18 @@ class Layout:
         imgui.dock_space_over_viewport(dock, flags=imgui.internal.DockNodeFlagsPrivate_.no_close_button)
         editor.view.hovered = editor.view.orbiting = False
         self.assets.update(editor)
-        if front := self.assets.wanted_in_front:
+        if front := self.impacts.title if self.impacts.wanted_in_front else self.assets.wanted_in_front:
             self.shown[front] = True
         for panel in self._panels:
             if self.shown[panel.title]:
-                if imgui.begin(panel.title, flags=_FLAGS.get(panel.title, 0))[0]:
+                is_visible = imgui.begin(panel.title, flags=_FLAGS.get(panel.title, 0))[0]
+                widgets.mark(f"panel {panel.title}")  # just after `begin`, the last item is its tab
+                if is_visible:
                     panel.draw(editor)
                 imgui.end()
         if front:
             imgui.set_window_focus(front)
-            self.assets.wanted_in_front = None
+            self.assets.wanted_in_front, self.impacts.wanted_in_front = None, False
         if not imgui.is_any_item_active():
             editor.history.end_gesture()
 
@@ -83,16 +89,16 @@ def _arrange(dock: int) -> None:
     left, rest = split(dock, imgui.Dir.left, left_width / size.x)
     right, middle = split(rest, imgui.Dir.right, right_width / (size.x - left_width))
     upper_right, lower_right = split(right, imgui.Dir.up, min(widgets.em(23) / size.y, 0.48))
-    bottom, centre = split(middle, imgui.Dir.down, min(widgets.em(15.2) / size.y, 0.33))
-    mixer, resources = split(bottom, imgui.Dir.left, 0.36)
+    bottom, centre = split(middle, imgui.Dir.down, min(widgets.em(16.5) / size.y, 0.345))
     places = {
         "Character": left,
         "Animator": upper_right,
         "Input": lower_right,
         "Viewport": centre,
         "Assets": centre,
-        "Mixer": mixer,
-        "Resources": resources,
+        "Mixer": bottom,
+        "Impacts": bottom,
+        "Resources": bottom,
     }
     for title, node in places.items():
         builder.dock_builder_dock_window(title, node)
@@ -108,6 +114,7 @@ def _status_bar(editor: Editor) -> None:
             facts = f"tick {editor.sim.ticks}"
             if not editor.soundscape.engine.headless:  # offscreen there is neither sound nor real time
                 sound = editor.soundscape.engine.device_name or "No sound card"
+                sound += " has stopped" if editor.soundscape.engine.stalled else ""
                 facts = f"{sound}   ·   {facts}   ·   {imgui.get_io().framerate:.0f} fps"
             low, em = imgui.get_window_pos(), widgets.em()
             y = low.y + (height - em) / 2

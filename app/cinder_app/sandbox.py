@@ -16,6 +16,7 @@ from cinder_app import menus
 from cinder_app.console import say
 from cinder_app.dialogs import Saver
 from cinder_app.gui import Gui
+from cinder_app.inspect import is_sound
 from cinder_app.layout import Layout
 from cinder_app.routing import route
 from cinder_panels import theme, widgets
@@ -58,12 +59,15 @@ class Sandbox:
         for event in self.window.poll():
             if event is Signal.QUIT:
                 self.ask_to_quit()
+            elif isinstance(event, FileDropped) and is_sound(event.path):
+                self.layout.impacts.drop(editor, event.path)
             elif isinstance(event, FileDropped):
                 self.layout.assets.open(editor, event.path)
             route(event, editor, self.gui, partial(menus.shortcuts, self))
         if self.window.offscreen:
             self.audio.render(round(dt * self.audio.sample_rate))
         editor.advance(dt, script)
+        self._tell_of_bad_sounds()
 
         widgets.marks.clear()
         self.gui.begin_frame(dt)
@@ -91,7 +95,12 @@ class Sandbox:
         self.editor = Editor(project, self.audio, self.renderer, self.window.key_character)
         self.editor.pads = self.window.pads
         self.saver = Saver(self.editor)
-        for problem in self.editor.soundscape.problems:
+        self._problems_told = 0
+        self._tell_of_bad_sounds()
+
+    def _tell_of_bad_sounds(self) -> None:
+        for problem in self.editor.soundscape.problems[self._problems_told :]:
+            self._problems_told += 1
             say(f"{problem} The game goes on without it.")
             self.editor.tell(problem, is_error=True)
 

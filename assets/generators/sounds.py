@@ -209,11 +209,11 @@ def synthesise(name: str, variant: int) -> Signal:
     return _finished(mix, time)
 
 
-def write_wav(path: Path, signal: Signal) -> None:
+def write_wav(path: Path, signal: Signal, rate: int = SAMPLE_RATE) -> None:
     with wave.open(str(path), "wb") as file:
         file.setnchannels(1)
         file.setsampwidth(2)
-        file.setframerate(SAMPLE_RATE)
+        file.setframerate(rate)
         file.writeframes(np.round(signal * 32767.0).astype("<i2").tobytes())
 
 

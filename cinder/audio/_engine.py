@@ -2,86 +2,25 @@
 
 import contextlib
 import os
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
-from msgspec import Struct
+import numpy as np
 
-from cinder._files import PathLike, as_path
+from cinder._errors import BadFileError, BadValueError, PlatformError, printable, quoted, suggest
+from cinder._files import PathLike, as_path, file_error, read_bytes
 from cinder._ledger import label
-from cinder._maths import Float32s, VectorLike, direction, scalar, vec3, whole
+from cinder._maths import ZERO, Float32s, VectorLike, direction, scalar, vec3, whole
 from cinder._native import audio as native
-from cinder._owner import Handle, Owner
-from cinder.audio._sound import Sound, load_sound
+from cinder._owner import Owner
+from cinder._schema import checked
+from cinder.audio._bus import Bus
+from cinder.audio._sound import Sound, load_sound, write_wav
+from cinder.audio._units import MOST_VOICES, checked_db, subsonic
+from cinder.audio._voice import CURVES, Attenuation, Controls, Voice, checked_pitch
 
-SILENT_DB = -80.0
-LOUDEST_DB = 24.0
-
-
-def _gain(decibels: float) -> float:
-    return 0.0 if decibels <= SILENT_DB else float(10 ** (decibels / 20))
-
-
-def _decibels(value: float) -> float:
-    return scalar(value, "volume_db", -float("inf"), LOUDEST_DB)
-
-
-class Level(Struct, frozen=True):
-    """A bus's output after its fader, where 1 is full scale."""
-
-    peak: float
-    """Since it was last read."""
-    rms: float
-    """Over about the last 150 ms."""
-
-
-class Bus(Handle["AudioEngine"]):
-    """A group of sounds with a fader and a meter."""
-
-    __slots__ = ("_muted", "_volume_db")
-
-    def __init__(self, owner: "AudioEngine", id: int) -> None:
-        super().__init__(owner, id)
-        self._volume_db = 0.0
-        self._muted = False
-
-    @property
-    def volume_db(self) -> float:
-        """At -80 or below it is silent."""
-        return self._volume_db
-
-    @volume_db.setter
-    def volume_db(self, decibels: float) -> None:
-        self._set(_decibels(decibels), self._muted)
-
-    @property
-    def muted(self) -> bool:
-        return self._muted
-
-    @muted.setter
-    def muted(self, muted: bool) -> None:
-        self._set(self._volume_db, bool(muted))
-
-    def read_level(self) -> Level:
-        return Level(*self._owner._native.read_meter(self._id))
-
-    def _set(self, decibels: float, muted: bool) -> None:
-        self._owner._native.set_bus_gain(self._id, 0 if muted else _gain(decibels))
-        self._volume_db, self._muted = decibels, muted
-
-
-class Voice(Handle["AudioEngine"]):
-    """A playing sound. Once it has ended or been stopped, the next `update` releases it."""
-
-    __slots__ = ()
-
-    @property
-    def playing(self) -> bool:
-        return self._owner._native.is_playing(self._id)
-
-    def stop(self, fade: float = 0) -> None:
-        """Fades it out, over 5 ms at least so that it does not click. It may have ended already."""
-        self._owner._native.stop(self._id, scalar(fade, "fade", 0, 3600))
+_USUAL_ATTENUATION = Attenuation()
 
 
 class AudioEngine(Owner):
@@ -97,19 +36,51 @@ class AudioEngine(Owner):
         self.headless = bool(headless)
         with contextlib.nullcontext() if headless else _without_stderr():
             self._native = native.Engine(self.headless, self.sample_rate)
-        self.master = Bus(self, native.MASTER)
+        self.master = Bus(self, native.MASTER, "master", None)
+        self.master.max_voices = MOST_VOICES
+        self.messages: deque[str] = deque(maxlen=32)
+        """The latest from miniaudio's log and from the device, as `update` found them."""
+        self._buses = {self.master}
+        self._voices: dict[int, Voice] = {}
         self._sounds: dict[Path, Sound] = {}
 
     @property
     def device_name(self) -> str | None:
-        return self._native.device_name() or None
+        return _text(self._native.device_name()) or None
+
+    @property
+    def stalled(self) -> bool:
+        """Whether the last `update` found that the device has stopped pulling. One-shots are then dropped."""
+        return self._native.is_stalled()
+
+    def devices(self) -> list[str]:
+        """The outputs that are there now. It asks the system, so do not call it every frame."""
+        return list(self._devices())
+
+    def use_device(self, name: str | None) -> None:
+        """Moves the mix to one of `devices()`, or with None to the default. If that fails it stays put."""
+        known = {} if name is None else self._devices()
+        if name is not None and name not in known and not self.headless:
+            raise BadValueError(f"there is no output device {quoted(name)}. {suggest(name, known)}")
+        with _without_stderr():
+            opened = self._native.use_device(known.get(name or "", []))
+        if not opened:
+            which = "the default output device" if name is None else f"the output device {quoted(name)}"
+            raise PlatformError(f"{which} would not open. Check that it is plugged in, or choose another.")
 
     def add_bus(self, name: str, parent: Bus | None = None) -> Bus:
-        return Bus(self, self._native.add_bus(self._bus_id(parent), label(name)))
+        parent = self._bus_or_master(parent)
+        bus = Bus(self, self._native.add_bus(parent.id, label(name)), name, parent)
+        self._buses.add(bus)
+        return bus
 
     def remove_bus(self, bus: Bus) -> None:
         """Removes a bus that no other feeds, and cuts off its sounds."""
         self._native.remove_bus(self._id_of(bus, Bus))
+        self._buses.remove(bus)
+        for other in self._buses:
+            if other.ducked_by == bus:
+                other.duck(None)
 
     def load(self, path: PathLike) -> Sound:
         """Decodes a file once. Call it ahead of time to keep the decoding out of a frame."""
@@ -124,46 +95,112 @@ class AudioEngine(Owner):
         *,
         bus: Bus | None = None,
         position: VectorLike | None = None,
+        velocity: VectorLike = ZERO,
         loop: bool = False,
+        stream: bool = False,
         volume_db: float = 0,
         pitch: float = 1,
-        min_distance: float = 1,
+        fade_in: float = 0,
+        priority: int = 0,
+        attenuation: Attenuation = _USUAL_ATTENUATION,
     ) -> Voice:
-        """With a position it is panned, and past `min_distance` it halves each time the distance doubles."""
-        loaded = sound if isinstance(sound, Sound) else self.load(sound)
-        desc = native.VoiceDesc(
-            gain=_gain(_decibels(volume_db)),
-            pitch=scalar(pitch, "pitch", 1 / 16, 16),
-            loop=bool(loop),
-            position=None if position is None else vec3(position, "position"),
-            full_volume_distance=scalar(min_distance, "min_distance", 1e-3),
-        )
-        return Voice(self, self._native.play(loaded._sample, self._bus_id(bus), desc, label(loaded.name)))
+        """With a position it is panned and attenuated. With `stream` a file is decoded as it plays."""
+        bus = self._bus_or_master(bus)
+        place = None if position is None else vec3(position, "position")
+        controls = Controls(checked_db(volume_db), checked_pitch(pitch), place, subsonic(velocity))
+        desc = _described(attenuation)
+        desc.loop, desc.spatial = bool(loop), place is not None
+        desc.priority = whole(priority, "priority", -1000, 1000)
+        desc.fade_in = scalar(fade_in, "fade_in", 0, 3600)
+        if stream:
+            if isinstance(sound, Sound):
+                raise BadValueError("this sound is decoded already; to stream it, give its file's path")
+            file = as_path(sound)
+            name, id = file.name, self._stream(file, bus, desc, controls)
+        else:
+            loaded = sound if isinstance(sound, Sound) else self.load(sound)
+            name = loaded.name
+            id = self._native.play(loaded._sample, bus.id, desc, controls.compiled(), label(name))
+        voice = Voice(self, id, name, bus, desc, controls, bool(stream))
+        if id:
+            self._voices[id] = voice
+        return voice
 
     def release(self, voice: Voice) -> None:
         """Cuts a voice off and releases it now, as when a scene closes. It may have ended already."""
         self._native.release(self._id_of(voice, Voice))
+        self._voices.pop(voice.id, None)
+
+    def voices(self) -> list[Voice]:
+        """Those that are playing, oldest first."""
+        return [voice for voice in self._voices.values() if voice.playing]
 
     def set_listener(
-        self, position: VectorLike, forward: VectorLike = (0, 0, -1), up: VectorLike = (0, 1, 0)
+        self,
+        position: VectorLike,
+        forward: VectorLike = (0, 0, -1),
+        up: VectorLike = (0, 1, 0),
+        velocity: VectorLike = ZERO,
     ) -> None:
         self._native.set_listener(
-            vec3(position, "position"), direction(forward, "forward"), direction(up, "up")
+            vec3(position, "position"), direction(forward, "forward"), direction(up, "up"), subsonic(velocity)
         )
 
     def render(self, frames: int) -> Float32s:
         """The next (frames, 2) of a headless engine's mix."""
         return self._native.render(whole(frames, "frames", 0, 1 << 28))
 
+    def render_wav(self, path: PathLike, frames: int) -> None:
+        """The same, into a 16-bit WAV file."""
+        write_wav(path, self.render(frames), self.sample_rate)
+
+    def spectrum(self) -> tuple[Float32s, Float32s]:
+        """Frequencies, and their amplitudes in the mix's last 4,096 frames. A full-scale sine gives 1."""
+        samples = self._native.recent_output()
+        window = np.hanning(len(samples))
+        amplitudes = np.abs(np.fft.rfft(samples * window)) * 2 / window.sum()
+        frequencies = np.fft.rfftfreq(len(samples), 1 / self.sample_rate)
+        return frequencies.astype(np.float32), amplitudes.astype(np.float32)
+
     def update(self) -> list[Voice]:
-        """Releases the voices that have ended, and returns them. Call it once a frame."""
-        return [Voice(self, id) for id in self._native.update()]
+        """Drains the engine's events, and returns the voices that it has released. Call it once a frame."""
+        self.messages.extend(map(_text, self._native.take_messages()))
+        return [self._voices.pop(id) for id in self._native.update() if id in self._voices]
 
     def live_sounds(self) -> int:
         return next(count.live for count in self.resources() if count.kind == "sounds")
 
-    def _bus_id(self, bus: Bus | None) -> int:
-        return self._id_of(self.master if bus is None else bus, Bus)
+    def _bus_or_master(self, bus: Bus | None) -> Bus:
+        bus = self.master if bus is None else bus
+        self._id_of(bus, Bus)
+        return bus
+
+    def _devices(self) -> dict[str, list[int]]:
+        with _without_stderr():
+            return {_text(name): name for name in self._native.device_names()}
+
+    def _stream(self, file: Path, bus: Bus, desc: native.VoiceDesc, controls: Controls) -> int:
+        if not (os.path.isfile(file) and os.access(file, os.R_OK)):  # noqa: PTH113 (it never raises)
+            read_bytes(file)  # for its account of what is wrong
+        try:
+            path = list(os.fsencode(file.absolute()))
+            return self._native.stream(path, bus.id, desc, controls.compiled(), label(file.name))
+        except BadFileError as error:
+            raise file_error(file, f"{error}.") from None
+
+
+def _described(attenuation: Attenuation) -> native.VoiceDesc:
+    if attenuation is not _USUAL_ATTENUATION:
+        attenuation = checked(attenuation, Attenuation)
+    desc = native.VoiceDesc()
+    desc.attenuation = CURVES.index(attenuation.curve)
+    desc.min_distance, desc.max_distance = attenuation.min_distance, attenuation.max_distance
+    desc.rolloff, desc.doppler = attenuation.rolloff, attenuation.doppler
+    return desc
+
+
+def _text(data: list[int]) -> str:
+    return printable(bytes(data).decode(errors="replace").strip())
 
 
 @contextlib.contextmanager

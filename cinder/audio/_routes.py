@@ -1,7 +1,7 @@
 """Which sound one material makes when it strikes another."""
 
 import enum
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Annotated
 
 from msgspec import Struct
@@ -25,6 +25,7 @@ class Material(Settings, frozen=True, omit_defaults=True):
     volume_db: Annotated[float, number(-80, 24, "Of its sounds at full strength", "dB", slider=(-40, 6))] = (
         0.0
     )
+    priority: Annotated[int, number(-1000, 1000, "At a voice limit, the lowest is stolen first")] = 0
 
 
 class Route(Settings, frozen=True, kw_only=True, omit_defaults=True):
@@ -57,32 +58,71 @@ class Tier(enum.StrEnum):
     DROP = "drop"
 
 
+class Drop(enum.StrEnum):
+    """Why an impact made no sound."""
+
+    NO_ROUTE = "no_route"
+    AMBIGUOUS = "ambiguous"
+    NO_OUTPUT = "no_output"
+    NO_MAP = "no_map"
+    NO_MATERIAL = "no_material"
+    NO_VARIANTS = "no_variants"
+    TOO_SOFT = "too_soft"
+    CROWDED = "crowded"
+    BAD_FILE = "bad_file"
+    VOICE_LIMIT = "voice_limit"
+
+
 class Resolution(Struct, frozen=True):
     tier: Tier
     output: str | None
     """None for a drop."""
     why_dropped: str = ""
+    drop: Drop | None = None
+    matches: tuple[Route, ...] = ()
+    """The routes that matched at the tier that decided, in an order that ignores the map's."""
+
+
+_Key = tuple[Tier, str | None, str | None]
 
 
 class RouteMap:
     def __init__(self, routes: Iterable[Route]) -> None:
         self.routes = tuple(checked(route, Route) for route in routes)
+        self._by_key: dict[_Key, list[Route]] = {}
+        for route in sorted(self.routes, key=repr):
+            keys: list[_Key]
+            if route.source:
+                keys = [(Tier.EXACT, route.source, route.target)]
+                if route.symmetric:
+                    keys.append((Tier.REVERSE, route.target, route.source))
+            elif route.target_family:
+                keys = [(Tier.TARGET_FAMILY, None, route.target_family)]
+            elif route.source_family:
+                keys = [(Tier.SOURCE_FAMILY, route.source_family, None)]
+            else:
+                keys = [(Tier.DEFAULT, None, None)]
+            for key in keys:
+                self._by_key.setdefault(key, []).append(route)
 
     def resolve(self, source: Material, target: Material) -> Resolution:
         """The first tier with a match decides. Two matches there, or one with no output, give a drop."""
-        tests: dict[Tier, Callable[[Route], bool]] = {
-            Tier.EXACT: lambda r: (r.source, r.target) == (source.id, target.id),
-            Tier.REVERSE: lambda r: r.symmetric and (r.target, r.source) == (source.id, target.id),
-            Tier.TARGET_FAMILY: lambda r: r.target_family is not None and r.target_family == target.family,
-            Tier.SOURCE_FAMILY: lambda r: r.source_family is not None and r.source_family == source.family,
-            Tier.DEFAULT: lambda r: not (r.source or r.source_family or r.target_family),
-        }
-        for tier, test in tests.items():
-            matches = [route for route in self.routes if test(route)]
+        if not (isinstance(source, Material) and isinstance(target, Material)):
+            raise BadValueError('expected two materials, such as Material("wood_prop", family="wood")')
+        for key in (
+            (Tier.EXACT, source.id, target.id),
+            (Tier.REVERSE, source.id, target.id),
+            (Tier.TARGET_FAMILY, None, target.family),
+            (Tier.SOURCE_FAMILY, source.family, None),
+            (Tier.DEFAULT, None, None),
+        ):
+            tier, matches = key[0], tuple(self._by_key.get(key, ()))
             if len(matches) > 1:
-                return Resolution(Tier.DROP, None, f"{len(matches)} routes match at the tier {tier}")
+                why = f"{len(matches)} routes match at the tier {tier}"
+                return Resolution(Tier.DROP, None, why, Drop.AMBIGUOUS, matches)
             if matches and matches[0].output is None:
-                return Resolution(Tier.DROP, None, f"the route at the tier {tier} has no output")
+                why = f"the route at the tier {tier} has no output"
+                return Resolution(Tier.DROP, None, why, Drop.NO_OUTPUT, matches)
             if matches:
-                return Resolution(tier, matches[0].output)
-        return Resolution(Tier.DROP, None, "no route matches")
+                return Resolution(tier, matches[0].output, matches=matches)
+        return Resolution(Tier.DROP, None, "no route matches", Drop.NO_ROUTE)

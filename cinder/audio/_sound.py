@@ -1,10 +1,14 @@
-"""Decoded sounds."""
+"""Decoded sounds, and WAV files of a mix."""
+
+import io
+import wave
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from cinder._errors import BadValueError
-from cinder._files import PathLike, as_path, file_error, read_bytes
-from cinder._maths import Float32s
+from cinder._files import PathLike, as_path, file_error, read_bytes, write_atomically
+from cinder._maths import Float32s, rows, whole
 from cinder._native import audio as native
 
 
@@ -29,3 +33,13 @@ def load_sound(path: PathLike) -> Sound:
         return Sound(file.name, native.Sample(np.frombuffer(read_bytes(file), np.uint8)))
     except BadValueError as error:
         raise file_error(file, f"{error}.") from None
+
+
+def write_wav(path: PathLike, frames: ArrayLike, sample_rate: int) -> None:
+    """Saves (frames, 2) as `render` gives them, in 16 bits."""
+    samples = np.clip(np.round(rows(frames, 2, "frames") * 32768), -32768, 32767).astype("<i2")
+    rate, data = whole(sample_rate, "sample_rate", 8000, 384_000), io.BytesIO()
+    with wave.open(data, "wb") as file:
+        file.setparams((2, 2, rate, 0, "NONE", ""))
+        file.writeframes(samples.tobytes())
+    write_atomically(path, data.getvalue())

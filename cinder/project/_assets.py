@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from cinder._errors import BadFileError
 from cinder._files import read_bytes, write_atomically
+from cinder.audio import AudioSource
 from cinder.gltf._load import companion_files
 from cinder.project._document import Document
 
@@ -20,13 +21,12 @@ def gather_assets(document: Document, source: Path, target: Path) -> Document:
     """The document as it names the copies. In its own folder, only files named by a full path are copied."""
     player, audio = document.player, document.audio
     models = [player.model, *player.clips, *(each.model.path for each in document.entities if each.model)]
-    sounds = [variant.path for material in audio.materials for variant in material.variants]
     moving = source.resolve() != target.resolve()
     moved = {
         asset: _copy(asset, source, target, is_model=asset in models)
         if moving or Path(asset).is_absolute()
         else asset
-        for asset in dict.fromkeys(models + sounds)
+        for asset in dict.fromkeys(models + document.sound_paths())
     }
     materials = tuple(
         replace(material, variants=tuple(replace(v, path=moved[v.path]) for v in material.variants))
@@ -36,8 +36,14 @@ def gather_assets(document: Document, source: Path, target: Path) -> Document:
         replace(each, model=replace(each.model, path=moved[each.model.path])) if each.model else each
         for each in document.entities
     )
+
+    def moved_source(sound: AudioSource | None) -> AudioSource | None:
+        return replace(sound, path=moved[sound.path]) if sound else None
+
+    entities = tuple(replace(each, audio_source=moved_source(each.audio_source)) for each in entities)
+    audio = replace(audio, materials=materials, chime=moved_source(audio.chime))
     player = replace(player, model=moved[player.model], clips=tuple(moved[each] for each in player.clips))
-    return replace(document, player=player, entities=entities, audio=replace(audio, materials=materials))
+    return replace(document, player=player, entities=entities, audio=audio)
 
 
 def _copy(asset: str, source: Path, target: Path, *, is_model: bool) -> str:

@@ -9,7 +9,7 @@ from cinder._errors import BadValueError, quoted, suggest
 from cinder._maths import ZERO
 from cinder._schema import AssetPath, Name, Point, Settings, about, checked, number
 from cinder.anim import AnimatorGraph
-from cinder.audio import Material, MixerSettings, Route
+from cinder.audio import AudioListener, AudioSource, Material, MixerSettings, NamedRoutes, Route
 from cinder.input import InputMap
 from cinder.physics import CharacterSettings, LayerConfig, RagdollPart
 from cinder.project._entity import Entity
@@ -35,6 +35,7 @@ class CameraSettings(Settings, frozen=True, kw_only=True):
         52.0
     )
     lag: Annotated[float, number(0, 2, "How far it trails the player", "s", slider=(0, 0.4))] = 0.06
+    audio_listener: AudioListener = AudioListener()
 
 
 class PhysicsSettings(Settings, frozen=True, kw_only=True):
@@ -42,10 +43,12 @@ class PhysicsSettings(Settings, frozen=True, kw_only=True):
     collision: LayerConfig = LayerConfig()
 
 
-class AudioSettings(Settings, frozen=True, kw_only=True):
+class AudioSettings(Settings, frozen=True, kw_only=True, omit_defaults=True):
     mixer: MixerSettings = MixerSettings()
     materials: tuple[Material, ...] = ()
     routes: tuple[Route, ...] = ()
+    route_maps: Annotated[tuple[NamedRoutes, ...], about("Other routes, for emitters that name them")] = ()
+    chime: Annotated[AudioSource, about("What the sandbox plays when it shows a notice")] | None = None
 
 
 class RagdollDesign(Settings, frozen=True):
@@ -67,6 +70,14 @@ class Document(Settings, frozen=True, kw_only=True):
     bindings: InputMap = InputMap()
     """Saved apart from the rest, as bindings.txt."""
 
+    def sound_paths(self) -> list[str]:
+        """Every sound file that it names, once."""
+        variants = (variant for material in self.audio.materials for variant in material.variants)
+        sources = (self.audio.chime, *(entity.audio_source for entity in self.entities))
+        return list(
+            dict.fromkeys([*(each.path for each in variants), *(each.path for each in sources if each)])
+        )
+
 
 def validated(document: Document) -> Document:
     """The one gate that every loaded or edited document passes."""
@@ -87,9 +98,13 @@ def check_references(document: Document) -> None:
     _refer("player.material", "material", document.player.material, materials)
     for material in document.audio.materials:
         _refer(f"audio.materials[{quoted(material.id)}].bus", "bus", material.bus, buses)
-    for index, route in enumerate(document.audio.routes):
-        for key in ("source", "target", "output"):
-            _refer(f"audio.routes[{index}].{key}", "material", getattr(route, key), materials)
+    _refer("audio.chime.bus", "bus", document.audio.chime.bus if document.audio.chime else None, buses)
+    _unique("audio.route_maps", (each.id for each in document.audio.route_maps))
+    maps = {f"audio.route_maps[{quoted(each.id)}]": each.routes for each in document.audio.route_maps}
+    for place, routes in ({"audio": document.audio.routes} | maps).items():
+        for index, route in enumerate(routes):
+            for key in ("source", "target", "output"):
+                _refer(f"{place}.routes[{index}].{key}", "material", getattr(route, key), materials)
     solid = {entity.id for entity in document.entities if entity.has_body}
     for entity in document.entities:
         check_entity(document, entity, solid)
@@ -98,7 +113,7 @@ def check_references(document: Document) -> None:
 def check_entity(document: Document, entity: Entity, solid: Collection[str]) -> None:
     """`solid` holds the IDs of the entities that it could be joined to."""
     try:
-        _refer("material", "material", entity.material, [each.id for each in document.audio.materials])
+        _check_sounds(document.audio, entity)
         _refer("ragdoll", "ragdoll", entity.ragdoll, [each.id for each in document.ragdolls])
         _refer("body.layer", "layer", entity.body.layer, document.physics.collision.layers)
         for attachment in entity.attachments:
@@ -109,6 +124,17 @@ def check_entity(document: Document, entity: Entity, solid: Collection[str]) -> 
             _refer("attachments", "entity with a shape named", attachment.to, solid)
     except BadValueError as error:
         raise BadValueError(f"entities[{quoted(entity.id)}].{error}") from None
+
+
+def _check_sounds(audio: AudioSettings, entity: Entity) -> None:
+    materials = [each.id for each in audio.materials]
+    _refer("material", "material", entity.material, materials)
+    for part in entity.part_materials:
+        _refer("part_materials", "material", part.material, materials)
+    if emitter := entity.emitter:
+        _refer("emitter.route_map", "route map", emitter.route_map, [each.id for each in audio.route_maps])
+    if source := entity.audio_source:
+        _refer("audio_source.bus", "bus", source.bus, ["master", *(bus.id for bus in audio.mixer.buses)])
 
 
 def _unique(place: str, ids: Iterable[str]) -> set[str]:

@@ -1,5 +1,6 @@
 """A thing placed in the scene, and its components."""
 
+import itertools
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -7,6 +8,7 @@ from msgspec import Meta
 from cinder._errors import BadValueError
 from cinder._maths import ZERO
 from cinder._schema import AssetPath, Name, Point, Settings, about, number
+from cinder.audio import AudioListener, AudioSource, ImpactEmitter, PartMaterial
 from cinder.physics import BodySettings, JointSettings, Motion, Shape
 
 Color = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z", description="sRGB, as #rrggbb")]
@@ -46,6 +48,10 @@ class Entity(Settings, frozen=True, kw_only=True, omit_defaults=True):
     body: BodySettings = BodySettings()
     ragdoll: Annotated[Name, about("One of the document's ragdolls, in place of a shape")] | None = None
     material: Annotated[Name, about("What it sounds like; without one it is silent")] | None = None
+    part_materials: Annotated[tuple[PartMaterial, ...], about("Parts that differ from its material")] = ()
+    emitter: ImpactEmitter | None = None
+    audio_source: AudioSource | None = None
+    audio_listener: Annotated[AudioListener, about("Hear from here, and not from the camera")] | None = None
     color: Color = "#9aa0a8"
     finish: Annotated[Literal["grid", "plain", "crate"], about("The pattern that it is drawn with")] = "grid"
     mover: Mover | None = None
@@ -57,7 +63,15 @@ class Entity(Settings, frozen=True, kw_only=True, omit_defaults=True):
         """Whether it is one rigid body, of a shape or of a model."""
         return bool(self.shape or self.model)
 
+    def material_at(self, part: int) -> str | None:
+        """Of one part of a compound, or one triangle of a mesh."""
+        own = (each.material for each in self.part_materials if 0 <= part - each.first < each.count)
+        return next(own, self.material)
+
     def __post_init__(self) -> None:
+        spans = sorted((each.first, each.first + each.count) for each in self.part_materials)
+        if twice := [start for (_, end), (start, _) in itertools.pairwise(spans) if start < end]:
+            raise BadValueError(f"part_materials gives part {twice[0]} two materials; keep one.")
         if self.model and (self.shape or self.ragdoll):
             raise BadValueError(
                 f"it has both a model and a {'shape' if self.shape else 'ragdoll'}; remove one."

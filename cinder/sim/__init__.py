@@ -1,9 +1,9 @@
 """The running game: the fixed tick, snapshots, and what is drawn and heard of it."""
 
+from cinder.audio import Cue
 from cinder.sim._camera import Camera, FollowCamera
 from cinder.sim._clock import TICK, TickClock
 from cinder.sim._commands import Command, Despawn, Edit, Grab, Release, Reset, Spawn
-from cinder.sim._cues import Cue
 from cinder.sim._geometry import Geometry
 from cinder.sim._overlays import Overlays
 from cinder.sim._render_scene import RenderScene, ShapeBatch, Sign, SkinnedModel, build_render_scene

@@ -1,98 +1,91 @@
-"""Turns impacts and footsteps into sound cues. Nothing here touches an audio device."""
+"""Turns contacts and footsteps into sound cues. Nothing here touches an audio device."""
 
-import hashlib
-import math
-from collections.abc import Callable, Iterator, Mapping
-
-from msgspec import Struct
+from collections.abc import Callable, Iterator
 
 from cinder._maths import Vec3
-from cinder.audio import Material, RouteMap, Tier
+from cinder.audio import Cue, Drop, ImpactEmitter, ImpactEvent, ImpactLog, ImpactRouter, RouteMap
+from cinder.audio._impacts import PickState, unrouted
 from cinder.physics import Motion, StepEvents
 from cinder.project import AudioSettings, Entity
 
 _QUIETEST_IMPACT = 0.7  # m/s; slower contacts are things settling
 _LOUDEST_IMPACT = 6.0
 _MOST_IMPACTS_A_TICK = 4
-_PITCH_SPREAD = 0.06
+# The rest are only counted, so that a tick's work in Python does not grow with the number of bodies.
+_MOST_EXAMINED = 12
+_USUAL_EMITTER = ImpactEmitter()
 
 
-class Cue(Struct, frozen=True, kw_only=True):
-    """A sound to play, and why."""
-
-    sound: str
-    """Its path in the project."""
-    bus: str
-    position: Vec3
-    volume_db: float
-    pitch: float
-    source: str
-    target: str
-    tier: Tier
-    footstep: bool
-
-
-class CueState(Struct, frozen=True):
-    draws: int = 0
-    """How many random numbers have been taken."""
-    last_variants: Mapping[str, int] = {}
+def _emitter_of(entity: Entity) -> ImpactEmitter | None:
+    """Whatever is thrown about and has a material is an emitter, without saying so."""
+    sounds = entity.body.motion is Motion.DYNAMIC and (entity.material or entity.part_materials)
+    return entity.emitter or (_USUAL_EMITTER if sounds else None)
 
 
 class CueMaker:
-    def __init__(self, settings: AudioSettings, seed: int, state: CueState) -> None:
-        self._materials = {material.id: material for material in settings.materials}
-        self._routes = RouteMap(settings.routes)
-        self._seed = seed
-        self.state = state
+    """It notes every cue in the log, and yields those that are to be played."""
+
+    def __init__(self, settings: AudioSettings, seed: int, state: PickState, log: ImpactLog) -> None:
+        self._router = ImpactRouter(settings.materials, seed=seed)
+        self._router.state = state
+        self._maps = {None: RouteMap(settings.routes)} | {
+            m.id: RouteMap(m.routes) for m in settings.route_maps
+        }
+        self._log = log
+
+    @property
+    def state(self) -> PickState:
+        return self._router.state
 
     def impacts(self, events: StepEvents, entity_of: Callable[[int], Entity | None]) -> Iterator[Cue]:
-        for contact in events.hardest(_MOST_IMPACTS_A_TICK, min_speed=_QUIETEST_IMPACT):
+        played = 0
+        for contact in events.hardest(_MOST_EXAMINED):
             a, b = entity_of(contact.a.id), entity_of(contact.b.id)
-            if a and b:
-                # What was thrown is the source. Of two such the lower ID is, so that they make one sound.
-                source, target = sorted((a, b), key=lambda e: (e.body.motion is not Motion.DYNAMIC, e.id))
-                strength = contact.speed / _LOUDEST_IMPACT
-                yield from self.strike(source.material, target.material, contact.point, strength)
-
-    def strike(
-        self,
-        source: str | None,
-        target: str | None,
-        position: Vec3,
-        strength: float,
-        *,
-        footstep: bool = False,
-    ) -> Iterator[Cue]:
-        """The cue for one material striking another, if there is one. A strength of one is the loudest."""
-        # A spawned entity can outlive an edit that removes its material.
-        if source not in self._materials or target not in self._materials:
-            return
-        found = self._routes.resolve(self._materials[source], self._materials[target])
-        output = self._materials[found.output] if found.output else None
-        if output and output.variants:
-            yield Cue(
-                sound=output.variants[self._pick_variant(output)].path,
-                bus=output.bus,
-                position=position,
-                volume_db=output.volume_db + 20 * math.log10(min(strength, 1)),
-                pitch=1 + _PITCH_SPREAD * (2 * self._random() - 1),
-                source=source,
-                target=target,
-                tier=found.tier,
-                footstep=footstep,
+            if not (a and b):
+                continue  # the player is heard by its footsteps
+            # An emitter is the source. Of two, the lower ID is, so that they make one sound.
+            (source, source_part), (target, target_part) = sorted(
+                zip((a, b), contact.parts, strict=True), key=lambda side: _precedence(side[0])
             )
+            emitter = _emitter_of(source)
+            pair = source.material_at(source_part), target.material_at(target_part)
+            event = ImpactEvent(
+                position=contact.point,
+                strength=min(max(contact.speed, 0) / _LOUDEST_IMPACT, 1),
+                emitter=source.id,
+                estimated=True,
+            )
+            if not contact.speed >= _QUIETEST_IMPACT:
+                why = f"it met at {max(contact.speed, 0):.2f} m/s, under {_QUIETEST_IMPACT}"
+                cue = unrouted(*pair, event).dropped(Drop.TOO_SOFT, why)
+            elif emitter is None:
+                why = "neither is an emitter; give the moving one a material"
+                cue = unrouted(*pair, event).dropped(Drop.NO_MATERIAL, why)
+            elif played == _MOST_IMPACTS_A_TICK:
+                why = f"{played} harder impacts sounded in the same tick"
+                cue = unrouted(*pair, event).dropped(Drop.CROWDED, why)
+            else:
+                cue = self._router.route(self._maps.get(emitter.route_map), *pair, event)
+            self._log.note(cue)
+            if not cue.drop:
+                played += 1
+                yield cue
+        speeds = events._events.speeds
+        if (unexamined := len(speeds) - _MOST_EXAMINED) > 0:
+            soft = min(int((speeds < _QUIETEST_IMPACT).sum()), unexamined)
+            self._log.note_unexamined(Drop.TOO_SOFT, soft)
+            self._log.note_unexamined(Drop.CROWDED, unexamined - soft)
 
-    def _pick_variant(self, material: Material) -> int:
-        """By weight, and never the same one twice running."""
-        last = self.state.last_variants.get(material.id)
-        weights = {i: variant.weight for i, variant in enumerate(material.variants) if i != last} or {0: 1.0}
-        left = self._random() * sum(weights.values())
-        picked = next((i for i, weight in weights.items() if (left := left - weight) < 0), max(weights))
-        self.state = CueState(self.state.draws, {**self.state.last_variants, material.id: picked})
-        return picked
+    def footstep(
+        self, foot: str | None, ground: str | None, position: Vec3, strength: float
+    ) -> Iterator[Cue]:
+        event = ImpactEvent(position=position, strength=strength, emitter="the player", footstep=True)
+        cue = self._router.route(self._maps[None], foot, ground, event)
+        self._log.note(cue)
+        if not cue.drop:
+            yield cue
 
-    def _random(self) -> float:
-        # A hash of a counter: the whole stream's state is one number, and it is the same in every release.
-        digest = hashlib.blake2b(f"{self._seed} {self.state.draws}".encode(), digest_size=6).digest()
-        self.state = CueState(self.state.draws + 1, self.state.last_variants)
-        return int.from_bytes(digest) / 2**48
+
+def _precedence(entity: Entity) -> tuple[bool, int, str]:
+    emitter = _emitter_of(entity)
+    return emitter is None, emitter.stable_id if emitter else 0, entity.id

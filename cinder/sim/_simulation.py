@@ -15,6 +15,8 @@ from cinder._ledger import LeakReport, ResourceCount
 from cinder._maths import Float32s
 from cinder._schema import checked
 from cinder.anim import AnimationSnapshot, AnimationSystem, Animator
+from cinder.audio import Cue, ImpactLog
+from cinder.audio._impacts import PickState
 from cinder.gltf import Model
 from cinder.physics import Body, CharacterController, CharacterState, PhysicsSnapshot, PhysicsWorld
 from cinder.project import Document, Project, load_project
@@ -23,7 +25,7 @@ from cinder.project._project import PROJECT_FILE
 from cinder.sim import _player
 from cinder.sim._clock import TICK
 from cinder.sim._commands import Command, Despawn, Edit, Grab, Release, Reset, Spawn
-from cinder.sim._cues import Cue, CueMaker, CueState
+from cinder.sim._cues import CueMaker
 from cinder.sim._grab import pull
 from cinder.sim._layout import Layout
 from cinder.sim._models import ModelStore
@@ -68,7 +70,7 @@ class Snapshot(Struct, frozen=True):
     _physics: PhysicsSnapshot
     _animation: AnimationSnapshot
     _stage: StageState
-    _cues: CueState
+    _cues: PickState
     _running: _Running
     _pending: tuple[Command, ...]
     _player: int
@@ -91,6 +93,8 @@ class Simulation:
         self._pending: list[Command] = []
         self._running = _Running()
         self._report: LeakReport | None = None
+        self.impact_log = ImpactLog()
+        """Why each contact and footstep sounded, or did not. It is no part of the state."""
         self.physics = PhysicsWorld(workers=workers)
         self.animation = AnimationSystem()
         self._stage = Stage(self.physics, self._models)
@@ -173,9 +177,8 @@ class Simulation:
         stepped = any(event.animator == self.animator and event.name == "footstep" for event in fired)
         strength = _player.footfall_strength(state, gait, stepped)
         if strength and (ground := self.player.ground_body) and (floor := self._stage.entity_of(ground.id)):
-            cues += self._cues.strike(
-                player.material, floor.material, state.position, strength, footstep=True
-            )
+            underfoot = floor.material_at(state.ground_part)
+            cues += self._cues.footstep(player.material, underfoot, state.position, strength)
 
         self._running = replace(
             running, ticks=running.ticks + 1, scene_ticks=running.scene_ticks + 1, gait=gait
@@ -248,7 +251,7 @@ class Simulation:
 
     def _open(self, document: Document) -> None:
         self._populate(document)
-        self._adopt(document, CueState())
+        self._adopt(document, PickState())
         self._layout = Layout(self.physics, self._stage.state.instances)
         self._layout.movers.put_at(0)
         rig = self._models.character(document).rig
@@ -264,9 +267,9 @@ class Simulation:
         self.player = self.physics.add_character(document.player.character, name="the player")
         _player.put_at_start(self.player, document.player)
 
-    def _adopt(self, document: Document, cues: CueState) -> None:
+    def _adopt(self, document: Document, cues: PickState) -> None:
         self._document = document
-        self._cues = CueMaker(document.audio, document.seed, cues)
+        self._cues = CueMaker(document.audio, document.seed, cues, self.impact_log)
 
     def _apply_pending(self) -> tuple[Command, ...]:
         commands = tuple(self._pending)

@@ -1,69 +1,194 @@
-"""Plays a simulation's cues. It feeds nothing back, so a silent run is the same run."""
+"""Plays a simulation's cues and sources. It feeds nothing back, so a silent run is the same run."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+
+from msgspec.structs import replace
 
 from cinder._errors import BadFileError
-from cinder.audio import AudioEngine, Mixer, Sound, Voice
-from cinder.project import Project
+from cinder._maths import ZERO, Floats, Vec3, quat_from_degrees, quat_matrix
+from cinder._schema import FARTHEST
+from cinder.audio import (
+    AudioEngine,
+    AudioSource,
+    Bus,
+    Cue,
+    ImpactEvent,
+    ImpactLog,
+    ImpactPlayer,
+    Material,
+    Mixer,
+    RouteMap,
+    Voice,
+)
+from cinder.project import Entity, Project
 from cinder.sim._camera import Camera
-from cinder.sim._cues import Cue
+from cinder.sim._simulation import Simulation
+from cinder.sim._stage import Instance
 
-_MOST_VOICES = 48
-# About the follow camera's distance, so that the player's own steps are heard at full volume.
-_FULL_VOLUME_DISTANCE = 4.0
+_FADE_OUT = 0.05
+_FULL_STRENGTH = ImpactEvent()
 
 
 class Soundscape:
-    """A project's buses and sounds on an audio engine."""
+    """A project's buses and sounds on an audio engine.
 
-    def __init__(self, engine: AudioEngine, project: Project) -> None:
+    Give it a simulation's `impact_log`, and that will also tell of the cues that could not be played.
+    """
+
+    _impacts: ImpactPlayer
+
+    def __init__(self, engine: AudioEngine, project: Project, log: ImpactLog | None = None) -> None:
         self.engine = engine
         self.mixer = Mixer(engine, project.document.audio.mixer)
+        self.log = log or ImpactLog()
         self.problems: list[str] = []
         """A message for each sound file that could not be loaded. The game goes on without those."""
-        self._sounds: dict[str, Sound | None] = {}
-        self._voices: dict[Voice, None] = {}  # oldest first
-        self.apply(project)
+        self._project = project
+        self._voices: set[Voice] = set()
+        self._sources: dict[str, tuple[AudioSource, Voice | None]] = {}
+        self._instances: Mapping[str, Instance] = {}
+        self._sounding: dict[str, tuple[Entity, AudioSource]] = {}
+        self._ears: Entity | None = None
+        self._load_impacts()
 
     def apply(self, project: Project) -> None:
-        """Follows an edit, and decodes any new sounds now rather than when they first play."""
-        self.mixer.apply(project.document.audio.mixer)
-        for material in project.document.audio.materials:
-            for path in (variant.path for variant in material.variants if variant.path not in self._sounds):
-                try:
-                    self._sounds[path] = self.engine.load(project.path_of(path))
-                except BadFileError as error:
-                    self._sounds[path] = None
-                    self.problems.append(str(error))
+        """Follows an edit, and decodes any new variants now rather than when they first play."""
+        old, new, self._project = self._project.document.audio, project.document.audio, project
+        self.mixer.apply(new.mixer)
+        if (old.materials, old.routes) != (new.materials, new.routes):
+            picks = self._impacts.router.state
+            self._load_impacts()
+            self._impacts.router.state = picks
+
+    def problem_with(self, variant: str) -> str | None:
+        """Why the variant with that path could not be loaded."""
+        return self._impacts.problems.get(variant)
 
     def play(self, cues: Iterable[Cue]) -> None:
         for cue in cues:
-            if sound := self._sounds.get(cue.sound):
-                if len(self._voices) >= _MOST_VOICES:
-                    self._release(next(iter(self._voices)))
-                voice = self.engine.play(
-                    sound,
-                    bus=self.mixer[cue.bus],
-                    position=cue.position,
-                    volume_db=cue.volume_db,
-                    pitch=cue.pitch,
-                    min_distance=_FULL_VOLUME_DISTANCE,
-                )
-                self._voices[voice] = None
+            self._keep(self._impacts.play(cue))
 
-    def update(self, listener: Camera) -> None:
-        """Call it once a frame."""
-        axes = listener.axes
-        self.engine.set_listener(listener.position, -axes[:, 2], axes[:, 1])
-        for voice in self.engine.update():
-            self._voices.pop(voice, None)
+    def play_impact(
+        self,
+        source: Material | str,
+        target: Material | str,
+        event: ImpactEvent = _FULL_STRENGTH,
+        *,
+        route_map: str | None = None,
+    ) -> Voice | None:
+        """Routes and plays an authored event. It has its own random stream, and leaves the tick's alone."""
+        audio = self._project.document.audio
+        routes = ({None: audio.routes} | {each.id: each.routes for each in audio.route_maps}).get(route_map)
+        self._impacts.routes = None if routes is None else RouteMap(routes)
+        return self._keep(self._impacts.play_impact(source, target, event))
+
+    def play_source(self, source: AudioSource, position: Vec3 | None = None) -> Voice | None:
+        """Starts one of the project's sounds. If its file is bad, this adds to `problems` and gives None."""
+        try:
+            voice = self.engine.play(
+                self._project.path_of(source.path),
+                bus=self.mixer[source.bus if source.bus in self.mixer else "master"],
+                position=position if source.spatial else None,
+                loop=source.loop,
+                stream=source.stream,
+                volume_db=source.volume_db,
+                pitch=source.pitch,
+                fade_in=source.fade_in,
+                priority=source.priority,
+                attenuation=source.attenuation,
+            )
+        except BadFileError as error:
+            self._report([str(error)])
+            return None
+        return self._keep(voice)
+
+    def update(self, camera: Camera, sim: Simulation | None = None) -> None:
+        """Call it once a frame. Given the simulation, it also follows that one's sources and listener."""
+        self._voices.difference_update(self.engine.update())
+        position, axes, velocity = camera.position, camera.axes, ZERO
+        if sim:
+            self._follow_entities(sim)
+            listener = self._project.document.camera.audio_listener
+            # The player's speed, not the camera's own: a flick of the mouse is no cause for a siren.
+            velocity = _bounded(sim.player.velocity)
+            if self._ears and self._ears.audio_listener:
+                listener = self._ears.audio_listener
+                position, axes, velocity = _pose(sim, self._ears)
+            velocity = velocity if listener.doppler else ZERO
+        self.engine.set_listener(_bounded(position), -axes[:, 2], axes[:, 1], velocity)
 
     def close(self) -> None:
         """Releases its voices and buses. The engine is its owner's to close."""
-        for voice in list(self._voices):
-            self._release(voice)
+        while self._voices:
+            self.engine.release(self._voices.pop())
         self.mixer.close()
 
-    def _release(self, voice: Voice) -> None:
-        self.engine.release(voice)
-        del self._voices[voice]
+    def _load_impacts(self) -> None:
+        project, document = self._project, self._project.document
+        self._impacts = ImpactPlayer(
+            self.mixer,
+            document.audio.materials,
+            None,
+            seed=document.seed,
+            path_of=project.path_of,
+            log=self.log,
+        )
+        self._report(self._impacts.problems.values())
+
+    def _report(self, problems: Iterable[str]) -> None:
+        self.problems[:] = dict.fromkeys([*self.problems, *problems])
+
+    def _keep(self, voice: Voice | None) -> Voice | None:
+        if voice and voice.id:
+            self._voices.add(voice)
+        return voice
+
+    def _follow_entities(self, sim: Simulation) -> None:
+        if self._instances is not sim._stage.state.instances:
+            self._instances = sim._stage.state.instances
+            entities = [each.entity for each in self._instances.values()]
+            self._sounding = {each.id: (each, each.audio_source) for each in entities if each.audio_source}
+            self._ears = next((each for each in entities if each.audio_listener), None)
+        for id, (source, voice) in list(self._sources.items()):
+            wanted = self._sounding[id][1] if id in self._sounding else None
+            if wanted is not source and not (wanted and _same_voice(source, wanted)):
+                del self._sources[id]
+                if voice:
+                    voice.stop(_FADE_OUT)
+        for id, (entity, source) in self._sounding.items():
+            position, _, velocity = _pose(sim, entity) if source.spatial else (ZERO, None, ZERO)
+            old, voice = self._sources.get(id, (None, None))
+            was_stolen = voice and source.loop and not voice.playing
+            if old is None or (voice and was_stolen and self._has_room(voice.bus)):
+                voice = self.play_source(source, position)
+            elif voice and old is not source:
+                voice.volume_db, voice.pitch = source.volume_db, source.pitch
+            if voice and source.spatial:
+                voice.position, voice.velocity = position, velocity
+            self._sources[id] = (source, voice)
+
+    def _has_room(self, bus: Bus) -> bool:
+        used = [each for voice in self.engine.voices() for each in _upward(voice.bus)]
+        return all(each.max_voices is None or used.count(each) < each.max_voices for each in _upward(bus))
+
+
+def _upward(bus: Bus | None) -> list[Bus]:
+    return [bus, *_upward(bus.parent)] if bus else []
+
+
+def _same_voice(old: AudioSource, new: AudioSource) -> bool:
+    return replace(old, volume_db=new.volume_db, pitch=new.pitch) == new
+
+
+def _bounded(vector: Vec3) -> Vec3:
+    """A body may fall for ever, and the engine takes no place that far away."""
+    x, y, z = (min(max(each, -FARTHEST), FARTHEST) for each in vector)
+    return x, y, z
+
+
+def _pose(sim: Simulation, entity: Entity) -> tuple[Vec3, Floats, Vec3]:
+    """Its position, axes and velocity."""
+    if not (entity.has_body or entity.ragdoll):
+        return entity.position, quat_matrix(quat_from_degrees(entity.angles)), ZERO
+    body = sim.body(entity.id)
+    return _bounded(body.position), quat_matrix(body.rotation), _bounded(body.velocity)

@@ -21,33 +21,76 @@ struct Sample {
     uint32_t rate = 0;
 };
 
-struct VoiceDesc {
+// What may change while a voice plays.
+struct VoiceControls {
     float gain = 1;
     float pitch = 1;
+    Float3 position{};
+    Float3 velocity{};
+};
+
+struct VoiceDesc {
     bool loop = false;
-    std::optional<Float3> position; // none: not spatial
-    float full_volume_distance = 1;
+    bool spatial = false;
+    int priority = 0;
+    float fade_in = 0;
+    int attenuation = 1; // an ma_attenuation_model
+    float min_distance = 1;
+    float max_distance = 1;
+    float rolloff = 1;
+    float doppler = 1;
 };
 
 constexpr Handle kMaster = 0;
+constexpr uint32_t kMostBuses = 128;
+
+struct BusDesc {
+    Handle parent = kMaster;
+    float gain = 1;
+    bool solo = false;
+    float low_pass_hz = 0; // zero: off
+    float high_pass_hz = 0;
+    float reverb = 0;
+    uint32_t max_voices = 0; // zero: no limit
+    std::optional<Handle> ducked_by;
+    float duck_gain = 1;
+    float duck_threshold = 0;
+    float duck_attack = 0.02f;
+    float duck_release = 0.3f;
+};
 
 std::shared_ptr<Engine> make_engine(bool headless, uint32_t sample_rate);
 std::vector<Tally> tally(Engine&, bool with_labels);
-// Empty if there is no sound card, in which case the mix is still pulled in real time, and thrown away.
-std::string device_name(Engine&);
-void set_listener(Engine&, Float3 position, Float3 forward, Float3 up);
+void set_listener(Engine&, Float3 position, Float3 forward, Float3 up, Float3 velocity);
 Column<float, 2> render(Engine&, uint32_t frames);
-// Releases the voices that have ended, and returns them.
+// The last few thousand frames of the mix, in mono.
+Column<float> recent_output(Engine&);
+// Releases the voices that have ended, and returns all that the engine has released since the last call.
 std::vector<Handle> update(Engine&);
+
+// Text from outside is in no known encoding, so it crosses as bytes.
+using Bytes = std::vector<uint8_t>;
+// What the log and device callbacks have posted since the last call.
+std::vector<Bytes> take_messages(Engine&);
+// Empty if there is no sound card, in which case the mix is still pulled in real time, and thrown away.
+Bytes device_name(Engine&);
+std::vector<Bytes> device_names(Engine&);
+// An empty name asks for the default. If it will not open, this returns false and the old one plays on.
+bool use_device(Engine&, const Bytes& name);
+bool is_stalled(Engine&);
 
 Handle add_bus(Engine&, Handle parent, const Label&);
 void remove_bus(Engine&, Handle);
-void set_bus_gain(Engine&, Handle, float gain);
-// The peak since the last call, and the recent RMS.
-std::tuple<float, float> read_meter(Engine&, Handle bus);
+void set_bus(Engine&, Handle, const BusDesc&);
+// Since the last call, the peak and the lowest gain of its ducking and limiter; and the recent RMS.
+std::tuple<float, float, float> read_meter(Engine&, Handle bus);
 
-Handle play(Engine&, const Sample&, Handle bus, const VoiceDesc&, const Label&);
+// These return zero if a voice limit is filled by voices of higher priority.
+Handle play(Engine&, const Sample&, Handle bus, const VoiceDesc&, const VoiceControls&, const Label&);
+Handle stream(Engine&, const Bytes& path, Handle bus, const VoiceDesc&, const VoiceControls&, const Label&);
+// A one-shot may end at any moment, so it is no mistake to give these a voice that is gone.
 bool is_playing(Engine&, Handle voice);
+void control(Engine&, Handle voice, const VoiceControls&);
 void stop(Engine&, Handle voice, float fade);
 void release(Engine&, Handle voice);
 

@@ -1,37 +1,59 @@
 #pragma once
 
+#include "audio/api.h"
+#include "audio/effects.h"
+
 #include <miniaudio.h>
 
 #include <atomic>
 
 namespace cinder::audio {
 
-// A sound group feeding a fader and a meter. miniaudio keeps pointers into it, so it must not move.
+// A sound group feeding a strip: filters, reverb, ducking, fader, the master's limiter, and meter. The strip
+// is shared with the audio thread through atomics alone, so that it never waits for the game. miniaudio
+// keeps pointers into a bus, so it must not move.
 class Bus {
 public:
-    Bus(ma_engine&, ma_node* output);
+    // It publishes its level in `loudness`, for other buses to duck under. That must outlive them all.
+    Bus(ma_engine&, std::atomic<float>& loudness, bool limited);
     Bus(const Bus&) = delete;
     ~Bus();
 
     ma_sound_group* input() { return &group_; }
-    void set_gain(float gain) { strip_.target = gain; }
-    float take_peak() { return strip_.peak.exchange(0); }
-    float mean_square() const { return strip_.mean_square; }
+    void feed(ma_node* output) { ma_node_attach_output_bus(&node_, 0, output, 0); }
+    void set(const BusDesc&, const Bus* ducked_by);
+    std::tuple<float, float, float> read_meter();
 
 private:
-    // Shared with the audio thread through atomics alone, so that it never waits for the game.
-    struct Strip {
-        ma_node_base node; // first: miniaudio hands its address back
-        float sample_rate = 0;
-        float gain = -1; // negative until it has passed any sound
-        std::atomic<float> target{1};
-        std::atomic<float> peak{0};
-        std::atomic<float> mean_square{0};
+    struct Node {
+        ma_node_base base; // first: miniaudio hands its address back
+        Bus* bus;
     };
-    static void process(ma_node*, const float** in, ma_uint32* in_frames, float** out, ma_uint32* out_frames);
+    void process(Block);
+    void apply_gains(Block);
+    void measure(Block, float lowest_gain);
 
     ma_sound_group group_;
-    Strip strip_;
+    Node node_;
+    const float sample_rate_;
+
+    // Written by the game.
+    std::atomic<float> fader_{1}, low_pass_hz_{0}, high_pass_hz_{0}, send_{0};
+    std::atomic<float> duck_gain_{1}, duck_threshold_{0}, duck_attack_{1}, duck_release_{1};
+    std::atomic<const std::atomic<float>*> duck_key_{nullptr};
+
+    // Written by the audio thread.
+    std::atomic<float> peak_{0}, lowest_gain_{1}, mean_square_{0};
+    std::atomic<float>& loudness_;
+
+    // The audio thread's alone.
+    Filter low_pass_, high_pass_;
+    Reverb reverb_;
+    std::optional<Limiter> limiter_;
+    float gain_ = 1;
+    double ducking_ = 1;
+    // Until it has passed any sound there is nothing to click, and a ramp would blunt the first attack.
+    bool unused_ = true;
 };
 
 } // namespace cinder::audio

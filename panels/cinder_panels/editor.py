@@ -5,6 +5,8 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from msgspec.structs import replace
+
 from cinder import CinderError, LeakReport, ResourceCount, Simulation
 from cinder.audio import AudioEngine
 from cinder.input import InputState, Listener
@@ -54,7 +56,7 @@ class Editor:
         key_character: Callable[[str], str | None],
     ) -> None:
         self.sim = Simulation(project)
-        self.soundscape = Soundscape(audio, project)
+        self.soundscape = Soundscape(audio, project, self.sim.impact_log)
         self.renderer = renderer
         self.key_character = key_character
         self.input = InputState(project.document.bindings)
@@ -95,7 +97,10 @@ class Editor:
         self.follow.zoom = min(max(self.follow.zoom * factor, _NEAREST_ZOOM), _FARTHEST_ZOOM)
 
     def tell(self, text: str, *, is_error: bool = False) -> None:
+        is_news = not self.notice or self.notice.text != text
         self.notice = Notice(text, is_error)
+        if is_news and (chime := self.document.audio.chime):
+            self.soundscape.play_source(replace(chime, loop=False))
 
     def edit(self, path: KeyPath, value: object, label: str, gesture: Hashable = None) -> None:
         """The one way in which a panel changes the document."""
@@ -141,7 +146,7 @@ class Editor:
             actions["heading"] = self.follow.heading
             self._tick(script(self.sim.ticks) if script else actions)
         self._look(dt)
-        self.soundscape.update(self.camera)
+        self.soundscape.update(self.camera, self.sim)
         self._note_frame(dt)
 
     def close(self) -> LeakReport:
@@ -180,7 +185,7 @@ class Editor:
                 self.history.undo()
             return
         self.soundscape.play(result.cues)
-        self.traces.note_tick(self.sim.player.state, result.cues)
+        self.traces.note_tick(self.sim.player.state)
         for trigger in result.triggers:
             verb = "entered" if trigger.entered else "left"
             self.tell(f'{trigger.visitor or "The player"} {verb} "{trigger.sensor}"')
@@ -207,7 +212,7 @@ class Editor:
     def _note_frame(self, dt: float) -> None:
         self.counts = self.resources()
         self.traces.note_counts(self.counts, dt)
-        for bus in ("master", *(each.id for each in self._submitted.audio.mixer.buses)):
+        for bus in self.soundscape.mixer:
             self.traces.note_level(bus, self.soundscape.mixer[bus].read_level(), dt)
         if self.notice:
             self.notice.seconds_left -= dt

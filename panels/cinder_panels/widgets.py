@@ -2,13 +2,15 @@
 
 import contextlib
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TypeVar
 
 import numpy as np
 from imgui_bundle import ImVec2, ImVec4, imgui, implot
 
 from cinder_panels import theme
 
+T = TypeVar("T")
 Rect = tuple[float, float, float, float]
 
 marks: dict[str, Rect] = {}
@@ -115,6 +117,85 @@ def button(
     return pressed
 
 
+def tabs(name: str, pages: Sequence[str], present: str, width: float) -> str:
+    """A row of buttons, of which one is lit. It returns the page that is now chosen."""
+    each = (width - 2 * (len(pages) - 1)) / len(pages)
+    for index, page in enumerate(pages):
+        if index:
+            imgui.same_line(0, 2)
+        if button(page, f"{name} {page}", on=page == present, width=each):
+            present = page
+    return present
+
+
+def row_label(text: str, ems: float = 5.6) -> float:
+    """Begins a row, and returns the width that is left for its widget."""
+    start = imgui.get_cursor_pos_x()
+    imgui.align_text_to_frame_padding()
+    imgui.text_unformatted(text)
+    imgui.same_line(start + em(ems))
+    return imgui.get_content_region_avail().x
+
+
+def cells(texts: Sequence[str], shares: Sequence[float], width: float, color: ImVec4) -> None:
+    """A line of a table, as one item. Each text has its share of the width."""
+    at = imgui.get_cursor_screen_pos()
+    imgui.dummy((width, em()))
+    if imgui.is_item_visible():
+        for text, share in zip(texts, shares, strict=True):
+            draw_text(fitted(text, share * width), at.x, at.y, color)
+            at.x += share * width
+
+
+def text_field(name: str, text: str, width: float, hint: str = "") -> str | None:
+    """The new text, without spaces at its ends, in a frame in which it changes."""
+    imgui.set_next_item_width(width)
+    changed, text = imgui.input_text_with_hint(f"##{name}", hint, text, imgui.InputTextFlags_.auto_select_all)
+    mark(name)
+    return text.strip() if changed else None
+
+
+@contextlib.contextmanager
+def dropdown(name: str, shown: str, width: float) -> Iterator[bool]:
+    """Yields whether its list is open, to be filled with `option`s."""
+    low, padding, height = (
+        imgui.get_cursor_screen_pos(),
+        imgui.get_style().frame_padding,
+        imgui.get_frame_height(),
+    )
+    canvas, text = imgui.get_window_draw_list(), fitted(shown, width - height - padding.x)
+    if imgui.is_rect_visible((width, height)):
+        marks[name] = (low.x, low.y, low.x + width, low.y + height)
+    imgui.set_next_item_width(width)
+    is_open = imgui.begin_combo(f"##{name}", "", imgui.ComboFlags_.height_large)
+    canvas.add_text(low + padding, theme.packed(theme.TEXT), text)
+    try:
+        yield is_open
+    finally:
+        if is_open:
+            imgui.end_combo()
+
+
+def option(text: str, name: str, chosen: bool) -> bool:
+    low = imgui.get_cursor_screen_pos()
+    imgui.push_id(name)
+    clicked = imgui.selectable("##option", chosen)[0]
+    imgui.pop_id()
+    imgui.set_cursor_screen_pos(low)
+    imgui.text_unformatted(fitted(text, em(30)))
+    mark(name)
+    return clicked
+
+
+def choice(name: str, present: T, options: Mapping[T, str], width: float) -> T:
+    """A dropdown of the options' texts. It returns the key that is now chosen."""
+    with dropdown(name, options.get(present, str(present)), width) as is_open:
+        for key, text in options.items() if is_open else ():
+            if option(text, f"{name} {key}", key == present):
+                present = key
+    return present
+
+
 def bar(share: float, width: float, color: ImVec4) -> None:
     """Paints a field, filled that far, where the next widget will go."""
     low, rounding = imgui.get_cursor_screen_pos(), imgui.get_style().frame_rounding
@@ -126,12 +207,19 @@ def bar(share: float, width: float, color: ImVec4) -> None:
 
 
 def slider(
-    name: str, value: float, span: tuple[float, float], form: str, width: float, *, logarithmic: bool = False
+    name: str,
+    value: float,
+    span: tuple[float, float],
+    form: str,
+    width: float,
+    *,
+    logarithmic: bool = False,
+    lit: bool = True,
 ) -> float | None:
     """The new value, in a frame in which it changes. A typed one may lie outside the span."""
     warp = math.log if logarithmic else float
     low, high, here = (warp(each) for each in (*span, max(value, span[0])))
-    bar((here - low) / (high - low), width, theme.faded(theme.EMBER, 0.36))
+    bar((here - low) / (high - low), width, theme.faded(theme.EMBER, 0.36) if lit else theme.FIELD)
     hidden = dict.fromkeys(("frame_bg", "slider_grab", "slider_grab_active"), theme.CLEAR)
     glass = dict.fromkeys(("frame_bg_hovered", "frame_bg_active"), theme.faded(theme.TEXT, 0.06))
     flags = imgui.SliderFlags_.logarithmic if logarithmic else 0

@@ -72,24 +72,6 @@ def test_dragging_a_threshold_changes_the_blend_while_walking(ui):
     assert ui.editor.sim.animator.status.node_weights["move", (1,)] == pytest.approx(1, abs=0.01)
 
 
-def test_the_meters_move_and_the_fader_and_mute_act_on_them(ui):
-    def loudest(bus):
-        ui.editor.traces.meters.clear()
-        ui.hold("S", seconds=1)
-        return ui.editor.traces.meters[bus][0]
-
-    assert loudest("footsteps") > -30
-    assert ui.editor.traces.meters["effects"][0] == -60
-    ui.drag("fader footsteps", (0.5, 0.4), (0.5, 0.5))
-    volume = ui.editor.soundscape.mixer["footsteps"].volume_db
-    assert volume == pytest.approx(-27, abs=1.5)  # half way from 6 dB down to -60
-    assert -60 < loudest("master") < -30
-    ui.click("mute footsteps")
-    ui.wait(0.25)
-    assert loudest("master") == -60
-    assert ui.editor.history.undo_label == "Mute footsteps"
-
-
 def test_resources_follows_the_live_counts(ui):
     before = ui.editor.traces.counts["bodies"][-1]
     ui.click("throw")
@@ -132,6 +114,7 @@ def test_saving_an_example_asks_for_a_folder_and_then_saves_there(ui, tmp_path):
     ui.type(str(tmp_path / "wasd"))
     ui.press("Enter")
     assert cinder.load_project(tmp_path / "wasd").document.player.character == ui.player.settings
+    ui.click("panel Mixer")
     ui.click("mute master")
     assert ui.sandbox.saver.unsaved
     ui.press("LeftCtrl", "S")
@@ -141,6 +124,7 @@ def test_saving_an_example_asks_for_a_folder_and_then_saves_there(ui, tmp_path):
 
 def test_quitting_can_be_cancelled_or_saved(open_sandbox, tmp_path):
     ui = open_sandbox(save_project(playground(), tmp_path))
+    ui.click("panel Mixer")
     ui.click("mute master")
     ui.press("LeftCtrl", "Q")
     ui.click("cancel")

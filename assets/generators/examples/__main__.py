@@ -3,15 +3,18 @@
 import sys
 from pathlib import Path
 
+from assets.generators.examples.defaults import with_music
 from assets.generators.examples.demos import ballpit, joints, ragdolls
+from assets.generators.examples.impacts import impacts
 from assets.generators.examples.playground import playground
 from cinder.project._document import validated
 from cinder.project._project import write_document
 
 
 def main(folder: Path) -> None:
-    for build in (playground, ballpit, joints, ragdolls):
-        write_document(validated(build()), folder / build.__name__)
+    for build in (playground, ballpit, joints, ragdolls, impacts):
+        document = with_music(build()) if build is playground else build()
+        write_document(validated(document), folder / build.__name__)
 
 
 if __name__ == "__main__":

@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
+from msgspec.structs import replace
+
 from assets.generators.examples.bindings import bindings
 from cinder.anim import AnimatorGraph, Blend1D, Condition, Event, Leaf, Parameter, State, Transition
-from cinder.audio import BusSettings, Material, MixerSettings, Route, Variant
+from cinder.audio import AudioSource, BusSettings, Ducking, Material, MixerSettings, Route, Variant
 from cinder.project import AudioSettings, Document, Entity, Player
 
 FOOTSTEPS = (Event("footstep", 0.0), Event("footstep", 0.5))
@@ -16,6 +18,11 @@ def example(name: str, entities: Iterable[Entity], **settings: Any) -> Document:
     return Document(
         name=name, player=player, audio=audio(), bindings=bindings(), entities=tuple(entities), **settings
     )
+
+
+def with_music(document: Document) -> Document:
+    source = AudioSource(path="../../sounds/music.wav", bus="music", stream=True, spatial=False, fade_in=2)
+    return replace(document, entities=(*document.entities, Entity(id="music", audio_source=source)))
 
 
 def gaits(*clips: tuple[str, float]) -> Blend1D:
@@ -82,7 +89,15 @@ def audio() -> AudioSettings:
 
     grounds, props = ("stone", "wood", "metal"), ("wood", "metal", "stone", "rubber")
     return AudioSettings(
-        mixer=MixerSettings(buses=(BusSettings("effects", volume_db=-3), BusSettings("footsteps"))),
+        mixer=MixerSettings(
+            buses=(
+                BusSettings("music", volume_db=-12, duck=Ducking("effects", depth_db=-5, threshold_db=-26)),
+                BusSettings("effects", volume_db=-3, reverb_db=-22, max_voices=24),
+                BusSettings("footsteps", max_voices=8),
+                BusSettings("ui", name="UI", volume_db=-12, max_voices=2),
+            )
+        ),
+        chime=AudioSource(path="../../sounds/chime.wav", bus="ui", loop=False, spatial=False),
         materials=(
             Material("boot"),
             *(Material(f"{family}_ground", family) for family in grounds),

@@ -1,0 +1,82 @@
+"""The pages that tell what was routed: each impact in turn, and the counts."""
+
+from pathlib import PurePosixPath
+
+from imgui_bundle import imgui
+
+from cinder.audio import Cue, Drop, ImpactSnapshot, Tier
+from cinder_panels import theme, widgets
+from cinder_panels.editor import Editor
+
+TIER_COLORS = {
+    Tier.EXACT: theme.GREEN,
+    Tier.REVERSE: theme.rgb("#4fd1cb"),
+    Tier.TARGET_FAMILY: theme.BLUE,
+    Tier.SOURCE_FAMILY: theme.rgb("#c48bf0"),
+    Tier.DEFAULT: theme.AMBER,
+    Tier.DROP: theme.RED,
+}
+_MOST_SHOWN = 40
+
+
+def words(name: Tier | Drop) -> str:
+    return name.value.replace("_", " ")
+
+
+class Trace:
+    def __init__(self) -> None:
+        self._show_soft = False
+        self._held: tuple[Cue, ...] | None = None
+
+    def draw(self, snapshot: ImpactSnapshot) -> None:
+        with widgets.small_font():
+            if widgets.button(
+                "Hold", "hold trace", on=self._held is not None, tip="Keep these still to read"
+            ):
+                self._held = snapshot.recent if self._held is None else None
+            imgui.same_line()
+            if widgets.button(
+                "Soft contacts", "soft", on=self._show_soft, tip="Also list those too soft to hear"
+            ):
+                self._show_soft = not self._show_soft
+            recent = snapshot.recent if self._held is None else self._held
+            cues = [cue for cue in reversed(recent) if self._show_soft or cue.drop is not Drop.TOO_SOFT]
+            for index, cue in enumerate(cues[:_MOST_SHOWN]):
+                _draw_cue(cue, index)
+        if not cues:
+            widgets.note("Nothing has been struck yet. Walk, or throw something.")
+
+
+def _draw_cue(cue: Cue, index: int) -> None:
+    width, low, em = imgui.get_content_region_avail().x, imgui.get_cursor_screen_pos(), widgets.em()
+    imgui.dummy((width, 2.1 * em))
+    if not imgui.is_item_visible():
+        return
+    widgets.mark(f"cue {index}")
+    pair, verdict = f"{cue.source or 'nothing'} on {cue.target or 'nothing'}", words(cue.drop or cue.tier)
+    variant = PurePosixPath(cue.sound.replace("\\", "/")).stem
+    outcome = cue.why_dropped or f"{variant}, {cue.volume_db:.1f} dB, {cue.bus}"
+    widgets.draw_text(verdict, low.x + width, low.y, TIER_COLORS[cue.tier], 1)
+    room = width - imgui.calc_text_size(verdict).x - em / 2
+    widgets.draw_text(widgets.fitted(pair, room), low.x, low.y, theme.TEXT)
+    widgets.draw_text(widgets.fitted(outcome, width), low.x, low.y + em, theme.DIM)
+    origin = f"Reported by {cue.emitter}." if cue.emitter else "An authored event."
+    widgets.tooltip(f"{pair}: {outcome}", origin + " Which struck which is estimated." * cue.estimated)
+
+
+def draw_counts(editor: Editor, snapshot: ImpactSnapshot) -> None:
+    width = imgui.get_content_region_avail().x / 2 - imgui.get_style().item_spacing.x
+    with widgets.small_font():
+        imgui.begin_group()
+        for tier, count in snapshot.tiers.items():
+            widgets.cells((words(tier), str(count)), (0.68, 0.32), width, TIER_COLORS[tier])
+        if widgets.button("Clear", "clear counts", tip="Empty the counts and the trace"):
+            editor.sim.impact_log.clear()
+        imgui.end_group()
+        imgui.same_line()
+        imgui.begin_group()
+        imgui.push_style_var_y(imgui.StyleVar_.item_spacing, 1)
+        for drop, count in snapshot.drops.items():
+            widgets.cells((words(drop), str(count)), (0.68, 0.32), width, theme.TEXT if count else theme.DIM)
+        imgui.pop_style_var()
+        imgui.end_group()
