@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from cinder._errors import printable
@@ -44,11 +45,23 @@ class SignPass:
     def draw(self, camera: Camera, **frame: object) -> None:
         axes = camera.axes
         set_uniforms(self._program, right=axes[:, 0] * _PLATE_METRES, up=axes[:, 1] * _PLATE_METRES, **frame)
-        by_distance = [(math.dist(sign.position, camera.position), sign) for sign in self._signs]
-        for distance, sign in sorted(by_distance, key=lambda each: -each[0]):
+        shown: list[tuple[float, float, float, float]] = []  # each one's centre and half size in the picture
+        for sign in sorted(self._signs, key=lambda each: math.dist(each.position, camera.position)):
+            distance = math.dist(sign.position, camera.position)
             opacity = min(1, *((gone - distance) / (gone - full) for full, gone in (_FADES_FAR, _FADES_NEAR)))
+            right, up, back = (np.subtract(sign.position, camera.position) @ axes).tolist()
+            if opacity <= 0 or back >= 0:
+                continue
+            plate = self._cache[sign.text]
+            x, y, high = right / -back, up / -back, _PLATE_METRES / 2 / -back
+            # It fades as a nearer sign comes to cover it, so that text never lies on text.
+            for other_x, other_y, other_wide, other_high in shown:
+                gap = max(
+                    abs(x - other_x) - high * plate.aspect - other_wide, abs(y - other_y) - high - other_high
+                )
+                opacity = min(opacity, 1 + gap / high)
             if opacity > 0:
-                plate = self._cache[sign.text]
+                shown.append((x, y, high * plate.aspect, high))
                 plate.texture.use(1)
                 set_uniforms(self._program, ink=1, centre=sign.position, aspect=plate.aspect, opacity=opacity)
                 self._quad.render(self._strip, vertices=4)
