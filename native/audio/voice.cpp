@@ -9,7 +9,8 @@ constexpr float kShortestFade = 0.005f; // any more abrupt is a click
 constexpr float kVolumeSeconds = 0.01f;
 
 // A stream is read in pages of a second, and miniaudio leaves a gap when one page holds a loop's end twice.
-bool is_too_short_to_stream(const std::filesystem::path& path) {
+// Under 1 kHz it makes its pages empty.
+bool is_unfit_to_stream(const std::filesystem::path& path) {
     const ma_decoder_config config = ma_decoder_config_init(ma_format_f32, 1, 0);
     ma_decoder decoder;
 #ifdef _WIN32
@@ -23,9 +24,11 @@ bool is_too_short_to_stream(const std::filesystem::path& path) {
     ma_uint64 total = 0;
     for (ma_uint64 read = 1; read > 0 && total <= decoder.outputSampleRate; total += read)
         ma_decoder_read_pcm_frames(&decoder, scratch.data(), scratch.size(), &read);
-    const bool is_short = total > 0 && total <= decoder.outputSampleRate;
+    const ma_uint32 rate = decoder.outputSampleRate;
     ma_decoder_uninit(&decoder);
-    return is_short;
+    if (total == 0)
+        throw Error("BadFileError", "this sound has no samples in it; export it again");
+    return total <= rate || rate < 1000;
 }
 
 } // namespace
@@ -58,7 +61,7 @@ Voice::Voice(ma_engine& engine, const Bytes& streamed_path, Bus& output, const V
 #else
     config.pFilePath = path.c_str();
 #endif
-    config.flags = desc.loop && is_too_short_to_stream(path) ? MA_SOUND_FLAG_DECODE : MA_SOUND_FLAG_STREAM;
+    config.flags = is_unfit_to_stream(path) ? MA_SOUND_FLAG_DECODE : MA_SOUND_FLAG_STREAM;
     if (open(config, output) != MA_SUCCESS)
         throw Error("BadFileError", "this is not a WAV, FLAC, MP3 or Ogg Vorbis sound, or it is damaged; "
                                     "export it again as one of them");

@@ -73,6 +73,15 @@ def test_a_streamed_tone_reaches_the_chosen_device(server, tmp_path):
             audio.use_device("frist")
 
 
+def test_the_game_goes_on_when_the_server_dies(server, tone):
+    with AudioEngine() as audio:
+        voice = audio.play(tone, loop=True)
+        server.kill()
+        voice.stop(fade=60)
+        wait_until(audio.update)
+        assert (audio.stalled, audio.live_sounds()) == (True, 0)
+
+
 def test_the_game_goes_on_when_the_device_stops_pulling(server, tone):
     def stalled():
         audio.play(tone)

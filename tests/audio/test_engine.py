@@ -186,7 +186,12 @@ def test_every_format_in_the_corpus_is_inspected_and_streamed_rightly(corpus):
 
 @pytest.mark.parametrize("stream", [False, True])
 def test_a_missing_or_broken_file_is_named_and_the_engine_goes_on(audio, tone, tmp_path, stream):
-    for name, data in (("junk.ogg", b"OggS" + bytes(200)), ("cut.wav", tone.read_bytes()[:20]), ("nil", b"")):
+    for name, data in (
+        ("junk.ogg", b"OggS" + bytes(200)),
+        ("cut.wav", tone.read_bytes()[:20]),
+        ("nil", b""),
+        ("bare.wav", tone.read_bytes()[:44]),
+    ):
         (tmp_path / name).write_bytes(data)
         with pytest.raises(cinder.BadFileError, match=f"{name}: .*export it again"):
             audio.play(tmp_path / name, stream=stream)
