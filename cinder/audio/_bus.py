@@ -156,6 +156,8 @@ class Bus(Handle["AudioEngine"]):
 
     def read_level(self) -> Level:
         peak, lowest_gain, rms = self._owner._native.read_meter(self._id)
+        if self._owner.stalled:  # the RMS is otherwise left where it last was
+            return Level(0, 0)
         return Level(peak, rms, 20 * math.log10(1 / max(lowest_gain, 1e-4)))
 
     def _set(self, **changes: Any) -> None:

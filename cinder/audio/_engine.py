@@ -156,7 +156,7 @@ class AudioEngine(Owner):
 
     def spectrum(self) -> tuple[Float32s, Float32s]:
         """Frequencies, and their amplitudes in the mix's last 4,096 frames. A full-scale sine gives 1."""
-        samples = self._native.recent_output()
+        samples = self._native.recent_output() * (not self.stalled)
         window = np.hanning(len(samples))
         amplitudes = np.abs(np.fft.rfft(samples * window)) * 2 / window.sum()
         frequencies = np.fft.rfftfreq(len(samples), 1 / self.sample_rate)

@@ -92,7 +92,7 @@ def test_the_game_goes_on_when_the_device_stops_pulling(server, tone):
         music = audio.play(tone, loop=True)
         server.send_signal(signal.SIGSTOP)
         wait_until(stalled)
-        assert audio.voices() == [music]
+        assert (audio.voices(), audio.master.read_level().rms, audio.spectrum()[1].max()) == ([music], 0, 0)
         server.send_signal(signal.SIGCONT)
         wait_until(lambda: not stalled())
         server.send_signal(signal.SIGSTOP)
