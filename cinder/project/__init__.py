@@ -1,6 +1,7 @@
 """The authored document: its schema, its files, and edits to it."""
 
 from cinder._schema import FieldInfo, describe_fields
+from cinder.project._crowd import CrowdSettings
 from cinder.project._document import (
     AudioSettings,
     CameraSettings,
@@ -17,6 +18,7 @@ __all__ = [
     "Attachment",
     "AudioSettings",
     "CameraSettings",
+    "CrowdSettings",
     "Document",
     "Entity",
     "FieldInfo",

@@ -21,6 +21,7 @@ def gather_assets(document: Document, source: Path, target: Path) -> Document:
     """The document as it names the copies. In its own folder, only files named by a full path are copied."""
     player, audio = document.player, document.audio
     models = [player.model, *player.clips, *(each.model.path for each in document.entities if each.model)]
+    models += [document.crowd.model] if document.crowd else []
     moving = source.resolve() != target.resolve()
     moved = {
         asset: _copy(asset, source, target, is_model=asset in models)
@@ -43,7 +44,8 @@ def gather_assets(document: Document, source: Path, target: Path) -> Document:
     entities = tuple(replace(each, audio_source=moved_source(each.audio_source)) for each in entities)
     audio = replace(audio, materials=materials, chime=moved_source(audio.chime))
     player = replace(player, model=moved[player.model], clips=tuple(moved[each] for each in player.clips))
-    return replace(document, player=player, entities=entities, audio=audio)
+    crowd = replace(document.crowd, model=moved[document.crowd.model]) if document.crowd else None
+    return replace(document, player=player, crowd=crowd, entities=entities, audio=audio)
 
 
 def _copy(asset: str, source: Path, target: Path, *, is_model: bool) -> str:

@@ -12,6 +12,7 @@ from cinder.anim import AnimatorGraph
 from cinder.audio import AudioListener, AudioSource, Material, MixerSettings, NamedRoutes, Route
 from cinder.input import InputMap
 from cinder.physics import CharacterSettings, LayerConfig, RagdollPart
+from cinder.project._crowd import CrowdSettings
 from cinder.project._entity import Entity
 
 Pull = Annotated[float, number(-1000, 1000, "On bodies; a character's follows from its jump", "m/s²")]
@@ -65,6 +66,7 @@ class Document(Settings, frozen=True, kw_only=True):
     camera: CameraSettings = CameraSettings()
     physics: PhysicsSettings = PhysicsSettings()
     audio: AudioSettings = AudioSettings()
+    crowd: CrowdSettings | None = None
     ragdolls: tuple[RagdollDesign, ...] = ()
     entities: tuple[Entity, ...] = ()
     bindings: InputMap = InputMap()

@@ -46,6 +46,8 @@ class ModelStore:
                 raise BadValueError(f"expected what load_model() returned, not a {type(model).__name__}")
             self._files[model.path.resolve()] = model
         self.character(document)
+        if document.crowd:
+            self.file(document, document.crowd.model)
         for entity in document.entities:
             if entity.model:
                 self.figure(document, entity.model)
@@ -61,12 +63,15 @@ class ModelStore:
             self._characters.setdefault(key, model)
         return self._characters[key]
 
-    def figure(self, document: Document, placed: PlacedModel) -> Figure:
-        path = Project(self._folder, document).path_of(placed.path)
+    def file(self, document: Document, asset: str) -> Model:
+        path = Project(self._folder, document).path_of(asset)
         key = as_path(path).resolve()
         if key not in self._files:
             self._files[key] = load_model(path)
-        return self._figure(self._files[key], placed.scale, placed.collider)
+        return self._files[key]
+
+    def figure(self, document: Document, placed: PlacedModel) -> Figure:
+        return self._figure(self.file(document, placed.path), placed.scale, placed.collider)
 
 
 def _figure(model: Model, scale: float, collider: str) -> Figure:

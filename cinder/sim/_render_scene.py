@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from cinder._maths import Float32s, Floats, Vec3, compose, nlerp, quat_from_turn, scalar, vec3
 from cinder.gltf import Model
+from cinder.sim._crowd import CrowdFrame
 from cinder.sim._geometry import Geometry
 from cinder.sim._overlays import Overlays, overlay_lines
 from cinder.sim._simulation import Frame, Simulation
@@ -27,9 +28,13 @@ class ShapeBatch(Struct, frozen=True, eq=False):
 
 
 class SkinnedModel(Struct, frozen=True, eq=False):
+    """A posed model. With one more axis in front of each array it is that many, which are drawn instanced."""
+
     model: Model
     transform: Floats
+    """(4, 4)"""
     palette: Float32s
+    """(joints, 3, 4)"""
     morphs: Float32s
 
 
@@ -41,7 +46,7 @@ class Sign(Struct, frozen=True):
 class RenderScene(Struct, frozen=True, eq=False):
     batches: tuple[ShapeBatch, ...] = ()
     models: tuple[SkinnedModel, ...] = ()
-    """A simulation's player comes first."""
+    """A simulation's player comes first, and its crowd last."""
     signs: tuple[Sign, ...] = ()
     lines: Float32s | None = None
     """(n, 2, 6): each end's position and colour."""
@@ -68,6 +73,8 @@ def build_render_scene(sim: Simulation, alpha: float = 1, overlays: Overlays | N
         SkinnedModel(each.model, bodies[row] * (*[each.scale] * 3, 1), each.pose.palette, each.pose.morphs)
         for row, each in now.layout.figures
     ]
+    if now.crowd:
+        placed.append(_crowd(before.crowd, now.crowd, alpha))
     player = _player(before, now, alpha)
     feet = vec3(player.transform[:3, 3], "the player's position", math.inf)
     return RenderScene(
@@ -87,6 +94,17 @@ def _body_transforms(before: Frame, now: Frame, alpha: float) -> Floats:
         positions, rotations = now.positions.copy(), now.rotations.copy()
         positions[new], rotations[new] = before.positions[old], before.rotations[old]
     return compose(positions + (now.positions - positions) * alpha, nlerp(rotations, now.rotations, alpha))
+
+
+def _crowd(before: CrowdFrame | None, now: CrowdFrame, alpha: float) -> SkinnedModel:
+    if before is None or before.walkers is not now.walkers:
+        before = now
+    return SkinnedModel(
+        now.walkers.model,
+        now.walkers.rings.transforms(before.time + (now.time - before.time) * alpha),
+        before.palettes + (now.palettes - before.palettes) * np.float32(alpha),
+        before.morphs + (now.morphs - before.morphs) * np.float32(alpha),
+    )
 
 
 def _player(before: Frame, now: Frame, alpha: float) -> SkinnedModel:

@@ -22,7 +22,7 @@ from cinder.physics import Body, CharacterController, CharacterState, PhysicsSna
 from cinder.project import Document, Project, load_project
 from cinder.project._document import check_entity, validated
 from cinder.project._project import PROJECT_FILE
-from cinder.sim import _player
+from cinder.sim import _crowd, _player
 from cinder.sim._clock import TICK
 from cinder.sim._commands import Command, Despawn, Edit, Grab, Release, Reset, Spawn
 from cinder.sim._cues import CueMaker
@@ -52,6 +52,7 @@ class Frame(Struct, frozen=True, eq=False):
     model: Model
     palette: Float32s
     morphs: Float32s
+    crowd: _crowd.CrowdFrame | None
 
 
 class _Running(Struct, frozen=True):
@@ -75,6 +76,7 @@ class Snapshot(Struct, frozen=True):
     _pending: tuple[Command, ...]
     _player: int
     _animator: int
+    _walkers: _crowd.Walkers | None
 
 
 class Simulation:
@@ -92,6 +94,7 @@ class Simulation:
         self._models = ModelStore(project.folder)
         self._pending: list[Command] = []
         self._running = _Running()
+        self._walkers: _crowd.Walkers | None = None
         self._report: LeakReport | None = None
         self.impact_log = ImpactLog()
         """Why each contact and footstep sounded, or did not. It is no part of the state."""
@@ -165,13 +168,14 @@ class Simulation:
             pull(body, grab, sum(part.mass for part in parts) or body.mass)
         if self.player.position[1] < player.position[1] + _LOWEST:
             _player.put_at_start(self.player, player)
-        _player.steer(self.player, player, wishes, self.player.state.crouched)
+        _player.steer(self.player, player, wishes, running.gait.drive)
         self.physics.step(TICK)
 
         state, events = self.player.state, self.physics.events
-        gait = _player.next_gait(running.gait, state)
-        _player.animate(self.animator, player, state, gait)
+        gait = _player.next_gait(running.gait, state, wishes)
+        _player.animate(self.animator, player, state, gait, wishes)
         fired = self.animation.update(TICK)
+        gait = _player.take_root_motion(self.animator, state, gait, wishes)
 
         cues = list(self._cues.impacts(events, self._stage.entity_of))
         stepped = any(event.animator == self.animator and event.name == "footstep" for event in fired)
@@ -198,6 +202,7 @@ class Simulation:
             tuple(self._pending),
             self.player.id,
             self.animator.id,
+            self._walkers,
         )
 
     def restore(self, snapshot: Snapshot) -> None:
@@ -212,6 +217,7 @@ class Simulation:
         self._pending = list(snapshot._pending)
         self.player = self.physics.lookup(snapshot._player)
         self.animator = self.animation.lookup(snapshot._animator)
+        self._walkers = snapshot._walkers
         self._cut()
 
     def state_hash(self) -> str:
@@ -232,6 +238,7 @@ class Simulation:
             if self.player.alive:
                 self.physics.remove(self.player)
             self.animation.remove(self.animator)
+            _crowd.dismiss(self._walkers, self.animation)
             self._report = LeakReport(self.resources(named=True))
             self.physics.close()
             self.animation.close()
@@ -259,6 +266,7 @@ class Simulation:
             self.animator = self.animation.add(rig, document.player.animator, name="the player's animator")
         except BadValueError as error:
             raise BadValueError(f"player.animator: {error}") from None
+        self._walkers = _crowd.follow_document(None, document, self.animation, self._models)
         self._cut()
 
     def _populate(self, document: Document) -> None:
@@ -314,7 +322,9 @@ class Simulation:
                 self._stage.clear()
                 self._stage.add(self._document.entities, self._document)
                 _player.put_at_start(self.player, self._document.player)
-                self.animator.play(self._document.player.animator.states[0].id)
+                _player.restart(self.animator)
+                _crowd.dismiss(self._walkers, self.animation)
+                self._walkers = _crowd.follow_document(None, self._document, self.animation, self._models)
                 self._running = _Running(ticks=self.ticks)
 
     def _follow_edit(self, old: Document, new: Document) -> None:
@@ -332,6 +342,8 @@ class Simulation:
         model = self._models.character(new)
         if self._models.character(old) is not model or old.player.animator != new.player.animator:
             self.animator.use(model.rig, new.player.animator)
+        if (old.crowd, old.seed) != (new.crowd, new.seed):
+            self._walkers = _crowd.follow_document(self._walkers, new, self.animation, self._models)
         self._adopt(new, self._cues.state)
 
     def _current_layout(self) -> Layout:
@@ -347,6 +359,7 @@ class Simulation:
             self.player.state,
             model,
             *self.animation.evaluate([self.animator]),
+            _crowd.capture(self._walkers, self.animation, self._running.scene_ticks * TICK),
         )
 
     def _cut(self) -> None:

@@ -10,10 +10,10 @@ _Ways = tuple[tuple[str, int], ...]
 
 _HINTS: dict[str, _Ways] = {
     "move": (("move_y", 1), ("move_x", -1), ("move_y", -1), ("move_x", 1)),
-    **{name: ((name, 1),) for name in ("jump", "sprint", "crouch", "walk")},
+    **{name: ((name, 1),) for name in ("jump", "sprint", "crouch", "walk", "strafe", "dodge", "wave")},
 }
 _PAD_HINTS: dict[str, _Ways] = {
-    **_HINTS,
+    **{what: ways for what, ways in _HINTS.items() if what != "walk"},  # half a push of the stick walks
     "look": (("look_y", -1), ("look_x", -1), ("look_y", 1), ("look_x", 1)),
     **{name: ((name, 1),) for name in ("grab", "throw", "reset")},
 }

@@ -41,7 +41,7 @@ def test_inverse_binds_undo_the_rest_pose(mannequin):
 
 def test_fits_its_budget(mannequin):
     assert len(mannequin.triangles) <= 16_000
-    assert mannequin.path.stat().st_size <= 1_200_000
+    assert mannequin.path.stat().st_size <= 1_300_000
     assert [primitive.material for primitive in mannequin.primitives] == [0, 1]
 
 

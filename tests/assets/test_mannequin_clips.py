@@ -9,11 +9,15 @@ import pytest
 BEARINGS = {
     "Walk": 0,
     "WalkForwardLeft": 45,
+    "StrafeLeftForward": 67.5,
     "StrafeLeft": 90,
+    "StrafeLeftBack": 112.5,
     "WalkBackLeft": 135,
     "WalkBack": 180,
     "WalkBackRight": 225,
+    "StrafeRightBack": 247.5,
     "StrafeRight": 270,
+    "StrafeRightForward": 292.5,
     "WalkForwardRight": 315,
 }
 SPEEDS = {**dict.fromkeys(BEARINGS, 1.5), "Run": 4.0, "Sprint": 6.5, "CrouchWalk": 1.2}

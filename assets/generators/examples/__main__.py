@@ -3,6 +3,7 @@
 import sys
 from pathlib import Path
 
+from assets.generators.examples.crowd import crowd
 from assets.generators.examples.defaults import with_music
 from assets.generators.examples.demos import ballpit, joints, ragdolls
 from assets.generators.examples.impacts import impacts
@@ -12,7 +13,7 @@ from cinder.project._project import write_document
 
 
 def main(folder: Path) -> None:
-    for build in (playground, ballpit, joints, ragdolls, impacts):
+    for build in (playground, ballpit, joints, ragdolls, crowd, impacts):
         document = with_music(build()) if build is playground else build()
         write_document(validated(document), folder / build.__name__)
 
