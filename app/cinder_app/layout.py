@@ -10,6 +10,7 @@ from cinder_panels.assets import AssetsPanel
 from cinder_panels.bindings import InputPanel
 from cinder_panels.character import CharacterPanel
 from cinder_panels.editor import Editor
+from cinder_panels.graph import GraphPanel
 from cinder_panels.impacts import ImpactsPanel
 from cinder_panels.mixer import MixerPanel
 from cinder_panels.resources import ResourcesPanel
@@ -24,6 +25,7 @@ class Panel(Protocol):
 
 _FLAGS: dict[str, int] = {
     "Viewport": imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse,
+    "Graph": imgui.WindowFlags_.no_focus_on_appearing | imgui.WindowFlags_.no_scrollbar,
     "Assets": imgui.WindowFlags_.no_focus_on_appearing,
     "Mixer": imgui.WindowFlags_.no_focus_on_appearing,
     "Impacts": imgui.WindowFlags_.no_focus_on_appearing,
@@ -33,10 +35,12 @@ _FLAGS: dict[str, int] = {
 class Layout:
     def __init__(self) -> None:
         self.assets = AssetsPanel()
+        self.graph = GraphPanel()
         self.impacts = ImpactsPanel()
         self._panels: list[Panel] = [
             ViewportPanel(),
             self.assets,
+            self.graph,
             CharacterPanel(),
             AnimatorPanel(),
             InputPanel(),
@@ -59,6 +63,7 @@ class Layout:
         imgui.dock_space_over_viewport(dock, flags=imgui.internal.DockNodeFlagsPrivate_.no_close_button)
         editor.view.hovered = editor.view.orbiting = False
         self.assets.update(editor)
+        self.graph.update(editor)
         if front := self.impacts.title if self.impacts.wanted_in_front else self.assets.wanted_in_front:
             self.shown[front] = True
         for panel in self._panels:
@@ -96,6 +101,7 @@ def _arrange(dock: int) -> None:
         "Input": lower_right,
         "Viewport": centre,
         "Assets": centre,
+        "Graph": centre,
         "Mixer": bottom,
         "Impacts": bottom,
         "Resources": bottom,

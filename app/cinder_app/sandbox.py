@@ -85,6 +85,7 @@ class Sandbox:
 
     def close(self) -> LeakReport:
         self.layout.assets.close()
+        self.layout.graph.close()
         scenes = self._closed_scenes + self.editor.close()
         sound = LeakReport(self.audio.resources(named=True))
         self.audio.close()

@@ -4,7 +4,10 @@ import math
 from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta
+from numpy.typing import ArrayLike
 
+from cinder._maths import Float32s, rows
+from cinder._native import anim as native
 from cinder._schema import Coordinate, Name, Settings, about, number
 
 Phase = Annotated[float, number(0, 1, "A moment of the state's cycle")]
@@ -47,6 +50,11 @@ class Blend2D(_Node, frozen=True, tag="blend2d"):
     x: Name
     y: Name
     children: Annotated[tuple["Tree", ...], Meta(min_length=1, max_length=64)]
+
+    def weights(self, samples: ArrayLike) -> Float32s:
+        """For each row of x and y, the weight of each child."""
+        points = rows([child.point for child in self.children], 2, "the children's points")
+        return native.plane_weights(points, rows(samples, 2, "samples")).reshape(-1, len(points))
 
 
 Tree: TypeAlias = Leaf | Blend1D | Blend2D

@@ -1,9 +1,9 @@
 """The Animator panel: what is playing, and the thresholds and fades that decide it."""
 
-from imgui_bundle import ImVec2, imgui
+from imgui_bundle import imgui
 
-from cinder.anim import AnimatorStatus, Blend1D, Leaf, State
-from cinder_panels import fields, theme, widgets
+from cinder.anim import AnimatorStatus, Blend1D, Blend2D, Leaf, State
+from cinder_panels import fields, ruler, theme, widgets
 from cinder_panels.editor import Editor, KeyPath
 
 _GRAPH = ("player", "animator")
@@ -25,7 +25,12 @@ class AnimatorPanel:
             self._held_span = None
         if isinstance(state.tree, Blend1D):
             self._blend(editor, (*path, "tree"), state.tree, status, (state.id, ()))
-        elif isinstance(state.tree, Leaf):
+        elif isinstance(state.tree, Blend2D):
+            for index, child in enumerate(state.tree.children):
+                weight = status.node_weights.get((state.id, (index,)), 0)
+                name = child.clip if isinstance(child, Leaf) else "Blend"
+                _weight_bar(name, weight, imgui.get_content_region_avail().x, index)
+        elif state.tree:
             widgets.note(f'Plays the clip "{state.tree.clip}" {"in a loop" if state.loop else "once"}.')
         fields.row(editor, (*path, "speed"), "Playback rate")
         if isinstance(state.tree, Blend1D):
@@ -61,12 +66,10 @@ class AnimatorPanel:
         status: AnimatorStatus,
         node: tuple[str, tuple[int, ...]],
     ) -> None:
-        thresholds = [child.threshold for child in tree.children]
-        low, high = min(0, *thresholds), max(1, *thresholds)
         # Held still during a drag, or pulling the last threshold would stretch the ruler under the pointer.
-        span = self._held_span or (low, high + (high - low) * 0.25)
+        span = self._held_span or ruler.span_of(tree)
         value = status.parameters.get(tree.parameter, 0)
-        _ruler(editor, path, tree, span, value)
+        ruler.draw(editor, path, tree, span, value)
         width = imgui.get_content_region_avail().x
         for index, child in enumerate(tree.children):
             inner = (node[0], (*node[1], index))
@@ -83,52 +86,6 @@ class AnimatorPanel:
                 imgui.unindent()
         if imgui.is_any_item_active() and not node[1]:
             self._held_span = span
-
-
-def _ruler(editor: Editor, path: KeyPath, tree: Blend1D, span: tuple[float, float], value: float) -> None:
-    """Each child's weight against the parameter, with a handle on each threshold."""
-    origin, em = imgui.get_cursor_screen_pos(), widgets.em()
-    size = ImVec2(imgui.get_content_region_avail().x, em * 4.6)
-    left, right = origin.x + em * 0.7, origin.x + size.x - em * 0.7
-    top, bottom = origin.y + em * 1.7, origin.y + size.y - em * 0.3
-    canvas = imgui.get_window_draw_list()
-    canvas.add_rect_filled(origin, origin + size, theme.packed(theme.WELL), imgui.get_style().frame_rounding)
-
-    def x_of(parameter: float) -> float:
-        return left + (right - left) * min(max((parameter - span[0]) / (span[1] - span[0]), 0), 1)
-
-    order = sorted(range(len(tree.children)), key=lambda index: tree.children[index].threshold)
-    xs = [x_of(tree.children[index].threshold) for index in order]
-    for rank, index in enumerate(order):
-        color = theme.SERIES[index % len(theme.SERIES)]
-        start = [(xs[rank - 1], bottom)] if rank else [(left, bottom), (left, top)]
-        end = [(xs[rank + 1], bottom)] if rank + 1 < len(xs) else [(right, top), (right, bottom)]
-        outline = [ImVec2(*point) for point in dict.fromkeys([*start, (xs[rank], top), *end])]
-        canvas.add_convex_poly_filled(list(outline), theme.packed(color, 0.25))
-
-    for rank, index in enumerate(order):
-        threshold = (*path, "children", index, "threshold")
-        imgui.set_cursor_screen_pos((xs[rank] - em * 0.5, top - em * 0.5))
-        imgui.invisible_button(fields.mark_name(threshold), (em, bottom - top + em * 0.5))
-        widgets.mark(f"handle {fields.mark_name(threshold)}")
-        widgets.tooltip("Drag to move this threshold.")
-        radius = em * (0.4 if imgui.is_item_hovered() or imgui.is_item_active() else 0.3)
-        color = theme.SERIES[index % len(theme.SERIES)]
-        canvas.add_line((xs[rank], top), (xs[rank], bottom), theme.packed(color), em * 0.08)
-        canvas.add_circle_filled((xs[rank], top), radius, theme.packed(color))
-        if imgui.is_item_active() and imgui.is_mouse_dragging(imgui.MouseButton_.left, 1):
-            share = min(max((imgui.get_mouse_pos().x - left) / (right - left), 0), 1)
-            editor.edit(
-                threshold, round(span[0] + share * (span[1] - span[0]), 2), "Move threshold", threshold
-            )
-
-    needle = x_of(value)
-    canvas.add_line((needle, top - em * 0.45), (needle, bottom), theme.packed(theme.TEXT), em * 0.12)
-    with widgets.small_font():
-        text = f"{tree.parameter} {value:.2f}"
-        widgets.draw_text(text, needle, origin.y + em * 0.2, theme.TEXT, (needle - left) / (right - left))
-    imgui.set_cursor_screen_pos(origin)
-    imgui.dummy(size)
 
 
 def _weight_bar(name: str, weight: float, width: float, index: int) -> None:

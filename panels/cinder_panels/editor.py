@@ -7,13 +7,14 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from cinder import CinderError, LeakReport, ResourceCount, Simulation
+from cinder import CinderError, LeakReport, ResourceCount
 from cinder.audio import AudioEngine
 from cinder.input import InputState, Listener
 from cinder.platform import Pad
 from cinder.project import Document, History, Project, set_value
 from cinder.render import Renderer
 from cinder.sim import Edit, FollowCamera, Overlays, Soundscape, TickClock, build_render_scene
+from cinder_panels.stand_in import open_simulation, playable
 from cinder_panels.traces import Traces
 
 Actions = Mapping[str, float | bool]
@@ -55,7 +56,7 @@ class Editor:
         renderer: Renderer,
         key_character: Callable[[str], str | None],
     ) -> None:
-        self.sim = Simulation(project)
+        self.sim, mistake = open_simulation(project)
         self.soundscape = Soundscape(audio, project, self.sim.impact_log)
         self.renderer = renderer
         self.key_character = key_character
@@ -72,8 +73,12 @@ class Editor:
         self.spawn_numbers = itertools.count(1)
         self._clock = TickClock()
         self._submitted = project.document
+        self._playable = self.sim.project.document
+        self.mending_graph = mistake is not None
+        """Once the Graph panel can show it, a mistake in the graph is kept to be mended, not undone."""
         self._listener: Listener | None = None
         self._look(0)
+        self._tell_of_graph(mistake)
 
     @property
     def document(self) -> Document:
@@ -171,17 +176,25 @@ class Editor:
         if self.document is self._submitted:
             return
         self._submitted = self.document
-        self.sim.submit(Edit(self.document))
+        self._playable = self.document
+        if self.mending_graph:
+            self._playable, mistake = playable(self.document, self.sim)
+            self._tell_of_graph(mistake)
+        self.sim.submit(Edit(self._playable))
         self.soundscape.apply(self.project)
         if self.document.bindings != self.input.map:
             self.input.map = self.document.bindings
+
+    def _tell_of_graph(self, mistake: str | None) -> None:
+        if mistake:
+            self.tell(f"{mistake} Mend it in the Graph panel.", is_error=True)
 
     def _tick(self, actions: Actions) -> None:
         try:
             result = self.sim.step(actions)
         except CinderError as error:
             self.tell(str(error), is_error=True)
-            if self.sim.project.document != self.document:
+            if self.sim.project.document != self._playable:
                 self.history.undo()
             return
         self.soundscape.play(result.cues)

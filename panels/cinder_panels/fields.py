@@ -27,16 +27,22 @@ def typed(value: float) -> float:
     return float(f"{value:.6g}")
 
 
+def caption(text: str, help: str) -> float:
+    """Begins a row, and returns the width that is left for its control."""
+    width = imgui.get_content_region_avail().x
+    start = imgui.get_cursor_pos_x()
+    imgui.align_text_to_frame_padding()
+    imgui.text_unformatted(widgets.fitted(text, width * _LABEL_SHARE - widgets.em(0.3)))
+    widgets.tooltip(f"{text}: {help[:1].lower()}{help[1:]}.")
+    imgui.same_line(start + width * _LABEL_SHARE)
+    return width * (1 - _LABEL_SHARE)
+
+
 def row(editor: Editor, path: KeyPath, label: str = "") -> None:
     """A label, and a slider or a checkbox. Right-clicking puts the default back."""
     field, value = field_info(editor, path), get_value(editor.document, path)
     label = label or title(field)
-    width = imgui.get_content_region_avail().x
-    start = imgui.get_cursor_pos_x()
-    imgui.align_text_to_frame_padding()
-    imgui.text_unformatted(widgets.fitted(label, width * _LABEL_SHARE - widgets.em(0.3)))
-    widgets.tooltip(f"{label}: {field.help[:1].lower()}{field.help[1:]}.")
-    imgui.same_line(start + width * _LABEL_SHARE)
+    width = caption(label, field.help)
     if isinstance(value, bool):
         imgui.push_id(mark_name(path))
         changed, value = imgui.checkbox("##value", value)
@@ -46,7 +52,7 @@ def row(editor: Editor, path: KeyPath, label: str = "") -> None:
         if changed:
             editor.edit(path, value, label)
     else:
-        slider(editor, path, label, width * (1 - _LABEL_SHARE), default=field.default)
+        slider(editor, path, label, width, default=field.default)
 
 
 def slider(
@@ -62,7 +68,8 @@ def slider(
     assert field.slider
     assert field.limits
     low, high = span or field.slider
-    decimals = 0 if high - low > 50 else 1 if high - low > 15 else 2
+    is_whole = isinstance(field.default, int) and isinstance(value, int)
+    decimals = 0 if is_whole or high - low > 50 else 1 if high - low > 15 else 2
     unit = field.unit if field.unit.startswith("°") else f" {field.unit}".rstrip()
     widgets.bar((value - low) / (high - low), width, theme.faded(theme.EMBER, 0.36))
     glass = theme.faded(theme.TEXT, 0.06)
@@ -83,6 +90,7 @@ def slider(
     )
     widgets.tooltip(f"{field.help}.", hint)
     if changed:
-        editor.edit(path, min(max(typed(value), field.limits[0]), field.limits[1]), label, gesture=path)
+        value = min(max(typed(value), field.limits[0]), field.limits[1])
+        editor.edit(path, round(value) if is_whole else value, label, gesture=path)
     elif default is not None and imgui.is_item_clicked(imgui.MouseButton_.right):
         editor.edit(path, default, f"Reset {label.lower()}")

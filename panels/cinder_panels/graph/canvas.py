@@ -1,0 +1,255 @@
+"""The states as nodes, and the transitions as arrows between them."""
+
+import math
+
+from imgui_bundle import ImVec2, ImVec4, imgui
+from imgui_bundle import imgui_node_editor as nodes
+from msgspec.structs import replace
+
+from cinder import printable
+from cinder.anim import Layer, Leaf, State
+from cinder_panels import theme, widgets
+from cinder_panels.graph import arrows, controls, edits
+from cinder_panels.graph.arrange import NODE, Point, any_state_place, positions
+from cinder_panels.graph.arrows import ANY
+from cinder_panels.graph.session import Session
+
+_CORNERS = (-2, -3)
+_FRAMES_TO_MEASURE = 3
+
+
+def _id(index: int) -> nodes.NodeId:
+    return nodes.NodeId(index + 4)
+
+
+def add_state(session: Session, place: Point | None = None, source: int | None = None) -> None:
+    clips, layer = session.clips, session.layer
+    name = edits.fresh_name("state", edits.state_ids(session.graph))
+    grown = edits.with_state(layer, State(name, Leaf(clips[0]) if clips else None, position=place))
+    if source is not None:
+        grown = edits.connected(grown, None if source == ANY else layer.states[source].id, name)
+    session.change_layer("Add a state", lambda _: grown)
+    session.later(lambda: session.select(state=len(layer.states)))
+
+
+def delete_selection(session: Session) -> None:
+    if (index := session.transition) is not None:
+        kept = edits.without(session.layer.transitions, index)
+        session.change_layer(
+            "Delete a transition", lambda layer: replace(edits.placed(layer), transitions=kept)
+        )
+    elif session.state is not None:
+        id = session.layer.states[session.state].id
+        session.change_layer("Delete a state", lambda layer: edits.without_states(layer, {id}))
+    session.later(session.select)
+
+
+class Canvas:
+    """The node editor pans, zooms and drags. The arrows are ours, since its links all run left to right."""
+
+    def __init__(self) -> None:
+        config = nodes.Config()
+        config.settings_file = None
+        config.enable_smooth_zoom = True
+        self._context = nodes.create_editor(config)
+        self._fit_in = _FRAMES_TO_MEASURE
+        self._shown: tuple[object, ...] = ()
+        self._corners: dict[int, ImVec2] = {}
+        self._dragging = False
+        self._layer: Layer | None = None
+        self._view: widgets.Rect = (0, 0, 0, 0)
+        self._size = ImVec2(*NODE)
+
+    def close(self) -> None:
+        nodes.destroy_editor(self._context)
+
+    def fit(self) -> None:
+        self._fit_in = _FRAMES_TO_MEASURE
+
+    def draw(self, session: Session) -> None:
+        low, room = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()
+        if min(room.x, room.y) < 8:
+            return
+        if (shown := (id(session), session.layer_index, room.x, room.y)) != self._shown:
+            self._shown = shown
+            self.fit()
+        scale = widgets.em() / theme.FONT_SIZE
+        self._size = ImVec2(*NODE) * scale
+        hovered = imgui.is_window_hovered(imgui.HoveredFlags_.allow_when_blocked_by_active_item)
+        self._view = (low.x, low.y, low.x + room.x, low.y + room.y)
+        widgets.marks["graph canvas"] = self._view
+        nodes.set_current_editor(self._context)
+        _style(scale)
+        nodes.begin("states", room)
+        places = dict(enumerate(positions(session.layer)))
+        places[ANY] = any_state_place(list(places.values()))
+        self._place(session, places, scale)
+        for index in places:
+            self._node(session, index, scale)
+        self._pad_the_view(scale)
+        arrow = arrows.draw_all(
+            session, self._corners, self._size, pointing=self._node_under_pointer() is None
+        )
+        if hovered:
+            self._use_pointer(session, arrow, scale)
+        nodes.end()
+        if self._fit_in:
+            self._fit_in -= 1
+            nodes.navigate_to_content(0)
+        has_keys = imgui.is_window_focused() and not imgui.get_io().want_text_input
+        if has_keys and (
+            imgui.is_key_pressed(imgui.Key.delete, False) or imgui.is_key_pressed(imgui.Key.backspace, False)
+        ):
+            delete_selection(session)
+
+    def _place(self, session: Session, places: dict[int, Point], scale: float) -> None:
+        """The document says where the nodes are, except during a drag."""
+        was_dragging = self._dragging and places.keys() == self._corners.keys()
+        self._dragging = (
+            imgui.is_mouse_down(imgui.MouseButton_.left) and places.keys() == self._corners.keys()
+        )
+        if was_dragging:
+            now = {index: nodes.get_node_position(_id(index)) for index in places}
+            moved = {
+                i: p for i, p in now.items() if i != ANY and math.dist(p, ImVec2(*places[i]) * scale) > 2
+            }
+            if moved and not self._dragging and self._layer == session.layer:
+                new = [
+                    (round(now[i].x / scale), round(now[i].y / scale)) if i in moved else places[i]
+                    for i in places
+                ]
+                session.change_layer("Move a state", lambda layer: edits.placed(layer, new[:-1]))
+            if self._layer == session.layer:
+                self._corners = now
+                return
+        self._layer = session.layer
+        self._corners = {index: ImVec2(*place) * scale for index, place in places.items()}
+        for index, corner in self._corners.items():
+            nodes.set_node_position(_id(index), corner)
+
+    def _pad_the_view(self, scale: float) -> None:
+        """Two unseen nodes keep a fit from blowing a small graph up."""
+        if not self._fit_in:
+            return
+        xs, ys = zip(*((each.x, each.y) for each in self._corners.values()), strict=True)
+        middle = (ImVec2(min(xs) + max(xs), min(ys) + max(ys)) + self._size) / 2
+        left, top, right, bottom = self._view
+        reach = ImVec2(right - left, bottom - top) * 0.42
+        nodes.push_style_color(nodes.StyleColor.node_border, theme.CLEAR)
+        for index, side in zip(_CORNERS, (-1, 1), strict=True):
+            nodes.set_node_position(_id(index), middle + reach * side)
+            nodes.begin_node(_id(index))
+            imgui.dummy((1, 1))
+            nodes.end_node()
+        nodes.pop_style_color()
+
+    def _node(self, session: Session, index: int, scale: float) -> None:
+        state = None if index == ANY else session.layer.states[index]
+        problems = session.problems_under((*session.path, "states", index))
+        border = theme.EMBER if index == session.state else controls.color_of(problems, theme.LINE)
+        nodes.push_style_color(nodes.StyleColor.node_border, border)
+        nodes.push_style_color(nodes.StyleColor.node_bg, theme.FIELD if state else theme.PANEL)
+        nodes.begin_node(_id(index))
+        low, size, name = imgui.get_cursor_screen_pos(), self._size, state.id if state else "Any state"
+        high, grip = low + size, 20 * scale
+        imgui.dummy(size)
+        arrows.mark(f"node {name}", low, high)
+        if state:
+            _progress(session, state, low, high, scale)
+        x, width = low.x + 8 * scale, size.x - grip - 8 * scale
+        sign = f"{controls.WARNING} " if problems else "\uf04b " if index == 0 else ""
+        title = widgets.fitted(sign + printable(name), width)
+        widgets.draw_text(
+            title, x, low.y + 5 * scale, controls.color_of(problems, theme.TEXT if state else theme.DIM)
+        )
+        with widgets.small_font():
+            summary = "Unreachable" if problems and not any(p.is_error for p in problems) else _summary(state)
+            widgets.draw_text(widgets.fitted(summary, width), x, low.y + 23 * scale, theme.DIM)
+
+        imgui.set_cursor_screen_pos((high.x - grip, low.y))
+        imgui.invisible_button(f"grip {index}", (grip, size.y))
+        arrows.mark(f"grip {name}", ImVec2(high.x - grip, low.y), high)
+        dot, lit = (
+            ImVec2(high.x - grip / 2, low.y + size.y / 2),
+            imgui.is_item_hovered() or imgui.is_item_active(),
+        )
+        imgui.get_window_draw_list().add_circle_filled(
+            dot, (6 if lit else 4) * scale, theme.packed(theme.EMBER if lit else theme.DIM)
+        )
+        pulling, dropped = imgui.is_item_active(), imgui.is_item_deactivated()
+        nodes.end_node()
+        nodes.pop_style_color(2)
+        if pulling:
+            arrows.draw_one([dot, imgui.get_mouse_pos()], theme.EMBER, 2 * scale)
+        elif dropped and math.dist(imgui.get_mouse_pos(), dot) > grip:
+            self._connect(session, index, scale)
+
+    def _connect(self, session: Session, source: int, scale: float) -> None:
+        layer, target = session.layer, self._node_under_pointer()
+        if target is None:
+            pointer = nodes.canvas_to_screen(imgui.get_mouse_pos())
+            if self._view[0] < pointer.x < self._view[2] and self._view[1] < pointer.y < self._view[3]:
+                add_state(session, self._pointed_place(scale), source)
+        elif target != ANY:
+            name = None if source == ANY else layer.states[source].id
+            session.change_layer(
+                "Add a transition", lambda now: edits.connected(now, name, layer.states[target].id)
+            )
+            session.later(lambda: session.select(transition=len(layer.transitions)))
+
+    def _pointed_place(self, scale: float) -> Point:
+        place = (imgui.get_mouse_pos() - self._size / 2) / scale
+        return round(place.x), round(place.y)
+
+    def _node_under_pointer(self) -> int | None:
+        pointer, size = imgui.get_mouse_pos(), self._size
+        under = (
+            i
+            for i, c in self._corners.items()
+            if 0 <= pointer.x - c.x <= size.x and 0 <= pointer.y - c.y <= size.y
+        )
+        return next(under, None)
+
+    def _use_pointer(self, session: Session, arrow: int | None, scale: float) -> None:
+        node = self._node_under_pointer()
+        state = None if node == ANY else node
+        if imgui.is_mouse_double_clicked(imgui.MouseButton_.left):
+            if state is not None:
+                session.later(lambda: session.open(state))
+            elif node is None and arrow is None:
+                add_state(session, self._pointed_place(scale))
+        elif imgui.is_mouse_clicked(imgui.MouseButton_.left):
+            session.later(lambda: session.select(state=state, transition=arrow))
+
+
+def _style(scale: float) -> None:
+    style = nodes.get_style()
+    style.node_padding = ImVec4(0, 0, 0, 0)
+    style.node_rounding, style.node_border_width = 5 * scale, 1.5 * scale
+    for slot, color in (
+        (nodes.StyleColor.bg, theme.WELL),
+        (nodes.StyleColor.grid, theme.faded(theme.DIM, 0.07)),
+        (nodes.StyleColor.hov_node_border, theme.faded(theme.TEXT, 0.25)),
+        (nodes.StyleColor.sel_node_border, theme.faded(theme.EMBER, 0.25)),
+    ):
+        style.set_color_(slot, color)
+
+
+def _summary(state: State | None) -> str:
+    if state is None:
+        return "Leaves any other"
+    plays = printable(state.tree.clip) if isinstance(state.tree, Leaf) else edits.kind_of(state.tree)
+    return plays if state.loop else f"{plays}, once"
+
+
+def _progress(session: Session, state: State, low: ImVec2, high: ImVec2, scale: float) -> None:
+    """Its share of the pose as a tint, and its phase as a bar."""
+    playing = next((each for each in reversed(session.stack) if each.state == state.id), None)
+    if playing is None:
+        return
+    canvas, weight = imgui.get_window_draw_list(), session.status.state_weights.get(state.id, 0)
+    canvas.add_rect_filled(low, high, theme.packed(theme.GREEN, 0.22 * weight), 5 * scale)
+    left, right, y = low.x + 5 * scale, high.x - 5 * scale, high.y - 4.5 * scale
+    color = theme.GREEN if playing is session.stack[-1] else theme.DIM
+    canvas.add_line((left, y), (right, y), theme.packed(theme.WELL), 3 * scale)
+    canvas.add_line((left, y), (left + (right - left) * playing.phase, y), theme.packed(color), 3 * scale)

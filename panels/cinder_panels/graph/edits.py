@@ -1,0 +1,163 @@
+"""Changes to a graph's structure, as pure functions."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from typing import Literal, TypeVar
+
+from msgspec.structs import replace
+
+from cinder.anim import AnimatorGraph, Blend1D, Blend2D, Layer, Leaf, Parameter, State, Transition
+from cinder_panels.graph.arrange import Point, arranged, free_place, positions
+
+T = TypeVar("T")
+Tree = Leaf | Blend1D | Blend2D
+ParameterKind = Literal["float", "bool", "trigger"]
+TreeKind = Literal["Nothing", "Clip", "1D blend", "2D blend"]
+
+EMPTY = AnimatorGraph(states=(State("state"),))
+_COMPASS = [(0, 0), (0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, -1), (-1, 1)]
+
+
+def fresh_name(stem: str, taken: Iterable[str]) -> str:
+    used = set(taken)
+    numbered = (f"{stem} {number}" for number in itertools.count(2))
+    return next(name for name in itertools.chain([stem], numbered) if name not in used)
+
+
+def without(items: tuple[T, ...], index: int) -> tuple[T, ...]:
+    return (*items[:index], *items[index + 1 :])
+
+
+def state_ids(graph: AnimatorGraph) -> list[str]:
+    return [state.id for layer in graph.all_layers for state in layer.states]
+
+
+def with_layer(graph: AnimatorGraph, index: int, layer: Layer) -> AnimatorGraph:
+    if index == 0:
+        return replace(graph, states=layer.states, transitions=layer.transitions)
+    return replace(graph, layers=(*graph.layers[: index - 1], layer, *graph.layers[index:]))
+
+
+def placed(layer: Layer, places: Sequence[Point] | None = None) -> Layer:
+    """With every position written down, so that a change to its arrows moves nothing."""
+    pairs = zip(layer.states, places or positions(layer), strict=True)
+    return replace(layer, states=tuple(replace(state, position=place) for state, place in pairs))
+
+
+def rearranged(layer: Layer) -> Layer:
+    return placed(layer, arranged(layer))
+
+
+def with_state(layer: Layer, state: State) -> Layer:
+    state = replace(state, position=state.position or free_place(positions(layer)))
+    return replace(layer, states=(*placed(layer).states, state))
+
+
+def without_states(layer: Layer, ids: set[str]) -> Layer:
+    """A layer always has a state, so the last is only emptied."""
+    states = tuple(state for state in placed(layer).states if state.id not in ids)
+    kept = tuple(each for each in layer.transitions if not {each.source, each.target} & ids)
+    return replace(layer, states=states or (State(layer.states[0].id),), transitions=kept)
+
+
+def starting_in(layer: Layer, index: int) -> Layer:
+    states = placed(layer).states
+    return replace(layer, states=(states[index], *without(states, index)))
+
+
+def connected(layer: Layer, source: str | None, target: str) -> Layer:
+    # With no condition yet, it would otherwise leave the moment that it arrived.
+    transition = Transition(source=source, target=target, exit_phase=1)
+    return replace(placed(layer), transitions=(*layer.transitions, transition))
+
+
+def state_renamed(layer: Layer, index: int, name: str) -> Layer:
+    old = layer.states[index].id
+    states = tuple(replace(each, id=name) if i == index else each for i, each in enumerate(layer.states))
+    transitions = tuple(
+        replace(t, source=name if t.source == old else t.source, target=name if t.target == old else t.target)
+        for t in layer.transitions
+    )
+    return replace(layer, states=states, transitions=transitions)
+
+
+def with_new_layer(graph: AnimatorGraph) -> AnimatorGraph:
+    name = fresh_name("layer", (layer.name for layer in graph.layers))
+    layer = Layer(name=name, states=(State(fresh_name("off", state_ids(graph))),))
+    return replace(graph, layers=(*graph.layers, layer))
+
+
+def with_new_parameter(graph: AnimatorGraph, kind: ParameterKind) -> AnimatorGraph:
+    name = fresh_name(kind, (parameter.name for parameter in graph.parameters))
+    return replace(graph, parameters=(*graph.parameters, Parameter(name, kind=kind)))
+
+
+def parameter_renamed(graph: AnimatorGraph, index: int, name: str) -> AnimatorGraph:
+    old = graph.parameters[index].name
+
+    def new(used: T) -> T | str:
+        return name if used == old else used
+
+    def in_tree(tree: Tree) -> Tree:
+        if isinstance(tree, Leaf):
+            return tree
+        children = tuple(map(in_tree, tree.children))
+        if isinstance(tree, Blend1D):
+            return replace(tree, parameter=new(tree.parameter), children=children)
+        return replace(tree, x=new(tree.x), y=new(tree.y), children=children)
+
+    for number, layer in enumerate(graph.all_layers):
+        states = tuple(
+            replace(s, tree=s.tree and in_tree(s.tree), match_ground_speed=new(s.match_ground_speed))
+            for s in layer.states
+        )
+        transitions = tuple(
+            replace(t, conditions=tuple(replace(c, parameter=new(c.parameter)) for c in t.conditions))
+            for t in layer.transitions
+        )
+        weight = new(layer.weight_parameter)
+        graph = with_layer(
+            graph, number, replace(layer, states=states, transitions=transitions, weight_parameter=weight)
+        )
+    parameters = (replace(each, name=name) if i == index else each for i, each in enumerate(graph.parameters))
+    return replace(graph, parameters=tuple(parameters))
+
+
+def kind_of(tree: Tree | None) -> TreeKind:
+    if tree is None:
+        return "Nothing"
+    return "Clip" if isinstance(tree, Leaf) else "1D blend" if isinstance(tree, Blend1D) else "2D blend"
+
+
+def converted(tree: Tree | None, kind: TreeKind, clip: str, floats: Sequence[str]) -> Tree | None:
+    """Keeps its place in its parent, and as much of what it plays as the new kind can hold."""
+    if kind == "Nothing":
+        return None
+    old = tree or Leaf(clip)
+    children = (replace(old, threshold=0, point=(0, 0)),) if isinstance(old, Leaf) else old.children
+    new: Tree = children[0]
+    if kind == "Clip":
+        while not isinstance(new, Leaf):
+            new = new.children[0]
+    elif kind == "1D blend":
+        if len({child.threshold for child in children}) < len(children):
+            children = tuple(replace(child, threshold=i) for i, child in enumerate(children))
+        new = Blend1D(floats[0], children)
+    else:
+        if len({child.point for child in children}) < len(children):
+            children = tuple(replace(c, point=p) for c, p in zip(children, _free_points(()), strict=False))
+        new = Blend2D(floats[0], floats[1], children)
+    return replace(new, threshold=old.threshold, point=old.point)
+
+
+def with_child(tree: Blend1D | Blend2D, clip: str) -> Tree:
+    if isinstance(tree, Blend1D):
+        leaf = Leaf(clip, threshold=max(child.threshold for child in tree.children) + 1)
+    else:
+        leaf = Leaf(clip, point=next(iter(_free_points([child.point for child in tree.children]))))
+    return replace(tree, children=(*tree.children, leaf))
+
+
+def _free_points(taken: Sequence[Point]) -> Iterable[Point]:
+    rings = ((x * ring, y * ring) for ring in itertools.count(1) for x, y in _COMPASS[ring > 1 :])
+    return (point for point in rings if point not in taken)

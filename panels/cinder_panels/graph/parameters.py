@@ -1,0 +1,87 @@
+"""The list of parameters: their live values, their pins and their settings."""
+
+from imgui_bundle import imgui
+
+from cinder.anim import Parameter
+from cinder_panels import fields, theme, widgets
+from cinder_panels.graph import controls, edits, reasons
+from cinder_panels.graph.session import GRAPH, Session
+
+_KINDS: tuple[edits.ParameterKind, ...] = ("float", "bool", "trigger")
+
+
+def draw(session: Session) -> None:
+    for index, parameter in enumerate(session.graph.parameters):
+        _row(session, index, parameter)
+    if (picked := controls.choice("add parameter", "Add a parameter", _KINDS, controls.room())) is not None:
+        session.change("Add a parameter", lambda graph: edits.with_new_parameter(graph, _KINDS[picked]))
+    widgets.note(
+        "Change a value to pin it in a preview. The game sets those it knows by name, such as speed."
+    )
+
+
+def _row(session: Session, index: int, parameter: Parameter) -> None:
+    name, room = parameter.name, controls.room() - 2 * controls.square()
+    taken = [each.name for each in session.graph.parameters]
+    if new := controls.unique_name(session, f"parameter name {index}", name, taken, room * 0.62):
+        session.change("Rename a parameter", lambda graph: edits.parameter_renamed(graph, index, new))
+    imgui.same_line()
+    pins = session.preview.pins if session.preview else {}
+    value = pins.get(name, session.status.parameters.get(name, parameter.default))
+    width, text = room * 0.38 - imgui.get_style().item_spacing.x, reasons.value_text(parameter, value)
+    if parameter.kind == "float":
+        if (
+            pinned := controls.number_box(f"value {name}", value, width, "%.2f", "Drag to pin it.")
+        ) is not None:
+            session.pin(name, pinned)
+    elif parameter.kind == "bool":
+        if widgets.button(
+            text, f"value {name}", on=bool(value), width=width, tip="Click to pin the opposite."
+        ):
+            session.pin(name, not value)
+    elif widgets.button("Fire", f"value {name}", on=bool(value), width=width, tip="Sets it in the preview."):
+        animator = session.previewing().animator
+        if name in animator.status.parameters:
+            animator.trigger(name)
+    imgui.same_line()
+    if parameter.kind == "trigger":
+        imgui.dummy((imgui.get_frame_height(), 0))
+    elif controls.icon(
+        controls.PIN, f"pin {name}", "Hold this value in a preview, apart from the game.", on=name in pins
+    ):
+        if name not in pins:
+            session.pin(name, value)
+        elif len(pins) == 1:
+            session.later(session.stop_preview)
+        else:
+            del pins[name]
+    imgui.same_line()
+    if controls.icon("\uf142", f"more {name}", "Its kind and default, or delete it."):
+        imgui.open_popup(f"parameter {index}")
+    imgui.set_next_window_size((widgets.em(16), 0))
+    if imgui.begin_popup(f"parameter {index}"):
+        _settings(session, index, parameter)
+        imgui.end_popup()
+    controls.complaints(session, (*GRAPH, "parameters", index))
+
+
+def _settings(session: Session, index: int, parameter: Parameter) -> None:
+    path = (*GRAPH, "parameters", index)
+    controls.pick_row(session, (*path, "kind"), _KINDS, "Kind")
+    if parameter.kind == "float":
+        controls.number(
+            session, (*path, "default"), fields.caption("Default", "Its value at the start"), "Default"
+        )
+    elif parameter.kind == "bool":
+        width = fields.caption("Default", "Its value at the start")
+        if widgets.button(reasons.value_text(parameter, parameter.default), "default", width=width):
+            session.set((*path, "default"), not parameter.default, "Default")
+    else:
+        changed, expires = imgui.checkbox("Clear it if unused", parameter.expires is not None)
+        if changed:
+            session.set((*path, "expires"), 0.2 if expires else None, "Expiry")
+        if parameter.expires is not None:
+            fields.row(session.editor, (*path, "expires"), "After")
+    if widgets.button("Delete", "delete parameter", color=theme.RED):
+        session.set(path[:-1], edits.without(session.graph.parameters, index), "Delete a parameter")
+        imgui.close_current_popup()

@@ -1,0 +1,83 @@
+"""Puts into words why a transition fires or waits."""
+
+from msgspec import Struct
+
+from cinder import printable
+from cinder.anim import Condition, Parameter, StateChange, Transition
+from cinder_panels.graph.session import Session
+
+
+class Check(Struct, frozen=True):
+    holds: bool
+    text: str
+
+
+def parameter_named(session: Session, name: str) -> Parameter | None:
+    return next((each for each in session.graph.parameters if each.name == name), None)
+
+
+def value_text(parameter: Parameter | None, value: float) -> str:
+    if parameter is None or parameter.kind == "float":
+        return f"{value:.2f}"
+    return ("on" if value else "off") if parameter.kind == "bool" else "set" if value else "not set"
+
+
+def condition_check(session: Session, condition: Condition) -> Check:
+    parameter, name = parameter_named(session, condition.parameter), printable(condition.parameter)
+    if parameter is None:
+        return Check(False, f"{name} does not exist")
+    value = session.status.parameters.get(parameter.name, parameter.default)
+    low, high = condition.limits(parameter)
+    text = f"{name} is {value_text(parameter, value)}"
+    if parameter.kind == "float" and not low < value < high:
+        text += f", not above {low:g}" if value <= low else f", not below {high:g}"
+    return Check(low < value < high, text)
+
+
+def source_checks(session: Session, transition: Transition) -> list[Check]:
+    if not session.stack:
+        return [Check(False, "its layer is not playing yet")]
+    now = session.stack[-1]
+    name = printable(now.state)
+    if transition.source is None:
+        holds = now.state != transition.target
+        checks = [Check(holds, f'"{name}" is playing' + ("" if holds else " already"))]
+    else:
+        holds = now.state == transition.source
+        checks = [
+            Check(
+                holds, f'"{name}" is playing' + ("" if holds else f', not "{printable(transition.source)}"')
+            )
+        ]
+    if transition.exit_phase and holds:
+        reached = now.phase >= transition.exit_phase
+        text = f"phase {now.phase:.2f} {'is past' if reached else 'is short of'} {transition.exit_phase:.2f}"
+        checks.append(Check(reached, text))
+    return checks
+
+
+def obstacle(session: Session, transition: Transition) -> str | None:
+    checks = [condition_check(session, each) for each in transition.conditions]
+    source = source_checks(session, transition)
+    return next((check.text for check in [source[0], *checks, *source[1:]] if not check.holds), None)
+
+
+def in_order(session: Session, state: str | None) -> list[int]:
+    """The transitions that can leave a state, as they are tried."""
+    transitions = session.layer.transitions
+    leaving = (
+        i for i, t in enumerate(transitions) if t.source == state or (t.source is None and t.target != state)
+    )
+    return sorted(leaving, key=lambda index: -transitions[index].priority)
+
+
+def cause(session: Session, change: StateChange) -> str:
+    if change.played:
+        return "played directly"
+    parts = [
+        f"{printable(name)} {value_text(parameter_named(session, name), value)}"
+        for name, value in change.values.items()
+    ]
+    if change.exit_phase:
+        parts.append(f"phase reached {change.exit_phase:.2f}")
+    return ", ".join(parts) or "no conditions"

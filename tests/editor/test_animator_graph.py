@@ -1,0 +1,220 @@
+"""The Graph panel, used by mouse and keyboard."""
+
+import numpy as np
+import pytest
+
+import cinder
+from cinder.anim import AnimatorGraph, Blend1D, Blend2D, Condition, Event, Leaf, Parameter, State, Transition
+from cinder.project import Project, set_value
+from cinder_panels import widgets
+from cinder_panels.graph import reasons
+
+AT = "player.animator"
+SMALL = AnimatorGraph(
+    parameters=(Parameter("speed"), Parameter("lean")),
+    states=(
+        State(
+            "move",
+            Blend2D("lean", "speed", (Leaf("Idle"), Leaf("Walk", point=(0, 2)), Leaf("Run", point=(2, 0)))),
+            events=(Event("footstep", 0.5),),
+        ),
+        State("duck", Leaf("CrouchIdle")),
+    ),
+    transitions=(Transition(source="move", target="duck", conditions=(Condition("speed", above=3),)),),
+)
+
+
+def project_with(graph):
+    project = cinder.load_project()
+    document = set_value(set_value(project.document, AT, graph), "entities", project.document.entities[:1])
+    return Project(project.folder, document)
+
+
+@pytest.fixture
+def open_graph(open_sandbox):
+    def open_one(graph=SMALL):
+        ui = open_sandbox(project_with(graph))
+        ui.click("panel Graph")
+        ui.click("graph enlarge")
+        ui.frames(3)
+        return ui
+
+    return open_one
+
+
+def graph_of(ui):
+    return ui.editor.document.player.animator
+
+
+def session_of(ui):
+    return ui.sandbox.layout.graph.session
+
+
+def pick(ui, widget, option):
+    ui.click(widget)
+    if f"option {option}" in widgets.marks:
+        ui.click(f"option {option}")
+    else:  # further down a long list
+        ui.type(option)
+        ui.press("Enter")
+
+
+def enter(ui, widget, text):
+    ui.key("LeftCtrl", True)
+    ui.click(widget)
+    ui.key("LeftCtrl", False)
+    ui.press("LeftCtrl", "A")
+    ui.type(text)
+    ui.press("Enter")
+    ui.frames()
+
+
+def double_click(ui, widget, x=0.4, y=0.5):
+    ui.point_at(widget, x, y)
+    for down in (True, False, True, False):
+        ui.button(down)
+    ui.frames()
+
+
+def pull(ui, start, end):
+    ui.point_at(start)
+    ui.button(True)
+    ui.point_at(end, 0.3)
+    ui.point_at(end, 0.4)
+    ui.button(False)
+    ui.frames(2)
+
+
+def test_a_working_graph_is_built_from_nothing(open_graph):
+    ui = open_graph()
+    ui.click("graph clear")
+    ui.click("graph Parameters")
+    for index, (kind, name) in enumerate([("float", "speed"), ("bool", "crouched")]):
+        pick(ui, "add parameter", kind)
+        enter(ui, f"parameter name {index}", name)
+
+    double_click(ui, "node state")
+    enter(ui, "state name", "go ##1 %s")
+    pick(ui, "tree kind", "1D blend")
+    pick(ui, f"{AT}.states.0.tree.children.0.clip", "Idle")
+    pick(ui, "add clip", "Run")
+    enter(ui, f"number {AT}.states.0.tree.children.1.threshold", "8")
+    ui.click("back to states")
+
+    double_click(ui, "graph canvas", 0.8, 0.7)
+    enter(ui, "state name", "duck")
+    ui.click("open state")
+    pick(ui, f"{AT}.states.1.tree.clip", "CrouchIdle")
+    ui.click("back to states")
+    for source, target in [("go ##1 %s", "duck"), ("duck", "go ##1 %s")]:
+        pull(ui, f"grip {source}", f"node {target}")
+        pick(ui, "add condition", "crouched")
+    pick(ui, f"{AT}.transitions.1.conditions.0.test", "off")
+
+    assert graph_of(ui).states[0].tree == Blend1D("speed", (Leaf("Idle"), Leaf("Run", threshold=8)))
+    animator = ui.editor.sim.animator
+    ui.key("S", True)
+    ui.wait(0.5)
+    assert animator.status.node_weights["go ##1 %s", (1,)] == pytest.approx(4 / 8, abs=0.01)
+    ui.hold("C", seconds=0.5)
+    assert animator.status.state_weights["duck"] == 1
+    ui.wait(0.5)
+    assert animator.status.state_weights["go ##1 %s"] == 1
+    causes = [reasons.cause(session_of(ui), each) for each in animator.status.changes]
+    assert causes == ["crouched on", "crouched off"]
+
+
+def test_a_transition_says_why_it_waits_and_a_pin_previews_it_apart_from_the_game(open_graph):
+    ui = open_graph()
+    ui.click("arrow 0")
+    session = session_of(ui)
+    assert session.transition == 0
+    assert reasons.obstacle(session, SMALL.transitions[0]) == "speed is 0.00, not above 3"
+    ui.editor.view.paused = True
+    digest, standing = ui.editor.sim.state_hash(), ui.sandbox.renderer.read_picture("graph").astype(int)
+    ui.click("graph Parameters")
+    enter(ui, "value speed", "5")
+    ui.wait(0.5)
+    assert session.status.state == "duck"
+    assert (np.abs(ui.sandbox.renderer.read_picture("graph") - standing).max(axis=2) > 60).mean() > 0.03
+    assert ui.editor.sim.state_hash() == digest
+    assert ui.editor.history.undo_label is None
+    ui.click("graph end preview")
+    assert session.status.state == "move"
+
+
+def test_points_events_and_states_are_dragged_as_one_undo_each_and_keep_the_phase(open_graph):
+    ui = open_graph()
+    ui.drag("node duck", (0.3, 0.5), (0.5, 1), (0.8, 2))
+    assert ui.editor.history.undo_label == "Move a state"
+    moved = graph_of(ui)
+    double_click(ui, "node move")
+    ui.editor.sim.animator.seek(0.3)
+    start = ui.editor.sim.ticks
+    ui.drag(f"graph handle {AT}.states.0.tree.children.1.point", (0.5, 0.5), (1, 0.5), (3, 0.5))
+    x, y = graph_of(ui).states[0].tree.children[1].point
+    assert x > 0.2
+    assert y == pytest.approx(2, abs=0.02)
+    pull(ui, "event 0", "graph phase")
+    assert ui.editor.sim.animator.graph.states[0].events[0].phase == pytest.approx(0.4, abs=0.02)
+    idle = next(clip for clip in ui.editor.sim.animator.rig.clips if clip.name == "Idle")
+    played = (ui.editor.sim.ticks - start) / 60 / (idle.end - idle.start)
+    assert ui.editor.sim.animator.status.phase == pytest.approx(0.3 + played, abs=1e-4)
+    ui.press("LeftCtrl", "Z")
+    ui.press("LeftCtrl", "Z")
+    assert graph_of(ui) == moved
+
+
+def test_a_mistake_is_marked_and_mended_while_the_last_sound_graph_plays(open_graph):
+    ui = open_graph()
+    ui.editor.edit(("player", "animator", "states", 1, "tree", "clip"), "Wlak", "Clip")
+    ui.editor.edit(("player", "character", "run_speed"), 2, "Run speed")
+    ui.frames(2)
+    assert (ui.editor.sim.animator.graph, ui.player.settings.run_speed) == (SMALL, 2)
+    ui.click("problem 0")
+    ui.click(f"mend {AT}.states.1.tree.clip")
+    assert ui.editor.sim.animator.graph.states[1].tree == Leaf("Walk")
+
+
+def test_a_project_with_a_mistake_in_its_graph_opens_to_be_mended(open_graph):
+    broken = AnimatorGraph(states=(State("only", Leaf("Wlak")),))
+    with pytest.raises(cinder.BadFileError, match='Did you mean "Walk"'):
+        cinder.Simulation(project_with(broken))
+    ui = open_graph(broken)
+    assert graph_of(ui) == broken
+    ui.click("node only", 0.3)
+    ui.click(f"mend {AT}.states.0.tree.clip")
+    assert ui.editor.sim.animator.status.state == "only"
+
+
+def test_renames_follow_through_and_deletions_can_be_undone(open_graph):
+    ui = open_graph()
+    ui.click("graph Parameters")
+    enter(ui, "parameter name 0", "pace")
+    ui.click("node duck", 0.3)
+    enter(ui, "state name", "move")
+    assert "is taken" in ui.editor.notice.text
+    enter(ui, "state name", "low")
+    renamed = graph_of(ui)
+    assert renamed.states[0].tree.y == "pace"
+    assert renamed.transitions == (
+        Transition(source="move", target="low", conditions=(Condition("pace", above=3),)),
+    )
+    ui.click("node low", 0.3)
+    ui.press("Delete")
+    assert ([state.id for state in graph_of(ui).states], graph_of(ui).transitions) == (["move"], ())
+    ui.press("LeftCtrl", "Z")
+    assert graph_of(ui) == renamed
+
+
+def test_a_masked_layer_is_added_and_undone_while_it_is_on_show(open_graph):
+    ui = open_graph()
+    pick(ui, "layer", "Add a layer…")
+    pick(ui, "add to mask", "Spine")
+    pick(ui, f"{AT}.layers.0.mode", "additive")
+    (layer,) = ui.editor.sim.animator.graph.layers
+    assert (layer.mask, layer.mode) == (("Spine",), "additive")
+    for _ in range(3):
+        ui.press("LeftCtrl", "Z")
+    assert graph_of(ui) == SMALL
+    assert "node move" in widgets.marks
