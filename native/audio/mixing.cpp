@@ -145,8 +145,7 @@ void control(Engine& audio, Handle handle, const VoiceControls& controls) {
 void stop(Engine& audio, Handle handle, float fade) {
     if (!is_playing(audio, handle))
         return;
-    Voice& voice = *audio.voices[handle];
-    voice.fade_out(fade, is_unheard(audio, voice), audio.headless ? 0 : 2 * kBlockFrames);
+    audio.voices[handle]->fade_out(fade, audio.headless ? 0 : 2 * kBlockFrames);
 }
 
 void release(Engine& audio, Handle handle) {

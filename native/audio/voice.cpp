@@ -79,7 +79,6 @@ ma_result Voice::open(ma_sound_config config, Bus& output) {
     if (!desc.spatial)
         config.flags |= MA_SOUND_FLAG_NO_SPATIALIZATION;
     config.pInitialAttachment = output.input();
-    config.volumeSmoothTimeInPCMFrames = ma_uint32(frames_in(kVolumeSeconds));
     if (const ma_result result = ma_sound_init_ex(&engine_, &config, &sound_); result != MA_SUCCESS)
         return result;
     // This runs on the audio thread, so it only leaves word for update().
@@ -93,8 +92,7 @@ ma_result Voice::open(ma_sound_config config, Bus& output) {
     ma_sound_set_min_distance(&sound_, desc.min_distance);
     ma_sound_set_max_distance(&sound_, desc.max_distance);
     ma_sound_set_doppler_factor(&sound_, desc.doppler);
-    if (desc.fade_in > 0)
-        ma_sound_set_fade_in_pcm_frames(&sound_, 0, 1, frames_in(std::max(desc.fade_in, kShortestFade)));
+    faded_in_at_ = now() + frames_in(desc.fade_in);
     return MA_SUCCESS;
 }
 
@@ -112,16 +110,28 @@ void Voice::control(const VoiceControls& controls) {
 
 void Voice::set_audible(bool audible) {
     audible_ = audible;
-    ma_sound_set_volume(&sound_, audible ? gain_ : 0);
+    const float level = audible ? gain_ : 0;
+    if (std::exchange(level_, level) == level || (is_stopping() && level > 0))
+        return;
+    const ma_uint64 time = now(),
+                    rest_of_fade_in = level > 0 && faded_in_at_ > time ? faded_in_at_ - time : 0;
+    fade_to(level, std::max(frames_in(kVolumeSeconds), rest_of_fade_in));
 }
 
-void Voice::fade_out(float seconds, bool unheard, uint32_t lag) {
+// The fader carries the whole volume: miniaudio's own smoothing of that costs a third as much again.
+void Voice::fade_to(float level, ma_uint64 frames) {
+    constexpr float kPresentVolume = -1;
+    const bool unheard = ma_node_get_time(&sound_) == 0;
+    const float from = !unheard ? kPresentVolume : desc.fade_in > 0 ? 0 : level_;
+    ma_sound_set_fade_in_pcm_frames(&sound_, from, level, frames);
+}
+
+void Voice::fade_out(float seconds, uint32_t lag) {
     // Not miniaudio's stop with a fade, which sends no end event.
     const ma_uint64 frames = frames_in(std::max(seconds, kShortestFade));
     if (silent_at_ && *silent_at_ <= now() + frames + lag)
         return;
-    constexpr float kFromPresentVolume = -1;
-    ma_sound_set_fade_in_pcm_frames(&sound_, unheard && desc.fade_in > 0 ? 0 : kFromPresentVolume, 0, frames);
+    fade_to(0, frames);
     silent_at_ = now() + frames + lag;
 }
 

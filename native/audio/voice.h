@@ -16,8 +16,8 @@ public:
     void control(const VoiceControls&);
     // False while a solo leaves it out.
     void set_audible(bool);
-    // `unheard`: the mixer has not reached it yet. `lag`: the frames that may pass before the fade begins.
-    void fade_out(float seconds, bool unheard, uint32_t lag);
+    // `lag`: the frames that may pass before the fade begins.
+    void fade_out(float seconds, uint32_t lag);
     bool is_stopping() const { return silent_at_.has_value(); }
     bool is_over() const { return ended_ || (silent_at_ && now() >= *silent_at_); }
 
@@ -29,6 +29,7 @@ public:
 
 private:
     ma_result open(ma_sound_config, Bus&);
+    void fade_to(float level, ma_uint64 frames);
     ma_uint64 now() const { return ma_engine_get_time_in_pcm_frames(&engine_); }
     ma_uint64 frames_in(float seconds) const;
 
@@ -38,6 +39,8 @@ private:
     ma_sound sound_;
     float gain_ = 1;
     bool audible_ = true;
+    float level_ = -1; // what its fader is set to reach, unless it is stopping
+    ma_uint64 faded_in_at_ = 0;
     std::atomic<bool> ended_{false};
     std::optional<ma_uint64> silent_at_;
 };
