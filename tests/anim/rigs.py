@@ -29,6 +29,7 @@ RIG = Rig(
         clip("walk", "translation", 1, (10, 0, 0), (10, 1, 0)),
         clip("run", "translation", 0.5, (30, 0, 0), (30, 1, 0)),
         clip("left", "rotation", 1, yaw(170), yaw(170)),
+        clip("left, negated", "rotation", 1, -np.array(yaw(170)), -np.array(yaw(170))),
         clip("right", "rotation", 1, yaw(-170), yaw(-170)),
     ],
 )

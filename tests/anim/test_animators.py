@@ -40,11 +40,19 @@ def test_the_phase_advances_at_the_mean_rate_or_with_the_ground(animation, speed
     assert animator.status.phase == pytest.approx(rate * 0.1, rel=1e-5)
 
 
-@pytest.mark.parametrize("names", [("left", "right"), ("right", "left")])
-def test_rotations_blend_along_the_short_arc(animation, names):
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(("other", "degrees"), [("right", 180), ("left, negated", 170)])
+def test_rotations_blend_and_fade_along_the_short_arc(animation, order, other, degrees):
+    names = ("left", other)[::order]
     tree = Blend1D("speed", (Leaf(names[0], threshold=-1), Leaf(names[1], threshold=1)))
-    matrix = palette(animation, animation.add(RIG, graph(State("turn", tree))))
-    assert matrix[:, :3] == pytest.approx(np.diag([-1, 1, -1]), abs=1e-5)
+    blending = animation.add(RIG, graph(State("turn", tree)))
+    fading = animation.add(RIG, graph(*(State(name, Leaf(name)) for name in names)))
+    fading.play(names[1], fade=1)
+    animation.update(0.5)
+    c, s = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    for animator in (blending, fading):
+        expected = np.array([[c, 0, s], [0, 1, 0], [-s, 0, c]])
+        assert palette(animation, animator)[:, :3] == pytest.approx(expected, abs=1e-5)
 
 
 def test_an_interrupted_fade_goes_on_from_the_pose_that_was_showing(animation):

@@ -59,7 +59,7 @@ def _cost(cells: NDArray[np.float64], ends: NDArray[np.int_]) -> float:
     between = (seen.real > 0.01) & (seen.real < 0.99)
     blocked = between & (np.abs(seen.imag * np.abs(ways)) < _CLEARANCE)
     parts = seen.imag[:, ends[:, 0]] * seen.imag[:, ends[:, 1]] < -1e-9
-    return float(np.abs(ways).sum() + 6 * blocked.sum() + 0.5 * (parts & parts.T).sum())
+    return float(np.abs(ways).sum() + 25 * blocked.sum() + 0.5 * (parts & parts.T).sum())
 
 
 def positions(layer: Layer) -> list[Point]:

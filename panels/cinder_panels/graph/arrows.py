@@ -34,11 +34,13 @@ def draw_all(session: Session, corners: Corners, size: ImVec2, *, pointing: bool
     nearest = min(gaps, key=gaps.__getitem__, default=None)
     if nearest is not None and (gaps[nearest] > 7 * nodes.get_current_zoom() or not pointing):
         nearest = None
-    chosen = None if session.state is None else layer.states[session.state].id
+    # In a busy graph, only the arrows that could be taken next stand out.
+    playing = session.stack[-1].state if session.stack else None
+    chosen = playing if session.state is None else layer.states[session.state].id
     for number, line in lines.items():
         transition = layer.transitions[number]
-        near = chosen is None or chosen in (transition.source, transition.target)
-        color = theme.TEXT if number == nearest else theme.faded(theme.DIM, 0.85 if near else 0.35)
+        near = transition.source in (None, chosen)
+        color = theme.TEXT if number == nearest else theme.faded(theme.DIM, 1 if near else 0.38)
         color = controls.color_of(session.problems_under((*session.path, "transitions", number)), color)
         if (fade := _running(session, transition)) is not None:
             draw_one(line, theme.faded(theme.GREEN, 0.35), 7 * scale)
