@@ -27,7 +27,7 @@ _FLAGS: dict[str, int] = {
     "Viewport": imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse,
     "Graph": imgui.WindowFlags_.no_focus_on_appearing | imgui.WindowFlags_.no_scrollbar,
     "Assets": imgui.WindowFlags_.no_focus_on_appearing,
-    "Mixer": imgui.WindowFlags_.no_focus_on_appearing,
+    "Resources": imgui.WindowFlags_.no_focus_on_appearing,
     "Impacts": imgui.WindowFlags_.no_focus_on_appearing,
 }
 

@@ -147,8 +147,8 @@ def test_a_signal_ends_it_in_order(display, tmp_path, number):
 
 def test_the_leak_button_gives_exit_code_3_and_is_named_in_the_report(monkeypatch, capsys):
     def click_once_drawn(tick):
-        if tick == 2:
-            left, top, right, bottom = widgets.marks["leak"]
+        if widget := {3: "panel Resources", 9: "leak"}.get(tick):
+            left, top, right, bottom = widgets.marks[widget]
             for kind in (
                 sdl3.SDL_EVENT_MOUSE_MOTION,
                 sdl3.SDL_EVENT_MOUSE_BUTTON_DOWN,
@@ -164,7 +164,7 @@ def test_the_leak_button_gives_exit_code_3_and_is_named_in_the_report(monkeypatc
         return {}
 
     monkeypatch.setattr(demo, "actions_at", click_once_drawn)
-    assert cli.main(["run", "--offscreen", "--frames", "8", "--size", "1280x720"]) == 3
+    assert cli.main(["run", "--offscreen", "--frames", "15", "--size", "1280x720"]) == 3
     report = capsys.readouterr().out
     assert "2 leaked" in report
     assert "bodies: a body leaked on purpose, made at " in report
