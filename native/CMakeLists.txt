@@ -46,6 +46,7 @@ target_link_libraries(physics_core PRIVATE Jolt::Jolt)
 target_compile_options(physics_core PRIVATE $<IF:$<CXX_COMPILER_ID:MSVC>,/GR-,-fno-rtti>)
 
 cinder_module(anim)
+target_link_libraries(anim_core PRIVATE Threads::Threads)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_options(anim_core PRIVATE $<IF:$<CXX_COMPILER_ID:MSVC>,/arch:AVX2,-mavx2>)
 endif()

@@ -75,7 +75,7 @@ def world(make_world):
 @pytest.fixture
 def animation():
     system = AnimationSystem()
-    with tidied(system, ["add"], system.remove):
+    with tidied(system, ["add", "add_crowd"], system.remove):
         yield system
 
 

@@ -74,8 +74,6 @@ class Editor:
         self._clock = TickClock()
         self._submitted = project.document
         self._playable = self.sim.project.document
-        self.mending_graph = mistake is not None
-        """Once the Graph panel can show it, a mistake in the graph is kept to be mended, not undone."""
         self._listener: Listener | None = None
         self._look(0)
         self._tell_of_graph(mistake)
@@ -176,10 +174,8 @@ class Editor:
         if self.document is self._submitted:
             return
         self._submitted = self.document
-        self._playable = self.document
-        if self.mending_graph:
-            self._playable, mistake = playable(self.document, self.sim)
-            self._tell_of_graph(mistake)
+        self._playable, mistake = playable(self.document, self.sim)
+        self._tell_of_graph(mistake)
         self.sim.submit(Edit(self._playable))
         self.soundscape.apply(self.project)
         if self.document.bindings != self.input.map:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import cinder
+from cinder.physics import Capsule
 from cinder.project import save_project
 from cinder_panels import widgets
 from cinder_panels.presets import PRESETS, matching_preset, with_preset
@@ -37,10 +38,18 @@ def test_an_edit_that_cannot_be_is_explained_and_changes_nothing(ui):
     ui.editor.edit(("player", "character", "radius"), 2, "Radius")
     ui.frames()
     assert "lower the radius" in ui.editor.notice.text
+    ui.editor.edit(("entities", "ground", "shape"), Capsule(radius=2, height=1), "Shape")
+    ui.frames(3)
+    assert "includes both caps" in ui.editor.notice.text
+    assert ui.editor.document == ui.editor.sim.project.document == playground().document
+
+
+def test_a_mistake_in_the_graph_is_kept_to_be_mended_while_the_last_sound_one_plays(ui):
     ui.editor.edit(("player", "animator", "states", 0, "tree", "children", 1, "clip"), "Wlak", "Clip")
     ui.frames(3)
     assert 'Did you mean "Walk"' in ui.editor.notice.text
-    assert ui.editor.document == ui.editor.sim.project.document == playground().document
+    assert ui.editor.history.undo_label == "Clip"
+    assert ui.editor.sim.project.document == playground().document
 
 
 def test_a_preset_is_one_edit(ui):

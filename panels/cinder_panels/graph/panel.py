@@ -44,7 +44,7 @@ class GraphPanel:
         if self.session is None or self.session.editor is not editor:
             if self.session:
                 self.session.stop_preview()
-            self.session, editor.mending_graph = Session(editor), True
+            self.session = Session(editor)
         session, self._drawn = self.session, True
         session.begin_frame(imgui.get_io().delta_time * editor.view.time_scale)
         if self._enlarged:
