@@ -8,6 +8,7 @@ import pytest
 
 import cinder
 from cinder._native import library_folder
+from cinder.gltf import load_model
 from cinder.physics import Box, CharacterSettings, Motion, PhysicsWorld
 
 SUBSYSTEMS = ["physics", "anim", "audio", "input"]
@@ -84,3 +85,12 @@ def test_a_world_and_a_simulation_are_used_as_promised():
     assert sim.player.position[2] < 0
     assert isinstance(sim.physics, PhysicsWorld)
     assert sim.close().clean
+
+
+def test_a_model_is_used_as_promised():
+    project = cinder.load_project()
+    pose = load_model(project.path_of(project.document.player.model)).sample(clip=0, time=0.4)
+    low, high = pose.bounds()
+    assert low[1] < pose.node_positions()[7][1] < high[1]
+    assert len(pose.morph_weights()[3]) == 0, "a node with no morph targets has no weights"
+    assert [len(weights) for weights in pose.morph_weights().values()] == [1]

@@ -1,5 +1,6 @@
 """A loaded model, and its poses."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal, TypeAlias
@@ -105,10 +106,10 @@ class Pose:
         return dict(zip(self._model.rig.skeleton.nodes, self._posed.bones[:, :, 3], strict=True))
 
     def morph_weights(self) -> dict[int, Float32s]:
-        """By glTF node index, for the nodes that have morph targets."""
-        return {
-            node: self._posed.morphs[span] for node, span in self._model.rig.skeleton.morph_ranges().items()
-        }
+        """By glTF node index. It lists the nodes that have morph targets; any other has no weights."""
+        ranges = self._model.rig.skeleton.morph_ranges()
+        weights = {node: self._posed.morphs[span] for node, span in ranges.items()}
+        return defaultdict(lambda: self._posed.morphs[:0], weights)
 
     def vertices(self, part: MeshPart) -> Floats:
         """A part's positions in scene space, morphed and skinned on the CPU."""

@@ -146,21 +146,17 @@ def test_a_signal_ends_it_in_order(display, tmp_path, number):
 
 
 def test_the_leak_button_gives_exit_code_3_and_is_named_in_the_report(monkeypatch, capsys):
+    kinds = (sdl3.SDL_EVENT_MOUSE_MOTION, sdl3.SDL_EVENT_MOUSE_BUTTON_DOWN, sdl3.SDL_EVENT_MOUSE_BUTTON_UP)
+    clicks = [(widget, kind) for widget in ("panel Resources", "leak") for kind in kinds]
+    by_tick = dict(zip(range(2, 14, 2), clicks, strict=True))
+
     def click_once_drawn(tick):
-        if widget := {3: "panel Resources", 9: "leak"}.get(tick):
+        if tick in by_tick:
+            widget, kind = by_tick[tick]
             left, top, right, bottom = widgets.marks[widget]
-            for kind in (
-                sdl3.SDL_EVENT_MOUSE_MOTION,
-                sdl3.SDL_EVENT_MOUSE_BUTTON_DOWN,
-                sdl3.SDL_EVENT_MOUSE_BUTTON_UP,
-            ):
-                event = sdl3.SDL_Event(type=kind)
-                event.button.button, event.button.x, event.button.y = (
-                    1,
-                    (left + right) / 2,
-                    (top + bottom) / 2,
-                )
-                sdl3.SDL_PushEvent(event)
+            event = sdl3.SDL_Event(type=kind)
+            event.button.button, event.button.x, event.button.y = 1, (left + right) / 2, (top + bottom) / 2
+            sdl3.SDL_PushEvent(event)
         return {}
 
     monkeypatch.setattr(demo, "actions_at", click_once_drawn)
