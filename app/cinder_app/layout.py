@@ -93,7 +93,7 @@ def _arrange(dock: int) -> None:
     left_width, right_width = min(widgets.em(20), size.x * 0.23), min(widgets.em(22), size.x * 0.25)
     left, rest = split(dock, imgui.Dir.left, left_width / size.x)
     right, middle = split(rest, imgui.Dir.right, right_width / (size.x - left_width))
-    upper_right, lower_right = split(right, imgui.Dir.up, min(widgets.em(23) / size.y, 0.48))
+    upper_right, lower_right = split(right, imgui.Dir.up, min(widgets.em(24.5) / size.y, 0.48))
     bottom, centre = split(middle, imgui.Dir.down, min(widgets.em(16.5) / size.y, 0.345))
     places = {
         "Character": left,
