@@ -3,7 +3,7 @@
 from imgui_bundle import imgui
 
 from cinder.project import FieldInfo, describe_fields, get_value
-from cinder_panels import theme, widgets
+from cinder_panels import widgets
 from cinder_panels.editor import Editor, KeyPath
 
 _LABEL_SHARE = 0.46
@@ -71,26 +71,13 @@ def slider(
     is_whole = isinstance(field.default, int) and isinstance(value, int)
     decimals = 0 if is_whole or high - low > 50 else 1 if high - low > 15 else 2
     unit = field.unit if field.unit.startswith("°") else f" {field.unit}".rstrip()
-    widgets.bar((value - low) / (high - low), width, theme.faded(theme.EMBER, 0.36))
-    glass = theme.faded(theme.TEXT, 0.06)
-    imgui.set_next_item_width(width)
-    imgui.push_id(mark_name(path))
-    with widgets.colors(
-        frame_bg=theme.CLEAR,
-        frame_bg_hovered=glass,
-        frame_bg_active=glass,
-        slider_grab=theme.CLEAR,
-        slider_grab_active=theme.CLEAR,
-    ):
-        changed, value = imgui.slider_float("##value", value, low, high, f"%.{decimals}f{unit}")
-    imgui.pop_id()
-    widgets.mark(mark_name(path))
+    moved = widgets.slider(mark_name(path), value, (low, high), f"%.{decimals}f{unit}", width)
     hint = "Ctrl+click to type a value." + (
         "" if default is None else f" Right-click for the default, {default:g}{unit}."
     )
     widgets.tooltip(f"{field.help}.", hint)
-    if changed:
-        value = min(max(typed(value), field.limits[0]), field.limits[1])
+    if moved is not None:
+        value = min(max(moved, field.limits[0]), field.limits[1])
         editor.edit(path, round(value) if is_whole else value, label, gesture=path)
     elif default is not None and imgui.is_item_clicked(imgui.MouseButton_.right):
         editor.edit(path, default, f"Reset {label.lower()}")
