@@ -1,5 +1,6 @@
 """What all owners of native objects share, and the handles to those objects."""
 
+import abc
 from types import TracebackType
 from typing import Any, Generic, Self, TypeVar
 
@@ -7,7 +8,22 @@ from cinder._errors import BadValueError, HandleError, printable
 from cinder._ledger import ResourceCount, counts_from
 
 
-class Owner:
+class Closing(abc.ABC):
+    """Closed on leaving a `with` block."""
+
+    @abc.abstractmethod
+    def close(self) -> object: ...
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()
+
+
+class Owner(Closing):
     """Holds native objects until they are removed, or until it is closed."""
 
     _native: Any
@@ -22,14 +38,6 @@ class Owner:
     def close(self) -> None:
         """Frees whatever is left. It may be called again; anything else then raises."""
         self._native.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
-        self.close()
 
     def _id_of(self, handle: object, *kinds: "type[Handle[Any]]") -> int:
         if not isinstance(handle, kinds):

@@ -6,7 +6,6 @@ import sys
 
 class Exit(enum.IntEnum):
     FINE = 0
-    CHECK_FAILED = 1
     BAD_INPUT = 2
     LEAKS = 3
 

@@ -4,11 +4,12 @@ import ctypes
 import locale
 import os
 from collections.abc import Mapping
-from types import MappingProxyType, TracebackType
-from typing import Any, Self
+from types import MappingProxyType
+from typing import Any
 
 from cinder._errors import HandleError, PlatformError, printable
 from cinder._maths import whole
+from cinder._owner import Closing
 from cinder.input import Device, code_number
 from cinder.platform._events import Event, translate
 from cinder.platform._pads import Pad, Pads
@@ -31,7 +32,7 @@ def _last_error() -> str:
     return printable(sdl3.SDL_GetError().decode(errors="replace"))
 
 
-class Window:
+class Window(Closing):
     """One at a time. An offscreen window needs no display, and gets only the events that are pushed to it.
 
     `size` is in logical units: a dense display gives the window more pixels, and a small one shrinks it.
@@ -177,14 +178,6 @@ class Window:
             sdl3.SDL_Quit()
         self._window = self._context = None
         self._started = False
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
-        self.close()
 
     @property
     def _handle(self) -> Any:

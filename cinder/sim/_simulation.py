@@ -2,8 +2,6 @@
 
 import hashlib
 from collections.abc import Mapping
-from types import TracebackType
-from typing import Self
 
 import msgspec
 from msgspec import Struct
@@ -13,6 +11,7 @@ from cinder._errors import BadValueError, CinderError, HandleError
 from cinder._files import file_error
 from cinder._ledger import LeakReport, ResourceCount
 from cinder._maths import Float32s
+from cinder._owner import Closing
 from cinder._schema import checked
 from cinder.anim import AnimationSnapshot, AnimationSystem, Animator
 from cinder.audio import Cue, ImpactLog
@@ -79,7 +78,7 @@ class Snapshot(Struct, frozen=True):
     _walkers: _crowd.Walkers | None
 
 
-class Simulation:
+class Simulation(Closing):
     """A project, running. The same actions and commands give the same states, bit for bit."""
 
     player: CharacterController
@@ -243,14 +242,6 @@ class Simulation:
             self.physics.close()
             self.animation.close()
         return self._report
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
-        self.close()
 
     def _require_open(self) -> None:
         if self._report is not None:

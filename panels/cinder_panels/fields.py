@@ -22,11 +22,6 @@ def mark_name(path: KeyPath) -> str:
     return ".".join(map(str, path))
 
 
-def typed(value: float) -> float:
-    """ImGui's floats have 32 bits: this keeps 1.3 from being saved as 1.2999999523."""
-    return float(f"{value:.6g}")
-
-
 def caption(text: str, help: str) -> float:
     """Begins a row, and returns the width that is left for its control."""
     width = imgui.get_content_region_avail().x

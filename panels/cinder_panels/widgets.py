@@ -206,6 +206,11 @@ def bar(share: float, width: float, color: ImVec4) -> None:
         canvas.add_rect_filled(low, (low.x + filled, bottom), theme.packed(color), rounding)
 
 
+def typed(value: float) -> float:
+    """ImGui's floats have 32 bits: this keeps 1.3 from being saved as 1.2999999523."""
+    return float(f"{value:.6g}")
+
+
 def slider(
     name: str,
     value: float,
@@ -227,8 +232,7 @@ def slider(
     with colors(**hidden, **glass):
         changed, value = imgui.slider_float(f"##{name}", value, *span, form, flags)
     mark(name)
-    # ImGui's floats have 32 bits: this keeps 0.3 from being saved as 0.30000001192.
-    return float(f"{value:.6g}") if changed and math.isfinite(value) else None
+    return typed(value) if changed and math.isfinite(value) else None
 
 
 @contextlib.contextmanager

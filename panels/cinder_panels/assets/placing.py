@@ -106,7 +106,7 @@ class PlacedList:
         imgui.pop_id()
         widgets.mark(fields.mark_name(path))
         if changed:
-            self._typing = (path, [fields.typed(each) for each in typed])
+            self._typing = (path, [widgets.typed(each) for each in typed])
         if imgui.is_item_deactivated_after_edit() and self._typing and self._typing[0] == path:
             numbers, self._typing = self._typing[1], None
             _edit(editor, path, numbers[0] if len(numbers) == 1 else tuple(numbers), f"{label} of {path[1]}")

@@ -141,7 +141,7 @@ def number_box(name: str, value: float, width: float, form: str = "%.4g", tip: s
     imgui.pop_id()
     widgets.mark(name)
     widgets.tooltip(tip or "Drag to change it.", "Double-click to type a value.")
-    return fields.typed(value) if changed and math.isfinite(value) else None
+    return widgets.typed(value) if changed and math.isfinite(value) else None
 
 
 def number(

@@ -3,7 +3,7 @@
 from imgui_bundle import ImVec2, imgui
 
 from cinder.project import get_value
-from cinder_panels import fields, theme, widgets
+from cinder_panels import theme, widgets
 from cinder_panels.editor import Editor
 from cinder_panels.mixer.buses import MASTER, bus_names, bus_path
 from cinder_panels.traces import METER_FLOOR_DB, Meter
@@ -36,7 +36,7 @@ def draw_strip(editor: Editor, id: str, size: ImVec2, *, chosen: bool) -> bool:
     widgets.mark(f"fader {id}")
     widgets.tooltip(f'The volume of "{name}".', "Right-click for 0 dB.")
     if changed:
-        editor.edit((*path, "volume_db"), round(fields.typed(volume), 1), f"Volume of {name}", gesture=path)
+        editor.edit((*path, "volume_db"), round(widgets.typed(volume), 1), f"Volume of {name}", gesture=path)
     elif imgui.is_item_clicked(imgui.MouseButton_.right):
         editor.edit((*path, "volume_db"), 0.0, f"Reset the volume of {name}")
 
