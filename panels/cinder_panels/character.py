@@ -38,7 +38,8 @@ class CharacterPanel:
                     fields.row(editor, (*_PATH, field.name))
         if _section("Camera"):
             for field in describe_fields(CameraSettings):
-                if field.name != "pitch_degrees":  # only where the camera starts
+                # The pitch is only where the camera starts, and a group of settings has no slider.
+                if field.slider and field.name != "pitch_degrees":
                     fields.row(editor, ("camera", field.name))
         imgui.end_child()
 

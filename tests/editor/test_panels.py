@@ -52,6 +52,15 @@ def test_a_mistake_in_the_graph_is_kept_to_be_mended_while_the_last_sound_one_pl
     assert ui.editor.sim.project.document == playground().document
 
 
+def test_the_sections_that_start_closed_open_and_work(ui):
+    for section in ("Speed", "Handling", "Jump", "Camera", "Body"):
+        ui.click(f"section {section}")
+    ui.click("player.character.stick_to_lifts")
+    assert not ui.player.settings.stick_to_lifts
+    ui.click("camera.field_of_view_degrees", x=0.99)
+    assert ui.editor.camera.field_of_view_degrees == 90
+
+
 def test_a_preset_is_one_edit(ui):
     ui.click("presets")
     ui.click("preset Platformer")
