@@ -1,6 +1,7 @@
 """Saving from the window, and the questions that keep unsaved edits from being lost."""
 
 import os
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -20,6 +21,8 @@ class Saver:
         self._editor = editor
         project = editor.project
         self.folder: Path | None = None if project.built_in else project.folder
+        if project.built_in:
+            editor.takes_folder = Path(tempfile.gettempdir(), f"cinder-{os.urandom(8).hex()}", "takes")
         self._saved: Document = project.document
         self._dialog: Callable[[], None] | None = None
         self._afterwards: Callable[[], None] | None = None

@@ -1,86 +1,89 @@
 """The docked panels and the status bar."""
 
-from typing import Protocol
+from typing import TypeVar
 
 from imgui_bundle import imgui
 
+from cinder.platform import FileDropped
+from cinder_app.guard import Guard
+from cinder_app.panels import PANELS, Area
 from cinder_panels import theme, widgets
-from cinder_panels.animator import AnimatorPanel
 from cinder_panels.assets import AssetsPanel
-from cinder_panels.bindings import InputPanel
-from cinder_panels.character import CharacterPanel
+from cinder_panels.commands import Command
 from cinder_panels.editor import Editor
-from cinder_panels.graph import GraphPanel
-from cinder_panels.impacts import ImpactsPanel
-from cinder_panels.mixer import MixerPanel
-from cinder_panels.resources import ResourcesPanel
-from cinder_panels.viewport import ViewportPanel
 
-
-class Panel(Protocol):
-    title: str
-
-    def draw(self, editor: Editor) -> None: ...
-
-
-_FLAGS: dict[str, int] = {
-    "Viewport": imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse,
-    "Graph": imgui.WindowFlags_.no_focus_on_appearing | imgui.WindowFlags_.no_scrollbar,
-    "Assets": imgui.WindowFlags_.no_focus_on_appearing,
-    "Resources": imgui.WindowFlags_.no_focus_on_appearing,
-    "Impacts": imgui.WindowFlags_.no_focus_on_appearing,
-}
+P = TypeVar("P")
 
 
 class Layout:
-    def __init__(self) -> None:
-        self.assets = AssetsPanel()
-        self.graph = GraphPanel()
-        self.impacts = ImpactsPanel()
-        self._panels: list[Panel] = [
-            ViewportPanel(),
-            self.assets,
-            self.graph,
-            CharacterPanel(),
-            AnimatorPanel(),
-            InputPanel(),
-            MixerPanel(),
-            self.impacts,
-            ResourcesPanel(),
-        ]
+    def __init__(self, guard: Guard) -> None:
+        self._guard = guard
+        self.panels = {(panel := entry.make()).title: panel for entry in PANELS}
+        self._entries = dict(zip(self.panels, PANELS, strict=True))
+        self.assets = self.panel(AssetsPanel)
         self.reset()
 
+    def panel(self, kind: type[P]) -> P:
+        return next(panel for panel in self.panels.values() if isinstance(panel, kind))
+
     def reset(self) -> None:
-        self.shown = {panel.title: True for panel in self._panels}
+        self.shown = {title: entry.shown for title, entry in self._entries.items()}
         self._arranged = False
+
+    def commands(self, editor: Editor) -> list[Command]:
+        offered: list[Command] = []
+        for title, panel in self.panels.items():
+            if hasattr(panel, "commands"):
+                with self._guard.action(title, editor):
+                    offered += panel.commands(editor)
+        return offered
+
+    def offer(self, editor: Editor, event: FileDropped) -> bool:
+        """Whether a panel took the file."""
+        return any(hasattr(each, "dropped") and each.dropped(editor, event) for each in self.panels.values())
+
+    def close(self, editor: Editor) -> None:
+        for title, panel in self.panels.items():
+            if hasattr(panel, "close"):
+                with self._guard.action(title, editor):
+                    panel.close()
 
     def draw(self, editor: Editor) -> None:
         _status_bar(editor)
         dock = imgui.get_id("dock")
         if not self._arranged:
-            _arrange(dock)
+            _arrange(dock, {title: entry.area for title, entry in self._entries.items()})
             self._arranged = True
         imgui.dock_space_over_viewport(dock, flags=imgui.internal.DockNodeFlagsPrivate_.no_close_button)
-        editor.view.hovered = editor.view.orbiting = False
-        self.assets.update(editor)
-        self.graph.update(editor)
-        if front := self.impacts.title if self.impacts.wanted_in_front else self.assets.wanted_in_front:
+        editor.view.hovered = editor.view.orbiting = editor.view.animating = False
+        for title, panel in self.panels.items():
+            if hasattr(panel, "update") and title not in self._guard.faults:
+                with self._guard.drawing(title, editor):
+                    panel.update(editor)
+        front, editor.view.wanted_panel = editor.view.wanted_panel, None
+        if front:
             self.shown[front] = True
-        for panel in self._panels:
-            if self.shown[panel.title]:
-                is_visible = imgui.begin(panel.title, flags=_FLAGS.get(panel.title, 0))[0]
-                widgets.mark(f"panel {panel.title}")  # just after `begin`, the last item is its tab
-                if is_visible:
-                    panel.draw(editor)
-                imgui.end()
+        for title in self.panels:
+            if self.shown[title]:
+                self._draw_panel(title, editor)
         if front:
             imgui.set_window_focus(front)
-            self.assets.wanted_in_front, self.impacts.wanted_in_front = None, False
         if not imgui.is_any_item_active():
             editor.history.end_gesture()
 
+    def _draw_panel(self, title: str, editor: Editor) -> None:
+        flags = self._entries[title].flags | imgui.WindowFlags_.no_focus_on_appearing
+        is_visible = imgui.begin(title, flags=flags)[0]
+        widgets.mark(f"panel {title}")  # just after `begin`, the last item is its tab
+        if is_visible and title in self._guard.faults:
+            self._guard.draw_fault(title)
+        elif is_visible:
+            with self._guard.drawing(title, editor):
+                self.panels[title].draw(editor)
+        imgui.end()
 
-def _arrange(dock: int) -> None:
+
+def _arrange(dock: int, areas: dict[str, Area]) -> None:
     builder, size = imgui.internal, imgui.get_main_viewport().size
     builder.dock_builder_remove_node(dock)
     builder.dock_builder_add_node(dock, builder.DockNodeFlagsPrivate_.dock_space)
@@ -95,19 +98,15 @@ def _arrange(dock: int) -> None:
     right, middle = split(rest, imgui.Dir.right, right_width / (size.x - left_width))
     upper_right, lower_right = split(right, imgui.Dir.up, min(widgets.em(24.5) / size.y, 0.48))
     bottom, centre = split(middle, imgui.Dir.down, min(widgets.em(16.5) / size.y, 0.345))
-    places = {
-        "Character": left,
-        "Animator": upper_right,
-        "Input": lower_right,
-        "Viewport": centre,
-        "Assets": centre,
-        "Graph": centre,
-        "Mixer": bottom,
-        "Impacts": bottom,
-        "Resources": bottom,
+    nodes = {
+        "centre": centre,
+        "left": left,
+        "upper right": upper_right,
+        "lower right": lower_right,
+        "bottom": bottom,
     }
-    for title, node in places.items():
-        builder.dock_builder_dock_window(title, node)
+    for title, area in areas.items():
+        builder.dock_builder_dock_window(title, nodes[area])
     builder.dock_builder_finish(dock)
 
 

@@ -1,7 +1,6 @@
-"""The menu bar and the shortcuts, from one list."""
+"""The menu bar and the shortcuts, from one list of commands."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -10,22 +9,16 @@ from imgui_bundle import imgui
 from cinder import printable
 from cinder.project import example_names
 from cinder_panels import widgets
+from cinder_panels.commands import Command
 from cinder_panels.toolbar import reset
 
 if TYPE_CHECKING:
     from cinder_app.sandbox import Sandbox
 
-
-@dataclass
-class Item:
-    text: str
-    action: Callable[[], None]
-    shortcut: str = ""
-    enabled: bool = True
-    checked: bool = False
+_MENUS = ("File", "Edit", "Scene", "Play", "Examples", "View")
 
 
-def _menus(sandbox: "Sandbox") -> dict[str, Callable[[], list[Item]]]:
+def commands(sandbox: "Sandbox") -> list[Command]:
     editor, saver, layout = sandbox.editor, sandbox.saver, sandbox.layout
     history, view = editor.history, editor.view
 
@@ -35,54 +28,67 @@ def _menus(sandbox: "Sandbox") -> dict[str, Callable[[], list[Item]]]:
     def toggle_panel(title: str) -> None:
         layout.shown[title] = not layout.shown[title]
 
-    return {
-        "File": lambda: [
-            Item("Open model…", partial(layout.assets.ask_to_open, editor), "O"),
-            Item("Save", saver.save, "S"),
-            Item("Save as…", saver.save_as, "Shift+S"),
-            Item("Quit", sandbox.ask_to_quit, "Q"),
-        ],
-        "Edit": lambda: [
-            Item(f"Undo {history.undo_label or ''}", editor.undo, "Z", bool(history.undo_label)),
-            Item(f"Redo {history.redo_label or ''}", editor.redo, "Shift+Z", bool(history.redo_label)),
-        ],
-        "Scene": lambda: [
-            Item("Pause", partial(toggle, "paused"), "P", checked=view.paused),
-            Item("Reset", partial(reset, editor), "R"),
-        ],
-        "Examples": lambda: [
-            Item(name.capitalize(), partial(sandbox.ask_to_open, name)) for name in example_names()
-        ],
-        "View": lambda: [
-            *(
-                Item(title, partial(toggle_panel, title), checked=shown)
-                for title, shown in layout.shown.items()
-            ),
-            Item("Hint of the controls", partial(toggle, "show_controls"), checked=view.show_controls),
-            Item("Reset the layout", layout.reset),
-        ],
-    }
+    return [
+        Command("File", "Open model…", partial(layout.assets.ask_to_open, editor), "Ctrl+O"),
+        Command("File", "Save", saver.save, "Ctrl+S"),
+        Command("File", "Save as…", saver.save_as, "Ctrl+Shift+S"),
+        Command("File", "Quit", sandbox.ask_to_quit, "Ctrl+Q"),
+        Command("Edit", f"Undo {history.undo_label or ''}", editor.undo, "Ctrl+Z", bool(history.undo_label)),
+        Command(
+            "Edit", f"Redo {history.redo_label or ''}", editor.redo, "Ctrl+Shift+Z", bool(history.redo_label)
+        ),
+        Command("Play", "Pause", partial(toggle, "paused"), "Ctrl+P", checked=view.paused),
+        Command("Play", "Reset", partial(reset, editor), "Ctrl+R"),
+        *(
+            Command("Examples", name.capitalize(), partial(sandbox.ask_to_open, name))
+            for name in example_names()
+        ),
+        *(
+            Command("View", title, partial(toggle_panel, title), checked=shown)
+            for title, shown in layout.shown.items()
+        ),
+        Command("View", "Hint of the controls", partial(toggle, "show_controls"), checked=view.show_controls),
+        Command("View", "Reset the layout", layout.reset),
+        *layout.commands(editor),
+    ]
+
+
+def run(sandbox: "Sandbox", command: Command) -> None:
+    with sandbox.guard.action(command.text, sandbox.editor):
+        command.action()
 
 
 def shortcuts(sandbox: "Sandbox") -> dict[str, Callable[[], None]]:
-    items = (item for menu in _menus(sandbox).values() for item in menu())
-    return {"Y": sandbox.editor.redo, **{item.shortcut: item.action for item in items if item.shortcut}}
+    offered = (each for each in commands(sandbox) if each.shortcut and each.enabled)
+    return {"Ctrl+Y": sandbox.editor.redo, **{each.shortcut: partial(run, sandbox, each) for each in offered}}
 
 
 def draw_menu_bar(sandbox: "Sandbox") -> None:
     if not imgui.begin_main_menu_bar():
         return
-    for title, items in _menus(sandbox).items():
-        if not imgui.begin_menu(title):
+    for title in _MENUS:
+        if imgui.begin_menu(title):
+            _draw_menu(sandbox, title, commands(sandbox))
+            imgui.end_menu()
+        else:
             widgets.mark(f"menu {title}")
-            continue
-        for item in items():
-            keys = f"Ctrl+{item.shortcut}" if item.shortcut else ""
-            # ImGui hides whatever follows ## in a label, and a user's name may be part of this one.
-            if imgui.menu_item(printable(item.text).replace("##", "# #"), keys, item.checked, item.enabled)[
-                0
-            ]:
-                item.action()
-            widgets.mark(f"menu item {item.text}")
-        imgui.end_menu()
     imgui.end_main_menu_bar()
+
+
+def _draw_menu(sandbox: "Sandbox", path: str, offered: Sequence[Command]) -> None:
+    submenus: set[str] = set()
+    for index, command in enumerate(offered):
+        if command.menu == path:
+            # ImGui hides whatever follows ## in a label, and a user's name may be part of this one.
+            label = f"{printable(command.text).replace('##', '# #')}##{index}"
+            if imgui.menu_item(label, command.shortcut, command.checked, command.enabled)[0]:
+                run(sandbox, command)
+            widgets.mark(f"menu item {command.text}")
+        elif command.menu.startswith(f"{path}/") and command.menu not in submenus:
+            submenus.add(command.menu)
+            title = command.menu.removeprefix(f"{path}/")
+            if imgui.begin_menu(title):
+                _draw_menu(sandbox, command.menu, offered)
+                imgui.end_menu()
+            else:
+                widgets.mark(f"menu {title}")

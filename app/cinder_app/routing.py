@@ -10,7 +10,9 @@ from cinder_app.gui import Gui
 from cinder_panels.editor import Editor
 
 Shortcuts = Callable[[], Mapping[str, Callable[[], None]]]
-"""Gives the actions by what is pressed with Ctrl: "Z", or "Shift+Z"."""
+"""Gives the actions by their keys, as `Command.shortcut` writes them."""
+
+_WHILE_TYPING = ("Ctrl+Q", "Ctrl+S")  # a text field has its own undo, and its own use for most keys
 
 
 def route(event: Event, editor: Editor, gui: Gui, shortcuts: Shortcuts) -> None:
@@ -67,18 +69,18 @@ def _route_key(press: InputEvent, editor: Editor, gui: Gui, shortcuts: Shortcuts
         return
     gui.feed(press)
     typing = imgui.get_io().want_text_input
-    letter = gui.letter_of(press.code) if gui.control_keys else None
-    known = shortcuts() if letter else {}
-    shortcut = (known.get(f"Shift+{letter}") if gui.shift_held else None) or known.get(str(letter))
+    key = gui.letter_of(press.code) or press.code
+    keys = "Ctrl+" * bool(gui.control_keys) + "Shift+" * gui.shift_held + key
+    shortcut = shortcuts().get(keys)
     if typing:
-        if shortcut and letter == "Q":  # a text field has its own undo
+        if shortcut and keys in _WHILE_TYPING:
             shortcut()
     elif shortcut and not _all_bound(editor, {press.code, *gui.control_keys}):
         shortcut()
     else:
         editor.input.handle(press)
-        if shortcut:
-            editor.tell(f"Ctrl and {letter} are both bound, so they play. For the shortcut, use its menu.")
+        if shortcut and gui.control_keys:
+            editor.tell(f"Ctrl and {key} are both bound, so they play. For the shortcut, use its menu.")
 
 
 def _all_bound(editor: Editor, keys: set[str]) -> bool:

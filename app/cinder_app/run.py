@@ -56,7 +56,7 @@ def run(options: RunOptions) -> Exit:
         sandbox = Sandbox(project, window, scale=options.scale)
         try:
             if model:
-                sandbox.layout.assets.show(model)
+                sandbox.layout.assets.show(sandbox.editor, model)
             start = sandbox.editor.sim.player.position
             picture = _play(sandbox, options, stops)
             sim = sandbox.editor.sim

@@ -15,12 +15,14 @@ from cinder.render import Renderer
 from cinder_app import menus
 from cinder_app.console import say
 from cinder_app.dialogs import Saver
+from cinder_app.guard import Guard
 from cinder_app.gui import Gui
 from cinder_app.inspect import is_sound
 from cinder_app.layout import Layout
 from cinder_app.routing import route
 from cinder_panels import theme, widgets
 from cinder_panels.editor import Actions, Editor
+from cinder_panels.impacts import ImpactsPanel
 
 
 class Sandbox:
@@ -40,7 +42,8 @@ class Sandbox:
             self._open(project)
             self.gui = Gui(window, scale)
             unless_it_opens.pop_all()
-        self.layout = Layout()
+        self.guard = Guard()
+        self.layout = Layout(self.guard)
         if not window.offscreen and self.audio.device_name is None:
             say("no sound card was found, so the sandbox runs silent.")
 
@@ -59,10 +62,9 @@ class Sandbox:
         for event in self.window.poll():
             if event is Signal.QUIT:
                 self.ask_to_quit()
-            elif isinstance(event, FileDropped) and is_sound(event.path):
-                self.layout.impacts.drop(editor, event.path)
             elif isinstance(event, FileDropped):
-                self.layout.assets.open(editor, event.path)
+                with self.guard.action("Dropping a file", editor):
+                    self._take(event)
             route(event, editor, self.gui, partial(menus.shortcuts, self))
         if self.window.offscreen:
             self.audio.render(round(dt * self.audio.sample_rate))
@@ -84,13 +86,20 @@ class Sandbox:
         return self.renderer.read_window(self.window.size)
 
     def close(self) -> LeakReport:
-        self.layout.assets.close()
-        self.layout.graph.close()
+        self.layout.close(self.editor)
         scenes = self._closed_scenes + self.editor.close()
         sound = LeakReport(self.audio.resources(named=True))
         self.audio.close()
         self.gui.close()
         return scenes + sound + self.renderer.close()
+
+    def _take(self, event: FileDropped) -> None:
+        if self.layout.offer(self.editor, event):
+            return
+        if is_sound(event.path):
+            self.layout.panel(ImpactsPanel).drop(self.editor, event.path)
+        else:
+            self.layout.assets.open(self.editor, event.path)
 
     def _open(self, project: Project) -> None:
         self.editor = Editor(project, self.audio, self.renderer, self.window.key_character)

@@ -29,7 +29,11 @@ class TextTyped(Struct, frozen=True):
 
 
 class FileDropped(Struct, frozen=True):
+    """`x` and `y` say where, in pixels from the window's top left."""
+
     path: Path
+    x: float = 0.0
+    y: float = 0.0
 
 
 class PadAdded(Struct, frozen=True):
@@ -61,7 +65,8 @@ def translate(event: Any, pixel_density: float) -> list[Event]:
         case sdl3.SDL_EVENT_TEXT_INPUT:
             return [TextTyped(event.text.text.decode(errors="replace"))]
         case sdl3.SDL_EVENT_DROP_FILE:
-            return [FileDropped(Path(os.fsdecode(event.drop.data)))]
+            drop = event.drop
+            return [FileDropped(Path(os.fsdecode(drop.data)), drop.x * pixel_density, drop.y * pixel_density)]
         case sdl3.SDL_EVENT_MOUSE_MOTION:
             motion = event.motion
             moved = _amounts(Device.MOUSE_MOTION, motion.xrel, motion.yrel)

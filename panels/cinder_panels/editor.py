@@ -39,6 +39,10 @@ class View:
     show_controls: bool = True
     hovered: bool = False
     orbiting: bool = False
+    wanted_panel: str | None = None
+    """The title of a panel that is to be shown and brought to the front."""
+    animating: bool = False
+    """A panel sets it in each frame in which it moves by itself, or a paused editor draws only slowly."""
 
 
 @dataclass
@@ -69,6 +73,8 @@ class Editor:
         self.view = View()
         self.traces = Traces()
         self.notice: Notice | None = None
+        self.takes_folder = project.folder / "takes"
+        """It may not exist yet. For a project that was never saved it is elsewhere, until Save As."""
         self.follow = FollowCamera(self.sim)
         self.spawn_numbers = itertools.count(1)
         self._clock = TickClock()

@@ -47,7 +47,7 @@ def graph_of(ui):
 
 
 def session_of(ui):
-    return ui.sandbox.layout.graph.session
+    return ui.sandbox.layout.panels["Graph"].session
 
 
 def pick(ui, widget, option):

@@ -21,6 +21,7 @@ class Driver:
             self.window.close()
             raise
         self.closed = False
+        self.expects_faults = False
         self._pointer = (0, 0)
         self._kept = []  # SDL does not copy the text of a pushed event
         self.frames(2)
@@ -43,6 +44,9 @@ class Driver:
     def frames(self, count=1, dt=TICK):
         for _ in range(count):
             self.sandbox.frame(dt)
+            if not self.expects_faults:
+                for fault in self.sandbox.guard.faults.values():
+                    raise fault
 
     def wait(self, seconds):
         """Long frames of many ticks each, since drawing without a GPU is the slow part."""
@@ -88,7 +92,8 @@ class Driver:
         self.frames()
 
     def drop(self, path):
-        self.push(sdl3.SDL_EVENT_DROP_FILE, "drop", data=os.fsencode(path))
+        x, y = self._pointer
+        self.push(sdl3.SDL_EVENT_DROP_FILE, "drop", data=os.fsencode(path), x=x, y=y)
         self.frames()
 
     def point_at(self, widget, x=0.5, y=0.5):
@@ -130,5 +135,6 @@ class Driver:
         self.frames()
 
     def choose(self, menu, item):
-        self.click(f"menu {menu}")
+        for title in menu.split("/"):
+            self.click(f"menu {title}")
         self.click(f"menu item {item}")

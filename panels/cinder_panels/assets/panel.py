@@ -28,19 +28,17 @@ class AssetsPanel:
     def __init__(self) -> None:
         self.library = Library()
         self.picture = Picture()
-        self.wanted_in_front: str | None = None
-        """The title of a panel. Whoever lays them out shows that one, and clears this."""
         self._chooser = Chooser()
         self._placed = PlacedList()
         self._filter = ""
 
     def open(self, editor: Editor, path: Path) -> None:
         self.library.open(editor, path)
-        self.wanted_in_front = self.title
+        editor.view.wanted_panel = self.title
 
-    def show(self, model: Model) -> None:
+    def show(self, editor: Editor, model: Model) -> None:
         self.library.show(Preview(model))
-        self.wanted_in_front = self.title
+        editor.view.wanted_panel = self.title
 
     def ask_to_open(self, editor: Editor) -> None:
         self._chooser.ask("Open a model", partial(self.open, editor))
@@ -101,6 +99,7 @@ class AssetsPanel:
 
     def _draw_actions(self, editor: Editor, preview: Preview) -> None:
         library, solid = self.library, bool(preview.model.parts)
+        show_the_scene = partial(setattr, editor.view, "wanted_panel", ViewportPanel.title)
         if _action("Open…", "open", "Open a .glb or .gltf file (Ctrl+O), or drop one on the window."):
             self.ask_to_open(editor)
         if _action(
@@ -111,15 +110,12 @@ class AssetsPanel:
         if _action(
             "Place as level", "level", "Put it ahead of the player, fixed, colliding as its triangles."
         ):
-            place(editor, library.jobs, preview, level=True, then=self._show_the_scene)
+            place(editor, library.jobs, preview, level=True, then=show_the_scene)
         if _action(
             "Place as prop", "prop", "Put it ahead of the player, loose, colliding as its convex hull."
         ):
-            place(editor, library.jobs, preview, level=False, then=self._show_the_scene)
+            place(editor, library.jobs, preview, level=False, then=show_the_scene)
         imgui.end_disabled()
-
-    def _show_the_scene(self) -> None:
-        self.wanted_in_front = ViewportPanel.title
 
     def _draw_jobs(self) -> None:
         jobs = self.library.jobs

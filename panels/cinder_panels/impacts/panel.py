@@ -17,7 +17,6 @@ class ImpactsPanel:
     title = "Impacts"
 
     def __init__(self) -> None:
-        self.wanted_in_front = False
         self._page = "Trace"
         self._matrix = Matrix()
         self._sounds = Sounds()
@@ -26,7 +25,7 @@ class ImpactsPanel:
     def drop(self, editor: Editor, path: Path) -> None:
         """Takes a sound file that was dropped on the window."""
         self._sounds.drop(editor, path)
-        self._page, self.wanted_in_front = "Sounds", True
+        self._page, editor.view.wanted_panel = "Sounds", self.title
 
     def draw(self, editor: Editor) -> None:
         snapshot = editor.sim.impact_log.snapshot()

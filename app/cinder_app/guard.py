@@ -1,0 +1,67 @@
+"""Keeps an exception in one part of the editor from ending the program."""
+
+import contextlib
+import traceback
+from collections.abc import Iterator
+
+from imgui_bundle import imgui
+
+from cinder import CinderError, printable
+from cinder_app.console import say
+from cinder_panels import theme, widgets
+from cinder_panels.editor import Editor
+
+
+class Guard:
+    def __init__(self) -> None:
+        self.faults: dict[str, Exception] = {}
+        """By the name of the part that raised it."""
+
+    @contextlib.contextmanager
+    def action(self, name: str, editor: Editor) -> Iterator[None]:
+        """Around something that the user asked for. Bad input is told of, and is no fault."""
+        try:
+            yield
+        except (CinderError, OSError) as error:
+            editor.tell(str(error), is_error=True)
+        except Exception as error:
+            self._note(name, error, editor)
+
+    @contextlib.contextmanager
+    def drawing(self, name: str, editor: Editor) -> Iterator[None]:
+        """Around ImGui calls. It ends whatever they began and pops whatever they pushed."""
+        before = imgui.internal.ErrorRecoveryState()
+        imgui.internal.error_recovery_store_state(before)
+        try:
+            yield
+        except Exception as error:
+            io = imgui.get_io()
+            io.config_error_recovery_enable_assert = io.config_error_recovery_enable_tooltip = False
+            imgui.internal.error_recovery_try_to_recover_state(before)
+            io.config_error_recovery_enable_assert = True
+            self._note(name, error, editor)
+
+    def draw_fault(self, name: str) -> None:
+        """In place of the panel."""
+        error = self.faults[name]
+        widgets.note("This panel has stopped. The rest of Cinder and your work are unharmed.", theme.TEXT)
+        widgets.note(_summary(error), theme.RED)
+        if widgets.button("Try again", f"retry {name}"):
+            del self.faults[name]
+        imgui.same_line()
+        if widgets.button("Copy the details", f"copy fault {name}", tip="The traceback, for a bug report."):
+            imgui.set_clipboard_text("\n".join(map(printable, _details(error).splitlines())))
+
+    def _note(self, name: str, error: Exception, editor: Editor) -> None:
+        if name not in self.faults:
+            say(f"{printable(name)} failed: {_summary(error)}")
+            editor.tell(f"{name} failed: {_summary(error)}", is_error=True)
+        self.faults[name] = error
+
+
+def _summary(error: Exception) -> str:
+    return printable(error if isinstance(error, CinderError) else f"{type(error).__name__}: {error}")
+
+
+def _details(error: Exception) -> str:
+    return "".join(traceback.format_exception(error))

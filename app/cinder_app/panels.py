@@ -1,0 +1,60 @@
+"""Every panel, in the order of their tabs. The first of each area starts in front.
+
+A panel has a `title` and `draw(editor)`, which runs only while it can be seen. It may also have:
+
+- `update(editor)`, once a frame, seen or not;
+- `commands(editor)`, a list of `Command`, asked for only when a menu is open or a key is pressed;
+- `dropped(editor, event)`, which says whether it took a file that was dropped on the window;
+- `close()`, as the program ends.
+
+Panels outlive projects: opening another one hands them another `Editor`.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from imgui_bundle import imgui
+
+from cinder_panels.animator import AnimatorPanel
+from cinder_panels.assets import AssetsPanel
+from cinder_panels.bindings import InputPanel
+from cinder_panels.character import CharacterPanel
+from cinder_panels.editor import Editor
+from cinder_panels.graph import GraphPanel
+from cinder_panels.impacts import ImpactsPanel
+from cinder_panels.mixer import MixerPanel
+from cinder_panels.resources import ResourcesPanel
+from cinder_panels.viewport import ViewportPanel
+
+Area = Literal["centre", "left", "upper right", "lower right", "bottom"]
+
+
+class Panel(Protocol):
+    title: str
+
+    def draw(self, editor: Editor) -> None: ...
+
+
+@dataclass(frozen=True)
+class Entry:
+    make: Callable[[], Panel]
+    area: Area
+    flags: int = 0
+    shown: bool = True
+
+
+_NO_BAR = imgui.WindowFlags_.no_scrollbar
+_STILL = _NO_BAR | imgui.WindowFlags_.no_scroll_with_mouse
+
+PANELS = (
+    Entry(ViewportPanel, "centre", _STILL),
+    Entry(AssetsPanel, "centre"),
+    Entry(GraphPanel, "centre", _NO_BAR),
+    Entry(CharacterPanel, "left"),
+    Entry(AnimatorPanel, "upper right"),
+    Entry(InputPanel, "lower right"),
+    Entry(MixerPanel, "bottom"),
+    Entry(ImpactsPanel, "bottom"),
+    Entry(ResourcesPanel, "bottom"),
+)
