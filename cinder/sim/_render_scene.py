@@ -10,7 +10,8 @@ from cinder.gltf import Model
 from cinder.sim._crowd import CrowdFrame
 from cinder.sim._geometry import Geometry
 from cinder.sim._overlays import Overlays, overlay_lines
-from cinder.sim._simulation import Frame, Simulation
+from cinder.sim._frame import Frame
+from cinder.sim._simulation import Simulation
 
 _TELEPORT = 5.0  # a player that moved this far in a tick did not pass through the places between
 _VISITED_GLOW = 3.0

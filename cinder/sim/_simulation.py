@@ -1,36 +1,27 @@
 """The simulation, and its one way in: the tick."""
 
-import hashlib
 from collections.abc import Mapping
 
-import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
 
 from cinder._errors import BadValueError, CinderError, HandleError
 from cinder._files import file_error
 from cinder._ledger import LeakReport, ResourceCount
-from cinder._maths import Float32s
 from cinder._owner import Closing
 from cinder._schema import checked
-from cinder.anim import AnimationSnapshot, AnimationSystem, Animator
-from cinder.audio import Cue, ImpactLog
-from cinder.audio._impacts import PickState
+from cinder.anim import Animator
+from cinder.audio import Cue
 from cinder.gltf import Model
-from cinder.physics import Body, CharacterController, CharacterState, PhysicsSnapshot, PhysicsWorld
+from cinder.physics import Body, CharacterController
 from cinder.project import Document, Project, load_project
-from cinder.project._document import check_entity, validated
+from cinder.project._document import validated
 from cinder.project._project import PROJECT_FILE
-from cinder.sim import _crowd, _player
-from cinder.sim._clock import TICK
-from cinder.sim._commands import Command, Despawn, Edit, Grab, Release, Reset, Spawn
-from cinder.sim._cues import CueMaker
-from cinder.sim._grab import pull
-from cinder.sim._layout import Layout
+from cinder.sim import _player, _tick
+from cinder.sim._commands import Command, Edit, Grab, Release, Reset
+from cinder.sim._frame import Frame, capture
 from cinder.sim._models import ModelStore
-from cinder.sim._stage import Stage, StageState, Trigger
-
-_LOWEST = -100.0  # a player who falls this far below the start is put back
+from cinder.sim._scene import SavedScene, Scene
+from cinder.sim._stage import Trigger
 
 
 class TickResult(Struct, frozen=True):
@@ -39,50 +30,21 @@ class TickResult(Struct, frozen=True):
     commands: tuple[Command, ...]
     cues: tuple[Cue, ...]
     triggers: tuple[Trigger, ...]
-
-
-class Frame(Struct, frozen=True, eq=False):
-    """The poses that a tick publishes, for drawing."""
-
-    layout: Layout
-    positions: Float32s
-    rotations: Float32s
-    player: CharacterState
-    model: Model
-    palette: Float32s
-    morphs: Float32s
-    crowd: _crowd.CrowdFrame | None
-
-
-class _Running(Struct, frozen=True):
-    """The state that is neither an owner's nor the stage's."""
-
-    ticks: int = 0
-    scene_ticks: int = 0  # since the last reset
-    gait: _player.Gait = _player.Gait()
-    grab: Grab | None = None
+    events: tuple[str, ...] = ()
+    """Those that the player's animator fired."""
 
 
 class Snapshot(Struct, frozen=True):
     """A simulation at one moment, in memory. It is opaque, and fits any simulation of the same project."""
 
-    _document: Document
-    _physics: PhysicsSnapshot
-    _animation: AnimationSnapshot
-    _stage: StageState
-    _cues: PickState
-    _running: _Running
+    _scene: SavedScene
     _pending: tuple[Command, ...]
-    _player: int
-    _animator: int
-    _walkers: _crowd.Walkers | None
+    _applied: tuple[Command, ...]
 
 
 class Simulation(Closing):
     """A project, running. The same actions and commands give the same states, bit for bit."""
 
-    player: CharacterController
-    animator: Animator
     _frames: tuple[Frame, Frame]
 
     def __init__(self, project: Project | None = None, *, workers: int = 2) -> None:
@@ -92,19 +54,17 @@ class Simulation(Closing):
         self._folder = project.folder
         self._models = ModelStore(project.folder)
         self._pending: list[Command] = []
-        self._running = _Running()
-        self._walkers: _crowd.Walkers | None = None
+        self._applied: tuple[Command, ...] = ()
         self._report: LeakReport | None = None
-        self.impact_log = ImpactLog()
+        self._scene = scene = Scene(self._models, workers)
+        self._stage, self.physics, self.animation = scene.stage, scene.physics, scene.animation
+        self.impact_log = scene.impact_log
         """Why each contact and footstep sounded, or did not. It is no part of the state."""
-        self.physics = PhysicsWorld(workers=workers)
-        self.animation = AnimationSystem()
-        self._stage = Stage(self.physics, self._models)
         try:
-            self._open(validated(project.document))
+            scene.open(validated(project.document))
+            self._cut()
         except CinderError as error:
-            self.physics.close()
-            self.animation.close()
+            scene.close()
             if isinstance(error, BadValueError):
                 raise file_error(project.folder / PROJECT_FILE, error) from None
             raise
@@ -112,11 +72,20 @@ class Simulation(Closing):
     @property
     def project(self) -> Project:
         """With the document that it runs under now."""
-        return Project(self._folder, self._document)
+        return Project(self._folder, self._scene.document)
 
     @property
     def ticks(self) -> int:
-        return self._running.ticks
+        return self._scene.running.ticks
+
+    @property
+    def player(self) -> CharacterController:
+        return self._scene.player
+
+    @property
+    def animator(self) -> Animator:
+        """The player's."""
+        return self._scene.animator
 
     def entities(self) -> list[str]:
         """The IDs of those in the scene now."""
@@ -148,6 +117,13 @@ class Simulation(Closing):
         """
         self._models.preload(validated(document), models)
 
+    def apply(self) -> None:
+        """Carries out the queued commands now, as while paused. The next tick's result still lists them."""
+        self._require_open()
+        if self._pending:
+            self._apply_pending()
+            self._cut()
+
     def step(self, actions: Mapping[str, float | bool] | None = None) -> TickResult:
         """Runs one tick of 1/60 s.
 
@@ -155,205 +131,69 @@ class Simulation(Closing):
         everything else is as it was.
         """
         self._require_open()
-        wishes = _player.read_actions({} if actions is None else actions, self._document.bindings)
-        commands = self._apply_pending()
-        running, player = self._running, self._document.player
-        layout = self._current_layout()
-
-        layout.movers.aim_at((running.scene_ticks + 1) * TICK)
-        if grab := running.grab:
-            parts = self._stage.instance(grab.id).parts
-            body = self.body(grab.id, grab.part)
-            pull(body, grab, sum(part.mass for part in parts) or body.mass)
-        if self.player.position[1] < player.position[1] + _LOWEST:
-            _player.put_at_start(self.player, player)
-        _player.steer(self.player, player, wishes, running.gait.drive)
-        self.physics.step(TICK)
-
-        state, events = self.player.state, self.physics.events
-        gait = _player.next_gait(running.gait, state, wishes)
-        _player.animate(self.animator, player, state, gait, wishes)
-        fired = self.animation.update(TICK)
-        gait = _player.take_root_motion(self.animator, state, gait, wishes)
-
-        cues = list(self._cues.impacts(events, self._stage.entity_of))
-        stepped = any(event.animator == self.animator and event.name == "footstep" for event in fired)
-        strength = _player.footfall_strength(state, gait, stepped)
-        if strength and (ground := self.player.ground_body) and (floor := self._stage.entity_of(ground.id)):
-            underfoot = floor.material_at(state.ground_part)
-            cues += self._cues.footstep(player.material, underfoot, state.position, strength)
-
-        self._running = replace(
-            running, ticks=running.ticks + 1, scene_ticks=running.scene_ticks + 1, gait=gait
+        return self._step(
+            _player.read_actions({} if actions is None else actions, self._scene.document.bindings)
         )
-        self._frames = (self._frames[1], self._capture())
-        return TickResult(commands, tuple(cues), tuple(self._stage.note_triggers(events)))
 
     def snapshot(self) -> Snapshot:
         """Everything, down to the document and the commands that are waiting."""
-        return Snapshot(
-            self._document,
-            self.physics.snapshot(),
-            self.animation.snapshot(),
-            self._stage.state,
-            self._cues.state,
-            self._running,
-            tuple(self._pending),
-            self.player.id,
-            self.animator.id,
-            self._walkers,
-        )
+        return Snapshot(self._scene.save(), tuple(self._pending), self._applied)
 
     def restore(self, snapshot: Snapshot) -> None:
         if not isinstance(snapshot, Snapshot):
             raise BadValueError(f"expected what snapshot() returned, not a {type(snapshot).__name__}")
-        self._models.character(snapshot._document)  # the one step that can fail
-        self.physics.restore(snapshot._physics)
-        self.animation.restore(snapshot._animation)
-        self._stage.state = snapshot._stage
-        self._adopt(snapshot._document, snapshot._cues)
-        self._running = snapshot._running
-        self._pending = list(snapshot._pending)
-        self.player = self.physics.lookup(snapshot._player)
-        self.animator = self.animation.lookup(snapshot._animator)
-        self._walkers = snapshot._walkers
+        self._scene.restore(snapshot._scene)
+        self._pending, self._applied = list(snapshot._pending), snapshot._applied
         self._cut()
 
     def state_hash(self) -> str:
         """Equal for equal states, in any process and on any number of workers."""
-        own = msgspec.msgpack.encode(
-            (self._running, self._cues.state, self.entities()), order="deterministic"
-        )
-        owners = self.physics.state_hash() + self.animation.state_hash()
-        return hashlib.blake2b(own + owners.encode(), digest_size=16).hexdigest()
+        return self._scene.state_hash()
 
     def resources(self, *, named: bool = False) -> tuple[ResourceCount, ...]:
-        return (*self.physics.resources(named=named), *self.animation.resources(named=named))
+        return self._scene.resources(named=named)
 
     def close(self) -> LeakReport:
         """Releases what the scene made, and reports on what is left. It may be called again."""
         if self._report is None:
-            self._stage.clear()
-            if self.player.alive:
-                self.physics.remove(self.player)
-            self.animation.remove(self.animator)
-            _crowd.dismiss(self._walkers, self.animation)
-            self._report = LeakReport(self.resources(named=True))
-            self.physics.close()
-            self.animation.close()
+            self._report = self._scene.release()
+            self._scene.close()
         return self._report
 
     def _require_open(self) -> None:
         if self._report is not None:
             raise HandleError("this simulation is closed; make a new one")
 
-    def _open(self, document: Document) -> None:
-        self._populate(document)
-        self._adopt(document, PickState())
-        self._layout = Layout(self.physics, self._stage.state.instances)
-        self._layout.movers.put_at(0)
-        rig = self._models.character(document).rig
-        try:
-            self.animator = self.animation.add(rig, document.player.animator, name="the player's animator")
-        except BadValueError as error:
-            raise BadValueError(f"player.animator: {error}") from None
-        self._walkers = _crowd.follow_document(None, document, self.animation, self._models)
-        self._cut()
+    def _step(self, wishes: _player.Actions) -> TickResult:
+        self._apply_pending()
+        commands, self._applied = self._applied, ()
+        player, events, cues, triggers = _tick.advance(self._scene, wishes)
+        self._frames = (self._frames[1], capture(self._scene, player))
+        return TickResult(commands, cues, triggers, events)
 
-    def _populate(self, document: Document) -> None:
-        self.physics.gravity, self.physics.layers = document.physics.gravity, document.physics.collision
-        self._stage.add(document.entities, document)
-        self.player = self.physics.add_character(document.player.character, name="the player")
-        _player.put_at_start(self.player, document.player)
-
-    def _adopt(self, document: Document, cues: PickState) -> None:
-        self._document = document
-        self._cues = CueMaker(document.audio, document.seed, cues, self.impact_log)
-
-    def _apply_pending(self) -> tuple[Command, ...]:
-        commands = tuple(self._pending)
+    def _apply_pending(self) -> None:
+        commands, scene = tuple(self._pending), self._scene
         if not commands:
-            return commands
-        before = self.snapshot()
+            return
+        # A drag sends a Grab every tick, and undoing one of those takes no copy of the world.
+        running = scene.running
+        saved = None if all(isinstance(each, Grab | Release) for each in commands) else scene.save()
         self._pending = []
         for index, command in enumerate(commands):
             try:
-                self._apply(command)
+                scene.apply(command)
             except CinderError:
-                self.restore(replace(before, _pending=commands[:index] + commands[index + 1 :]))
+                scene.running = running
+                if saved:
+                    scene.restore(saved)
+                    self._cut()
+                self._pending = [*commands[:index], *commands[index + 1 :]]
                 raise
-        grab = self._running.grab
-        if grab and grab.part >= len(getattr(self._stage.state.instances.get(grab.id), "bodies", ())):
-            self._running = replace(self._running, grab=None)
-        if any(isinstance(command, Edit | Spawn | Reset) for command in commands):
-            self._current_layout().movers.put_at(self._running.scene_ticks * TICK)
+        self._applied += commands
         if any(isinstance(command, Reset) for command in commands):
             self._cut()
-        return commands
-
-    def _apply(self, command: Command) -> None:
-        match command:
-            case Edit():
-                self._follow_edit(self._document, command.document)
-            case Spawn():
-                solid = [id for id, each in self._stage.state.instances.items() if each.entity.has_body]
-                check_entity(self._document, command.entity, solid)
-                self._stage.add([command.entity], self._document)
-                if any(command.velocity):
-                    for part in range(len(self._stage.instance(command.entity.id).bodies)):
-                        self.body(command.entity.id, part).velocity = command.velocity
-            case Despawn():
-                self._stage.remove([command.id])
-            case Grab():
-                self.body(command.id, command.part)
-                self._running = replace(self._running, grab=command)
-            case Release():
-                self._running = replace(self._running, grab=None)
-            case Reset():
-                self._stage.clear()
-                self._stage.add(self._document.entities, self._document)
-                _player.put_at_start(self.player, self._document.player)
-                _player.restart(self.animator)
-                _crowd.dismiss(self._walkers, self.animation)
-                self._walkers = _crowd.follow_document(None, self._document, self.animation, self._models)
-                self._running = _Running(ticks=self.ticks)
-
-    def _follow_edit(self, old: Document, new: Document) -> None:
-        if old.physics.collision.layers != new.physics.collision.layers:
-            # A body knows its layer by its place in the list, so with a new list they all start again.
-            self._stage.clear()
-            self.physics.remove(self.player)
-            self._populate(new)
-            old = replace(old, entities=new.entities, ragdolls=new.ragdolls)
-        elif old.physics != new.physics:
-            self.physics.gravity, self.physics.layers = new.physics.gravity, new.physics.collision
-        self._stage.reconcile(old, new)
-        if old.player.character != new.player.character:
-            self.player.settings = new.player.character
-        model = self._models.character(new)
-        if self._models.character(old) is not model or old.player.animator != new.player.animator:
-            self.animator.use(model.rig, new.player.animator)
-        if (old.crowd, old.seed) != (new.crowd, new.seed):
-            self._walkers = _crowd.follow_document(self._walkers, new, self.animation, self._models)
-        self._adopt(new, self._cues.state)
-
-    def _current_layout(self) -> Layout:
-        if self._layout.instances is not self._stage.state.instances:
-            self._layout = Layout(self.physics, self._stage.state.instances)
-        return self._layout
-
-    def _capture(self) -> Frame:
-        layout, model = self._current_layout(), self._models.character(self._document)
-        return Frame(
-            layout,
-            *layout.bodies.poses(),
-            self.player.state,
-            model,
-            *self.animation.evaluate([self.animator]),
-            _crowd.capture(self._walkers, self.animation, self._running.scene_ticks * TICK),
-        )
 
     def _cut(self) -> None:
         """After a jump in time there is no earlier pose to blend from."""
-        frame = self._capture()
+        frame = capture(self._scene, self.player.state)
         self._frames = (frame, frame)

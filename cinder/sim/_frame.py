@@ -1,0 +1,34 @@
+"""The poses that a tick publishes, for drawing."""
+
+from msgspec import Struct
+
+from cinder._maths import Float32s
+from cinder.gltf import Model
+from cinder.physics import CharacterState
+from cinder.sim import _crowd
+from cinder.sim._clock import TICK
+from cinder.sim._layout import Layout
+from cinder.sim._scene import Scene
+
+
+class Frame(Struct, frozen=True, eq=False):
+    layout: Layout
+    positions: Float32s
+    rotations: Float32s
+    player: CharacterState
+    model: Model
+    palette: Float32s
+    morphs: Float32s
+    crowd: _crowd.CrowdFrame | None
+
+
+def capture(scene: Scene, player: CharacterState) -> Frame:
+    layout = scene.layout
+    return Frame(
+        layout,
+        *layout.bodies.poses(),
+        player,
+        scene.models.character(scene.document),
+        *scene.animation.evaluate([scene.animator]),
+        _crowd.capture(scene.walkers, scene.animation, scene.running.scene_ticks * TICK),
+    )

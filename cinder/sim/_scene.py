@@ -1,0 +1,193 @@
+"""All that a simulation holds: how it is built from a document, changed by commands, saved and put back."""
+
+import hashlib
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from cinder._errors import BadValueError
+from cinder._ledger import LeakReport, ResourceCount
+from cinder.anim import AnimationSnapshot, AnimationSystem, Animator
+from cinder.audio import ImpactLog
+from cinder.audio._impacts import PickState
+from cinder.physics import CharacterController, PhysicsSnapshot, PhysicsWorld
+from cinder.project import Document
+from cinder.project._document import check_entity
+from cinder.sim import _crowd, _player
+from cinder.sim._clock import TICK
+from cinder.sim._commands import Command, Despawn, Edit, Grab, Release, Reset, Spawn
+from cinder.sim._cues import CueMaker
+from cinder.sim._layout import Layout
+from cinder.sim._models import ModelStore
+from cinder.sim._stage import Stage, StageState
+
+
+class Running(Struct, frozen=True):
+    """The state that is neither an owner's nor the stage's."""
+
+    ticks: int = 0
+    scene_ticks: int = 0  # since the last reset
+    gait: _player.Gait = _player.Gait()
+    grab: Grab | None = None
+
+
+class SavedScene(Struct, frozen=True):
+    document: Document
+    physics: PhysicsSnapshot
+    animation: AnimationSnapshot
+    stage: StageState
+    cues: PickState
+    running: Running
+    player: int
+    animator: int
+    walkers: _crowd.Walkers | None
+
+
+class Scene:
+    document: Document
+    player: CharacterController
+    animator: Animator
+    cues: CueMaker
+
+    def __init__(self, models: ModelStore, workers: int) -> None:
+        self.models = models
+        self.running = Running()
+        self.walkers: _crowd.Walkers | None = None
+        self.impact_log = ImpactLog()
+        self.physics = PhysicsWorld(workers=workers)
+        self.animation = AnimationSystem()
+        self.stage = Stage(self.physics, models)
+
+    def open(self, document: Document) -> None:
+        self._populate(document)
+        self._adopt(document, PickState())
+        self._layout = Layout(self.physics, self.stage.state.instances)
+        self._layout.movers.put_at(0)
+        rig = self.models.character(document).rig
+        try:
+            self.animator = self.animation.add(rig, document.player.animator, name="the player's animator")
+        except BadValueError as error:
+            raise BadValueError(f"player.animator: {error}") from None
+        self.walkers = _crowd.follow_document(None, document, self.animation, self.models)
+
+    @property
+    def layout(self) -> Layout:
+        if self._layout.instances is not self.stage.state.instances:
+            self._layout = Layout(self.physics, self.stage.state.instances)
+        return self._layout
+
+    def apply(self, command: Command) -> None:
+        """If it raises, only a `Grab` is sure to have changed nothing."""
+        match command:
+            case Edit():
+                self._follow_edit(self.document, command.document)
+            case Spawn():
+                self._spawn(command)
+            case Despawn():
+                self.stage.remove([command.id])
+            case Grab():
+                self.stage.body(command.id, command.part)
+                self.running = replace(self.running, grab=command)
+            case Release():
+                self.running = replace(self.running, grab=None)
+            case Reset():
+                self._reset()
+        # After each, so that it makes no difference how a tick's commands were grouped.
+        grab = self.running.grab
+        if grab and grab.part >= len(getattr(self.stage.state.instances.get(grab.id), "bodies", ())):
+            self.running = replace(self.running, grab=None)
+        if isinstance(command, Edit | Spawn | Reset):
+            self.layout.movers.put_at(self.running.scene_ticks * TICK)
+
+    def save(self) -> SavedScene:
+        return SavedScene(
+            self.document,
+            self.physics.snapshot(),
+            self.animation.snapshot(),
+            self.stage.state,
+            self.cues.state,
+            self.running,
+            self.player.id,
+            self.animator.id,
+            self.walkers,
+        )
+
+    def restore(self, saved: SavedScene) -> None:
+        self.models.character(saved.document)  # the one step that can fail
+        self.physics.restore(saved.physics)
+        self.animation.restore(saved.animation)
+        self.stage.state = saved.stage
+        self._adopt(saved.document, saved.cues)
+        self.running = saved.running
+        self.player = self.physics.lookup(saved.player)
+        self.animator = self.animation.lookup(saved.animator)
+        self.walkers = saved.walkers
+
+    def state_hash(self) -> str:
+        state = (self.running, self.cues.state, list(self.stage.state.instances))
+        own = msgspec.msgpack.encode(state, order="deterministic")
+        owners = self.physics.state_hash() + self.animation.state_hash()
+        return hashlib.blake2b(own + owners.encode(), digest_size=16).hexdigest()
+
+    def resources(self, *, named: bool = False) -> tuple[ResourceCount, ...]:
+        return (*self.physics.resources(named=named), *self.animation.resources(named=named))
+
+    def release(self) -> LeakReport:
+        """Removes what it made, and reports on what its owners still hold."""
+        self.stage.clear()
+        if self.player.alive:
+            self.physics.remove(self.player)
+        self.animation.remove(self.animator)
+        _crowd.dismiss(self.walkers, self.animation)
+        return LeakReport(self.resources(named=True))
+
+    def close(self) -> None:
+        self.physics.close()
+        self.animation.close()
+
+    def _populate(self, document: Document) -> None:
+        self.physics.gravity, self.physics.layers = document.physics.gravity, document.physics.collision
+        self.stage.add(document.entities, document)
+        self.player = self.physics.add_character(document.player.character, name="the player")
+        _player.put_at_start(self.player, document.player)
+
+    def _adopt(self, document: Document, cues: PickState) -> None:
+        self.document = document
+        self.cues = CueMaker(document.audio, document.seed, cues, self.impact_log)
+
+    def _spawn(self, spawn: Spawn) -> None:
+        solid = [id for id, each in self.stage.state.instances.items() if each.entity.has_body]
+        check_entity(self.document, spawn.entity, solid)
+        self.stage.add([spawn.entity], self.document)
+        if any(spawn.velocity):
+            for part in range(len(self.stage.instance(spawn.entity.id).bodies)):
+                self.stage.body(spawn.entity.id, part).velocity = spawn.velocity
+
+    def _reset(self) -> None:
+        self.stage.clear()
+        self.stage.add(self.document.entities, self.document)
+        _player.put_at_start(self.player, self.document.player)
+        _player.restart(self.animator)
+        _crowd.dismiss(self.walkers, self.animation)
+        self.walkers = _crowd.follow_document(None, self.document, self.animation, self.models)
+        self.running = Running(ticks=self.running.ticks)
+
+    def _follow_edit(self, old: Document, new: Document) -> None:
+        if old.physics.collision.layers != new.physics.collision.layers:
+            # A body knows its layer by its place in the list, so with a new list they all start again.
+            self.stage.clear()
+            self.physics.remove(self.player)
+            self._populate(new)
+            old = replace(old, entities=new.entities, ragdolls=new.ragdolls)
+        elif old.physics != new.physics:
+            self.physics.gravity, self.physics.layers = new.physics.gravity, new.physics.collision
+        self.stage.reconcile(old, new)
+        if old.player.character != new.player.character:
+            self.player.settings = new.player.character
+        model = self.models.character(new)
+        if self.models.character(old) is not model or old.player.animator != new.player.animator:
+            self.animator.use(model.rig, new.player.animator)
+        if (old.crowd, old.seed) != (new.crowd, new.seed):
+            self.walkers = _crowd.follow_document(self.walkers, new, self.animation, self.models)
+        self._adopt(new, self.cues.state)

@@ -1,0 +1,49 @@
+"""The stages of one tick, after its commands."""
+
+from msgspec.structs import replace
+
+from cinder.audio import Cue
+from cinder.physics import CharacterState
+from cinder.sim import _player
+from cinder.sim._clock import TICK
+from cinder.sim._grab import pull
+from cinder.sim._scene import Scene
+from cinder.sim._stage import Trigger
+
+_LOWEST = -100.0  # a player who falls this far below the start is put back
+
+
+def advance(
+    scene: Scene, wishes: _player.Actions
+) -> tuple[CharacterState, tuple[str, ...], tuple[Cue, ...], tuple[Trigger, ...]]:
+    """Returns the player as it is left, its animator's events, the sound cues and the sensors' news."""
+    running, player = scene.running, scene.document.player
+    _move(scene, wishes)
+
+    state, events = scene.player.state, scene.physics.events
+    gait = _player.next_gait(running.gait, state, wishes)
+    _player.animate(scene.animator, player, state, gait, wishes)
+    fired = tuple(each.name for each in scene.animation.update(TICK) if each.animator == scene.animator)
+    gait = _player.take_root_motion(scene.animator, state, gait, wishes)
+
+    cues = list(scene.cues.impacts(events, scene.stage.entity_of))
+    strength = _player.footfall_strength(state, gait, "footstep" in fired)
+    if strength and (ground := scene.player.ground_body) and (floor := scene.stage.entity_of(ground.id)):
+        underfoot = floor.material_at(state.ground_part)
+        cues += scene.cues.footstep(player.material, underfoot, state.position, strength)
+
+    scene.running = replace(running, ticks=running.ticks + 1, scene_ticks=running.scene_ticks + 1, gait=gait)
+    return state, fired, tuple(cues), tuple(scene.stage.note_triggers(events))
+
+
+def _move(scene: Scene, wishes: _player.Actions) -> None:
+    running, player = scene.running, scene.document.player
+    scene.layout.movers.aim_at((running.scene_ticks + 1) * TICK)
+    if grab := running.grab:
+        parts = scene.stage.instance(grab.id).parts
+        body = scene.stage.body(grab.id, grab.part)
+        pull(body, grab, sum(part.mass for part in parts) or body.mass)
+    if scene.player.position[1] < player.position[1] + _LOWEST:
+        _player.put_at_start(scene.player, player)
+    _player.steer(scene.player, player, wishes, running.gait.drive)
+    scene.physics.step(TICK)
