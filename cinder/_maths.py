@@ -143,6 +143,17 @@ def quat_from_degrees(angles: VectorLike) -> Quat:
     return quat(quat_multiply(yaw, quat_multiply(pitch, roll)))
 
 
+def degrees_from_matrix(rotation: Floats) -> Vec3:
+    """The reverse of `quat_from_degrees`, from a matrix whose first three columns have unit length."""
+    level = math.hypot(rotation[1, 0], rotation[1, 1])
+    pitch = math.atan2(-rotation[1, 2], level)
+    if level < 1e-6:  # straight up or down, yaw and roll are the same turn
+        yaw, roll = math.atan2(-rotation[2, 0], rotation[0, 0]), 0.0
+    else:
+        yaw, roll = math.atan2(rotation[0, 2], rotation[2, 2]), math.atan2(rotation[1, 0], rotation[1, 1])
+    return (math.degrees(pitch), math.degrees(yaw), math.degrees(roll))
+
+
 def nlerp(a: Floats, b: Floats, t: float) -> Floats:
     mixed = a * (1 - t) + b * np.copysign(t, np.sum(a * b, axis=-1, keepdims=True))
     return np.asarray(mixed / np.linalg.norm(mixed, axis=-1, keepdims=True))

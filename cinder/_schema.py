@@ -36,8 +36,8 @@ def number(
     return Meta(ge=low, le=high, description=help, extra=extra)
 
 
-def about(help: str, *, group: str = "") -> Meta:
-    return Meta(description=help, extra={"group": group})
+def about(help: str, unit: str = "", *, group: str = "") -> Meta:
+    return Meta(description=help, extra={"unit": unit, "group": group})
 
 
 Coordinate = Annotated[float, Meta(ge=-FARTHEST, le=FARTHEST)]

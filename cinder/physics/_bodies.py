@@ -192,7 +192,7 @@ class BodyGroup:
 
     def __init__(self, world: "PhysicsWorld", ids: Iterable[int]) -> None:
         self._world = world
-        self._ids: NDArray[np.uint64] = np.fromiter(ids, np.uint64)
+        self._ids: NDArray[np.uint64] = np.array(ids if isinstance(ids, np.ndarray) else list(ids), np.uint64)
 
     def __len__(self) -> int:
         return len(self._ids)

@@ -11,13 +11,15 @@ from cinder.project._document import (
     RagdollDesign,
 )
 from cinder.project._edit import History, get_value, set_value
-from cinder.project._entity import Attachment, Entity, Mover, PlacedModel
+from cinder.project._entity import Attachment, Character, Entity, Mover, PlacedModel
+from cinder.project._index import SceneIndex
 from cinder.project._project import Project, example_names, load_example, load_project, save_project
 
 __all__ = [
     "Attachment",
     "AudioSettings",
     "CameraSettings",
+    "Character",
     "CrowdSettings",
     "Document",
     "Entity",
@@ -29,6 +31,7 @@ __all__ = [
     "Player",
     "Project",
     "RagdollDesign",
+    "SceneIndex",
     "describe_fields",
     "example_names",
     "get_value",

@@ -1,25 +1,24 @@
 """The document: everything that is authored, saved and undone."""
 
-from collections.abc import Collection, Iterable
 from typing import Annotated
 
 from msgspec import Meta
 
-from cinder._errors import BadValueError, quoted, suggest
 from cinder._maths import ZERO
-from cinder._schema import AssetPath, Name, Point, Settings, about, checked, number
+from cinder._schema import AssetPath, Name, Point, Settings, about, number
 from cinder.anim import AnimatorGraph
 from cinder.audio import AudioListener, AudioSource, Material, MixerSettings, NamedRoutes, Route
 from cinder.input import InputMap
 from cinder.physics import CharacterSettings, LayerConfig, RagdollPart
 from cinder.project._crowd import CrowdSettings
 from cinder.project._entity import Entity
+from cinder.project._index import SceneIndex, index_of
 
 Pull = Annotated[float, number(-1000, 1000, "On bodies; a character's follows from its jump", "m/s²")]
 
 
 class Player(Settings, frozen=True, kw_only=True):
-    position: Annotated[Point, about("Where its feet start")] = ZERO
+    position: Annotated[Point, about("Where its feet start", "m")] = ZERO
     heading_degrees: Annotated[float, number(-360, 360, "About +Y; at zero it faces -Z", "°")] = 0.0
     model: Annotated[AssetPath, about("A glTF model that faces +Z, with its feet at the origin")]
     clips: Annotated[tuple[AssetPath, ...], about("More files of clips for it, glTF or .cclip")] = ()
@@ -72,6 +71,11 @@ class Document(Settings, frozen=True, kw_only=True):
     bindings: InputMap = InputMap()
     """Saved apart from the rest, as bindings.txt."""
 
+    @property
+    def scene(self) -> SceneIndex:
+        """Finds its entities by ID, parent and joint."""
+        return index_of(self.entities)
+
     def sound_paths(self) -> list[str]:
         """Every sound file that it names, once."""
         variants = (variant for material in self.audio.materials for variant in material.variants)
@@ -79,75 +83,3 @@ class Document(Settings, frozen=True, kw_only=True):
         return list(
             dict.fromkeys([*(each.path for each in variants), *(each.path for each in sources if each)])
         )
-
-
-def validated(document: Document) -> Document:
-    """The one gate that every loaded or edited document passes."""
-    document = checked(document, Document, named=False)
-    check_references(document)
-    return document
-
-
-def check_references(document: Document) -> None:
-    materials = _unique("audio.materials", (material.id for material in document.audio.materials))
-    _unique("ragdolls", (ragdoll.id for ragdoll in document.ragdolls))
-    _unique("entities", (entity.id for entity in document.entities))
-    buses = ["master", *(bus.id for bus in document.audio.mixer.buses)]
-    layers = document.physics.collision
-    for pair in layers.pairs:
-        for layer in pair:
-            _refer("physics.collision.pairs", "layer", layer, layers.layers)
-    _refer("player.material", "material", document.player.material, materials)
-    for material in document.audio.materials:
-        _refer(f"audio.materials[{quoted(material.id)}].bus", "bus", material.bus, buses)
-    _refer("audio.chime.bus", "bus", document.audio.chime.bus if document.audio.chime else None, buses)
-    _unique("audio.route_maps", (each.id for each in document.audio.route_maps))
-    maps = {f"audio.route_maps[{quoted(each.id)}]": each.routes for each in document.audio.route_maps}
-    for place, routes in ({"audio": document.audio.routes} | maps).items():
-        for index, route in enumerate(routes):
-            for key in ("source", "target", "output"):
-                _refer(f"{place}.routes[{index}].{key}", "material", getattr(route, key), materials)
-    solid = {entity.id for entity in document.entities if entity.has_body}
-    for entity in document.entities:
-        check_entity(document, entity, solid)
-
-
-def check_entity(document: Document, entity: Entity, solid: Collection[str]) -> None:
-    """`solid` holds the IDs of the entities that it could be joined to."""
-    try:
-        _check_sounds(document.audio, entity)
-        _refer("ragdoll", "ragdoll", entity.ragdoll, [each.id for each in document.ragdolls])
-        _refer("body.layer", "layer", entity.body.layer, document.physics.collision.layers)
-        for attachment in entity.attachments:
-            if attachment.to == entity.id:
-                raise BadValueError(
-                    "attachments: it is joined to itself; leave `to` out to join it to the world."
-                )
-            _refer("attachments", "entity with a shape named", attachment.to, solid)
-    except BadValueError as error:
-        raise BadValueError(f"entities[{quoted(entity.id)}].{error}") from None
-
-
-def _check_sounds(audio: AudioSettings, entity: Entity) -> None:
-    materials = [each.id for each in audio.materials]
-    _refer("material", "material", entity.material, materials)
-    for part in entity.part_materials:
-        _refer("part_materials", "material", part.material, materials)
-    if emitter := entity.emitter:
-        _refer("emitter.route_map", "route map", emitter.route_map, [each.id for each in audio.route_maps])
-    if source := entity.audio_source:
-        _refer("audio_source.bus", "bus", source.bus, ["master", *(bus.id for bus in audio.mixer.buses)])
-
-
-def _unique(place: str, ids: Iterable[str]) -> set[str]:
-    seen: set[str] = set()
-    for id in ids:
-        if id in seen:
-            raise BadValueError(f"{place}: two have the id {quoted(id)}; rename one.")
-        seen.add(id)
-    return seen
-
-
-def _refer(place: str, noun: str, id: str | None, known: Collection[str]) -> None:
-    if id is not None and id not in known:
-        raise BadValueError(f"{place}: there is no {noun} {quoted(id)}. {suggest(id, sorted(known))}")

@@ -7,7 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cinder._errors import BadValueError, quoted, suggest
-from cinder.project._document import Document, validated
+from cinder.project._checks import validated
+from cinder.project._document import Document
 
 KeyPath: TypeAlias = str | tuple[str | int, ...]
 
@@ -17,18 +18,21 @@ _MOST_UNDOS = 1000
 def get_value(document: Document, path: KeyPath) -> Any:
     """The value at a path such as "player.character.jump_height". A list item goes by its ID or index."""
     node: Any = document
-    for key in _keys(path):
+    for key in _keys(document, path):
         node = _child(node, key)[1]
     return node
 
 
 def set_value(document: Document, path: KeyPath, value: object) -> Document:
     """A validated document that differs in that one value."""
-    return validated(_replaced(document, _keys(path), value))
+    return validated(_replaced(document, _keys(document, path), value))
 
 
-def _keys(path: KeyPath) -> tuple[str | int, ...]:
-    return tuple(path.split(".")) if isinstance(path, str) else path
+def _keys(document: Document, path: KeyPath) -> tuple[str | int, ...]:
+    keys = tuple(path.split(".")) if isinstance(path, str) else path
+    if len(keys) > 1 and keys[0] == "entities" and keys[1] in document.scene:
+        return ("entities", document.scene.row(str(keys[1])), *keys[2:])
+    return keys
 
 
 def _child(node: object, key: str | int) -> tuple[Any, Any]:
@@ -40,6 +44,8 @@ def _child(node: object, key: str | int) -> tuple[Any, Any]:
         return key, getattr(node, str(key))
     if not isinstance(node, tuple):
         raise BadValueError(f"there is no setting {quoted(key)}: the path ends before it.")
+    if isinstance(key, int) and 0 <= key < len(node):
+        return key, node[key]
     names = [getattr(item, "id", getattr(item, "name", None)) for item in node]
     if key in names:
         index = names.index(key)

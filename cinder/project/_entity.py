@@ -4,12 +4,14 @@ import itertools
 from typing import Annotated, Literal
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from cinder._errors import BadValueError
-from cinder._maths import ZERO
+from cinder._maths import ZERO, Floats, compose, degrees_from_matrix, quat_from_degrees
 from cinder._schema import AssetPath, Name, Point, Settings, about, number
+from cinder.anim import AnimatorGraph
 from cinder.audio import AudioListener, AudioSource, ImpactEmitter, PartMaterial
-from cinder.physics import BodySettings, JointSettings, Motion, Shape
+from cinder.physics import BodySettings, CharacterSettings, JointSettings, Motion, Shape
 
 Color = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z", description="sRGB, as #rrggbb")]
 
@@ -17,36 +19,51 @@ Color = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z", description="sRGB, as
 class Mover(Settings, frozen=True, kw_only=True, omit_defaults=True):
     """How a kinematic entity moves from where it is placed. Travel, orbit and spin add up."""
 
-    travel: Annotated[Point, about("It goes this far and back once a period")] = ZERO
+    travel: Annotated[Point, about("It goes this far and back once a period", "m")] = ZERO
     orbit_radius: Annotated[float, number(0, 10_000, "It circles its place once a period", "m")] = 0.0
     period: Annotated[float, number(0.1, 3600, "Of the travel and the orbit", "s", slider=(1, 20))] = 6.0
     eased: Annotated[bool, about("Slow down at each end of the travel, rather than reverse at once")] = True
-    spin_degrees: Annotated[Point, about("How fast it turns about each of the world's axes, a second")] = ZERO
+    spin_degrees: Annotated[Point, about("How fast it turns about each of the world's axes", "°/s")] = ZERO
 
 
 class Attachment(Settings, frozen=True, kw_only=True, omit_defaults=True):
     """A joint, with its anchors and axis in the space of the entity that has it."""
 
     to: Annotated[Name, about("Another entity; left out, the world")] | None = None
-    joint: JointSettings
+    joint: Annotated[JointSettings, about("How the two may move against each other")]
 
 
 class PlacedModel(Settings, frozen=True, kw_only=True, omit_defaults=True):
     """A glTF model in its rest pose, which an entity is drawn as and takes its collider from."""
 
-    path: AssetPath
+    path: Annotated[AssetPath, about("A glTF file")]
     scale: Annotated[float, number(1e-4, 1e4, "Multiplies its size", "x", slider=(0.1, 10))] = 1.0
     collider: Annotated[Literal["hull", "mesh"], about("Its convex hull, or its own triangles")] = "hull"
 
 
+class Character(Settings, frozen=True, kw_only=True, omit_defaults=True):
+    """A character besides the player, with the player's model, placed by its feet."""
+
+    behaviour: Annotated[
+        Literal["stand", "patrol", "follow", "mirror"],
+        about("Stand still, walk to and fro, follow the player, or take the player's input"),
+    ] = "stand"
+    patrol: Annotated[Point, about("A patrol goes this far from its place, and back", "m")] = (0.0, 0.0, -4.0)
+    controller: Annotated[CharacterSettings, about("How it moves; left out, as the player")] | None = None
+    animator: Annotated[AnimatorGraph, about("Its graph; left out, the player's")] | None = None
+
+
 class Entity(Settings, frozen=True, kw_only=True, omit_defaults=True):
-    id: Name
-    position: Point = ZERO
-    angles: Annotated[Point, about("Degrees about X, Y and Z; Z is applied first, then X, then Y")] = ZERO
+    id: Annotated[Name, about("What other entities, commands and takes know it by")]
+    name: Annotated[str, Meta(max_length=200, description="What it is listed as; left out, its ID")] = ""
+    parent: Annotated[Name, about("The entity that its position and angles are measured from")] | None = None
+    position: Annotated[Point, about("From its parent, or else from the world's origin", "m")] = ZERO
+    angles: Annotated[Point, about("About X, Y and Z; Z is applied first, then X, then Y", "°")] = ZERO
     shape: Annotated[Shape, about("What it collides and is drawn as")] | None = None
     model: Annotated[PlacedModel, about("A model, in place of a shape")] | None = None
     body: BodySettings = BodySettings()
     ragdoll: Annotated[Name, about("One of the document's ragdolls, in place of a shape")] | None = None
+    character: Annotated[Character, about("A character, in place of a shape")] | None = None
     material: Annotated[Name, about("What it sounds like; without one it is silent")] | None = None
     part_materials: Annotated[tuple[PartMaterial, ...], about("Parts that differ from its material")] = ()
     emitter: ImpactEmitter | None = None
@@ -55,8 +72,24 @@ class Entity(Settings, frozen=True, kw_only=True, omit_defaults=True):
     color: Color = "#9aa0a8"
     finish: Annotated[Literal["grid", "plain", "crate"], about("The pattern that it is drawn with")] = "grid"
     mover: Mover | None = None
-    attachments: tuple[Attachment, ...] = ()
+    attachments: Annotated[tuple[Attachment, ...], about("Joints to other entities, or to the world")] = ()
     sign: Annotated[str, Meta(max_length=80, description="Text that floats at its position")] = ""
+
+    @property
+    def label(self) -> str:
+        return self.name or self.id
+
+    @property
+    def transform(self) -> Floats:
+        """Its position and angles as a 4x4 matrix."""
+        return compose(self.position, quat_from_degrees(self.angles))
+
+    def placed_at(self, transform: Floats) -> "Entity":
+        """With the position and angles of a 4x4 matrix that does not scale, rounded to read well."""
+        x, y, z = (round(each, 5) + 0.0 for each in transform[:3, 3].tolist())
+        pitch, yaw, roll = (round(each, 3) + 0.0 for each in degrees_from_matrix(transform))
+        is_turned = abs(self.transform[:3, :3] - transform[:3, :3]).max() > 1e-5
+        return replace(self, position=(x, y, z), angles=(pitch, yaw, roll) if is_turned else self.angles)
 
     @property
     def has_body(self) -> bool:
@@ -82,6 +115,10 @@ class Entity(Settings, frozen=True, kw_only=True, omit_defaults=True):
             )
         if self.shape and self.ragdoll:
             raise BadValueError("it has both a shape and a ragdoll; remove one.")
+        if self.character and (self.has_body or self.ragdoll):
+            raise BadValueError(
+                "a character has no shape, model or ragdoll of its own; remove one or the other."
+            )
         if self.mover and not (self.has_body and self.body.motion is Motion.KINEMATIC):
             raise BadValueError('a mover needs a shape, and body = { motion = "kinematic" }.')
         if self.attachments and not self.has_body:

@@ -12,6 +12,7 @@ from cinder._ledger import LeakReport, ResourceCount
 from cinder._maths import whole
 from cinder.render._gpu import Gpu, Scope, refill, set_uniforms
 from cinder.render._models import ModelPass
+from cinder.render._outline import OutlinePass
 from cinder.render._shadows import SUN, ShadowMap
 from cinder.render._shapes import ShapePass
 from cinder.render._signs import SignPass
@@ -51,6 +52,7 @@ class Renderer:
         self._signs = SignPass(gpu, scope, None if font is None else as_path(font))
         self._sky = scope.vertex_array(scope.program("screen.vert", "sky.frag"), [])
         self._copy = scope.vertex_array(scope.program("screen.vert", "copy.frag"), [])
+        self._outline: OutlinePass | None = None
         self._line_ends = scope.stream()
         line_program = scope.program("line.vert", "line.frag")
         self._lines = scope.vertex_array(line_program, [(self._line_ends, "3f 3f", "position", "color")])
@@ -85,6 +87,8 @@ class Renderer:
         self._draw_translucent(scene, camera, target, frame)
 
         context.copy_framebuffer(target.resolved, target.drawn)
+        if scene.outlined and self._outline:
+            self._outline.draw(scene.outlined, view_projection, target.resolved)
         return int(target.texture.glo)
 
     def read_picture(self, picture: str = _MAIN) -> NDArray[np.uint8]:
@@ -144,6 +148,11 @@ class Renderer:
         self._shapes.prepare(scene.batches, (batch for each in shown for batch in each.batches))
         self._models.prepare(scene.models, (model for each in shown for model in each.models))
         self._signs.prepare(scene.signs, (sign for each in shown for sign in each.signs))
+        if any(each.outlined for each in shown):
+            self._outline = self._outline or OutlinePass(self._gpu)
+        elif self._outline:
+            self._outline.close()
+            self._outline = None
 
     def _sized_target(self, picture: str, size: tuple[int, int]) -> _Target:
         largest = self._context.info["GL_MAX_RENDERBUFFER_SIZE"]

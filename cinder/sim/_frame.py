@@ -5,7 +5,7 @@ from msgspec import Struct
 from cinder._maths import Float32s
 from cinder.gltf import Model
 from cinder.physics import CharacterState
-from cinder.sim import _crowd
+from cinder.sim import _cast, _crowd
 from cinder.sim._clock import TICK
 from cinder.sim._layout import Layout
 from cinder.sim._scene import Scene
@@ -20,6 +20,7 @@ class Frame(Struct, frozen=True, eq=False):
     palette: Float32s
     morphs: Float32s
     crowd: _crowd.CrowdFrame | None
+    cast: _cast.CastFrame | None
 
 
 def capture(scene: Scene, player: CharacterState) -> Frame:
@@ -31,4 +32,5 @@ def capture(scene: Scene, player: CharacterState) -> Frame:
         scene.models.character(scene.document),
         *scene.animation.evaluate([scene.animator]),
         _crowd.capture(scene.walkers, scene.animation, scene.running.scene_ticks * TICK),
+        _cast.capture(scene),
     )

@@ -1,21 +1,25 @@
-"""The scene's entities arranged as arrays. It is derived, and made again only when the entities change."""
+"""The scene's entities arranged as arrays. An edit remakes only the rows that it touches."""
 
 import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from cinder._maths import Float32s, Floats, compose, quat
-from cinder.physics import Compound, Motion, PhysicsWorld, Shape
+from cinder.physics import BodyGroup, Compound, Motion, PhysicsWorld, Shape
 from cinder.project import Entity
+from cinder.project._index import differing_rows
 from cinder.sim._geometry import Geometry, geometry_of
+from cinder.sim._instance import Instance
 from cinder.sim._models import Figure
-from cinder.sim._movers import Movers
-from cinder.sim._stage import Instance
+from cinder.sim._movers import Movers, is_driven
 
 FINISHES = ("plain", "grid", "crate")
+_MOTIONS = {motion: index for index, motion in enumerate(Motion)}
 
 
 class Pieces(Struct, frozen=True, eq=False):
@@ -31,66 +35,142 @@ class Pieces(Struct, frozen=True, eq=False):
 
 
 class Layout:
-    def __init__(self, physics: PhysicsWorld, instances: Mapping[str, Instance]) -> None:
+    """Given the one before an edit, it keeps the rows of that which still hold, and adds the others after."""
+
+    def __init__(
+        self, physics: PhysicsWorld, instances: Mapping[str, Instance], old: "Layout | None" = None
+    ) -> None:
         self.instances = instances
-        self.ids = np.array([body for each in instances.values() for body in each.bodies], np.uint64)
-        self.bodies = physics.group(physics.lookup(id) for id in self.ids.tolist())
-        self.movers = Movers(physics, instances.values())
+        self._all: tuple[Instance, ...] = tuple(instances.values())
+        gone_rows, come_rows = differing_rows(old._all if old else (), self._all)
+        gone = [old._all[row] for row in gone_rows] if old else []
+        come = [self._all[row] for row in come_rows]
 
-    @functools.cached_property
-    def entities(self) -> list[Entity]:
-        """The entity of each body."""
-        return [each.entity for each in self.instances.values() for _ in each.bodies]
-
-    @functools.cached_property
-    def signed(self) -> list[Entity]:
-        return [each.entity for each in self.instances.values() if each.entity.sign]
-
-    @functools.cached_property
-    def motions(self) -> NDArray[np.intp]:
+        owners = [each for each in come for _ in each.bodies]
+        self.ids: NDArray[np.uint64] = np.array([body for each in come for body in each.bodies], np.uint64)
+        self.owners: NDArray[np.object_] = np.fromiter(owners, object)
+        """The instance of each body."""
+        self.motions: NDArray[np.intp] = np.array(
+            [_MOTIONS[each.entity.body.motion] for each in owners], np.intp
+        )
         """Of each body, as its place in `Motion`."""
-        return np.array([list(Motion).index(entity.body.motion) for entity in self.entities], np.intp)
+        self._modelled: NDArray[np.bool_] = np.array([bool(each.figure) for each in owners], bool)
+        self._notable: dict[str, Instance] = dict(old._notable) if old else {}
+        self._pieces: dict[bool, list[Pieces]] = {}
+        for each in gone:
+            self._notable.pop(each.entity.id, None)
+        self._notable.update({each.entity.id: each for each in come if _is_notable(each)})
+        if old:
+            self._keep_rows(old, ~old.rows_of(gone), come)
+        self.bodies = BodyGroup(physics, self.ids)
+        if old and not any(map(is_driven, (*gone, *come))):
+            self.movers: Movers = old.movers
+        else:
+            self.movers = Movers(physics, filter(is_driven, self._notable.values()))
+
+    def rows_of(self, instances: Iterable[Instance]) -> NDArray[np.bool_]:
+        """Whether each body belongs to one of these."""
+        return np.isin(self.ids, np.array([body for each in instances for body in each.bodies], np.uint64))
+
+    @functools.cached_property
+    def signed(self) -> list[Instance]:
+        return [each for each in self._notable.values() if each.entity.sign]
+
+    @functools.cached_property
+    def sounding(self) -> list[Entity]:
+        return [each.entity for each in self._notable.values() if each.entity.audio_source]
+
+    @functools.cached_property
+    def ears(self) -> Entity | None:
+        """The first entity that has a listener."""
+        ids = {id for id, each in self._notable.items() if each.entity.audio_listener}
+        return self.instances[next(filter(ids.__contains__, self.instances))].entity if ids else None
 
     @functools.cached_property
     def figures(self) -> list[tuple[int, Figure]]:
         """The bodies that are drawn as models, by their rows."""
-        owners = (each for each in self.instances.values() for _ in each.bodies)
-        return [(row, each.figure) for row, each in enumerate(owners) if each.figure]
+        return [(row, self.owners[row].figure) for row in np.flatnonzero(self._modelled).tolist()]
 
-    @functools.cached_property
+    @property
     def pieces(self) -> list[Pieces]:
         """Of the bodies that are drawn as their shapes."""
-        return self._pieces(of_models=False)
+        return self._all_pieces(of_models=False)
 
-    @functools.cached_property
+    @property
     def unseen_pieces(self) -> list[Pieces]:
         """Of the colliders of models, which only an overlay shows."""
-        return self._pieces(of_models=True)
+        return self._all_pieces(of_models=True)
 
-    def _pieces(self, *, of_models: bool) -> list[Pieces]:
-        shapes = [
-            shape
-            for each in self.instances.values()
-            for shape in ([each.shape] if each.shape else [part.shape for part in each.parts])
-        ]
-        groups: dict[tuple[Geometry, bool], list[tuple[int, Floats, list[float]]]] = {}
-        for row, (entity, shape) in enumerate(zip(self.entities, shapes, strict=True)):
-            if bool(entity.model) != of_models:
-                continue
-            look = [*_linear(entity.color), FINISHES.index(entity.finish)]
-            for leaf, local in _leaves(shape, np.eye(4)):
-                geometry, scale = geometry_of(leaf)
-                groups.setdefault((geometry, entity.body.sensor), []).append((row, local * (*scale, 1), look))
-        return [
-            Pieces(
-                geometry,
-                sensor,
-                np.array([row for row, _, _ in members]),
-                np.array([local for _, local, _ in members]),
-                np.array([look for _, _, look in members], np.float32),
-            )
-            for (geometry, sensor), members in groups.items()
-        ]
+    def _all_pieces(self, *, of_models: bool) -> list[Pieces]:
+        if of_models not in self._pieces:
+            instances = {each.entity.id: each for each in self.owners}
+            self._pieces[of_models] = _pieces_of(instances.values(), 0, of_models=of_models)
+        return self._pieces[of_models]
+
+    def _keep_rows(self, old: "Layout", kept: NDArray[np.bool_], come: list[Instance]) -> None:
+        new_rows, first = np.cumsum(kept) - 1, int(kept.sum())
+        self.ids = np.concatenate([old.ids[kept], self.ids])
+        self.owners = np.concatenate([old.owners[kept], self.owners])
+        self.motions = np.concatenate([old.motions[kept], self.motions])
+        self._modelled = np.concatenate([old._modelled[kept], self._modelled])
+        for of_models, pieces in old._pieces.items():
+            added = _pieces_of(come, first, of_models=of_models)
+            groups = {(each.geometry, each.sensor): each for each in added}
+            patched = [
+                _patched(each, kept, new_rows, groups.pop((each.geometry, each.sensor), None))
+                for each in pieces
+            ]
+            self._pieces[of_models] = [each for each in (*patched, *groups.values()) if len(each.bodies)]
+
+
+def _is_notable(instance: Instance) -> bool:
+    entity = instance.entity
+    return bool(entity.sign or entity.audio_source or entity.audio_listener or is_driven(instance))
+
+
+def _patched(
+    old: Pieces, kept: NDArray[np.bool_], new_rows: NDArray[np.intp], added: Pieces | None
+) -> Pieces:
+    stays = kept[old.bodies]
+    if added is None and stays.all():
+        return replace(old, bodies=new_rows[old.bodies])
+
+    def column(values: NDArray[Any], name: str) -> NDArray[Any]:
+        left = values.compress(stays, axis=0)
+        return left if added is None else np.concatenate([left, getattr(added, name)])
+
+    return replace(
+        old,
+        bodies=column(new_rows[old.bodies], "bodies"),
+        local=column(old.local, "local"),
+        looks=column(old.looks, "looks"),
+    )
+
+
+def _pieces_of(instances: Iterable[Instance], first_row: int, *, of_models: bool) -> list[Pieces]:
+    shapes = (
+        (each.entity, shape)
+        for each in instances
+        for shape in ([each.shape] if each.shape else [part.shape for part in each.parts])
+    )
+    groups: dict[tuple[Geometry, bool], list[tuple[int, Floats, list[float]]]] = {}
+    for row, (entity, shape) in enumerate(shapes, first_row):
+        if bool(entity.model) != of_models:
+            continue
+        look = [*_linear(entity.color), FINISHES.index(entity.finish)]
+        for leaf, local in _leaves(shape, np.eye(4)):
+            geometry, scale = geometry_of(leaf)
+            groups.setdefault((geometry, entity.body.sensor), []).append((row, local * (*scale, 1), look))
+    return [
+        Pieces(
+            geometry,
+            sensor,
+            np.array([row for row, _, _ in members]),
+            np.array([local for _, local, _ in members]),
+            np.array([look for _, _, look in members], np.float32),
+        )
+        for (geometry, sensor), members in groups.items()
+    ]
 
 
 def _leaves(shape: Shape, local: Floats) -> Iterator[tuple[Shape, Floats]]:

@@ -1,19 +1,29 @@
-"""Drives all the kinematic entities that have a mover, as arrays."""
+"""Drives all the kinematic entities that have a mover or ride on one, as arrays."""
 
 from collections.abc import Iterable
 
 import numpy as np
 
-from cinder._maths import Floats, quat_from_degrees, quat_from_turn, quat_multiply
+from cinder._maths import Floats, quat_from_degrees, quat_from_turn, quat_multiply, rotate
 from cinder.physics import PhysicsWorld
-from cinder.sim._stage import Instance
+from cinder.project import Mover
+from cinder.sim._instance import Instance
+
+_STILL = Mover()
+
+
+def is_driven(instance: Instance) -> bool:
+    return bool(instance.entity.mover or (instance.carrier and instance.bodies))
 
 
 class Movers:
     """Their poses are a function of time alone, so they have no state."""
 
     def __init__(self, physics: PhysicsWorld, instances: Iterable[Instance]) -> None:
-        moving = [(each, each.entity.mover) for each in instances if each.entity.mover]
+        # Sorted, so that the order does not depend on the edits that led here.
+        moving = [
+            (each, each.entity.mover or _STILL) for each in sorted(instances, key=lambda each: each.entity.id)
+        ]
         self._bodies = physics.group(physics.lookup(each.bodies[0]) for each, _ in moving)
         self._places = np.array([each.entity.position for each, _ in moving])
         self._rotations = np.array([quat_from_degrees(each.entity.angles) for each, _ in moving])
@@ -22,6 +32,13 @@ class Movers:
         self._radii = np.array([mover.orbit_radius for _, mover in moving])
         self._periods = np.array([mover.period for _, mover in moving])
         self._eased = np.array([mover.eased for _, mover in moving])
+        rows = {each.entity.id: row for row, (each, _) in enumerate(moving)}
+        carriers = {row: rows[each.carrier] for row, (each, _) in enumerate(moving) if each.carrier in rows}
+        self._rides: list[tuple[list[int], list[int]]] = []
+        """Riders and their carriers, a level at a time from the outermost."""
+        while carriers:
+            riders = [rider for rider, carrier in carriers.items() if carrier not in carriers]
+            self._rides.append((riders, [carriers.pop(rider) for rider in riders]))
 
     def aim_at(self, time: float) -> None:
         """Has each arrive, during the next step, where it should be at that time."""
@@ -31,11 +48,11 @@ class Movers:
     def put_at(self, time: float) -> None:
         """Puts them there at once, so that a new or retimed one does not sweep through the scene."""
         if len(self._bodies):
-            for body, position, rotation in zip(self._bodies, *self._poses(time), strict=True):
-                if not np.allclose(
-                    (*body.position, abs(np.dot(body.rotation, rotation))), (*position, 1), atol=1e-3
-                ):
-                    body.teleport(position, rotation)
+            (positions, rotations), (here, facing) = self._poses(time), self._bodies.poses()
+            is_there = np.isclose(here, positions, atol=1e-3).all(axis=1)
+            is_there &= np.abs(np.sum(facing * rotations, axis=1)) > 1 - 1e-3
+            for row in np.flatnonzero(~is_there).tolist():
+                self._bodies[row].teleport(positions[row], rotations[row])
 
     def _poses(self, time: float) -> tuple[Floats, Floats]:
         phases = time / self._periods % 1
@@ -44,4 +61,9 @@ class Movers:
         positions = self._places + self._travels * along[:, None]
         positions[:, 0] += self._radii * cosines
         positions[:, 2] -= self._radii * sines
-        return positions, quat_multiply(quat_from_turn(self._spins * time), self._rotations)
+        turns = quat_from_turn(self._spins * time)
+        for riders, carriers in self._rides:
+            arms = positions[riders] - self._places[carriers]
+            positions[riders] = positions[carriers] + rotate(turns[carriers], arms)
+            turns[riders] = quat_multiply(turns[carriers], turns[riders])
+        return positions, quat_multiply(turns, self._rotations)

@@ -26,6 +26,8 @@ class Overlays(Struct, frozen=True, kw_only=True):
     contacts: bool = False
     ground_normal: bool = False
     joints: bool = False
+    outlined: tuple[str | None, ...] = ()
+    """The entities to draw a line round. None is the player."""
 
 
 def overlay_lines(sim: "Simulation", overlays: Overlays, bodies: Floats, feet: Vec3) -> Float32s | None:

@@ -4,13 +4,16 @@ import math
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cinder._maths import Float32s, Floats, Vec3, compose, nlerp, quat_from_turn, scalar, vec3
 from cinder.gltf import Model
+from cinder.sim._cast import CastFrame
 from cinder.sim._crowd import CrowdFrame
-from cinder.sim._geometry import Geometry
-from cinder.sim._overlays import Overlays, overlay_lines
 from cinder.sim._frame import Frame
+from cinder.sim._geometry import Geometry
+from cinder.sim._instance import Instance
+from cinder.sim._overlays import Overlays, overlay_lines
 from cinder.sim._simulation import Simulation
 
 _TELEPORT = 5.0  # a player that moved this far in a tick did not pass through the places between
@@ -53,6 +56,8 @@ class RenderScene(Struct, frozen=True, eq=False):
     """(n, 2, 6): each end's position and colour."""
     player_position: Vec3 = (0, 0, 0)
     """Of its feet, as drawn."""
+    outlined: "RenderScene | None" = None
+    """The part of all this that has a line round it."""
 
 
 def build_render_scene(sim: Simulation, alpha: float = 1, overlays: Overlays | None = None) -> RenderScene:
@@ -67,24 +72,59 @@ def build_render_scene(sim: Simulation, alpha: float = 1, overlays: Overlays | N
         looks = pieces.looks
         if pieces.sensor and visited:
             looks = looks.copy()
-            looks[[now.layout.entities[row].id in visited for row in pieces.bodies], :3] *= _VISITED_GLOW
+            looks[[each.entity.id in visited for each in now.layout.owners[pieces.bodies]], :3] *= (
+                _VISITED_GLOW
+            )
         transforms = (bodies[pieces.bodies] @ pieces.local)[:, :3].astype(np.float32)
         batches.append(ShapeBatch(pieces.geometry, transforms, looks, pieces.sensor))
     placed = [
         SkinnedModel(each.model, bodies[row] * (*[each.scale] * 3, 1), each.pose.palette, each.pose.morphs)
         for row, each in now.layout.figures
     ]
+    if now.cast:
+        placed.append(_cast(now.model, before.cast if before.model is now.model else None, now.cast, alpha))
     if now.crowd:
         placed.append(_crowd(before.crowd, now.crowd, alpha))
     player = _player(before, now, alpha)
     feet = vec3(player.transform[:3, 3], "the player's position", math.inf)
-    return RenderScene(
+    scene = RenderScene(
         batches=tuple(batches),
         models=(player, *placed),
-        signs=tuple(Sign(entity.sign, entity.position) for entity in now.layout.signed),
+        signs=tuple(_sign(sim, each) for each in now.layout.signed),
         lines=overlay_lines(sim, overlays, bodies, feet) if overlays else None,
         player_position=feet,
     )
+    return (
+        replace(scene, outlined=_outlined(scene, now, overlays.outlined))
+        if overlays and overlays.outlined
+        else scene
+    )
+
+
+def _sign(sim: Simulation, instance: Instance) -> Sign:
+    entity = instance.entity
+    if not (instance.carrier or instance.solids):
+        return Sign(entity.sign, entity.position)
+    return Sign(entity.sign, vec3(sim.transform(entity.id)[:3, 3], "a sign's position", math.inf))
+
+
+def _outlined(scene: RenderScene, frame: Frame, ids: tuple[str | None, ...]) -> RenderScene:
+    layout = frame.layout
+    chosen = layout.rows_of(layout.instances[id] for id in ids if id is not None and id in layout.instances)
+    batches = [
+        ShapeBatch(batch.geometry, batch.transforms[rows], batch.looks[rows])
+        for batch, pieces in zip(scene.batches, layout.pieces, strict=True)
+        if (rows := chosen[pieces.bodies]).any()
+    ]
+    player, *placed = scene.models
+    models = [player] if None in ids else []
+    models += [each for each, (row, _) in zip(placed, layout.figures, strict=False) if chosen[row]]
+    if frame.cast and (members := [row for row, id in enumerate(frame.cast.ids) if id in ids]):
+        cast = placed[len(layout.figures)]
+        models.append(
+            SkinnedModel(cast.model, cast.transform[members], cast.palette[members], cast.morphs[members])
+        )
+    return RenderScene(tuple(batches), tuple(models))
 
 
 def _body_transforms(before: Frame, now: Frame, alpha: float) -> Floats:
@@ -95,6 +135,20 @@ def _body_transforms(before: Frame, now: Frame, alpha: float) -> Floats:
         positions, rotations = now.positions.copy(), now.rotations.copy()
         positions[new], rotations[new] = before.positions[old], before.rotations[old]
     return compose(positions + (now.positions - positions) * alpha, nlerp(rotations, now.rotations, alpha))
+
+
+def _cast(model: Model, before: CastFrame | None, now: CastFrame, alpha: float) -> SkinnedModel:
+    if before is None or before.ids != now.ids:
+        before = now
+    change = now.places - before.places
+    change[:, 3] = (change[:, 3] + math.pi) % math.tau - math.pi
+    places = now.places - change * (1 - alpha)
+    return SkinnedModel(
+        model,
+        compose(places[:, :3], quat_from_turn(np.outer(places[:, 3] + math.pi, (0, 1, 0)))),
+        before.palettes + (now.palettes - before.palettes) * np.float32(alpha),
+        before.morphs + (now.morphs - before.morphs) * np.float32(alpha),
+    )
 
 
 def _crowd(before: CrowdFrame | None, now: CrowdFrame, alpha: float) -> SkinnedModel:

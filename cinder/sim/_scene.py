@@ -11,9 +11,9 @@ from cinder._ledger import LeakReport, ResourceCount
 from cinder.anim import AnimationSnapshot, AnimationSystem, Animator
 from cinder.audio import ImpactLog
 from cinder.audio._impacts import PickState
-from cinder.physics import CharacterController, PhysicsSnapshot, PhysicsWorld
+from cinder.physics import CharacterController, LayerConfig, PhysicsSnapshot, PhysicsWorld
 from cinder.project import Document
-from cinder.project._document import check_entity
+from cinder.project._checks import check_entity
 from cinder.sim import _crowd, _player
 from cinder.sim._clock import TICK
 from cinder.sim._commands import Command, Despawn, Edit, Grab, Release, Reset, Spawn
@@ -57,7 +57,7 @@ class Scene:
         self.impact_log = ImpactLog()
         self.physics = PhysicsWorld(workers=workers)
         self.animation = AnimationSystem()
-        self.stage = Stage(self.physics, models)
+        self.stage = Stage(self.physics, self.animation, models)
 
     def open(self, document: Document) -> None:
         self._populate(document)
@@ -74,7 +74,7 @@ class Scene:
     @property
     def layout(self) -> Layout:
         if self._layout.instances is not self.stage.state.instances:
-            self._layout = Layout(self.physics, self.stage.state.instances)
+            self._layout = Layout(self.physics, self.stage.state.instances, self._layout)
         return self._layout
 
     def apply(self, command: Command) -> None:
@@ -125,7 +125,7 @@ class Scene:
         self.walkers = saved.walkers
 
     def state_hash(self) -> str:
-        state = (self.running, self.cues.state, list(self.stage.state.instances))
+        state = (self.running, self.cues.state, list(self.stage.state.instances), self.stage.state.walks)
         own = msgspec.msgpack.encode(state, order="deterministic")
         owners = self.physics.state_hash() + self.animation.state_hash()
         return hashlib.blake2b(own + owners.encode(), digest_size=16).hexdigest()
@@ -174,8 +174,7 @@ class Scene:
         self.running = Running(ticks=self.running.ticks)
 
     def _follow_edit(self, old: Document, new: Document) -> None:
-        if old.physics.collision.layers != new.physics.collision.layers:
-            # A body knows its layer by its place in the list, so with a new list they all start again.
+        if _shifts_layers(old.physics.collision.layers, new.physics.collision.layers):
             self.stage.clear()
             self.physics.remove(self.player)
             self._populate(new)
@@ -191,3 +190,8 @@ class Scene:
         if (old.crowd, old.seed) != (new.crowd, new.seed):
             self.walkers = _crowd.follow_document(self.walkers, new, self.animation, self.models)
         self._adopt(new, self.cues.state)
+
+
+def _shifts_layers(old: tuple[str, ...], new: tuple[str, ...]) -> bool:
+    """A body knows its layer by its place in the list, so if those places change they all start again."""
+    return new[: len(old)] != old or not set(LayerConfig().layers).isdisjoint(new[len(old) :])

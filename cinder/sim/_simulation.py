@@ -7,6 +7,7 @@ from msgspec import Struct
 from cinder._errors import BadValueError, CinderError, HandleError
 from cinder._files import file_error
 from cinder._ledger import LeakReport, ResourceCount
+from cinder._maths import Floats
 from cinder._owner import Closing
 from cinder._schema import checked
 from cinder.anim import Animator
@@ -14,7 +15,7 @@ from cinder.audio import Cue
 from cinder.gltf import Model
 from cinder.physics import Body, CharacterController
 from cinder.project import Document, Project, load_project
-from cinder.project._document import validated
+from cinder.project._checks import validated
 from cinder.project._project import PROJECT_FILE
 from cinder.sim import _player, _tick
 from cinder.sim._commands import Command, Edit, Grab, Release, Reset
@@ -98,7 +99,11 @@ class Simulation(Closing):
     def entity_of(self, body: Body | CharacterController) -> tuple[str, int] | None:
         """The reverse of `body`."""
         entity = self._stage.entity_of(body.id)
-        return None if entity is None else (entity.id, self._stage.instance(entity.id).bodies.index(body.id))
+        return None if entity is None else (entity.id, self._stage.instance(entity.id).solids.index(body.id))
+
+    def transform(self, entity: str) -> Floats:
+        """The 4x4 matrix of where an entity is now, be it a body, a character, or riding on its parent."""
+        return self._stage.transform(entity)
 
     def submit(self, command: Command) -> None:
         """Queues a command for the next tick."""

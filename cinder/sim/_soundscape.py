@@ -1,11 +1,11 @@
 """Plays a simulation's cues and sources. It feeds nothing back, so a silent run is the same run."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
 from cinder._errors import BadFileError
-from cinder._maths import ZERO, Floats, Vec3, quat_from_degrees, quat_matrix
+from cinder._maths import ZERO, Floats, Vec3, quat_matrix
 from cinder._schema import FARTHEST
 from cinder.audio import (
     AudioEngine,
@@ -22,8 +22,8 @@ from cinder.audio import (
 )
 from cinder.project import Entity, Project
 from cinder.sim._camera import Camera
+from cinder.sim._layout import Layout
 from cinder.sim._simulation import Simulation
-from cinder.sim._stage import Instance
 
 _FADE_OUT = 0.05
 _FULL_STRENGTH = ImpactEvent()
@@ -46,7 +46,7 @@ class Soundscape:
         self._project = project
         self._voices: set[Voice] = set()
         self._sources: dict[str, tuple[AudioSource, Voice | None]] = {}
-        self._instances: Mapping[str, Instance] = {}
+        self._layout: Layout | None = None
         self._sounding: dict[str, tuple[Entity, AudioSource]] = {}
         self._ears: Entity | None = None
         self._load_impacts()
@@ -144,11 +144,11 @@ class Soundscape:
         return voice
 
     def _follow_entities(self, sim: Simulation) -> None:
-        if self._instances is not sim._stage.state.instances:
-            self._instances = sim._stage.state.instances
-            entities = [each.entity for each in self._instances.values()]
-            self._sounding = {each.id: (each, each.audio_source) for each in entities if each.audio_source}
-            self._ears = next((each for each in entities if each.audio_listener), None)
+        if self._layout is not (layout := sim._frames[1].layout):
+            self._layout, self._ears = layout, layout.ears
+            self._sounding = {
+                each.id: (each, each.audio_source) for each in layout.sounding if each.audio_source
+            }
         for id, (source, voice) in list(self._sources.items()):
             wanted = self._sounding[id][1] if id in self._sounding else None
             if wanted is not source and not (wanted and _same_voice(source, wanted)):
@@ -188,7 +188,11 @@ def _bounded(vector: Vec3) -> Vec3:
 
 def _pose(sim: Simulation, entity: Entity) -> tuple[Vec3, Floats, Vec3]:
     """Its position, axes and velocity."""
-    if not (entity.has_body or entity.ragdoll):
-        return entity.position, quat_matrix(quat_from_degrees(entity.angles)), ZERO
-    body = sim.body(entity.id)
-    return _bounded(body.position), quat_matrix(body.rotation), _bounded(body.velocity)
+    instance = sim._stage.instance(entity.id)
+    if instance.bodies:
+        body = sim.body(entity.id)
+        return _bounded(body.position), quat_matrix(body.rotation), _bounded(body.velocity)
+    moving = sim._stage.state.instances.get(instance.carrier or "", instance).solids
+    velocity = sim.physics.lookup(moving[0]).velocity if moving else ZERO
+    transform = sim.transform(entity.id)
+    return _bounded(transform[:3, 3].tolist()), transform[:3, :3], _bounded(velocity)

@@ -1,7 +1,8 @@
 """The entities that are alive, and the physics objects that stand for them."""
 
 import contextlib
-from collections.abc import Iterable, Iterator, Mapping
+import math
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,25 +10,14 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from cinder._errors import BadValueError, HandleError, quoted, suggest
-from cinder._maths import Floats, quat_from_degrees, rotate
-from cinder.physics import Body, JointSettings, PhysicsWorld, RagdollPart, Shape, StepEvents
-from cinder.project import Document, Entity
-from cinder.sim._models import Figure, ModelStore
-
-
-class Instance(Struct, frozen=True):
-    """A live entity. It holds IDs rather than handles, so that it means the same in any world."""
-
-    entity: Entity
-    bodies: tuple[int, ...] = ()
-    ragdoll: int | None = None
-    parts: tuple[RagdollPart, ...] = ()
-    figure: Figure | None = None
-
-    @property
-    def shape(self) -> Shape | None:
-        """Of its one body, if that is what it has."""
-        return self.figure.shape if self.figure else self.entity.shape
+from cinder._maths import Floats, compose, quat, quat_from_degrees, quat_from_turn, rotate
+from cinder.anim import AnimationSystem
+from cinder.physics import Body, JointSettings, PhysicsWorld, StepEvents
+from cinder.project import Document, Entity, Player, SceneIndex
+from cinder.project._index import differing_rows
+from cinder.sim._instance import Instance, bearing, planned
+from cinder.sim._models import ModelStore
+from cinder.sim._player import Gait
 
 
 class Trigger(Struct, frozen=True):
@@ -39,19 +29,29 @@ class Trigger(Struct, frozen=True):
     entered: bool
 
 
+class Walk(Struct, frozen=True):
+    """What a placed character remembers from tick to tick."""
+
+    gait: Gait = Gait()
+    returning: bool = False
+
+
 class StageState(Struct, frozen=True):
     """Its dicts are replaced and never changed, so keeping it is a snapshot."""
 
     instances: Mapping[str, Instance] = {}
     owners: Mapping[int, str] = {}
-    """The entity of each body."""
+    """The entity of each body and placed character."""
     visits: frozenset[tuple[str, int]] = frozenset()
     """Each sensor entity, with the ID of each thing inside it."""
+    walks: Mapping[str, Walk] = {}
+    """Of each placed character."""
 
 
 class Stage:
-    def __init__(self, physics: PhysicsWorld, models: ModelStore) -> None:
+    def __init__(self, physics: PhysicsWorld, animation: AnimationSystem, models: ModelStore) -> None:
         self._physics = physics
+        self._animation = animation
         self._models = models
         self.state = StageState()
 
@@ -65,57 +65,69 @@ class Stage:
         id = self.state.owners.get(body_id)
         return None if id is None else self.state.instances[id].entity
 
-    def add(self, entities: Iterable[Entity], document: Document) -> None:
-        instances, owners = dict(self.state.instances), dict(self.state.owners)
-        added = list(entities)
-        for entity in added:
-            if entity.id in instances:
+    def body(self, id: str, part: int = 0) -> Body:
+        bodies = self.instance(id).bodies
+        if not 0 <= part < len(bodies):
+            raise BadValueError(f"the entity {quoted(id)} has {len(bodies)} bodies, so none numbered {part}.")
+        body: Body = self._physics.lookup(bodies[part])
+        return body
+
+    def transform(self, id: str) -> Floats:
+        """Where it is now."""
+        instance = self.instance(id)
+        if instance.controller is not None:
+            state = self._physics.lookup(instance.controller).state
+            return compose(state.position, quat_from_turn((0, state.heading, 0)))
+        if instance.bodies:
+            body = self.body(id)
+            pose = compose(body.position, body.rotation)
+            if not instance.parts:
+                return pose
+            return pose @ np.linalg.inv(compose(instance.parts[0].position, quat(instance.parts[0].rotation)))
+        if (carrier := self.state.instances.get(instance.carrier or "")) is None:
+            return instance.entity.transform
+        moved = self.transform(carrier.entity.id) @ np.linalg.inv(carrier.entity.transform)
+        return moved @ instance.entity.transform
+
+    def add(self, entities: Sequence[Entity], document: Document) -> None:
+        for entity in entities:
+            if entity.id in self.state.instances:
                 raise BadValueError(
                     f"the scene has an entity {quoted(entity.id)} already; give it another ID."
                 )
-            with _blaming(entity):
-                instances[entity.id] = self._build(entity, document)
-            owners |= dict.fromkeys(instances[entity.id].bodies, entity.id)
-        self.state = replace(self.state, instances=instances, owners=owners)
-        for entity in added:
-            with _blaming(entity):
-                self._join(entity)
+        self._exchange((), [planned(entity, document) for entity in entities], document)
 
     def remove(self, ids: Iterable[str]) -> None:
-        instances, owners = dict(self.state.instances), dict(self.state.owners)
-        for instance in [self.instance(id) for id in ids]:
-            for thing in instance.bodies if instance.ragdoll is None else [instance.ragdoll]:
-                with contextlib.suppress(HandleError):  # a game may have removed it through the world
-                    self._physics.remove(self._physics.lookup(thing))
-            del instances[instance.entity.id]
-            for body in instance.bodies:
-                del owners[body]
-        visits = frozenset(visit for visit in self.state.visits if visit[0] in instances)
-        self.state = StageState(instances, owners, visits)
+        self._exchange([self.instance(id) for id in ids], (), None)
 
     def clear(self) -> None:
         self.remove(self.state.instances)
 
     def reconcile(self, old: Document, new: Document) -> None:
         """Follows an edit. An entity that was moved or rejoined starts again; any other keeps running."""
-        if (old.entities, old.ragdolls) == (new.entities, new.ragdolls):
-            return
-        before, after = ({entity.id: entity for entity in each.entities} for each in (old, new))
-        live = self.state.instances
-        changed = {id for id in after if before.get(id) != after[id]}
-        restarted = {
-            id for id in changed if id not in before or id not in live or _placed_anew(before[id], after[id])
-        }
+        live, before, after = self.state.instances, old.scene, new.scene
+        gone, come = differing_rows(old.entities, new.entities)
+        touched = set()
+        for entity in (new.entities[row] for row in come):
+            if entity.id not in before or bearing(before[entity.id]) != bearing(entity):
+                touched.update(after.family(entity.id))
+            elif before[entity.id] != entity:
+                touched.add(entity.id)
+        plans = {id: planned(after[id], new) for id in touched}
+        restarted = {id for id in touched if id not in live or _placed_anew(live[id], plans[id])}
         if old.ragdolls != new.ragdolls:
-            restarted |= {id for id in after if after[id].ragdoll}
+            restarted.update(entity.id for entity in new.entities if entity.ragdoll)
         # A joint is made where its bodies are placed, so everything joined to one of these goes back too.
-        restarted = _with_joined(restarted, new.entities)
-        self.remove([id for id in live if id in restarted or (id in before and id not in after)])
-        self.add([entity for entity in new.entities if entity.id in restarted], new)
-        for entity in new.entities:
-            if entity.id in changed - restarted:
-                with _blaming(entity):
-                    self._retune(entity)
+        order = sorted(_with_joined(restarted, after), key=after.row)
+        deleted = [id for id in (old.entities[row].id for row in gone) if id not in after]
+        self._exchange(
+            [live[id] for id in (*deleted, *order) if id in live],
+            [plans.pop(id) if id in plans else planned(after[id], new) for id in order],
+            new,
+        )
+        self._retune([plans[id] for id in sorted(plans, key=after.row)], new)
+        if old.player != new.player:
+            self._retune([self.instance(id) for id in self.state.walks], new)
 
     def note_triggers(self, events: StepEvents) -> list[Trigger]:
         triggers = []
@@ -126,25 +138,71 @@ class Stage:
                 visit = {(id, visitor.id)}
                 visits = self.state.visits | visit if entered else self.state.visits - visit
                 self.state = replace(self.state, visits=visits)
-                if not isinstance(visitor, Body) or visitor.id in self.state.owners:
+                if visitor.id in self.state.owners or (not isinstance(visitor, Body) and visitor.alive):
                     triggers.append(Trigger(id, self.state.owners.get(visitor.id), entered))
         return triggers
 
-    def _build(self, entity: Entity, document: Document) -> Instance:
-        place: dict[str, Any] = {
-            "position": entity.position,
-            "rotation": quat_from_degrees(entity.angles),
-            "name": f"entity {quoted(entity.id)}",
-        }
+    def _exchange(
+        self, old: Sequence[Instance], plans: Sequence[Instance], document: Document | None
+    ) -> None:
+        """Takes some out and builds others. One that is built again keeps its place in the order."""
+        if not old and not plans:
+            return
+        state = self.state
+        instances, owners, walks = dict(state.instances), dict(state.owners), dict(state.walks)
+        ended = {instance.entity.id for instance in old}
+        for instance in old:
+            self._destroy(instance)
+            walks.pop(instance.entity.id, None)
+            for solid in instance.solids:
+                del owners[solid]
+        for id in ended.difference(plan.entity.id for plan in plans):
+            del instances[id]
+        for plan in plans:
+            assert document
+            id = plan.entity.id
+            with _blaming(plan.entity):
+                instances[id] = self._build(plan, document)
+            owners.update(dict.fromkeys(instances[id].solids, id))
+            if plan.entity.character:
+                walks[id] = Walk()
+        visits = frozenset(visit for visit in state.visits if visit[0] not in ended)
+        self.state = StageState(instances, owners, visits, walks)
+        for plan in plans:
+            if plan.entity.attachments:
+                with _blaming(plan.entity):
+                    self._join(plan.entity)
+
+    def _destroy(self, instance: Instance) -> None:
+        for thing in instance.solids if instance.ragdoll is None else [instance.ragdoll]:
+            with contextlib.suppress(HandleError):  # a game may have removed it through the world
+                self._physics.remove(self._physics.lookup(thing))
+        if instance.animator is not None:
+            self._animation.remove(self._animation.lookup(instance.animator))
+
+    def _build(self, plan: Instance, document: Document) -> Instance:
+        entity, name = plan.entity, f"entity {quoted(plan.entity.id)}"
+        place: dict[str, Any] = {"position": entity.position, "name": name}
+        if entity.character:
+            role = role_of(entity, document)
+            heading = math.radians(entity.angles[1])
+            controller = self._physics.add_character(
+                role.character, heading=heading, layer=entity.body.layer, **place
+            )
+            animator = self._animation.add(self._models.character(document).rig, role.animator, name=name)
+            return replace(plan, controller=controller.id, animator=animator.id)
+        place["rotation"] = quat_from_degrees(entity.angles)
         figure = self._models.figure(document, entity.model) if entity.model else None
         if shape := figure.shape if figure else entity.shape:
             body = self._physics.add_body(shape, **place, **asdict(entity.body))
-            return Instance(entity, (body.id,), figure=figure)
+            return replace(plan, bodies=(body.id,), figure=figure)
         if entity.ragdoll:
             parts = next(design.parts for design in document.ragdolls if design.id == entity.ragdoll)
             ragdoll = self._physics.add_ragdoll(parts, layer=entity.body.layer, **place)
-            return Instance(entity, tuple(body.id for body in ragdoll.bodies), ragdoll.id, parts)
-        return Instance(entity)
+            return replace(
+                plan, bodies=tuple(body.id for body in ragdoll.bodies), ragdoll=ragdoll.id, parts=parts
+            )
+        return plan
 
     def _join(self, entity: Entity) -> None:
         for attachment in entity.attachments:
@@ -152,20 +210,31 @@ class Stage:
             joint = _in_world_space(attachment.joint, entity)
             self._physics.add_joint(joint, self.body(entity.id), other, name=f"joint of {quoted(entity.id)}")
 
-    def body(self, id: str, part: int = 0) -> Body:
-        bodies = self.instance(id).bodies
-        if not 0 <= part < len(bodies):
-            raise BadValueError(f"the entity {quoted(id)} has {len(bodies)} bodies, so none numbered {part}.")
-        body: Body = self._physics.lookup(bodies[part])
-        return body
+    def _retune(self, plans: Collection[Instance], document: Document) -> None:
+        retuned = {}
+        for plan in plans:
+            entity, old = plan.entity, self.instance(plan.entity.id)
+            with _blaming(entity):
+                if entity.has_body and (entity.shape, entity.body) != (old.entity.shape, old.entity.body):
+                    self.body(entity.id).configure(shape=entity.shape or old.shape, **asdict(entity.body))
+                if old.controller is not None and old.animator is not None:
+                    role, rig = role_of(entity, document), self._models.character(document).rig
+                    self._physics.lookup(old.controller).settings = role.character
+                    animator = self._animation.lookup(old.animator)
+                    if animator.rig is not rig or animator.graph != role.animator:
+                        animator.use(rig, role.animator)
+            retuned[entity.id] = replace(old, entity=entity, carrier=plan.carrier)
+        if retuned:
+            self.state = replace(self.state, instances={**self.state.instances, **retuned})
 
-    def _retune(self, entity: Entity) -> None:
-        old = self.instance(entity.id)
-        if entity.has_body and (entity.shape, entity.body) != (old.entity.shape, old.entity.body):
-            self.body(entity.id).configure(shape=entity.shape or old.shape, **asdict(entity.body))
-        self.state = replace(
-            self.state, instances={**self.state.instances, entity.id: replace(old, entity=entity)}
-        )
+
+def role_of(entity: Entity, document: Document) -> Player:
+    """The player's settings, but for those that a placed character has of its own."""
+    assert entity.character
+    player, own = document.player, entity.character
+    return replace(
+        player, character=own.controller or player.character, animator=own.animator or player.animator
+    )
 
 
 @contextlib.contextmanager
@@ -176,9 +245,9 @@ def _blaming(entity: Entity) -> Iterator[None]:
         raise BadValueError(f"entities[{quoted(entity.id)}]: {error}") from None
 
 
-def _placed_anew(old: Entity, new: Entity) -> bool:
-    def placement(entity: Entity) -> object:
-        body = entity.body if entity.ragdoll else entity.body.motion
+def _placed_anew(old: Instance, new: Instance) -> bool:
+    def placement(instance: Instance) -> object:
+        entity = instance.entity
         return (
             entity.position,
             entity.angles,
@@ -186,24 +255,21 @@ def _placed_anew(old: Entity, new: Entity) -> bool:
             entity.ragdoll,
             entity.model,
             entity.shape is None,
-            body,
+            entity.character is None,
+            entity.mover is None and instance.carrier is None,
+            entity.body.motion if entity.has_body else entity.body,
         )
 
     return placement(old) != placement(new)
 
 
-def _with_joined(ids: set[str], entities: Iterable[Entity]) -> set[str]:
-    neighbours: dict[str, list[str]] = {}
-    for entity in entities:
-        for attachment in entity.attachments:
-            if attachment.to is not None:
-                neighbours.setdefault(entity.id, []).append(attachment.to)
-                neighbours.setdefault(attachment.to, []).append(entity.id)
+def _with_joined(ids: Iterable[str], scene: SceneIndex) -> set[str]:
     found, waiting = set(), list(ids)
     while waiting:
         if (id := waiting.pop()) not in found:
             found.add(id)
-            waiting += neighbours.get(id, [])
+            waiting += scene.joined_to(id)
+            waiting += (each.to for each in scene[id].attachments if each.to is not None)
     return found
 
 

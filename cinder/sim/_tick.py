@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from cinder.audio import Cue
 from cinder.physics import CharacterState
-from cinder.sim import _player
+from cinder.sim import _cast, _player
 from cinder.sim._clock import TICK
 from cinder.sim._grab import pull
 from cinder.sim._scene import Scene
@@ -18,13 +18,16 @@ def advance(
 ) -> tuple[CharacterState, tuple[str, ...], tuple[Cue, ...], tuple[Trigger, ...]]:
     """Returns the player as it is left, its animator's events, the sound cues and the sensors' news."""
     running, player = scene.running, scene.document.player
+    turns = _cast.steer(scene, wishes)
     _move(scene, wishes)
+    _cast.animate(turns)
 
     state, events = scene.player.state, scene.physics.events
     gait = _player.next_gait(running.gait, state, wishes)
     _player.animate(scene.animator, player, state, gait, wishes)
     fired = tuple(each.name for each in scene.animation.update(TICK) if each.animator == scene.animator)
     gait = _player.take_root_motion(scene.animator, state, gait, wishes)
+    _cast.finish(scene, turns)
 
     cues = list(scene.cues.impacts(events, scene.stage.entity_of))
     strength = _player.footfall_strength(state, gait, "footstep" in fired)

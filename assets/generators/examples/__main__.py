@@ -8,7 +8,7 @@ from assets.generators.examples.defaults import with_music
 from assets.generators.examples.demos import ballpit, joints, ragdolls
 from assets.generators.examples.impacts import impacts
 from assets.generators.examples.playground import playground
-from cinder.project._document import validated
+from cinder.project._checks import validated
 from cinder.project._project import write_document
 
 

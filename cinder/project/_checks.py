@@ -1,0 +1,187 @@
+"""The one gate that every loaded or edited document passes."""
+
+import itertools
+import operator
+from collections import deque
+from collections.abc import Collection, Container, Iterable
+
+from msgspec import Struct
+from msgspec.structs import astuple, replace
+
+from cinder._errors import BadValueError, quoted, suggest
+from cinder._schema import checked, from_plain
+from cinder.project._document import Document
+from cinder.project._entity import Entity
+from cinder.project._index import DEEPEST, differing_rows
+
+# Documents are frozen, so whatever a new one shares with one of these needs no second look.
+_passed: deque[Document] = deque(maxlen=4)
+
+
+class _Names(Struct, frozen=True):
+    """What an entity may refer to, besides other entities."""
+
+    materials: frozenset[str]
+    buses: frozenset[str]
+    route_maps: frozenset[str]
+    ragdolls: frozenset[str]
+    layers: frozenset[str]
+
+
+def validated(document: Document) -> Document:
+    """An equal document whose values are all sound. It looks only at the entities that are new to it."""
+    passed = tuple(_passed)  # another thread may be adding to it
+    if any(document is each for each in passed):
+        return document
+    if not passed or not isinstance(document, Document) or not isinstance(document.entities, tuple):
+        return _admitted(checked(document, Document, named=False), None)
+    base = max(reversed(passed), key=lambda each: sum(map(operator.is_, astuple(each), astuple(document))))
+    rows = differing_rows(base.entities, document.entities)[1]
+    try:
+        part = replace(document, entities=tuple(document.entities[row] for row in rows))
+        part = checked(part, Document, named=False)
+    except BadValueError:
+        checked(document, Document, named=False)  # says where it is among all the entities
+        raise
+    entities = document.entities
+    if rows:
+        mended = list(entities)
+        for row, entity in zip(rows, part.entities, strict=True):
+            mended[row] = entity
+        entities = tuple(mended)
+    shared = {
+        name: value
+        for name, value, old in zip(Document.__struct_fields__, astuple(document), astuple(base), strict=True)
+        if value is old
+    }
+    return _admitted(replace(part, **{**shared, "entities": entities}), base)
+
+
+def from_table(table: object) -> Document:
+    """A validated document, from the dicts and lists that a file was read as."""
+    return _admitted(from_plain(table, Document), None)
+
+
+def check_entity(document: Document, entity: Entity, solid: Collection[str]) -> None:
+    """For one that is no part of the document. `solid` holds the IDs of those that it could be joined to."""
+    _check_entity(_names_in(document), entity, solid, solid)
+    if entity.parent is not None:
+        _check_ancestry(document, entity)
+
+
+def _admitted(document: Document, base: Document | None) -> Document:
+    names = _check_settings(document)
+    scene, entities = document.scene, document.entities
+    if len(scene) != len(entities):
+        _unique("entities", (entity.id for entity in entities))
+    suspects: Iterable[Entity] = entities
+    if base is not None and names == _names_in(base):
+        suspects = _affected(base, document)
+    solid = _Solid(document)
+    for entity in suspects:
+        _check_entity(names, entity, solid, (each.id for each in entities if each.has_body))
+        if entity.parent is not None:
+            _check_ancestry(document, entity)
+    _passed.append(document)
+    return document
+
+
+def _affected(old: Document, new: Document) -> list[Entity]:
+    """The entities that changed, and those that rely on one that changed or went."""
+    gone, come = differing_rows(old.entities, new.entities)
+    scene, rows = new.scene, set(come)
+    for was in (old.entities[row] for row in gone):
+        rows.update(map(scene.row, scene.joined_to(was.id)))
+        if was.id not in scene:
+            rows.update(map(scene.row, scene.children(was.id)))
+        elif scene[was.id].parent != was.parent:
+            rows.update(map(scene.row, scene.family(was.id)))
+    return [new.entities[row] for row in sorted(rows)]
+
+
+class _Solid:
+    """The IDs of the entities that have a body."""
+
+    def __init__(self, document: Document) -> None:
+        self._scene = document.scene
+
+    def __contains__(self, id: object) -> bool:
+        return id in self._scene and self._scene[str(id)].has_body
+
+
+def _names_in(document: Document) -> _Names:
+    audio = document.audio
+    return _Names(
+        materials=_unique("audio.materials", (each.id for each in audio.materials)),
+        buses=frozenset(["master", *(bus.id for bus in audio.mixer.buses)]),
+        route_maps=_unique("audio.route_maps", (each.id for each in audio.route_maps)),
+        ragdolls=_unique("ragdolls", (each.id for each in document.ragdolls)),
+        layers=_unique("physics.collision.layers", document.physics.collision.layers),
+    )
+
+
+def _check_settings(document: Document) -> _Names:
+    names, audio = _names_in(document), document.audio
+    for layer in itertools.chain(*document.physics.collision.pairs):
+        _refer("physics.collision.pairs", "layer", layer, names.layers)
+    _refer("player.material", "material", document.player.material, names.materials)
+    for material in audio.materials:
+        _refer(f"audio.materials[{quoted(material.id)}].bus", "bus", material.bus, names.buses)
+    _refer("audio.chime.bus", "bus", audio.chime.bus if audio.chime else None, names.buses)
+    maps = {f"audio.route_maps[{quoted(each.id)}]": each.routes for each in audio.route_maps}
+    for place, routes in ({"audio": audio.routes} | maps).items():
+        for index, route in enumerate(routes):
+            for key in ("source", "target", "output"):
+                _refer(f"{place}.routes[{index}].{key}", "material", getattr(route, key), names.materials)
+    return names
+
+
+def _check_entity(names: _Names, entity: Entity, solid: Container[str], offered: Iterable[str]) -> None:
+    try:
+        _refer("material", "material", entity.material, names.materials)
+        for part in entity.part_materials:
+            _refer("part_materials", "material", part.material, names.materials)
+        if entity.emitter:
+            _refer("emitter.route_map", "route map", entity.emitter.route_map, names.route_maps)
+        if entity.audio_source:
+            _refer("audio_source.bus", "bus", entity.audio_source.bus, names.buses)
+        _refer("ragdoll", "ragdoll", entity.ragdoll, names.ragdolls)
+        _refer("body.layer", "layer", entity.body.layer, names.layers)
+        for attachment in entity.attachments:
+            if attachment.to == entity.id:
+                raise BadValueError(
+                    "attachments: it is joined to itself; leave `to` out to join it to the world."
+                )
+            if attachment.to is not None and attachment.to not in solid:
+                _refer("attachments", "entity with a shape named", attachment.to, list(offered))
+    except BadValueError as error:
+        raise BadValueError(f"entities[{quoted(entity.id)}].{error}") from None
+
+
+def _check_ancestry(document: Document, entity: Entity) -> None:
+    scene, link = document.scene, entity
+    for _ in range(DEEPEST + 1):
+        if link.parent is None:
+            return
+        if link.parent not in scene:
+            ids = [each.id for each in document.entities]
+            _refer(f"entities[{quoted(link.id)}].parent", "entity", link.parent, ids)
+        link = scene[link.parent]
+        if link is entity:
+            break
+    problem = "it is inside itself" if link is entity else f"its parents go over {DEEPEST} deep, or in a ring"
+    raise BadValueError(f"entities[{quoted(entity.id)}].parent: {problem}; give it another, or none.")
+
+
+def _unique(place: str, ids: Iterable[str]) -> frozenset[str]:
+    seen: set[str] = set()
+    for id in ids:
+        if id in seen:
+            raise BadValueError(f"{place}: two have the id {quoted(id)}; rename one.")
+        seen.add(id)
+    return frozenset(seen)
+
+
+def _refer(place: str, noun: str, id: str | None, known: Collection[str]) -> None:
+    if id is not None and id not in known:
+        raise BadValueError(f"{place}: there is no {noun} {quoted(id)}. {suggest(id, sorted(known))}")
