@@ -25,6 +25,7 @@ from cinder_panels.graph import GraphPanel
 from cinder_panels.impacts import ImpactsPanel
 from cinder_panels.mixer import MixerPanel
 from cinder_panels.resources import ResourcesPanel
+from cinder_panels.scene import InspectorPanel, LayersPanel, OutlinerPanel
 from cinder_panels.viewport import ViewportPanel
 
 Area = Literal["centre", "left", "upper right", "lower right", "bottom"]
@@ -52,9 +53,12 @@ PANELS = (
     Entry(AssetsPanel, "centre"),
     Entry(GraphPanel, "centre", _NO_BAR),
     Entry(CharacterPanel, "left"),
+    Entry(InspectorPanel, "left"),
     Entry(AnimatorPanel, "upper right"),
+    Entry(OutlinerPanel, "upper right"),
     Entry(InputPanel, "lower right"),
     Entry(MixerPanel, "bottom"),
     Entry(ImpactsPanel, "bottom"),
     Entry(ResourcesPanel, "bottom"),
+    Entry(LayersPanel, "bottom", shown=False),
 )

@@ -16,6 +16,7 @@ from cinder.render import Renderer
 from cinder.sim import Edit, FollowCamera, Overlays, Soundscape, TickClock, build_render_scene
 from cinder_panels.stand_in import open_simulation, playable
 from cinder_panels.traces import Traces
+from cinder_panels.workbench import Workbench
 
 Actions = Mapping[str, float | bool]
 KeyPath = tuple[str | int, ...]
@@ -33,6 +34,7 @@ class View:
     """How the scene is watched. None of it is saved, and none of it changes what a tick does."""
 
     overlays: Overlays = field(default_factory=Overlays)
+    bench: Workbench = field(default_factory=Workbench)
     paused: bool = False
     single_steps: int = 0
     time_scale: float = 1.0
@@ -103,7 +105,10 @@ class Editor:
 
     def zoom_in(self, notches: float) -> None:
         factor = NOTCH ** min(max(notches, -50), 50)  # any further is past the limits, and could overflow
-        self.follow.zoom = min(max(self.follow.zoom * factor, _NEAREST_ZOOM), _FARTHEST_ZOOM)
+        if free := self.view.bench.free_camera:
+            free.dolly(self.camera, factor)
+        else:
+            self.follow.zoom = min(max(self.follow.zoom * factor, _NEAREST_ZOOM), _FARTHEST_ZOOM)
 
     def tell(self, text: str, *, is_error: bool = False) -> None:
         is_news = not self.notice or self.notice.text != text
@@ -148,10 +153,14 @@ class Editor:
         view = self.view
         ticks = view.single_steps if view.paused else self._clock.advance(dt * view.time_scale)
         view.single_steps = 0
+        if view.paused and not ticks:
+            self._apply_while_paused()
         for _ in range(ticks):
             # A control that has just been added is unknown to the simulation until this tick has run.
             known = self.sim.project.document.bindings
             actions = {name: value for name, value in self.input.tick().items() if name in known}
+            if view.bench.free_camera and view.orbiting:  # the keys fly the camera
+                actions = {}
             actions["heading"] = self.follow.heading
             self._tick(script(self.sim.ticks) if script else actions)
         self._look(dt)
@@ -191,13 +200,22 @@ class Editor:
         if mistake:
             self.tell(f"{mistake} Mend it in the Graph panel.", is_error=True)
 
+    def _apply_while_paused(self) -> None:
+        try:
+            self.sim.apply()
+        except CinderError as error:
+            self._refuse(error)
+
+    def _refuse(self, error: CinderError) -> None:
+        self.tell(str(error), is_error=True)
+        if self.sim.project.document != self._playable:
+            self.history.undo()
+
     def _tick(self, actions: Actions) -> None:
         try:
             result = self.sim.step(actions)
         except CinderError as error:
-            self.tell(str(error), is_error=True)
-            if self.sim.project.document != self._playable:
-                self.history.undo()
+            self._refuse(error)
             return
         self.soundscape.play(result.cues)
         self.traces.note_tick(self.sim.player.state)
@@ -223,6 +241,8 @@ class Editor:
         alpha = 1 if self.view.paused else self._clock.alpha
         self.scene = build_render_scene(self.sim, alpha, self.view.overlays)
         self.camera = self.follow.follow(self.scene.player_position, dt)
+        if free := self.view.bench.free_camera:
+            self.camera = free.view(self.camera)
 
     def _note_frame(self, dt: float) -> None:
         self.counts = self.resources()

@@ -14,8 +14,18 @@ def field_info(editor: Editor, path: KeyPath) -> FieldInfo:
     return next(field for field in describe_fields(type(owner)) if field.name == path[-1])
 
 
-def title(field: FieldInfo) -> str:
-    return field.name.removesuffix("_degrees").removesuffix("_db").replace("_", " ").capitalize()
+def title(name: str) -> str:
+    return name.removesuffix("_degrees").removesuffix("_db").replace("_", " ").capitalize()
+
+
+def spaced(unit: str) -> str:
+    """As it follows a number."""
+    return unit if unit.startswith("°") else f" {unit}".rstrip()
+
+
+def number_format(low: float, high: float, unit: str, is_whole: bool) -> str:
+    decimals = 0 if is_whole or high - low > 50 else 1 if high - low > 15 else 2
+    return f"%.{decimals}f{spaced(unit)}"
 
 
 def mark_name(path: KeyPath) -> str:
@@ -36,7 +46,7 @@ def caption(text: str, help: str) -> float:
 def row(editor: Editor, path: KeyPath, label: str = "") -> None:
     """A label, and a slider or a checkbox. Right-clicking puts the default back."""
     field, value = field_info(editor, path), get_value(editor.document, path)
-    label = label or title(field)
+    label = label or title(field.name)
     width = caption(label, field.help)
     if isinstance(value, bool):
         imgui.push_id(mark_name(path))
@@ -64,9 +74,8 @@ def slider(
     assert field.limits
     low, high = span or field.slider
     is_whole = isinstance(field.default, int) and isinstance(value, int)
-    decimals = 0 if is_whole or high - low > 50 else 1 if high - low > 15 else 2
-    unit = field.unit if field.unit.startswith("°") else f" {field.unit}".rstrip()
-    moved = widgets.slider(mark_name(path), value, (low, high), f"%.{decimals}f{unit}", width)
+    unit, form = spaced(field.unit), number_format(low, high, field.unit, is_whole)
+    moved = widgets.slider(mark_name(path), value, (low, high), form, width)
     hint = "Ctrl+click to type a value." + (
         "" if default is None else f" Right-click for the default, {default:g}{unit}."
     )

@@ -53,7 +53,6 @@ def draw_toolbar(editor: Editor) -> None:
 def reset(editor: Editor) -> None:
     editor.sim.submit(Reset())
     editor.follow.face_start()
-    editor.view.single_steps = 1  # so that it shows while paused
 
 
 def throw_crate(editor: Editor) -> None:

@@ -7,6 +7,7 @@ from cinder_panels import widgets
 from cinder_panels.editor import Editor
 from cinder_panels.hands import Hands
 from cinder_panels.hints import draw_hints
+from cinder_panels.scene import SceneTools
 from cinder_panels.toolbar import draw_toolbar, reset, throw_crate
 
 
@@ -15,6 +16,7 @@ class ViewportPanel:
 
     def __init__(self) -> None:
         self._hands = Hands()
+        self._tools = SceneTools()
 
     def draw(self, editor: Editor) -> None:
         draw_toolbar(editor)
@@ -30,19 +32,25 @@ class ViewportPanel:
         canvas.add_image(imgui.ImTextureRef(texture), origin, origin + ImVec2(*size), (0, 1), (1, 0))
         if editor.view.show_controls:
             draw_hints(editor, origin, corner)
+        on_gizmo = self._tools.draw(editor, origin, size)
         canvas.pop_clip_rect()
 
         imgui.set_cursor_screen_pos(origin)
         buttons = imgui.ButtonFlags_.mouse_button_left | imgui.ButtonFlags_.mouse_button_right
-        imgui.invisible_button("picture", size, buttons)
+        if on_gizmo:  # ImGuizmo takes no click that an item could take
+            imgui.dummy(size)
+        else:
+            imgui.invisible_button("picture", size, buttons | imgui.ButtonFlags_.mouse_button_middle)
         widgets.mark("viewport")
         view = editor.view
         view.hovered = imgui.is_item_hovered()
         view.orbiting = imgui.is_item_active() and imgui.is_mouse_down(imgui.MouseButton_.right)
         pointer = imgui.get_mouse_pos() - origin
         ray = editor.camera.ray(2 * pointer.x / size[0] - 1, 1 - 2 * pointer.y / size[1], size[0] / size[1])
-        if imgui.is_item_clicked(imgui.MouseButton_.left):
-            self._hands.pick(editor, ray)
+        if not on_gizmo:
+            if imgui.is_item_clicked(imgui.MouseButton_.left):
+                self._hands.pick(editor, ray)
+            self._tools.use_pointer(editor, ray, size[1])
         self._use_actions(editor)
         notches = imgui.get_io().mouse_wheel if view.hovered else 0
         if self._hands.dragging:

@@ -15,6 +15,7 @@ Rect = tuple[float, float, float, float]
 
 marks: dict[str, Rect] = {}
 """Where each named widget was in the last frame. Tests aim at these: ImGui's own test engine deadlocks."""
+_typing: dict[str, str] = {}
 
 
 def em(count: float = 1) -> float:
@@ -153,6 +154,17 @@ def text_field(name: str, text: str, width: float, hint: str = "") -> str | None
     changed, text = imgui.input_text_with_hint(f"##{name}", hint, text, imgui.InputTextFlags_.auto_select_all)
     mark(name)
     return text.strip() if changed else None
+
+
+def finished_text(name: str, text: str, width: float) -> str | None:
+    """The new text, in the frame in which the typing ends. Escape gives it up."""
+    typed = text_field(name, text, width)
+    if typed is not None:
+        _typing[name] = typed
+    if not imgui.is_item_deactivated():
+        return None
+    typed = _typing.pop(name, None)
+    return None if typed == text else typed
 
 
 @contextlib.contextmanager

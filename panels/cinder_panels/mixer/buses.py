@@ -141,5 +141,5 @@ def _draw_ducking(editor: Editor, bus: BusSettings, path: KeyPath) -> None:
     elif bus.duck and bus.id in bus_names(editor):
         for key in ("depth_db", "threshold_db", "attack", "release"):
             field = fields.field_info(editor, (*path, "duck", key))
-            width = widgets.row_label(f"  {fields.title(field)}")
+            width = widgets.row_label(f"  {fields.title(field.name)}")
             fields.slider(editor, (*path, "duck", key), f"Ducking of {name}", width, default=field.default)

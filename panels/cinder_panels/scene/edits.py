@@ -1,0 +1,162 @@
+"""Changes to the scene, as pure functions from one document to the next."""
+
+import itertools
+import re
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
+
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import ArrayLike, NDArray
+
+from cinder import BadValueError, printable
+from cinder.physics import Distance, LayerConfig
+from cinder.project import Attachment, Document, Entity
+from cinder_panels.scene.scaling import scaled, vector
+
+Matrix = NDArray[np.floating]
+
+
+def with_entities(document: Document, changed: Iterable[Entity]) -> Document:
+    """Each takes the place of the one with its ID."""
+    scene, entities = document.scene, list(document.entities)
+    for entity in changed:
+        entities[scene.row(entity.id)] = entity
+    return replace(document, entities=tuple(entities))
+
+
+def outermost(document: Document, ids: Collection[str]) -> list[str]:
+    """Without those that are under another of them, and so go along with it."""
+    scene, chosen = document.scene, set(ids)
+    return [id for id in ids if not any(each.id in chosen for each in scene.ancestors(id))]
+
+
+def free_name(wanted: str, *taken: Container[str]) -> str:
+    stem = re.sub(r" \d+$", "", wanted)[:180]
+    names = itertools.chain([wanted], (f"{stem} {number}" for number in itertools.count(2)))
+    return next(name for name in names if not any(name in each for each in taken))
+
+
+def added(document: Document, entities: Sequence[Entity]) -> Document:
+    """At the end, under IDs that are free. Where they refer to each other, they still do."""
+    ids: dict[str, str] = {}
+    given: set[str] = set()
+    for entity in entities:
+        ids[entity.id] = free_name(entity.id, document.scene, given)
+        given.add(ids[entity.id])
+
+    def renamed(id: str | None) -> str | None:
+        return ids.get(id or "", id)
+
+    new = (
+        replace(
+            each,
+            id=ids[each.id],
+            parent=renamed(each.parent),
+            attachments=tuple(replace(joint, to=renamed(joint.to)) for joint in each.attachments),
+        )
+        for each in entities
+    )
+    return replace(document, entities=(*document.entities, *new))
+
+
+def duplicated(document: Document, ids: Collection[str], offset: ArrayLike) -> tuple[Document, list[str]]:
+    """With their children. It also returns the IDs of the copies of the outermost."""
+    scene, shift = document.scene, np.eye(4)
+    shift[:3, 3] = offset
+    roots = [_put(document, scene[id], shift @ scene.transform(id)) for id in outermost(document, ids)]
+    roots = [replace(each, name=f"{each.name[:190]} copy") if each.name else each for each in roots]
+    below = [scene[id] for root in roots for id in scene.family(root.id)[1:]]
+    result = added(document, [*roots, *below])
+    return result, [each.id for each in result.entities[len(document.entities) :][: len(roots)]]
+
+
+def deleted(document: Document, ids: Iterable[str]) -> Document:
+    """With their children, and the joints that others had to them."""
+    scene = document.scene
+    gone = {each for id in ids for each in scene.family(id)}
+    entities = list(unjoined(document, gone).entities)
+    for row in sorted(map(scene.row, gone), reverse=True):
+        del entities[row]
+    return replace(document, entities=tuple(entities))
+
+
+def unjoined(document: Document, ids: Collection[str]) -> Document:
+    scene = document.scene
+    holders = (scene[holder] for id in ids for holder in scene.joined_to(id))
+    return with_entities(
+        document,
+        (
+            replace(each, attachments=tuple(a for a in each.attachments if a.to not in ids))
+            for each in holders
+        ),
+    )
+
+
+def reparented(document: Document, ids: Collection[str], parent: str | None) -> Document:
+    """They stay where they are in the world."""
+    scene, roots = document.scene, outermost(document, ids)
+    above = set() if parent is None else {parent, *(each.id for each in scene.ancestors(parent))}
+    if inside := [id for id in roots if id in above]:
+        raise BadValueError(
+            f'"{printable(scene[inside[0]].label)}" cannot go inside itself; choose another parent.'
+        )
+    moved = (id for id in roots if scene[id].parent != parent)
+    return with_entities(
+        document, (_put(document, replace(scene[id], parent=parent), scene.transform(id)) for id in moved)
+    )
+
+
+def grouped(document: Document, ids: Collection[str]) -> tuple[Document, str]:
+    """Under a new entity in their midst, whose ID it also returns."""
+    scene, roots = document.scene, outermost(document, ids)
+    parents, place = {scene[id].parent for id in roots}, np.eye(4)
+    place[:3, 3] = np.mean([scene.transform(id)[:3, 3] for id in roots], axis=0)
+    group = Entity(id=free_name("group", scene), parent=parents.pop() if len(parents) == 1 else None)
+    return reparented(added(document, [_put(document, group, place)]), roots, group.id), group.id
+
+
+def placed(document: Document, transforms: Mapping[str, Matrix]) -> Document:
+    """At those places in the world."""
+    return with_entities(document, (_put(document, document.scene[id], at) for id, at in transforms.items()))
+
+
+def resized(document: Document, ids: Collection[str], factors: ArrayLike) -> Document:
+    """Each about its own origin and along its own axes, with its children."""
+    scene, changed = document.scene, []
+    waiting = [(scene[id], np.asarray(factors, float)) for id in outermost(document, ids)]
+    for entity, own in waiting:
+        changed.append(scaled(entity, own))
+        for child in (scene[id] for id in scene.children(entity.id)):
+            # A shape cannot be sheared, so a turned child takes the stretch along each of its own axes.
+            stretch = np.linalg.norm(own[:, None] * child.transform[:3, :3], axis=0)
+            waiting.append((replace(child, position=vector(own * child.position)), stretch))
+    return with_entities(document, changed)
+
+
+def anchored(attachment: Attachment) -> Attachment:
+    """A rod to the world needs a far end, which the schema leaves optional."""
+    joint = attachment.joint
+    if isinstance(joint, Distance) and attachment.to is None and joint.other_anchor is None:
+        return replace(attachment, joint=replace(joint, other_anchor=(0.0, 2.0, 0.0)))
+    return attachment
+
+
+def with_layer_renamed(document: Document, old: str, new: str | None) -> Document:
+    """With None it is removed, and what was in it goes to its default layer."""
+    config = document.physics.collision
+    names = {name: name for name in config.layers if name != old} | ({old: new} if new else {})
+    config = LayerConfig(
+        layers=tuple(names[name] for name in config.layers if name in names),
+        pairs=tuple((names[a], names[b]) for a, b in config.pairs if a in names and b in names),
+    )
+    members = (each for each in document.entities if each.body.layer == old)
+    document = with_entities(
+        document, (replace(each, body=replace(each.body, layer=new)) for each in members)
+    )
+    return replace(document, physics=replace(document.physics, collision=config))
+
+
+def _put(document: Document, entity: Entity, world: Matrix) -> Entity:
+    if entity.parent is not None:
+        world = np.linalg.inv(document.scene.transform(entity.parent)) @ world
+    return entity.placed_at(world)

@@ -1,0 +1,326 @@
+"""Rows that edit any settings, made from their schema: its types, ranges, units, help and defaults."""
+
+import enum
+import math
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+from msgspec import NODEFAULT, Struct, inspect
+
+from cinder import printable
+from cinder_panels import fields, theme, widgets
+from cinder_panels.editor import KeyPath
+from cinder_panels.scene.schema import Slot, converted, initial, slots_of, struct_slot
+
+Choices = Mapping[str | None, str]
+
+_LABEL_SHARE, _VECTOR_LABEL_SHARE = 0.44, 0.31
+_WIDEST_SLIDER = 2000
+_PAGE = 25
+_MOST_CHOICES = 200
+_AXES = (theme.RED, theme.GREEN, theme.BLUE, theme.DIM)
+
+
+@dataclass
+class Form:
+    """It draws values, and reports each change with its path. It changes nothing itself."""
+
+    change: Callable[[KeyPath, Callable[[], object], str, Hashable], None]
+    """Takes the path, what makes the new value, a label and the gesture."""
+    choices: Callable[[KeyPath], Callable[[], Choices] | None]
+    """For a setting that names something, what there is to name."""
+    named: Callable[[KeyPath, str | None], str]
+    """What to show for such a name."""
+
+    def rows(
+        self, path: KeyPath, owner: Struct, only: Collection[str] = (), but: Collection[str] = ()
+    ) -> None:
+        group = ""
+        for slot in slots_of(type(owner)):
+            if (only and slot.name not in only) or slot.name in but:
+                continue
+            if slot.group != group:
+                widgets.note(group := slot.group)
+            self.row((*path, slot.name), slot, getattr(owner, slot.name))
+
+    def row(self, path: KeyPath, slot: Slot, value: Any) -> None:
+        imgui.push_id(str(path[-1]))
+        kind = slot.kind
+        if offer := self.choices(path):
+            self._reference(path, slot, value, offer)
+        elif isinstance(kind, inspect.StructType | inspect.UnionType) and slot.variants:
+            self._struct(path, slot, value)
+        elif isinstance(kind, inspect.VarTupleType | inspect.TupleType) and not slot.is_vector:
+            self._list(path, slot, value)
+        else:
+            width = self._caption(path, slot, value, _VECTOR_LABEL_SHARE if slot.is_vector else _LABEL_SHARE)
+            if slot.optional:
+                width = self._switch(path, slot, value, width)
+            if value is not None:
+                self._control(path, slot, value, width)
+        imgui.pop_id()
+
+    def variant(self, path: KeyPath, slot: Slot, value: Struct) -> None:
+        """The rows of a struct, after the choice of its kind if there is one."""
+        if len(slot.variants) > 1:
+            width = self._caption(path, Slot("type", slot.kind, slot.help), value, _LABEL_SHARE)
+            tags = {str(each.tag): each for each in slot.variants}
+            present, texts = str(value.__struct_config__.tag), {tag: fields.title(tag) for tag in tags}
+            if (tag := widgets.choice(fields.mark_name((*path, "type")), present, texts, width)) != present:
+                self.change(
+                    path, lambda: converted(value, self.initial(path, struct_slot(tags[tag]))), "Type", None
+                )
+        self.rows(path, value)
+
+    def initial(self, path: KeyPath, slot: Slot) -> object:
+        def named(below: KeyPath) -> str | None:
+            offer = self.choices((*path, *below))
+            return next(filter(None, offer()), None) if offer else None
+
+        return initial(slot, named)
+
+    def _caption(self, path: KeyPath, slot: Slot, value: object, share: float) -> float:
+        """Begins a row, with a button for the default if it is off that. It returns the width left."""
+        width, start = imgui.get_content_region_avail().x, imgui.get_cursor_pos_x()
+        can_reset = slot.default is not NODEFAULT and value != slot.default and not slot.optional
+        room = width * share - widgets.em(1.2 if can_reset else 0.3)
+        imgui.align_text_to_frame_padding()
+        imgui.text_unformatted(widgets.fitted(slot.title, room))
+        widgets.tooltip(slot.tip, slot.hint)
+        if can_reset:
+            imgui.same_line(0, 0)
+            imgui.set_cursor_pos_x(start + room)
+            if _small_button(
+                icons.ICON_FA_ROTATE_LEFT, f"reset {fields.mark_name(path)}", "Back to the default"
+            ):
+                self._reset(path, slot)
+        imgui.same_line(0, 0)
+        imgui.set_cursor_pos_x(start + width * share)
+        return width * (1 - share)
+
+    def _reset(self, path: KeyPath, slot: Slot) -> None:
+        self.change(path, lambda: slot.default, f"Reset {slot.title.lower()}", None)
+
+    def _switch(self, path: KeyPath, slot: Slot, value: object, width: float) -> float:
+        changed, is_given = imgui.checkbox("##given", value is not None)
+        widgets.mark(f"give {fields.mark_name(path)}")
+        widgets.tooltip(slot.tip, "Tick it to give a value of your own.")
+        if changed:
+            self.change(path, lambda: self.initial(path, slot) if is_given else None, slot.title, None)
+        imgui.same_line(0, widgets.em(0.3))
+        if value is None:
+            widgets.colored("left out", theme.DIM)
+        return width - imgui.get_frame_height() - widgets.em(0.3)
+
+    def _control(self, path: KeyPath, slot: Slot, value: Any, width: float) -> None:
+        name, kind = fields.mark_name(path), slot.kind
+        new: object = None
+        if isinstance(value, bool):
+            changed, ticked = imgui.checkbox("##value", value)
+            widgets.mark(name)
+            new = ticked if changed else None
+        elif isinstance(kind, inspect.EnumType | inspect.LiteralType):
+            options = list(kind.cls) if isinstance(kind, inspect.EnumType) else kind.values
+            by_text = {str(each.value if isinstance(each, enum.Enum) else each): each for each in options}
+            present = next(text for text, each in by_text.items() if each == value)
+            new = by_text[widgets.choice(name, present, {text: text.capitalize() for text in by_text}, width)]
+        elif isinstance(kind, inspect.StrType):
+            new = _color(name, value, width) if kind.pattern else widgets.finished_text(name, value, width)
+        elif slot.is_vector:
+            new = _vector(name, slot.items, value, width)
+        else:
+            new = _number(name, slot, value, width)
+        widgets.tooltip(slot.tip, slot.hint)
+        if new is not None and new != value:
+            self.change(path, lambda: new, slot.title, path if imgui.is_any_item_active() else None)
+        elif slot.default is not NODEFAULT and imgui.is_item_clicked(imgui.MouseButton_.right):
+            self._reset(path, slot)
+
+    def _reference(self, path: KeyPath, slot: Slot, value: str | None, offer: Callable[[], Choices]) -> None:
+        name, width = fields.mark_name(path), self._caption(path, slot, value, _LABEL_SHARE)
+        with widgets.dropdown(name, printable(self.named(path, value)), width) as is_open:
+            options = _narrowed(name, offer()) if is_open else {}
+            for key in [None, *options] if is_open and slot.optional else options:
+                text = printable(options[key] if key else self.named(path, None))
+                if widgets.option(text, f"{name} {key}", key == value) and key != value:
+                    self.change(path, lambda key=key: key, slot.title, None)  # type: ignore[misc]
+        widgets.tooltip(slot.tip)
+
+    def _struct(self, path: KeyPath, slot: Slot, value: Struct | None) -> None:
+        if slot.optional:
+            self._switch(path, slot, value, self._caption(path, slot, value, _LABEL_SHARE))
+            if value is not None:
+                imgui.new_line()
+                _indented(lambda: self.variant(path, slot, value))
+        elif value is not None and _unfolded(path, slot.title, slot.tip, at_first=len(slot.variants) > 1):
+            _indented(lambda: self.variant(path, slot, value))
+
+    def _list(self, path: KeyPath, slot: Slot, values: tuple[Any, ...]) -> None:
+        if _unfolded(path, f"{slot.title} ({len(values):,})", slot.tip):
+            _indented(lambda: self.items(path, slot, values))
+
+    def items(self, path: KeyPath, slot: Slot, values: tuple[Any, ...], *, unfold: bool = False) -> None:
+        name, kind = fields.mark_name(path), slot.kind
+        is_free = isinstance(kind, inspect.VarTupleType)
+        first = _page(name, len(values))
+        for index, value in enumerate(values[first : first + _PAGE], first):
+            item = slot.items[0 if is_free else index].titled(_item_title(value, index))
+            imgui.push_id(index)
+            if is_free and len(values) > (getattr(kind, "min_length", None) or 0):
+                if _small_button(icons.ICON_FA_XMARK, f"remove {name}.{index}", "Remove it"):
+                    rest = values[:index] + values[index + 1 :]
+                    self.change(path, lambda rest=rest: rest, f"Remove from {slot.title.lower()}", None)  # type: ignore[misc]
+                imgui.same_line(0, 0)
+            if not item.variants:
+                self.row((*path, index), item, value)
+            elif _unfolded((*path, index), item.title, item.tip, at_first=unfold):
+                imgui.indent(widgets.em(0.6))
+                self.variant((*path, index), item, value)
+                imgui.unindent(widgets.em(0.6))
+            imgui.pop_id()
+        if is_free and widgets.button(f"{icons.ICON_FA_PLUS} Add", f"add {name}"):
+
+            def longer() -> object:
+                is_plain = values and not isinstance(values[-1], Struct | str)
+                return (
+                    *values,
+                    values[-1] if is_plain else self.initial((*path, len(values)), slot.items[0]),
+                )
+
+            self.change(path, longer, f"Add to {slot.title.lower()}", None)
+
+
+def _small_button(icon: str, name: str, tip: str) -> bool:
+    low, side = imgui.get_cursor_screen_pos(), widgets.em(1.1)
+    pressed = imgui.invisible_button("small", (side, imgui.get_frame_height()))
+    widgets.mark(name)
+    color = theme.EMBER if imgui.is_item_hovered() else theme.DIM
+    widgets.tooltip(tip)
+    with widgets.small_font():
+        widgets.draw_text(
+            icon, low.x + side / 2, low.y + (imgui.get_item_rect_size().y - widgets.em()) / 2, color, 0.5
+        )
+    return pressed
+
+
+def _indented(draw: Callable[[], None]) -> None:
+    imgui.indent(widgets.em(0.6))
+    draw()
+    imgui.unindent(widgets.em(0.6))
+
+
+def _unfolded(path: KeyPath, title: str, tip: str, *, at_first: bool = False) -> bool:
+    flags = imgui.TreeNodeFlags_.no_tree_push_on_open | imgui.TreeNodeFlags_.span_avail_width
+    flags |= imgui.TreeNodeFlags_.frame_padding | (imgui.TreeNodeFlags_.default_open if at_first else 0)
+    low, width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
+    is_open = imgui.tree_node_ex("##node", flags)
+    widgets.mark(f"unfold {fields.mark_name(path)}")
+    widgets.tooltip(tip)
+    text = widgets.fitted(printable(title), width - widgets.em(1.8))
+    widgets.draw_text(text, low.x + widgets.em(1.7), low.y + imgui.get_style().frame_padding.y, theme.TEXT)
+    return is_open
+
+
+def _item_title(value: object, index: int) -> str:
+    config = getattr(getattr(value, "joint", value), "__struct_config__", None)
+    own = (getattr(value, name, None) for name in ("id", "name", "clip", "target", "parameter", "material"))
+    return (
+        next(filter(None, own), None)
+        or f"{index + 1}  {str(config.tag).capitalize() if config and config.tag else ''}"
+    )
+
+
+def _page(name: str, count: int) -> int:
+    """The first of the items to show. A mesh may have a million."""
+    if count <= _PAGE:
+        return 0
+    storage, key = imgui.get_state_storage(), imgui.get_id("page")
+    imgui.set_next_item_width(-1)
+    last = (count - 1) // _PAGE + 1
+    page = imgui.slider_int("##page", min(storage.get_int(key, 1), last), 1, last, f"Page %d of {last}")[1]
+    widgets.mark(f"page {name}")
+    storage.set_int(key, page := min(max(page, 1), last))
+    return (page - 1) * _PAGE
+
+
+_narrowing = {"text": ""}
+
+
+def _narrowed(name: str, options: Choices) -> Choices:
+    """Those that match what is typed at the top of a long list."""
+    if imgui.is_window_appearing():
+        _narrowing["text"] = ""
+    if len(options) <= 20:
+        return options
+    typed = widgets.text_field(f"{name} search", _narrowing["text"], -1, "Search")
+    wanted = _narrowing["text"] = _narrowing["text"] if typed is None else typed
+    return dict([each for each in options.items() if wanted.casefold() in each[1].casefold()][:_MOST_CHOICES])
+
+
+def _color(name: str, value: str, width: float) -> str | None:
+    imgui.set_next_item_width(width)
+    flags = imgui.ColorEditFlags_.display_hex | imgui.ColorEditFlags_.no_options
+    changed, channels = imgui.color_edit3("##color", [byte / 255 for byte in bytes.fromhex(value[1:])], flags)
+    widgets.mark(name)
+    return (
+        "#" + bytes(min(max(round(channels[n] * 255), 0), 255) for n in range(3)).hex() if changed else None
+    )
+
+
+def _number(name: str, slot: Slot, value: float, width: float) -> float | None:
+    low, high = slot.slider
+    is_whole = isinstance(slot.kind, inspect.IntType)
+    if high - low <= _WIDEST_SLIDER:
+        moved = widgets.slider(
+            name, value, (low, high), fields.number_format(low, high, slot.unit, is_whole), width
+        )
+        return None if moved is None else slot.clamped(round(moved) if is_whole else moved)
+    if not is_whole:
+        return _drag(name, slot, value, width, fields.spaced(slot.unit))
+    typed = widgets.finished_text(name, str(value), width)  # a float would lose the digits of a long one
+    return (
+        slot.clamped(int(typed))
+        if typed and len(typed) < 30 and typed.removeprefix("-").isdecimal()
+        else None
+    )
+
+
+def _drag(name: str, slot: Slot, value: float, width: float, unit: str) -> float | None:
+    speed = 0.5 if slot.unit.startswith("°") else 0.01 if slot.limits[0] < 0 else max(abs(value) / 100, 0.01)
+    imgui.set_next_item_width(width)
+    flags = imgui.SliderFlags_.no_round_to_format
+    changed, moved = imgui.drag_float(f"##{name}", value, speed, format=f"%.5g{unit}", flags=flags)
+    widgets.mark(name)
+    if not changed or not math.isfinite(moved):
+        return None
+    return slot.clamped(widgets.typed(moved if imgui.get_io().want_text_input else round(moved, 3)))
+
+
+def _vector(name: str, slots: Sequence[Slot], values: tuple[float, ...], width: float) -> tuple[float, ...]:
+    each, new = (width - 2 * (len(values) - 1)) / len(values), list(values)
+    imgui.begin_group()
+    for index, (slot, value) in enumerate(zip(slots, values, strict=True)):
+        if index:
+            imgui.same_line(0, 2)
+        with widgets.small_font():
+            padding = (
+                imgui.get_style().frame_padding.x / 3,
+                (widgets.em(theme.FONT_SIZE / theme.SMALL_FONT_SIZE) - widgets.em()) / 2
+                + imgui.get_style().frame_padding.y,
+            )
+            imgui.push_style_var(imgui.StyleVar_.frame_padding, padding)
+            moved = _drag(
+                f"{name}.{index}", slot, value, each, fields.spaced(slot.unit) if each > widgets.em(4) else ""
+            )
+            imgui.pop_style_var()
+        if len(values) > 2:
+            low, high = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+            imgui.get_window_draw_list().add_rect_filled(
+                low, (low.x + 2, high.y), theme.packed(_AXES[index], 0.8)
+            )
+        new[index] = value if moved is None else moved
+    imgui.end_group()
+    return tuple(new)

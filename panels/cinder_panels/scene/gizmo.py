@@ -1,0 +1,135 @@
+"""Moves, turns and scales the selection with ImGuizmo."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from imgui_bundle import ImVec2, imgui, imguizmo
+from msgspec.structs import replace
+
+from cinder import CinderError
+from cinder.physics import Motion
+from cinder.project import Document, Entity
+from cinder_panels import widgets
+from cinder_panels.editor import Editor
+from cinder_panels.scene import actions, edits
+from cinder_panels.scene.edits import Matrix
+from cinder_panels.workbench import PLAYER
+
+_gizmo = imguizmo.im_guizmo
+_OPERATIONS = {
+    "move": _gizmo.OPERATION.translate,
+    "rotate": _gizmo.OPERATION.rotate,
+    "scale": _gizmo.OPERATION.scale,
+}
+_LENGTH_EMS = 5.5
+
+
+@dataclass
+class _Drag:
+    """Each frame's edit starts afresh from these, so rounding never adds up."""
+
+    document: Document
+    starts: dict[str | None, Matrix]
+    pivot: Matrix
+    now: Matrix
+
+
+class Gizmo:
+    def __init__(self) -> None:
+        self._drag: _Drag | None = None
+
+    def draw(self, editor: Editor, origin: ImVec2, size: tuple[int, int]) -> bool:
+        """Whether it has the pointer."""
+        bench, camera = editor.view.bench, editor.camera
+        is_wanted = bench.tool != "select" and bool(bench.selection)
+        if self._drag and (not is_wanted or not imgui.is_mouse_down(imgui.MouseButton_.left)):
+            self._drag = None
+            editor.history.end_gesture()
+        if self._drag is None:
+            _gizmo.enable(False)  # forgets a drag whose end it did not see
+            _gizmo.enable(True)
+        if not is_wanted:
+            return False
+        pivot = self._drag.now if self._drag else _grip(editor, bench.selection[-1])
+        view = np.eye(4)
+        view[:3] = camera.axes.T @ np.column_stack([np.eye(3), np.negative(camera.position)])
+        if self._drag is None and (view @ pivot)[2, 3] > -0.2:
+            return False
+        projection = camera.view_projection(size[0] / size[1]) @ np.linalg.inv(view)
+        _gizmo.begin_frame()
+        _gizmo.set_drawlist(imgui.get_window_draw_list())
+        _gizmo.set_rect(origin.x, origin.y, *size)
+        _gizmo.set_gizmo_size_clip_space(2 * widgets.em(_LENGTH_EMS) / max(size))
+        _gizmo.allow_axis_flip(False)
+        matrix = _packed(pivot)
+        is_snapped = bench.snapping != imgui.get_io().key_ctrl
+        _gizmo.manipulate(
+            _packed(view),
+            _packed(projection),
+            _OPERATIONS[bench.tool],
+            _gizmo.MODE.local if bench.local_axes else _gizmo.MODE.world,
+            matrix,
+            snap=_gizmo.Matrix3([bench.steps[bench.tool]] * 3) if is_snapped else None,
+        )
+        if _gizmo.is_using():
+            self._follow(editor, pivot, np.array(matrix.values, float).reshape(4, 4).T)
+        return self._drag is not None or (_gizmo.is_over() and imgui.is_window_hovered())
+
+    def _follow(self, editor: Editor, before: Matrix, now: Matrix) -> None:
+        bench = editor.view.bench
+        if self._drag is None:
+            roots = [*edits.outermost(editor.document, bench.entities), *({PLAYER} & {*bench.selection})]
+            self._drag = _Drag(editor.document, {id: _grip(editor, id) for id in roots}, before, before)
+        drag = self._drag
+        if not np.isfinite(now).all() or np.allclose(now, drag.now, rtol=1e-6, atol=1e-5):
+            return
+        drag.now = now
+        label = f"{bench.tool.capitalize()} {actions.described(editor)}"
+        actions.commit(editor, label, lambda: _dragged(drag, bench.tool), gesture="gizmo")
+
+
+def _dragged(drag: _Drag, tool: str) -> Document:
+    document = drag.document
+    if tool == "scale":
+        factors = np.linalg.norm(drag.now[:3, :3], axis=0).round(4)
+        held = {id: start for id, start in drag.starts.items() if id is not PLAYER}
+        return edits.resized(edits.placed(document, held), held, factors)
+    change = np.eye(4)
+    if tool == "rotate":
+        # ImGuizmo works in single floats, and adds each frame's turn to the last.
+        left, _, right = np.linalg.svd(drag.now[:3, :3] @ drag.pivot[:3, :3].T)
+        change[:3, :3] = left @ right
+        change[:3, 3] = drag.pivot[:3, 3] - change[:3, :3] @ drag.pivot[:3, 3]
+    else:
+        change[:3, 3] = (drag.now - drag.pivot)[:3, 3].round(3)
+    moved = {id: change @ start for id, start in drag.starts.items()}
+    if (start := moved.pop(PLAYER, None)) is not None:
+        heading = round(math.degrees(math.atan2(start[0, 2], start[2, 2])), 2)
+        position = Entity(id="start").placed_at(start).position
+        document = replace(
+            document, player=replace(document.player, position=position, heading_degrees=heading)
+        )
+    return edits.placed(document, {id: at for id, at in moved.items() if id is not PLAYER})
+
+
+def _grip(editor: Editor, id: str | None) -> Matrix:
+    """Where it is placed; but a loose prop that has strayed is taken hold of where it now lies."""
+    document = editor.document
+    if id is PLAYER:
+        player = document.player
+        return Entity(id="start", position=player.position, angles=(0, player.heading_degrees, 0)).transform
+    scene = document.scene
+    entity, place = scene[id], scene.transform(id)
+    is_tied = entity.attachments or scene.joined_to(id) or scene.children(id)
+    if entity.has_body and entity.body.motion is Motion.DYNAMIC and not is_tied:
+        try:
+            lies = editor.sim.transform(id)
+        except CinderError:  # it joins the running scene at the next tick
+            return place
+        return place if np.allclose(lies, place, rtol=0, atol=0.03) else lies
+    return place
+
+
+def _packed(matrix: Matrix) -> "imguizmo.im_guizmo.Matrix16":
+    return _gizmo.Matrix16(matrix.T.ravel().tolist())

@@ -1,0 +1,193 @@
+"""The Inspector panel: every setting of what is selected, or of the world if nothing is."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+from msgspec import Struct
+
+from cinder import printable
+from cinder.project import Document, Entity, get_value
+from cinder_panels import fields, theme, widgets
+from cinder_panels.editor import Editor, KeyPath
+from cinder_panels.scene import actions, components
+from cinder_panels.scene.components import COMPONENTS
+from cinder_panels.scene.form import Choices, Form
+from cinder_panels.scene.schema import slot_of
+from cinder_panels.workbench import PLAYER
+
+_USUAL = ("motion", "layer", "mass", "friction", "restitution", "sensor")
+_NONE = {"to": "The world", "layer": "By its motion", "route_map": "The project's", "material": "Silent"}
+
+
+class InspectorPanel:
+    title = "Inspector"
+
+    def draw(self, editor: Editor) -> None:
+        bench, document = editor.view.bench, editor.document
+        bench.inspected_at = imgui.get_frame_count()
+        actions.note_focus(editor)
+        form = Form(partial(_change, editor), partial(_choices, document), partial(_named, document))
+        chosen = [id for id in bench.selection if id is PLAYER or id in document.scene]
+        if not chosen:
+            _draw_world(editor, form)
+        elif (id := chosen[-1]) is PLAYER:
+            _draw_player(editor, form)
+        else:
+            if len(chosen) > 1:
+                widgets.note(f"{len(chosen):,} are selected. These are the settings of the last.")
+            _draw_entity(editor, form, document.scene[id])
+
+
+def _draw_world(editor: Editor, form: Form) -> None:
+    document = editor.document
+    widgets.note(
+        "These are the world's settings. Click something in the viewport or the Outliner for its own."
+    )
+    form.rows((), document, only=("name", "seed"))
+    if _section("Physics"):
+        form.rows(("physics",), document.physics, only=("gravity",))
+        _link(editor, "Collision layers…", "Layers")
+    if _section("Camera"):
+        form.rows(("camera",), document.camera)
+    if _section("Ragdolls and crowd"):
+        form.rows((), document, only=("ragdolls", "crowd") if document.crowd else ("ragdolls",))
+
+
+def _draw_player(editor: Editor, form: Form) -> None:
+    player = editor.document.player
+    widgets.note("The player. It goes back to this place when the scene is reset.")
+    form.rows(("player",), player, only=("position", "heading_degrees", "material"))
+    if _section("Character"):
+        form.rows(("player", "character"), player.character)
+    if _section("Animator"):
+        form.rows(("player", "animator"), player.animator)
+        _link(editor, "Edit it as a graph…", "Graph")
+
+
+def _draw_entity(editor: Editor, form: Form, entity: Entity) -> None:
+    path = ("entities", entity.id)
+    if (name := widgets.finished_text(fields.mark_name((*path, "name")), entity.label, -1)) is not None:
+        editor.edit((*path, "name"), "" if name == entity.id else name, f"Rename {entity.label}")
+    widgets.tooltip(
+        f'Its name. Joints, takes and code know it by its ID, "{printable(entity.id)}", which stays.'
+    )
+    form.rows(path, entity, only=("parent", "position", "angles"))
+    for field, component in COMPONENTS.items():
+        if value := getattr(entity, field):
+            remove = partial(components.without_component, editor.document, entity.id, field)
+            if _section(
+                component.title, partial(actions.commit, editor, f"Remove {component.title.lower()}", remove)
+            ):
+                _draw_component(form, entity, field, value)
+            if field in ("shape", "model") and _section("Body"):
+                form.rows((*path, "body"), entity.body, only=_USUAL)
+                if _section("More of the body", at_first=False):
+                    form.rows((*path, "body"), entity.body, but=_USUAL)
+    if (entity.has_body or entity.ragdoll) and _section("Material"):
+        looks = () if entity.model else ("color", "finish")
+        form.rows(path, entity, only=("material", *looks, *(("part_materials",) if entity.has_body else ())))
+    imgui.spacing()
+    _draw_adder(editor, entity)
+
+
+def _draw_component(form: Form, entity: Entity, field: str, value: object) -> None:
+    path, slot = ("entities", entity.id, field), slot_of(Entity, field)
+    imgui.push_id(field)
+    if isinstance(value, Struct):
+        form.variant(path, slot, value)
+    elif isinstance(value, tuple):
+        form.items(path, slot, value, unfold=True)
+    else:
+        form.row(path, slot, value)
+    if field in ("ragdoll", "character"):
+        form.rows((*path[:2], "body"), entity.body, only=("layer",))
+    imgui.pop_id()
+
+
+def _draw_adder(editor: Editor, entity: Entity) -> None:
+    if widgets.button(
+        f"{icons.ICON_FA_PLUS} Add a component", "add component", width=imgui.get_content_region_avail().x
+    ):
+        imgui.open_popup("components")
+    if not imgui.begin_popup("components"):
+        return
+    for field, component in COMPONENTS.items():
+        if not getattr(entity, field):
+            fits = component.needs(entity)
+            if imgui.menu_item(component.title, "", False, fits)[0]:
+                add = partial(components.with_component, editor.document, entity.id, field)
+                actions.commit(editor, f"Add {component.title.lower()} to {entity.label}", add)
+            widgets.mark(f"component {field}")
+            widgets.tooltip(slot_of(Entity, field).tip if fits else component.why_not)
+    imgui.end_popup()
+
+
+def _section(title: str, remove: Callable[[], object] | None = None, *, at_first: bool = True) -> bool:
+    flags = imgui.TreeNodeFlags_.allow_overlap | (imgui.TreeNodeFlags_.default_open if at_first else 0)
+    right = imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x
+    is_open = imgui.collapsing_header(title, flags)
+    widgets.mark(f"component section {title}")
+    if remove:
+        imgui.same_line(right - widgets.em(1.5))
+        with widgets.colors(button=theme.CLEAR):
+            if widgets.button(
+                icons.ICON_FA_XMARK,
+                f"remove {title}",
+                width=widgets.em(1.5),
+                tip="Remove it",
+                color=theme.DIM,
+            ):
+                remove()
+    return is_open
+
+
+def _link(editor: Editor, text: str, panel: str) -> None:
+    if widgets.button(text, f"show {panel}", width=imgui.get_content_region_avail().x):
+        editor.view.wanted_panel = panel
+
+
+def _change(
+    editor: Editor, path: KeyPath, value: Callable[[], object], label: str, gesture: Hashable
+) -> None:
+    document = editor.document
+    if path[0] == "entities":
+        label = f"{label} of {document.scene[str(path[1])].label}"
+    actions.commit(editor, label, lambda: components.with_setting(document, path, value()), gesture)
+
+
+def _choices(document: Document, path: KeyPath) -> Callable[[], Choices] | None:
+    audio, scene, key = document.audio, document.scene, path[-1]
+
+    def listed(*ids: str) -> Choices:
+        return {id: _named(document, path, id) for id in ids}
+
+    def others(is_fit: Callable[[Entity], bool]) -> Choices:
+        return {each.id: each.label for each in document.entities if each.id != path[1] and is_fit(each)}
+
+    def parents() -> Choices:
+        family = set(scene.family(str(path[1])))
+        return others(lambda each: each.id not in family)
+
+    if path[0] == "entities" and path[2:] == ("parent",):
+        return parents
+    offers: dict[object, Callable[[], Choices]] = {
+        "to": lambda: others(lambda each: each.has_body),
+        "material": lambda: listed(*(each.id for each in audio.materials)),
+        "layer": lambda: listed(*document.physics.collision.layers),
+        "bus": lambda: listed("master", *(each.id for each in audio.mixer.buses)),
+        "route_map": lambda: listed(*(each.id for each in audio.route_maps)),
+        "ragdoll": lambda: listed(*(each.id for each in document.ragdolls)),
+    }
+    if path[-2:] == ("audio_source", "path"):
+        return lambda: listed(get_value(document, path), *document.sound_paths())
+    return offers.get(key)
+
+
+def _named(document: Document, path: KeyPath, id: str | None) -> str:
+    if id is None:
+        return _NONE.get(str(path[-1]), "None")
+    if path[-1] == "path":
+        return id.rpartition("/")[2]
+    return document.scene[id].label if path[-1] in ("to", "parent") and id in document.scene else id

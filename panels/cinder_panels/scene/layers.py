@@ -1,0 +1,83 @@
+"""The Layers panel: which collision layers there are, and a matrix of the pairs that collide."""
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+from msgspec.structs import replace
+
+from cinder import printable
+from cinder.physics import LayerConfig
+from cinder_panels import theme, widgets
+from cinder_panels.editor import Editor
+from cinder_panels.scene import actions, edits
+
+_PATH = ("physics", "collision")
+_MOST = 32
+_DEFAULTS = ("static", "moving", "character")
+
+
+class LayersPanel:
+    title = "Layers"
+
+    def draw(self, editor: Editor) -> None:
+        config = editor.document.physics.collision
+        imgui.begin_disabled(len(config.layers) >= _MOST)
+        if widgets.button(
+            f"{icons.ICON_FA_PLUS} Add a layer", "add layer", tip="It collides with all, at first."
+        ):
+            name = edits.free_name("layer", config.layers)
+            layers = (*config.layers, name)
+            pairs = (*config.pairs, *((each, name) for each in layers))
+            editor.edit(_PATH, LayerConfig(layers, pairs), "Add a layer")
+        imgui.end_disabled()
+        imgui.same_line()
+        imgui.align_text_to_frame_padding()
+        widgets.note("Ticked pairs collide. Choose a body's layer in the Inspector.")
+        flags = imgui.TableFlags_.scroll_x | imgui.TableFlags_.scroll_y | imgui.TableFlags_.sizing_fixed_fit
+        if imgui.begin_table("matrix", len(config.layers) + 1, flags | imgui.TableFlags_.row_bg):
+            imgui.table_setup_scroll_freeze(1, 1)
+            imgui.table_next_column()
+            for name in config.layers:
+                if imgui.table_next_column():
+                    widgets.colored(widgets.fitted(printable(name), widgets.em(4.5)), theme.DIM)
+                    widgets.tooltip(printable(name))
+            for row in range(len(config.layers)):
+                _draw_row(editor, config, row)
+            imgui.end_table()
+
+
+def _draw_row(editor: Editor, config: LayerConfig, row: int) -> None:
+    name, document = config.layers[row], editor.document
+    imgui.table_next_column()
+    # The engine finds these by name, for whatever names no layer.
+    imgui.begin_disabled(name in _DEFAULTS or len(config.layers) == 1)
+    if widgets.button(icons.ICON_FA_XMARK, f"remove layer {row}", tip="Remove it. This restarts the scene."):
+        actions.commit(
+            editor, f"Remove the layer {name}", lambda: edits.with_layer_renamed(document, name, None)
+        )
+    imgui.end_disabled()
+    imgui.same_line()
+    imgui.begin_disabled(name in _DEFAULTS)
+    if new := widgets.finished_text(f"layer {row}", name, widgets.em(8)):
+        actions.commit(
+            editor, f"Rename the layer {name}", lambda: edits.with_layer_renamed(document, name, new)
+        )
+    imgui.end_disabled()
+    if name in _DEFAULTS:
+        widgets.tooltip("The default for bodies and characters that name no layer, so it keeps its name.")
+    for column, other in enumerate(config.layers):
+        if not imgui.table_next_column() or not imgui.is_rect_visible((widgets.em(), widgets.em())):
+            imgui.dummy((imgui.get_frame_height(), 0))
+            continue
+        pair = ((name, other), (other, name))
+        changed, collide = imgui.checkbox(
+            f"##{row} {column}", pair[0] in config.pairs or pair[1] in config.pairs
+        )
+        widgets.mark(f"layers {row} {column}")
+        widgets.tooltip(printable(f"Whether {name} collides with {other}."))
+        if changed:
+            pairs = (
+                (*config.pairs, pair[0])
+                if collide
+                else tuple(each for each in config.pairs if each not in pair)
+            )
+            editor.edit(_PATH, replace(config, pairs=pairs), f"Collisions of {name} with {other}")

@@ -1,0 +1,96 @@
+"""Finds what is under the pointer, and marks the entities that have nothing to be seen by."""
+
+import itertools
+import math
+import operator
+
+import numpy as np
+from imgui_bundle import ImVec2, imgui
+from imgui_bundle import icons_fontawesome_6 as icons
+from numpy.typing import NDArray
+
+from cinder import CinderError
+from cinder.project import Entity
+from cinder_panels import theme, widgets
+from cinder_panels.editor import Editor
+from cinder_panels.scene import actions
+from cinder_panels.scene.outliner import icon_of
+from cinder_panels.workbench import PLAYER
+
+_REACH = 600.0
+_MOST_MARKERS = 100
+_MARKED_WITHIN = 40.0
+
+
+class Picker:
+    def __init__(self) -> None:
+        self._entities: tuple[Entity, ...] = ()
+        self._unseen: list[Entity] = []
+        self._markers: list[tuple[str | None, float, float]] = []
+
+    def draw_markers(self, editor: Editor, origin: ImVec2, size: tuple[int, int]) -> None:
+        """While playing with no tool in hand, only what is selected is marked."""
+        bench, document, em = editor.view.bench, editor.document, widgets.em()
+        self._markers = []
+        if bench.tool == "select" and not bench.selection:
+            return
+        if self._entities is not document.entities:
+            self._entities = document.entities
+            shapeless = itertools.filterfalse(operator.attrgetter("shape"), document.entities)
+            self._unseen = [each for each in shapeless if not (each.model or each.ragdoll or each.character)]
+        chosen, matrix = set(bench.selection), editor.camera.view_projection(size[0] / size[1])
+        # A sign is seen by its text, but that cannot be clicked without a marker.
+        marked = (each for each in self._unseen if bench.tool != "select" or each.id in chosen)
+        places: list[tuple[str | None, str, object]] = [
+            (each.id, icon_of(each), _place(editor, each)) for each in itertools.islice(marked, _MOST_MARKERS)
+        ]
+        if PLAYER in chosen:
+            places.append((PLAYER, icons.ICON_FA_FLAG, document.player.position))
+        canvas = imgui.get_window_draw_list()
+        for id, icon, place in places:
+            x, y, _, depth = (matrix @ np.append(np.asarray(place), 1)).tolist()
+            if depth < 0.1 or (depth > _MARKED_WITHIN and id not in chosen):
+                continue
+            x, y = origin.x + (1 + x / depth) * size[0] / 2, origin.y + (1 - y / depth) * size[1] / 2
+            y += em * 1.3 if icon == icons.ICON_FA_FONT else 0
+            color = theme.packed(theme.EMBER) if id in chosen else theme.packed(theme.BACKDROP, 0.55)
+            canvas.add_circle_filled((x, y), em * 0.65, color)
+            with widgets.small_font():
+                widgets.draw_text(icon, x, y - widgets.em(0.5), theme.TEXT, 0.5)
+            self._markers.append((id, x, y))
+
+    def click(self, editor: Editor, ray: NDArray[np.floating]) -> None:
+        bench, io = editor.view.bench, imgui.get_io()
+        found = self._under_pointer(editor, ray)
+        if found and io.key_ctrl:
+            bench.toggle(found[0])
+        elif not io.key_ctrl:
+            bench.selection = () if found == bench.selection and bench.tool == "select" else found
+        # A click on the picture while tuning the character must not swap that panel for another.
+        if found and bench.tool != "select":
+            actions.show_inspector(editor)
+
+    def _under_pointer(self, editor: Editor, ray: NDArray[np.floating]) -> tuple[str | None, ...]:
+        sim, pointer = editor.sim, imgui.get_mouse_pos()
+        for id, x, y in self._markers:
+            if math.dist((x, y), (pointer.x, pointer.y)) < widgets.em(0.7):
+                return (id,)
+        hit = sim.physics.cast_ray(editor.camera.position, ray, _REACH, sensors=True)
+        if hit and hit.distance < 1e-3:  # the camera is inside a sensor
+            hit = sim.physics.cast_ray(editor.camera.position, ray, _REACH)
+        if hit and hit.body == sim.player:
+            return (PLAYER,)
+        found = sim.entity_of(hit.body) if hit else None
+        if found and found[0] not in editor.document.scene:
+            editor.tell("That was thrown into the running scene, and is no part of the project.")
+            return ()
+        return (found[0],) if found else ()
+
+
+def _place(editor: Editor, entity: Entity) -> object:
+    if entity.parent is None:
+        return entity.position
+    try:
+        return editor.sim.transform(entity.id)[:3, 3]
+    except CinderError:  # it joins the running scene at the next tick
+        return editor.document.scene.transform(entity.id)[:3, 3]

@@ -1,0 +1,168 @@
+"""The schema as a form needs it, and first values for what is added."""
+
+import functools
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from msgspec import NODEFAULT, Struct, inspect, structs
+
+from cinder.physics import Box, Compound, ConvexHull, HeightField, Part, TriangleMesh
+from cinder_panels import fields
+from cinder_panels.editor import KeyPath
+from cinder_panels.scene.pieces import WEDGE
+
+_NUMBERS = inspect.FloatType | inspect.IntType
+_SQUARE = ((-1.0, 0.0, -1.0), (-1.0, 0.0, 1.0), (1.0, 0.0, 1.0), (1.0, 0.0, -1.0))
+# The least that their schemas allow would have no volume.
+_SHAPES: dict[type, Struct] = {
+    ConvexHull: WEDGE,
+    TriangleMesh: TriangleMesh(_SQUARE, ((0, 1, 2), (0, 2, 3))),
+    HeightField: HeightField(((0.0, 0.0, 0.0), (0.0, 0.4, 0.0), (0.0, 0.0, 0.0))),
+    Compound: Compound((Part(Box()),)),
+}
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A field of a struct, or an item of a list."""
+
+    name: str
+    kind: inspect.Type
+    help: str = ""
+    unit: str = ""
+    group: str = ""
+    default: Any = NODEFAULT
+    optional: bool = False
+    span: tuple[float, float] | None = None
+    label: str = ""
+
+    @property
+    def title(self) -> str:
+        return self.label or fields.title(self.name)
+
+    def titled(self, label: str) -> "Slot":
+        return replace(self, label=label)
+
+    @functools.cached_property
+    def variants(self) -> tuple[inspect.StructType, ...]:
+        """The structs that it may hold."""
+        kinds = self.kind.types if isinstance(self.kind, inspect.UnionType) else (self.kind,)
+        return tuple(each for each in kinds if isinstance(each, inspect.StructType))
+
+    @functools.cached_property
+    def items(self) -> tuple["Slot", ...]:
+        """One for each place of a tuple, or one for all those of a list."""
+        kinds = getattr(self.kind, "item_types", None) or (getattr(self.kind, "item_type", None),)
+        return tuple(_slot(self.name, each, NODEFAULT, self.unit) for each in kinds if each)
+
+    @functools.cached_property
+    def is_vector(self) -> bool:
+        return isinstance(self.kind, inspect.TupleType) and all(
+            isinstance(each.kind, _NUMBERS) for each in self.items
+        )
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        low, high = getattr(self.kind, "ge", None), getattr(self.kind, "le", None)
+        return (-1e6 if low is None else low, 1e6 if high is None else high)
+
+    @property
+    def slider(self) -> tuple[float, float]:
+        return self.span or self.limits
+
+    def clamped(self, value: float) -> float:
+        value = min(max(value, self.limits[0]), self.limits[1])
+        return round(value) if isinstance(self.kind, inspect.IntType) else float(value)
+
+    @functools.cached_property
+    def tip(self) -> str:
+        documented = self.variants[0].cls.__doc__ if len(self.variants) == 1 else None
+        help = (
+            self.help or (self.items[0].help if self.items else "") or (documented or "").partition("\n")[0]
+        )
+        return f"{self.title}: {help[:1].lower()}{help[1:].rstrip('.')}." if help else self.title
+
+    @functools.cached_property
+    def hint(self) -> str:
+        number = self.items[0] if self.is_vector else self
+        if not isinstance(number.kind, _NUMBERS):
+            return ""
+        (low, high), unit = number.limits, fields.spaced(number.unit)
+        default = "" if self.default in (NODEFAULT, None) else f"; {self.default} by default"
+        return f"From {low:g} to {high:g}{unit}{default}. Ctrl+click to type a value."
+
+
+@functools.cache
+def slots_of(owner: Any) -> tuple[Slot, ...]:
+    info = inspect.type_info(owner)
+    assert isinstance(info, inspect.StructType)
+    return tuple(_slot(field.name, field.type, field.default) for field in info.fields)
+
+
+def slot_of(owner: Any, name: str) -> Slot:
+    return next(slot for slot in slots_of(owner) if slot.name == name)
+
+
+def struct_slot(kind: inspect.StructType) -> Slot:
+    return Slot(str(kind.tag), kind)
+
+
+def _slot(name: str, kind: inspect.Type, default: object, unit: str = "") -> Slot:
+    facts: dict[str, Any] = {}
+    members = _members(kind, facts)
+    given = tuple(each for each in members if not isinstance(each, inspect.NoneType))
+    is_choice = len(given) > 1 and isinstance(given[0], inspect.StructType)
+    return Slot(
+        name,
+        inspect.UnionType(given) if is_choice else given[0],
+        help=facts.get("description", ""),
+        unit=facts.get("unit") or unit,
+        group=facts.get("group", ""),
+        default=default,
+        optional=len(given) < len(members),
+        span=facts.get("slider"),
+    )
+
+
+def _members(kind: inspect.Type, facts: dict[str, Any]) -> list[inspect.Type]:
+    """Looks through unions and metadata, and adds what the metadata says to `facts`."""
+    if isinstance(kind, inspect.Metadata):
+        facts |= (kind.extra or {}) | (kind.extra_json_schema or {})
+        return _members(kind.type, facts)
+    if isinstance(kind, inspect.UnionType):
+        return [each for member in kind.types for each in _members(member, facts)]
+    return [kind]
+
+
+def initial(slot: Slot, named: Callable[[KeyPath], str | None], path: KeyPath = ()) -> Any:
+    """A sound first value. `named` gives one for a setting that must name something."""
+    kind = slot.kind
+    if slot.variants:
+        cls = slot.variants[0].cls
+        required = (each for each in slots_of(cls) if each.default is NODEFAULT)
+        return _SHAPES.get(cls) or cls(
+            **{each.name: initial(each, named, (*path, each.name)) for each in required}
+        )
+    if isinstance(kind, inspect.TupleType):
+        values = [initial(each, named, (*path, index)) for index, each in enumerate(slot.items)]
+        if slot.name.startswith("limits"):  # limits of nothing would lock the joint
+            reach = 45 if slot.items[0].unit == "°" else 1 if slot.items[0].limits[0] < 0 else 2
+            values = [slot.items[0].clamped(-reach), slot.items[1].clamped(reach)]
+        return tuple(values)
+    if isinstance(kind, inspect.VarTupleType):
+        return tuple(initial(slot.items[0], named, (*path, index)) for index in range(kind.min_length or 0))
+    if isinstance(kind, _NUMBERS):
+        return slot.clamped(
+            10 if slot.unit == "kg" else 0 if slot.limits[0] <= 0 else math.ceil(slot.limits[0])
+        )
+    if isinstance(kind, inspect.StrType):
+        return named(path) or "new"
+    return kind.values[0] if isinstance(kind, inspect.LiteralType) else True
+
+
+def converted(old: Struct, new: Any) -> Any:
+    """`new`, with those settings of `old` that mean the same in any kind of joint or tree."""
+    kept = {"anchor", "collide", "threshold", "point"} & {*old.__struct_fields__} & {*new.__struct_fields__}
+    return structs.replace(new, **{name: getattr(old, name) for name in kept})

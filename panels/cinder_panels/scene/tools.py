@@ -1,0 +1,119 @@
+"""The scene's tools, over the viewport's picture: their buttons, the gizmo, picking and the free camera."""
+
+import numpy as np
+from imgui_bundle import ImVec2, imgui
+from imgui_bundle import icons_fontawesome_6 as icons
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from cinder_panels import theme, widgets
+from cinder_panels.editor import Editor
+from cinder_panels.scene import actions, palette
+from cinder_panels.scene.commands import TOOL_KEYS
+from cinder_panels.scene.gizmo import Gizmo
+from cinder_panels.scene.picking import Picker
+from cinder_panels.workbench import Tool
+
+_TOOLS: dict[Tool, tuple[str, str]] = {
+    "select": (icons.ICON_FA_ARROW_POINTER, "Click to select, with Ctrl for several; drag to grab a prop"),
+    "move": (icons.ICON_FA_UP_DOWN_LEFT_RIGHT, "Move the selection"),
+    "rotate": (icons.ICON_FA_ROTATE, "Rotate the selection"),
+    "scale": (icons.ICON_FA_UP_RIGHT_AND_DOWN_LEFT_FROM_CENTER, "Scale the selection"),
+}
+_STEPS: dict[Tool, tuple[tuple[float, float], str]] = {
+    "move": ((0.01, 5), "%.2f m"),
+    "rotate": ((1, 90), "%.0f°"),
+    "scale": ((0.01, 1), "%.2f x"),
+}
+_SPRINT = 4.0
+
+
+class SceneTools:
+    def __init__(self) -> None:
+        self._gizmo = Gizmo()
+        self._picker = Picker()
+        self._outlined_for: tuple[object, ...] = (None, None)
+
+    def draw(self, editor: Editor, origin: ImVec2, size: tuple[int, int]) -> bool:
+        """Before the picture's own button. It says whether the gizmo has the pointer."""
+        actions.note_focus(editor)
+        self._outline(editor)
+        self._picker.draw_markers(editor, origin, size)
+        has_pointer = self._gizmo.draw(editor, origin, size)
+        _draw_buttons(editor, origin, size[1])
+        return has_pointer and not imgui.is_mouse_down(imgui.MouseButton_.right)
+
+    def use_pointer(self, editor: Editor, ray: NDArray[np.floating], height: int) -> None:
+        """After the picture's own button."""
+        bench, io = editor.view.bench, imgui.get_io()
+        is_click = io.mouse_drag_max_distance_sqr[0] < io.mouse_drag_threshold**2
+        if imgui.is_item_deactivated() and imgui.is_mouse_released(imgui.MouseButton_.left) and is_click:
+            self._picker.click(editor, ray)
+        if not (free := bench.free_camera):
+            return
+        if imgui.is_item_active() and imgui.is_mouse_down(imgui.MouseButton_.middle):
+            free.move(editor.camera, np.array([-io.mouse_delta.x, io.mouse_delta.y, 0]) * free.reach / height)
+        if editor.view.orbiting:
+
+            def held(name: str) -> bool:
+                return editor.has_action(name) and editor.input.held(name)
+
+            def pushed(name: str) -> float:
+                return editor.input.axis(name) if name in editor.input.map else 0
+
+            way = np.array([pushed("move_x"), held("jump") - held("crouch"), -pushed("move_y")])
+            speed = max(free.reach, 4.0) * (_SPRINT if held("sprint") else 1)
+            free.move(editor.camera, way * speed * min(io.delta_time, 0.25))
+            editor.view.animating = True
+
+    def _outline(self, editor: Editor) -> None:
+        view, (selection, roots) = editor.view, self._outlined_for
+        now = view.bench.selection, editor.document.scene.children(None)
+        if now[0] != selection or now[1] is not roots:
+            self._outlined_for = now
+            view.overlays = replace(view.overlays, outlined=actions.with_children(editor))
+
+
+def _draw_buttons(editor: Editor, origin: ImVec2, height: int) -> None:
+    bench, side, inset = editor.view.bench, widgets.em(1.7), widgets.em(0.4)
+    at = origin + ImVec2(inset, inset)
+
+    def button(icon: str, name: str, tip: str, *, on: bool = False, gap: float = 0) -> bool:
+        at.y += widgets.em(gap)
+        if at.y + imgui.get_frame_height() > origin.y + height:
+            at.x, at.y = at.x + side + 2, origin.y + inset
+        corner = at + ImVec2(side, imgui.get_frame_height())
+        imgui.get_window_draw_list().add_rect_filled(at, corner, theme.packed(theme.PANEL), widgets.em(0.2))
+        imgui.set_cursor_screen_pos(at)
+        at.y = corner.y + 2
+        return widgets.button(icon, name, on=on, width=side, tip=tip)
+
+    if button(icons.ICON_FA_PLUS, "palette", "Add a shape, stairs, a joint, a character…"):
+        imgui.open_popup(palette.POPUP)
+    for tool, (icon, tip) in _TOOLS.items():
+        gap = 0.4 if tool == "select" else 0
+        if button(icon, f"tool {tool}", f"{tip} ({TOOL_KEYS[tool]})", on=bench.tool == tool, gap=gap):
+            bench.tool = tool
+    tip = "Snap to steps, or hold Ctrl while dragging. Right-click to set the steps."
+    bench.snapping ^= button(icons.ICON_FA_MAGNET, "snap", tip, on=bench.snapping, gap=0.4)
+    if imgui.is_item_clicked(imgui.MouseButton_.right):
+        imgui.open_popup("steps")
+    tip = "Move and rotate along the selection's own axes, rather than the world's"
+    bench.local_axes ^= button(icons.ICON_FA_CUBE, "local axes", tip, on=bench.local_axes)
+    tip = "Free camera (Ctrl+E). Hold the right button and use the move keys to fly; the middle button pans."
+    if button(icons.ICON_FA_VIDEO, "free camera", tip, on=bool(bench.free_camera), gap=0.4):
+        actions.toggle_camera(editor)
+    if button(icons.ICON_FA_EXPAND, "frame", "Frame the selection (Ctrl+F)"):
+        if bench.selection:
+            actions.frame(editor)
+        else:
+            editor.tell("Select something to frame first: click it, or its row in the Outliner.")
+    palette.draw_popup(editor)
+    if imgui.begin_popup("steps"):
+        for tool, (span, form) in _STEPS.items():
+            widgets.row_label(f"{tool.capitalize()} by")
+            step = widgets.slider(
+                f"step {tool}", bench.steps[tool], span, form, widgets.em(9), logarithmic=True
+            )
+            bench.steps[tool] = bench.steps[tool] if step is None else min(max(step, 0.001), 180)
+        imgui.end_popup()
