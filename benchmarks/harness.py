@@ -1,9 +1,11 @@
 """What all benchmarks share: the registry, and timing two sides against each other."""
 
 import math
+import os
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -71,3 +73,17 @@ def best_of(rounds: int, *sides: Callable[[], tuple[float, T]]) -> list[tuple[fl
 def require_agreement(what: str, ours: float, theirs: float, tolerance: float) -> None:
     if not math.isclose(ours, theirs, rel_tol=0, abs_tol=tolerance):
         raise DisagreementError(f"{what} is {ours:g} on our side and {theirs:g} on the other")
+
+
+def corpus_file(name: str) -> Path:
+    file = Path(__file__).parents[2] / "shared" / "corpus" / name
+    if not file.is_file():
+        raise CannotRunError(f"it needs {file.name}, from the corpus beside this checkout")
+    return file
+
+
+def resident_bytes() -> int:
+    pages = Path("/proc/self/statm")
+    if not pages.exists():
+        raise CannotRunError("it reads resident memory as Linux reports it")
+    return int(pages.read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")

@@ -4,23 +4,21 @@ from pathlib import Path
 
 import pygltflib
 
-from benchmarks.harness import CannotRunError, Result, benchmark, best_of, require_agreement, timed
+from benchmarks.harness import Result, benchmark, best_of, corpus_file, require_agreement, timed
 from cinder.gltf import load_model
 
-_KNIGHT = Path(__file__).parents[2] / "shared" / "corpus" / "characters" / "KayKit_Knight.glb"
 
-
-def _ours() -> tuple[int, int]:
+def _ours(knight: Path) -> tuple[int, int]:
     """Everything: meshes, the decoded texture, and every clip cooked for the kernel."""
-    model = load_model(_KNIGHT)
+    model = load_model(knight)
     for clip in range(len(model.rig.clips)):
         model.sample(clip)
     channels = sum(len(clip.channels) for clip in model.rig.clips)
     return sum(len(part.positions) for part in model.parts), channels
 
 
-def _theirs() -> tuple[int, int]:
-    file = pygltflib.GLTF2.load(_KNIGHT)
+def _theirs(knight: Path) -> tuple[int, int]:
+    file = pygltflib.GLTF2.load(knight)
     primitives = (
         each for node in file.nodes if node.mesh is not None for each in file.meshes[node.mesh].primitives
     )
@@ -30,9 +28,10 @@ def _theirs() -> tuple[int, int]:
 
 @benchmark(at_least=30)
 def import_vs_pygltflib() -> Result:
-    if not _KNIGHT.is_file():
-        raise CannotRunError(f"it needs {_KNIGHT.name}, from the corpus beside this checkout")
-    (ours, our_counts), (theirs, their_counts) = best_of(3, lambda: timed(_ours), lambda: timed(_theirs))
+    knight = corpus_file("characters/KayKit_Knight.glb")
+    (ours, our_counts), (theirs, their_counts) = best_of(
+        3, lambda: timed(lambda: _ours(knight)), lambda: timed(lambda: _theirs(knight))
+    )
     for what, *counts in zip(("vertices", "channels"), our_counts, their_counts, strict=True):
         require_agreement(f"the number of {what}", counts[0], counts[1], 0)
     return Result(theirs / ours, {"cinder_ms": 1000 * ours, "pygltflib_ms": 1000 * theirs})

@@ -48,7 +48,9 @@ target_compile_options(physics_core PRIVATE $<IF:$<CXX_COMPILER_ID:MSVC>,/GR-,-f
 cinder_module(anim)
 target_link_libraries(anim_core PRIVATE Threads::Threads)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  target_compile_options(anim_core PRIVATE $<IF:$<CXX_COMPILER_ID:MSVC>,/arch:AVX2,-mavx2>)
+  target_compile_definitions(anim_core PRIVATE CINDER_HAS_AVX2_KERNEL _CRT_SECURE_NO_WARNINGS)
+  set_source_files_properties(anim/kernel_avx2.cpp PROPERTIES
+                              COMPILE_OPTIONS $<IF:$<CXX_COMPILER_ID:MSVC>,/arch:AVX2,-mavx2>)
 endif()
 
 add_library(miniaudio STATIC audio/miniaudio.c)

@@ -66,19 +66,22 @@ class AnimationSystem(Owner):
             raise BadValueError("this id is a single animator's; use lookup")
         return Crowd(self, id)
 
-    def update(self, dt: float) -> list[FiredEvent]:
-        """Takes transitions, then advances phases and fades. A crowd's events are in its `fired`."""
-        ids, events = self._native.update(scalar(dt, "dt", 0, 3600))
+    def update(self, dt: float, *, pose: bool = True) -> list[FiredEvent]:
+        """Takes transitions, advances phases and fades, and publishes every animator's pose for `poses`.
+
+        With `pose=False` only those that are asked for get posed. A crowd's events are in its `fired`.
+        """
+        ids, events = self._native.update(scalar(dt, "dt", 0, 3600), bool(pose))
         return [
             FiredEvent(Animator(self, id), self._groups[id].compiled.event_names[event])
             for id, event in zip(ids.tolist(), events.tolist(), strict=True)
         ]
 
-    def evaluate(self, animators: Iterable[Animator | Crowd] | Animator | Crowd) -> tuple[Float32s, Float32s]:
-        """Their palettes (joints, 3, 4) and their morph weights, one animator after another."""
+    def poses(self, animators: Iterable[Animator | Crowd] | Animator | Crowd) -> tuple[Float32s, Float32s]:
+        """Their palettes (joints, 3, 4) and morph weights, one animator after another. Read-only."""
         handles = animators if isinstance(animators, Iterable) else [animators]
         ids = [self._group(self._id_of(each, Animator, Crowd)).ids for each in handles]
-        palettes, morphs = self._native.evaluate(np.concatenate([np.empty(0, np.uint64), *ids]))
+        palettes, morphs = self._native.poses(np.concatenate([np.empty(0, np.uint64), *ids]))
         return palettes.reshape(-1, 3, 4), morphs
 
     def snapshot(self) -> AnimationSnapshot:

@@ -81,7 +81,7 @@ def capture(scene: "Scene") -> CastFrame | None:
     states = [controller.state for controller in controllers]
     places = np.array([(*state.position, state.heading) for state in states])
     places[:, 1] += [state.step_offset for state in states]
-    palettes, morphs = scene.animation.evaluate(animators)
+    palettes, morphs = scene.animation.poses(animators)
     count = len(ids)
     return CastFrame(
         ids,

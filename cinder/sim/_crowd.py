@@ -58,7 +58,7 @@ def dismiss(walkers: Walkers | None, animation: AnimationSystem) -> None:
 def capture(walkers: Walkers | None, animation: AnimationSystem, time: float) -> CrowdFrame | None:
     if walkers is None:
         return None
-    palettes, morphs = animation.evaluate(animation.lookup_crowd(walkers.id))
+    palettes, morphs = animation.poses(animation.lookup_crowd(walkers.id))
     count = len(walkers.rings.speeds)
     return CrowdFrame(
         walkers,

@@ -30,7 +30,7 @@ def capture(scene: Scene, player: CharacterState) -> Frame:
         *layout.bodies.poses(),
         player,
         scene.models.character(scene.document),
-        *scene.animation.evaluate([scene.animator]),
+        *scene.animation.poses([scene.animator]),
         _crowd.capture(scene.walkers, scene.animation, scene.running.scene_ticks * TICK),
         _cast.capture(scene),
     )

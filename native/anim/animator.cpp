@@ -163,7 +163,8 @@ void sample_state(const Animator& animator, const Playing& playing, const std::v
     pose.assign(nothing.size(), 0);
     visit_leaves(*animator.graph, state, animator.parameters.data(), 1,
                  [&](const Node&, const ClipData& clip, float weight) {
-                     add_sample(clip, clip.start() + playing.phase * clip.duration(), weight, pose.data());
+                     kernel.add_sample(clip, clip.start() + playing.phase * clip.duration(), weight,
+                                       pose.data());
                  });
 }
 
@@ -174,7 +175,7 @@ void sample_stack(const Animator& animator, const Stack& stack, const std::vecto
     for (size_t i = 1; i < stack.size(); ++i)
         if (stack[i].fade > 0) {
             sample_state(animator, stack[i], nothing, spare);
-            blend_towards(*animator.graph->rig, spare.data(), stack[i].fade, nullptr, pose.data());
+            kernel.blend_towards(*animator.graph->rig, spare.data(), stack[i].fade, nullptr, pose.data());
         }
 }
 
@@ -283,7 +284,7 @@ void blend_pose(const Animator& animator, Scratch& scratch) {
             continue;
         sample_stack(animator, stack, layer.additive ? rig.no_difference : scratch.pose, scratch.layer,
                      scratch.state);
-        const auto apply = layer.additive ? add_difference : blend_towards;
+        const auto apply = layer.additive ? kernel.add_difference : kernel.blend_towards;
         apply(rig, scratch.layer.data(), weight, layer.mask.data(), scratch.pose.data());
     }
 }

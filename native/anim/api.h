@@ -141,6 +141,8 @@ struct Snapshot {
     std::shared_ptr<const SavedSystem> saved;
 };
 
+const char* kernel_name();
+
 std::shared_ptr<System> make_system(uint32_t workers);
 std::vector<Tally> tally(System&, bool with_labels);
 // One animator for each phase. `update` does not list the events of those in a crowd.
@@ -152,13 +154,15 @@ void set_parameter(System&, Handles, uint32_t parameter, Floats values);
 void play(System&, Handles, uint32_t state, float fade, float phase);
 void seek(System&, Handle, uint32_t layer, float phase);
 AnimatorState animator_state(System&, Handle);
-// Returns the animator and the name of each event that fired.
-std::tuple<Column<Handle>, Column<uint32_t>> update(System&, float dt);
+// Advances every animator and, with `pose`, poses it. Returns the animator and the name of each event that
+// fired.
+std::tuple<Column<Handle>, Column<uint32_t>> update(System&, float dt, bool pose);
 // Of the last update: the place among these animators of each that fired the event, and their x, z and yaw.
 Column<uint32_t> fired(System&, Handles, uint32_t name);
 Column<float, 3> root_motion(System&, Handles);
-// The palettes and the morph weights of these animators, one after another.
-std::tuple<Column<float, 12>, Column<float>> evaluate(System&, Handles);
+// The palettes and the morph weights of these animators, one after another: those that `update` published,
+// unless something has changed them since.
+std::tuple<SharedFloats, SharedFloats> poses(System&, Handles);
 Sampled pose_of(System&, Handle);
 Snapshot snapshot(System&);
 void restore(System&, const Snapshot&);

@@ -67,6 +67,7 @@ NB_MODULE(anim, m) {
                       std::vector<State>, std::vector<Layer>>());
     nb::class_<Snapshot>(m, "Snapshot");
     m.def("sample", sample, "rig"_a, "clip"_a.none(), "time"_a);
+    m.def("kernel_name", kernel_name);
     m.def("plane_weights", plane_weights, "points"_a, "samples"_a);
 
     bind_owner<System>(m, "System", tally)
@@ -85,7 +86,7 @@ NB_MODULE(anim, m) {
         .def("pose_of", method(pose_of))
         .def("animator_state", method(animator_state))
         .def("update", method(update), WithoutGil())
-        .def("evaluate", method(evaluate), WithoutGil())
+        .def("poses", method(poses), WithoutGil())
         .def("snapshot", method(snapshot))
         .def("restore", method(restore))
         .def("state_bytes", [](Owner<System>& self) { return as_bytes(method(state_bytes)(self)); });

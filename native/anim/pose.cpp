@@ -1,150 +1,10 @@
 #include "anim/pose.h"
 
-#include <cmath>
+#include <cstdlib>
 #include <cstring>
 
 namespace cinder::anim {
 namespace {
-
-constexpr size_t kRotation = 3, kScale = 7;
-using Group = float[kChannels][kLanes];
-
-const Group* groups_of(const float* pose) { return reinterpret_cast<const Group*>(pose); }
-
-Affine operator*(const Affine& a, const Affine& b) {
-    Affine out;
-    for (size_t row = 0; row < 3; ++row) {
-        const float shift[4] = {0, 0, 0, a.m[row][3]};
-        for (size_t c = 0; c < 4; ++c)
-            out.m[row][c] =
-                a.m[row][0] * b.m[0][c] + a.m[row][1] * b.m[1][c] + a.m[row][2] * b.m[2][c] + shift[c];
-    }
-    return out;
-}
-
-void add_group(const Group& a, const Group& b, float t, float weight, Group& __restrict sum) {
-    for (const size_t first : {size_t(0), kScale})
-        for (size_t c = first; c < first + 3; ++c)
-            for (size_t i = 0; i < kLanes; ++i)
-                sum[c][i] += weight * (a[c][i] + t * (b[c][i] - a[c][i]));
-
-    // A straight line between quaternions lags near the keys. This bend of t cancels that to third order,
-    // so the result is slerp's within 1e-5 for the turns that cooking leaves between keys.
-    const float bend = t * (1 - t) * (1 - 2 * t) / 3;
-    for (size_t i = 0; i < kLanes; ++i) {
-        float cosine = 0, length = 0, agreement = 0, q[4];
-        for (size_t c = 0; c < 4; ++c)
-            cosine += a[kRotation + c][i] * b[kRotation + c][i];
-        const float u = t + bend * (1 - cosine);
-        for (size_t c = 0; c < 4; ++c) {
-            q[c] = a[kRotation + c][i] + u * (b[kRotation + c][i] - a[kRotation + c][i]);
-            length += q[c] * q[c];
-            agreement += q[c] * sum[kRotation + c][i];
-        }
-        // The sign puts q on the short arc from what is already there.
-        const float scale = std::copysign(weight / std::sqrt(length), agreement);
-        for (size_t c = 0; c < 4; ++c)
-            sum[kRotation + c][i] += q[c] * scale;
-    }
-}
-
-float on_curve(float a, float b, float c, float d, float t) {
-    return a + t * (b - a) + t * (1 - t) * (c + t * d);
-}
-
-void add_curved(const RigData& rig, const float* a, const float* b, const float* c, float t, float weight,
-                float* sum) {
-    const float* d = c + rig.pose_size();
-    for (size_t group = 0, at = 0; group < rig.groups(); ++group) {
-        Group point;
-        for (auto& row : point)
-            for (size_t i = 0; i < kLanes; ++i, ++at)
-                row[i] = on_curve(a[at], b[at], c[at], d[at], t);
-        // A spline from q to -q passes through zero, which is no rotation and cannot be normalised.
-        for (size_t i = 0; i < kLanes; ++i) {
-            float length = 0;
-            for (size_t k = kRotation; k < kScale; ++k)
-                length += point[k][i] * point[k][i];
-            if (length < 1e-24f)
-                point[kRotation + 3][i] = 1;
-        }
-        add_group(point, point, 0, weight, reinterpret_cast<Group*>(sum)[group]);
-    }
-    for (size_t i = rig.morph_start(); i < rig.pose_size(); ++i)
-        sum[i] += weight * on_curve(a[i], b[i], c[i], d[i], t);
-}
-
-using Lanes = float[kLanes];
-
-void blend_group(const Group& __restrict b, const Lanes& __restrict t, Group& __restrict a) {
-    for (const size_t first : {size_t(0), kScale})
-        for (size_t c = first; c < first + 3; ++c)
-            for (size_t i = 0; i < kLanes; ++i)
-                a[c][i] += t[i] * (b[c][i] - a[c][i]);
-    for (size_t i = 0; i < kLanes; ++i) {
-        float aa = 0, bb = 0, ab = 0;
-        for (size_t c = kRotation; c < kScale; ++c) {
-            aa += a[c][i] * a[c][i];
-            bb += b[c][i] * b[c][i];
-            ab += a[c][i] * b[c][i];
-        }
-        const float keep = (1 - t[i]) / std::sqrt(aa), take = std::copysign(t[i] / std::sqrt(bb), ab);
-        for (size_t c = kRotation; c < kScale; ++c)
-            a[c][i] = keep * a[c][i] + take * b[c][i];
-    }
-}
-
-void add_difference_group(const Group& __restrict d, const Lanes& __restrict t, Group& __restrict a) {
-    for (size_t i = 0; i < kLanes; ++i) {
-        for (size_t c = 0; c < 3; ++c) {
-            a[c][i] += t[i] * d[c][i];
-            a[kScale + c][i] *= 1 + t[i] * (d[kScale + c][i] - 1);
-        }
-        const float length =
-            std::sqrt(d[3][i] * d[3][i] + d[4][i] * d[4][i] + d[5][i] * d[5][i] + d[6][i] * d[6][i]);
-        const float k = std::copysign(t[i] / length, d[6][i]);
-        const float x = k * d[3][i], y = k * d[4][i], z = k * d[5][i], w = k * d[6][i] + 1 - t[i];
-        const float ax = a[3][i], ay = a[4][i], az = a[5][i], aw = a[6][i];
-        a[3][i] = aw * x + ax * w + ay * z - az * y;
-        a[4][i] = aw * y - ax * z + ay * w + az * x;
-        a[5][i] = aw * z + ax * y - ay * x + az * w;
-        a[6][i] = aw * w - ax * x - ay * y - az * z;
-    }
-}
-
-template <class OnGroup, class OnMorph>
-void combine(const RigData& rig, const float* other, float weight, const float* mask, float* pose,
-             OnGroup on_group, OnMorph on_morph) {
-    size_t at = 0;
-    const auto next_weight = [&] { return mask ? weight * mask[at++] : weight; };
-    for (size_t group = 0; group < rig.groups(); ++group) {
-        Lanes weights;
-        std::ranges::generate(weights, next_weight);
-        on_group(groups_of(other)[group], weights, reinterpret_cast<Group*>(pose)[group]);
-    }
-    for (size_t i = rig.morph_start(); i < rig.pose_size(); ++i)
-        pose[i] += next_weight() * on_morph(pose[i], other[i]);
-}
-
-void to_matrices(const Group& __restrict g, float (&__restrict out)[12][kLanes]) {
-    for (size_t i = 0; i < kLanes; ++i) {
-        const float x = g[3][i], y = g[4][i], z = g[5][i], w = g[6][i];
-        const float k = 2 / (x * x + y * y + z * z + w * w);
-        const float sx = g[kScale][i], sy = g[kScale + 1][i], sz = g[kScale + 2][i];
-        out[0][i] = (1 - k * (y * y + z * z)) * sx;
-        out[1][i] = k * (x * y - z * w) * sy;
-        out[2][i] = k * (x * z + y * w) * sz;
-        out[3][i] = g[0][i];
-        out[4][i] = k * (x * y + z * w) * sx;
-        out[5][i] = (1 - k * (x * x + z * z)) * sy;
-        out[6][i] = k * (y * z - x * w) * sz;
-        out[7][i] = g[1][i];
-        out[8][i] = k * (x * z - y * w) * sx;
-        out[9][i] = k * (y * z + x * w) * sy;
-        out[10][i] = (1 - k * (x * x + y * y)) * sz;
-        out[11][i] = g[2][i];
-    }
-}
 
 void append_pose(const RigData& rig, const float* rows, std::vector<float>& out) {
     constexpr float kIdentity[kChannels] = {0, 0, 0, 0, 0, 0, 1, 1, 1, 1};
@@ -156,13 +16,38 @@ void append_pose(const RigData& rig, const float* rows, std::vector<float>& out)
     out.insert(out.end(), morphs, morphs + rig.morphs);
 }
 
+std::vector<RigData::Link> links_by_depth(Ints parents) {
+    std::vector<RigData::Link> links;
+    std::vector<uint32_t> depths(parents.size());
+    for (uint32_t bone = 0; bone < parents.size(); ++bone)
+        if (parents[bone] >= 0) {
+            depths[bone] = depths[parents[bone]] + 1;
+            links.push_back({bone, uint32_t(parents[bone])});
+        }
+    std::ranges::stable_sort(links, {}, [&](RigData::Link link) { return depths[link.bone]; });
+    return links;
+}
+
 Affine affine_at(const float* values) {
     Affine matrix;
     std::memcpy(&matrix, values, sizeof matrix);
     return matrix;
 }
 
+const Kernel& chosen_kernel() {
+#ifdef CINDER_HAS_AVX2_KERNEL
+    const char* const wanted = std::getenv("CINDER_POSE_KERNEL");
+    if (!wanted || std::strcmp(wanted, "portable") != 0)
+        return avx2_kernel;
+#endif
+    return portable_kernel;
+}
+
 } // namespace
+
+const Kernel& kernel = chosen_kernel();
+
+const char* kernel_name() { return kernel.name; }
 
 Rig::Rig(Ints parents, Floats rest, Ints skin_sizes, Floats skin_to_mesh, Ints joint_bones,
          Floats inverse_binds) {
@@ -170,6 +55,7 @@ Rig::Rig(Ints parents, Floats rest, Ints skin_sizes, Floats skin_to_mesh, Ints j
     rig.parents.assign(parents.begin(), parents.end());
     for (size_t bone = 0; bone < rig.bones(); ++bone)
         require(parents[bone] < int32_t(bone), "a skeleton must list parents before their children");
+    rig.links = links_by_depth(parents);
     require(rest.size() >= rig.bones() * kChannels, "the rest pose must cover every bone");
     rig.morphs = rest.size() - rig.bones() * kChannels;
     append_pose(rig, rest.data(), rig.rest);
@@ -219,58 +105,13 @@ Between keys_at(const ClipData& clip, float time) {
     return {from, to, from == to ? 0 : (time - clip.times[from]) / (clip.times[to] - clip.times[from])};
 }
 
-void add_sample(const ClipData& clip, float time, float weight, float* sum) {
-    const RigData& rig = *clip.rig;
-    const auto [from, to, t] = keys_at(clip, time);
-    const float* a = clip.poses.data() + from * rig.pose_size();
-    const float* b = clip.poses.data() + to * rig.pose_size();
-    if (!clip.curves.empty())
-        return add_curved(rig, a, b, clip.curves.data() + 2 * from * rig.pose_size(), t, weight, sum);
-    for (size_t group = 0; group < rig.groups(); ++group)
-        add_group(groups_of(a)[group], groups_of(b)[group], t, weight, reinterpret_cast<Group*>(sum)[group]);
-    for (size_t i = rig.morph_start(); i < rig.pose_size(); ++i)
-        sum[i] += weight * (a[i] + t * (b[i] - a[i]));
-}
-
-void blend_towards(const RigData& rig, const float* target, float weight, const float* mask, float* pose) {
-    combine(rig, target, weight, mask, pose, blend_group, [](float from, float to) { return to - from; });
-}
-
-void add_difference(const RigData& rig, const float* difference, float weight, const float* mask,
-                    float* pose) {
-    combine(rig, difference, weight, mask, pose, add_difference_group, [](float, float by) { return by; });
-}
-
-void to_model_space(const RigData& rig, const float* sum, Affine* bones) {
-    for (size_t group = 0; group < rig.groups(); ++group) {
-        float columns[12][kLanes];
-        to_matrices(groups_of(sum)[group], columns);
-        for (size_t i = 0, bone = group * kLanes; i < kLanes && bone < rig.bones(); ++i, ++bone) {
-            Affine local;
-            for (size_t c = 0; c < 12; ++c)
-                local.m[c / 4][c % 4] = columns[c][i];
-            const int32_t parent = rig.parents[bone];
-            bones[bone] = parent < 0 ? local : bones[parent] * local;
-        }
-    }
-}
-
-void to_palette(const RigData& rig, const Affine* bones, Affine* palette) {
-    size_t joint = 0;
-    for (const RigData::Skin& skin : rig.skins)
-        for (const size_t end = joint + skin.joints; joint < end; ++joint) {
-            const Affine moved = bones[rig.joint_bones[joint]] * rig.inverse_binds[joint];
-            palette[joint] = skin.to_mesh ? *skin.to_mesh * moved : moved;
-        }
-}
-
 Sampled to_sampled(const RigData& rig, const float* sum) {
     Sampled out;
     out.bones.values.resize(12 * rig.bones());
     out.palette.values.resize(12 * rig.joint_bones.size());
     auto* bones = reinterpret_cast<Affine*>(out.bones.values.data());
-    to_model_space(rig, sum, bones);
-    to_palette(rig, bones, reinterpret_cast<Affine*>(out.palette.values.data()));
+    kernel.to_model_space(rig, sum, bones);
+    kernel.to_palette(rig, bones, reinterpret_cast<Affine*>(out.palette.values.data()));
     out.morphs.values.assign(sum + rig.morph_start(), sum + rig.pose_size());
     return out;
 }
@@ -280,7 +121,7 @@ Sampled sample(const Rig& rig, const std::optional<Clip>& clip, float time) {
     if (clip) {
         require(clip->data->rig == rig.data, "this clip was cooked for another skeleton");
         std::ranges::fill(pose, 0.0f);
-        add_sample(*clip->data, time, 1, pose.data());
+        kernel.add_sample(*clip->data, time, 1, pose.data());
     }
     return to_sampled(*rig.data, pose.data());
 }

@@ -1,4 +1,4 @@
-// The pose kernel. It owns no buffers.
+// Rigs and clips as the pose kernel reads them, and the kernel, which owns no buffers.
 //
 // A pose is a flat array: bones in groups of eight, each group ten rows of eight floats (translation xyz,
 // rotation xyzw, scale xyz), then the morph weights. The loops over a row compile to single vector
@@ -10,7 +10,7 @@
 namespace cinder::anim {
 
 constexpr size_t kLanes = 8;
-constexpr size_t kChannels = 10;
+constexpr size_t kChannels = 10, kRotation = 3, kScale = 7;
 
 struct Affine {
     float m[3][4];
@@ -22,12 +22,18 @@ struct RigData {
         std::optional<Affine> to_mesh; // none: the identity
     };
 
+    struct Link {
+        uint32_t bone, parent;
+    };
+
     size_t bones() const { return parents.size(); }
     size_t groups() const { return (bones() + kLanes - 1) / kLanes; }
     size_t morph_start() const { return groups() * kChannels * kLanes; }
     size_t pose_size() const { return morph_start() + morphs; }
 
     std::vector<int32_t> parents;
+    // Shallowest first. Neighbours then seldom depend on each other, so the processor overlaps them.
+    std::vector<Link> links;
     size_t morphs = 0;
     std::vector<float> rest;
     std::vector<float> no_difference; // the pose that adds nothing
@@ -54,14 +60,22 @@ struct Between {
 };
 Between keys_at(const ClipData&, float time);
 
-// Adds `weight` of the clip's pose at `time` to `sum`, which starts as zeros.
-void add_sample(const ClipData&, float time, float weight, float* sum);
-// Both move `pose` by `weight`, times the mask if there is one: a weight a lane, then one a morph.
-void blend_towards(const RigData&, const float* target, float weight, const float* mask, float* pose);
-void add_difference(const RigData&, const float* difference, float weight, const float* mask, float* pose);
-// Turns a sum whose weights add up to one into model-space matrices, one a bone.
-void to_model_space(const RigData&, const float* sum, Affine* bones);
-void to_palette(const RigData&, const Affine* bones, Affine* palette);
+struct Kernel {
+    const char* name;
+    // Adds `weight` of the clip's pose at `time` to `sum`, which starts as zeros.
+    void (*add_sample)(const ClipData&, float time, float weight, float* sum);
+    // Both move `pose` by `weight`, times the mask if there is one: a weight a lane, then one a morph.
+    void (*blend_towards)(const RigData&, const float* target, float weight, const float* mask, float* pose);
+    void (*add_difference)(const RigData&, const float* change, float weight, const float* mask, float* pose);
+    // Turns a sum whose weights add up to one into model-space matrices, one a bone.
+    void (*to_model_space)(const RigData&, const float* sum, Affine* bones);
+    void (*to_palette)(const RigData&, const Affine* bones, Affine* palette);
+};
+
+extern const Kernel portable_kernel, avx2_kernel;
+// The fastest that was built, unless the environment has CINDER_POSE_KERNEL=portable.
+extern const Kernel& kernel;
+
 Sampled to_sampled(const RigData&, const float* sum);
 
 } // namespace cinder::anim

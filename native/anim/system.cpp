@@ -1,4 +1,4 @@
-#include "anim/animator.h"
+#include "anim/sheet.h"
 #include "anim/workers.h"
 
 namespace cinder::anim {
@@ -12,7 +12,21 @@ struct SavedSystem {
 
 struct System : SavedSystem {
     explicit System(uint32_t count) : workers(count) {}
+
+    // Every change to an animator goes through here, so that no pose from before it is handed out.
+    Animator& to_change(Handle handle) {
+        Animator& animator = animators[handle];
+        if (index_of(handle) < places.size())
+            places[index_of(handle)].reset();
+        return animator;
+    }
+    std::optional<Sheet::Place> published_place(Handle handle) const {
+        return index_of(handle) < places.size() ? places[index_of(handle)] : std::nullopt;
+    }
+
     Workers workers;
+    Sheet published, asked_for;
+    std::vector<std::optional<Sheet::Place>> places; // in `published`, by the animator's slot
 };
 
 std::shared_ptr<System> make_system(uint32_t workers) { return std::make_shared<System>(workers); }
@@ -31,28 +45,30 @@ Column<Handle> add(System& system, const Graph& graph, Floats phases, bool in_cr
 }
 
 void remove(System& system, Handles handles) {
-    for (const Handle handle : handles)
+    for (const Handle handle : handles) {
+        system.to_change(handle);
         system.animators.remove(handle);
+    }
 }
 
 void set_graph(System& system, Handles handles, const Graph& graph, Ints state_map, Ints parameter_map) {
     for (const Handle handle : handles)
-        change_graph(system.animators[handle], graph.data, state_map, parameter_map);
+        change_graph(system.to_change(handle), graph.data, state_map, parameter_map);
 }
 
 void set_parameter(System& system, Handles handles, uint32_t parameter, Floats values) {
     require(values.size() == handles.size(), "give one value for each animator");
     for (size_t i = 0; i < handles.size(); ++i)
-        assign(system.animators[handles[i]], parameter, values[i]);
+        assign(system.to_change(handles[i]), parameter, values[i]);
 }
 
 void play(System& system, Handles handles, uint32_t state, float fade, float phase) {
     for (const Handle handle : handles)
-        play_state(system.animators[handle], state, fade, phase);
+        play_state(system.to_change(handle), state, fade, phase);
 }
 
 void seek(System& system, Handle handle, uint32_t layer, float phase) {
-    Animator& animator = system.animators[handle];
+    Animator& animator = system.to_change(handle);
     require(layer < animator.layers.size(), "this animator has no such layer");
     animator.layers[layer].back().phase = phase;
     animator.layers[layer].back().just_entered = false;
@@ -82,14 +98,32 @@ AnimatorState animator_state(System& system, Handle handle) {
     return out;
 }
 
-std::tuple<Column<Handle>, Column<uint32_t>> update(System& system, float dt) {
-    std::vector<Animator*> all;
-    all.reserve(system.animators.size());
-    system.animators.for_each([&](Handle, Animator& animator) { all.push_back(&animator); });
-    system.workers.run(all.size(), kAdvanceBatch, [&](size_t first, size_t end) {
-        for (size_t i = first; i < end; ++i)
-            advance(*all[i], dt);
+std::tuple<Column<Handle>, Column<uint32_t>> update(System& system, float dt, bool pose) {
+    std::vector<std::pair<Animator*, Sheet::Place>> jobs;
+    std::vector<std::optional<Sheet::Place>> places;
+    jobs.reserve(system.animators.size());
+    places.reserve(system.places.size());
+    system.places.clear();
+    Sheet::Place end;
+    system.animators.for_each([&](Handle handle, Animator& animator) {
+        jobs.emplace_back(&animator, end);
+        if (pose) {
+            places.resize(index_of(handle));
+            places.emplace_back(end);
+            end = end.after(animator);
+        }
     });
+    if (pose)
+        system.published.start(end);
+    system.workers.run(jobs.size(), pose ? kPoseBatch : kAdvanceBatch, [&](size_t first, size_t last) {
+        Scratch scratch;
+        for (const auto& [animator, place] : std::span(jobs).subspan(first, last - first)) {
+            advance(*animator, dt);
+            if (pose)
+                system.published.pose(*animator, place, scratch);
+        }
+    });
+    system.places = std::move(places);
 
     Column<Handle> animators;
     Column<uint32_t> events;
@@ -122,39 +156,34 @@ Column<float, 3> root_motion(System& system, Handles handles) {
     return rows;
 }
 
-std::tuple<Column<float, 12>, Column<float>> evaluate(System& system, Handles handles) {
-    struct Job {
-        const Animator* animator;
-        size_t first_joint, first_morph;
-    };
-    std::vector<Job> jobs;
-    jobs.reserve(handles.size());
-    size_t joints = 0, weights = 0;
-    for (const Handle handle : handles) {
-        const Animator& animator = system.animators[handle];
-        jobs.push_back({&animator, joints, weights});
-        joints += animator.graph->rig->joint_bones.size();
-        weights += animator.graph->rig->morphs;
+std::tuple<SharedFloats, SharedFloats> poses(System& system, Handles handles) {
+    const auto start = handles.empty() ? std::nullopt : system.published_place(handles[0]);
+    std::vector<Sheet::Place> places(handles.size() + 1);
+    bool side_by_side = start.has_value();
+    Sheet::Place next = start.value_or(Sheet::Place());
+    for (size_t i = 0; i < handles.size(); ++i) {
+        const Animator& animator = system.animators[handles[i]];
+        side_by_side = side_by_side && system.published_place(handles[i]) == next;
+        next = next.after(animator);
+        places[i + 1] = places[i].after(animator);
     }
-    Column<float, 12> palettes;
-    Column<float> morphs;
-    palettes.values.resize(12 * joints);
-    morphs.values.resize(weights);
-    auto* const palette = reinterpret_cast<Affine*>(palettes.values.data());
+    // A small part is copied, or whoever kept one character's pose would keep the whole crowd's.
+    if (side_by_side && 2 * places.back().joint >= system.published.end().joint)
+        return system.published.share(*start, next);
 
-    system.workers.run(jobs.size(), kPoseBatch, [&](size_t first, size_t end) {
+    Sheet& sheet = system.asked_for;
+    sheet.start(places.back());
+    system.workers.run(handles.size(), kPoseBatch, [&](size_t first, size_t last) {
         Scratch scratch;
-        for (const Job& job : std::span(jobs).subspan(first, end - first)) {
-            const RigData& rig = *job.animator->graph->rig;
-            blend_pose(*job.animator, scratch);
-            scratch.bones.resize(rig.bones());
-            to_model_space(rig, scratch.pose.data(), scratch.bones.data());
-            to_palette(rig, scratch.bones.data(), palette + job.first_joint);
-            std::copy_n(scratch.pose.data() + rig.morph_start(), rig.morphs,
-                        morphs.values.data() + job.first_morph);
+        for (size_t i = first; i < last; ++i) {
+            const Animator& animator = system.animators[handles[i]];
+            if (const auto from = system.published_place(handles[i]))
+                sheet.copy(system.published, *from, from->after(animator), places[i]);
+            else
+                sheet.pose(animator, places[i], scratch);
         }
     });
-    return {std::move(palettes), std::move(morphs)};
+    return sheet.share({}, sheet.end());
 }
 
 Sampled pose_of(System& system, Handle handle) {
@@ -166,7 +195,10 @@ Sampled pose_of(System& system, Handle handle) {
 
 Snapshot snapshot(System& system) { return {std::make_shared<const SavedSystem>(system)}; }
 
-void restore(System& system, const Snapshot& from) { system.animators.restore(from.saved->animators); }
+void restore(System& system, const Snapshot& from) {
+    system.places.clear();
+    system.animators.restore(from.saved->animators);
+}
 
 std::string state_bytes(System& system) {
     std::string bytes;

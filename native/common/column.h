@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <memory>
 #include <vector>
 
 namespace cinder {
@@ -20,6 +21,12 @@ struct Column {
         for (const T value : row)
             values.push_back(value);
     }
+};
+
+// Reaches Python as a flat, read-only numpy array, which shares `values` and keeps them alive.
+struct SharedFloats {
+    std::shared_ptr<const float> values;
+    size_t size = 0;
 };
 
 } // namespace cinder

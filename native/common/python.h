@@ -51,6 +51,20 @@ struct type_caster<cinder::Column<T, Width>> {
     }
 };
 
+template <>
+struct type_caster<cinder::SharedFloats> {
+    using Array = ndarray<numpy, const float>;
+    using Values = std::shared_ptr<const float>;
+    NB_TYPE_CASTER(cinder::SharedFloats, make_caster<Array>::Name)
+
+    static handle from_cpp(const cinder::SharedFloats& shared, rv_policy, cleanup_list* cleanup) noexcept {
+        const capsule owner(new Values(shared.values),
+                            [](void* p) noexcept { delete static_cast<Values*>(p); });
+        const Array result(shared.values.get(), 1, &shared.size, owner);
+        return make_caster<Array>::from_cpp(result, rv_policy::reference, cleanup);
+    }
+};
+
 } // namespace nanobind::detail
 
 namespace cinder {

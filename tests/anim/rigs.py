@@ -41,7 +41,7 @@ def graph(*states, transitions=()):
 
 
 def palette(animation, animator):
-    return animation.evaluate([animator])[0][0]
+    return animation.poses([animator])[0][0]
 
 
 def channel(node, path, values, duration=1.0):

@@ -22,7 +22,7 @@ def test_a_crowd_on_any_number_of_workers_gives_the_bits_of_single_animators():
             animator.set("speed", speed)
         places = {animator: index for index, animator in enumerate(singles)}
         steps = [[places[event.animator] for event in serial.update(0.03)] for _ in range(20)]
-        palettes, digest = serial.evaluate(singles)[0], serial.state_hash()
+        palettes, digest = serial.poses(singles)[0], serial.state_hash()
     assert all(steps)
     for workers in (0, 1, 4):
         with AnimationSystem(workers) as system:
@@ -31,7 +31,7 @@ def test_a_crowd_on_any_number_of_workers_gives_the_bits_of_single_animators():
             for expected in steps:
                 assert system.update(0.03) == []
                 assert crowd.fired("step").tolist() == expected
-            assert system.evaluate(crowd)[0].tobytes() == palettes.tobytes()
+            assert system.poses(crowd)[0].tobytes() == palettes.tobytes()
             assert system.state_hash() == digest
 
 

@@ -73,7 +73,7 @@ def test_a_spline_through_the_zero_quaternion_stays_finite(gltf, load):
 def test_an_animator_shows_the_same_pose_as_sampling(load, animation):
     rig = load(arm()).rig
     animator = animation.add(rig, playing("Bend"), phase=0.375)
-    assert np.array_equal(animation.evaluate([animator])[0], rig.sample("Bend", 0.375).palette)
+    assert np.array_equal(animation.poses([animator])[0], rig.sample("Bend", 0.375).palette)
 
 
 def test_a_skeleton_is_the_joints_and_their_ancestors_parents_first(gltf, load):
@@ -143,7 +143,7 @@ def test_a_loop_whose_keys_run_from_frame_5_to_25_has_no_pause(gltf, load, anima
     animator, xs = animation.add(load(gltf).rig, playing("Loop")), []
     for _ in range(50):
         animation.update(1 / 30)
-        xs.append(animation.evaluate([animator])[0][0, 0, 3])
+        xs.append(animation.poses([animator])[0][0, 0, 3])
     assert_allclose(np.abs(np.diff(xs)), 1, atol=1e-3)
 
 
