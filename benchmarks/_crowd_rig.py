@@ -17,8 +17,8 @@ def keys_of(clip: int) -> tuple[Floats, Floats]:
     a = 2 * np.pi * k / KEYS + 0.37 * j + 1.3 * clip
     axes = _unit(np.stack([np.sin(j + clip), np.cos(2 * j + clip), np.full(JOINTS, 0.5)], -1))
     half = 0.3 * np.sin(a)[..., None]
-    translations = np.stack([0.02 * np.sin(a), np.full(a.shape, 0.1), 0.02 * np.cos(a)], -1, dtype=float)
-    return translations, np.concatenate([axes * np.sin(half), np.cos(half)], -1, dtype=np.float64)
+    translations = np.stack([0.02 * np.sin(a), np.full(a.shape, 0.1), 0.02 * np.cos(a)], -1)
+    return translations.astype(float), np.concatenate([axes * np.sin(half), np.cos(half)], -1).astype(float)
 
 
 def phases(count: int) -> Floats:
