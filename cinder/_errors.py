@@ -35,7 +35,9 @@ def quoted(text: object) -> str:
 
 def printable(text: object) -> str:
     """A user's text, safe to put on a terminal."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in str(text))
+    if (text := str(text)).isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
 def suggest(wrong: str, known: Iterable[str]) -> str:

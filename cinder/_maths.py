@@ -104,8 +104,9 @@ def shortest_float(single: float) -> float:
 
 def quat_multiply(a: ArrayLike, b: ArrayLike) -> Floats:
     """The rotation `b` followed by `a`. Like the functions below, it takes one or an array of them."""
-    ax, ay, az, aw = np.moveaxis(np.asarray(a, float), -1, 0)
-    bx, by, bz, bw = np.moveaxis(np.asarray(b, float), -1, 0)
+    first, second = np.asarray(a, float), np.asarray(b, float)
+    ax, ay, az, aw = (first[..., axis] for axis in range(4))
+    bx, by, bz, bw = (second[..., axis] for axis in range(4))
     parts = (
         aw * bx + ax * bw + ay * bz - az * by,
         aw * by - ax * bz + ay * bw + az * bx,

@@ -5,7 +5,7 @@ import importlib.metadata
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from cinder import CinderError, printable
@@ -67,7 +67,7 @@ def _parser() -> argparse.ArgumentParser:
     new.add_argument("folder", type=Path, metavar="DIR")
     new.add_argument("--example", metavar="NAME", default="playground", help="default: playground")
 
-    about = "describe and validate a model, cooked file, sound, bindings file or project"
+    about = "describe and validate a model, cooked file, sound, bindings file, project or take"
     inspect = commands.add_parser("inspect", help=about, description=f"{about.capitalize()}.")
     inspect.add_argument("file", type=Path, metavar="FILE")
     inspect.add_argument("--json", action="store_true", help="print one JSON object")
@@ -76,7 +76,35 @@ def _parser() -> argparse.ArgumentParser:
     cook = commands.add_parser("cook", help=about, description=f"{about.capitalize()}.")
     cook.add_argument("model", type=Path, metavar="MODEL")
     cook.add_argument("--out", type=Path, metavar="DIR", required=True, help="the folder to write them in")
+    _add_take_commands(commands.add_parser)
     return parser
+
+
+def _add_take_commands(add: Callable[..., argparse.ArgumentParser]) -> None:
+    about = "run a take's input against a project's present values, and print its figures"
+    replay = add("replay", help=about, description=f"{about.capitalize()}.")
+    about = "replay every take against the limits that a project states"
+    check = add("check", help=about, description=f"{about.capitalize()}. Exits with 1 if one is broken.")
+    for command in (replay, check):
+        command.add_argument("project", type=Path, metavar="PROJECT")
+        command.add_argument(
+            "--workers",
+            type=int,
+            default=2,
+            metavar="N",
+            help="physics threads; any number gives the same result",
+        )
+        command.add_argument("--json", action="store_true", help="print one JSON object")
+    replay.add_argument("take", type=Path, metavar="TAKE", help="a file, or the name of one of the project's")
+    replay.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="PATH=VALUE",
+        help="such as player.character.jump_height=1.6; it may be given again",
+    )
+    replay.add_argument("--wav", type=Path, metavar="F", help="save the mix")
+    replay.add_argument("--export", type=Path, metavar="GLB", help="save the player's motion on its model")
 
 
 def _new(folder: Path, example: str) -> Exit:
@@ -109,6 +137,10 @@ def _dispatch(options: argparse.Namespace) -> Exit:
         from cinder_app.inspect import inspect
 
         return inspect(options.file, as_json=options.json)
+    if options.command in ("replay", "check"):
+        from cinder_app.takes import check, replay_take
+
+        return replay_take(options) if options.command == "replay" else check(options)
     from cinder_app.run import RunOptions, run
 
     return run(RunOptions(**{name: value for name, value in vars(options).items() if name != "command"}))

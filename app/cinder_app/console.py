@@ -6,6 +6,7 @@ import sys
 
 class Exit(enum.IntEnum):
     FINE = 0
+    CHECK_FAILED = 1
     BAD_INPUT = 2
     LEAKS = 3
 

@@ -12,6 +12,7 @@ from cinder.anim import load_clip, load_skeleton
 from cinder.audio import load_sound
 from cinder.gltf import load_model
 from cinder.input import InputMap
+from cinder.takes import load_take
 from cinder_app.console import Exit
 
 Facts = dict[str, Any]
@@ -98,6 +99,10 @@ def _project(path: Path) -> Facts:
     }
 
 
+def _take(path: Path) -> Facts:
+    return {"kind": "take", **load_take(path).describe()}
+
+
 _SIGNATURES: dict[tuple[bytes, ...], Callable[[Path], Facts]] = {
     (b"glTF", b"{", b"Kaydara", b"; FBX", b"version https://git-lfs"): _model,
     (b"CSKL",): _skeleton,
@@ -105,6 +110,7 @@ _SIGNATURES: dict[tuple[bytes, ...], Callable[[Path], Facts]] = {
     (b"RIFF", b"RF64", b"fLaC", b"OggS", b"ID3"): _sound,
     (b"cinder-input",): _bindings,
     (b"cinder_project",): _project,
+    (b"\x83\xabcinder_take",): _take,
 }
 _SUFFIXES: dict[tuple[str, ...], Callable[[Path], Facts]] = {
     (".glb", ".gltf", ".fbx", ".blend"): _model,
@@ -113,6 +119,7 @@ _SUFFIXES: dict[tuple[str, ...], Callable[[Path], Facts]] = {
     (".wav", ".flac", ".ogg", ".mp3"): _sound,
     (".txt",): _bindings,
     (".toml",): _project,
+    (".take",): _take,
 }
 
 
@@ -130,7 +137,7 @@ def _reader(path: Path) -> Callable[[Path], Facts]:
         return reader
     raise BadFileError(
         f"{printable(path)}: Cinder does not know this kind of file. It reads glTF models; .cskel and "
-        ".cclip files; WAV, FLAC, MP3 and Ogg Vorbis sounds; bindings files; and projects."
+        ".cclip files; WAV, FLAC, MP3 and Ogg Vorbis sounds; bindings files; projects; and takes."
     )
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from cinder import BadFileError, printable
 from cinder.project import Project, save_project
+from cinder.takes import copy_takes
 
 
 def save_to_new_folder(project: Project, folder: Path) -> Project:
@@ -13,4 +14,6 @@ def save_to_new_folder(project: Project, folder: Path) -> Project:
     for name in ("project.toml", "bindings.txt"):
         if (folder / name).exists():
             raise BadFileError(f"{printable(folder)}: it already has a {name}. Choose another folder.")
-    return save_project(project, folder)
+    saved = save_project(project, folder)
+    copy_takes(project, saved)
+    return saved

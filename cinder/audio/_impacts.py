@@ -75,6 +75,7 @@ class ImpactLog:
         self._drops = dict.fromkeys(Drop, 0)
         self._pairs: Counter[tuple[str, str]] = Counter()
         self._recent: deque[Cue] = deque(maxlen=_MOST_RECENT)
+        self._footsteps = self._dropped_footsteps = 0
 
     def note(self, cue: Cue) -> None:
         self._tiers[cue.tier] += 1
@@ -82,6 +83,8 @@ class ImpactLog:
             self._drops[cue.drop] += 1
         self._pairs[cue.source, cue.target] += 1
         self._recent.append(cue)
+        self._footsteps += cue.footstep
+        self._dropped_footsteps += cue.footstep and bool(cue.drop)
 
     def note_unexamined(self, drop: Drop, count: int) -> None:
         """For contacts that were dropped in bulk, without finding their materials."""
@@ -96,10 +99,20 @@ class ImpactLog:
         else:
             self._recent[index] = cue.dropped(drop, why)
             self._tiers[cue.tier] -= 1
+            self._dropped_footsteps += cue.footstep
             self.note_unexamined(drop, 1)
 
     def snapshot(self) -> ImpactSnapshot:
         return ImpactSnapshot(dict(self._tiers), dict(self._drops), dict(self._pairs), tuple(self._recent))
+
+    def _restore(self, snapshot: ImpactSnapshot) -> None:
+        self._tiers, self._drops = dict(snapshot.tiers), dict(snapshot.drops)
+        self._pairs, self._recent = Counter(snapshot.pairs), deque(snapshot.recent, _MOST_RECENT)
+
+    def _totals(self) -> tuple[int, int, int]:
+        """Footsteps, and the other impacts that were played and dropped, in a log that was never restored."""
+        dropped = self._tiers[Tier.DROP] - self._dropped_footsteps
+        return self._footsteps, sum(self._tiers.values()) - self._footsteps - dropped, dropped
 
 
 class PickState(Struct, frozen=True):

@@ -13,6 +13,7 @@ from cinder.physics import CharacterSettings, LayerConfig, RagdollPart
 from cinder.project._crowd import CrowdSettings
 from cinder.project._entity import Entity
 from cinder.project._index import SceneIndex, index_of
+from cinder.project._limits import Limit
 
 Pull = Annotated[float, number(-1000, 1000, "On bodies; a character's follows from its jump", "m/s²")]
 
@@ -68,6 +69,7 @@ class Document(Settings, frozen=True, kw_only=True):
     crowd: CrowdSettings | None = None
     ragdolls: tuple[RagdollDesign, ...] = ()
     entities: tuple[Entity, ...] = ()
+    limits: Annotated[tuple[Limit, ...], about("On the figures of takes, for `cinder check`")] = ()
     bindings: InputMap = InputMap()
     """Saved apart from the rest, as bindings.txt."""
 

@@ -83,6 +83,8 @@ def save_project(project: Project, folder: PathLike | None = None) -> Project:
 def write_document(document: Document, folder: Path) -> None:
     table = table_of(document)
     del table["bindings"]
+    if not document.limits:
+        del table["limits"]  # so that a [[limits]] table can be added by hand
     if not document.player.clips:
         del table["player"]["clips"]  # an empty list would read as if the player had no clips at all
     document.bindings.save(folder / BINDINGS_FILE)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from msgspec import Struct
 
-from cinder._maths import Floats, Vec3, quat_from_degrees, quat_matrix, vec3
+from cinder._maths import Floats, Vec3, vec3
 from cinder.physics import Sphere
 from cinder.sim._simulation import Simulation
 
@@ -27,7 +27,11 @@ class Camera(Struct, frozen=True, kw_only=True):
     @property
     def axes(self) -> Floats:
         """Its right, up and backward directions, as columns."""
-        return quat_matrix(quat_from_degrees((-math.degrees(self.pitch), math.degrees(self.heading), 0)))
+        sine, cosine = math.sin(self.heading), math.cos(self.heading)
+        dip, level = math.sin(self.pitch), math.cos(self.pitch)
+        return np.array(
+            [[cosine, -sine * dip, sine * level], [0, level, dip], [-sine, -cosine * dip, cosine * level]]
+        )
 
     def view_projection(self, aspect: float) -> Floats:
         view = np.eye(4)

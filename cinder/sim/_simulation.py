@@ -1,5 +1,6 @@
 """The simulation, and its one way in: the tick."""
 
+import contextlib
 from collections.abc import Mapping
 
 from msgspec import Struct
@@ -7,7 +8,7 @@ from msgspec import Struct
 from cinder._errors import BadValueError, CinderError, HandleError
 from cinder._files import file_error
 from cinder._ledger import LeakReport, ResourceCount
-from cinder._maths import Floats
+from cinder._maths import Floats, Vec3
 from cinder._owner import Closing
 from cinder._schema import checked
 from cinder.anim import Animator
@@ -197,6 +198,14 @@ class Simulation(Closing):
         self._applied += commands
         if any(isinstance(command, Reset) for command in commands):
             self._cut()
+
+    def _restart(self, document: Document, position: Vec3, heading: float) -> None:
+        """Makes it as a new simulation would be. A `Reset` does not: Jolt's IDs remember what came before."""
+        self._require_open()
+        with contextlib.closing(Scene(self._models, 0)) as fresh:
+            fresh.open(validated(document))
+            fresh.player.teleport(position, heading)
+            self.restore(Snapshot(fresh.save(), (), ()))
 
     def _cut(self) -> None:
         """After a jump in time there is no earlier pose to blend from."""

@@ -44,8 +44,9 @@ def test_a_saved_example_is_whole_and_works_after_being_moved(example, tmp_path,
 def test_the_examples_are_what_their_generator_writes(tmp_path):
     write_examples(tmp_path)
     assert sorted(folder.name for folder in tmp_path.iterdir()) == example_names()
-    for file in tmp_path.glob("*/*"):
-        assert file.read_bytes() == (load_example(file.parent.name).folder / file.name).read_bytes(), file
+    examples = load_example("playground").folder.parent
+    for file in tmp_path.rglob("*.*"):
+        assert file.read_bytes() == (examples / file.relative_to(tmp_path)).read_bytes(), file
 
 
 def test_one_changed_value_is_one_changed_line(folder):

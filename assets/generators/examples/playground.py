@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from assets.generators.examples import pieces as p
 from assets.generators.examples.defaults import example
 from cinder.physics import BodySettings, Compound, Cylinder, Hinge, Motion, Part, Sphere
-from cinder.project import Attachment, Document, Entity, Mover
+from cinder.project import Attachment, Document, Entity, Limit, Mover
 
 DECK_HEIGHT = 1.2
 DECK_EDGE = -12.0
@@ -13,7 +13,12 @@ DECK_EDGE = -12.0
 
 def playground() -> Document:
     sections = (stairs, slopes, props, ledges, gaps, platforms, toys, roof_and_trigger)
-    return example("Playground", [p.ground(), *(entity for section in sections for entity in section())])
+    entities = [p.ground(), *(entity for section in sections for entity in section())]
+    limits = (
+        Limit(take="course", figure="jump_height", min=1.1, max=1.3),
+        Limit(take="course", figure="stopping_distance", max=1.0),
+    )
+    return example("Playground", entities, limits=limits)
 
 
 def stairs() -> Iterator[Entity]:

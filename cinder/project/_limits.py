@@ -1,0 +1,38 @@
+"""Limits on a take's figures: regression tests for how a game feels."""
+
+from typing import Annotated, Literal
+
+from cinder._errors import BadValueError
+from cinder._schema import Coordinate, Name, Settings, about
+
+Figure = Literal[
+    "jump_height",
+    "air_time",
+    "air_distance",
+    "top_speed",
+    "time_to_top_speed",
+    "stopping_distance",
+    "footsteps",
+    "impacts_played",
+    "impacts_dropped",
+    "peak_level",
+]
+
+
+class Limit(Settings, frozen=True, kw_only=True, omit_defaults=True):
+    take: Annotated[Name, about("A file in the project's takes folder, without its .take")]
+    figure: Figure
+    min: Coordinate | None = None
+    max: Coordinate | None = None
+
+    def __post_init__(self) -> None:
+        if self.min is None and self.max is None:
+            raise BadValueError("a limit needs a min, a max or both; add one.")
+        if isinstance(self.min, int | float) and isinstance(self.max, int | float) and self.min > self.max:
+            raise BadValueError(f"its min, {self.min:g}, is above its max, {self.max:g}; swap them.")
+
+    def allows(self, value: float | None) -> bool:
+        """None, for a figure that the take did not give, is within no limit."""
+        if value is None:
+            return False
+        return (self.min is None or value >= self.min) and (self.max is None or value <= self.max)

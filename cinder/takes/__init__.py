@@ -1,0 +1,29 @@
+"""Rewinding, recording, and playing the same input against other values."""
+
+from cinder.takes._changes import Change, changes_between
+from cinder.takes._figures import Metrics
+from cinder.takes._file import load_take, save_take
+from cinder.takes._folder import copy_takes, take_files
+from cinder.takes._playback import Playback
+from cinder.takes._replay import Replay, replay
+from cinder.takes._take import Take
+from cinder.takes._timeline import Moment, Timeline
+from cinder.takes._trials import Sweep, Trial
+
+__all__ = [
+    "Change",
+    "Metrics",
+    "Moment",
+    "Playback",
+    "Replay",
+    "Sweep",
+    "Take",
+    "Timeline",
+    "Trial",
+    "changes_between",
+    "copy_takes",
+    "load_take",
+    "replay",
+    "save_take",
+    "take_files",
+]

@@ -1,0 +1,115 @@
+"""The figures that say how a take feels, and how each is measured."""
+
+import math
+from collections.abc import Sequence
+from typing import Annotated
+
+from msgspec import Struct
+
+from cinder._schema import about
+from cinder.audio import ImpactLog
+from cinder.physics import CharacterState, Ground
+from cinder.sim import TICK
+from cinder.sim._player import Actions
+
+_SILENCE = 1e-6
+_AT_REST = 0.01  # m/s
+_NEAR = 0.999  # of the top speed, which float32 positions only ever come close to
+
+
+class Metrics(Struct, frozen=True, kw_only=True):
+    """`describe_fields` gives each figure's help and unit. None means that the take does no such thing."""
+
+    jump_height: Annotated[float, about("The highest apex above take-off", "m")]
+    air_time: Annotated[float, about("Of that jump, from take-off to landing", "s")]
+    air_distance: Annotated[float, about("Of that jump, over the ground", "m")]
+    top_speed: Annotated[float, about("Over the ground, less a platform's own", "m/s")]
+    time_to_top_speed: (
+        Annotated[float, about("Of the unbroken acceleration that first reached it", "s")] | None
+    )
+    stopping_distance: Annotated[float, about("From letting go to rest, in the fastest stop", "m")] | None
+    footsteps: Annotated[int, about("Landings among them")]
+    impacts_played: Annotated[int, about("Contacts between bodies that sounded")]
+    impacts_dropped: Annotated[int, about("Those that were too soft, had no route or found no voice")]
+    peak_level: Annotated[float, about("Of the whole mix, as heard from behind the player", "dB")]
+
+
+def measure(
+    states: Sequence[CharacterState], actions: Sequence[Actions], log: ImpactLog, peak: float
+) -> Metrics:
+    """`states` begin with the one before the first tick. Past three places there is only float32's noise."""
+    height, air_time, air_distance = _highest_jump(states)
+    top_speed, time_to_top_speed = _top_speed(states)
+    stopping_distance = _stopping_distance(states, actions)
+    footsteps, played, dropped = log._totals()
+    return Metrics(
+        jump_height=round(height, 3),
+        air_time=round(air_time, 3),
+        air_distance=round(air_distance, 3),
+        top_speed=round(top_speed, 3),
+        time_to_top_speed=time_to_top_speed and round(time_to_top_speed, 3),
+        stopping_distance=stopping_distance and round(stopping_distance, 3),
+        footsteps=footsteps,
+        impacts_played=played,
+        impacts_dropped=dropped,
+        peak_level=round(20 * math.log10(max(peak, _SILENCE)), 3),
+    )
+
+
+def _highest_jump(states: Sequence[CharacterState]) -> tuple[float, float, float]:
+    """Its height, time and distance."""
+    best = (0.0, 0.0, 0.0)
+    for first in (tick for tick, state in enumerate(states) if tick and state.jumped):
+        last = first
+        while last + 1 < len(states) and states[last].ground is not Ground.WALKABLE:
+            if states[last + 1].jumped or _teleported(states[last], states[last + 1]):
+                break
+            last += 1
+        start, end = states[first - 1].position, states[last].position
+        # Only while it rises: landing on a ledge that it then steps up is no part of the jump.
+        top = next((tick for tick in range(first, last) if states[tick].velocity[1] <= 0), last)
+        height = max(state.position[1] for state in states[first : top + 1]) - start[1]
+        if height > best[0] + 1e-4:  # of jumps that are alike, the first
+            best = (height, (last - first + 1) * TICK, math.dist(start[::2], end[::2]))
+    return best
+
+
+def _ground_speed(state: CharacterState) -> float:
+    return math.dist(state.velocity[::2], state.ground_velocity[::2])
+
+
+def _top_speed(states: Sequence[CharacterState]) -> tuple[float, float | None]:
+    """And the time that it took to reach."""
+    speeds = [_ground_speed(state) for state in states]
+    top = max(speeds)
+    if top < _AT_REST:
+        return top, None
+    first = reached = next(tick for tick, speed in enumerate(speeds) if speed >= top * _NEAR)
+    while first and speeds[first - 1] < speeds[first] - 1e-3:
+        first -= 1
+    return top, (reached - first) * TICK
+
+
+def _stopping_distance(states: Sequence[CharacterState], actions: Sequence[Actions]) -> float | None:
+    """A stop counts only if it comes to rest on the ground before the stick is pushed again."""
+    fastest, distance = _AT_REST, None
+    began: float | None = None
+    travelled, was_pushed = 0.0, False
+    for before, after, wishes in zip(states, states[1:], actions, strict=False):
+        pushed = bool(wishes.move_x or wishes.move_y)
+        if was_pushed and not pushed:
+            began, travelled = _ground_speed(before), 0.0
+        if pushed or after.ground is not Ground.WALKABLE or _teleported(before, after):
+            began = None
+        was_pushed = pushed
+        if began is not None:
+            travelled += _ground_speed(after) * TICK
+            if _ground_speed(after) < _AT_REST:
+                if began * _NEAR > fastest:
+                    fastest, distance = began, travelled
+                began = None
+    return distance
+
+
+def _teleported(before: CharacterState, after: CharacterState) -> bool:
+    return math.dist(before.position, after.position) > math.hypot(*after.velocity) * TICK + 1

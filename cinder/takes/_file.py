@@ -1,0 +1,132 @@
+"""A take on disk: one MessagePack map, of its version, a checksum and the take."""
+
+import hashlib
+import itertools
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Raw, Struct, msgpack
+from msgspec.structs import asdict, replace
+
+from cinder._errors import BadValueError, printable
+from cinder._files import LARGEST_TEXT, PathLike, file_error, read_bytes, write_atomically
+from cinder._schema import Settings, from_plain, to_plain
+from cinder.input import InputMap
+from cinder.project._checks import from_table
+from cinder.sim._player import Actions, read_actions
+from cinder.takes._take import MOST_TICKS, Logged, Start, Take
+
+_VERSION = 1
+_SIGNATURE = b"\xabcinder_take"
+_CURE = "Restore it from a backup, or record it again."
+
+Tick = Annotated[int, Meta(ge=0, le=MOST_TICKS)]
+
+
+class _Envelope(Struct):
+    cinder_take: Annotated[int, Meta(ge=1)]
+    checksum: str = ""
+    take: Raw = Raw(b"\xc0")
+
+
+class _Body(Settings, frozen=True, kw_only=True):
+    made_by: str
+    ticks: Annotated[int, Meta(ge=1, le=MOST_TICKS)]
+    seed: int | None
+    start: Start
+    document: Any
+    assets: dict[str, str]
+    actions: list[tuple[Tick, dict[str, float]]]
+    """Only those that differ from the tick before."""
+    commands: list[tuple[Tick, tuple[Logged, ...]]]
+    hashes: list[tuple[Tick, str]]
+
+
+def save_take(take: Take, path: PathLike) -> None:
+    write_atomically(path, encode(take))
+
+
+def load_take(path: PathLike) -> Take:
+    data = read_bytes(path, 4 * LARGEST_TEXT)
+    try:
+        return decode(data)
+    except BadValueError as error:
+        raise file_error(path, error) from None
+
+
+def encode(take: Take) -> bytes:
+    return sealed(plain_body(take))
+
+
+def plain_body(take: Take) -> Any:
+    if not isinstance(take, Take):
+        raise BadValueError(f"expected a Take, not a {type(take).__name__}")
+    document = take.document and to_plain(replace(take.document, limits=()))
+    if document:
+        del document["bindings"]  # a take holds actions, whichever keys made them
+    body = _Body(
+        made_by=take._made_by,
+        ticks=take.ticks,
+        seed=take.document.seed if take.document else None,
+        start=take._start,
+        document=document,
+        assets=dict(take._assets),
+        actions=list(_action_changes(take._actions)),
+        commands=sorted(take._commands.items()),
+        hashes=sorted(take._hashes.items()),
+    )
+    return to_plain(body)
+
+
+def sealed(body: object) -> bytes:
+    data = msgpack.encode(body)
+    return msgpack.encode(_Envelope(_VERSION, _checksum(data), Raw(data)))
+
+
+def decode(data: bytes) -> Take:
+    if data.startswith(b"version https://git-lfs"):
+        raise BadValueError("this is a Git LFS pointer, and not the take itself. Run `git lfs pull`.")
+    if not data[1:].startswith(_SIGNATURE):
+        raise BadValueError(f"this is not a Cinder take, or its start is damaged. {_CURE}")
+    try:
+        envelope = msgpack.decode(data, type=_Envelope)
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        raise BadValueError(f"this take is damaged or cut short. {_CURE}") from None
+    if envelope.cinder_take > _VERSION:
+        newer = f"this take is version {envelope.cinder_take}, from a newer Cinder."
+        raise BadValueError(f"{newer} Upgrade Cinder to open it.")
+    if envelope.checksum != _checksum(bytes(envelope.take)):
+        raise BadValueError(f"this take is damaged: its checksum does not match. {_CURE}")
+    try:
+        return _take_of(from_plain(msgpack.decode(envelope.take), _Body))
+    except (BadValueError, msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise BadValueError(f"this take is damaged: {printable(error).rstrip('.')}. {_CURE}") from None
+
+
+def _checksum(data: bytes) -> str:
+    return hashlib.blake2b(data, digest_size=8).hexdigest()
+
+
+def _action_changes(actions: tuple[Actions, ...]) -> Iterator[tuple[int, dict[str, float]]]:
+    for tick, (old, new) in enumerate(itertools.pairwise((Actions(), *actions))):
+        if new != old:
+            yield tick, {name: float(now) for name, now in asdict(new).items() if now != getattr(old, name)}
+
+
+def _take_of(body: _Body) -> Take:
+    actions, now, changes = [], Actions(), dict(body.actions)
+    for tick in range(body.ticks):
+        if tick in changes:
+            now = read_actions(asdict(now) | changes[tick], InputMap())
+        actions.append(now)
+    document = None if body.document is None else from_table(body.document)
+    return Take(
+        _start=body.start,
+        _actions=tuple(actions),
+        _commands=dict(body.commands),
+        _hashes=dict(body.hashes),
+        _assets=body.assets,
+        _made_by=body.made_by,
+        document=document,
+    )

@@ -1,0 +1,57 @@
+"""A project's takes, which lie in its `takes` folder."""
+
+from pathlib import Path
+from typing import Any
+
+from cinder._errors import BadFileError, CinderError
+from cinder._files import read_bytes, write_atomically
+from cinder.project import Project
+from cinder.sim import Simulation
+from cinder.takes._file import encode, load_take, plain_body, sealed
+from cinder.takes._playback import Playback
+from cinder.takes._take import Take, model_paths
+from cinder.takes._timeline import Timeline
+
+
+def take_files(folder: Path) -> dict[str, Path]:
+    """Those of the project in that folder, by name, in order."""
+    return {file.stem: file for file in sorted((folder / "takes").glob("*.take")) if file.is_file()}
+
+
+def copy_takes(source: Project, saved: Project) -> None:
+    """Carries a project's takes to where `save_project` has put it. It overwrites none."""
+    before, after = ([*model_paths(each.document), *each.document.sound_paths()] for each in (source, saved))
+    moved = dict(zip(before, after, strict=True)) if len(before) == len(after) else {}
+    for file in take_files(source.folder).values():
+        copy = saved.folder / "takes" / file.name
+        if copy.exists():
+            continue
+        try:
+            take = load_take(file)
+        except BadFileError:
+            write_atomically(copy, read_bytes(file))  # a later release, or a backup, may make sense of it
+            continue
+        write_atomically(
+            copy, sealed(_renamed(plain_body(take), moved)) if take.document else _recorded(take, saved)
+        )
+
+
+def _recorded(take: Take, project: Project) -> bytes:
+    """An example's take is only input, so that it cannot go stale. It gets its values and hashes here."""
+    try:
+        with Simulation(project, workers=0) as sim:
+            timeline, playback = Timeline(sim), Playback(project, take)
+            timeline._record_from(take._start)
+            for _ in range(take.ticks):
+                timeline.play(playback)
+            return encode(timeline.stop())
+    except CinderError:  # a project that will not run can still be saved
+        return encode(take)
+
+
+def _renamed(plain: Any, moved: dict[str, str]) -> Any:
+    if isinstance(plain, dict):
+        return {moved.get(key, key): _renamed(value, moved) for key, value in plain.items()}
+    if isinstance(plain, list | tuple):
+        return [_renamed(item, moved) for item in plain]
+    return moved.get(plain, plain) if isinstance(plain, str) else plain

@@ -1,0 +1,122 @@
+"""Feeds a take to a simulation, under values that may not be those it was made with."""
+
+import contextlib
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from cinder._errors import BadValueError, CinderError, printable, quoted
+from cinder.project import Document, Project, set_value
+from cinder.sim import Edit, Simulation, TickResult
+from cinder.takes._changes import changes_between, with_changes
+from cinder.takes._take import Patch, Take, asset_hashes, this_release
+
+Layer: TypeAlias = Mapping[Any, object] | Document
+Values: TypeAlias = Layer | Sequence[Layer]
+
+
+class Playback:
+    """A take, playing. It plays against the project's present values, and `values` win over all others.
+
+    `values` maps paths, as `set_value` takes them, to values. It may instead be a document, which stands for
+    each value in which that differs from the project's; or a list of either, of which the last wins.
+    """
+
+    def __init__(self, project: Project, take: Take, values: Values = ()) -> None:
+        if not isinstance(project, Project) or not isinstance(take, Take):
+            raise BadValueError("expected a Project and a Take, as load_project() and load_take() return")
+        self.take = take
+        self._force = _forcing(project.document, values)
+        self.project = Project(project.folder, self._force(_first_document(project.document, take)))
+        """As the take begins."""
+        self.warnings: list[str] = []
+        self.departs_at: int | None = None
+        """The first tick whose state is known not to be the recorded one, though the values are the same."""
+        self._as_recorded = bool(take.document and not changes_between(take.document, self.project.document))
+        self._agreed_at = 0
+        found = asset_hashes(self.project, take._assets)
+        self._altered = [asset for asset, digest in found.items() if take._assets[asset] != digest]
+        for asset in self._altered:
+            self._warn(f"{quoted(asset)} has changed since this take was recorded.")
+
+    def begin(self, sim: Simulation) -> None:
+        """Puts a simulation of the project at the take's first tick."""
+        start = self.take._start
+        sim._restart(self.project.document, start.position, start.heading)
+
+    def step(self, sim: Simulation) -> TickResult:
+        """Runs the take's next tick, which is the one numbered `sim.ticks`."""
+        tick = sim.ticks
+        if tick >= self.take.ticks:
+            raise BadValueError(
+                f"this take ends after {self.take.ticks} ticks; call begin() to play it again"
+            )
+        for command in self.take._commands.get(tick, ()):
+            try:
+                sim.submit(
+                    self._edit(sim.project.document, command) if isinstance(command, Patch) else command
+                )
+                sim._apply_pending()
+            except CinderError as error:
+                self._warn(f"a logged {command.__struct_config__.tag} was left out: {error}")
+        result = sim._step(self.take._actions[tick])
+        if self._as_recorded and self.departs_at is None and tick + 1 in self.take._hashes:
+            self._compare(sim)
+        return result
+
+    def _edit(self, document: Document, patch: Patch) -> Edit:
+        logged = with_changes(document, patch.changes)
+        forced = self._force(logged)
+        self._as_recorded &= forced == logged
+        return Edit(forced)
+
+    def _compare(self, sim: Simulation) -> None:
+        if sim.state_hash() == self.take._hashes[sim.ticks]:
+            self._agreed_at = sim.ticks
+            return
+        self.departs_at = sim.ticks
+        sounds = self.project.document.sound_paths()
+        if models := [asset for asset in self._altered if asset not in sounds]:
+            why = f"{quoted(models[0])} has changed"
+        elif self.take._made_by != this_release():
+            why = f"it was recorded by {printable(self.take._made_by)}, and this is {this_release()}"
+        else:
+            why = "its values and models are the same, so it may have been recorded by another build"
+        when = f"at tick {sim.ticks}, having agreed up to tick {self._agreed_at}"
+        self._warn(f"the take departs from its recording {when}: {why}.")
+
+    def _warn(self, text: str) -> None:
+        if text not in self.warnings:
+            self.warnings.append(text)
+
+
+def _first_document(present: Document, take: Take) -> Document:
+    """The present one, but that an edit which the take logs is not there before its time."""
+    commands = (each for _, logged in sorted(take._commands.items()) for each in logged)
+    changes = [change for each in commands if isinstance(each, Patch) for change in each.changes]
+    if take.document and changes:
+        with contextlib.suppress(CinderError):
+            since = changes_between(with_changes(take.document, changes), present)
+            return with_changes(take.document, since)
+    return present
+
+
+def layers_of(values: Values) -> list[Layer]:
+    layers: list[Any] = list(values) if isinstance(values, list | tuple) else [values]
+    if not all(isinstance(layer, Mapping | Document) for layer in layers):
+        raise BadValueError('values are a dict such as {"player.character.jump_height": 1.6}, or a Document')
+    return layers
+
+
+def _forcing(present: Document, values: Values) -> Callable[[Document], Document]:
+    layers = [changes_between(present, v) if isinstance(v, Document) else v for v in layers_of(values)]
+
+    def force(document: Document) -> Document:
+        for layer in filter(None, layers):
+            if isinstance(layer, tuple):
+                document = with_changes(document, layer)
+            else:
+                for path, value in layer.items():
+                    document = set_value(document, path, value)
+        return document
+
+    return force

@@ -1,0 +1,111 @@
+"""A take: all that it takes to play a run again."""
+
+import functools
+import hashlib
+import importlib.metadata
+from collections.abc import Iterable, Mapping
+from typing import Annotated, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from cinder._errors import CinderError
+from cinder._files import read_bytes
+from cinder._maths import whole
+from cinder._schema import Point, Settings, number
+from cinder.gltf._load import companion_files
+from cinder.project import Document, Project
+from cinder.sim import TICK, Despawn, Grab, Release, Reset, Spawn
+from cinder.sim._player import Actions
+from cinder.takes._changes import Change
+
+HASH_EVERY = 10
+MOST_TICKS = round(4 * 3600 / TICK)
+
+
+class Patch(Settings, frozen=True, tag="edit"):
+    """An `Edit`, as its differences from the document before it."""
+
+    changes: tuple[Change, ...]
+
+
+Logged: TypeAlias = Patch | Spawn | Despawn | Grab | Release | Reset
+
+
+class Start(Settings, frozen=True):
+    position: Point
+    heading: Annotated[float, number(-1e6, 1e6, "About +Y", "rad")] = 0.0
+
+
+class Take(Struct, frozen=True, kw_only=True):
+    """A run from a reset scene. It holds input and no snapshots, so it can be played against other values."""
+
+    _start: Start
+    _actions: tuple[Actions, ...]
+    _commands: Mapping[int, tuple[Logged, ...]] = {}
+    """By the number of ticks that had run before them."""
+    _hashes: Mapping[int, str] = {}
+    _assets: Mapping[str, str] = {}
+    _made_by: str = ""
+    document: Document | None = None
+    """The one that it began under. A built-in example's take has none: it is only input."""
+
+    @property
+    def ticks(self) -> int:
+        return len(self._actions)
+
+    def trimmed(self, ticks: int) -> "Take":
+        """Without what follows its first so many ticks."""
+        ticks = whole(ticks, "ticks", 1, self.ticks)
+        return replace(
+            self,
+            _actions=self._actions[:ticks],
+            _commands={tick: each for tick, each in self._commands.items() if tick < ticks},
+            _hashes={tick: each for tick, each in self._hashes.items() if tick <= ticks},
+        )
+
+    def describe(self) -> dict[str, object]:
+        """What it holds, as plain values."""
+        return {
+            "ticks": self.ticks,
+            "seconds": self.ticks * TICK,
+            "project": self.document and self.document.name,
+            "seed": self.document and self.document.seed,
+            "made_by": self._made_by,
+            "start": list(self._start.position),
+            "actions": [
+                name for name in Actions.__struct_fields__ if any(getattr(a, name) for a in self._actions)
+            ],
+            "commands": sum(map(len, self._commands.values())),
+            "state_hashes": len(self._hashes),
+            "assets": len(self._assets),
+        }
+
+
+@functools.cache
+def this_release() -> str:
+    try:
+        return f"Cinder {importlib.metadata.version('cinder-sandbox')}"
+    except importlib.metadata.PackageNotFoundError:  # a game may carry the package without its metadata
+        return "Cinder"
+
+
+def model_paths(document: Document) -> list[str]:
+    player, placed = document.player, (each.model.path for each in document.entities if each.model)
+    return [player.model, *player.clips, *placed, *([document.crowd.model] if document.crowd else [])]
+
+
+def asset_hashes(project: Project, only: Iterable[str] | None = None) -> dict[str, str]:
+    """Of each file that can be read. A model's takes in its buffers and textures."""
+    models = set(model_paths(project.document))
+    assets = {*models, *project.document.sound_paths()}
+    hashes = {}
+    for asset in sorted(assets if only is None else assets.intersection(only)):
+        file, digest = project.path_of(asset), hashlib.blake2b(digest_size=16)
+        try:
+            for each in (file, *(companion_files(file) if asset in models else ())):
+                digest.update(read_bytes(each))
+        except CinderError:
+            continue
+        hashes[asset] = digest.hexdigest()
+    return hashes

@@ -1,0 +1,191 @@
+"""A simulation's recent past, which can be gone back to exactly, and recorded as a take."""
+
+from collections import deque
+from collections.abc import Mapping
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from cinder._errors import BadValueError
+from cinder._maths import scalar, whole
+from cinder.audio import Cue, ImpactSnapshot
+from cinder.physics import CharacterState
+from cinder.project import Document
+from cinder.sim import TICK, Command, Edit, Simulation, Snapshot, TickResult
+from cinder.sim._player import Actions, read_actions
+from cinder.takes._changes import changes_between
+from cinder.takes._playback import Playback
+from cinder.takes._take import HASH_EVERY, MOST_TICKS, Logged, Patch, Start, Take, asset_hashes, this_release
+
+_KEY_EVERY = 30
+_BYTES_A_THING = 500  # in a snapshot, for each body, joint or animator
+
+
+class Moment(Struct, frozen=True, gc=False):
+    """One tick: what it was given, and what came of it."""
+
+    _actions: Actions
+    commands: tuple[Command, ...]
+    player: CharacterState
+    weights: tuple[tuple[str, float], ...]
+    """Of the animator's states that have any, with the base layer's current state first."""
+    events: tuple[str, ...]
+    cues: tuple[Cue, ...]
+
+    @property
+    def actions(self) -> dict[str, float]:
+        return asdict(self._actions)
+
+
+class _Key(Struct, frozen=True):
+    tick: int
+    snapshot: Snapshot
+    impacts: ImpactSnapshot
+    size: int
+
+
+class _Recording(Struct):
+    start: Start
+    document: Document
+    assets: dict[str, str]
+    hashes: dict[int, str]
+
+
+class Timeline:
+    """Steps a simulation, and keeps its last so many `seconds`, or as many as about `mib` of snapshots hold.
+
+    It knows only of actions and commands. After changing the simulation in any other way, call `clear`.
+    """
+
+    def __init__(self, sim: Simulation, *, seconds: float = 600, mib: float = 100) -> None:
+        self.sim = sim
+        self._most_ticks = round(scalar(seconds, "seconds", 1, MOST_TICKS * TICK) / TICK)
+        self._most_bytes = scalar(mib, "mib", 0) * 2**20
+        self.clear()
+
+    @property
+    def first(self) -> int:
+        """The earliest value of `sim.ticks` that it can go to."""
+        return self._keys[0].tick
+
+    @property
+    def last(self) -> int:
+        return self._offset + len(self._moments)
+
+    @property
+    def recording(self) -> bool:
+        return self._recording is not None
+
+    def clear(self) -> None:
+        """Forgets all but the present, and any recording."""
+        self._recording: _Recording | None = None
+        self._moments: list[Moment] = []
+        self._offset = self.sim.ticks
+        self._keys: deque[_Key] = deque()
+        self._bytes = 0
+        self._add_key()
+
+    def moments(self, start: int, stop: int) -> list[Moment]:
+        """Of the ticks that lead from `start` to `stop`, as far as it has them."""
+        return self._moments[max(start, self.first) - self._offset : max(stop - self._offset, 0)]
+
+    def step(self, actions: Mapping[str, float | bool] | None = None) -> TickResult:
+        """As `Simulation.step`. In the past, this begins a new future and forgets the old one."""
+        self.sim._require_open()
+        wishes = read_actions({} if actions is None else actions, self.sim.project.document.bindings)
+        return self._note(wishes, self.sim._step(wishes))
+
+    def play(self, playback: Playback) -> TickResult:
+        """As `step`, with the next tick of a take."""
+        result = playback.step(self.sim)
+        return self._note(playback.take._actions[self.sim.ticks - 1], result)
+
+    def seek(self, tick: int) -> None:
+        """Puts the simulation as it was at that tick, by running under 30. Commands that wait, still do."""
+        sim, tick = self.sim, whole(tick, "tick", self.first, self.last)
+        sim._require_open()
+        waiting, sim._pending = sim._pending, []
+        key = self._keys[(tick - self.first + self.first % _KEY_EVERY) // _KEY_EVERY]
+        if sim._applied or not key.tick <= sim.ticks <= tick:
+            sim.restore(key.snapshot)
+            sim.impact_log._restore(key.impacts)
+        for moment in self.moments(sim.ticks, tick):
+            # The first key may have been taken with some of the next tick's commands already carried out.
+            sim._pending = list(moment.commands[len(sim._applied) :])
+            sim._step(moment._actions)
+        sim._pending = waiting
+
+    def record(self) -> None:
+        """Resets the scene, with the player where it stands, and begins a take. The past is forgotten."""
+        sim = self.sim
+        sim.apply()
+        state = sim.player.state
+        self._record_from(Start(state.position, state.heading))
+
+    def stop(self) -> Take:
+        """Ends the recording. The take runs to the present tick, so seeking back first trims it."""
+        recording, ticks = self._recording, self.sim.ticks
+        if recording is None or not ticks:
+            raise BadValueError("nothing has been recorded; call record(), then step()")
+        document, commands = recording.document, dict[int, tuple[Logged, ...]]()
+        for tick, moment in enumerate(self._moments[:ticks]):
+            for command in moment.commands:
+                if isinstance(command, Edit):
+                    logged: Logged = Patch(changes_between(document, command.document))
+                    document = command.document
+                else:
+                    logged = command
+                commands[tick] = (*commands.get(tick, ()), logged)
+        self._recording = None
+        return Take(
+            _start=recording.start,
+            _actions=tuple(moment._actions for moment in self._moments[:ticks]),
+            _commands=commands,
+            _hashes={tick: each for tick, each in recording.hashes.items() if tick <= ticks},
+            _assets=asset_hashes(self.sim.project) | recording.assets,
+            _made_by=this_release(),
+            document=recording.document,
+        )
+
+    def _record_from(self, start: Start) -> None:
+        project = self.sim.project
+        self.sim._restart(project.document, start.position, start.heading)
+        self.clear()
+        self._recording = _Recording(start, project.document, asset_hashes(project), {})
+
+    def _note(self, actions: Actions, result: TickResult) -> TickResult:
+        sim, moments = self.sim, self._moments
+        del moments[sim.ticks - 1 - self._offset :]
+        while self._keys[-1].tick >= sim.ticks:
+            self._bytes -= self._keys.pop().size
+        status = sim.animator.status
+        weights = {status.state: 0.0} | {id: weight for id, weight in status.state_weights.items() if weight}
+        shared = tuple(weights.items())
+        if moments:  # most ticks repeat the one before, and can share its objects
+            actions = moments[-1]._actions if moments[-1]._actions == actions else actions
+            shared = moments[-1].weights if moments[-1].weights == shared else shared
+        moments.append(
+            Moment(actions, result.commands, sim._frames[1].player, shared, result.events, result.cues)
+        )
+        if self._recording and sim.ticks % HASH_EVERY == 0:
+            self._recording.hashes[sim.ticks] = sim.state_hash()
+        if sim.ticks % _KEY_EVERY == 0:
+            self._add_key()
+            self._forget_the_oldest()
+        return result
+
+    def _add_key(self) -> None:
+        sim = self.sim
+        size = _BYTES_A_THING * sum(count.live for count in sim.resources())
+        self._keys.append(_Key(sim.ticks, sim.snapshot(), sim.impact_log.snapshot(), size))
+        self._bytes += size
+
+    def _forget_the_oldest(self) -> None:
+        keys = self._keys
+        while len(keys) > 2 and (
+            self._bytes > self._most_bytes or self.last - keys[1].tick >= self._most_ticks
+        ):
+            self._bytes -= keys.popleft().size
+        if not self._recording:  # a take needs every tick, though they cannot all be gone back to
+            del self._moments[: self.first - self._offset]
+            self._offset = self.first

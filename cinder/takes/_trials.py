@@ -1,0 +1,108 @@
+"""Replays on an executor. A job and its result are plain bytes, so that any kind of executor will do."""
+
+import os
+from collections.abc import Iterable
+from concurrent.futures import Executor
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct, msgpack
+
+from cinder._errors import BadValueError, CinderError
+from cinder._schema import to_plain
+from cinder.project import Document, Project
+from cinder.project._checks import from_table
+from cinder.takes._changes import Path as KeyPath
+from cinder.takes._figures import Metrics
+from cinder.takes._file import decode, encode
+from cinder.takes._playback import Values, layers_of
+from cinder.takes._replay import Replay, replay
+from cinder.takes._take import Take
+
+
+class _Job(Struct):
+    folder: bytes
+    document: Any
+    take: bytes
+    values: list[dict[str, Any] | list[tuple[str | KeyPath, Any]]]
+    """Each is a document, or paths and their values."""
+    ghost: bool
+
+
+class Trial:
+    """One `replay`, begun on an executor. Use a process pool to keep it off a window's interpreter lock."""
+
+    def __init__(
+        self, executor: Executor, project: Project, take: Take, values: Values = (), *, ghost: bool = False
+    ) -> None:
+        layers = [each if isinstance(each, Document) else list(each.items()) for each in layers_of(values)]
+        job = _Job(bytes(project.folder), to_plain(project.document), encode(take), to_plain(layers), ghost)
+        self._future = executor.submit(_run, msgpack.encode(job))
+
+    def done(self) -> bool:
+        return self._future.done()
+
+    def result(self) -> Replay:
+        """Waits for it. If the values would not do, it raises."""
+        outcome = msgpack.decode(self._future.result(), type=Replay | str)
+        if isinstance(outcome, Replay):
+            return outcome
+        raise BadValueError(outcome)
+
+    def cancel(self) -> None:
+        """If it has not begun."""
+        self._future.cancel()
+
+
+class Sweep:
+    """A trial for each of one setting's `choices`, begun at once. `values` are set in all of them."""
+
+    def __init__(
+        self,
+        executor: Executor,
+        project: Project,
+        take: Take,
+        path: str | KeyPath,
+        choices: Iterable[float],
+        values: Values = (),
+    ) -> None:
+        self.path = path
+        self.problems: dict[float, str] = {}
+        """Why a choice gave no figures."""
+        self._found: dict[float, Metrics] = {}
+        self._trials = {
+            choice: Trial(executor, project, take, [*layers_of(values), {path: choice}])
+            for choice in dict.fromkeys(choices)
+        }
+
+    @property
+    def progress(self) -> float:
+        """From 0 to 1."""
+        return sum(each.done() for each in self._trials.values()) / len(self._trials) if self._trials else 1
+
+    def results(self, *, wait: bool = True) -> dict[float, Metrics]:
+        """The figures of each choice, in the order given. Without `wait`, of those that are ready."""
+        for choice, trial in self._trials.items():
+            if choice not in self._found and choice not in self.problems and (wait or trial.done()):
+                try:
+                    self._found[choice] = trial.result().metrics
+                except CinderError as error:
+                    self.problems[choice] = str(error)
+        return {choice: self._found[choice] for choice in self._trials if choice in self._found}
+
+    def cancel(self) -> None:
+        """Gives up the choices that are not ready."""
+        ready = {choice: trial for choice, trial in self._trials.items() if trial.done()}
+        for trial in self._trials.values():
+            trial.cancel()
+        self._trials = ready
+
+
+def _run(data: bytes) -> bytes:
+    job = msgpack.decode(data, type=_Job)
+    try:
+        project = Project(Path(os.fsdecode(job.folder)), from_table(job.document))
+        layers = [from_table(each) if isinstance(each, dict) else dict(each) for each in job.values]
+        return msgpack.encode(replay(project, decode(job.take), layers, ghost=job.ghost))
+    except CinderError as error:
+        return msgpack.encode(str(error))
