@@ -1,6 +1,7 @@
 """Shared fixtures. Each owner that they hand out must end the test with nothing left alive."""
 
 import contextlib
+import secrets
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,13 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _apart_from_the_users_files(monkeypatch, tmp_path_factory):
+    home = tmp_path_factory.getbasetemp() / "homes" / secrets.token_hex(8)
+    for kind in ("CONFIG", "STATE", "DATA"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
 
 
 def assert_nothing_alive(owner):
