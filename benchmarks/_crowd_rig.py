@@ -18,16 +18,16 @@ def keys_of(clip: int) -> tuple[Floats, Floats]:
     axes = _unit(np.stack([np.sin(j + clip), np.cos(2 * j + clip), np.full(JOINTS, 0.5)], -1))
     half = 0.3 * np.sin(a)[..., None]
     translations = np.stack([0.02 * np.sin(a), np.full(a.shape, 0.1), 0.02 * np.cos(a)], -1)
-    return translations.astype(float), np.concatenate([axes * np.sin(half), np.cos(half)], -1).astype(float)
+    return translations, np.concatenate([axes * np.sin(half), np.cos(half)], -1, dtype=np.float64)
 
 
 def phases(count: int) -> Floats:
-    return 0.618034 * np.arange(count) % 1
+    return 0.618034 * np.arange(count, dtype=np.float64) % 1
 
 
 def weights(count: int) -> Floats:
     """Of the second clip."""
-    return 0.25 + 0.5 * (0.754878 * np.arange(count) % 1)
+    return 0.25 + 0.5 * (0.754878 * np.arange(count, dtype=np.float64) % 1)
 
 
 def bind_pose() -> Floats:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from cinder._maths import Float32s, Floats
 from cinder.gltf import MeshPart, Model
+from cinder.render._culling import Boxes, moved
 from cinder.render._gpu import Gpu, Scope
 from cinder.render._surfaces import Images, UploadedSurface
 
@@ -79,6 +80,7 @@ class UploadedModel:
     def __init__(self, gpu: Gpu, model: Model) -> None:
         self.scope = Scope(gpu, model.path.name)
         self._frames: Floats = np.tile(np.eye(4), (len(model.rig.sample().palette), 1, 1))
+        self._used, self._boxes = _joint_boxes(model.parts, len(self._frames))
         groups: dict[Hashable, list[MeshPart]] = {}
         for part in sorted(model.parts, key=lambda part: np.linalg.det(part.transform) < 0):
             self._frames[part.joints.min() : part.joints.max() + 1] = part.transform
@@ -89,13 +91,42 @@ class UploadedModel:
         images = Images(self.scope, software=gpu.software)
         self.batches = [Batch(self.scope, parts, images) for parts in groups.values()]
         self.main_joints = sorted({int(joint) for batch in self.batches for joint in batch.main_joints})
+        self.is_blended = any(batch.surface.alpha_mode == "BLEND" for batch in self.batches)
+        self._shared_frame = len(self._frames) > 0 and bool((self._frames == self._frames[0]).all())
 
-    def to_world(self, transforms: Floats, palettes: Float32s) -> Floats:
+    def to_world(self, transforms: Floats, palettes: Float32s) -> Float32s:
         """(instances, joints, 3, 4) palettes that lead all the way from each vertex to the world."""
-        frames = transforms.reshape(-1, 1, 4, 4)[:, :, :3] @ self._frames
-        joints = frames[..., :3] @ palettes.reshape(frames.shape)
+        frames = (transforms[:, None, :3] @ self._frames[: 1 if self._shared_frame else None]).astype(
+            np.float32
+        )
+        if self._shared_frame:  # one product an instance, rather than one a joint
+            rows = frames[:, 0, :, :3] @ palettes.swapaxes(1, 2).reshape(len(palettes), 3, -1)
+            joints = rows.reshape(len(palettes), 3, -1, 4).swapaxes(1, 2)
+        else:
+            joints = frames[..., :3] @ palettes
         joints[..., 3] += frames[..., 3]
         return joints
+
+    def bounds(self, joints: Float32s, morphs: Float32s) -> Boxes:
+        """Of each instance. A vertex is a weighted mean of points in its joints' boxes, so it lies inside."""
+        low, high, morphed = self._boxes
+        growth = morphed * np.abs(morphs).max(initial=0)
+        low, high = moved((low - growth, high + growth), joints[:, self._used])
+        return low.min(axis=1, initial=np.inf), high.max(axis=1, initial=-np.inf)
+
+
+def _joint_boxes(parts: Sequence[MeshPart], joints: int) -> tuple[NDArray[np.bool_], Float32s]:
+    """Which joints move vertices; and the corners round their parts, with how far full morphs could go."""
+    boxes = np.zeros((3, joints, 3), np.float32)
+    boxes[0], boxes[1] = np.inf, -np.inf
+    for part in parts:
+        own = np.flatnonzero(np.bincount(part.joints[part.weights > 0]))
+        morphed = np.abs(part.morph_positions).max(axis=1, initial=0).sum(axis=0)
+        boxes[0, own] = np.minimum(boxes[0, own], part.positions.min(axis=0))
+        boxes[1, own] = np.maximum(boxes[1, own], part.positions.max(axis=0))
+        boxes[2, own] = np.maximum(boxes[2, own], morphed)
+    used = boxes[0, :, 0] <= boxes[1, :, 0]
+    return used, boxes[:, used]
 
 
 def _columns(part: MeshPart) -> dict[str, NDArray[Any]]:

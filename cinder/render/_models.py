@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cinder._maths import Float32s, Floats, Vec3
+from cinder._maths import Float32s, Vec3
 from cinder.gltf import Model
+from cinder.render._culling import Sight
 from cinder.render._gpu import FrameCache, Gpu, Scope, set_uniforms
 from cinder.render._meshes import Batch, UploadedModel, data_texture, in_lines
 from cinder.render._surfaces import FIRST_MAP_UNIT
@@ -26,10 +27,10 @@ class _Posed:
     """Instances of a model that are drawn together, and where their poses lie in the shared texture."""
 
     def __init__(
-        self, joints: Floats, morphs: Float32s, mirrored: NDArray[np.bool_], first_texel: int
+        self, joints: Float32s, morphs: Float32s, mirrored: NDArray[np.bool_], first_texel: int
     ) -> None:
         self.count = len(joints)
-        self.joints: Floats = joints[0]
+        self.joints: Float32s = joints[0]
         self.mirrored = mirrored
         self.first_joint = first_texel
         self.first_weight = first_texel + 3 * len(self.joints)
@@ -38,11 +39,19 @@ class _Posed:
 
 
 def _alike(
-    uploaded: UploadedModel, drawn: SkinnedModel
-) -> Iterator[tuple[Floats, Float32s, NDArray[np.bool_]]]:
-    """The joints and morph weights of instances that wind the same way, and which joints they mirror."""
-    joints = uploaded.to_world(drawn.transform, drawn.palette)
-    morphs = np.atleast_2d(drawn.morphs)
+    uploaded: UploadedModel, drawn: Sequence[SkinnedModel], sight: Sight
+) -> Iterator[tuple[Float32s, Float32s, NDArray[np.bool_]]]:
+    """The joints and morph weights of those in sight that wind alike, and which joints they mirror."""
+    transforms = np.concatenate([each.transform.reshape(-1, 4, 4) for each in drawn])
+    palettes = np.concatenate([each.palette.reshape(-1, 3, 4) for each in drawn], dtype=np.float32)
+    morphs = np.concatenate([np.atleast_2d(each.morphs) for each in drawn])
+    if not len(transforms):
+        return
+    joints = uploaded.to_world(
+        transforms, palettes.reshape(len(transforms), len(palettes) // len(transforms), 3, 4)
+    )
+    shown = sight.takes_in(uploaded.bounds(joints, morphs))
+    joints, morphs = joints[shown], morphs[shown]
     deciding = uploaded.main_joints
     mirrored = np.zeros(joints.shape[:2], bool)
     mirrored[:, deciding] = np.linalg.det(joints[:, deciding, :, :3]) < 0
@@ -61,14 +70,20 @@ class ModelPass:
         self._poses = data_texture(scope, np.zeros((1, 4), np.float32), _POSE_WIDTH)
         self._drawn: list[tuple[_Posed, Batch]] = []
 
-    def prepare(self, models: Sequence[SkinnedModel], kept: Iterable[SkinnedModel]) -> None:
-        self._cache.keep_only(each.model for each in kept)
+    def keep_only(self, models: Iterable[SkinnedModel]) -> None:
+        self._cache.keep_only(each.model for each in models)
+
+    def prepare(self, models: Sequence[SkinnedModel], sight: Sight) -> None:
+        together: dict[tuple[UploadedModel, int], list[SkinnedModel]] = {}
+        for index, each in enumerate(models):
+            uploaded = self._cache[each.model]
+            # What is blended is sorted by its own depth, so is drawn alone.
+            together.setdefault((uploaded, index if uploaded.is_blended else 0), []).append(each)
         posed: list[_Posed] = []
         self._drawn, texels = [], 0
         with np.errstate(all="ignore"):  # a pose that has blown up is merely not seen
-            for each in models:
-                uploaded = self._cache[each.model]
-                for instances in _alike(uploaded, each):
+            for (uploaded, _), drawn in together.items():
+                for instances in _alike(uploaded, drawn, sight):
                     posed.append(_Posed(*instances, texels))
                     texels += len(posed[-1].texels)
                     self._drawn += [(posed[-1], batch) for batch in uploaded.batches]

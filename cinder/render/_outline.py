@@ -3,6 +3,7 @@
 from typing import Any
 
 from cinder._maths import Floats
+from cinder.render._culling import Sight
 from cinder.render._gpu import Gpu, Scope, set_uniforms
 from cinder.render._models import ModelPass
 from cinder.render._shapes import ShapePass
@@ -28,7 +29,10 @@ class OutlinePass:
             depths.compare_func, depths.filter = "", (context.NEAREST, context.NEAREST)
             depths.repeat_x = depths.repeat_y = False
             self._mask = self._mask_scope.own(context.framebuffer(depth_attachment=depths))
-        self._prepare(scene)
+        self._keep_only(scene)
+        sight = Sight(view_projection)
+        self._shapes.prepare(scene.batches, sight)
+        self._models.prepare(scene.models, sight)
         self._mask.use()
         self._mask.clear(depth=1)
         context.enable_only(context.DEPTH_TEST)
@@ -44,10 +48,10 @@ class OutlinePass:
         self._edges.render(vertices=3)
 
     def close(self) -> None:
-        self._prepare(RenderScene())
+        self._keep_only(RenderScene())
         self._mask_scope.close()
         self.scope.close()
 
-    def _prepare(self, scene: RenderScene) -> None:
-        self._shapes.prepare(scene.batches, scene.batches)
-        self._models.prepare(scene.models, scene.models)
+    def _keep_only(self, scene: RenderScene) -> None:
+        self._shapes.keep_only(scene.batches)
+        self._models.keep_only(scene.models)

@@ -10,6 +10,7 @@ from cinder._errors import BadValueError, HandleError, quoted
 from cinder._files import PathLike, as_path
 from cinder._ledger import LeakReport, ResourceCount
 from cinder._maths import whole
+from cinder.render._culling import Sight
 from cinder.render._gpu import Gpu, Scope, refill, set_uniforms
 from cinder.render._models import ModelPass
 from cinder.render._outline import OutlinePass
@@ -67,10 +68,14 @@ class Renderer:
         context = self._context
         target = self._sized_target(picture, size)
         self._scenes[picture] = scene
-        self._prepare(scene)
-        self._draw_shadows(camera)
-
         view_projection = camera.view_projection(size[0] / size[1])
+        sight = Sight(view_projection, self._shadows.follow(camera))
+        self._release_unshown()
+        self._shapes.prepare(scene.batches, sight)
+        self._models.prepare(scene.models, sight)
+        self._prepare_signs(scene)
+        self._draw_shadows()
+
         frame = {"view_projection": view_projection, "eye": camera.position, "sun": SUN}
         frame |= self._shadows.uniforms()
         target.drawn.use()
@@ -103,7 +108,8 @@ class Renderer:
         if target := self._targets.pop(picture, None):
             target.scope.close()
             del self._scenes[picture]
-            self._prepare(RenderScene())
+            self._release_unshown()
+            self._prepare_signs(RenderScene())
 
     def begin_window(self, size: tuple[int, int], color: tuple[float, float, float] = (0, 0, 0)) -> None:
         """Makes the window the target, and clears it."""
@@ -143,11 +149,13 @@ class Renderer:
             raise HandleError("this renderer is closed; make a new one")
         return self._gpu.context
 
-    def _prepare(self, scene: RenderScene) -> None:
+    def _prepare_signs(self, scene: RenderScene) -> None:
+        self._signs.prepare(scene.signs, (sign for each in self._scenes.values() for sign in each.signs))
+
+    def _release_unshown(self) -> None:
         shown = self._scenes.values()
-        self._shapes.prepare(scene.batches, (batch for each in shown for batch in each.batches))
-        self._models.prepare(scene.models, (model for each in shown for model in each.models))
-        self._signs.prepare(scene.signs, (sign for each in shown for sign in each.signs))
+        self._shapes.keep_only(batch for each in shown for batch in each.batches)
+        self._models.keep_only(model for each in shown for model in each.models)
         if any(each.outlined for each in shown):
             self._outline = self._outline or OutlinePass(self._gpu)
         elif self._outline:
@@ -164,11 +172,11 @@ class Renderer:
             target = self._targets[picture] = _Target(self._gpu, (width, height))
         return target
 
-    def _draw_shadows(self, camera: Camera) -> None:
+    def _draw_shadows(self) -> None:
         context = self._context
         context.enable_only(context.DEPTH_TEST | context.CULL_FACE)
         context.depth_func = "<"
-        for matrix in self._shadows.cascades(camera):
+        for matrix in self._shadows.cascades():
             self._models.draw_shadows({"view_projection": matrix})
             set_uniforms(self._shapes.depth, view_projection=matrix)
             self._shapes.draw(self._shapes.depth)

@@ -27,10 +27,8 @@ class ShadowMap:
         self._axes = np.array([across, np.cross(SUN, across), -SUN])
         self._matrices = np.zeros((len(_RADII), 4, 4))
 
-    def cascades(self, camera: Camera) -> Iterator[Floats]:
-        """Makes each cascade the target in turn, and yields the matrix to draw into it with."""
-        self._framebuffer.use()
-        self._framebuffer.clear(depth=1)
+    def follow(self, camera: Camera) -> Floats:
+        """Returns the matrix of the widest cascade."""
         for index, radius in enumerate(_RADII):
             centre = self._axes @ (camera.position - camera.axes[:, 2] * radius * 0.8)
             # Moving by whole texels keeps the shadows' edges from crawling.
@@ -39,6 +37,13 @@ class ShadowMap:
             matrix = np.eye(4)
             matrix[:3] = np.column_stack([self._axes, -centre]) / np.array([[radius], [radius], [_DEPTH]])
             self._matrices[index] = matrix
+        return np.asarray(self._matrices[-1])
+
+    def cascades(self) -> Iterator[Floats]:
+        """Makes each cascade the target in turn, and yields the matrix to draw into it with."""
+        self._framebuffer.use()
+        self._framebuffer.clear(depth=1)
+        for index, matrix in enumerate(self._matrices):
             self._framebuffer.viewport = (index * self._side, 0, self._side, self._side)
             yield matrix
 

@@ -5,8 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from cinder._maths import Float32s
+from cinder.render._culling import Sight, moved
 from cinder.render._gpu import FrameCache, Gpu, Scope, refill
 from cinder.sim import Geometry, ShapeBatch
+
+_TRIANGLES_WORTH_CULLING = 2000
 
 
 class _Uploaded:
@@ -14,6 +18,7 @@ class _Uploaded:
         self.scope = scope = Scope(gpu, "a shape")
         vertices = scope.buffer(np.hstack([geometry.positions, geometry.normals]))
         indices = scope.buffer(geometry.triangles)
+        self.box = geometry.positions.min(axis=0), geometry.positions.max(axis=0)
         self.instances = scope.stream()
         content: list[tuple[Any, ...]] = [
             (vertices, "3f 3f", "position", "normal"),
@@ -31,18 +36,28 @@ class ShapePass:
         self._cache: FrameCache[tuple[Geometry, bool], _Uploaded] = FrameCache(
             lambda key: _Uploaded(gpu, key[0], programs)
         )
-        self._batches: Sequence[ShapeBatch] = ()
+        self._drawn: list[tuple[_Uploaded, bool, int]] = []
 
-    def prepare(self, batches: Sequence[ShapeBatch], kept: Iterable[ShapeBatch]) -> None:
-        self._batches = batches
-        self._cache.keep_only((batch.geometry, batch.translucent) for batch in kept)
+    def keep_only(self, batches: Iterable[ShapeBatch]) -> None:
+        self._cache.keep_only((batch.geometry, batch.translucent) for batch in batches)
+
+    def prepare(self, batches: Sequence[ShapeBatch], sight: Sight) -> None:
+        alike: dict[tuple[Geometry, bool], list[Float32s]] = {}
         for batch in batches:
-            instances = np.hstack([batch.transforms.reshape(-1, 12), batch.looks])
-            refill(self._cache[batch.geometry, batch.translucent].instances, instances)
+            rows = np.hstack([batch.transforms.reshape(-1, 12), batch.looks])
+            alike.setdefault((batch.geometry, batch.translucent), []).append(rows)
+        self._drawn = []
+        for key, parts in alike.items():
+            uploaded, instances = self._cache[key], np.concatenate(parts)
+            if len(instances) * len(key[0].triangles) >= _TRIANGLES_WORTH_CULLING:
+                instances = instances[
+                    sight.takes_in(moved(uploaded.box, instances[:, :12].reshape(-1, 3, 4)))
+                ]
+            if len(instances):
+                refill(uploaded.instances, instances)
+                self._drawn.append((uploaded, key[1], len(instances)))
 
     def draw(self, program: Any) -> None:
-        for batch in self._batches:
-            if batch.translucent == (program is self.glass):
-                self._cache[batch.geometry, batch.translucent].arrays[program].render(
-                    instances=len(batch.looks)
-                )
+        for uploaded, translucent, count in self._drawn:
+            if translucent == (program is self.glass):
+                uploaded.arrays[program].render(instances=count)

@@ -1,0 +1,53 @@
+"""Leaves out what is neither seen nor able to cast a shadow on anything that is."""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cinder._maths import Floats
+
+Boxes: TypeAlias = tuple[NDArray[np.floating], NDArray[np.floating]]
+"""Their low and high corners, along the axes."""
+
+
+def moved(boxes: Boxes, transforms: NDArray[np.floating]) -> Boxes:
+    """Boxes that hold these after (..., 3, 4) transforms."""
+    centres, halves = _centres_and_halves(boxes)
+    middle, reach = transforms[..., 3].copy(), np.zeros_like(transforms[..., 3])
+    for axis in range(3):  # numpy is slow at many small matrix products
+        middle += transforms[..., axis] * centres[..., axis, None]
+        reach += np.abs(transforms[..., axis]) * halves[..., axis, None]
+    return middle - reach, middle + reach
+
+
+class Sight:
+    def __init__(self, view_projection: Floats, widest_shadows: Floats | None = None) -> None:
+        self._seen = _planes(view_projection)
+        self._casting = None
+        if widest_shadows is not None:
+            # Light runs along that matrix's depth, and brings no shadow in through a side that it leaves by.
+            left_by = self._seen[:, :3] @ widest_shadows[2, :3] <= 0
+            self._casting = np.vstack([_planes(widest_shadows), self._seen[left_by]])
+
+    def takes_in(self, boxes: Boxes) -> NDArray[np.bool_]:
+        centres, halves = _centres_and_halves(boxes)
+
+        def within(planes: Floats) -> NDArray[np.bool_]:
+            inward = planes[:, :3]
+            return np.asarray(
+                (inward @ centres.T + np.abs(inward) @ halves.T + planes[:, 3:] >= 0).all(axis=0)
+            )
+
+        seen = within(self._seen)
+        return seen if self._casting is None else seen | within(self._casting)
+
+
+def _centres_and_halves(boxes: Boxes) -> Boxes:
+    low, high = boxes
+    return (low + high) / 2, (high - low) / 2
+
+
+def _planes(projection: Floats) -> Floats:
+    """The six sides of what it shows, each positive inside."""
+    return np.vstack([projection[3] + projection[:3], projection[3] - projection[:3]])
