@@ -118,13 +118,14 @@ def quat_multiply(a: ArrayLike, b: ArrayLike) -> Floats:
 
 def quat_matrix(rotation: ArrayLike) -> Floats:
     q = np.asarray(rotation, float)
-    x, y, z, w = np.moveaxis(q, -1, 0)
+    # For one rotation, Python's floats are ten times faster than numpy's.
+    x, y, z, w = q.tolist() if q.ndim == 1 else np.moveaxis(q, -1, 0)
     entries = (
         *(1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w)),
         *(2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w)),
         *(2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y)),
     )
-    return np.stack(entries, axis=-1).reshape(*q.shape[:-1], 3, 3)
+    return (np.array(entries) if q.ndim == 1 else np.stack(entries, axis=-1)).reshape(*q.shape[:-1], 3, 3)
 
 
 def rotate(rotation: ArrayLike, vector: ArrayLike) -> Floats:
@@ -140,8 +141,9 @@ def quat_from_turn(turn: ArrayLike) -> Floats:
 
 def quat_from_degrees(angles: VectorLike) -> Quat:
     """From turns about X, Y and Z, applied as roll (Z), then pitch (X), then yaw (Y)."""
-    pitch, yaw, roll = quat_from_turn(np.diag(np.radians(angles)))
-    return quat(quat_multiply(yaw, quat_multiply(pitch, roll)))
+    (sx, cx), (sy, cy), (sz, cz) = ((math.sin(h), math.cos(h)) for h in (math.radians(a) / 2 for a in angles))
+    x, y = cy * sx * cz + sy * cx * sz, sy * cx * cz - cy * sx * sz
+    return quat((x, y, cy * cx * sz - sy * sx * cz, cy * cx * cz + sy * sx * sz))
 
 
 def degrees_from_matrix(rotation: Floats) -> Vec3:

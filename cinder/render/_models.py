@@ -42,8 +42,8 @@ def _alike(
     uploaded: UploadedModel, drawn: Sequence[SkinnedModel], sight: Sight
 ) -> Iterator[tuple[Float32s, Float32s, NDArray[np.bool_]]]:
     """The joints and morph weights of those in sight that wind alike, and which joints they mirror."""
-    transforms = np.concatenate([each.transform.reshape(-1, 4, 4) for each in drawn])
-    palettes = np.concatenate([each.palette.reshape(-1, 3, 4) for each in drawn], dtype=np.float32)
+    transforms = np.concatenate([np.reshape(each.transform, (-1, 4, 4)) for each in drawn])
+    palettes = np.concatenate([np.reshape(each.palette, (-1, 3, 4)) for each in drawn], dtype=np.float32)
     morphs = np.concatenate([np.atleast_2d(each.morphs) for each in drawn])
     if not len(transforms):
         return

@@ -14,6 +14,12 @@ from tests.gltf.building import arm, matrix, turn
 PLACE = matrix((3, -1, 2), turn((1, 2, 0), 40), (1.5, 1, 0.5))
 
 
+class AllSeeing:
+    def takes_in(self, boxes):
+        self.asked = boxes
+        return np.ones(len(boxes[0]), bool)
+
+
 @pytest.fixture
 def read_back(window, monkeypatch):
     """Draws through the real pass, with each draw call's corners caught by transform feedback."""
@@ -27,19 +33,22 @@ def read_back(window, monkeypatch):
     def catch(array, first, vertices, instances):
         out = scope.own(gpu.context.buffer(reserve=24 * vertices * instances))
         array.transform(out, moderngl.TRIANGLES, vertices, first=first, instances=instances)
-        caught.append(np.frombuffer(out.read(), np.float32).reshape(-1, 2, 3))
+        caught.append(np.frombuffer(out.read(), np.float32).reshape(instances, -1, 2, 3))
 
     monkeypatch.setattr(scope, "program", program)
     monkeypatch.setattr(moderngl.VertexArray, "render", catch)
-    models = ModelPass(gpu, scope)
+    models, sight = ModelPass(gpu, scope), AllSeeing()
 
     def draw(model, clip, time):
         rest, pose = model.rig.sample(), model.rig.sample(clip, time)
         # The one that counts is second, so that its pose does not begin at the start of the texture.
         both = [SkinnedModel(model, PLACE, each.palette, each.morphs) for each in (rest, pose)]
-        models.prepare(both, both)
+        models.prepare(both, sight)
         models.draw_solid({})
-        return np.split(np.concatenate(caught), 2)[1].swapaxes(0, 1)
+        corners, normals = np.concatenate([each[-1] for each in caught]).swapaxes(0, 1)
+        low, high = (each[-1] for each in sight.asked)
+        assert ((low - 1e-4 <= corners) & (corners <= high + 1e-4)).all(), "culling's box must hold it"
+        return corners, normals
 
     yield draw
     gpu.sweep()
