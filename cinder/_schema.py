@@ -158,7 +158,7 @@ def _follow(path: str, data: Any, kind: inspect.Type) -> tuple[str, object, insp
                 tag = inspect.LiteralType((str(kind.tag),))
                 kind = next((field.type for field in kind.fields if field.encode_name == key), tag)
             elif isinstance(kind, inspect.UnionType):
-                kind = inspect.LiteralType(tuple(str(getattr(member, "tag", "")) for member in kind.types))
+                kind = inspect.LiteralType(_tags(kind))
             continue
         name = data.get("id", data.get("name")) if isinstance(data, Mapping) else None
         place += f"[{quoted(name) if isinstance(name, str) else index}]"
@@ -169,27 +169,60 @@ def _follow(path: str, data: Any, kind: inspect.Type) -> tuple[str, object, insp
     return place.lstrip("."), data, _narrow(kind, data)
 
 
+def _tags(kind: inspect.Type) -> tuple[str, ...]:
+    return tuple(str(each.tag) for each in getattr(kind, "types", ()) if isinstance(each, inspect.StructType))
+
+
+def _homes(key: str, kind: inspect.Type, depth: int = 2) -> list[str]:
+    """The tables inside this one that do have that setting, for a key that was put under the wrong header."""
+    homes = []
+    for field in getattr(kind, "fields", ()) if depth else ():
+        inner = _narrow(field.type, None)
+        members = [each for each in getattr(inner, "types", (inner,)) if isinstance(each, inspect.StructType)]
+        if any(each.encode_name == key for member in members for each in member.fields):
+            homes.append(field.encode_name)
+        else:
+            homes += (f"{field.encode_name}.{home}" for home in _homes(key, inner, depth - 1))
+    return homes
+
+
 def _explain(problem: str, found: object, expected: inspect.Type) -> str:
     shown = quoted(found) if isinstance(found, str) else printable(repr(found))[:60]
     if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
         known = [field.encode_name for field in getattr(expected, "fields", ())]
-        return f"there is no setting {quoted(unknown[1])}. {suggest(unknown[1], known)}"
+        hint = suggest(unknown[1], known)
+        if homes := _homes(unknown[1], expected):
+            hint = f"It belongs under {' or '.join(map(quoted, homes))}."
+        return f"there is no setting {quoted(unknown[1])}. {hint}"
     if missing := re.fullmatch(r"Object missing required field `(.*)`", problem):
-        return f"{quoted(missing[1])} is missing; add it."
+        offer = f" {suggest('', _tags(expected))}" if _tags(expected) else ""
+        return f"{quoted(missing[1])} is missing; add it.{offer}"
     if isinstance(expected, inspect.EnumType | inspect.LiteralType):
         choices = expected.values if isinstance(expected, inspect.LiteralType) else list(expected.cls)
         names = [str(choice.value if isinstance(choice, enum.Enum) else choice) for choice in choices]
         return f"{shown} is not a choice here. {suggest(str(found), names)}"
+    if isinstance(expected, inspect.StrType):
+        if not isinstance(found, str):
+            return f"{shown} will not do; give text, in quotes."
+        if expected.pattern:
+            example = ', as "#c08a4e" does' if expected.pattern.startswith("^#") else ""
+            return f"{shown} will not do; it must match {expected.pattern}{example}."
+        return (
+            f"{shown[:60]} will not do; give {expected.min_length or 0} to {expected.max_length} characters."
+        )
+    unquoted = ", without quotes" if isinstance(found, str) else ""
     if isinstance(expected, inspect.FloatType | inspect.IntType):
         noun = "a whole number" if isinstance(expected, inspect.IntType) else "a number"
         bounds = f" from {expected.ge:g} to {expected.le:g}" if expected.le is not None else ""
-        return f"{shown} will not do; give {noun}{bounds}."
+        return f"{shown} will not do; give {noun}{bounds}{unquoted}."
     if isinstance(expected, inspect.TupleType):
         return f"{shown} will not do; give a list of {len(expected.item_types)} values."
     if isinstance(expected, inspect.BoolType):
-        return f"{shown} will not do; give true or false."
-    if "matching regex" in problem:
-        return f"{shown} will not do; it must match {problem.partition('regex ')[2]}."
+        return f"{shown} will not do; give true or false{unquoted}."
+    if isinstance(expected, inspect.CollectionType) and isinstance(found, Mapping):
+        return "this is a list of tables, so each takes a header in [[double brackets]]."
+    if isinstance(expected, inspect.UnionType) and isinstance(found, str) and _tags(expected):
+        return f"{shown} will not do; give a table, such as {{ type = {quoted(_tags(expected)[0])} }}."
     if problem.startswith("Expected "):
         wanted = problem.replace("`object`", "a table").replace("`array`", "a list").replace("`str`", "text")
         return f"e{wanted[1:]}."

@@ -11,11 +11,11 @@ from cinder.audio._voice import Attenuation
 class AudioSource(Settings, frozen=True, kw_only=True, omit_defaults=True):
     """A sound that starts when its entity appears, and moves with it."""
 
-    path: AssetPath
-    bus: Name = "master"
+    path: Annotated[AssetPath, about("A sound file")]
+    bus: Annotated[Name, about("The mixer's bus that it plays on")] = "master"
     volume_db: Annotated[float, number(SILENT_DB, LOUDEST_DB, "Its volume", "dB", slider=(-40, 6))] = 0.0
     pitch: Annotated[float, number(1 / 16, 16, "Its speed; 2 is an octave up", slider=(0.5, 2))] = 1.0
-    loop: bool = True
+    loop: Annotated[bool, about("Start again at the end")] = True
     stream: Annotated[bool, about("Decode it as it plays, as suits music")] = False
     spatial: Annotated[bool, about("Hear it from its entity's place")] = True
     fade_in: Annotated[float, number(0, 3600, "From silence", "s", slider=(0, 5))] = 0.0

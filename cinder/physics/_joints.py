@@ -14,13 +14,14 @@ _STRONGEST = 1e9
 
 Strength = Annotated[float, number(0, _STRONGEST, "The motor's greatest force or torque; zero turns it off")]
 Friction = Annotated[float, number(0, _STRONGEST, "The force or torque that resists movement")]
-Span = Annotated[float, number(0, 10_000, "Length", "m")]
+Axis = Annotated[Point, about("The direction that it turns about, or slides along")]
+Span = Annotated[float, number(0, 10_000, "The least and the most that it may span", "m")]
 
 
 class _Joint(Settings, frozen=True, kw_only=True, omit_defaults=True, tag_field="type"):
-    anchor: Annotated[Point, about("Where it holds the body; by default the body's own position")] | None = (
-        None
-    )
+    anchor: (
+        Annotated[Point, about("Where it holds the body; by default the body's own position", "m")] | None
+    ) = None
     collide: Annotated[bool, about("Let the two bodies collide with each other")] = False
 
 
@@ -35,16 +36,21 @@ class BallJoint(_Joint, frozen=True, kw_only=True, tag="ball"):
 class Distance(_Joint, frozen=True, kw_only=True, tag="distance"):
     """Keeps two anchors at their present distance, as a rod, or within limits, as a rope."""
 
-    other_anchor: Annotated[Point, about("Its far end; by default the other body's position")] | None = None
+    other_anchor: Annotated[Point, about("Its far end; by default the other body's position", "m")] | None = (
+        None
+    )
     limits: tuple[Span, Span] | None = None
 
 
 class Hinge(_Joint, frozen=True, kw_only=True, tag="hinge"):
     """Turns about an axis. Angles count from the present pose, anticlockwise about the axis."""
 
-    axis: Point = (0.0, 1.0, 0.0)
+    axis: Axis = (0.0, 1.0, 0.0)
     limits_degrees: (
-        tuple[Annotated[float, number(-180, 0, "Least", "°")], Annotated[float, number(0, 180, "Most", "°")]]
+        tuple[
+            Annotated[float, number(-180, 0, "How far it may turn each way", "°")],
+            Annotated[float, number(0, 180, "Most", "°")],
+        ]
         | None
     ) = None
     friction: Friction = 0.0
@@ -55,9 +61,12 @@ class Hinge(_Joint, frozen=True, kw_only=True, tag="hinge"):
 class Slider(_Joint, frozen=True, kw_only=True, tag="slider"):
     """Slides along an axis. Distances count from the present pose."""
 
-    axis: Point = (1.0, 0.0, 0.0)
+    axis: Axis = (1.0, 0.0, 0.0)
     limits: (
-        tuple[Annotated[float, number(-1e4, 0, "Least", "m")], Annotated[float, number(0, 1e4, "Most", "m")]]
+        tuple[
+            Annotated[float, number(-1e4, 0, "How far it may slide each way", "m")],
+            Annotated[float, number(0, 1e4, "Most", "m")],
+        ]
         | None
     ) = None
     friction: Friction = 0.0
@@ -68,7 +77,7 @@ class Slider(_Joint, frozen=True, kw_only=True, tag="slider"):
 class Cone(_Joint, frozen=True, kw_only=True, tag="cone"):
     """A ball joint whose axis may swing only so far from where it is now. It twists freely."""
 
-    axis: Point = (0.0, -1.0, 0.0)
+    axis: Axis = (0.0, -1.0, 0.0)
     swing_degrees: Annotated[float, number(0, 180, "Half the angle of the cone", "°")] = 30.0
 
 

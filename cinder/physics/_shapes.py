@@ -8,7 +8,7 @@ from msgspec import Meta
 from cinder._errors import BadValueError, printable
 from cinder._maths import IDENTITY, ZERO, Float32s, quat
 from cinder._native import physics as native
-from cinder._schema import Point, Rotation, Settings, checked, number
+from cinder._schema import Point, Rotation, Settings, about, checked, number
 
 Length = Annotated[float, number(0.001, 10_000, "Size", "m", slider=(0.05, 10))]
 Index = Annotated[int, Meta(ge=0, le=2**31)]
@@ -23,7 +23,11 @@ class _Shape(Settings, frozen=True, tag_field="type"):
 
 
 class Box(_Shape, frozen=True, tag="box"):
-    half_extents: tuple[Length, Length, Length] = (0.5, 0.5, 0.5)
+    half_extents: Annotated[tuple[Length, Length, Length], about("From its middle to its sides")] = (
+        0.5,
+        0.5,
+        0.5,
+    )
 
 
 class Sphere(_Shape, frozen=True, tag="sphere"):

@@ -12,7 +12,7 @@ from cinder._errors import BadValueError, quoted, suggest
 from cinder._schema import checked, from_plain
 from cinder.project._document import Document
 from cinder.project._entity import Entity
-from cinder.project._index import DEEPEST, differing_rows
+from cinder.project._index import DEEPEST, differing_rows, note_difference
 
 # Documents are frozen, so whatever a new one shares with one of these needs no second look.
 _passed: deque[Document] = deque(maxlen=4)
@@ -36,7 +36,7 @@ def validated(document: Document) -> Document:
     if not passed or not isinstance(document, Document) or not isinstance(document.entities, tuple):
         return _admitted(checked(document, Document, named=False), None)
     base = max(reversed(passed), key=lambda each: sum(map(operator.is_, astuple(each), astuple(document))))
-    rows = differing_rows(base.entities, document.entities)[1]
+    gone, rows = differing_rows(base.entities, document.entities)
     try:
         part = replace(document, entities=tuple(document.entities[row] for row in rows))
         part = checked(part, Document, named=False)
@@ -49,6 +49,7 @@ def validated(document: Document) -> Document:
         for row, entity in zip(rows, part.entities, strict=True):
             mended[row] = entity
         entities = tuple(mended)
+        note_difference(base.entities, entities, (gone, rows))
     shared = {
         name: value
         for name, value, old in zip(Document.__struct_fields__, astuple(document), astuple(base), strict=True)

@@ -63,7 +63,9 @@ def _replaced(node: Any, keys: tuple[str | int, ...], value: object) -> Any:
     place, child = _child(node, keys[0])
     child = _replaced(child, keys[1:], value)
     if isinstance(node, tuple):
-        return (*node[:place], child, *node[place + 1 :])
+        items = list(node)
+        items[place] = child
+        return tuple(items)
     try:
         return replace(node, **{place: child})
     except (TypeError, AttributeError):  # from a check between fields, on a value of the wrong kind

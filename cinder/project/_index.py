@@ -3,7 +3,7 @@
 import operator
 from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import compress, count
+from itertools import compress, count, filterfalse
 
 from cinder._errors import BadValueError, quoted, suggest
 from cinder._maths import Floats
@@ -12,14 +12,15 @@ from cinder.project._entity import Entity
 DEEPEST = 64
 
 _ID, _PARENT, _ATTACHMENTS = (operator.attrgetter(name) for name in ("id", "parent", "attachments"))
+_TIES = operator.attrgetter("id", "parent", "attachments")
 
 
 class SceneIndex:
     """A document's entities by their IDs, and how they hang together. Get one from `Document.scene`."""
 
-    def __init__(self, entities: tuple[Entity, ...], like: "SceneIndex | None" = None) -> None:
+    def __init__(self, entities: tuple[Entity, ...], links: "_Links") -> None:
         self._entities = entities
-        self._links: _Links = like._links if like is not None else _Links(entities)
+        self._links = links
 
     def __len__(self) -> int:
         return len(self._links.rows)
@@ -67,17 +68,23 @@ class SceneIndex:
 
 
 class _Links:
-    def __init__(self, entities: tuple[Entity, ...]) -> None:
-        self.rows = dict(zip(map(_ID, entities), count(), strict=False))
-        self.children: dict[str | None, list[str]] = {
-            None: list(compress(map(_ID, entities), map(operator.not_, map(_PARENT, entities))))
-        }
+    """Those of some entities, added to those of the entities before them. Neither is changed afterwards."""
+
+    def __init__(self, entities: tuple[Entity, ...], before: "_Links | None" = None) -> None:
+        self.rows: dict[str, int] = dict(before.rows) if before else {}
+        self.children: dict[str | None, list[str]] = dict(before.children) if before else {}
+        self.joined: dict[str | None, list[str]] = dict(before.joined) if before else {}
+        self.count: int = len(entities) + (before.count if before else 0)
+        self.rows.update(zip(map(_ID, entities), count(self.count - len(entities)), strict=False))
+        children: dict[str | None, list[str]] = {None: list(map(_ID, filterfalse(_PARENT, entities)))}
         for child in filter(_PARENT, entities):
-            self.children.setdefault(child.parent, []).append(child.id)
-        self.joined: dict[str | None, list[str]] = {}
+            children.setdefault(child.parent, []).append(child.id)
+        joined: dict[str | None, list[str]] = {}
         for entity in filter(_ATTACHMENTS, entities):
             for attachment in entity.attachments:
-                self.joined.setdefault(attachment.to, []).append(entity.id)
+                joined.setdefault(attachment.to, []).append(entity.id)
+        for whole, more in ((self.children, children), (self.joined, joined)):
+            whole.update({key: whole.get(key, []) + ids for key, ids in more.items()})
 
 
 _recent: deque[SceneIndex] = deque(maxlen=4)
@@ -88,44 +95,55 @@ def index_of(entities: tuple[Entity, ...]) -> SceneIndex:
     for index in recent:
         if index._entities is entities:
             return index
-    last = recent[-1] if recent else None
-    index = SceneIndex(
-        entities, last if last is not None and _linked_alike(last._entities, entities) else None
-    )
+    index = SceneIndex(entities, _derived_links(recent[-1], entities) if recent else _Links(entities))
     _recent.append(index)
     return index
 
 
-def _linked_alike(old: tuple[Entity, ...], new: tuple[Entity, ...]) -> bool:
-    return len(old) == len(new) and all(
-        (old[row].id, old[row].parent, old[row].attachments)
-        == (new[row].id, new[row].parent, new[row].attachments)
-        for row in _replaced_rows(old, new)
-    )
+def _derived_links(last: SceneIndex, new: tuple[Entity, ...]) -> _Links:
+    old = last._entities
+    if len(new) > len(old) == _shared(old, new):
+        return _Links(new[len(old) :], last._links)
+    if len(new) == len(old) and all(
+        _TIES(old[row]) == _TIES(new[row]) for row in differing_rows(old, new)[0]
+    ):
+        return last._links
+    return _Links(new)
 
 
-def _replaced_rows(old: Sequence[object], new: Sequence[object]) -> list[int]:
-    return list(compress(count(), map(operator.is_not, old, new)))
+_Rows = tuple[list[int], list[int]]
+# Validation, the index and the stage each ask about the same pair.
+_differences: deque[tuple[object, object, _Rows]] = deque(maxlen=2)
 
 
-_last_difference: tuple[object, object, tuple[list[int], list[int]]] = (None, None, ([], []))
+def note_difference(old: Sequence[object], new: Sequence[object], rows: _Rows) -> None:
+    _differences.append((old, new, rows))
 
 
-def differing_rows(old: Sequence[object], new: Sequence[object]) -> tuple[list[int], list[int]]:
-    """The rows of each whose very objects the other lacks. No Python runs for the rest."""
-    global _last_difference
-    last_old, last_new, rows = _last_difference
+def differing_rows(old: Sequence[object], new: Sequence[object]) -> _Rows:
+    """Rows of each, outside which it holds only objects that the other does. No Python runs for those."""
     if old is new:
         return [], []
-    if old is not last_old or new is not last_new:
-        if len(old) == len(new) and len(replaced := _replaced_rows(old, new)) <= len(new) // 8 + 1:
-            rows = replaced, replaced
-        else:
-            rows = _rows_outside(old, new), _rows_outside(new, old)
-        _last_difference = old, new, rows
+    for known_old, known_new, rows in tuple(_differences):
+        if known_old is old and known_new is new:
+            return rows
+    if len(old) == len(new):
+        replaced = list(compress(count(), map(operator.is_not, old, new)))
+        rows = replaced, replaced
+    else:
+        start = _shared(old, new)
+        end = _shared(old[start:][::-1], new[start:][::-1])
+        old_middle, new_middle = old[start : len(old) - end], new[start : len(new) - end]
+        rows = _rows_outside(old_middle, new_middle, start), _rows_outside(new_middle, old_middle, start)
+    note_difference(old, new, rows)
     return rows
 
 
-def _rows_outside(items: Sequence[object], others: Sequence[object]) -> list[int]:
+def _shared(old: Sequence[object], new: Sequence[object]) -> int:
+    """How many they begin with that are the same."""
+    return next(compress(count(), map(operator.is_not, old, new)), min(len(old), len(new)))
+
+
+def _rows_outside(items: Sequence[object], others: Sequence[object], first: int) -> list[int]:
     known = set(map(id, others))
-    return list(compress(count(), map(operator.not_, map(known.__contains__, map(id, items)))))
+    return list(compress(count(first), map(operator.not_, map(known.__contains__, map(id, items)))))

@@ -1,7 +1,9 @@
 """Reads the text of project.toml, however it was typed."""
 
+import contextlib
 import re
 import tomllib
+from typing import Any
 
 from cinder._errors import BadValueError, printable, quoted
 from cinder.project._checks import from_table
@@ -12,13 +14,31 @@ VERSION_KEY = "cinder_project"
 VERSION = 1
 
 
+_OPENING, _CLOSING = '"“”„', '"“”'
+_TOKEN = re.compile(
+    rf"""(?P<kept>\#[^\n]*|\"\"\"(?:\\.|[^\\])*?\"{{3,5}}|\'\'\'.*?\'{{3,5}})
+    | (?P<text>"(?:\\[^\n]|[^"\\\n])*"|'[^'\n]*')
+    | (?P<curly>[{_OPENING}][^{_OPENING}\n]*[{_CLOSING}])
+    | (?P<word>[\w+.\-\u2212\u2013]+)
+    | (?P<other>[^ \t\n])""",
+    re.VERBOSE | re.DOTALL,
+)
+_PATH_KEYS = ("model", "path", "clips")
+_UNSEEN = "\ufeff\u200b\u200e\u200f\u2060"
+_CURES = {
+    r"=\s*-?\d+,\d+\s*(#|$)": "A decimal takes a point, not a comma.",
+    r"=\s*-?[\d.]+\s*[^\W\d_e]": "A number takes no unit: they are metres, seconds and kilograms.",
+    r"=\s*#": "Put a colour in quotes, or # begins a comment.",
+    r"=\s*(?!true\b|false\b)[^\W\d]": "Put text in quotes.",
+    r'=\s*"[^"]*\\': r"In double quotes, a backslash is written \\.",
+    r"^\s*[\w.]+\s*:": "A key is followed by =, not by a colon.",
+    r"^\s*(//|;)": "A comment begins with #.",
+    r"^(<<<<<<<|=======|>>>>>>>)": "Finish the merge that left this mark.",
+}
+
+
 def parse(text: str) -> Document:
-    try:
-        table = tomllib.loads(_with_literal_paths(text))
-    except (ValueError, RecursionError) as error:
-        place = re.search(r"at line (\d+)", str(error))
-        line = quoted(text.split("\n")[int(place[1]) - 1][:120]) if place else "it"
-        raise BadValueError(f"this is not valid TOML: {printable(error)}. Mend {line}.") from None
+    table = _table(text)
     version = table.pop(VERSION_KEY, None)
     if isinstance(version, bool) or not isinstance(version, int | float) or not version >= 1:
         raise BadValueError(
@@ -31,13 +51,52 @@ def parse(text: str) -> Document:
     return from_table(table)
 
 
-def _with_literal_paths(text: str) -> str:
-    r"""A path typed as "assets\new\hero.glb" means separators, though TOML would read escapes."""
+def _table(text: str) -> dict[str, Any]:
+    if "\\" not in text:
+        with contextlib.suppress(ValueError, RecursionError):
+            return tomllib.loads(text)
+    try:
+        return tomllib.loads(_as_meant(text))
+    except (ValueError, RecursionError) as error:
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1][:120] if place else ""
+        cure = next((f" {cure}" for pattern, cure in _CURES.items() if re.search(pattern, line)), "")
+        shown = quoted(line) if line else "it"
+        raise BadValueError(f"this is not valid TOML: {printable(error)}. Mend {shown}.{cure}") from None
 
-    def with_slashes(found: re.Match[str]) -> str:
-        return found[1] + re.sub(r"\\\\|\\(?!u[0-9a-fA-F]{4})", "/", found[2])
 
-    text = re.sub(r'(^\s*clips\s*=\s*\[)((?:\s*"[^"\n]*"\s*,?)+)', with_slashes, text, flags=re.MULTILINE)
-    return re.sub(
-        r'(\b(?:model|path)\s*=\s*")([^"\n]*)(?="\s*(?:[,}#]|$))', with_slashes, text, flags=re.MULTILINE
-    )
+def _as_meant(text: str) -> str:
+    r"""Mends what can mean only one thing, and keeps every line where it is.
+
+    Word processors and web pages leave curly quotes, odd spaces and long minus signs. And a path typed as
+    "assets\new\hero.glb" means separators, though TOML would read escapes.
+    """
+    key = last = ""
+
+    def mended(token: re.Match[str]) -> str:
+        nonlocal key, last
+        found, kind = token[0], token.lastgroup
+        if kind == "kept":
+            return found
+        if kind == "other":
+            key = last.rpartition(".")[2] if found == "=" else key
+            return "" if found in _UNSEEN else " " if found.isspace() else found
+        if kind == "word":
+            last = found
+            return _plain_word(found)
+        quote, last = "'" if found[0] == "'" else '"', found[1:-1]
+        if key not in _PATH_KEYS:
+            return quote + last + quote
+        return quote + re.sub(r'\\\\|\\(?!u[0-9a-fA-F]{4}|")', "/", last) + quote
+
+    return _TOKEN.sub(mended, text)
+
+
+def _plain_word(word: str) -> str:
+    if word.casefold() in ("true", "false"):
+        return word.casefold()
+    number = re.fullmatch(r"([-+\u2212\u2013]?)(?=\.?[0-9])([0-9]*)(\.?)([0-9]*)", word)
+    if not number:
+        return word
+    sign, whole, point, fraction = number.groups()
+    return ("-" if sign.strip("+") else "") + (whole or "0") + point + (fraction or "0" * len(point))

@@ -1,5 +1,6 @@
 """Colours, fonts and sizes."""
 
+import os
 from pathlib import Path
 
 import imgui_bundle
@@ -8,6 +9,22 @@ from imgui_bundle import ImVec2, ImVec4, imgui, implot
 FONTS = Path(imgui_bundle.__file__).parent / "assets" / "fonts"
 TEXT_FONT = FONTS / "Roboto" / "Roboto-Regular.ttf"
 SIGN_FONT = FONTS / "Roboto" / "Roboto-Bold.ttf"
+# For names in scripts that Roboto lacks. Of each group, the first that the system has is used.
+_FALLBACK_FONTS = (
+    (
+        "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
+        "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
+        "/usr/share/fonts/TTF/DejaVuSans.ttf",
+        "C:/Windows/Fonts/segoeui.ttf",
+    ),
+    (
+        "/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc",
+        "/usr/share/fonts/noto-cjk/NotoSansCJK-Regular.ttc",
+        "/usr/share/fonts/truetype/droid/DroidSansFallbackFull.ttf",
+        "/System/Library/Fonts/Supplemental/Arial Unicode.ttf",
+        "C:/Windows/Fonts/msyh.ttc",
+    ),
+)
 FONT_SIZE = 15.0
 SMALL_FONT_SIZE = 13.0
 
@@ -39,6 +56,9 @@ def load_fonts() -> None:
     icons = imgui.ImFontConfig()
     icons.merge_mode = True
     fonts.add_font_from_file_ttf(str(FONTS / "Font_Awesome_6_Free-Solid-900.otf"), FONT_SIZE * 0.82, icons)
+    for group in _FALLBACK_FONTS:
+        if found := next((file for file in group if os.access(file, os.R_OK)), None):
+            fonts.add_font_from_file_ttf(found, FONT_SIZE, icons)
 
 
 def apply(scale: float) -> None:

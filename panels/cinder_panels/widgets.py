@@ -159,6 +159,8 @@ def text_field(name: str, text: str, width: float, hint: str = "") -> str | None
 def finished_text(name: str, text: str, width: float) -> str | None:
     """The new text, in the frame in which the typing ends. Escape gives it up."""
     typed = text_field(name, text, width)
+    if imgui.is_item_activated():
+        _typing.pop(name, None)
     if typed is not None:
         _typing[name] = typed
     if not imgui.is_item_deactivated():

@@ -1,5 +1,6 @@
 """project.toml: written for git, and read however it was saved."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -80,6 +81,13 @@ def test_any_name_and_number_come_back_exactly(tmp_path, name, x):
         lambda text: text.replace(".0\n", "\n").replace(".0,", ",").encode(),
         lambda text: text.replace("assets/models/", "assets\\models\\").encode(),
         lambda text: text.replace("assets/sounds/", "assets\\\\sounds\\\\").encode(),
+        lambda text: re.sub(r'"assets/sounds/(.*?)"', r"'assets\\sounds\\\1'", text).encode(),
+        lambda text: text.replace('path = "assets/sounds/', '"path" = "assets\\sounds\\').encode(),
+        lambda text: text.replace(" = ", "\u00a0=\u00a0").replace("\n[", "\n\ufeff[").encode(),
+        lambda text: re.sub(r'"(.*?)"', r"“\1”", text).encode(),
+        lambda text: re.sub(r"(?<=[ \[])-(?=\d)", "\u2212", text).encode(),
+        lambda text: text.replace("= true", "= True").replace("= false", "= FALSE").encode(),
+        lambda text: text.replace(".0\n", ".\n").replace("= 0.4", "= .4").encode(),
     ],
 )
 def test_it_loads_the_same_however_it_was_saved(folder, resave):
@@ -103,7 +111,17 @@ def test_it_loads_the_same_however_it_was_saved(folder, resave):
         ),
         ("jump_height = 1.2", "jump_height = nan", "jump_height: nan will not do"),
         ("jump_height = 1.2", 'jump_height = "high"', 'jump_height: "high" will not do'),
-        ("jump_height = 1.2", "jump_height = 1,2", "not valid TOML"),
+        ("jump_height = 1.2", "jump_height = 1,2", "A decimal takes a point"),
+        ("jump_height = 1.2", "jump_height = 1.2 m", "A number takes no unit"),
+        ("jump_height = 1.2", "jump_height: 1.2", "not by a colon"),
+        ("jump_height = 1.2", 'jump_height = "1.2"', "from 0 to 20, without quotes"),
+        ("[player.character]\n", "", 'no setting "walk_speed". It belongs under "character"'),
+        ('id = "ground"', 'id = "ground"\nmass = 3', 'It belongs under "body"'),
+        ('id = "ground"', "id = ground", "Put text in quotes"),
+        ('id = "ground"', "id = 7", "entities[0].id: 7 will not do; give text, in quotes"),
+        ('id = "ground"', 'id = ""', "give 1 to 200 characters"),
+        ('type = "box", ', "", '"type" is missing; add it. Choose from "box", "sphere"'),
+        ('color = "#6f747c"', "color = #6f747c", "Put a colour in quotes"),
         ("radius = 0.3\ncrouch", "radius = 1\ncrouch", "lower the radius or raise the height"),
         (
             'type = "box"',
@@ -134,6 +152,12 @@ def test_a_mistake_is_named_with_its_file_its_key_and_a_cure(folder, old, new, m
         cinder.Simulation(cinder.load_project(folder))
     assert str(refused.value).startswith(f"{folder / 'project.toml'}: ")
     assert message in str(refused.value)
+
+
+def test_text_that_looks_like_a_path_or_a_slip_stays_as_it_is(folder):
+    text = r'“True”  .5 path = "a\\b"}' + "\u00a0!"
+    rewrite(folder, 'id = "ground"', f"""id = "ground"  # model = "c\\d\nsign = '{text}'""")
+    assert cinder.load_project(folder).document.scene["ground"].sign == text
 
 
 def test_the_built_in_examples_are_never_written_to():

@@ -20,7 +20,9 @@ def edit(sim, path, value):
 
 def test_a_child_is_placed_from_its_parent_and_follows_an_edit_of_it(make_sim):
     group = Entity(id="group", position=(10, 0, 0), angles=(0, 90, 0))
-    sim = make_sim(scene(Entity(id="slab", parent="group", position=(0, 1, -2), shape=SLAB, body=STATIC), group))
+    sim = make_sim(
+        scene(Entity(id="slab", parent="group", position=(0, 1, -2), shape=SLAB, body=STATIC), group)
+    )
     assert sim.body("slab").position == pytest.approx((8, 1, 0))
     edit(sim, "entities.group.angles", (0, 180, 0))
     assert sim.body("slab").position == pytest.approx((10, 1, 2))
@@ -28,7 +30,9 @@ def test_a_child_is_placed_from_its_parent_and_follows_an_edit_of_it(make_sim):
 
 
 def test_a_mover_carries_its_children_through_every_level(make_sim):
-    table = Entity(id="table", position=(10, 1, 0), shape=SLAB, body=KINEMATIC, mover=Mover(spin_degrees=(0, 90, 0)))
+    table = Entity(
+        id="table", position=(10, 1, 0), shape=SLAB, body=KINEMATIC, mover=Mover(spin_degrees=(0, 90, 0))
+    )
     lift = Mover(travel=(0, 2, 0), period=2)
     sim = make_sim(
         scene(
@@ -60,7 +64,9 @@ def test_a_mover_carries_its_children_through_every_level(make_sim):
     ],
 )
 def test_a_broken_family_is_refused(path, value, message):
-    document = scene(Entity(id="a"), Entity(id="b", parent="a"), Entity(id="c", parent="b"), name="x").document
+    document = scene(
+        Entity(id="a"), Entity(id="b", parent="a"), Entity(id="c", parent="b"), name="x"
+    ).document
     with pytest.raises(cinder.BadValueError, match=message):
         set_value(document, path, value)
 

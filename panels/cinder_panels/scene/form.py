@@ -18,6 +18,7 @@ from cinder_panels.scene.schema import Slot, converted, initial, slots_of, struc
 Choices = Mapping[str | None, str]
 
 _LABEL_SHARE, _VECTOR_LABEL_SHARE = 0.44, 0.31
+_LABEL_STRETCH = 0.14
 _WIDEST_SLIDER = 2000
 _PAGE = 25
 _MOST_CHOICES = 200
@@ -86,6 +87,9 @@ class Form:
         """Begins a row, with a button for the default if it is off that. It returns the width left."""
         width, start = imgui.get_content_region_avail().x, imgui.get_cursor_pos_x()
         can_reset = slot.default is not NODEFAULT and value != slot.default and not slot.optional
+        # A long label takes room from its control, up to a point, rather than be cut short.
+        wanted = imgui.calc_text_size(slot.title).x + widgets.em(1.3)
+        share = min(max(share, wanted / max(width, 1)), share + _LABEL_STRETCH)
         room = width * share - widgets.em(1.2 if can_reset else 0.3)
         imgui.align_text_to_frame_padding()
         imgui.text_unformatted(widgets.fitted(slot.title, room))

@@ -19,7 +19,8 @@ POPUP = "palette"
 
 _AHEAD, _FARTHEST, _GRID = 3.0, 40.0, 0.25
 _ROOM = Box((1.0, 0.4, 1.0))
-_SPOTS = [(across * 1.25, -away * 1.25) for away in range(3) for across in (0, 1, -1, 2, -2)]
+# To one side at first, since straight ahead is hidden behind the player.
+_SPOTS = [(across * 1.25, -away * 1.25) for away in range(3) for across in (1, -1, 2, -2, 0)]
 
 
 def draw_popup(editor: Editor) -> None:
@@ -76,7 +77,7 @@ def _free_place(editor: Editor) -> Entity:
     angles = (0.0, round(math.degrees(camera.heading) / 90) * 90.0, 0.0)
     frame = Entity(id="place", position=vector(middle), angles=angles).transform
     spots = []
-    for across, away in _SPOTS:
+    for across, away in [(0.0, 0.0), *_SPOTS] if free else _SPOTS:
         x, y, z = (frame @ (across, 0, away, 1))[:3].tolist()
         x, z = round(x / _GRID) * _GRID, round(z / _GRID) * _GRID
         ground = physics.cast_ray((x, y + 0.5, z), (0, -1, 0), 3, dynamic=False, ignore=editor.sim.player)

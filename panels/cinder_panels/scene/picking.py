@@ -39,7 +39,6 @@ class Picker:
             shapeless = itertools.filterfalse(operator.attrgetter("shape"), document.entities)
             self._unseen = [each for each in shapeless if not (each.model or each.ragdoll or each.character)]
         chosen, matrix = set(bench.selection), editor.camera.view_projection(size[0] / size[1])
-        # A sign is seen by its text, but that cannot be clicked without a marker.
         marked = (each for each in self._unseen if bench.tool != "select" or each.id in chosen)
         places: list[tuple[str | None, str, object]] = [
             (each.id, icon_of(each), _place(editor, each)) for each in itertools.islice(marked, _MOST_MARKERS)
@@ -52,12 +51,15 @@ class Picker:
             if depth < 0.1 or (depth > _MARKED_WITHIN and id not in chosen):
                 continue
             x, y = origin.x + (1 + x / depth) * size[0] / 2, origin.y + (1 - y / depth) * size[1] / 2
-            y += em * 1.3 if icon == icons.ICON_FA_FONT else 0
+            self._markers.append((id, x, y))
+            if icon == icons.ICON_FA_FONT:  # a sign is seen already
+                if id not in chosen:
+                    continue
+                y += em * 1.5
             color = theme.packed(theme.EMBER) if id in chosen else theme.packed(theme.BACKDROP, 0.55)
             canvas.add_circle_filled((x, y), em * 0.65, color)
             with widgets.small_font():
                 widgets.draw_text(icon, x, y - widgets.em(0.5), theme.TEXT, 0.5)
-            self._markers.append((id, x, y))
 
     def click(self, editor: Editor, ray: NDArray[np.floating]) -> None:
         bench, io = editor.view.bench, imgui.get_io()
