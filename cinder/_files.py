@@ -48,6 +48,15 @@ def read_bytes(path: PathLike, limit: int = LARGEST_ASSET) -> bytes:
         ) from None
 
 
+def stamp(file: Path) -> tuple[int, int, int] | None:
+    """It differs once the file has been written to, replaced or removed."""
+    try:
+        status = file.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
 def _nearby(missing: Path) -> str:
     try:
         hint = suggest(missing.name, (entry.name for entry in missing.parent.iterdir()))

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from cinder._errors import BadFileError, BadValueError, PlatformError, printable, quoted, suggest
-from cinder._files import PathLike, as_path, file_error, read_bytes
+from cinder._files import PathLike, as_path, file_error, read_bytes, stamp
 from cinder._ledger import label
 from cinder._maths import ZERO, Float32s, VectorLike, direction, scalar, vec3, whole
 from cinder._native import audio as native
@@ -42,7 +42,7 @@ class AudioEngine(Owner):
         """The latest from miniaudio's log and from the device, as `update` found them."""
         self._buses = {self.master}
         self._voices: dict[int, Voice] = {}
-        self._sounds: dict[Path, Sound] = {}
+        self._sounds: dict[Path, tuple[object, Sound]] = {}
 
     @property
     def device_name(self) -> str | None:
@@ -83,11 +83,12 @@ class AudioEngine(Owner):
                 other.duck(None)
 
     def load(self, path: PathLike) -> Sound:
-        """Decodes a file once. Call it ahead of time to keep the decoding out of a frame."""
+        """Decodes a file once, and again if it changes. Call it ahead to keep the decoding out of a frame."""
         file = as_path(path).absolute()
-        if file not in self._sounds:
-            self._sounds[file] = load_sound(path)
-        return self._sounds[file]
+        present = stamp(file)
+        if file not in self._sounds or self._sounds[file][0] != present:
+            self._sounds[file] = (present, load_sound(path))
+        return self._sounds[file][1]
 
     def play(
         self,

@@ -1,6 +1,7 @@
 """The authored document: its schema, its files, and edits to it."""
 
 from cinder._schema import FieldInfo, describe_fields
+from cinder.project._assets import relinked
 from cinder.project._crowd import CrowdSettings
 from cinder.project._document import (
     AudioSettings,
@@ -39,6 +40,7 @@ __all__ = [
     "get_value",
     "load_example",
     "load_project",
+    "relinked",
     "save_project",
     "set_value",
 ]

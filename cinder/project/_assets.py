@@ -1,16 +1,22 @@
-"""Copies the files that a document names into the folder where it is saved."""
+"""Renames the files that a document names, and copies them into the folder where it is saved."""
 
+import functools
 import itertools
 import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from cinder._errors import BadFileError
 from cinder._files import read_bytes, write_atomically
-from cinder.audio import AudioSource
 from cinder.gltf._load import companion_files
 from cinder.project._document import Document
+from cinder.project._entity import Entity
+
+T = TypeVar("T", bound=Struct | None)
 
 
 def asset_file(folder: Path, asset: str) -> Path:
@@ -19,33 +25,39 @@ def asset_file(folder: Path, asset: str) -> Path:
 
 def gather_assets(document: Document, source: Path, target: Path) -> Document:
     """The document as it names the copies. In its own folder, only files named by a full path are copied."""
+    models, moving = set(document.model_paths()), source.resolve() != target.resolve()
+
+    @functools.cache
+    def moved(asset: str) -> str:
+        is_copied = moving or Path(asset).is_absolute()
+        return _copy(asset, source, target, is_model=asset in models) if is_copied else asset
+
+    return relinked(document, moved)
+
+
+def relinked(document: Document, rename: Callable[[str], str]) -> Document:
+    """With the path of each model, file of clips and sound put through `rename`."""
+
+    def moved(owner: T, field: str = "path") -> T:
+        if owner is None or (path := rename(getattr(owner, field))) == getattr(owner, field):
+            return owner
+        return replace(owner, **{field: path})
+
+    def moved_entity(entity: Entity) -> Entity:
+        model, sound = moved(entity.model), moved(entity.audio_source)
+        is_same = model is entity.model and sound is entity.audio_source
+        return entity if is_same else replace(entity, model=model, audio_source=sound)
+
     player, audio = document.player, document.audio
-    models = [player.model, *player.clips, *(each.model.path for each in document.entities if each.model)]
-    models += [document.crowd.model] if document.crowd else []
-    moving = source.resolve() != target.resolve()
-    moved = {
-        asset: _copy(asset, source, target, is_model=asset in models)
-        if moving or Path(asset).is_absolute()
-        else asset
-        for asset in dict.fromkeys(models + document.sound_paths())
-    }
-    materials = tuple(
-        replace(material, variants=tuple(replace(v, path=moved[v.path]) for v in material.variants))
-        for material in audio.materials
+    materials = tuple(replace(each, variants=tuple(map(moved, each.variants))) for each in audio.materials)
+    new = replace(
+        document,
+        player=replace(moved(player, "model"), clips=tuple(map(rename, player.clips))),
+        crowd=moved(document.crowd, "model"),
+        entities=tuple(map(moved_entity, document.entities)),
+        audio=replace(audio, materials=materials, chime=moved(audio.chime)),
     )
-    entities = tuple(
-        replace(each, model=replace(each.model, path=moved[each.model.path])) if each.model else each
-        for each in document.entities
-    )
-
-    def moved_source(sound: AudioSource | None) -> AudioSource | None:
-        return replace(sound, path=moved[sound.path]) if sound else None
-
-    entities = tuple(replace(each, audio_source=moved_source(each.audio_source)) for each in entities)
-    audio = replace(audio, materials=materials, chime=moved_source(audio.chime))
-    player = replace(player, model=moved[player.model], clips=tuple(moved[each] for each in player.clips))
-    crowd = replace(document.crowd, model=moved[document.crowd.model]) if document.crowd else None
-    return replace(document, player=player, crowd=crowd, entities=entities, audio=audio)
+    return document if new == document else new
 
 
 def _copy(asset: str, source: Path, target: Path, *, is_model: bool) -> str:

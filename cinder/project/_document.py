@@ -78,6 +78,12 @@ class Document(Settings, frozen=True, kw_only=True):
         """Finds its entities by ID, parent and joint."""
         return index_of(self.entities)
 
+    def model_paths(self) -> list[str]:
+        """Every model and file of clips that it names, once."""
+        placed = [each.model.path for each in self.entities if each.model]
+        crowd = [self.crowd.model] if self.crowd else []
+        return list(dict.fromkeys([self.player.model, *self.player.clips, *placed, *crowd]))
+
     def sound_paths(self) -> list[str]:
         """Every sound file that it names, once."""
         variants = (variant for material in self.audio.materials for variant in material.variants)

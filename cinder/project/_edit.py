@@ -1,6 +1,6 @@
 """Edits, which are pure functions from one document to the next, and their history."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Any, TypeAlias
 
 from msgspec import Struct
@@ -98,6 +98,12 @@ class History:
             self._gesture = None
         self._redo.clear()
         self.document = document
+
+    def rewrite(self, change: Callable[[Document], Document]) -> None:
+        """Changes the past, the present and the future alike, as when assets have moved."""
+        self.document = change(self.document)
+        for step in (*self._undo, *self._redo):
+            step.document = change(step.document)
 
     def end_gesture(self) -> None:
         self._gesture = None

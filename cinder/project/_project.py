@@ -1,11 +1,12 @@
 """A project on disk: a folder with project.toml, bindings.txt and assets."""
 
+import contextlib
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cinder._errors import BadValueError, printable, quoted, suggest
+from cinder._errors import BadFileError, BadValueError, printable, quoted, suggest
 from cinder._files import ASSETS, PathLike, as_path, file_error, read_text, write_atomically
 from cinder.input import InputMap
 from cinder.project._assets import asset_file, gather_assets
@@ -87,5 +88,9 @@ def write_document(document: Document, folder: Path) -> None:
         del table["limits"]  # so that a [[limits]] table can be added by hand
     if not document.player.clips:
         del table["player"]["clips"]  # an empty list would read as if the player had no clips at all
-    document.bindings.save(folder / BINDINGS_FILE)
+    # The larger goes first, so that a disk with no room for it changes neither.
     write_atomically(folder / PROJECT_FILE, dumps({VERSION_KEY: VERSION, **table}).encode())
+    with contextlib.suppress(BadFileError):
+        if InputMap.load(folder / BINDINGS_FILE) == document.bindings:
+            return  # which keeps its comments
+    document.bindings.save(folder / BINDINGS_FILE)

@@ -1,6 +1,7 @@
 """The models that a document names, each loaded once, and the colliders that are made from them."""
 
 import functools
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from cinder._errors import BadValueError, printable
-from cinder._files import as_path
+from cinder._files import as_path, stamp
 from cinder._maths import Floats
 from cinder._schema import FARTHEST
 from cinder.anim import RigPose
@@ -31,20 +32,55 @@ class Figure(Struct, frozen=True, eq=False):
     shape: ConvexHull | TriangleMesh
 
 
+class _Loaded(Struct, frozen=True):
+    model: Model
+    stamps: Mapping[Path, object]
+
+    @staticmethod
+    def of(model: Model, *more_files: Path) -> "_Loaded":
+        return _Loaded(model, {file: stamp(file) for file in (model.path, *model.files, *more_files)})
+
+    @property
+    def is_current(self) -> bool:
+        return all(stamp(file) == known for file, known in self.stamps.items())
+
+
+class Shelf(Struct, frozen=True, eq=False):
+    """The models as they are between two reloads. A snapshot keeps the one that its poses belong to."""
+
+    owner: object
+    folder: Path
+    files: dict[Path, _Loaded] = {}
+    characters: dict[tuple[str, tuple[str, ...]], _Loaded] = {}
+
+
 class ModelStore:
     """It only ever adds to its dicts or swaps an entry, so another thread may fill it while ticks run."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._files: dict[Path, Model] = {}
-        self._characters: dict[tuple[str, tuple[str, ...]], Model] = {}
+        self.shelf = Shelf(object(), folder)
         self._figure = functools.lru_cache(_COLLIDERS_KEPT)(_figure)
+
+    def forget_changed(self, folder: Path) -> None:
+        """Models whose files have changed are read again when they are next asked for."""
+        old = self.shelf
+        characters = old.characters.copy() if folder == old.folder else {}
+        self.shelf = Shelf(
+            old.owner,
+            folder,
+            {key: each for key, each in old.files.copy().items() if each.is_current},
+            {key: each for key, each in characters.items() if each.is_current},
+        )
+
+    def go_back_to(self, shelf: Shelf) -> None:
+        if shelf.owner is self.shelf.owner:  # another simulation's may be of a copy in another folder
+            self.shelf = shelf
 
     def preload(self, document: Document, models: tuple[Model, ...]) -> None:
         for model in models:
             if not isinstance(model, Model):
                 raise BadValueError(f"expected what load_model() returned, not a {type(model).__name__}")
-            self._files[model.path.resolve()] = model
+            self.shelf.files[model.path.resolve()] = _Loaded.of(model)
         self.character(document)
         if document.crowd:
             self.file(document, document.crowd.model)
@@ -54,21 +90,21 @@ class ModelStore:
 
     def character(self, document: Document) -> Model:
         """The player's model, with its extra clips. A running animator relies on it never being swapped."""
-        player = document.player
+        player, shelf = document.player, self.shelf
         key = (player.model, player.clips)
-        if key not in self._characters:
-            path_of = Project(self._folder, document).path_of
-            model = load_model(path_of(player.model))
-            model = add_clips(model, *map(path_of, player.clips)) if player.clips else model
-            self._characters.setdefault(key, model)
-        return self._characters[key]
+        if key not in shelf.characters:
+            path_of = Project(shelf.folder, document).path_of
+            model, clips = load_model(path_of(player.model)), [*map(path_of, player.clips)]
+            shelf.characters.setdefault(key, _Loaded.of(add_clips(model, *clips) if clips else model, *clips))
+        return shelf.characters[key].model
 
     def file(self, document: Document, asset: str) -> Model:
-        path = Project(self._folder, document).path_of(asset)
+        shelf = self.shelf
+        path = Project(shelf.folder, document).path_of(asset)
         key = as_path(path).resolve()
-        if key not in self._files:
-            self._files[key] = load_model(path)
-        return self._files[key]
+        if key not in shelf.files:
+            shelf.files[key] = _Loaded.of(load_model(path))
+        return shelf.files[key].model
 
     def figure(self, document: Document, placed: PlacedModel) -> Figure:
         return self._figure(self.file(document, placed.path), placed.scale, placed.collider)

@@ -12,14 +12,14 @@ from cinder.anim import AnimationSnapshot, AnimationSystem, Animator
 from cinder.audio import ImpactLog
 from cinder.audio._impacts import PickState
 from cinder.physics import CharacterController, LayerConfig, PhysicsSnapshot, PhysicsWorld
-from cinder.project import Document
+from cinder.project import Document, Project
 from cinder.project._checks import check_entity
 from cinder.sim import _crowd, _player
 from cinder.sim._clock import TICK
 from cinder.sim._commands import Command, Despawn, Edit, Grab, Release, Reset, Spawn
 from cinder.sim._cues import CueMaker
 from cinder.sim._layout import Layout
-from cinder.sim._models import ModelStore
+from cinder.sim._models import ModelStore, Shelf
 from cinder.sim._stage import Stage, StageState
 
 
@@ -42,6 +42,7 @@ class SavedScene(Struct, frozen=True):
     player: int
     animator: int
     walkers: _crowd.Walkers | None
+    models: Shelf
 
 
 class Scene:
@@ -55,6 +56,7 @@ class Scene:
         self.running = Running()
         self.walkers: _crowd.Walkers | None = None
         self.impact_log = ImpactLog()
+        self.seconds = {"physics": 0.0, "animation": 0.0}
         self.physics = PhysicsWorld(workers=workers)
         self.animation = AnimationSystem()
         self.stage = Stage(self.physics, self.animation, models)
@@ -100,6 +102,13 @@ class Scene:
         if isinstance(command, Edit | Spawn | Reset):
             self.layout.movers.put_at(self.running.scene_ticks * TICK)
 
+    def reload(self, project: Project) -> None:
+        self.models.forget_changed(project.folder)
+        self.apply(Edit(project.document))
+        self.walkers = _crowd.follow_document(self.walkers, self.document, self.animation, self.models)
+        self.stage.follow_models(self.document)
+        self.apply(Edit(project.document))  # for what follows any edit, such as letting go of what is gone
+
     def save(self) -> SavedScene:
         return SavedScene(
             self.document,
@@ -111,9 +120,11 @@ class Scene:
             self.player.id,
             self.animator.id,
             self.walkers,
+            self.models.shelf,
         )
 
     def restore(self, saved: SavedScene) -> None:
+        self.models.go_back_to(saved.models)
         self.models.character(saved.document)  # the one step that can fail
         self.physics.restore(saved.physics)
         self.animation.restore(saved.animation)
@@ -185,7 +196,7 @@ class Scene:
         if old.player.character != new.player.character:
             self.player.settings = new.player.character
         model = self.models.character(new)
-        if self.models.character(old) is not model or old.player.animator != new.player.animator:
+        if self.animator.rig is not model.rig or old.player.animator != new.player.animator:
             self.animator.use(model.rig, new.player.animator)
         if (old.crowd, old.seed) != (new.crowd, new.seed):
             self.walkers = _crowd.follow_document(self.walkers, new, self.animation, self.models)

@@ -53,7 +53,6 @@ class Simulation(Closing):
         project = load_project() if project is None else project
         if not isinstance(project, Project):
             raise BadValueError(f"expected what load_project() returned, not a {type(project).__name__}")
-        self._folder = project.folder
         self._models = ModelStore(project.folder)
         self._pending: list[Command] = []
         self._applied: tuple[Command, ...] = ()
@@ -74,7 +73,7 @@ class Simulation(Closing):
     @property
     def project(self) -> Project:
         """With the document that it runs under now."""
-        return Project(self._folder, self._scene.document)
+        return Project(self._models.shelf.folder, self._scene.document)
 
     @property
     def ticks(self) -> int:
@@ -88,6 +87,11 @@ class Simulation(Closing):
     def animator(self) -> Animator:
         """The player's."""
         return self._scene.animator
+
+    @property
+    def seconds_spent(self) -> Mapping[str, float]:
+        """In "physics" and in "animation", by all its ticks so far. It is no part of the state."""
+        return dict(self._scene.seconds)
 
     def entities(self) -> list[str]:
         """The IDs of those in the scene now."""
@@ -122,6 +126,26 @@ class Simulation(Closing):
         It may be called from another thread. Any `models` are placed from now on instead of their files.
         """
         self._models.preload(validated(document), models)
+
+    def reload(self, project: Project | None = None) -> None:
+        """Reads again the models whose files have changed, and runs on. If it raises, nothing has changed.
+
+        Given a `project`, it runs under that one's document from now on, and finds assets in its folder.
+        """
+        self.apply()
+        project = self.project if project is None else project
+        if not isinstance(project, Project):
+            raise BadValueError(f"expected what load_project() returned, not a {type(project).__name__}")
+        before = self._scene.save()
+        try:
+            self._scene.reload(Project(project.folder, validated(project.document)))
+        except CinderError:
+            self._scene.restore(before)
+            raise
+        else:
+            self._applied = ()
+        finally:
+            self._cut()
 
     def apply(self) -> None:
         """Carries out the queued commands now, as while paused. The next tick's result still lists them."""

@@ -1,10 +1,12 @@
 """Plays a simulation's cues and sources. It feeds nothing back, so a silent run is the same run."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from cinder._errors import BadFileError
+from cinder._files import stamp
 from cinder._maths import ZERO, Floats, Vec3, quat_matrix
 from cinder._schema import FARTHEST
 from cinder.audio import (
@@ -45,6 +47,7 @@ class Soundscape:
         """A message for each sound file that could not be loaded. The game goes on without those."""
         self._project = project
         self._voices: set[Voice] = set()
+        self._stamps: dict[Path, object] = {}
         self._sources: dict[str, tuple[AudioSource, Voice | None]] = {}
         self._layout: Layout | None = None
         self._sounding: dict[str, tuple[Entity, AudioSource]] = {}
@@ -56,9 +59,18 @@ class Soundscape:
         old, new, self._project = self._project.document.audio, project.document.audio, project
         self.mixer.apply(new.mixer)
         if (old.materials, old.routes) != (new.materials, new.routes):
-            picks = self._impacts.router.state
-            self._load_impacts()
-            self._impacts.router.state = picks
+            self._load_impacts_again()
+
+    def reload(self) -> None:
+        """Follows sound files that have changed on disk. A source starts again if its own has."""
+        self.problems.clear()
+        self._load_impacts_again()
+        for id, (source, voice) in list(self._sources.items()):
+            file = self._project.path_of(source.path)
+            if voice is None or self._stamps.get(file) != stamp(file):
+                del self._sources[id]
+                if voice:
+                    voice.stop(_FADE_OUT)
 
     def problem_with(self, variant: str) -> str | None:
         """Why the variant with that path could not be loaded."""
@@ -84,9 +96,11 @@ class Soundscape:
 
     def play_source(self, source: AudioSource, position: Vec3 | None = None) -> Voice | None:
         """Starts one of the project's sounds. If its file is bad, this adds to `problems` and gives None."""
+        file = self._project.path_of(source.path)
+        self._stamps[file] = stamp(file)
         try:
             voice = self.engine.play(
-                self._project.path_of(source.path),
+                file,
                 bus=self.mixer[source.bus if source.bus in self.mixer else "master"],
                 position=position if source.spatial else None,
                 loop=source.loop,
@@ -122,6 +136,11 @@ class Soundscape:
         while self._voices:
             self.engine.release(self._voices.pop())
         self.mixer.close()
+
+    def _load_impacts_again(self) -> None:
+        picks = self._impacts.router.state
+        self._load_impacts()
+        self._impacts.router.state = picks
 
     def _load_impacts(self) -> None:
         project, document = self._project, self._project.document

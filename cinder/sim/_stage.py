@@ -129,6 +129,20 @@ class Stage:
         if old.player != new.player:
             self._retune([self.instance(id) for id in self.state.walks], new)
 
+    def follow_models(self, document: Document) -> None:
+        """An entity whose model has been read again starts again from its place."""
+        live, scene = self.state.instances, document.scene
+        stale = [
+            id
+            for id, each in live.items()
+            if id in scene and each.figure and each.entity.model
+            if each.figure.model is not self._models.file(document, each.entity.model.path)
+        ]
+        order = sorted(_with_joined(stale, scene), key=scene.row)
+        plans = [planned(scene[id], document) for id in order]
+        self._exchange([live[id] for id in order if id in live], plans, document)
+        self._retune([self.instance(id) for id in self.state.walks], document)
+
     def note_triggers(self, events: StepEvents) -> list[Trigger]:
         triggers = []
         for pairs, entered in ((events.left, False), (events.entered, True)):

@@ -1,5 +1,7 @@
 """The stages of one tick, after its commands."""
 
+from time import perf_counter
+
 from msgspec.structs import replace
 
 from cinder.audio import Cue
@@ -25,7 +27,9 @@ def advance(
     state, events = scene.player.state, scene.physics.events
     gait = _player.next_gait(running.gait, state, wishes)
     _player.animate(scene.animator, player, state, gait, wishes)
+    began = perf_counter()
     fired = tuple(each.name for each in scene.animation.update(TICK) if each.animator == scene.animator)
+    scene.seconds["animation"] += perf_counter() - began
     gait = _player.take_root_motion(scene.animator, state, gait, wishes)
     _cast.finish(scene, turns)
 
@@ -49,4 +53,6 @@ def _move(scene: Scene, wishes: _player.Actions) -> None:
     if scene.player.position[1] < player.position[1] + _LOWEST:
         _player.put_at_start(scene.player, player)
     _player.steer(scene.player, player, wishes, running.gait.drive)
+    began = perf_counter()
     scene.physics.step(TICK)
+    scene.seconds["physics"] += perf_counter() - began
