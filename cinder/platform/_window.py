@@ -3,15 +3,16 @@
 import ctypes
 import locale
 import os
-from collections.abc import Mapping
+import time
+from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 from typing import Any
 
 from cinder._errors import HandleError, PlatformError, printable
 from cinder._maths import whole
 from cinder._owner import Closing
-from cinder.input import Device, code_number
-from cinder.platform._events import Event, translate
+from cinder.input import Device, InputEvent, InputState, code_number
+from cinder.platform._events import Event, PadRemoved, Signal, translate
 from cinder.platform._pads import Pad, Pads
 from cinder.platform._sdl import sdl3
 
@@ -22,6 +23,9 @@ _OPENGL_CURE = (
 )
 _SUBSYSTEMS = sdl3.SDL_INIT_VIDEO | sdl3.SDL_INIT_GAMEPAD
 _SHARE_OF_SCREEN = 0.94
+_OFFSCREEN_FRAME = 1 / 60
+# Where presenting does not wait for the display, these keep a loop from spinning.
+_SHORTEST_FRAME, _MINIMIZED_FRAME = 1 / 250, 1 / 15
 
 
 class NoDisplayError(PlatformError):
@@ -137,6 +141,33 @@ class Window(Closing):
             for translated in translate(event, density):
                 events += self._pads.follow(translated)
         return events
+
+    def frames(self, controls: InputState) -> Iterator[float]:
+        """A game's main loop, which ends when the window is asked to close.
+
+        Each turn hands the new events to `controls`, yields the last frame's seconds, and then presents.
+        Offscreen, every frame counts as 1/60 s.
+        """
+        dt, began = _OFFSCREEN_FRAME, time.perf_counter()
+        while True:
+            controls.begin_frame(dt)
+            for event in self.poll():
+                match event:
+                    case InputEvent():
+                        controls.handle(event)
+                    case PadRemoved(pad):
+                        controls.unplug(pad)
+                    case Signal.FOCUS_LOST:
+                        controls.release_all()
+                    case Signal.QUIT:
+                        return
+            yield dt
+            self.present()
+            if not self.offscreen:
+                shortest = _MINIMIZED_FRAME if self.minimized else _SHORTEST_FRAME
+                time.sleep(max(began + shortest - time.perf_counter(), 0))
+                now = time.perf_counter()
+                dt, began = now - began, now
 
     def present(self) -> None:
         sdl3.SDL_GL_SwapWindow(self._handle)

@@ -4,16 +4,18 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from cinder._errors import BadValueError, HandleError, quoted
 from cinder._files import PathLike, as_path
 from cinder._ledger import LeakReport, ResourceCount
 from cinder._maths import whole
+from cinder._owner import Closing
 from cinder.render._culling import Sight
 from cinder.render._gpu import Gpu, Scope, refill, set_uniforms
 from cinder.render._models import ModelPass
 from cinder.render._outline import OutlinePass
+from cinder.render._screen import ScreenPass
 from cinder.render._shadows import SUN, ShadowMap
 from cinder.render._shapes import ShapePass
 from cinder.render._signs import SignPass
@@ -37,7 +39,7 @@ class _Target:
         self.resolved = scope.own(context.framebuffer(self.texture))
 
 
-class Renderer:
+class Renderer(Closing):
     """Draws into the current OpenGL context. Pass it `Window.gl_function`, and a font file for signs."""
 
     def __init__(self, gl_function: Callable[[str], int], *, font: PathLike | None = None) -> None:
@@ -52,7 +54,7 @@ class Renderer:
         self._models = ModelPass(gpu, scope)
         self._signs = SignPass(gpu, scope, None if font is None else as_path(font))
         self._sky = scope.vertex_array(scope.program("screen.vert", "sky.frag"), [])
-        self._copy = scope.vertex_array(scope.program("screen.vert", "copy.frag"), [])
+        self._screen = ScreenPass(scope)
         self._outline: OutlinePass | None = None
         self._line_ends = scope.stream()
         line_program = scope.program("line.vert", "line.frag")
@@ -118,13 +120,14 @@ class Renderer:
         screen.viewport = screen.scissor = (0, 0, *size)
         screen.clear(*color, 1)
 
-    def show(self, size: tuple[int, int]) -> None:
-        """Fills the window with the main picture."""
+    def show(self, size: tuple[int, int], overlay: ArrayLike | None = None) -> None:
+        """Fills the window with the main picture.
+
+        `overlay` is an RGBA image to stretch over it. It is uploaded again only when it is another object.
+        """
         self.begin_window(size)
-        if target := self._targets.get(_MAIN):
-            self._context.enable_only(self._context.NOTHING)
-            target.texture.use(0)
-            self._copy.render(vertices=3)
+        target = self._targets.get(_MAIN)
+        self._screen.draw(target and target.texture, overlay)
 
     def read_window(self, size: tuple[int, int]) -> NDArray[np.uint8]:
         """What has been drawn in the window and not yet presented, as (height, width, RGB), top row first."""

@@ -6,6 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from cinder._maths import Floats, Vec3, vec3
+from cinder.input import InputState
 from cinder.physics import Sphere
 from cinder.sim._simulation import Simulation
 
@@ -14,6 +15,8 @@ _STEEPEST = math.radians(80)
 # Holds the whole near plane at the widest field of view that is in common use.
 _PROBE = Sphere(0.2)
 _RETURN_TIME = 0.25
+_LOOK_RADIANS_A_SECOND, _ZOOM_NOTCHES_A_SECOND = 2.4, 10
+_NOTCH, _NEAREST_ZOOM, _FARTHEST_ZOOM = 0.9, 0.35, 6
 
 
 class Camera(Struct, frozen=True, kw_only=True):
@@ -70,6 +73,28 @@ class FollowCamera:
         """By so many radians."""
         self.heading = math.remainder(self.heading - right, math.tau)
         self.pitch = min(max(self.pitch + down, -_STEEPEST), _STEEPEST)
+
+    def zoom_in(self, notches: float) -> None:
+        """Each notch, as of a wheel, brings it a tenth closer."""
+        factor = _NOTCH ** min(max(notches, -50), 50)  # any further is past the limits, and could overflow
+        self.zoom = min(max(self.zoom * factor, _NEAREST_ZOOM), _FARTHEST_ZOOM)
+
+    def look(self, controls: InputState, dt: float) -> None:
+        """Call it once a frame, to turn and zoom by whichever of `look_x`, `look_y` and `zoom` are bound."""
+
+        def moved(name: str) -> float:
+            return controls.motion(name) if name in controls.map else 0
+
+        def pushed(name: str) -> float:
+            return controls.axis(name) if name in controls.map else 0
+
+        if "look_x" in controls.map and "look_y" in controls.map:
+            right, down = controls.vector("look_x", "look_y")
+        else:
+            right, down = pushed("look_x"), pushed("look_y")
+        turn = _LOOK_RADIANS_A_SECOND * dt
+        self.turn(moved("look_x") + right * turn, moved("look_y") + down * turn)
+        self.zoom_in(moved("zoom") + pushed("zoom") * _ZOOM_NOTCHES_A_SECOND * dt)
 
     def follow(self, feet: Vec3, dt: float) -> Camera:
         """Call it once a frame, with the render scene's `player_position`."""

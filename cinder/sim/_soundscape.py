@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from cinder._errors import BadFileError
 from cinder._files import stamp
 from cinder._maths import ZERO, Floats, Vec3, quat_matrix
+from cinder._owner import Closing
 from cinder._schema import FARTHEST
 from cinder.audio import (
     AudioEngine,
@@ -31,7 +32,7 @@ _FADE_OUT = 0.05
 _FULL_STRENGTH = ImpactEvent()
 
 
-class Soundscape:
+class Soundscape(Closing):
     """A project's buses and sounds on an audio engine.
 
     Give it a simulation's `impact_log`, and that will also tell of the cues that could not be played.

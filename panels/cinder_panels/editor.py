@@ -21,11 +21,6 @@ from cinder_panels.workbench import Workbench
 Actions = Mapping[str, float | bool]
 KeyPath = tuple[str | int, ...]
 
-_LOOK_RADIANS_A_SECOND = 2.4
-_ZOOM_NOTCHES_A_SECOND = 10
-NOTCH = 0.9
-"""What a notch of the wheel multiplies a distance by."""
-_NEAREST_ZOOM, _FARTHEST_ZOOM = 0.35, 6
 _NOTICE_SECONDS = 8.0
 
 
@@ -102,13 +97,6 @@ class Editor:
 
     def has_action(self, name: str) -> bool:
         return name in self.input.map and self.input.map[name].kind == "action"
-
-    def zoom_in(self, notches: float) -> None:
-        factor = NOTCH ** min(max(notches, -50), 50)  # any further is past the limits, and could overflow
-        if free := self.view.bench.free_camera:
-            free.dolly(self.camera, factor)
-        else:
-            self.follow.zoom = min(max(self.follow.zoom * factor, _NEAREST_ZOOM), _FARTHEST_ZOOM)
 
     def tell(self, text: str, *, is_error: bool = False) -> None:
         is_news = not self.notice or self.notice.text != text
@@ -224,20 +212,7 @@ class Editor:
             self.tell(f'{trigger.visitor or "The player"} {verb} "{trigger.sensor}"')
 
     def _look(self, dt: float) -> None:
-        def moved(name: str) -> float:
-            return self.input.motion(name) if name in self.input.map else 0
-
-        def pushed(name: str) -> float:
-            return self.input.axis(name) if name in self.input.map else 0
-
-        if "look_x" in self.input.map and "look_y" in self.input.map:
-            right, down = self.input.vector("look_x", "look_y")
-        else:
-            right, down = pushed("look_x"), pushed("look_y")
-        turn = _LOOK_RADIANS_A_SECOND * dt
-        self.follow.turn(moved("look_x") + right * turn, moved("look_y") + down * turn)
-        notches = moved("zoom") + pushed("zoom") * _ZOOM_NOTCHES_A_SECOND * dt
-        self.zoom_in(notches)
+        self.follow.look(self.input, dt)
         alpha = 1 if self.view.paused else self._clock.alpha
         self.scene = build_render_scene(self.sim, alpha, self.view.overlays)
         self.camera = self.follow.follow(self.scene.player_position, dt)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from cinder.physics import Body, Motion, Sphere
 from cinder.sim import Grab, Release
-from cinder_panels.editor import NOTCH, Editor
+from cinder_panels.editor import Editor
 
 _POINTER_REACH = 60.0
 _ARMS_REACH = Sphere(1.6)
@@ -57,7 +57,7 @@ class Hands:
         if held.distance is None:
             x, y, z = _carrying_place(editor).tolist()
         else:
-            held.distance = min(max(held.distance / NOTCH**notches, 1), _POINTER_REACH)
+            held.distance = min(max(held.distance / 0.9**notches, 1), _POINTER_REACH)
             x, y, z = (editor.camera.position + ray * held.distance).tolist()
         if not editor.view.paused:
             editor.sim.submit(Grab(held.entity, held.point, (x, y, z), held.part))

@@ -58,7 +58,7 @@ class ViewportPanel:
             return
         self._hands.pull(editor, ray, 0, holding=editor.has_action("grab") and editor.input.held("grab"))
         if notches and not _wheel_is_bound(editor):
-            editor.zoom_in(notches)
+            editor.follow.zoom_in(notches)
 
     def _use_actions(self, editor: Editor) -> None:
         """What the toolbar and the pointer do, for someone who holds only a pad."""
