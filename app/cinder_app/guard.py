@@ -3,13 +3,16 @@
 import contextlib
 import traceback
 from collections.abc import Iterator
+from functools import partial
 
 from imgui_bundle import imgui
 
 from cinder import CinderError, printable
 from cinder_app.console import say
 from cinder_panels import theme, widgets
+from cinder_panels.commands import Command
 from cinder_panels.editor import Editor
+from cinder_panels.journal import Problem
 
 
 class Guard:
@@ -41,6 +44,14 @@ class Guard:
             io.config_error_recovery_enable_assert = True
             self._note(name, error, editor)
 
+    def problems(self) -> list[Problem]:
+        return [
+            Problem(
+                f"{name} failed: {_summary(error)}", Command("", "Copy the details", partial(_copy, error))
+            )
+            for name, error in self.faults.items()
+        ]
+
     def draw_fault(self, name: str) -> None:
         """In place of the panel."""
         error = self.faults[name]
@@ -50,7 +61,7 @@ class Guard:
             del self.faults[name]
         imgui.same_line()
         if widgets.button("Copy the details", f"copy fault {name}", tip="The traceback, for a bug report."):
-            imgui.set_clipboard_text("\n".join(map(printable, _details(error).splitlines())))
+            _copy(error)
 
     def _note(self, name: str, error: Exception, editor: Editor) -> None:
         if name not in self.faults:
@@ -63,5 +74,6 @@ def _summary(error: Exception) -> str:
     return printable(error if isinstance(error, CinderError) else f"{type(error).__name__}: {error}")
 
 
-def _details(error: Exception) -> str:
-    return "".join(traceback.format_exception(error))
+def _copy(error: Exception) -> None:
+    lines = "".join(traceback.format_exception(error)).splitlines()
+    imgui.set_clipboard_text("\n".join(map(printable, lines)))

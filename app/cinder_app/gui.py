@@ -91,8 +91,14 @@ class Gui:
         elif name := _KEYS.get(code) or self.letter_of(code):
             io.add_key_event(imgui.Key[name.lower()], down)
 
+    @property
+    def scale(self) -> float:
+        """A 4K display that asks for no scaling gets some all the same."""
+        width, height = self._window.size
+        return self._chosen_scale or max(self._window.scale, 2 if width >= 3200 and height >= 1800 else 0)
+
     def begin_frame(self, dt: float) -> None:
-        scale = self._chosen_scale or self._window.scale
+        scale = self.scale
         if scale != self._applied_scale:
             theme.apply(scale)
             self._applied_scale = scale

@@ -1,13 +1,15 @@
-"""The docked panels and the status bar."""
+"""The docked panels."""
 
 from typing import TypeVar
 
 from imgui_bundle import imgui
 
 from cinder.platform import FileDropped
+from cinder_app import docking
 from cinder_app.guard import Guard
-from cinder_app.panels import PANELS, Area
-from cinder_panels import theme, widgets
+from cinder_app.panels import PANELS
+from cinder_app.user_files import SavedLayout
+from cinder_panels import widgets
 from cinder_panels.assets import AssetsPanel
 from cinder_panels.commands import Command
 from cinder_panels.editor import Editor
@@ -16,12 +18,17 @@ P = TypeVar("P")
 
 
 class Layout:
-    def __init__(self, guard: Guard) -> None:
+    def __init__(self, guard: Guard, saved: SavedLayout | None) -> None:
         self._guard = guard
         self.panels = {(panel := entry.make()).title: panel for entry in PANELS}
         self._entries = dict(zip(self.panels, PANELS, strict=True))
         self.assets = self.panel(AssetsPanel)
+        self._measures = self._last_wanted = (1.0, 1.0)
         self.reset()
+        if saved and saved.shown.keys() == self.shown.keys():  # or else it is of a release with other panels
+            self.shown.update(saved.shown)
+            self._to_load, self._arranged = saved.docking, True
+            self._measures = (saved.side_width, saved.bottom_height)
 
     def panel(self, kind: type[P]) -> P:
         return next(panel for panel in self.panels.values() if isinstance(panel, kind))
@@ -29,6 +36,23 @@ class Layout:
     def reset(self) -> None:
         self.shown = {title: entry.shown for title, entry in self._entries.items()}
         self._arranged = False
+        self._to_load: str | None = None
+
+    def saved(self) -> SavedLayout | None:
+        is_live = self._arranged and self._to_load is None
+        text = imgui.save_ini_settings_to_memory()
+        return SavedLayout.of(self.shown, text, self._measures) if is_live else None
+
+    def fit(self, size: tuple[int, int], em: float) -> None:
+        """Between frames. It follows the window's size and scale, once they have stopped changing."""
+        wanted = docking.measures_for(size, em)
+        has_settled, self._last_wanted = wanted == self._last_wanted, wanted
+        if not self._arranged:
+            self._measures = wanted
+        elif self._to_load is not None or (has_settled and wanted != self._measures):
+            text = self._to_load or imgui.save_ini_settings_to_memory()
+            imgui.load_ini_settings_from_memory(docking.rescaled(text, self._measures, wanted))
+            self._to_load, self._measures = None, wanted
 
     def commands(self, editor: Editor) -> list[Command]:
         offered: list[Command] = []
@@ -49,10 +73,9 @@ class Layout:
                     panel.close()
 
     def draw(self, editor: Editor) -> None:
-        _status_bar(editor)
         dock = imgui.get_id("dock")
         if not self._arranged:
-            _arrange(dock, {title: entry.area for title, entry in self._entries.items()})
+            docking.arrange(dock, {title: each.area for title, each in self._entries.items()}, self._measures)
             self._arranged = True
         imgui.dock_space_over_viewport(dock, flags=imgui.internal.DockNodeFlagsPrivate_.no_close_button)
         editor.view.hovered = editor.view.orbiting = editor.view.animating = False
@@ -78,54 +101,6 @@ class Layout:
         if is_visible and title in self._guard.faults:
             self._guard.draw_fault(title)
         elif is_visible:
-            with self._guard.drawing(title, editor):
+            with self._guard.drawing(title, editor), editor.times.part(f"panel {title}"):
                 self.panels[title].draw(editor)
         imgui.end()
-
-
-def _arrange(dock: int, areas: dict[str, Area]) -> None:
-    builder, size = imgui.internal, imgui.get_main_viewport().size
-    builder.dock_builder_remove_node(dock)
-    builder.dock_builder_add_node(dock, builder.DockNodeFlagsPrivate_.dock_space)
-    builder.dock_builder_set_node_size(dock, size)
-
-    def split(node: int, side: imgui.Dir, share: float) -> tuple[int, int]:
-        result = builder.dock_builder_split_node(node, side, share)
-        return result.id_at_dir, result.id_at_opposite_dir
-
-    left_width, right_width = min(widgets.em(20), size.x * 0.23), min(widgets.em(22), size.x * 0.25)
-    left, rest = split(dock, imgui.Dir.left, left_width / size.x)
-    right, middle = split(rest, imgui.Dir.right, right_width / (size.x - left_width))
-    upper_right, lower_right = split(right, imgui.Dir.up, min(widgets.em(24.5) / size.y, 0.48))
-    bottom, centre = split(middle, imgui.Dir.down, min(widgets.em(16.5) / size.y, 0.345))
-    nodes = {
-        "centre": centre,
-        "left": left,
-        "upper right": upper_right,
-        "lower right": lower_right,
-        "bottom": bottom,
-    }
-    for title, area in areas.items():
-        builder.dock_builder_dock_window(title, nodes[area])
-    builder.dock_builder_finish(dock)
-
-
-def _status_bar(editor: Editor) -> None:
-    flags = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.menu_bar
-    viewport, height = imgui.get_main_viewport(), imgui.get_frame_height()
-    if imgui.internal.begin_viewport_side_bar("##status", viewport, imgui.Dir.down, height, flags):
-        imgui.begin_menu_bar()
-        with widgets.small_font():
-            facts = f"tick {editor.sim.ticks}"
-            if not editor.soundscape.engine.headless:  # offscreen there is neither sound nor real time
-                sound = editor.soundscape.engine.device_name or "No sound card"
-                sound += " has stopped" if editor.soundscape.engine.stalled else ""
-                facts = f"{sound}   ·   {facts}   ·   {imgui.get_io().framerate:.0f} fps"
-            low, em = imgui.get_window_pos(), widgets.em()
-            y = low.y + (height - em) / 2
-            widgets.draw_text(facts, low.x + viewport.size.x - em, y, theme.DIM, 1)
-            if notice := editor.notice:
-                text = widgets.fitted(notice.text, viewport.size.x - imgui.calc_text_size(facts).x - 4 * em)
-                widgets.draw_text(text, low.x + em, y, theme.RED if notice.is_error else theme.TEXT)
-        imgui.end_menu_bar()
-    imgui.end()

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from imgui_bundle import imgui
 
 from cinder import printable
-from cinder.project import example_names
 from cinder_panels import widgets
 from cinder_panels.commands import Command
 from cinder_panels.toolbar import reset
@@ -15,41 +14,42 @@ from cinder_panels.toolbar import reset
 if TYPE_CHECKING:
     from cinder_app.sandbox import Sandbox
 
-_MENUS = ("File", "Edit", "Scene", "Play", "Examples", "View")
+_MENUS = ("File", "Edit", "Scene", "Play", "Examples", "View", "Help")
 
 
 def commands(sandbox: "Sandbox") -> list[Command]:
-    editor, saver, layout = sandbox.editor, sandbox.saver, sandbox.layout
+    editor, layout = sandbox.editor, sandbox.layout
     history, view = editor.history, editor.view
+    undone, redone = history.undo_label or "", history.redo_label or ""
 
     def toggle(flag: str) -> None:
         setattr(view, flag, not getattr(view, flag))
 
     def toggle_panel(title: str) -> None:
         layout.shown[title] = not layout.shown[title]
+        view.wanted_panel = title if layout.shown[title] else None
 
     return [
-        Command("File", "Open model…", partial(layout.assets.ask_to_open, editor), "Ctrl+O"),
-        Command("File", "Save", saver.save, "Ctrl+S"),
-        Command("File", "Save as…", saver.save_as, "Ctrl+Shift+S"),
-        Command("File", "Quit", sandbox.ask_to_quit, "Ctrl+Q"),
-        Command("Edit", f"Undo {history.undo_label or ''}", editor.undo, "Ctrl+Z", bool(history.undo_label)),
-        Command(
-            "Edit", f"Redo {history.redo_label or ''}", editor.redo, "Ctrl+Shift+Z", bool(history.redo_label)
-        ),
+        *sandbox.projects.commands(),
+        Command("Edit", f"Undo {undone}", editor.undo, "Ctrl+Z", bool(undone)),
+        Command("Edit", f"Redo {redone}", editor.redo, "Ctrl+Shift+Z", bool(redone)),
         Command("Play", "Pause", partial(toggle, "paused"), "Ctrl+P", checked=view.paused),
         Command("Play", "Reset", partial(reset, editor), "Ctrl+R"),
+        Command("View", "Command palette…", sandbox.palette.open, "Ctrl+K"),
         *(
-            Command("Examples", name.capitalize(), partial(sandbox.ask_to_open, name))
-            for name in example_names()
+            Command("", f"Show {title}", partial(setattr, view, "wanted_panel", title))
+            for title in layout.shown
         ),
         *(
-            Command("View", title, partial(toggle_panel, title), checked=shown)
+            Command("View/Panels", title, partial(toggle_panel, title), checked=shown)
             for title, shown in layout.shown.items()
         ),
         Command("View", "Hint of the controls", partial(toggle, "show_controls"), checked=view.show_controls),
         Command("View", "Reset the layout", layout.reset),
         *layout.commands(editor),
+        Command("File", "Quit", sandbox.ask_to_quit, "Ctrl+Q"),
+        Command("Help", "Things to try", sandbox.show_welcome, "F1"),
+        Command("Help", "Where the frame's time goes", partial(setattr, view, "wanted_panel", "Timing")),
     ]
 
 
@@ -60,7 +60,8 @@ def run(sandbox: "Sandbox", command: Command) -> None:
 
 def shortcuts(sandbox: "Sandbox") -> dict[str, Callable[[], None]]:
     offered = (each for each in commands(sandbox) if each.shortcut and each.enabled)
-    return {"Ctrl+Y": sandbox.editor.redo, **{each.shortcut: partial(run, sandbox, each) for each in offered}}
+    others = {"Ctrl+Y": sandbox.editor.redo, "Ctrl+Shift+P": sandbox.palette.open}
+    return others | {each.shortcut: partial(run, sandbox, each) for each in offered}
 
 
 def draw_menu_bar(sandbox: "Sandbox") -> None:

@@ -23,9 +23,11 @@ from cinder_panels.character import CharacterPanel
 from cinder_panels.editor import Editor
 from cinder_panels.graph import GraphPanel
 from cinder_panels.impacts import ImpactsPanel
+from cinder_panels.log import LogPanel
 from cinder_panels.mixer import MixerPanel
 from cinder_panels.resources import ResourcesPanel
 from cinder_panels.scene import InspectorPanel, LayersPanel, OutlinerPanel
+from cinder_panels.timing import TimingPanel
 from cinder_panels.viewport import ViewportPanel
 
 Area = Literal["centre", "left", "upper right", "lower right", "bottom"]
@@ -59,6 +61,8 @@ PANELS = (
     Entry(InputPanel, "lower right"),
     Entry(MixerPanel, "bottom"),
     Entry(ImpactsPanel, "bottom"),
+    Entry(LogPanel, "bottom"),
     Entry(ResourcesPanel, "bottom"),
+    Entry(TimingPanel, "bottom", shown=False),
     Entry(LayersPanel, "bottom", shown=False),
 )

@@ -24,12 +24,14 @@ from cinder.sim import TICK
 from cinder_app import demo
 from cinder_app.console import Exit, say
 from cinder_app.inspect import is_model
+from cinder_app.pacing import Collector
 from cinder_app.sandbox import Sandbox
+from cinder_app.user_files import UserFolders
 
 _FALLBACK_SCREENSHOT = Path("cinder-screenshot.png")
 # Where presenting does not wait for the display, this keeps the loop from spinning.
 _SHORTEST_FRAME = 1 / 250
-_MINIMIZED_FRAME = 1 / 15
+_IDLE_FRAME = 1 / 15
 
 
 @dataclass
@@ -53,7 +55,8 @@ def run(options: RunOptions) -> Exit:
         if output:
             _require_writable(output)
     with _stop_requests() as stops, _open_window(options) as window:
-        sandbox = Sandbox(project, window, scale=options.scale)
+        folders = None if window.offscreen else UserFolders.usual()
+        sandbox = Sandbox(project, window, scale=options.scale, folders=folders)
         try:
             if model:
                 sandbox.layout.assets.show(sandbox.editor, model)
@@ -100,9 +103,11 @@ def _open_window(options: RunOptions) -> Window:
 
 @contextlib.contextmanager
 def _stop_requests() -> Iterator[list[int]]:
-    """Ctrl+C and SIGTERM end the loop in order. SDL would turn them into a close that stops to ask."""
+    """These signals end the loop in order. SDL would turn them into a close that stops to ask."""
     received: list[int] = []
-    numbers = (signal.SIGINT, signal.SIGTERM)
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # as under nohup
+        numbers.append(signal.SIGHUP)
     previous = [signal.signal(number, lambda number, _: received.append(number)) for number in numbers]
     try:
         yield received
@@ -117,17 +122,22 @@ def _play(sandbox: Sandbox, options: RunOptions, stops: list[int]) -> NDArray[np
     frames_left = options.frames or (demo.FRAMES if window.offscreen else math.inf)
     start_heading = sandbox.editor.follow.heading
     dt, frame_began = TICK, time.perf_counter()
-    while True:
-        if window.offscreen:
-            sandbox.editor.follow.heading = start_heading + demo.camera_turn(sandbox.editor.sim.ticks)
-            sandbox.frame(TICK, lambda tick: {**demo.actions_at(tick), "heading": start_heading})
-        else:
-            sandbox.frame(dt)
-        frames_left -= 1
-        if frames_left == 0 or stops or not sandbox.running:
-            return sandbox.screenshot() if options.screenshot else None
-        window.present()
-        shortest = _MINIMIZED_FRAME if window.minimized else _SHORTEST_FRAME
-        time.sleep(max(frame_began + shortest - time.perf_counter(), 0))
-        now = time.perf_counter()
-        dt, frame_began = now - frame_began, now
+    with contextlib.closing(Collector()) as collector:
+        while True:
+            editor, frames_left = sandbox.editor, frames_left - 1
+            is_last = frames_left == 0 or bool(stops) or not sandbox.running
+            if window.offscreen:
+                editor.follow.heading = start_heading + demo.camera_turn(editor.sim.ticks)
+                drawn = sandbox.frame(TICK, lambda tick: {**demo.actions_at(tick), "heading": start_heading})
+            else:
+                drawn = sandbox.frame(dt, may_rest=not is_last)
+            if is_last or (drawn and not sandbox.running):
+                return sandbox.screenshot() if options.screenshot else None
+            if drawn:
+                window.present()
+            collector.update(dt, unseen=sandbox.resting or sandbox.editor is not editor)
+            time.sleep(max(frame_began + _SHORTEST_FRAME - time.perf_counter(), 0))
+            if sandbox.resting:
+                window.wait(_IDLE_FRAME)
+            now = time.perf_counter()
+            dt, frame_began = now - frame_began, now

@@ -1,19 +1,43 @@
 """Saving a project where there was none."""
 
+import contextlib
 from pathlib import Path
 
-from cinder import BadFileError, printable
-from cinder.project import Project, save_project
+from msgspec.structs import replace
+
+from cinder import BadFileError, CinderError, load_project, printable
+from cinder.project import Project, relinked, save_project
 from cinder.takes import copy_takes
 
+UNTITLED = "Untitled"
+_OWN_FILES = ("project.toml", "bindings.txt")
 
-def save_to_new_folder(project: Project, folder: Path) -> Project:
+
+def blank_project(folder: Path | None = None) -> Project:
+    """The playground's player and sounds, on its bare ground. With no folder, it is yet to be saved."""
+    playground = load_project()
+    document = playground.document
+    folder = folder or playground.folder.parent  # built in, so never written to, and with no takes
+    blank = replace(document, name=UNTITLED, entities=(document.scene["ground"],), limits=())
+    full = relinked(blank, lambda asset: playground.path_of(asset).resolve().as_posix())
+    return Project(folder, full)
+
+
+def save_to_new_folder(project: Project, folder: Path, *, more_takes: Path | None = None) -> Project:
     """The folder may hold other things, such as a game's own code, but never a project to be overwritten."""
     if folder.exists() and not folder.is_dir():
         raise BadFileError(f"{printable(folder)}: this is a file. Name a folder, new or existing.")
-    for name in ("project.toml", "bindings.txt"):
+    for name in _OWN_FILES:
         if (folder / name).exists():
             raise BadFileError(f"{printable(folder)}: it already has a {name}. Choose another folder.")
-    saved = save_project(project, folder)
-    copy_takes(project, saved)
+    try:
+        saved = save_project(project, folder)
+        if more_takes and more_takes.parent != project.folder:
+            copy_takes(Project(more_takes.parent, project.document), saved)
+        copy_takes(project, saved)
+    except (CinderError, OSError):
+        for name in _OWN_FILES:  # or the folder would be refused at the next try
+            with contextlib.suppress(OSError):
+                (folder / name).unlink()
+        raise
     return saved

@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import Any
 
 from cinder._errors import HandleError, PlatformError, printable
-from cinder._maths import whole
+from cinder._maths import scalar, whole
 from cinder._owner import Closing
 from cinder.input import Device, InputEvent, InputState, code_number
 from cinder.platform._events import Event, PadRemoved, Signal, translate
@@ -168,6 +168,10 @@ class Window(Closing):
                 time.sleep(max(began + shortest - time.perf_counter(), 0))
                 now = time.perf_counter()
                 dt, began = now - began, now
+
+    def wait(self, seconds: float) -> None:
+        """Sleeps for that long, or until there is something to `poll`."""
+        sdl3.SDL_WaitEventTimeout(None, round(scalar(seconds, "seconds", 0, 3600) * 1000))
 
     def present(self) -> None:
         sdl3.SDL_GL_SwapWindow(self._handle)

@@ -1,20 +1,24 @@
 """What the panels share: one open project, its running simulation, its history, and the view of it."""
 
 import itertools
+import os
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 from msgspec.structs import replace
 
-from cinder import CinderError, LeakReport, ResourceCount
+from cinder import CinderError, LeakReport, ResourceCount, Simulation
 from cinder.audio import AudioEngine
 from cinder.input import InputState, Listener
 from cinder.platform import Pad
-from cinder.project import Document, History, Project, set_value
+from cinder.project import Document, History, Project, relinked, set_value
 from cinder.render import Renderer
 from cinder.sim import Edit, FollowCamera, Overlays, Soundscape, TickClock, build_render_scene
-from cinder_panels.stand_in import open_simulation, playable
+from cinder_panels.frame_times import FrameTimes
+from cinder_panels.journal import Journal
+from cinder_panels.stand_in import StandIns
 from cinder_panels.traces import Traces
 from cinder_panels.workbench import Workbench
 
@@ -56,8 +60,10 @@ class Editor:
         audio: AudioEngine,
         renderer: Renderer,
         key_character: Callable[[str], str | None],
+        journal: Journal,
     ) -> None:
-        self.sim, mistake = open_simulation(project)
+        self.journal, self.times, self.stand_ins = journal, FrameTimes(), StandIns()
+        self.sim = self.stand_ins.start(project, Simulation)
         self.soundscape = Soundscape(audio, project, self.sim.impact_log)
         self.renderer = renderer
         self.key_character = key_character
@@ -79,7 +85,7 @@ class Editor:
         self._playable = self.sim.project.document
         self._listener: Listener | None = None
         self._look(0)
-        self._tell_of_graph(mistake)
+        self._tell_of_graph()
 
     @property
     def document(self) -> Document:
@@ -101,6 +107,7 @@ class Editor:
     def tell(self, text: str, *, is_error: bool = False) -> None:
         is_news = not self.notice or self.notice.text != text
         self.notice = Notice(text, is_error)
+        self.journal.note(text, is_error=is_error)
         if is_news and (chime := self.document.audio.chime):
             self.soundscape.play_source(replace(chime, loop=False))
 
@@ -121,6 +128,34 @@ class Editor:
             self.history.redo()
             self.tell(f"Redid: {label}")
 
+    def reload_models(self, folder: Path | None = None) -> None:
+        """Follows their files in place. Given a folder, it finds all assets there from now on."""
+        try:
+            self.stand_ins.start(Project(folder or self.project.folder, self.document), self.sim.reload)
+        except CinderError as error:
+            self.stand_ins.mistake = None
+            self.tell(str(error), is_error=True)
+            return
+        self._playable = self.sim.project.document
+        self._tell_of_graph()
+
+    def follow_save(self, saved: Project) -> None:
+        """Saving may have copied assets, or moved the project. From now on the copies are used."""
+        old = self.project
+        moves = dict(zip(_mentions(old.document), _mentions(saved.document), strict=True))
+
+        def moved(asset: str) -> str:
+            return moves.get(asset) or saved.asset_of(os.path.normpath(old.path_of(asset)))
+
+        if old != saved:
+            self.history.rewrite(lambda each: relinked(each, moved))
+            self.history.commit(saved.document, "Name the project")
+        if old.folder != saved.folder:
+            self.reload_models(saved.folder)
+            self.soundscape.apply(self.project)
+            self.soundscape.reload()
+            self.takes_folder = saved.folder / "takes"
+
     def listen(self, listener: Listener) -> None:
         self._listener, self.contested = listener, None
         self.input.listen(listener)
@@ -136,6 +171,18 @@ class Editor:
 
     def advance(self, dt: float, script: Callable[[int], Actions] | None = None) -> None:
         """One frame: hands on any edit, runs the ticks that are due, and moves the camera."""
+        before = self.sim.seconds_spent
+        with self.times.part("Game"):
+            self._run_ticks(dt, script)
+            for name, seconds in self.sim.seconds_spent.items():
+                self.times.add(name.capitalize(), seconds - before[name])
+        with self.times.part("Scene"):
+            self._look(dt)
+        with self.times.part("Audio"):
+            self.soundscape.update(self.camera, self.sim)
+        self._note_frame(dt)
+
+    def _run_ticks(self, dt: float, script: Callable[[int], Actions] | None) -> None:
         self._finish_listening()
         self._submit_edit()
         view = self.view
@@ -151,9 +198,6 @@ class Editor:
                 actions = {}
             actions["heading"] = self.follow.heading
             self._tick(script(self.sim.ticks) if script else actions)
-        self._look(dt)
-        self.soundscape.update(self.camera, self.sim)
-        self._note_frame(dt)
 
     def close(self) -> LeakReport:
         self.soundscape.close()
@@ -177,15 +221,15 @@ class Editor:
         if self.document is self._submitted:
             return
         self._submitted = self.document
-        self._playable, mistake = playable(self.document, self.sim)
-        self._tell_of_graph(mistake)
+        self._playable = self.stand_ins.playable(self.project, self.sim)
+        self._tell_of_graph()
         self.sim.submit(Edit(self._playable))
         self.soundscape.apply(self.project)
         if self.document.bindings != self.input.map:
             self.input.map = self.document.bindings
 
-    def _tell_of_graph(self, mistake: str | None) -> None:
-        if mistake:
+    def _tell_of_graph(self) -> None:
+        if mistake := self.stand_ins.mistake:
             self.tell(f"{mistake} Mend it in the Graph panel.", is_error=True)
 
     def _apply_while_paused(self) -> None:
@@ -228,3 +272,15 @@ class Editor:
             self.notice.seconds_left -= dt
             if self.notice.seconds_left <= 0:
                 self.notice = None
+
+
+def _mentions(document: Document) -> list[str]:
+    """Of assets, with repeats, in an order that no renaming changes."""
+    found: list[str] = []
+
+    def note(asset: str) -> str:
+        found.append(asset)
+        return asset
+
+    relinked(document, note)
+    return found

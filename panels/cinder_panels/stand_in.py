@@ -1,33 +1,114 @@
-"""Keeps the game going while the document's graph has a mistake in it."""
+"""Keeps the game going while a model cannot be read, or the document's graph has a mistake in it."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
 
 from msgspec.structs import replace
 
-from cinder import CinderError, Simulation
-from cinder.anim import AnimatorGraph, State, check_graph
-from cinder.project import Document, Project
+from cinder import CinderError, Simulation, load_project
+from cinder.anim import AnimatorGraph, Rig, State, check_graph, load_clip
+from cinder.gltf import add_clips, load_model
+from cinder.physics import Box
+from cinder.project import Document, Entity, Player, Project
 
+T = TypeVar("T")
 _AT_REST = AnimatorGraph(states=(State("at rest"),))
+
+
+class StandIns:
+    """Makes the document that is played from the one that is edited, which keeps all its settings."""
+
+    def __init__(self) -> None:
+        self.unreadable: dict[str, str] = {}
+        """Why, for each model that has a placeholder."""
+        self.mistake: str | None = None
+        """In the player's graph."""
+        self._tried: set[str] = set()
+
+    def start(self, project: Project, attempt: Callable[[Project], T]) -> T:
+        """Opens or reloads a simulation by `attempt`, with as few stand-ins as will do."""
+        self.unreadable, self.mistake = {}, None
+        self._tried = set(project.document.model_paths())
+        try:
+            return attempt(project)
+        except CinderError:
+            self._probe(project, self._tried)
+        document = self._with_placeholders(project.document)
+        try:
+            return attempt(Project(project.folder, document))
+        except CinderError as error:
+            self.mistake = str(error)
+        # Whatever is wrong with anything but the graph is raised again here.
+        return attempt(Project(project.folder, _with_graph(document, _AT_REST)))
+
+    def playable(self, project: Project, sim: Simulation) -> Document:
+        if new := set(project.document.model_paths()) - self._tried:
+            self._tried |= new
+            try:
+                sim.preload(self._with_placeholders(project.document))
+            except CinderError:
+                self._probe(project, new)
+        document, self.mistake = self._with_placeholders(project.document), None
+        player, playing = document.player, sim.project.document.player
+        if (player.model, player.clips) == (playing.model, playing.clips):
+            if player.animator == playing.animator:
+                return document
+            rig, fallback = sim.animator.rig, playing.animator
+        elif self.unreadable and (found := _rig_of(project, player)):
+            rig, fallback = found, _AT_REST
+        else:
+            return document  # the simulation judges the graph as it loads the model, and may refuse both
+        self.mistake = next((str(each) for each in check_graph(player.animator, rig) if each.is_error), None)
+        return _with_graph(document, fallback) if self.mistake else document
+
+    def _probe(self, project: Project, assets: set[str]) -> None:
+        for asset in assets:
+            try:
+                read_model_file(project.path_of(asset))
+            except CinderError as error:
+                self.unreadable[asset] = str(error)
+
+    def _with_placeholders(self, document: Document) -> Document:
+        lost, player, crowd = self.unreadable, document.player, document.crowd
+        if not lost:
+            return document
+        if player.model in lost:
+            kept = ("position", "heading_degrees", "material", "character")
+            player = replace(_mannequin(), **{name: getattr(player, name) for name in kept})
+        player = replace(player, clips=tuple(each for each in player.clips if each not in lost))
+        if crowd and crowd.model in lost:
+            crowd = replace(crowd, model=_mannequin().model, animator=_mannequin().animator)
+        entities = tuple(
+            _as_a_box(each) if each.model and each.model.path in lost else each for each in document.entities
+        )
+        return replace(document, player=player, crowd=crowd, entities=entities)
+
+
+def read_model_file(file: Path) -> None:
+    (load_clip if file.suffix.lower() == ".cclip" else load_model)(file)
+
+
+def _rig_of(project: Project, player: Player) -> Rig | None:
+    try:
+        return add_clips(load_model(project.path_of(player.model)), *map(project.path_of, player.clips)).rig
+    except CinderError:
+        return None
 
 
 def _with_graph(document: Document, graph: AnimatorGraph) -> Document:
     return replace(document, player=replace(document.player, animator=graph))
 
 
-def open_simulation(project: Project) -> tuple[Simulation, str | None]:
-    """With the mistake, if there is one. The player then stands at rest until it is mended."""
-    try:
-        return Simulation(project), None
-    except CinderError as error:
-        # Whatever is wrong with anything but the graph is raised again here.
-        return Simulation(Project(project.folder, _with_graph(project.document, _AT_REST))), str(error)
+def _as_a_box(entity: Entity) -> Entity:
+    return replace(
+        entity, model=None, shape=Box((0.5, 0.5, 0.5)), color="#ff2bd6", finish="grid", part_materials=()
+    )
 
 
-def playable(document: Document, sim: Simulation) -> tuple[Document, str | None]:
-    """The document, or else the same with the graph that is playing, and the mistake in its own."""
-    player, playing = document.player, sim.project.document.player
-    # Only the simulation can judge a graph against a model that it has yet to load.
-    if player.animator != playing.animator and (player.model, player.clips) == (playing.model, playing.clips):
-        for problem in check_graph(player.animator, sim.animator.rig):
-            if problem.is_error:
-                return _with_graph(document, playing.animator), str(problem)
-    return document, None
+@functools.cache
+def _mannequin() -> Player:
+    project = load_project()
+    player = project.document.player
+    return replace(player, model=project.path_of(player.model).resolve().as_posix())

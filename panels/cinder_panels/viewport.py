@@ -26,7 +26,8 @@ class ViewportPanel:
         size = (int(corner.x - origin.x), int(corner.y - origin.y))
         if min(size) < 8:
             return
-        texture = editor.renderer.render(editor.scene, editor.camera, size)
+        with editor.times.part("Rendering"):
+            texture = editor.renderer.render(editor.scene, editor.camera, size)
         canvas = imgui.get_window_draw_list()
         canvas.push_clip_rect(origin, corner)
         canvas.add_image(imgui.ImTextureRef(texture), origin, origin + ImVec2(*size), (0, 1), (1, 0))

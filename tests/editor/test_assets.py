@@ -105,7 +105,7 @@ def test_a_bad_file_is_explained_and_the_next_still_opens(ui, tmp_path):
 
 def test_opening_a_model_and_giving_it_a_file_of_clips(ui, tmp_path):
     arm("mixamorig:").save(tmp_path / "hero.glb")
-    ui.press("LeftCtrl", "O")
+    ui.press("LeftCtrl", "I")
     ui.frames()
     ui.type(str(tmp_path))
     ui.press("Enter")

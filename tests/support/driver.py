@@ -13,10 +13,10 @@ from tests.support.pad import VirtualPad
 
 
 class Driver:
-    def __init__(self, project, size=(1280, 720), scale=None):
+    def __init__(self, project, size=(1280, 720), scale=None, folders=None):
         self.window = Window("Cinder", size, offscreen=True)
         try:
-            self.sandbox = Sandbox(project, self.window, scale=scale)
+            self.sandbox = Sandbox(project, self.window, scale=scale, folders=folders)
         except BaseException:
             self.window.close()
             raise

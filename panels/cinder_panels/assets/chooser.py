@@ -7,11 +7,13 @@ from pathlib import Path
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from cinder import printable
+from cinder import CinderError, printable
 from cinder_panels import theme, widgets
 from cinder_panels.assets import rows
 
-_SUFFIXES = (".glb", ".gltf", ".cclip", ".fbx")  # choosing an FBX says how to convert it
+MODELS = (".glb", ".gltf", ".cclip", ".fbx")  # choosing an FBX says how to convert it
+SOUNDS = (".wav", ".flac", ".ogg", ".mp3")
+PROJECTS = ("project.toml",)
 
 
 class Chooser:
@@ -21,11 +23,20 @@ class Chooser:
         self._opening = False
         self._folder = Path()
         self._entries: list[tuple[bool, str]] = []
+        self._endings: tuple[str, ...] = ()
         self._typed = self._problem = ""
 
-    def ask(self, title: str, chosen: Callable[[Path], None]) -> None:
-        self._title, self._chosen, self._opening = title, chosen, True
-        self._enter(self._folder)
+    def ask(
+        self,
+        title: str,
+        chosen: Callable[[Path], None],
+        endings: tuple[str, ...] = MODELS,
+        start: Path | None = None,
+    ) -> None:
+        """If `chosen` refuses the file, the dialog says why and stays open."""
+        self._title, self._chosen, self._opening = title.replace("##", "# #"), chosen, True
+        self._endings = endings
+        self._enter(start or self._folder)
 
     def draw(self) -> None:
         if self._chosen is None:
@@ -57,7 +68,8 @@ class Chooser:
             imgui.begin_child("entries", (0, -imgui.get_frame_height_with_spacing()))
         for index in rows.visible(len(self._entries)):
             is_file, name = self._entries[index]
-            icon = icons.ICON_FA_CUBE if is_file else icons.ICON_FA_FOLDER
+            is_choice = is_file or (name != ".." and self._is_a_project(self._folder / name))
+            icon = icons.ICON_FA_CUBE if is_choice else icons.ICON_FA_FOLDER
             clicked = rows.row(f"{icon}  {printable(name)}", f"file {printable(name)}")
             # The second half of a double click on a folder would land on whatever is inside it.
             if clicked and imgui.get_io().mouse_clicked_last_count[0] < 2:
@@ -81,11 +93,17 @@ class Chooser:
             self._pick(self._folder / picked)
 
     def _pick(self, path: Path) -> None:
-        if os.path.isdir(path):  # noqa: PTH112 (it never raises)
+        if os.path.isdir(path) and not (path.name != ".." and self._is_a_project(path)):  # noqa: PTH112
             self._enter(path)
         elif self._chosen:
             chosen, self._chosen = self._chosen, None
-            chosen(path)
+            try:
+                chosen(path)
+            except CinderError as error:
+                self._chosen, self._problem = chosen, str(error)
+
+    def _is_a_project(self, folder: Path) -> bool:
+        return self._endings == PROJECTS and os.path.isfile(folder / PROJECTS[0])  # noqa: PTH113 (it never raises)
 
     def _enter(self, folder: Path) -> None:
         self._typed = self._problem = ""
@@ -96,6 +114,6 @@ class Chooser:
         except OSError as error:
             self._problem = f"{printable(folder)} cannot be listed ({error.strerror})."
             return
-        wanted = (each for each in found if not each[0] or each[1].lower().endswith(_SUFFIXES))
+        wanted = (each for each in found if not each[0] or each[1].lower().endswith(self._endings))
         self._folder = folder
         self._entries = [(False, ".."), *sorted(wanted, key=lambda each: (each[0], each[1].casefold()))]

@@ -16,6 +16,7 @@ from cinder_panels.assets.library import Library
 from cinder_panels.assets.picture import Picture
 from cinder_panels.assets.placing import PlacedList, place
 from cinder_panels.assets.preview import Preview
+from cinder_panels.commands import Command
 from cinder_panels.editor import Editor
 from cinder_panels.viewport import ViewportPanel
 
@@ -48,6 +49,10 @@ class AssetsPanel:
         self.library.jobs.update(editor)
         self.picture.release_if_hidden(editor)
         self._chooser.draw()
+        editor.view.animating |= bool(self.library.jobs.queue)
+
+    def commands(self, editor: Editor) -> list[Command]:
+        return [Command("File", "Import a model…", partial(self.ask_to_open, editor), "Ctrl+I")]
 
     def close(self) -> None:
         self.library.jobs.close()
@@ -100,7 +105,7 @@ class AssetsPanel:
     def _draw_actions(self, editor: Editor, preview: Preview) -> None:
         library, solid = self.library, bool(preview.model.parts)
         show_the_scene = partial(setattr, editor.view, "wanted_panel", ViewportPanel.title)
-        if _action("Open…", "open", "Open a .glb or .gltf file (Ctrl+O), or drop one on the window."):
+        if _action("Open…", "open", "Open a .glb or .gltf file (Ctrl+I), or drop one on the window."):
             self.ask_to_open(editor)
         if _action(
             "Add clips…", "add clips", "Bind the clips of a glTF or .cclip file to this model's bones."

@@ -1,0 +1,85 @@
+"""One project while it is open: its editor, and all that keeps it in step with the disk."""
+
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+from cinder import LeakReport, printable
+from cinder_app.autosave import Autosave, Orphan
+from cinder_app.console import say
+from cinder_app.reloading import Reloader
+from cinder_app.saver import Saver
+from cinder_panels.assets.chooser import Chooser
+from cinder_panels.commands import Command
+from cinder_panels.editor import Editor
+from cinder_panels.journal import Problem
+
+POLL_SECONDS = 0.25
+
+
+class Session:
+    def __init__(
+        self, editor: Editor, chooser: Chooser, autosaves: Path | None, note_folder: Callable[[Path], None]
+    ) -> None:
+        def on_saved(folder: Path) -> None:
+            self.reloader.forget_disputes()
+            self.reloader.poll()
+            note_folder(folder)
+            self._until_poll = 0
+
+        self.editor = editor
+        self.autosave = Autosave(autosaves)
+        self.saver = Saver(editor, on_saved)
+        self.reloader = Reloader(editor, self.saver, chooser)
+        self.problems: list[Problem] = []
+        self._has_takes = False
+        self._until_poll = 0.0
+        self._told: set[str] = set()
+        if self.saver.folder:
+            note_folder(self.saver.folder)
+        else:
+            editor.takes_folder = self.autosave.folder / "takes"
+
+    @property
+    def title(self) -> str:
+        name = f": {self.editor.document.name}" if self.saver.folder else ""
+        return f"Cinder{name}" + " (unsaved)" * (self.saver.edited or self._has_takes)
+
+    def update(self, dt: float) -> None:
+        self._until_poll -= dt
+        if self._until_poll <= 0:
+            self._until_poll = POLL_SECONDS
+            self.reloader.poll()
+            self._has_takes = self.saver.unsaved and not self.saver.edited
+            self._gather_problems()
+        self.autosave.update(self.editor.project, self.saver.edited or self._has_takes, dt)
+
+    def restore(self, orphan: Orphan) -> None:
+        editor = self.editor
+        editor.edit((), orphan.project.document, "Restore unsaved work")
+        for take in orphan.folder.glob("takes/*.take"):
+            editor.takes_folder.mkdir(parents=True, exist_ok=True)
+            if not (editor.takes_folder / take.name).exists():
+                shutil.copyfile(take, editor.takes_folder / take.name)
+        if self.autosave.write_now(orphan.project):  # so that there is never a moment with no copy
+            orphan.discard()
+        editor.tell("Restored your unsaved work. Ctrl+S saves it.")
+
+    def close(self, *, discarding: bool) -> LeakReport:
+        if self.autosave.close(self.editor.project if self.saver.unsaved and not discarding else None):
+            say(f'the unsaved work on "{printable(self.editor.document.name)}" will be offered next time.')
+        return self.editor.close()
+
+    def _gather_problems(self) -> None:
+        editor = self.editor
+        self.problems = self.reloader.problems()
+        if mistake := editor.stand_ins.mistake:
+            show = Command("", "Open the graph", lambda: setattr(editor.view, "wanted_panel", "Graph"))
+            self.problems.append(Problem(mistake, show))
+        if self.autosave.problem:
+            self.problems.append(Problem(self.autosave.problem))
+        lost = [*editor.stand_ins.unreadable.values(), *editor.soundscape.problems]
+        for problem in (each for each in lost if each not in self._told):
+            say(f"{problem} The game goes on without it.")
+            editor.tell(problem, is_error=True)
+        self._told = set(lost)

@@ -1,0 +1,118 @@
+"""What the sandbox keeps for its user, outside any project."""
+
+import contextlib
+import json
+import os
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+import platformdirs
+from msgspec import Struct
+
+from cinder import printable
+
+_MOST_RECENT = 10
+_LARGEST_SETTINGS = 1 << 20
+
+
+@dataclass(frozen=True)
+class UserFolders:
+    config: Path
+    state: Path
+
+    @staticmethod
+    def usual() -> "UserFolders | None":
+        """None for a user who has no home."""
+        try:
+            config, state = platformdirs.user_config_path("cinder"), platformdirs.user_state_path("cinder")
+        except (RuntimeError, OSError):
+            return None
+        return UserFolders(config, state) if config.is_absolute() and state.is_absolute() else None
+
+
+class SavedLayout(Struct, frozen=True):
+    shown: dict[str, bool]
+    docking: str
+    """ImGui's own text."""
+    checksum: int
+    """ImGui trusts that text, and may crash on a damaged one."""
+    side_width: float
+    bottom_height: float
+
+    @staticmethod
+    def of(shown: dict[str, bool], docking: str, measures: tuple[float, float]) -> "SavedLayout":
+        return SavedLayout(dict(shown), docking, zlib.crc32(docking.encode(errors="replace")), *measures)
+
+    @property
+    def is_whole(self) -> bool:
+        measures = (self.side_width, self.bottom_height)
+        return all(1 <= each < 1e5 for each in measures) and self == self.of(
+            self.shown, self.docking, measures
+        )
+
+
+class Settings(Struct, frozen=True):
+    cinder_settings: int = 1
+    welcomed: bool = False
+    show_controls: bool = True
+    recent: tuple[str, ...] = ()
+    layout: SavedLayout | None = None
+
+
+class Preferences:
+    """settings.json. Nothing that goes wrong with it is worth more than a note."""
+
+    def __init__(self, folders: UserFolders | None) -> None:
+        self.notes: list[str] = []
+        self._file = folders.config / "settings.json" if folders else None
+        self.settings = Settings(welcomed=folders is None)
+        try:
+            self.settings = self._read()
+        except (OSError, ValueError, RecursionError) as error:
+            self.notes.append(f"{printable(self._file)} is damaged ({printable(error)}), so it is ignored.")
+
+    def change(self, **changes: object) -> None:
+        """Only these are written, so that what another sandbox has changed meanwhile is kept."""
+        with contextlib.suppress(OSError, ValueError, RecursionError):
+            self.settings = self._read()
+        old, self.settings = self.settings, msgspec.structs.replace(self.settings, **changes)
+        if self._file is None or self.settings == old:
+            return
+        try:
+            replace_file(self._file, json.dumps(msgspec.to_builtins(self.settings), indent=1).encode())
+        except OSError as error:
+            place, self._file = printable(self._file), None
+            self.notes.append(f"{place} cannot be written ({error.strerror}), so no layout is remembered.")
+
+    def note_project(self, folder: Path) -> None:
+        with contextlib.suppress(OSError, ValueError, RecursionError):
+            self.settings = self._read()
+        recent = dict.fromkeys([os.path.normpath(folder), *self.settings.recent])
+        self.change(recent=tuple(recent)[:_MOST_RECENT])
+
+    def _read(self) -> Settings:
+        if self._file is None or not os.path.isfile(self._file):  # noqa: PTH113 (it never raises)
+            return self.settings
+        with self._file.open("rb") as stream:
+            settings = msgspec.convert(json.loads(stream.read(_LARGEST_SETTINGS)), Settings)
+        if settings.cinder_settings != 1:
+            raise ValueError(f"it is of version {settings.cinder_settings}")
+        if settings.layout and not settings.layout.is_whole:
+            raise ValueError("its layout has been changed")
+        return settings
+
+
+def replace_file(file: Path, data: bytes) -> None:
+    """In one step, so that a kill leaves the old one whole."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    draft = file.with_name(f".{file.name}.{os.getpid()}")
+    try:
+        with draft.open("wb") as out:
+            out.write(data)
+            out.flush()
+            os.fsync(out.fileno())
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)

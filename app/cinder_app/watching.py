@@ -1,0 +1,36 @@
+"""Notices files changing. It polls, which works on every file system, and a project has few files."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+_Stamp = tuple[int, int, int] | None
+
+
+def _stamp(file: Path) -> _Stamp:
+    try:
+        status = file.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+class Watcher:
+    def __init__(self) -> None:
+        self._known: dict[Path, _Stamp] = {}
+        self._last_seen: dict[Path, _Stamp] = {}
+
+    def changed(self, files: Iterable[Path]) -> set[Path]:
+        """A change counts once it has stood for two calls, since an exporter may still be writing."""
+        seen = {file: _stamp(file) for file in files}
+        known = {file: self._known.get(file, stamp) for file, stamp in seen.items()}
+        changed = {
+            file
+            for file, stamp in seen.items()
+            if stamp != known[file] and stamp == self._last_seen.get(file)
+        }
+        self._known = known | {file: seen[file] for file in changed}
+        self._last_seen = seen
+        return changed
+
+    def is_missing(self, file: Path) -> bool:
+        return file in self._known and self._known[file] is None
