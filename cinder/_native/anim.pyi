@@ -50,6 +50,10 @@ class Node:
     def ground_speed(self) -> float: ...
     @ground_speed.setter
     def ground_speed(self, arg: float, /) -> None: ...
+    @property
+    def cycle(self) -> int: ...
+    @cycle.setter
+    def cycle(self, arg: int, /) -> None: ...
 
 class Playing:
     @property
@@ -108,7 +112,14 @@ class Event:
 
 class State:
     def __init__(
-        self, layer: int, root: int, loop: bool, speed: float, match_parameter: int, events: Sequence[Event]
+        self,
+        layer: int,
+        root: int,
+        loop: bool,
+        speed: float,
+        match_parameter: int,
+        events: Sequence[Event],
+        synced: bool,
     ) -> None: ...
 
 class Condition:
@@ -123,6 +134,7 @@ class Transition:
         exit_phase: float,
         start_phase: float,
         conditions: Sequence[Condition],
+        inertial: bool,
     ) -> None: ...
 
 class Layer:
@@ -134,6 +146,44 @@ class Layer:
         weight: float,
         weight_parameter: int,
         mask: Sequence[float],
+    ) -> None: ...
+
+class Plant:
+    def __init__(self, foot: int, down: float, length: float) -> None: ...
+
+class Cycle:
+    def __init__(
+        self, laps_at: Sequence[float], phases: Sequence[float], laps: int, plants: Sequence[Plant]
+    ) -> None: ...
+
+class Leg:
+    def __init__(
+        self, thigh: int, knee: int, ankle: int, toe: int, ankle_height: float, toe_height: float
+    ) -> None: ...
+
+class Planting:
+    def __init__(
+        self,
+        cycles: Sequence[Cycle],
+        legs: Sequence[Leg],
+        match_rate: bool,
+        match_stride: bool,
+        lock: bool,
+        follow_ground: bool,
+    ) -> None: ...
+
+class Stance:
+    def __init__(
+        self,
+        dt: float,
+        origin: Sequence[float],
+        shift: Sequence[float],
+        across: Sequence[float],
+        velocity: Sequence[float],
+        carry: Sequence[float],
+        carry_turn: float,
+        step_height: float,
+        grounded: bool,
     ) -> None: ...
 
 class Rig:
@@ -168,6 +218,7 @@ class Graph:
         arg3: Sequence[Node],
         arg4: Sequence[State],
         arg5: Sequence[Layer],
+        arg6: Planting,
         /,
     ) -> None: ...
 
@@ -240,6 +291,16 @@ class System:
         self, arg: Annotated[NDArray[numpy.uint64], dict(order="C", device="cpu", writable=False)], /
     ) -> NDArray[numpy.float32]: ...
     def pose_of(self, arg: int, /) -> Sampled: ...
+    def probes(self, arg: int, /) -> NDArray[numpy.float32]: ...
+    def plant_feet(
+        self,
+        arg0: int,
+        arg1: Stance,
+        arg2: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
+        arg3: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
+        /,
+    ) -> None: ...
+    def foot_joints(self, arg: int, /) -> NDArray[numpy.float64]: ...
     def animator_state(self, arg: int, /) -> AnimatorState: ...
     def update(self, arg0: float, arg1: bool, /) -> tuple[NDArray[numpy.uint64], NDArray[numpy.uint32]]: ...
     def poses(

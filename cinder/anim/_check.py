@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from msgspec import Struct
 
 from cinder._errors import quoted, suggest
+from cinder.anim._cycles import takes_turns
 from cinder.anim._graph import AnimatorGraph, Blend1D, Layer, Leaf, Transition, Tree
 from cinder.anim._rig import Rig
 
@@ -70,6 +71,7 @@ class _Checker:
         )
         yield from _repeats(states, "state")
         yield from self._bone(graph.root_bone, ("root_bone",), "root_bone")
+        yield from self._legs()
         for layer, at in layers:
             yield from self._layer(layer, at)
 
@@ -78,6 +80,23 @@ class _Checker:
 
     def _bone(self, name: str | None, place: Place, where: str) -> list[GraphProblem]:
         return _unknown(name, self._rig.skeleton.names, f"no bone {{}} in {self._rig.name}", place, where)
+
+    def _legs(self) -> Iterator[GraphProblem]:
+        planting, taken = self._graph.planting, set()
+        for side in ("left", "right"):
+            leg, where = getattr(planting, side), f"the {side} leg"
+            if leg is None and (planting.left or planting.right):
+                yield GraphProblem(("planting",), where, "it is missing; give both legs, or neither.")
+            for joint in ("thigh", "knee", "ankle", "toe") if leg else ():
+                name, place = getattr(leg, joint), ("planting", side, joint)
+                bone = None if name is None else self._rig.skeleton.find(name)
+                if bone is None and isinstance(name, int):
+                    yield GraphProblem(place, where, f"no node {name} in {self._rig.name}; name its {joint}.")
+                elif bone is None:
+                    yield from self._bone(name, place, where)
+                elif bone in taken:
+                    yield GraphProblem(place, where, f"{quoted(name)} is two joints; choose another {joint}.")
+                taken.add(bone)
 
     def _layer(self, layer: Layer, at: Place) -> Iterator[GraphProblem]:
         where = f"layer {quoted(layer.name)}"
@@ -102,6 +121,9 @@ class _Checker:
             yield from _unknown(
                 tree.clip, self._clips, f"no clip {{}} in {self._rig.name}", (*at, "clip"), where
             )
+            if tree.plants and tree.hold is None and not takes_turns(tree):
+                message = f"the plants of {quoted(tree.clip)} do not go left, right, so it is not synced."
+                yield GraphProblem((*at, "plants"), where, message, is_error=False)
         elif depth == _DEEPEST_TREE:
             yield GraphProblem(at, where, f"its tree is over {_DEEPEST_TREE} deep; flatten it.")
         else:

@@ -10,7 +10,8 @@ from cinder._errors import BadValueError, quoted, suggest
 from cinder._native import anim as native
 from cinder._schema import checked
 from cinder.anim._check import check_graph
-from cinder.anim._graph import AnimatorGraph, Blend1D, Layer, Leaf, Parameter, State, Transition, Tree
+from cinder.anim._cycles import cycle_of, footfall_phases
+from cinder.anim._graph import AnimatorGraph, Blend1D, Layer, Leaf, Leg, Parameter, State, Transition, Tree
 from cinder.anim._recipes import Extraction, Recipe
 from cinder.anim._rig import Rig
 
@@ -55,6 +56,7 @@ class CompiledGraph:
         """Each native node's state, and the authored child indices that lead to it."""
         self._nodes: list[native.Node] = []
         self._clips: list[tuple[int, Recipe]] = []
+        self._cycles: list[native.Cycle] = []
         states, native_layers = [], []
         for index, layer in enumerate(layers):
             first_clip = len(self._clips)
@@ -62,7 +64,14 @@ class CompiledGraph:
             native_layers.append(self._layer(layer, {clip for clip, _ in self._clips[first_clip:]}))
         clips = [rig._cook(*each) for each in self._clips]
         parameters = [_parameter(parameter) for parameter in graph.parameters]
-        self.native = native.Graph(rig._native, clips, parameters, self._nodes, states, native_layers)
+        how = graph.planting
+        legs = [self._leg(leg) for leg in how.legs]
+        planting = native.Planting(
+            self._cycles, legs, how.match_rate, how.match_stride, how.lock, how.follow_ground
+        )
+        self.native = native.Graph(
+            rig._native, clips, parameters, self._nodes, states, native_layers, planting
+        )
 
     def parameter(self, name: str) -> int:
         return _find(name, self.parameters, "parameter")
@@ -82,19 +91,27 @@ class CompiledGraph:
 
     def _state(self, state: State, layer: Layer, layer_index: int) -> native.State:
         root = -1
+        footfalls = footfall_phases(state.tree) if state.loop and self.graph.planting.sync else None
         if state.tree:
             root = self._reserve(state.id, [()])
-            self._fill(root, state.tree, self._recipe(state, layer))
+            self._fill(root, state.tree, self._recipe(state, layer), footfalls)
         in_order = sorted(state.events, key=lambda event: event.phase)
         events = [native.Event(self.events[event.name], event.phase) for event in in_order]
         matched = self._optional_parameter(state.match_ground_speed)
-        return native.State(layer_index, root, state.loop, state.speed, matched, events)
+        return native.State(layer_index, root, state.loop, state.speed, matched, events, bool(footfalls))
+
+    def _leg(self, leg: Leg) -> native.Leg:
+        joints = (leg.thigh, leg.knee, leg.ankle, leg.ankle if leg.toe is None else leg.toe)
+        thigh, knee, ankle, toe = (self.rig.skeleton.find(joint) or 0 for joint in joints)
+        toe_height = leg.ankle_height if leg.toe is None else leg.toe_height
+        return native.Leg(thigh, knee, ankle, toe, leg.ankle_height, toe_height)
+
+    def _root_bone(self) -> int | None:
+        return None if self.graph.root_bone is None else self.rig.skeleton.find(self.graph.root_bone)
 
     def _recipe(self, state: State, layer: Layer) -> Recipe:
-        name = self.graph.root_bone
-        bone = None if name is None else self.rig.skeleton.names.index(name)
         return Recipe(
-            Extraction(bone, state.root_yaw, state.keep_sway) if state.root_motion else None,
+            Extraction(self._root_bone(), state.root_yaw, state.keep_sway) if state.root_motion else None,
             layer.reference if layer.mode == "additive" else None,
         )
 
@@ -104,11 +121,16 @@ class CompiledGraph:
         self.node_paths += [(state, path) for path in paths]
         return first
 
-    def _fill(self, index: int, tree: Tree, recipe: Recipe) -> None:
+    def _fill(self, index: int, tree: Tree, recipe: Recipe, footfalls: tuple[float, float] | None) -> None:
         node = self._nodes[index]
         if isinstance(tree, Leaf):
             node.clip = len(self._clips)
             node.ground_speed = tree.ground_speed
+            if cycle := cycle_of(tree, footfalls):
+                node.cycle = len(self._cycles)
+                self._cycles.append(cycle)
+            if tree.in_place and not recipe.extraction:
+                recipe = Recipe(Extraction(self._root_bone(), False, True, False), recipe.difference_from)
             self._clips.append((self.rig.clip_index(tree.clip), recipe))
             return
         if isinstance(tree, Blend1D):
@@ -123,7 +145,7 @@ class CompiledGraph:
         node.child_count = len(order)
         for place, child in enumerate(order, node.first_child):
             self._nodes[place].x, self._nodes[place].y = points[child]
-            self._fill(place, tree.children[child], recipe)
+            self._fill(place, tree.children[child], recipe, footfalls)
 
     def _layer(self, layer: Layer, clips: set[int]) -> native.Layer:
         by_priority = sorted(layer.transitions, key=lambda transition: -transition.priority)
@@ -158,4 +180,5 @@ class CompiledGraph:
             exit_phase=transition.exit_phase,
             start_phase=transition.start_phase,
             conditions=conditions,
+            inertial=transition.inertial and self.graph.planting.inertialise,
         )

@@ -11,6 +11,10 @@ from cinder._native import anim as native
 from cinder._schema import Coordinate, Name, Settings, about, number
 
 Phase = Annotated[float, number(0, 1, "A moment of the state's cycle")]
+Bone = Annotated[Name | Annotated[int, Meta(ge=0, lt=2**31)], about("A bone's name, or its glTF node index")]
+_Height = Annotated[
+    float, number(-1e6, 1e6, "Of the joint, on a foot that stands flat", "m", slider=(0, 0.3))
+]
 
 
 class Parameter(Settings, frozen=True, omit_defaults=True):
@@ -30,11 +34,22 @@ class _Node(Settings, frozen=True, kw_only=True, omit_defaults=True, tag_field="
     point: Annotated[tuple[Coordinate, Coordinate], about("The same, in a 2D blend")] = (0.0, 0.0)
 
 
+class Plant(Settings, frozen=True):
+    """A sync marker: the phases of a clip between which a foot is on the ground. They may wrap round."""
+
+    foot: Literal["left", "right"]
+    down: Phase
+    up: Phase
+
+
 class Leaf(_Node, frozen=True, tag="clip"):
     clip: Name
     ground_speed: Annotated[
         float, number(0, 1000, "How fast the ground passes under the clip's feet", "m/s", slider=(0, 12))
     ] = 0.0
+    plants: Annotated[tuple[Plant, ...], Meta(max_length=32)] = ()
+    in_place: Annotated[bool, about("Leave out the root's steady travel")] = False
+    hold: Annotated[float, number(0, 1, "Show only this moment of the clip")] | None = None
 
 
 class Blend1D(_Node, frozen=True, tag="blend1d"):
@@ -107,15 +122,18 @@ class Condition(Settings, frozen=True, omit_defaults=True):
 
 
 class Transition(Settings, frozen=True, kw_only=True, omit_defaults=True):
-    """A crossfade. Of those that could start, the highest priority does, and then the first listed."""
+    """Of those that could start, the highest priority does, and then the first listed."""
 
     source: Annotated[Name, about("Left out, any other state")] | None = None
     target: Name
     conditions: tuple[Condition, ...] = ()
-    duration: Annotated[float, number(0, 60, "Of the crossfade", "s", slider=(0, 1))] = 0.2
+    duration: Annotated[float, number(0, 60, "Of the blend", "s", slider=(0, 1))] = 0.2
     exit_phase: Annotated[float, number(0, 1, "Not before the source has played this far")] = 0.0
     start_phase: Annotated[float, number(0, 1, "Where the target starts")] = 0.0
     priority: Annotated[int, number(-1000, 1000, "The highest is tried first", slider=(-10, 10))] = 0
+    inertial: Annotated[
+        bool, about("Cut to the target and let the old pose's momentum die away, instead of crossfading")
+    ] = False
 
 
 class Layer(Settings, frozen=True, kw_only=True, omit_defaults=True):
@@ -136,6 +154,33 @@ class Layer(Settings, frozen=True, kw_only=True, omit_defaults=True):
     transitions: tuple[Transition, ...] = ()
 
 
+class Leg(Settings, frozen=True, omit_defaults=True):
+    thigh: Bone
+    knee: Bone
+    ankle: Bone
+    toe: Bone | None = None
+    ankle_height: _Height = 0.0
+    toe_height: _Height = 0.0
+
+
+class Planting(Settings, frozen=True, kw_only=True, omit_defaults=True):
+    """What keeps feet planted. Stride, lock and ground need both legs, and a simulation."""
+
+    sync: Annotated[bool, about("Line up the clips' plants, within blends and across transitions")] = True
+    match_rate: Annotated[bool, about("Play faster or slower, to keep up with the ground")] = True
+    match_stride: Annotated[bool, about("Take longer or shorter steps, to keep up with the ground")] = True
+    lock: Annotated[bool, about("Hold a planted foot still, by IK")] = True
+    follow_ground: Annotated[bool, about("Set the feet on stairs and slopes, and lower the hips")] = True
+    inertialise: Annotated[bool, about("Let inertial transitions be so; otherwise they crossfade")] = True
+    left: Leg | None = None
+    right: Leg | None = None
+
+    @property
+    def legs(self) -> tuple[Leg, ...]:
+        """Both or none."""
+        return (self.left, self.right) if self.left and self.right else ()
+
+
 class AnimatorGraph(Settings, frozen=True, kw_only=True, omit_defaults=True):
     """Its own states and transitions are the base layer, which starts in its first state."""
 
@@ -146,6 +191,7 @@ class AnimatorGraph(Settings, frozen=True, kw_only=True, omit_defaults=True):
     root_bone: (
         Annotated[Name, about("Gives the root motion; left out, the topmost bone that a clip moves")] | None
     ) = None
+    planting: Planting = Planting()
 
     @property
     def all_layers(self) -> tuple[Layer, ...]:

@@ -22,6 +22,7 @@ class Extraction(Struct, frozen=True):
     bone: int | None
     yaw: bool
     keep_sway: bool
+    reported: bool = True
 
 
 class Recipe(Struct, frozen=True):
@@ -38,6 +39,7 @@ def cook(skeleton: Skeleton, clip: Clip, recipe: Recipe) -> tuple[Float32s, Floa
     times, poses, curves = whole_poses(skeleton, clip, np.linspace(clip.start, clip.end, count))
     if extraction and skeleton.parents:
         travel = _take_out_travel(skeleton, extraction, times, poses, curves)
+        travel = travel if extraction.reported else travel[:0]
     if recipe.difference_from:
         reference = rest_row(skeleton) if recipe.difference_from == "rest" else poses[0].copy()
         _subtract(skeleton, reference, poses, curves)

@@ -30,6 +30,11 @@ class Skeleton(Struct, frozen=True, eq=False):
     morphs: Mapping[int, tuple[float, ...]] = {}
     """The rest weights of each node that has morph targets."""
 
+    def find(self, bone: str | int) -> int | None:
+        """The index of the first bone with this name, or of the one with this glTF node index."""
+        known: tuple[object, ...] = self.names if isinstance(bone, str) else self.nodes
+        return known.index(bone) if bone in known else None
+
     def morph_ranges(self) -> dict[int, slice]:
         """Where each node's weights lie among a pose's."""
         ends = np.cumsum([len(weights) for weights in self.morphs.values()]).tolist()

@@ -3,6 +3,7 @@
 import json
 import struct
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -41,6 +42,24 @@ _JSON_CHUNK, _BINARY_CHUNK = b"JSON", b"BIN\0"
 
 def read_document(path: Path, report: Report) -> tuple[Document, memoryview | None]:
     """The JSON, and a GLB's binary chunk."""
+    text, binary = _read_chunks(path)
+    document = _parse(text)
+    for extension in document.extensions_required:
+        if extension not in _UNDERSTOOD | _DISPENSABLE:
+            cure = "Export it again without that extension."
+            raise file_error(path, f"it needs the extension {quoted(extension)}, which Cinder lacks. {cure}")
+    for extension in (*document.extensions_used, *document.extensions_required):
+        if extension not in _UNDERSTOOD:
+            report.ignored("Extensions that Cinder does not use", printable(extension))
+    return document, binary
+
+
+def read_plain(path: Path) -> dict[str, Any]:
+    """All of the JSON, as dicts and lists."""
+    return _plain(_read_chunks(path)[0])
+
+
+def _read_chunks(path: Path) -> tuple[str, memoryview | None]:
     data = read_bytes(path)
     head = data[:256].lstrip(b"\xef\xbb\xbf \t\r\n")
     for signatures, problem in _OTHER_FILES.items():
@@ -55,15 +74,7 @@ def read_document(path: Path, report: Report) -> tuple[Document, memoryview | No
     text = decode_text(bytes(chunks[_JSON_CHUNK])).rstrip("\0 ")
     if not text.lstrip().startswith("{"):
         raise file_error(path, f"this is not a glTF model. {_CONVERT}")
-    document = _parse(text)
-    for extension in document.extensions_required:
-        if extension not in _UNDERSTOOD | _DISPENSABLE:
-            cure = "Export it again without that extension."
-            raise file_error(path, f"it needs the extension {quoted(extension)}, which Cinder lacks. {cure}")
-    for extension in (*document.extensions_used, *document.extensions_required):
-        if extension not in _UNDERSTOOD:
-            report.ignored("Extensions that Cinder does not use", printable(extension))
-    return document, chunks.get(_BINARY_CHUNK)
+    return text, chunks.get(_BINARY_CHUNK)
 
 
 def _split_glb(path: Path, data: bytes) -> dict[bytes, memoryview]:
@@ -102,12 +113,16 @@ def _parse(text: str) -> Document:
     return document
 
 
-def _parse_loosely(text: str) -> Document:
-    """Slower, but takes what scripts write: null for an unset key, 5126.0 for 5126, NaN among extras."""
+def _plain(text: str) -> dict[str, Any]:
     try:
-        plain = json.loads(text, object_hook=_without_nulls, parse_float=_whole_if_it_is, strict=False)
+        return dict(json.loads(text, object_hook=_without_nulls, parse_float=_whole_if_it_is, strict=False))
     except ValueError as error:
         raise BadValueError(f"its JSON is damaged or cut short ({printable(error)})") from None
+
+
+def _parse_loosely(text: str) -> Document:
+    """Slower, but takes what scripts write: null for an unset key, 5126.0 for 5126, NaN among extras."""
+    plain = _plain(text)
     if isinstance(asset := plain.get("asset"), dict) and "version" in asset:
         asset["version"] = str(asset["version"])
         _require_version(asset["version"])

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from cinder._errors import BadValueError
-from cinder._maths import IDENTITY, Floats, compose
+from cinder._maths import IDENTITY, compose
+from cinder.anim._spaces import quat_from_matrix
 from cinder.gltf._json import Document, Node, item
 from cinder.gltf._limits import MOST_NODES, require_within
 from cinder.gltf._report import Report, named
@@ -90,18 +91,4 @@ def _local_pose(node: Node, index: int, report: Report) -> Sequence[float]:
         axes[:, 0] *= -1
     if np.abs(np.triu(axes.T @ axes, 1)).max() > 1e-3:
         report.corrected("Shear, which glTF forbids, was taken out of matrices", named(node.name, index))
-    return [*matrix[:3, 3], *_quaternion(axes), *scale]
-
-
-def _quaternion(m: Floats) -> Floats:
-    # Each row is the quaternion times one of its own components; the largest is the best conditioned.
-    products = np.array(
-        [
-            [1 + m[0, 0] - m[1, 1] - m[2, 2], m[0, 1] + m[1, 0], m[0, 2] + m[2, 0], m[2, 1] - m[1, 2]],
-            [m[0, 1] + m[1, 0], 1 - m[0, 0] + m[1, 1] - m[2, 2], m[1, 2] + m[2, 1], m[0, 2] - m[2, 0]],
-            [m[0, 2] + m[2, 0], m[1, 2] + m[2, 1], 1 - m[0, 0] - m[1, 1] + m[2, 2], m[1, 0] - m[0, 1]],
-            [m[2, 1] - m[1, 2], m[0, 2] - m[2, 0], m[1, 0] - m[0, 1], 1 + m[0, 0] + m[1, 1] + m[2, 2]],
-        ]
-    )
-    row = products[np.argmax(np.diag(products))]
-    return np.asarray(row / np.linalg.norm(row))
+    return [*matrix[:3, 3], *quat_from_matrix(axes), *scale]

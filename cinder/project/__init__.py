@@ -13,6 +13,7 @@ from cinder.project._document import (
 )
 from cinder.project._edit import History, get_value, set_value
 from cinder.project._entity import Attachment, Character, Entity, Mover, PlacedModel
+from cinder.project._fit import Correction, Fit, FittedClip
 from cinder.project._index import SceneIndex
 from cinder.project._limits import Limit
 from cinder.project._project import Project, example_names, load_example, load_project, save_project
@@ -22,10 +23,13 @@ __all__ = [
     "AudioSettings",
     "CameraSettings",
     "Character",
+    "Correction",
     "CrowdSettings",
     "Document",
     "Entity",
     "FieldInfo",
+    "Fit",
+    "FittedClip",
     "History",
     "Limit",
     "Mover",

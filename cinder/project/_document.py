@@ -12,6 +12,7 @@ from cinder.input import InputMap
 from cinder.physics import CharacterSettings, LayerConfig, RagdollPart
 from cinder.project._crowd import CrowdSettings
 from cinder.project._entity import Entity
+from cinder.project._fit import Facing, Fit, Scale
 from cinder.project._index import SceneIndex, index_of
 from cinder.project._limits import Limit
 
@@ -21,11 +22,17 @@ Pull = Annotated[float, number(-1000, 1000, "On bodies; a character's follows fr
 class Player(Settings, frozen=True, kw_only=True):
     position: Annotated[Point, about("Where its feet start", "m")] = ZERO
     heading_degrees: Annotated[float, number(-360, 360, "About +Y; at zero it faces -Z", "°")] = 0.0
-    model: Annotated[AssetPath, about("A glTF model that faces +Z, with its feet at the origin")]
+    model: Annotated[AssetPath, about("A glTF model")]
     clips: Annotated[tuple[AssetPath, ...], about("More files of clips for it, glTF or .cclip")] = ()
+    scale: Scale = 1.0
+    facing_degrees: Facing = 0.0
+    offset: Annotated[
+        Point, about("Moves the model, once scaled and turned, to stand over its feet", "m")
+    ] = ZERO
     material: Annotated[Name, about("What its feet are made of, for routing footsteps")] | None = None
     character: CharacterSettings = CharacterSettings()
     animator: AnimatorGraph
+    fit: Fit | None = None
 
 
 class CameraSettings(Settings, frozen=True, kw_only=True):

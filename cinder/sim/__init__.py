@@ -5,9 +5,11 @@ from cinder.sim._camera import Camera, FollowCamera
 from cinder.sim._clock import TICK, TickClock
 from cinder.sim._commands import Command, Despawn, Edit, Grab, Release, Reset, Spawn
 from cinder.sim._geometry import Geometry
+from cinder.sim._motion_log import MotionLog
 from cinder.sim._overlays import Overlays
 from cinder.sim._render_scene import RenderScene, ShapeBatch, Sign, SkinnedModel, build_render_scene
 from cinder.sim._simulation import Simulation, Snapshot, TickResult
+from cinder.sim._slide import Footprint, FootSlide, measure_slide
 from cinder.sim._soundscape import Soundscape
 from cinder.sim._stage import Trigger
 
@@ -19,8 +21,11 @@ __all__ = [
     "Despawn",
     "Edit",
     "FollowCamera",
+    "FootSlide",
+    "Footprint",
     "Geometry",
     "Grab",
+    "MotionLog",
     "Overlays",
     "Release",
     "RenderScene",
@@ -36,4 +41,5 @@ __all__ = [
     "TickResult",
     "Trigger",
     "build_render_scene",
+    "measure_slide",
 ]

@@ -12,6 +12,7 @@ from cinder.anim import Animator
 from cinder.physics import CharacterController
 from cinder.project import Entity, Player
 from cinder.sim import _player
+from cinder.sim._feet import plant_feet
 from cinder.sim._stage import Walk, role_of
 
 if TYPE_CHECKING:
@@ -67,7 +68,9 @@ def finish(scene: "Scene", turns: list[Turn]) -> None:
     """After the animators' update."""
     walks = {}
     for turn in turns:
-        gait = _player.take_root_motion(turn.animator, turn.controller.state, turn.walk.gait, turn.actions)
+        state = turn.controller.state
+        gait = _player.take_root_motion(turn.animator, turn.role, state, turn.walk.gait, turn.actions)
+        plant_feet(scene.physics, turn.controller, turn.animator, turn.role, state)
         walks[turn.id] = replace(turn.walk, gait=gait)
     if walks:
         scene.stage.state = replace(scene.stage.state, walks=walks)

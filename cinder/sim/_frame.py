@@ -5,6 +5,7 @@ from msgspec import Struct
 from cinder._maths import Float32s
 from cinder.gltf import Model
 from cinder.physics import CharacterState
+from cinder.project import Player
 from cinder.sim import _cast, _crowd
 from cinder.sim._clock import TICK
 from cinder.sim._layout import Layout
@@ -16,6 +17,7 @@ class Frame(Struct, frozen=True, eq=False):
     positions: Float32s
     rotations: Float32s
     player: CharacterState
+    role: Player
     model: Model
     palette: Float32s
     morphs: Float32s
@@ -29,6 +31,7 @@ def capture(scene: Scene, player: CharacterState) -> Frame:
         layout,
         *layout.bodies.poses(),
         player,
+        scene.document.player,
         scene.models.character(scene.document),
         *scene.animation.poses([scene.animator]),
         _crowd.capture(scene.walkers, scene.animation, scene.running.scene_ticks * TICK),

@@ -140,11 +140,13 @@ def animate(animator: Animator, player: Player, state: CharacterState, gait: Gai
             animator.trigger(parameter.name)
 
 
-def take_root_motion(animator: Animator, state: CharacterState, gait: Gait, actions: Actions) -> Gait:
+def take_root_motion(
+    animator: Animator, player: Player, state: CharacterState, gait: Gait, actions: Actions
+) -> Gait:
     """After the animator's update."""
     pushed = actions.move_x or actions.move_y
     wanted = actions.heading - math.atan2(actions.move_x, actions.move_y) if pushed else None
-    return replace(gait, drive=next_drive(gait.drive, animator, state.heading, wanted))
+    return replace(gait, drive=next_drive(gait.drive, animator, player, state.heading, wanted))
 
 
 def restart(animator: Animator) -> None:

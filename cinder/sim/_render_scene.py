@@ -6,10 +6,11 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cinder._maths import Float32s, Floats, Vec3, compose, nlerp, quat_from_turn, scalar, vec3
+from cinder._maths import Float32s, Floats, Vec3, compose, nlerp, scalar, vec3
 from cinder.gltf import Model
 from cinder.sim._cast import CastFrame
 from cinder.sim._crowd import CrowdFrame
+from cinder.sim._feet import model_transform
 from cinder.sim._frame import Frame
 from cinder.sim._geometry import Geometry
 from cinder.sim._instance import Instance
@@ -82,11 +83,12 @@ def build_render_scene(sim: Simulation, alpha: float = 1, overlays: Overlays | N
         for row, each in now.layout.figures
     ]
     if now.cast:
-        placed.append(_cast(now.model, before.cast if before.model is now.model else None, now.cast, alpha))
+        placed.append(_cast(now, before.cast if before.model is now.model else None, now.cast, alpha))
     if now.crowd:
         placed.append(_crowd(before.crowd, now.crowd, alpha))
     player = _player(before, now, alpha)
-    feet = vec3(player.transform[:3, 3], "the player's position", math.inf)
+    place = player.transform @ np.linalg.inv(model_transform(now.role, np.zeros(3), -math.pi))
+    feet = vec3(place[:3, 3], "the player's position", math.inf)
     scene = RenderScene(
         batches=tuple(batches),
         models=(player, *placed),
@@ -137,15 +139,15 @@ def _body_transforms(before: Frame, now: Frame, alpha: float) -> Floats:
     return compose(positions + (now.positions - positions) * alpha, nlerp(rotations, now.rotations, alpha))
 
 
-def _cast(model: Model, before: CastFrame | None, now: CastFrame, alpha: float) -> SkinnedModel:
+def _cast(frame: Frame, before: CastFrame | None, now: CastFrame, alpha: float) -> SkinnedModel:
     if before is None or before.ids != now.ids:
         before = now
     change = now.places - before.places
     change[:, 3] = (change[:, 3] + math.pi) % math.tau - math.pi
     places = now.places - change * (1 - alpha)
     return SkinnedModel(
-        model,
-        compose(places[:, :3], quat_from_turn(np.outer(places[:, 3] + math.pi, (0, 1, 0)))),
+        frame.model,
+        model_transform(frame.role, places[:, :3], places[:, 3]),
         before.palettes + (now.palettes - before.palettes) * np.float32(alpha),
         before.morphs + (now.morphs - before.morphs) * np.float32(alpha),
     )
@@ -169,9 +171,7 @@ def _player(before: Frame, now: Frame, alpha: float) -> SkinnedModel:
     heading = before.player.heading + alpha * math.remainder(
         now.player.heading - before.player.heading, math.tau
     )
-    # A glTF model faces +Z, and a heading of zero faces -Z.
-    transform = compose(start + (end - start) * alpha, quat_from_turn((0, heading + math.pi, 0)))
+    place = start + (end - start) * alpha
     palette = before.palette + (now.palette - before.palette) * np.float32(alpha)
-    return SkinnedModel(
-        now.model, transform, palette, before.morphs + (now.morphs - before.morphs) * np.float32(alpha)
-    )
+    morphs = before.morphs + (now.morphs - before.morphs) * np.float32(alpha)
+    return SkinnedModel(now.model, model_transform(now.role, place, heading), palette, morphs)

@@ -5,6 +5,7 @@ import math
 from msgspec import Struct
 
 from cinder.anim import Animator
+from cinder.project import Player
 from cinder.sim._clock import TICK
 
 _FASTEST = 100.0  # m/s; a clip in centimetres must not stop the game
@@ -25,7 +26,9 @@ class Drive(Struct, frozen=True):
     """In a one-shot move, which can be neither steered nor jumped out of."""
 
 
-def next_drive(last: Drive | None, animator: Animator, heading: float, wanted: float | None) -> Drive | None:
+def next_drive(
+    last: Drive | None, animator: Animator, player: Player, heading: float, wanted: float | None
+) -> Drive | None:
     """`heading` is the way that the player faces, and `wanted` the way that the stick points."""
     motion = animator.root_motion
     left, _, ahead = motion.translation
@@ -43,9 +46,10 @@ def next_drive(last: Drive | None, animator: Animator, heading: float, wanted: f
         heading = wanted
     elif last and last.faces:
         heading = last.heading
-    # A model's +Z is ahead and its +X is to its left.
-    scale = 1 / max(TICK, math.hypot(left, ahead) / _FASTEST)
-    sine, cosine = math.sin(heading) * scale, math.cos(heading) * scale
+    # Once it is turned, a model's +Z is ahead and its +X is to its left.
+    scale = 1 / max(TICK / player.scale, math.hypot(left, ahead) / _FASTEST)
+    turn = heading - math.radians(player.facing_degrees)
+    sine, cosine = math.sin(turn) * scale, math.cos(turn) * scale
     velocity = (-left * cosine - ahead * sine, left * sine - ahead * cosine)
     committed = current is not None and not current.loop and status.phase < 1
     return Drive(status.state, heading + motion.yaw, velocity, share, current is not None, committed)

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Mapping
 
+import numpy as np
 from msgspec import Struct
 
 from cinder._errors import BadValueError, CinderError, HandleError
@@ -11,7 +12,7 @@ from cinder._ledger import LeakReport, ResourceCount
 from cinder._maths import Floats, Vec3
 from cinder._owner import Closing
 from cinder._schema import checked
-from cinder.anim import Animator
+from cinder.anim import Animator, RigPose
 from cinder.audio import Cue
 from cinder.gltf import Model
 from cinder.physics import Body, CharacterController
@@ -20,6 +21,7 @@ from cinder.project._checks import validated
 from cinder.project._project import PROJECT_FILE
 from cinder.sim import _player, _tick
 from cinder.sim._commands import Command, Edit, Grab, Release, Reset
+from cinder.sim._feet import model_transform
 from cinder.sim._frame import Frame, capture
 from cinder.sim._models import ModelStore
 from cinder.sim._scene import SavedScene, Scene
@@ -92,6 +94,21 @@ class Simulation(Closing):
     def seconds_spent(self) -> Mapping[str, float]:
         """In "physics" and in "animation", by all its ticks so far. It is no part of the state."""
         return dict(self._scene.seconds)
+
+    @property
+    def foot_joints(self) -> Floats:
+        """The player's ankles and toes as `measure_slide` takes them: (feet, 2, 3), the left foot first.
+
+        Y is above the ground under that foot, and X and Z leave out what platforms have carried it. A player
+        whose graph names no legs has no feet.
+        """
+        return self.animation._native.foot_joints(self.animator.id).reshape(-1, 2, 3)
+
+    def player_pose(self) -> tuple[Floats, RigPose]:
+        """The 4x4 matrix of the player's model in the world, and its final pose: as it is drawn."""
+        state, role = self.player.state, self._scene.document.player
+        feet = np.add(state.position, (0, state.step_offset, 0))
+        return model_transform(role, feet, state.heading), self.animator.pose()
 
     def entities(self) -> list[str]:
         """The IDs of those in the scene now."""

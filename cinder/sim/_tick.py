@@ -8,6 +8,7 @@ from cinder.audio import Cue
 from cinder.physics import CharacterState
 from cinder.sim import _cast, _player
 from cinder.sim._clock import TICK
+from cinder.sim._feet import plant_feet
 from cinder.sim._grab import pull
 from cinder.sim._scene import Scene
 from cinder.sim._stage import Trigger
@@ -30,7 +31,8 @@ def advance(
     began = perf_counter()
     fired = tuple(each.name for each in scene.animation.update(TICK) if each.animator == scene.animator)
     scene.seconds["animation"] += perf_counter() - began
-    gait = _player.take_root_motion(scene.animator, state, gait, wishes)
+    gait = _player.take_root_motion(scene.animator, player, state, gait, wishes)
+    plant_feet(scene.physics, scene.player, scene.animator, player, state)
     _cast.finish(scene, turns)
 
     cues = list(scene.cues.impacts(events, scene.stage.entity_of))

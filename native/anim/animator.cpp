@@ -9,7 +9,8 @@ namespace {
 constexpr size_t kMostStatesAtOnce = 64;
 constexpr size_t kMostChanges = 32;
 constexpr uint64_t kMostLapsWithEvents = 1000;
-constexpr double kMostLaps = 1e15; // still a whole number in a double
+constexpr double kMostLaps = 1e15;    // still a whole number in a double
+constexpr float kMoment = 1 / 240.0f; // over which a pose's velocity is taken
 constexpr float kUsedUp = std::numeric_limits<float>::infinity();
 
 void drop_faintest(Stack& stack) {
@@ -30,7 +31,7 @@ void enter(Stack& stack, uint32_t state, float fade, float phase, bool from_any)
         stack.clear();
     else if (stack.size() >= kMostStatesAtOnce)
         drop_faintest(stack);
-    stack.push_back({state, phase, fades ? 0.0f : 1.0f, fades ? 1 / fade : 0, true, from_any});
+    stack.push_back({state, phase, fades ? 0.0f : 1.0f, fades ? 1 / fade : 0, true, from_any, 0});
 }
 
 void record(Animator& animator, const Playing& source, uint32_t target, const Transition* transition) {
@@ -65,29 +66,89 @@ const Transition* ready_transition(const Animator& animator, size_t layer, float
     return nullptr;
 }
 
-void take(Animator& animator, Stack& stack, const Transition& transition) {
-    record(animator, stack.back(), transition.target, &transition);
-    // A trigger is cleared only after the update, so that every layer can answer it.
-    for (const Condition& condition : transition.conditions)
-        if (animator.graph->parameters[condition.parameter].kind == Kind::trigger)
-            animator.trigger_ages[condition.parameter] = kUsedUp;
-    enter(stack, transition.target, transition.duration, transition.start_phase, transition.source < 0);
-}
-
 struct Step {
     float phase;
     uint64_t laps;
 };
 
-Step step_of(const Animator& animator, const Playing& playing, float dt) {
+float own_rate(const Animator& animator, const Playing& playing) {
+    const GraphData& graph = *animator.graph;
+    return pace_of(graph, graph.states[playing.state], animator.parameters.data(), bool(animator.footing))
+        .rate;
+}
+
+// The rate of all the synced states of a stack, or a negative one if there is nothing to keep in step.
+float shared_rate(const Animator& animator, const Stack& stack) {
+    float sum = 0, total = 0;
+    if (stack.size() > 1)
+        visit_states(stack, [&](const Playing& each, float weight) {
+            if (animator.graph->states[each.state].synced) {
+                sum += weight * own_rate(animator, each);
+                total += weight;
+            }
+        });
+    return total > 0 ? sum / total : -1;
+}
+
+Step step_of(const Animator& animator, const Playing& playing, float shared, float dt) {
     const State& state = animator.graph->states[playing.state];
-    const double rate = phase_rate(*animator.graph, state, animator.parameters.data());
+    const double rate = shared >= 0 && state.synced ? shared : own_rate(animator, playing);
     const double to = playing.phase + std::min(kMostLaps, dt * rate);
     if (!state.loop)
         return {float(std::min(to, 1.0)), 0};
     const auto laps = uint64_t(to);
     const auto phase = float(to - double(laps));
     return phase < 1 ? Step{phase, laps} : Step{0, laps + 1};
+}
+
+void move_on(Playing& playing, Step step, float dt) {
+    playing.phase = step.phase;
+    if (step.laps)
+        playing.lap = uint32_t((playing.lap + step.laps) % kLapsWrap);
+    playing.fade = std::min(1.0f, playing.fade + playing.fade_rate * dt);
+}
+
+PosePair now_and_soon(Animator animator) {
+    Scratch now, soon;
+    blend_pose(animator, now);
+    for (Stack& stack : animator.layers) {
+        const float shared = shared_rate(animator, stack);
+        for (Playing& each : stack)
+            move_on(each, step_of(animator, each, shared, kMoment), kMoment);
+    }
+    animator.inertia.elapsed = std::min(animator.inertia.elapsed + kMoment, animator.inertia.duration);
+    blend_pose(animator, soon);
+    return {std::move(now.pose), std::move(soon.pose)};
+}
+
+// `late` is how much of this update the stack has already played.
+void take(Animator& animator, Stack& stack, const Transition& transition, float late) {
+    const Playing source = stack.back();
+    record(animator, source, transition.target, &transition);
+    // A trigger is cleared only after the update, so that every layer can answer it.
+    for (const Condition& condition : transition.conditions)
+        if (animator.graph->parameters[condition.parameter].kind == Kind::trigger)
+            animator.trigger_ages[condition.parameter] = kUsedUp;
+
+    const bool inertial = transition.inertial && transition.duration > 1e-6f;
+    PosePair shown;
+    if (inertial) {
+        animator.inertia.elapsed = std::min(animator.inertia.elapsed + late, animator.inertia.duration);
+        shown = now_and_soon(animator);
+        animator.inertia = {};
+    }
+    enter(stack, transition.target, inertial ? 0 : transition.duration, transition.start_phase,
+          transition.source < 0);
+    const std::vector<State>& states = animator.graph->states;
+    if (states[source.state].synced && states[transition.target].synced && transition.start_phase == 0) {
+        stack.back().phase = source.phase;
+        stack.back().just_entered = source.just_entered;
+    }
+    if (inertial) {
+        animator.inertia = inertia_between(*animator.graph->rig, shown, now_and_soon(animator), kMoment,
+                                           transition.duration);
+        animator.inertia.elapsed = -late;
+    }
 }
 
 void fire_events(Animator& animator, const Playing& playing, Step step) {
@@ -101,13 +162,23 @@ void fire_events(Animator& animator, const Playing& playing, Step step) {
         }
 }
 
+Travel cycle_travel(const ClipData& clip, const Cycle& cycle, const Playing& playing, Step step) {
+    const double from = unwrapped_phase(cycle, playing.lap, playing.phase);
+    const double to = std::max(from, unwrapped_phase(cycle, playing.lap + step.laps, step.phase));
+    return travel_between(clip, float(from - std::floor(from)), float(to - std::floor(to)),
+                          uint64_t(to) - uint64_t(from));
+}
+
 void add_travel(Animator& animator, const Playing& playing, Step step, float state_weight) {
     const GraphData& graph = *animator.graph;
     visit_leaves(graph, graph.states[playing.state], animator.parameters.data(), state_weight,
-                 [&](const Node&, const ClipData& clip, float weight) {
+                 [&](const Node& leaf, const ClipData& clip, float weight) {
                      if (clip.travel.empty())
                          return;
-                     const Travel part = travel_between(clip, playing.phase, step.phase, step.laps);
+                     const Travel part =
+                         leaf.cycle < 0
+                             ? travel_between(clip, playing.phase, step.phase, step.laps)
+                             : cycle_travel(clip, graph.planting.cycles[leaf.cycle], playing, step);
                      animator.travel.x += weight * part.x;
                      animator.travel.z += weight * part.z;
                      animator.travel.yaw += weight * part.yaw;
@@ -118,13 +189,14 @@ void advance_layer(Animator& animator, size_t layer, float dt) {
     Stack& stack = animator.layers[layer];
     const Transition* const at_start = ready_transition(animator, layer, -1, stack.back().phase);
     if (at_start)
-        take(animator, stack, *at_start);
+        take(animator, stack, *at_start, 0);
 
     const Transition* at_end = nullptr;
+    const float shared = shared_rate(animator, stack);
     float left = 1;
     for (size_t i = stack.size(); i-- > 0;) {
         Playing& each = stack[i];
-        const Step step = step_of(animator, each, dt);
+        const Step step = step_of(animator, each, shared, dt);
         // Only the newest state speaks, or a fade between two gaits would double each footstep.
         if (i + 1 == stack.size()) {
             // A loop would wrap past a late exit phase unseen. It leaves now, before its next lap speaks.
@@ -140,8 +212,7 @@ void advance_layer(Animator& animator, size_t layer, float dt) {
         if (layer == 0)
             add_travel(animator, each, step, weight);
         left -= weight;
-        each.phase = step.phase;
-        each.fade = fade;
+        move_on(each, step, dt);
         each.just_entered = false;
     }
     for (size_t i = stack.size(); i-- > 1;)
@@ -150,7 +221,7 @@ void advance_layer(Animator& animator, size_t layer, float dt) {
             break;
         }
     if (at_end)
-        take(animator, stack, *at_end);
+        take(animator, stack, *at_end, dt);
 }
 
 void sample_state(const Animator& animator, const Playing& playing, const std::vector<float>& nothing,
@@ -162,9 +233,9 @@ void sample_state(const Animator& animator, const Playing& playing, const std::v
     }
     pose.assign(nothing.size(), 0);
     visit_leaves(*animator.graph, state, animator.parameters.data(), 1,
-                 [&](const Node&, const ClipData& clip, float weight) {
-                     kernel.add_sample(clip, clip.start() + playing.phase * clip.duration(), weight,
-                                       pose.data());
+                 [&](const Node& leaf, const ClipData& clip, float weight) {
+                     const float phase = clip_phase(*animator.graph, leaf, playing);
+                     kernel.add_sample(clip, clip.start() + phase * clip.duration(), weight, pose.data());
                  });
 }
 
@@ -229,6 +300,10 @@ void change_graph(Animator& old, std::shared_ptr<const GraphData> graph, Ints st
             }
         next.changes = std::make_shared<const std::vector<Change>>(std::move(changes));
     }
+    if (graph->rig == old.graph->rig) {
+        next.inertia = old.inertia;
+        next.footing = graph->planting.legs.empty() ? nullptr : old.footing;
+    }
     next.travel = old.travel;
     next.time = old.time;
     next.in_crowd = old.in_crowd;
@@ -247,6 +322,10 @@ void play_state(Animator& animator, uint32_t state, float fade, float phase) {
     Stack& stack = animator.layers[animator.graph->states[state].layer];
     record(animator, stack.back(), state, nullptr);
     enter(stack, state, fade, phase, false);
+    if (fade == 0 && &stack == &animator.layers[0]) {
+        animator.inertia = {};
+        animator.footing = nullptr;
+    }
 }
 
 float layer_weight(const Animator& animator, size_t index) {
@@ -269,6 +348,8 @@ void advance(Animator& animator, float dt) {
         if (animator.parameters[i] == 0 || animator.trigger_ages[i] >= parameter.expires)
             assign(animator, uint32_t(i), 0);
     }
+    if (animator.inertia.terms && (animator.inertia.elapsed += dt) >= animator.inertia.duration)
+        animator.inertia = {};
     animator.time += dt;
 }
 
@@ -287,6 +368,28 @@ void blend_pose(const Animator& animator, Scratch& scratch) {
         const auto apply = layer.additive ? kernel.add_difference : kernel.blend_towards;
         apply(rig, scratch.layer.data(), weight, layer.mask.data(), scratch.pose.data());
     }
+    if (animator.inertia.terms)
+        add_inertia(rig, animator.inertia, scratch.state, scratch.pose.data());
+}
+
+void pose_bones(const Animator& animator, Scratch& scratch) {
+    const RigData& rig = *animator.graph->rig;
+    blend_pose(animator, scratch);
+    scratch.bones.resize(rig.bones());
+    kernel.to_model_space(rig, scratch.pose.data(), scratch.bones.data());
+    if (animator.footing)
+        correct_pose(*animator.graph, *animator.footing, scratch.bones.data());
+}
+
+void plant(Animator& animator, const Stance& stance, Floats hit_points, Floats hit_normals) {
+    const GraphData& graph = *animator.graph;
+    require(!graph.planting.legs.empty(), "this animator has no legs to plant");
+    const auto last = std::move(animator.footing);
+    Scratch scratch;
+    pose_bones(animator, scratch);
+    const Footfall footfall = footfall_of(graph, animator.layers[0], animator.parameters.data());
+    animator.footing = std::make_shared<const Footing>(next_footing(
+        last.get(), graph.planting, footfall, scratch.bones.data(), stance, hit_points, hit_normals));
 }
 
 } // namespace cinder::anim

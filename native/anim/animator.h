@@ -1,7 +1,8 @@
 // One animator. Nothing here touches another, which is what lets them run on any thread.
 #pragma once
 
-#include "anim/graph.h"
+#include "anim/footing.h"
+#include "anim/inertia.h"
 #include "anim/travel.h"
 
 namespace cinder::anim {
@@ -19,6 +20,8 @@ struct Animator {
     double time = 0;
     bool in_crowd = false;
     std::shared_ptr<const std::vector<Change>> changes; // shared with snapshots; a crowd keeps none
+    Inertia inertia;
+    std::shared_ptr<const Footing> footing; // once its feet have been planted
 };
 
 // The buffers that one thread poses in.
@@ -46,5 +49,8 @@ float layer_weight(const Animator&, size_t layer);
 void advance(Animator&, float dt);
 // Leaves the local pose in `scratch.pose`.
 void blend_pose(const Animator&, Scratch& scratch);
+// Leaves the final pose in `scratch.bones`, in model space, with the feet where they were last planted.
+void pose_bones(const Animator&, Scratch& scratch);
+void plant(Animator&, const Stance&, Floats hit_points, Floats hit_normals);
 
 } // namespace cinder::anim

@@ -52,6 +52,43 @@ struct Node {
     uint32_t first_child = 0, child_count = 0;
     float x = 0, y = 0; // this node's place in its parent
     float ground_speed = 0;
+    int32_t cycle = -1; // a leaf's, if it does not simply play on its state's phase
+};
+
+struct Plant {
+    uint32_t foot = 0; // the left is first
+    float down = 0, length = 0;
+};
+
+// A clip that lasts `laps` of its state. Straight lines join the knots, `from` laps `to` the clip's phase.
+struct Cycle {
+    std::vector<float> from, to;
+    uint32_t laps = 1;
+    std::vector<Plant> plants;
+};
+
+struct Leg {
+    uint32_t thigh = 0, knee = 0, ankle = 0, toe = 0; // with no toe, the ankle again
+    double ankle_height = 0, toe_height = 0;
+};
+
+struct Planting {
+    std::vector<Cycle> cycles;
+    std::vector<Leg> legs; // none, or the left and the right
+    bool match_rate = true, match_stride = true, lock = true, follow_ground = true;
+};
+
+// Where a character is in the world. A model's +X lies along `across`, whose length is its scale, and its
+// origin is `shift` from the character's.
+struct Stance {
+    double dt = 0; // zero: it has just been put here
+    std::array<double, 3> origin{}, shift{};
+    std::array<double, 2> across{1, 0};
+    std::array<double, 3> velocity{}; // over the ground
+    std::array<double, 3> carry{};    // how far the ground took it in this step
+    double carry_turn = 0;
+    double step_height = 0;
+    bool grounded = false;
 };
 
 enum class Kind { number, flag, trigger };
@@ -74,6 +111,7 @@ struct State {
     float speed = 1;
     int32_t match_parameter = -1; // holds the ground speed that the phase should keep up with
     std::vector<Event> events;    // in the order of their phases
+    bool synced = false;          // it keeps in step with other such states through a transition
 };
 
 struct Condition {
@@ -87,6 +125,7 @@ struct Transition {
     float duration = 0;
     float exit_phase = 0, start_phase = 0;
     std::vector<Condition> conditions;
+    bool inertial = false;
 };
 
 // The first layer is the whole pose, and gives the root motion.
@@ -101,7 +140,7 @@ struct Layer {
 
 struct Graph {
     Graph(const Rig&, const std::vector<Clip>&, std::vector<Parameter>, std::vector<Node>, std::vector<State>,
-          std::vector<Layer>);
+          std::vector<Layer>, Planting);
     std::shared_ptr<const GraphData> data;
 };
 
@@ -116,6 +155,7 @@ struct Playing {
     float fade_rate; // per second
     uint32_t just_entered;
     int32_t from_any; // whether an any-state transition began it
+    uint32_t lap;
 };
 
 // A change of state, and the values that allowed it.
@@ -164,6 +204,11 @@ Column<float, 3> root_motion(System&, Handles);
 // unless something has changed them since.
 std::tuple<SharedFloats, SharedFloats> poses(System&, Handles);
 Sampled pose_of(System&, Handle);
+// After each update, for an animator with legs: cast rays straight down from its probes, then plant its feet.
+Column<float, 3> probes(System&, Handle);
+void plant_feet(System&, Handle, const Stance&, Floats hit_points, Floats hit_normals);
+// Each foot's ankle and toe, with y above the ground under it, and x and z less what that ground has carried.
+Column<double, 3> foot_joints(System&, Handle);
 Snapshot snapshot(System&);
 void restore(System&, const Snapshot&);
 std::string state_bytes(System&);

@@ -16,7 +16,7 @@ void bind_structs(nb::module_& m) {
         using T = Node;
         nb::class_<T>(m, "Node").def(nb::init<>())
             .FIELD(clip).FIELD(parameter_x).FIELD(parameter_y).FIELD(first_child).FIELD(child_count)
-            .FIELD(x).FIELD(y).FIELD(ground_speed);
+            .FIELD(x).FIELD(y).FIELD(ground_speed).FIELD(cycle);
     }
     {
         using T = Playing;
@@ -50,21 +50,36 @@ NB_MODULE(anim, m) {
         .def(nb::init<Kind, float, float>(), "kind"_a, "initial"_a, "expires"_a);
     nb::class_<Event>(m, "Event").def(nb::init<uint32_t, float>(), "name"_a, "phase"_a);
     nb::class_<State>(m, "State")
-        .def(nb::init<uint32_t, int32_t, bool, float, int32_t, std::vector<Event>>(), "layer"_a, "root"_a,
-             "loop"_a, "speed"_a, "match_parameter"_a, "events"_a);
+        .def(nb::init<uint32_t, int32_t, bool, float, int32_t, std::vector<Event>, bool>(), "layer"_a,
+             "root"_a, "loop"_a, "speed"_a, "match_parameter"_a, "events"_a, "synced"_a);
     nb::class_<Condition>(m, "Condition")
         .def(nb::init<uint32_t, float, float>(), "parameter"_a, "above"_a, "below"_a);
     nb::class_<Transition>(m, "Transition")
-        .def(nb::init<int32_t, uint32_t, float, float, float, std::vector<Condition>>(), "source"_a,
-             "target"_a, "duration"_a, "exit_phase"_a, "start_phase"_a, "conditions"_a);
+        .def(nb::init<int32_t, uint32_t, float, float, float, std::vector<Condition>, bool>(), "source"_a,
+             "target"_a, "duration"_a, "exit_phase"_a, "start_phase"_a, "conditions"_a, "inertial"_a);
     nb::class_<Layer>(m, "Layer")
         .def(nb::init<uint32_t, std::vector<Transition>, bool, float, int32_t, std::vector<float>>(),
              "first_state"_a, "transitions"_a, "additive"_a, "weight"_a, "weight_parameter"_a, "mask"_a);
+    nb::class_<Plant>(m, "Plant").def(nb::init<uint32_t, float, float>(), "foot"_a, "down"_a, "length"_a);
+    nb::class_<Cycle>(m, "Cycle")
+        .def(nb::init<std::vector<float>, std::vector<float>, uint32_t, std::vector<Plant>>(), "laps_at"_a,
+             "phases"_a, "laps"_a, "plants"_a);
+    nb::class_<Leg>(m, "Leg").def(nb::init<uint32_t, uint32_t, uint32_t, uint32_t, double, double>(),
+                                  "thigh"_a, "knee"_a, "ankle"_a, "toe"_a, "ankle_height"_a, "toe_height"_a);
+    nb::class_<Planting>(m, "Planting")
+        .def(nb::init<std::vector<Cycle>, std::vector<Leg>, bool, bool, bool, bool>(), "cycles"_a, "legs"_a,
+             "match_rate"_a, "match_stride"_a, "lock"_a, "follow_ground"_a);
+    using Double3 = std::array<double, 3>;
+    nb::class_<Stance>(m, "Stance")
+        .def(nb::init<double, Double3, Double3, std::array<double, 2>, Double3, Double3, double, double,
+                      bool>(),
+             "dt"_a, "origin"_a, "shift"_a, "across"_a, "velocity"_a, "carry"_a, "carry_turn"_a,
+             "step_height"_a, "grounded"_a);
     nb::class_<Rig>(m, "Rig").def(nb::init<Ints, Floats, Ints, Floats, Ints, Floats>());
     nb::class_<Clip>(m, "Clip").def(nb::init<const Rig&, Floats, Floats, Floats, Floats>());
     nb::class_<Graph>(m, "Graph")
         .def(nb::init<const Rig&, const std::vector<Clip>&, std::vector<Parameter>, std::vector<Node>,
-                      std::vector<State>, std::vector<Layer>>());
+                      std::vector<State>, std::vector<Layer>, Planting>());
     nb::class_<Snapshot>(m, "Snapshot");
     m.def("sample", sample, "rig"_a, "clip"_a.none(), "time"_a);
     m.def("kernel_name", kernel_name);
@@ -84,6 +99,9 @@ NB_MODULE(anim, m) {
         .def("fired", method(fired))
         .def("root_motion", method(root_motion))
         .def("pose_of", method(pose_of))
+        .def("probes", method(probes))
+        .def("plant_feet", method(plant_feet))
+        .def("foot_joints", method(foot_joints))
         .def("animator_state", method(animator_state))
         .def("update", method(update), WithoutGil())
         .def("poses", method(poses), WithoutGil())

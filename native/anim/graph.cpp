@@ -1,11 +1,14 @@
 #include "anim/graph.h"
 
+#include "anim/footing.h"
+
 #include <cmath>
 
 namespace cinder::anim {
 
 Graph::Graph(const Rig& rig, const std::vector<Clip>& clips, std::vector<Parameter> parameters,
-             std::vector<Node> nodes, std::vector<State> states, std::vector<Layer> layers) {
+             std::vector<Node> nodes, std::vector<State> states, std::vector<Layer> layers,
+             Planting planting) {
     const auto within = [](auto index, const auto& list) {
         require(size_t(index) < list.size(), "a compiled animator graph has an index out of range");
     };
@@ -23,6 +26,7 @@ Graph::Graph(const Rig& rig, const std::vector<Clip>& clips, std::vector<Paramet
         const Node& node = nodes[i];
         if (node.clip >= 0) {
             within(node.clip, clips);
+            within_if_given(node.cycle, planting.cycles);
             continue;
         }
         require(node.child_count > 0 && node.first_child > i, "a blend needs children, listed after it");
@@ -49,6 +53,12 @@ Graph::Graph(const Rig& rig, const std::vector<Clip>& clips, std::vector<Paramet
         require(layer.mask.size() == bones + rig.data->morphs, "a mask must cover every bone and morph");
         layer.mask.insert(layer.mask.begin() + bones, rig.data->groups() * kLanes - bones, 0.0f);
     }
+    for (const Cycle& cycle : planting.cycles)
+        require(cycle.laps > 0 && cycle.from.size() > 1 && cycle.from.size() == cycle.to.size(),
+                "a cycle needs a lap and two knots");
+    require(planting.legs.empty() || planting.legs.size() == kFeet, "give two legs or none");
+    graph.leg_parts = parts_of_legs(*rig.data, planting.legs);
+    graph.planting = std::move(planting);
     graph.parameters = std::move(parameters);
     graph.nodes = std::move(nodes);
     graph.states = std::move(states);
@@ -87,13 +97,15 @@ Column<float> plane_weights(Floats points, Floats samples) {
     return weights;
 }
 
-float phase_rate(const GraphData& graph, const State& state, const float* parameters) {
+Pace pace_of(const GraphData& graph, const State& state, const float* parameters, bool can_stretch) {
     if (state.root < 0)
-        return state.speed;
+        return {state.speed};
     float rate = 0, stride = 0, moving_rate = 0, moving_weight = 0;
     visit_leaves(graph, state, parameters, 1, [&](const Node& leaf, const ClipData& clip, float weight) {
         // A clip of one instant has no rate of its own. It counts as a second long, so that its state ends.
-        const float duration = clip.duration() > 0 ? clip.duration() : 1;
+        float duration = clip.duration() > 0 ? clip.duration() : 1;
+        if (leaf.cycle >= 0)
+            duration /= float(graph.planting.cycles[leaf.cycle].laps);
         rate += weight / duration;
         if (leaf.ground_speed > 0) {
             stride += weight * leaf.ground_speed * duration;
@@ -101,16 +113,23 @@ float phase_rate(const GraphData& graph, const State& state, const float* parame
             moving_weight += weight;
         }
     });
+    float stretch = 1;
     if (state.match_parameter >= 0 && stride > 0) {
-        // A blended cycle covers the blended stride, so this rate keeps a planted foot still. Far from the
-        // clips' own cadence a slide looks better than the rate would.
+        // A blended cycle covers the blended stride, so this rate keeps a planted foot still.
+        const float needed = std::abs(parameters[state.match_parameter]) / stride;
         const float cadence = moving_rate / moving_weight;
-        const float matched =
-            std::clamp(std::abs(parameters[state.match_parameter]) / stride, cadence / 4, cadence * 3);
         // While there is hardly any stride to match, the still clips keep their own pace.
-        rate += (matched - rate) * std::min(1.0f, moving_weight * 20);
+        const float share = std::min(1.0f, moving_weight * 20);
+        // People change their stride and their cadence about equally, but a leg has little reach to spare.
+        if (can_stretch && graph.planting.match_stride) {
+            const float wanted = graph.planting.match_rate ? std::sqrt(needed / cadence) : needed / rate;
+            stretch += (std::clamp(wanted, 0.5f, 1.12f) - 1) * share;
+        }
+        // Far from the clips' own cadence a slide looks better than the rate would.
+        if (graph.planting.match_rate)
+            rate += (std::clamp(needed / stretch, cadence / 4, cadence * 3) - rate) * share;
     }
-    return rate * state.speed;
+    return {rate * state.speed, stretch};
 }
 
 } // namespace cinder::anim

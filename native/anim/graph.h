@@ -11,6 +11,8 @@ struct GraphData {
     std::vector<Node> nodes;
     std::vector<State> states;
     std::vector<Layer> layers; // their masks padded to whole groups of bones
+    Planting planting;
+    std::vector<uint8_t> leg_parts; // see `parts_of_legs`
 };
 
 constexpr size_t kMostPoints = 64;
@@ -59,7 +61,10 @@ void visit_leaves(const GraphData& graph, const State& state, const float* param
         visit_weighted(graph, state.root, parameters, weight, leaves_only);
 }
 
-// In cycles a second.
-float phase_rate(const GraphData&, const State&, const float* parameters);
+struct Pace {
+    float rate;       // in cycles a second
+    float stride = 1; // what the feet's travel must be multiplied by
+};
+Pace pace_of(const GraphData&, const State&, const float* parameters, bool can_stretch);
 
 } // namespace cinder::anim

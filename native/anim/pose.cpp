@@ -105,12 +105,11 @@ Between keys_at(const ClipData& clip, float time) {
     return {from, to, from == to ? 0 : (time - clip.times[from]) / (clip.times[to] - clip.times[from])};
 }
 
-Sampled to_sampled(const RigData& rig, const float* sum) {
+Sampled to_sampled(const RigData& rig, const float* sum, const Affine* bones) {
     Sampled out;
     out.bones.values.resize(12 * rig.bones());
     out.palette.values.resize(12 * rig.joint_bones.size());
-    auto* bones = reinterpret_cast<Affine*>(out.bones.values.data());
-    kernel.to_model_space(rig, sum, bones);
+    std::copy_n(bones, rig.bones(), reinterpret_cast<Affine*>(out.bones.values.data()));
     kernel.to_palette(rig, bones, reinterpret_cast<Affine*>(out.palette.values.data()));
     out.morphs.values.assign(sum + rig.morph_start(), sum + rig.pose_size());
     return out;
@@ -123,7 +122,9 @@ Sampled sample(const Rig& rig, const std::optional<Clip>& clip, float time) {
         std::ranges::fill(pose, 0.0f);
         kernel.add_sample(*clip->data, time, 1, pose.data());
     }
-    return to_sampled(*rig.data, pose.data());
+    std::vector<Affine> bones(rig.data->bones());
+    kernel.to_model_space(*rig.data, pose.data(), bones.data());
+    return to_sampled(*rig.data, pose.data(), bones.data());
 }
 
 } // namespace cinder::anim

@@ -76,6 +76,6 @@ extern const Kernel portable_kernel, avx2_kernel;
 // The fastest that was built, unless the environment has CINDER_POSE_KERNEL=portable.
 extern const Kernel& kernel;
 
-Sampled to_sampled(const RigData&, const float* sum);
+Sampled to_sampled(const RigData&, const float* sum, const Affine* bones);
 
 } // namespace cinder::anim

@@ -42,9 +42,7 @@ void Sheet::start(Place end) {
 
 void Sheet::pose(const Animator& animator, Place place, Scratch& scratch) {
     const RigData& rig = *animator.graph->rig;
-    blend_pose(animator, scratch);
-    scratch.bones.resize(rig.bones());
-    kernel.to_model_space(rig, scratch.pose.data(), scratch.bones.data());
+    pose_bones(animator, scratch);
     kernel.to_palette(rig, scratch.bones.data(), palettes() + place.joint);
     std::copy_n(scratch.pose.data() + rig.morph_start(), rig.morphs, morphs() + place.morph);
 }

@@ -189,8 +189,30 @@ std::tuple<SharedFloats, SharedFloats> poses(System& system, Handles handles) {
 Sampled pose_of(System& system, Handle handle) {
     const Animator& animator = system.animators[handle];
     Scratch scratch;
-    blend_pose(animator, scratch);
-    return to_sampled(*animator.graph->rig, scratch.pose.data());
+    pose_bones(animator, scratch);
+    return to_sampled(*animator.graph->rig, scratch.pose.data(), scratch.bones.data());
+}
+
+Column<float, 3> probes(System& system, Handle handle) {
+    Column<float, 3> rows;
+    if (const auto& footing = system.animators[handle].footing)
+        for (const Footing::Foot& foot : footing->feet)
+            for (const Vec& probe : foot.probes)
+                rows.push(Float3{float(probe.x), float(probe.y), float(probe.z)});
+    return rows;
+}
+
+void plant_feet(System& system, Handle handle, const Stance& stance, Floats hit_points, Floats hit_normals) {
+    plant(system.to_change(handle), stance, hit_points, hit_normals);
+}
+
+Column<double, 3> foot_joints(System& system, Handle handle) {
+    Column<double, 3> rows;
+    if (const auto& footing = system.animators[handle].footing)
+        for (const Footing::Foot& foot : footing->feet)
+            for (const Vec& joint : {foot.ankle, foot.toe})
+                rows.push(std::array{joint.x, joint.y, joint.z});
+    return rows;
 }
 
 Snapshot snapshot(System& system) { return {std::make_shared<const SavedSystem>(system)}; }
@@ -214,6 +236,12 @@ std::string state_bytes(System& system) {
         append(std::span(&animator.travel, 1));
         for (const Stack& stack : animator.layers)
             append(stack);
+        if (const Inertia& inertia = animator.inertia; inertia.terms) {
+            append(*inertia.terms);
+            append(std::array{inertia.elapsed, inertia.duration});
+        }
+        if (animator.footing)
+            append(std::span(animator.footing.get(), 1));
     });
     return bytes;
 }

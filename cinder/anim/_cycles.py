@@ -1,0 +1,53 @@
+"""Sync markers: maps a state's phase onto each of its clips, so that their feet come down together."""
+
+from collections.abc import Iterator
+
+from cinder._native import anim as native
+from cinder.anim._graph import Leaf, Tree
+
+
+def leaves_of(tree: Tree | None) -> Iterator[Leaf]:
+    if isinstance(tree, Leaf):
+        yield tree
+    for child in getattr(tree, "children", ()):
+        yield from leaves_of(child)
+
+
+def _steps(leaf: Leaf) -> list[float]:
+    """Its touchdowns, from the first of the left foot to that one again. Empty unless the feet take turns."""
+    lefts = [plant.down for plant in leaf.plants if plant.foot == "left"]
+    if not lefts or leaf.hold is not None:
+        return []
+    order = sorted(((plant.down - min(lefts)) % 1, plant.foot) for plant in leaf.plants)
+    if [foot for _, foot in order] != ["left", "right"] * len(lefts):
+        return []
+    return [min(lefts) + since for since, _ in (*order, (1, "left"))]
+
+
+def takes_turns(leaf: Leaf) -> bool:
+    return bool(_steps(leaf))
+
+
+def footfall_phases(tree: Tree | None) -> tuple[float, float] | None:
+    """Where in the state's cycle the left and the right foot come down: in its clips' own mean rhythm."""
+    shares = [
+        (steps[i + 1] - steps[i]) / max(steps[i + 2] - steps[i], 1e-9)
+        for steps in map(_steps, leaves_of(tree))
+        for i in range(0, len(steps) - 1, 2)
+    ]
+    return (0.0, min(max(sum(shares) / len(shares), 0.05), 0.95)) if shares else None
+
+
+def cycle_of(leaf: Leaf, footfalls: tuple[float, float] | None) -> native.Cycle | None:
+    """Without `footfalls`, it plays on the state's phase as it is."""
+    if leaf.hold is not None:
+        return native.Cycle([0, 1], [leaf.hold] * 2, 1, [])
+    plants = [
+        native.Plant(each.foot == "right", each.down, (each.up - each.down) % 1) for each in leaf.plants
+    ]
+    steps = _steps(leaf)
+    if not (steps and footfalls):
+        return native.Cycle([0, 1], [0, 1], 1, plants) if plants else None
+    return native.Cycle(
+        [i // 2 + footfalls[i % 2] for i in range(len(steps))], steps, len(steps) // 2, plants
+    )

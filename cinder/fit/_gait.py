@@ -1,0 +1,53 @@
+"""Runs the player at steady speeds on flat ground, and measures its feet."""
+
+from msgspec.structs import replace
+
+from cinder._errors import BadValueError
+from cinder._maths import scalar
+from cinder.physics import BodySettings, Box, Motion
+from cinder.project import Document, Entity, Project
+from cinder.sim import TICK, MotionLog, Simulation
+
+_WARM_UP = 1.5
+_SLOWEST = 0.5
+_SPEEDS = 8
+
+
+def steady_gait(project: Project, speed: float, seconds: float = 8, *, poses: bool = False) -> MotionLog:
+    """The player alone, going straight along +Z from the origin, once it has got up to speed."""
+    if not isinstance(project, Project):
+        raise BadValueError(f"expected what load_project() returned, not a {type(project).__name__}")
+    with Simulation(replace(project, document=treadmill(project.document, speed, seconds)), workers=0) as sim:
+        return run_steadily(sim, seconds, poses=poses)
+
+
+def treadmill(document: Document, speed: float, seconds: float) -> Document:
+    speed, seconds = scalar(speed, "speed", 0, 100), scalar(seconds, "seconds", 1, 60)
+    character = replace(document.player.character, run_speed=speed, acceleration=10_000.0)
+    player = replace(document.player, position=(0.0, 0.0, -speed * _WARM_UP), heading_degrees=180.0)
+    floor = Entity(
+        id="floor",
+        position=(0.0, -1.0, 0.0),
+        shape=Box((25.0, 1.0, 25.0 + speed * (seconds + _WARM_UP))),
+        body=BodySettings(motion=Motion.STATIC),
+    )
+    return Document(player=replace(player, character=character, material=None), entities=(floor,))
+
+
+def run_steadily(sim: Simulation, seconds: float, *, poses: bool) -> MotionLog:
+    log, warm_up = MotionLog(poses=poses), round(_WARM_UP / TICK)
+    for tick in range(warm_up + round(seconds / TICK) + 1):
+        sim.step({"move_y": -1.0})
+        if tick >= warm_up:
+            log.note(sim)
+    return log
+
+
+def gait_speeds(document: Document) -> list[float]:
+    """From 0.5 m/s to the player's sprint, through its own speeds and the blends between them."""
+    settings = document.player.character
+    own = {settings.walk_speed, settings.run_speed, settings.sprint_speed} - {0.0}
+    step = (max(own, default=0) - _SLOWEST) / _SPEEDS
+    between = {round(_SLOWEST + step * n, 1) for n in range(1, _SPEEDS)} if step > 0 else set()
+    apart = {speed for speed in between if all(abs(speed - other) > step / 3 for other in own)}
+    return sorted({_SLOWEST} | own | apart)

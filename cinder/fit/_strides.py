@@ -1,0 +1,125 @@
+"""Measures a clip by its feet: how fast the ground passes, which way, and when each foot is on it."""
+
+import math
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from cinder._maths import Floats
+from cinder.anim import Plant
+from cinder.fit._survey import Survey
+
+_SAMPLES_A_SECOND, _FEWEST_SAMPLES, _MOST_SAMPLES = 120, 24, 600
+_MOST_CYCLES = 16
+# In metres, for a character of human size.
+_CONTACT, _DEEPEST_DIP, _AIRBORNE, _TRAVEL, _SHORTEST_STEP = 0.015, 0.035, 0.05, 0.15, 0.1
+_STANDARD_LEG = 0.85
+
+
+class Feet(Struct, frozen=True, eq=False):
+    """Two points on each foot, the left first: its ankle and its toe, or what stands in for them."""
+
+    bones: list[int]
+    points: Floats
+    """(feet x 2, 4), each in its bone's space."""
+    to_metres: Floats
+    """(3, 4), from the model's space to the character's, which faces +Z."""
+    flat: Floats
+    """The height of the two, on a foot that stands flat."""
+    leg_length: float
+
+    def track(self, survey: Survey, clip: str) -> tuple[Floats, float]:
+        """(samples, feet, 2, 3), with both ends of the clip; and its length in seconds."""
+        found = survey.model.rig.clips[survey.model.rig.clip_index(clip)]
+        seconds = found.end - found.start
+        count = min(max(round(seconds * _SAMPLES_A_SECOND), _FEWEST_SAMPLES), _MOST_SAMPLES)
+        points = np.einsum("tpij,pj->tpi", survey.sampled(clip, count + 1, self.bones), self.points)
+        points = points @ self.to_metres[:, :3].T + self.to_metres[:, 3]
+        return points.reshape(count + 1, -1, 2, 3), seconds
+
+
+class Strides(Struct, frozen=True):
+    seconds: float
+    travel: float
+    """In metres; zero for a clip that stays in place."""
+    is_still: bool
+    loops: bool
+    airborne: tuple[float, float]
+    speed: float = 0
+    """Zero unless it is a gait."""
+    bearing_degrees: float = 0
+    plants: tuple[Plant, ...] = ()
+    duty: float = 0
+    still_at: float = 0
+
+
+def measure_clip(survey: Survey, feet: Feet, clip: str) -> Strides:
+    track, seconds = feet.track(survey, clip)
+    size, count = feet.leg_length / _STANDARD_LEG, len(track) - 1
+    drift = (track[-1] - track[0]).mean(axis=(0, 1)) * (1, 0, 1)
+    travel = float(np.linalg.norm(drift))
+    if travel > _TRAVEL * size:
+        track = track - np.linspace(0, 1, count + 1)[:, None, None, None] * drift
+    else:
+        travel = 0
+    clearance = (track[..., 1] - feet.flat).min(axis=2)
+    sweep = np.linalg.norm(np.ptp(track[:, :, 1, ::2], axis=0), axis=1)
+    loops = bool(np.abs(track[-1] - track[0]).max() < 2 * _SHORTEST_STEP * size)
+    is_still = bool(sweep.max() < _SHORTEST_STEP * size and np.abs(clearance).max() < _AIRBORNE * size)
+    plain = Strides(seconds, travel, is_still, loops, _airborne(clearance.min(axis=1) > _AIRBORNE * size))
+    if seconds <= 0 or sweep.min() < _SHORTEST_STEP * size:
+        return plain
+
+    passing = -np.diff(track[:, :, 1, ::2], axis=0) * count / seconds
+    lowest = clearance.min(axis=0)
+    low = clearance[:-1] < np.clip(0, lowest, lowest + _DEEPEST_DIP * size) + _CONTACT * size
+    ground = drift[::2] / seconds if travel else np.median(passing[low], axis=0)
+    # Legs that swing like pendulums are as low going forward as going back.
+    swings = not travel and np.linalg.norm(ground) < 0.3 * np.linalg.norm(passing[low], axis=1).mean()
+    way = np.array([0.0, 1.0]) if swings else ground / np.linalg.norm(ground)
+    along = passing @ way
+    down = along > 0 if swings else low & (along > 0.35 * np.linalg.norm(ground))
+    contacts = [_runs(each) for each in down.T]
+    cycles = min(map(len, contacts))
+    if not 0 < cycles <= _MOST_CYCLES:
+        return plain
+    speed = float(along[down].mean() if swings else np.median(along[down]))
+    if travel and abs(speed * seconds / travel - 1) < 0.15:
+        speed = travel / seconds
+    plants = [
+        Plant(
+            "right" if foot else "left", round(start / count, 3) % 1, round((start + length) / count % 1, 3)
+        )
+        for foot, runs in enumerate(contacts[:2])
+        for start, length in sorted(sorted(runs, key=lambda run: -run[1])[:cycles])
+    ]
+    apart = np.linalg.norm(np.ptp(track[:-1, :, 0], axis=1), axis=1)
+    return Strides(
+        *(seconds, travel, False, loops, plain.airborne),
+        speed=round(speed, 2),
+        bearing_degrees=round(math.degrees(math.atan2(-way[0], way[1])), 1) + 0.0,
+        plants=tuple(plants),
+        duty=float(down.mean()),
+        still_at=round(int(apart.argmin()) / count, 3),
+    )
+
+
+def _runs(down: NDArray[np.bool_]) -> list[tuple[int, int]]:
+    """The start and length of each contact, around the loop. A flicker neither makes nor breaks one."""
+    count, ticks = len(down), np.flatnonzero(down)
+    if not len(ticks):
+        return []
+    gaps = np.diff(ticks, append=ticks[0] + count)
+    ends = np.flatnonzero(gaps > max(0.3 * gaps.max(), 2))
+    starts = (np.roll(ends, 1) + 1) % len(ticks)
+    runs = [(int(a), int((b - a) % count + 1)) for a, b in zip(ticks[starts], ticks[ends], strict=True)]
+    longest = max((length for _, length in runs), default=0)
+    return [run for run in runs if run[1] > 0.35 * longest]
+
+
+def _airborne(aloft: NDArray[np.bool_]) -> tuple[float, float]:
+    """The phases between which both feet are first off the ground; (0, 0) if they never are."""
+    first = int(aloft.argmax())
+    last = len(aloft) - 1 if aloft[first:].all() else first + int(aloft[first:].argmin())
+    return round(first / (len(aloft) - 1), 3), round(last / (len(aloft) - 1), 3)

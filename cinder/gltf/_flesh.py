@@ -1,0 +1,28 @@
+"""Which bone carries each of a model's vertices."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cinder._maths import Floats
+from cinder.gltf._model import Model
+
+
+def flesh_of(model: Model, clip: str | None = None, time: float = 0) -> tuple[Floats, NDArray[np.int64]]:
+    """The vertices in a pose, and the bone that has most of each. A model with no meshes gives its joints."""
+    skeleton, pose = model.rig.skeleton, model.sample(clip, time)
+    if not model.parts:
+        joints = model.rig.sample(clip, time).bones[..., 3].astype(float)
+        return (joints, np.arange(len(joints))) if len(joints) else (np.zeros((1, 3)), np.zeros(1, int))
+    bone_of = np.array([bone for skin in skeleton.skins for bone in skin.bones])
+    # A rigid mesh that merely hangs on a bone, such as a helmet, is that bone's.
+    own = {channel.node for each in model.rig.clips for channel in each.channels if channel.path != "weights"}
+    own |= {skeleton.nodes[bone] for skin in model.skins for bone in skin.bones}
+    carrier = np.arange(len(skeleton.parents))
+    for bone, parent in enumerate(skeleton.parents):
+        if parent >= 0 and skeleton.nodes[bone] not in own and bone not in skeleton.parents:
+            carrier[bone] = parent
+    strongest = [
+        part.joints[np.arange(len(part.joints)), part.weights.argmax(axis=1)] for part in model.parts
+    ]
+    points = np.concatenate([pose.vertices(part) for part in model.parts])
+    return points, carrier[bone_of[np.concatenate(strongest)]]

@@ -1,0 +1,50 @@
+"""Notes the player's final pose at each tick, to measure its feet or to write it out."""
+
+import numpy as np
+
+from cinder._errors import BadValueError
+from cinder._files import PathLike
+from cinder._maths import Floats
+from cinder.anim import RigPose
+from cinder.gltf import Model
+from cinder.gltf._motion import save_motion
+from cinder.sim._clock import TICK
+from cinder.sim._simulation import Simulation
+from cinder.sim._slide import FootSlide, measure_slide
+
+
+class MotionLog:
+    """Call `note` once a tick. Without `poses` it keeps only the feet, which costs little."""
+
+    def __init__(self, *, poses: bool = True) -> None:
+        self._keeps_poses = poses
+        self._model: Model | None = None
+        self._poses: list[tuple[Floats, RigPose]] = []
+        self._feet: list[Floats] = []
+
+    def note(self, sim: Simulation) -> None:
+        """If the player's model changes, the log starts again."""
+        model, feet = sim._frames[1].model, sim.foot_joints
+        if model is not self._model:
+            self._model, self._poses, self._feet = model, [], []
+        if len(feet):
+            self._feet.append(feet)
+        if self._keeps_poses:
+            self._poses.append(sim.player_pose())
+
+    def slide(self) -> FootSlide:
+        return measure_slide(self._feet) if self._feet else FootSlide(None, ())
+
+    def save(self, path: PathLike, name: str = "Motion") -> None:
+        """Writes a GLB of the player's model, with these ticks, travel and all, as its one clip."""
+        if not (self._model and self._poses):
+            raise BadValueError("there are no poses to save; make the log with poses=True, and call note()")
+        save_motion(
+            path,
+            self._model,
+            name,
+            np.arange(len(self._poses)) * TICK,
+            np.array([transform for transform, _ in self._poses]),
+            np.array([pose.bones for _, pose in self._poses]),
+            np.array([pose.morphs for _, pose in self._poses]),
+        )

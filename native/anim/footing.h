@@ -1,0 +1,39 @@
+// Keeps an animator's feet on the ground: stride, locks, slopes and steps. It works in the world, on the
+// blended pose, and leaves a few transforms that correct that pose.
+#pragma once
+
+#include "anim/cycle.h"
+#include "anim/limb.h"
+
+namespace cinder::anim {
+
+constexpr size_t kProbesAFoot = 3, kPartsALeg = 4; // thigh, shin, foot and toes
+
+// Doubles only, with no padding: it is hashed as bytes.
+struct Footing {
+    struct Foot {
+        double locked = 0;
+        double step = 0; // what is left of a step that a standing foot takes to catch up, from 1 to 0
+        Vec anchor;
+        Vec offset, drift; // of the toe from where the pose has it, and how fast that changes
+        Vec ground;        // under the toe
+        Vec normal = kUp;
+        Vec probes[kProbesAFoot];
+        Vec ankle, toe; // as they are measured: see `foot_joints`
+    };
+
+    Foot feet[kFeet];
+    Vec origin, carried, way;
+    double grip = 0;                               // 1 on the ground, 0 in the air
+    double drop = 0;                               // of the hips
+    Transform corrections[1 + kFeet * kPartsALeg]; // in model space; the first is for all but the legs
+};
+
+// For each bone, the index of its correction.
+std::vector<uint8_t> parts_of_legs(const RigData&, const std::vector<Leg>&);
+// `bones` is the pose before any correction. Hits are those of the last footing's probes, if there was one.
+Footing next_footing(const Footing* last, const Planting&, const Footfall&, const Affine* bones,
+                     const Stance&, Floats hit_points, Floats hit_normals);
+void correct_pose(const GraphData&, const Footing&, Affine* bones);
+
+} // namespace cinder::anim

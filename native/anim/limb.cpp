@@ -1,0 +1,45 @@
+#include "anim/limb.h"
+
+namespace cinder::anim {
+namespace {
+
+// As shares of the straight leg.
+constexpr double kEasyReach = 0.97, kLongestReach = 0.996, kShortestReach = 0.25, kStraightKnee = 0.04;
+
+} // namespace
+
+double soften(double value, double from, double limit) {
+    const double over = value - from, room = std::max(limit - from, 0.0);
+    return over <= 0 ? value : from + room * over / (room + over);
+}
+
+double allowed_reach(const Limb& pose, double distance, double strictness) {
+    const double easy = kEasyReach * pose.full(), own = std::max(length(pose.ankle - pose.hip), easy);
+    const double strict = soften(distance, easy, kLongestReach * pose.full());
+    const double lenient = soften(distance, own, kLongestReach * pose.full());
+    return lenient + (strict - lenient) * strictness;
+}
+
+Bend bend_limb(const Limb& pose, Vec hip, Vec target, double reach, Vec ahead) {
+    const double thigh = pose.thigh(), shin = pose.shin();
+    const Vec old_axis = unit(pose.ankle - pose.hip), axis = unit(target - hip);
+    const double own = length(pose.ankle - pose.hip);
+    const double shortest = std::max(std::abs(thigh - shin), std::min(own, kShortestReach * pose.full()));
+    const double distance = std::max({std::min(length(target - hip), reach), shortest, 1e-9});
+
+    const auto across = [&](Vec v) { return v - old_axis * dot(v, old_axis); };
+    const Vec bulge = across(pose.knee - pose.hip);
+    const double doubt = std::max(kStraightKnee * pose.full() - length(bulge), 0.0);
+    const Transform swing = turn_between(old_axis, axis);
+    const Vec side = swing.turn(unit(bulge + across(ahead) * (2 * doubt)));
+
+    const double along = (thigh * thigh - shin * shin + distance * distance) / (2 * distance);
+    const Vec knee = hip + axis * along + side * std::sqrt(std::max(thigh * thigh - along * along, 0.0));
+    const Vec ankle = hip + axis * distance;
+    const auto moved = [&](Vec top, Vec end, Vec new_top, Vec new_end) {
+        return (turn_between(swing.turn(end - top), new_end - new_top) * swing).taking(top, new_top);
+    };
+    return {moved(pose.hip, pose.knee, hip, knee), moved(pose.knee, pose.ankle, knee, ankle), ankle};
+}
+
+} // namespace cinder::anim
