@@ -24,6 +24,7 @@ class Layout:
         self._entries = dict(zip(self.panels, PANELS, strict=True))
         self.assets = self.panel(AssetsPanel)
         self._measures = self._last_wanted = (1.0, 1.0)
+        self._to_load: str | None = None
         self.reset()
         if saved and saved.shown.keys() == self.shown.keys():  # or else it is of a release with other panels
             self.shown.update(saved.shown)
@@ -36,7 +37,7 @@ class Layout:
     def reset(self) -> None:
         self.shown = {title: entry.shown for title, entry in self._entries.items()}
         self._arranged = False
-        self._to_load: str | None = None
+        self._to_load = None
 
     def saved(self) -> SavedLayout | None:
         is_live = self._arranged and self._to_load is None

@@ -25,7 +25,7 @@ class Session:
             self.reloader.forget_disputes()
             self.reloader.poll()
             note_folder(folder)
-            self._until_poll = 0
+            self._until_poll = 0.0
 
         self.editor = editor
         self.autosave = Autosave(autosaves)
