@@ -11,6 +11,8 @@ import cinder
 from cinder.anim import AnimationSystem
 from cinder.audio import AudioEngine
 from cinder.physics import BodyGroup, PhysicsWorld
+from cinder.project import save_project
+from cinder_app.user_files import UserFolders
 
 CORPUS = Path(__file__).parents[2] / "shared" / "corpus"
 
@@ -140,6 +142,18 @@ def open_sandbox():
 @pytest.fixture
 def ui(open_sandbox):
     return open_sandbox()
+
+
+@pytest.fixture
+def folders(tmp_path):
+    """For a sandbox that remembers."""
+    return UserFolders(tmp_path / "config", tmp_path / "state")
+
+
+@pytest.fixture
+def game(tmp_path):
+    """The playground, saved as a project of the user's."""
+    return save_project(cinder.load_project(), tmp_path / "game")
 
 
 @pytest.fixture

@@ -134,6 +134,12 @@ class Driver:
         self.button(False, code)
         self.frames()
 
+    def save_as(self, folder):
+        self.press("LeftCtrl", "LeftShift", "S")
+        self.frames(2)
+        self.type(str(folder))
+        self.press("Enter")
+
     def choose(self, menu, item):
         for title in menu.split("/"):
             self.click(f"menu {title}")
