@@ -154,7 +154,10 @@ def degrees_from_matrix(rotation: Floats) -> Vec3:
         yaw, roll = math.atan2(-rotation[2, 0], rotation[0, 0]), 0.0
     else:
         yaw, roll = math.atan2(rotation[0, 2], rotation[2, 2]), math.atan2(rotation[1, 0], rotation[1, 1])
-    return (math.degrees(pitch), math.degrees(yaw), math.degrees(roll))
+    other = (math.remainder(each, math.tau) for each in (math.pi - pitch, yaw + math.pi, roll + math.pi))
+    # Two sets of angles give each rotation, and the smaller reads better.
+    x, y, z = map(math.degrees, min((pitch, yaw, roll), tuple(other), key=lambda each: sum(map(abs, each))))
+    return (x, y, z)
 
 
 def nlerp(a: Floats, b: Floats, t: float) -> Floats:

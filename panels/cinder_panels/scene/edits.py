@@ -1,5 +1,6 @@
 """Changes to the scene, as pure functions from one document to the next."""
 
+import bisect
 import itertools
 import re
 from collections.abc import Collection, Container, Iterable, Mapping, Sequence
@@ -31,9 +32,18 @@ def outermost(document: Document, ids: Collection[str]) -> list[str]:
 
 
 def free_name(wanted: str, *taken: Container[str]) -> str:
+    """The one wanted, or else that with the number after a run of those in use."""
     stem = re.sub(r" \d+$", "", wanted)[:180]
-    names = itertools.chain([wanted], (f"{stem} {number}" for number in itertools.count(2)))
-    return next(name for name in names if not any(name in each for each in taken))
+
+    def is_free(name: str) -> bool:
+        return not any(name in each for each in taken)
+
+    if is_free(wanted):
+        return wanted
+    last = next(2**power for power in itertools.count(1) if is_free(f"{stem} {2**power}"))
+    return (
+        f"{stem} {bisect.bisect_left(range(last), True, last // 2 + 1, key=lambda n: is_free(f'{stem} {n}'))}"
+    )
 
 
 def added(document: Document, entities: Sequence[Entity]) -> Document:

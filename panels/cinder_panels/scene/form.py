@@ -19,7 +19,7 @@ Choices = Mapping[str | None, str]
 
 _LABEL_SHARE, _VECTOR_LABEL_SHARE = 0.44, 0.31
 _LABEL_STRETCH = 0.14
-_WIDEST_SLIDER = 2000
+_WIDEST_SLIDER = 3000
 _PAGE = 25
 _MOST_CHOICES = 200
 _AXES = (theme.RED, theme.GREEN, theme.BLUE, theme.DIM)

@@ -97,9 +97,7 @@ def _dragged(drag: _Drag, tool: str) -> Document:
         return edits.resized(edits.placed(document, held), held, factors)
     change = np.eye(4)
     if tool == "rotate":
-        # ImGuizmo works in single floats, and adds each frame's turn to the last.
-        left, _, right = np.linalg.svd(drag.now[:3, :3] @ drag.pivot[:3, :3].T)
-        change[:3, :3] = left @ right
+        change[:3, :3] = _rounded_turn(drag.now[:3, :3] @ drag.pivot[:3, :3].T)
         change[:3, 3] = drag.pivot[:3, 3] - change[:3, :3] @ drag.pivot[:3, 3]
     else:
         change[:3, 3] = (drag.now - drag.pivot)[:3, 3].round(3)
@@ -111,6 +109,14 @@ def _dragged(drag: _Drag, tool: str) -> Document:
             document, player=replace(document.player, position=position, heading_degrees=heading)
         )
     return edits.placed(document, {id: at for id, at in moved.items() if id is not PLAYER})
+
+
+def _rounded_turn(turn: Matrix) -> Matrix:
+    """To a quarter of a degree. ImGuizmo adds up single floats, and misses even its own steps."""
+    axis = np.linalg.svd(turn - np.eye(3))[2][2].round(5)
+    cross = np.cross(np.eye(3), axis / np.linalg.norm(axis))
+    angle = math.radians(round(4 * math.degrees(math.atan2(np.sum(cross * turn), np.trace(turn) - 1))) / 4)
+    return np.asarray(np.eye(3) + math.sin(angle) * cross + (1 - math.cos(angle)) * cross @ cross)
 
 
 def _grip(editor: Editor, id: str | None) -> Matrix:

@@ -71,7 +71,7 @@ def _draw_entity(editor: Editor, form: Form, entity: Entity) -> None:
     if (name := widgets.finished_text(fields.mark_name((*path, "name")), entity.label, -1)) is not None:
         editor.edit((*path, "name"), "" if name == entity.id else name, f"Rename {entity.label}")
     widgets.tooltip(
-        f'Its name. Joints, takes and code know it by its ID, "{printable(entity.id)}", which stays.'
+        "Its name. Joints, takes and code know it by its ID, which stays.", f"ID: {printable(entity.id)}"
     )
     form.rows(path, entity, only=("parent", "position", "angles"))
     for field, component in COMPONENTS.items():

@@ -33,7 +33,7 @@ class LayersPanel:
         imgui.align_text_to_frame_padding()
         widgets.note("Ticked pairs collide. Choose a body's layer in the Inspector.")
         flags = imgui.TableFlags_.scroll_x | imgui.TableFlags_.scroll_y | imgui.TableFlags_.sizing_fixed_fit
-        if imgui.begin_table("matrix", len(config.layers) + 1, flags | imgui.TableFlags_.row_bg):
+        if imgui.begin_table("matrix", len(config.layers) + 1, flags):
             imgui.table_setup_scroll_freeze(1, 1)
             imgui.table_next_column()
             for name in config.layers:
@@ -49,12 +49,17 @@ def _draw_row(editor: Editor, config: LayerConfig, row: int) -> None:
     name, document = config.layers[row], editor.document
     imgui.table_next_column()
     # The engine finds these by name, for whatever names no layer.
-    imgui.begin_disabled(name in _DEFAULTS or len(config.layers) == 1)
-    if widgets.button(icons.ICON_FA_XMARK, f"remove layer {row}", tip="Remove it. This restarts the scene."):
+    if name in _DEFAULTS or len(config.layers) == 1:
+        imgui.dummy((widgets.em(1.6), 0))
+    elif widgets.button(
+        icons.ICON_FA_XMARK,
+        f"remove layer {row}",
+        width=widgets.em(1.6),
+        tip="Remove it. This restarts the scene.",
+    ):
         actions.commit(
             editor, f"Remove the layer {name}", lambda: edits.with_layer_renamed(document, name, None)
         )
-    imgui.end_disabled()
     imgui.same_line()
     imgui.begin_disabled(name in _DEFAULTS)
     if new := widgets.finished_text(f"layer {row}", name, widgets.em(8)):

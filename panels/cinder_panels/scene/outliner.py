@@ -202,13 +202,14 @@ class OutlinerPanel:
             self._open, self._rows_are_of = self._open | {id}, None
 
     def _draw_renaming(self, editor: Editor, entity: Entity) -> None:
-        is_new, self._typing = self._typing != entity.id, entity.id
-        if is_new:
+        if self._typing != entity.id:
             imgui.set_keyboard_focus_here()
         if (name := widgets.finished_text("rename", entity.label, -1)) is not None:
             path = ("entities", entity.id, "name")
             editor.edit(path, "" if name == entity.id else name, f"Rename {entity.label}")
-        if imgui.is_item_deactivated():
+        if imgui.is_item_active():
+            self._typing = entity.id
+        elif self._typing == entity.id:
             editor.view.bench.renaming = self._typing = None
 
     def _draw_menu(self, editor: Editor) -> None:

@@ -20,7 +20,7 @@ POPUP = "palette"
 _AHEAD, _FARTHEST, _GRID = 3.0, 40.0, 0.25
 _ROOM = Box((1.0, 0.4, 1.0))
 # To one side at first, since straight ahead is hidden behind the player.
-_SPOTS = [(across * 1.25, -away * 1.25) for away in range(3) for across in (1, -1, 2, -2, 0)]
+_SPOTS = [(across * 1.25, -away * 1.25) for away in range(8) for across in (1, -1, 2, -2, 0)]
 
 
 def draw_popup(editor: Editor) -> None:

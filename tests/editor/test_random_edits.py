@@ -1,0 +1,143 @@
+"""A long seeded run of whatever the scene's panels can do, among undos, pauses and ticks."""
+
+import random
+from functools import partial
+
+import numpy as np
+import pytest
+from msgspec import Struct, convert, inspect, to_builtins
+
+import cinder
+from cinder.project import Document, Entity, load_example, save_project
+from cinder.sim import TICK, build_render_scene
+from cinder_panels import toolbar
+from cinder_panels.scene import actions, components, edits, palette
+from cinder_panels.scene.components import COMPONENTS
+from cinder_panels.scene.pieces import PIECES
+from cinder_panels.scene.schema import converted, initial, slots_of, struct_slot
+
+# These must agree with a neighbour, and a value that does not is rightly refused.
+PAIRED = ("min_distance", "max_distance", "limits")
+
+
+def settings_in(value, path, chance):
+    """A path and a new value for each setting under this one that can be drawn at random."""
+    for slot in slots_of(type(value)):
+        here, inner = (*path, slot.name), getattr(value, slot.name)
+        if slot.name in PAIRED or inner is None:
+            continue
+        if len(slot.variants) > 1:
+            yield here, converted(inner, initial(struct_slot(chance.choice(slot.variants)), lambda _: None))
+        if isinstance(inner, Struct):
+            yield from settings_in(inner, here, chance)
+        elif isinstance(inner, bool):
+            yield here, not inner
+        elif isinstance(slot.kind, inspect.FloatType):
+            yield here, chance.uniform(max(slot.slider[0], -3), min(slot.slider[1], 3))
+        elif isinstance(slot.kind, inspect.EnumType | inspect.LiteralType):
+            yield here, chance.choice(getattr(slot.kind, "values", None) or list(slot.kind.cls))
+        elif slot.is_vector:
+            yield here, tuple(chance.uniform(0.2, 3) for _ in inner)
+        elif slot.name == "attachments":
+            for index, each in enumerate(inner):
+                yield from settings_in(each, (*here, index), chance)
+
+
+def random_step(editor, chance):
+    document, bench = editor.document, editor.view.bench
+    entity, other = chance.choices(document.entities or [Entity(id="none")], k=2)
+    if entity.id not in document.scene:
+        return palette.add(editor, "Block")
+    bench.selection = tuple(dict.fromkeys([other.id, entity.id][chance.random() < 0.7 :]))
+
+    def commit(change, *arguments):
+        actions.commit(editor, "Random", partial(change, document, *arguments))
+
+    def set_one():
+        commit(
+            components.with_setting,
+            *chance.choice(list(settings_in(entity, ("entities", entity.id), chance))),
+        )
+
+    def toggle_component():
+        field = chance.choice([name for name in COMPONENTS if name != "model"])
+        if getattr(entity, field):
+            commit(components.without_component, entity.id, field)
+        elif COMPONENTS[field].needs(entity):
+            commit(components.with_component, entity.id, field)
+
+    def reparent():
+        commit(
+            edits.reparented, [entity.id], None if other.id in document.scene.family(entity.id) else other.id
+        )
+
+    def change_layers():
+        layers = document.physics.collision.layers
+        if len(layers) > 3:
+            commit(edits.with_layer_renamed, layers[3], chance.choice([None, layers[3] + "!"]))
+        else:
+            editor.edit(("physics", "collision", "layers"), (*layers, "extra"), "Layer")
+            editor.edit(("entities", entity.id, "body", "layer"), "extra", "Layer")
+
+    steps = {
+        set_one: 8,
+        toggle_component: 4,
+        reparent: 2,
+        change_layers: 0.5,
+        lambda: palette.add(editor, chance.choice(list(PIECES))): 4,
+        lambda: commit(edits.resized, bench.entities, [chance.uniform(0.6, 1.5) for _ in "xyz"]): 1,
+        lambda: editor.edit(("player", "character", "run_speed"), chance.uniform(1, 8), "Speed"): 0.5,
+        partial(actions.duplicate, editor): 1,
+        partial(actions.delete, editor): 1,
+        partial(actions.group, editor): 0.5,
+        lambda: [editor.undo() for _ in range(chance.randint(1, 3))]: 2,
+        editor.redo: 2,
+        partial(toolbar.throw_crate, editor): 0.5,
+        partial(toolbar.reset, editor): 0.3,
+        lambda: setattr(editor.view, "paused", chance.random() < 0.3): 1,
+    }
+    chance.choices(list(steps), steps.values())[0]()
+
+
+def drawn(sim):
+    rows = [
+        np.hstack([each.transforms.reshape(-1, 12), each.looks]) for each in build_render_scene(sim).batches
+    ]
+    return sorted(np.concatenate(rows).round(3).tolist())
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_random_edits_undos_and_ticks_end_with_no_error_and_no_leak(open_sandbox, make_sim, tmp_path, seed):
+    chance = random.Random(seed)
+    ui = open_sandbox(save_project(load_example("joints"), tmp_path), size=(640, 480))
+    editor, start = ui.editor, ui.editor.document
+    for step in range(400):
+        random_step(editor, chance)
+        editor.advance(TICK * chance.randint(1, 3), lambda _: {"move_y": 0.5, "heading": chance.random() * 6})
+        if step % 20 == 0:
+            ui.frames()
+        assert not (editor.notice and editor.notice.is_error), f"step {step}: {editor.notice.text}"
+        assert editor.sim.project.document == editor.document
+    assert editor.sim.ticks > 300
+
+    # What was patched edit by edit must be what is built in one go.
+    patched = drawn(editor.sim)
+    scene = editor.sim._scene
+    scene._layout = type(scene.layout)(scene.physics, scene.stage.state.instances)
+    editor.sim.restore(editor.sim.snapshot())
+    assert drawn(editor.sim) == patched
+    assert convert(to_builtins(editor.document), Document) == editor.document
+    save_project(editor.project)
+    fresh = make_sim(cinder.load_project(tmp_path))
+    assert fresh.project.document == editor.document
+    assert {id for id in editor.sim.entities() if not id.startswith("thrown")} == set(fresh.entities())
+    assert len(editor.sim.physics.joints()) == len(fresh.physics.joints())
+    for id in fresh.entities():
+        assert scene.stage.instance(id).entity == fresh._stage.instance(id).entity
+
+    while editor.history.undo_label:
+        editor.undo()
+    ui.frames()
+    assert editor.sim.project.document == start
+    report = ui.close()
+    assert report.clean, str(report)
