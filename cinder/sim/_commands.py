@@ -21,7 +21,7 @@ class Spawn(Settings, frozen=True, tag="spawn"):
 
 
 class Despawn(Settings, frozen=True, tag="despawn"):
-    """Takes an entity out of the running scene, and not out of the document."""
+    """Takes an entity and those under it out of the running scene, and not out of the document."""
 
     id: Name
 

@@ -87,7 +87,9 @@ class Scene:
             case Spawn():
                 self._spawn(command)
             case Despawn():
-                self.stage.remove([command.id])
+                live, placed = self.stage.state.instances, self.document.scene
+                family = placed.family(command.id) if command.id in placed else [command.id]
+                self.stage.remove(id for id in family if id in live or id == command.id)
             case Grab():
                 self.stage.body(command.id, command.part)
                 self.running = replace(self.running, grab=command)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from cinder import BadValueError
 from cinder.physics import Box
 from cinder.project import Entity
 from cinder.render._shadows import SUN
@@ -69,3 +70,16 @@ def test_a_sign_is_drawn_unless_a_nearer_one_covers_it(renderer):
     assert (with_signs(near) != with_signs()).any()
     assert (with_signs(near, behind) == with_signs(near)).all()
     assert (with_signs(near, beside) != with_signs(near)).any()
+
+
+def test_an_overlay_is_blended_over_the_picture_the_right_way_up(renderer):
+    sky = picture(renderer, RenderScene(), ABOVE)
+    overlay = np.zeros((240, 320, 4), np.uint8)
+    overlay[:10, :10], overlay[-10:, :10] = (255, 0, 0, 255), (0, 0, 0, 128)
+    renderer.show(SIZE, overlay)
+    shown = renderer.read_window(SIZE).astype(int)
+    assert shown[0, 0].tolist() == [255, 0, 0]
+    assert shown[-1, 0] == pytest.approx(sky[-1, 0] / 2, abs=2)
+    assert np.array_equal(shown[:, 12:], sky[:, 12:])
+    with pytest.raises(BadValueError, match="RGBA"):
+        renderer.show(SIZE, overlay[..., :3])

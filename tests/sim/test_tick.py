@@ -216,3 +216,14 @@ def test_the_clock_gives_sixty_ticks_a_second_at_any_frame_rate():
     clock = TickClock()
     assert (clock.advance(1.25 * TICK), clock.alpha) == (1, pytest.approx(0.25))
     assert clock.advance(60) < 30, "a stall is skipped"
+
+
+def test_children_are_despawned_with_their_parent(make_sim):
+    family = (
+        Entity(id=id, parent=parent) for id, parent in (("a", None), ("b", "a"), ("c", "b"), ("d", "a"))
+    )
+    sim = make_sim(scene(*family))
+    sim.submit(Despawn("d"))
+    sim.submit(Despawn("a"))
+    sim.step()
+    assert sim.entities() == ["floor"]
