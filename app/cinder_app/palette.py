@@ -47,12 +47,12 @@ class Palette:
     def draw(self, commands: Sequence[Command]) -> Command | None:
         """The command that is chosen in this frame."""
         if self._opening:
-            imgui.open_popup("palette")
+            imgui.open_popup("commands")
             self._opening = False
         size = imgui.get_main_viewport().size
         imgui.set_next_window_pos((size.x / 2, widgets.em(3)), pivot=(0.5, 0))
         imgui.set_next_window_size((min(widgets.em(34), size.x), 0))
-        self.is_open = imgui.begin_popup("palette")
+        self.is_open = imgui.begin_popup("commands")
         if not self.is_open:
             return None
         chosen = self._draw_contents(commands)
@@ -67,7 +67,7 @@ class Palette:
             imgui.set_keyboard_focus_here()
         imgui.set_next_item_width(-1)
         changed, self._typed = imgui.input_text_with_hint("##typed", "Type a command", self._typed)
-        widgets.mark("palette")
+        widgets.mark("command palette")
         found = matching(commands, self._typed)
         if not found:
             widgets.note("No command has that name.")

@@ -161,7 +161,7 @@ def test_a_placed_model_is_rescaled_and_removed(ui, tmp_path):
 
 def test_quitting_with_the_file_dialog_open_still_asks_about_edits(ui):
     ui.editor.edit(("name",), "Changed", "Rename")
-    ui.choose("File", "Open model…")
+    ui.choose("File", "Import a model…")
     ui.sandbox.ask_to_quit()
     ui.frames(3)
     ui.click("discard")

@@ -1,0 +1,135 @@
+"""The palette, the log, the timings, the first run, the layout, and resting."""
+
+import gc
+import shutil
+from pathlib import Path
+
+import pytest
+
+from cinder_app.menus import commands
+from cinder_app.pacing import Collector
+from cinder_app.user_files import Preferences
+from cinder_panels import widgets
+
+
+def width_of(mark):
+    left, _, right, _ = widgets.marks[mark]
+    return right - left
+
+
+def test_the_palette_runs_a_command_and_gives_the_keys_back(ui):
+    for typed in ("timing", "pse"):
+        ui.press("LeftCtrl", "K")
+        ui.frames(2)
+        ui.type(typed)
+        ui.press("Enter")
+    assert "timing Physics" in widgets.marks
+    assert ui.editor.view.paused
+    ui.press("LeftCtrl", "LeftShift", "P")
+    ui.frames(2)
+    ui.click("command File: New")
+    ui.hold("W", seconds=0.5)
+    assert (ui.editor.document.name, ui.player.position[2] < -0.5) == ("Untitled", True)
+
+
+def test_no_two_commands_share_a_shortcut(ui):
+    shortcuts = [each.shortcut for each in commands(ui.sandbox) if each.shortcut]
+    assert sorted(shortcuts) == sorted(set(shortcuts))
+
+
+def test_the_log_keeps_what_was_told(ui):
+    for text in ("one ## %s", "two", "two"):
+        ui.editor.tell(text, is_error=text == "two")
+    ui.click("panel Log")
+    ui.click("log copy")
+    assert [line[9:] for line in ui.window.clipboard.splitlines()] == ["one ## %s", "two"]
+    ui.click("log errors")
+    ui.click("log copy")
+    assert ui.window.clipboard[9:] == "two"
+
+
+def test_each_subsystem_is_timed_and_a_hidden_panel_is_not_drawn(ui):
+    parts = {name for name, seconds in ui.editor.times.frames[-1].items() if seconds > 0}
+    assert parts >= {"Physics", "Animation", "Game", "Audio", "Scene", "Rendering", "Panels", "Interface"}
+    assert "panel Viewport" in parts
+    assert not parts & {"panel Graph", "panel Assets", "panel Log", "panel Timing", "panel Inspector"}
+
+
+def test_the_first_run_s_hint_and_the_layout_are_remembered(open_sandbox, folders):
+    ui = open_sandbox(folders=folders)
+    usual = width_of("viewport")
+    ui.hold("W", seconds=0.5)
+    assert ui.player.position[2] < -0.5
+    ui.click("welcome dismiss")
+    ui.click("panel Log")
+    left, top, _, _ = widgets.marks["viewport"]
+    ui.move_pointer(left - 2, top + 50)
+    ui.frames(5)
+    ui.button(True)
+    ui.move_pointer(left + 98, top + 50)
+    ui.button(False)
+    assert width_of("viewport") == usual - 100
+    ui.choose("View/Panels", "Input")
+
+    ui = open_sandbox(folders=folders)
+    assert width_of("viewport") == usual - 100
+    assert {"welcome dismiss", "panel Input", "log copy"} & set(widgets.marks) == {"log copy"}
+    open_sandbox(folders=folders, size=(1920, 1080), scale=1.5)
+    assert width_of("viewport") == pytest.approx(1.5 * (usual - 100), abs=6)
+    ui = open_sandbox(folders=folders)
+    assert width_of("viewport") == pytest.approx(usual - 100, abs=3)
+    ui.choose("View", "Reset the layout")
+    assert (width_of("viewport"), "panel Input" in widgets.marks) == (usual, True)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data[: len(data) // 2],
+        lambda data: data.replace(b"Parent=0x0", b"Parent=0x1"),
+        lambda data: data.replace(b'"recent": [', b'"recent": [1'),
+        lambda data: b"\xff" + data,
+        lambda data: b"[" * 100_000,
+    ],
+)
+def test_damaged_settings_are_ignored_with_a_note(folders, damage):
+    file = folders.config / "settings.json"
+    folders.config.mkdir()
+    shutil.copy(Path(__file__).parents[1] / "frozen" / "settings-1.json", file)
+    whole = Preferences(folders)
+    assert (whole.notes, whole.settings.welcomed, whole.settings.layout.shown["Mixer"]) == ([], True, True)
+    file.write_bytes(damage(file.read_bytes()))
+    damaged = Preferences(folders)
+    assert (damaged.settings.layout, ["is damaged" in each for each in damaged.notes]) == (None, [True])
+
+
+def test_a_paused_editor_stops_drawing_until_it_is_touched(ui, monkeypatch):
+    def drawn_in(seconds):
+        return sum(ui.sandbox.frame(0.25, may_rest=True) for _ in range(seconds * 4))
+
+    assert drawn_in(1) == 4
+    ui.press("LeftCtrl", "P")
+    drawn_in(2)
+    assert (drawn_in(8), ui.sandbox.resting) == (4, True)
+    ui.key("P", True)
+    assert (drawn_in(1), ui.editor.view.paused) == (4, False)
+    monkeypatch.setattr(type(ui.window), "minimized", True)
+    assert (drawn_in(2), ui.sandbox.resting) == (0, True)
+
+
+def test_collections_during_play_visit_only_young_objects_and_a_pause_frees_the_old():
+    class Ring:
+        def __del__(self):
+            freed.append(True)
+
+    freed, ring = [], Ring()
+    ring.next = ring
+    collector = Collector()
+    try:
+        del ring
+        collector.update(2, unseen=False)
+        assert (len(gc.get_objects()) < 100, freed) == (True, [])
+        collector.update(0, unseen=True)
+        assert freed
+    finally:
+        collector.close()

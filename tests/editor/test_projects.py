@@ -1,0 +1,205 @@
+"""New, Open, Save As and Recent, and following a project's files as they change."""
+
+import shutil
+
+import numpy as np
+import pytest
+
+import cinder
+from cinder.audio import write_wav
+from cinder.project import Entity, PlacedModel, Project, example_names, load_example, save_project, set_value
+from cinder.takes import take_files
+from cinder_app.merging import merged
+from cinder_panels import widgets
+
+JUMP, RUN = "player.character.jump_height", "player.character.run_speed"
+
+
+def rewrite(file, old, new):
+    text = file.read_text()
+    assert old in text
+    file.write_text(text.replace(old, new, 1))
+
+
+def tune(ui, path, value):
+    ui.editor.edit(tuple(path.split(".")), value, "Tune")
+
+
+def problems(ui):
+    return [each.text for each in ui.editor.journal.problems]
+
+
+def test_a_new_project_is_saved_opened_again_and_listed_as_recent(open_sandbox, folders, tmp_path):
+    ui = open_sandbox(folders=folders)
+    ui.press("LeftCtrl", "N")
+    assert [each.id for each in ui.editor.document.entities] == ["ground"]
+    tune(ui, JUMP, 2.0)
+    ui.hold("W", seconds=0.5)
+    ui.wait(0.5)
+    place = ui.player.position
+    ui.save_as(tmp_path / "hop")
+    assert ui.player.position == pytest.approx(place)
+    assert ui.editor.project == cinder.load_project(tmp_path / "hop")
+    assert (ui.editor.document.name, ui.sandbox.projects.session.title) == ("hop", "Cinder: hop")
+    while ui.editor.history.undo_label:
+        ui.editor.undo()
+    ui.frames()
+    assert (ui.player.settings.jump_height, ui.editor.document.player.model) == (
+        1.2,
+        "assets/models/mannequin.glb",
+    )
+
+    ui.choose("Examples", "Joints")
+    ui.click("discard")
+    ui.choose("File/Recent", str(tmp_path / "hop"))
+    assert ui.player.settings.jump_height == 2.0
+
+
+def test_opening_keeps_the_present_project_if_the_other_is_broken(ui, game):
+    rewrite(game.folder / "project.toml", "jump_height", "jump_hieght")
+    ui.press("LeftCtrl", "O")
+    ui.frames(2)
+    ui.type(str(game.folder))
+    ui.press("Enter")
+    assert 'Did you mean "jump_height"?' in ui.editor.notice.text
+    assert ui.sandbox.saver.folder is None
+    rewrite(game.folder / "project.toml", "jump_hieght", "jump_height")
+    ui.drop(game.folder)
+    ui.frames()
+    assert ui.sandbox.saver.folder == game.folder
+
+
+def test_save_as_carries_the_takes_of_an_example_and_those_made_since(ui, tmp_path):
+    ui.editor.takes_folder.mkdir()
+    shutil.copy(take_files(ui.editor.project.folder)["course"], ui.editor.takes_folder / "mine.take")
+    assert ui.sandbox.saver.unsaved
+    ui.save_as(tmp_path / "game")
+    assert list(take_files(tmp_path / "game")) == ["course", "mine"]
+    assert ui.editor.takes_folder == tmp_path / "game" / "takes"
+    assert not ui.sandbox.saver.unsaved
+
+
+def test_changes_on_disk_join_unsaved_edits_and_ask_only_if_they_clash(open_sandbox, game):
+    ui, file = open_sandbox(game), game.folder / "project.toml"
+    tune(ui, JUMP, 2.0)
+    rewrite(file, "run_speed = 4.0", "run_speed = 5.0")
+    rewrite(game.folder / "bindings.txt", "jump key Space", "jump key J")
+    ui.wait(1)
+    assert (ui.player.settings.jump_height, ui.player.settings.run_speed) == (2.0, 5.0)
+    assert ui.editor.input.map["jump"].bindings[0].code == "J"
+    assert "banner" not in widgets.marks
+
+    for height, answer, outcome in ((3.0, "Keep mine", 2.0), (4.0, "Load it", 4.0)):
+        save_project(Project(game.folder, set_value(ui.editor.document, JUMP, height)))
+        ui.wait(1)
+        assert JUMP in ui.sandbox.projects.banner().text
+        assert ui.player.settings.jump_height == 2.0
+        ui.click(f"banner {answer}")
+        assert (ui.player.settings.jump_height, ui.sandbox.saver.unsaved) == (outcome, outcome == 2.0)
+    ui.press("LeftCtrl", "Z")
+    assert ui.player.settings.jump_height == 2.0
+
+
+def test_a_half_written_file_is_a_problem_and_is_not_saved_over_unasked(open_sandbox, game):
+    ui, file = open_sandbox(game), game.folder / "project.toml"
+    rewrite(file, "run_speed = 4.0", "run_speed = ")
+    ui.wait(1)
+    (problem,) = problems(ui)
+    assert "project.toml: this is not valid TOML" in problem
+    ui.press("LeftCtrl", "S")
+    ui.frames()
+    assert "run_speed = \n" in file.read_text()
+    ui.click("overwrite")
+    assert (cinder.load_project(game.folder), problems(ui)) == (game, [])
+
+
+def test_merging_follows_entities_by_id():
+    saved = load_example("joints").document
+    first, second, *rest = saved.entities
+    edited = set_value(saved, "entities", (first, second, *rest, Entity(id="ours")))
+    on_disk = set_value(saved, "entities", (first, second, *rest, Entity(id="theirs")))
+    on_disk = set_value(on_disk, ("entities", first.id, "color"), "#123456")
+    both = merged(saved, edited, on_disk)
+    assert [each.id for each in both.entities[-2:]] == ["ours", "theirs"]
+    assert both.entities[0].color == "#123456"
+    assert merged(saved, set_value(saved, "entities", saved.entities[1:]), on_disk) == f"entities.{first.id}"
+
+
+def test_a_changed_model_and_sound_are_reloaded_and_the_tuning_is_kept(open_sandbox, game):
+    ui, model = open_sandbox(game), game.path_of(game.document.player.model)
+    original, sound = model.read_bytes(), game.path_of(game.document.sound_paths()[0])
+    tune(ui, JUMP, 2.0)
+    ui.hold("W", seconds=0.5)
+    ui.wait(0.5)
+    place = ui.player.position
+    shutil.copy(cinder.load_project().path_of("../../models/mannequin_low.glb"), model)
+    sound.write_bytes(b"not a sound")
+    ui.wait(1)
+    assert len(ui.editor.sim.animator.rig.clips) == 3
+    assert ['no clip "Sprint"' in each for each in problems(ui)] == [False, True]
+
+    model.write_bytes(original)
+    write_wav(sound, np.zeros((250, 2)), 48000)
+    ui.wait(1)
+    assert (ui.editor.sim.animator.graph, problems(ui)) == (game.document.player.animator, [])
+    assert (ui.player.position, ui.player.settings.jump_height) == (pytest.approx(place), 2.0)
+
+
+def test_missing_assets_get_placeholders_keep_their_settings_and_are_relinked(open_sandbox, game, tmp_path):
+    statue = Entity(
+        id="statue", position=(0, 1, -3), model=PlacedModel(path="assets/models/statue.glb", scale=2)
+    )
+    document = set_value(game.document, "entities", (*game.document.entities, statue))
+    game = save_project(Project(game.folder, document))
+    shutil.copy(game.path_of(document.player.model), game.path_of(statue.model.path))
+    shutil.move(game.folder / "assets" / "models", tmp_path / "moved")
+    ui = open_sandbox(game)
+    ui.hold("S", seconds=0.5)
+    assert ui.player.position[2] > 0.5
+    assert ui.editor.sim.body("statue").position[1] < 1
+    assert len(problems(ui)) == 2
+    ui.press("LeftCtrl", "S")
+    assert cinder.load_project(game.folder) == game
+
+    ui.click("problems")
+    ui.click("cure 0")
+    ui.frames(2)
+    ui.type(
+        str(
+            tmp_path / "moved" / "statue.glb"
+            if "statue" in problems(ui)[0]
+            else tmp_path / "moved" / "mannequin.glb"
+        )
+    )
+    ui.press("Enter")
+    ui.wait(0.5)
+    assert problems(ui) == []
+    assert [each.model.path.parent for each in ui.editor.scene.models] == [tmp_path / "moved"] * 2
+    ui.press("LeftCtrl", "Z")
+    ui.wait(0.5)
+    assert len(problems(ui)) == 2
+    ui.press("LeftCtrl", "Y")
+    ui.press("LeftCtrl", "S")
+    saved = cinder.load_project(game.folder)
+    assert saved.document.scene["statue"].model.scale == 2
+    assert saved.path_of(saved.document.scene["statue"].model.path).is_relative_to(game.folder)
+    assert not ui.sandbox.saver.unsaved
+
+
+def test_switching_among_all_the_examples_twenty_times_leaves_the_live_counts_where_they_began(open_sandbox):
+    ui = open_sandbox(size=(320, 240))
+    projects = ui.sandbox.projects
+    examples = [load_example(name) for name in sorted(example_names(), key=lambda name: name == "playground")]
+
+    def live_after_a_round():
+        for example in examples:
+            projects.ask_to_open(lambda example=example: example)
+            ui.frames()
+            assert ui.editor.document is example.document
+        return {count.kind: count.live for count in ui.editor.resources()}
+
+    began = live_after_a_round()
+    assert [live_after_a_round() for _ in range(19)] == [began] * 19
+    report = ui.close()
+    assert report.clean
+    assert {count.kind: count.made for count in report.counts}["characters"] > 20 * len(examples)
