@@ -27,8 +27,10 @@ from cinder_panels.log import LogPanel
 from cinder_panels.mixer import MixerPanel
 from cinder_panels.resources import ResourcesPanel
 from cinder_panels.scene import InspectorPanel, LayersPanel, OutlinerPanel
+from cinder_panels.timeline import TimelinePanel
 from cinder_panels.timing import TimingPanel
 from cinder_panels.viewport import ViewportPanel
+from cinder_panels.whatif import WhatIfPanel
 
 Area = Literal["centre", "left", "upper right", "lower right", "bottom"]
 
@@ -59,7 +61,9 @@ PANELS = (
     Entry(AnimatorPanel, "upper right"),
     Entry(OutlinerPanel, "upper right"),
     Entry(InputPanel, "lower right"),
+    Entry(WhatIfPanel, "lower right"),
     Entry(MixerPanel, "bottom"),
+    Entry(TimelinePanel, "bottom", _STILL),
     Entry(ImpactsPanel, "bottom"),
     Entry(LogPanel, "bottom"),
     Entry(ResourcesPanel, "bottom"),

@@ -12,6 +12,7 @@ Figure = Literal[
     "top_speed",
     "time_to_top_speed",
     "stopping_distance",
+    "foot_slide",
     "footsteps",
     "impacts_played",
     "impacts_dropped",

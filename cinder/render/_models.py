@@ -21,6 +21,7 @@ _POSE_UNIT, _MORPH_UNIT = 1, 2
 _SOLID = 0.99
 _CASTS_A_SHADOW = 0.5
 _ANY_ALPHA = 1e30
+_FRAGMENTS = {"shadow": "model_depth.frag", "ghost": "ghost.frag"}
 
 
 class _Posed:
@@ -69,24 +70,30 @@ class ModelPass:
         self._cache: FrameCache[Model, UploadedModel] = FrameCache(lambda model: UploadedModel(gpu, model))
         self._poses = data_texture(scope, np.zeros((1, 4), np.float32), _POSE_WIDTH)
         self._drawn: list[tuple[_Posed, Batch]] = []
+        self._ghosts: list[tuple[_Posed, Batch]] = []
 
     def keep_only(self, models: Iterable[SkinnedModel]) -> None:
         self._cache.keep_only(each.model for each in models)
 
-    def prepare(self, models: Sequence[SkinnedModel], sight: Sight) -> None:
-        together: dict[tuple[UploadedModel, int], list[SkinnedModel]] = {}
-        for index, each in enumerate(models):
+    def prepare(
+        self, models: Sequence[SkinnedModel], sight: Sight, ghosts: Sequence[SkinnedModel] = ()
+    ) -> None:
+        together: dict[tuple[UploadedModel, bool, int], list[SkinnedModel]] = {}
+        for index, each in enumerate([*models, *ghosts]):
             uploaded = self._cache[each.model]
             # What is blended is sorted by its own depth, so is drawn alone.
-            together.setdefault((uploaded, index if uploaded.is_blended else 0), []).append(each)
+            key = (uploaded, index >= len(models), index if uploaded.is_blended else 0)
+            together.setdefault(key, []).append(each)
         posed: list[_Posed] = []
-        self._drawn, texels = [], 0
+        self._drawn, self._ghosts, texels = [], [], 0
         with np.errstate(all="ignore"):  # a pose that has blown up is merely not seen
-            for (uploaded, _), drawn in together.items():
+            for (uploaded, is_ghost, _), drawn in together.items():
                 for instances in _alike(uploaded, drawn, sight):
                     posed.append(_Posed(*instances, texels))
                     texels += len(posed[-1].texels)
-                    self._drawn += [(posed[-1], batch) for batch in uploaded.batches]
+                    (self._ghosts if is_ghost else self._drawn).extend(
+                        (posed[-1], batch) for batch in uploaded.batches
+                    )
         if not posed:
             return
         lines = in_lines(np.concatenate([each.texels for each in posed]), _POSE_WIDTH)
@@ -111,13 +118,21 @@ class ModelPass:
         self._draw(sorted(blended, key=distance, reverse=True), "blended", frame)
         self._context.disable(self._context.CULL_FACE)
 
+    def draw_ghosts(self, frame: Mapping[str, Any]) -> None:
+        """Depth first, so that only the nearest layer shows. It is set back, to lose to a solid twin."""
+        if self._ghosts:
+            self._context.polygon_offset = (1, 64)
+            for opacity in (0.0, 1.0):
+                self._draw(self._ghosts, "ghost", {**frame, "opacity": opacity})
+            self._context.polygon_offset = (0, 0)
+
     def _draw(self, drawn: Sequence[tuple[_Posed, Batch]], stage: str, frame: Mapping[str, Any]) -> None:
         context, ready = self._context, set()
         self._poses.use(_POSE_UNIT)
         for posed, batch in drawn:
             surface = batch.surface
-            bare = stage == "shadow" and surface.alpha_mode == "OPAQUE"
-            fragment = "model_depth.frag" if stage == "shadow" else "model.frag"
+            bare = stage == "ghost" or (stage == "shadow" and surface.alpha_mode == "OPAQUE")
+            fragment = _FRAGMENTS.get(stage, "model.frag")
             program = self._program(fragment, *(("MAPS 0",) if bare else batch.defines))
             if program not in ready:
                 ready.add(program)

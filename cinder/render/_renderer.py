@@ -74,7 +74,7 @@ class Renderer(Closing):
         sight = Sight(view_projection, self._shadows.follow(camera))
         self._release_unshown()
         self._shapes.prepare(scene.batches, sight)
-        self._models.prepare(scene.models, sight)
+        self._models.prepare(scene.models, sight, scene.ghosts)
         self._prepare_signs(scene)
         self._draw_shadows()
 
@@ -158,7 +158,7 @@ class Renderer(Closing):
     def _release_unshown(self) -> None:
         shown = self._scenes.values()
         self._shapes.keep_only(batch for each in shown for batch in each.batches)
-        self._models.keep_only(model for each in shown for model in each.models)
+        self._models.keep_only(model for each in shown for model in (*each.models, *each.ghosts))
         if any(each.outlined for each in shown):
             self._outline = self._outline or OutlinePass(self._gpu)
         elif self._outline:
@@ -203,6 +203,7 @@ class Renderer(Closing):
                 set_uniforms(self._lines.program, opacity=opacity, **frame)
                 self._lines.render(context.LINES, vertices=2 * len(scene.lines))
         target.drawn.depth_mask = True
+        self._models.draw_ghosts(frame)
 
 
 def _read(framebuffer: Any, size: tuple[int, int]) -> NDArray[np.uint8]:

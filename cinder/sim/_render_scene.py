@@ -57,6 +57,8 @@ class RenderScene(Struct, frozen=True, eq=False):
     """(n, 2, 6): each end's position and colour."""
     player_position: Vec3 = (0, 0, 0)
     """Of its feet, as drawn."""
+    ghosts: tuple[SkinnedModel, ...] = ()
+    """Drawn as blue glass, with no shadow."""
     outlined: "RenderScene | None" = None
     """The part of all this that has a line round it."""
 

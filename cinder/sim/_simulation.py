@@ -110,6 +110,11 @@ class Simulation(Closing):
         feet = np.add(state.position, (0, state.step_offset, 0))
         return model_transform(role, feet, state.heading), self.animator.pose()
 
+    @property
+    def pending(self) -> tuple[Command, ...]:
+        """The commands that wait for the next tick."""
+        return tuple(self._pending)
+
     def entities(self) -> list[str]:
         """The IDs of those in the scene now."""
         return list(self._stage.state.instances)

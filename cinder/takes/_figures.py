@@ -28,6 +28,7 @@ class Metrics(Struct, frozen=True, kw_only=True):
         Annotated[float, about("Of the unbroken acceleration that first reached it", "s")] | None
     )
     stopping_distance: Annotated[float, about("From letting go to rest, in the fastest stop", "m")] | None
+    foot_slide: Annotated[float, about("How far a planted foot slips, on average", "m")] | None
     footsteps: Annotated[int, about("Landings among them")]
     impacts_played: Annotated[int, about("Contacts between bodies that sounded")]
     impacts_dropped: Annotated[int, about("Those that were too soft, had no route or found no voice")]
@@ -35,7 +36,11 @@ class Metrics(Struct, frozen=True, kw_only=True):
 
 
 def measure(
-    states: Sequence[CharacterState], actions: Sequence[Actions], log: ImpactLog, peak: float
+    states: Sequence[CharacterState],
+    actions: Sequence[Actions],
+    log: ImpactLog,
+    peak: float,
+    slide: float | None,
 ) -> Metrics:
     """`states` begin with the one before the first tick. Past three places there is only float32's noise."""
     height, air_time, air_distance = _highest_jump(states)
@@ -49,6 +54,7 @@ def measure(
         top_speed=round(top_speed, 3),
         time_to_top_speed=time_to_top_speed and round(time_to_top_speed, 3),
         stopping_distance=stopping_distance and round(stopping_distance, 3),
+        foot_slide=slide and round(slide, 4),
         footsteps=footsteps,
         impacts_played=played,
         impacts_dropped=dropped,

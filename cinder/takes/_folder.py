@@ -9,7 +9,7 @@ from cinder.project import Project
 from cinder.sim import Simulation
 from cinder.takes._file import encode, load_take, plain_body, sealed
 from cinder.takes._playback import Playback
-from cinder.takes._take import Take, model_paths
+from cinder.takes._take import Take
 from cinder.takes._timeline import Timeline
 
 
@@ -20,7 +20,7 @@ def take_files(folder: Path) -> dict[str, Path]:
 
 def copy_takes(source: Project, saved: Project) -> None:
     """Carries a project's takes to where `save_project` has put it. It overwrites none."""
-    before, after = ([*model_paths(each.document), *each.document.sound_paths()] for each in (source, saved))
+    before, after = ([*each.document.model_paths(), *each.document.sound_paths()] for each in (source, saved))
     moved = dict(zip(before, after, strict=True)) if len(before) == len(after) else {}
     for file in take_files(source.folder).values():
         copy = saved.folder / "takes" / file.name
@@ -44,7 +44,7 @@ def _recorded(take: Take, project: Project) -> bytes:
             timeline._record_from(take._start)
             for _ in range(take.ticks):
                 timeline.play(playback)
-            return encode(timeline.stop())
+            return encode(timeline.take())
     except CinderError:  # a project that will not run can still be saved
         return encode(take)
 

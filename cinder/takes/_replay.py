@@ -12,7 +12,7 @@ from cinder._maths import Float32s, Vec3, scalar
 from cinder.audio import AudioEngine
 from cinder.audio._sound import write_wav
 from cinder.project import Project
-from cinder.sim import TICK, Camera, Edit, Simulation, SkinnedModel, Soundscape, TickResult
+from cinder.sim import TICK, Camera, Edit, MotionLog, Simulation, SkinnedModel, Soundscape, TickResult
 from cinder.sim._render_scene import _player
 from cinder.takes._figures import Metrics, measure
 from cinder.takes._playback import Playback, Values
@@ -87,17 +87,24 @@ def replay(
         sim.player.teleport(take._start.position, take._start.heading)
         sim._cut()
         states, poses = [sim.player.state], [_pose(sim)] if ghost else []
+        motion = MotionLog(poses=bool(glb))
+        motion.note(sim)
         for actions in take._actions:
             ears.hear(playback.step(sim), actions.heading)
             states.append(sim._frames[1].player)
+            motion.note(sim)
             if ghost:
                 poses.append(_pose(sim))
         if wav:
             write_wav(wav, np.concatenate(ears.mix), ears.engine.sample_rate)
+        if glb:
+            motion.save(glb, "Take")
         return Replay(
             ticks=take.ticks,
             state_hash=sim.state_hash(),
-            metrics=measure(states, take._actions, sim.impact_log, ears.peak),
+            metrics=measure(
+                states, take._actions, sim.impact_log, ears.peak, motion.slide().metres_per_plant
+            ),
             path=tuple(state.position for state in states),
             departs_at=playback.departs_at,
             warnings=(*playback.warnings, *ears.soundscape.problems),

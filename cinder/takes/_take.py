@@ -90,14 +90,9 @@ def this_release() -> str:
         return "Cinder"
 
 
-def model_paths(document: Document) -> list[str]:
-    player, placed = document.player, (each.model.path for each in document.entities if each.model)
-    return [player.model, *player.clips, *placed, *([document.crowd.model] if document.crowd else [])]
-
-
 def asset_hashes(project: Project, only: Iterable[str] | None = None) -> dict[str, str]:
     """Of each file that can be read. A model's takes in its buffers and textures."""
-    models = set(model_paths(project.document))
+    models = set(project.document.model_paths())
     assets = {*models, *project.document.sound_paths()}
     hashes = {}
     for asset in sorted(assets if only is None else assets.intersection(only)):

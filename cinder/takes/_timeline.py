@@ -101,12 +101,12 @@ class Timeline:
         return self._note(playback.take._actions[self.sim.ticks - 1], result)
 
     def seek(self, tick: int) -> None:
-        """Puts the simulation as it was at that tick, by running under 30. Commands that wait, still do."""
+        """Puts the simulation as it was at that tick, by running 30 at most. Commands that wait, still do."""
         sim, tick = self.sim, whole(tick, "tick", self.first, self.last)
         sim._require_open()
         waiting, sim._pending = sim._pending, []
         key = self._keys[(tick - self.first + self.first % _KEY_EVERY) // _KEY_EVERY]
-        if sim._applied or not key.tick <= sim.ticks <= tick:
+        if sim._applied or not key.tick - 1 <= sim.ticks <= tick:
             sim.restore(key.snapshot)
             sim.impact_log._restore(key.impacts)
         for moment in self.moments(sim.ticks, tick):
@@ -122,8 +122,12 @@ class Timeline:
         state = sim.player.state
         self._record_from(Start(state.position, state.heading))
 
-    def stop(self) -> Take:
-        """Ends the recording. The take runs to the present tick, so seeking back first trims it."""
+    def stop(self) -> None:
+        """Ends the recording, and keeps the past."""
+        self._recording = None
+
+    def take(self) -> Take:
+        """The recording so far. It runs to the present tick, so seeking back first trims it."""
         recording, ticks = self._recording, self.sim.ticks
         if recording is None or not ticks:
             raise BadValueError("nothing has been recorded; call record(), then step()")
@@ -136,7 +140,6 @@ class Timeline:
                 else:
                     logged = command
                 commands[tick] = (*commands.get(tick, ()), logged)
-        self._recording = None
         return Take(
             _start=recording.start,
             _actions=tuple(moment._actions for moment in self._moments[:ticks]),

@@ -20,6 +20,7 @@ from cinder_panels.frame_times import FrameTimes
 from cinder_panels.journal import Journal
 from cinder_panels.stand_in import StandIns
 from cinder_panels.traces import Traces
+from cinder_panels.transport import Transport
 from cinder_panels.workbench import Workbench
 
 Actions = Mapping[str, float | bool]
@@ -42,6 +43,8 @@ class View:
     orbiting: bool = False
     wanted_panel: str | None = None
     """The title of a panel that is to be shown and brought to the front."""
+    take: str | None = None
+    """The name of the one that the What if panel is to loop."""
     animating: bool = False
     """A panel sets it in each frame in which it moves by itself, or a paused editor draws only slowly."""
 
@@ -75,6 +78,7 @@ class Editor:
         self.history = History(project.document)
         self.view = View()
         self.traces = Traces()
+        self.transport = Transport(self.sim, self.traces)
         self.notice: Notice | None = None
         self.takes_folder = project.folder / "takes"
         """It may not exist yet. For a project that was never saved it is elsewhere, until Save As."""
@@ -94,6 +98,11 @@ class Editor:
     @property
     def project(self) -> Project:
         return Project(self.sim.project.folder, self.document)
+
+    @property
+    def playable(self) -> Document:
+        """The document, with stand-ins for whatever is wrong with it."""
+        return self._playable
 
     @property
     def pad(self) -> Pad | None:
@@ -136,6 +145,9 @@ class Editor:
             self.stand_ins.mistake = None
             self.tell(str(error), is_error=True)
             return
+        if self.transport.timeline.recording:
+            self.tell("The recording has been dropped: the project's files changed under it.", is_error=True)
+        self.transport.cut()
         self._playable = self.sim.project.document
         self._tell_of_graph()
 
@@ -223,7 +235,8 @@ class Editor:
         self._submitted = self.document
         self._playable = self.stand_ins.playable(self.project, self.sim)
         self._tell_of_graph()
-        self.sim.submit(Edit(self._playable))
+        if not self.transport.playback:
+            self.sim.submit(Edit(self._playable))
         self.soundscape.apply(self.project)
         if self.document.bindings != self.input.map:
             self.input.map = self.document.bindings
@@ -234,7 +247,7 @@ class Editor:
 
     def _apply_while_paused(self) -> None:
         try:
-            self.sim.apply()
+            self.transport.apply()
         except CinderError as error:
             self._refuse(error)
 
@@ -245,7 +258,7 @@ class Editor:
 
     def _tick(self, actions: Actions) -> None:
         try:
-            result = self.sim.step(actions)
+            result = self.transport.step(actions, self._playable)
         except CinderError as error:
             self._refuse(error)
             return
@@ -258,8 +271,8 @@ class Editor:
     def _look(self, dt: float) -> None:
         self.follow.look(self.input, dt)
         alpha = 1 if self.view.paused else self._clock.alpha
-        self.scene = build_render_scene(self.sim, alpha, self.view.overlays)
-        self.camera = self.follow.follow(self.scene.player_position, dt)
+        self.scene = self.transport.decorated(build_render_scene(self.sim, alpha, self.view.overlays), alpha)
+        self.camera = self.follow.follow(self.scene.player_position, self.transport.camera_time(dt))
         if free := self.view.bench.free_camera:
             self.camera = free.view(self.camera)
 

@@ -7,6 +7,10 @@ from cinder.takes import Change, Metrics
 FIGURES = {field.name: field for field in describe_fields(Metrics)}
 
 
+def figure_title(name: str, *, unit: bool = True) -> str:
+    return _words(name) + (f", {FIGURES[name].unit}" if unit and FIGURES[name].unit else "")
+
+
 def figure_text(name: str, value: float | None, *, signed: bool = False, unit: bool = True) -> str:
     if value is None:
         return "none"
@@ -23,15 +27,22 @@ def bounds_text(limit: Limit) -> str:
     return f"{text} {FIGURES[limit.figure].unit}".rstrip()
 
 
-def change_text(before: Document, change: Change, *, keys: int = 0) -> str:
-    """With only the path's last so many `keys`, if they are given."""
-    path = ".".join(map(str, change.path[-keys:]))
+def change_text(before: Document, change: Change, *, brief: bool = False) -> str:
+    """If `brief`, it is named as its slider is."""
+    name = ".".join(map(str, change.path))
+    if brief:
+        owner = f"{change.path[1]}: " if change.path[0] == "entities" and len(change.path) > 2 else ""
+        name = owner + _words(next(key for key in reversed(change.path) if isinstance(key, str)))
     if change.removed or change.added_at is not None:
-        return f"{path} {'removed' if change.removed else 'added'}"
+        return f"{name} {'removed' if change.removed else 'added'}"
     try:
         old = get_value(before, change.path)
     except CinderError:
         old = None
     if isinstance(old, float) and isinstance(change.value, float):
-        return f"{path} {old:g} -> {change.value:g}"
-    return f"{path} {old} -> {change.value}" if isinstance(old, int | str) else f"{path} changed"
+        return f"{name} from {old:.4g} to {change.value:.4g}"
+    return f"{name} from {old} to {change.value}" if isinstance(old, int | str) else f"{name} changed"
+
+
+def _words(name: str) -> str:
+    return name.removesuffix("_degrees").removesuffix("_db").replace("_", " ").capitalize()

@@ -46,6 +46,7 @@ BACKDROP, PANEL, WELL = rgb("#111215"), rgb("#1b1d21"), rgb("#141518")
 FIELD, HOVER, LINE = rgb("#292c32"), rgb("#363a42"), rgb("#33363d")
 TEXT, DIM = rgb("#e4e5e8"), rgb("#9398a1")
 EMBER, GREEN, AMBER, RED, BLUE = map(rgb, ("#f07a3c", "#58c182", "#e9b949", "#ef5f58", "#5aa2f0"))
+GHOST = rgb("#3fd4ee")
 CLEAR = ImVec4(0, 0, 0, 0)
 SERIES = (*(EMBER, BLUE, GREEN, AMBER), *map(rgb, ("#c48bf0", "#4fd1cb", "#f08bb4", "#b5c957", "#a8adb7")))
 

@@ -11,6 +11,7 @@ from cinder.physics import CharacterState
 from cinder.sim import TICK
 
 MOTION_SECONDS = 4
+MOTION_TICKS = round(MOTION_SECONDS / TICK)
 COUNT_SECONDS = 30
 COUNT_INTERVAL = 0.1
 METER_FLOOR_DB = -60.0
@@ -34,7 +35,7 @@ class Meter:
 
 class Traces:
     def __init__(self) -> None:
-        self.speeds: deque[float] = deque(maxlen=round(MOTION_SECONDS / TICK))
+        self.speeds: deque[float] = deque(maxlen=MOTION_TICKS)
         self.heights: deque[float] = deque(maxlen=self.speeds.maxlen)
         self.last_jump_height: float | None = None
         self.counts: dict[str, deque[int]] = {}
@@ -52,6 +53,14 @@ class Traces:
                 self._takeoff = None
         self.speeds.append(math.hypot(player.velocity[0], player.velocity[2]))
         self.heights.append(height)
+
+    def retrace(self, states: Iterable[CharacterState]) -> None:
+        """After a jump in time, from the ticks that lead up to the new moment."""
+        self.speeds.clear()
+        self.heights.clear()
+        self._takeoff = self.last_jump_height = None
+        for state in states:
+            self.note_tick(state)
 
     def note_counts(self, counts: Iterable[ResourceCount], dt: float) -> None:
         samples, self._count_owed = divmod(self._count_owed + min(dt, COUNT_SECONDS), COUNT_INTERVAL)

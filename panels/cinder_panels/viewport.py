@@ -8,6 +8,7 @@ from cinder_panels.editor import Editor
 from cinder_panels.hands import Hands
 from cinder_panels.hints import draw_hints
 from cinder_panels.scene import SceneTools
+from cinder_panels.timeline import draw_banner
 from cinder_panels.toolbar import draw_toolbar, reset, throw_crate
 
 
@@ -31,7 +32,8 @@ class ViewportPanel:
         canvas = imgui.get_window_draw_list()
         canvas.push_clip_rect(origin, corner)
         canvas.add_image(imgui.ImTextureRef(texture), origin, origin + ImVec2(*size), (0, 1), (1, 0))
-        if editor.view.show_controls:
+        draw_banner(editor, origin, corner)
+        if editor.view.show_controls and not editor.transport.playback:
             draw_hints(editor, origin, corner)
         on_gizmo = self._tools.draw(editor, origin, size)
         canvas.pop_clip_rect()

@@ -1,0 +1,70 @@
+"""Replaying a take, and keeping the past."""
+
+import multiprocessing
+import time
+from concurrent.futures import ProcessPoolExecutor
+
+import cinder
+from benchmarks.harness import DisagreementError, Result, benchmark, best_of, resident_bytes, timed
+from cinder.project import set_value
+from cinder.sim import TICK, Edit, Reset
+from cinder.takes import Playback, Timeline, load_take, replay, take_files
+
+_HISTORY_TICKS = round(600 / TICK)
+
+
+@benchmark(at_least=30)
+def replay_vs_realtime() -> Result:
+    """All that `cinder replay` does once it has read its files, from loading the model to the figures."""
+    project = cinder.load_project()
+    take = load_take(take_files(project.folder)["course"])
+    ((seconds, result),) = best_of(7, lambda: timed(lambda: replay(project, take)))
+    with cinder.Simulation(project) as sim:
+        playback = Playback(project, take)
+        playback.begin(sim)
+        for _ in range(take.ticks):
+            playback.step(sim)
+        if sim.state_hash() != result.state_hash:
+            raise DisagreementError("the replay did not end in the state that stepping the take does")
+    return Result(take.ticks * TICK / seconds, {"take_s": take.ticks * TICK, "replay_ms": 1000 * seconds})
+
+
+def _history() -> tuple[float, float]:
+    """The course over and over, from a reset each time, while the camera keeps turning a little."""
+    project = cinder.load_project()
+    take = load_take(take_files(project.folder)["course"])
+    with cinder.Simulation(project, workers=0) as sim:
+        playback = Playback(project, take)
+        playback.begin(sim)
+        timeline = Timeline(sim)
+        start = sim.player.position
+        for _ in range(take.ticks):
+            timeline.play(playback)
+        course = [moment.actions for moment in timeline.moments(0, take.ticks)]
+        sim.submit(Edit(set_value(project.document, "player.position", start)))
+        before, timeline = resident_bytes(), Timeline(sim)
+        first, hashes = sim.ticks, {}
+        for tick in range(_HISTORY_TICKS):
+            if tick % take.ticks == 0:
+                sim.submit(Reset())
+            timeline.step({**course[tick % take.ticks], "heading": 1e-5 * (tick % 100)})
+            if tick % 997 == 0:
+                hashes[sim.ticks] = sim.state_hash()
+        added, slowest = resident_bytes() - before, 0.0
+        if timeline.first != first:
+            raise DisagreementError("the timeline did not keep all ten minutes")
+        for tick, expected in reversed(hashes.items()):
+            began = time.process_time()
+            timeline.seek(tick)
+            slowest = max(slowest, time.process_time() - began)
+            if sim.state_hash() != expected:
+                raise DisagreementError(f"seeking to tick {tick} did not give the state that it had")
+        return added / 2**20, slowest
+
+
+@benchmark(at_most=150)
+def history_mib() -> Result:
+    # In a new process, for the reason that `crowd_kib_per_animator` is.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        mib, slowest = process.submit(_history).result()
+    return Result(mib, {"slowest_seek_ms": 1000 * slowest})

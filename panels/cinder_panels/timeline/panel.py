@@ -1,0 +1,234 @@
+"""The Timeline panel: scrubs and steps through the recent past, and records takes."""
+
+from functools import partial
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from cinder import CinderError
+from cinder.sim import TICK
+from cinder_panels import theme, widgets
+from cinder_panels.commands import Command
+from cinder_panels.editor import Editor
+from cinder_panels.timeline.saving import Naming
+from cinder_panels.timeline.tracks import TRACKS, Stretch, describe
+
+_SHORTEST_SPAN, _USUAL_SPAN, _LONGEST_SPAN = 60, 600, 36_000
+_RULER_SECONDS = (0.25, 0.5, 1, 2, 5, 10, 30, 60, 120, 300, 600)
+
+
+class TimelinePanel:
+    title = "Timeline"
+
+    def __init__(self) -> None:
+        self._span = float(_USUAL_SPAN)
+        self._stop = 0
+        self._naming: Naming | None = None
+
+    def commands(self, editor: Editor) -> list[Command]:
+        recording = editor.transport.timeline.recording
+        return [
+            Command("Play", "Rewind a second", partial(_go, editor, -60), "Ctrl+B"),
+            Command("Play", "Step back", partial(_go, editor, -1)),
+            Command(
+                "Play",
+                "Stop recording" if recording else "Record a take",
+                partial(self._record, editor),
+                "F9",
+            ),
+        ]
+
+    def update(self, editor: Editor) -> None:
+        transport = editor.transport
+        if not (editor.view.paused and (transport.timeline.recording or transport.playback)):
+            self._naming = None
+
+    def draw(self, editor: Editor) -> None:
+        _transport_buttons(editor)
+        imgui.same_line(spacing=widgets.em(0.9))
+        if self._naming is None:
+            self._take_buttons(editor)
+        elif not self._naming.draw(editor):
+            self._naming = None
+        with widgets.small_font():
+            self._tracks(editor)
+
+    def _record(self, editor: Editor) -> None:
+        editor.view.wanted_panel = self.title
+        if editor.transport.timeline.recording:
+            self._name(editor)
+            return
+        try:
+            editor.transport.record(editor.playable)
+            editor.view.paused = False
+        except CinderError as error:
+            editor.tell(str(error), is_error=True)
+
+    def _name(self, editor: Editor) -> None:
+        editor.view.paused, self._naming = True, Naming(editor)
+
+    def _take_buttons(self, editor: Editor) -> None:
+        transport = editor.transport
+        if transport.timeline.recording:
+            text, tip = f"{icons.ICON_FA_STOP}  Stop", "Then name the take, and trim its end (F9)"
+        else:
+            text, tip = (
+                f"{icons.ICON_FA_CIRCLE}  Record",
+                "Reset the scene, and record a take from where the player stands (F9)",
+            )
+        if widgets.button(text, "record", on=transport.timeline.recording, tip=tip):
+            self._record(editor)
+        imgui.same_line()
+        if transport.playback:
+            if widgets.button(
+                f"{icons.ICON_FA_SCISSORS}  Trim", "trim", tip="Save the take up to the playhead"
+            ):
+                self._name(editor)
+        elif widgets.button("What if…", "open what if", tip="Play a take again under other values"):
+            editor.view.wanted_panel = "What if"
+        imgui.same_line()
+        room = imgui.get_content_region_avail().x
+        hint = next(
+            (
+                each
+                for each in ("Drag to rewind, scroll to zoom", "Drag to rewind")
+                if widgets.fitted(each, room) == each
+            ),
+            "",
+        )
+        widgets.colored(hint, theme.DIM)
+
+    def _tracks(self, editor: Editor) -> None:
+        corner, room, em = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail(), widgets.em()
+        left, width = corner.x + 4.6 * em, room.x - 4.6 * em
+        if width < 4 * em or room.y < 4 * em:
+            return
+        top, bottom = corner.y + 1.2 * em, corner.y + room.y - 0.9 * em
+        imgui.set_cursor_screen_pos((left, corner.y))
+        imgui.invisible_button("tracks", (width, bottom - corner.y))
+        widgets.mark("timeline tracks")
+        stretch = self._stretch(editor, left, width)
+        self._use_pointer(editor, stretch)
+
+        canvas, y = imgui.get_window_draw_list(), top
+        for name, share, draw in TRACKS:
+            height = (bottom - top) * share / sum(share for _, share, _ in TRACKS)
+            widgets.draw_text(name, corner.x, y + (height - em) / 2, theme.DIM)
+            canvas.add_rect_filled((left, y + 1), (left + width, y + height - 1), theme.packed(theme.WELL))
+            canvas.push_clip_rect((left, y), (left + width, y + height), True)
+            draw(stretch, y + 1, y + height - 1)
+            canvas.pop_clip_rect()
+            y += height
+        canvas.push_clip_rect((left - em / 2, corner.y), (left + width + em / 2, bottom), True)
+        _ruler(stretch, corner.y)
+        self._playhead(editor, stretch, top, bottom)
+        canvas.pop_clip_rect()
+        imgui.set_cursor_screen_pos((left, bottom + 0.2 * em))
+        _overview(editor, stretch, 0.6 * em)
+
+    def _stretch(self, editor: Editor, left: float, width: float) -> Stretch:
+        timeline, playback, now = editor.transport.timeline, editor.transport.playback, editor.sim.ticks
+        span = round(self._span)
+        if playback and self._span == _USUAL_SPAN:
+            span = playback.take.ticks
+        # It stays still under a drag, and otherwise moves no more than it must to keep the playhead in view.
+        end = playback.take.ticks if playback else timeline.last
+        self._stop = max(min(max(self._stop, now), now + span, end), timeline.first + span)
+        start = self._stop - span
+        states = [state.id for state in editor.sim.animator.graph.states]
+        return Stretch(start, self._stop, left, width, start, timeline.moments(start, self._stop), states)
+
+    def _use_pointer(self, editor: Editor, stretch: Stretch) -> None:
+        tick = stretch.tick_at(imgui.get_mouse_pos().x)
+        if imgui.is_item_active():
+            # Past either end it scrolls, at a pace that can be followed.
+            beyond = tick - min(max(tick, stretch.start), stretch.stop)
+            _go(editor, tick - beyond + int(beyond / 8) - editor.sim.ticks)
+            editor.view.animating = True
+        elif imgui.is_item_hovered():
+            if notches := min(max(imgui.get_io().mouse_wheel, -20), 20):
+                span = (stretch.stop - stretch.start) * 0.8**notches
+                self._span = min(max(span, _SHORTEST_SPAN), _LONGEST_SPAN)
+            for moment in editor.transport.timeline.moments(tick - 1, tick):
+                widgets.tooltip(describe(moment, tick))
+
+    def _playhead(self, editor: Editor, stretch: Stretch, top: float, bottom: float) -> None:
+        canvas, x, size = imgui.get_window_draw_list(), round(stretch.x(editor.sim.ticks)), widgets.em(0.4)
+        transport, shade = editor.transport, theme.packed(theme.PANEL, 0.62)
+        kept = transport.section if transport.playback and not self._naming else range(editor.sim.ticks)
+        for start, stop in ((stretch.start, kept.start), (kept.stop, stretch.stop)):
+            if start < stop:
+                canvas.add_rect_filled((stretch.x(start), top), (stretch.x(stop), bottom), shade)
+        color = theme.packed(theme.RED if transport.timeline.recording else theme.TEXT)
+        canvas.add_rect_filled((x - 1, top), (x + 1, bottom), color)
+        canvas.add_triangle_filled((x - size, top - size), (x + size, top - size), (x, top + size / 2), color)
+
+
+def _go(editor: Editor, ticks: int) -> None:
+    editor.view.paused = True
+    if ticks:
+        editor.transport.seek(editor.sim.ticks + ticks)
+
+
+def _transport_buttons(editor: Editor) -> None:
+    view, transport = editor.view, editor.transport
+
+    def pressed(icon: str, name: str, tip: str, on: bool = False) -> bool:
+        clicked = widgets.button(icon, f"timeline {name}", width=widgets.em(1.9), tip=tip, on=on)
+        imgui.same_line(spacing=2)
+        return clicked
+
+    if pressed(icons.ICON_FA_BACKWARD_FAST, "first", "Go to the earliest moment that is kept"):
+        _go(editor, transport.timeline.first - editor.sim.ticks)
+    imgui.push_item_flag(imgui.ItemFlags_.button_repeat, True)
+    if pressed(icons.ICON_FA_BACKWARD_STEP, "back", "One tick back"):
+        _go(editor, -1)
+    if pressed(icons.ICON_FA_FORWARD_STEP, "forward", "One tick on"):
+        view.single_steps = 0 if transport.rewound else 1
+        _go(editor, 1)
+    imgui.pop_item_flag()
+    if pressed(icons.ICON_FA_FORWARD_FAST, "last", "Go to the latest moment"):
+        _go(editor, transport.timeline.last - editor.sim.ticks)
+    tip = "Play on from here, in place of what came after" if view.paused else "Pause"
+    if pressed(icons.ICON_FA_PLAY if view.paused else icons.ICON_FA_PAUSE, "play", tip, view.paused):
+        view.paused, transport.watching = not view.paused, False
+    imgui.begin_disabled(not transport.rewound or bool(transport.playback))
+    if pressed(icons.ICON_FA_EYE, "watch", "Watch what came after, without changing it", transport.watching):
+        view.paused, transport.watching = transport.watching, not transport.watching
+    imgui.end_disabled()
+    imgui.dummy((0, 0))
+
+
+def _ruler(stretch: Stretch, y: float) -> None:
+    least = widgets.em(3.6) / stretch.width * (stretch.stop - stretch.start) * TICK
+    every = round(next((each for each in _RULER_SECONDS if each >= least), least) / TICK)
+    for tick in range(stretch.start + -stretch.start % every, stretch.stop, every):
+        minutes, seconds = divmod(tick / 60, 60)
+        text = f"{minutes:.0f}:{seconds:02.0f}" if minutes and every >= 60 else f"{tick / 60:g} s"
+        x = round(stretch.x(tick))
+        imgui.get_window_draw_list().add_line(
+            (x, y + widgets.em(0.3)), (x, y + widgets.em(1.2)), theme.packed(theme.LINE)
+        )
+        if x + imgui.calc_text_size(text).x < stretch.left + stretch.width:
+            widgets.draw_text(text, x + 3, y, theme.DIM)
+
+
+def _overview(editor: Editor, stretch: Stretch, height: float) -> None:
+    """All that is kept, with the part on show lit."""
+    first, last = editor.transport.timeline.first, max(editor.transport.timeline.last, stretch.stop)
+    imgui.invisible_button("overview", (stretch.width, height))
+    widgets.mark("timeline overview")
+    widgets.tooltip(
+        f"All {(editor.transport.timeline.last - first) * TICK:.0f} s that are kept. Drag to go far."
+    )
+    if imgui.is_item_active():
+        share = (imgui.get_mouse_pos().x - stretch.left) / stretch.width
+        _go(editor, round(first + share * (last - first)) - editor.sim.ticks)
+    low, high, canvas = imgui.get_item_rect_min(), imgui.get_item_rect_max(), imgui.get_window_draw_list()
+    start, stop = (
+        low.x + stretch.width * (tick - first) / (last - first) for tick in (stretch.start, stretch.stop)
+    )
+    canvas.add_rect_filled(low, high, theme.packed(theme.WELL), height / 2)
+    canvas.add_rect_filled(
+        (start, low.y), (max(stop, start + 4), high.y), theme.packed(theme.HOVER), height / 2
+    )

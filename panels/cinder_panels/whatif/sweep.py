@@ -1,0 +1,179 @@
+"""The Sweep page: one figure, plotted against one setting. A click on the plot chooses a value."""
+
+import contextlib
+
+import numpy as np
+from imgui_bundle import ImVec2, imgui, imgui_ctx, implot
+
+from cinder import CinderError
+from cinder.physics import CharacterSettings
+from cinder.project import describe_fields, get_value
+from cinder.takes import Metrics, Sweep
+from cinder_panels import fields, theme, widgets
+from cinder_panels.editor import KeyPath
+from cinder_panels.figures import FIGURES, figure_text, figure_title
+from cinder_panels.whatif.session import Session
+
+_CHOICES = 13
+_CHARACTER = [
+    ("player", "character", each.name) for each in describe_fields(CharacterSettings) if each.slider
+]
+
+
+class SweepPage:
+    """It sweeps by itself while it is on show, and again whenever its question changes."""
+
+    def __init__(self, session: Session) -> None:
+        self.sweep: Sweep | None = None
+        self._session = session
+        self._question: object = None
+        self._figure: str | None = None
+        """None for whichever the setting moves most."""
+        changed = [path for path in self._settings() if any(each.path == path for each in session.changes)]
+        self._choose(changed[0] if changed else ("player", "character", "braking"))
+
+    def draw(self) -> None:
+        results = self.sweep.results(wait=False) if self.sweep else {}
+        figure = self._figure or _most_moved(results)
+        self._controls(figure)
+        session = self._session
+        others = tuple(each for each in session.changes if each.path != self._path)
+        question = (session.project, self._path, self._span, others)
+        if question != self._question and not imgui.is_any_item_active():
+            self._question = question
+            self._begin()
+        if self.sweep:
+            session.editor.view.animating |= self.sweep.progress < 1
+            self._status(self.sweep)
+            self._plot({x: getattr(each, figure) for x, each in results.items()}, figure)
+
+    def close(self) -> None:
+        if self.sweep:
+            self.sweep.cancel()
+
+    def _settings(self) -> dict[KeyPath, str]:
+        """The character's, and any other number that has been changed."""
+        found = {}
+        for path in (*(each.path for each in self._session.changes), *_CHARACTER):
+            with contextlib.suppress(CinderError, StopIteration, TypeError, AssertionError):
+                is_number = isinstance(get_value(self._session.document, path), float)
+                if (
+                    is_number
+                    and isinstance(path[-1], str)
+                    and fields.field_info(self._session.editor, path).slider
+                ):
+                    owner = "" if path in _CHARACTER else f" ({'.'.join(map(str, path[:-1][-2:]))})"
+                    found[path] = fields.title(path[-1]) + owner
+        return found
+
+    def _choose(self, path: KeyPath) -> None:
+        self._path, self._field = path, fields.field_info(self._session.editor, path)
+        assert self._field.slider
+        self._span, self._figure = self._field.slider, None
+
+    def _controls(self, figure: str) -> None:
+        gap = imgui.get_style().item_spacing.x
+        half = (imgui.get_content_region_avail().x - gap) / 2
+        chosen = widgets.choice(
+            "sweep figure", figure, {name: figure_title(name, unit=False) for name in FIGURES}, half
+        )
+        widgets.tooltip("The figure to plot.")
+        self._figure = chosen if chosen != figure else self._figure
+        imgui.same_line()
+        with widgets.dropdown(
+            "sweep setting", f"by {fields.title(self._field.name).lower()}", half
+        ) as is_open:
+            for path, text in self._settings().items() if is_open else ():
+                if widgets.option(text, f"sweep {fields.mark_name(path)}", path == self._path):
+                    self._choose(path)
+        widgets.tooltip("The setting to plot it against. Change any other to find it here too.")
+        field, span = self._field, list(self._span)
+        assert field.slider
+        assert field.limits
+        form = fields.number_format(*field.slider, field.unit, False)
+        for end, word in enumerate(("from", "to")):
+            if end:
+                imgui.same_line()
+            moved = widgets.slider(
+                f"sweep {word}", span[end], field.slider, f"{word} {form}", half, lit=False
+            )
+            span[end] = span[end] if moved is None else min(max(moved, field.limits[0]), field.limits[1])
+        self._span = (span[0], span[1])
+
+    def _begin(self) -> None:
+        self.close()
+        session = self._session
+        choices = [widgets.typed(each) for each in np.linspace(min(self._span), max(self._span), _CHOICES)]
+        self.sweep = Sweep(session.pool, session.project, session.take, self._path, choices, session.document)
+
+    def _status(self, sweep: Sweep) -> None:
+        if sweep.progress < 1:
+            with widgets.colors(plot_histogram=theme.faded(theme.GHOST, 0.45)), widgets.small_font():
+                imgui.progress_bar(sweep.progress, (-1, widgets.em()), "")
+            widgets.mark("sweep progress")
+            return
+        with widgets.small_font():
+            text = (
+                f"{len(sweep.problems)} values would not do"
+                if sweep.problems
+                else "Click the plot to try a value"
+            )
+            widgets.colored(text, theme.AMBER if sweep.problems else theme.DIM)
+        if sweep.problems:
+            widgets.tooltip(next(iter(sweep.problems.values())))
+
+    def _plot(self, points: dict[float, float | None], figure: str) -> None:
+        known = {x: y for x, y in points.items() if y is not None}
+        xs, ys = np.array(list(known), float), np.array(list(known.values()), float)
+        low, high = min(self._span), max(self._span)
+        least, most = (ys.min(), ys.max()) if known else (0, 1)
+        margin, lift = (high - low) * 0.05 or 0.1, (most - least) * 0.15 or abs(most) * 0.1 or 1
+        size = ImVec2(-1, max(imgui.get_content_region_avail().y, widgets.em(6)))
+        limits = (low - margin, high + margin), (least - lift, most + lift)
+        pointed = None
+        with widgets.small_font(), widgets.plot("sweep", size, *limits, axes=True) as shown:
+            if not shown:
+                return
+            widgets.curve(xs, ys, theme.GHOST, fill=0.12)
+            canvas = implot.get_plot_draw_list()
+            for x, y in known.items():
+                canvas.add_circle_filled(
+                    implot.plot_to_pixels(x, y), widgets.em(0.22), theme.packed(theme.GHOST)
+                )
+            corner, far = implot.get_plot_pos(), implot.get_plot_pos() + implot.get_plot_size()
+            widgets.marks["sweep plot"] = (corner.x, corner.y, far.x, far.y)
+            if imgui.is_window_hovered() and imgui.is_mouse_hovering_rect(corner, far):
+                pointed = min(max(float(f"{implot.pixels_to_plot(imgui.get_mouse_pos()).x:.3g}"), low), high)
+            self._rules(pointed, corner, far)
+        if pointed is not None:
+            about = f", about {figure_text(figure, float(np.interp(pointed, xs, ys)))}" if known else ""
+            with imgui_ctx.begin_tooltip():
+                imgui.text_unformatted(f"At {pointed:g}{fields.spaced(self._field.unit)}{about}")
+            if imgui.is_mouse_clicked(imgui.MouseButton_.left):
+                self._session.editor.edit(self._path, pointed, fields.title(self._field.name))
+
+    def _rules(self, pointed: float | None, corner: ImVec2, far: ImVec2) -> None:
+        """Upright lines at the baseline's value, the ghost's, and the pointer."""
+        lines = [] if pointed is None else [(pointed, theme.DIM)]
+        for document, color in (
+            (self._session.document, theme.GHOST),
+            (self._session.project.document, theme.TEXT),
+        ):
+            with contextlib.suppress(CinderError):  # the setting may be of something new, or gone
+                lines.append((get_value(document, self._path), color))
+        for value, color in lines:
+            if corner.x <= (x := round(implot.plot_to_pixels(value or 0, 0).x)) <= far.x:
+                implot.get_plot_draw_list().add_line((x, corner.y), (x, far.y), theme.packed(color))
+
+
+def _most_moved(results: dict[float, Metrics]) -> str:
+    """Counts come last: any change of path changes those."""
+
+    def movement(name: str) -> float:
+        values = [value for each in results.values() if (value := getattr(each, name)) is not None]
+        spread = (max(values) - min(values)) / (max(map(abs, values)) or 1) if values else 0
+        return round(spread, 1) * (
+            1 if FIGURES[name].unit in ("m", "s", "m/s") and name != "foot_slide" else 0.01
+        )
+
+    return max(FIGURES, key=movement)

@@ -1,0 +1,75 @@
+"""The table of a take's figures: the baseline's, the ghost's, their difference, and their limits."""
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from cinder_panels import theme, widgets
+from cinder_panels.figures import FIGURES, bounds_text, figure_text, figure_title
+from cinder_panels.whatif.session import Session
+
+_EDGES = (0.6, 0.8, 1.0)
+_LEEWAY = 0.05
+
+
+def draw_table(session: Session) -> None:
+    with widgets.small_font():
+        left, em = imgui.get_cursor_screen_pos().x, widgets.em()
+        width = imgui.get_content_region_avail().x - 1.5 * em
+        height = min(max(imgui.get_content_region_avail().y / (len(FIGURES) + 1), 1.1 * em), 1.7 * em)
+        rights = [left + edge * width for edge in _EDGES]
+        imgui.push_style_var(imgui.StyleVar_.item_spacing, (0, 0))
+        y = imgui.get_cursor_screen_pos().y + (height - em) / 2
+        for text, right, color in zip(
+            ("Baseline", "What if", "Change"), rights, (theme.TEXT, theme.GHOST, theme.DIM), strict=True
+        ):
+            widgets.draw_text(text, right, y, color, 1)
+        imgui.dummy((width, height))
+        for name in FIGURES:
+            _row(session, name, rights, int(height))
+        imgui.pop_style_var()
+
+
+def _row(session: Session, name: str, rights: list[float], height: float) -> None:
+    low, em = imgui.get_cursor_screen_pos(), widgets.em()
+    old, new = (getattr(each.metrics, name) if each else None for each in (session.baseline, session.other))
+    texts = [figure_text(name, old, unit=False) if session.baseline else "…", "", ""]
+    if session.other:
+        texts[1] = figure_text(name, new, unit=False)
+    differs = bool(session.baseline and session.other) and texts[0] != texts[1]
+    if differs:
+        texts[2] = "" if old is None or new is None else figure_text(name, new - old, signed=True, unit=False)
+        plate = (low.x - 3, low.y + 1), (rights[-1] + 3, low.y + height - 1)
+        imgui.get_window_draw_list().add_rect_filled(*plate, theme.packed(theme.GHOST, 0.14), 3)
+    imgui.dummy((rights[-1] - low.x, height))
+    widgets.mark(f"figure {name}")
+    widgets.tooltip(f"{FIGURES[name].help}.")
+    y, lit = low.y + (height - em) / 2, theme.GHOST if differs else theme.DIM
+    widgets.draw_text(widgets.fitted(figure_title(name), rights[0] - low.x - 2.6 * em), low.x, y, theme.TEXT)
+    for text, right, color in zip(texts, rights, (theme.TEXT, lit, lit), strict=True):
+        widgets.draw_text(text, right, y, color, 1)
+    imgui.same_line()
+    _pin(session, name, new if session.other else old, y, height)
+
+
+def _pin(session: Session, name: str, value: float | None, y: float, height: float) -> None:
+    editor, limits = session.editor, session.editor.document.limits
+    own = [each for each in limits if (each.take, each.figure) == (session.name, name)]
+    clicked = imgui.invisible_button(f"pin {name}", (widgets.em(1.5), height))
+    widgets.mark(f"pin {name}")
+    if own:
+        met = not session.baseline or all(each.allows(value) for each in own)
+        color = theme.GREEN if met else theme.RED
+        verdict = "" if met else ", and it is not"
+        widgets.tooltip(
+            f"`cinder check` wants this {bounds_text(own[0])}{verdict}.", "Click to drop the limit."
+        )
+    else:
+        color = theme.TEXT if imgui.is_item_hovered() else theme.faded(theme.DIM, 0.4)
+        widgets.tooltip(f"Pin this figure: `cinder check` will fail if it moves by over {_LEEWAY:.0%}.")
+    widgets.draw_text(icons.ICON_FA_THUMBTACK, imgui.get_item_rect_max().x - widgets.em(0.45), y, color, 0.5)
+    if clicked and own:
+        editor.edit(("limits",), tuple(each for each in limits if each not in own), "Drop a limit")
+    elif clicked and value is not None:
+        low, high = (round(value + side * abs(value) * _LEEWAY, 4) for side in (-1, 1))
+        pinned = {"take": session.name, "figure": name, "min": low, "max": high}
+        editor.edit(("limits",), (*limits, pinned), "Pin a figure")
