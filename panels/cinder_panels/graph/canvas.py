@@ -1,13 +1,14 @@
 """The states as nodes, and the transitions as arrows between them."""
 
 import math
+from collections.abc import Sequence
 
 from imgui_bundle import ImVec2, ImVec4, imgui
 from imgui_bundle import imgui_node_editor as nodes
 from msgspec.structs import replace
 
 from cinder import printable
-from cinder.anim import Layer, Leaf, State
+from cinder.anim import GraphProblem, Layer, Leaf, State
 from cinder_panels import theme, widgets
 from cinder_panels.graph import arrows, controls, edits
 from cinder_panels.graph.arrange import NODE, Point, any_state_place, positions
@@ -16,6 +17,7 @@ from cinder_panels.graph.session import Session
 
 _CORNERS = (-2, -3)
 _FRAMES_TO_MEASURE = 3
+_FAR, _LARGEST_LABEL = 1.25, 2.0
 
 
 def _id(index: int) -> nodes.NodeId:
@@ -156,15 +158,7 @@ class Canvas:
         arrows.mark(f"node {name}", low, high)
         if state:
             _progress(session, state, low, high, scale)
-        x, width = low.x + 8 * scale, size.x - grip - 8 * scale
-        sign = f"{controls.WARNING} " if problems else "\uf04b " if index == 0 else ""
-        title = widgets.fitted(sign + printable(name), width)
-        widgets.draw_text(
-            title, x, low.y + 5 * scale, controls.color_of(problems, theme.TEXT if state else theme.DIM)
-        )
-        with widgets.small_font():
-            summary = "Unreachable" if problems and not any(p.is_error for p in problems) else _summary(state)
-            widgets.draw_text(widgets.fitted(summary, width), x, low.y + 23 * scale, theme.DIM)
+        _label(state, index == 0, problems, low, ImVec2(size.x - grip, size.y), scale)
 
         imgui.set_cursor_screen_pos((high.x - grip, low.y))
         imgui.invisible_button(f"grip {index}", (grip, size.y))
@@ -233,6 +227,34 @@ def _style(scale: float) -> None:
         (nodes.StyleColor.sel_node_border, theme.faded(theme.EMBER, 0.25)),
     ):
         style.set_color_(slot, color)
+
+
+def _label(
+    state: State | None,
+    is_first: bool,
+    problems: Sequence[GraphProblem],
+    low: ImVec2,
+    room: ImVec2,
+    scale: float,
+) -> None:
+    """From afar it shows only the name, enlarged so that it can still be read."""
+    x, width, distance = low.x + 8 * scale, room.x - 8 * scale, nodes.get_current_zoom()
+    is_far = distance > _FAR
+    sign = f"{controls.WARNING} " if problems else "\uf04b " if is_first and not is_far else ""
+    title = sign + (printable(state.id) if state else "Any" if is_far else "Any state")
+    color = controls.color_of(problems, theme.TEXT if state else theme.DIM)
+    if is_far:
+        fits = max(width / (imgui.calc_text_size(title).x + scale), 1)
+        imgui.push_font(None, theme.FONT_SIZE * min(distance * 0.9, _LARGEST_LABEL, fits))
+        widgets.draw_text(
+            widgets.fitted(title, width), x, low.y + (room.y - widgets.em()) / 2 - 2 * scale, color
+        )
+        imgui.pop_font()
+        return
+    widgets.draw_text(widgets.fitted(title, width), x, low.y + 5 * scale, color)
+    with widgets.small_font():
+        summary = "Unreachable" if problems and not any(p.is_error for p in problems) else _summary(state)
+        widgets.draw_text(widgets.fitted(summary, width), x, low.y + 23 * scale, theme.DIM)
 
 
 def _summary(state: State | None) -> str:
