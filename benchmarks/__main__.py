@@ -7,6 +7,7 @@ import pkgutil
 import sys
 from pathlib import Path
 
+from benchmarks._chart import chart
 from benchmarks.harness import BENCHMARKS, CannotRunError, DisagreementError
 
 
@@ -19,11 +20,13 @@ def main() -> int:
         "names", nargs="*", metavar="NAME", help=f"of: {', '.join(BENCHMARKS)} (default: all)"
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--chart", type=Path, metavar="SVG", help="also draw the comparisons with peers")
     options = parser.parse_intermixed_args()
     if unknown := [name for name in options.names if name not in BENCHMARKS]:
         parser.error(f"there is no benchmark {unknown[0]}; choose from {', '.join(BENCHMARKS)}")
 
-    results, all_met = {}, True
+    results: dict[str, dict[str, float | str]] = {}
+    all_met = True
     for name in options.names or BENCHMARKS:
         print(f"running {name}", file=sys.stderr, flush=True)
         try:
@@ -41,6 +44,9 @@ def main() -> int:
                 f"{name:<24}{result.value:>9.3f}  {target:<8}{'' if met else 'MISSED':<8}{details}",
                 flush=True,
             )
+    if options.chart:
+        figures = {name: float(each["value"]) for name, each in results.items()}
+        options.chart.write_text(chart(figures), encoding="utf-8")
     if options.json:
         print(json.dumps(results, indent=2))
     return 0 if all_met else 1
