@@ -1,6 +1,8 @@
 """The only place that imports PySDL3. Left alone, that import downloads binaries into site-packages."""
 
 import os
+import sys
+from types import ModuleType
 
 from cinder._native import library_folder
 
@@ -15,6 +17,13 @@ _SETTINGS = {
 }
 os.environ.update(_SETTINGS)
 
-import sdl3  # noqa: E402
+# It imports these only for its downloads, and they take as long to load as the rest of the sandbox.
+_UNUSED = [name for name in ("requests", "aiohttp") if name not in sys.modules]
+sys.modules.update({name: ModuleType(name) for name in _UNUSED})
+try:
+    import sdl3
+finally:
+    for _name in _UNUSED:
+        del sys.modules[_name]
 
 __all__ = ["sdl3"]
