@@ -4,6 +4,7 @@ from imgui_bundle import imguizmo
 from msgspec.structs import replace
 
 import cinder
+from cinder.audio import write_wav
 from cinder.physics import Box, Capsule, Hinge, Motion, Slider
 from cinder.project import Attachment, Entity, get_value, save_project
 from cinder_panels import widgets
@@ -287,6 +288,17 @@ def test_reset_puts_back_the_default_and_typing_stays_in_range(open_sandbox):
     assert ui.editor.document.scene["box"].position[0] > 0.1
     ui.editor.undo()
     assert ui.editor.history.undo_label == "Reset restitution of box"
+
+
+def test_a_sound_source_takes_a_file_from_anywhere(open_sandbox, tmp_path):
+    write_wav(tmp_path / "hum.wav", np.full((4800, 2), 0.1), 48_000)
+    ui = open_sandbox(scene(), size=(800, 600))
+    add(ui, "Sound")
+    ui.click("choose audio_source")
+    ui.frames(2)
+    enter(ui, "chooser path", str(tmp_path / "hum.wav"))
+    ui.frames()
+    assert ui.editor.document.scene["sound"].audio_source.path == (tmp_path / "hum.wav").as_posix()
 
 
 def test_framing_shows_the_selection_and_the_keys_fly_only_under_the_right_button(open_sandbox):

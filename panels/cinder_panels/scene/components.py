@@ -93,9 +93,6 @@ def with_setting(document: Document, path: KeyPath, value: Any) -> Document:
         return edits.reparented(document, [id], value)
     if field == ("body", "motion") and value is not Motion.KINEMATIC:
         entity = replace(entity, mover=None)
-    elif field == ("part_materials",) and len(value) > len(entity.part_materials):
-        free = max((each.first + each.count for each in entity.part_materials), default=0)
-        value = (*value[:-1], replace(value[-1], first=free))
     elif field == ("mover",) and value is not None:
         entity = replace(entity, body=replace(entity.body, motion=Motion.KINEMATIC))
     elif entity.body.motion is Motion.DYNAMIC and (

@@ -13,7 +13,7 @@ from msgspec import NODEFAULT, Struct, inspect
 from cinder import printable
 from cinder_panels import fields, theme, widgets
 from cinder_panels.editor import KeyPath
-from cinder_panels.scene.schema import Slot, converted, initial, slots_of, struct_slot
+from cinder_panels.scene.schema import Slot, converted, following, initial, slots_of, struct_slot
 
 Choices = Mapping[str | None, str]
 
@@ -188,11 +188,9 @@ class Form:
         if is_free and widgets.button(f"{icons.ICON_FA_PLUS} Add", f"add {name}"):
 
             def longer() -> object:
-                is_plain = values and not isinstance(values[-1], Struct | str)
-                return (
-                    *values,
-                    values[-1] if is_plain else self.initial((*path, len(values)), slot.items[0]),
-                )
+                if values and not isinstance(values[-1], Struct | str):
+                    return (*values, values[-1])
+                return (*values, following(values, self.initial((*path, len(values)), slot.items[0])))
 
             self.change(path, longer, f"Add to {slot.title.lower()}", None)
 

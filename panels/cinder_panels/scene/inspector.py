@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Hashable
 from functools import partial
+from pathlib import Path
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 from msgspec import Struct
 
 from cinder import printable
+from cinder.audio import load_sound
+from cinder.gltf import load_model
 from cinder.project import Document, Entity, get_value
 from cinder_panels import fields, theme, widgets
+from cinder_panels.assets.chooser import SOUNDS, Chooser
 from cinder_panels.editor import Editor, KeyPath
 from cinder_panels.scene import actions, components
 from cinder_panels.scene.components import COMPONENTS
@@ -18,11 +22,18 @@ from cinder_panels.scene.schema import slot_of
 from cinder_panels.workbench import PLAYER
 
 _USUAL = ("motion", "layer", "mass", "friction", "restitution", "sensor")
+_FILES = {"audio_source": SOUNDS, "model": (".glb", ".gltf")}
 _NONE = {"to": "The world", "layer": "By its motion", "route_map": "The project's", "material": "Silent"}
 
 
 class InspectorPanel:
     title = "Inspector"
+
+    def __init__(self) -> None:
+        self._chooser = Chooser()
+
+    def update(self, editor: Editor) -> None:
+        self._chooser.draw()
 
     def draw(self, editor: Editor) -> None:
         bench, document = editor.view.bench, editor.document
@@ -37,7 +48,7 @@ class InspectorPanel:
         else:
             if len(chosen) > 1:
                 widgets.note(f"{len(chosen):,} are selected. These are the settings of the last.")
-            _draw_entity(editor, form, document.scene[id])
+            _draw_entity(editor, form, document.scene[id], self._chooser)
 
 
 def _draw_world(editor: Editor, form: Form) -> None:
@@ -66,7 +77,7 @@ def _draw_player(editor: Editor, form: Form) -> None:
         _link(editor, "Edit it as a graph…", "Graph")
 
 
-def _draw_entity(editor: Editor, form: Form, entity: Entity) -> None:
+def _draw_entity(editor: Editor, form: Form, entity: Entity, chooser: Chooser) -> None:
     path = ("entities", entity.id)
     if (name := widgets.finished_text(fields.mark_name((*path, "name")), entity.label, -1)) is not None:
         editor.edit((*path, "name"), "" if name == entity.id else name, f"Rename {entity.label}")
@@ -80,6 +91,8 @@ def _draw_entity(editor: Editor, form: Form, entity: Entity) -> None:
             if _section(
                 component.title, partial(actions.commit, editor, f"Remove {component.title.lower()}", remove)
             ):
+                if field in _FILES:
+                    _draw_file_button(editor, chooser, (*path, field, "path"), _FILES[field])
                 _draw_component(form, entity, field, value)
             if field in ("shape", "model") and _section("Body"):
                 form.rows((*path, "body"), entity.body, only=_USUAL)
@@ -104,6 +117,17 @@ def _draw_component(form: Form, entity: Entity, field: str, value: object) -> No
     if field in ("ragdoll", "character"):
         form.rows((*path[:2], "body"), entity.body, only=("layer",))
     imgui.pop_id()
+
+
+def _draw_file_button(editor: Editor, chooser: Chooser, path: KeyPath, endings: tuple[str, ...]) -> None:
+    def chosen(file: Path) -> None:
+        (load_sound if endings is SOUNDS else load_model)(file)  # so that the dialog can say what is wrong
+        editor.edit(path, editor.project.asset_of(file), f"Use {file.name}")
+
+    if widgets.button("Choose a file…", f"choose {path[-2]}", width=imgui.get_content_region_avail().x):
+        chooser.ask(
+            "Choose a file", chosen, endings, editor.project.path_of(get_value(editor.document, path)).parent
+        )
 
 
 def _draw_adder(editor: Editor, entity: Entity) -> None:

@@ -8,9 +8,11 @@ from typing import Any
 
 from msgspec import NODEFAULT, Struct, inspect, structs
 
-from cinder.physics import Box, Compound, ConvexHull, HeightField, Part, TriangleMesh
+from cinder.audio import PartMaterial
+from cinder.physics import Box, Compound, ConvexHull, HeightField, Part, RagdollPart, TriangleMesh
 from cinder_panels import fields
 from cinder_panels.editor import KeyPath
+from cinder_panels.scene.edits import free_name
 from cinder_panels.scene.pieces import WEDGE
 
 _NUMBERS = inspect.FloatType | inspect.IntType
@@ -160,6 +162,19 @@ def initial(slot: Slot, named: Callable[[KeyPath], str | None], path: KeyPath = 
     if isinstance(kind, inspect.StrType):
         return named(path) or "new"
     return kind.values[0] if isinstance(kind, inspect.LiteralType) else True
+
+
+def following(items: tuple[Any, ...], new: Any) -> Any:
+    """`new`, made fit to come after those in a list."""
+    if items and isinstance(new, RagdollPart):
+        new = structs.replace(new, parent=items[-1].name)
+    elif isinstance(new, PartMaterial):
+        new = structs.replace(new, first=max((each.first + each.count for each in items), default=0))
+    for key in {"id", "name"} & set(getattr(new, "__struct_fields__", ())):
+        new = structs.replace(
+            new, **{key: free_name(getattr(new, key), {getattr(each, key) for each in items})}
+        )
+    return new
 
 
 def converted(old: Struct, new: Any) -> Any:
