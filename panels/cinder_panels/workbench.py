@@ -24,6 +24,8 @@ class FreeCamera:
     position: NDArray[np.floating]
     reach: float = 6.0
     """How far off what it looks at is, which sets how fast it moves."""
+    follow_zoom: float = 1.0
+    """To give back to the follow camera, whose zoom it borrows in order to hear the wheel and the pad."""
 
     def move(self, camera: Camera, right_up_back: ArrayLike) -> None:
         self.position = np.clip(

@@ -296,7 +296,7 @@ def test_a_sound_source_takes_a_file_from_anywhere(open_sandbox, tmp_path):
     add(ui, "Sound")
     ui.click("choose audio_source")
     ui.frames(2)
-    enter(ui, "chooser path", str(tmp_path / "hum.wav"))
+    enter(ui, "file path", str(tmp_path / "hum.wav"))
     ui.frames()
     assert ui.editor.document.scene["sound"].audio_source.path == (tmp_path / "hum.wav").as_posix()
 
@@ -323,5 +323,8 @@ def test_framing_shows_the_selection_and_the_keys_fly_only_under_the_right_butto
     ui.hold("W", seconds=0.5)
     assert ui.player.position[2] < -1
     assert ui.editor.camera.position == flown
+    ui.scroll(3)
+    ui.frames()
+    assert ui.editor.camera.position[2] < flown[2] - 1
     ui.press("LeftCtrl", "E")
     assert np.linalg.norm(np.subtract(ui.editor.camera.position, ui.player.position)) < 6

@@ -18,7 +18,6 @@ from cinder_panels.assets.placing import PlacedList, place
 from cinder_panels.assets.preview import Preview
 from cinder_panels.commands import Command
 from cinder_panels.editor import Editor
-from cinder_panels.viewport import ViewportPanel
 
 _MOST_PROBLEMS_SHOWN = 3
 
@@ -104,7 +103,7 @@ class AssetsPanel:
 
     def _draw_actions(self, editor: Editor, preview: Preview) -> None:
         library, solid = self.library, bool(preview.model.parts)
-        show_the_scene = partial(setattr, editor.view, "wanted_panel", ViewportPanel.title)
+        show_the_scene = partial(setattr, editor.view, "wanted_panel", "Viewport")
         if _action("Open…", "open", "Open a .glb or .gltf file (Ctrl+I), or drop one on the window."):
             self.ask_to_open(editor)
         if _action(

@@ -93,12 +93,21 @@ def rename(editor: Editor) -> None:
 
 
 def toggle_camera(editor: Editor) -> None:
-    bench = editor.view.bench
-    bench.free_camera = None if bench.free_camera else FreeCamera(np.array(editor.camera.position))
-    if bench.free_camera:
+    if free := editor.view.bench.free_camera:
+        editor.follow.zoom, editor.view.bench.free_camera = free.follow_zoom, None
+    else:
+        _free_camera(editor)
         editor.tell(
             "Free camera: hold the right button and use the move keys to fly. The middle button pans."
         )
+
+
+def _free_camera(editor: Editor) -> FreeCamera:
+    bench = editor.view.bench
+    if bench.free_camera is None:
+        bench.free_camera = FreeCamera(np.array(editor.camera.position), follow_zoom=editor.follow.zoom)
+        editor.follow.zoom = 1
+    return bench.free_camera
 
 
 def frame(editor: Editor) -> None:
@@ -106,7 +115,8 @@ def frame(editor: Editor) -> None:
     low, high = bounds(editor)
     radius = max(float(np.linalg.norm(high - low)) / 2, 0.5)
     reach = min(1.15 * radius / math.sin(math.radians(editor.camera.field_of_view_degrees) / 2), 300.0)
-    editor.view.bench.free_camera = FreeCamera((low + high) / 2 + editor.camera.axes[:, 2] * reach, reach)
+    free = _free_camera(editor)
+    free.position, free.reach = (low + high) / 2 + editor.camera.axes[:, 2] * reach, reach
     editor.view.wanted_panel = "Viewport"
 
 

@@ -38,6 +38,9 @@ class SceneTools:
         """Before the picture's own button. It says whether the gizmo has the pointer."""
         actions.note_focus(editor)
         self._outline(editor)
+        if (free := editor.view.bench.free_camera) and editor.follow.zoom != 1:
+            free.dolly(editor.camera, editor.follow.zoom)
+            editor.follow.zoom = 1
         self._picker.draw_markers(editor, origin, size)
         has_pointer = self._gizmo.draw(editor, origin, size)
         _draw_buttons(editor, origin, size[1])
