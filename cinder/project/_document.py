@@ -87,14 +87,14 @@ class Document(Settings, frozen=True, kw_only=True):
 
     def model_paths(self) -> list[str]:
         """Every model and file of clips that it names, once."""
-        placed = [each.model.path for each in self.entities if each.model]
+        placed = [each.model.path for each in self.scene._with_files() if each.model]
         crowd = [self.crowd.model] if self.crowd else []
         return list(dict.fromkeys([self.player.model, *self.player.clips, *placed, *crowd]))
 
     def sound_paths(self) -> list[str]:
         """Every sound file that it names, once."""
         variants = (variant for material in self.audio.materials for variant in material.variants)
-        sources = (self.audio.chime, *(entity.audio_source for entity in self.entities))
+        sources = (self.audio.chime, *(entity.audio_source for entity in self.scene._with_files()))
         return list(
             dict.fromkeys([*(each.path for each in variants), *(each.path for each in sources if each)])
         )

@@ -12,7 +12,6 @@ from cinder.project._entity import Entity
 DEEPEST = 64
 
 _ID, _PARENT, _ATTACHMENTS = (operator.attrgetter(name) for name in ("id", "parent", "attachments"))
-_TIES = operator.attrgetter("id", "parent", "attachments")
 
 
 class SceneIndex:
@@ -59,6 +58,10 @@ class SceneIndex:
         """The entities that have a joint to this one."""
         return self._links.joined.get(id, ())
 
+    def _with_files(self) -> list[Entity]:
+        """Those that have a model or a sound."""
+        return [self[id] for id in self._links.with_files]
+
     def transform(self, id: str) -> Floats:
         """The 4x4 matrix of where it is placed in the world, through all its parents."""
         matrix = self[id].transform
@@ -76,6 +79,8 @@ class _Links:
         self.joined: dict[str | None, list[str]] = dict(before.joined) if before else {}
         self.count: int = len(entities) + (before.count if before else 0)
         self.rows.update(zip(map(_ID, entities), count(self.count - len(entities)), strict=False))
+        self.with_files: list[str] = [each.id for each in entities if each.model or each.audio_source]
+        self.with_files[:0] = before.with_files if before else ()
         children: dict[str | None, list[str]] = {None: list(map(_ID, filterfalse(_PARENT, entities)))}
         for child in filter(_PARENT, entities):
             children.setdefault(child.parent, []).append(child.id)
@@ -105,10 +110,15 @@ def _derived_links(last: SceneIndex, new: tuple[Entity, ...]) -> _Links:
     if len(new) > len(old) == _shared(old, new):
         return _Links(new[len(old) :], last._links)
     if len(new) == len(old) and all(
-        _TIES(old[row]) == _TIES(new[row]) for row in differing_rows(old, new)[0]
+        _ties(old[row]) == _ties(new[row]) for row in differing_rows(old, new)[0]
     ):
         return last._links
     return _Links(new)
+
+
+def _ties(entity: Entity) -> object:
+    """All that the links hold of it."""
+    return entity.id, entity.parent, entity.attachments, bool(entity.model or entity.audio_source)
 
 
 _Rows = tuple[list[int], list[int]]

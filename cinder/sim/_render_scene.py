@@ -135,7 +135,9 @@ def _body_transforms(before: Frame, now: Frame, alpha: float) -> Floats:
     positions, rotations = before.positions, before.rotations
     if before.layout is not now.layout:
         # Bodies came or went. A new one is drawn where it is.
-        _, old, new = np.intersect1d(before.layout.ids, now.layout.ids, return_indices=True)
+        _, old, new = np.intersect1d(
+            before.layout.ids, now.layout.ids, assume_unique=True, return_indices=True
+        )
         positions, rotations = now.positions.copy(), now.rotations.copy()
         positions[new], rotations[new] = before.positions[old], before.rotations[old]
     return compose(positions + (now.positions - positions) * alpha, nlerp(rotations, now.rotations, alpha))

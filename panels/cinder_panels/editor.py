@@ -266,7 +266,9 @@ class Editor:
         self.traces.note_tick(self.sim.player.state)
         for trigger in result.triggers:
             verb = "entered" if trigger.entered else "left"
-            self.tell(f'{trigger.visitor or "The player"} {verb} "{trigger.sensor}"')
+            scene, ids = self.document.scene, (trigger.visitor, trigger.sensor)
+            visitor, sensor = (scene[id].label if id and id in scene else id for id in ids)
+            self.tell(f'{visitor or "The player"} {verb} "{sensor}"')
 
     def _look(self, dt: float) -> None:
         self.follow.look(self.input, dt)

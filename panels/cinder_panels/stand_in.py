@@ -83,6 +83,11 @@ class StandIns:
         entities = tuple(
             _as_a_box(each) if each.model and each.model.path in lost else each for each in document.entities
         )
+        if document.player.model in lost:  # their own graphs name clips that the mannequin may lack
+            entities = tuple(
+                replace(each, character=replace(each.character, animator=None)) if each.character else each
+                for each in entities
+            )
         return replace(document, player=player, crowd=crowd, entities=entities)
 
 

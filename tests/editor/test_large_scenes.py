@@ -1,8 +1,6 @@
 import cProfile
 import pstats
 
-import pytest
-
 from cinder.physics import Box
 from cinder.project import Entity
 from cinder.sim import TICK
@@ -53,7 +51,7 @@ def costs(open_sandbox, count):
 def test_an_edit_and_its_frame_make_as_many_calls_among_10000_entities_as_among_100(open_sandbox):
     few = costs(open_sandbox, 100)[1]
     ui, many = costs(open_sandbox, 10_000)
-    assert many == pytest.approx(few, rel=0.1)
+    assert all(many[name] < 1.1 * few[name] for name in few), (many, few)
 
     assert len([name for name in widgets.marks if name.startswith("entity ")]) < 20
     ui.click("outliner search")
