@@ -23,17 +23,17 @@ _TRIGGERS = ("dodge", "wave")
 class Actions(Struct, frozen=True):
     """What the simulation reads of a tick's actions."""
 
-    move_x: float = 0
-    move_y: float = 0
-    heading: float = 0
+    move_x: float = 0.0
+    move_y: float = 0.0
+    heading: float = 0.0
     """Of the camera, in radians about +Y. At zero, move_y goes toward -Z."""
-    jump: float = 0
-    sprint: float = 0
-    walk: float = 0
-    crouch: float = 0
-    strafe: float = 0
-    dodge: float = 0
-    wave: float = 0
+    jump: float = 0.0
+    sprint: float = 0.0
+    walk: float = 0.0
+    crouch: float = 0.0
+    strafe: float = 0.0
+    dodge: float = 0.0
+    wave: float = 0.0
 
 
 def read_actions(given: Mapping[str, float | bool], bindings: InputMap) -> Actions:
@@ -44,7 +44,8 @@ def read_actions(given: Mapping[str, float | bool], bindings: InputMap) -> Actio
     if unknown := given.keys() - {*own, *(control.name for control in bindings.controls)}:
         name = min(map(str, unknown))
         raise BadValueError(f"there is no action {quoted(name)}. {suggest(name, own)}")
-    return Actions(**{name: scalar(given[name], name) for name in own if name in given})
+    # Adding zero drops the sign of a negative one, so that equal actions give equal bits.
+    return Actions(**{name: scalar(given[name], name) + 0.0 for name in own if name in given})
 
 
 def put_at_start(controller: CharacterController, player: Player) -> None:
