@@ -34,24 +34,28 @@ class SignPass:
         font = ImageFont.truetype(font_file, size) if font_file else ImageFont.load_default(size)
         self._program = scope.program("sign.vert", "sign.frag")
         self._quad = scope.vertex_array(self._program, [])
+        set_uniforms(self._program, ink=1)
         self._strip = gpu.context.TRIANGLE_STRIP
         self._cache: FrameCache[str, _Plate] = FrameCache(lambda text: _Plate(gpu, printable(text), font))
         self._signs: Sequence[Sign] = ()
+        self._positions = np.zeros((0, 3))
 
     def prepare(self, signs: Sequence[Sign], kept: Iterable[Sign]) -> None:
-        self._signs = signs
+        self._signs, self._positions = signs, np.reshape([sign.position for sign in signs], (-1, 3))
         self._cache.keep_only(sign.text for sign in kept)
 
     def draw(self, camera: Camera, **frame: object) -> None:
         axes = camera.axes
         set_uniforms(self._program, right=axes[:, 0] * _PLATE_METRES, up=axes[:, 1] * _PLATE_METRES, **frame)
         shown: list[tuple[float, float, float, float]] = []  # each one's centre and half size in the picture
-        for sign in sorted(self._signs, key=lambda each: math.dist(each.position, camera.position)):
-            distance = math.dist(sign.position, camera.position)
-            opacity = min(1, *((gone - distance) / (gone - full) for full, gone in (_FADES_FAR, _FADES_NEAR)))
-            right, up, back = (np.subtract(sign.position, camera.position) @ axes).tolist()
-            if opacity <= 0 or back >= 0:
-                continue
+        offsets = (self._positions - camera.position) @ axes
+        distances = np.linalg.norm(offsets, axis=1)
+        far, near = ((gone - distances) / (gone - full) for full, gone in (_FADES_FAR, _FADES_NEAR))
+        opacities = np.minimum(np.minimum(far, near), 1)
+        seen = np.flatnonzero((opacities > 0) & (offsets[:, 2] < 0))
+        centre, aspect, fade = (self._program[name] for name in ("centre", "aspect", "opacity"))
+        for row in seen[np.argsort(distances[seen], kind="stable")].tolist():
+            sign, opacity, (right, up, back) = self._signs[row], float(opacities[row]), offsets[row].tolist()
             plate = self._cache[sign.text]
             x, y, high = right / -back, up / -back, _PLATE_METRES / 2 / -back
             # It fades as a nearer sign comes to cover it, so that text never lies on text.
@@ -63,5 +67,5 @@ class SignPass:
             if opacity > 0:
                 shown.append((x, y, high * plate.aspect, high))
                 plate.texture.use(1)
-                set_uniforms(self._program, ink=1, centre=sign.position, aspect=plate.aspect, opacity=opacity)
+                centre.value, aspect.value, fade.value = sign.position, plate.aspect, opacity
                 self._quad.render(self._strip, vertices=4)

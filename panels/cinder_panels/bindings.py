@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Literal
 
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -19,6 +20,29 @@ _COLUMNS = {"keys": ("Keys, mouse", KEYS), "pad": ("Gamepad", PAD)}
 _LIT = theme.faded(theme.GREEN, 0.45)
 
 
+@dataclass
+class _Row:
+    control: Control
+    direction: int
+    name: str
+    slots: dict[str, list[Slot]]
+    lines: int
+
+
+def _rows_of(input_map: InputMap) -> list[_Row]:
+    def row(control: Control, direction: int) -> _Row:
+        bound = [Slot.of(control, index, direction) for index in control.slots(direction)]
+        slots = {
+            column: [slot for slot in bound if (slot.devices == PAD) == (devices == PAD)]
+            or [Slot(control, len(control.bindings), direction, devices)]
+            for column, (_, devices) in _COLUMNS.items()
+        }
+        name = f"{control.name} {'+' if direction > 0 else '-'}"
+        return _Row(control, direction, name, slots, max(map(len, slots.values())))
+
+    return [row(control, way) for control in input_map.controls for way in labels.directions(control)]
+
+
 class InputPanel:
     title = "Input"
 
@@ -29,6 +53,8 @@ class InputPanel:
         self._problem = ""
         self._focus_name = False
         self._reveal = ""
+        self._listed: InputMap | None = None
+        self._rows: list[_Row] = []
 
     def draw(self, editor: Editor) -> None:
         if self._tuned in editor.input.map:
@@ -81,35 +107,29 @@ class InputPanel:
         imgui.table_setup_scroll_freeze(0, 1)
         with widgets.small_font(), widgets.colors(text=theme.DIM, table_header_bg=theme.PANEL):
             imgui.table_headers_row()
-        for control in editor.input.map.controls:
-            for direction in labels.directions(control):
-                self._row(editor, control, direction)
-            if control.name == self._reveal:
+        if editor.input.map is not self._listed:
+            self._listed, self._rows = editor.input.map, _rows_of(editor.input.map)
+        line, gap = imgui.get_frame_height_with_spacing(), imgui.get_style().item_spacing.y
+        for row in self._rows:
+            size = (1, row.lines * line - gap)
+            imgui.table_next_row()
+            imgui.table_next_column()
+            if imgui.is_rect_visible(size):
+                self._row(editor, row)
+            else:
+                imgui.dummy(size)
+            if row.control.name == self._reveal:
                 imgui.set_scroll_here_y(1)
-                self._reveal = ""
+        self._reveal = "" if self._reveal in editor.input.map else self._reveal
         imgui.end_table()
 
-    def _row(self, editor: Editor, control: Control, direction: int) -> None:
-        columns = [
-            [slot for slot in control.slots(direction) if control.bindings[slot].device.on_pad == on_pad]
-            for on_pad in (False, True)
-        ]
-        lines = max(1, *map(len, columns))
-        height = lines * imgui.get_frame_height_with_spacing() - imgui.get_style().item_spacing.y
-        imgui.table_next_row()
-        imgui.table_next_column()
-        if not imgui.is_rect_visible((1, height)):
-            imgui.dummy((1, height))
-            return
-        row = f"{control.name} {'+' if direction > 0 else '-'}"
-        self._name(editor, control, direction, f"control {row}")
-        for (column, (_, devices)), bound in zip(_COLUMNS.items(), columns, strict=True):
+    def _row(self, editor: Editor, row: _Row) -> None:
+        self._name(editor, row.control, row.direction, f"control {row.name}")
+        for column, slots in row.slots.items():
             imgui.table_next_column()
-            slots = [Slot.of(control, index, direction) for index in bound]
-            for rank, slot in enumerate(slots or [Slot(control, len(control.bindings), direction, devices)]):
-                self._buttons.draw(
-                    editor, slot, f"binding {row} {column} {rank}", imgui.get_content_region_avail().x
-                )
+            width = imgui.get_content_region_avail().x
+            for rank, slot in enumerate(slots):
+                self._buttons.draw(editor, slot, f"binding {row.name} {column} {rank}", width)
 
     def _name(self, editor: Editor, control: Control, direction: int, name: str) -> None:
         """It fills with the live value."""

@@ -1,5 +1,6 @@
 """The Character panel: the controller's settings, with what they do drawn beside them."""
 
+import functools
 import itertools
 from collections import deque
 
@@ -98,9 +99,13 @@ def _caption(left: str, right: str) -> None:
         widgets.draw_text(widgets.fitted(right, room), high.x - inset, low.y + inset / 2, theme.DIM, 1)
 
 
+@functools.lru_cache(1)
+def _arcs(settings: CharacterSettings) -> tuple[np.ndarray, ...]:
+    return (*settings.jump_arc(), *settings.jump_arc(held=_TAP))
+
+
 def _jump_arc(settings: CharacterSettings) -> None:
-    times, heights = settings.jump_arc()
-    tap_times, tap_heights = settings.jump_arc(held=_TAP)
+    times, heights, tap_times, tap_heights = _arcs(settings)
     air_time = times[-1]
     # Fixed axes until the jump outgrows them, so that dragging a value visibly changes the arc.
     width, height = max(air_time * 1.05, 1.0), max(settings.jump_height, 1.5)

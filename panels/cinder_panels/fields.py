@@ -1,5 +1,8 @@
 """Rows that edit the document, made from the schema's ranges, units and help."""
 
+import functools
+from typing import Any
+
 from imgui_bundle import imgui
 
 from cinder.project import FieldInfo, describe_fields, get_value
@@ -10,8 +13,18 @@ _LABEL_SHARE = 0.46
 
 
 def field_info(editor: Editor, path: KeyPath) -> FieldInfo:
-    owner = get_value(editor.document, path[:-1])
-    return next(field for field in describe_fields(type(owner)) if field.name == path[-1])
+    return _field_and_value(editor, path)[0]
+
+
+def _field_and_value(editor: Editor, path: KeyPath) -> tuple[FieldInfo, Any]:
+    owner, name = get_value(editor.document, path[:-1]), str(path[-1])
+    kind: Any = type(owner)
+    return _fields_by_name(kind)[name], getattr(owner, name)
+
+
+@functools.cache
+def _fields_by_name(kind: Any) -> dict[str, FieldInfo]:
+    return {field.name: field for field in describe_fields(kind)}
 
 
 def title(name: str) -> str:
@@ -38,14 +51,19 @@ def caption(text: str, help: str) -> float:
     start = imgui.get_cursor_pos_x()
     imgui.align_text_to_frame_padding()
     imgui.text_unformatted(widgets.fitted(text, width * _LABEL_SHARE - widgets.em(0.3)))
-    widgets.tooltip(f"{text}: {help[:1].lower()}{help[1:]}.")
+    if imgui.is_item_hovered():
+        widgets.tooltip(f"{text}: {help[:1].lower()}{help[1:]}.")
     imgui.same_line(start + width * _LABEL_SHARE)
     return width * (1 - _LABEL_SHARE)
 
 
 def row(editor: Editor, path: KeyPath, label: str = "") -> None:
     """A label, and a slider or a checkbox. Right-clicking puts the default back."""
-    field, value = field_info(editor, path), get_value(editor.document, path)
+    line = (1, imgui.get_frame_height())
+    if not imgui.is_rect_visible(line) and not imgui.is_any_item_active():  # Tab may be on its way here
+        imgui.dummy(line)
+        return
+    field, value = _field_and_value(editor, path)
     label = label or title(field.name)
     width = caption(label, field.help)
     if isinstance(value, bool):
@@ -69,17 +87,16 @@ def slider(
     default: float | None = None,
     span: tuple[float, float] | None = None,
 ) -> None:
-    field, value = field_info(editor, path), get_value(editor.document, path)
+    field, value = _field_and_value(editor, path)
     assert field.slider
     assert field.limits
     low, high = span or field.slider
     is_whole = isinstance(field.default, int) and isinstance(value, int)
     unit, form = spaced(field.unit), number_format(low, high, field.unit, is_whole)
     moved = widgets.slider(mark_name(path), value, (low, high), form, width)
-    hint = "Ctrl+click to type a value." + (
-        "" if default is None else f" Right-click for the default, {default:g}{unit}."
-    )
-    widgets.tooltip(f"{field.help}.", hint)
+    if imgui.is_item_hovered():
+        reset = "" if default is None else f" Right-click for the default, {default:g}{unit}."
+        widgets.tooltip(f"{field.help}.", f"Ctrl+click to type a value.{reset}")
     if moved is not None:
         value = min(max(moved, field.limits[0]), field.limits[1])
         editor.edit(path, round(value) if is_whole else value, label, gesture=path)

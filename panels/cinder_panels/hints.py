@@ -42,18 +42,36 @@ def _caps(editor: Editor, ways: _Ways, on_pad: bool) -> list[str]:
     return [labels.binding_label(editor, *first) for first in firsts]
 
 
-def draw_hints(editor: Editor, low: ImVec2, high: ImVec2) -> None:
-    hints = current_hints(editor)
-    canvas = imgui.get_window_draw_list()
-    with widgets.small_font():
-        em = widgets.em()
+class HintStrip:
+    """It is laid out again only when what it shows may have changed."""
+
+    def __init__(self) -> None:
+        self._made_for: object = None
+        self._plates: list[tuple[ImVec2, ImVec2, int, float]] = []
+        self._words: list[tuple[ImVec2, int, str]] = []
+
+    def draw(self, editor: Editor, low: ImVec2, high: ImVec2) -> None:
+        canvas, state = imgui.get_window_draw_list(), editor.input
+        with widgets.small_font():
+            letters = editor.key_character("W"), editor.key_character("Z")  # these tell layouts apart
+            wanted = (state.map, state.last_device, editor.pad, letters, low.x, high.x, high.y, widgets.em())
+            if wanted != self._made_for:
+                self._made_for = wanted
+                self._lay_out(current_hints(editor), low, high)
+            for plate in self._plates:
+                canvas.add_rect_filled(*plate)
+            for word in self._words:
+                canvas.add_text(*word)
+
+    def _lay_out(self, hints: list[tuple[list[str], str]], low: ImVec2, high: ImVec2) -> None:
+        em, self._plates, self._words = widgets.em(), [], []
 
         def width_of(keys: list[str], what: str) -> float:
-            return (
-                sum(imgui.calc_text_size(key).x + em for key in keys)
-                + imgui.calc_text_size(what).x
-                + em * 1.2
-            )
+            caps = sum(imgui.calc_text_size(key).x + em for key in keys)
+            return caps + imgui.calc_text_size(what).x + em * 1.2
+
+        def write(text: str, x: float, y: float, alpha: float) -> None:
+            self._words.append((ImVec2(round(x), round(y)), theme.packed(theme.TEXT, alpha), text))
 
         lines: list[list[tuple[list[str], str]]] = [[]]
         for hint in hints:
@@ -63,15 +81,14 @@ def draw_hints(editor: Editor, low: ImVec2, high: ImVec2) -> None:
         for rank, line in enumerate(reversed(lines)):
             total = sum(width_of(*hint) for hint in line)
             x, y = (low.x + high.x - total) / 2 + em * 0.5, high.y - em * (2.2 + 2.3 * rank)
-            plate = (x - em * 0.5, y - em * 0.55), (x + total - em * 0.5, y + em * 1.55)
-            canvas.add_rect_filled(*plate, theme.packed(theme.BACKDROP, 0.72), em * 0.5)
+            corners = ImVec2(x - em * 0.5, y - em * 0.55), ImVec2(x + total - em * 0.5, y + em * 1.55)
+            self._plates.append((*corners, theme.packed(theme.BACKDROP, 0.72), em * 0.5))
             for keys, what in line:
                 for key in keys:
                     cap = imgui.calc_text_size(key).x + em * 0.8
-                    canvas.add_rect_filled(
-                        (x, y - em * 0.2), (x + cap, y + em * 1.2), theme.packed(theme.TEXT, 0.2), em / 4
-                    )
-                    widgets.draw_text(key, x + cap / 2, y, theme.TEXT, 0.5)
+                    corners = ImVec2(x, y - em * 0.2), ImVec2(x + cap, y + em * 1.2)
+                    self._plates.append((*corners, theme.packed(theme.TEXT, 0.2), em / 4))
+                    write(key, x + em * 0.4, y, 1)
                     x += cap + em * 0.2
-                widgets.draw_text(what, x + em * 0.2, y, theme.faded(theme.TEXT, 0.8))
+                write(what, x + em * 0.2, y, 0.8)
                 x += imgui.calc_text_size(what).x + em * 1.2

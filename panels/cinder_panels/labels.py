@@ -1,8 +1,9 @@
 """What controls and bindings are called on screen."""
 
+import functools
 from collections.abc import Iterable
 
-from cinder.input import Binding, Conflict, Control, InputMap, PadFamily
+from cinder.input import Binding, Conflict, Control, Device, InputMap, PadFamily
 from cinder.input import binding_label as printed_label
 from cinder_panels.editor import Editor
 
@@ -34,5 +35,11 @@ def conflicts_label(input_map: InputMap, conflicts: Iterable[Conflict]) -> str:
 
 def binding_label(editor: Editor, binding: Binding, direction: int = 1) -> str:
     """As printed on the keyboard, or on the pad that is in use."""
-    family = editor.pad.family if editor.pad else PadFamily.XBOX
-    return printed_label(binding, direction, family=family, key_character=editor.key_character)
+    family = pad.family if editor.pads and (pad := editor.pad) else PadFamily.XBOX
+    character = editor.key_character(binding.code) if binding.device is Device.KEY else None
+    return _label(binding, direction, family, character)
+
+
+@functools.lru_cache(256)
+def _label(binding: Binding, direction: int, family: PadFamily, character: str | None) -> str:
+    return printed_label(binding, direction, family=family, key_character=lambda _: character)

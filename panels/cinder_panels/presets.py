@@ -1,5 +1,7 @@
 """Starting points for a character's feel. None changes the size of its body."""
 
+import functools
+
 from msgspec.structs import replace
 
 from cinder.physics import CharacterSettings
@@ -56,5 +58,6 @@ def with_preset(settings: CharacterSettings, name: str) -> CharacterSettings:
     return replace(settings, **{field.name: PRESETS[name].get(field.name, field.default) for field in _FEEL})
 
 
+@functools.lru_cache(1)
 def matching_preset(settings: CharacterSettings) -> str | None:
     return next((name for name in PRESETS if with_preset(settings, name) == settings), None)

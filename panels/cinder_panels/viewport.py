@@ -6,7 +6,7 @@ from cinder.input import Device
 from cinder_panels import widgets
 from cinder_panels.editor import Editor
 from cinder_panels.hands import Hands
-from cinder_panels.hints import draw_hints
+from cinder_panels.hints import HintStrip
 from cinder_panels.scene import SceneTools
 from cinder_panels.timeline import draw_banner
 from cinder_panels.toolbar import draw_toolbar, reset, throw_crate
@@ -17,6 +17,7 @@ class ViewportPanel:
 
     def __init__(self) -> None:
         self._hands = Hands()
+        self._hints = HintStrip()
         self._tools = SceneTools()
 
     def draw(self, editor: Editor) -> None:
@@ -34,7 +35,7 @@ class ViewportPanel:
         canvas.add_image(imgui.ImTextureRef(texture), origin, origin + ImVec2(*size), (0, 1), (1, 0))
         draw_banner(editor, origin, corner)
         if editor.view.show_controls and not editor.transport.playback:
-            draw_hints(editor, origin, corner)
+            self._hints.draw(editor, origin, corner)
         on_gizmo = self._tools.draw(editor, origin, size)
         canvas.pop_clip_rect()
 

@@ -1,5 +1,6 @@
 """Small pieces of interface that several panels use."""
 
+import bisect
 import contextlib
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,6 +18,16 @@ marks: dict[str, Rect] = {}
 """Where each named widget was in the last frame. Tests aim at these: ImGui's own test engine deadlocks."""
 _typing: dict[str, str] = {}
 
+_COLOR_SLOTS = {slot.name: slot.value for slot in imgui.Col_}
+_FOR_TOOLTIP = imgui.HoveredFlags_.for_tooltip.value
+_LIT = {"button": theme.faded(theme.EMBER, 0.42), "button_hovered": theme.faded(theme.EMBER, 0.55)}
+_AS_IT_IS = contextlib.nullcontext()
+_FILLED = theme.faded(theme.EMBER, 0.36)
+_SEE_THROUGH = {
+    **dict.fromkeys(("frame_bg", "slider_grab", "slider_grab_active"), theme.CLEAR),
+    **dict.fromkeys(("frame_bg_hovered", "frame_bg_active"), theme.faded(theme.TEXT, 0.06)),
+}
+
 
 def em(count: float = 1) -> float:
     """A length that follows the font, and so the display's scale."""
@@ -30,11 +41,7 @@ def mark(name: str) -> None:
 
 
 def tooltip(text: str, hint: str = "") -> None:
-    if (
-        imgui.is_item_hovered(imgui.HoveredFlags_.for_tooltip)
-        and not imgui.is_item_active()
-        and imgui.begin_tooltip()
-    ):
+    if imgui.is_item_hovered(_FOR_TOOLTIP) and not imgui.is_item_active() and imgui.begin_tooltip():
         imgui.push_text_wrap_pos(em(22))
         imgui.text_unformatted(text)
         if hint:
@@ -43,22 +50,24 @@ def tooltip(text: str, hint: str = "") -> None:
         imgui.end_tooltip()
 
 
-@contextlib.contextmanager
-def colors(**slots: ImVec4) -> Iterator[None]:
-    for slot, color in slots.items():
-        imgui.push_style_color(imgui.Col_[slot], color)
-    try:
-        yield
-    finally:
-        imgui.pop_style_color(len(slots))
+# These two are classes, and not generators, since they are entered a hundred times a frame.
+class colors:
+    def __init__(self, **slots: ImVec4) -> None:
+        self._slots = slots
+
+    def __enter__(self) -> None:
+        for slot, color in self._slots.items():
+            imgui.push_style_color(_COLOR_SLOTS[slot], color)
+
+    def __exit__(self, *_: object) -> None:
+        imgui.pop_style_color(len(self._slots))
 
 
-@contextlib.contextmanager
-def small_font() -> Iterator[None]:
-    imgui.push_font(None, theme.SMALL_FONT_SIZE)
-    try:
-        yield
-    finally:
+class small_font:
+    def __enter__(self) -> None:
+        imgui.push_font(None, theme.SMALL_FONT_SIZE)
+
+    def __exit__(self, *_: object) -> None:
         imgui.pop_font()
 
 
@@ -79,16 +88,15 @@ def fitted(text: str, width: float) -> str:
     """Cut short, with an ellipsis, if it is wider than that."""
     if imgui.calc_text_size(text).x <= width:
         return text
-    kept = text[:200]
-    while kept and imgui.calc_text_size(kept + "…").x > width:
-        kept = kept[:-1]
-    return kept + "…"
+    lengths = range(1, min(len(text), 400))
+    kept = bisect.bisect(lengths, width, key=lambda length: imgui.calc_text_size(text[:length] + "…").x)
+    return text[:kept] + "…"
 
 
 def draw_text(text: str, x: float, y: float, color: ImVec4, align: float = 0) -> None:
     """At a point on screen: from it at an `align` of 0, centred on it at 0.5, and up to it at 1."""
-    place = ImVec2(round(x - imgui.calc_text_size(text).x * align), round(y))
-    imgui.get_window_draw_list().add_text(place, theme.packed(color), text)
+    left = x - imgui.calc_text_size(text).x * align if align else x
+    imgui.get_window_draw_list().add_text(ImVec2(round(left), round(y)), theme.packed(color), text)
 
 
 def button(
@@ -103,15 +111,17 @@ def button(
 ) -> bool:
     """Its text is drawn apart from its ID, so that a user's `##` stays text."""
     padding = imgui.get_style().frame_padding
-    width = width or imgui.calc_text_size(text).x + 2 * padding.x
-    lit = {"button": theme.faded(theme.EMBER, 0.42), "button_hovered": theme.faded(theme.EMBER, 0.55)}
+    text_width = imgui.calc_text_size(text).x
+    width = width or text_width + 2 * padding.x
     imgui.push_id(name)
-    with colors(**(lit if on else {})):
+    with colors(**_LIT) if on else _AS_IT_IS:
         pressed = imgui.button("##button", ImVec2(width, 0))
     imgui.pop_id()
-    corner = imgui.get_item_rect_min()
-    room = width - padding.x
-    draw_text(fitted(text, room), corner.x + padding.x / 2 + room * align, corner.y + padding.y, color, align)
+    corner, room = imgui.get_item_rect_min(), width - padding.x
+    if text_width > room:
+        text = fitted(text, room)
+        text_width = imgui.calc_text_size(text).x
+    draw_text(text, corner.x + padding.x / 2 + (room - text_width) * align, corner.y + padding.y, color)
     mark(name)
     if tip:
         tooltip(tip)
@@ -237,13 +247,11 @@ def slider(
 ) -> float | None:
     """The new value, in a frame in which it changes. A typed one may lie outside the span."""
     warp = math.log if logarithmic else float
-    low, high, here = (warp(each) for each in (*span, max(value, span[0])))
-    bar((here - low) / (high - low), width, theme.faded(theme.EMBER, 0.36) if lit else theme.FIELD)
-    hidden = dict.fromkeys(("frame_bg", "slider_grab", "slider_grab_active"), theme.CLEAR)
-    glass = dict.fromkeys(("frame_bg_hovered", "frame_bg_active"), theme.faded(theme.TEXT, 0.06))
+    low, high, here = warp(span[0]), warp(span[1]), warp(max(value, span[0]))
+    bar((here - low) / (high - low), width, _FILLED if lit else theme.FIELD)
     flags = imgui.SliderFlags_.logarithmic if logarithmic else 0
     imgui.set_next_item_width(width)
-    with colors(**hidden, **glass):
+    with colors(**_SEE_THROUGH):
         changed, value = imgui.slider_float(f"##{name}", value, *span, form, flags)
     mark(name)
     return typed(value) if changed and math.isfinite(value) else None

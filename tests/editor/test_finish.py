@@ -52,7 +52,7 @@ def test_each_subsystem_is_timed_and_a_hidden_panel_is_not_drawn(ui):
     parts = {name for name, seconds in ui.editor.times.frames[-1].items() if seconds > 0}
     assert parts >= {"Physics", "Animation", "Game", "Audio", "Scene", "Rendering", "Panels", "Interface"}
     assert "panel Viewport" in parts
-    assert not parts & {"panel Graph", "panel Assets", "panel Log", "panel Timing", "panel Inspector"}
+    assert not parts & {"panel Graph", "panel Assets", "panel Input", "panel Timing", "panel Inspector"}
 
 
 def test_the_first_run_s_hint_and_the_layout_are_remembered(open_sandbox, folders):

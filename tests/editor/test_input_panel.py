@@ -24,6 +24,16 @@ def jumps(ui, press):
 
 
 @pytest.fixture
+def open_sandbox(open_sandbox):
+    def open_at_the_input_panel(*args, **options):
+        ui = open_sandbox(*args, **options)
+        ui.click("panel Input")
+        return ui
+
+    return open_at_the_input_panel
+
+
+@pytest.fixture
 def drawn(monkeypatch):
     """The text on each button, by its name."""
     texts, draw = {}, widgets.button

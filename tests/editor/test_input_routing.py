@@ -34,6 +34,7 @@ def test_a_held_key_stops_when_focus_is_lost_or_it_is_released_over_a_panel(ui):
     assert speed(ui) < 0.01
     ui.push(sdl3.SDL_EVENT_WINDOW_FOCUS_GAINED)
     ui.key("W", True)
+    ui.click("panel Input")
     ui.click("stick Left")
     assert speed(ui) > 3
     ui.key("W", False)
@@ -42,6 +43,7 @@ def test_a_held_key_stops_when_focus_is_lost_or_it_is_released_over_a_panel(ui):
 
 def test_typing_never_moves_the_character(ui, steps):
     ui.key("D", True)
+    ui.click("panel Input")
     ui.click("add control")
     ui.frames(2)
     steps.clear()

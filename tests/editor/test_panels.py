@@ -132,6 +132,7 @@ def test_saving_an_example_asks_for_a_folder_and_then_saves_there(ui, tmp_path):
     ui.type(str(tmp_path / "wasd"))
     ui.press("Enter")
     assert cinder.load_project(tmp_path / "wasd").document.player.character == ui.player.settings
+    ui.click("panel Mixer")
     ui.click("mute master")
     assert ui.sandbox.saver.unsaved
     ui.press("LeftCtrl", "S")
@@ -141,6 +142,7 @@ def test_saving_an_example_asks_for_a_folder_and_then_saves_there(ui, tmp_path):
 
 def test_quitting_can_be_cancelled_or_saved(open_sandbox, tmp_path):
     ui = open_sandbox(save_project(playground(), tmp_path))
+    ui.click("panel Mixer")
     ui.click("mute master")
     ui.press("LeftCtrl", "Q")
     ui.click("cancel")

@@ -31,6 +31,7 @@ def test_walk_tune_undo_rebind_and_quit(ui):
     assert ui.editor.history.undo_label is None, "one drag is one step of the history"
     assert jump_with(ui, "Space") == pytest.approx(1.2, rel=0.02)
 
+    ui.click("panel Input")
     ui.click("binding jump + keys 0")
     ui.hold("J", seconds=0.25)
     assert ui.player.grounded, "the press that rebinds does not jump"
