@@ -22,8 +22,9 @@ def speed(ui, after=0.25):
 @pytest.fixture
 def steps(ui, monkeypatch):
     """The actions of each tick that the simulation runs."""
-    taken, step = [], ui.editor.sim.step
-    monkeypatch.setattr(ui.editor.sim, "step", lambda actions: (taken.append(actions), step(actions))[1])
+    taken, timeline = [], ui.editor.transport.timeline
+    step = timeline.step
+    monkeypatch.setattr(timeline, "step", lambda actions: (taken.append(actions), step(actions))[1])
     return taken
 
 
@@ -33,8 +34,8 @@ def test_a_held_key_stops_when_focus_is_lost_or_it_is_released_over_a_panel(ui):
     ui.push(sdl3.SDL_EVENT_WINDOW_FOCUS_LOST)  # the release goes to another program
     assert speed(ui) < 0.01
     ui.push(sdl3.SDL_EVENT_WINDOW_FOCUS_GAINED)
-    ui.key("W", True)
     ui.click("panel Input")
+    ui.key("W", True)
     ui.click("stick Left")
     assert speed(ui) > 3
     ui.key("W", False)
@@ -42,8 +43,8 @@ def test_a_held_key_stops_when_focus_is_lost_or_it_is_released_over_a_panel(ui):
 
 
 def test_typing_never_moves_the_character(ui, steps):
-    ui.key("D", True)
     ui.click("panel Input")
+    ui.key("D", True)
     ui.click("add control")
     ui.frames(2)
     steps.clear()
