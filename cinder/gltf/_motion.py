@@ -1,7 +1,6 @@
 """Writes a model and one recorded motion of it as a GLB file."""
 
-import json
-import struct
+import dataclasses
 from typing import Any
 
 import numpy as np
@@ -42,7 +41,7 @@ def save_motion(
 
 
 class _Writer:
-    """It works on the file's own JSON, so that whatever Cinder does not read is kept too."""
+    """It edits the file's own JSON, which keeps what Cinder does not read. pygltflib loads slowly."""
 
     def __init__(self, source: Container, table: _Table) -> None:
         self.table = table
@@ -104,17 +103,17 @@ class _Writer:
         self.table["animations"] = [{"name": name, "samplers": samplers, "channels": channels}]
 
     def glb(self) -> bytes:
-        self._binary += bytes(-len(self._binary) % 4)
-        self.table["buffers"] = [{"byteLength": len(self._binary)}]
-        self.table["asset"] = {**self.table["asset"], "version": "2.0", "generator": "Cinder"}
-        text = json.dumps(self.table, separators=(",", ":")).encode()
-        text += b" " * (-len(text) % 4)
-        chunks = struct.pack("<I4s", len(text), b"JSON") + text
-        chunks += struct.pack("<I4s", len(self._binary), b"BIN\0") + self._binary
-        return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
+        import pygltflib  # it is slow to import, and nothing else needs it
+
+        known = (field.name for field in dataclasses.fields(pygltflib.GLTF2))
+        file = pygltflib.GLTF2(**{key: self.table[key] for key in known if key in self.table})
+        file.asset = {**self.table["asset"], "version": "2.0", "generator": "Cinder"}
+        file.bufferViews = [pygltflib.BufferView(**view) for view in self.table["bufferViews"]]
+        file.buffers = [pygltflib.Buffer(byteLength=len(self._binary))]
+        file.set_binary_blob(self._binary)
+        return b"".join(file.save_to_bytes())
 
     def _add_view(self, data: bytes | memoryview, **more: int) -> int:
-        self._binary += bytes(-len(self._binary) % 4)
         views = self.table["bufferViews"]
         views.append({"buffer": 0, "byteOffset": len(self._binary), "byteLength": len(data), **more})
         self._binary += data
