@@ -290,6 +290,18 @@ def test_reset_puts_back_the_default_and_typing_stays_in_range(open_sandbox):
     assert ui.editor.history.undo_label == "Reset restitution of box"
 
 
+def test_an_edit_that_cannot_run_is_undone_and_delete_in_another_panel_spares_the_selection(open_sandbox):
+    ui = open_sandbox(scene(), size=(800, 600))
+    add(ui, "Hinge")
+    editor, before = ui.editor, ui.editor.document
+    editor.edit(("entities", "hinge body", "attachments", 0, "joint", "axis"), (0, 0, 0), "Axis")
+    ui.frames(2)
+    assert "axis must be a direction" in editor.notice.text
+    ui.click("panel Graph")
+    ui.press("Delete")
+    assert editor.document == editor.sim.project.document == before
+
+
 def test_a_sound_source_takes_a_file_from_anywhere(open_sandbox, tmp_path):
     write_wav(tmp_path / "hum.wav", np.full((4800, 2), 0.1), 48_000)
     ui = open_sandbox(scene(), size=(800, 600))
