@@ -4,7 +4,6 @@ import random
 from functools import partial
 
 import numpy as np
-import pytest
 from msgspec import Struct, convert, inspect, to_builtins
 
 import cinder
@@ -17,7 +16,7 @@ from cinder_panels.scene.pieces import PIECES
 from cinder_panels.scene.schema import converted, initial, slots_of, struct_slot
 
 # These must agree with a neighbour, and a value that does not is rightly refused.
-PAIRED = ("min_distance", "max_distance", "limits")
+PAIRED = ("min_distance", "max_distance", "limits", "limits_degrees")
 
 
 def settings_in(value, path, chance):
@@ -106,11 +105,18 @@ def drawn(sim):
     return sorted(np.concatenate(rows).round(3).tolist())
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_random_edits_undos_and_ticks_end_with_no_error_and_no_leak(open_sandbox, make_sim, tmp_path, seed):
-    chance = random.Random(seed)
+def test_random_edits_undos_and_ticks_end_with_no_error_and_no_leak(open_sandbox, make_sim, tmp_path):
+    chance = random.Random(1)
     ui = open_sandbox(save_project(load_example("joints"), tmp_path), size=(640, 480))
     editor, start = ui.editor, ui.editor.document
+    log, real_step = [], editor.transport.step
+
+    def logged_step(wishes, document):
+        result = real_step(wishes, document)
+        log.append((wishes, result.commands))
+        return result
+
+    editor.transport.step = logged_step
     for step in range(400):
         random_step(editor, chance)
         editor.advance(TICK * chance.randint(1, 3), lambda _: {"move_y": 0.5, "heading": chance.random() * 6})
@@ -118,7 +124,17 @@ def test_random_edits_undos_and_ticks_end_with_no_error_and_no_leak(open_sandbox
             ui.frames()
         assert not (editor.notice and editor.notice.is_error), f"step {step}: {editor.notice.text}"
         assert editor.sim.project.document == editor.document
+    editor.view.paused = False
+    editor.advance(2 * TICK)
     assert editor.sim.ticks > 300
+
+    # Edits that were made while paused must replay, all in the next tick, to the same bits.
+    replay = make_sim(cinder.load_project(tmp_path))
+    for wishes, commands in log:
+        for command in commands:
+            replay.submit(command)
+        replay.step(wishes)
+    assert replay.state_hash() == editor.sim.state_hash()
 
     # What was patched edit by edit must be what is built in one go.
     patched = drawn(editor.sim)

@@ -195,3 +195,12 @@ def test_a_project_of_version_1_still_opens_whole():
     assert document.entities[1].mover.travel == (0, 3, 0)
     assert document.entities[2].attachments[0].joint.limits_degrees == (-100, 100)
     assert document.bindings["jump"].bindings[0].code == "J"
+
+
+def test_names_parents_and_characters_of_version_1_still_open(tmp_path):
+    shutil.copytree(FROZEN / "project-1", tmp_path, dirs_exist_ok=True)
+    with (tmp_path / "project.toml").open("ab") as file:
+        file.write((FROZEN / "entities-1.toml").read_bytes())
+    rival = cinder.load_project(tmp_path).document.scene["rival"]
+    assert (rival.label, rival.parent, rival.character.behaviour) == ("The rival", "lift", "patrol")
+    assert (rival.character.patrol, rival.character.controller.jump_height) == ((2, 0, 0), 1.6)

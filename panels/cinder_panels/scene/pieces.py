@@ -55,7 +55,9 @@ def with_a_ragdoll_design(document: Document) -> Document:
 
 
 def some_sound(document: Document) -> AudioSource:
-    return AudioSource(path=next(iter(document.sound_paths()), "assets/sounds/sound.wav"), volume_db=-12.0)
+    return AudioSource(
+        path=next(reversed(document.sound_paths()), "assets/sounds/sound.wav"), volume_db=-12.0
+    )
 
 
 def _material(document: Document, wanted: str) -> str | None:
