@@ -29,7 +29,7 @@ def test_a_simulation_loads_no_window():
     assert not loaded_by("import cinder; cinder.Simulation().step()") & {"sdl3", "moderngl", "imgui_bundle"}
 
 
-@pytest.mark.parametrize("name", ["", *SUBSYSTEMS, "gltf", "project", "sim", "render", "platform"])
+@pytest.mark.parametrize("name", ["", *SUBSYSTEMS, "gltf", "project", "sim", "takes", "render", "platform"])
 def test_every_public_name_exists(name):
     package = importlib.import_module(f"cinder.{name}".rstrip("."))
     assert [each for each in package.__all__ if not hasattr(package, each)] == []

@@ -1,5 +1,6 @@
 """A simulation's recent past, which can be gone back to exactly, and recorded as a take."""
 
+import sys
 from collections import deque
 from collections.abc import Mapping
 
@@ -37,11 +38,12 @@ class Moment(Struct, frozen=True, gc=False):
         return asdict(self._actions)
 
 
-class _Key(Struct, frozen=True):
+class _Key(Struct):
     tick: int
     snapshot: Snapshot
     impacts: ImpactSnapshot
     size: int
+    """In bytes, roughly, with the edits that follow it."""
 
 
 class _Recording(Struct):
@@ -170,12 +172,21 @@ class Timeline:
         moments.append(
             Moment(actions, result.commands, sim._frames[1].player, shared, result.events, result.cues)
         )
+        self._charge_for_edits(result.commands)
         if self._recording and sim.ticks % HASH_EVERY == 0:
             self._recording.hashes[sim.ticks] = sim.state_hash()
         if sim.ticks % _KEY_EVERY == 0:
             self._add_key()
             self._forget_the_oldest()
         return result
+
+    def _charge_for_edits(self, commands: tuple[Command, ...]) -> None:
+        """Documents share their entities, but each may have a list of its own."""
+        for command in commands:
+            if isinstance(command, Edit):
+                size = _BYTES_A_THING + sys.getsizeof(command.document.entities)
+                self._keys[-1].size += size
+                self._bytes += size
 
     def _add_key(self) -> None:
         sim = self.sim

@@ -12,6 +12,7 @@ from cinder._errors import BadValueError, CinderError
 from cinder._schema import to_plain
 from cinder.project import Document, Project
 from cinder.project._checks import from_table
+from cinder.takes._changes import Change, changes_between, with_changes
 from cinder.takes._changes import Path as KeyPath
 from cinder.takes._figures import Metrics
 from cinder.takes._file import decode, encode
@@ -22,11 +23,27 @@ from cinder.takes._take import Take
 
 class _Job(Struct):
     folder: bytes
-    document: Any
+    document: bytes
     take: bytes
-    values: list[dict[str, Any] | list[tuple[str | KeyPath, Any]]]
-    """Each is a document, or paths and their values."""
+    values: list[tuple[tuple[Change, ...], list[tuple[str | KeyPath, Any]]]]
+    """For each layer: how it differs from the document, if it is one, and otherwise its paths and values."""
     ghost: bool
+
+
+class _Packer:
+    """A drag or a sweep sends one document and one take many times, and a large scene is slow to encode."""
+
+    def __init__(self) -> None:
+        self._last: tuple[Document, Take, bytes, bytes] | None = None
+
+    def packed(self, document: Document, take: Take) -> tuple[bytes, bytes]:
+        last = self._last
+        if last is None or last[0] is not document or last[1] is not take:
+            last = self._last = (document, take, msgpack.encode(to_plain(document)), encode(take))
+        return last[2:]
+
+
+_packer = _Packer()
 
 
 class Trial:
@@ -35,8 +52,13 @@ class Trial:
     def __init__(
         self, executor: Executor, project: Project, take: Take, values: Values = (), *, ghost: bool = False
     ) -> None:
-        layers = [each if isinstance(each, Document) else list(each.items()) for each in layers_of(values)]
-        job = _Job(bytes(project.folder), to_plain(project.document), encode(take), to_plain(layers), ghost)
+        layers = [
+            (changes_between(project.document, each), [])
+            if isinstance(each, Document)
+            else ((), list(each.items()))
+            for each in layers_of(values)
+        ]
+        job = _Job(bytes(project.folder), *_packer.packed(project.document, take), to_plain(layers), ghost)
         self._future = executor.submit(_run, msgpack.encode(job))
 
     def done(self) -> bool:
@@ -101,8 +123,8 @@ class Sweep:
 def _run(data: bytes) -> bytes:
     job = msgpack.decode(data, type=_Job)
     try:
-        project = Project(Path(os.fsdecode(job.folder)), from_table(job.document))
-        layers = [from_table(each) if isinstance(each, dict) else dict(each) for each in job.values]
+        project = Project(Path(os.fsdecode(job.folder)), from_table(msgpack.decode(job.document)))
+        layers = [dict(pairs) or with_changes(project.document, changes) for changes, pairs in job.values]
         return msgpack.encode(replay(project, decode(job.take), layers, ghost=job.ghost))
     except CinderError as error:
         return msgpack.encode(str(error))
