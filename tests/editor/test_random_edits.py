@@ -109,7 +109,7 @@ def test_random_edits_undos_and_ticks_end_with_no_error_and_no_leak(open_sandbox
     chance = random.Random(1)
     ui = open_sandbox(save_project(load_example("joints"), tmp_path), size=(640, 480))
     editor, start = ui.editor, ui.editor.document
-    log, real_step = [], editor.transport.step
+    log, real_step, beginning = [], editor.transport.step, editor.sim.snapshot()
 
     def logged_step(wishes, document):
         result = real_step(wishes, document)
@@ -130,6 +130,7 @@ def test_random_edits_undos_and_ticks_end_with_no_error_and_no_leak(open_sandbox
 
     # Edits that were made while paused must replay, all in the next tick, to the same bits.
     replay = make_sim(cinder.load_project(tmp_path))
+    replay.restore(beginning)
     for wishes, commands in log:
         for command in commands:
             replay.submit(command)
