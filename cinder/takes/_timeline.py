@@ -130,7 +130,7 @@ class Timeline:
 
     def take(self) -> Take:
         """The recording so far. It runs to the present tick, so seeking back first trims it."""
-        recording, ticks = self._recording, self.sim.ticks
+        recording, ticks = self._recording, min(self.sim.ticks, MOST_TICKS)
         if recording is None or not ticks:
             raise BadValueError("nothing has been recorded; call record(), then step()")
         document, commands = recording.document, dict[int, tuple[Logged, ...]]()

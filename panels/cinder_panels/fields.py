@@ -8,6 +8,7 @@ from imgui_bundle import imgui
 from cinder.project import FieldInfo, describe_fields, get_value
 from cinder_panels import widgets
 from cinder_panels.editor import Editor, KeyPath
+from cinder_panels.titles import title as title
 
 _LABEL_SHARE = 0.46
 
@@ -25,10 +26,6 @@ def _field_and_value(editor: Editor, path: KeyPath) -> tuple[FieldInfo, Any]:
 @functools.cache
 def _fields_by_name(kind: Any) -> dict[str, FieldInfo]:
     return {field.name: field for field in describe_fields(kind)}
-
-
-def title(name: str) -> str:
-    return name.removesuffix("_degrees").removesuffix("_db").replace("_", " ").capitalize()
 
 
 def spaced(unit: str) -> str:

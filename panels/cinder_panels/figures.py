@@ -3,12 +3,13 @@
 from cinder import CinderError
 from cinder.project import Document, Limit, describe_fields, get_value
 from cinder.takes import Change, Metrics
+from cinder_panels.titles import title
 
 FIGURES = {field.name: field for field in describe_fields(Metrics)}
 
 
 def figure_title(name: str, *, unit: bool = True) -> str:
-    return _words(name) + (f", {FIGURES[name].unit}" if unit and FIGURES[name].unit else "")
+    return title(name) + (f", {FIGURES[name].unit}" if unit and FIGURES[name].unit else "")
 
 
 def figure_text(name: str, value: float | None, *, signed: bool = False, unit: bool = True) -> str:
@@ -32,7 +33,7 @@ def change_text(before: Document, change: Change, *, brief: bool = False) -> str
     name = ".".join(map(str, change.path))
     if brief:
         owner = f"{change.path[1]}: " if change.path[0] == "entities" and len(change.path) > 2 else ""
-        name = owner + _words(next(key for key in reversed(change.path) if isinstance(key, str)))
+        name = owner + title(next(key for key in reversed(change.path) if isinstance(key, str)))
     if change.removed or change.added_at is not None:
         return f"{name} {'removed' if change.removed else 'added'}"
     try:
@@ -42,7 +43,3 @@ def change_text(before: Document, change: Change, *, brief: bool = False) -> str
     if isinstance(old, float) and isinstance(change.value, float):
         return f"{name} from {old:.4g} to {change.value:.4g}"
     return f"{name} from {old} to {change.value}" if isinstance(old, int | str) else f"{name} changed"
-
-
-def _words(name: str) -> str:
-    return name.removesuffix("_degrees").removesuffix("_db").replace("_", " ").capitalize()

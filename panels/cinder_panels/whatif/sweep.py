@@ -53,18 +53,14 @@ class SweepPage:
 
     def _settings(self) -> dict[KeyPath, str]:
         """The character's, and any other number that has been changed."""
-        found = {}
-        for path in (*(each.path for each in self._session.changes), *_CHARACTER):
-            with contextlib.suppress(CinderError, StopIteration, TypeError, AssertionError):
-                is_number = isinstance(get_value(self._session.document, path), float)
-                if (
-                    is_number
-                    and isinstance(path[-1], str)
-                    and fields.field_info(self._session.editor, path).slider
-                ):
-                    owner = "" if path in _CHARACTER else f" ({'.'.join(map(str, path[:-1][-2:]))})"
-                    found[path] = fields.title(path[-1]) + owner
-        return found
+        found: dict[KeyPath, str] = {}
+        for change in self._session.changes:
+            *parents, name = change.path
+            if isinstance(change.value, float) and isinstance(name, str) and change.path not in _CHARACTER:
+                with contextlib.suppress(CinderError):  # an undo in this very frame may have taken it away
+                    if fields.field_info(self._session.editor, change.path).slider:
+                        found[change.path] = f"{fields.title(name)} ({'.'.join(map(str, parents[-2:]))})"
+        return found | {path: fields.title(path[-1]) for path in _CHARACTER}
 
     def _choose(self, path: KeyPath) -> None:
         self._path, self._field = path, fields.field_info(self._session.editor, path)
