@@ -3,6 +3,7 @@
 python launch.py                           opens the sandbox
 python launch.py ARGS                      is `cinder ARGS`
 python launch.py test [ARGS]               runs the tests; ARGS go to pytest
+python launch.py sanitize [ARGS]           runs the fuzz tests, or ARGS, under AddressSanitizer and UBSan
 python launch.py bench [--json] [NAME...]  runs the benchmarks
 python launch.py lint                      runs the formatters' checks, the linters and the type checker
 """
@@ -26,6 +27,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+SANITIZED = VENV / "sanitized"
 LOG = VENV / "setup.log"
 
 COMPILER_CURES = {
@@ -107,20 +109,58 @@ def install_packages(step: str, requirements: list[str]) -> None:
     mark_current(step, wanted)
 
 
-def build() -> None:
+def build(step: str = "build", python: Path = PYTHON, settings: Iterable[str] = ()) -> None:
     sources = [p for p in (ROOT / "native").rglob("*") if p.is_file() and "__pycache__" not in p.parts]
     wanted = fingerprint([os.environ.get("CMAKE_ARGS", "")], [*sources, ROOT / "pyproject.toml"])
-    if is_current("build", wanted):
+    if is_current(step, wanted):
         return
     require_build_tools()
     say("building the native modules (a minute or two the first time, which also fetches Jolt and SDL)")
     started = time.monotonic()
     # The build folder is kept, and the build tools stay installed, so that a rebuild compiles only changes.
-    install = [str(PYTHON), "-m", "pip", "install", "--verbose", "--no-deps", "--no-build-isolation"]
-    keep_build = f"--config-settings=build-dir={VENV / 'build'}"
-    run_logged(*install, keep_build, "--editable", ROOT, failure="the build failed, for the reason above.")
-    mark_current("build", wanted)
+    install = [str(python), "-m", "pip", "install", "--verbose", "--no-deps", "--no-build-isolation"]
+    install += [f"--config-settings={each}" for each in (f"build-dir={VENV / step}", *settings)]
+    run_logged(*install, "--editable", ROOT, failure="the build failed, for the reason above.")
+    mark_current(step, wanted)
     say(f"built in {time.monotonic() - started:.0f} s")
+
+
+def build_sanitized() -> Path:
+    """Makes an environment that borrows the packages of `.venv` but has its own native modules."""
+    if sys.platform != "linux":
+        raise SetupError("the sanitizers are set up for Linux and GCC only.")
+    python = SANITIZED / "bin/python"
+    if not python.exists():
+        run_logged(PYTHON, "-m", "venv", "--without-pip", SANITIZED, failure=f"could not create {SANITIZED}.")
+    packages = next(VENV.glob("lib/*/site-packages"))
+    (SANITIZED / packages.relative_to(VENV) / "borrowed.pth").write_text(str(packages))
+    # Unoptimised, it compiles in a fraction of the time.
+    defines = {
+        "CINDER_SANITIZE": "ON",
+        "FETCHED": VENV / "build/fetched",
+        "CMAKE_C_FLAGS_RELEASE": "-DNDEBUG",
+        "CMAKE_CXX_FLAGS_RELEASE": "-DNDEBUG",
+    }
+    settings = [f"cmake.define.{name}={value}" for name, value in defines.items()]
+    build("sanitized-build", python, ["install.strip=false", *settings])
+    return python
+
+
+def sanitize(arguments: list[str]) -> int:
+    python = build_sanitized()
+    # Python was not linked with the sanitizer, which must come first, and must find C++'s throw at start-up.
+    compiler = os.environ.get("CXX", "c++").split()
+    os.environ["LD_PRELOAD"] = " ".join(
+        subprocess.check_output([*compiler, f"-print-file-name={name}"], text=True).strip()
+        for name in ("libasan.so", "libstdc++.so")
+    )
+    # Python frees little at exit; and a request for too much memory is to fail as it does unsanitized.
+    os.environ.setdefault("ASAN_OPTIONS", "detect_leaks=0:allocator_may_return_null=1:abort_on_error=1")
+    os.environ.setdefault("UBSAN_OPTIONS", "print_stacktrace=1:abort_on_error=1")
+    os.chdir(ROOT)
+    # pytest's usual capture would swallow a sanitizer's report along with the process.
+    chosen = arguments or ["tests/abuse/test_fuzz.py", "tests/abuse/test_findings.py"]
+    return become(python, "-P", "-m", "pytest", "--capture=sys", *chosen)
 
 
 def prepare(extra: str | None) -> None:
@@ -156,9 +196,11 @@ def become(*command: str | Path) -> int:
 
 
 def main(arguments: list[str]) -> int:
-    verb = arguments[0] if arguments[:1] in (["test"], ["lint"], ["bench"]) else None
+    verb = arguments[0] if arguments[:1] in (["test"], ["sanitize"], ["lint"], ["bench"]) else None
     try:
-        prepare(extra=verb)
+        prepare(extra="test" if verb == "sanitize" else verb)
+        if verb == "sanitize":
+            return sanitize(arguments[1:])
     except SetupError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2

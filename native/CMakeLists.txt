@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(cinder LANGUAGES C CXX)
 
 option(CINDER_WERROR "Treat compiler warnings as errors" OFF)
+option(CINDER_SANITIZE "Build with AddressSanitizer and UBSan, as `launch.py sanitize` does" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -15,6 +16,15 @@ find_package(Threads REQUIRED)
 
 set(PACKAGE cinder/_native)
 include(dependencies.cmake)
+
+if(CINDER_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize=vptr -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers} -g1 -D_GLIBCXX_ASSERTIONS)
+  # Checks as calls, rather than inline, compile much sooner.
+  add_compile_options("$<$<C_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>")
+  add_link_options(${sanitizers})
+  set(module_options NOSTRIP NOMINSIZE)
+endif()
 
 # No fused multiply-add: a replay must give the same bits whichever compiler built it.
 function(cinder_options target)
@@ -33,7 +43,7 @@ function(cinder_module name)
   list(FILTER sources EXCLUDE REGEX "bindings.cpp$")
   add_library(${name}_core STATIC ${sources})
   cinder_options(${name}_core)
-  nanobind_add_module(${name} NB_SUPPRESS_WARNINGS NB_DOMAIN cinder_${name} ${name}/bindings.cpp)
+  nanobind_add_module(${name} NB_SUPPRESS_WARNINGS ${module_options} NB_DOMAIN cinder_${name} ${name}/bindings.cpp)
   cinder_options(${name})
   target_link_libraries(${name} PRIVATE ${name}_core)
   set_target_properties(${name} PROPERTIES INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/lib")

@@ -1,6 +1,6 @@
 # Finds or fetches Jolt, SDL3 and miniaudio, and puts the shared libraries and licences in the wheel.
 
-set(FETCHED ${CMAKE_BINARY_DIR}/fetched)
+set(FETCHED ${CMAKE_BINARY_DIR}/fetched CACHE PATH "Where downloads are kept; builds can share one")
 
 # A Jolt or SDL3 that is already installed wins, so that platforms conda-forge lacks can bring their own.
 set(wanted miniaudio)
