@@ -1,10 +1,12 @@
 """Reading files however they were saved, and writing them without ever leaving half of one."""
 
 import codecs
+import contextlib
 import os
 import secrets
 import shutil
 import stat
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeAlias
 
@@ -23,6 +25,15 @@ def file_error(path: PathLike, problem: object) -> BadFileError:
     return BadFileError(f"{printable(os.fspath(path))}: {problem}")
 
 
+@contextlib.contextmanager
+def within_memory(path: PathLike) -> Iterator[None]:
+    """For reading a file, which may be within its limits and still be too much for this machine."""
+    try:
+        yield
+    except MemoryError:
+        raise file_error(path, "there is not enough memory to read it. Simplify it, or free some.") from None
+
+
 def as_path(path: PathLike) -> Path:
     if not isinstance(path, str | os.PathLike) or "\0" in os.fspath(path):
         raise BadValueError(f"expected the path of a file, not {printable(repr(path))[:80]}")
@@ -39,7 +50,8 @@ def read_bytes(path: PathLike, limit: int = LARGEST_ASSET) -> bytes:
             raise file_error(
                 file, f"this is over the limit of {limit >> 20} MiB for its kind; make it smaller."
             )
-        return file.read_bytes()
+        with within_memory(file):
+            return file.read_bytes()
     except FileNotFoundError:
         raise file_error(file, f"there is no such file. {_nearby(file)}") from None
     except OSError as error:
@@ -81,8 +93,9 @@ def decode_text(data: bytes) -> str:
     return text.rstrip("\x1a").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_text(path: PathLike) -> str:
-    return decode_text(read_bytes(path, LARGEST_TEXT))
+def read_text(path: PathLike, limit: int = LARGEST_TEXT) -> str:
+    with within_memory(path):
+        return decode_text(read_bytes(path, limit))
 
 
 def write_atomically(path: PathLike, data: bytes) -> None:

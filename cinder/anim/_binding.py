@@ -1,6 +1,7 @@
 """Binds a clip that was made for one file's nodes to another's, by name."""
 
 import re
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping
 
 from msgspec.structs import replace
@@ -48,19 +49,28 @@ def _match(source: _Hierarchy, target: _Hierarchy) -> dict[int, int]:
                 matches[nodes[0]] = bones[name][0]
 
     # What is left is unnamed or shares its name, and is told apart by its parent.
-    bones = _by_name(target, matches.values(), _normalised)
+    taken = set(matches.values())
+    queues: dict[object, deque[int]] = defaultdict(deque)
+    for bone, (name, parent) in target.items():
+        queues[_normalised(name)].append(bone)
+        queues[_normalised(name), parent].append(bone)
+
+    def first_free(key: object) -> int | None:
+        queue = queues[key]
+        while queue and queue[0] in taken:
+            queue.popleft()
+        return queue[0] if queue else None
+
     for needs_parent in (True, False):
         for node, (name, parent) in source.items():
             if node in matches:
                 continue
-            free = bones.get(_normalised(name), [])
-            wanted = matches.get(parent) if parent >= 0 else -1
-            found = next((bone for bone in free if target[bone][1] == wanted), None)
-            if found is None and name and free and not needs_parent:
-                found = free[0]
+            found = first_free((_normalised(name), matches.get(parent) if parent >= 0 else -1))
+            if found is None and name and not needs_parent:
+                found = first_free(_normalised(name))
             if found is not None:
                 matches[node] = found
-                free.remove(found)
+                taken.add(found)
     return matches
 
 

@@ -12,6 +12,7 @@ from cinder.anim._rig import Rig
 
 Place = tuple[str | int, ...]
 _DEEPEST_TREE = 64
+_MOST_HINTS = 64  # each compares a name with every other
 
 
 class GraphProblem(Struct, frozen=True):
@@ -34,17 +35,6 @@ def check_graph(graph: AnimatorGraph, rig: Rig) -> list[GraphProblem]:
     return list(_Checker(graph, rig).problems())
 
 
-def _unknown(
-    name: str | None, known: Collection[str], missing: str, place: Place, where: str
-) -> list[GraphProblem]:
-    if name is None or name in known:
-        return []
-    by_folded = {each.casefold(): each for each in known}
-    nearest = [by_folded[each] for each in difflib.get_close_matches(name.casefold(), by_folded, n=1)]
-    message = f"{missing.replace('{}', quoted(name), 1)}. {suggest(name, known)}"
-    return [GraphProblem(place, where, message, nearest[0] if nearest else None)]
-
-
 def _repeats(names: Iterable[tuple[str, Place]], noun: str) -> Iterator[GraphProblem]:
     seen = set()
     for name, place in names:
@@ -58,6 +48,8 @@ class _Checker:
         self._graph, self._rig = graph, rig
         self._parameters = {parameter.name: parameter for parameter in graph.parameters}
         self._clips = dict.fromkeys(clip.name for clip in rig.clips)
+        self._bones = dict.fromkeys(rig.skeleton.names)
+        self._hints_left = _MOST_HINTS
 
     def problems(self) -> Iterator[GraphProblem]:
         graph = self._graph
@@ -75,11 +67,26 @@ class _Checker:
         for layer, at in layers:
             yield from self._layer(layer, at)
 
+    def _unknown(
+        self, name: str | None, known: Collection[str], missing: str, place: Place, where: str
+    ) -> list[GraphProblem]:
+        if name is None or name in known:
+            return []
+        message = f"{missing.replace('{}', quoted(name), 1)}."
+        if not self._hints_left:
+            return [GraphProblem(place, where, message)]
+        self._hints_left -= 1
+        by_folded = {each.casefold(): each for each in known}
+        nearest = [by_folded[each] for each in difflib.get_close_matches(name.casefold(), by_folded, n=1)]
+        return [
+            GraphProblem(place, where, f"{message} {suggest(name, known)}", nearest[0] if nearest else None)
+        ]
+
     def _parameter(self, name: str | None, place: Place, where: str) -> list[GraphProblem]:
-        return _unknown(name, self._parameters, "there is no parameter {}", place, where)
+        return self._unknown(name, self._parameters, "there is no parameter {}", place, where)
 
     def _bone(self, name: str | None, place: Place, where: str) -> list[GraphProblem]:
-        return _unknown(name, self._rig.skeleton.names, f"no bone {{}} in {self._rig.name}", place, where)
+        return self._unknown(name, self._bones, f"no bone {{}} in {self._rig.name}", place, where)
 
     def _legs(self) -> Iterator[GraphProblem]:
         planting, taken = self._graph.planting, set()
@@ -113,12 +120,13 @@ class _Checker:
             if state.id not in reached:
                 cure = f"Connect {quoted(layer.states[0].id)} to it, or start it with play()."
                 yield GraphProblem(place, where, f"no transition reaches it. {cure}", is_error=False)
+        states = dict.fromkeys(state.id for state in layer.states)
         for i, transition in enumerate(layer.transitions):
-            yield from self._transition(transition, layer, (*at, "transitions", i))
+            yield from self._transition(transition, states, (*at, "transitions", i))
 
     def _tree(self, tree: Tree, at: Place, where: str, depth: int) -> Iterator[GraphProblem]:
         if isinstance(tree, Leaf):
-            yield from _unknown(
+            yield from self._unknown(
                 tree.clip, self._clips, f"no clip {{}} in {self._rig.name}", (*at, "clip"), where
             )
             if tree.plants and tree.hold is None and not takes_turns(tree):
@@ -132,11 +140,13 @@ class _Checker:
             for i, child in enumerate(tree.children):
                 yield from self._tree(child, (*at, "children", i), where, depth + 1)
 
-    def _transition(self, transition: Transition, layer: Layer, at: Place) -> Iterator[GraphProblem]:
-        where, states = f"transition to {quoted(transition.target)}", [state.id for state in layer.states]
+    def _transition(
+        self, transition: Transition, states: Collection[str], at: Place
+    ) -> Iterator[GraphProblem]:
+        where = f"transition to {quoted(transition.target)}"
         missing = "there is no state {} in its layer" if self._graph.layers else "there is no state {}"
         for key in ("source", "target"):
-            yield from _unknown(getattr(transition, key), states, missing, (*at, key), where)
+            yield from self._unknown(getattr(transition, key), states, missing, (*at, key), where)
         for i, condition in enumerate(transition.conditions):
             place = (*at, "conditions", i)
             yield from self._parameter(condition.parameter, (*place, "parameter"), where)
@@ -148,7 +158,12 @@ class _Checker:
 
 
 def _reachable(layer: Layer) -> set[str]:
-    reached = {state.id for state in layer.states[:1]}
-    while more := {t.target for t in layer.transitions if t.source is None or t.source in reached} - reached:
-        reached |= more
+    targets: dict[str | None, list[str]] = {}
+    for transition in layer.transitions:
+        targets.setdefault(transition.source, []).append(transition.target)
+    reached: set[str] = set()
+    waiting = [*(state.id for state in layer.states[:1]), *targets.get(None, ())]
+    while waiting:
+        reached.add(state := waiting.pop())
+        waiting += targets.pop(state, ())
     return reached

@@ -35,6 +35,7 @@ class Rig:
         self.skeleton = skeleton
         self.clips = tuple(clips)
         self.name = name
+        self._clip_indices = {clip.name: index for index, clip in reversed(list(enumerate(self.clips)))}
         skins = skeleton.skins
         self._native = native.Rig(
             np.array(skeleton.parents, np.int32),
@@ -47,13 +48,13 @@ class Rig:
         self._cooked: dict[tuple[int, Recipe], native.Clip] = {}
 
     def clip_index(self, clip: int | str) -> int:
-        names = [each.name for each in self.clips]
+        names, count = self._clip_indices, len(self.clips)
         if isinstance(clip, str):
             if clip not in names:
                 raise BadValueError(f"no clip {quoted(clip)} in {self.name}. {suggest(clip, names)}")
-            return names.index(clip)
-        if not isinstance(clip, int | np.integer) or not 0 <= clip < len(names):
-            raise BadValueError(f"no clip {clip!r} in {self.name}, which has {len(names)}, counted from 0.")
+            return names[clip]
+        if not isinstance(clip, int | np.integer) or not 0 <= clip < count:
+            raise BadValueError(f"no clip {clip!r} in {self.name}, which has {count}, counted from 0.")
         return int(clip)
 
     def sample(self, clip: int | str | None = None, time: float = 0) -> RigPose:

@@ -1,6 +1,6 @@
 """Reads animations into clips."""
 
-from collections.abc import Container as Names
+from collections.abc import Iterable
 from typing import get_args
 
 import numpy as np
@@ -22,12 +22,11 @@ class ClipReader:
         self._hierarchy = skeleton.hierarchy()
         self._morphs = skeleton.morphs
         self._times: dict[int, Float32s] = {}
-        self._names: set[str] = set()
+        self._names = ClipNames((), file.report)
 
     def read(self, animation: Animation, index: int) -> Clip:
         report = self._file.report
-        name = free_name(animation.name or f"Clip {index}", self._names, report)
-        self._names.add(name)
+        name = self._names.take(animation.name or f"Clip {index}")
         try:
             channels = self._channels(animation, quoted(name))
         except BadValueError as error:
@@ -71,12 +70,19 @@ class ClipReader:
         return ClipChannel(node, path, sampler.interpolation, self._times[sampler.input], values)
 
 
-def free_name(wanted: str, taken: Names[str], report: Report) -> str:
+class ClipNames:
     """Graphs address clips by name, so no two may share one."""
-    name, number = wanted, 1
-    while name in taken:
-        number += 1
-        name = f"{wanted} ({number})"
-    if number > 1:
-        report.corrected("Clips whose names were taken were renamed", quoted(name))
-    return name
+
+    def __init__(self, taken: Iterable[str], report: Report) -> None:
+        self._last_numbers = dict.fromkeys(taken, 1)
+        self._report = report
+
+    def take(self, wanted: str) -> str:
+        name = wanted
+        while name in self._last_numbers:
+            self._last_numbers[wanted] += 1
+            name = f"{wanted} ({self._last_numbers[wanted]})"
+        self._last_numbers[name] = 1
+        if name != wanted:
+            self._report.corrected("Clips whose names were taken were renamed", quoted(name))
+        return name

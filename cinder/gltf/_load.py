@@ -8,11 +8,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from cinder._errors import BadValueError, printable, quoted
-from cinder._files import PathLike, as_path, file_error
+from cinder._files import PathLike, as_path, file_error, within_memory
 from cinder._maths import whole
 from cinder.anim import Clip, Rig, Skeleton, bind_clip, load_clip
 from cinder.anim._cooked import CLIP_MAGIC
-from cinder.gltf._animations import ClipReader, free_name
+from cinder.gltf._animations import ClipNames, ClipReader
 from cinder.gltf._container import Container
 from cinder.gltf._limits import LimitError
 from cinder.gltf._model import Model
@@ -31,16 +31,13 @@ def load_model(path: PathLike, *, progress: Progress | None = None) -> Model:
     """
     file = as_path(path)
     try:
-        with np.errstate(all="ignore"):  # whatever overflows is then found by the checks on its values
+        # Whatever overflows is then found by the checks on its values.
+        with within_memory(file), np.errstate(all="ignore"):
             return _read(file, progress or (lambda share, step: None))
     except LimitError as error:
         raise file_error(file, f"{error}. Simplify it, or split it into several files.") from None
     except BadValueError as error:
         raise file_error(file, f"{error}. Export the model again as glTF 2.0.") from None
-    except MemoryError:
-        raise file_error(
-            file, "there is not enough memory to import it. Simplify it, or free some."
-        ) from None
 
 
 def _read(path: Path, progress: Progress) -> Model:
@@ -97,7 +94,7 @@ def add_clips(model: Model, *paths: PathLike) -> Model:
     if not isinstance(model, Model):
         raise BadValueError(f"expected what load_model() returned, not a {type(model).__name__}")
     rig, report = model.rig, Report()
-    clips = {clip.name: clip for clip in rig.clips}
+    clips, clip_names = list(rig.clips), ClipNames((clip.name for clip in rig.clips), report)
     for file in map(as_path, paths):
         offered = _clips_of(file)
         if not offered:
@@ -111,9 +108,8 @@ def add_clips(model: Model, *paths: PathLike) -> Model:
             report.ignored(f"Nodes that {quoted(file.name)} moves, and that did not bind to a bone", *unbound)
         for clip, _ in bindings:
             stock = len(offered) == 1 and _STOCK_NAME.fullmatch(clip.name)
-            name = free_name(file.stem if stock else clip.name, clips, report)
-            clips[name] = replace(clip, name=name)
-    rig = Rig(rig.skeleton, list(clips.values()), name=rig.name)
+            clips.append(replace(clip, name=clip_names.take(file.stem if stock else clip.name)))
+    rig = Rig(rig.skeleton, clips, name=rig.name)
     return replace(model, rig=rig, report=model.report + report.notes())
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cinder._errors import BadValueError, quoted, suggest
-from cinder._files import PathLike
+from cinder._files import PathLike, within_memory
 from cinder._schema import Settings, about, number
 from cinder.input._codes import Device, canonical_code, device_named, stick_of
 
@@ -121,7 +121,8 @@ class InputMap(Settings, frozen=True):
         """With one control, or all of them, as `defaults` has it. Controls that it lacks are kept."""
         if name is not None:
             return self.with_control(defaults[name])
-        return InputMap((*defaults.controls, *(each for each in self.controls if each.name not in defaults)))
+        usual = {control.name for control in defaults.controls}
+        return InputMap((*defaults.controls, *(each for each in self.controls if each.name not in usual)))
 
     def conflicts(self, name: str, slot: int) -> tuple[Conflict, ...]:
         """What else is driven by the key, button or push that is bound in that slot."""
@@ -147,7 +148,8 @@ class InputMap(Settings, frozen=True):
     def load(path: PathLike) -> "InputMap":
         from cinder.input._file import read_map
 
-        return read_map(path)
+        with within_memory(path):
+            return read_map(path)
 
     def save(self, path: PathLike) -> None:
         """Writes it in one canonical form, atomically."""

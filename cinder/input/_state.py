@@ -67,6 +67,7 @@ class InputState:
     @map.setter
     def map(self, input_map: InputMap) -> None:
         self._map = checked(input_map, InputMap)
+        self._controls = {control.name: control for control in self._map.controls}
         names = (control.name for control in self._map.controls if control.kind == "action")
         self._actions = {name: self._actions.get(name, _Action()) for name in names}
         self._note_edges()
@@ -145,7 +146,7 @@ class InputState:
 
     def axis(self, name: str) -> float:
         """What keys and sticks give now. Several pushing the same way give no more than the strongest."""
-        values = [self.value(binding) for binding in self._map[name].bindings]
+        values = [self.value(binding) for binding in self._control(name).bindings]
         return max([0.0, *values]) + min([0.0, *values])
 
     def vector(self, x: str, y: str) -> tuple[float, float]:
@@ -156,7 +157,7 @@ class InputState:
 
     def motion(self, name: str) -> float:
         """What the mouse and the wheel have added to an axis in this frame."""
-        return _moved(self._map[name], self._frame_motion)
+        return _moved(self._control(name), self._frame_motion)
 
     def stick(self, side: str) -> tuple[float, float]:
         """Where the "Left" or "Right" stick is, before any dead zone. Down is positive."""
@@ -189,14 +190,18 @@ class InputState:
         self._tick_motion.clear()
         return TickInput(values, edges)
 
+    def _control(self, name: str) -> Control:
+        known = self._controls.get(name) if isinstance(name, str) else None
+        return known or self._map[name]  # which says what there is
+
     def _action(self, name: str) -> _Action:
-        if self._map[name].kind != "action":
+        if self._control(name).kind != "action":
             raise BadValueError(f"{quoted(name)} is an axis; read it with axis().")
         return self._actions[name]
 
     def _reach(self, name: str) -> float:
         """What an axis would give if whatever pushes it now were fully on."""
-        return max((abs(each.scale) for each in self._map[name].bindings if self.value(each)), default=1)
+        return max((abs(each.scale) for each in self._control(name).bindings if self.value(each)), default=1)
 
     def _move(self, event: InputEvent) -> None:
         source = (event.device, event.code)
@@ -208,7 +213,7 @@ class InputState:
             self._toward_tap[source] = so_far
             return
         for name, action in self._actions.items():
-            bindings = self._map[name].bindings
+            bindings = self._control(name).bindings
             if any((each.device, each.code) == source and each.scale * so_far > 0 for each in bindings):
                 action.become(True)
         self._note_edges()

@@ -128,6 +128,7 @@ void build_joint(World& world, Handle handle) {
     constraint->SetUserData(handle);
     apply_motor(*constraint, spec.desc);
     world.system.AddConstraint(constraint);
+    world.jointed.insert({{spec.body, index}, {spec.other, index}});
     if (spec.other && !spec.desc.collide)
         world.uncolliding.insert(std::minmax(spec.body, spec.other));
 }
@@ -137,6 +138,8 @@ void destroy_joint(World& world, Handle handle) {
     auto& constraint = world.constraints[index_of(handle)];
     world.system.RemoveConstraint(constraint);
     constraint = nullptr;
+    for (const Handle body : {spec.body, spec.other})
+        world.jointed.erase({body, index_of(handle)});
     if (spec.other && !spec.desc.collide)
         world.uncolliding.erase(world.uncolliding.find(std::minmax(spec.body, spec.other)));
 }
@@ -161,10 +164,8 @@ void remove_joint(World& world, Handle handle) {
 
 std::vector<Handle> joints_of(World& world, Handle body) {
     std::vector<Handle> found;
-    world.scene.joints.for_each([&](Handle handle, const JointRecord& record) {
-        if (record.spec->body == body || record.spec->other == body)
-            found.push_back(handle);
-    });
+    for (auto at = world.jointed.lower_bound({body, 0}); at != world.jointed.end() && at->first == body; ++at)
+        found.push_back(world.scene.joints.handle_at(at->second));
     return found;
 }
 

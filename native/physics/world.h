@@ -47,6 +47,7 @@ struct World {
     std::vector<JPH::Ref<JPH::TwoBodyConstraint>> constraints;
     std::vector<std::unique_ptr<Controller>> controllers;
     std::multiset<std::pair<Handle, Handle>> uncolliding; // jointed pairs, the lower handle first
+    std::set<std::pair<Handle, uint32_t>> jointed;        // each body with the index of each of its joints
 
     uint32_t added_since_rebuild = 0;
     Events last_events;
