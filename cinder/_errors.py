@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Iterable
 
+_LONGEST_QUOTE = 400
+
 
 class CinderError(Exception):
     """Something that the caller or the user can put right. The message says what, where and how."""
@@ -30,7 +32,8 @@ class PlatformError(CinderError):
 
 def quoted(text: object) -> str:
     """Quotes a user's text for a message, with control characters made visible and harmless."""
-    return '"' + printable(text) + '"'
+    whole = str(text)
+    return '"' + printable(whole[:_LONGEST_QUOTE]) + ('..."' if len(whole) > _LONGEST_QUOTE else '"')
 
 
 def printable(text: object) -> str:
@@ -43,7 +46,7 @@ def printable(text: object) -> str:
 def suggest(wrong: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, or else lists some."""
     by_folded = {name.casefold(): name for name in known}
-    if close := difflib.get_close_matches(str(wrong).casefold(), by_folded, n=1):
+    if close := difflib.get_close_matches(str(wrong)[:_LONGEST_QUOTE].casefold(), by_folded, n=1):
         return f"Did you mean {quoted(by_folded[close[0]])}?"
     if not by_folded:
         return "There are none."

@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 from numpy.typing import ArrayLike
 
 from cinder._errors import printable
-from cinder._files import PathLike, file_error, read_bytes, write_atomically
+from cinder._files import PathLike, file_error, read_bytes, within_memory, write_atomically
 from cinder._maths import Floats
 from cinder.anim._clips import LARGEST_NUMBER, ChannelPath, Clip, ClipChannel, Interpolation
 from cinder.anim._skeleton import Skeleton, Skin
@@ -145,11 +145,12 @@ def _read(path: PathLike, magic: bytes, kind: type[Stored], build: Callable[[Sto
     _, version, checksum = _HEADER.unpack_from(data)
     if version > _VERSION:
         raise file_error(path, f"this is version {version}, from a newer Cinder. Upgrade Cinder to open it.")
-    body = data[_HEADER.size :]
+    body = memoryview(data)[_HEADER.size :]
     try:
         if version < 1 or zlib.crc32(body) != checksum:
             raise ValueError("it is cut short or was changed")
-        return build(msgspec.msgpack.decode(body, type=kind))
+        with within_memory(path):
+            return build(msgspec.msgpack.decode(body, type=kind))
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         problem = f"this {_NOUNS[magic]} is damaged: {printable(error)}. Cook the model again."
         raise file_error(path, problem) from None

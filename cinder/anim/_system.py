@@ -1,7 +1,7 @@
 """The animation system, which owns the running animators."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 
 import numpy as np
 from msgspec import Struct
@@ -105,8 +105,8 @@ class AnimationSystem(Owner):
         return int(ids[0])
 
     def _group(self, id: int) -> Group:
-        if id not in self._groups:
-            self._native.animator_state(id)  # raises if it is gone, and says why
+        if not isinstance(id, Hashable) or id not in self._groups:
+            self._native.animator_state(whole(id, "an id", 0, 2**64 - 1))  # raises if it is gone
             raise BadValueError("this id is that of one member of a crowd; use the crowd's")
         return self._groups[id]
 

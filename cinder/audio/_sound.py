@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cinder._errors import BadValueError
-from cinder._files import PathLike, as_path, file_error, read_bytes, write_atomically
+from cinder._files import PathLike, as_path, file_error, read_bytes, within_memory, write_atomically
 from cinder._maths import Float32s, rows, whole
 from cinder._native import audio as native
 
@@ -30,7 +30,8 @@ def load_sound(path: PathLike) -> Sound:
     """Decodes a WAV, FLAC, MP3 or Ogg Vorbis file, told apart by content."""
     file = as_path(path)
     try:
-        return Sound(file.name, native.Sample(np.frombuffer(read_bytes(file), np.uint8)))
+        with within_memory(file):
+            return Sound(file.name, native.Sample(np.frombuffer(read_bytes(file), np.uint8)))
     except BadValueError as error:
         raise file_error(file, f"{error}.") from None
 

@@ -10,7 +10,7 @@ import msgspec
 from cinder._errors import BadValueError, printable, quoted
 from cinder._files import decode_text, file_error, read_bytes
 from cinder.gltf._json import Document
-from cinder.gltf._limits import LARGEST_JSON, LimitError, require_within
+from cinder.gltf._limits import LARGEST_JSON, MOST_OBJECTS, LimitError, require_within
 from cinder.gltf._report import Report
 
 _UNDERSTOOD = {
@@ -74,6 +74,7 @@ def _read_chunks(path: Path) -> tuple[str, memoryview | None]:
     text = decode_text(bytes(chunks[_JSON_CHUNK])).rstrip("\0 ")
     if not text.lstrip().startswith("{"):
         raise file_error(path, f"this is not a glTF model. {_CONVERT}")
+    require_within(text.count("{"), MOST_OBJECTS, "JSON objects")
     return text, chunks.get(_BINARY_CHUNK)
 
 

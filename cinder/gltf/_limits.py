@@ -3,6 +3,7 @@
 from cinder._errors import BadValueError
 
 LARGEST_JSON = 256 << 20
+MOST_OBJECTS = 1 << 22
 MOST_NODES = 1 << 17
 MOST_ELEMENTS = 1 << 25
 MOST_JOINTS = 1 << 20
@@ -27,7 +28,10 @@ class Budget:
     def __init__(self) -> None:
         self._left = _MOST_BYTES
 
-    def spend(self, size: int, what: str) -> None:
+    def require(self, size: int, what: str) -> None:
         if size > self._left:
             raise LimitError(f"with {what} it would take over the limit of {_MOST_BYTES >> 30} GiB of memory")
+
+    def spend(self, size: int, what: str) -> None:
+        self.require(size, what)
         self._left -= size

@@ -1,5 +1,6 @@
 """Hangs the default scene's meshes on its nodes."""
 
+from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
@@ -16,6 +17,7 @@ from cinder.gltf._meshes import read_part, target_count, target_names
 from cinder.gltf._model import MeshPart
 from cinder.gltf._nodes import NodeTree
 from cinder.gltf._report import named
+from cinder.gltf._vertices import TRIANGLES
 
 _BYTES_A_PLACED_VERTEX, _BYTES_A_PLACED_PART = 96, 2048
 
@@ -39,7 +41,10 @@ class SceneReader:
     def read_meshes(self, progress: Callable[[float], None]) -> None:
         document = self._file.document
         with_meshes = [(i, mesh) for i in self._tree.shown if (mesh := document.nodes[i].mesh) is not None]
-        total, done = sum(len(item(document.meshes, mesh, "mesh").primitives) for _, mesh in with_meshes), 0
+        uses = Counter(mesh for _, mesh in with_meshes)
+        least = sum(count * self._least_bytes(mesh) for mesh, count in uses.items())
+        self._file.budget.require(least, "each copy of its meshes")
+        total, done = sum(count * len(document.meshes[mesh].primitives) for mesh, count in uses.items()), 0
         for node, mesh in with_meshes:
             first_morph = self._add_morphs(node, document.meshes[mesh])
             for primitive in range(len(document.meshes[mesh].primitives)):
@@ -63,6 +68,12 @@ class SceneReader:
             else skin
             for index, skin in enumerate(self._skins)
         )
+
+    def _least_bytes(self, mesh: int) -> int:
+        primitives = item(self._file.document.meshes, mesh, "mesh").primitives
+        drawn = (each.attributes.get("POSITION") for each in primitives if each.mode >= TRIANGLES)
+        vertices = sum(self._file.accessor(index).count for index in drawn if index is not None)
+        return _BYTES_A_PLACED_PART * len(primitives) + _BYTES_A_PLACED_VERTEX * vertices
 
     def _read_skin(self, index: int) -> Skin:
         skin = self._file.document.skins[index]

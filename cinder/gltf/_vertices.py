@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from cinder._errors import BadValueError
 from cinder._maths import Float32s
 from cinder.gltf._container import Container, as_floats
+from cinder.gltf._draco import claimed_counts
 from cinder.gltf._json import Primitive
 
 TRIANGLES, _STRIP = 4, 5
@@ -22,10 +23,15 @@ class Vertices:
         self.count = file.accessor(primitive.attributes["POSITION"]).count
         corners = self.count if primitive.indices is None else file.accessor(primitive.indices).count
         triangles = corners // 3 if primitive.mode == TRIANGLES else corners
-        file.budget.spend(_BYTES_A_VERTEX * self.count + _BYTES_A_TRIANGLE * triangles, f"the mesh {mesh}")
+        vertices, draco = self.count, primitive.extensions and primitive.extensions.draco
+        if draco:  # its decoder allocates by the stream's own counts, whatever the accessors say
+            vertices, triangles = map(
+                max, (vertices, triangles), claimed_counts(file.view(draco.buffer_view))
+            )
+        file.budget.spend(_BYTES_A_VERTEX * vertices + _BYTES_A_TRIANGLE * triangles, f"the mesh {mesh}")
         self._decoded: dict[str, NDArray[Any]] = {}
         self._faces: NDArray[np.uint32] | None = None
-        if draco := primitive.extensions and primitive.extensions.draco:
+        if draco:
             self._decode(file.view(draco.buffer_view), draco.attributes)
 
     def __contains__(self, name: str) -> bool:

@@ -1,5 +1,6 @@
 """The bindings file: a header, then one binding a line."""
 
+import io
 import re
 
 from cinder._errors import BadValueError, quoted, suggest
@@ -10,6 +11,8 @@ from cinder.input._map import Binding, Control, InputMap
 
 _MAGIC = "cinder-input"
 _VERSION = 1
+_LARGEST = 16 << 20
+_MOST_WORDS = 16  # a sound line has nine at most, so the fault in a longer one lies among these
 _OPTIONS = ("scale", "dead_zone", "radial")
 _KINDS = ("action", "axis")
 _COMMENT = re.compile(r"#.*|//.*|^\s*;.*")
@@ -30,15 +33,15 @@ def write_map(input_map: InputMap, path: PathLike) -> None:
 
 
 def read_map(path: PathLike) -> InputMap:
-    numbered = enumerate(read_text(path).translate(_TIDY).split("\n"), 1)
-    lines = [(n, words) for n, line in numbered if (words := _COMMENT.sub("", line).split())]
-    if not lines:
-        raise file_error(path, f'it is empty. A bindings file begins with "{_MAGIC} {_VERSION}".')
+    numbered = enumerate(io.StringIO(read_text(path, _LARGEST).translate(_TIDY)), 1)
+    lines = ((n, words) for n, line in numbered if (words := _COMMENT.sub("", line).split(None, _MOST_WORDS)))
     controls: dict[str, tuple[Control, list[Binding]]] = {}
+    has_header = False
     for number, words in lines:
         try:
-            if number == lines[0][0]:
+            if not has_header:
                 _check_header(words)
+                has_header = True
                 continue
             control = _control(words)
             first, bindings = controls.setdefault(control.name, (control, []))
@@ -48,6 +51,8 @@ def read_map(path: PathLike) -> InputMap:
                 bindings.append(_binding(words[2:]))
         except BadValueError as error:
             raise file_error(path, f"line {number}: {error}") from None
+    if not has_header:
+        raise file_error(path, f'it is empty. A bindings file begins with "{_MAGIC} {_VERSION}".')
     return InputMap(tuple(Control(c.name, c.kind, tuple(bindings)) for c, bindings in controls.values()))
 
 

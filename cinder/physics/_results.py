@@ -1,12 +1,13 @@
 """What queries and steps report."""
 
+import sys
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from cinder._maths import Float32s, Vec3
+from cinder._maths import Float32s, Vec3, scalar, whole
 from cinder._native import physics as native
 from cinder.physics._bodies import Body
 from cinder.physics._characters import CharacterController
@@ -99,8 +100,8 @@ class StepEvents:
     def hardest(self, count: int, *, min_speed: float = 0) -> list[Contact]:
         """The fastest few of `begun`, at a cost that does not grow with the rest."""
         speeds = self._events.speeds
-        order = np.argsort(-speeds, kind="stable")[:count]
-        chosen = order[speeds[order] >= min_speed]
+        order = np.argsort(-speeds, kind="stable")[: whole(count, "count", 0, sys.maxsize)]
+        chosen = order[speeds[order] >= scalar(min_speed, "min_speed", 0)]
         return self._contacts(chosen) if len(chosen) else []
 
     @property

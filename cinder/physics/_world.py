@@ -179,6 +179,8 @@ class PhysicsWorld(Owner):
 
     def group(self, bodies: Iterable[Body]) -> BodyGroup:
         """Gathers bodies to be read or moved in bulk."""
+        if not isinstance(bodies, Iterable):
+            raise BadValueError(f"expected a list of bodies, not a {type(bodies).__name__}")
         return BodyGroup(self, [self._id_of(body, Body) for body in bodies])
 
     def lookup(self, id: int) -> Any:

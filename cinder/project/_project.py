@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cinder._errors import BadFileError, BadValueError, printable, quoted, suggest
-from cinder._files import ASSETS, PathLike, as_path, file_error, read_text, write_atomically
+from cinder._files import ASSETS, PathLike, as_path, file_error, read_text, within_memory, write_atomically
 from cinder.input import InputMap
 from cinder.project._assets import asset_file, gather_assets
 from cinder.project._checks import validated
@@ -62,7 +62,8 @@ def load_project(path: PathLike | None = None) -> Project:
         cure = f"Check the path, or make one with `cinder new {printable(file.parent)}`."
         raise file_error(file.parent, f"there is no {printable(file.name)} here. {cure}")
     try:
-        document = parse(read_text(file))
+        with within_memory(file):
+            document = parse(read_text(file))
     except BadValueError as error:
         raise file_error(file, error) from None
     bindings = InputMap.load(file.parent / BINDINGS_FILE)

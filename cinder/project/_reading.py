@@ -16,13 +16,19 @@ VERSION = 1
 
 _OPENING, _CLOSING = '"“”„', '"“”'
 _TOKEN = re.compile(
-    rf"""(?P<kept>\#[^\n]*|\"\"\"(?:\\.|[^\\])*?\"{{3,5}}|\'\'\'.*?\'{{3,5}})
+    rf"""(?P<kept>\#[^\n]*|\"\"\"(?:\\.|[^\\])*?(?:\"{{3,5}}|\\?\Z)|\'\'\'.*?\'{{3,5}})
     | (?P<text>"(?:\\[^\n]|[^"\\\n])*"|'[^'\n]*')
+    | (?P<unclosed>"[^"\n]*+"[^\n]*)
     | (?P<curly>[{_OPENING}][^{_OPENING}\n]*[{_CLOSING}])
     | (?P<word>[\w+.\-\u2212\u2013]+)
     | (?P<other>[^ \t\n])""",
     re.VERBOSE | re.DOTALL,
 )
+# tomllib takes a time that grows with the square of a key's parts.
+_ENDLESS_KEY = re.compile(
+    r"""[\n{,][ \t\[]*+(?:(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){200}"""
+)
+_TOO_DEEP = "its keys, lists or tables are nested hundreds deep, which is over the limit; flatten them."
 _PATH_KEYS = ("model", "path", "clips")
 _UNSEEN = "\ufeff\u200b\u200e\u200f\u2060"
 _CURES = {
@@ -54,15 +60,23 @@ def parse(text: str) -> Document:
 def _table(text: str) -> dict[str, Any]:
     if "\\" not in text:
         with contextlib.suppress(ValueError, RecursionError):
-            return tomllib.loads(text)
+            return _loads(text)
     try:
-        return tomllib.loads(_as_meant(text))
-    except (ValueError, RecursionError) as error:
+        return _loads(_as_meant(text))
+    except RecursionError:
+        raise BadValueError(_TOO_DEEP) from None
+    except ValueError as error:
         place = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1][:120] if place else ""
         cure = next((f" {cure}" for pattern, cure in _CURES.items() if re.search(pattern, line)), "")
         shown = quoted(line) if line else "it"
         raise BadValueError(f"this is not valid TOML: {printable(error)}. Mend {shown}.{cure}") from None
+
+
+def _loads(text: str) -> dict[str, Any]:
+    if _ENDLESS_KEY.search("\n" + text):
+        raise RecursionError
+    return tomllib.loads(text)
 
 
 def _as_meant(text: str) -> str:
@@ -76,7 +90,7 @@ def _as_meant(text: str) -> str:
     def mended(token: re.Match[str]) -> str:
         nonlocal key, last
         found, kind = token[0], token.lastgroup
-        if kind == "kept":
+        if kind in ("kept", "unclosed"):
             return found
         if kind == "other":
             key = last.rpartition(".")[2] if found == "=" else key

@@ -10,7 +10,7 @@ from msgspec import Meta, Raw, Struct, msgpack
 from msgspec.structs import asdict, replace
 
 from cinder._errors import BadValueError, printable
-from cinder._files import LARGEST_TEXT, PathLike, file_error, read_bytes, write_atomically
+from cinder._files import LARGEST_TEXT, PathLike, file_error, read_bytes, within_memory, write_atomically
 from cinder._schema import Settings, from_plain, to_plain
 from cinder.input import InputMap
 from cinder.project._checks import from_table
@@ -50,7 +50,8 @@ def save_take(take: Take, path: PathLike) -> None:
 def load_take(path: PathLike) -> Take:
     data = read_bytes(path, 4 * LARGEST_TEXT)
     try:
-        return decode(data)
+        with within_memory(path):
+            return decode(data)
     except BadValueError as error:
         raise file_error(path, error) from None
 
@@ -87,7 +88,7 @@ def sealed(body: object) -> bytes:
 def decode(data: bytes) -> Take:
     if data.startswith(b"version https://git-lfs"):
         raise BadValueError("this is a Git LFS pointer, and not the take itself. Run `git lfs pull`.")
-    if not data[1:].startswith(_SIGNATURE):
+    if not data.startswith(_SIGNATURE, 1):
         raise BadValueError(f"this is not a Cinder take, or its start is damaged. {_CURE}")
     try:
         envelope = msgpack.decode(data, type=_Envelope)
