@@ -87,11 +87,16 @@ def editor_frame_ms() -> Result:
     from cinder_app import demo
     from cinder_app.pacing import Collector
     from cinder_app.sandbox import Sandbox
+    from cinder_panels.editor import Actions
 
     try:
         window = Window("Cinder", _SIZE, offscreen=True)
     except PlatformError as error:
         raise CannotRunError(str(error)) from None
+
+    def script(tick: int) -> Actions:
+        return demo.actions_at(tick % demo.FRAMES)
+
     frames = []
     with (
         window,
@@ -99,11 +104,13 @@ def editor_frame_ms() -> Result:
         contextlib.closing(Collector()) as collector,
         _driver_seconds() as driver,
     ):
+        for _ in range(45):  # until the Timeline is full, which is when it costs most
+            sandbox.frame(15 * TICK, script)
         for _ in range(200):
             began = time.thread_time() - driver[0]
-            sandbox.frame(TICK, demo.actions_at)
+            sandbox.frame(TICK, script)
             collector.update(TICK, unseen=False)
             frames.append((time.thread_time() - driver[0] - began) * 1000)
             window.present()
-    warm = sorted(frames[20:])
+    warm = sorted(frames)
     return Result(statistics.median(warm), {"p99_ms": warm[-2], "worst_ms": warm[-1]})
