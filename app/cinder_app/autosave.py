@@ -33,11 +33,14 @@ class _Contents(Struct):
     folder: str
     """With percent escapes, since a path need not be text."""
     document: Document
+    base: Document | None = None
+    """What it is an edit of, so that whatever has changed on disk since can be kept too."""
 
 
 class Autosave:
     def __init__(self, root: Path | None) -> None:
         self.problem = ""
+        self.base: Document | None = None
         self._lock: filelock.BaseFileLock | None = None
         try:
             self._claim(root)
@@ -90,7 +93,7 @@ class Autosave:
             return
         try:
             if project:
-                contents = _Contents(1, quote(os.fsencode(project.folder)), project.document)
+                contents = _Contents(1, quote(os.fsencode(project.folder)), project.document, self.base)
                 replace_file(self.folder / _FILE, msgspec.json.encode(contents))
             else:
                 (self.folder / _FILE).unlink(missing_ok=True)
@@ -110,6 +113,7 @@ class Orphan:
 
     folder: Path
     project: Project
+    base: Document | None
     when: float
 
     def discard(self) -> None:
@@ -146,4 +150,4 @@ def _read(file: Path) -> Orphan:
     contents = msgspec.json.decode(file.read_bytes(), type=_Contents)
     document = set_value(contents.document, "name", contents.document.name)  # which validates it
     folder = Path(os.fsdecode(unquote_to_bytes(contents.folder)))
-    return Orphan(file.parent, Project(folder, document), file.stat().st_mtime)
+    return Orphan(file.parent, Project(folder, document), contents.base, file.stat().st_mtime)

@@ -111,7 +111,7 @@ class Projects:
         if self._is_open(orphan.project) and not self.session.saver.unsaved:
             self._restore(orphan)
         else:
-            self.ask_to_open(partial(_as_last_saved, orphan.project), orphan)
+            self.ask_to_open(partial(_as_last_saved, orphan), orphan)
 
     def _restore(self, orphan: Orphan) -> None:
         self._answered(orphan, partial(self.session.restore, orphan))
@@ -121,9 +121,9 @@ class Projects:
         action()
 
 
-def _as_last_saved(project: Project) -> Project:
-    """What the restored work is an edit of. Where that has gone, anything that differs from it will do."""
+def _as_last_saved(orphan: Orphan) -> Project:
+    """What the restored work is an edit of, even if its files have gone."""
     try:
-        return load_project(project.folder)
+        return load_project(orphan.project.folder)
     except (CinderError, OSError):
-        return blank_project(project.folder)
+        return Project(orphan.project.folder, orphan.base or orphan.project.document)

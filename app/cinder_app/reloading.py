@@ -10,12 +10,12 @@ from cinder.project import Document, relinked
 from cinder_app.banners import Banner
 from cinder_app.merging import merged
 from cinder_app.saver import Saver
-from cinder_app.watching import Watcher
 from cinder_panels.assets.chooser import MODELS, SOUNDS, Chooser
 from cinder_panels.commands import Command
 from cinder_panels.editor import Editor
 from cinder_panels.journal import Problem
 from cinder_panels.stand_in import read_model_file
+from cinder_panels.watching import Watcher
 
 _OWN_FILES = ("project.toml", "bindings.txt")
 
@@ -59,19 +59,19 @@ class Reloader:
         lost = {asset: why for asset, why in editor.stand_ins.unreadable.items() if asset in self._models}
         for asset, file in self._sounds.items():
             if self._watcher.is_missing(file):
-                lost[asset] = f"{printable(asset)}: there is no such file."
+                lost[asset] = "there is no such file."
             elif why := editor.soundscape.problem_with(asset):
                 lost[asset] = why
         return lost
 
     def problems(self) -> list[Problem]:
-        return [Problem(self._unreadable)] * bool(self._unreadable) + [
-            Problem(
-                f"{printable(asset)} {'is silent' if asset in self._sounds else 'has a placeholder'}. {why}",
-                Command("", "Relink…", partial(self.ask_to_relink, asset)),
-            )
-            for asset, why in self.lost_assets().items()
-        ]
+        problems = [Problem(self._unreadable)] if self._unreadable else []
+        for asset, why in self.lost_assets().items():
+            outcome = "is silent" if asset in self._sounds else "has a placeholder"
+            reason = why.removeprefix(f"{printable(self._editor.project.path_of(asset))}: ")
+            relink = Command("", "Relink…", partial(self.ask_to_relink, asset))
+            problems.append(Problem(f"{printable(asset)} {outcome}: {reason}", relink))
+        return problems
 
     def ask_to_relink(self, asset: str) -> None:
         project = self._editor.project
@@ -89,6 +89,8 @@ class Reloader:
         names = {each: project.asset_of(path) for each, path in found.items()}
         label = f"Relink {printable(file.name)}" + f" and {len(found) - 1} more" * (len(found) > 1)
         editor.edit((), relinked(project.document, lambda each: names.get(each, each)), label)
+        if editor.stand_ins.unreadable.keys() & names.values():  # it has been mended where it was
+            editor.reload_models()
         editor.tell(label.replace("Relink", "Relinked", 1))
 
     def _list_assets(self) -> None:

@@ -135,7 +135,7 @@ class Saver:
         project = editor.project
         try:
             if new_folder is None:
-                saved = save_project(project)
+                saved = save_project(project, self.folder)
             else:
                 name = project.document.name
                 name = printable(new_folder.name)[:100] or name if name == UNTITLED else name

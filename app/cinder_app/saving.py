@@ -13,11 +13,11 @@ UNTITLED = "Untitled"
 _OWN_FILES = ("project.toml", "bindings.txt")
 
 
-def blank_project(folder: Path | None = None) -> Project:
-    """The playground's player and sounds, on its bare ground. With no folder, it is yet to be saved."""
+def blank_project() -> Project:
+    """The playground's player and sounds, on its bare ground. It is yet to be saved."""
     playground = load_project()
     document = playground.document
-    folder = folder or playground.folder.parent  # built in, so never written to, and with no takes
+    folder = playground.folder.parent  # built in, so never written to, and with no takes
     blank = replace(document, name=UNTITLED, entities=(document.scene["ground"],), limits=())
     full = relinked(blank, lambda asset: playground.path_of(asset).resolve().as_posix())
     return Project(folder, full)

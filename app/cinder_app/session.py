@@ -7,14 +7,14 @@ from pathlib import Path
 from cinder import LeakReport, printable
 from cinder_app.autosave import Autosave, Orphan
 from cinder_app.console import say
+from cinder_app.merging import merged
 from cinder_app.reloading import Reloader
 from cinder_app.saver import Saver
 from cinder_panels.assets.chooser import Chooser
 from cinder_panels.commands import Command
 from cinder_panels.editor import Editor
 from cinder_panels.journal import Problem
-
-POLL_SECONDS = 0.25
+from cinder_panels.watching import POLL_SECONDS
 
 
 class Session:
@@ -52,20 +52,25 @@ class Session:
             self.reloader.poll()
             self._has_takes = self.saver.unsaved and not self.saver.edited
             self._gather_problems()
+        self.autosave.base = self.saver.saved
         self.autosave.update(self.editor.project, self.saver.edited or self._has_takes, dt)
 
     def restore(self, orphan: Orphan) -> None:
         editor = self.editor
-        editor.edit((), orphan.project.document, "Restore unsaved work")
+        work = orphan.project.document
+        both = merged(orphan.base, work, editor.document) if orphan.base else work
+        editor.edit((), work if isinstance(both, str) else both, "Restore unsaved work")
         for take in orphan.folder.glob("takes/*.take"):
             editor.takes_folder.mkdir(parents=True, exist_ok=True)
             if not (editor.takes_folder / take.name).exists():
                 shutil.copyfile(take, editor.takes_folder / take.name)
-        if self.autosave.write_now(orphan.project):  # so that there is never a moment with no copy
+        if self.autosave.write_now(editor.project):  # so that there is never a moment with no copy
             orphan.discard()
-        editor.tell("Restored your unsaved work. Ctrl+S saves it.")
+        clash = " It replaces newer changes on disk; Ctrl+Z takes that back." * isinstance(both, str)
+        editor.tell(f"Restored your unsaved work. Ctrl+S saves it.{clash}")
 
     def close(self, *, discarding: bool) -> LeakReport:
+        self.autosave.base = self.saver.saved
         if self.autosave.close(self.editor.project if self.saver.unsaved and not discarding else None):
             say(f'the unsaved work on "{printable(self.editor.document.name)}" will be offered next time.')
         return self.editor.close()

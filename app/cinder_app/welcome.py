@@ -5,9 +5,9 @@ from imgui_bundle import imgui
 from cinder_panels import theme, widgets
 
 _THINGS = (
-    ("Run and jump", "Move about, and try the stairs and the lift."),
-    ("Change the feel", "Pick a preset in Character, or drag a slider as you play."),
-    ("Bring your own", "Drop a .glb character or a sound on this window."),
+    "Run the course, and try another preset in Character.",
+    "Press Ctrl+L and drag a slider: a ghost shows the change.",
+    "Drop a .glb character of your own here, and play as it.",
 )
 _FLAGS = (
     imgui.WindowFlags_.no_decoration
@@ -23,17 +23,19 @@ def draw_welcome() -> bool:
     """Whether it was dismissed."""
     if "viewport" not in widgets.marks:
         return False
-    _, top, right, _ = widgets.marks["viewport"]
+    left, top, right, _ = widgets.marks["viewport"]
     imgui.set_next_window_pos((right - widgets.em(0.6), top + widgets.em(0.6)), pivot=(1, 0))
-    imgui.set_next_window_size((widgets.em(14.5), 0))
+    imgui.set_next_window_size((min(widgets.em(23.5), max(right - left - widgets.em(3.5), widgets.em(9))), 0))
     imgui.set_next_window_bg_alpha(0.9)
     imgui.begin("##welcome", flags=_FLAGS)
-    for number, (heading, text) in enumerate(_THINGS, 1):
-        widgets.colored(f"{number}. {heading}", theme.EMBER)
+    for number, text in enumerate(_THINGS, 1):
+        widgets.note(str(number), theme.EMBER)
+        imgui.same_line()
         widgets.note(text, theme.TEXT)
-    dismissed = widgets.button("Got it", "welcome dismiss", tip="Help > Things to try brings this back.")
-    imgui.same_line()
-    imgui.align_text_to_frame_padding()
-    widgets.note("Ctrl+K finds anything.")
+    with widgets.small_font():
+        dismissed = widgets.button("Got it", "welcome dismiss", on=True, tip="F1 brings this back.")
+        imgui.same_line()
+        imgui.align_text_to_frame_padding()
+        widgets.colored("Ctrl+K finds any command.", theme.DIM)
     imgui.end()
     return dismissed

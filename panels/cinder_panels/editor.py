@@ -1,5 +1,6 @@
 """What the panels share: one open project, its running simulation, its history, and the view of it."""
 
+import contextlib
 import itertools
 import os
 from collections.abc import Callable, Hashable, Mapping
@@ -157,7 +158,9 @@ class Editor:
         moves = dict(zip(_mentions(old.document), _mentions(saved.document), strict=True))
 
         def moved(asset: str) -> str:
-            return moves.get(asset) or saved.asset_of(os.path.normpath(old.path_of(asset)))
+            with contextlib.suppress(CinderError):  # only an undo could miss it
+                return moves.get(asset) or saved.asset_of(os.path.normpath(old.path_of(asset)))
+            return asset
 
         if old != saved:
             self.history.rewrite(lambda each: relinked(each, moved))

@@ -1,12 +1,14 @@
 """Kills, full disks, read-only folders and exceptions."""
 
 import contextlib
+import itertools
 import os
 import shutil
 import signal
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -47,12 +49,13 @@ def test_work_is_offered_back_after_a_kill_and_not_while_its_editor_runs(open_sa
         finally:
             other.send_signal(signal.SIGKILL)
 
+    game = save_project(Project(game.folder, set_value(game.document, "seed", 7)))  # as by a pull, meanwhile
     ui = open_sandbox(folders=folders)
     ui.hold("W", seconds=0.5)
     assert ui.player.position[2] < -0.5, "the banner does not block play"
     ui.click("banner Restore")
     assert (ui.player.settings.jump_height, ui.sandbox.saver.folder) == (2.5, game.folder)
-    assert cinder.load_project(game.folder) == game
+    assert (ui.editor.document.seed, cinder.load_project(game.folder)) == (7, game)
     ui.press("LeftCtrl", "S")
     ui.close()
     assert cinder.load_project(game.folder).document.player.character.jump_height == 2.5
@@ -157,7 +160,7 @@ def test_an_exception_in_a_panel_is_shown_there_and_the_rest_goes_on(ui, monkeyp
         imgui.begin_child("child")
         imgui.push_style_color(imgui.Col_.text, (1, 0, 0, 1))
         imgui.push_id("id")
-        imgui.begin_disabled()
+        imgui.begin_disabled(False)
         imgui.begin_table("table", 2)
         imgui.table_next_column()
         imgui.begin_group()
@@ -185,3 +188,23 @@ def test_the_frozen_autosave_is_still_offered(tmp_path):
     assert orphan.project == Project(
         Path("/games/my game"), cinder.load_project(ROOT / "tests/frozen/project-1").document
     )
+
+
+@pytest.mark.parametrize("title", ["Viewport", "Assets", "Graph", "Input", "Mixer", "Timing"])
+def test_real_panels_survive_an_exception_half_way_through(open_sandbox, monkeypatch, title):
+    ui, calls = open_sandbox(size=(800, 500)), itertools.count(1)
+    panel, em = ui.sandbox.layout.panels[title], widgets.em
+    ui.editor.view.wanted_panel, ui.expects_faults = title, True
+    ui.frames(3)
+
+    def draw_until(editor, last, draw=panel.draw):
+        with monkeypatch.context() as patch:
+            patch.setattr(widgets, "em", lambda *count: em(*count) if next(calls) != last else 1 / 0)
+            draw(editor)
+
+    panel.draw = partial(draw_until, last=0)
+    ui.frames()
+    panel.draw, calls = partial(draw_until, last=next(calls) * 2 // 3), itertools.count(1)
+    ui.frames(2)
+    ui.click(f"retry {title}")
+    assert (ui.sandbox.guard.faults, "presets" in widgets.marks) == ({}, True)

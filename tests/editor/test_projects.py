@@ -7,6 +7,7 @@ import pytest
 
 import cinder
 from cinder.audio import write_wav
+from cinder.gltf import load_model
 from cinder.project import Entity, PlacedModel, Project, example_names, load_example, save_project, set_value
 from cinder.takes import take_files
 from cinder_app.merging import merged
@@ -203,3 +204,16 @@ def test_switching_among_all_the_examples_twenty_times_leaves_the_live_counts_wh
     report = ui.close()
     assert report.clean
     assert {count.kind: count.made for count in report.counts}["characters"] > 20 * len(examples)
+
+
+def test_a_model_that_is_only_being_looked_at_is_reloaded_too(ui, tmp_path):
+    models, file = ui.editor.project.path_of("../../models"), tmp_path / "hero.glb"
+    library = ui.sandbox.layout.assets.library
+    shutil.copy(models / "mannequin.glb", file)
+    ui.sandbox.layout.assets.show(ui.editor, load_model(file))
+    ui.wait(0.75)
+    shutil.copy(models / "mannequin_low.glb", file)
+    ui.wait(0.75)
+    while library.jobs.queue:
+        ui.frames()
+    assert len(library.preview(ui.editor).model.rig.clips) == 3

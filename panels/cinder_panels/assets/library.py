@@ -9,6 +9,7 @@ from cinder.project import set_value
 from cinder_panels.assets.jobs import Finish, Jobs, Progress
 from cinder_panels.assets.preview import Preview
 from cinder_panels.editor import Editor
+from cinder_panels.watching import POLL_SECONDS, Watcher
 
 
 class Library:
@@ -18,6 +19,8 @@ class Library:
         """None is the player's model."""
         self._opened: dict[Path, Model] = {}
         self._preview: Preview | None = None
+        self._watcher, self._until_poll = Watcher(), 0.0
+        self._changed: set[Path] = set()
 
     def models(self, editor: Editor) -> dict[Path | None, Model]:
         player, *placed = (drawn.model for drawn in editor.scene.models)
@@ -38,6 +41,18 @@ class Library:
     def show(self, preview: Preview) -> None:
         self.chosen, self._preview = preview.model.path, preview
         self._opened[self.chosen] = preview.model
+
+    def follow_files(self, editor: Editor, dt: float) -> None:
+        """A model that was opened, and has been exported again since, is read again when it is looked at."""
+        self._until_poll -= dt
+        if self._until_poll > 0:
+            return
+        self._until_poll = POLL_SECONDS
+        owners = {file: path for path, model in self._opened.items() for file in (path, *model.files)}
+        self._changed.update(owners[file] for file in self._watcher.changed(owners))
+        if self.chosen in self._changed and not self.jobs.queue:
+            self._changed.remove(self.chosen)
+            self.open(editor, self.chosen)
 
     def open(self, editor: Editor, path: Path) -> None:
         """A model is shown. A file of nothing but clips goes to the model that is shown."""

@@ -61,7 +61,9 @@ class AssetsPanel:
         preview = self.library.preview(editor)
         self._draw_actions(editor, preview)
         self._draw_jobs()
+        self.library.follow_files(editor, imgui.get_io().delta_time)
         preview.advance(imgui.get_io().delta_time)
+        editor.view.animating |= preview.playing and preview.clip_index is not None
         try:
             pose = preview.pose()
         except CinderError as error:  # a clip is cooked when it is first played

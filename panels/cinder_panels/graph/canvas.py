@@ -1,7 +1,8 @@
 """The states as nodes, and the transitions as arrows between them."""
 
+import contextlib
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from imgui_bundle import ImVec2, ImVec4, imgui
 from imgui_bundle import imgui_node_editor as nodes
@@ -82,19 +83,18 @@ class Canvas:
         widgets.marks["graph canvas"] = self._view
         nodes.set_current_editor(self._context)
         _style(scale)
-        nodes.begin("states", room)
-        places = dict(enumerate(positions(session.layer)))
-        places[ANY] = any_state_place(list(places.values()))
-        self._place(session, places, scale)
-        for index in places:
-            self._node(session, index, scale)
-        self._pad_the_view(scale)
-        arrow = arrows.draw_all(
-            session, self._corners, self._size, pointing=self._node_under_pointer() is None
-        )
-        if hovered:
-            self._use_pointer(session, arrow, scale)
-        nodes.end()
+        with _editing(room):
+            places = dict(enumerate(positions(session.layer)))
+            places[ANY] = any_state_place(list(places.values()))
+            self._place(session, places, scale)
+            for index in places:
+                self._node(session, index, scale)
+            self._pad_the_view(scale)
+            arrow = arrows.draw_all(
+                session, self._corners, self._size, pointing=self._node_under_pointer() is None
+            )
+            if hovered:
+                self._use_pointer(session, arrow, scale)
         if self._fit_in:
             self._fit_in -= 1
             nodes.navigate_to_content(0)
@@ -149,30 +149,26 @@ class Canvas:
         state = None if index == ANY else session.layer.states[index]
         problems = session.problems_under((*session.path, "states", index))
         border = theme.EMBER if index == session.state else controls.color_of(problems, theme.LINE)
-        nodes.push_style_color(nodes.StyleColor.node_border, border)
-        nodes.push_style_color(nodes.StyleColor.node_bg, theme.FIELD if state else theme.PANEL)
-        nodes.begin_node(_id(index))
-        low, size, name = imgui.get_cursor_screen_pos(), self._size, state.id if state else "Any state"
-        high, grip = low + size, 20 * scale
-        imgui.dummy(size)
-        arrows.mark(f"node {name}", low, high)
-        if state:
-            _progress(session, state, low, high, scale)
-        _label(state, index == 0, problems, low, ImVec2(size.x - grip, size.y), scale)
+        with _inside_node(index, border, theme.FIELD if state else theme.PANEL):
+            low, size, name = imgui.get_cursor_screen_pos(), self._size, state.id if state else "Any state"
+            high, grip = low + size, 20 * scale
+            imgui.dummy(size)
+            arrows.mark(f"node {name}", low, high)
+            if state:
+                _progress(session, state, low, high, scale)
+            _label(state, index == 0, problems, low, ImVec2(size.x - grip, size.y), scale)
 
-        imgui.set_cursor_screen_pos((high.x - grip, low.y))
-        imgui.invisible_button(f"grip {index}", (grip, size.y))
-        arrows.mark(f"grip {name}", ImVec2(high.x - grip, low.y), high)
-        dot, lit = (
-            ImVec2(high.x - grip / 2, low.y + size.y / 2),
-            imgui.is_item_hovered() or imgui.is_item_active(),
-        )
-        imgui.get_window_draw_list().add_circle_filled(
-            dot, (6 if lit else 4) * scale, theme.packed(theme.EMBER if lit else theme.DIM)
-        )
-        pulling, dropped = imgui.is_item_active(), imgui.is_item_deactivated()
-        nodes.end_node()
-        nodes.pop_style_color(2)
+            imgui.set_cursor_screen_pos((high.x - grip, low.y))
+            imgui.invisible_button(f"grip {index}", (grip, size.y))
+            arrows.mark(f"grip {name}", ImVec2(high.x - grip, low.y), high)
+            dot, lit = (
+                ImVec2(high.x - grip / 2, low.y + size.y / 2),
+                imgui.is_item_hovered() or imgui.is_item_active(),
+            )
+            imgui.get_window_draw_list().add_circle_filled(
+                dot, (6 if lit else 4) * scale, theme.packed(theme.EMBER if lit else theme.DIM)
+            )
+            pulling, dropped = imgui.is_item_active(), imgui.is_item_deactivated()
         if pulling:
             arrows.draw_one([dot, imgui.get_mouse_pos()], theme.EMBER, 2 * scale)
         elif dropped and math.dist(imgui.get_mouse_pos(), dot) > grip:
@@ -275,3 +271,25 @@ def _progress(session: Session, state: State, low: ImVec2, high: ImVec2, scale: 
     color = theme.GREEN if playing is session.stack[-1] else theme.DIM
     canvas.add_line((left, y), (right, y), theme.packed(theme.WELL), 3 * scale)
     canvas.add_line((left, y), (left + (right - left) * playing.phase, y), theme.packed(color), 3 * scale)
+
+
+# ImGui's own recovery from an exception cannot end what the node editor has begun.
+@contextlib.contextmanager
+def _editing(size: ImVec2) -> Iterator[None]:
+    nodes.begin("states", size)
+    try:
+        yield
+    finally:
+        nodes.end()
+
+
+@contextlib.contextmanager
+def _inside_node(index: int, border: ImVec4, fill: ImVec4) -> Iterator[None]:
+    nodes.push_style_color(nodes.StyleColor.node_border, border)
+    nodes.push_style_color(nodes.StyleColor.node_bg, fill)
+    nodes.begin_node(_id(index))
+    try:
+        yield
+    finally:
+        nodes.end_node()
+        nodes.pop_style_color(2)

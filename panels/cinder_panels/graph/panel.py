@@ -47,6 +47,7 @@ class GraphPanel:
             self.session = Session(editor)
         session, self._drawn = self.session, True
         session.begin_frame(imgui.get_io().delta_time * editor.view.time_scale)
+        editor.view.animating |= bool(session.preview)
         if self._enlarged:
             imgui.set_next_window_pos(imgui.get_main_viewport().work_pos)
             imgui.set_next_window_size(imgui.get_main_viewport().work_size)

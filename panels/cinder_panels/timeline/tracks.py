@@ -4,9 +4,11 @@ import itertools
 import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, TypeVar
 
-from imgui_bundle import ImVec4, imgui
+import numpy as np
+from imgui_bundle import ImVec2, ImVec4, imgui
 
 from cinder.physics import Ground
 from cinder.sim import TICK
@@ -48,25 +50,25 @@ class Stretch:
     def stride(self) -> int:
         return math.ceil((self.stop - self.start) / _MOST_SAMPLES)
 
-    def samples(self) -> Iterator[tuple[int, Moment]]:
+    def samples(self) -> tuple[range, Sequence[Moment]]:
         """The same ticks from frame to frame, or the tracks would shimmer as they scroll."""
-        skip = -self.first % self.stride
-        return zip(itertools.count(self.first + skip, self.stride), self.moments[skip :: self.stride])
+        skip, stride = -self.first % self.stride, self.stride
+        return range(self.first + skip, self.first + len(self.moments), stride), self.moments[skip::stride]
 
     def runs(self, key: Callable[[Moment], K]) -> Iterator[tuple[float, float, K]]:
         """The left, right and key of each run of moments that share one."""
-        end = self.first + len(self.moments)
-        for value, run in itertools.groupby(self.samples(), lambda sample: key(sample[1])):
-            ticks = [tick for tick, _ in run]
-            yield self.x(ticks[0]), self.x(min(ticks[-1] + self.stride, end)), value
+        ticks, moments = self.samples()
+        tick = ticks.start
+        for value, run in itertools.groupby(map(key, moments)):
+            start, tick = tick, min(tick + len(list(run)) * ticks.step, ticks.stop)
+            yield self.x(start), self.x(tick), value
 
-    def marks(self, items: Callable[[Moment], Sequence[K]]) -> Iterator[tuple[int, K]]:
-        """No more than one of a kind to every few pixels."""
-        found = (
-            (tick, item) for tick, each in enumerate(self.moments, self.first + 1) for item in items(each)
-        )
+    def marks(self, field: str, kind: Callable[[Any], bool] = bool) -> Iterator[tuple[int, bool]]:
+        """For the items in that field of each moment: no more than one of a kind to every few pixels."""
+        lists = list(map(attrgetter(field), self.moments))
+        found = itertools.compress(enumerate(lists, self.first + 1), lists)
         spacing = max(round(3 * (self.stop - self.start) / self.width), 1)
-        spaced = {(tick // spacing, item): tick for tick, item in found}
+        spaced = {(tick // spacing, kind(item)): tick for tick, items in found for item in items}
         return ((round(self.x(tick)), item) for (_, item), tick in spaced.items())
 
 
@@ -83,9 +85,7 @@ def _speed_of(moment: Moment) -> float:
 def _held(moment: Moment) -> tuple[bool, str]:
     """Whether the stick is pushed, and the button that matters most."""
     actions = moment.actions
-    return bool(actions["move_x"] or actions["move_y"]), next(
-        (name for name in _BUTTONS if actions[name]), ""
-    )
+    return bool(actions["move_x"] or actions["move_y"]), next(filter(actions.get, _BUTTONS), "")
 
 
 def _input(stretch: Stretch, top: float, bottom: float) -> None:
@@ -98,21 +98,25 @@ def _input(stretch: Stretch, top: float, bottom: float) -> None:
 
 
 def _speed(stretch: Stretch, top: float, bottom: float) -> None:
-    speeds = [(tick + 1, _speed_of(moment)) for tick, moment in stretch.samples()]
-    scale = (bottom - top - 2) / max([7.0, *(speed for _, speed in speeds)])
-    points: list[Any] = [(stretch.x(tick), bottom - 1 - speed * scale) for tick, speed in speeds]
+    ticks, moments = stretch.samples()
+    speeds = np.array([math.hypot(x, z) for x, _, z in map(attrgetter("player.velocity"), moments)])
+    xs = np.linspace(
+        stretch.x(ticks.start + 1), stretch.x(ticks.start + 1 + len(ticks) * ticks.step), len(ticks), False
+    )
+    ys = bottom - 1 - speeds * (bottom - top - 2) / speeds.max(initial=7)
+    points: list[Any] = list(map(ImVec2, xs.tolist(), ys.tolist()))
     imgui.get_window_draw_list().add_polyline(points, theme.packed(theme.EMBER), widgets.em(0.12), 0)
 
 
 def _ground(stretch: Stretch, top: float, bottom: float) -> None:
-    for left, right, ground in stretch.runs(lambda moment: moment.player.ground):
+    for left, right, ground in stretch.runs(attrgetter("player.ground")):
         word, color = _GROUNDS[ground]
         _block(left, top, right, bottom, color, word)
 
 
 def _animator(stretch: Stretch, top: float, bottom: float) -> None:
     states = stretch.states
-    for left, right, weights in stretch.runs(lambda moment: moment.weights):
+    for left, right, weights in stretch.runs(attrgetter("weights")):
         y = top
         for index, weight in sorted((states.index(id), weight) for id, weight in weights if id in states):
             _block(left, y, right, y + weight * (bottom - top), theme.SERIES[(index + 1) % len(theme.SERIES)])
@@ -124,17 +128,14 @@ def _animator(stretch: Stretch, top: float, bottom: float) -> None:
 
 def _events(stretch: Stretch, top: float, bottom: float) -> None:
     canvas, size = imgui.get_window_draw_list(), min((bottom - top) * 0.4, widgets.em(0.35))
-    for items, color in (
-        (lambda m: bool(m.events) * (1,), theme.TEXT),
-        (lambda m: bool(m.commands) * (1,), theme.AMBER),
-    ):
-        for x, _ in stretch.marks(items):
+    for field, color in (("events", theme.TEXT), ("commands", theme.AMBER)):
+        for x, _ in stretch.marks(field):
             canvas.add_ngon_filled((x, (top + bottom) / 2), size, theme.packed(color), 4)
 
 
 def _sounds(stretch: Stretch, top: float, bottom: float) -> None:
     canvas = imgui.get_window_draw_list()
-    for x, is_step in stretch.marks(lambda moment: moment.cues and [cue.footstep for cue in moment.cues]):
+    for x, is_step in stretch.marks("cues", attrgetter("footstep")):
         color = theme.packed(theme.GREEN if is_step else theme.EMBER)
         canvas.add_rect_filled((x - 1, (top + bottom) / 2 - 2 if is_step else top), (x + 1, bottom), color)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+POLL_SECONDS = 0.25
 _Stamp = tuple[int, int, int] | None
 
 
