@@ -65,10 +65,14 @@ def _unlikeness(survey: Survey, a: Limb, b: Limb) -> float:
 def _limbs(survey: Survey, points: Floats, carriers: NDArray[np.int64], usable: _Mask) -> list[Limb]:
     carried = survey.lineage[usable].sum(axis=0)
     is_trunk = carried > max(usable.sum() / 2, 1)
-    touching = [bone for bone in np.unique(carriers).tolist() if not is_trunk[bone]]
+    touching = [bone for bone in np.unique(carriers).tolist() if not is_trunk[bone]][:_MOST_CANDIDATES]
     groups: dict[int, list[int]] = {}
     for bone in touching:
         groups.setdefault(next(top for top in touching if survey.lineage[bone, top]), []).append(bone)
+    for foot, other in itertools.permutations(sorted(groups, key=lambda bone: survey.joints[bone, 1]), 2):
+        # A shin may reach the ground inside a foot that does not hang from it.
+        if {foot, other} <= groups.keys() and _nested(*(points[np.isin(carriers, groups[each])] for each in (foot, other))):
+            groups[foot] += groups.pop(other)
     limbs = []
     for foot, bones in sorted(groups.items(), key=lambda group: -np.isin(carriers, group[1]).sum()):
         touch = points[np.isin(carriers, bones)]
@@ -86,6 +90,11 @@ def _limbs(survey: Survey, points: Floats, carriers: NDArray[np.int64], usable: 
         limb = Limb(foot, sole)
         limbs.append(_leg(survey, limb, own, own) or _leg(survey, limb, own, own | (free & above)) or limb)
     return limbs
+
+
+def _nested(outer: Floats, inner: Floats) -> bool:
+    middle = inner.mean(axis=0)[::2]
+    return bool(((outer.min(axis=0)[::2] < middle) & (middle < outer.max(axis=0)[::2])).all())
 
 
 def _leg(survey: Survey, limb: Limb, own: _Mask, allowed: _Mask) -> Limb | None:

@@ -15,7 +15,8 @@ UPRIGHT: tuple[Role, ...] = ("walk", "jog", "run", "sprint")
 GAITS: tuple[Role, ...] = (*UPRIGHT, "strafe", "crouch_walk")
 _AHEAD, _SAME_WAY = 25.0, 12.0  # degrees
 _MOST_TRIED, _MOST_STRAFES_TRIED, _MOST_UNNAMED = 4, 48, 24
-_WALKING_DUTY = 0.42
+_WALKING_DUTY = 0.45
+_WALKING_PACE = 2.2  # times the root of the leg's length; people break into a run a little above it
 
 
 def cast_clips(
@@ -36,7 +37,7 @@ def cast_clips(
         if role != "strafe" and (clip := next(suitable, None)):
             cast[role] = clip
     if not ("idle" in cast and cast.keys() & UPRIGHT):
-        _cast_by_feet(cast, silent[:_MOST_UNNAMED], measure, told, notes)
+        _cast_by_feet(cast, silent[:_MOST_UNNAMED], measure, feet.leg_length, told, notes)
     if "jog" in cast and "run" not in cast and not told.keys() & {"jog", "run"}:
         cast["run"] = cast.pop("jog")
     if not cast.keys() & UPRIGHT:
@@ -82,6 +83,7 @@ def _cast_by_feet(
     cast: dict[Role, str],
     clips: list[str],
     measure: Callable[[str], Strides],
+    leg_length: float,
     told: Mapping[str, float | str],
     notes: list[str],
 ) -> None:
@@ -90,7 +92,8 @@ def _cast_by_feet(
         strides = measure(clip)
         roles: tuple[Role, ...] = ("idle",) if strides.is_still and strides.loops else ()
         if not has_gait and _suits("walk", strides):
-            roles = ("walk",) if strides.duty > _WALKING_DUTY else ("run", "sprint")
+            walks = strides.duty > _WALKING_DUTY or strides.speed < _WALKING_PACE * leg_length**0.5
+            roles = ("walk",) if walks else ("run", "sprint")
         role = next((role for role in roles if role not in cast and role not in told), None)
         if role and clip not in cast.values():
             cast[role] = clip

@@ -16,6 +16,7 @@ from cinder.fit._names import candidates
 from cinder.fit._strides import Feet, measure_clip
 from cinder.fit._survey import Survey
 from cinder.gltf import Model
+from cinder.gltf._flesh import flesh_of
 from cinder.project import Correction, Fit
 
 JOINTS = ("thigh", "knee", "ankle", "toe")
@@ -57,14 +58,15 @@ def examine(model: Model, told: Told) -> Fit:
     notes += _lacks({clip.role for clip in clips})
 
     height = survey.height * scale
-    spread = np.linalg.norm((survey.points - np.median(survey.points, axis=0))[:, ::2], axis=1) * scale
+    points = flesh_of(model, *survey.standing)[0]
+    spread = np.linalg.norm((points - np.median(points, axis=0))[:, ::2], axis=1) * scale
     x, y, z = offset.tolist()
     return Fit(
         scale=scale,
         facing_degrees=facing,
         offset=(x, y, z),
         height=round(height, 2),
-        radius=round(float(np.clip(np.percentile(spread, 40), height / 6, height * 0.4)), 2),
+        radius=round(float(np.clip(np.percentile(spread, 25), height / 6, height * 0.35)), 2),
         hips=None if hips is None else _reference(survey, hips),
         spine=_spine(survey, hips) if is_biped and hips is not None else None,
         left=left,
@@ -149,7 +151,7 @@ def _feet(survey: Survey, limbs: list[Limb], to_metres: Floats) -> Feet:
     local, scale = np.array(points, float), float(to_metres[1, 1])
     heights = np.einsum("pj,pj->p", survey.bones[bones, 1], local).reshape(-1, 2).min(axis=0) - survey.floor
     length = max([0.35 * survey.height, 1e-9, *(limb.length for limb in limbs)])
-    return Feet(bones, local, to_metres.copy(), heights * scale, length * scale)
+    return Feet(bones, local, to_metres.copy(), heights * scale, length * scale, not any(limb.chain for limb in limbs))
 
 
 def _footing(survey: Survey, feet: Feet, hips: int | None, *, has_idle: bool) -> tuple[Floats, Floats]:

@@ -14,6 +14,7 @@ _SAMPLES_A_SECOND, _FEWEST_SAMPLES, _MOST_SAMPLES = 120, 24, 600
 _MOST_CYCLES = 16
 # In metres, for a character of human size.
 _CONTACT, _DEEPEST_DIP, _AIRBORNE, _TRAVEL, _SHORTEST_STEP = 0.015, 0.035, 0.05, 0.15, 0.1
+_KEEPING_PACE = 0.72
 _STANDARD_LEG = 0.85
 
 
@@ -28,6 +29,8 @@ class Feet(Struct, frozen=True, eq=False):
     flat: Floats
     """The height of the two, on a foot that stands flat."""
     leg_length: float
+    are_pegs: bool
+    """Its legs have no knees."""
 
     def track(self, survey: Survey, clip: str) -> tuple[Floats, float]:
         """(samples, feet, 2, 3), with both ends of the clip; and its length in seconds."""
@@ -76,15 +79,21 @@ def measure_clip(survey: Survey, feet: Feet, clip: str) -> Strides:
     low = clearance[:-1] < np.clip(0, lowest, lowest + _DEEPEST_DIP * size) + _CONTACT * size
     ground = drift[::2] / seconds if travel else np.median(passing[low], axis=0)
     # Legs that swing like pendulums are as low going forward as going back.
-    swings = not travel and np.linalg.norm(ground) < 0.3 * np.linalg.norm(passing[low], axis=1).mean()
+    wavers = np.linalg.norm(ground) < 0.3 * np.linalg.norm(passing[low], axis=1).mean()
+    swings = not travel and (wavers or feet.are_pegs)
     way = np.array([0.0, 1.0]) if swings else ground / np.linalg.norm(ground)
     along = passing @ way
-    down = along > 0 if swings else low & (along > 0.35 * np.linalg.norm(ground))
+    # A foot that is low but has left the ground's pace is already swinging.
+    near = clearance[:-1] < np.maximum(lowest, 0) + _CONTACT * size
+    down = along > 0 if swings else near & (along > _KEEPING_PACE * np.linalg.norm(ground))
     contacts = [_runs(each) for each in down.T]
     cycles = min(map(len, contacts))
     if not 0 < cycles <= _MOST_CYCLES:
         return plain
-    speed = float(along[down].mean() if swings else np.median(along[down]))
+    # The toe runs ahead of the ground while the foot comes down on its heel.
+    rolled = down & (track[:-1, :, 1, 1] - feet.flat[1] < clearance[:-1] + _CONTACT * size / 3)
+    planted = [own[flat if flat.any() else all_of] for own, flat, all_of in zip(along.T, rolled.T, down.T, strict=True)]
+    speed = float(along[down].mean() if swings else np.mean([np.median(each) for each in planted]))
     if travel and abs(speed * seconds / travel - 1) < 0.15:
         speed = travel / seconds
     plants = [

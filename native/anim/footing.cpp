@@ -12,10 +12,11 @@ constexpr double kSettling = 0.04, kRising = 0.06, kShortestHalfPlant = 0.04, kS
                  kGripTime = 0.1;
 constexpr double kLookAhead = 0.12;
 // A second.
-constexpr double kReleaseRate = 22, kGroundRate = 28, kTiltRate = 18, kHipsRate = 7;
+constexpr double kReleaseRate = 22, kGroundRate = 28, kTiltRate = 18, kHipsRate = 4;
 // In metres a second.
 constexpr double kFastestDescent = 1.2, kStandingSpeed = 0.35;
 // As shares of the straight leg.
+constexpr double kHighestSettling = 0.08;
 constexpr double kLeash = 0.45, kOutOfPlace = 0.06, kStepHeight = 0.06, kDeepestDrop = 0.5, kNearGround = 0.2;
 constexpr double kWalking = 0.06; // the share of marked clips from which their plants decide
 constexpr double kFlattest = 0.6, kTeleport = 3;
@@ -64,7 +65,8 @@ public:
     Aim aim(size_t index, const Limb& pose, Floats points, Floats normals) {
         Foot& foot = footing_.feet[index];
         const Leg& leg = planting_.legs[index];
-        const double posed = std::min(pose.ankle.y - leg.ankle_height, pose.toe.y - leg.toe_height) - base_;
+        const double heights[2] = {pose.ankle.y - leg.ankle_height - base_, pose.toe.y - leg.toe_height - base_};
+        const double posed = std::min(heights[0], heights[1]);
 
         const double stretch = (footfall_.stride - 1) * footing_.grip;
         const Vec free = flat(pose.toe) + footing_.way * (dot(pose.toe - pose.hip, footing_.way) * stretch);
@@ -74,11 +76,13 @@ public:
         if (planting_.lock) {
             const double half = std::max(footfall_.half[index], kShortestHalfPlant);
             const double gap = footfall_.gap[index] - (half - footfall_.half[index]);
+            const double unsettled = posed - std::min(heights[0] - foot.settled[0], heights[1] - foot.settled[1]);
             clearance = std::max(clearance, clearance * (1 - footing_.grip));
-            clearance += (shaped(clearance, gap, half) - clearance) * walking_;
+            clearance += (shaped(clearance, gap, half, unsettled) - clearance) * walking_;
             const bool stands = posed < 2 * kClearance && length(velocity_) < kStandingSpeed;
             down = stance_.grounded && (footfall_.marked > kWalking ? gap < 0 : stands);
         }
+        note_heights(foot, down, {heights[0] - posed + clearance, heights[1] - posed + clearance}, pose.full());
         hold(foot, footing_.feet[1 - index], free, down, pose.full());
         clearance += 4 * foot.step * (1 - foot.step) * kStepHeight * pose.full();
 
@@ -102,7 +106,9 @@ public:
             const double across = length(flat(span)), full = poses[i].full();
             const double height = std::sqrt(std::max(aims[i].reach * aims[i].reach - across * across, 0.0));
             const double near = smooth(saturated(1 - aims[i].clearance / std::max(kNearGround * full, 1e-9)));
-            const double needed = soften(span.y - height, kDeepestDrop * full * 0.8, kDeepestDrop * full);
+            // A foot that has left the ground behind just falls short.
+            const bool left_behind = !footing_.feet[i].locked && dot(span, velocity_) > 0;
+            const double needed = left_behind ? 0 : soften(span.y - height, kDeepestDrop * full * 0.8, kDeepestDrop * full);
             footing_.drop = std::max(footing_.drop, needed * near * footing_.grip);
         }
     }
@@ -134,15 +140,29 @@ public:
 
 private:
     // On the ground through a plant, and clear of it from the moment that the lock lets go.
-    static double shaped(double clearance, double gap, double half) {
+    // `more` is what keeps each joint clear of the height at which it settles, if that is not a flat foot's.
+    static double shaped(double clearance, double gap, double half, double more) {
         if (gap < 0) {
             const double edge = saturated(1 + gap / std::min(kSettling, 0.7 * half));
-            return kClearance * edge * edge;
+            return (kClearance + more) * edge * edge;
         }
         const double rise = 1 - saturated(gap / kRising);
-        const double lowest = kSwingClearance + (kClearance - kSwingClearance) * rise * rise;
+        const double lowest = more + kSwingClearance + (kClearance - kSwingClearance) * rise * rise;
         const double room = kFastestDescent * gap * (1 + gap / kSettling);
         return lowest + soften(std::max(clearance - lowest, 0.0), room / 2, room);
+    }
+
+    void note_heights(Foot& foot, bool down, std::array<double, 2> heights, double full) const {
+        for (size_t joint = 0; joint < 2; ++joint) {
+            auto& lowest = foot.lowest[joint];
+            if (down && !foot.locked)
+                std::ranges::fill(lowest, kHighestSettling * full);
+            for (double& each : lowest)
+                if (down && heights[joint] < each)
+                    std::swap(each, heights[joint]);
+            if (!down)
+                foot.settled[joint] += (std::max(lowest[2], 0.0) - foot.settled[joint]) * ease(kGroundRate, dt_);
+        }
     }
 
     void hold(Foot& foot, const Foot& other, Vec free, bool down, double full) {
