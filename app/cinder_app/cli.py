@@ -47,7 +47,7 @@ def _parser() -> argparse.ArgumentParser:
         "project",
         nargs="?",
         type=Path,
-        help="a project's folder, or a model to look at (default: the playground)",
+        help="a project's folder, a character to play, or another model to look at (default: the playground)",
     )
     source.add_argument("--example", metavar="NAME", help="a built-in example instead")
     run.add_argument(
@@ -66,6 +66,7 @@ def _parser() -> argparse.ArgumentParser:
     new = commands.add_parser("new", help="make a project", description="Makes a project from an example.")
     new.add_argument("folder", type=Path, metavar="DIR")
     new.add_argument("--example", metavar="NAME", default="playground", help="default: playground")
+    _add_fit_commands(commands.add_parser, new)
 
     about = "describe and validate a model, cooked file, sound, bindings file, project or take"
     inspect = commands.add_parser("inspect", help=about, description=f"{about.capitalize()}.")
@@ -78,6 +79,28 @@ def _parser() -> argparse.ArgumentParser:
     cook.add_argument("--out", type=Path, metavar="DIR", required=True, help="the folder to write them in")
     _add_take_commands(commands.add_parser)
     return parser
+
+
+def _add_fit_commands(add: Callable[..., argparse.ArgumentParser], new: argparse.ArgumentParser) -> None:
+    about = "fit a project's player again, keeping your changes, or fit another"
+    fit = add("fit", help=about, description=f"{about.capitalize()}.")
+    for command in (new, fit):
+        command.add_argument(
+            "--character", type=Path, metavar="MODEL", help="a glTF model to fit as the player"
+        )
+        command.add_argument(
+            "--clips", type=Path, nargs="+", default=[], metavar="FILE", help="more of its clips"
+        )
+    fit.add_argument("project", type=Path, metavar="PROJECT")
+
+    about = "measure the player's foot slide at steady speeds"
+    gait = add("gait", help=about, description=f"{about.capitalize()}.")
+    gait.add_argument("project", type=Path, metavar="PROJECT", help="or a model, which is fitted first")
+    gait.add_argument("--speed", type=float, metavar="V", help="only this one, in m/s")
+    gait.add_argument("--json", action="store_true", help="print one JSON object")
+    gait.add_argument(
+        "--export", type=Path, metavar="GLB", help="save eight seconds at that speed, or at a run"
+    )
 
 
 def _add_take_commands(add: Callable[..., argparse.ArgumentParser]) -> None:
@@ -107,11 +130,15 @@ def _add_take_commands(add: Callable[..., argparse.ArgumentParser]) -> None:
     replay.add_argument("--export", type=Path, metavar="GLB", help="save the player's motion on its model")
 
 
-def _new(folder: Path, example: str) -> Exit:
+def _new(options: argparse.Namespace) -> Exit:
     from cinder.project import load_example
+    from cinder_app.fitting import fitted
     from cinder_app.saving import save_to_new_folder
 
-    save_to_new_folder(load_example(example), folder)
+    project, folder = load_example(options.example), options.folder
+    if options.character or options.clips:
+        project = fitted(project, options.character, options.clips)
+    save_to_new_folder(project, folder)
     print(f"Made {printable(folder)}. Open it with: cinder run {printable(folder)}")
     return Exit.FINE
 
@@ -130,7 +157,11 @@ def _cook(model: Path, folder: Path) -> Exit:
 def _dispatch(options: argparse.Namespace) -> Exit:
     # Imported late, so that a command which opens no window loads no SDL, OpenGL or ImGui.
     if options.command == "new":
-        return _new(options.folder, options.example)
+        return _new(options)
+    if options.command in ("fit", "gait"):
+        from cinder_app.fitting import fit, gait
+
+        return fit(options) if options.command == "fit" else gait(options)
     if options.command == "cook":
         return _cook(options.model, options.out)
     if options.command == "inspect":

@@ -17,12 +17,14 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from cinder import BadFileError, load_project, printable
+from cinder.fit import is_character
 from cinder.gltf import load_model
 from cinder.platform import NoDisplayError, Window
 from cinder.project import load_example
 from cinder.sim import TICK
 from cinder_app import demo
 from cinder_app.console import Exit, say
+from cinder_app.fitting import fitted
 from cinder_app.inspect import is_model
 from cinder_app.pacing import Collector
 from cinder_app.sandbox import Sandbox
@@ -51,6 +53,8 @@ def run(options: RunOptions) -> Exit:
     project = (
         load_example(options.example) if options.example else load_project(None if model else options.project)
     )
+    if model and is_character(model):
+        project, model = fitted(project, model.path), None
     for output in (options.screenshot, options.report):
         if output:
             _require_writable(output)

@@ -91,7 +91,7 @@ class CompiledGraph:
 
     def _state(self, state: State, layer: Layer, layer_index: int) -> native.State:
         root = -1
-        footfalls = footfall_phases(state.tree) if state.loop and self.graph.planting.sync else None
+        footfalls = footfall_phases(state) if state.loop and self.graph.planting.sync else None
         if state.tree:
             root = self._reserve(state.id, [()])
             self._fill(root, state.tree, self._recipe(state, layer), footfalls)

@@ -1,16 +1,7 @@
 """Sync markers: maps a state's phase onto each of its clips, so that their feet come down together."""
 
-from collections.abc import Iterator
-
 from cinder._native import anim as native
-from cinder.anim._graph import Leaf, Tree
-
-
-def leaves_of(tree: Tree | None) -> Iterator[Leaf]:
-    if isinstance(tree, Leaf):
-        yield tree
-    for child in getattr(tree, "children", ()):
-        yield from leaves_of(child)
+from cinder.anim._graph import Leaf, State
 
 
 def _steps(leaf: Leaf) -> list[float]:
@@ -28,11 +19,11 @@ def takes_turns(leaf: Leaf) -> bool:
     return bool(_steps(leaf))
 
 
-def footfall_phases(tree: Tree | None) -> tuple[float, float] | None:
+def footfall_phases(state: State) -> tuple[float, float] | None:
     """Where in the state's cycle the left and the right foot come down: in its clips' own mean rhythm."""
     shares = [
         (steps[i + 1] - steps[i]) / max(steps[i + 2] - steps[i], 1e-9)
-        for steps in map(_steps, leaves_of(tree))
+        for steps in map(_steps, state.leaves())
         for i in range(0, len(steps) - 1, 2)
     ]
     return (0.0, min(max(sum(shares) / len(shares), 0.05), 0.95)) if shares else None

@@ -75,6 +75,10 @@ class Blend2D(_Node, frozen=True, tag="blend2d"):
 Tree: TypeAlias = Leaf | Blend1D | Blend2D
 
 
+def _leaves(tree: Tree) -> list[Leaf]:
+    return [tree] if isinstance(tree, Leaf) else [leaf for child in tree.children for leaf in _leaves(child)]
+
+
 class Event(Settings, frozen=True):
     """Fires each time that its state, while it is the current one, crosses the phase."""
 
@@ -98,6 +102,9 @@ class State(Settings, frozen=True, omit_defaults=True):
     root_yaw: Annotated[bool, about("With root motion, do the same with its turn about Y")] = False
     keep_sway: Annotated[bool, about("With root motion, take out only the steady part of it")] = False
     position: Annotated[tuple[Coordinate, Coordinate], about("Where an editor draws it")] | None = None
+
+    def leaves(self) -> list[Leaf]:
+        return _leaves(self.tree) if self.tree else []
 
 
 class Condition(Settings, frozen=True, omit_defaults=True):

@@ -71,7 +71,9 @@ def _limbs(survey: Survey, points: Floats, carriers: NDArray[np.int64], usable: 
         groups.setdefault(next(top for top in touching if survey.lineage[bone, top]), []).append(bone)
     for foot, other in itertools.permutations(sorted(groups, key=lambda bone: survey.joints[bone, 1]), 2):
         # A shin may reach the ground inside a foot that does not hang from it.
-        if {foot, other} <= groups.keys() and _nested(*(points[np.isin(carriers, groups[each])] for each in (foot, other))):
+        if {foot, other} <= groups.keys() and _nested(
+            *(points[np.isin(carriers, groups[each])] for each in (foot, other))
+        ):
             groups[foot] += groups.pop(other)
     limbs = []
     for foot, bones in sorted(groups.items(), key=lambda group: -np.isin(carriers, group[1]).sum()):

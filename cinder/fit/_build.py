@@ -25,7 +25,7 @@ from cinder.project import CameraSettings, Document, Fit, FittedClip
 _USUAL_HEIGHT = 1.8
 # Gaits further apart than this each play alone some way toward the other, with rate and stride making it up.
 _WIDE_GAP, _HURRIED, _SLOWED = 3.0, 1.5, 0.55
-_SLOWEST_RUN = 0.3
+_SLOWEST = 0.35
 _Cast = Mapping[str, FittedClip]
 
 
@@ -83,20 +83,24 @@ def _standing(still: FittedClip | None, gaits: list[FittedClip]) -> Leaf | None:
     return Leaf(gaits[0].clip, hold=gaits[0].still_at, in_place=gaits[0].travels)
 
 
-def _locomotion(id: str, still: Leaf | None, gaits: list[FittedClip]) -> State:
+def _locomotion(id: str, idle: FittedClip | None, gaits: list[FittedClip]) -> State:
+    still = _standing(idle, gaits)
     leaves = [still] if still else []
     for slower, gait in zip([None, *gaits], gaits, strict=False):
         if slower and gait.speed > _WIDE_GAP * slower.speed:
             leaves.append(replace(_leaf(slower), threshold=round(slower.speed * _HURRIED, 2)))
             leaves.append(replace(_leaf(gait), threshold=round(gait.speed * _SLOWED, 2)))
-        elif not slower and gait.role not in ("walk", "crouch_walk"):
-            leaves.append(replace(_leaf(gait), threshold=round(gait.speed * _SLOWEST_RUN, 2)))
+        elif not slower and (gait.role not in ("walk", "crouch_walk") or not idle or idle.staggered):
+            # Blended with a stance that has one foot ahead, a gait limps. So it takes over early.
+            leaves.append(replace(_leaf(gait), threshold=round(gait.speed * _SLOWEST, 2)))
         leaves.append(_leaf(gait))
     return _stepping(id, Blend1D("speed", tuple(leaves))) if gaits else State(id, still)
 
 
 def _stepping(id: str, tree: Blend1D | Blend2D) -> State:
-    steps = tuple(Event("footstep", round(phase, 3)) for phase in footfall_phases(tree) or (0.0, 0.5))
+    steps = tuple(
+        Event("footstep", round(phase, 3)) for phase in footfall_phases(State(id, tree)) or (0.0, 0.5)
+    )
     return State(id, tree, match_ground_speed="speed", events=steps)
 
 
@@ -167,13 +171,12 @@ def _aerial(cast: _Cast) -> tuple[list[State], float, float, float]:
 def _graph(fit: Fit, cast: _Cast, walk_speed: float) -> AnimatorGraph:
     by_speed = {cast[role].speed: cast[role] for role in UPRIGHT if role in cast}
     gaits = [by_speed[speed] for speed in sorted(by_speed)]
-    still = _standing(cast.get("idle"), gaits)
-    states = [_locomotion("move", still, gaits)]
+    states = [_locomotion("move", cast.get("idle"), gaits)]
     if strafes := [clip for clip in fit.clips if clip.role == "strafe"]:
-        states.append(_strafing(still, [*gaits[:1], *strafes]))
+        states.append(_strafing(_standing(cast.get("idle"), gaits), [*gaits[:1], *strafes]))
     creeps = [cast["crouch_walk"]] if "crouch_walk" in cast else []
-    if crouched := _standing(cast.get("crouch_idle"), creeps):
-        states.append(_locomotion("crouch", crouched, creeps))
+    if creeps or "crouch_idle" in cast:
+        states.append(_locomotion("crouch", cast.get("crouch_idle"), creeps))
     aerial, takes_off, jump_ends, touches = _aerial(cast)
     states += aerial
     if dodge := cast.get("dodge"):
@@ -196,7 +199,7 @@ def _graph(fit: Fit, cast: _Cast, walk_speed: float) -> AnimatorGraph:
         )
     ]
     transitions = (
-        _go(None, "jump", 0.08, _on("jumped"), at=takes_off),
+        replace(_go(None, "jump", 0.15, _on("jumped"), at=takes_off), inertial=True),
         *landings,
         _go("jump", "fall", 0.15, after=jump_ends),
         *(_go(state, "fall", 0.2, falling) for state in (*standing, "crouch")),

@@ -48,7 +48,13 @@ def cast_clips(
         strides = measure(clip)
         if role not in GAITS:
             airborne = strides.airborne if role in ("jump", "land") else (0.0, 1.0)
-            return FittedClip(role=role, clip=clip, travels=bool(strides.travel), airborne=airborne)
+            return FittedClip(
+                role=role,
+                clip=clip,
+                travels=bool(strides.travel),
+                staggered=strides.staggered and role.endswith("idle"),
+                airborne=airborne,
+            )
         speed = told.get(f"speed of {clip}", strides.speed)
         if isinstance(speed, str) or not speed > 0:
             speed = round(feet.leg_length * (1.7 if role in ("walk", "crouch_walk") else 4.5), 2)

@@ -151,7 +151,9 @@ def _feet(survey: Survey, limbs: list[Limb], to_metres: Floats) -> Feet:
     local, scale = np.array(points, float), float(to_metres[1, 1])
     heights = np.einsum("pj,pj->p", survey.bones[bones, 1], local).reshape(-1, 2).min(axis=0) - survey.floor
     length = max([0.35 * survey.height, 1e-9, *(limb.length for limb in limbs)])
-    return Feet(bones, local, to_metres.copy(), heights * scale, length * scale, not any(limb.chain for limb in limbs))
+    return Feet(
+        bones, local, to_metres.copy(), heights * scale, length * scale, not any(limb.chain for limb in limbs)
+    )
 
 
 def _footing(survey: Survey, feet: Feet, hips: int | None, *, has_idle: bool) -> tuple[Floats, Floats]:

@@ -1,6 +1,6 @@
 """Makes a model the player."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
 from msgspec.structs import replace
@@ -9,11 +9,14 @@ from cinder._errors import BadValueError, quoted, suggest
 from cinder._files import PathLike, file_error
 from cinder._maths import scalar
 from cinder.anim import Rig, check_graph
+from cinder.fit._anatomy import find_limbs
 from cinder.fit._build import fitted_document
-from cinder.fit._casting import ROLES
+from cinder.fit._casting import ROLES, UPRIGHT
 from cinder.fit._findings import JOINTS, SIDES, examine
 from cinder.fit._merge import merged, with_clips_renamed
-from cinder.gltf import add_clips, load_model
+from cinder.fit._names import candidates
+from cinder.fit._survey import Survey
+from cinder.gltf import Model, add_clips, load_model
 from cinder.project import Document, Fit, Project
 from cinder.project._checks import validated
 
@@ -21,13 +24,27 @@ _LIMITS = {"scale": (1e-6, 1e6), "facing_degrees": (-360, 360)}
 _BONES = ("hips", *(f"{side}.{joint}" for side in SIDES for joint in JOINTS))
 
 
+def is_character(model: Model) -> bool:
+    """Whether it has a body, and either legs or a clip that is named for standing or moving."""
+    if not isinstance(model, Model):
+        raise BadValueError(f"expected what load_model() returned, not a {type(model).__name__}")
+    names = [clip.name for clip in model.rig.clips]
+    if not model.parts or not (names or model.skins):
+        return False
+    named = candidates(names)[0].keys() & {"idle", *UPRIGHT}
+    return bool(named) or sum(limb.chain is not None for limb in find_limbs(Survey(model, names[:1]))) >= 2
+
+
 def fit_character(
     project: Project,
     model: PathLike | None = None,
+    *,
+    clips: Sequence[PathLike] = (),
     corrections: Mapping[str, float | str | None] | None = None,
 ) -> Project:
     """The project with `model` as its player, or with its own player fitted again. Nothing is saved.
 
+    `clips` are more files of clips for it.
     Fitting the same character again keeps whatever was changed or corrected since. `corrections` overrule
     guesses by name: "scale", "facing_degrees", "hips", "left.toe" and its like, a role such as "walk", or
     "speed of CLIP". An empty text means that there is no such bone or clip, and None goes back to guessing.
@@ -38,9 +55,10 @@ def fit_character(
     asset = player.model if model is None else project.asset_of(model)
     loaded = load_model(project.path_of(asset))
     same_file = PurePosixPath(asset).name == PurePosixPath(player.model).name
-    clips = player.clips if same_file or _is_same_character(player.fit, loaded.rig, player.clips) else ()
-    if clips:
-        loaded = add_clips(loaded, *map(project.path_of, clips))
+    kept = player.clips if same_file or _is_same_character(player.fit, loaded.rig, player.clips) else ()
+    files = tuple(dict.fromkeys([*kept, *map(project.asset_of, clips)]))
+    if files:
+        loaded = add_clips(loaded, *map(project.path_of, files))
     last = player.fit if model is None or _is_same_character(player.fit, loaded.rig, (), same_file) else None
 
     told = {each.guess: each.value for each in last.corrections} if last else {}
@@ -56,7 +74,7 @@ def fit_character(
     except BadValueError as error:
         raise file_error(loaded.path, error) from None
 
-    document = replace(document, player=replace(player, model=asset, clips=clips))
+    document = replace(document, player=replace(player, model=asset, clips=files))
     fresh = fitted_document(document, fit)
     return replace(
         project, document=validated(_keeping_changes(document, last, fresh, loaded.rig) if last else fresh)

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from cinder._maths import Floats
@@ -15,6 +16,7 @@ _MOST_CYCLES = 16
 # In metres, for a character of human size.
 _CONTACT, _DEEPEST_DIP, _AIRBORNE, _TRAVEL, _SHORTEST_STEP = 0.015, 0.035, 0.05, 0.15, 0.1
 _KEEPING_PACE = 0.72
+_FAST = 3.0  # m/s; a plant is then so brief that its speed is good to only a twentieth
 _STANDARD_LEG = 0.85
 
 
@@ -48,6 +50,7 @@ class Strides(Struct, frozen=True):
     """In metres; zero for a clip that stays in place."""
     is_still: bool
     loops: bool
+    staggered: bool
     airborne: tuple[float, float]
     speed: float = 0
     """Zero unless it is a gait."""
@@ -70,7 +73,10 @@ def measure_clip(survey: Survey, feet: Feet, clip: str) -> Strides:
     sweep = np.linalg.norm(np.ptp(track[:, :, 1, ::2], axis=0), axis=1)
     loops = bool(np.abs(track[-1] - track[0]).max() < 2 * _SHORTEST_STEP * size)
     is_still = bool(sweep.max() < _SHORTEST_STEP * size and np.abs(clearance).max() < _AIRBORNE * size)
-    plain = Strides(seconds, travel, is_still, loops, _airborne(clearance.min(axis=1) > _AIRBORNE * size))
+    staggered = len(sweep) == 2 and bool(np.ptp(track[0, :, 0, 2]) > 2 * _SHORTEST_STEP * size)
+    plain = Strides(
+        seconds, travel, is_still, loops, staggered, _airborne(clearance.min(axis=1) > _AIRBORNE * size)
+    )
     if seconds <= 0 or sweep.min() < _SHORTEST_STEP * size:
         return plain
 
@@ -92,7 +98,10 @@ def measure_clip(survey: Survey, feet: Feet, clip: str) -> Strides:
         return plain
     # The toe runs ahead of the ground while the foot comes down on its heel.
     rolled = down & (track[:-1, :, 1, 1] - feet.flat[1] < clearance[:-1] + _CONTACT * size / 3)
-    planted = [own[flat if flat.any() else all_of] for own, flat, all_of in zip(along.T, rolled.T, down.T, strict=True)]
+    planted = [
+        own[flat if flat.any() else all_of]
+        for own, flat, all_of in zip(along.T, rolled.T, down.T, strict=True)
+    ]
     speed = float(along[down].mean() if swings else np.mean([np.median(each) for each in planted]))
     if travel and abs(speed * seconds / travel - 1) < 0.15:
         speed = travel / seconds
@@ -104,9 +113,9 @@ def measure_clip(survey: Survey, feet: Feet, clip: str) -> Strides:
         for start, length in sorted(sorted(runs, key=lambda run: -run[1])[:cycles])
     ]
     apart = np.linalg.norm(np.ptp(track[:-1, :, 0], axis=1), axis=1)
-    return Strides(
-        *(seconds, travel, False, loops, plain.airborne),
-        speed=round(speed, 2),
+    return replace(
+        plain,
+        speed=round(speed, 2) if speed < _FAST else round(speed * 20) / 20,
         bearing_degrees=round(math.degrees(math.atan2(-way[0], way[1])), 1) + 0.0,
         plants=tuple(plants),
         duty=float(down.mean()),

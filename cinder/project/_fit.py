@@ -25,6 +25,7 @@ class FittedClip(Settings, frozen=True, kw_only=True, omit_defaults=True):
     ] = 0.0
     plants: tuple[Plant, ...] = ()
     travels: Annotated[bool, about("Its root moves over the ground")] = False
+    staggered: Annotated[bool, about("It stands with one foot well ahead of the other")] = False
     airborne: Annotated[tuple[Phase, Phase], about("Of a jump or a landing")] = (0.0, 1.0)
     still_at: Annotated[Phase, about("The frame of a gait that is most like standing")] = 0.0
 

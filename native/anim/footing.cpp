@@ -65,7 +65,8 @@ public:
     Aim aim(size_t index, const Limb& pose, Floats points, Floats normals) {
         Foot& foot = footing_.feet[index];
         const Leg& leg = planting_.legs[index];
-        const double heights[2] = {pose.ankle.y - leg.ankle_height - base_, pose.toe.y - leg.toe_height - base_};
+        const double heights[2] = {pose.ankle.y - leg.ankle_height - base_,
+                                   pose.toe.y - leg.toe_height - base_};
         const double posed = std::min(heights[0], heights[1]);
 
         const double stretch = (footfall_.stride - 1) * footing_.grip;
@@ -76,13 +77,15 @@ public:
         if (planting_.lock) {
             const double half = std::max(footfall_.half[index], kShortestHalfPlant);
             const double gap = footfall_.gap[index] - (half - footfall_.half[index]);
-            const double unsettled = posed - std::min(heights[0] - foot.settled[0], heights[1] - foot.settled[1]);
+            const double unsettled =
+                posed - std::min(heights[0] - foot.settled[0], heights[1] - foot.settled[1]);
             clearance = std::max(clearance, clearance * (1 - footing_.grip));
             clearance += (shaped(clearance, gap, half, unsettled) - clearance) * walking_;
             const bool stands = posed < 2 * kClearance && length(velocity_) < kStandingSpeed;
             down = stance_.grounded && (footfall_.marked > kWalking ? gap < 0 : stands);
         }
-        note_heights(foot, down, {heights[0] - posed + clearance, heights[1] - posed + clearance}, pose.full());
+        note_heights(foot, down, {heights[0] - posed + clearance, heights[1] - posed + clearance},
+                     pose.full());
         hold(foot, footing_.feet[1 - index], free, down, pose.full());
         clearance += 4 * foot.step * (1 - foot.step) * kStepHeight * pose.full();
 
@@ -108,7 +111,8 @@ public:
             const double near = smooth(saturated(1 - aims[i].clearance / std::max(kNearGround * full, 1e-9)));
             // A foot that has left the ground behind just falls short.
             const bool left_behind = !footing_.feet[i].locked && dot(span, velocity_) > 0;
-            const double needed = left_behind ? 0 : soften(span.y - height, kDeepestDrop * full * 0.8, kDeepestDrop * full);
+            const double needed =
+                left_behind ? 0 : soften(span.y - height, kDeepestDrop * full * 0.8, kDeepestDrop * full);
             footing_.drop = std::max(footing_.drop, needed * near * footing_.grip);
         }
     }
@@ -161,7 +165,8 @@ private:
                 if (down && heights[joint] < each)
                     std::swap(each, heights[joint]);
             if (!down)
-                foot.settled[joint] += (std::max(lowest[2], 0.0) - foot.settled[joint]) * ease(kGroundRate, dt_);
+                foot.settled[joint] +=
+                    (std::max(lowest[2], 0.0) - foot.settled[joint]) * ease(kGroundRate, dt_);
         }
     }
 

@@ -18,8 +18,8 @@ struct Footing {
         Vec offset, drift; // of the toe from where the pose has it, and how fast that changes
         Vec ground;        // under the toe
         Vec normal = kUp;
-        // For the ankle and the toe, above a flat foot: the lowest heights of this plant, lowest first; and how
-        // low the last plant settled. A runner's heel may never come down.
+        // For the ankle and the toe, above a flat foot: the lowest heights of this plant, lowest first; and
+        // how low the last plant settled. A runner's heel may never come down.
         double lowest[2][3] = {}, settled[2] = {};
         Vec probes[kProbesAFoot];
         Vec ankle, toe; // as they are measured: see `foot_joints`

@@ -120,10 +120,12 @@ Pace pace_of(const GraphData& graph, const State& state, const float* parameters
         const float cadence = moving_rate / moving_weight;
         // While there is hardly any stride to match, the still clips keep their own pace.
         const float share = std::min(1.0f, moving_weight * 20);
-        // People change their stride and their cadence about equally, but a leg has little reach to spare.
+        // To go faster people raise stride and cadence about equally, though a leg has little reach to spare.
+        // To go slower they mostly shorten the stride: a run in slow motion floats.
         if (can_stretch && graph.planting.match_stride) {
-            const float wanted = graph.planting.match_rate ? std::sqrt(needed / cadence) : needed / rate;
-            stretch += (std::clamp(wanted, 0.5f, 1.12f) - 1) * share;
+            const float root = std::sqrt(needed / cadence), shared = root < 1 ? root * std::sqrt(root) : root;
+            stretch +=
+                (std::clamp(graph.planting.match_rate ? shared : needed / rate, 0.45f, 1.12f) - 1) * share;
         }
         // Far from the clips' own cadence a slide looks better than the rate would.
         if (graph.planting.match_rate)

@@ -2,13 +2,13 @@
 
 from assets.generators.examples import pieces as p
 from assets.generators.examples.defaults import example
-from assets.generators.examples.graph import gaits
-from cinder.anim import AnimatorGraph, Parameter, State
+from cinder.anim import AnimatorGraph, Blend1D, Leaf, Parameter, State
 from cinder.project import CameraSettings, CrowdSettings, Document
 
 
 def crowd() -> Document:
-    walking = State("move", gaits(("Idle", 0), ("Walk", 1.5), ("Run", 4)), match_ground_speed="speed")
+    gaits = (Leaf(clip, speed, threshold=speed) for clip, speed in (("Idle", 0), ("Walk", 1.5), ("Run", 4)))
+    walking = State("move", Blend1D("speed", tuple(gaits)), match_ground_speed="speed")
     walkers = CrowdSettings(
         model="../../models/mannequin_low.glb",
         count=300,

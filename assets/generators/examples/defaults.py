@@ -6,15 +6,19 @@ from typing import Any
 from msgspec.structs import replace
 
 from assets.generators.examples.bindings import bindings
-from assets.generators.examples.graph import animator
+from assets.generators.examples.graph import mannequin
 from cinder.audio import AudioSource, BusSettings, Ducking, Material, MixerSettings, Route, Variant
-from cinder.project import AudioSettings, Document, Entity, Player
+from cinder.project import AudioSettings, Document, Entity
 
 
 def example(name: str, entities: Iterable[Entity], **settings: Any) -> Document:
-    player = Player(model="../../models/mannequin.glb", material="boot", animator=animator())
     return Document(
-        name=name, player=player, audio=audio(), bindings=bindings(), entities=tuple(entities), **settings
+        name=name,
+        player=mannequin(),
+        audio=audio(),
+        bindings=bindings(),
+        entities=tuple(entities),
+        **settings,
     )
 
 
