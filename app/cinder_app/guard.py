@@ -39,11 +39,7 @@ class Guard:
             yield
         except Exception as error:
             traceback.clear_frames(error.__traceback__)  # a list clipper in one of them must end here and now
-            io = imgui.get_io()
-            io.config_error_recovery_enable_assert = io.config_error_recovery_enable_tooltip = False
-            io.config_error_recovery_enable_debug_log = False
             imgui.internal.error_recovery_try_to_recover_state(before)
-            io.config_error_recovery_enable_assert = True
             imgui.get_style().alpha = 1  # recovering from begin_disabled(False) leaves every window invisible
             self._note(name, error, editor)
 

@@ -42,6 +42,8 @@ class Gui:
         io.set_ini_filename("")
         io.config_flags |= imgui.ConfigFlags_.docking_enable
         io.config_windows_move_from_title_bar_only = True
+        # ImGui mends unbalanced calls, such as an exception leaves, only if it does not stop to assert.
+        io.config_error_recovery_enable_assert = io.config_error_recovery_enable_debug_log = False
         platform = imgui.get_platform_io()
         platform.platform_get_clipboard_text_fn = lambda _: window.clipboard
         platform.platform_set_clipboard_text_fn = lambda _, text: setattr(window, "clipboard", text)

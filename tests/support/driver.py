@@ -3,6 +3,8 @@
 import ctypes
 import os
 
+from imgui_bundle import imgui
+
 from cinder.input import Device, code_number
 from cinder.platform import Window
 from cinder.platform._sdl import sdl3
@@ -42,6 +44,7 @@ class Driver:
             self.window.close()
 
     def frames(self, count=1, dt=TICK):
+        imgui.get_io().config_error_recovery_enable_assert = not self.expects_faults
         for _ in range(count):
             self.sandbox.frame(dt)
             if not self.expects_faults:
