@@ -9,7 +9,7 @@ from cinder.platform import Event
 from cinder_panels.editor import Editor
 
 _AWAKE_SECONDS = 1.0  # long enough for a tooltip to appear
-_SECONDS_BETWEEN_IDLE_FRAMES = 2.0
+_SECONDS_BETWEEN_IDLE_FRAMES = 8.0
 _STICK_NOISE = 0.2
 _SECONDS_BETWEEN_FREEZES = 1.0
 

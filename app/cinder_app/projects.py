@@ -10,7 +10,7 @@ from cinder import CinderError, LeakReport, load_project, printable
 from cinder.project import Project, example_names, load_example
 from cinder_app.autosave import Orphan, find_orphans
 from cinder_app.banners import Banner
-from cinder_app.saving import blank_project
+from cinder_app.saving import blank_project, name_of
 from cinder_app.session import Session
 from cinder_app.user_files import Preferences, UserFolders
 from cinder_panels.assets.chooser import PROJECTS, Chooser
@@ -66,7 +66,7 @@ class Projects:
         old, editor = self.session, self._make_editor(load())
         self._closed += old.close(discarding=True)
         self._begin(editor)
-        editor.journal.note(f'Opened "{printable(editor.document.name)}".')
+        editor.journal.note(f'Opened "{name_of(editor.project)}".')
         if orphan:
             self._restore(orphan)
         return True
@@ -76,7 +76,7 @@ class Projects:
         if self.session.reloader.banner or not self._orphans:
             return self.session.reloader.banner
         orphan = self._orphans[0]
-        name, when = printable(orphan.project.document.name), time.localtime(orphan.when)
+        name, when = name_of(orphan.project), time.localtime(orphan.when)
         return Banner(
             f'Cinder was stopped with unsaved work on "{name}", from {time.strftime("%d %b, %H:%M", when)}.',
             {

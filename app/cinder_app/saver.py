@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from cinder import CinderError, load_project, printable
 from cinder.project import Document, Project, save_project
-from cinder_app.saving import UNTITLED, save_to_new_folder
+from cinder_app.saving import UNTITLED, name_of, save_to_new_folder
 from cinder_panels import theme, widgets
 from cinder_panels.editor import Editor
 
@@ -88,7 +88,7 @@ class Saver:
 
     def _ask_about_edits(self) -> None:
         what = "edits" if self.edited else "takes"
-        imgui.text_wrapped(f'"{printable(self._editor.document.name)}" has {what} that are not saved.')
+        imgui.text_wrapped(f'"{name_of(self._editor.project)}" has {what} that are not saved.')
         imgui.spacing()
         if widgets.button("Save", "save", on=True):
             self.save()

@@ -13,6 +13,11 @@ UNTITLED = "Untitled"
 _OWN_FILES = ("project.toml", "bindings.txt")
 
 
+def name_of(project: Project) -> str:
+    """Its folder's, since every copy of an example begins with the example's own."""
+    return printable(project.document.name if project.built_in else project.folder.resolve().name)
+
+
 def blank_project() -> Project:
     """The playground's player and sounds, on its bare ground. It is yet to be saved."""
     playground = load_project()

@@ -4,12 +4,13 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from cinder import LeakReport, printable
+from cinder import LeakReport
 from cinder_app.autosave import Autosave, Orphan
 from cinder_app.console import say
 from cinder_app.merging import merged
 from cinder_app.reloading import Reloader
 from cinder_app.saver import Saver
+from cinder_app.saving import name_of
 from cinder_panels.assets.chooser import Chooser
 from cinder_panels.commands import Command
 from cinder_panels.editor import Editor
@@ -42,7 +43,7 @@ class Session:
 
     @property
     def title(self) -> str:
-        name = f": {self.editor.document.name}" if self.saver.folder else ""
+        name = f": {name_of(self.editor.project)}" if self.saver.folder else ""
         return f"Cinder{name}" + " (unsaved)" * (self.saver.edited or self._has_takes)
 
     def update(self, dt: float) -> None:
@@ -72,7 +73,7 @@ class Session:
     def close(self, *, discarding: bool) -> LeakReport:
         self.autosave.base = self.saver.saved
         if self.autosave.close(self.editor.project if self.saver.unsaved and not discarding else None):
-            say(f'the unsaved work on "{printable(self.editor.document.name)}" will be offered next time.')
+            say(f'the unsaved work on "{name_of(self.editor.project)}" will be offered next time.')
         return self.editor.close()
 
     def _gather_problems(self) -> None:

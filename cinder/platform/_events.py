@@ -15,6 +15,8 @@ class Signal(enum.Enum):
     QUIT = enum.auto()
     FOCUS_LOST = enum.auto()
     FOCUS_GAINED = enum.auto()
+    EXPOSED = enum.auto()
+    """The window has been uncovered, and needs drawing even if nothing has changed."""
 
 
 class PointerMoved(Struct, frozen=True):
@@ -55,6 +57,7 @@ _SIGNALS = {
     sdl3.SDL_EVENT_WINDOW_CLOSE_REQUESTED: Signal.QUIT,
     sdl3.SDL_EVENT_WINDOW_FOCUS_LOST: Signal.FOCUS_LOST,
     sdl3.SDL_EVENT_WINDOW_FOCUS_GAINED: Signal.FOCUS_GAINED,
+    sdl3.SDL_EVENT_WINDOW_EXPOSED: Signal.EXPOSED,
 }
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from cinder.platform._sdl import sdl3
 from cinder_app.menus import commands
 from cinder_app.pacing import Collector
 from cinder_app.user_files import Preferences
@@ -110,7 +111,10 @@ def test_a_paused_editor_stops_drawing_until_it_is_touched(ui, monkeypatch):
     assert drawn_in(1) == 4
     ui.press("LeftCtrl", "P")
     drawn_in(2)
-    assert (drawn_in(8), ui.sandbox.resting) == (4, True)
+    assert (drawn_in(16), ui.sandbox.resting) == (2, True)
+    ui.push(sdl3.SDL_EVENT_WINDOW_EXPOSED)
+    assert ui.sandbox.frame(0.25, may_rest=True)
+    drawn_in(2)
     ui.key("P", True)
     assert (drawn_in(1), ui.editor.view.paused) == (4, False)
     monkeypatch.setattr(type(ui.window), "minimized", True)
