@@ -143,7 +143,6 @@ class Editor:
         try:
             self.stand_ins.start(Project(folder or self.project.folder, self.document), self.sim.reload)
         except CinderError as error:
-            self.stand_ins.mistake = None
             self.tell(str(error), is_error=True)
             return
         if self.transport.timeline.recording:

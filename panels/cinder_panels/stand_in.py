@@ -1,5 +1,6 @@
 """Keeps the game going while a model cannot be read, or the document's graph has a mistake in it."""
 
+import contextlib
 import functools
 from collections.abc import Callable
 from pathlib import Path
@@ -40,8 +41,17 @@ class StandIns:
             return attempt(Project(project.folder, document))
         except CinderError as error:
             self.mistake = str(error)
-        # Whatever is wrong with anything but the graph is raised again here.
-        return attempt(Project(project.folder, _with_graph(document, _AT_REST)))
+        try:
+            return attempt(Project(project.folder, _with_graph(document, _AT_REST)))
+        except CinderError as error:
+            refusal, self.mistake = error, None
+        # A character's model may have lost the bones or the clips that its settings name.
+        for model in [document.player.model, *([document.crowd.model] if document.crowd else [])]:
+            self.unreadable[model] = str(refusal)
+            with contextlib.suppress(CinderError):
+                return attempt(Project(project.folder, self._with_placeholders(document)))
+            del self.unreadable[model]
+        raise refusal
 
     def playable(self, project: Project, sim: Simulation) -> Document:
         if new := set(project.document.model_paths()) - self._tried:

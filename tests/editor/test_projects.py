@@ -217,3 +217,11 @@ def test_a_model_that_is_only_being_looked_at_is_reloaded_too(ui, tmp_path):
     while library.jobs.queue:
         ui.frames()
     assert len(library.preview(ui.editor).model.rig.clips) == 3
+
+
+def test_a_project_still_opens_when_its_character_has_been_exported_with_other_bones(open_sandbox, game):
+    model = game.path_of(game.document.player.model)
+    model.write_bytes(model.read_bytes().replace(b"Left", b"Port"))
+    ui = open_sandbox(game)
+    ui.hold("W", seconds=0.5)
+    assert (len(problems(ui)), ui.player.position[2] < -0.5, ui.sandbox.saver.unsaved) == (1, True, False)
