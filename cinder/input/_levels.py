@@ -73,12 +73,16 @@ class Levels:
 
     def level(self, device: Device, code: str) -> float:
         """Of a key, a button or a trigger."""
-        by_pad = self._sources.get((device, code), {})
+        if not (by_pad := self._sources.get((device, code))):
+            return 0
         return max((each.audible for pad, each in by_pad.items() if self._counts(pad, each)), default=0)
 
     def stick(self, side: str) -> tuple[float, float]:
         """Both axes come from one pad, so that another's drift never bends the direction."""
-        xs, ys = (self._sources.get((Device.PAD_AXIS, side + axis), {}) for axis in "XY")
+        xs = self._sources.get((Device.PAD_AXIS, side + "X"), {})
+        ys = self._sources.get((Device.PAD_AXIS, side + "Y"), {})
+        if not (xs or ys):
+            return 0, 0
         pairs = ((pad, xs.get(pad, _IDLE), ys.get(pad, _IDLE)) for pad in xs | ys)
         places = ((x.audible, y.audible) for pad, x, y in pairs if self._counts(pad, x, y))
         return max(places, key=lambda place: math.hypot(*place), default=(0, 0))

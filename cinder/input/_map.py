@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import Annotated, Literal
 
 from msgspec import Struct
@@ -11,6 +12,8 @@ from cinder._errors import BadValueError, quoted, suggest
 from cinder._files import PathLike, within_memory
 from cinder._schema import Settings, about, number
 from cinder.input._codes import Device, canonical_code, device_named, stick_of
+
+_NAME = attrgetter("name")
 
 
 class Binding(Settings, frozen=True):
@@ -96,7 +99,7 @@ class InputMap(Settings, frozen=True):
             seen.add(control.name)
 
     def __contains__(self, name: object) -> bool:
-        return any(control.name == name for control in self.controls)
+        return name in map(_NAME, self.controls)
 
     def __getitem__(self, name: str) -> Control:
         for control in self.controls:

@@ -33,6 +33,7 @@ def spaced(unit: str) -> str:
     return unit if unit.startswith("°") else f" {unit}".rstrip()
 
 
+@functools.lru_cache(256)
 def number_format(low: float, high: float, unit: str, is_whole: bool) -> str:
     decimals = 0 if is_whole or high - low > 50 else 1 if high - low > 15 else 2
     return f"%.{decimals}f{spaced(unit)}"
@@ -72,7 +73,7 @@ def row(editor: Editor, path: KeyPath, label: str = "") -> None:
         if changed:
             editor.edit(path, value, label)
     else:
-        slider(editor, path, label, width, default=field.default)
+        _slider(editor, path, field, value, label, width, field.default, None)
 
 
 def slider(
@@ -84,7 +85,19 @@ def slider(
     default: float | None = None,
     span: tuple[float, float] | None = None,
 ) -> None:
-    field, value = _field_and_value(editor, path)
+    _slider(editor, path, *_field_and_value(editor, path), label, width, default, span)
+
+
+def _slider(
+    editor: Editor,
+    path: KeyPath,
+    field: FieldInfo,
+    value: float,
+    label: str,
+    width: float,
+    default: float | None,
+    span: tuple[float, float] | None,
+) -> None:
     assert field.slider
     assert field.limits
     low, high = span or field.slider

@@ -17,13 +17,15 @@ from cinder_panels import theme, widgets
 
 K = TypeVar("K", bound=Hashable)
 
-_MOST_SAMPLES = 200
+_MOST_SAMPLES = 150
 _BUTTONS = ("jump", "dodge", "wave", "crouch", "sprint", "strafe", "walk")
 _GROUNDS = {
     Ground.WALKABLE: ("ground", theme.GREEN),
     Ground.STEEP: ("steep", theme.RED),
     Ground.AIR: ("air", theme.BLUE),
 }
+_HELD: dict[int, tuple[Moment, tuple[bool, str]]] = {}
+"""Of the moments that were drawn lately, by identity: hashing one costs more than working it out."""
 
 
 @dataclass
@@ -84,8 +86,14 @@ def _speed_of(moment: Moment) -> float:
 
 def _held(moment: Moment) -> tuple[bool, str]:
     """Whether the stick is pushed, and the button that matters most."""
+    if known := _HELD.get(id(moment)):
+        return known[1]
+    if len(_HELD) > 10 * _MOST_SAMPLES:
+        _HELD.clear()
     actions = moment.actions
-    return bool(actions["move_x"] or actions["move_y"]), next(filter(actions.get, _BUTTONS), "")
+    held = bool(actions["move_x"] or actions["move_y"]), next(filter(actions.get, _BUTTONS), "")
+    _HELD[id(moment)] = (moment, held)
+    return held
 
 
 def _input(stretch: Stretch, top: float, bottom: float) -> None:
