@@ -21,6 +21,7 @@ from cinder_panels.assets import AssetsPanel
 from cinder_panels.bindings import InputPanel
 from cinder_panels.character import CharacterPanel
 from cinder_panels.editor import Editor
+from cinder_panels.fit.panel import FitPanel
 from cinder_panels.graph import GraphPanel
 from cinder_panels.impacts import ImpactsPanel
 from cinder_panels.log import LogPanel
@@ -57,6 +58,7 @@ PANELS = (
     Entry(AssetsPanel, "centre"),
     Entry(GraphPanel, "centre", _NO_BAR),
     Entry(CharacterPanel, "left"),
+    Entry(FitPanel, "left"),
     Entry(InspectorPanel, "left"),
     Entry(AnimatorPanel, "upper right"),
     Entry(OutlinerPanel, "upper right"),

@@ -5,12 +5,14 @@ from collections.abc import Callable, Mapping
 from typing import get_args
 
 from cinder._errors import quoted
+from cinder.anim import Plant
 from cinder.fit._names import candidates
 from cinder.fit._strides import Feet, Strides, measure_clip
 from cinder.fit._survey import Survey
 from cinder.project._fit import FittedClip, Role
 
-ROLES: tuple[Role, ...] = get_args(Role)
+ROLES: tuple[Role, ...] = tuple(role for role in get_args(Role) if role != "strafe")
+"""Those that take one clip."""
 UPRIGHT: tuple[Role, ...] = ("walk", "jog", "run", "sprint")
 GAITS: tuple[Role, ...] = (*UPRIGHT, "strafe", "crouch_walk")
 _AHEAD, _SAME_WAY = 25.0, 12.0  # degrees
@@ -34,7 +36,7 @@ def cast_clips(
             cast |= {role: str(wanted)} if wanted else {}
             continue
         suitable = (clip for clip in named.get(role, [])[:_MOST_TRIED] if _suits(role, measure(clip)))
-        if role != "strafe" and (clip := next(suitable, None)):
+        if clip := next(suitable, None):
             cast[role] = clip
     if not ("idle" in cast and cast.keys() & UPRIGHT):
         _cast_by_feet(cast, silent[:_MOST_UNNAMED], measure, feet.leg_length, told, notes)
@@ -64,7 +66,7 @@ def cast_clips(
             clip=clip,
             speed=min(speed, 100.0),
             bearing_degrees=strides.bearing_degrees if role == "strafe" else 0.0,
-            plants=strides.plants if len(feet.bones) == 4 else (),
+            plants=_corrected(strides.plants, clip, told) if len(feet.bones) == 4 else (),
             travels=bool(strides.travel),
             still_at=0.0
             if ("crouch_idle" if role == "crouch_walk" else "idle") in cast
@@ -72,9 +74,20 @@ def cast_clips(
         )
 
     clips = [fitted(role, cast[role]) for role in ROLES if role in cast]
-    if "strafe" not in told and cast.keys() & UPRIGHT:
-        clips += [fitted("strafe", clip) for clip in _strafes(named.get("strafe", []), measure)]
+    strafes = _strafes(named.get("strafe", []), measure) if cast.keys() & UPRIGHT else []
+    strafes += [clip for clip in names if told.get(f"strafe {clip}") and clip not in strafes]
+    clips += [fitted("strafe", clip) for clip in strafes if told.get(f"strafe {clip}") != ""]
     return tuple(clips)
+
+
+def _corrected(plants: tuple[Plant, ...], clip: str, told: Mapping[str, float | str]) -> tuple[Plant, ...]:
+    return tuple(
+        Plant(
+            plant.foot,
+            *(float(told.get(f"{edge} {number} of {clip}", getattr(plant, edge))) for edge in ("down", "up")),
+        )
+        for number, plant in enumerate(plants, 1)
+    )
 
 
 def _suits(role: Role, strides: Strides) -> bool:

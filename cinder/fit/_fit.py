@@ -1,5 +1,6 @@
 """Makes a model the player."""
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
@@ -20,7 +21,7 @@ from cinder.gltf import Model, add_clips, load_model
 from cinder.project import Document, Fit, Project
 from cinder.project._checks import validated
 
-_LIMITS = {"scale": (1e-6, 1e6), "facing_degrees": (-360, 360)}
+_LIMITS: dict[str, tuple[float, float]] = {"scale": (1e-6, 1e6), "facing_degrees": (-360, 360)}
 _BONES = ("hips", *(f"{side}.{joint}" for side in SIDES for joint in JOINTS))
 
 
@@ -46,8 +47,9 @@ def fit_character(
 
     `clips` are more files of clips for it.
     Fitting the same character again keeps whatever was changed or corrected since. `corrections` overrule
-    guesses by name: "scale", "facing_degrees", "hips", "left.toe" and its like, a role such as "walk", or
-    "speed of CLIP". An empty text means that there is no such bone or clip, and None goes back to guessing.
+    guesses by name: "scale", "facing_degrees", "hips", "left.toe" and its like, a role such as "walk",
+    "strafe CLIP", "speed of CLIP", or "down 1 of CLIP" and "up 1 of CLIP" for its first plant. An empty text
+    means that there is no such bone or clip, and None goes back to guessing.
     """
     if not isinstance(project, Project):
         raise BadValueError(f"expected what load_project() returned, not a {type(project).__name__}")
@@ -96,13 +98,16 @@ def _is_same_character(
 
 
 def _check(guess: str, value: object, rig: Rig) -> None:
-    speeds = {f"speed of {clip.name}": (0.01, 100) for clip in rig.clips}
-    known = (*_LIMITS, *_BONES, *ROLES, *speeds)
+    names = [clip.name for clip in rig.clips]
+    numbers = _LIMITS | {f"speed of {name}": (0.01, 100) for name in names}
+    if (plant := re.fullmatch(r"(?:down|up) \d+ of (.*)", guess, re.DOTALL)) and plant[1] in names:
+        numbers[guess] = (0, 1)
+    known = (*numbers, *_BONES, *ROLES, *(f"strafe {name}" for name in names))
     if value is None:
         return
     if guess not in known:
         raise BadValueError(f"there is no guess {quoted(guess)} to correct. {suggest(guess, known)}")
-    if limits := (_LIMITS | speeds).get(guess):
+    if limits := numbers.get(guess):
         scalar(value, guess, *limits)
     elif value == "":
         return

@@ -41,12 +41,17 @@ def plant_feet(
     animator: Animator,
     role: Player,
     state: CharacterState,
+    *,
+    aloft: bool = False,
 ) -> None:
     """After the animator's update. It runs once a character each tick, so it goes straight to the kernels."""
     planting, system = role.animator.planting, animator._owner._native
     if not planting.legs:
         return
-    grounded, step = state.ground is Ground.WALKABLE, max(role.character.step_height, _LEAST_STEP)
+    grounded, step = (
+        state.ground is Ground.WALKABLE and not aloft,
+        max(role.character.step_height, _LEAST_STEP),
+    )
     points = normals = _NO_HITS
     if grounded and planting.follow_ground and len(probes := system.probes(animator.id)):
         only = world._filter(mask=_underfoot(world.layers), ignore=controller)

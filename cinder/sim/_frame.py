@@ -6,7 +6,7 @@ from cinder._maths import Float32s
 from cinder.gltf import Model
 from cinder.physics import CharacterState
 from cinder.project import Player
-from cinder.sim import _cast, _crowd
+from cinder.sim import _cast, _crowd, _limp
 from cinder.sim._clock import TICK
 from cinder.sim._layout import Layout
 from cinder.sim._scene import Scene
@@ -26,14 +26,14 @@ class Frame(Struct, frozen=True, eq=False):
 
 
 def capture(scene: Scene, player: CharacterState) -> Frame:
-    layout = scene.layout
+    layout, pose = scene.layout, _limp.final_pose(scene) if scene.limp else None
     return Frame(
         layout,
         *layout.bodies.poses(),
         player,
         scene.document.player,
         scene.models.character(scene.document),
-        *scene.animation.poses([scene.animator]),
+        *((pose.palette, pose.morphs) if pose else scene.animation.poses([scene.animator])),
         _crowd.capture(scene.walkers, scene.animation, scene.running.scene_ticks * TICK),
         _cast.capture(scene),
     )

@@ -17,7 +17,7 @@ from cinder.sim._root_motion import Drive, next_drive
 
 _QUIETEST_STEP = 0.3  # m/s; below it the feet hardly leave the ground
 _LOUDEST_STEP = 7.0
-_TRIGGERS = ("dodge", "wave")
+_TRIGGERS = ("dodge", "wave", "limp")
 
 
 class Actions(Struct, frozen=True):
@@ -34,6 +34,7 @@ class Actions(Struct, frozen=True):
     strafe: float = 0.0
     dodge: float = 0.0
     wave: float = 0.0
+    limp: float = 0.0
 
 
 def read_actions(given: Mapping[str, float | bool], bindings: InputMap) -> Actions:

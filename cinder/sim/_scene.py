@@ -3,21 +3,24 @@
 import hashlib
 
 import msgspec
+import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
 from cinder._errors import BadValueError
 from cinder._ledger import LeakReport, ResourceCount
+from cinder._maths import Floats
 from cinder.anim import AnimationSnapshot, AnimationSystem, Animator
 from cinder.audio import ImpactLog
 from cinder.audio._impacts import PickState
 from cinder.physics import CharacterController, LayerConfig, PhysicsSnapshot, PhysicsWorld
 from cinder.project import Document, Project
 from cinder.project._checks import check_entity
-from cinder.sim import _crowd, _player
+from cinder.sim import _crowd, _limp, _player
 from cinder.sim._clock import TICK
 from cinder.sim._commands import Command, Despawn, Edit, Grab, Release, Reset, Spawn
 from cinder.sim._cues import CueMaker
+from cinder.sim._feet import model_transform
 from cinder.sim._layout import Layout
 from cinder.sim._models import ModelStore, Shelf
 from cinder.sim._stage import Stage, StageState
@@ -42,6 +45,7 @@ class SavedScene(Struct, frozen=True):
     player: int
     animator: int
     walkers: _crowd.Walkers | None
+    limp: _limp.Limp | None
     models: Shelf
 
 
@@ -55,6 +59,7 @@ class Scene:
         self.models = models
         self.running = Running()
         self.walkers: _crowd.Walkers | None = None
+        self.limp: _limp.Limp | None = None
         self.impact_log = ImpactLog()
         self.seconds = {"physics": 0.0, "animation": 0.0}
         self.physics = PhysicsWorld(workers=workers)
@@ -78,6 +83,11 @@ class Scene:
         if self._layout.instances is not self.stage.state.instances:
             self._layout = Layout(self.physics, self.stage.state.instances, self._layout)
         return self._layout
+
+    def player_transform(self) -> Floats:
+        state = self.player.state
+        feet = np.add(state.position, (0, state.step_offset, 0))
+        return model_transform(self.document.player, feet, state.heading)
 
     def apply(self, command: Command) -> None:
         """If it raises, only a `Grab` is sure to have changed nothing."""
@@ -122,6 +132,7 @@ class Scene:
             self.player.id,
             self.animator.id,
             self.walkers,
+            self.limp,
             self.models.shelf,
         )
 
@@ -135,11 +146,13 @@ class Scene:
         self.running = saved.running
         self.player = self.physics.lookup(saved.player)
         self.animator = self.animation.lookup(saved.animator)
-        self.walkers = saved.walkers
+        self.walkers, self.limp = saved.walkers, saved.limp
 
     def state_hash(self) -> str:
         state = (self.running, self.cues.state, list(self.stage.state.instances), self.stage.state.walks)
-        own = msgspec.msgpack.encode(state, order="deterministic")
+        own = msgspec.msgpack.encode(
+            (*state, self.limp and replace(self.limp, ragdoll=0)), order="deterministic"
+        )
         owners = self.physics.state_hash() + self.animation.state_hash()
         return hashlib.blake2b(own + owners.encode(), digest_size=16).hexdigest()
 
@@ -148,6 +161,7 @@ class Scene:
 
     def release(self) -> LeakReport:
         """Removes what it made, and reports on what its owners still hold."""
+        _limp.end(self)
         self.stage.clear()
         if self.player.alive:
             self.physics.remove(self.player)
@@ -178,6 +192,7 @@ class Scene:
                 self.stage.body(spawn.entity.id, part).velocity = spawn.velocity
 
     def _reset(self) -> None:
+        _limp.end(self)
         self.stage.clear()
         self.stage.add(self.document.entities, self.document)
         _player.put_at_start(self.player, self.document.player)
@@ -187,6 +202,8 @@ class Scene:
         self.running = Running(ticks=self.running.ticks)
 
     def _follow_edit(self, old: Document, new: Document) -> None:
+        if self.limp and not _limp.survives(self, new):
+            _limp.end(self)
         if _shifts_layers(old.physics.collision.layers, new.physics.collision.layers):
             self.stage.clear()
             self.physics.remove(self.player)

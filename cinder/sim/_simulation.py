@@ -3,7 +3,6 @@
 import contextlib
 from collections.abc import Mapping
 
-import numpy as np
 from msgspec import Struct
 
 from cinder._errors import BadValueError, CinderError, HandleError
@@ -19,9 +18,8 @@ from cinder.physics import Body, CharacterController
 from cinder.project import Document, Project, load_project
 from cinder.project._checks import validated
 from cinder.project._project import PROJECT_FILE
-from cinder.sim import _player, _tick
+from cinder.sim import _limp, _player, _tick
 from cinder.sim._commands import Command, Edit, Grab, Release, Reset
-from cinder.sim._feet import model_transform
 from cinder.sim._frame import Frame, capture
 from cinder.sim._models import ModelStore
 from cinder.sim._scene import SavedScene, Scene
@@ -106,9 +104,7 @@ class Simulation(Closing):
 
     def player_pose(self) -> tuple[Floats, RigPose]:
         """The 4x4 matrix of the player's model in the world, and its final pose: as it is drawn."""
-        state, role = self.player.state, self._scene.document.player
-        feet = np.add(state.position, (0, state.step_offset, 0))
-        return model_transform(role, feet, state.heading), self.animator.pose()
+        return self._scene.player_transform(), _limp.final_pose(self._scene)
 
     @property
     def pending(self) -> tuple[Command, ...]:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from cinder.audio import Cue
 from cinder.physics import CharacterState
-from cinder.sim import _cast, _player
+from cinder.sim import _cast, _limp, _player
 from cinder.sim._clock import TICK
 from cinder.sim._feet import plant_feet
 from cinder.sim._grab import pull
@@ -26,17 +26,21 @@ def advance(
     _cast.animate(turns)
 
     state, events = scene.player.state, scene.physics.events
-    gait = _player.next_gait(running.gait, state, wishes)
-    _player.animate(scene.animator, player, state, gait, wishes)
+    told, limp = state, _limp.in_charge(scene)
+    if limp:
+        told, wishes = _limp.as_if_still(state, limp), _player.Actions(limp=wishes.limp)
+    gait = _player.next_gait(running.gait, told, wishes)
+    _player.animate(scene.animator, player, told, gait, wishes)
     began = perf_counter()
     fired = tuple(each.name for each in scene.animation.update(TICK) if each.animator == scene.animator)
     scene.seconds["animation"] += perf_counter() - began
     gait = _player.take_root_motion(scene.animator, player, state, gait, wishes)
-    plant_feet(scene.physics, scene.player, scene.animator, player, state)
+    plant_feet(scene.physics, scene.player, scene.animator, player, state, aloft=bool(limp))
+    _limp.advance(scene, "limp" in gait.pressed, bool(wishes.limp))
     _cast.finish(scene, turns)
 
     cues = list(scene.cues.impacts(events, scene.stage.entity_of))
-    strength = _player.footfall_strength(state, gait, "footstep" in fired)
+    strength = _player.footfall_strength(told, gait, "footstep" in fired)
     if strength and (ground := scene.player.ground_body) and (floor := scene.stage.entity_of(ground.id)):
         underfoot = floor.material_at(state.ground_part)
         cues += scene.cues.footstep(player.material, underfoot, state.position, strength)
@@ -53,8 +57,12 @@ def _move(scene: Scene, wishes: _player.Actions) -> None:
         body = scene.stage.body(grab.id, grab.part)
         pull(body, grab, sum(part.mass for part in parts) or body.mass)
     if scene.player.position[1] < player.position[1] + _LOWEST:
+        _limp.end(scene)
         _player.put_at_start(scene.player, player)
-    _player.steer(scene.player, player, wishes, running.gait.drive)
+    if limp := _limp.in_charge(scene):
+        _limp.steer(scene, limp)
+    else:
+        _player.steer(scene.player, player, wishes, running.gait.drive)
     began = perf_counter()
     scene.physics.step(TICK)
     scene.seconds["physics"] += perf_counter() - began

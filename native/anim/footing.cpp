@@ -15,8 +15,9 @@ constexpr double kLookAhead = 0.12;
 constexpr double kReleaseRate = 22, kGroundRate = 28, kTiltRate = 18, kHipsRate = 4;
 // In metres a second.
 constexpr double kFastestDescent = 1.2, kStandingSpeed = 0.35;
+constexpr double kHardestSink = 70; // metres a second, each second
 // As shares of the straight leg.
-constexpr double kHighestSettling = 0.08;
+constexpr double kHighestSettling = 0.08, kLunge = 0.13;
 constexpr double kLeash = 0.45, kOutOfPlace = 0.06, kStepHeight = 0.06, kDeepestDrop = 0.5, kNearGround = 0.2;
 constexpr double kWalking = 0.06; // the share of marked clips from which their plants decide
 constexpr double kFlattest = 0.6, kTeleport = 3;
@@ -101,20 +102,24 @@ public:
         return aim;
     }
 
-    // It comes down as fast as the legs need, and goes back up gently.
+    // It comes down as fast as the legs need, short of a jolt, and goes back up gently.
     void lower_hips(const Limb* poses, const Aim* aims) {
+        const double last = footing_.drop, fastest = std::max(footing_.sinking, 0.0) + kHardestSink * dt_;
         footing_.drop -= footing_.drop * ease(kHipsRate, dt_);
         for (size_t i = 0; i < kFeet; ++i) {
             const Vec span = poses[i].hip - aims[i].ankle;
             const double across = length(flat(span)), full = poses[i].full();
             const double height = std::sqrt(std::max(aims[i].reach * aims[i].reach - across * across, 0.0));
             const double near = smooth(saturated(1 - aims[i].clearance / std::max(kNearGround * full, 1e-9)));
+            // Only lower ground is worth a deep bend. A foot that a sharp turn leaves behind is dragged.
+            const double most = std::max(base_ - footing_.feet[i].ground.y, 0.0) + kLunge * full;
             // A foot that has left the ground behind just falls short.
             const bool left_behind = !footing_.feet[i].locked && dot(span, velocity_) > 0;
-            const double needed =
-                left_behind ? 0 : soften(span.y - height, kDeepestDrop * full * 0.8, kDeepestDrop * full);
+            const double needed = left_behind ? 0 : soften(span.y - height, 0.8 * most, most);
             footing_.drop = std::max(footing_.drop, needed * near * footing_.grip);
         }
+        footing_.drop = std::min(footing_.drop, last + fastest * dt_);
+        footing_.sinking = dt_ > 0 ? (footing_.drop - last) / dt_ : 0;
     }
 
     void place_leg(size_t index, const Limb& pose, const Aim& aim, Vec ahead) {

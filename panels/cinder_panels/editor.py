@@ -17,6 +17,7 @@ from cinder.platform import Pad
 from cinder.project import Document, History, Project, relinked, set_value
 from cinder.render import Renderer
 from cinder.sim import Edit, FollowCamera, Overlays, Soundscape, TickClock, build_render_scene
+from cinder_panels.footprints import Footprints
 from cinder_panels.frame_times import FrameTimes
 from cinder_panels.journal import Journal
 from cinder_panels.stand_in import StandIns
@@ -78,7 +79,7 @@ class Editor:
         """It heard something that is bound already, and waits for `rebind` to say what is to be done."""
         self.history = History(project.document)
         self.view = View()
-        self.traces = Traces()
+        self.traces, self.footprints = Traces(), Footprints()
         self.transport = Transport(self.sim, self.traces)
         self.notice: Notice | None = None
         self.takes_folder = project.folder / "takes"
@@ -266,6 +267,7 @@ class Editor:
             return
         self.soundscape.play(result.cues)
         self.traces.note_tick(self.sim.player.state)
+        self.footprints.note_tick(self.sim)
         for trigger in result.triggers:
             verb = "entered" if trigger.entered else "left"
             scene, ids = self.document.scene, (trigger.visitor, trigger.sensor)
@@ -276,6 +278,7 @@ class Editor:
         self.follow.look(self.input, dt)
         alpha = 1 if self.view.paused else self._clock.alpha
         self.scene = self.transport.decorated(build_render_scene(self.sim, alpha, self.view.overlays), alpha)
+        self.scene = self.footprints.added_to(self.scene)
         self.camera = self.follow.follow(self.scene.player_position, self.transport.camera_time(dt))
         if free := self.view.bench.free_camera:
             self.camera = free.view(self.camera)

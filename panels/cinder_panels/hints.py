@@ -10,7 +10,9 @@ _Ways = tuple[tuple[str, int], ...]
 
 _HINTS: dict[str, _Ways] = {
     "move": (("move_y", 1), ("move_x", -1), ("move_y", -1), ("move_x", 1)),
-    **{name: ((name, 1),) for name in ("jump", "sprint", "crouch", "walk", "strafe", "dodge", "wave")},
+    **{
+        name: ((name, 1),) for name in ("jump", "sprint", "crouch", "walk", "strafe", "dodge", "wave", "limp")
+    },
 }
 _PAD_HINTS: dict[str, _Ways] = {
     **{what: ways for what, ways in _HINTS.items() if what != "walk"},  # half a push of the stick walks

@@ -32,6 +32,7 @@ def bindings() -> InputMap:
             action("strafe", "V", Binding(Device.PAD_AXIS, "LeftTrigger", dead_zone=0.05)),
             action("dodge", "F", button("West")),
             action("wave", "R", button("DpadLeft")),
+            action("limp", "L", button("DpadRight")),
             axis("look_x", "Right", "Left", stick("RightX"), mouse("X")),
             axis("look_y", "Down", "Up", stick("RightY"), mouse("Y")),
             axis("zoom", "Equals", "Minus", button("DpadUp"), button("DpadDown", -1)),

@@ -4,11 +4,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from cinder import BadFileError, printable
+from cinder.fit import is_character
 from cinder.gltf import Model, add_clips, load_model
 from cinder.project import set_value
 from cinder_panels.assets.jobs import Finish, Jobs, Progress
 from cinder_panels.assets.preview import Preview
 from cinder_panels.editor import Editor
+from cinder_panels.fit.playing import play_as
 from cinder_panels.watching import POLL_SECONDS, Watcher
 
 
@@ -54,14 +56,19 @@ class Library:
             self._changed.remove(self.chosen)
             self.open(editor, self.chosen)
 
-    def open(self, editor: Editor, path: Path) -> None:
-        """A model is shown. A file of nothing but clips goes to the model that is shown."""
+    def open(self, editor: Editor, path: Path, *, play: bool = False) -> None:
+        """A model is shown, or with `play` a character is played.
+
+        A file of nothing but clips goes to the model that is shown.
+        """
         path = path.absolute()
 
         def work(progress: Progress) -> Finish:
             if path.suffix.lower() == ".cclip":
                 return self._with_clips(editor, path, progress)
             model = load_model(path, progress=progress)
+            if play and is_character(model):
+                return play_as(editor, path, progress)
             if model.rig.clips and not model.parts and self.chosen not in (None, path):
                 with suppress(BadFileError):  # made for another rig, so it is shown on its own bones
                     return self._with_clips(editor, path, progress)
@@ -86,6 +93,7 @@ class Library:
 
         def finish(editor: Editor) -> None:
             self.show(preview)
+            editor.view.wanted_panel = "Assets"
             notes = len(model.report)
             editor.tell(f"{notice}. Its import report has {notes or 'no'} note{'s' * (notes != 1)}.")
 

@@ -9,6 +9,7 @@ from imgui_bundle import imgui
 from cinder import CinderError, printable
 from cinder.anim import RigPose
 from cinder.gltf import Model
+from cinder.platform import FileDropped
 from cinder_panels import theme, widgets
 from cinder_panels.assets import contents, rows
 from cinder_panels.assets.chooser import Chooser
@@ -18,8 +19,10 @@ from cinder_panels.assets.placing import PlacedList, place
 from cinder_panels.assets.preview import Preview
 from cinder_panels.commands import Command
 from cinder_panels.editor import Editor
+from cinder_panels.fit.playing import play_as
 
 _MOST_PROBLEMS_SHOWN = 3
+_MODELS = (".glb", ".gltf", ".vrm")
 
 
 class AssetsPanel:
@@ -35,6 +38,15 @@ class AssetsPanel:
     def open(self, editor: Editor, path: Path) -> None:
         self.library.open(editor, path)
         editor.view.wanted_panel = self.title
+
+    def dropped(self, editor: Editor, event: FileDropped) -> bool:
+        """A character that is dropped on the viewport becomes the player."""
+        left, top, right, bottom = widgets.marks.get("viewport", (0, 0, 0, 0))
+        taken = left < event.x < right and top < event.y < bottom and event.path.suffix.lower() in _MODELS
+        if taken:
+            editor.tell(f"Reading {printable(event.path.name)}…")
+            self.library.open(editor, event.path, play=True)
+        return taken
 
     def show(self, editor: Editor, model: Model) -> None:
         self.library.show(Preview(model))
@@ -113,6 +125,9 @@ class AssetsPanel:
         ):
             self._chooser.ask("Add clips", partial(library.add_clips, editor))
         imgui.begin_disabled(not solid)
+        if library.chosen and _action("Play as", "play", "Fit it, and make it the player."):
+            library.jobs.add(printable(preview.model.path.name), partial(play_as, editor, preview.model.path))
+            show_the_scene()
         if _action(
             "Place as level", "level", "Put it ahead of the player, fixed, colliding as its triangles."
         ):

@@ -120,8 +120,8 @@ def _transition(session: Session, index: int) -> None:
         session.set(
             path, replace(transition, conditions=conditions, exit_phase=exit_phase), "Add a condition"
         )
-    controls.heading("Crossfade")
-    for key in ("duration", "exit_phase", "start_phase", "priority"):
+    controls.heading("Blend")
+    for key in ("duration", "inertial", "exit_phase", "start_phase", "priority"):
         fields.row(session.editor, (*path, key))
 
 

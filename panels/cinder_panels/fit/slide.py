@@ -1,0 +1,119 @@
+"""The top of the Fit panel: slide now, slide at each speed, and the switches that fight it."""
+
+from imgui_bundle import ImVec2, ImVec4, imgui, implot
+
+from cinder import CinderError
+from cinder.fit import gait_speeds, steady_gait
+from cinder.project import Player, Project
+from cinder_panels import fields, theme, widgets
+from cinder_panels.assets.jobs import Finish, Jobs, Progress
+from cinder_panels.editor import Editor
+from cinder_panels.footprints import GOOD_SLIDE, slide_color
+
+_SECONDS = 3.0
+_SWITCHES = {
+    "sync": "Sync markers",
+    "match_rate": "Match rate",
+    "match_stride": "Match stride",
+    "lock": "Lock feet",
+    "follow_ground": "Follow ground",
+    "inertialise": "Inertialise",
+}
+_Curve = list[tuple[float, float]]
+
+
+class SlideView:
+    def __init__(self) -> None:
+        self.jobs = Jobs()
+        self.curve: _Curve = []
+        """Speeds and centimetres. It grows as the other thread measures."""
+        self._last_curve: _Curve = []
+        self._measured: Player | None = None
+
+    def draw(self, editor: Editor) -> None:
+        prints, playing = editor.footprints, editor.sim.project
+        if playing.document.player.animator.planting.legs:
+            prints.wanted = True
+            if playing.document.player != self._measured and not imgui.is_any_item_active():
+                self._measure(playing)
+            _live(editor)
+            self._plot(editor)
+        else:
+            widgets.note("The player has no legs to plant, so there is no slide to measure.")
+        half = (imgui.get_content_region_avail().x - imgui.get_style().item_spacing.x) / 2
+        for index, (switch, title) in enumerate(_SWITCHES.items()):
+            path, on = (
+                ("player", "animator", "planting", switch),
+                getattr(editor.document.player.animator.planting, switch),
+            )
+            if index % 2:
+                imgui.same_line()
+            tip = f"{fields.field_info(editor, path).help}. It is {'on' if on else 'off'}."
+            if widgets.button(
+                title, f"planting {switch}", on=on, width=half, tip=tip, color=theme.TEXT if on else theme.DIM
+            ):
+                editor.edit(path, not on, title)
+
+    def _measure(self, project: Project) -> None:
+        if not self.jobs.queue:
+            self._last_curve = self.curve
+        self._measured = project.document.player
+        curve = self.curve = []
+
+        def work(progress: Progress) -> Finish:
+            for speed in gait_speeds(project.document):
+                progress(0, "Measuring")
+                try:
+                    metres = steady_gait(project, speed, _SECONDS).slide().metres_per_plant
+                except CinderError:
+                    break  # its file has changed under it, and the editor says so
+                curve.append((speed, 100 * (metres or 0)))
+            return lambda editor: None
+
+        self.jobs.cancel()
+        self.jobs.add("Slide", work)
+
+    def _plot(self, editor: Editor) -> None:
+        curve, fastest = list(self.curve), gait_speeds(editor.sim.project.document)[-1]
+        top = max([8, *(1.25 * slide for _, slide in (*curve, *self._last_curve))])
+        with (
+            widgets.small_font(),
+            widgets.plot(
+                "slide", ImVec2(-1, widgets.em(12)), (0, fastest * 1.04), (-0.06 * top, top), axes=True
+            ) as shown,
+        ):
+            if shown:
+                widgets.curve((0, fastest * 1.04), (100 * GOOD_SLIDE,) * 2, theme.faded(theme.GREEN, 0.45))
+                speed = editor.traces.speeds[-1] if editor.traces.speeds else 0
+                widgets.curve((speed, speed), (-top, top), theme.faded(theme.BLUE, 0.6))
+                for points, color in ((self._last_curve, theme.faded(theme.DIM, 0.6)), (curve, theme.EMBER)):
+                    if points:
+                        widgets.curve([x for x, _ in points], [y for _, y in points], color)
+                for point in curve:
+                    dot = theme.packed(ImVec4(*slide_color(point[1] / 100), 1))
+                    implot.get_plot_draw_list().add_circle_filled(
+                        implot.plot_to_pixels(*point), widgets.em(0.22), dot
+                    )
+        widgets.mark("slide curve")
+        widgets.tooltip(
+            "Slide at steady speeds on flat ground.",
+            "Green is the 2 cm to stay under, grey is before the last change, and blue is the speed now.",
+        )
+        worst = f"worst {max(slide for _, slide in curve):.1f} cm" if curve else ""
+        widgets.note(f"cm a plant against m/s: {'measuring…' if self.jobs.queue else worst}")
+
+
+def _live(editor: Editor) -> None:
+    prints = editor.footprints
+    width = imgui.calc_text_size("Footprints").x + widgets.em(1.2)
+    right = imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x - width
+    imgui.align_text_to_frame_padding()
+    if (slide := prints.slide) is None:
+        widgets.colored("Move to measure", theme.DIM)
+    else:
+        widgets.colored(f"Slides {slide * 100:.1f} cm", ImVec4(*slide_color(slide), 1))
+    widgets.tooltip("How far a foot moves while it is down, over the last three plants of the worse foot.")
+    imgui.same_line(right)
+    tip = "Leave prints on the ground: green under 2 cm of slide, amber, and red from 6 cm."
+    if widgets.button("Footprints", "footprints", on=prints.shown, width=width, tip=tip):
+        prints.shown = not prints.shown
