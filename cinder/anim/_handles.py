@@ -66,11 +66,13 @@ class _Player(Handle["AnimationSystem"]):
 
     def use(self, rig: Rig, graph: AnimatorGraph) -> None:
         """Changes its rig or graph while it plays. States and parameters that remain keep their values."""
-        group = self._group()
-        old, new = group.compiled, self._owner._compile(rig, graph)
-        maps = index_map(old.states, new.states), index_map(old.parameters, new.parameters)
-        self._owner._native.set_graph(group.ids, new.native, *maps)
-        self._owner._groups[self._id] = Group(group.ids, new, group.is_crowd)
+        new = self._owner._compile(rig, graph)
+        with self._owner._lock:
+            group = self._group()
+            old = group.compiled
+            maps = index_map(old.states, new.states), index_map(old.parameters, new.parameters)
+            self._owner._native.set_graph(group.ids, new.native, *maps)
+            self._owner._groups[self._id] = Group(group.ids, new, group.is_crowd)
 
     @property
     def rig(self) -> Rig:
@@ -111,7 +113,8 @@ class Animator(_Player):
 
     @property
     def status(self) -> AnimatorStatus:
-        return read_status(self._group().compiled, self._owner._native.animator_state(self._id))
+        with self._owner._lock:
+            return read_status(self._group().compiled, self._owner._native.animator_state(self._id))
 
 
 class Crowd(_Player):
@@ -139,6 +142,7 @@ class Crowd(_Player):
         return self._owner._native.root_motion(self._group().ids)
 
     def status(self, member: int) -> AnimatorStatus:
-        group = self._group()
-        id = int(group.ids[whole(member, "member", 0, len(group.ids) - 1)])
-        return read_status(group.compiled, self._owner._native.animator_state(id))
+        with self._owner._lock:
+            group = self._group()
+            id = int(group.ids[whole(member, "member", 0, len(group.ids) - 1)])
+            return read_status(group.compiled, self._owner._native.animator_state(id))

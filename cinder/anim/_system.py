@@ -1,6 +1,7 @@
 """The animation system, which owns the running animators."""
 
 import hashlib
+import threading
 from collections.abc import Hashable, Iterable
 
 import numpy as np
@@ -38,6 +39,7 @@ class AnimationSystem(Owner):
     def __init__(self, workers: int = 2) -> None:
         self._native = native.System(whole(workers, "workers", 0, 64))
         self._groups: dict[int, Group] = {}
+        self._lock = threading.Lock()  # keeps the groups in step with the native animators
         self._last_compiled: CompiledGraph | None = None
 
     def add(self, rig: Rig, graph: AnimatorGraph, *, phase: float = 0, name: str = "animator") -> Animator:
@@ -52,8 +54,9 @@ class AnimationSystem(Owner):
         return Crowd(self, self._add(rig, graph, starts, True, label(name)))
 
     def remove(self, animator: Animator | Crowd) -> None:
-        self._native.remove(self._group(self._id_of(animator, Animator, Crowd)).ids)
-        del self._groups[animator.id]
+        with self._lock:
+            self._native.remove(self._group(self._id_of(animator, Animator, Crowd)).ids)
+            del self._groups[animator.id]
 
     def lookup(self, id: int) -> Animator:
         """The handle with this `id`, as after restoring another system's snapshot."""
@@ -71,11 +74,12 @@ class AnimationSystem(Owner):
 
         With `pose=False` only those that are asked for get posed. A crowd's events are in its `fired`.
         """
-        ids, events = self._native.update(scalar(dt, "dt", 0, 3600), bool(pose))
-        return [
-            FiredEvent(Animator(self, id), self._groups[id].compiled.event_names[event])
-            for id, event in zip(ids.tolist(), events.tolist(), strict=True)
-        ]
+        with self._lock:
+            ids, events = self._native.update(scalar(dt, "dt", 0, 3600), bool(pose))
+            return [
+                FiredEvent(Animator(self, id), self._groups[id].compiled.event_names[event])
+                for id, event in zip(ids.tolist(), events.tolist(), strict=True)
+            ]
 
     def poses(self, animators: Iterable[Animator | Crowd] | Animator | Crowd) -> tuple[Float32s, Float32s]:
         """Their palettes (joints, 3, 4) and morph weights, one animator after another. Read-only."""
@@ -85,13 +89,15 @@ class AnimationSystem(Owner):
         return palettes.reshape(-1, 3, 4), morphs
 
     def snapshot(self) -> AnimationSnapshot:
-        return AnimationSnapshot(self._native.snapshot(), dict(self._groups))
+        with self._lock:
+            return AnimationSnapshot(self._native.snapshot(), dict(self._groups))
 
     def restore(self, snapshot: AnimationSnapshot) -> None:
         if not isinstance(snapshot, AnimationSnapshot):
             raise BadValueError(f"expected what snapshot() returned, not a {type(snapshot).__name__}")
-        self._native.restore(snapshot._state)
-        self._groups = dict(snapshot._groups)
+        with self._lock:
+            self._native.restore(snapshot._state)
+            self._groups = dict(snapshot._groups)
 
     def state_hash(self) -> str:
         return hashlib.blake2b(self._native.state_bytes(), digest_size=16).hexdigest()
@@ -100,15 +106,17 @@ class AnimationSystem(Owner):
         self, rig: Rig, graph: AnimatorGraph, phases: Float32s, is_crowd: bool, name: tuple[str, str]
     ) -> int:
         compiled = self._compile(rig, graph)
-        ids = self._native.add(compiled.native, phases, is_crowd, name)
-        self._groups[int(ids[0])] = Group(ids, compiled, is_crowd)
+        with self._lock:
+            ids = self._native.add(compiled.native, phases, is_crowd, name)
+            self._groups[int(ids[0])] = Group(ids, compiled, is_crowd)
         return int(ids[0])
 
     def _group(self, id: int) -> Group:
-        if not isinstance(id, Hashable) or id not in self._groups:
+        group = self._groups.get(id) if isinstance(id, Hashable) else None
+        if group is None:
             self._native.animator_state(whole(id, "an id", 0, 2**64 - 1))  # raises if it is gone
             raise BadValueError("this id is that of one member of a crowd; use the crowd's")
-        return self._groups[id]
+        return group
 
     def _compile(self, rig: Rig, graph: AnimatorGraph) -> CompiledGraph:
         if not isinstance(rig, Rig):

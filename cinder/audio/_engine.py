@@ -77,8 +77,8 @@ class AudioEngine(Owner):
     def remove_bus(self, bus: Bus) -> None:
         """Removes a bus that no other feeds, and cuts off its sounds."""
         self._native.remove_bus(self._id_of(bus, Bus))
-        self._buses.remove(bus)
-        for other in self._buses:
+        self._buses.discard(bus)
+        for other in tuple(self._buses):  # another thread may be adding one
             if other.ducked_by == bus:
                 other.duck(None)
 
@@ -134,7 +134,7 @@ class AudioEngine(Owner):
 
     def voices(self) -> list[Voice]:
         """Those that are playing, oldest first."""
-        return [voice for voice in self._voices.values() if voice.playing]
+        return [voice for voice in tuple(self._voices.values()) if voice.playing]
 
     def set_listener(
         self,
@@ -166,7 +166,7 @@ class AudioEngine(Owner):
     def update(self) -> list[Voice]:
         """Drains the engine's events, and returns the voices that it has released. Call it once a frame."""
         self.messages.extend(map(_text, self._native.take_messages()))
-        return [self._voices.pop(id) for id in self._native.update() if id in self._voices]
+        return [voice for id in self._native.update() if (voice := self._voices.pop(id, None))]
 
     def live_sounds(self) -> int:
         return next(count.live for count in self.resources() if count.kind == "sounds")
