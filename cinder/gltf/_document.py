@@ -33,6 +33,7 @@ _OTHER_FILES = {
     (b"Kaydara FBX", b"; FBX"): f"this is an FBX file. {_CONVERT}",
     (b"BLENDER",): "this is a Blender file. Open it in Blender, and use File > Export > glTF 2.0.",
     (b"PK\3\4",): "this is a ZIP archive. Unpack it, and open the .glb or .gltf inside.",
+    (b"\x1f\x8b",): "this is compressed with gzip. Unpack it, and open the .glb or .gltf inside.",
     (b"version https://git-lfs",): "this is a Git LFS pointer, not the model. Run `git lfs pull`.",
     (b"<!DOCTYPE html", b"<!doctype html", b"<html"): "this is a web page. Download the raw file instead.",
     (b"CSKL", b"CCLP"): "this is a cooked skeleton or clip, with no meshes. Open the model that it is for.",
@@ -73,6 +74,8 @@ def _read_chunks(path: Path) -> tuple[str, memoryview | None]:
     require_within(len(chunks[_JSON_CHUNK]), LARGEST_JSON, "bytes of JSON")
     text = decode_text(bytes(chunks[_JSON_CHUNK])).rstrip("\0 ")
     if not text.lstrip().startswith("{"):
+        if '"asset"' in text and '"version"' in text and "\0" not in text:
+            raise file_error(path, "glTF begins with {, and has no comments. Remove what comes before that.")
         raise file_error(path, f"this is not a glTF model. {_CONVERT}")
     require_within(text.count("{"), MOST_OBJECTS, "JSON objects")
     return text, chunks.get(_BINARY_CHUNK)

@@ -3,6 +3,7 @@
 import base64
 import os
 import re
+import unicodedata
 from pathlib import Path
 from urllib.parse import unquote, unquote_to_bytes
 
@@ -72,13 +73,18 @@ def _embedded(uri: str) -> bytes:
         raise UnreachableError("is embedded, but is not valid base64. Export the model again.") from None
 
 
+def _folded(name: str) -> str:
+    # macOS stores an accent apart from its letter, and an archive made there keeps it so.
+    return unicodedata.normalize("NFC", name).casefold()
+
+
 def _find_in_any_case(folder: Path, name: str) -> Path | None:
     try:
         for part in name.split("/"):
             if part in (".", ".."):
                 folder /= part
             else:
-                folder = min(each for each in folder.iterdir() if each.name.casefold() == part.casefold())
+                folder = min(each for each in folder.iterdir() if _folded(each.name) == _folded(part))
         return folder if folder.is_file() else None
     except (OSError, ValueError):
         return None
