@@ -18,7 +18,7 @@ from cinder_panels import theme, widgets
 K = TypeVar("K", bound=Hashable)
 
 _MOST_SAMPLES = 150
-_BUTTONS = ("jump", "dodge", "wave", "crouch", "sprint", "strafe", "walk")
+_BUTTONS = ("jump", "dodge", "wave", "crouch", "sprint", "strafe", "walk", "limp")
 _GROUNDS = {
     Ground.WALKABLE: ("ground", theme.GREEN),
     Ground.STEEP: ("steep", theme.RED),
