@@ -26,7 +26,6 @@ def draw_welcome() -> bool:
     left, top, right, _ = widgets.marks["viewport"]
     imgui.set_next_window_pos((right - widgets.em(0.6), top + widgets.em(0.6)), pivot=(1, 0))
     imgui.set_next_window_size((min(widgets.em(23.5), max(right - left - widgets.em(3.5), widgets.em(9))), 0))
-    imgui.set_next_window_bg_alpha(0.9)
     imgui.begin("##welcome", flags=_FLAGS)
     for number, text in enumerate(_THINGS, 1):
         widgets.note(str(number), theme.EMBER)

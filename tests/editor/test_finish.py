@@ -137,3 +137,17 @@ def test_collections_during_play_visit_only_young_objects_and_a_pause_frees_the_
         assert freed
     finally:
         collector.close()
+
+
+def test_the_layout_follows_a_resized_window_and_clips_no_tab(open_sandbox):
+    def tabs():
+        return {mark: width_of(mark) for mark in widgets.marks if mark.startswith("panel ")}
+
+    ui = open_sandbox(size=(2000, 1000), scale=1.5)
+    ui.editor.view.paused, wide = True, tabs()
+    assert len(wide) > 12
+    sdl3.SDL_SetWindowSize(ui.window._handle, 1280, 720)
+    ui.sandbox.gui._chosen_scale = 1  # as when it is moved to another display
+    ui.frames(5)
+    assert width_of("viewport") > 1280 / 2
+    assert tabs() == pytest.approx({mark: width / 1.5 for mark, width in wide.items()}, abs=4)

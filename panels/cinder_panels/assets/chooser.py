@@ -13,7 +13,7 @@ from cinder_panels.assets import rows
 
 MODELS = (".glb", ".gltf", ".cclip", ".fbx")  # choosing an FBX says how to convert it
 SOUNDS = (".wav", ".flac", ".ogg", ".mp3")
-PROJECTS = ("project.toml",)
+PROJECTS = ("/project.toml",)
 
 
 class Chooser:
@@ -103,7 +103,7 @@ class Chooser:
                 self._chosen, self._problem = chosen, str(error)
 
     def _is_a_project(self, folder: Path) -> bool:
-        return self._endings == PROJECTS and os.path.isfile(folder / PROJECTS[0])  # noqa: PTH113 (it never raises)
+        return self._endings == PROJECTS and os.path.isfile(folder / "project.toml")  # noqa: PTH113 (it never raises)
 
     def _enter(self, folder: Path) -> None:
         self._typed = self._problem = ""
@@ -114,6 +114,6 @@ class Chooser:
         except OSError as error:
             self._problem = f"{printable(folder)} cannot be listed ({error.strerror})."
             return
-        wanted = (each for each in found if not each[0] or each[1].lower().endswith(self._endings))
+        wanted = (each for each in found if not each[0] or f"/{each[1].lower()}".endswith(self._endings))
         self._folder = folder
         self._entries = [(False, ".."), *sorted(wanted, key=lambda each: (each[0], each[1].casefold()))]
