@@ -49,7 +49,6 @@ def commands(sandbox: "Sandbox") -> list[Command]:
         *layout.commands(editor),
         Command("File", "Quit", sandbox.ask_to_quit, "Ctrl+Q"),
         Command("Help", "Things to try", sandbox.show_welcome, "F1"),
-        Command("Help", "Where the frame's time goes", partial(setattr, view, "wanted_panel", "Timing")),
     ]
 
 

@@ -58,8 +58,8 @@ PANELS = (
     Entry(AssetsPanel, "centre"),
     Entry(GraphPanel, "centre", _NO_BAR),
     Entry(CharacterPanel, "left"),
-    Entry(FitPanel, "left"),
     Entry(InspectorPanel, "left"),
+    Entry(FitPanel, "left"),
     Entry(AnimatorPanel, "upper right"),
     Entry(OutlinerPanel, "upper right"),
     Entry(WhatIfPanel, "lower right"),
@@ -69,6 +69,6 @@ PANELS = (
     Entry(ImpactsPanel, "bottom"),
     Entry(LogPanel, "bottom"),
     Entry(ResourcesPanel, "bottom"),
-    Entry(TimingPanel, "bottom", shown=False),
+    Entry(TimingPanel, "bottom"),
     Entry(LayersPanel, "bottom", shown=False),
 )
