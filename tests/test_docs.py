@@ -14,7 +14,7 @@ from cinder.project import describe_fields, save_project
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # The other pages' examples need more than these files, and are run by their own subsystem's tests.
-SELF_CONTAINED = ["README", "animation", "character", "physics", "projects", "scene", "takes"]
+SELF_CONTAINED = ["README", "animation", "character", "fitting", "physics", "projects", "scene", "takes"]
 
 
 @pytest.mark.parametrize(

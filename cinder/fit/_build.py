@@ -20,6 +20,7 @@ from cinder.anim import (
 )
 from cinder.anim._cycles import footfall_phases
 from cinder.fit._casting import UPRIGHT
+from cinder.physics import CharacterSettings
 from cinder.project import CameraSettings, Document, Fit, FittedClip
 
 _USUAL_HEIGHT = 1.8
@@ -44,12 +45,17 @@ def fitted_document(document: Document, fit: Fit) -> Document:
 
     height = within(fit.height, 0.2, 20)
     radius = within(fit.radius, 0.05, min(height / 2 - 0.01, 5))
+    # A faster character reaches its speed as soon, and stops as short.
+    plain = CharacterSettings()
+    haste = max(sprint / plain.sprint_speed, 1)
     character = replace(
         document.player.character,
         **{
             f"{name}_speed": within(speed, 0.1, 100)
             for name, speed in (("walk", walk), ("run", run), ("sprint", sprint), ("crouch", crouch))
         },
+        acceleration=within(plain.acceleration * haste, 0.1, 10_000),
+        braking=within(plain.braking * haste**2, 0.1, 10_000),
         height=height,
         radius=radius,
         crouch_height=within(height * 2 / 3, max(2 * radius, 0.2), 20),

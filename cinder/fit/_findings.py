@@ -39,9 +39,15 @@ def examine(model: Model, told: Told) -> Fit:
     limbs = find_limbs(survey)
     scale = _number(told, "scale") or _scale(survey.height, notes)
     facing = _number(told, "facing_degrees")
-    facing = _facing(survey, limbs, scale, likely[-1:] or names[:1], notes) if facing is None else facing
+    facing = (
+        _facing(survey, limbs, scale, [clip for clip in likely if clip not in named.get("idle", ())], notes)
+        if facing is None
+        else facing
+    )
     turn = _to_metres(scale, facing)
-    limbs = _corrected(survey, sorted(limbs, key=lambda limb: -float(turn[0, :3] @ limb.sole)), told, notes)
+    leftward = model.rig.sample(*survey.standing).bones[..., 3] @ turn[0, :3]
+    limbs.sort(key=lambda limb: -float(leftward[limb.chain[0] if limb.chain else limb.foot]))
+    limbs = _corrected(survey, limbs, told, notes)
     is_biped = len(limbs) == 2 and all(limb.chain for limb in limbs)
     hips = _told_bone(survey, told, "hips", notes)
     if hips is None:
@@ -95,11 +101,12 @@ def _scale(height: float, notes: list[str]) -> float:
 
 
 def _facing(survey: Survey, limbs: list[Limb], scale: float, gaits: list[str], notes: list[str]) -> float:
-    degrees = 0.0
-    if (front := front_of(survey, limbs)) is not None:
-        degrees = math.degrees(math.atan2(front[0], front[2]))
-    elif gaits:
-        degrees = -measure_clip(survey, _feet(survey, limbs, _to_metres(scale, 0)), gaits[0]).bearing_degrees
+    front = front_of(survey, limbs)
+    degrees = 0.0 if front is None else math.degrees(math.atan2(front[0], front[2]))
+    # A clip that is named for going ahead has the last word: some rigs rest facing another way.
+    for clip in gaits[:1] or [each.name for each in survey.model.rig.clips[:1] if front is None]:
+        bearing = measure_clip(survey, _feet(survey, limbs, _to_metres(scale, degrees)), clip).bearing_degrees
+        degrees = math.remainder(degrees - bearing, 360) if front is None or abs(bearing) > 60 else degrees
     square_on = 90 * round(degrees / 90)
     degrees = float(square_on if abs(degrees - square_on) < _SQUARE_WITHIN else round(degrees))
     degrees = 180.0 if degrees == -180 else degrees + 0.0

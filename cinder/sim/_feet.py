@@ -15,7 +15,7 @@ from cinder.sim._clock import TICK
 
 _DOWN = np.tile(np.array([0, -1, 0], np.float32), (6, 1))
 _NO_HITS = np.empty((0, 3), np.float32)
-_LEAST_STEP = 0.1  # a slope rises under the leading foot even of a character that climbs no steps
+_SPARE = 0.15  # on a slope or on stairs, the leading foot is above the highest step from the capsule
 
 
 def model_transform(role: Player, feet: Floats, heading: Floats | float) -> Floats:
@@ -50,7 +50,7 @@ def plant_feet(
         return
     grounded, step = (
         state.ground is Ground.WALKABLE and not aloft,
-        max(role.character.step_height, _LEAST_STEP),
+        role.character.step_height + _SPARE - min(state.step_offset, 0),
     )
     points = normals = _NO_HITS
     if grounded and planting.follow_ground and len(probes := system.probes(animator.id)):

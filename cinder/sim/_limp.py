@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from cinder._errors import CinderError
 from cinder._maths import Floats, compose, nlerp, vec3
 from cinder.anim import RigPose
 from cinder.anim._spaces import decompose, local_poses, model_space, square
@@ -81,7 +82,10 @@ def advance(scene: "Scene", pressed: bool, held: bool) -> None:
         if pressed and has_room:
             scene.limp = Limp("falling", 0, _in_world(scene).tobytes())
     elif limp.stage == "falling":
-        scene.limp = _collapse(scene, _matrices(limp))
+        try:
+            _collapse(scene, _matrices(limp))
+        except (CinderError, np.linalg.LinAlgError):  # its size or its pose is beyond what a body can have
+            end(scene)
     elif limp.stage == "rising":
         scene.limp = replace(limp, ticks=limp.ticks + 1) if (limp.ticks + 1) * TICK < _RISING else None
     else:
@@ -114,9 +118,10 @@ def survives(scene: "Scene", new: Document) -> bool:
 
 def end(scene: "Scene") -> None:
     """At once."""
+    world, layers = scene.physics, scene.document.physics.collision
     if scene.limp and scene.limp.ragdoll:
-        world, layers = scene.physics, scene.document.physics.collision
         world.remove(world.lookup(scene.limp.ragdoll))
+    if scene.limp:
         # The world refuses to drop a layer that might be in use, and this one no longer is.
         world._native.set_layers(collision_masks(layers))
         world._layers = layers
@@ -179,12 +184,12 @@ def _rig(scene: "Scene") -> RagdollRig:
     )
 
 
-def _collapse(scene: "Scene", before: Floats) -> Limp:
+def _collapse(scene: "Scene", before: Floats) -> None:
     world, rig, now = scene.physics, _rig(scene), _in_world(scene)
     world.layers = _with_own_layer(world.layers)
     # Joints take their limits from the pose in which they are made.
     ragdoll = world.add_ragdoll(rig.parts, layer=_LAYER, name="the limp player")
-    bodies = ragdoll.bodies
+    scene.limp, bodies = Limp("limp", 0, b"", ragdoll.id), ragdoll.bodies
     for shin, thigh, hinge in rig.knees:
         world.add_joint(hinge, bodies[shin], bodies[thigh], name="the limp player's knee")
     at_rest = compose(*bodies.poses())
@@ -199,7 +204,7 @@ def _collapse(scene: "Scene", before: Floats) -> Limp:
         body.angular_velocity = vec3(np.clip(spin, -_FASTEST_SPIN, _FASTEST_SPIN), "a limb's spin")
     _let_overlap(world, rig, bodies, (at_rest, placed))
     on_bodies = np.linalg.inv(compose(*bodies.poses()))[rig.carriers] @ now
-    return Limp("limp", 0, on_bodies.tobytes(), ragdoll.id)
+    scene.limp = Limp("limp", 0, on_bodies.tobytes(), ragdoll.id)
 
 
 def _with_own_layer(config: LayerConfig) -> LayerConfig:

@@ -32,8 +32,8 @@ def measure_slide(joints: ArrayLike) -> FootSlide:
     """From positions in the shape (ticks, feet, 2, 3): each foot's ankle and toe, with Y up from the ground.
 
     A foot is down while either joint is within 1 cm of the 5th percentile of its own height. Contacts up to
-    three ticks apart are one plant. A plant slides as far as its stiller joint goes over the ground, without
-    the ticks of touchdown and lift-off, and never less than three times its stillest tick.
+    three ticks apart are one plant. Its slide is the sum of how far the stiller joint goes over the ground in
+    each tick, but for touchdown and lift-off, and is never less than three times its stillest tick.
     """
     try:
         track = np.asarray(joints, float)
@@ -54,7 +54,7 @@ def _plants(foot: int, track: Floats) -> list[Footprint]:
     plants = []
     for ticks in np.split(down, np.flatnonzero(np.diff(down) > _LONGEST_BREAK) + 1):
         first, last = int(ticks[0]), int(ticks[-1])
-        covered = moves[first + 1 : max(last - 1, 0)].sum(axis=0).min()
+        covered = moves[first + 1 : max(last - 1, 0)].min(axis=1).sum()
         stillest = (moves[first:last] if last > first else moves[max(first - 1, 0) : last + 1]).min()
         plants.append(Footprint(foot, first, last, float(max(covered, 3 * stillest))))
     return plants

@@ -1,12 +1,14 @@
 #include "anim/footing.h"
 
+#include <bit>
+
 namespace cinder::anim {
 namespace {
 
 using Foot = Footing::Foot;
 
 // A foot is locked whenever it is lower than this, which is more than the centimetre that counts as down.
-constexpr double kClearance = 0.015, kSwingClearance = 0.035;
+constexpr double kClearance = 0.015, kSwingClearance = 0.03;
 // In seconds.
 constexpr double kSettling = 0.04, kRising = 0.06, kShortestHalfPlant = 0.04, kStepTime = 0.26,
                  kGripTime = 0.1;
@@ -20,7 +22,7 @@ constexpr double kHardestSink = 70; // metres a second, each second
 constexpr double kHighestSettling = 0.08, kLunge = 0.13;
 constexpr double kLeash = 0.45, kOutOfPlace = 0.06, kStepHeight = 0.06, kDeepestDrop = 0.5, kNearGround = 0.2;
 constexpr double kWalking = 0.06; // the share of marked clips from which their plants decide
-constexpr double kFlattest = 0.6, kTeleport = 3;
+constexpr double kFlattest = 0.6, kTeleport = 3, kLargest = 1e12;
 
 double saturated(double value) { return std::clamp(value, 0.0, 1.0); }
 double smooth(double t) { return t * t * (3 - 2 * t); }
@@ -46,7 +48,10 @@ public:
           base_(stance.origin[1]), velocity_(flat(vec(stance.velocity))) {}
 
     void ride() {
-        const Vec carry = vec(stance_.carry), pivot = footing_.origin;
+        const Vec pivot = footing_.origin;
+        Vec carry = vec(stance_.carry);
+        if (length(flat(carry)) > 0) // the ground's velocity is a tangent, and would lead off a turntable
+            carry = flat(vec(stance_.origin) - pivot) - velocity_ * dt_ + kUp * carry.y;
         const Transform turn =
             turn_between({0, 0, 1}, {stance_.carry_turn, 0, 1}).taking(pivot, pivot + carry);
         for (Foot& foot : footing_.feet) {
@@ -60,7 +65,9 @@ public:
         footing_.grip = saturated(footing_.grip + (stance_.grounded ? dt_ : -dt_) / kGripTime);
         if (length(velocity_) > 0.05)
             footing_.way = unit(velocity_);
-        walking_ = saturated(footfall_.marked / (2 * kWalking)) * footing_.grip;
+        footing_.walking =
+            std::min(footing_.walking + dt_ / kGripTime, saturated(footfall_.marked / kWalking));
+        walking_ = footing_.walking * footing_.grip;
     }
 
     Aim aim(size_t index, const Limb& pose, Floats points, Floats normals) {
@@ -82,8 +89,10 @@ public:
                 posed - std::min(heights[0] - foot.settled[0], heights[1] - foot.settled[1]);
             clearance = std::max(clearance, clearance * (1 - footing_.grip));
             clearance += (shaped(clearance, gap, half, unsettled) - clearance) * walking_;
-            const bool stands = posed < 2 * kClearance && length(velocity_) < kStandingSpeed;
-            down = stance_.grounded && (footfall_.marked > kWalking ? gap < 0 : stands);
+            const bool stands =
+                clearance < kClearance + 0.01 * foot.locked && length(velocity_) < kStandingSpeed;
+            down = stance_.grounded &&
+                   (footfall_.marked > kWalking ? gap < 0 || clearance < 0.8 * kClearance : stands);
         }
         note_heights(foot, down, {heights[0] - posed + clearance, heights[1] - posed + clearance},
                      pose.full());
@@ -152,10 +161,11 @@ private:
     // `more` is what keeps each joint clear of the height at which it settles, if that is not a flat foot's.
     static double shaped(double clearance, double gap, double half, double more) {
         if (gap < 0) {
-            const double edge = saturated(1 + gap / std::min(kSettling, 0.7 * half));
+            const double edge =
+                saturated(1 + gap / std::clamp(0.35 * half, std::min(kSettling, 0.7 * half), 3 * kSettling));
             return (kClearance + more) * edge * edge;
         }
-        const double rise = 1 - saturated(gap / kRising);
+        const double rise = 1 - saturated(gap / std::clamp(0.4 * half, kRising, 2 * kRising));
         const double lowest = more + kSwingClearance + (kClearance - kSwingClearance) * rise * rise;
         const double room = kFastestDescent * gap * (1 + gap / kSettling);
         return lowest + soften(std::max(clearance - lowest, 0.0), room / 2, room);
@@ -177,8 +187,8 @@ private:
 
     void hold(Foot& foot, const Foot& other, Vec free, bool down, double full) {
         const bool standing = !(footfall_.marked > kWalking);
-        if (standing && foot.locked && other.locked && length(foot.offset) > kOutOfPlace * full &&
-            length(foot.offset) >= length(other.offset))
+        if (standing && foot.locked && other.locked && foot.step + other.step == 0 &&
+            length(foot.offset) > kOutOfPlace * full && length(foot.offset) >= length(other.offset))
             foot.step = 1;
         foot.step = std::max(foot.step - dt_ / (standing ? kStepTime : kStepTime / 3), 0.0);
         const bool locks = down && (foot.step == 0 || foot.step > 0.9 || !standing);
@@ -225,7 +235,7 @@ private:
         const Vec sole = aim.ankle - aim.toe, to_hip = pose.hip - aim.ankle;
         const double behind = saturated(-dot(to_hip, unit(flat(sole))) / std::max(0.25 * pose.full(), 1e-9));
         const double excess = length(to_hip) - reach(pose, aim.ankle);
-        const double lift = soften(excess, 0.2 * length(sole), 0.5 * length(sole)) * behind;
+        const double lift = soften(excess, 0.2 * length(sole), 0.5 * length(sole)) * behind * walking_;
         aim.heel = turn_between(sole, sole + unit(to_hip) * lift);
         aim.ankle = aim.toe + aim.heel.turn(sole);
     }
@@ -296,7 +306,10 @@ Footing next_footing(const Footing* last, const Planting& planting, const Footfa
         planter.place_leg(i, poses[i], aims[i], unit(cross(poses[0].hip - poses[1].hip, kUp)));
     for (Transform& correction : footing.corrections)
         correction = to_world.inverse() * correction * to_world;
-    return footing;
+    // A pose that overflows must reach neither the physics, as a probe, nor the ticks to come.
+    const auto numbers = std::bit_cast<std::array<double, sizeof(Footing) / sizeof(double)>>(footing);
+    return std::ranges::all_of(numbers, [](double each) { return std::abs(each) < kLargest; }) ? footing
+                                                                                               : Footing();
 }
 
 void correct_pose(const GraphData& graph, const Footing& footing, Affine* bones) {

@@ -28,6 +28,7 @@ struct Footing {
     Foot feet[kFeet];
     Vec origin, carried, way;
     double grip = 0;                               // 1 on the ground, 0 in the air
+    double walking = 0;                            // how far the clips' plants decide when a foot is down
     double drop = 0, sinking = 0;                  // of the hips, and how fast they come down
     Transform corrections[1 + kFeet * kPartsALeg]; // in model space; the first is for all but the legs
 };

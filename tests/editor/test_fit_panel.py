@@ -1,0 +1,81 @@
+"""The Fit panel, and dropping a character on the viewport."""
+
+import time
+
+import pytest
+
+from cinder.fit import fit_character
+from cinder_panels import theme, widgets
+from cinder_panels.footprints import slide_color
+from tests.fit.rigs import walker
+from tests.gltf.building import Gltf, block
+from tests.support.scenes import scene
+
+
+def settle(ui):
+    panel, assets = ui.sandbox.layout.panels["Fit"], ui.sandbox.layout.assets
+    ui.frames(2)
+    while panel.jobs.queue or panel.slide.jobs.queue or assets.library.jobs.queue:
+        time.sleep(0.2)
+        ui.frames()
+    ui.frames(2)
+    return panel
+
+
+def test_a_character_dropped_on_the_viewport_is_played_and_can_be_corrected_and_undone(
+    open_sandbox, tmp_path
+):
+    ui = open_sandbox(scene())
+    ui.point_at("viewport")
+    ui.drop(walker(tmp_path / "hero.glb", yaw=180))
+    settle(ui)
+    assert ui.editor.scene.models[0].model.path.name == "hero.glb"
+    assert "faces -Z" in ui.editor.notice.text
+
+    ui.click("fit page Clips")
+    ui.click("fit run")
+    ui.click("option (none)")
+    settle(ui)
+    assert [leaf.clip for leaf in ui.editor.sim.animator.graph.states[0].leaves()] == ["Idle", "Walking"]
+    ui.drag("fit speed of Walking", (0.5, 0.5), (0.7, 0.5), (0.9, 0.5))
+    settle(ui)
+    assert ui.editor.sim.player.settings.walk_speed > 1.2
+    ui.click("fit page Body")
+    assert "fit left.toe" in widgets.marks
+    for _ in range(3):
+        ui.editor.undo()
+    ui.frames(2)
+    assert ui.editor.scene.models[0].model.path.name == "mannequin.glb"
+
+
+def test_a_prop_dropped_on_the_viewport_goes_to_the_assets_panel(open_sandbox, tmp_path):
+    ui, gltf = open_sandbox(scene()), Gltf()
+    block(gltf, (1, 1, 1))
+    ui.point_at("viewport")
+    ui.drop(gltf.save(tmp_path / "crate.glb"))
+    settle(ui)
+    assert ui.editor.scene.models[0].model.path.name == "mannequin.glb"
+    assert "asset play" in widgets.marks
+
+
+def test_switching_the_lock_off_shows_in_the_figure_the_footprints_and_the_curve(open_sandbox, tmp_path):
+    ui = open_sandbox(
+        fit_character(scene(), walker(tmp_path / "hero.glb"), corrections={"speed of Walking": 1.3})
+    )
+    prints = ui.editor.footprints
+    ui.hold("W", "X", seconds=1)
+    ui.frames(2)
+    assert not prints.prints  # the panel is hidden
+    ui.click("panel Fit")
+    locked = settle(ui).slide.curve
+    ui.hold("W", "X", seconds=2.5)
+    assert prints.slide < 0.02
+    assert len(ui.editor.scene.batches[-1].transforms) == len(prints.prints) >= 3
+    assert prints.prints[-1].transform[1, 3] == pytest.approx(0, abs=0.01)
+
+    ui.click("planting lock")
+    ui.hold("W", "X", seconds=4)
+    assert prints.slide > 0.06
+    assert slide_color(prints.slide) == pytest.approx(tuple(theme.RED)[:3])
+    unlocked = settle(ui).slide.curve
+    assert max(slide for _, slide in locked) < 2 < 6 < max(slide for _, slide in unlocked)
