@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from cinder._errors import BadValueError, quoted, suggest
 from cinder.project._checks import validated
 from cinder.project._document import Document
+from cinder.project._index import note_difference
 
 KeyPath: TypeAlias = str | tuple[str | int, ...]
 
@@ -25,7 +26,11 @@ def get_value(document: Document, path: KeyPath) -> Any:
 
 def set_value(document: Document, path: KeyPath, value: object) -> Document:
     """A validated document that differs in that one value."""
-    return validated(_replaced(document, _keys(document, path), value))
+    keys = _keys(document, path)
+    edited = _replaced(document, keys, value)
+    if len(keys) > 1 and keys[0] == "entities" and isinstance(keys[1], int):
+        note_difference(document.entities, edited.entities, ([keys[1]], [keys[1]]))
+    return validated(edited)
 
 
 def _keys(document: Document, path: KeyPath) -> tuple[str | int, ...]:

@@ -39,8 +39,8 @@ class Walk(Struct, frozen=True):
 class StageState(Struct, frozen=True):
     """Its dicts are replaced and never changed, so keeping it is a snapshot."""
 
-    instances: Mapping[str, Instance] = {}
-    owners: Mapping[int, str] = {}
+    instances: dict[str, Instance] = {}
+    owners: dict[int, str] = {}
     """The entity of each body and placed character."""
     visits: frozenset[tuple[str, int]] = frozenset()
     """Each sensor entity, with the ID of each thing inside it."""
@@ -163,7 +163,8 @@ class Stage:
         if not old and not plans:
             return
         state = self.state
-        instances, owners, walks = dict(state.instances), dict(state.owners), dict(state.walks)
+        # Unlike dict(), copy() does not hash every key again once one has been deleted.
+        instances, owners, walks = state.instances.copy(), state.owners.copy(), dict(state.walks)
         ended = {instance.entity.id for instance in old}
         for instance in old:
             self._destroy(instance)
