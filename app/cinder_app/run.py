@@ -53,8 +53,9 @@ def run(options: RunOptions) -> Exit:
     project = (
         load_example(options.example) if options.example else load_project(None if model else options.project)
     )
-    if model and is_character(model):
-        project, model = fitted(project, model.path), None
+    plays_model = model is not None and is_character(model)
+    if model and plays_model:
+        project = fitted(project, model.path)
     for output in (options.screenshot, options.report):
         if output:
             _require_writable(output)
@@ -62,7 +63,9 @@ def run(options: RunOptions) -> Exit:
         folders = None if window.offscreen else UserFolders.usual()
         sandbox = Sandbox(project, window, scale=options.scale, folders=folders)
         try:
-            if model:
+            if plays_model:
+                sandbox.editor.view.wanted_panel = "Fit"
+            elif model:
                 sandbox.layout.assets.show(sandbox.editor, model)
             start = sandbox.editor.sim.player.position
             picture = _play(sandbox, options, stops)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from cinder._maths import Floats
-from cinder.fit._names import is_control, names_joint, side_of
+from cinder.fit._names import is_cloth, is_control, names_joint, side_of
 from cinder.fit._survey import Survey
 
 _Mask = NDArray[np.bool_]
@@ -36,21 +36,34 @@ def find_limbs(survey: Survey) -> list[Limb]:
     """Two for a biped, four for a quadruped. A tail or a staff on the ground is left out."""
     low = survey.points[:, 1] < survey.floor + _SOLE * survey.height
     limbs = _limbs(survey, survey.points[low], survey.carriers[low], survey.fleshed)
-    if len(limbs) < 2:
-        # Robes hide feet, and some rigs are not yet skinned.
+    legs = _legs(survey, limbs)
+    if sum(_bends(survey, leg) for leg in legs) < 2:
+        # Robes hide feet, a sword may reach lower than they do, and some rigs are not yet skinned.
         plain = np.array([not is_control(name) for name in survey.names], bool)
         plain = np.logical_not(survey.lineage[:, ~plain & ~survey.fleshed].any(axis=1))
         bones = np.flatnonzero(plain & (survey.joints[:, 1] < survey.floor + _LOW_JOINT * survey.height))
-        bare = _limbs(survey, survey.joints[bones], bones, plain)
-        if sum(limb.chain is not None for limb in bare) >= 2:
-            limbs = bare
-    legs = sorted((limb for limb in limbs if limb.chain), key=lambda limb: -limb.length)
-    legs = [leg for i, leg in enumerate(legs) if not any(_overlap(leg, other) for other in legs[:i])]
+        bare = _legs(survey, _limbs(survey, survey.joints[bones], bones, plain))
+        if sum(_bends(survey, leg) or len(limbs) < 2 for leg in bare) >= 2:
+            legs = bare
     if len(legs) >= 4 and legs[3].length > legs[0].length / 2:
         return legs[:4]
     if len(legs) >= 2:
         return list(min(itertools.combinations(legs, 2), key=lambda pair: _unlikeness(survey, *pair)))
     return [Limb(limb.foot, limb.sole) for limb in limbs[:4]]
+
+
+def _legs(survey: Survey, limbs: list[Limb]) -> list[Limb]:
+    """The longest first. The strands of a long skirt are built like legs, but do not bend like them."""
+    legs = sorted((limb for limb in limbs if limb.chain), key=lambda limb: -limb.length)
+    legs = [leg for i, leg in enumerate(legs) if not any(_overlap(leg, other) for other in legs[:i])]
+    bending = [leg for leg in legs if _bends(survey, leg)]
+    return bending if len(bending) >= 2 else legs
+
+
+def _bends(survey: Survey, leg: Limb) -> bool:
+    assert leg.chain
+    span = np.linalg.norm(survey.moving[:, leg.chain[0]] - survey.moving[:, leg.chain[2]], axis=1)
+    return bool(np.ptp(span) > 0.03 * leg.length) and not is_cloth(survey.names[leg.chain[1]])
 
 
 def _overlap(leg: Limb, other: Limb) -> bool:

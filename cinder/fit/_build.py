@@ -1,37 +1,19 @@
 """Builds the player's graph and controller from a fit. The same fit always builds the same ones."""
 
 import math
-from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from cinder.anim import (
-    AnimatorGraph,
-    Blend1D,
-    Blend2D,
-    Condition,
-    Event,
-    Layer,
-    Leaf,
-    Parameter,
-    Planting,
-    State,
-    Transition,
-)
-from cinder.anim._cycles import footfall_phases
 from cinder.fit._casting import UPRIGHT
+from cinder.fit._graph import Cast, build_graph
 from cinder.physics import CharacterSettings
-from cinder.project import CameraSettings, Document, Fit, FittedClip
+from cinder.project import CameraSettings, Document, Fit
 
 _USUAL_HEIGHT = 1.8
-# Gaits further apart than this each play alone some way toward the other, with rate and stride making it up.
-_WIDE_GAP, _HURRIED, _SLOWED = 3.0, 1.5, 0.55
-_SLOWEST = 0.35
-_Cast = Mapping[str, FittedClip]
 
 
 def fitted_document(document: Document, fit: Fit) -> Document:
-    cast: _Cast = {clip.role: clip for clip in fit.clips}
+    cast: Cast = {clip.role: clip for clip in fit.clips}
     speeds = sorted(cast[role].speed for role in UPRIGHT if role in cast)
     size = fit.height / _USUAL_HEIGHT
     walk = cast["walk"].speed if "walk" in cast else 0.4 * speeds[0] if speeds else 1.5 * size
@@ -66,7 +48,7 @@ def fitted_document(document: Document, fit: Fit) -> Document:
         facing_degrees=fit.facing_degrees,
         offset=fit.offset,
         character=character,
-        animator=_graph(fit, cast, walk),
+        animator=build_graph(fit, cast, walk),
         fit=fit,
     )
     usual = CameraSettings()
@@ -76,160 +58,4 @@ def fitted_document(document: Document, fit: Fit) -> Document:
     )
     return replace(
         document, player=player, camera=replace(document.camera, distance=distance, height=within(eye, 0, 20))
-    )
-
-
-def _leaf(clip: FittedClip) -> Leaf:
-    return Leaf(clip.clip, clip.speed, plants=clip.plants, in_place=clip.travels, threshold=clip.speed)
-
-
-def _standing(still: FittedClip | None, gaits: list[FittedClip]) -> Leaf | None:
-    if still or not gaits:
-        return _leaf(still) if still else None
-    return Leaf(gaits[0].clip, hold=gaits[0].still_at, in_place=gaits[0].travels)
-
-
-def _locomotion(id: str, idle: FittedClip | None, gaits: list[FittedClip]) -> State:
-    still = _standing(idle, gaits)
-    leaves = [still] if still else []
-    for slower, gait in zip([None, *gaits], gaits, strict=False):
-        if slower and gait.speed > _WIDE_GAP * slower.speed:
-            leaves.append(replace(_leaf(slower), threshold=round(slower.speed * _HURRIED, 2)))
-            leaves.append(replace(_leaf(gait), threshold=round(gait.speed * _SLOWED, 2)))
-        elif not slower and (gait.role not in ("walk", "crouch_walk") or not idle or idle.staggered):
-            # Blended with a stance that has one foot ahead, a gait limps. So it takes over early.
-            leaves.append(replace(_leaf(gait), threshold=round(gait.speed * _SLOWEST, 2)))
-        leaves.append(_leaf(gait))
-    return _stepping(id, Blend1D("speed", tuple(leaves))) if gaits else State(id, still)
-
-
-def _stepping(id: str, tree: Blend1D | Blend2D) -> State:
-    steps = tuple(
-        Event("footstep", round(phase, 3)) for phase in footfall_phases(State(id, tree)) or (0.0, 0.5)
-    )
-    return State(id, tree, match_ground_speed="speed", events=steps)
-
-
-def _strafing(still: Leaf | None, gaits: list[FittedClip]) -> State:
-    def placed(clip: FittedClip) -> Leaf:
-        bearing = math.radians(clip.bearing_degrees)
-        right, ahead = (round(clip.speed * part(bearing), 3) + 0.0 for part in (math.sin, math.cos))
-        return replace(_leaf(clip), threshold=0.0, point=(right, ahead))
-
-    leaves = (*([still] if still else []), *map(placed, gaits))
-    return _stepping("strafe", Blend2D("right_speed", "forward_speed", leaves))
-
-
-def _on(parameter: str) -> Condition:
-    return Condition(parameter, equals=True)
-
-
-def _off(parameter: str) -> Condition:
-    return Condition(parameter, equals=False)
-
-
-def _go(
-    source: str | None, target: str, duration: float, *conditions: Condition, after: float = 0, at: float = 0
-) -> Transition:
-    return Transition(
-        source=source,
-        target=target,
-        conditions=conditions,
-        duration=duration,
-        exit_phase=round(after, 3),
-        start_phase=round(at, 3),
-    )
-
-
-def _waving(clip: FittedClip, spine: str) -> Layer:
-    return Layer(
-        name="Upper body",
-        mask=(spine,),
-        states=(State("arms free"), State("wave", _leaf(clip), loop=False)),
-        transitions=(
-            _go("arms free", "wave", 0.2, _on("wave"), _off("root_motion")),
-            _go("wave", "arms free", 0.1, _on("root_motion")),
-            _go("wave", "arms free", 0.25, after=0.85),
-        ),
-    )
-
-
-def _aerial(cast: _Cast) -> tuple[list[State], float, float, float]:
-    """The states, and the phases at which the jump starts, the jump ends and the landing starts."""
-    jump, fall, land = (cast.get(role) for role in ("jump", "fall", "land"))
-    leaves, landed = jump.airborne if jump else (0, 0)
-    # A clip of a whole jump gives its own fall and landing. The controller does not wait for its crouch.
-    is_whole = jump is not None and leaves < landed < 1
-    ends = leaves + 0.7 * (landed - leaves) if is_whole else 1.0
-    states = [State("jump", _leaf(jump), loop=False)] if jump else []
-    if fall or jump:
-        states.append(
-            State("fall", _leaf(fall) if fall else replace(_leaf(cast["jump"]), hold=round(ends, 3)))
-        )
-    touches = landed if is_whole else 0.0
-    if land:
-        touches = land.airborne[1] if land.airborne[0] == 0 and land.airborne[1] < 0.7 else 0.0
-    if states and (land or (is_whole and landed < 0.8)):
-        states.append(State("land", _leaf(land or cast["jump"]), loop=False))
-    return states, 0.85 * leaves, ends, touches
-
-
-def _graph(fit: Fit, cast: _Cast, walk_speed: float) -> AnimatorGraph:
-    by_speed = {cast[role].speed: cast[role] for role in UPRIGHT if role in cast}
-    gaits = [by_speed[speed] for speed in sorted(by_speed)]
-    states = [_locomotion("move", cast.get("idle"), gaits)]
-    if strafes := [clip for clip in fit.clips if clip.role == "strafe"]:
-        states.append(_strafing(_standing(cast.get("idle"), gaits), [*gaits[:1], *strafes]))
-    creeps = [cast["crouch_walk"]] if "crouch_walk" in cast else []
-    if creeps or "crouch_idle" in cast:
-        states.append(_locomotion("crouch", cast.get("crouch_idle"), creeps))
-    aerial, takes_off, jump_ends, touches = _aerial(cast)
-    states += aerial
-    if dodge := cast.get("dodge"):
-        thud = (Event("footstep", 0.7),)
-        states.append(State("dodge", Leaf(dodge.clip), loop=False, root_motion=True, events=thud))
-
-    ids = {None, *(state.id for state in states)}
-    moving, falling = (
-        Condition("speed", above=round(min(0.8, 0.55 * walk_speed), 2)),
-        Condition("air_time", above=0.1),
-    )
-    grounded, standing = _on("grounded"), ("move", "strafe", "land")
-    landings = [
-        transition
-        for airborne in ("jump", "fall")
-        for transition in (
-            _go(airborne, "crouch", 0.12, grounded, _on("crouched")),
-            _go(airborne, "move", 0.12, grounded, *([moving] if "land" in ids else [])),
-            _go(airborne, "land", 0.05, grounded, at=touches),
-        )
-    ]
-    transitions = (
-        replace(_go(None, "jump", 0.15, _on("jumped"), at=takes_off), inertial=True),
-        *landings,
-        _go("jump", "fall", 0.15, after=jump_ends),
-        *(_go(state, "fall", 0.2, falling) for state in (*standing, "crouch")),
-        *(_go(state, "dodge", 0.05, _on("dodge"), grounded) for state in standing),
-        *(_go(state, "crouch", 0.18, _on("crouched")) for state in ("move", "strafe")),
-        _go("crouch", "move", 0.22, _off("crouched")),
-        _go("move", "strafe", 0.2, _on("strafing")),
-        _go("strafe", "move", 0.2, _off("strafing")),
-        _go("land", "crouch", 0.12, _on("crouched")),
-        _go("land", "move", 0.15, moving),
-        _go("land", "move", 0.15, after=0.85),
-        # It finishes turning over before it falls.
-        _go("dodge", "fall", 0.2, falling, after=0.65),
-        _go("dodge", "move", 0.15, after=0.9),
-    )
-    return AnimatorGraph(
-        parameters=(
-            *(Parameter(name) for name in ("speed", "right_speed", "forward_speed", "air_time")),
-            *(Parameter(name, kind="bool") for name in ("grounded", "crouched", "strafing", "root_motion")),
-            Parameter("jumped", kind="bool"),
-            *(Parameter(name, kind="trigger", expires=0.2) for name in ("dodge", "wave")),
-        ),
-        states=tuple(states),
-        transitions=tuple(each for each in transitions if {each.source, each.target} <= ids),
-        layers=(_waving(cast["wave"], fit.spine),) if "wave" in cast and isinstance(fit.spine, str) else (),
-        planting=Planting(left=fit.left, right=fit.right),
     )

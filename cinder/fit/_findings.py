@@ -22,6 +22,7 @@ from cinder.project import Correction, Fit
 JOINTS = ("thigh", "knee", "ankle", "toe")
 SIDES = ("left", "right")
 _SMALLEST, _USUAL, _LARGEST = 0.25, 1.8, 6.0  # heights, in metres
+_OFF_THE_FLOOR = 0.04  # of its height
 _SQUARE_WITHIN = 20.0  # degrees
 Told = Mapping[str, float | str]
 
@@ -140,7 +141,8 @@ def _corrected(survey: Survey, limbs: list[Limb], told: Told, notes: list[str]) 
             notes.append(f"The {side} leg needs a thigh, a knee and an ankle, each a different bone.")
             return [Limb(limb.foot, limb.sole) for limb in limbs]
         length = np.linalg.norm(np.diff(survey.joints[[thigh, knee, ankle]], axis=0), axis=1).sum()
-        pair.append(Limb(ankle, survey.joints[ankle], (thigh, knee, ankle), toe, float(length)))
+        sole = limb.sole if limb else survey.joints[ankle] * (1, 0, 1) + (0, survey.floor, 0)
+        pair.append(Limb(ankle, sole, (thigh, knee, ankle), toe, float(length)))
     return pair
 
 
@@ -156,24 +158,32 @@ def _feet(survey: Survey, limbs: list[Limb], to_metres: Floats) -> Feet:
             bones += [limb.foot] * 2
             points += [np.linalg.pinv(square(survey.bones[limb.foot])) @ (*limb.sole, 1)] * 2
     local, scale = np.array(points, float), float(to_metres[1, 1])
-    heights = np.einsum("pj,pj->p", survey.bones[bones, 1], local).reshape(-1, 2).min(axis=0) - survey.floor
+    floor = min((float(limb.sole[1]) for limb in limbs), default=survey.floor)
+    heights = np.einsum("pj,pj->p", survey.bones[bones, 1], local).reshape(-1, 2).min(axis=0) - floor
     length = max([0.35 * survey.height, 1e-9, *(limb.length for limb in limbs)])
     return Feet(
-        bones, local, to_metres.copy(), heights * scale, length * scale, not any(limb.chain for limb in limbs)
+        bones,
+        local,
+        to_metres.copy(),
+        heights * scale,
+        floor * scale,
+        length * scale,
+        not any(limb.chain for limb in limbs),
     )
 
 
 def _footing(survey: Survey, feet: Feet, hips: int | None, *, has_idle: bool) -> tuple[Floats, Floats]:
     """The shift that stands it over the origin, and the heights of a flat foot's two joints once it does."""
     scale, clip = float(feet.to_metres[1, 1]), survey.standing[0]
-    height, lowest = survey.height * scale, feet.flat + survey.floor * scale
+    height, lowest = survey.height * scale, feet.flat + feet.floor
     if clip:
         lowest = feet.track(survey, clip)[0][..., 1].min(axis=(0, 1))
     floor = float((lowest - feet.flat).min())
     middle = feet.to_metres[:, :3] @ survey.model.rig.sample(*survey.standing).bones[hips or 0, :, 3]
     offset = -middle * (np.linalg.norm(middle[::2]) > 0.25 * height and has_idle)
-    offset[1] = -floor if abs(floor) > 0.04 * height else 0
-    return offset.round(3) + 0.0, (lowest + offset[1] if has_idle else feet.flat).round(4)
+    offset[1] = -floor if abs(floor) > _OFF_THE_FLOOR * height else 0
+    at_rest = feet.flat + feet.floor * (abs(feet.floor) < _OFF_THE_FLOOR * height and not offset[1])
+    return offset.round(3) + 0.0, (lowest + offset[1] if has_idle else at_rest).round(4)
 
 
 def _reference(survey: Survey, bone: int) -> str | int:

@@ -13,6 +13,7 @@ def _set(words: str) -> frozenset[str]:
 _LEFT = _set("l left lft lf lt links gauche izquierda izq 左")
 _RIGHT = _set("r right rgt rt rechts droite derecha der 右")
 _CONTROLS = _set("ik fk ctrl ctl control pole target mch org vis tweak helper roll socket")
+_CLOTH = _set("skirt dress robe coat cape cloak cloth hair tail sec")
 _JOINTS = {
     "thigh": re.compile(r"thigh|upleg|upperleg|legupper|femur"),
     "knee": re.compile(r"shin|calf|lowerleg|leglower|lowleg|knee|tibia"),
@@ -64,6 +65,10 @@ def side_of(name: str) -> int:
 
 def is_control(name: str) -> bool:
     return bool(_CONTROLS.intersection(words(name)))
+
+
+def is_cloth(name: str) -> bool:
+    return bool(_CLOTH.intersection(words(name)))
 
 
 def names_joint(name: str, joint: str) -> bool:

@@ -30,6 +30,8 @@ class Feet(Struct, frozen=True, eq=False):
     """(3, 4), from the model's space to the character's, which faces +Z."""
     flat: Floats
     """The height of the two, on a foot that stands flat."""
+    floor: float
+    """The height of its soles at rest."""
     leg_length: float
     are_pegs: bool
     """Its legs have no knees."""

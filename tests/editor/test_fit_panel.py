@@ -79,3 +79,18 @@ def test_switching_the_lock_off_shows_in_the_figure_the_footprints_and_the_curve
     assert slide_color(prints.slide) == pytest.approx(tuple(theme.RED)[:3])
     unlocked = settle(ui).slide.curve
     assert max(slide for _, slide in locked) < 2 < 6 < max(slide for _, slide in unlocked)
+
+
+def test_picking_another_clip_in_the_graph_brings_that_clips_plants(open_sandbox):
+    ui = open_sandbox(scene())
+    before = ui.editor.document.player.animator.states[0].leaves()
+    ui.click("panel Graph")
+    ui.sandbox.layout.panels["Graph"].session.open(0)
+    ui.frames(3)
+    ui.click("player.animator.states.0.tree.children.1.clip")
+    ui.click("option Sprint")
+    assert (
+        ui.editor.document.player.animator.states[0].leaves()[1].plants
+        == before[3].plants
+        != before[1].plants
+    )

@@ -60,7 +60,7 @@ MIXAMO = (
 
 def walker(
     path, names=MIXAMO, clips=None, *, unit=1.0, z_up=False, yaw=0, travels=False, cycles=1, split=False,
-    toes=True, decoys=False, lift=0.0, clips_turn=0,
+    toes=True, decoys=False, lift=0.0, clips_turn=0, skirt=False, staff=False,
 ):  # fmt: skip
     """Boxes on bones, with flat feet that keep exactly to the speeds in GAITS. The left lands at phase 0.3.
 
@@ -102,6 +102,11 @@ def walker(
                 joints[2], toe, (0, 0.02 - ANKLE_HEIGHT, FOOT), ((-0.05, -0.02, 0), (0.05, 0.02, 0.07))
             )
             gltf.node(ball, name=f"{toe}_End", translation=[0, 0, 0.07 / unit])
+        for z in (0.15, -0.15) if skirt else ():
+            strand = bone(hips, "", (1.6 * x, 0, z), hanging(0.4))
+            bone(bone(strand, "", (0, -0.4, 0), hanging(0.4)), "", (0, -0.4, 0), hanging(0.14))
+        if staff and x > 0:
+            bone(arm, "", (0.1, -0.6, 0), hanging(0.97))
         if decoys:
             control = gltf.node(
                 root, name=f"ik_foot_{side[0].lower()}", translation=[x / unit, 0.09 / unit, 0]

@@ -1,5 +1,7 @@
 """What fitting finds in a model, and what it builds."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from msgspec.structs import replace
@@ -40,8 +42,8 @@ def joints(leg):
             "yaw": 90,
             "clips": {"idle": "A_Idle", "walk": "A_Walk_Fwd", "run": "A_Run_Fwd"},
         },
-        {"names": RIGIFY, "split": True, "cycles": 3},
-        {"names": VROID, "yaw": 180, "travels": True, "cycles": 2},
+        {"names": RIGIFY, "split": True, "cycles": 3, "staff": True},
+        {"names": VROID, "yaw": 180, "travels": True, "cycles": 2, "skirt": True},
         {"names": BIPED, "unit": 100, "yaw": -90, "lift": -0.95},
         {"names": GERMAN, "split": True, "decoys": True, "toes": False, "yaw": 40},
     ],
@@ -223,6 +225,17 @@ def test_fitting_again_follows_the_new_export_and_keeps_the_users_changes(tmp_pa
 
 def test_fitting_an_unchanged_player_again_changes_nothing():
     assert fit_character(playground()).document == playground().document
+
+
+def test_the_first_fitted_projects_still_load():
+    player = cinder.load_project(Path(__file__).parents[1] / "frozen" / "project-1-fitted").document.player
+    assert (player.scale, player.facing_degrees, player.fit.corrections[0].guess) == (
+        100,
+        180,
+        "speed of Run",
+    )
+    assert player.animator.planting.left == player.fit.left
+    assert player.animator.states[0].leaves()[1].plants == player.fit.clips[1].plants != ()
 
 
 def test_another_character_starts_afresh(tmp_path):

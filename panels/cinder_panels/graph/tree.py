@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from cinder import printable
 from cinder.anim import Blend1D, Blend2D, Leaf, State
-from cinder_panels import ruler, theme, widgets
+from cinder_panels import fields, ruler, theme, widgets
 from cinder_panels.editor import KeyPath
 from cinder_panels.graph import controls, edits, events, plane
 from cinder_panels.graph.session import Session
@@ -87,11 +87,22 @@ def _kind(
         _convert(session, path, tree, kinds[picked])
     if isinstance(tree, Leaf):
         imgui.same_line()
-        controls.pick(session, (*path, "clip"), session.clips, width * 2, "Pick a clip")
+        _pick_clip(session, path, tree, width * 2)
     elif tree:
         for key in ("parameter",) if isinstance(tree, Blend1D) else ("x", "y"):
             imgui.same_line()
             controls.pick(session, (*path, key), session.floats, width, "Pick a blend's parameter")
+
+
+def _pick_clip(session: Session, path: KeyPath, leaf: Leaf, width: float) -> None:
+    """The old clip's plants would lock the new one's feet at the wrong moments."""
+    color = controls.color_of(session.problems_under((*path, "clip")), theme.TEXT)
+    picked = controls.choice(fields.mark_name((*path, "clip")), leaf.clip, session.clips, width, color)
+    if picked is not None and (clip := session.clips[picked]) != leaf.clip:
+        fit = session.editor.document.player.fit
+        known = next((each for each in (fit.clips if fit else ()) if each.clip == clip), None)
+        plants, in_place = (known.plants, known.travels) if known else ((), False)
+        session.set(path, replace(leaf, clip=clip, plants=plants, in_place=in_place), "Pick a clip")
 
 
 def _convert(session: Session, path: KeyPath, tree: edits.Tree | None, kind: edits.TreeKind) -> None:
@@ -134,7 +145,7 @@ def _children(
         imgui.same_line()
         enter = partial(session.open, state, (*opened, index))
         if isinstance(child, Leaf):
-            controls.pick(session, (*at, "clip"), session.clips, max(width, em * 3), "Pick a clip")
+            _pick_clip(session, at, child, max(width, em * 3))
         else:
             shade = controls.color_of(session.problems_under(at), theme.TEXT)
             if widgets.button(
