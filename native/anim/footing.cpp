@@ -97,7 +97,7 @@ public:
         note_heights(foot, down, {heights[0] - posed + clearance, heights[1] - posed + clearance},
                      pose.full());
         hold(foot, footing_.feet[1 - index], free, down, pose.full());
-        clearance += 4 * foot.step * (1 - foot.step) * kStepHeight * pose.full();
+        clearance += 4 * foot.step * (1 - foot.step) * std::max(kStepHeight * pose.full(), kSwingClearance);
 
         const Vec place = free + foot.offset;
         follow_ground(foot, place, pose.full(), points, normals);
@@ -120,7 +120,7 @@ public:
             const double across = length(flat(span)), full = poses[i].full();
             const double height = std::sqrt(std::max(aims[i].reach * aims[i].reach - across * across, 0.0));
             const double near = smooth(saturated(1 - aims[i].clearance / std::max(kNearGround * full, 1e-9)));
-            // Only lower ground is worth a deep bend. A foot that a sharp turn leaves behind is dragged.
+            // Only lower ground is worth a deep bend. A foot that a sharp turn leaves behind has to step.
             const double most = std::max(base_ - footing_.feet[i].ground.y, 0.0) + kLunge * full;
             // A foot that has left the ground behind just falls short.
             const bool left_behind = !footing_.feet[i].locked && dot(span, velocity_) > 0;
@@ -136,6 +136,11 @@ public:
         const Bend bend = bend_limb(pose, pose.hip - kUp * footing_.drop, aim.ankle, aim.reach, ahead);
         const Transform whole_foot = (aim.heel * aim.tilt).taking(pose.ankle, bend.ankle);
         const Vec toe = whole_foot(pose.toe);
+        // Rather than be dragged, as by a sudden start or a sharp turn, it takes a quick extra step.
+        const bool strained =
+            length(foot.offset) > 0.99 * kLeash * pose.full() || length(toe - aim.toe) > kClearance;
+        if (foot.locked && foot.step == 0 && strained)
+            foot.step = 1;
         Transform* const parts = &footing_.corrections[1 + index * kPartsALeg];
         parts[0] = bend.thigh;
         parts[1] = bend.shin;
@@ -190,8 +195,8 @@ private:
         if (standing && foot.locked && other.locked && foot.step + other.step == 0 &&
             length(foot.offset) > kOutOfPlace * full && length(foot.offset) >= length(other.offset))
             foot.step = 1;
-        foot.step = std::max(foot.step - dt_ / (standing ? kStepTime : kStepTime / 3), 0.0);
-        const bool locks = down && (foot.step == 0 || foot.step > 0.9 || !standing);
+        foot.step = std::max(foot.step - dt_ / (standing ? kStepTime : kStepTime * 0.6), 0.0);
+        const bool locks = down && (foot.step == 0 || foot.step > 0.9);
         if (!locks || !foot.locked) {
             // A critically damped spring, so that the foot leaves its lock at rest.
             const double k = kReleaseRate * dt_;

@@ -13,7 +13,7 @@ constexpr size_t kProbesAFoot = 3, kPartsALeg = 4; // thigh, shin, foot and toes
 struct Footing {
     struct Foot {
         double locked = 0;
-        double step = 0; // what is left of a step that a standing foot takes to catch up, from 1 to 0
+        double step = 0; // what is left of an extra step that it takes to catch up, from 1 to 0
         Vec anchor;
         Vec offset, drift; // of the toe from where the pose has it, and how fast that changes
         Vec ground;        // under the toe

@@ -166,6 +166,12 @@ def test_after_a_stop_the_feet_step_into_their_stance_rather_than_slide(make_sim
     assert stopping[-1, :, 3] - sim.player.position == pytest.approx(standing[:, 3], abs=0.06)
 
 
+def test_short_legs_take_an_extra_step_rather_than_drag_through_a_hard_start_and_stop(make_sim, corpus):
+    sim = make_sim(scene(player=fitted(corpus / KNIGHT).document.player))
+    track = np.concatenate([record(sim, 28), record(sim, 60, move_y=1), record(sim, 60)])
+    assert max(each.metres for each in measure_slide(track[:, :, 2:]).footprints) < 0.04
+
+
 def test_standing_feet_ride_a_turntable(make_sim):
     table = Entity(id="table", shape=Box((4, 0.1, 4)), body=KINEMATIC, mover=Mover(spin_degrees=(0, 40, 0)))
     sim = make_sim(scene(floor=table, player__position=(2, 0.1, 0)))
