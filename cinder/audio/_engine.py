@@ -16,6 +16,7 @@ from cinder._native import audio as native
 from cinder._owner import Owner
 from cinder._schema import checked
 from cinder.audio._bus import Bus
+from cinder.audio._ogg import require_sound_headers
 from cinder.audio._sound import Sound, load_sound, write_wav
 from cinder.audio._units import MOST_VOICES, checked_db, subsonic
 from cinder.audio._voice import CURVES, Attenuation, Controls, Voice, checked_pitch
@@ -184,9 +185,11 @@ class AudioEngine(Owner):
         if not (os.path.isfile(file) and os.access(file, os.R_OK)):  # noqa: PTH113 (it never raises)
             read_bytes(file)  # for its account of what is wrong
         try:
+            with file.open("rb") as stream:
+                require_sound_headers(stream)
             path = list(os.fsencode(file.absolute()))
             return self._native.stream(path, bus.id, desc, controls.compiled(), label(file.name))
-        except BadFileError as error:
+        except (BadFileError, BadValueError, OSError) as error:
             raise file_error(file, f"{error}.") from None
 
 

@@ -10,6 +10,7 @@ from cinder._errors import BadValueError
 from cinder._files import PathLike, as_path, file_error, read_bytes, within_memory, write_atomically
 from cinder._maths import Float32s, rows, whole
 from cinder._native import audio as native
+from cinder.audio._ogg import require_sound_headers
 
 
 class Sound:
@@ -31,7 +32,9 @@ def load_sound(path: PathLike) -> Sound:
     file = as_path(path)
     try:
         with within_memory(file):
-            return Sound(file.name, native.Sample(np.frombuffer(read_bytes(file), np.uint8)))
+            data = read_bytes(file)
+            require_sound_headers(io.BytesIO(data))
+            return Sound(file.name, native.Sample(np.frombuffer(data, np.uint8)))
     except BadValueError as error:
         raise file_error(file, f"{error}.") from None
 
