@@ -78,7 +78,7 @@ uint32_t Capsule::mask() const { return world_.scene.running.masks[layer_]; }
 void Capsule::begin_step(float dt) {
     dt_ = dt;
     pushed_.clear();
-    jolt_->SetMaxStrength(strength_);
+    jolt_->SetMaxStrength(dt > 0 ? strength_ : 0);
 }
 
 void Capsule::move_with(const JPH::Body* carrier, Vec3 velocity) {
@@ -204,7 +204,7 @@ void Capsule::OnContactSolve(const JPH::CharacterVirtual*, const BodyID&, const 
         spent +=
             Vec3(change.GetX(), 0, change.GetZ()).Length() / body->GetMotionProperties()->GetInverseMass();
     }
-    jolt_->SetMaxStrength(std::max(0.0f, strength_ - spent / dt_));
+    jolt_->SetMaxStrength(dt_ > 0 ? std::max(0.0f, strength_ - spent / dt_) : 0);
 }
 
 } // namespace cinder::physics

@@ -21,7 +21,7 @@ public:
     Vec3 feet() const { return jolt_->GetPosition(); }
     bool is_walkable(Vec3 normal) const { return !jolt_->IsSlopeTooSteep(normal); }
 
-    // Renews the strength that it may spend on props.
+    // Renews the strength that it may spend on props. With no time, as between steps, it has none.
     void begin_step(float dt);
     // From now on `carrier` stands still, and everything else moves by minus its `velocity` here.
     void move_with(const JPH::Body* carrier, Vec3 velocity);

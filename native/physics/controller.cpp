@@ -16,6 +16,7 @@ void leave_ground(CharacterMotion& motion, Vec3 ground_velocity) {
 } // namespace
 
 bool Controller::place(const CharacterRecord& record, Vec3 feet) {
+    capsule_.begin_step(0); // what it pushed in the last one may have been removed since
     capsule_.place(feet);
     return has_footing(capsule_, *record.desc);
 }

@@ -3,6 +3,7 @@
 #include <Jolt/Core/Factory.h>
 #include <Jolt/Core/JobSystemSingleThreaded.h>
 #include <Jolt/Core/JobSystemThreadPool.h>
+#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/RegisterTypes.h>
 
 namespace cinder::physics {
@@ -105,7 +106,13 @@ std::vector<Tally> tally(World& world, bool with_labels) {
 void wake_around(World& world, const JPH::Body& body) {
     JPH::AABox bounds = body.GetWorldSpaceBounds();
     bounds.ExpandBy(Vec3::sReplicate(0.05f));
-    world.bodies().ActivateBodiesInAABox(bounds, {}, {});
+    JPH::AllHitCollisionCollector<JPH::CollideShapeBodyCollector> nearby;
+    world.system.GetBroadPhaseQuery().CollideAABox(bounds, nearby);
+    // The broad phase's boxes only grow until it is rebuilt, so they also cover where a body was before a
+    // restore. Who wakes must not depend on that.
+    for (const BodyID id : nearby.mHits)
+        if (world.find(id)->GetWorldSpaceBounds().Overlaps(bounds))
+            world.bodies().ActivateBody(id);
 }
 
 void wake_all(World& world) {
