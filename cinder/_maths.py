@@ -73,10 +73,10 @@ def rows(value: ArrayLike, width: int, name: str, count: int | None = None) -> F
     try:
         with np.errstate(over="ignore"):
             array = np.asarray(value, dtype=np.float32)
+        if array.size == 0:
+            array = array.reshape(0, width)
         if count is not None:
             array = np.broadcast_to(array, (count, width))
-        elif array.size == 0:
-            array = array.reshape(0, width)
     except (TypeError, ValueError, OverflowError):
         array = np.empty(0, np.float32)
     if array.ndim != 2 or array.shape[1] != width:

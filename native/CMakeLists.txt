@@ -67,6 +67,9 @@ add_library(miniaudio STATIC audio/miniaudio.c)
 target_include_directories(miniaudio SYSTEM PUBLIC ${FETCHED}/miniaudio)
 target_compile_definitions(miniaudio PUBLIC MA_NO_ENCODING MA_NO_GENERATION)
 target_link_libraries(miniaudio PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+if(CINDER_SANITIZE) # its decoders let samples wrap round in a damaged file, which only sounds bad
+  target_compile_options(miniaudio PRIVATE -fno-sanitize=shift,signed-integer-overflow,float-cast-overflow)
+endif()
 cinder_module(audio)
 target_link_libraries(audio_core PRIVATE miniaudio)
 

@@ -15,6 +15,7 @@ from msgspec.structs import asdict, replace
 
 import cinder
 from cinder import CinderError, anim, audio, physics, project, sim, takes
+from cinder.fit import fit_character
 from cinder.gltf import load_model
 from tests.abuse import inventing, specimens
 from tests.abuse.inventing import NONSENSE
@@ -22,6 +23,7 @@ from tests.anim.rigs import RIG
 from tests.support.tones import write_tone
 
 _CALLS = 80
+_ROOMY, _CRAMPED = {"max_bodies": 200}, {"max_bodies": 6, "max_characters": 1, "max_events": 2}
 
 
 @contextlib.contextmanager
@@ -39,13 +41,15 @@ class Caller:
 
     def __init__(self, rng, folder, owners, made):
         self.rng, self.folder, self.owners, self.made = rng, folder, owners, made
-        self.alone = True
+        self.owner_of, self.alone = {}, True
 
     @classmethod
     def fuzz(cls, rng, folder):
         caller = cls(rng, folder, [], [])
         with contextlib.ExitStack() as stack:
-            caller.owners += [stack.enter_context(caller.new_owner()) for _ in range(2)]
+            for _ in range(2):
+                caller.owners.append(owner := stack.enter_context(caller.new_owner()))
+                caller.owner_of = dict.fromkeys(map(id, caller.made), owner) | caller.owner_of
             caller.run(_CALLS)
             if rng.random() < 0.25:
                 other = cls(random.Random(rng.random()), folder, caller.owners, caller.made)
@@ -63,10 +67,11 @@ class Caller:
     def run(self, count):
         calls = [getattr(self, name) for name in dir(self) if name.startswith("try_")]
         for _ in range(count):
-            self.owner = self.owners[self.rng.random() < 0.15]
+            self.owner, known = self.owners[self.rng.random() < 0.15], len(self.made)
             with contextlib.suppress(CinderError):
                 if (made := self.rng.choice(calls)()) is not None:
                     self.made.append(made)
+            self.owner_of |= dict.fromkeys(map(id, self.made[known:]), self.owner)
 
     def call(self, function, *args, **keywords):
         """Now and then with one argument that makes no sense."""
@@ -80,7 +85,9 @@ class Caller:
         found = [each for each in self.made if isinstance(each, kinds)]
         if not found:
             raise CinderError("none has been made yet")
-        return self.rng.choice(found)
+        own = [each for each in found if self.owner_of.get(id(each), self.owner) is self.owner]
+        # The latest are the likeliest to be alive.
+        return self.rng.choice(own[-4:] if own and self.rng.random() < 0.8 else found)
 
     def pick(self, *choices):
         return self.rng.choice(choices)
@@ -101,13 +108,16 @@ def _assert_numbers(*arrays):
 
 class Physics(Caller):
     def new_owner(self):
-        size = self.pick(
-            {"max_bodies": 200}, {"max_bodies": 200}, {"max_bodies": 6, "max_characters": 1, "max_events": 2}
-        )
+        size = self.pick(_ROOMY, _ROOMY, _CRAMPED)
         world = physics.PhysicsWorld(workers=self.pick(0, 0, 2), **size)
-        self.made.append(
-            world.add_body(physics.Box((9, 1, 9)), position=(0, -2, 0), motion=physics.Motion.STATIC)
-        )
+        world.size = size
+        floor = self.pick(physics.Box((9, 1, 9)), physics.HeightField([[1, 0.5, 1]] * 3, 6))
+        motion = self.pick(physics.Motion.STATIC, physics.Motion.KINEMATIC)
+        self.made += [
+            world.add_body(floor, position=(0, -2, 0), motion=motion),
+            world.add_character(position=(0, -1, 0)),
+            *world.add_bodies(physics.Box(), [(0.7, y, 0) for y in range(3)], ccd=self.pick(True, False)),
+        ]
         return world
 
     def check_tidy(self, world):
@@ -123,6 +133,9 @@ class Physics(Caller):
             columns = self.pick(2, 3, 9)
             heights = [[self.number(-1e4, 1e4) for _ in range(columns)] for _ in range(self.pick(2, 5))]
             return physics.HeightField(heights, self.number(0.01, 100))
+        if self.rng.random() < 0.1:
+            corners = [self.vector() for _ in range(5)]
+            return physics.TriangleMesh(corners, [self.rng.sample(range(5), 3) for _ in range(4)])
         return inventing.one_of(self.rng, physics.Shape)
 
     def body_settings(self):
@@ -238,17 +251,25 @@ class Physics(Caller):
         return self.owner.snapshot()
 
     def try_restore(self):
-        world, snapshot = self.owner, self.any(physics.PhysicsSnapshot)
-        futures = set()
-        for _ in range(2):
-            try:
-                self.call(world.restore, snapshot)
-            except CinderError as error:
-                assert "bug in Cinder" not in str(error)  # noqa: PT017 (any other refusal will do)
-                raise
-            world.step()
-            futures.add(world.state_hash())
-        assert len(futures) == 1 or not self.alone
+        """The same calls then give the same state as in a new world, which has no past to depend on."""
+        snapshot, seed = self.any(physics.PhysicsSnapshot), self.rng.random()
+        self.call(self.owner.restore, snapshot)
+        if self.alone:
+            with physics.PhysicsWorld(workers=0, **self.owner.size) as new:
+                new.restore(snapshot)
+                assert self.future(self.owner, seed) == self.future(new, seed)
+            self.owner.restore(snapshot)
+
+    def future(self, world, seed):
+        things = []
+        for each in self.made:
+            with contextlib.suppress(CinderError, AttributeError):
+                things.append(world.lookup(each.id))
+        twin = Physics(random.Random(seed), self.folder, [world, world], things)
+        twin.alone = False
+        twin.run(12)
+        world.step()
+        return world.state_hash()
 
 
 @functools.cache
@@ -323,7 +344,7 @@ class Animation(Caller):
             self.call(player.play, state, self.number(0, 60), phase=self.number(0, 1, 1))
 
     def try_seek(self):
-        self.call(self.any(anim.Animator).seek, self.number(0, 1, 1), self.pick(None, "y"))
+        self.call(self.any(anim.Animator).seek, self.number(0, 1, 1), self.pick(None, None, "y"))
 
     def try_update(self):
         self.call(self.owner.update, self.number(0, 3600, 0.2), pose=self.pick(True, False))
@@ -445,16 +466,17 @@ class Audio(Caller):
 
 
 @functools.cache
-def _small_project(folder):
+def _small_projects(folder):
     specimens.write_project(folder)
-    return cinder.load_project(folder)
+    plain = cinder.load_project(folder)
+    return plain, fit_character(plain, specimens.biped().save(folder / "biped.glb"))
 
 
 class Play(Caller):
     """Commands and rewinding. A simulation belongs to one thread, so a second is given none of the calls."""
 
     def new_owner(self):
-        simulation = cinder.Simulation(_small_project(self.folder), workers=0)
+        simulation = cinder.Simulation(self.pick(*_small_projects(self.folder)), workers=0)
         self.made.append(takes.Timeline(simulation))
         return simulation
 
@@ -520,10 +542,12 @@ class Play(Caller):
         )
 
     def try_step(self):
-        actions = {"move_x": self.number(), "move_y": self.number(), "jump": self.pick(True, False)}
+        actions = {"move_x": self.number(), "move_y": self.number(), "heading": self.number()}
+        actions |= {name: self.rng.random() < 0.2 for name in ("jump", "crouch", "sprint", "dodge", "limp")}
         for _ in range(self.pick(1, 1, 12)):
             self.call(self.timeline().step, actions)
         sim.build_render_scene(self.owner, 0.5)
+        _assert_numbers(self.owner.player_pose()[0], self.owner.player_pose()[1].palette)
 
     try_step_again = try_step
 

@@ -227,7 +227,7 @@ def fitting(rng, folder):
     with sim:
         log = MotionLog()
         for tick in range(30):
-            sim.step({"move_y": 1, "sprint": tick > 10, "jump": tick > 22})
+            sim.step({"move_y": 1, "sprint": tick > 10, "jump": tick > 18, "limp": tick == 25})
             log.note(sim)
         log.slide()
         build_render_scene(sim)

@@ -17,6 +17,13 @@ _CELLS = [5 * x + z for x in range(4) for z in range(4)]
 _FACES = np.uint32([face for i in _CELLS for face in ((i, i + 1, i + 5), (i + 1, i + 6, i + 5))])
 
 
+def crc(data, polynomial, bits):
+    value = 0
+    for bit in np.unpackbits(np.frombuffer(data, np.uint8)).tolist():
+        value = (value << 1 ^ (polynomial if (value >> bits - 1) ^ bit else 0)) % 2**bits
+    return value.to_bytes(bits // 8)
+
+
 def character():
     gltf = arm(scale=[0.5, 0.5, 0.5], rotation=turn((1, 0, 0), 20))
     moved = {"KHR_texture_transform": {"offset": [0.5, 0], "rotation": 1, "scale": [2, 2], "texCoord": 0}}

@@ -1,6 +1,7 @@
 """What the fuzzers have found, each reduced to a small case."""
 
 import gzip
+import struct
 from concurrent.futures import ThreadPoolExecutor, wait
 
 import DracoPy
@@ -11,6 +12,8 @@ from cinder import BadFileError, BadValueError
 from cinder.anim import AnimationSystem, Event, Leaf, State
 from cinder.gltf import load_model
 from cinder.gltf._draco import claimed_counts
+from cinder.physics import Box, Ground, Motion, Sphere
+from tests.abuse.specimens import crc
 from tests.anim.rigs import RIG, graph
 from tests.gltf.building import arm
 
@@ -75,3 +78,69 @@ def test_a_model_inside_something_else_is_not_taken_for_another_format(tmp_path,
     file.write_bytes(wrap(file.read_bytes()))
     with pytest.raises(BadFileError, match=cure):
         load_model(file)
+
+
+def ogg_head(rate=44_100, vendor_length=2, comments=0):
+    """The pages that a Vorbis file begins with. Its third packet, the codebooks, is left empty."""
+    identity = b"\1vorbis" + struct.pack("<IBI12xBB", 0, 1, rate, 0xB8, 1)
+    tags = b"\3vorbis" + struct.pack("<I2sIB", vendor_length, b"me", comments, 1)
+    data = b""
+    for number, packet in enumerate((identity, tags, b"\5vorbis")):
+        head, rest = (
+            b"OggS" + struct.pack("<BB8xII", 0, 2 * (number == 0), 1, number),
+            bytes([1, len(packet)]) + packet,
+        )
+        data += head + crc(head + bytes(4) + rest, 0x04C11DB7, 32)[::-1] + rest
+    return data
+
+
+@pytest.mark.parametrize("stream", [False, True])
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (ogg_head(), "this is not a WAV"),  # it passes the check, and the decoder misses the codebooks
+        (ogg_head(comments=1 << 29), "damaged or cut short"),
+        (ogg_head(vendor_length=2**32 - 1), "damaged or cut short"),
+        (ogg_head(rate=2**31), "damaged or cut short"),
+        (ogg_head().replace(b"me", b"my"), "damaged or cut short"),
+        (ogg_head()[:95], "damaged or cut short"),
+    ],
+    ids=["sound", "comments", "vendor", "rate", "checksum", "cut"],
+)
+def test_an_ogg_whose_headers_would_crash_or_stall_its_decoder(audio, tmp_path, data, message, stream):
+    (tmp_path / "a.ogg").write_bytes(data)
+    with pytest.raises(BadFileError, match=f"a.ogg: .*{message}"):
+        audio.play(tmp_path / "a.ogg", stream=stream)
+
+
+def test_an_empty_group_can_be_moved_to_no_places(world):
+    group = world.group([])
+    group.move_to([], [])
+    assert group.poses()[0].shape == (0, 3)
+
+
+def test_teleporting_a_character_after_removing_what_it_pushed(world):
+    """It read the freed body, which only the sanitizer is sure to see."""
+    world.add_body(Box((9, 1, 9)), position=(0, -1, 0), motion=Motion.STATIC)
+    world.add_body(Sphere(1), position=(5, 0, 0), motion=Motion.STATIC)
+    crate, hero = world.add_body(Box(), position=(0.8, 0.5, 0), mass=5), world.add_character()
+    hero.move((2, 0, 0))
+    for _ in range(10):
+        world.step()
+    assert crate.velocity[0] > 0.5
+    world.remove(crate)
+    hero.teleport((5.98, 0.55, 0))
+    assert hero.state.ground is Ground.STEEP
+
+
+def test_a_removal_does_not_wake_what_was_near_only_in_an_undone_future(world):
+    world.add_body(Box((50, 1, 50)), position=(0, -1, 0), motion=Motion.STATIC)
+    sleeper = world.add_body(Box(), position=(0, 0.5, 0))
+    post = world.add_body(Box(), position=(20, 1, 0), motion=Motion.STATIC)
+    for _ in range(60):
+        world.step()
+    asleep = world.snapshot()
+    sleeper.teleport((20, 1, 0))
+    world.restore(asleep)
+    world.remove(post)
+    assert not sleeper.awake

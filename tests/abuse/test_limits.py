@@ -13,6 +13,7 @@ from msgspec import Raw
 
 from cinder.takes._file import sealed
 from tests.abuse import specimens
+from tests.abuse.specimens import crc
 from tests.gltf.building import Gltf
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it caps memory as Linux does")
@@ -170,13 +171,6 @@ def _cooked(magic, body):
 
 def _silent_flac(blocks):
     """Each block is 65,535 frames of eight channels, in 35 bytes."""
-
-    def crc(data, polynomial, bits):
-        value = 0
-        for bit in np.unpackbits(np.frombuffer(data, np.uint8)).tolist():
-            value = (value << 1 ^ (polynomial if (value >> bits - 1) ^ bit else 0)) % 2**bits
-        return value.to_bytes(bits // 8)
-
     layout = 48_000 << 44 | 7 << 41 | 15 << 36 | blocks * 65_535
     data = b"fLaC\x80\0\0\x22" + b"\xff" * 4 + bytes(6) + layout.to_bytes(8) + bytes(16)
     for number in range(blocks):
