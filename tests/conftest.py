@@ -157,6 +157,16 @@ def game(tmp_path):
 
 
 @pytest.fixture
+def at_the_keyboard(monkeypatch):
+    """Takes the keys to hold in each frame of whatever window opens next."""
+    from cinder.platform import Window
+    from tests.support.keyboard import playing
+
+    monkeypatch.setenv("SDL_VIDEO_DRIVER", "offscreen")
+    return lambda frames: monkeypatch.setattr(Window, "present", playing(frames))
+
+
+@pytest.fixture
 def corpus():
     if not CORPUS.is_dir():
         pytest.skip("the corpus of other people's files is not beside this checkout")

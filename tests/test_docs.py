@@ -8,25 +8,31 @@ from pathlib import Path
 import pytest
 
 import cinder
+from cinder.gltf import cook_model
 from cinder.physics import CharacterSettings
 from cinder.project import describe_fields, save_project
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# The other pages' examples need more than these files, and are run by their own subsystem's tests.
-SELF_CONTAINED = ["README", "animation", "character", "fitting", "physics", "projects", "scene", "takes"]
 
 
+def code_in(page):
+    return re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+# The tutorial has a test of its own.
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if page.stem in SELF_CONTAINED], ids=lambda page: page.stem
+    "page", [page for page in PAGES if code_in(page) and page.stem != "tutorial"], ids=lambda page: page.stem
 )
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     project = save_project(cinder.load_project(), "my-game")
-    shutil.copy(project.path_of(project.document.player.model), "hero.glb")
-    blocks = re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
-    assert blocks
-    for number, block in enumerate(blocks):
+    for name in ("hero.glb", "Wave.glb"):
+        shutil.copy(project.path_of(project.document.player.model), name)
+    for name in ("theme.wav", "hit.wav"):
+        shutil.copy(project.path_of(project.document.sound_paths()[0]), name)
+    cook_model("hero.glb", "cooked")
+    for number, block in enumerate(code_in(page)):
         script = tmp_path / f"example_{number}.py"
         script.write_text(block, encoding="utf-8")
         runpy.run_path(str(script))

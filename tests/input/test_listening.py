@@ -1,10 +1,8 @@
-import re
-from pathlib import Path
 
 import pytest
 
 from cinder import BadValueError
-from cinder.input import Binding, Conflict, Device, InputEvent, InputMap, InputState, Listener
+from cinder.input import Binding, Conflict, Device, InputEvent, InputState, Listener
 from tests.support.input_events import MAP, button, key, move, set_button, set_key, stick, tap, trigger
 
 PAD = (Device.PAD_BUTTON, Device.PAD_AXIS)
@@ -256,19 +254,3 @@ def test_two_actions_may_have_half_a_stick_each():
 def test_mistakes_are_refused(state, mistake):
     with pytest.raises(BadValueError):
         mistake(state)
-
-
-def test_the_options_screen_in_the_manual(tmp_path):
-    manual = (Path(__file__).parents[2] / "docs" / "input.md").read_text(encoding="utf-8")
-    names = {}
-    exec(re.search(r"```python\n([^`]*class OptionsScreen[^`]*)```", manual)[1], names)
-    state, path = InputState(MAP), tmp_path / "bindings.txt"
-    screen = names["OptionsScreen"](state, path)
-    assert screen.rows()["jump"] == ["Space", "A"]
-    screen.choose("jump", 0)
-    state.begin_frame(1.5)
-    assert screen.update() == "Press something for jump (4)"
-    tap(state, "C")
-    assert screen.update() == "Swapped with crouch"
-    assert screen.rows()["jump"] == ["C", "A"]
-    assert InputMap.load(path)["crouch"].bindings[0] == key("Space")
