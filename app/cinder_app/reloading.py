@@ -44,10 +44,10 @@ class Reloader:
             self._read_project()
         if changed & sounds:
             editor.soundscape.reload()
-        if changed & models:
-            editor.reload_models()
         if found := sorted(file.name for file in changed - own if not self._watcher.is_missing(file)):
             editor.tell(f"Reloaded {printable(found[0])}" + f" and {len(found) - 1} more" * (len(found) > 1))
+        if changed & models:  # last, so that what it has to tell stays on show
+            editor.reload_models()
 
     def forget_disputes(self) -> None:
         """Saving has settled them."""

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,9 +11,11 @@ from msgspec.structs import replace
 
 from cinder import CinderError, load_project, printable
 from cinder.project import Document, Project, save_project
+from cinder.takes import copy_takes
 from cinder_app.saving import UNTITLED, name_of, save_to_new_folder
 from cinder_panels import theme, widgets
 from cinder_panels.editor import Editor
+from cinder_panels.take_list import keep_recording
 
 
 class Saver:
@@ -38,8 +41,12 @@ class Saver:
         return self._compared[2]
 
     @property
+    def has_loose_takes(self) -> bool:
+        return self.folder is None and any(self._editor.takes_folder.glob("*.take"))
+
+    @property
     def unsaved(self) -> bool:
-        return self.edited or (self.folder is None and any(self._editor.takes_folder.glob("*.take")))
+        return self.edited or self.has_loose_takes or self._editor.transport.has_recording
 
     def save(self) -> None:
         if self.folder is None:
@@ -87,13 +94,18 @@ class Saver:
             return os.path.lexists(folder / "project.toml") and os.path.lexists(folder / "bindings.txt")
 
     def _ask_about_edits(self) -> None:
-        what = "edits" if self.edited else "takes"
-        imgui.text_wrapped(f'"{name_of(self._editor.project)}" has {what} that are not saved.')
+        kinds = {
+            "edits": self.edited,
+            "takes": self.has_loose_takes,
+            "a recording": self._editor.transport.has_recording,
+        }
+        what = " and ".join(kind for kind, is_there in kinds.items() if is_there) or "work"
+        imgui.text_wrapped(f'"{name_of(self._editor.project)}" has {what} that you have not saved.')
         imgui.spacing()
         if widgets.button("Save", "save", on=True):
             self.save()
         imgui.same_line()
-        if widgets.button("Discard them", "discard"):
+        if widgets.button("Discard", "discard"):
             self._finish()
 
     def _ask_to_overwrite(self) -> None:
@@ -132,15 +144,20 @@ class Saver:
 
     def _write(self, new_folder: Path | None = None) -> None:
         editor = self._editor
-        project = editor.project
+        project, was_recording = editor.project, editor.transport.has_recording
         try:
             if new_folder is None:
                 saved = save_project(project, self.folder)
+                if self._afterwards:  # a plain save lets it go on
+                    keep_recording(editor)
             else:
                 name = project.document.name
                 name = printable(new_folder.name)[:100] or name if name == UNTITLED else name
                 named = Project(project.folder, replace(project.document, name=name))
                 saved = save_to_new_folder(named, new_folder, more_takes=editor.takes_folder)
+                with tempfile.TemporaryDirectory() as scratch:  # copying gives it the assets' new paths
+                    keep_recording(editor, Path(scratch, "takes"))
+                    copy_takes(Project(Path(scratch), project.document), saved)
         except (CinderError, OSError) as error:
             self._problem = str(error)
             self._dialog = self._dialog if new_folder else self._ask_what_now
@@ -148,7 +165,9 @@ class Saver:
             return
         editor.follow_save(saved)
         self.folder, self.saved = saved.folder, editor.document
-        editor.tell(f"Saved to {printable(saved.folder)}")
+        kept = was_recording and not editor.transport.has_recording
+        recording = f', with the recording as the take "{editor.view.take}"' * kept
+        editor.tell(f"Saved to {printable(saved.folder)}{recording}")
         self._on_saved(saved.folder)
         self._finish()
 

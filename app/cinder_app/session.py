@@ -15,6 +15,7 @@ from cinder_panels.assets.chooser import Chooser
 from cinder_panels.commands import Command
 from cinder_panels.editor import Editor
 from cinder_panels.journal import Problem
+from cinder_panels.take_list import try_to_keep_recording
 from cinder_panels.watching import POLL_SECONDS
 
 
@@ -51,7 +52,7 @@ class Session:
         if self._until_poll <= 0:
             self._until_poll = POLL_SECONDS
             self.reloader.poll()
-            self._has_takes = self.saver.unsaved and not self.saver.edited
+            self._has_takes = self.saver.has_loose_takes
             self._gather_problems()
         self.autosave.base = self.saver.saved
         self.autosave.update(self.editor.project, self.saver.edited or self._has_takes, dt)
@@ -71,6 +72,8 @@ class Session:
         editor.tell(f"Restored your unsaved work. Ctrl+S saves it.{clash}")
 
     def close(self, *, discarding: bool) -> LeakReport:
+        if not discarding:
+            try_to_keep_recording(self.editor)
         self.autosave.base = self.saver.saved
         if self.autosave.close(self.editor.project if self.saver.unsaved and not discarding else None):
             say(f'the unsaved work on "{name_of(self.editor.project)}" will be offered next time.')
@@ -80,7 +83,8 @@ class Session:
         editor = self.editor
         self.problems = self.reloader.problems()
         if mistake := editor.stand_ins.mistake:
-            show = Command("", "Open the graph", lambda: setattr(editor.view, "wanted_panel", "Graph"))
+            panel = editor.stand_ins.panel
+            show = Command("", f"Open the {panel} panel", lambda: setattr(editor.view, "wanted_panel", panel))
             self.problems.append(Problem(mistake, show))
         if self.autosave.problem:
             self.problems.append(Problem(self.autosave.problem))

@@ -21,6 +21,7 @@ from cinder_panels.footprints import Footprints
 from cinder_panels.frame_times import FrameTimes
 from cinder_panels.journal import Journal
 from cinder_panels.stand_in import StandIns
+from cinder_panels.take_list import try_to_keep_recording
 from cinder_panels.traces import Traces
 from cinder_panels.transport import Transport
 from cinder_panels.workbench import Workbench
@@ -141,13 +142,12 @@ class Editor:
 
     def reload_models(self, folder: Path | None = None) -> None:
         """Follows their files in place. Given a folder, it finds all assets there from now on."""
+        try_to_keep_recording(self)
         try:
             self.stand_ins.start(Project(folder or self.project.folder, self.document), self.sim.reload)
         except CinderError as error:
             self.tell(str(error), is_error=True)
             return
-        if self.transport.timeline.recording:
-            self.tell("The recording has been dropped: the project's files changed under it.", is_error=True)
         self.transport.cut()
         self._playable = self.sim.project.document
         self._tell_of_graph()
@@ -166,10 +166,10 @@ class Editor:
             self.history.rewrite(lambda each: relinked(each, moved))
             self.history.commit(saved.document, "Name the project")
         if old.folder != saved.folder:
+            self.takes_folder = saved.folder / "takes"
             self.reload_models(saved.folder)
             self.soundscape.apply(self.project)
             self.soundscape.reload()
-            self.takes_folder = saved.folder / "takes"
 
     def listen(self, listener: Listener) -> None:
         self._listener, self.contested = listener, None
@@ -246,11 +246,11 @@ class Editor:
 
     def _tell_of_graph(self) -> None:
         if mistake := self.stand_ins.mistake:
-            self.tell(f"{mistake} Mend it in the Graph panel.", is_error=True)
+            self.tell(f"{mistake} Mend it in the {self.stand_ins.panel} panel.", is_error=True)
 
     def _apply_while_paused(self) -> None:
         try:
-            self.transport.apply()
+            self.transport.apply(self._playable)
         except CinderError as error:
             self._refuse(error)
 

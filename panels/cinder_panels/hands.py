@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from imgui_bundle import imgui
 from numpy.typing import NDArray
 
 from cinder.physics import Body, Motion, Sphere
@@ -21,6 +22,8 @@ class _Held:
     point: tuple[float, float, float]
     distance: float | None
     """Along the pointer's ray; or None if it is carried in front of the player."""
+    is_lifted: bool = False
+    """Not by a mere click, which selects, and must not end a loop or cut off the timeline's future."""
 
 
 class Hands:
@@ -51,7 +54,8 @@ class Hands:
         if held is None:
             return
         if not holding or held.entity not in editor.sim.entities():
-            editor.sim.submit(Release())
+            if held.is_lifted:
+                editor.sim.submit(Release())
             self._held = None
             return
         if held.distance is None:
@@ -59,7 +63,9 @@ class Hands:
         else:
             held.distance = min(max(held.distance / 0.9**notches, 1), _POINTER_REACH)
             x, y, z = (editor.camera.position + ray * held.distance).tolist()
-        if not editor.view.paused:
+        has_moved = held.is_lifted or held.distance is None or notches or imgui.is_mouse_dragging(0)
+        if has_moved and not editor.view.paused:
+            held.is_lifted = True
             editor.sim.submit(Grab(held.entity, held.point, (x, y, z), held.part))
 
 

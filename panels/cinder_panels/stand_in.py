@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -27,6 +28,11 @@ class StandIns:
         self.mistake: str | None = None
         """In the player's graph."""
         self._tried: set[str] = set()
+
+    @property
+    def panel(self) -> str:
+        """The title of the one in which the `mistake` can be mended."""
+        return "Fit" if re.search(r"(^|: )the (left|right) leg: ", self.mistake or "") else "Graph"
 
     def start(self, project: Project, attempt: Callable[[Project], T]) -> T:
         """Opens or reloads a simulation by `attempt`, with as few stand-ins as will do."""

@@ -6,11 +6,12 @@ from msgspec.structs import replace
 
 from cinder import Simulation
 from cinder.project import Document
-from cinder.sim import Edit, RenderScene, ShapeBatch, TickResult
+from cinder.sim import Edit, Grab, Release, RenderScene, ShapeBatch, TickResult
 from cinder.takes import Playback, Replay, Timeline
 from cinder_panels.traces import MOTION_TICKS, Traces
 
 _FAST_FORWARD = 20  # ticks in the place of one, on the way to the part that loops
+_LONGEST_BETWEEN_GRABS = 60  # ticks; a hand renews its grab in each frame
 _TAKING_OVER = ("move_x", "move_y", "jump")
 
 
@@ -27,12 +28,18 @@ class Transport:
         self.paths: tuple[ShapeBatch, ...] = ()
         self.caption = ""
         """Of the ghost."""
+        self.changed: tuple[str, ...] = ()
+        """The IDs of the first few entities that are otherwise in the ghost's scene."""
         self._traces = traces
         self._has_travelled = self._has_cut = False
 
     @property
     def rewound(self) -> bool:
         return self.timeline.sim.ticks < self.timeline.last
+
+    @property
+    def has_recording(self) -> bool:
+        return self.timeline.recording and self.timeline.last > 0
 
     def loop(self, playback: Playback) -> None:
         playback.begin(self.timeline.sim)
@@ -41,15 +48,17 @@ class Transport:
         self._arrive()
 
     def end_loop(self) -> None:
-        self.playback, self.ghost, self.paths = None, None, ()
+        self.playback, self.ghost, self.paths, self.changed = None, None, (), ()
 
     def cut(self) -> None:
         """After a change that no command stands for, which the past could not be replayed across."""
         self.end_loop()
         self.timeline.clear()
 
-    def apply(self) -> None:
-        """While paused."""
+    def apply(self, document: Document) -> None:
+        """While paused. Back in the present, it shows the edits that were made there."""
+        if not (self.playback or self.rewound):
+            self._catch_up(document)
         if self.timeline.sim.pending:
             self.end_loop()
             self.timeline.sim.apply()
@@ -110,9 +119,19 @@ class Transport:
 
     def _catch_up(self, document: Document) -> None:
         sim = self.timeline.sim
-        if self._has_travelled and sim.project.document != document:
-            sim.submit(Edit(document))
+        if self._has_travelled:
+            self._let_go()
+            if sim.project.document != document:
+                sim.submit(Edit(document))
         self._has_travelled = False
+
+    def _let_go(self) -> None:
+        """Of a prop that was held in the past, or in a take: the hand that would release it has gone."""
+        sim = self.timeline.sim
+        lately = self.timeline.moments(sim.ticks - _LONGEST_BETWEEN_GRABS, sim.ticks)
+        hands = [each for moment in lately for each in moment.commands if isinstance(each, Grab | Release)]
+        if hands and isinstance(hands[-1], Grab):
+            sim.submit(Release())
 
     def _arrive(self) -> None:
         self._has_travelled = self._has_cut = True

@@ -10,6 +10,7 @@ from cinder_panels.hints import HintStrip
 from cinder_panels.scene import SceneTools
 from cinder_panels.timeline import draw_banner
 from cinder_panels.toolbar import draw_toolbar, reset, throw_crate
+from cinder_panels.whatif import draw_pins
 
 
 class ViewportPanel:
@@ -33,6 +34,7 @@ class ViewportPanel:
         canvas = imgui.get_window_draw_list()
         canvas.push_clip_rect(origin, corner)
         canvas.add_image(imgui.ImTextureRef(texture), origin, origin + ImVec2(*size), (0, 1), (1, 0))
+        draw_pins(editor, origin, size)
         draw_banner(editor, origin, corner)
         if editor.view.show_controls and not editor.transport.playback:
             self._hints.draw(editor, origin, corner)

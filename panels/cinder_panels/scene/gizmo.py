@@ -128,7 +128,8 @@ def _grip(editor: Editor, id: str | None) -> Matrix:
     scene = document.scene
     entity, place = scene[id], scene.transform(id)
     is_tied = entity.attachments or scene.joined_to(id) or scene.children(id)
-    if entity.has_body and entity.body.motion is Motion.DYNAMIC and not is_tied:
+    is_loose = entity.has_body and entity.body.motion is Motion.DYNAMIC and not is_tied
+    if is_loose and not editor.transport.playback:  # in a loop it is the baseline's that lies there
         try:
             lies = editor.sim.transform(id)
         except CinderError:  # it joins the running scene at the next tick

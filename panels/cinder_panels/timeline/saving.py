@@ -1,6 +1,5 @@
 """The row in which a take is named, trimmed and saved."""
 
-import itertools
 import re
 
 from imgui_bundle import imgui
@@ -10,7 +9,7 @@ from cinder.sim import TICK
 from cinder.takes import save_take
 from cinder_panels import theme, widgets
 from cinder_panels.editor import Editor
-from cinder_panels.take_list import takes_of
+from cinder_panels.take_list import takes_of, unused_take_name
 
 # What every file system takes.
 _FILE_NAME = re.compile(r'[^\\/:*?"<>|.\x00-\x1f][^\\/:*?"<>|\x00-\x1f]{0,79}')
@@ -21,7 +20,7 @@ class Naming:
 
     def __init__(self, editor: Editor) -> None:
         self._taken = takes_of(editor)
-        self._name = next(name for n in itertools.count(1) if (name := f"take {n}") not in self._taken)
+        self._name = unused_take_name(editor)
 
     def draw(self, editor: Editor) -> bool:
         """Returns whether it is still wanted."""

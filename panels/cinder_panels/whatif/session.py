@@ -16,6 +16,7 @@ from cinder_panels.whatif.paths import parted, path_batches
 _LEAD_IN, _FOCUS_TICKS = 40, 200
 _SIDE_VIEW = math.radians(58)
 _SIDE_ZOOM = 1.5
+_MOST_PINS = 12
 
 
 class Session:
@@ -144,3 +145,5 @@ class Session:
 
     def _show_caption(self) -> None:
         self.editor.transport.caption = self.summary() or "Drag any slider to see what if"
+        ids = (str(each.path[1]) for each in self.changes if each.path[0] == "entities" and each.path[1:])
+        self.editor.transport.changed = tuple(dict.fromkeys(ids))[:_MOST_PINS]
