@@ -108,6 +108,12 @@ class Editor:
         return self._playable
 
     @property
+    def plays_another_model(self) -> bool:
+        """Whether the running player's model is not the document's, as in the past."""
+        running, wanted = self.sim.project.document.player, self._playable.player
+        return (running.model, running.clips) != (wanted.model, wanted.clips)
+
+    @property
     def pad(self) -> Pad | None:
         """The one in use, or else any that is plugged in."""
         in_use = (pad for number, pad in self.pads.items() if number == self.input.pad_in_use)
@@ -238,6 +244,9 @@ class Editor:
         self._submitted = self.document
         self._playable = self.stand_ins.playable(self.project, self.sim)
         self._tell_of_graph()
+        if self.transport.playback and self.plays_another_model:  # the panels work on the running rig
+            self.transport.end_loop()
+            self.journal.note("The player has another model, so the loop has ended. Ctrl+L begins it again.")
         if not self.transport.playback:
             self.sim.submit(Edit(self._playable))
         self.soundscape.apply(self.project)

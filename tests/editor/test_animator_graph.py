@@ -4,10 +4,22 @@ import numpy as np
 import pytest
 
 import cinder
-from cinder.anim import AnimatorGraph, Blend1D, Blend2D, Condition, Event, Leaf, Parameter, State, Transition
+from cinder.anim import (
+    AnimatorGraph,
+    Blend1D,
+    Blend2D,
+    Condition,
+    Event,
+    Leaf,
+    Parameter,
+    Plant,
+    State,
+    Transition,
+)
 from cinder.project import Project, set_value
 from cinder_panels import widgets
 from cinder_panels.graph import reasons
+from tests.support.scenes import scene
 
 AT = "player.animator"
 SMALL = AnimatorGraph(
@@ -218,3 +230,26 @@ def test_a_masked_layer_is_added_and_undone_while_it_is_on_show(open_graph):
         ui.press("LeftCtrl", "Z")
     assert graph_of(ui) == SMALL
     assert "node move" in widgets.marks
+
+
+def test_a_clips_sync_markers_are_added_moved_and_removed(open_graph):
+    ui = open_graph()
+    session_of(ui).open(0, (1,))
+    ui.frames(2)
+    ui.click("add plant")
+    ui.click("add plant")
+    ui.click(f"{AT}.states.0.tree.children.1.plants.1.up", 0.97)
+    left, right = ui.editor.sim.animator.graph.states[0].leaves()[1].plants
+    assert (left, right.foot, right.down, right.up > 0.95) == (Plant("left", 0, 0.35), "right", 0.5, True)
+    ui.click("delete plant 0")
+    assert graph_of(ui).states[0].leaves()[1].plants == (right,)
+
+
+def test_the_picture_shows_a_model_at_the_size_and_facing_that_it_plays_at(open_sandbox, monkeypatch):
+    ui = open_sandbox(scene(player__scale=0.5, player__facing_degrees=90, player__heading_degrees=180))
+    ui.click("panel Graph")
+    drawn = []
+    monkeypatch.setattr(ui.editor.renderer, "render", lambda scene, *_, **__: drawn.append(scene) or 0)
+    ui.frames()
+    in_game = ui.editor.scene.models[0].transform
+    assert drawn[0].models[0].transform[:3, :3] == pytest.approx(in_game[:3, :3], abs=1e-5)

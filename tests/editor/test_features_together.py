@@ -112,3 +112,16 @@ def test_an_edit_made_while_paused_shows_again_on_coming_back_from_the_past(open
     assert ui.editor.sim.body("wall").position[0] == -3
     ui.click("timeline last")
     assert ui.editor.sim.body("wall").position[0] == -5
+
+
+def test_another_model_ends_a_loop_and_the_graph_is_not_judged_by_the_rig_of_the_past(
+    open_sandbox, project, tmp_path
+):
+    save_take(recorded(project, (200, {}))[0], project.folder / "takes" / "still.take")
+    ui = open_sandbox(project)
+    ui.press("LeftCtrl", "L")
+    ui.editor.edit((), fit_character(project, walker(tmp_path / "hero.glb")).document, "Fit")
+    ui.click("panel Graph")
+    assert (ui.editor.transport.playback, ui.editor.scene.models[0].model.path.name) == (None, "hero.glb")
+    ui.click("timeline first")
+    assert ("problem 0" in widgets.marks, ui.editor.plays_another_model) == (False, True)

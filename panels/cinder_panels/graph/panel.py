@@ -5,8 +5,10 @@ from functools import partial
 
 import numpy as np
 from imgui_bundle import ImVec2, imgui
+from numpy.typing import NDArray
 
 from cinder import printable
+from cinder.project import Entity, Player
 from cinder.sim import Camera, RenderScene, SkinnedModel
 from cinder_panels import theme, widgets
 from cinder_panels.editor import Editor
@@ -41,6 +43,9 @@ class GraphPanel:
         self._canvas.close()
 
     def draw(self, editor: Editor) -> None:
+        if editor.transport.rewound and editor.plays_another_model:
+            widgets.note("At this moment the player had another model. Play on, or go to the latest moment.")
+            return
         if self.session is None or self.session.editor is not editor:
             if self.session:
                 self.session.stop_preview()
@@ -153,7 +158,8 @@ class GraphPanel:
         editor, pose, origin = session.editor, session.animator.pose(), imgui.get_cursor_screen_pos()
         model = editor.scene.models[0].model
         if model.rig is session.animator.rig:
-            height, pitch = editor.document.player.character.height, 0.15
+            player = editor.sim.project.document.player
+            height, pitch = player.character.height, 0.15
             distance = height * 2.2
             eye = (
                 distance * math.sin(self._orbit),
@@ -161,7 +167,7 @@ class GraphPanel:
                 distance * math.cos(self._orbit),
             )
             camera = Camera(position=eye, heading=self._orbit, pitch=pitch, field_of_view_degrees=32)
-            scene = RenderScene(models=(SkinnedModel(model, np.eye(4), pose.palette, pose.morphs),))
+            scene = RenderScene(models=(SkinnedModel(model, _standing(player), pose.palette, pose.morphs),))
             texture = editor.renderer.render(scene, camera, (int(size.x), int(size.y)), picture=_PICTURE)
             imgui.get_window_draw_list().add_image(
                 imgui.ImTextureRef(texture), origin, origin + size, (0, 1), (1, 0)
@@ -177,6 +183,12 @@ class GraphPanel:
         widgets.tooltip("The character's pose. Drag to go round it. The game's keys still play.")
         if imgui.is_item_active():
             self._orbit -= imgui.get_io().mouse_delta.x / widgets.em(7)
+
+
+def _standing(player: Player) -> NDArray[np.floating]:
+    """The model at its size in the game, over the origin, and facing +Z."""
+    placed = Entity(id="model", position=player.offset, angles=(0, -player.facing_degrees, 0))
+    return np.asarray(placed.transform * (*[player.scale] * 3, 1))
 
 
 def _log(session: Session) -> None:

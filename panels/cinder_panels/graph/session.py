@@ -108,6 +108,9 @@ class Session:
 
     def show(self, problem: GraphProblem) -> None:
         place = problem.place
+        if place[0] == "planting":
+            self.editor.view.wanted_panel = "Fit"
+            return
         self.show_layer(int(place[1]) + 1 if place[0] == "layers" else 0)
         match place[2:] if place[0] == "layers" else place:
             case ("states", int(index), "tree", *rest):

@@ -9,7 +9,7 @@ from cinder import printable
 from cinder.anim import Blend1D, Blend2D, Leaf, State
 from cinder_panels import fields, ruler, theme, widgets
 from cinder_panels.editor import KeyPath
-from cinder_panels.graph import controls, edits, events, plane
+from cinder_panels.graph import controls, edits, events, plane, plants
 from cinder_panels.graph.session import Session
 
 _KINDS: tuple[edits.TreeKind, ...] = ("Nothing", "Clip", "1D blend", "2D blend")
@@ -36,6 +36,8 @@ class TreeEditor:
             controls.number(
                 session, (*path, "ground_speed"), widgets.em(12), "Ground speed", "ground speed %.3g m/s", 0
             )
+            fields.row(session.editor, (*path, "in_place"))
+            plants.draw(session, path, tree)
         elif tree:
             for key in ("parameter",) if isinstance(tree, Blend1D) else ("x", "y"):
                 controls.complaints(session, (*path, key))
@@ -101,8 +103,8 @@ def _pick_clip(session: Session, path: KeyPath, leaf: Leaf, width: float) -> Non
     if picked is not None and (clip := session.clips[picked]) != leaf.clip:
         fit = session.editor.document.player.fit
         known = next((each for each in (fit.clips if fit else ()) if each.clip == clip), None)
-        plants, in_place = (known.plants, known.travels) if known else ((), False)
-        session.set(path, replace(leaf, clip=clip, plants=plants, in_place=in_place), "Pick a clip")
+        marks, in_place = (known.plants, known.travels) if known else ((), False)
+        session.set(path, replace(leaf, clip=clip, plants=marks, in_place=in_place), "Pick a clip")
 
 
 def _convert(session: Session, path: KeyPath, tree: edits.Tree | None, kind: edits.TreeKind) -> None:
@@ -162,7 +164,7 @@ def _children(
             imgui.dummy((speed_box, 0))
         imgui.same_line()
         if controls.icon(
-            "\uf0e8", f"open child {index}", "Open it, to edit it or make it a blend of its own."
+            "\uf0e8", f"open child {index}", "Open it, to edit its sync markers or make it a blend."
         ):
             session.later(enter)
         if len(tree.children) > 1:
@@ -171,6 +173,7 @@ def _children(
                 session.set(
                     path, replace(tree, children=edits.without(tree.children, index)), "Remove a clip"
                 )
-        controls.complaints(session, (*at, "clip"))
+        for key in ("clip", "plants"):
+            controls.complaints(session, (*at, key))
     if (picked := controls.choice("add clip", "Add a clip", session.clips, em * 9)) is not None:
         session.set(path, edits.with_child(tree, session.clips[picked]), "Add a clip")
