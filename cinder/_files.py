@@ -37,6 +37,13 @@ def within_memory(path: PathLike) -> Iterator[None]:
 def as_path(path: PathLike) -> Path:
     if not isinstance(path, str | os.PathLike) or "\0" in os.fspath(path):
         raise BadValueError(f"expected the path of a file, not {printable(repr(path))[:80]}")
+    try:
+        Path(path).stat()
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+    except (OSError, UnicodeError) as error:  # pathlib's is_file, exists and resolve would raise these
+        cause = getattr(error, "strerror", "it has odd characters")
+        raise file_error(path, f"cannot be reached ({cause}). Check its path and permissions.") from None
     return Path(path)
 
 

@@ -10,8 +10,8 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cinder._errors import BadFileError
-from cinder._files import read_bytes, write_atomically
+from cinder._errors import BadFileError, CinderError
+from cinder._files import as_path, read_bytes, write_atomically
 from cinder.gltf._load import companion_files
 from cinder.project._document import Document
 from cinder.project._entity import Entity
@@ -63,6 +63,10 @@ def relinked(document: Document, rename: Callable[[str], str]) -> Document:
 def _copy(asset: str, source: Path, target: Path, *, is_model: bool) -> str:
     """Copies an asset, and the files that it refers to, and returns its new path."""
     file, named = asset_file(source, asset), asset_file(Path(), asset)
+    try:
+        as_path(file)
+    except CinderError:
+        return asset  # playing it says what is wrong; the rest must still be saved
     if named.is_absolute() and file.resolve().is_relative_to(target.resolve()):
         return file.resolve().relative_to(target.resolve()).as_posix()
     inside = not named.is_absolute() and ".." not in named.parts

@@ -211,7 +211,8 @@ def fitting(rng, folder):
     document = document | mutated(
         rng, {key: document[key] for key in rng.choice([["nodes"], ["animations"]])}
     )
-    document["nodes"] = nodes = [dict(node) for node in document.get("nodes", ()) if isinstance(node, dict)]
+    listed = document["nodes"] if isinstance(document["nodes"], list) else ()
+    document["nodes"] = nodes = [dict(node) for node in listed if isinstance(node, dict)]
     for node in rng.sample(nodes, min(len(nodes), rng.choice([0, 1, 2, 12]))):
         scale = [rng.choice([0, -1, 1e-4, 0.01, 100, 1e6])] * 3
         odd = {"translation": vector(rng), "rotation": vector(rng, size=4), "scale": scale, "name": ""}

@@ -3,19 +3,27 @@
 import gzip
 import struct
 from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
 
 import DracoPy
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
-from cinder import BadFileError, BadValueError
+import cinder
+from cinder import BadFileError, BadValueError, CinderError
 from cinder.anim import AnimationSystem, Event, Leaf, State
-from cinder.gltf import load_model
+from cinder.audio import AudioSource, load_sound
+from cinder.gltf import add_clips, cook_model, load_model
 from cinder.gltf._draco import claimed_counts
+from cinder.input import InputMap
 from cinder.physics import Box, Ground, Motion, Sphere
+from cinder.project import Entity, PlacedModel, save_project
+from cinder.takes import load_take
 from tests.abuse.specimens import crc
 from tests.anim.rigs import RIG, graph
 from tests.gltf.building import arm
+from tests.support.scenes import scene
 
 
 @pytest.mark.parametrize(
@@ -144,3 +152,48 @@ def test_a_removal_does_not_wake_what_was_near_only_in_an_undone_future(world):
     world.restore(asleep)
     world.remove(post)
     assert not sleeper.awake
+
+
+ODD_NAMES = pytest.mark.parametrize(
+    "name", ["a" * 300, "a/" * 2040, "loop", "a\0b", "file/below"], ids=lambda name: name[:5]
+)
+
+
+def lay_traps(folder):
+    (folder / "loop").symlink_to("loop")
+    (folder / "file").touch()
+
+
+@ODD_NAMES
+@pytest.mark.parametrize(
+    "use",
+    [
+        cinder.load_project,
+        load_model,
+        load_sound,
+        load_take,
+        InputMap.load,
+        InputMap().save,
+        lambda path: save_project(scene(), path / "below"),
+        lambda path: cook_model(arm().save(Path("arm.glb")), path / "below"),
+        lambda path: add_clips(load_model(arm().save(Path("arm.glb"))), path),
+    ],
+)
+def test_a_path_that_the_system_cannot_even_look_up(tmp_path, monkeypatch, use, name):
+    monkeypatch.chdir(tmp_path)
+    lay_traps(tmp_path)
+    with pytest.raises(CinderError):
+        use(tmp_path / name / "x")
+
+
+@ODD_NAMES
+@pytest.mark.parametrize("in_full", [False, True])
+def test_a_project_that_names_such_a_path_is_saved_and_says_so_when_played(tmp_path, name, in_full):
+    lay_traps(tmp_path)
+    asset = f"{tmp_path}/{name}"[:4096] if in_full else name
+    project = save_project(scene(), tmp_path)
+    entity = Entity(id="odd", model=PlacedModel(path=asset), audio_source=AudioSource(path=asset))
+    project = replace(project, document=replace(project.document, entities=(entity,)))
+    assert save_project(project, tmp_path / "copy").document.entities == (entity,)
+    with pytest.raises(CinderError):
+        cinder.Simulation(project)
