@@ -275,6 +275,10 @@ class PhysicsWorld(Owner):
         """Equal for two worlds, in any process, whose bodies, joints and characters are moving alike."""
         return hashlib.blake2b(self._native.state_bytes(), digest_size=16).hexdigest()
 
+    def _check_body(self, shape: Shape, settings: dict[str, Any]) -> None:
+        """Raises if no body could have this shape and these settings. It changes nothing."""
+        self._native.check_body(describe_body(compile_shape(shape), settings, self._layers), label("body"))
+
     def _filter(
         self,
         *,

@@ -3,7 +3,7 @@
 import itertools
 import operator
 from collections import deque
-from collections.abc import Collection, Container, Iterable
+from collections.abc import Collection, Container, Iterable, Mapping
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
@@ -37,19 +37,35 @@ def validated(document: Document) -> Document:
         return _admitted(checked(document, Document, named=False), None)
     base = max(reversed(passed), key=lambda each: sum(map(operator.is_, astuple(each), astuple(document))))
     gone, rows = differing_rows(base.entities, document.entities)
+    return _amended(base, document, gone, {row: document.entities[row] for row in rows})
+
+
+def with_entity(document: Document, row: int, entity: Entity) -> Document:
+    """A validated document with that entity in that row. A drag's costs one new tuple of the entities."""
+    if any(document is each for each in tuple(_passed)):
+        return _amended(document, document, [row], {row: entity})
+    return validated(replace(document, entities=_with_rows(document.entities, {row: entity})))
+
+
+def _with_rows(entities: tuple[Entity, ...], news: Mapping[int, Entity]) -> tuple[Entity, ...]:
+    mended = list(entities)
+    for row, entity in news.items():
+        mended[row] = entity
+    return tuple(mended)
+
+
+def _amended(base: Document, document: Document, gone: list[int], news: Mapping[int, Entity]) -> Document:
+    """The document with `news` in their rows. Its other entities are those of `base`, which has passed."""
     try:
-        part = replace(document, entities=tuple(document.entities[row] for row in rows))
-        part = checked(part, Document, named=False)
+        part = checked(replace(document, entities=tuple(news.values())), Document, named=False)
     except BadValueError:
-        checked(document, Document, named=False)  # says where it is among all the entities
+        # This says where it is among all the entities.
+        checked(replace(document, entities=_with_rows(document.entities, news)), Document, named=False)
         raise
     entities = document.entities
-    if rows:
-        mended = list(entities)
-        for row, entity in zip(rows, part.entities, strict=True):
-            mended[row] = entity
-        entities = tuple(mended)
-        note_difference(base.entities, entities, (gone, rows))
+    if news:
+        entities = _with_rows(entities, dict(zip(news, part.entities, strict=True)))
+        note_difference(base.entities, entities, (gone, list(news)))
     shared = {
         name: value
         for name, value, old in zip(Document.__struct_fields__, astuple(document), astuple(base), strict=True)

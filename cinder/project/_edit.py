@@ -7,9 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cinder._errors import BadValueError, quoted, suggest
-from cinder.project._checks import validated
+from cinder.project._checks import validated, with_entity
 from cinder.project._document import Document
-from cinder.project._index import note_difference
 
 KeyPath: TypeAlias = str | tuple[str | int, ...]
 
@@ -27,10 +26,10 @@ def get_value(document: Document, path: KeyPath) -> Any:
 def set_value(document: Document, path: KeyPath, value: object) -> Document:
     """A validated document that differs in that one value."""
     keys = _keys(document, path)
-    edited = _replaced(document, keys, value)
-    if len(keys) > 1 and keys[0] == "entities" and isinstance(keys[1], int):
-        note_difference(document.entities, edited.entities, ([keys[1]], [keys[1]]))
-    return validated(edited)
+    if len(keys) > 1 and keys[0] == "entities":
+        row, entity = _child(document.entities, keys[1])
+        return with_entity(document, row, _replaced(entity, keys[2:], value))
+    return validated(_replaced(document, keys, value))
 
 
 def _keys(document: Document, path: KeyPath) -> tuple[str | int, ...]:

@@ -8,13 +8,12 @@ from cinder.physics import CharacterState
 from cinder.project import Player
 from cinder.sim import _cast, _crowd, _limp
 from cinder.sim._clock import TICK
-from cinder.sim._layout import Layout
 from cinder.sim._scene import Scene
 
 
 class Frame(Struct, frozen=True, eq=False):
-    layout: Layout
     positions: Float32s
+    """Of the bodies, in the rows of the stage's layout."""
     rotations: Float32s
     player: CharacterState
     role: Player
@@ -26,10 +25,9 @@ class Frame(Struct, frozen=True, eq=False):
 
 
 def capture(scene: Scene, player: CharacterState) -> Frame:
-    layout, pose = scene.layout, _limp.final_pose(scene) if scene.limp else None
+    pose = _limp.final_pose(scene) if scene.limp else None
     return Frame(
-        layout,
-        *layout.bodies.poses(),
+        *scene.stage.layout.bodies.poses(),
         player,
         scene.document.player,
         scene.models.character(scene.document),

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from cinder._maths import Floats, quat_from_degrees, quat_from_turn, quat_multiply, rotate
+from cinder._schema import FARTHEST
 from cinder.physics import PhysicsWorld
 from cinder.project import Mover
 from cinder.sim._instance import Instance
@@ -66,4 +67,4 @@ class Movers:
             arms = positions[riders] - self._places[carriers]
             positions[riders] = positions[carriers] + rotate(turns[carriers], arms)
             turns[riders] = quat_multiply(turns[carriers], turns[riders])
-        return positions, quat_multiply(turns, self._rotations)
+        return positions.clip(-FARTHEST, FARTHEST), quat_multiply(turns, self._rotations)

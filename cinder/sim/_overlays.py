@@ -53,7 +53,7 @@ def overlay_lines(sim: "Simulation", overlays: Overlays, bodies: Floats, feet: V
 
 
 def _colliders(sim: "Simulation", bodies: Floats, feet: Vec3) -> Iterator[Floats]:
-    layout = sim._frames[1].layout
+    layout = sim._stage.layout
     for pieces in (*layout.pieces, *layout.unseen_pieces):
         transforms = bodies[pieces.bodies] @ pieces.local
         ends = np.einsum("nij,sej->nsei", transforms[:, :3, :3], pieces.geometry.outline)

@@ -16,6 +16,7 @@ from cinder.sim._geometry import Geometry
 from cinder.sim._instance import Instance
 from cinder.sim._overlays import Overlays, overlay_lines
 from cinder.sim._simulation import Simulation
+from cinder.sim._stage import Stage
 
 _TELEPORT = 5.0  # a player that moved this far in a tick did not pass through the places between
 _VISITED_GLOW = 3.0
@@ -67,22 +68,20 @@ def build_render_scene(sim: Simulation, alpha: float = 1, overlays: Overlays | N
     """`alpha` goes from the tick before last, at 0, to the last one, at 1."""
     sim._require_open()
     alpha = scalar(alpha, "alpha", 0, 1)
-    before, now = sim._frames
-    bodies = _body_transforms(before, now, alpha)
+    (before, now), layout = sim._frames, sim._stage.layout
+    positions = before.positions + (now.positions - before.positions) * alpha
+    bodies = compose(positions, nlerp(before.rotations, now.rotations, alpha))
     visited = {sensor for sensor, _ in sim._stage.state.visits}
     batches = []
-    for pieces in now.layout.pieces:
-        looks = pieces.looks
+    for pieces in layout.pieces:
+        looks = pieces.looks.copy()
         if pieces.sensor and visited:
-            looks = looks.copy()
-            looks[[each.entity.id in visited for each in now.layout.owners[pieces.bodies]], :3] *= (
-                _VISITED_GLOW
-            )
+            looks[[each.entity.id in visited for each in layout.owners[pieces.bodies]], :3] *= _VISITED_GLOW
         transforms = (bodies[pieces.bodies] @ pieces.local)[:, :3].astype(np.float32)
         batches.append(ShapeBatch(pieces.geometry, transforms, looks, pieces.sensor))
     placed = [
         SkinnedModel(each.model, bodies[row] * (*[each.scale] * 3, 1), each.pose.palette, each.pose.morphs)
-        for row, each in now.layout.figures
+        for row, each in layout.figures
     ]
     if now.cast:
         placed.append(_cast(now, before.cast if before.model is now.model else None, now.cast, alpha))
@@ -94,12 +93,12 @@ def build_render_scene(sim: Simulation, alpha: float = 1, overlays: Overlays | N
     scene = RenderScene(
         batches=tuple(batches),
         models=(player, *placed),
-        signs=tuple(_sign(sim, each) for each in now.layout.signed),
+        signs=tuple(_sign(sim, each) for each in layout.signed.values()),
         lines=overlay_lines(sim, overlays, bodies, feet) if overlays else None,
         player_position=feet,
     )
     return (
-        replace(scene, outlined=_outlined(scene, now, overlays.outlined))
+        replace(scene, outlined=_outlined(scene, sim._stage, now, overlays.outlined))
         if overlays and overlays.outlined
         else scene
     )
@@ -112,9 +111,9 @@ def _sign(sim: Simulation, instance: Instance) -> Sign:
     return Sign(entity.sign, vec3(sim.transform(entity.id)[:3, 3], "a sign's position", math.inf))
 
 
-def _outlined(scene: RenderScene, frame: Frame, ids: tuple[str | None, ...]) -> RenderScene:
-    layout = frame.layout
-    chosen = layout.rows_of(layout.instances[id] for id in ids if id is not None and id in layout.instances)
+def _outlined(scene: RenderScene, stage: Stage, frame: Frame, ids: tuple[str | None, ...]) -> RenderScene:
+    layout, live = stage.layout, stage.state.instances
+    chosen = layout.rows_of(live[id] for id in ids if id is not None and id in live)
     batches = [
         ShapeBatch(batch.geometry, batch.transforms[rows], batch.looks[rows])
         for batch, pieces in zip(scene.batches, layout.pieces, strict=True)
@@ -129,18 +128,6 @@ def _outlined(scene: RenderScene, frame: Frame, ids: tuple[str | None, ...]) -> 
             SkinnedModel(cast.model, cast.transform[members], cast.palette[members], cast.morphs[members])
         )
     return RenderScene(tuple(batches), tuple(models))
-
-
-def _body_transforms(before: Frame, now: Frame, alpha: float) -> Floats:
-    positions, rotations = before.positions, before.rotations
-    if before.layout is not now.layout:
-        # Bodies came or went. A new one is drawn where it is.
-        _, old, new = np.intersect1d(
-            before.layout.ids, now.layout.ids, assume_unique=True, return_indices=True
-        )
-        positions, rotations = now.positions.copy(), now.rotations.copy()
-        positions[new], rotations[new] = before.positions[old], before.rotations[old]
-    return compose(positions + (now.positions - positions) * alpha, nlerp(rotations, now.rotations, alpha))
 
 
 def _cast(frame: Frame, before: CastFrame | None, now: CastFrame, alpha: float) -> SkinnedModel:

@@ -1,13 +1,14 @@
 """All that a simulation holds: how it is built from a document, changed by commands, saved and put back."""
 
 import hashlib
+from collections.abc import Callable
 
 import msgspec
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cinder._errors import BadValueError
+from cinder._errors import BadValueError, CinderError
 from cinder._ledger import LeakReport, ResourceCount
 from cinder._maths import Floats
 from cinder.anim import AnimationSnapshot, AnimationSystem, Animator
@@ -21,7 +22,6 @@ from cinder.sim._clock import TICK
 from cinder.sim._commands import Command, Despawn, Edit, Grab, Release, Reset, Spawn
 from cinder.sim._cues import CueMaker
 from cinder.sim._feet import model_transform
-from cinder.sim._layout import Layout
 from cinder.sim._models import ModelStore, Shelf
 from cinder.sim._stage import Stage, StageState
 
@@ -69,8 +69,7 @@ class Scene:
     def open(self, document: Document) -> None:
         self._populate(document)
         self._adopt(document, PickState())
-        self._layout = Layout(self.physics, self.stage.state.instances)
-        self._layout.movers.put_at(0)
+        self.stage.layout.movers.put_at(0)
         rig = self.models.character(document).rig
         try:
             self.animator = self.animation.add(rig, document.player.animator, name="the player's animator")
@@ -78,23 +77,18 @@ class Scene:
             raise BadValueError(f"player.animator: {error}") from None
         self.walkers = _crowd.follow_document(None, document, self.animation, self.models)
 
-    @property
-    def layout(self) -> Layout:
-        if self._layout.instances is not self.stage.state.instances:
-            self._layout = Layout(self.physics, self.stage.state.instances, self._layout)
-        return self._layout
-
     def player_transform(self) -> Floats:
         state = self.player.state
         feet = np.add(state.position, (0, state.step_offset, 0))
         return model_transform(self.document.player, feet, state.heading)
 
-    def apply(self, command: Command) -> None:
-        """If it raises, only a `Grab` is sure to have changed nothing."""
+    def apply(self, command: Command, checkpoint: Callable[[], None] = lambda: None) -> None:
+        """If it raises, it has changed nothing, or else it called `checkpoint` before it did."""
         match command:
             case Edit():
-                self._follow_edit(self.document, command.document)
+                self._follow_edit(self.document, command.document, checkpoint)
             case Spawn():
+                checkpoint()
                 self._spawn(command)
             case Despawn():
                 live, placed = self.stage.state.instances, self.document.scene
@@ -106,13 +100,14 @@ class Scene:
             case Release():
                 self.running = replace(self.running, grab=None)
             case Reset():
+                checkpoint()
                 self._reset()
         # After each, so that it makes no difference how a tick's commands were grouped.
         grab = self.running.grab
         if grab and grab.part >= len(getattr(self.stage.state.instances.get(grab.id), "bodies", ())):
             self.running = replace(self.running, grab=None)
         if isinstance(command, Edit | Spawn | Reset):
-            self.layout.movers.put_at(self.running.scene_ticks * TICK)
+            self.stage.layout.movers.put_at(self.running.scene_ticks * TICK)
 
     def reload(self, project: Project) -> None:
         self.models.forget_changed(project.folder)
@@ -126,7 +121,7 @@ class Scene:
             self.document,
             self.physics.snapshot(),
             self.animation.snapshot(),
-            self.stage.state,
+            self.stage.snapshot(),
             self.cues.state,
             self.running,
             self.player.id,
@@ -141,7 +136,7 @@ class Scene:
         self.models.character(saved.document)  # the one step that can fail
         self.physics.restore(saved.physics)
         self.animation.restore(saved.animation)
-        self.stage.state = saved.stage
+        self.stage.restore(saved.stage)
         self._adopt(saved.document, saved.cues)
         self.running = saved.running
         self.player = self.physics.lookup(saved.player)
@@ -201,17 +196,21 @@ class Scene:
         self.walkers = _crowd.follow_document(None, self.document, self.animation, self.models)
         self.running = Running(ticks=self.running.ticks)
 
-    def _follow_edit(self, old: Document, new: Document) -> None:
+    def _follow_edit(self, old: Document, new: Document, checkpoint: Callable[[], None]) -> None:
+        starts_again = _shifts_layers(old.physics.collision.layers, new.physics.collision.layers)
+        revision = None if starts_again else self.stage.revision(old, new)
+        if not (revision and self.stage.is_sure_of(revision, new) and self._is_sure_of_animators(old, new)):
+            checkpoint()
         if self.limp and not _limp.survives(self, new):
             _limp.end(self)
-        if _shifts_layers(old.physics.collision.layers, new.physics.collision.layers):
+        if revision is None:
             self.stage.clear()
             self.physics.remove(self.player)
             self._populate(new)
-            old = replace(old, entities=new.entities, ragdolls=new.ragdolls)
-        elif old.physics != new.physics:
-            self.physics.gravity, self.physics.layers = new.physics.gravity, new.physics.collision
-        self.stage.reconcile(old, new)
+        else:
+            if old.physics != new.physics:
+                self.physics.gravity, self.physics.layers = new.physics.gravity, new.physics.collision
+            self.stage.revise(revision, new)
         if old.player.character != new.player.character:
             self.player.settings = new.player.character
         model = self.models.character(new)
@@ -220,6 +219,19 @@ class Scene:
         if (old.crowd, old.seed) != (new.crowd, new.seed):
             self.walkers = _crowd.follow_document(self.walkers, new, self.animation, self.models)
         self._adopt(new, self.cues.state)
+
+    def _is_sure_of_animators(self, old: Document, new: Document) -> bool:
+        """Whether the player and the crowd must take their new models and graphs without an error."""
+        try:
+            rig = self.models.character(new).rig
+            if rig is not self.animator.rig or old.player.animator != new.player.animator:
+                self.animation._compile(rig, new.player.animator)
+            if new.crowd and (old.crowd, old.seed) != (new.crowd, new.seed):
+                self.animation._compile(self.models.file(new, new.crowd.model).rig, new.crowd.animator)
+                return old.crowd is not None and old.crowd.count >= new.crowd.count
+        except CinderError:
+            return False
+        return True
 
 
 def _shifts_layers(old: tuple[str, ...], new: tuple[str, ...]) -> bool:

@@ -19,7 +19,7 @@ from cinder.project import Document, Project, load_project
 from cinder.project._checks import validated
 from cinder.project._project import PROJECT_FILE
 from cinder.sim import _limp, _player, _tick
-from cinder.sim._commands import Command, Edit, Grab, Release, Reset
+from cinder.sim._commands import Command, Edit, Grab, Release
 from cinder.sim._frame import Frame, capture
 from cinder.sim._models import ModelStore
 from cinder.sim._scene import SavedScene, Scene
@@ -47,8 +47,6 @@ class Snapshot(Struct, frozen=True):
 class Simulation(Closing):
     """A project, running. The same actions and commands give the same states, bit for bit."""
 
-    _frames: tuple[Frame, Frame]
-
     def __init__(self, project: Project | None = None, *, workers: int = 2) -> None:
         project = load_project() if project is None else project
         if not isinstance(project, Project):
@@ -57,13 +55,13 @@ class Simulation(Closing):
         self._pending: list[Command] = []
         self._applied: tuple[Command, ...] = ()
         self._report: LeakReport | None = None
+        self._published: tuple[Frame, Frame] | None = None
         self._scene = scene = Scene(self._models, workers)
         self._stage, self.physics, self.animation = scene.stage, scene.physics, scene.animation
         self.impact_log = scene.impact_log
         """Why each contact and footstep sounded, or did not. It is no part of the state."""
         try:
             scene.open(validated(project.document))
-            self._cut()
         except CinderError as error:
             scene.close()
             if isinstance(error, BadValueError):
@@ -215,31 +213,38 @@ class Simulation(Closing):
     def _step(self, wishes: _player.Actions) -> TickResult:
         self._apply_pending()
         commands, self._applied = self._applied, ()
+        before = self._frames[1]
         player, events, cues, triggers = _tick.advance(self._scene, wishes)
-        self._frames = (self._frames[1], capture(self._scene, player))
+        self._published = (before, capture(self._scene, player))
         return TickResult(commands, cues, triggers, events)
 
     def _apply_pending(self) -> None:
         commands, scene = tuple(self._pending), self._scene
         if not commands:
             return
-        # A drag sends a Grab every tick, and undoing one of those takes no copy of the world.
         running = scene.running
-        saved = None if all(isinstance(each, Grab | Release) for each in commands) else scene.save()
+        saved: list[SavedScene] = []
+
+        def checkpoint() -> None:
+            """It copies the world, so it waits until a command may fail half done, or after another."""
+            if not saved:
+                saved.append(scene.save())
+
         self._pending = []
         for index, command in enumerate(commands):
+            if not isinstance(command, Grab | Release):  # those change only `running`
+                self._cut()
+                if index < len(commands) - 1:
+                    checkpoint()
             try:
-                scene.apply(command)
+                scene.apply(command, checkpoint)
             except CinderError:
-                scene.running = running
                 if saved:
-                    scene.restore(saved)
-                    self._cut()
+                    scene.restore(saved[0])
+                scene.running = running
                 self._pending = [*commands[:index], *commands[index + 1 :]]
                 raise
         self._applied += commands
-        if any(isinstance(command, Reset) for command in commands):
-            self._cut()
 
     def _restart(self, document: Document, position: Vec3, heading: float) -> None:
         """Makes it as a new simulation would be. A `Reset` does not: Jolt's IDs remember what came before."""
@@ -250,6 +255,13 @@ class Simulation(Closing):
             self.restore(Snapshot(fresh.save(), (), ()))
 
     def _cut(self) -> None:
-        """After a jump in time there is no earlier pose to blend from."""
-        frame = capture(self._scene, self.player.state)
-        self._frames = (frame, frame)
+        """After a jump in time, or a change to the scene, there is no earlier pose to blend from."""
+        self._published = None
+
+    @property
+    def _frames(self) -> tuple[Frame, Frame]:
+        """Before and after the last tick. After a cut both are the present, read when first needed."""
+        if self._published is None:
+            frame = capture(self._scene, self.player.state)
+            self._published = (frame, frame)
+        return self._published

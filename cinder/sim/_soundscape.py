@@ -25,7 +25,6 @@ from cinder.audio import (
 )
 from cinder.project import Entity, Project
 from cinder.sim._camera import Camera
-from cinder.sim._layout import Layout
 from cinder.sim._simulation import Simulation
 
 _FADE_OUT = 0.05
@@ -50,8 +49,6 @@ class Soundscape(Closing):
         self._voices: set[Voice] = set()
         self._stamps: dict[Path, object] = {}
         self._sources: dict[str, tuple[AudioSource, Voice | None]] = {}
-        self._layout: Layout | None = None
-        self._sounding: dict[str, tuple[Entity, AudioSource]] = {}
         self._ears: Entity | None = None
         self._load_impacts()
 
@@ -164,18 +161,16 @@ class Soundscape(Closing):
         return voice
 
     def _follow_entities(self, sim: Simulation) -> None:
-        if self._layout is not (layout := sim._frames[1].layout):
-            self._layout, self._ears = layout, layout.ears
-            self._sounding = {
-                each.id: (each, each.audio_source) for each in layout.sounding if each.audio_source
-            }
+        self._ears = sim._stage.ears
+        entities = (each.entity for each in sim._stage.layout.sounding.values())
+        sounding = {each.id: (each, each.audio_source) for each in entities if each.audio_source}
         for id, (source, voice) in list(self._sources.items()):
-            wanted = self._sounding[id][1] if id in self._sounding else None
+            wanted = sounding[id][1] if id in sounding else None
             if wanted is not source and not (wanted and _same_voice(source, wanted)):
                 del self._sources[id]
                 if voice:
                     voice.stop(_FADE_OUT)
-        for id, (entity, source) in self._sounding.items():
+        for id, (entity, source) in sounding.items():
             position, _, velocity = _pose(sim, entity) if source.spatial else (ZERO, None, ZERO)
             old, voice = self._sources.get(id, (None, None))
             was_stolen = voice and source.loop and not voice.playing

@@ -9,13 +9,15 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from cinder._errors import BadValueError, HandleError, quoted, suggest
-from cinder._maths import Floats, compose, quat, quat_from_degrees, quat_from_turn, rotate
-from cinder.anim import AnimationSystem
+from cinder._errors import BadValueError, CinderError, HandleError, quoted, suggest
+from cinder._maths import Floats, compose, quat, quat_from_degrees, quat_from_turn, rotate, vec3
+from cinder.anim import AnimationSystem, Animator, AnimatorGraph, Rig
 from cinder.physics import Body, JointSettings, PhysicsWorld, StepEvents
-from cinder.project import Document, Entity, Player, SceneIndex
+from cinder.physics._joints import describe_joint
+from cinder.project import Attachment, Document, Entity, Player, SceneIndex
 from cinder.project._index import differing_rows
 from cinder.sim._instance import Instance, bearing, planned
+from cinder.sim._layout import Layout
 from cinder.sim._models import ModelStore
 from cinder.sim._player import Gait
 
@@ -37,7 +39,7 @@ class Walk(Struct, frozen=True):
 
 
 class StageState(Struct, frozen=True):
-    """Its dicts are replaced and never changed, so keeping it is a snapshot."""
+    """Its first two dicts change in place, so keep only one that `Stage.snapshot` returned."""
 
     instances: dict[str, Instance] = {}
     owners: dict[int, str] = {}
@@ -48,12 +50,45 @@ class StageState(Struct, frozen=True):
     """Of each placed character."""
 
 
+class Revision(Struct, frozen=True):
+    """What an edit does to the stage, worked out before any of it is done."""
+
+    ended: list[Instance]
+    built: list[Instance]
+    retuned: list[Instance]
+    """These keep running, with new settings."""
+    reshapes_ragdolls: bool
+
+
 class Stage:
     def __init__(self, physics: PhysicsWorld, animation: AnimationSystem, models: ModelStore) -> None:
         self._physics = physics
         self._animation = animation
         self._models = models
         self.state = StageState()
+        self.layout = Layout(physics)
+        self._is_shared = False
+        """Whether a snapshot holds the state's dicts, so that the next change must copy them first."""
+
+    def snapshot(self) -> StageState:
+        self._is_shared = True
+        return self.state
+
+    def restore(self, state: StageState) -> None:
+        old, new = self.state.instances, state.instances
+        if old is not new:
+            for instance in _only_in(old, new):
+                self.layout.remove(instance)
+            for instance in _only_in(new, old):
+                self.layout.add(instance)
+        self.state, self._is_shared = state, True
+
+    @property
+    def ears(self) -> Entity | None:
+        """The first entity that has a listener."""
+        listening = self.layout.listening
+        ids = filter(listening.__contains__, self.state.instances) if len(listening) > 1 else listening
+        return next((listening[id].entity for id in ids), None)
 
     def instance(self, id: str) -> Instance:
         instances = self.state.instances
@@ -103,8 +138,8 @@ class Stage:
     def clear(self) -> None:
         self.remove(self.state.instances)
 
-    def reconcile(self, old: Document, new: Document) -> None:
-        """Follows an edit. An entity that was moved or rejoined starts again; any other keeps running."""
+    def revision(self, old: Document, new: Document) -> Revision:
+        """Changes nothing. An entity that was moved or rejoined starts again; any other keeps running."""
         live, before, after = self.state.instances, old.scene, new.scene
         gone, come = differing_rows(old.entities, new.entities)
         touched = set()
@@ -120,14 +155,31 @@ class Stage:
         # A joint is made where its bodies are placed, so everything joined to one of these goes back too.
         order = sorted(_with_joined(restarted, after), key=after.row)
         deleted = [id for id in (old.entities[row].id for row in gone) if id not in after]
-        self._exchange(
-            [live[id] for id in (*deleted, *order) if id in live],
-            [plans.pop(id) if id in plans else planned(after[id], new) for id in order],
-            new,
-        )
-        self._retune([plans[id] for id in sorted(plans, key=after.row)], new)
+        ended = [live[id] for id in (*deleted, *order) if id in live]
+        built = [plans.pop(id) if id in plans else planned(after[id], new) for id in order]
+        retuned = [plans[id] for id in sorted(plans, key=after.row)]
         if old.player != new.player:
-            self._retune([self.instance(id) for id in self.state.walks], new)
+            settled = {*deleted, *order, *plans}
+            retuned += (live[id] for id in self.state.walks if id not in settled)
+        return Revision(ended, built, retuned, old.ragdolls != new.ragdolls)
+
+    def is_sure_of(self, revision: Revision, document: Document) -> bool:
+        """Whether `revise` must succeed: it needs no more room in the world, and all its settings pass."""
+        live, plans = self.state.instances, (*revision.built, *revision.retuned)
+        if revision.reshapes_ragdolls or any(
+            _kind(live.get(each.entity.id)) != _kind(each) for each in plans
+        ):
+            return False
+        try:
+            for plan in plans:
+                self._check(plan.entity, document)
+        except CinderError:
+            return False
+        return True
+
+    def revise(self, revision: Revision, document: Document) -> None:
+        self._exchange(revision.ended, revision.built, document)
+        self._retune(revision.retuned, document)
 
     def follow_models(self, document: Document) -> None:
         """An entity whose model has been read again starts again from its place."""
@@ -162,31 +214,59 @@ class Stage:
         """Takes some out and builds others. One that is built again keeps its place in the order."""
         if not old and not plans:
             return
-        state = self.state
-        # Unlike dict(), copy() does not hash every key again once one has been deleted.
-        instances, owners, walks = state.instances.copy(), state.owners.copy(), dict(state.walks)
+        walks, rebuilt = dict(self.state.walks), {plan.entity.id for plan in plans}
         ended = {instance.entity.id for instance in old}
         for instance in old:
             self._destroy(instance)
             walks.pop(instance.entity.id, None)
-            for solid in instance.solids:
-                del owners[solid]
-        for id in ended.difference(plan.entity.id for plan in plans):
-            del instances[id]
+            if instance.entity.id not in rebuilt:
+                self._enter(instance.entity.id, None)
         for plan in plans:
             assert document
-            id = plan.entity.id
             with _blaming(plan.entity):
-                instances[id] = self._build(plan, document)
-            owners.update(dict.fromkeys(instances[id].solids, id))
+                self._enter(plan.entity.id, self._build(plan, document))
             if plan.entity.character:
-                walks[id] = Walk()
-        visits = frozenset(visit for visit in state.visits if visit[0] not in ended)
-        self.state = StageState(instances, owners, visits, walks)
+                walks[plan.entity.id] = Walk()
+        visits = frozenset(visit for visit in self.state.visits if visit[0] not in ended)
+        self.state = replace(self.state, visits=visits, walks=walks)
         for plan in plans:
             if plan.entity.attachments:
                 with _blaming(plan.entity):
                     self._join(plan.entity)
+
+    def _enter(self, id: str, instance: Instance | None) -> None:
+        """The one way in which the instances change, so that the owners and the layout stay true to them."""
+        if self._is_shared:
+            # Unlike dict(), copy() does not hash every key again once one has been deleted.
+            state, self._is_shared = self.state, False
+            self.state = replace(state, instances=state.instances.copy(), owners=state.owners.copy())
+        instances, owners = self.state.instances, self.state.owners
+        if old := instances.get(id):
+            self.layout.remove(old)
+            for solid in old.solids:
+                del owners[solid]
+        if instance is None:
+            del instances[id]
+        else:
+            instances[id] = instance
+            self.layout.add(instance)
+            owners.update(dict.fromkeys(instance.solids, id))
+
+    def _check(self, entity: Entity, document: Document) -> None:
+        """Raises if `_build`, `_join` or `_retune` would, given that one of its kind is there already."""
+        old = self.instance(entity.id)
+        vec3(entity.position, "position")
+        for solid in old.solids:
+            self._physics.lookup(solid)
+        if old.animator is not None:
+            rig, graph = self._models.character(document).rig, role_of(entity, document).animator
+            if not plays(self._animation.lookup(old.animator), rig, graph):
+                self._animation._compile(rig, graph)
+        shape = self._models.figure(document, entity.model).shape if entity.model else entity.shape
+        if shape and (shape, entity.body) != (old.shape, old.entity.body):
+            self._physics._check_body(shape, asdict(entity.body))
+        for attachment in entity.attachments:
+            describe_joint(*self._joint_of(entity, attachment))
 
     def _destroy(self, instance: Instance) -> None:
         for thing in instance.solids if instance.ragdoll is None else [instance.ragdoll]:
@@ -221,12 +301,13 @@ class Stage:
 
     def _join(self, entity: Entity) -> None:
         for attachment in entity.attachments:
-            other = None if attachment.to is None else self.body(attachment.to)
-            joint = _in_world_space(attachment.joint, entity)
-            self._physics.add_joint(joint, self.body(entity.id), other, name=f"joint of {quoted(entity.id)}")
+            self._physics.add_joint(*self._joint_of(entity, attachment), name=f"joint of {quoted(entity.id)}")
+
+    def _joint_of(self, entity: Entity, attachment: Attachment) -> tuple[JointSettings, Body, Body | None]:
+        other = None if attachment.to is None else self.body(attachment.to)
+        return _in_world_space(attachment.joint, entity), self.body(entity.id), other
 
     def _retune(self, plans: Collection[Instance], document: Document) -> None:
-        retuned = {}
         for plan in plans:
             entity, old = plan.entity, self.instance(plan.entity.id)
             with _blaming(entity):
@@ -236,11 +317,9 @@ class Stage:
                     role, rig = role_of(entity, document), self._models.character(document).rig
                     self._physics.lookup(old.controller).settings = role.character
                     animator = self._animation.lookup(old.animator)
-                    if animator.rig is not rig or animator.graph != role.animator:
+                    if not plays(animator, rig, role.animator):
                         animator.use(rig, role.animator)
-            retuned[entity.id] = replace(old, entity=entity, carrier=plan.carrier)
-        if retuned:
-            self.state = replace(self.state, instances={**self.state.instances, **retuned})
+            self._enter(entity.id, replace(old, entity=entity, carrier=plan.carrier))
 
 
 def role_of(entity: Entity, document: Document) -> Player:
@@ -252,12 +331,25 @@ def role_of(entity: Entity, document: Document) -> Player:
     )
 
 
+def plays(animator: Animator, rig: Rig, graph: AnimatorGraph) -> bool:
+    return animator.rig is rig and animator.graph == graph
+
+
 @contextlib.contextmanager
 def _blaming(entity: Entity) -> Iterator[None]:
     try:
         yield
     except BadValueError as error:
         raise BadValueError(f"entities[{quoted(entity.id)}]: {error}") from None
+
+
+def _only_in(instances: Mapping[str, Instance], others: Mapping[str, Instance]) -> list[Instance]:
+    return [each for id, each in instances.items() if others.get(id) is not each]
+
+
+def _kind(instance: Instance | None) -> object:
+    """It decides how much room the entity takes in the world."""
+    return instance and (instance.entity.has_body, instance.entity.ragdoll, instance.entity.character is None)
 
 
 def _placed_anew(old: Instance, new: Instance) -> bool:

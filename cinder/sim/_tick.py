@@ -51,7 +51,7 @@ def advance(
 
 def _move(scene: Scene, wishes: _player.Actions) -> None:
     running, player = scene.running, scene.document.player
-    scene.layout.movers.aim_at((running.scene_ticks + 1) * TICK)
+    scene.stage.layout.movers.aim_at((running.scene_ticks + 1) * TICK)
     if grab := running.grab:
         parts = scene.stage.instance(grab.id).parts
         body = scene.stage.body(grab.id, grab.part)

@@ -88,6 +88,7 @@ using Floats = std::span<const float>;
 
 Column<Handle> add_bodies(World&, const BodyDesc&, Floats positions, Floats rotations, const Label&);
 BodyDesc body_desc(World&, Handle);
+void check_body(World&, const BodyDesc&, const Label&);
 void configure_body(World&, Handle, const BodyDesc&);
 BodyState body_state(World&, Handle);
 std::tuple<Column<float, 3>, Column<float, 4>> read_poses(World&, Handles);

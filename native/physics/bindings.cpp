@@ -127,6 +127,7 @@ NB_MODULE(physics, m) {
         .def("name_of", method(name_of))
         .def("add_bodies", method(add_bodies), WithoutGil())
         .def("body_desc", method(body_desc))
+        .def("check_body", method(check_body))
         .def("configure_body", method(configure_body))
         .def("body_state", method(body_state))
         .def("read_poses", method(read_poses))

@@ -116,6 +116,11 @@ void remove_body(World& world, Handle handle) {
 
 BodyDesc body_desc(World& world, Handle handle) { return *world.scene.bodies[handle].desc; }
 
+void check_body(World& world, const BodyDesc& desc, const Label& label) {
+    require_sound(desc);
+    const HeldShape held(world, desc, label);
+}
+
 // The body is built anew rather than patched, so that it has the same bits as one that a restore builds.
 void configure_body(World& world, Handle handle, const BodyDesc& desc) {
     auto& slot = world.scene.bodies.slot(handle);

@@ -8,7 +8,7 @@ from msgspec import Struct, convert, inspect, to_builtins
 
 import cinder
 from cinder.project import Document, Entity, load_example, save_project
-from cinder.sim import TICK, build_render_scene
+from cinder.sim import TICK, Overlays, build_render_scene
 from cinder_panels import toolbar
 from cinder_panels.scene import actions, components, edits, palette
 from cinder_panels.scene.components import COMPONENTS
@@ -99,10 +99,30 @@ def random_step(editor, chance):
 
 
 def drawn(sim):
-    rows = [
-        np.hstack([each.transforms.reshape(-1, 12), each.looks]) for each in build_render_scene(sim).batches
-    ]
-    return sorted(np.concatenate(rows).round(3).tolist())
+    """All that is drawn and heard of the entities, in an order that no edit changes."""
+    chosen = tuple(sim.entities()[::3])
+    scene = build_render_scene(sim, overlays=Overlays(colliders=True, outlined=chosen))
+    layout = sim._stage.layout
+    return (
+        *(
+            sorted(
+                [each.translucent, len(each.geometry.triangles), *row]
+                for each in part.batches
+                for row in np.hstack([each.transforms.reshape(-1, 12), each.looks]).round(3).tolist()
+            )
+            for part in (scene, scene.outlined)
+        ),
+        np.sort(scene.lines.reshape(-1, 12).round(3), axis=0).tolist(),
+        sorted((each.text, each.position) for each in scene.signs),
+        (dict(layout.sounding), dict(layout.listening), dict(layout._driven)),
+    )
+
+
+def drawn_afresh(sim, make_sim):
+    twin = make_sim(sim.project)
+    twin._stage.clear()
+    twin.restore(sim.snapshot())
+    return drawn(twin)
 
 
 def test_random_edits_undos_and_ticks_end_with_no_error_and_no_leak(open_sandbox, make_sim, tmp_path):
@@ -122,6 +142,7 @@ def test_random_edits_undos_and_ticks_end_with_no_error_and_no_leak(open_sandbox
         editor.advance(TICK * chance.randint(1, 3), lambda _: {"move_y": 0.5, "heading": chance.random() * 6})
         if step % 20 == 0:
             ui.frames()
+            assert drawn(editor.sim) == drawn_afresh(editor.sim, make_sim), f"step {step}"
         assert not (editor.notice and editor.notice.is_error), f"step {step}: {editor.notice.text}"
         assert editor.sim.project.document == editor.document
     editor.view.paused = False
@@ -138,11 +159,11 @@ def test_random_edits_undos_and_ticks_end_with_no_error_and_no_leak(open_sandbox
     assert replay.state_hash() == editor.sim.state_hash()
 
     # What was patched edit by edit must be what is built in one go.
-    patched = drawn(editor.sim)
-    scene = editor.sim._scene
-    scene._layout = type(scene.layout)(scene.physics, scene.stage.state.instances)
-    editor.sim.restore(editor.sim.snapshot())
-    assert drawn(editor.sim) == patched
+    assert drawn(editor.sim) == drawn_afresh(editor.sim, make_sim)
+    ending = editor.sim.snapshot()
+    for snapshot in (beginning, ending):
+        editor.sim.restore(snapshot)
+        assert drawn(editor.sim) == drawn_afresh(editor.sim, make_sim)
     assert convert(to_builtins(editor.document), Document) == editor.document
     save_project(editor.project)
     fresh = make_sim(cinder.load_project(tmp_path))
@@ -150,7 +171,7 @@ def test_random_edits_undos_and_ticks_end_with_no_error_and_no_leak(open_sandbox
     assert {id for id in editor.sim.entities() if not id.startswith("thrown")} == set(fresh.entities())
     assert len(editor.sim.physics.joints()) == len(fresh.physics.joints())
     for id in fresh.entities():
-        assert scene.stage.instance(id).entity == fresh._stage.instance(id).entity
+        assert editor.sim._stage.instance(id).entity == fresh._stage.instance(id).entity
 
     while editor.history.undo_label:
         editor.undo()

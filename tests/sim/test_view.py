@@ -32,7 +32,7 @@ def test_drawing_blends_the_last_two_poses_even_when_a_body_has_just_come(make_s
     drawn = build_render_scene(sim, alpha=0.25)
     _, a, b = drawn_centres(drawn)
     assert a == pytest.approx(0.75 * np.array(crate_before) + 0.25 * np.array(sim.body("a").position))
-    assert b == pytest.approx(sim.body("b").position)
+    assert b == pytest.approx(0.75 * np.array((7, 9, 0)) + 0.25 * np.array(sim.body("b").position))
     assert drawn.player_position[2] == pytest.approx(player_before[2] - 4 * TICK / 4, abs=1e-4)
 
 
