@@ -16,15 +16,15 @@ def stub_of(name: str) -> str:
     generator = StubGen(module)
     generator.put(module)
     command = [sys.executable, "-m", "ruff", "format", "--stdin-filename", str(PACKAGE / f"{name}.pyi")]
-    return subprocess.check_output(command, input=HEADER + generator.get(), text=True)
+    return subprocess.check_output(command, input=HEADER + generator.get(), encoding="utf-8")
 
 
 def main() -> None:
     for name in ("anim", "audio", "physics"):
         path, text = PACKAGE / f"{name}.pyi", stub_of(name)
         if "--check" not in sys.argv:
-            path.write_text(text)
-        elif path.read_text() != text:
+            path.write_text(text, encoding="utf-8", newline="\n")
+        elif path.read_text(encoding="utf-8") != text:
             sys.exit(f"{path} is stale; run native/write_stubs.py with the Python in .venv")
 
 

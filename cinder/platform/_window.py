@@ -3,6 +3,7 @@
 import ctypes
 import locale
 import os
+import sys
 import time
 from collections.abc import Iterator, Mapping
 from types import MappingProxyType
@@ -36,6 +37,11 @@ def _last_error() -> str:
     return printable(sdl3.SDL_GetError().decode(errors="replace"))
 
 
+def _has_only_x11() -> bool:
+    # On macOS, XQuartz sets DISPLAY too.
+    return sys.platform == "linux" and "DISPLAY" in os.environ and "XDG_RUNTIME_DIR" not in os.environ
+
+
 class Window(Closing):
     """One at a time. An offscreen window needs no display, and gets only the events that are pushed to it.
 
@@ -61,12 +67,7 @@ class Window(Closing):
             sdl3.SDL_SetHint(sdl3.SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, b"1")  # it may never have focus
         sdl3.SDL_SetHint(sdl3.SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, b"1")
         sdl3.SDL_SetHint(sdl3.SDL_HINT_VIDEO_ALLOW_SCREENSAVER, b"1")
-        if (
-            not offscreen
-            and os.name == "posix"
-            and "XDG_RUNTIME_DIR" not in os.environ
-            and "DISPLAY" in os.environ
-        ):
+        if not offscreen and _has_only_x11():
             sdl3.SDL_SetHint(sdl3.SDL_HINT_VIDEO_DRIVER, b"x11")  # or Wayland's library complains on stderr
         self._started = True
         if not sdl3.SDL_Init(_SUBSYSTEMS):

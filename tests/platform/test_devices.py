@@ -7,6 +7,7 @@ import pytest
 from cinder.input import Device, InputEvent, InputState, Listener, PadFamily, code_name, code_number
 from cinder.platform import Pad, PadAdded, PadRemoved, Window
 from cinder.platform._sdl import sdl3
+from cinder.platform._window import _has_only_x11
 from tests.support.input_events import MAP, button, stick, trigger
 from tests.support.pad import DUALSENSE, SWITCH_PRO, XBOX, VirtualPad
 
@@ -164,3 +165,11 @@ def test_one_pad_drifts_while_another_is_in_use(game):
     drifting.move(LeftX=0.33)
     assert game.state.vector("move_x", "move_y") == (0, 0)
     assert game.state.pad_in_use == used.id
+
+
+@pytest.mark.parametrize(("system", "chosen"), [("linux", True), ("darwin", False), ("win32", False)])
+def test_a_display_variable_chooses_x11_only_on_linux(monkeypatch, system, chosen):
+    monkeypatch.setenv("DISPLAY", ":0")
+    monkeypatch.delenv("XDG_RUNTIME_DIR", raising=False)
+    monkeypatch.setattr("sys.platform", system)
+    assert _has_only_x11() is chosen
