@@ -9,7 +9,7 @@ from cinder import load_project, printable
 from cinder.fit import fit_character, gait_speeds, steady_gait
 from cinder.project import Project, save_project
 from cinder_app.console import Exit, say
-from cinder_app.inspect import is_model
+from cinder_app.file_kinds import is_model
 from cinder_panels.fit.words import ground_speeds, summary
 
 

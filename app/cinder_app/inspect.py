@@ -14,6 +14,7 @@ from cinder.gltf import load_model
 from cinder.input import InputMap
 from cinder.takes import load_take
 from cinder_app.console import Exit
+from cinder_app.file_kinds import Kind, kind_of
 
 Facts = dict[str, Any]
 
@@ -28,7 +29,6 @@ def _model(path: Path) -> Facts:
         raise BadFileError(f"{printable(path)}: {error}") from None
     low, high = model.sample().bounds()
     return {
-        "kind": "model",
         "nodes": len(skeleton.nodes),
         "skins": len(model.skins),
         "joints": len({bone for skin in model.skins for bone in skin.bones}),
@@ -44,19 +44,18 @@ def _model(path: Path) -> Facts:
 def _skeleton(path: Path) -> Facts:
     skeleton = load_skeleton(path)
     joints = sum(len(skin.bones) for skin in skeleton.skins)
-    return {"kind": "skeleton", "joints": joints, "bones": list(skeleton.names)}
+    return {"joints": joints, "bones": list(skeleton.names)}
 
 
 def _clip(path: Path) -> Facts:
     clip = load_clip(path)
-    return {"kind": "clip", "name": clip.name, "duration": round(clip.end, 6), "channels": len(clip.channels)}
+    return {"name": clip.name, "duration": round(clip.end, 6), "channels": len(clip.channels)}
 
 
 def _sound(path: Path) -> Facts:
     sound = load_sound(path)
     samples = sound.samples()
     return {
-        "kind": "sound",
         "frames": len(samples),
         "channels": sound.channels,
         "rate": sound.rate,
@@ -73,7 +72,7 @@ def _controls(bindings: InputMap) -> list[Facts]:
 
 
 def _bindings(path: Path) -> Facts:
-    return {"kind": "bindings", "controls": _controls(InputMap.load(path))}
+    return {"controls": _controls(InputMap.load(path))}
 
 
 def _project(path: Path) -> Facts:
@@ -86,7 +85,6 @@ def _project(path: Path) -> Facts:
     for sound in sounds:
         load_sound(project.path_of(sound))
     return {
-        "kind": "project",
         "name": document.name,
         "model": document.player.model,
         "entities": len(document.entities),
@@ -100,59 +98,29 @@ def _project(path: Path) -> Facts:
 
 
 def _take(path: Path) -> Facts:
-    return {"kind": "take", **load_take(path).describe()}
+    return load_take(path).describe()
 
 
-_SIGNATURES: dict[tuple[bytes, ...], Callable[[Path], Facts]] = {
-    (b"glTF", b"{", b"Kaydara", b"; FBX", b"version https://git-lfs"): _model,
-    (b"CSKL",): _skeleton,
-    (b"CCLP",): _clip,
-    (b"RIFF", b"RF64", b"fLaC", b"OggS", b"ID3"): _sound,
-    (b"cinder-input",): _bindings,
-    (b"cinder_project",): _project,
-    (b"\x83\xabcinder_take",): _take,
-}
-_SUFFIXES: dict[tuple[str, ...], Callable[[Path], Facts]] = {
-    (".glb", ".gltf", ".fbx", ".blend"): _model,
-    (".cskel",): _skeleton,
-    (".cclip",): _clip,
-    (".wav", ".flac", ".ogg", ".mp3"): _sound,
-    (".txt",): _bindings,
-    (".toml",): _project,
-    (".take",): _take,
+_READERS: dict[Kind, Callable[[Path], Facts]] = {
+    "model": _model,
+    "skeleton": _skeleton,
+    "clip": _clip,
+    "sound": _sound,
+    "bindings": _bindings,
+    "project": _project,
+    "take": _take,
 }
 
 
-def _reader(path: Path) -> Callable[[Path], Facts]:
-    """By content, or failing that by name, so that a damaged file gets its own reader's error."""
-    if path.is_dir():
-        return _project
+def _facts(path: Path) -> Facts:
+    if kind := kind_of(path):
+        return {"kind": kind, **_READERS[kind](path)}
     if not path.is_file():
-        return _bindings  # any reader says the same of a missing file
-    with path.open("rb") as file:
-        head = file.read(256).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
-    by_content = (read for signatures, read in _SIGNATURES.items() if head.startswith(signatures))
-    by_name = (read for suffixes, read in _SUFFIXES.items() if path.suffix.lower() in suffixes)
-    if reader := next(by_content, None) or next(by_name, None):
-        return reader
+        return _bindings(path)  # any reader says the same of a missing file
     raise BadFileError(
         f"{printable(path)}: Cinder does not know this kind of file. It reads glTF models; .cskel and "
         ".cclip files; WAV, FLAC, MP3 and Ogg Vorbis sounds; bindings files; projects; and takes."
     )
-
-
-def is_sound(path: Path) -> bool:
-    try:
-        return _reader(path) is _sound
-    except (BadFileError, OSError):
-        return False
-
-
-def is_model(path: Path) -> bool:
-    try:
-        return _reader(path) is _model or (not path.exists() and path.suffix.lower() in (".glb", ".gltf"))
-    except BadFileError:
-        return False
 
 
 def _text(value: object) -> str:
@@ -162,7 +130,7 @@ def _text(value: object) -> str:
 
 
 def inspect(path: Path, *, as_json: bool) -> Exit:
-    facts = _reader(path)(path)
+    facts = _facts(path)
     if as_json:
         print(json.dumps(facts, indent=2))
         return Exit.FINE

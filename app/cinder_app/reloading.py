@@ -10,14 +10,13 @@ from cinder.project import Document, relinked
 from cinder_app.banners import Banner
 from cinder_app.merging import merged
 from cinder_app.saver import Saver
+from cinder_app.saving import OWN_FILES
 from cinder_panels.assets.chooser import MODELS, SOUNDS, Chooser
 from cinder_panels.commands import Command
 from cinder_panels.editor import Editor
 from cinder_panels.journal import Problem
 from cinder_panels.stand_in import read_model_file
 from cinder_panels.watching import Watcher
-
-_OWN_FILES = ("project.toml", "bindings.txt")
 
 
 class Reloader:
@@ -36,7 +35,7 @@ class Reloader:
     def poll(self) -> None:
         editor, folder = self._editor, self._saver.folder
         self._list_assets()
-        own = {folder / name for name in _OWN_FILES} if folder else set()
+        own = {folder / name for name in OWN_FILES} if folder else set()
         models = {*self._models.values(), *(file for files in self._companions.values() for file in files)}
         sounds = set(self._sounds.values())
         changed = self._watcher.changed(own | models | sounds)

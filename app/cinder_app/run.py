@@ -24,8 +24,8 @@ from cinder.project import load_example
 from cinder.sim import TICK
 from cinder_app import demo
 from cinder_app.console import Exit, say
+from cinder_app.file_kinds import is_model
 from cinder_app.fitting import fitted
-from cinder_app.inspect import is_model
 from cinder_app.pacing import Collector
 from cinder_app.sandbox import Sandbox
 from cinder_app.user_files import UserFolders

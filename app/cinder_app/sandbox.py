@@ -16,9 +16,9 @@ from cinder.render import Renderer
 from cinder_app import menus
 from cinder_app.banners import draw_banner
 from cinder_app.console import say
+from cinder_app.file_kinds import is_sound
 from cinder_app.guard import Guard
 from cinder_app.gui import Gui
-from cinder_app.inspect import is_sound
 from cinder_app.layout import Layout
 from cinder_app.pacing import Drowsiness
 from cinder_app.palette import Palette

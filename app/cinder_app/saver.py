@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from cinder import CinderError, load_project, printable
 from cinder.project import Document, Project, save_project
 from cinder.takes import copy_takes
-from cinder_app.saving import UNTITLED, name_of, save_to_new_folder
+from cinder_app.saving import OWN_FILES, UNTITLED, name_of, save_to_new_folder
 from cinder_panels import theme, widgets
 from cinder_panels.editor import Editor
 from cinder_panels.take_list import keep_recording
@@ -91,7 +91,7 @@ class Saver:
         try:
             return load_project(folder).document not in (self.saved, self._editor.document)
         except (CinderError, OSError):
-            return os.path.lexists(folder / "project.toml") and os.path.lexists(folder / "bindings.txt")
+            return all(os.path.lexists(folder / name) for name in OWN_FILES)
 
     def _ask_about_edits(self) -> None:
         kinds = {

@@ -10,7 +10,7 @@ from cinder.project import Project, relinked, save_project
 from cinder.takes import copy_takes
 
 UNTITLED = "Untitled"
-_OWN_FILES = ("project.toml", "bindings.txt")
+OWN_FILES = ("project.toml", "bindings.txt")
 
 
 def name_of(project: Project) -> str:
@@ -32,7 +32,7 @@ def save_to_new_folder(project: Project, folder: Path, *, more_takes: Path | Non
     """The folder may hold other things, such as a game's own code, but never a project to be overwritten."""
     if folder.exists() and not folder.is_dir():
         raise BadFileError(f"{printable(folder)}: this is a file. Name a folder, new or existing.")
-    for name in _OWN_FILES:
+    for name in OWN_FILES:
         if (folder / name).exists():
             raise BadFileError(f"{printable(folder)}: it already has a {name}. Choose another folder.")
     try:
@@ -41,7 +41,7 @@ def save_to_new_folder(project: Project, folder: Path, *, more_takes: Path | Non
             copy_takes(Project(more_takes.parent, project.document), saved)
         copy_takes(project, saved)
     except (CinderError, OSError):
-        for name in _OWN_FILES:  # or the folder would be refused at the next try
+        for name in OWN_FILES:  # or the folder would be refused at the next try
             with contextlib.suppress(OSError):
                 (folder / name).unlink()
         raise

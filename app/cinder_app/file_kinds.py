@@ -1,0 +1,51 @@
+"""Tells what kind of file a path leads to, without loading it."""
+
+from pathlib import Path
+from typing import Literal
+
+Kind = Literal["model", "skeleton", "clip", "sound", "bindings", "project", "take"]
+
+# Some models cannot be read, such as FBX files. They count, so that the importer gets to say why.
+_SIGNATURES: dict[Kind, tuple[bytes, ...]] = {
+    "model": (b"glTF", b"{", b"Kaydara", b"; FBX", b"version https://git-lfs"),
+    "skeleton": (b"CSKL",),
+    "clip": (b"CCLP",),
+    "sound": (b"RIFF", b"RF64", b"fLaC", b"OggS", b"ID3"),
+    "bindings": (b"cinder-input",),
+    "project": (b"cinder_project",),
+    "take": (b"\x83\xabcinder_take",),
+}
+_SUFFIXES: dict[Kind, tuple[str, ...]] = {
+    "model": (".glb", ".gltf", ".fbx", ".blend"),
+    "skeleton": (".cskel",),
+    "clip": (".cclip",),
+    "sound": (".wav", ".flac", ".ogg", ".mp3"),
+    "bindings": (".txt",),
+    "project": (".toml",),
+    "take": (".take",),
+}
+
+
+def kind_of(path: Path) -> Kind | None:
+    """By content, or failing that by name, so that a damaged file gets its own reader's error."""
+    if path.is_dir():
+        return "project"
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        head = file.read(256).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    by_content = (kind for kind, signatures in _SIGNATURES.items() if head.startswith(signatures))
+    by_name = (kind for kind, suffixes in _SUFFIXES.items() if path.suffix.lower() in suffixes)
+    return next(by_content, None) or next(by_name, None)
+
+
+def is_sound(path: Path) -> bool:
+    try:
+        return kind_of(path) == "sound"
+    except OSError:
+        return False
+
+
+def is_model(path: Path) -> bool:
+    """A missing one counts too, so that it is not reported as a missing project."""
+    return kind_of(path) == "model" or (not path.exists() and path.suffix.lower() in (".glb", ".gltf"))
