@@ -8,7 +8,7 @@ from msgspec import Struct
 from cinder._maths import IDENTITY, Float32s, Floats, compose, quat_from_turn, quat_multiply, rotate
 from cinder.anim._clips import Clip
 from cinder.anim._skeleton import Skeleton
-from cinder.anim._timeline import rest_row, whole_poses
+from cinder.anim._timeline import rest_row, unit_rotations, whole_poses
 
 _UP = np.array([0.0, 1.0, 0.0])
 _GROUND = np.array([1.0, 0.0, 1.0])
@@ -52,11 +52,6 @@ def _bones(skeleton: Skeleton, rows: Floats) -> Floats:
     return rows[..., : 10 * count].reshape(*rows.shape[:-1], count, 10)
 
 
-def _unit(quaternions: Floats) -> Floats:
-    lengths = np.linalg.norm(quaternions, axis=-1, keepdims=True)
-    return np.where(lengths > 1e-12, quaternions / np.maximum(lengths, 1e-12), IDENTITY)
-
-
 def _subtract(skeleton: Skeleton, reference: Floats, poses: Floats, curves: Floats) -> None:
     base, morphs = _bones(skeleton, reference), 10 * len(skeleton.parents)
     _bones(skeleton, poses)[..., :3] -= base[:, :3]
@@ -64,7 +59,7 @@ def _subtract(skeleton: Skeleton, reference: Floats, poses: Floats, curves: Floa
     collapsed = np.abs(base[:, 7:]) < 1e-12
     # These two are linear, so they apply to a spline's terms as they do to its keys.
     for bones, neutral in ((_bones(skeleton, poses), 1), (_bones(skeleton, curves), 0)):
-        bones[..., 3:7] = quat_multiply(_unit(base[:, 3:7]) * _CONJUGATE, bones[..., 3:7])
+        bones[..., 3:7] = quat_multiply(unit_rotations(base[:, 3:7]) * _CONJUGATE, bones[..., 3:7])
         bones[..., 7:] = np.where(collapsed, neutral, bones[..., 7:] / np.where(collapsed, 1, base[:, 7:]))
 
 
@@ -73,7 +68,7 @@ def _in_model_space(skeleton: Skeleton, bones: Floats, bone: int) -> tuple[Float
     matrix: Floats = np.tile(np.eye(4), (len(bones), 1, 1))
     rotation: Floats = np.tile(IDENTITY, (len(bones), 1))
     while bone >= 0:
-        local, turn = bones[:, bone], _unit(bones[:, bone, 3:7])
+        local, turn = bones[:, bone], unit_rotations(bones[:, bone, 3:7])
         matrix = compose(local[:, :3], turn, local[:, 7:]) @ matrix
         # A mirror reverses the turns under it, about the axes that it leaves alone.
         signs = np.where(local[:, 7:] < 0, -1, 1)
@@ -129,7 +124,7 @@ def _take_out_travel(
         frame = parent[:, :3, :3]
         axis = np.linalg.pinv(frame) @ _UP * np.sign(np.linalg.det(frame))[:, None]
         axis /= np.maximum(np.linalg.norm(axis, axis=1, keepdims=True), 1e-30)
-        turns = quat_multiply(quat_from_turn(-yaw[:, None] * axis), _unit(bones[:, root, 3:7]))
+        turns = quat_multiply(quat_from_turn(-yaw[:, None] * axis), unit_rotations(bones[:, root, 3:7]))
         turns[1:] *= np.cumprod(np.where((turns[1:] * turns[:-1]).sum(axis=1) < 0, -1, 1))[:, None]
         local[:, 3:7] = turns
     return np.column_stack([(ground - ground[0])[:, ::2], yaw])

@@ -1,5 +1,7 @@
 """Poses in numpy, between the model's space and each bone's parent's. Leading axes are kept."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from cinder._maths import Floats, compose
@@ -48,10 +50,10 @@ def local_poses(skeleton: Skeleton, bones: Floats) -> Floats:
     return decompose(np.linalg.solve(above, matrices))
 
 
-def model_space(skeleton: Skeleton, poses: Floats) -> Floats:
+def model_space(parents: Sequence[int], poses: Floats) -> Floats:
     """The reverse of `local_poses`, for one pose, as 4x4s."""
     matrices = compose(poses[:, :3], poses[:, 3:7], poses[:, 7:])
-    for bone, parent in enumerate(skeleton.parents):
+    for bone, parent in enumerate(parents):
         if parent >= 0:
             matrices[bone] = matrices[parent] @ matrices[bone]
     return matrices

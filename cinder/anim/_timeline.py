@@ -20,7 +20,7 @@ _FIRST_COLUMNS = {"translation": 0, "rotation": 3, "scale": 7}
 def rest_row(skeleton: Skeleton) -> Float32s:
     """The rest pose as the kernel takes it: ten floats a bone, then the morph weights."""
     rest = np.array(skeleton.rest, float).reshape(len(skeleton.parents), _BONE_FLOATS)
-    rest[:, 3:7] = _normalised(rest[:, 3:7])
+    rest[:, 3:7] = unit_rotations(rest[:, 3:7])
     return np.concatenate([rest.ravel(), *skeleton.morphs.values()], dtype=np.float32)
 
 
@@ -59,7 +59,7 @@ class _Track:
         self._values = np.array([channel.values for _, channel in members], float).swapaxes(0, 1)
         self._slerps = first.path == "rotation" and first.interpolation == "LINEAR"
         if first.path == "rotation" and first.interpolation != "CUBICSPLINE":
-            self._values = values = _normalised(self._values)
+            self._values = values = unit_rotations(self._values)
             # q and -q are one rotation. The short arc needs each key on the side of the one before.
             values[1:] *= np.cumprod(np.where(_dot(values[1:], values[:-1]) < 0, -1, 1), axis=0)
 
@@ -140,6 +140,7 @@ def _dot(a: Floats, b: Floats) -> Floats:
     return np.asarray(np.einsum("...i,...i->...", a, b)[..., None])
 
 
-def _normalised(quaternions: Floats) -> Floats:
+def unit_rotations(quaternions: Floats) -> Floats:
+    """One that is all zeros becomes no turn."""
     lengths = np.sqrt(_dot(quaternions, quaternions))
     return np.where(lengths > 1e-12, quaternions / np.maximum(lengths, 1e-12), (0, 0, 0, 1))

@@ -6,10 +6,11 @@ from typing import Annotated, Any, Literal, TypeVar
 from msgspec import Meta, Struct, field
 
 from cinder._errors import BadValueError
+from cinder.anim._clips import LARGEST_NUMBER
 
 T = TypeVar("T")
 Count = Annotated[int, Meta(ge=0, le=2**32)]
-Number = Annotated[float, Meta(ge=-1e18, le=1e18)]
+Number = Annotated[float, Meta(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
 Vector3 = tuple[Number, Number, Number]
 Vector4 = tuple[Number, Number, Number, Number]
 

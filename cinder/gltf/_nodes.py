@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from cinder._errors import BadValueError
-from cinder._maths import IDENTITY, compose
-from cinder.anim._spaces import quat_from_matrix
+from cinder._maths import IDENTITY
+from cinder.anim._clips import LARGEST_NUMBER
+from cinder.anim._spaces import model_space, quat_from_matrix
 from cinder.gltf._json import Document, Node, item
 from cinder.gltf._limits import MOST_NODES, require_within
 from cinder.gltf._report import Report, named
@@ -49,11 +50,8 @@ class NodeTree:
         self.bone_of = {node: bone for bone, node in enumerate(self.order)}
         self.parents = [self.bone_of[parent_of[node]] if node in parent_of else -1 for node in self.order]
         self.rest = np.array([_local_pose(nodes[i], i, report) for i in self.order]).reshape(-1, 10)
-        self.world = compose(self.rest[:, :3], self.rest[:, 3:7], self.rest[:, 7:])
-        for bone, parent in enumerate(self.parents):
-            if parent >= 0:
-                self.world[bone] = self.world[parent] @ self.world[bone]
-        if not (sound := np.abs(self.world).max(axis=(1, 2)) <= 1e18).all():
+        self.world = model_space(self.parents, self.rest)
+        if not (sound := np.abs(self.world).max(axis=(1, 2)) <= LARGEST_NUMBER).all():
             raise BadValueError(
                 f"node {self.order[sound.argmin()]} is too large or too far away to be placed"
             )

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from cinder._errors import BadValueError
 from cinder._maths import Floats
 from cinder.anim import Skeleton, Skin
+from cinder.anim._clips import LARGEST_NUMBER
 from cinder.gltf._container import Container
 from cinder.gltf._json import Mesh, item
 from cinder.gltf._limits import MOST_JOINTS, MOST_MORPHS, require_within
@@ -86,7 +87,7 @@ class SceneReader:
                     f"the skin {label} has {count} joints but {len(stored)} inverse bind matrices"
                 )
             binds = stored[:count].reshape(-1, 4, 4).transpose(0, 2, 1)
-            if not np.abs(binds).max() <= 1e18:
+            if not np.abs(binds).max() <= LARGEST_NUMBER:
                 raise BadValueError(f"the inverse bind matrices of the skin {label} are not all numbers")
         return Skin(tuple(self._tree.bone_of[joint] for joint in skin.joints), binds, np.eye(4))
 

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from cinder._errors import BadValueError
 from cinder._maths import Float32s
+from cinder.anim._clips import LARGEST_NUMBER
 from cinder.gltf._container import Container, as_floats
 from cinder.gltf._draco import claimed_counts
 from cinder.gltf._json import Primitive
@@ -82,12 +83,12 @@ class Vertices:
             raise BadValueError(
                 f"the mesh {self._mesh} has {self.count} vertices but {len(values)} of {name}"
             )
-        if np.abs(values).max(initial=0) <= 1e18:
+        if np.abs(values).max(initial=0) <= LARGEST_NUMBER:
             return values
         if name.endswith("POSITION"):
             raise BadValueError(f"in the mesh {self._mesh}, {name} holds values that are not numbers")
         self._file.report.corrected(f"Values of {name} that were not numbers were set to zero", self._mesh)
-        return np.where(np.abs(values) <= 1e18, values, np.float32(0))
+        return np.where(np.abs(values) <= LARGEST_NUMBER, values, np.float32(0))
 
     def _decode(self, data: memoryview, ids: dict[str, int]) -> None:
         import DracoPy  # few files need it

@@ -51,3 +51,7 @@ def layer_index(config: LayerConfig, chosen: str | None, *defaults: str) -> int:
     if chosen is not None:
         return config.index(chosen)
     return next((config.index(name) for name in defaults if name in config.layers), 0)
+
+
+def character_layer(config: LayerConfig, chosen: str | None = None) -> int:
+    return layer_index(config, chosen, "character", "moving")

@@ -99,7 +99,7 @@ class StepEvents:
 
     def hardest(self, count: int, *, min_speed: float = 0) -> list[Contact]:
         """The fastest few of `begun`, at a cost that does not grow with the rest."""
-        speeds = self._events.speeds
+        speeds = self._speeds
         order = np.argsort(-speeds, kind="stable")[: whole(count, "count", 0, sys.maxsize)]
         chosen = order[speeds[order] >= scalar(min_speed, "min_speed", 0)]
         return self._contacts(chosen) if len(chosen) else []
@@ -124,6 +124,11 @@ class StepEvents:
     @property
     def woke(self) -> list[Body]:
         return [Body(self._world, id) for id in self._events.woke.tolist()]
+
+    @property
+    def _speeds(self) -> Float32s:
+        """Of `begun`, without building its contacts."""
+        return self._events.speeds
 
     def _pairs(self, ids: NDArray[np.uint64]) -> list[tuple[Solid, Solid]]:
         return [(self._world._solid(a), self._world._solid(b)) for a, b in ids.tolist()]

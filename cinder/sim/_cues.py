@@ -70,7 +70,7 @@ class CueMaker:
             if not cue.drop:
                 played += 1
                 yield cue
-        speeds = events._events.speeds
+        speeds = events._speeds
         if (unexamined := len(speeds) - _MOST_EXAMINED) > 0:
             soft = min(int((speeds < _QUIETEST_IMPACT).sum()), unexamined)
             self._log.note_unexamined(Drop.TOO_SOFT, soft)

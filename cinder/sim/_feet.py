@@ -9,7 +9,7 @@ from cinder._maths import Floats, compose, quat_from_turn
 from cinder._native import anim as native
 from cinder.anim import Animator
 from cinder.physics import Body, CharacterController, CharacterState, Ground, LayerConfig, PhysicsWorld
-from cinder.physics._layers import collision_masks, layer_index
+from cinder.physics._layers import character_layer, collision_masks
 from cinder.project import Player
 from cinder.sim._clock import TICK
 
@@ -32,7 +32,7 @@ def _placement(offset: tuple[float, ...], facing_degrees: float, scale: float) -
 
 @functools.lru_cache(4)
 def _underfoot(layers: LayerConfig) -> int:
-    return collision_masks(layers)[layer_index(layers, None, "character", "moving")]
+    return collision_masks(layers)[character_layer(layers)]
 
 
 def plant_feet(

@@ -13,7 +13,7 @@ from cinder._maths import Floats, compose, nlerp, vec3
 from cinder.anim import RigPose
 from cinder.anim._spaces import decompose, local_poses, model_space, square
 from cinder.physics import BodyGroup, CharacterState, Distance, Ground, LayerConfig, PhysicsWorld
-from cinder.physics._layers import collision_masks, layer_index
+from cinder.physics._layers import character_layer, collision_masks
 from cinder.project import Document
 from cinder.sim._clock import TICK
 from cinder.sim._feet import model_transform
@@ -151,7 +151,7 @@ def _risen(scene: "Scene", lying: Floats, standing: Floats, share: float) -> Flo
     start, end = local_poses(skeleton, np.array([lying, standing]))
     between = start + (end - start) * share
     between[:, 3:7] = nlerp(start[:, 3:7], end[:, 3:7], share)
-    bones = model_space(skeleton, between)
+    bones = model_space(skeleton.parents, between)
     first, last, now = (each[rig.bones, :3, 3] for each in (lying, standing, bones))
     shift = first[0] + (last[0] - first[0]) * share - now[0]
     floor = first[:, 1].min() + (last[:, 1].min() - first[:, 1].min()) * share
@@ -209,7 +209,7 @@ def _collapse(scene: "Scene", before: Floats) -> None:
 
 def _with_own_layer(config: LayerConfig) -> LayerConfig:
     """It meets whatever a character meets, and itself, but no character: its own capsule goes along."""
-    own = config.layers[layer_index(config, None, "character", "moving")]
+    own = config.layers[character_layer(config)]
     met = {layer for pair in config.pairs if own in pair for layer in pair} - {own}
     layers = (*config.layers, _LAYER)
     pairs = tuple((layer, _LAYER) for layer in layers if layer in met or layer == _LAYER)
