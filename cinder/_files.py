@@ -16,6 +16,8 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 LARGEST_TEXT = 64 << 20
 LARGEST_ASSET = 1 << 30
+LFS_POINTER = b"version https://git-lfs"
+"""How the stub begins that a clone made without Git LFS has in place of a large file."""
 _PACKAGE = Path(__file__).parent
 # A wheel holds the assets inside the package; in a checkout they lie beside it.
 ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"

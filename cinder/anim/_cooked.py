@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 from numpy.typing import ArrayLike
 
 from cinder._errors import printable
-from cinder._files import PathLike, file_error, read_bytes, within_memory, write_atomically
+from cinder._files import LFS_POINTER, PathLike, file_error, read_bytes, within_memory, write_atomically
 from cinder._maths import Floats
 from cinder.anim._clips import LARGEST_NUMBER, ChannelPath, Clip, ClipChannel, Interpolation
 from cinder.anim._skeleton import Skeleton, Skin
@@ -138,7 +138,7 @@ def _write(path: PathLike, magic: bytes, stored: Struct) -> None:
 
 def _read(path: PathLike, magic: bytes, kind: type[Stored], build: Callable[[Stored], Built]) -> Built:
     data = read_bytes(path)
-    if data.startswith(b"version https://git-lfs"):
+    if data.startswith(LFS_POINTER):
         raise file_error(path, "this is a Git LFS pointer, not the file. Run `git lfs pull`.")
     if len(data) < _HEADER.size or not data.startswith(magic):
         raise file_error(path, f"this is not a cooked {_NOUNS[magic]}. Make one with `cinder cook`.")

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from cinder._errors import BadValueError, printable, quoted
-from cinder._files import decode_text, file_error, read_bytes
+from cinder._files import LFS_POINTER, decode_text, file_error, read_bytes
 from cinder.gltf._json import Document
 from cinder.gltf._limits import LARGEST_JSON, MOST_OBJECTS, LimitError, require_within
 from cinder.gltf._report import Report
@@ -34,7 +34,7 @@ _OTHER_FILES = {
     (b"BLENDER",): "this is a Blender file. Open it in Blender, and use File > Export > glTF 2.0.",
     (b"PK\3\4",): "this is a ZIP archive. Unpack it, and open the .glb or .gltf inside.",
     (b"\x1f\x8b",): "this is compressed with gzip. Unpack it, and open the .glb or .gltf inside.",
-    (b"version https://git-lfs",): "this is a Git LFS pointer, not the model. Run `git lfs pull`.",
+    (LFS_POINTER,): "this is a Git LFS pointer, not the model. Run `git lfs pull`.",
     (b"<!DOCTYPE html", b"<!doctype html", b"<html"): "this is a web page. Download the raw file instead.",
     (b"CSKL", b"CCLP"): "this is a cooked skeleton or clip, with no meshes. Open the model that it is for.",
 }

@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import unquote, unquote_to_bytes
 
 from cinder._errors import BadFileError, BadValueError, printable, quoted
-from cinder._files import read_bytes
+from cinder._files import LFS_POINTER, read_bytes
 from cinder.gltf._limits import Budget
 from cinder.gltf._report import Report
 
@@ -36,7 +36,7 @@ class Fetcher:
             data = read_bytes(file)
         except BadFileError as error:
             raise UnreachableError(f"is in {error}") from None
-        if data.startswith(b"version https://git-lfs"):
+        if data.startswith(LFS_POINTER):
             raise UnreachableError(f"is in {quoted(file.name)}, a Git LFS pointer. Run `git lfs pull`.")
         self.files[uri] = file
         return data

@@ -10,7 +10,15 @@ from msgspec import Meta, Raw, Struct, msgpack
 from msgspec.structs import asdict, replace
 
 from cinder._errors import BadValueError, printable
-from cinder._files import LARGEST_TEXT, PathLike, file_error, read_bytes, within_memory, write_atomically
+from cinder._files import (
+    LARGEST_TEXT,
+    LFS_POINTER,
+    PathLike,
+    file_error,
+    read_bytes,
+    within_memory,
+    write_atomically,
+)
 from cinder._schema import Settings, from_plain, to_plain
 from cinder.input import InputMap
 from cinder.project._checks import from_table
@@ -86,7 +94,7 @@ def sealed(body: object) -> bytes:
 
 
 def decode(data: bytes) -> Take:
-    if data.startswith(b"version https://git-lfs"):
+    if data.startswith(LFS_POINTER):
         raise BadValueError("this is a Git LFS pointer, and not the take itself. Run `git lfs pull`.")
     if not data.startswith(_SIGNATURE, 1):
         raise BadValueError(f"this is not a Cinder take, or its start is damaged. {_CURE}")
