@@ -30,7 +30,7 @@ from cinder._schema import FARTHEST, checked
 from cinder.physics._bodies import Body, BodyGroup, Motion, describe_body
 from cinder.physics._characters import CharacterController, CharacterSettings, describe_character
 from cinder.physics._joints import Joint, JointSettings, describe_joint
-from cinder.physics._layers import ALL_LAYERS, LayerConfig, collision_masks, layer_index
+from cinder.physics._layers import ALL_LAYERS, LayerConfig, character_layer, collision_masks
 from cinder.physics._ragdolls import Ragdoll, RagdollPart, build_ragdoll
 from cinder.physics._results import Hit, Overflows, RayHits, Solid, StepEvents
 from cinder.physics._shapes import Shape, compile_shape
@@ -101,8 +101,7 @@ class PhysicsWorld(Owner):
         layers = checked(layers, LayerConfig)
         if len(layers.layers) < len(self._layers.layers) and self.live_objects():
             raise BadValueError("layers cannot be dropped while the world holds anything; empty it first")
-        self._native.set_layers(collision_masks(layers))
-        self._layers = layers
+        self._use_layers(layers)
 
     def add_body(
         self,
@@ -146,7 +145,7 @@ class PhysicsWorld(Owner):
         """Adds a character with its feet at `position`."""
         id = self._native.add_character(
             describe_character(CharacterSettings() if settings is None else settings),
-            layer_index(self._layers, layer, "character", "moving"),
+            character_layer(self._layers, layer),
             vec3(position, "position"),
             scalar(heading, "heading"),
             label(name),
@@ -274,6 +273,11 @@ class PhysicsWorld(Owner):
     def state_hash(self) -> str:
         """Equal for two worlds, in any process, whose bodies, joints and characters are moving alike."""
         return hashlib.blake2b(self._native.state_bytes(), digest_size=16).hexdigest()
+
+    def _use_layers(self, layers: LayerConfig) -> None:
+        """It may drop layers, so the caller must know that nothing is in them."""
+        self._native.set_layers(collision_masks(layers))
+        self._layers = layers
 
     def _check_body(self, shape: Shape, settings: dict[str, Any]) -> None:
         """Raises if no body could have this shape and these settings. It changes nothing."""

@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 _ARRIVED = 0.3
 _FOLLOWS_WITHIN, _RUNS_BEYOND = 1.8, 4.0
-_LOWEST = -100.0
 
 
 class Turn(Struct):
@@ -47,7 +46,7 @@ def steer(scene: "Scene", wishes: _player.Actions) -> list[Turn]:
     turns = []
     for id, walk in scene.stage.state.walks.items():
         entity, (controller, animator) = scene.stage.instance(id).entity, _handles(scene, id)
-        if controller.position[1] < entity.position[1] + _LOWEST:
+        if _player.has_fallen_off(controller, entity.position):
             controller.teleport(entity.position)
         actions, returning = _decide(entity, controller.position, walk, scene.player.position, wishes)
         role = role_of(entity, scene.document)

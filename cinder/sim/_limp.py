@@ -13,7 +13,7 @@ from cinder._maths import Floats, compose, nlerp, vec3
 from cinder.anim import RigPose
 from cinder.anim._spaces import decompose, local_poses, model_space, square
 from cinder.physics import BodyGroup, CharacterState, Distance, Ground, LayerConfig, PhysicsWorld
-from cinder.physics._layers import character_layer, collision_masks
+from cinder.physics._layers import character_layer
 from cinder.project import Document
 from cinder.sim._clock import TICK
 from cinder.sim._feet import model_transform
@@ -118,13 +118,11 @@ def survives(scene: "Scene", new: Document) -> bool:
 
 def end(scene: "Scene") -> None:
     """At once."""
-    world, layers = scene.physics, scene.document.physics.collision
-    if scene.limp and scene.limp.ragdoll:
-        world.remove(world.lookup(scene.limp.ragdoll))
-    if scene.limp:
-        # The world refuses to drop a layer that might be in use, and this one no longer is.
-        world._native.set_layers(collision_masks(layers))
-        world._layers = layers
+    if limp := scene.limp:
+        world = scene.physics
+        if limp.ragdoll:
+            world.remove(world.lookup(limp.ragdoll))
+        world._use_layers(scene.document.physics.collision)  # without the ragdoll's own
     scene.limp = None
 
 

@@ -24,7 +24,7 @@ class MotionLog:
 
     def note(self, sim: Simulation) -> None:
         """If the player's model changes, the log starts again."""
-        model, feet = sim._frames[1].model, sim.foot_joints
+        model, feet = sim._frame.model, sim.foot_joints
         if model is not self._model:
             self._model, self._poses, self._feet = model, [], []
         if len(feet):

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cinder._errors import BadValueError, quoted, suggest
-from cinder._maths import scalar
+from cinder._maths import Vec3, scalar
 from cinder.anim import Animator
 from cinder.input import InputMap
 from cinder.physics import CharacterController, CharacterState, Ground
@@ -17,6 +17,7 @@ from cinder.sim._root_motion import Drive, next_drive
 
 _QUIETEST_STEP = 0.3  # m/s; below it the feet hardly leave the ground
 _LOUDEST_STEP = 7.0
+_LONGEST_FALL = 100.0
 _TRIGGERS = ("dodge", "wave", "limp")
 
 
@@ -51,6 +52,11 @@ def read_actions(given: Mapping[str, float | bool], bindings: InputMap) -> Actio
 
 def put_at_start(controller: CharacterController, player: Player) -> None:
     controller.teleport(player.position, math.radians(player.heading_degrees))
+
+
+def has_fallen_off(controller: CharacterController, start: Vec3) -> bool:
+    """Whether it is so far below where it started that it should be put back."""
+    return controller.position[1] < start[1] - _LONGEST_FALL
 
 
 def _wanted_velocity(player: Player, actions: Actions, crouched: bool) -> tuple[float, float]:

@@ -18,7 +18,7 @@ from cinder.sim._overlays import Overlays, overlay_lines
 from cinder.sim._simulation import Simulation
 from cinder.sim._stage import Stage
 
-_TELEPORT = 5.0  # a player that moved this far in a tick did not pass through the places between
+TELEPORT = 5.0  # a player that moved this far in a tick did not pass through the places between
 _VISITED_GLOW = 3.0
 
 
@@ -87,7 +87,7 @@ def build_render_scene(sim: Simulation, alpha: float = 1, overlays: Overlays | N
         placed.append(_cast(now, before.cast if before.model is now.model else None, now.cast, alpha))
     if now.crowd:
         placed.append(_crowd(before.crowd, now.crowd, alpha))
-    player = _player(before, now, alpha)
+    player = blended_player(before, now, alpha)
     place = player.transform @ np.linalg.inv(model_transform(now.role, np.zeros(3), -math.pi))
     feet = vec3(place[:3, 3], "the player's position", math.inf)
     scene = RenderScene(
@@ -155,8 +155,8 @@ def _crowd(before: CrowdFrame | None, now: CrowdFrame, alpha: float) -> SkinnedM
     )
 
 
-def _player(before: Frame, now: Frame, alpha: float) -> SkinnedModel:
-    if before.model is not now.model or math.dist(before.player.position, now.player.position) > _TELEPORT:
+def blended_player(before: Frame, now: Frame, alpha: float) -> SkinnedModel:
+    if before.model is not now.model or math.dist(before.player.position, now.player.position) > TELEPORT:
         before = now
     start, end = (np.add(each.player.position, (0, each.player.step_offset, 0)) for each in (before, now))
     heading = before.player.heading + alpha * math.remainder(

@@ -1,7 +1,7 @@
 """The simulation, and its one way in: the tick."""
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
@@ -176,10 +176,7 @@ class Simulation(Closing):
         If a queued command cannot be carried out, it raises and no tick runs: that command is dropped, and
         everything else is as it was.
         """
-        self._require_open()
-        return self._step(
-            _player.read_actions({} if actions is None else actions, self._scene.document.bindings)
-        )
+        return self._step(self._wishes(actions))
 
     def snapshot(self) -> Snapshot:
         """Everything, down to the document and the commands that are waiting."""
@@ -210,10 +207,14 @@ class Simulation(Closing):
         if self._report is not None:
             raise HandleError("this simulation is closed; make a new one")
 
+    def _wishes(self, actions: Mapping[str, float | bool] | None) -> _player.Actions:
+        self._require_open()
+        return _player.read_actions({} if actions is None else actions, self._scene.document.bindings)
+
     def _step(self, wishes: _player.Actions) -> TickResult:
         self._apply_pending()
         commands, self._applied = self._applied, ()
-        before = self._frames[1]
+        before = self._frame
         player, events, cues, triggers = _tick.advance(self._scene, wishes)
         self._published = (before, capture(self._scene, player))
         return TickResult(commands, cues, triggers, events)
@@ -246,6 +247,24 @@ class Simulation(Closing):
                 raise
         self._applied += commands
 
+    @property
+    def _is_between_ticks(self) -> bool:
+        """It is not once `apply` has carried out some of the next tick's commands."""
+        return not self._applied
+
+    def _retrace(
+        self, start: Snapshot | None, ticks: Iterable[tuple[tuple[Command, ...], _player.Actions]]
+    ) -> None:
+        """Runs past ticks again, from a snapshot or else from now. Commands that wait, still do."""
+        self._require_open()
+        waiting = self._pending
+        if start is not None:
+            self.restore(start)
+        for commands, wishes in ticks:
+            self._pending = list(commands[len(self._applied) :])
+            self._step(wishes)
+        self._pending = waiting
+
     def _restart(self, document: Document, position: Vec3, heading: float) -> None:
         """Makes it as a new simulation would be. A `Reset` does not: Jolt's IDs remember what came before."""
         self._require_open()
@@ -265,3 +284,8 @@ class Simulation(Closing):
             frame = capture(self._scene, self.player.state)
             self._published = (frame, frame)
         return self._published
+
+    @property
+    def _frame(self) -> Frame:
+        """The present one."""
+        return self._frames[1]

@@ -13,8 +13,6 @@ from cinder.sim._grab import pull
 from cinder.sim._scene import Scene
 from cinder.sim._stage import Trigger
 
-_LOWEST = -100.0  # a player who falls this far below the start is put back
-
 
 def advance(
     scene: Scene, wishes: _player.Actions
@@ -56,7 +54,7 @@ def _move(scene: Scene, wishes: _player.Actions) -> None:
         parts = scene.stage.instance(grab.id).parts
         body = scene.stage.body(grab.id, grab.part)
         pull(body, grab, sum(part.mass for part in parts) or body.mass)
-    if scene.player.position[1] < player.position[1] + _LOWEST:
+    if _player.has_fallen_off(scene.player, player.position):
         _limp.end(scene)
         _player.put_at_start(scene.player, player)
     if limp := _limp.in_charge(scene):

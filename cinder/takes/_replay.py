@@ -13,7 +13,7 @@ from cinder.audio import AudioEngine
 from cinder.audio._sound import write_wav
 from cinder.project import Project
 from cinder.sim import TICK, Camera, Edit, MotionLog, Simulation, SkinnedModel, Soundscape, TickResult
-from cinder.sim._render_scene import _player
+from cinder.sim._render_scene import TELEPORT, blended_player
 from cinder.takes._figures import Metrics, measure
 from cinder.takes._playback import Playback, Values
 from cinder.takes._take import Take
@@ -50,7 +50,7 @@ class Replay(Struct, frozen=True, kw_only=True):
         before, now = self._poses[math.floor(tick)], self._poses[math.ceil(tick)]
         if (
             before.model != now.model
-            or math.dist(self.path[math.floor(tick)], self.path[math.ceil(tick)]) > 5
+            or math.dist(self.path[math.floor(tick)], self.path[math.ceil(tick)]) > TELEPORT
         ):
             before = now
 
@@ -91,7 +91,7 @@ def replay(
         motion.note(sim)
         for actions in take._actions:
             ears.hear(playback.step(sim), actions.heading)
-            states.append(sim._frames[1].player)
+            states.append(sim._frame.player)
             motion.note(sim)
             if ghost:
                 poses.append(_pose(sim))
@@ -113,8 +113,8 @@ def replay(
 
 
 def _pose(sim: Simulation) -> _Pose:
-    frame, player = sim._frames[1], sim.project.document.player
-    arrays = (_player(frame, frame, 1).transform.astype(np.float32), frame.palette, frame.morphs)
+    frame, player = sim._frame, sim.project.document.player
+    arrays = (blended_player(frame, frame, 1).transform.astype(np.float32), frame.palette, frame.morphs)
     return _Pose(player.model, player.clips, *(each.tobytes() for each in arrays))
 
 
@@ -132,7 +132,7 @@ class _Ears:
         sim = self._sim
         if any(isinstance(command, Edit) for command in result.commands):
             self.soundscape.apply(sim.project)
-        settings, (x, y, z) = sim.project.document.camera, sim._frames[1].player.position
+        settings, (x, y, z) = sim.project.document.camera, sim._frame.player.position
         pitch = math.radians(settings.pitch_degrees)
         back, up = settings.distance * math.cos(pitch), settings.distance * math.sin(pitch) + settings.height
         place = (x + back * math.sin(heading), y + up, z + back * math.cos(heading))

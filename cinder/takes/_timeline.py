@@ -13,7 +13,7 @@ from cinder.audio import Cue, ImpactSnapshot
 from cinder.physics import CharacterState
 from cinder.project import Document
 from cinder.sim import TICK, Command, Edit, Simulation, Snapshot, TickResult
-from cinder.sim._player import Actions, read_actions
+from cinder.sim._player import Actions
 from cinder.takes._changes import changes_between
 from cinder.takes._playback import Playback
 from cinder.takes._take import HASH_EVERY, MOST_TICKS, Logged, Patch, Start, Take, asset_hashes, this_release
@@ -93,8 +93,7 @@ class Timeline:
 
     def step(self, actions: Mapping[str, float | bool] | None = None) -> TickResult:
         """As `Simulation.step`. In the past, this begins a new future and forgets the old one."""
-        self.sim._require_open()
-        wishes = read_actions({} if actions is None else actions, self.sim.project.document.bindings)
+        wishes = self.sim._wishes(actions)
         return self._note(wishes, self.sim._step(wishes))
 
     def play(self, playback: Playback) -> TickResult:
@@ -105,17 +104,13 @@ class Timeline:
     def seek(self, tick: int) -> None:
         """Puts the simulation as it was at that tick, by running 30 at most. Commands that wait, still do."""
         sim, tick = self.sim, whole(tick, "tick", self.first, self.last)
-        sim._require_open()
-        waiting, sim._pending = sim._pending, []
         key = self._keys[(tick - self.first + self.first % _KEY_EVERY) // _KEY_EVERY]
-        if sim._applied or not key.tick - 1 <= sim.ticks <= tick:
-            sim.restore(key.snapshot)
+        if sim._is_between_ticks and key.tick - 1 <= sim.ticks <= tick:
+            start, snapshot = sim.ticks, None
+        else:
+            start, snapshot = key.tick, key.snapshot
             sim.impact_log._restore(key.impacts)
-        for moment in self.moments(sim.ticks, tick):
-            # The first key may have been taken with some of the next tick's commands already carried out.
-            sim._pending = list(moment.commands[len(sim._applied) :])
-            sim._step(moment._actions)
-        sim._pending = waiting
+        sim._retrace(snapshot, ((each.commands, each._actions) for each in self.moments(start, tick)))
 
     def record(self) -> None:
         """Resets the scene, with the player where it stands, and begins a take. The past is forgotten."""
@@ -170,7 +165,7 @@ class Timeline:
             actions = moments[-1]._actions if moments[-1]._actions == actions else actions
             shared = moments[-1].weights if moments[-1].weights == shared else shared
         moments.append(
-            Moment(actions, result.commands, sim._frames[1].player, shared, result.events, result.cues)
+            Moment(actions, result.commands, sim._frame.player, shared, result.events, result.cues)
         )
         self._charge_for_edits(result.commands)
         if self._recording and sim.ticks % HASH_EVERY == 0:
