@@ -119,11 +119,15 @@ def sim(make_sim):
 
 
 @pytest.fixture
-def open_sandbox():
+def open_sandbox(request, monkeypatch):
     """Opens the real window, offscreen, and returns a driver for it. Opening another closes the last."""
     from tests.support.driver import Driver
 
-    drivers = []
+    drivers, looks = [], request.node.get_closest_marker("pixels")
+    if not looks:
+        monkeypatch.setattr(
+            "cinder.render._renderer._read", lambda *_: pytest.fail("mark this test `pixels`")
+        )
 
     def close_last():
         if drivers and not drivers[-1].closed:
@@ -132,7 +136,10 @@ def open_sandbox():
 
     def open_one(project=None, **options):
         close_last()
-        drivers.append(Driver(project or cinder.load_project(), **options))
+        with monkeypatch.context() as patch:
+            # Mesa still takes every call, but fills no pixels, which is four fifths of a frame's time.
+            patch.setenv("LP_NO_RAST", "0" if looks else "1")
+            drivers.append(Driver(project or cinder.load_project(), **options))
         return drivers[-1]
 
     yield open_one

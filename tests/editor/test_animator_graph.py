@@ -136,6 +136,7 @@ def test_a_working_graph_is_built_from_nothing(open_graph):
     assert causes == ["crouched on", "crouched off"]
 
 
+@pytest.mark.pixels
 def test_a_transition_says_why_it_waits_and_a_pin_previews_it_apart_from_the_game(open_graph):
     ui = open_graph()
     ui.click("arrow 0")

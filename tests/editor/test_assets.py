@@ -42,6 +42,7 @@ def picture(ui):
     return ui.sandbox.screenshot()[top:bottom, left:right].copy()
 
 
+@pytest.mark.pixels
 def test_a_dropped_model_is_shown_scrubbed_and_explained(ui, tmp_path):
     gltf = arm("50%##")
     gltf.json["meshes"][0]["primitives"][0]["targets"] = [{"POSITION": gltf.accessor([(1, 0, 0)] * 3)}]

@@ -1,5 +1,7 @@
 """The Impacts panel, used through the window."""
 
+import pytest
+
 from cinder.audio import Drop, Route, Tier
 from cinder.project import get_value, load_example
 from cinder_panels import widgets
@@ -17,6 +19,7 @@ def colour_of(ui, cell):
     return "green" if green > red + 20 else "red" if red > green + 40 else "dark"
 
 
+@pytest.mark.pixels
 def test_a_hole_is_auditioned_and_mended_from_its_cell(open_sandbox):
     ui = open_sandbox(load_example("impacts"))
     ui.click("panel Impacts")
@@ -33,6 +36,7 @@ def test_a_hole_is_auditioned_and_mended_from_its_cell(open_sandbox):
     assert any("impact_rubber" in voice.name for voice in ui.sandbox.audio.voices())
 
 
+@pytest.mark.pixels
 def test_an_ambiguity_is_marked_and_one_of_its_routes_removed(open_sandbox):
     routes = tuple(Route(target_family="stone", output=f"impact_{each}") for each in ("wood", "metal"))
     ui = open_sandbox(scene(audio__routes=routes))

@@ -115,6 +115,7 @@ def test_the_mouse_picks_a_prop_up(open_sandbox):
     assert ui.editor.sim.body("a").position[1] < 0.4
 
 
+@pytest.mark.pixels
 def test_an_overlay_changes_the_picture(ui):
     ui.click("pause")
     left, top, right, bottom = map(int, widgets.marks["viewport"])

@@ -217,6 +217,7 @@ def test_deleting_a_body_takes_the_joints_to_it_and_two_selected_bodies_can_be_j
     assert ui.editor.document.scene["door"].attachments == ()
 
 
+@pytest.mark.pixels
 def test_a_click_outlines_what_it_picks(open_sandbox):
     ui = open_sandbox(scene(block("block", (2, 0.5, -3))))
 

@@ -86,6 +86,7 @@ def test_a_take_is_recorded_trimmed_named_and_saved(ui, project):
     assert (ui.editor.view.take, ui.editor.transport.timeline.recording) == ("my run", False)
 
 
+@pytest.mark.pixels
 def test_a_slider_moves_the_ghost_and_not_the_baseline_until_it_is_kept(ui):
     editor = ui.editor
     ui.click("loop")
