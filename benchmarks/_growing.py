@@ -265,3 +265,14 @@ def take_commands(folder: Path, count: int) -> Work:
         return [sim.Edit(document), sim.Spawn(_crate(0)), sim.Despawn("crate 0")]
 
     return _replaying(folder, count, commands)
+
+
+@_from(500)
+def take_big_edits(folder: Path, count: int) -> Work:
+    def commands(simulation: cinder.Simulation) -> list[sim.Command]:
+        document = simulation.project.document
+        added = tuple(Entity(id=f"mark {i}") for i in range(count))
+        moved = tuple(replace(each, position=(0, 1, 0)) for each in added)
+        return [sim.Edit(replace(document, entities=each)) for each in (added, moved, moved[::2])]
+
+    return _replaying(folder, 1, commands)
