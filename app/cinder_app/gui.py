@@ -35,6 +35,7 @@ class Gui:
         self._window = window
         self._chosen_scale = scale
         self._applied_scale = 0.0
+        self._was_typing = False
         self._held_modifiers: set[str] = set()
         self._context = imgui.create_context()
         self._plot_context = implot.create_context()
@@ -111,6 +112,10 @@ class Gui:
         imgui.new_frame()
 
     def end_frame(self) -> None:
+        # ImGui does this only with its keyboard navigation on, which would take the game's keys.
+        if imgui.is_key_pressed(imgui.Key.escape, repeat=False) and not self._was_typing:
+            imgui.internal.close_popups_except_modals()
+        self._was_typing = imgui.is_any_item_active()
         imgui.render()
         imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
         self._window.accept_text(imgui.get_io().want_text_input)

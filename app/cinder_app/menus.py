@@ -79,8 +79,7 @@ def _draw_menu(sandbox: "Sandbox", path: str, offered: Sequence[Command]) -> Non
     submenus: set[str] = set()
     for index, command in enumerate(offered):
         if command.menu == path:
-            # ImGui hides whatever follows ## in a label, and a user's name may be part of this one.
-            label = f"{printable(command.text).replace('##', '# #')}##{index}"
+            label = f"{widgets.as_label(printable(command.text))}##{index}"
             if imgui.menu_item(label, command.shortcut, command.checked, command.enabled)[0]:
                 run(sandbox, command)
             widgets.mark(f"menu item {command.text}")

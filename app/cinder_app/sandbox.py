@@ -184,7 +184,9 @@ class Sandbox:
             self._remember_layout()
 
     def _draw_dialogs(self) -> None:
-        if self._is_welcoming and not self.editor.transport.playback and draw_welcome():
+        transport = self.editor.transport
+        has_banner = transport.playback or transport.rewound or transport.timeline.recording  # in its place
+        if self._is_welcoming and not has_banner and draw_welcome():
             self._is_welcoming = False
             self.preferences.change(welcomed=True)
         if self.palette.is_open and (command := self.palette.draw(menus.commands(self))):

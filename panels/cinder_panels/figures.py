@@ -32,8 +32,11 @@ def change_text(before: Document, change: Change, *, brief: bool = False) -> str
     """If `brief`, it is named as its slider is."""
     name = ".".join(map(str, change.path))
     if brief:
-        owner = f"{change.path[1]}: " if change.path[0] == "entities" and len(change.path) > 2 else ""
-        name = owner + title(next(key for key in reversed(change.path) if isinstance(key, str)))
+        name = title(next(key for key in reversed(change.path) if isinstance(key, str)))
+        if change.path[0] == "entities" and change.path[1:]:
+            id = str(change.path[1])
+            label = before.scene[id].label if id in before.scene else id
+            name = f"{label}: {name}" if change.path[2:] else label
     if change.removed or change.added_at is not None:
         return f"{name} {'removed' if change.removed else 'added'}"
     try:

@@ -40,6 +40,11 @@ def mark(name: str) -> None:
         marks[name] = (low.x, low.y, high.x, high.y)
 
 
+def as_label(text: str) -> str:
+    """ImGui hides whatever follows ## in a label, so each # gets a space of no width after it."""
+    return text.replace("#", "#\u200b")
+
+
 def tooltip(text: str, hint: str = "") -> None:
     if imgui.is_item_hovered(_FOR_TOOLTIP) and not imgui.is_item_active() and imgui.begin_tooltip():
         imgui.push_text_wrap_pos(em(22))

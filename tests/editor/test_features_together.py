@@ -125,3 +125,24 @@ def test_another_model_ends_a_loop_and_the_graph_is_not_judged_by_the_rig_of_the
     assert (ui.editor.transport.playback, ui.editor.scene.models[0].model.path.name) == (None, "hero.glb")
     ui.click("timeline first")
     assert ("problem 0" in widgets.marks, ui.editor.plays_another_model) == (False, True)
+
+
+def test_a_changed_mass_is_swept_near_its_value_and_goes_by_its_entitys_name(open_sandbox, project):
+    save_take(recorded(project, (10, {}))[0], project.folder / "takes" / "still.take")
+    ui = open_sandbox(project)
+    ui.editor.edit(("entities", "a", "name"), "Box", "Rename")
+    ui.frames()
+    ui.press("LeftCtrl", "L")
+    ui.editor.edit(("entities", "a", "body", "mass"), 30.0, "Mass")
+    ui.click("what if Sweep")
+    assert ui.editor.transport.caption == "Box: Mass from 10 to 30"
+    ui.click("sweep plot", 0.5)
+    assert ui.editor.document.scene["a"].body.mass == pytest.approx(60, abs=10)
+
+
+def test_escape_closes_a_menu_and_a_list(ui):
+    for opener, item in (("menu Play", "menu item Reset"), ("take", "take course")):
+        ui.click(opener)
+        assert item in widgets.marks
+        ui.press("Escape")
+        assert item not in widgets.marks

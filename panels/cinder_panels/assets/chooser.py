@@ -34,7 +34,7 @@ class Chooser:
         start: Path | None = None,
     ) -> None:
         """If `chosen` refuses the file, the dialog says why and stays open."""
-        self._title, self._chosen, self._opening = title.replace("##", "# #"), chosen, True
+        self._title, self._chosen, self._opening = widgets.as_label(title), chosen, True
         self._endings = endings
         self._enter(start or self._folder)
 

@@ -68,7 +68,8 @@ class OutlinerPanel:
             imgui.open_popup(palette.POPUP)
         palette.draw_popup(editor)
         imgui.same_line()
-        hint = f"Search {len(editor.document.entities):,} entities"
+        count = len(editor.document.entities)
+        hint = f"Search {count:,} entities" if count > 1 else "Search"
         if (typed := widgets.text_field("outliner search", self._search, -1, hint)) is not None:
             self._search = typed
         imgui.begin_child("rows")

@@ -15,6 +15,7 @@ from cinder_panels.figures import FIGURES, figure_text, figure_title
 from cinder_panels.whatif.session import Session
 
 _CHOICES = 13
+_TOO_WIDE, _AROUND = 50, 3  # times its value: a mass may be up to 10,000 tonnes, which no one wants swept
 _CHARACTER = [
     ("player", "character", each.name) for each in describe_fields(CharacterSettings) if each.slider
 ]
@@ -65,7 +66,11 @@ class SweepPage:
     def _choose(self, path: KeyPath) -> None:
         self._path, self._field = path, fields.field_info(self._session.editor, path)
         assert self._field.slider
-        self._span, self._figure = self._field.slider, None
+        low, high = self._range = self._field.slider
+        value = get_value(self._session.editor.document, path) or 0
+        if path not in _CHARACTER and 0 < _TOO_WIDE * abs(value) < high - low:
+            self._range = (max(low, value - _AROUND * abs(value)), min(high, value + _AROUND * abs(value)))
+        self._span, self._figure = self._range, None
 
     def _controls(self, figure: str) -> None:
         gap = imgui.get_style().item_spacing.x
@@ -84,15 +89,12 @@ class SweepPage:
                     self._choose(path)
         widgets.tooltip("The setting to plot it against. Change any other to find it here too.")
         field, span = self._field, list(self._span)
-        assert field.slider
         assert field.limits
-        form = fields.number_format(*field.slider, field.unit, False)
+        form = fields.number_format(*self._range, field.unit, False)
         for end, word in enumerate(("from", "to")):
             if end:
                 imgui.same_line()
-            moved = widgets.slider(
-                f"sweep {word}", span[end], field.slider, f"{word} {form}", half, lit=False
-            )
+            moved = widgets.slider(f"sweep {word}", span[end], self._range, f"{word} {form}", half, lit=False)
             span[end] = span[end] if moved is None else min(max(moved, field.limits[0]), field.limits[1])
         self._span = (span[0], span[1])
 
