@@ -143,21 +143,34 @@ def test_a_level_a_prop_and_the_players_clips_are_saved_with_the_project(ui, tmp
         assert sim.project.document.player.clips == ("assets/downloads/mannequin.Walk.cclip",)
 
 
-def test_a_placed_model_is_rescaled_and_removed(ui, tmp_path):
-    file = block(Gltf(), (1, 1, 1)).save(tmp_path / "wall.glb")
-    drop(ui, file)
+def test_a_placed_model_is_selected_and_no_time_passes_while_paused(ui, tmp_path):
+    ui.editor.view.paused, ticks = True, ui.editor.sim.ticks
+    drop(ui, block(Gltf(), (1, 1, 1)).save(tmp_path / "wall.glb"))
     ui.click("asset level")
     finish(ui)
-    drop(ui, file)
-    ui.click("asset tab Placed")
+    assert ui.editor.view.bench.selection == ("wall",)
+    ui.click("panel Inspector")
+    ui.key("LeftCtrl", True)
     ui.click("entities.wall.model.scale")
+    ui.key("LeftCtrl", False)
+    ui.frames()
     ui.type("2.5")
     ui.press("Enter")
     ui.frames()
     above = np.add(ui.editor.sim.body("wall").position, (0, 9, 0))
     assert ui.editor.sim.physics.cast_ray(above, (0, -1, 0)).distance == pytest.approx(6.5, abs=1e-3)
-    ui.click("asset remove wall")
-    assert ui.editor.sim.entities() == ["floor"]
+    assert ui.editor.sim.ticks == ticks
+
+
+def test_a_file_of_clips_is_removed_from_the_player(ui, tmp_path):
+    file = shutil.copy(ui.editor.project.path_of(ui.editor.document.player.model), tmp_path / "more.glb")
+    ui.editor.edit(("player", "clips"), (str(file),), "Add clips")
+    ui.click("panel Assets")
+    ui.click("asset tab Files")
+    assert ui.editor.sim.project.document.player.clips
+    ui.click("asset remove clips 0")
+    ui.frames(2)
+    assert ui.editor.sim.project.document.player.clips == ()
 
 
 def test_quitting_with_the_file_dialog_open_still_asks_about_edits(ui):

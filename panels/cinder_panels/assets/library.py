@@ -109,7 +109,6 @@ def _for_the_player(editor: Editor, path: Path) -> Finish:
     def finish(editor: Editor) -> None:
         editor.tell(f"The player now has the clips of {printable(path.name)}.")
         editor.edit(("player", "clips"), files(editor), f"Add the clips of {printable(path.name)}")
-        editor.view.single_steps = 1  # so that it shows while paused
 
     editor.sim.preload(set_value(editor.document, ("player", "clips"), files(editor)))
     return finish

@@ -15,7 +15,7 @@ from cinder_panels.assets import contents, rows
 from cinder_panels.assets.chooser import Chooser
 from cinder_panels.assets.library import Library
 from cinder_panels.assets.picture import Picture
-from cinder_panels.assets.placing import PlacedList, place
+from cinder_panels.assets.placing import place
 from cinder_panels.assets.preview import Preview
 from cinder_panels.commands import Command
 from cinder_panels.editor import Editor
@@ -32,7 +32,6 @@ class AssetsPanel:
         self.library = Library()
         self.picture = Picture()
         self._chooser = Chooser()
-        self._placed = PlacedList()
         self._filter = ""
 
     def open(self, editor: Editor, path: Path) -> None:
@@ -175,7 +174,7 @@ class AssetsPanel:
             "Skeleton": partial(contents.draw_skeleton, preview),
             "Morphs": partial(contents.draw_morphs, preview, pose),
             "Report": partial(contents.draw_report, preview),
-            "Placed": partial(self._placed.draw, editor),
+            "Files": partial(_draw_clip_files, editor),
         }
         if not imgui.begin_tab_bar("tabs", imgui.TabBarFlags_.draw_selected_overline):
             return
@@ -188,6 +187,20 @@ class AssetsPanel:
                 draw()
                 imgui.end_tab_item()
         imgui.end_tab_bar()
+
+
+def _draw_clip_files(editor: Editor) -> None:
+    files, button_width = editor.document.player.clips, widgets.em(4.6)
+    if not files:
+        widgets.note("Files of clips that you add to the player are listed here, and saved with the project.")
+    for index, file in enumerate(files):
+        room = imgui.get_content_region_avail().x - button_width
+        name = printable(editor.project.path_of(file).name)
+        imgui.align_text_to_frame_padding()
+        imgui.text_unformatted(widgets.fitted(name, room - widgets.em(0.3)))
+        imgui.same_line(room)
+        if widgets.button("Remove", f"asset remove clips {index}", width=button_width):
+            editor.edit(("player", "clips"), files[:index] + files[index + 1 :], "Remove clips")
 
 
 def _action(text: str, name: str, tip: str) -> bool:
