@@ -18,12 +18,12 @@ from imgui_bundle import imgui
 
 from cinder_panels.animator import AnimatorPanel
 from cinder_panels.assets import AssetsPanel
-from cinder_panels.bindings import InputPanel
 from cinder_panels.character import CharacterPanel
 from cinder_panels.editor import Editor
 from cinder_panels.fit.panel import FitPanel
 from cinder_panels.graph import GraphPanel
 from cinder_panels.impacts import ImpactsPanel
+from cinder_panels.input import InputPanel
 from cinder_panels.log import LogPanel
 from cinder_panels.mixer import MixerPanel
 from cinder_panels.resources import ResourcesPanel

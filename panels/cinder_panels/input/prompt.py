@@ -7,9 +7,9 @@ from imgui_bundle import imgui
 
 from cinder.input import Device, Listener
 from cinder_panels import labels, theme, widgets
-from cinder_panels.binding_slots import Slot
 from cinder_panels.editor import Editor
-from cinder_panels.stick_plot import draw_stick
+from cinder_panels.input.slots import Slot
+from cinder_panels.input.stick_plot import draw_stick
 
 _HEIGHT_EMS = 3.7
 

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from cinder.input import Binding, Control, Device
 from cinder.project import describe_fields
 from cinder_panels import labels, theme, widgets
-from cinder_panels.binding_slots import KEYS, MOTION, PAD, Slot, SlotButtons, unbind
 from cinder_panels.editor import Editor
+from cinder_panels.input.slots import KEYS, MOTION, PAD, Slot, SlotButtons, unbind
 
 _FIELDS = {field.name: field for field in describe_fields(Binding)}
 _LABEL_EMS = 5.2
