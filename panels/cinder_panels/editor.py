@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from cinder import CinderError, LeakReport, ResourceCount, Simulation
 from cinder.audio import AudioEngine
@@ -119,8 +121,17 @@ class Editor:
         in_use = (pad for number, pad in self.pads.items() if number == self.input.pad_in_use)
         return next(in_use, None) or next(iter(self.pads.values()), None)
 
-    def has_action(self, name: str) -> bool:
-        return name in self.input.map and self.input.map[name].kind == "action"
+    @property
+    def ahead(self) -> NDArray[np.floating]:
+        """The way that the follow camera looks, along the ground."""
+        return np.array([-np.sin(self.follow.heading), 0, -np.cos(self.follow.heading)])
+
+    def is_held(self, action: str) -> bool:
+        """A project need not have the sandbox's actions, and then they are never held or pressed."""
+        return self._has_action(action) and self.input.held(action)
+
+    def was_pressed(self, action: str) -> bool:
+        return self._has_action(action) and self.input.pressed(action)
 
     def tell(self, text: str, *, is_error: bool = False) -> None:
         is_news = not self.notice or self.notice.text != text
@@ -223,6 +234,9 @@ class Editor:
     def close(self) -> LeakReport:
         self.soundscape.close()
         return self.sim.close()
+
+    def _has_action(self, name: str) -> bool:
+        return name in self.input.map and self.input.map[name].kind == "action"
 
     def _finish_listening(self) -> None:
         listener = self._listener

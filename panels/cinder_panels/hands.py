@@ -74,6 +74,5 @@ def _movable(solid: object) -> Body | None:
 
 
 def _carrying_place(editor: Editor) -> NDArray[np.floating]:
-    heading = editor.follow.heading
-    offset = (-np.sin(heading) * _CARRIED_AHEAD, _CARRIED_HEIGHT, -np.cos(heading) * _CARRIED_AHEAD)
+    offset = editor.ahead * _CARRIED_AHEAD + (0, _CARRIED_HEIGHT, 0)
     return np.asarray(np.add(editor.sim.player.position, offset))

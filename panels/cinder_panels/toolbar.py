@@ -1,6 +1,5 @@
 """The row of buttons over the viewport."""
 
-import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 from msgspec.structs import replace
@@ -10,6 +9,7 @@ from cinder.project import Entity
 from cinder.sim import Reset, Spawn
 from cinder_panels import widgets
 from cinder_panels.editor import Editor
+from cinder_panels.naming import material_if_known
 
 _TIME_SCALES = (1.0, 0.5, 0.25, 0.1)
 _OVERLAYS = {
@@ -56,17 +56,15 @@ def reset(editor: Editor) -> None:
 
 
 def throw_crate(editor: Editor) -> None:
-    heading = editor.follow.heading
-    ahead = np.array([-np.sin(heading), 0, -np.cos(heading)])
+    ahead = editor.ahead
     x, y, z = (editor.sim.player.position + ahead * 0.9 + (0, 1.4, 0)).tolist()
-    wooden = next((each.id for each in editor.document.audio.materials if each.id == "wood_prop"), None)
     crate = Entity(
         id=f"thrown crate {next(editor.spawn_numbers)}",
         position=(x, y, z),
         angles=(20, 30, 0),
         shape=Box((0.25, 0.25, 0.25)),
         body=BodySettings(mass=10),
-        material=wooden,
+        material=material_if_known(editor.document, "wood_prop"),
         color="#c08a4e",
         finish="crate",
     )

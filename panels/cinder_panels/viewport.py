@@ -62,23 +62,19 @@ class ViewportPanel:
         if self._hands.dragging:
             self._hands.pull(editor, ray, notches, holding=imgui.is_mouse_down(imgui.MouseButton_.left))
             return
-        self._hands.pull(editor, ray, 0, holding=editor.has_action("grab") and editor.input.held("grab"))
+        self._hands.pull(editor, ray, 0, holding=editor.is_held("grab"))
         if notches and not _wheel_is_bound(editor):
             editor.follow.zoom_in(notches)
 
     def _use_actions(self, editor: Editor) -> None:
         """What the toolbar and the pointer do, for someone who holds only a pad."""
-
-        def pressed(name: str) -> bool:
-            return editor.has_action(name) and editor.input.pressed(name)
-
-        if pressed("grab") and not self._hands.dragging:
+        if editor.was_pressed("grab") and not self._hands.dragging:
             self._hands.pick_nearest(editor)
-        if pressed("throw"):
+        if editor.was_pressed("throw"):
             throw_crate(editor)
-        if pressed("reset"):
+        if editor.was_pressed("reset"):
             reset(editor)
-        if pressed("pause"):
+        if editor.was_pressed("pause"):
             editor.view.paused = not editor.view.paused
 
 

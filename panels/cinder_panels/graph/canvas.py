@@ -15,6 +15,7 @@ from cinder_panels.graph import arrows, controls, edits
 from cinder_panels.graph.arrange import NODE, Point, any_state_place, positions
 from cinder_panels.graph.arrows import ANY
 from cinder_panels.graph.session import Session
+from cinder_panels.naming import free_name
 
 _CORNERS = (-2, -3)
 _FRAMES_TO_MEASURE = 3
@@ -27,7 +28,7 @@ def _id(index: int) -> nodes.NodeId:
 
 def add_state(session: Session, place: Point | None = None, source: int | None = None) -> None:
     clips, layer = session.clips, session.layer
-    name = edits.fresh_name("state", edits.state_ids(session.graph))
+    name = free_name("state", edits.state_ids(session.graph))
     grown = edits.with_state(layer, State(name, Leaf(clips[0]) if clips else None, position=place))
     if source is not None:
         grown = edits.connected(grown, None if source == ANY else layer.states[source].id, name)
@@ -89,7 +90,7 @@ class Canvas:
             self._place(session, places, scale)
             for index in places:
                 self._node(session, index, scale)
-            self._pad_the_view(scale)
+            self._pad_the_view()
             arrow = arrows.draw_all(
                 session, self._corners, self._size, pointing=self._node_under_pointer() is None
             )
@@ -129,7 +130,7 @@ class Canvas:
         for index, corner in self._corners.items():
             nodes.set_node_position(_id(index), corner)
 
-    def _pad_the_view(self, scale: float) -> None:
+    def _pad_the_view(self) -> None:
         """Two unseen nodes keep a fit from blowing a small graph up."""
         if not self._fit_in:
             return

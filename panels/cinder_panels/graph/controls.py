@@ -14,7 +14,7 @@ from cinder_panels.graph.session import GRAPH, Session
 
 YES, NO, WARNING, ARROW, PIN, TRASH = "\uf00c", "\uf00d", "\uf071", "\uf061", "\uf08d", "\uf2ed"
 _NONE = "(none)"
-_typed: dict[str, str] = {}
+_typed = {"filter": ""}
 
 
 def room() -> float:
@@ -46,21 +46,8 @@ def color_of(problems: Sequence[GraphProblem], otherwise: ImVec4) -> ImVec4:
     return theme.RED if any(each.is_error for each in problems) else theme.AMBER if problems else otherwise
 
 
-def name_box(name: str, value: str, width: float) -> str | None:
-    """The new text, once it is entered."""
-    imgui.set_next_item_width(width)
-    imgui.push_id(name)
-    changed, text = imgui.input_text("##name", value, imgui.InputTextFlags_.auto_select_all)
-    imgui.pop_id()
-    widgets.mark(name)
-    if changed:
-        _typed[name] = text.strip()
-    entered = _typed.pop(name, None) if imgui.is_item_deactivated() else None
-    return entered if entered and entered != value else None
-
-
 def unique_name(session: Session, name: str, value: str, taken: Iterable[str], width: float) -> str | None:
-    entered = name_box(name, value, width)
+    entered = widgets.finished_text(name, value, width) or None
     if entered is not None and entered in taken:
         session.editor.tell(f'The name "{printable(entered)}" is taken; choose another.', is_error=True)
         return None

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from cinder.anim import AnimatorGraph, Blend1D, Blend2D, Layer, Leaf, Parameter, State, Transition
 from cinder_panels.graph.arrange import Point, arranged, free_place, positions
+from cinder_panels.naming import free_name
 
 T = TypeVar("T")
 Tree = Leaf | Blend1D | Blend2D
@@ -16,12 +17,6 @@ TreeKind = Literal["Nothing", "Clip", "1D blend", "2D blend"]
 
 EMPTY = AnimatorGraph(states=(State("state"),))
 _COMPASS = [(0, 0), (0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, -1), (-1, 1)]
-
-
-def fresh_name(stem: str, taken: Iterable[str]) -> str:
-    used = set(taken)
-    numbered = (f"{stem} {number}" for number in itertools.count(2))
-    return next(name for name in itertools.chain([stem], numbered) if name not in used)
 
 
 def without(items: tuple[T, ...], index: int) -> tuple[T, ...]:
@@ -82,13 +77,13 @@ def state_renamed(layer: Layer, index: int, name: str) -> Layer:
 
 
 def with_new_layer(graph: AnimatorGraph) -> AnimatorGraph:
-    name = fresh_name("layer", (layer.name for layer in graph.layers))
-    layer = Layer(name=name, states=(State(fresh_name("off", state_ids(graph))),))
+    name = free_name("layer", [layer.name for layer in graph.layers])
+    layer = Layer(name=name, states=(State(free_name("off", state_ids(graph))),))
     return replace(graph, layers=(*graph.layers, layer))
 
 
 def with_new_parameter(graph: AnimatorGraph, kind: ParameterKind) -> AnimatorGraph:
-    name = fresh_name(kind, (parameter.name for parameter in graph.parameters))
+    name = free_name(kind, [parameter.name for parameter in graph.parameters])
     return replace(graph, parameters=(*graph.parameters, Parameter(name, kind=kind)))
 
 

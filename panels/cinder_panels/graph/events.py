@@ -15,7 +15,7 @@ def draw(session: Session, path: KeyPath, state: State) -> None:
     _strip(session, path, state)
     for index, event in enumerate(state.events):
         width = min(controls.room() * 0.5, widgets.em(12))
-        if name := controls.name_box(f"event name {index}", event.name, width):
+        if name := widgets.finished_text(f"event name {index}", event.name, width):
             session.set((*path, "events", index, "name"), name, "Rename an event")
         imgui.same_line()
         fields.slider(session.editor, (*path, "events", index, "phase"), "Move an event", width * 0.7)

@@ -14,7 +14,7 @@ class Preview:
         self._graph = game.graph
 
     def advance(self, game: Animator, graph: AnimatorGraph, dt: float) -> None:
-        """`graph` may be newer than the game's, which takes no edits while it is paused."""
+        """`graph` may be newer than the game's, which takes no edits while a take loops."""
         if graph != self._graph or game.rig is not self.animator.rig:
             self.animator.use(game.rig, graph)
             self._graph = graph

@@ -55,7 +55,12 @@ def _remove_bus(editor: Editor, gone: BusSettings) -> None:
         materials=tuple(map(moved, audio.materials)),
         chime=moved(audio.chime),
     )
-    entities = tuple(replace(each, audio_source=moved(each.audio_source)) for each in document.entities)
+    entities = tuple(
+        each
+        if (source := moved(each.audio_source)) is each.audio_source
+        else replace(each, audio_source=source)
+        for each in document.entities
+    )
     editor.edit(
         (), replace(document, audio=audio, entities=entities), f"Remove the bus {gone.name or gone.id}"
     )

@@ -1,9 +1,6 @@
 """Changes to the scene, as pure functions from one document to the next."""
 
-import bisect
-import itertools
-import re
-from collections.abc import Collection, Container, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 from msgspec.structs import replace
@@ -12,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from cinder import BadValueError, printable
 from cinder.physics import Distance, LayerConfig
 from cinder.project import Attachment, Document, Entity
+from cinder_panels.naming import free_name
 from cinder_panels.scene.scaling import scaled, vector
 
 Matrix = NDArray[np.floating]
@@ -29,21 +27,6 @@ def outermost(document: Document, ids: Collection[str]) -> list[str]:
     """Without those that are under another of them, and so go along with it."""
     scene, chosen = document.scene, set(ids)
     return [id for id in ids if not any(each.id in chosen for each in scene.ancestors(id))]
-
-
-def free_name(wanted: str, *taken: Container[str]) -> str:
-    """The one wanted, or else that with the number after a run of those in use."""
-    stem = re.sub(r" \d+$", "", wanted)[:180]
-
-    def is_free(name: str) -> bool:
-        return not any(name in each for each in taken)
-
-    if is_free(wanted):
-        return wanted
-    last = next(2**power for power in itertools.count(1) if is_free(f"{stem} {2**power}"))
-    return (
-        f"{stem} {bisect.bisect_left(range(last), True, last // 2 + 1, key=lambda n: is_free(f'{stem} {n}'))}"
-    )
 
 
 def added(document: Document, entities: Sequence[Entity]) -> Document:

@@ -8,6 +8,7 @@ from cinder import printable
 from cinder.physics import LayerConfig
 from cinder_panels import theme, widgets
 from cinder_panels.editor import Editor
+from cinder_panels.naming import free_name
 from cinder_panels.scene import actions, edits
 
 _PATH = ("physics", "collision")
@@ -24,7 +25,7 @@ class LayersPanel:
         if widgets.button(
             f"{icons.ICON_FA_PLUS} Add a layer", "add layer", tip="It collides with all, at first."
         ):
-            name = edits.free_name("layer", config.layers)
+            name = free_name("layer", config.layers)
             layers = (*config.layers, name)
             pairs = (*config.pairs, *((each, name) for each in layers))
             editor.edit(_PATH, LayerConfig(layers, pairs), "Add a layer")

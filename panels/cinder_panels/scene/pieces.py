@@ -28,6 +28,7 @@ from cinder.physics import (
     Weld,
 )
 from cinder.project import Attachment, Character, Document, Entity, Mover, RagdollDesign, load_example
+from cinder_panels.naming import material_if_known
 
 _STATIC, _KINEMATIC = BodySettings(motion=Motion.STATIC), BodySettings(motion=Motion.KINEMATIC)
 _STEPS, _RISE, _TREAD = 6, 0.2, 0.35
@@ -60,12 +61,8 @@ def some_sound(document: Document) -> AudioSource:
     )
 
 
-def _material(document: Document, wanted: str) -> str | None:
-    return wanted if any(each.id == wanted for each in document.audio.materials) else None
-
-
 def _solid(entity: Entity, material: str) -> Callable[[Document], list[Entity]]:
-    return lambda document: [replace(entity, material=_material(document, material))]
+    return lambda document: [replace(entity, material=material_if_known(document, material))]
 
 
 def _prop(id: str, icon: str, shape: Shape, height: float, color: str, material: str) -> Piece:
@@ -95,7 +92,7 @@ def _joint(id: str, tip: str, joint: JointSettings, shape: Shape, at: tuple[floa
             position=at,
             shape=shape,
             body=BodySettings(mass=10.0),
-            material=_material(document, "wood_prop"),
+            material=material_if_known(document, "wood_prop"),
             color="#e3a33b",
             finish="plain",
             attachments=(Attachment(to=id, joint=joint),),
@@ -178,7 +175,7 @@ PIECES: Mapping[str, Piece] = {
                 position=(0, 0.3, 0),
                 angles=(-15, 0, 0),
                 ragdoll=document.ragdolls[0].id if document.ragdolls else dummy().id,
-                material=_material(document, "rubber_prop"),
+                material=material_if_known(document, "rubber_prop"),
                 color="#e3a33b",
                 finish="plain",
             )

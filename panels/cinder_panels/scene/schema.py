@@ -12,7 +12,7 @@ from cinder.audio import PartMaterial
 from cinder.physics import Box, Compound, ConvexHull, HeightField, Part, RagdollPart, TriangleMesh
 from cinder_panels import fields
 from cinder_panels.editor import KeyPath
-from cinder_panels.scene.edits import free_name
+from cinder_panels.naming import free_name
 from cinder_panels.scene.pieces import WEDGE
 
 _NUMBERS = inspect.FloatType | inspect.IntType

@@ -58,14 +58,13 @@ class SceneTools:
             free.move(editor.camera, np.array([-io.mouse_delta.x, io.mouse_delta.y, 0]) * free.reach / height)
         if editor.view.orbiting:
 
-            def held(name: str) -> bool:
-                return editor.has_action(name) and editor.input.held(name)
-
             def pushed(name: str) -> float:
                 return editor.input.axis(name) if name in editor.input.map else 0
 
-            way = np.array([pushed("move_x"), held("jump") - held("crouch"), -pushed("move_y")])
-            speed = max(free.reach, 4.0) * (_SPRINT if held("sprint") else 1)
+            way = np.array(
+                [pushed("move_x"), editor.is_held("jump") - editor.is_held("crouch"), -pushed("move_y")]
+            )
+            speed = max(free.reach, 4.0) * (_SPRINT if editor.is_held("sprint") else 1)
             free.move(editor.camera, way * speed * min(io.delta_time, 0.25))
             editor.view.animating = True
 

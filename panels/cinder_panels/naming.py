@@ -1,0 +1,28 @@
+"""Names for what is added to a project."""
+
+import bisect
+import itertools
+import re
+from collections.abc import Container
+
+from cinder.project import Document
+
+
+def free_name(wanted: str, *taken: Container[str]) -> str:
+    """The one wanted, or else that with the number after a run of those in use."""
+    stem = re.sub(r" \d+$", "", wanted)[:180]
+
+    def is_free(name: str) -> bool:
+        return not any(name in each for each in taken)
+
+    if is_free(wanted):
+        return wanted
+    last = next(2**power for power in itertools.count(1) if is_free(f"{stem} {2**power}"))
+    return (
+        f"{stem} {bisect.bisect_left(range(last), True, last // 2 + 1, key=lambda n: is_free(f'{stem} {n}'))}"
+    )
+
+
+def material_if_known(document: Document, id: str) -> str | None:
+    """The examples have it, but a game's own project may not."""
+    return id if any(each.id == id for each in document.audio.materials) else None
