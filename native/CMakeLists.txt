@@ -63,6 +63,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
                               COMPILE_OPTIONS $<IF:$<CXX_COMPILER_ID:MSVC>,/arch:AVX2,-mavx2>)
 endif()
 
+cinder_module(sim)
+
 add_library(miniaudio STATIC audio/miniaudio.c)
 target_include_directories(miniaudio SYSTEM PUBLIC ${FETCHED}/miniaudio)
 target_compile_definitions(miniaudio PUBLIC MA_NO_ENCODING MA_NO_GENERATION)

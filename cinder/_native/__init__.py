@@ -1,4 +1,4 @@
-"""The compiled modules: physics (Jolt), anim (the pose kernel) and audio (miniaudio)."""
+"""The compiled modules: physics (Jolt), anim (the pose kernel), audio (miniaudio) and sim (characters)."""
 
 import importlib
 import os

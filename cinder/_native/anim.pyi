@@ -120,6 +120,7 @@ class State:
         match_parameter: int,
         events: Sequence[Event],
         synced: bool,
+        root_motion: bool,
     ) -> None: ...
 
 class Condition:
@@ -170,20 +171,6 @@ class Planting:
         match_stride: bool,
         lock: bool,
         follow_ground: bool,
-    ) -> None: ...
-
-class Stance:
-    def __init__(
-        self,
-        dt: float,
-        origin: Sequence[float],
-        shift: Sequence[float],
-        across: Sequence[float],
-        velocity: Sequence[float],
-        carry: Sequence[float],
-        carry_turn: float,
-        step_height: float,
-        grounded: bool,
     ) -> None: ...
 
 class Rig:
@@ -272,6 +259,7 @@ class System:
         arg2: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
         /,
     ) -> None: ...
+    def set_parameters(self, arg: bytes, /) -> None: ...
     def play(
         self,
         arg0: Annotated[NDArray[numpy.uint64], dict(order="C", device="cpu", writable=False)],
@@ -290,12 +278,20 @@ class System:
     def root_motion(
         self, arg: Annotated[NDArray[numpy.uint64], dict(order="C", device="cpu", writable=False)], /
     ) -> NDArray[numpy.float32]: ...
+    def root_statuses(
+        self, arg: Annotated[NDArray[numpy.uint64], dict(order="C", device="cpu", writable=False)], /
+    ) -> bytes: ...
     def pose_of(self, arg: int, /) -> Sampled: ...
-    def probes(self, arg: int, /) -> NDArray[numpy.float32]: ...
+    def probes(
+        self,
+        arg0: Annotated[NDArray[numpy.uint64], dict(order="C", device="cpu", writable=False)],
+        arg1: bytes,
+        /,
+    ) -> tuple[NDArray[numpy.float32], NDArray[numpy.uint32]]: ...
     def plant_feet(
         self,
-        arg0: int,
-        arg1: Stance,
+        arg0: Annotated[NDArray[numpy.uint64], dict(order="C", device="cpu", writable=False)],
+        arg1: bytes,
         arg2: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
         arg3: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
         /,

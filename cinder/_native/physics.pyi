@@ -81,6 +81,11 @@ class Shape:
 class Filter:
     def __init__(self, arg0: int, arg1: bool, arg2: bool, arg3: int, /) -> None: ...
 
+class Steering:
+    def __init__(
+        self, arg0: Sequence[float], arg1: bool, arg2: bool, arg3: bool, arg4: float, arg5: bool, /
+    ) -> None: ...
+
 class BodyDesc:
     def __init__(self) -> None: ...
     @property
@@ -436,11 +441,26 @@ class World:
     ) -> int: ...
     def character_desc(self, arg: int, /) -> CharacterDesc: ...
     def configure_character(self, arg0: int, arg1: CharacterDesc, /) -> None: ...
-    def steer_character(
-        self, arg0: int, arg1: Sequence[float], arg2: bool, arg3: bool, arg4: bool, arg5: float, arg6: bool, /
+    def steer_character(self, arg0: int, arg1: Steering, /) -> None: ...
+    def steer_characters(
+        self,
+        arg0: Annotated[NDArray[numpy.uint64], dict(order="C", device="cpu", writable=False)],
+        arg1: bytes,
+        /,
     ) -> None: ...
     def teleport_character(self, arg0: int, arg1: Sequence[float], arg2: float, /) -> None: ...
     def character_state(self, arg: int, /) -> CharacterState: ...
+    def character_states(
+        self, arg: Annotated[NDArray[numpy.uint64], dict(order="C", device="cpu", writable=False)], /
+    ) -> bytes: ...
+    def cast_down(
+        self,
+        arg0: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
+        arg1: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
+        arg2: Annotated[NDArray[numpy.uint64], dict(order="C", device="cpu", writable=False)],
+        arg3: int,
+        /,
+    ) -> Hits: ...
     def cast_rays(
         self,
         arg0: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],

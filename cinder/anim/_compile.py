@@ -98,7 +98,9 @@ class CompiledGraph:
         in_order = sorted(state.events, key=lambda event: event.phase)
         events = [native.Event(self.events[event.name], event.phase) for event in in_order]
         matched = self._optional_parameter(state.match_ground_speed)
-        return native.State(layer_index, root, state.loop, state.speed, matched, events, bool(footfalls))
+        return native.State(
+            layer_index, root, state.loop, state.speed, matched, events, bool(footfalls), state.root_motion
+        )
 
     def _leg(self, leg: Leg) -> native.Leg:
         joints = (leg.thigh, leg.knee, leg.ankle, leg.ankle if leg.toe is None else leg.toe)

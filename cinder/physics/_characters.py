@@ -180,9 +180,8 @@ class CharacterController(Thing):
         """
         wanted = vec3(velocity, "velocity", _FASTEST)
         heading = 0 if facing is None else math.remainder(scalar(facing, "facing"), math.tau)
-        self._owner._native.steer_character(
-            self._id, wanted, bool(jump), bool(crouch), facing is not None, heading, bool(exact)
-        )
+        steering = native.Steering(wanted, bool(jump), bool(crouch), facing is not None, heading, bool(exact))
+        self._owner._native.steer_character(self._id, steering)
 
     def teleport(self, position: VectorLike, heading: float | None = None) -> None:
         """Puts its feet there, at rest."""

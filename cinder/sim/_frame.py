@@ -6,7 +6,8 @@ from cinder._maths import Float32s
 from cinder.gltf import Model
 from cinder.physics import CharacterState
 from cinder.project import Player
-from cinder.sim import _cast, _crowd, _limp
+from cinder.sim import _crowd, _limp
+from cinder.sim._cast import CastFrame
 from cinder.sim._clock import TICK
 from cinder.sim._scene import Scene
 
@@ -21,11 +22,12 @@ class Frame(Struct, frozen=True, eq=False):
     palette: Float32s
     morphs: Float32s
     crowd: _crowd.CrowdFrame | None
-    cast: _cast.CastFrame | None
+    cast: CastFrame | None
 
 
 def capture(scene: Scene, player: CharacterState) -> Frame:
     pose = _limp.final_pose(scene) if scene.limp else None
+    cast = scene.stage.troupe(scene.document)
     return Frame(
         *scene.stage.layout.bodies.poses(),
         player,
@@ -33,5 +35,5 @@ def capture(scene: Scene, player: CharacterState) -> Frame:
         scene.models.character(scene.document),
         *((pose.palette, pose.morphs) if pose else scene.animation.poses([scene.animator])),
         _crowd.capture(scene.walkers, scene.animation, scene.running.scene_ticks * TICK),
-        _cast.capture(scene),
+        CastFrame(scene.stage.state.cast.ids, cast.places(), *cast.poses()) if cast else None,
     )

@@ -12,11 +12,11 @@ from cinder._errors import CinderError
 from cinder._maths import Floats, compose, nlerp, vec3
 from cinder.anim import RigPose
 from cinder.anim._spaces import decompose, local_poses, model_space, square
-from cinder.physics import BodyGroup, CharacterState, Distance, Ground, LayerConfig, PhysicsWorld
+from cinder.physics import BodyGroup, Distance, LayerConfig, PhysicsWorld
 from cinder.physics._layers import character_layer
 from cinder.project import Document
 from cinder.sim._clock import TICK
-from cinder.sim._feet import model_transform
+from cinder.sim._placement import model_transform
 from cinder.sim._ragdoll_design import RagdollRig, design_ragdoll
 
 if TYPE_CHECKING:
@@ -61,17 +61,9 @@ def in_charge(scene: "Scene") -> Limp | None:
     return scene.limp if scene.limp and scene.limp.stage != "falling" else None
 
 
-def as_if_still(state: CharacterState, limp: Limp) -> CharacterState:
-    """What the animator is told meanwhile, so that it has a pose ready to get up through."""
-    crouched = limp.stage == "limp" or limp.ticks * TICK < 0.65 * _RISING
-    return replace(
-        state,
-        velocity=state.ground_velocity,
-        ground=Ground.WALKABLE,
-        crouched=crouched,
-        jumped=False,
-        landing_speed=0,
-    )
+def is_low(limp: Limp) -> bool:
+    """Whether the animator is told to crouch, so that it has a pose ready to get up through."""
+    return limp.stage == "limp" or limp.ticks * TICK < 0.65 * _RISING
 
 
 def advance(scene: "Scene", pressed: bool, held: bool) -> None:

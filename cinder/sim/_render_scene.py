@@ -10,11 +10,11 @@ from cinder._maths import Float32s, Floats, Vec3, compose, nlerp, scalar, vec3
 from cinder.gltf import Model
 from cinder.sim._cast import CastFrame
 from cinder.sim._crowd import CrowdFrame
-from cinder.sim._feet import model_transform
 from cinder.sim._frame import Frame
 from cinder.sim._geometry import Geometry
 from cinder.sim._instance import Instance
 from cinder.sim._overlays import Overlays, overlay_lines
+from cinder.sim._placement import model_transform
 from cinder.sim._simulation import Simulation
 from cinder.sim._stage import Stage
 

@@ -1,6 +1,7 @@
 """All that a simulation holds: how it is built from a document, changed by commands, saved and put back."""
 
 import hashlib
+import operator
 from collections.abc import Callable
 
 import msgspec
@@ -21,9 +22,10 @@ from cinder.sim import _crowd, _limp, _player
 from cinder.sim._clock import TICK
 from cinder.sim._commands import Command, Despawn, Edit, Grab, Release, Reset, Spawn
 from cinder.sim._cues import CueMaker
-from cinder.sim._feet import model_transform
 from cinder.sim._models import ModelStore, Shelf
+from cinder.sim._placement import model_transform
 from cinder.sim._stage import Stage, StageState
+from cinder.sim._troupe import AT_REST, Actor, Troupe
 
 
 class Running(Struct, frozen=True):
@@ -31,7 +33,7 @@ class Running(Struct, frozen=True):
 
     ticks: int = 0
     scene_ticks: int = 0  # since the last reset
-    gait: _player.Gait = _player.Gait()
+    gait: bytes = AT_REST
     grab: Grab | None = None
 
 
@@ -65,6 +67,7 @@ class Scene:
         self.physics = PhysicsWorld(workers=workers)
         self.animation = AnimationSystem()
         self.stage = Stage(self.physics, self.animation, models)
+        self._lead: tuple[tuple[object, ...], Troupe] | None = None
 
     def open(self, document: Document) -> None:
         self._populate(document)
@@ -76,6 +79,16 @@ class Scene:
         except BadValueError as error:
             raise BadValueError(f"player.animator: {error}") from None
         self.walkers = _crowd.follow_document(None, document, self.animation, self.models)
+
+    @property
+    def lead(self) -> Troupe:
+        """The player, as a troupe of one."""
+        role = self.document.player
+        basis = (self.player, self.animator, self.animator.graph, role)
+        if self._lead is None or any(map(operator.is_not, basis, self._lead[0])):
+            actor = Actor(self.player, self.animator, role, role.position)
+            self._lead = basis, Troupe(self.physics, self.animation, [actor])
+        return self._lead[1]
 
     def player_transform(self) -> Floats:
         state = self.player.state
@@ -144,7 +157,7 @@ class Scene:
         self.walkers, self.limp = saved.walkers, saved.limp
 
     def state_hash(self) -> str:
-        state = (self.running, self.cues.state, list(self.stage.state.instances), self.stage.state.walks)
+        state = (self.running, self.cues.state, list(self.stage.state.instances), self.stage.state.cast)
         own = msgspec.msgpack.encode(
             (*state, self.limp and replace(self.limp, ragdoll=0)), order="deterministic"
         )

@@ -14,12 +14,13 @@ from cinder._maths import Floats, compose, quat, quat_from_degrees, quat_from_tu
 from cinder.anim import AnimationSystem, Animator, AnimatorGraph, Rig
 from cinder.physics import Body, JointSettings, PhysicsWorld, StepEvents
 from cinder.physics._joints import describe_joint
-from cinder.project import Attachment, Document, Entity, Player, SceneIndex
+from cinder.project import Attachment, Document, Entity, SceneIndex
 from cinder.project._index import differing_rows
+from cinder.sim._cast import Cast, role_of, troupe_of
 from cinder.sim._instance import Instance, bearing, planned
 from cinder.sim._layout import Layout
 from cinder.sim._models import ModelStore
-from cinder.sim._player import Gait
+from cinder.sim._troupe import Troupe
 
 
 class Trigger(Struct, frozen=True):
@@ -31,13 +32,6 @@ class Trigger(Struct, frozen=True):
     entered: bool
 
 
-class Walk(Struct, frozen=True):
-    """What a placed character remembers from tick to tick."""
-
-    gait: Gait = Gait()
-    returning: bool = False
-
-
 class StageState(Struct, frozen=True):
     """Its first two dicts change in place, so keep only one that `Stage.snapshot` returned."""
 
@@ -46,8 +40,7 @@ class StageState(Struct, frozen=True):
     """The entity of each body and placed character."""
     visits: frozenset[tuple[str, int]] = frozenset()
     """Each sensor entity, with the ID of each thing inside it."""
-    walks: Mapping[str, Walk] = {}
-    """Of each placed character."""
+    cast: Cast = Cast()
 
 
 class Revision(Struct, frozen=True):
@@ -67,6 +60,7 @@ class Stage:
         self._models = models
         self.state = StageState()
         self.layout = Layout(physics)
+        self._troupe: Troupe | None = None
         self._is_shared = False
         """Whether a snapshot holds the state's dicts, so that the next change must copy them first."""
 
@@ -81,7 +75,15 @@ class Stage:
                 self.layout.remove(instance)
             for instance in _only_in(new, old):
                 self.layout.add(instance)
+            self._troupe = None
         self.state, self._is_shared = state, True
+
+    def troupe(self, document: Document) -> Troupe | None:
+        """The placed characters, in the cast's order."""
+        if self._troupe is None and self.state.cast.ids:
+            cast = map(self.instance, self.state.cast.ids)
+            self._troupe = troupe_of(cast, document, self._physics, self._animation)
+        return self._troupe
 
     @property
     def ears(self) -> Entity | None:
@@ -160,7 +162,7 @@ class Stage:
         retuned = [plans[id] for id in sorted(plans, key=after.row)]
         if old.player != new.player:
             settled = {*deleted, *order, *plans}
-            retuned += (live[id] for id in self.state.walks if id not in settled)
+            retuned += (live[id] for id in self.state.cast.ids if id not in settled)
         return Revision(ended, built, retuned, old.ragdolls != new.ragdolls)
 
     def is_sure_of(self, revision: Revision, document: Document) -> bool:
@@ -193,7 +195,7 @@ class Stage:
         order = sorted(_with_joined(stale, scene), key=scene.row)
         plans = [planned(scene[id], document) for id in order]
         self._exchange([live[id] for id in order if id in live], plans, document)
-        self._retune([self.instance(id) for id in self.state.walks], document)
+        self._retune([self.instance(id) for id in self.state.cast.ids], document)
 
     def note_triggers(self, events: StepEvents) -> list[Trigger]:
         triggers = []
@@ -214,21 +216,21 @@ class Stage:
         """Takes some out and builds others. One that is built again keeps its place in the order."""
         if not old and not plans:
             return
-        walks, rebuilt = dict(self.state.walks), {plan.entity.id for plan in plans}
+        rebuilt = {plan.entity.id for plan in plans}
         ended = {instance.entity.id for instance in old}
         for instance in old:
             self._destroy(instance)
-            walks.pop(instance.entity.id, None)
             if instance.entity.id not in rebuilt:
                 self._enter(instance.entity.id, None)
         for plan in plans:
             assert document
             with _blaming(plan.entity):
                 self._enter(plan.entity.id, self._build(plan, document))
-            if plan.entity.character:
-                walks[plan.entity.id] = Walk()
         visits = frozenset(visit for visit in self.state.visits if visit[0] not in ended)
-        self.state = replace(self.state, visits=visits, walks=walks)
+        leaving, joining = (
+            [each.entity.id for each in some if each.entity.character] for some in (old, plans)
+        )
+        self.state = replace(self.state, visits=visits, cast=self.state.cast.exchanged(leaving, joining))
         for plan in plans:
             if plan.entity.attachments:
                 with _blaming(plan.entity):
@@ -241,7 +243,10 @@ class Stage:
             state, self._is_shared = self.state, False
             self.state = replace(state, instances=state.instances.copy(), owners=state.owners.copy())
         instances, owners = self.state.instances, self.state.owners
-        if old := instances.get(id):
+        old = instances.get(id)
+        if any(each and each.entity.character for each in (old, instance)):
+            self._troupe = None
+        if old:
             self.layout.remove(old)
             for solid in old.solids:
                 del owners[solid]
@@ -320,15 +325,6 @@ class Stage:
                     if not plays(animator, rig, role.animator):
                         animator.use(rig, role.animator)
             self._enter(entity.id, replace(old, entity=entity, carrier=plan.carrier))
-
-
-def role_of(entity: Entity, document: Document) -> Player:
-    """The player's settings, but for those that a placed character has of its own."""
-    assert entity.character
-    player, own = document.player, entity.character
-    return replace(
-        player, character=own.controller or player.character, animator=own.animator or player.animator
-    )
 
 
 def plays(animator: Animator, rig: Rig, graph: AnimatorGraph) -> bool:

@@ -112,6 +112,7 @@ struct State {
     int32_t match_parameter = -1; // holds the ground speed that the phase should keep up with
     std::vector<Event> events;    // in the order of their phases
     bool synced = false;          // it keeps in step with other such states through a transition
+    bool root_motion = false;
 };
 
 struct Condition {
@@ -177,6 +178,21 @@ struct AnimatorState {
     std::vector<Change> changes;
 };
 
+struct Assignment {
+    Handle animator;
+    uint32_t parameter;
+    float value;
+};
+
+// An animator's root motion in the last update, and the state that its first layer is in.
+struct RootStatus {
+    Float3 travel; // x, z and yaw
+    double share;  // of the pose, that is of states with root motion
+    uint32_t state;
+    float phase;
+    bool drives, loops; // that state has root motion; it loops
+};
+
 struct Snapshot {
     std::shared_ptr<const SavedSystem> saved;
 };
@@ -191,6 +207,7 @@ void remove(System&, Handles);
 // The maps give each old state's and parameter's new index, or -1 for one that is gone.
 void set_graph(System&, Handles, const Graph&, Ints state_map, Ints parameter_map);
 void set_parameter(System&, Handles, uint32_t parameter, Floats values);
+void set_parameters(System&, const Records<Assignment>&);
 void play(System&, Handles, uint32_t state, float fade, float phase);
 void seek(System&, Handle, uint32_t layer, float phase);
 AnimatorState animator_state(System&, Handle);
@@ -200,13 +217,15 @@ std::tuple<Column<Handle>, Column<uint32_t>> update(System&, float dt, bool pose
 // Of the last update: the place among these animators of each that fired the event, and their x, z and yaw.
 Column<uint32_t> fired(System&, Handles, uint32_t name);
 Column<float, 3> root_motion(System&, Handles);
+Records<RootStatus> root_statuses(System&, Handles);
 // The palettes and the morph weights of these animators, one after another: those that `update` published,
 // unless something has changed them since.
 std::tuple<SharedFloats, SharedFloats> poses(System&, Handles);
 Sampled pose_of(System&, Handle);
-// After each update, for an animator with legs: cast rays straight down from its probes, then plant its feet.
-Column<float, 3> probes(System&, Handle);
-void plant_feet(System&, Handle, const Stance&, Floats hit_points, Floats hit_normals);
+// After each update: cast rays straight down from these animators' probes, then plant their feet. Each probe
+// comes with its animator's place among them. One that has no legs is passed over.
+std::tuple<Column<float, 3>, Column<uint32_t>> probes(System&, Handles, const Records<Stance>&);
+void plant_feet(System&, Handles, const Records<Stance>&, Floats hit_points, Floats hit_normals);
 // Each foot's ankle and toe, with y above the ground under it, and x and z less what that ground has carried.
 Column<double, 3> foot_joints(System&, Handle);
 Snapshot snapshot(System&);

@@ -50,8 +50,8 @@ NB_MODULE(anim, m) {
         .def(nb::init<Kind, float, float>(), "kind"_a, "initial"_a, "expires"_a);
     nb::class_<Event>(m, "Event").def(nb::init<uint32_t, float>(), "name"_a, "phase"_a);
     nb::class_<State>(m, "State")
-        .def(nb::init<uint32_t, int32_t, bool, float, int32_t, std::vector<Event>, bool>(), "layer"_a,
-             "root"_a, "loop"_a, "speed"_a, "match_parameter"_a, "events"_a, "synced"_a);
+        .def(nb::init<uint32_t, int32_t, bool, float, int32_t, std::vector<Event>, bool, bool>(), "layer"_a,
+             "root"_a, "loop"_a, "speed"_a, "match_parameter"_a, "events"_a, "synced"_a, "root_motion"_a);
     nb::class_<Condition>(m, "Condition")
         .def(nb::init<uint32_t, float, float>(), "parameter"_a, "above"_a, "below"_a);
     nb::class_<Transition>(m, "Transition")
@@ -69,12 +69,6 @@ NB_MODULE(anim, m) {
     nb::class_<Planting>(m, "Planting")
         .def(nb::init<std::vector<Cycle>, std::vector<Leg>, bool, bool, bool, bool>(), "cycles"_a, "legs"_a,
              "match_rate"_a, "match_stride"_a, "lock"_a, "follow_ground"_a);
-    using Double3 = std::array<double, 3>;
-    nb::class_<Stance>(m, "Stance")
-        .def(nb::init<double, Double3, Double3, std::array<double, 2>, Double3, Double3, double, double,
-                      bool>(),
-             "dt"_a, "origin"_a, "shift"_a, "across"_a, "velocity"_a, "carry"_a, "carry_turn"_a,
-             "step_height"_a, "grounded"_a);
     nb::class_<Rig>(m, "Rig").def(nb::init<Ints, Floats, Ints, Floats, Ints, Floats>());
     nb::class_<Clip>(m, "Clip").def(nb::init<const Rig&, Floats, Floats, Floats, Floats>());
     nb::class_<Graph>(m, "Graph")
@@ -94,13 +88,15 @@ NB_MODULE(anim, m) {
         .def("remove", method(cinder::anim::remove))
         .def("set_graph", method(set_graph))
         .def("set_parameter", method(set_parameter))
+        .def("set_parameters", method(set_parameters))
         .def("play", method(play))
         .def("seek", method(seek))
         .def("fired", method(fired))
         .def("root_motion", method(root_motion))
+        .def("root_statuses", method(root_statuses))
         .def("pose_of", method(pose_of))
         .def("probes", method(probes))
-        .def("plant_feet", method(plant_feet))
+        .def("plant_feet", method(plant_feet), WithoutGil())
         .def("foot_joints", method(foot_joints))
         .def("animator_state", method(animator_state))
         .def("update", method(update), WithoutGil())

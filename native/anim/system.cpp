@@ -62,6 +62,11 @@ void set_parameter(System& system, Handles handles, uint32_t parameter, Floats v
         assign(system.to_change(handles[i]), parameter, values[i]);
 }
 
+void set_parameters(System& system, const Records<Assignment>& assignments) {
+    for (const Assignment& each : assignments)
+        assign(system.to_change(each.animator), each.parameter, each.value);
+}
+
 void play(System& system, Handles handles, uint32_t state, float fade, float phase) {
     for (const Handle handle : handles)
         play_state(system.to_change(handle), state, fade, phase);
@@ -156,6 +161,27 @@ Column<float, 3> root_motion(System& system, Handles handles) {
     return rows;
 }
 
+Records<RootStatus> root_statuses(System& system, Handles handles) {
+    Records<RootStatus> rows;
+    for (const Handle handle : handles) {
+        const Animator& animator = system.animators[handle];
+        const std::vector<State>& states = animator.graph->states;
+        double share = 0;
+        visit_states(animator.layers[0], [&](const Playing& each, float weight) {
+            share += states[each.state].root_motion ? weight : 0;
+        });
+        const Playing& current = animator.layers[0].back();
+        const Travel& travel = animator.travel;
+        rows.push_back({{float(travel.x), float(travel.z), float(travel.yaw)},
+                        share,
+                        current.state,
+                        current.phase,
+                        states[current.state].root_motion,
+                        states[current.state].loop});
+    }
+    return rows;
+}
+
 std::tuple<SharedFloats, SharedFloats> poses(System& system, Handles handles) {
     const auto start = handles.empty() ? std::nullopt : system.published_place(handles[0]);
     std::vector<Sheet::Place> places(handles.size() + 1);
@@ -193,17 +219,42 @@ Sampled pose_of(System& system, Handle handle) {
     return to_sampled(*animator.graph->rig, scratch.pose.data(), scratch.bones.data());
 }
 
-Column<float, 3> probes(System& system, Handle handle) {
-    Column<float, 3> rows;
-    if (const auto& footing = system.animators[handle].footing)
-        for (const Footing::Foot& foot : footing->feet)
-            for (const Vec& probe : foot.probes)
-                rows.push(Float3{float(probe.x), float(probe.y), float(probe.z)});
-    return rows;
+static bool feels_for_ground(const Animator& animator, const Stance& stance) {
+    const Planting& planting = animator.graph->planting;
+    return stance.grounded && planting.follow_ground && !planting.legs.empty() && animator.footing;
 }
 
-void plant_feet(System& system, Handle handle, const Stance& stance, Floats hit_points, Floats hit_normals) {
-    plant(system.to_change(handle), stance, hit_points, hit_normals);
+std::tuple<Column<float, 3>, Column<uint32_t>> probes(System& system, Handles handles,
+                                                      const Records<Stance>& stances) {
+    require(stances.size() == handles.size(), "give one stance for each animator");
+    Column<float, 3> points;
+    Column<uint32_t> places;
+    for (size_t i = 0; i < handles.size(); ++i) {
+        const Animator& animator = system.animators[handles[i]];
+        if (feels_for_ground(animator, stances[i]))
+            for (const Footing::Foot& foot : animator.footing->feet)
+                for (const Vec& probe : foot.probes) {
+                    points.push(Float3{float(probe.x), float(probe.y), float(probe.z)});
+                    places.push(uint32_t(i));
+                }
+    }
+    return {std::move(points), std::move(places)};
+}
+
+void plant_feet(System& system, Handles handles, const Records<Stance>& stances, Floats hit_points,
+                Floats hit_normals) {
+    require(stances.size() == handles.size(), "give one stance for each animator");
+    require(hit_points.size() == hit_normals.size(), "give one normal for each point");
+    size_t first = 0;
+    for (size_t i = 0; i < handles.size(); ++i) {
+        if (system.animators[handles[i]].graph->planting.legs.empty())
+            continue;
+        Animator& animator = system.to_change(handles[i]);
+        const size_t count = feels_for_ground(animator, stances[i]) ? 3 * kFeet * kProbesAFoot : 0;
+        require(first + count <= hit_points.size(), "give one hit for each probe");
+        plant(animator, stances[i], hit_points.subspan(first, count), hit_normals.subspan(first, count));
+        first += count;
+    }
 }
 
 Column<double, 3> foot_joints(System& system, Handle handle) {

@@ -23,6 +23,12 @@ struct Column {
     }
 };
 
+// Plain structs, a row each. They reach Python as bytes, which it only keeps or hands to another module.
+template <class T>
+struct Records : std::vector<T> {
+    using std::vector<T>::vector;
+};
+
 // Reaches Python as a flat, read-only numpy array, which shares `values` and keeps them alive.
 struct SharedFloats {
     std::shared_ptr<const float> values;

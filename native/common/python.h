@@ -13,6 +13,7 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
+#include <cstring>
 #include <mutex>
 #include <span>
 #include <thread>
@@ -48,6 +49,27 @@ struct type_caster<cinder::Column<T, Width>> {
         const size_t shape[] = {kept->size() / Width, Width};
         const Array result(kept->data(), Width == 1 ? 1 : 2, shape, owner);
         return make_caster<Array>::from_cpp(result, rv_policy::reference, cleanup);
+    }
+};
+
+template <class T>
+struct type_caster<cinder::Records<T>> {
+    static_assert(std::is_trivially_copyable_v<T>);
+    NB_TYPE_CASTER(cinder::Records<T>, const_name("bytes"))
+
+    bool from_python(handle source, uint32_t, cleanup_list*) noexcept {
+        if (!PyBytes_Check(source.ptr()) || size_t(PyBytes_Size(source.ptr())) % sizeof(T))
+            return false;
+        value.resize(size_t(PyBytes_Size(source.ptr())) / sizeof(T));
+        if (!value.empty())
+            std::memcpy(static_cast<void*>(value.data()), PyBytes_AsString(source.ptr()),
+                        value.size() * sizeof(T));
+        return true;
+    }
+
+    static handle from_cpp(const cinder::Records<T>& rows, rv_policy, cleanup_list*) noexcept {
+        return PyBytes_FromStringAndSize(reinterpret_cast<const char*>(rows.data()),
+                                         Py_ssize_t(rows.size() * sizeof(T)));
     }
 };
 
@@ -116,9 +138,7 @@ auto method(Result (*function)(State&, Args...)) {
     };
 }
 
-// The class of an owner, with the methods that all of them have.
-template <class State>
-auto bind_owner(nb::module_& module, const char* name, std::vector<Tally> (*tally)(State&, bool)) {
+inline void prepare_module() {
     // Objects alive at exit are the leak report's business, and it names them better.
     nb::set_leak_warnings(false);
     nb::register_exception_translator([](const std::exception_ptr& thrown, void*) {
@@ -129,6 +149,12 @@ auto bind_owner(nb::module_& module, const char* name, std::vector<Tally> (*tall
             PyErr_SetString(type.ptr(), error.what());
         }
     });
+}
+
+// The class of an owner, with the methods that all of them have.
+template <class State>
+auto bind_owner(nb::module_& module, const char* name, std::vector<Tally> (*tally)(State&, bool)) {
+    prepare_module();
     nb::class_<Tally>(module, "Tally")
         .def_ro("kind", &Tally::kind)
         .def_ro("made", &Tally::made)

@@ -157,16 +157,25 @@ struct CharacterState {
     bool jumped;
     float landing_speed;
     float step_offset;
+    float ground_spin; // of its ground body, about +Y
+};
+
+struct Steering {
+    Float3 velocity;
+    bool jump, crouch, has_facing;
+    float facing;
+    bool exact;
 };
 
 Handle add_character(World&, const CharacterDesc&, uint32_t layer, Float3 position, float heading,
                      const Label&);
 CharacterDesc character_desc(World&, Handle);
 void configure_character(World&, Handle, const CharacterDesc&);
-void steer_character(World&, Handle, Float3 velocity, bool jump, bool crouch, bool has_facing, float facing,
-                     bool exact);
+void steer_character(World&, Handle, const Steering&);
+void steer_characters(World&, Handles, const Records<Steering>&);
 void teleport_character(World&, Handle, Float3 position, float heading);
 CharacterState character_state(World&, Handle);
+Records<CharacterState> character_states(World&, Handles);
 
 // Queries
 
@@ -186,6 +195,8 @@ struct Filter {
 };
 
 Hits cast_rays(World&, Floats origins, Floats directions, float distance, Filter);
+// Rays straight down, each with its own length and its own thing to ignore.
+Hits cast_down(World&, Floats origins, Floats distances, Handles ignored, uint32_t mask);
 Hits cast_shape(World&, const Shape&, Float3 position, Float4 rotation, Float3 direction, float distance,
                 Filter);
 std::vector<Handle> overlap_point(World&, Float3 point, Filter);

@@ -46,6 +46,7 @@ void bind_descriptions(nb::module_& m) {
     nb::class_<Shape>(m, "Shape")
         .def(nb::init<ShapeKind, Float3, Floats, std::span<const uint32_t>, const std::vector<Shape>&>());
     nb::class_<Filter>(m, "Filter").def(nb::init<uint32_t, bool, bool, Handle>());
+    nb::class_<Steering>(m, "Steering").def(nb::init<Float3, bool, bool, bool, float, bool>());
     {
         using T = BodyDesc;
         nb::class_<T>(m, "BodyDesc").def(nb::init<>())
@@ -146,8 +147,11 @@ NB_MODULE(physics, m) {
         .def("character_desc", method(character_desc))
         .def("configure_character", method(configure_character))
         .def("steer_character", method(steer_character))
+        .def("steer_characters", method(steer_characters))
         .def("teleport_character", method(teleport_character))
         .def("character_state", method(character_state))
+        .def("character_states", method(character_states))
+        .def("cast_down", method(cast_down))
         .def("cast_rays", method(cast_rays), WithoutGil())
         .def("cast_shape", method(cast_shape))
         .def("overlap_point", method(overlap_point))

@@ -50,15 +50,20 @@ void configure_character(World& world, Handle handle, const CharacterDesc& desc)
     record.motion.grounded &= controller_of(world, handle).place(record, feet);
 }
 
-void steer_character(World& world, Handle handle, Float3 velocity, bool jump, bool crouch, bool has_facing,
-                     float facing, bool exact) {
+void steer_character(World& world, Handle handle, const Steering& steering) {
     CharacterMotion& motion = world.scene.characters[handle].motion;
-    motion.wanted = velocity;
-    motion.jump_held = jump;
-    motion.crouch_held = crouch;
-    motion.has_facing = has_facing;
-    motion.facing = facing;
-    motion.exact = exact;
+    motion.wanted = steering.velocity;
+    motion.jump_held = steering.jump;
+    motion.crouch_held = steering.crouch;
+    motion.has_facing = steering.has_facing;
+    motion.facing = steering.facing;
+    motion.exact = steering.exact;
+}
+
+void steer_characters(World& world, Handles handles, const Records<Steering>& steerings) {
+    require(steerings.size() == handles.size(), "give one steering for each character");
+    for (size_t i = 0; i < handles.size(); ++i)
+        steer_character(world, handles[i], steerings[i]);
 }
 
 void teleport_character(World& world, Handle handle, Float3 position, float heading) {
@@ -90,7 +95,16 @@ CharacterState character_state(World& world, Handle handle) {
             bool(motion.crouched),
             bool(motion.jumped),
             motion.landing_speed,
-            motion.step_offset};
+            motion.step_offset,
+            underfoot ? underfoot->GetAngularVelocity().GetY() : 0};
+}
+
+Records<CharacterState> character_states(World& world, Handles handles) {
+    Records<CharacterState> states;
+    states.reserve(handles.size());
+    for (const Handle handle : handles)
+        states.push_back(character_state(world, handle));
+    return states;
 }
 
 } // namespace cinder::physics

@@ -28,6 +28,20 @@ void push_hit(Hits& hits, Handle thing, uint32_t part, float distance, Vec3 poin
     hits.normals.push(from_jolt(normal));
 }
 
+void cast_ray(World& world, const Filters& filters, Vec3 origin, Vec3 direction, float distance, Hits& hits) {
+    const JPH::RRayCast ray(origin, direction * distance);
+    JPH::RayCastResult hit;
+    if (!world.queries().CastRay(ray, hit, {}, filters.layers, filters.bodies))
+        return push_hit(hits, 0, 0, INFINITY, ray.GetPointOnRay(1), Vec3::sZero());
+    const JPH::Body& body = *world.find(hit.mBodyID);
+    const Vec3 point = ray.GetPointOnRay(hit.mFraction);
+    // A ray that starts inside a body has no surface to report, and one may hit a mesh from behind.
+    const Vec3 normal =
+        hit.mFraction > 0 ? body.GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, point) : -direction;
+    push_hit(hits, world.thing_of(body), part_of(body, hit.mSubShapeID2), hit.mFraction * distance, point,
+             normal.Dot(direction) > 0 ? -normal : normal);
+}
+
 JPH::ShapeRefC query_shape(const Shape& shape) {
     require(is_solid(*shape.data), "a triangle mesh or height field cannot be a query's shape; "
                                    "use a convex shape or a compound of them");
@@ -57,20 +71,18 @@ Hits cast_rays(World& world, Floats origins, Floats directions, float distance, 
         if (way.IsNearZero(1e-24f))
             throw bad_value("row " + std::to_string(i / 3) +
                             " of directions is all zeros; it must have a direction");
-        const Vec3 direction = way.Normalized();
-        const JPH::RRayCast ray(vec3_at(&origins[i]), direction * distance);
-        JPH::RayCastResult hit;
-        if (!world.queries().CastRay(ray, hit, {}, filters.layers, filters.bodies)) {
-            push_hit(hits, 0, 0, INFINITY, ray.GetPointOnRay(1), Vec3::sZero());
-            continue;
-        }
-        const JPH::Body& body = *world.find(hit.mBodyID);
-        const Vec3 point = ray.GetPointOnRay(hit.mFraction);
-        // A ray that starts inside a body has no surface to report, and one may hit a mesh from behind.
-        const Vec3 normal =
-            hit.mFraction > 0 ? body.GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, point) : -direction;
-        push_hit(hits, world.thing_of(body), part_of(body, hit.mSubShapeID2), hit.mFraction * distance, point,
-                 normal.Dot(direction) > 0 ? -normal : normal);
+        cast_ray(world, filters, vec3_at(&origins[i]), way.Normalized(), distance, hits);
+    }
+    return hits;
+}
+
+Hits cast_down(World& world, Floats origins, Floats distances, Handles ignored, uint32_t mask) {
+    require(origins.size() == 3 * ignored.size() && distances.size() == ignored.size(),
+            "give one distance and one thing to ignore for each origin");
+    Hits hits;
+    for (size_t i = 0; i < ignored.size(); ++i) {
+        const Filters filters(world, {.mask = mask, .sensors = false, .dynamic = true, .ignore = ignored[i]});
+        cast_ray(world, filters, vec3_at(&origins[3 * i]), Vec3(0, -1, 0), distances[i], hits);
     }
     return hits;
 }

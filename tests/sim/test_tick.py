@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 import cinder
 from cinder.physics import BodySettings, Box, ConvexHull, Hinge, LayerConfig, Motion
-from cinder.project import Attachment, Entity, Mover, set_value
+from cinder.project import Attachment, Character, Entity, Mover, set_value
 from cinder.sim import TICK, Despawn, Edit, Grab, Release, Reset, Spawn, TickClock, Trigger
 from tests.support.scenes import KINEMATIC, STATIC, crate, run, scene
 
@@ -193,15 +193,28 @@ def test_reset_and_falling_off_the_world_both_go_back_to_the_start(make_sim):
     assert sim.entities() == ["floor", "a"]
 
 
-def test_python_does_no_more_work_a_tick_for_ten_times_the_bodies(make_sim):
+def falling_crate(n):
+    return crate(f"c{n}", (n % 40 - 20, 60, n // 40))
+
+
+def walking_character(n):
+    behaviour = ("stand", "patrol", "follow", "mirror")[n % 4]
+    return Entity(
+        id=f"c{n}", position=(n % 40 - 20, 0, 3 + n // 40), character=Character(behaviour=behaviour)
+    )
+
+
+@pytest.mark.parametrize("make", [falling_crate, walking_character])
+def test_python_does_no_more_work_a_tick_for_ten_times_the_bodies_or_characters(make_sim, make):
     def calls(count):
-        falling = (crate(f"c{n}", (n % 40 - 20, 60, n // 40)) for n in range(count))
-        sim = make_sim(scene(*falling))
-        sim.step()
+        sim = make_sim(scene(*map(make, range(count))))
+        for _ in range(3):
+            sim.step({"move_y": 1})
         events = []
         sys.setprofile(lambda frame, event, argument: events.append(event))
         try:
-            sim.step({"move_y": 1})
+            for _ in range(20):
+                sim.step({"move_y": 1})
         finally:
             sys.setprofile(None)
         return len(events)
