@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from cinder._errors import BadValueError, quoted, suggest
@@ -12,7 +13,7 @@ from cinder._schema import checked
 from cinder.anim._check import check_graph
 from cinder.anim._cycles import cycle_of, footfall_phases
 from cinder.anim._graph import AnimatorGraph, Blend1D, Layer, Leaf, Leg, Parameter, State, Transition, Tree
-from cinder.anim._recipes import Extraction, Recipe
+from cinder.anim._recipes import Extraction, Recipe, in_place
 from cinder.anim._rig import Rig
 
 _KINDS = {"float": native.Kind.number, "bool": native.Kind.flag, "trigger": native.Kind.trigger}
@@ -115,6 +116,7 @@ class CompiledGraph:
         return Recipe(
             Extraction(self._root_bone(), state.root_yaw, state.keep_sway) if state.root_motion else None,
             layer.reference if layer.mode == "additive" else None,
+            closed=state.loop and not state.root_motion,
         )
 
     def _reserve(self, state: str, paths: list[tuple[int, ...]]) -> int:
@@ -132,7 +134,8 @@ class CompiledGraph:
                 node.cycle = len(self._cycles)
                 self._cycles.append(cycle)
             if tree.in_place and not recipe.extraction:
-                recipe = Recipe(Extraction(self._root_bone(), False, True, False), recipe.difference_from)
+                recipe = replace(recipe, extraction=in_place(self._root_bone()))
+            recipe = replace(recipe, closed=recipe.closed and bool(tree.plants))
             self._clips.append((self.rig.clip_index(tree.clip), recipe))
             return
         if isinstance(tree, Blend1D):

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from cinder._maths import IDENTITY, Float32s, Floats, compose, quat_from_turn, quat_multiply, rotate
 from cinder.anim._clips import Clip
+from cinder.anim._loops import closed_loop
 from cinder.anim._skeleton import Skeleton
 from cinder.anim._timeline import rest_row, unit_rotations, whole_poses
 
@@ -16,6 +17,7 @@ _CONJUGATE = np.array([-1.0, -1.0, -1.0, 1.0])
 # Travel is a straight line between keys, so a clip whose path may bend between its own gets more.
 _TRAVEL_KEYS_A_SECOND, _MOST_TRAVEL_KEYS = 60, 4096
 _STILL = 1e-4
+_MOST_ROOTS = 4
 
 
 class Extraction(Struct, frozen=True):
@@ -28,18 +30,30 @@ class Extraction(Struct, frozen=True):
 class Recipe(Struct, frozen=True):
     extraction: Extraction | None = None
     difference_from: Literal["first_frame", "rest"] | None = None
+    closed: bool = False
+    """Its seam is mended, which may change its length."""
+
+
+def in_place(root: int | None) -> Extraction:
+    return Extraction(root, yaw=False, keep_sway=True, reported=False)
 
 
 def cook(skeleton: Skeleton, clip: Clip, recipe: Recipe) -> tuple[Float32s, Float32s, Float32s, Float32s]:
     """The kernel's times, poses, curves and travel."""
     extraction = recipe.extraction
     travel: Floats = np.empty((0, 3))
-    bends = extraction and (extraction.yaw or any(c.interpolation == "CUBICSPLINE" for c in clip.channels))
+    curved = any(channel.interpolation == "CUBICSPLINE" for channel in clip.channels)
+    bends = (extraction and extraction.yaw) or (curved and (extraction or recipe.closed))
     count = min(round((clip.end - clip.start) * _TRAVEL_KEYS_A_SECOND) + 1, _MOST_TRAVEL_KEYS) if bends else 0
     times, poses, curves = whole_poses(skeleton, clip, np.linspace(clip.start, clip.end, count))
     if extraction and skeleton.parents:
         travel = _take_out_travel(skeleton, extraction, times, poses, curves)
         travel = travel if extraction.reported else travel[:0]
+    if recipe.closed and not len(travel) and len(times) > 1:
+        keys = max((channel.times for channel in clip.channels), key=len)
+        frame = float(np.median(np.diff(keys))) if len(keys) > 1 else 0.0
+        if loop := closed_loop(times, poses, len(skeleton.parents), frame):
+            times, poses, curves = loop[0].astype(np.float32), loop[1].astype(np.float32), curves[:0]
     if recipe.difference_from:
         reference = rest_row(skeleton) if recipe.difference_from == "rest" else poses[0].copy()
         _subtract(skeleton, reference, poses, curves)
@@ -84,7 +98,13 @@ def _topmost_moving(skeleton: Skeleton, bones: Floats, or_turning: bool) -> int:
         if parent >= 0:
             carried[parent] += carried[bone]
     changes = np.ptp(bones[..., : 7 if or_turning else 3], axis=0).max(axis=1)
-    return int(np.argmax(carried * (changes > _STILL)))
+    carried *= changes > _STILL
+    # A root may only bob, above hips that do the travelling.
+    trunk = np.argsort(-carried, kind="stable")[:_MOST_ROOTS]
+    trunk = trunk[carried[trunk] >= carried.max() / 2]
+    ends = np.array([_in_model_space(skeleton, bones[[0, -1]], bone)[0][:, ::2, 3] for bone in trunk])
+    gone = np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1)
+    return int(trunk[0 if or_turning or gone.max() < _STILL else np.argmax(gone > gone.max() / 10)])
 
 
 def _about_up(angles: Floats) -> Floats:
@@ -100,6 +120,8 @@ def _take_out_travel(
     matrix, rotation = _in_model_space(skeleton, bones, root)
     position = matrix[:, :3, 3]
     home = _in_model_space(skeleton, _bones(skeleton, rest_row(skeleton)[None]), root)[0][0, :3, 3]
+    if not how.reported and abs(home[1]) < 0.25 * position[:, 1].min():
+        home = home * _UP  # it lies down at rest, so its hips are not over its feet
 
     yaw: Floats = np.zeros(len(times))
     if how.yaw:

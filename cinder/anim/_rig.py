@@ -46,6 +46,7 @@ class Rig:
             np.array([matrix[:3] for skin in skins for matrix in skin.inverse_binds], np.float32),
         )
         self._cooked: dict[tuple[int, Recipe], native.Clip] = {}
+        self._spans: dict[tuple[int, Recipe], tuple[float, float]] = {}
 
     def clip_index(self, clip: int | str) -> int:
         names, count = self._clip_indices, len(self.clips)
@@ -62,8 +63,16 @@ class Rig:
         cooked = None if clip is None else self._cook(self.clip_index(clip), Recipe())
         return rig_pose(native.sample(self._native, cooked, scalar(time, "time", -1e9, 1e9)))
 
+    def _span(self, index: int, recipe: Recipe) -> tuple[float, float]:
+        self._cook(index, recipe)
+        return self._spans[index, recipe]
+
+    def _bones_at(self, index: int, recipe: Recipe, time: float) -> Float32s:
+        return native.sample(self._native, self._cook(index, recipe), time).bones.reshape(-1, 3, 4)
+
     def _cook(self, index: int, recipe: Recipe) -> native.Clip:
         if (index, recipe) not in self._cooked:
             arrays = cook(self.skeleton, self.clips[index], recipe)
+            self._spans[index, recipe] = float(arrays[0][0]), float(arrays[0][-1])
             self._cooked[index, recipe] = native.Clip(self._native, *arrays)
         return self._cooked[index, recipe]

@@ -107,7 +107,12 @@ def _cast_by_feet(
     notes: list[str],
 ) -> None:
     has_gait = bool(cast.keys() & UPRIGHT)
-    for clip in sorted(clips, key=lambda clip: (measure(clip).speed, -measure(clip).seconds)):
+
+    def plainest_first(clip: str) -> tuple[bool, bool, float, float]:
+        strides = measure(clip)
+        return strides.is_cut, abs(strides.bearing_degrees) > _SAME_WAY, strides.speed, -strides.seconds
+
+    for clip in sorted(clips, key=plainest_first):
         strides = measure(clip)
         roles: tuple[Role, ...] = ("idle",) if strides.is_still and strides.loops else ()
         if not has_gait and _suits("walk", strides):

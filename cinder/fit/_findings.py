@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from typing import get_args
 
 import numpy as np
 from msgspec.structs import replace
@@ -9,17 +10,21 @@ from msgspec.structs import replace
 from cinder._errors import BadValueError, quoted
 from cinder._maths import Floats, VectorLike, compose, quat_from_turn
 from cinder.anim import Leg
+from cinder.anim._recipes import Recipe, in_place
 from cinder.anim._spaces import square
-from cinder.fit._anatomy import Limb, find_limbs, front_of
+from cinder.fit._anatomy import Limb, front_of
 from cinder.fit._casting import UPRIGHT, cast_clips
 from cinder.fit._names import candidates
+from cinder.fit._standing import named_upright, stand
 from cinder.fit._strides import Feet, measure_clip
 from cinder.fit._survey import Survey
 from cinder.gltf import Model
 from cinder.gltf._flesh import flesh_of
 from cinder.project import Correction, Fit
+from cinder.project._fit import Axis
 
 JOINTS = ("thigh", "knee", "ankle", "toe")
+AXES: tuple[Axis, ...] = get_args(Axis)
 SIDES = ("left", "right")
 _SMALLEST, _USUAL, _LARGEST = 0.25, 1.8, 6.0  # heights, in metres
 _OFF_THE_FLOOR = 0.04  # of its height
@@ -32,12 +37,11 @@ def examine(model: Model, told: Told) -> Fit:
     if not model.rig.skeleton.parents:
         raise BadValueError(f"{model.rig.name} has nothing in its scene. Export it again with the character.")
     named = candidates(names)[0]
-    likely = [str(told.get(role, named.get(role, [""])[0])) for role in ("idle", *UPRIGHT)]
-    likely = [clip for clip in likely if clip in names]
-    survey = Survey(model, likely or names[:1])
-    notes: list[str] = []
+    likely = named_upright(model, told)
+    up, survey, limbs = stand(model, likely, next((axis for axis in AXES if axis == told.get("up")), None))
+    model = survey.model
+    notes = [] if up == "+Y" else [f"It was exported with {up} up, so it is stood up."]
 
-    limbs = find_limbs(survey)
     scale = _number(told, "scale") or _scale(survey.height, notes)
     facing = _number(told, "facing_degrees")
     facing = (
@@ -69,6 +73,7 @@ def examine(model: Model, told: Told) -> Fit:
     spread = np.linalg.norm((points - np.median(points, axis=0))[:, ::2], axis=1) * scale
     x, y, z = offset.tolist()
     return Fit(
+        up=up,
         scale=scale,
         facing_degrees=facing,
         offset=(x, y, z),
@@ -177,13 +182,23 @@ def _footing(survey: Survey, feet: Feet, hips: int | None, *, has_idle: bool) ->
     scale, clip = float(feet.to_metres[1, 1]), survey.standing[0]
     height, lowest = survey.height * scale, feet.flat + feet.floor
     if clip:
-        lowest = feet.track(survey, clip)[0][..., 1].min(axis=(0, 1))
+        lowest = feet.track(survey, clip, Recipe())[0][..., 1].min(axis=(0, 1))
     floor = float((lowest - feet.flat).min())
-    middle = feet.to_metres[:, :3] @ survey.model.rig.sample(*survey.standing).bones[hips or 0, :, 3]
-    offset = -middle * (np.linalg.norm(middle[::2]) > 0.25 * height and has_idle)
+    middle = feet.to_metres[:, :3] @ _middle(survey, hips or 0)
+    offset = -middle * (np.linalg.norm(middle[::2]) > 0.25 * height)
     offset[1] = -floor if abs(floor) > _OFF_THE_FLOOR * height else 0
     at_rest = feet.flat + feet.floor * (abs(feet.floor) < _OFF_THE_FLOOR * height and not offset[1])
     return offset.round(3) + 0.0, (lowest + offset[1] if has_idle else at_rest).round(4)
+
+
+def _middle(survey: Survey, hips: int) -> Floats:
+    """Where its hips are while it stands, or while it walks in place."""
+    if not (clip := survey.standing[0]):
+        return np.asarray(survey.joints[hips])
+    places = survey.sampled(clip, 9, [hips])[:, 0, :, 3]
+    if np.linalg.norm((places[-1] - places[0])[::2]) > 0.1 * survey.height:
+        places = survey.sampled(clip, 9, [hips], Recipe(in_place(None)))[:, 0, :, 3]
+    return np.asarray(places.mean(axis=0))
 
 
 def _reference(survey: Survey, bone: int) -> str | int:

@@ -10,13 +10,12 @@ from cinder._errors import BadValueError, quoted, suggest
 from cinder._files import PathLike, file_error
 from cinder._maths import scalar
 from cinder.anim import Rig, check_graph
-from cinder.fit._anatomy import find_limbs
 from cinder.fit._build import fitted_document
 from cinder.fit._casting import ROLES, UPRIGHT
-from cinder.fit._findings import JOINTS, SIDES, examine
+from cinder.fit._findings import AXES, JOINTS, SIDES, examine
 from cinder.fit._merge import merged, with_clips_renamed
 from cinder.fit._names import candidates
-from cinder.fit._survey import Survey
+from cinder.fit._standing import stand
 from cinder.gltf import Model, add_clips, load_model
 from cinder.project import Document, Fit, Project
 from cinder.project._checks import validated
@@ -33,7 +32,7 @@ def is_character(model: Model) -> bool:
     if not model.parts or not (names or model.skins):
         return False
     named = candidates(names)[0].keys() & {"idle", *UPRIGHT}
-    return bool(named) or sum(limb.chain is not None for limb in find_limbs(Survey(model, names[:1]))) >= 2
+    return bool(named) or sum(limb.chain is not None for limb in stand(model, [])[2]) >= 2
 
 
 def fit_character(
@@ -47,7 +46,7 @@ def fit_character(
 
     `clips` are more files of clips for it.
     Fitting the same character again keeps whatever was changed or corrected since. `corrections` overrule
-    guesses by name: "scale", "facing_degrees", "hips", "left.toe" and its like, a role such as "walk",
+    guesses by name: "up", "scale", "facing_degrees", "hips", "left.toe" and its like, a role such as "walk",
     "strafe CLIP", "speed of CLIP", or "down 1 of CLIP" and "up 1 of CLIP" for its first plant. An empty text
     means that there is no such bone or clip, and None goes back to guessing.
     """
@@ -102,13 +101,16 @@ def _check(guess: str, value: object, rig: Rig) -> None:
     numbers = _LIMITS | {f"speed of {name}": (0.01, 100) for name in names}
     if (plant := re.fullmatch(r"(?:down|up) \d+ of (.*)", guess, re.DOTALL)) and plant[1] in names:
         numbers[guess] = (0, 1)
-    known = (*numbers, *_BONES, *ROLES, *(f"strafe {name}" for name in names))
+    known = ("up", *numbers, *_BONES, *ROLES, *(f"strafe {name}" for name in names))
     if value is None:
         return
     if guess not in known:
         raise BadValueError(f"there is no guess {quoted(guess)} to correct. {suggest(guess, known)}")
     if limits := numbers.get(guess):
         scalar(value, guess, *limits)
+    elif guess == "up":
+        if value not in AXES:
+            raise BadValueError(f"up must be one of {', '.join(AXES)}, not {quoted(value)}.")
     elif value == "":
         return
     elif guess not in _BONES:

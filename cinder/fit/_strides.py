@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from cinder._maths import Floats
 from cinder.anim import Plant
+from cinder.anim._recipes import Recipe, in_place
 from cinder.fit._survey import Survey
 
 _SAMPLES_A_SECOND, _FEWEST_SAMPLES, _MOST_SAMPLES = 120, 24, 600
@@ -36,12 +37,11 @@ class Feet(Struct, frozen=True, eq=False):
     are_pegs: bool
     """Its legs have no knees."""
 
-    def track(self, survey: Survey, clip: str) -> tuple[Floats, float]:
+    def track(self, survey: Survey, clip: str, recipe: Recipe) -> tuple[Floats, float]:
         """(samples, feet, 2, 3), with both ends of the clip; and its length in seconds."""
-        found = survey.model.rig.clips[survey.model.rig.clip_index(clip)]
-        seconds = found.end - found.start
+        seconds = survey.seconds(clip, recipe)
         count = min(max(round(seconds * _SAMPLES_A_SECOND), _FEWEST_SAMPLES), _MOST_SAMPLES)
-        points = np.einsum("tpij,pj->tpi", survey.sampled(clip, count + 1, self.bones), self.points)
+        points = np.einsum("tpij,pj->tpi", survey.sampled(clip, count + 1, self.bones, recipe), self.points)
         points = points @ self.to_metres[:, :3].T + self.to_metres[:, 3]
         return points.reshape(count + 1, -1, 2, 3), seconds
 
@@ -60,20 +60,24 @@ class Strides(Struct, frozen=True):
     plants: tuple[Plant, ...] = ()
     duty: float = 0
     still_at: float = 0
+    is_cut: bool = False
+    """Only a part of it loops."""
 
 
 def measure_clip(survey: Survey, feet: Feet, clip: str) -> Strides:
-    track, seconds = feet.track(survey, clip)
+    track, seconds = feet.track(survey, clip, Recipe())
     size, count = feet.leg_length / _STANDARD_LEG, len(track) - 1
     drift = (track[-1] - track[0]).mean(axis=(0, 1)) * (1, 0, 1)
     travel = float(np.linalg.norm(drift))
-    if travel > _TRAVEL * size:
+    # The feet of a loop that is cut short end somewhere else too, so the body has to have gone with them.
+    first, last = survey.sampled(clip, 2)[..., 3][:, survey.fleshed] @ feet.to_metres[::2, :3].T
+    if min(travel, float(np.linalg.norm(np.median(last - first, axis=0)))) > _TRAVEL * size:
         track = track - np.linspace(0, 1, count + 1)[:, None, None, None] * drift
     else:
         travel = 0
     clearance = (track[..., 1] - feet.flat).min(axis=2)
     sweep = np.linalg.norm(np.ptp(track[:, :, 1, ::2], axis=0), axis=1)
-    loops = bool(np.abs(track[-1] - track[0]).max() < 2 * _SHORTEST_STEP * size)
+    loops = _loops(track, size)
     is_still = bool(sweep.max() < _SHORTEST_STEP * size and np.abs(clearance).max() < _AIRBORNE * size)
     staggered = len(sweep) == 2 and bool(np.ptp(track[0, :, 0, 2]) > 2 * _SHORTEST_STEP * size)
     plain = Strides(
@@ -81,11 +85,17 @@ def measure_clip(survey: Survey, feet: Feet, clip: str) -> Strides:
     )
     if seconds <= 0 or sweep.min() < _SHORTEST_STEP * size:
         return plain
+    apart = np.linalg.norm(np.ptp(track[:-1, :, 0], axis=1), axis=1)
+    still_at, velocity = round(int(apart.argmin()) / count, 3), drift[::2] / seconds
+    if len(sweep) == 2 and not feet.are_pegs:
+        # From here on it is measured as a gait is played: in place, and with its seam mended.
+        track, seconds = feet.track(survey, clip, Recipe(in_place(None) if travel else None, closed=True))
+        count, clearance = len(track) - 1, (track[..., 1] - feet.flat).min(axis=2)
 
     passing = -np.diff(track[:, :, 1, ::2], axis=0) * count / seconds
     lowest = clearance.min(axis=0)
     low = clearance[:-1] < np.clip(0, lowest, lowest + _DEEPEST_DIP * size) + _CONTACT * size
-    ground = drift[::2] / seconds if travel else np.median(passing[low], axis=0)
+    ground = velocity if travel else np.median(passing[low], axis=0)
     # Legs that swing like pendulums are as low going forward as going back.
     wavers = np.linalg.norm(ground) < 0.3 * np.linalg.norm(passing[low], axis=1).mean()
     swings = not travel and (wavers or feet.are_pegs)
@@ -105,8 +115,8 @@ def measure_clip(survey: Survey, feet: Feet, clip: str) -> Strides:
         for own, flat, all_of in zip(along.T, rolled.T, down.T, strict=True)
     ]
     speed = float(along[down].mean() if swings else np.mean([np.median(each) for each in planted]))
-    if travel and abs(speed * seconds / travel - 1) < 0.15:
-        speed = travel / seconds
+    if travel and abs(speed * plain.seconds / travel - 1) < 0.15:
+        speed = travel / plain.seconds
     plants = [
         Plant(
             "right" if foot else "left", round(start / count, 3) % 1, round((start + length) / count % 1, 3)
@@ -114,15 +124,20 @@ def measure_clip(survey: Survey, feet: Feet, clip: str) -> Strides:
         for foot, runs in enumerate(contacts[:2])
         for start, length in sorted(sorted(runs, key=lambda run: -run[1])[:cycles])
     ]
-    apart = np.linalg.norm(np.ptp(track[:-1, :, 0], axis=1), axis=1)
     return replace(
         plain,
+        loops=_loops(track, size),
+        is_cut=seconds < 0.9 * plain.seconds,
         speed=round(speed, 2) if speed < _FAST else round(speed * 20) / 20,
         bearing_degrees=round(math.degrees(math.atan2(-way[0], way[1])), 1) + 0.0,
         plants=tuple(plants),
         duty=float(down.mean()),
-        still_at=round(int(apart.argmin()) / count, 3),
+        still_at=still_at,
     )
+
+
+def _loops(track: Floats, size: float) -> bool:
+    return bool(np.abs(track[-1] - track[0]).max() < 2 * _SHORTEST_STEP * size)
 
 
 def _runs(down: NDArray[np.bool_]) -> list[tuple[int, int]]:

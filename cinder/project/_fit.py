@@ -11,6 +11,7 @@ Role: TypeAlias = Literal[
     "idle", "walk", "jog", "run", "sprint", "strafe", "crouch_idle", "crouch_walk", "jump", "fall", "land",
     "dodge", "wave",
 ]  # fmt: skip
+Axis: TypeAlias = Literal["+Y", "+Z", "-Z", "+X", "-X", "-Y"]
 Scale = Annotated[float, number(1e-6, 1e6, "Multiplies the model's size", "x", slider=(0.25, 4))]
 Facing = Annotated[float, number(-360, 360, "The way that the model faces, about +Y from +Z", "°")]
 _Length = Annotated[float, number(0, 1e6, "Once scaled", "m")]
@@ -38,6 +39,7 @@ class Correction(Settings, frozen=True):
 
 
 class Fit(Settings, frozen=True, kw_only=True, omit_defaults=True):
+    up: Annotated[Axis, about("The axis that is up in its file; it is stood up as it loads")] = "+Y"
     scale: Scale = 1.0
     facing_degrees: Facing = 0.0
     offset: Point = ZERO

@@ -15,6 +15,7 @@ from cinder._maths import Floats
 from cinder._schema import FARTHEST
 from cinder.anim import RigPose
 from cinder.gltf import Model, add_clips, load_model
+from cinder.gltf._upright import stood_up
 from cinder.physics import ConvexHull, TriangleMesh
 from cinder.project import Document, PlacedModel, Project
 
@@ -51,7 +52,7 @@ class Shelf(Struct, frozen=True, eq=False):
     owner: object
     folder: Path
     files: dict[Path, _Loaded] = {}
-    characters: dict[tuple[str, tuple[str, ...]], _Loaded] = {}
+    characters: dict[tuple[str, tuple[str, ...], str], _Loaded] = {}
 
 
 class ModelStore:
@@ -91,11 +92,13 @@ class ModelStore:
     def character(self, document: Document) -> Model:
         """The player's model, with its extra clips. A running animator relies on it never being swapped."""
         player, shelf = document.player, self.shelf
-        key = (player.model, player.clips)
+        up = player.fit.up if player.fit else "+Y"
+        key = (player.model, player.clips, up)
         if key not in shelf.characters:
             path_of = Project(shelf.folder, document).path_of
             model, clips = load_model(path_of(player.model)), [*map(path_of, player.clips)]
-            shelf.characters.setdefault(key, _Loaded.of(add_clips(model, *clips) if clips else model, *clips))
+            model = stood_up(add_clips(model, *clips) if clips else model, up)
+            shelf.characters.setdefault(key, _Loaded.of(model, *clips))
         return shelf.characters[key].model
 
     def file(self, document: Document, asset: str) -> Model:

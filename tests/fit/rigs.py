@@ -8,6 +8,7 @@ import numpy as np
 
 import cinder
 from cinder.fit import fit_character, steady_gait
+from cinder.gltf import load_model
 from tests.gltf.building import Gltf, turn
 
 playground = functools.cache(cinder.load_project)
@@ -24,8 +25,11 @@ def slide_at(project, speed, seconds=3):
     return steady_gait(project, speed, seconds).slide().metres_per_plant
 
 
-def variant(source, target, *, bones=None, clips=None, **wrapper):
-    """`bones` and `clips` map old names to new; None drops a clip. `wrapper` is a new root."""
+def variant(source, target, *, bones=None, clips=None, frames=None, **wrapper):
+    """`bones` and `clips` map old names to new; None drops a clip. `wrapper` is a new root.
+
+    `frames` bakes each clip again: from its count of frames, at 30 a second, it lists those to keep.
+    """
     data = source.read_bytes()
     gltf = Gltf()
     if data.startswith(b"glTF"):
@@ -37,6 +41,11 @@ def variant(source, target, *, bones=None, clips=None, **wrapper):
     del gltf.json["buffers"]
     for node in gltf.json["nodes"] if bones else ():
         node["name"] = bones(node.get("name", ""))
+    if frames:
+        gltf.json["animations"] = []
+        for clip in load_model(source).rig.clips:
+            if not clips or clips(clip.name) is not None:
+                gltf.clip(clip.name, *_baked(clip, frames))
     if clips:
         renamed = ({**clip, "name": clips(clip["name"])} for clip in gltf.json["animations"])
         gltf.json["animations"] = [clip for clip in renamed if clip["name"] is not None]
@@ -44,6 +53,18 @@ def variant(source, target, *, bones=None, clips=None, **wrapper):
         scene = gltf.json["scenes"][0]
         scene["nodes"] = [gltf.node(name="Armature", children=scene["nodes"], **wrapper)]
     return gltf.save(target)
+
+
+def _baked(clip, frames):
+    count = max(round((clip.end - clip.start) * 30), 1)
+    kept = np.array(frames(count))
+    at = clip.start + np.where(kept > count, kept % count, kept) / count * (clip.end - clip.start)
+    for channel in (each for each in clip.channels if each.path != "weights"):
+        keys = np.array(channel.values, float)
+        if channel.path == "rotation":
+            keys[1:] *= np.cumprod(np.where((keys[1:] * keys[:-1]).sum(axis=1) < 0, -1, 1))[:, None]
+        values = np.transpose([np.interp(at, channel.times, column) for column in keys.T])
+        yield channel.node, channel.path, np.arange(1, len(kept) + 1) / 30, values
 
 
 THIGH, SHIN, ANKLE_HEIGHT, FOOT = 0.44, 0.42, 0.09, 0.15

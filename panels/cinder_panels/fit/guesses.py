@@ -13,6 +13,7 @@ from cinder_panels.graph import controls
 
 Correct = Callable[[str, float | str | None], None]
 _ROLES = [role for role in get_args(get_type_hints(FittedClip)["role"]) if role != "strafe"]
+_AXES = get_args(get_type_hints(Fit)["up"])
 _FACINGS = {0.0: "+Z", 90.0: "+X", 180.0: "-Z", -90.0: "-X"}
 _GUESS, _NONE = "(guess again)", "(none)"
 _LABEL = 5.6
@@ -33,6 +34,7 @@ class Guesses:
             correct,
             (1e-6, 1e6),
         )
+        _choice("Up", "up", fit.up, {axis: axis for axis in _AXES}, told, correct)
         shown = _FACINGS.get(fit.facing_degrees, f"{fit.facing_degrees:g}°")
         _choice(
             "Faces", "facing_degrees", shown, {way: angle for angle, way in _FACINGS.items()}, told, correct
