@@ -3,7 +3,7 @@
 from cinder.audio._bus import Bus, Level
 from cinder.audio._components import AudioListener, AudioSource, ImpactEmitter, NamedRoutes, PartMaterial
 from cinder.audio._engine import AudioEngine
-from cinder.audio._impacts import Cue, ImpactEvent, ImpactLog, ImpactRouter, ImpactSnapshot
+from cinder.audio._impacts import Cue, ImpactEvent, ImpactLog, ImpactSnapshot
 from cinder.audio._mixer import BusSettings, Ducking, Mixer, MixerSettings
 from cinder.audio._player import ImpactPlayer
 from cinder.audio._routes import Drop, Material, Resolution, Route, RouteMap, Tier, Variant
@@ -24,7 +24,6 @@ __all__ = [
     "ImpactEvent",
     "ImpactLog",
     "ImpactPlayer",
-    "ImpactRouter",
     "ImpactSnapshot",
     "Level",
     "Material",

@@ -77,7 +77,7 @@ class ImpactLog:
         self._recent: deque[Cue] = deque(maxlen=_MOST_RECENT)
         self._footsteps = self._dropped_footsteps = 0
 
-    def note(self, cue: Cue) -> None:
+    def _note(self, cue: Cue) -> None:
         self._tiers[cue.tier] += 1
         if cue.drop:
             self._drops[cue.drop] += 1
@@ -86,21 +86,21 @@ class ImpactLog:
         self._footsteps += cue.footstep
         self._dropped_footsteps += cue.footstep and bool(cue.drop)
 
-    def note_unexamined(self, drop: Drop, count: int) -> None:
+    def _note_unexamined(self, drop: Drop, count: int) -> None:
         """For contacts that were dropped in bulk, without finding their materials."""
         self._tiers[Tier.DROP] += count
         self._drops[drop] += count
 
-    def note_unplayed(self, cue: Cue, drop: Drop, why: str) -> None:
+    def _note_unplayed(self, cue: Cue, drop: Drop, why: str) -> None:
         """Turns a cue that was noted, and then could not be played, into a drop."""
         index = next((i for i, noted in enumerate(self._recent) if noted is cue), None)
         if index is None:
-            self.note(cue.dropped(drop, why))
+            self._note(cue.dropped(drop, why))
         else:
             self._recent[index] = cue.dropped(drop, why)
             self._tiers[cue.tier] -= 1
             self._dropped_footsteps += cue.footstep
-            self.note_unexamined(drop, 1)
+            self._note_unexamined(drop, 1)
 
     def snapshot(self) -> ImpactSnapshot:
         return ImpactSnapshot(dict(self._tiers), dict(self._drops), dict(self._pairs), tuple(self._recent))

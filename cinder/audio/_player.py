@@ -30,13 +30,13 @@ class ImpactPlayer:
         log: ImpactLog | None = None,
     ) -> None:
         self.routes = routes
-        self.router = ImpactRouter(materials, seed=seed)
+        self._router = ImpactRouter(materials, seed=seed)
         self.log = log or ImpactLog()
         self.problems: dict[str, str] = {}
         """By a variant's path: why it could not be loaded."""
         self._mixer = mixer
         self._sounds: dict[str, Sound] = {}
-        for material in self.router.materials.values():
+        for material in self._router.materials.values():
             for variant in material.variants:
                 try:
                     self._sounds[variant.path] = mixer.engine.load(path_of(variant.path))
@@ -47,8 +47,8 @@ class ImpactPlayer:
         self, source: Material | str, target: Material | str, event: ImpactEvent = _FULL_STRENGTH
     ) -> Voice | None:
         """Routes and plays an authored event. It returns None for a drop, and the log says why."""
-        cue = self.router.route(self.routes, source, target, event)
-        self.log.note(cue)
+        cue = self._router.route(self.routes, source, target, event)
+        self.log._note(cue)
         return self.play(cue)
 
     def play(self, cue: Cue) -> Voice | None:
@@ -57,7 +57,7 @@ class ImpactPlayer:
             return None
         if cue.sound not in self._sounds:
             why = self.problems.get(cue.sound, "no material has its sound any longer")
-            self.log.note_unplayed(cue, Drop.BAD_FILE, why)
+            self.log._note_unplayed(cue, Drop.BAD_FILE, why)
             return None
         voice = self._mixer.engine.play(
             self._sounds[cue.sound],
@@ -69,6 +69,6 @@ class ImpactPlayer:
             attenuation=_ATTENUATION,
         )
         if not voice.id:
-            self.log.note_unplayed(cue, Drop.VOICE_LIMIT, "voices of higher priority fill the limit")
+            self.log._note_unplayed(cue, Drop.VOICE_LIMIT, "voices of higher priority fill the limit")
             return None
         return voice

@@ -17,7 +17,6 @@ from cinder.physics._shapes import (
     Shape,
     Sphere,
     TriangleMesh,
-    shape_triangles,
 )
 from cinder.physics._world import PhysicsSnapshot, PhysicsWorld, QueryFilter
 
@@ -59,5 +58,4 @@ __all__ = [
     "StepEvents",
     "TriangleMesh",
     "Weld",
-    "shape_triangles",
 ]

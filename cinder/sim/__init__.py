@@ -1,6 +1,5 @@
 """The running game: the fixed tick, snapshots, and what is drawn and heard of it."""
 
-from cinder.audio import Cue
 from cinder.sim._camera import Camera, FollowCamera
 from cinder.sim._clock import TICK, TickClock
 from cinder.sim._commands import Command, Despawn, Edit, Grab, Release, Reset, Spawn
@@ -17,7 +16,6 @@ __all__ = [
     "TICK",
     "Camera",
     "Command",
-    "Cue",
     "Despawn",
     "Edit",
     "FollowCamera",

@@ -136,9 +136,9 @@ class Soundscape(Closing):
         self.mixer.close()
 
     def _load_impacts_again(self) -> None:
-        picks = self._impacts.router.state
+        picks = self._impacts._router.state
         self._load_impacts()
-        self._impacts.router.state = picks
+        self._impacts._router.state = picks
 
     def _load_impacts(self) -> None:
         project, document = self._project, self._project.document

@@ -10,7 +10,6 @@ from cinder.audio import (
     Drop,
     ImpactEvent,
     ImpactPlayer,
-    ImpactRouter,
     Material,
     Mixer,
     MixerSettings,
@@ -19,6 +18,7 @@ from cinder.audio import (
     Tier,
     Variant,
 )
+from cinder.audio._impacts import ImpactRouter
 from tests.support.tones import TONE_RMS, rms
 
 EVERYTHING = RouteMap([Route(output="knock")])
