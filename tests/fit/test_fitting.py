@@ -94,6 +94,32 @@ def test_a_nameless_copy_that_is_tiny_and_faces_back_fits_as_the_original_does(s
     assert max(slide_at(changed, speed) for speed in (0.5, 2.2)) < 0.02
 
 
+@pytest.mark.parametrize(
+    ("up", "about", "degrees"), [("+Z", (1, 0, 0), 90), ("-Z", (1, 0, 0), -90), ("+X", (0, 0, 1), -90)]
+)
+def test_a_model_that_was_exported_lying_down_is_stood_up(up, about, degrees, tmp_path):
+    project = fitted(variant(MANNEQUIN, tmp_path / "lying.glb", rotation=turn(about, degrees)))
+    player = project.document.player
+    assert player.fit.up == up
+    assert player.character.height == pytest.approx(playground().document.player.character.height, abs=0.02)
+    assert slide_at(project, 2.2) < 0.02
+
+
+@pytest.mark.parametrize(
+    "frames",
+    [range, lambda count: [*range(count + 1), count], lambda count: range(int(count * 2.4))],
+    ids=["closing key dropped", "closing key doubled", "cut in mid-stride"],
+)
+def test_a_gait_whose_loop_has_a_seam_keeps_its_speed_and_its_feet(frames, tmp_path):
+    def gaits(name):
+        return name if name in ("Idle", "Walk", "Run") else None
+
+    project = fitted(variant(MANNEQUIN, tmp_path / "baked.glb", clips=gaits, frames=frames))
+    for role in ("walk", "run"):
+        assert roles(project)[role].speed == pytest.approx(roles(playground())[role].speed, rel=0.03)
+    assert max(slide_at(project, speed) for speed in (0.5, 3.5)) < 0.02
+
+
 def test_a_turned_and_scaled_character_dodges_as_far_and_the_same_way(make_sim, tmp_path):
     copy = variant(MANNEQUIN, tmp_path / "big.glb", scale=[100] * 3, rotation=turn((0, 1, 0), 90))
     sims = make_sim(), make_sim(fitted(copy))
@@ -272,6 +298,7 @@ def test_each_guess_can_be_corrected_and_then_guessed_again():
         ({"wlak": "Walk"}, 'Did you mean "walk"'),
         ({"walk": "Wlak"}, 'Did you mean "Walk"'),
         ({"left.toe": "LeftToe"}, 'Did you mean "LeftToes"'),
+        ({"up": "Z"}, r"up must be one of \+Y, \+Z"),
         ({"scale": float("nan")}, "scale must be a number"),
     ],
 )
