@@ -1,8 +1,8 @@
 """The package as a game sees it."""
 
-import importlib
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +10,7 @@ import cinder
 from cinder._native import library_folder
 from cinder.gltf import load_model
 from cinder.physics import Box, CharacterSettings, Motion, PhysicsWorld
+from tests.support.surface import breaks, surface
 
 SUBSYSTEMS = ["physics", "anim", "audio", "input"]
 
@@ -29,10 +30,28 @@ def test_a_simulation_loads_no_window():
     assert not loaded_by("import cinder; cinder.Simulation().step()") & {"sdl3", "moderngl", "imgui_bundle"}
 
 
-@pytest.mark.parametrize("name", ["", *SUBSYSTEMS, "gltf", "project", "sim", "takes", "render", "platform"])
-def test_every_public_name_exists(name):
-    package = importlib.import_module(f"cinder.{name}".rstrip("."))
-    assert [each for each in package.__all__ if not hasattr(package, each)] == []
+def test_the_public_api_is_the_frozen_one():
+    lines = (Path(__file__).parent / "frozen" / "api.txt").read_text(encoding="utf-8").splitlines()
+    frozen, now = {path: listed for path, *listed in map(str.split, lines)}, surface()
+    assert sorted(frozen.keys() - now.keys()) == [], "released programs may use these"
+    assert {path: found for path, was in frozen.items() if (found := breaks(was, now[path]))} == {}
+    assert now == frozen, "if the addition is meant to last, list it as tests/support/surface.py says"
+
+
+@pytest.mark.parametrize(
+    ("now", "broken"),
+    [
+        ("0:shape 1:mass? layer?", []),
+        ("0:shape? 1:mass? 2:layer? colour? **more", []),
+        ("0:shape 1:mass?", ["layer?"]),
+        ("0:mass? 1:shape layer?", ["0:shape", "1:mass?"]),
+        ("0:shape mass? layer?", ["1:mass?"]),
+        ("0:shape 1:mass layer?", ["1:mass?"]),
+        ("0:shape 1:mass? layer? colour", ["colour"]),
+    ],
+)
+def test_a_change_of_arguments_is_told_from_an_addition(now, broken):
+    assert breaks(["0:shape", "1:mass?", "layer?"], now.split()) == broken
 
 
 def test_without_avx2_there_is_a_message_and_not_an_illegal_instruction():

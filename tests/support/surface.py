@@ -3,10 +3,12 @@
 python -m tests.support.surface > tests/frozen/api.txt
 """
 
+import ast
 import enum
 import importlib
 import inspect
 import pkgutil
+import textwrap
 
 import msgspec
 
@@ -40,11 +42,24 @@ def arguments(function):
     ]
 
 
+def assigned_to_self(kind):
+    tree = ast.parse(textwrap.dedent(inspect.getsource(kind)))
+    return {
+        node.attr
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Attribute)
+        and isinstance(node.ctx, ast.Store)
+        and getattr(node.value, "id", None) == "self"
+    }
+
+
 def members(kind):
     own = [base for base in kind.__mro__ if base.__module__.startswith("cinder")]
     names = {name for base in own for name in (*vars(base), *vars(base).get("__annotations__", ()))}
     if issubclass(kind, msgspec.Struct):
         names.update(kind.__struct_fields__)
+    else:
+        names.update(*(assigned_to_self(base) for base in own if "._native." not in base.__module__))
     return sorted(name for name in names if not name.startswith("_") or name in _PROTOCOLS)
 
 
@@ -61,6 +76,15 @@ def surface():
                 value = getattr(thing, member, None)
                 found[f"{path}.{member}"] = arguments(value) if inspect.isroutine(value) else []
     return found
+
+
+def breaks(was, now):
+    """What a call that suited the arguments `was` could trip over in the arguments `now`."""
+    # One that was keyword-only may gain a place, and one that was needed may gain a default.
+    placeless = [each.rpartition(":")[2] for each in now]
+    lost = [each for each in was if not {each, f"{each}?"} & {*now, *placeless}]
+    known = {each.rpartition(":")[2].rstrip("?") for each in was}
+    return lost + [each for each in placeless if each[-1] != "?" and each[0] != "*" and each not in known]
 
 
 if __name__ == "__main__":
