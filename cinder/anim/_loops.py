@@ -12,7 +12,7 @@ _HELD = 1e-6
 
 
 def closed_loop(times: Floats, poses: Floats, bones: int, frame: float) -> tuple[Floats, Floats] | None:
-    """Keys that end as they begin, or None if these need no mending. `frame` is the usual time between two."""
+    """Keys that end as they begin, or None if these need no mending. `frame` is the usual time step."""
     columns = np.add.outer(10 * np.arange(bones), np.arange(3, 7))
     turns = _Turns(times, poses[:, columns])
     moves = np.flatnonzero(np.abs(np.diff(poses[:, columns], axis=0)).max(axis=(1, 2), initial=0) > _HELD)
@@ -45,7 +45,7 @@ def closed_loop(times: Floats, poses: Floats, bones: int, frame: float) -> tuple
 
 
 def _whole_cycles(times: Floats, apart: Floats) -> tuple[float, float] | None:
-    """The longest stretch that goes well away from its first pose, and comes back to it moving the same way."""
+    """The longest stretch that goes well away from its first pose, and comes back moving the same way."""
     count = len(times)
     first, last = np.ogrid[:count, :count]
     later, earlier = np.full((2, count, count), np.nan)

@@ -1,6 +1,7 @@
 """The differences between two documents, which is how a take stores an edit."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
@@ -74,6 +75,33 @@ def with_changes(document: Document, changes: Iterable[Change]) -> Document:
     )
 
 
+class _Items(list[Any]):
+    """A list that is being changed. Changes come in its order, so a search goes on from the last one."""
+
+    def __init__(self, items: Iterable[Any]) -> None:
+        super().__init__(items)
+        self._ids = [item.get("id") if isinstance(item, dict) else getattr(item, "id", None) for item in self]
+        self._known = {id for id in self._ids if isinstance(id, str)}
+        self._last = 0
+
+    def place_of(self, key: str | int) -> int | None:
+        if isinstance(key, int):
+            return key if 0 <= key < len(self) else None
+        for start in (self._last, 0) if key in self._known else ():
+            with suppress(ValueError):
+                self._last = self._ids.index(key, start)
+                return self._last
+        return None
+
+    def add(self, place: int, key: str | int, item: object) -> None:
+        self.insert(place, item)
+        self._ids.insert(place, key)
+        self._known.add(str(key))
+
+    def drop(self, place: int) -> None:
+        del self[place], self._ids[place]
+
+
 def _make(change: Change, node: Any) -> None:
     *parents, last = change.path or ("",)
     for key in parents:
@@ -83,14 +111,16 @@ def _make(change: Change, node: Any) -> None:
         node = node[place]
     place = _find(node, last)
     if place is None:
-        if change.added_at is not None and isinstance(node, list):
-            node.insert(change.added_at, change.value)
+        if change.added_at is not None and isinstance(node, _Items):
+            node.add(change.added_at, last, change.value)
         elif isinstance(node, dict) and not change.removed:
             node[last] = change.value
-    elif change.removed:
-        del node[place]
-    else:
+    elif not change.removed:
         node[place] = change.value
+    elif isinstance(node, _Items):
+        node.drop(int(place))
+    else:
+        del node[place]
 
 
 def _opened(node: object) -> Any:
@@ -101,15 +131,10 @@ def _opened(node: object) -> Any:
         return tag | dict(zip(node.__struct_encode_fields__, astuple(node), strict=True))
     if isinstance(node, dict):
         return dict(node)
-    return list(node) if isinstance(node, tuple | list) else node
+    return _Items(node) if isinstance(node, tuple | list) and not isinstance(node, _Items) else node
 
 
 def _find(node: object, key: str | int) -> str | int | None:
     if isinstance(node, dict):
         return key if key in node else None
-    if not isinstance(node, list):
-        return None
-    if isinstance(key, int):
-        return key if 0 <= key < len(node) else None
-    ids = [item.get("id") if isinstance(item, dict) else getattr(item, "id", None) for item in node]
-    return ids.index(key) if key in ids else None
+    return node.place_of(key) if isinstance(node, _Items) else None
