@@ -71,7 +71,10 @@ def use(target: Path, folder: Path) -> None:
 
     problems = [f"it wrote {file}" for file, _ in installed().items() - before.items()]
     shipped = {file.relative_to(target.parent).as_posix().split("site-packages/")[-1] for file in before}
-    wanted = ("cinder/py.typed", *(f"cinder/_native/{name}.pyi" for name in ("physics", "anim", "audio")))
+    wanted = (
+        "cinder/py.typed",
+        *(f"cinder/_native/{stub.name}" for stub in ROOT.glob("cinder/_native/*.pyi")),
+    )
     problems += [f"it lacks {name}" for name in wanted if name not in shipped]
     if report["player"]["position"] == report["player"]["start"]:
         problems.append("the player did not move")

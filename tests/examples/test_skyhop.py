@@ -29,7 +29,7 @@ def play(monkeypatch, tmp_path):
             return game.play(window, tmp_path, take)
 
     yield run
-    for file in GAME.glob("*.py"):
+    for file in GAME.glob("[!_]*.py"):
         sys.modules.pop(file.stem, None)
 
 

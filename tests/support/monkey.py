@@ -8,7 +8,7 @@ from cinder_panels import widgets
 _WORDS = ("a##b", "100%s", '"q"', "走る", "", "0", "-1", "1e9", "2.5", "nan", "Walk")
 _KEYS = ("W", "Space", "L", "Escape", "Enter", "Delete", "F2", "F9", "1", "2", "3", "4")
 _CHORDS = "ZZZYDFGEBLPR"
-# These write outside the project, or end the run.
+# These write outside the project, leak on purpose, or end the run.
 _SHUNNED = (
     "File",
     "Examples",
@@ -19,6 +19,7 @@ _SHUNNED = (
     "Import",
     "import",
     "Reset the layout",
+    "leak",
 )
 
 
