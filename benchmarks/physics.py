@@ -142,12 +142,11 @@ def rays_overhead() -> Result:
             world.step()
 
         def our_rays() -> Run:
-            ((seconds, hits),) = best_of(
-                30, partial(timed, partial(world.cast_rays, origins, directions, 50))
-            )
+            cast = partial(world.cast_rays, origins, directions, 50)
+            seconds, hits = min(timed(cast)[0] for _ in range(30)), cast()
             return seconds, [float(hits.distances.mean()), float(hits.normals[:, 1].mean())]
 
-        ours, theirs = best_of(3, our_rays, partial(run_baseline, "jolt_baseline", "rays"))
+        ours, theirs = best_of(5, our_rays, partial(run_baseline, "jolt_baseline", "rays"))
     require_agreement("the mean distance", ours[1][0], theirs[1][0], 0.02)
     require_agreement("the mean upwardness of the normals", ours[1][1], theirs[1][1], 0.02)
     return Result(ours[0] / theirs[0], {"ours_ms": ours[0] * 1e3, "cpp_ms": theirs[0] * 1e3})

@@ -28,18 +28,53 @@ void push_hit(Hits& hits, Handle thing, uint32_t part, float distance, Vec3 poin
     hits.normals.push(from_jolt(normal));
 }
 
-void cast_ray(World& world, const Filters& filters, Vec3 origin, Vec3 direction, float distance, Hits& hits) {
-    const JPH::RRayCast ray(origin, direction * distance);
+struct Ray {
+    Ray() = default;
+    Ray(Vec3 origin, Vec3 way, float length) : cast(origin, way * length), direction(way), distance(length) {}
+
+    JPH::RayCast cast;
+    Vec3 direction;
+    float distance = 0;
     JPH::RayCastResult hit;
-    if (!world.queries().CastRay(ray, hit, {}, filters.layers, filters.bodies))
-        return push_hit(hits, 0, 0, INFINITY, ray.GetPointOnRay(1), Vec3::sZero());
-    const JPH::Body& body = *world.find(hit.mBodyID);
-    const Vec3 point = ray.GetPointOnRay(hit.mFraction);
+    const JPH::Body* body = nullptr;
+};
+
+// Jolt's own narrow phase locks each candidate and takes a reference to its shape, for the sake of other
+// threads. The world's mutex keeps those out already.
+struct NearestBody final : JPH::RayCastBodyCollector {
+    NearestBody(World& in, const OtherBodies& only, Ray& along) : world(in), filter(only), ray(along) {}
+
+    void AddHit(const JPH::BroadPhaseCastResult& candidate) override {
+        const JPH::Body* body = world.find(candidate.mBodyID);
+        if (!body || !filter.ShouldCollide(candidate.mBodyID) || !filter.ShouldCollideLocked(*body))
+            return;
+        const JPH::RayCast local = ray.cast.Transformed(body->GetInverseCenterOfMassTransform());
+        if (body->GetShape()->CastRay(local, {}, ray.hit)) {
+            ray.body = body;
+            UpdateEarlyOutFraction(ray.hit.mFraction);
+        }
+    }
+
+    World& world;
+    const OtherBodies& filter;
+    Ray& ray;
+};
+
+void trace(World& world, const Filters& filters, Ray& ray) {
+    NearestBody nearest(world, filters.bodies, ray);
+    world.system.GetBroadPhaseQuery().CastRay(ray.cast, nearest, {}, filters.layers);
+}
+
+void push_hit(Hits& hits, const World& world, const Ray& ray) {
+    if (!ray.body)
+        return push_hit(hits, 0, 0, INFINITY, ray.cast.GetPointOnRay(1), Vec3::sZero());
+    const float fraction = ray.hit.mFraction;
+    const Vec3 point = ray.cast.GetPointOnRay(fraction);
     // A ray that starts inside a body has no surface to report, and one may hit a mesh from behind.
     const Vec3 normal =
-        hit.mFraction > 0 ? body.GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, point) : -direction;
-    push_hit(hits, world.thing_of(body), part_of(body, hit.mSubShapeID2), hit.mFraction * distance, point,
-             normal.Dot(direction) > 0 ? -normal : normal);
+        fraction > 0 ? ray.body->GetWorldSpaceSurfaceNormal(ray.hit.mSubShapeID2, point) : -ray.direction;
+    push_hit(hits, world.thing_of(*ray.body), part_of(*ray.body, ray.hit.mSubShapeID2),
+             fraction * ray.distance, point, normal.Dot(ray.direction) > 0 ? -normal : normal);
 }
 
 JPH::ShapeRefC query_shape(const Shape& shape) {
@@ -66,12 +101,21 @@ Hits cast_rays(World& world, Floats origins, Floats directions, float distance, 
     Hits hits;
     const auto reserve = [&](auto&... columns) { (columns.reserve(origins.size() / 3), ...); };
     reserve(hits.things, hits.parts, hits.distances, hits.points, hits.normals);
-    for (size_t i = 0; i < origins.size(); i += 3) {
-        const Vec3 way = vec3_at(&directions[i]);
-        if (way.IsNearZero(1e-24f))
-            throw bad_value("row " + std::to_string(i / 3) +
-                            " of directions is all zeros; it must have a direction");
-        cast_ray(world, filters, vec3_at(&origins[i]), way.Normalized(), distance, hits);
+    // A stage at a time: the broad phase takes a lock, across which the processor overlaps no arithmetic.
+    std::array<Ray, 64> block;
+    for (size_t row = 0, count = origins.size() / 3; row < count;) {
+        const std::span rays(block.data(), std::min(block.size(), count - row));
+        for (Ray& ray : rays) {
+            const Vec3 way = vec3_at(&directions[3 * row]);
+            if (way.IsNearZero(1e-24f))
+                throw bad_value("row " + std::to_string(row) +
+                                " of directions is all zeros; it must have a direction");
+            ray = Ray(vec3_at(&origins[3 * row++]), way.Normalized(), distance);
+        }
+        for (Ray& ray : rays)
+            trace(world, filters, ray);
+        for (const Ray& ray : rays)
+            push_hit(hits, world, ray);
     }
     return hits;
 }
@@ -82,7 +126,9 @@ Hits cast_down(World& world, Floats origins, Floats distances, Handles ignored, 
     Hits hits;
     for (size_t i = 0; i < ignored.size(); ++i) {
         const Filters filters(world, {.mask = mask, .sensors = false, .dynamic = true, .ignore = ignored[i]});
-        cast_ray(world, filters, vec3_at(&origins[3 * i]), Vec3(0, -1, 0), distances[i], hits);
+        Ray ray(vec3_at(&origins[3 * i]), Vec3(0, -1, 0), distances[i]);
+        trace(world, filters, ray);
+        push_hit(hits, world, ray);
     }
     return hits;
 }
