@@ -1,4 +1,4 @@
-"""Runs the benchmarks. The exit code is 1 if any misses its target."""
+"""Runs the benchmarks. The exit code is 1 if any misses a target that does not depend on the machine."""
 
 import argparse
 import importlib
@@ -16,9 +16,9 @@ def main() -> int:
         if not module.name.startswith("_"):
             importlib.import_module(f"benchmarks.{module.name}")
     parser = argparse.ArgumentParser(prog="launch.py bench", description=__doc__)
-    parser.add_argument(
-        "names", nargs="*", metavar="NAME", help=f"of: {', '.join(BENCHMARKS)} (default: all)"
-    )
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of: {', '.join(BENCHMARKS)}")
+    long = [name for name, each in BENCHMARKS.items() if each.long]
+    parser.add_argument("--all", action="store_true", help=f"also {' and '.join(long)}, which take minutes")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("--chart", type=Path, metavar="SVG", help="also draw the comparisons with peers")
     options = parser.parse_intermixed_args()
@@ -27,7 +27,7 @@ def main() -> int:
 
     results: dict[str, dict[str, float | str]] = {}
     all_met = True
-    for name in options.names or BENCHMARKS:
+    for name in options.names or [name for name in BENCHMARKS if options.all or name not in long]:
         print(f"running {name}", file=sys.stderr, flush=True)
         try:
             result = BENCHMARKS[name].measure()
@@ -36,7 +36,7 @@ def main() -> int:
             all_met &= isinstance(error, CannotRunError) and not options.names
             continue
         target, met = BENCHMARKS[name].target, BENCHMARKS[name].is_met_by(result.value)
-        all_met &= met
+        all_met &= met or BENCHMARKS[name].absolute
         results[name] = {"value": result.value, "target": target, "met": met, **result.details}
         if not options.json:
             details = ", ".join(f"{key} {value:.4g}" for key, value in result.details.items())

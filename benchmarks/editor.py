@@ -30,7 +30,7 @@ sys.exit(main(["run", "--offscreen", "--frames", "3"]))
 """
 
 
-@benchmark(at_most=2)
+@benchmark(at_most=2, absolute=True)
 def editor_first_frame_s() -> Result:
     """From starting Python to the playground on screen. ImGui spends one frame on laying out, so two."""
 
@@ -80,7 +80,7 @@ def _driver_seconds() -> Iterator[list[float]]:
         yield spent
 
 
-@benchmark(at_most=5)
+@benchmark(at_most=5, absolute=True)
 def editor_frame_ms() -> Result:
     """The median, with Mesa told to draw nothing.
 

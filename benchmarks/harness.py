@@ -30,6 +30,9 @@ class Benchmark:
     measure: Callable[[], Result]
     at_least: float | None
     at_most: float | None
+    absolute: bool
+    """It is a time and not a ratio, so a slow machine may miss it, and that does not fail the run."""
+    long: bool
 
     @property
     def target(self) -> str:
@@ -47,12 +50,12 @@ BENCHMARKS: dict[str, Benchmark] = {}
 
 
 def benchmark(
-    *, at_least: float | None = None, at_most: float | None = None
+    *, at_least: float | None = None, at_most: float | None = None, absolute: bool = False, long: bool = False
 ) -> Callable[[Callable[[], Result]], Callable[[], Result]]:
     """Registers a function under its own name."""
 
     def register(measure: Callable[[], Result]) -> Callable[[], Result]:
-        BENCHMARKS[measure.__name__] = Benchmark(measure, at_least, at_most)
+        BENCHMARKS[measure.__name__] = Benchmark(measure, at_least, at_most, absolute, long)
         return measure
 
     return register

@@ -4,11 +4,12 @@ import gc
 import multiprocessing
 import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from benchmarks._growing import GROWING
-from benchmarks.harness import CannotRunError, Result, benchmark, resident_bytes
+from benchmarks.harness import CannotRunError, Result, benchmark, best_of, resident_bytes
 
 # Under this, a difference in resident memory says more of the allocator than of the work.
 _LEAST_BYTES = 4 << 20
@@ -36,15 +37,19 @@ def _cost(name: str, size: int) -> tuple[float, int]:
         return time.process_time() - began, max(_peak_bytes() - before, _LEAST_BYTES)
 
 
+def _cost_in(pool: Executor, name: str, size: int) -> tuple[float, int]:
+    return pool.submit(_cost, name, size).result()
+
+
 def growth(name: str) -> tuple[float, float]:
     """How many times the time and the memory grow. Each size has a new process, and so a new heap."""
     size, context = GROWING[name][1], multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(1, context, max_tasks_per_child=1) as pool:
-        small, large = pool.map(_cost, (name, name), (size, 10 * size))
+        small, large = best_of(3, *(partial(_cost_in, pool, name, n) for n in (size, 10 * size)))
     return large[0] / small[0], large[1] / small[1]
 
 
-@benchmark(at_most=20)
+@benchmark(at_most=20, long=True)
 def ten_times_the_input() -> Result:
     """The worst of all. Ten is linear, and a hundred quadratic."""
     details = {}

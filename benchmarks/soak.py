@@ -124,7 +124,7 @@ def soak(
     return sizes, session.close()
 
 
-@benchmark(at_most=8)
+@benchmark(at_most=8, long=True)
 def soak_growth_mib() -> Result:
     """What the last half hour adds to resident memory. The ten minutes of history are full well before."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
