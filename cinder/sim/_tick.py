@@ -47,6 +47,8 @@ def advance(
 
     cues = list(scene.cues.impacts(events, scene.stage.entity_of))
     strength = 0 if limp else _player.footfall_strength(state, native.speed_of(gait), "footstep" in fired)
+    if not strength and "footstep" in fired:  # a tree's phase runs on while the character stands
+        fired = tuple(name for name in fired if name != "footstep")
     if strength and (ground := scene.player.ground_body) and (floor := scene.stage.entity_of(ground.id)):
         underfoot = floor.material_at(state.ground_part)
         cues += scene.cues.footstep(scene.document.player.material, underfoot, state.position, strength)

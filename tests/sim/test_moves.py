@@ -98,3 +98,11 @@ def test_a_snapshot_holds_a_dodge_and_a_reset_ends_it(sim):
     run(sim, 10)
     assert sim.player.position == pytest.approx((0, 0, 0), abs=1e-2)
     assert joint(sim, "RightHand")[1] < 1.1
+
+
+def test_footsteps_are_reported_only_while_it_moves(sim):
+    standing, walking = (
+        [name for _ in range(240) for name in sim.step({"move_x": x}).events] for x in (0, 0.3)
+    )
+    assert standing == []
+    assert walking.count("footstep") >= 4
