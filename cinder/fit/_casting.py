@@ -45,6 +45,9 @@ def cast_clips(
     if not cast.keys() & UPRIGHT:
         # Its feet show no speed, but it is still better played than left out.
         cast |= {role: named[role][0] for role in UPRIGHT if role in named and role not in told}
+    if names and not cast and "idle" not in told:
+        cast["idle"] = names[0]
+        notes.append(f"No clip is an idle or a gait, so it plays {quoted(names[0])} as it stands.")
 
     def fitted(role: Role, clip: str) -> FittedClip:
         strides = measure(clip)

@@ -190,6 +190,15 @@ def test_a_rig_with_one_clip_stands_still_in_a_frame_of_it(make_sim, tmp_path):
     assert np.abs(sim.foot_joints[..., ::2]).max() < 0.5
 
 
+def test_a_rig_whose_only_clip_suits_no_role_plays_it_as_it_stands(make_sim, tmp_path):
+    project = fitted(variant(MANNEQUIN, tmp_path / "hero.glb", clips={"Dodge": "Attack"}.get))
+    assert {role: clip.clip for role, clip in roles(project).items()} == {"idle": "Attack"}
+    sim = make_sim(project)
+    poses = [(run(sim, 10), sim.player_pose()[1].bones[..., 3])[1] for _ in range(6)]
+    assert np.ptp(poses, axis=0).max() > 0.2
+    assert np.abs(np.array(poses)[..., ::2]).max() < 1.5, "its travel is taken out"
+
+
 def test_clips_may_come_from_other_files(tmp_path):
     body = walker(tmp_path / "body.glb", clips={"idle": "Idle"})
     files = [
