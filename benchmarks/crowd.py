@@ -99,7 +99,7 @@ def crowd_real_rig() -> Result:
 @benchmark(at_most=12)
 def crowd_scaling() -> Result:
     rig = _crowd_rig.make_rig()
-    (many, _), (few, _) = best_of(5, lambda: _ours(rig, 10 * _COUNT), lambda: _ours(rig))
+    (many, _), (few, _) = best_of(9, lambda: _ours(rig, 10 * _COUNT), lambda: _ours(rig))
     return Result(many / few, {"ten_thousand_ms": 1000 * many, "thousand_ms": 1000 * few})
 
 

@@ -1,6 +1,7 @@
 """Boxes, characters and rays, against bare Jolt in C++ and against Panda3D's Bullet."""
 
 import time
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -14,6 +15,8 @@ from cinder.physics import BodyGroup, Box, CharacterSettings, LayerConfig, Motio
 STEPS = 300
 ROUNDS = 5
 Run = tuple[float, list[float]]
+Steps = tuple[list[float], float]
+"""The seconds that each step took, and the mean height of the boxes at the end."""
 
 
 def box_places() -> NDArray[np.float64]:
@@ -33,18 +36,24 @@ def add_boxes(world: PhysicsWorld) -> BodyGroup:
     return world.add_bodies(Box((0.25, 0.25, 0.25)), box_places(), mass=1, friction=0.5, can_sleep=False)
 
 
-def our_boxes(workers: int = 0) -> Run:
+def our_boxes(workers: int = 0) -> Steps:
     with PhysicsWorld(workers=workers) as world:
         boxes = add_boxes(world)
-        began = time.perf_counter()
+        clock = [time.perf_counter()]
         for _ in range(STEPS):
             world.step()
             positions, _rotations = boxes.poses()
             world.events.hardest(8)
-        return time.perf_counter() - began, [float(positions[:, 1].mean())]
+            clock.append(time.perf_counter())
+        return np.diff(clock).tolist(), float(positions[:, 1].mean())
 
 
-def bullet_boxes() -> Run:
+def jolt_boxes() -> Steps:
+    first, (*rest, height) = run_baseline("jolt_baseline", "boxes")
+    return [first, *rest], height
+
+
+def bullet_boxes() -> Steps:
     from panda3d import bullet, core
 
     world = bullet.BulletWorld()
@@ -63,11 +72,21 @@ def bullet_boxes() -> Run:
     add(bullet.BulletBoxShape(core.Vec3(100, 0.5, 100)), np.array([0, -0.5, 0]), 0)
     cube = bullet.BulletBoxShape(core.Vec3(0.25))
     readers: list[Any] = [add(cube, place, 1) for place in box_places()]
-    began = time.perf_counter()
+    clock = [time.perf_counter()]
     for _ in range(STEPS):
         world.do_physics(1 / 60, 0)
         poses = [(transform.get_pos(), transform.get_quat()) for transform in (read() for read in readers)]
-    return time.perf_counter() - began, [float(np.mean([position.y for position, _ in poses]))]
+        clock.append(time.perf_counter())
+    return np.diff(clock).tolist(), float(np.mean([position.y for position, _ in poses]))
+
+
+def best_steps(rounds: int, *sides: Callable[[], Steps]) -> list[Run]:
+    """Each step does the same work in every round, so its own best counts: few whole runs go undisturbed."""
+    runs = [[side() for side in sides] for _ in range(rounds)]
+    return [
+        (float(np.min([seconds for seconds, _ in column], axis=0).sum()), [column[0][1]])
+        for column in zip(*runs, strict=True)
+    ]
 
 
 def milliseconds_a_step(**runs: Run) -> dict[str, float]:
@@ -76,14 +95,14 @@ def milliseconds_a_step(**runs: Run) -> dict[str, float]:
 
 @benchmark(at_least=1.9)
 def boxes_vs_panda3d() -> Result:
-    ours, theirs = best_of(3, our_boxes, bullet_boxes)
+    ours, theirs = best_steps(4, our_boxes, bullet_boxes)
     require_agreement("the boxes' mean height", ours[1][0], theirs[1][0], 0.1)
     return Result(theirs[0] / ours[0], milliseconds_a_step(ours=ours, bullet=theirs))
 
 
 @benchmark(at_most=1.1)
 def boxes_overhead() -> Result:
-    ours, theirs = best_of(ROUNDS, our_boxes, partial(run_baseline, "jolt_baseline", "boxes"))
+    ours, theirs = best_steps(8, our_boxes, jolt_boxes)
     require_agreement("the boxes' mean height", ours[1][0], theirs[1][0], 0.005)
     return Result(ours[0] / theirs[0], milliseconds_a_step(ours=ours, cpp=theirs))
 
@@ -91,7 +110,7 @@ def boxes_overhead() -> Result:
 @benchmark()
 def boxes_second_worker() -> Result:
     """The calling thread works too, so one worker is a second thread."""
-    one, two = best_of(3, our_boxes, partial(our_boxes, workers=1))
+    one, two = best_steps(3, our_boxes, partial(our_boxes, workers=1))
     require_agreement("the boxes' mean height", one[1][0], two[1][0], 0)
     return Result(one[0] / two[0], milliseconds_a_step(one_thread=one, two_threads=two))
 

@@ -62,8 +62,8 @@ double seconds_for(Work work) {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
 }
 
-// Returns the seconds taken and the mean height at the end.
-std::pair<double, double> drop_boxes(Scene& scene) {
+// Returns the seconds that each step took, and the mean height at the end.
+std::pair<std::vector<double>, double> drop_boxes(Scene& scene) {
     BodyInterface& bodies = scene.system.GetBodyInterfaceNoLock();
     BodyCreationSettings settings(new BoxShape(Vec3::sReplicate(0.25f), kPropEdge), Vec3::sZero(),
                                   Quat::sIdentity(), EMotionType::Dynamic, kMoving);
@@ -81,13 +81,13 @@ std::pair<double, double> drop_boxes(Scene& scene) {
     scene.system.OptimizeBroadPhase();
     std::vector<Vec3> positions(ids.size());
     std::vector<Quat> rotations(ids.size());
-    const double seconds = seconds_for([&] {
-        for (int step = 0; step < kSteps; ++step) {
+    std::vector<double> seconds(kSteps);
+    for (double& step : seconds)
+        step = seconds_for([&] {
             scene.system.Update(kDt, 1, &scene.scratch, &scene.jobs);
             for (size_t i = 0; i < ids.size(); ++i)
                 bodies.GetPositionAndRotation(ids[i], positions[i], rotations[i]);
-        }
-    });
+        });
     double height = 0;
     for (const Vec3 position : positions)
         height += position.GetY() / double(ids.size());
@@ -169,7 +169,9 @@ int main(int count, char** words) {
     const std::string_view workload = count == 2 ? words[1] : "";
     if (workload == "boxes") {
         const auto [seconds, height] = drop_boxes(scene);
-        std::printf("%g %g\n", seconds, height);
+        for (const double step : seconds)
+            std::printf("%g ", step);
+        std::printf("%g\n", height);
     } else if (workload == "rays") {
         rays(scene);
     } else if (workload == "characters") {
