@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import Result, benchmark, best_of, require_agreement
-from benchmarks.native import run_baseline
+from benchmarks.harness import Result, benchmark, best_steps, require_agreement
+from benchmarks.native import run_baseline_steps
 from cinder.audio import AudioEngine, Sound, load_sound
 
 RATE, VOICES, FRAMES, UPDATES = 48_000, 128, 800, 300
@@ -26,7 +26,7 @@ def tone() -> Sound:
         return load_sound(path)
 
 
-def our_voices(sound: Sound) -> tuple[float, list[float]]:
+def our_voices(sound: Sound) -> tuple[list[float], list[float]]:
     with AudioEngine(headless=True, sample_rate=RATE) as audio:
         buses = [audio.add_bus(f"bus {n}") for n in range(4)]
         for n in range(VOICES):
@@ -34,18 +34,20 @@ def our_voices(sound: Sound) -> tuple[float, list[float]]:
             audio.play(
                 sound, bus=buses[n % 4], position=place, pitch=0.75 + n / 256, volume_db=-20, loop=True
             )
-        blocks = []
-        began = time.perf_counter()
+        blocks, clock = [], [time.perf_counter()]
         for _ in range(UPDATES):
             blocks.append(audio.render(FRAMES))
             audio.update()
             for bus in buses:
                 bus.read_level()
-        return time.perf_counter() - began, [float(np.sqrt(np.mean(np.square(blocks, dtype=float))))]
+            clock.append(time.perf_counter())
+        return np.diff(clock).tolist(), [float(np.sqrt(np.mean(np.square(blocks, dtype=float))))]
 
 
 @benchmark(at_most=1.3)
 def voices_overhead() -> Result:
-    ours, bare = best_of(9, partial(our_voices, tone()), partial(run_baseline, "voices_baseline", "voices"))
+    ours, bare = best_steps(
+        15, partial(our_voices, tone()), partial(run_baseline_steps, "voices_baseline", "voices")
+    )
     require_agreement("the mix's RMS", ours[1][0], bare[1][0], 0.01 * bare[1][0])
     return Result(ours[0] / bare[0], {"ours_ms": ours[0] / UPDATES * 1e3, "bare_ms": bare[0] / UPDATES * 1e3})

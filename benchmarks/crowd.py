@@ -11,7 +11,7 @@ from benchmarks._crowd_rig import JOINTS, Floats, exact_joints, joints_of
 from benchmarks.harness import (
     Result,
     benchmark,
-    best_of,
+    best_steps,
     corpus_file,
     require_agreement,
     resident_bytes,
@@ -42,16 +42,13 @@ class _Crowd:
         return self._palettes.reshape(len(self.members), -1, 3, 4).astype(float)
 
 
-def _seconds_a_step(step: Callable[[float], None], steps: int = _STEPS) -> float:
-    def run() -> None:
-        for _ in range(steps):
-            step(_DT)
-
-    return timed(run)[0] / steps
+def _seconds_a_step(step: Callable[[float], None], steps: int = _STEPS) -> list[float]:
+    """Each step's part of the mean."""
+    return [timed(lambda: step(_DT))[0] / steps for _ in range(steps)]
 
 
-def _ours(rig: Rig, count: int = _COUNT, workers: int = 0) -> tuple[float, float]:
-    """The seconds that a step takes, and how far the worst joint ends from its exact place."""
+def _ours(rig: Rig, count: int = _COUNT, workers: int = 0) -> tuple[list[float], float]:
+    """The seconds of its steps, and how far the worst joint ends from its exact place."""
     crowd = _Crowd(rig, count, workers)
     with crowd.system:
         seconds, error = _seconds_a_step(crowd.step), _worst_error(crowd.palettes(), _STEPS)
@@ -59,7 +56,7 @@ def _ours(rig: Rig, count: int = _COUNT, workers: int = 0) -> tuple[float, float
     return seconds, error
 
 
-def _panda(steps: int = 10) -> tuple[float, float]:
+def _panda(steps: int = 10) -> tuple[list[float], float]:
     from benchmarks._panda_crowd import PandaCrowd
 
     crowd = PandaCrowd(_COUNT)
@@ -74,7 +71,7 @@ def _worst_error(palettes: Floats, steps: int) -> float:
 @benchmark(at_least=35)
 def crowd_vs_panda3d() -> Result:
     rig = _crowd_rig.make_rig()
-    (ours, our_error), (theirs, their_error) = best_of(5, lambda: _ours(rig), _panda)
+    (ours, our_error), (theirs, their_error) = best_steps(5, lambda: _ours(rig), _panda)
     require_agreement("Panda3D's worst joint's distance from exact sampling", 0, their_error, 0.01)
     details = {"cinder_us": 1e6 * ours / _COUNT, "panda3d_us": 1e6 * theirs / _COUNT}
     errors = {"cinder_error_mm": 1000 * our_error, "panda3d_error_mm": 1000 * their_error}
@@ -86,12 +83,12 @@ def crowd_real_rig() -> Result:
     real = load_model(corpus_file("characters/quaternius_ual/AnimationLibrary_Godot_Standard.gltf")).rig
     joints, made = sum(len(skin.bones) for skin in real.skeleton.skins), _crowd_rig.make_rig()
 
-    def on_real_rig() -> tuple[float, float]:
+    def on_real_rig() -> tuple[list[float], float]:
         crowd = _Crowd(real, clips=("Walk_Loop", "Jog_Fwd_Loop"))
         with crowd.system:
             return _seconds_a_step(crowd.step), 0
 
-    (of_real, _), (of_made, _) = best_of(5, on_real_rig, lambda: _ours(made))
+    (of_real, _), (of_made, _) = best_steps(5, on_real_rig, lambda: _ours(made))
     real_ns, made_ns = (1e9 * each / _COUNT / 2 for each in (of_real / joints, of_made / JOINTS))
     return Result(real_ns / made_ns, {"real_rig_ns": real_ns, "crowd_rig_ns": made_ns})
 
@@ -99,14 +96,14 @@ def crowd_real_rig() -> Result:
 @benchmark(at_most=12)
 def crowd_scaling() -> Result:
     rig = _crowd_rig.make_rig()
-    (many, _), (few, _) = best_of(9, lambda: _ours(rig, 10 * _COUNT), lambda: _ours(rig))
+    (many, _), (few, _) = best_steps(9, lambda: _ours(rig, 10 * _COUNT), lambda: _ours(rig))
     return Result(many / few, {"ten_thousand_ms": 1000 * many, "thousand_ms": 1000 * few})
 
 
 @benchmark()
 def crowd_second_worker() -> Result:
     rig = _crowd_rig.make_rig()
-    (one, _), (two, _) = best_of(5, lambda: _ours(rig), lambda: _ours(rig, workers=1))
+    (one, _), (two, _) = best_steps(5, lambda: _ours(rig), lambda: _ours(rig, workers=1))
     return Result(one / two, {"one_thread_ms": 1000 * one, "two_threads_ms": 1000 * two})
 
 

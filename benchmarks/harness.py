@@ -73,6 +73,15 @@ def best_of(rounds: int, *sides: Callable[[], tuple[float, T]]) -> list[tuple[fl
     return [min(column, key=lambda run: run[0]) for column in zip(*runs, strict=True)]
 
 
+def best_steps(rounds: int, *sides: Callable[[], tuple[list[float], T]]) -> list[tuple[float, T]]:
+    """As `best_of`, for sides that time each step. Each step's own best counts: few runs go undisturbed."""
+    runs = [[side() for side in sides] for _ in range(rounds)]
+    return [
+        (sum(map(min, zip(*(steps for steps, _ in column), strict=True))), column[0][1])
+        for column in zip(*runs, strict=True)
+    ]
+
+
 def require_agreement(what: str, ours: float, theirs: float, tolerance: float) -> None:
     if not math.isclose(ours, theirs, rel_tol=0, abs_tol=tolerance):
         raise DisagreementError(f"{what} is {ours:g} on our side and {theirs:g} on the other")

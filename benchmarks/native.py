@@ -35,3 +35,9 @@ def run_baseline(program: str, workload: str) -> tuple[float, list[float]]:
     path = shutil.which(program, path=_BUILD) or shutil.which(program, path=_BUILD / "Release")
     seconds, *figures = map(float, subprocess.check_output([str(path), workload]).split())
     return seconds, figures
+
+
+def run_baseline_steps(program: str, workload: str) -> tuple[list[float], list[float]]:
+    """For one that gives the seconds of each step, and then one figure."""
+    first, (*others, figure) = run_baseline(program, workload)
+    return [first, *others], [figure]

@@ -1,21 +1,20 @@
 """Boxes, characters and rays, against bare Jolt in C++ and against Panda3D's Bullet."""
 
 import time
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.harness import Result, benchmark, best_of, require_agreement, timed
-from benchmarks.native import run_baseline
+from benchmarks.harness import Result, benchmark, best_of, best_steps, require_agreement, timed
+from benchmarks.native import run_baseline, run_baseline_steps
 from cinder.physics import BodyGroup, Box, CharacterSettings, LayerConfig, Motion, PhysicsWorld
 
 STEPS = 300
 ROUNDS = 5
 Run = tuple[float, list[float]]
-Steps = tuple[list[float], float]
+Steps = tuple[list[float], list[float]]
 """The seconds that each step took, and the mean height of the boxes at the end."""
 
 
@@ -45,12 +44,7 @@ def our_boxes(workers: int = 0) -> Steps:
             positions, _rotations = boxes.poses()
             world.events.hardest(8)
             clock.append(time.perf_counter())
-        return np.diff(clock).tolist(), float(positions[:, 1].mean())
-
-
-def jolt_boxes() -> Steps:
-    first, (*rest, height) = run_baseline("jolt_baseline", "boxes")
-    return [first, *rest], height
+        return np.diff(clock).tolist(), [float(positions[:, 1].mean())]
 
 
 def bullet_boxes() -> Steps:
@@ -77,16 +71,7 @@ def bullet_boxes() -> Steps:
         world.do_physics(1 / 60, 0)
         poses = [(transform.get_pos(), transform.get_quat()) for transform in (read() for read in readers)]
         clock.append(time.perf_counter())
-    return np.diff(clock).tolist(), float(np.mean([position.y for position, _ in poses]))
-
-
-def best_steps(rounds: int, *sides: Callable[[], Steps]) -> list[Run]:
-    """Each step does the same work in every round, so its own best counts: few whole runs go undisturbed."""
-    runs = [[side() for side in sides] for _ in range(rounds)]
-    return [
-        (float(np.min([seconds for seconds, _ in column], axis=0).sum()), [column[0][1]])
-        for column in zip(*runs, strict=True)
-    ]
+    return np.diff(clock).tolist(), [float(np.mean([position.y for position, _ in poses]))]
 
 
 def milliseconds_a_step(**runs: Run) -> dict[str, float]:
@@ -102,7 +87,7 @@ def boxes_vs_panda3d() -> Result:
 
 @benchmark(at_most=1.1)
 def boxes_overhead() -> Result:
-    ours, theirs = best_steps(8, our_boxes, jolt_boxes)
+    ours, theirs = best_steps(8, our_boxes, partial(run_baseline_steps, "jolt_baseline", "boxes"))
     require_agreement("the boxes' mean height", ours[1][0], theirs[1][0], 0.005)
     return Result(ours[0] / theirs[0], milliseconds_a_step(ours=ours, cpp=theirs))
 

@@ -1,4 +1,5 @@
-// 128 looping spatial voices on a bare ma_engine, with no buses. It prints its seconds and the mix's RMS.
+// 128 looping spatial voices on a bare ma_engine, with no buses.
+// It prints the seconds that each block took, and the mix's RMS.
 #include <miniaudio.h>
 
 #include <chrono>
@@ -35,15 +36,17 @@ int main() {
     }
 
     std::vector<float> mix(2 * kFrames * kUpdates);
-    const auto began = std::chrono::steady_clock::now();
-    for (ma_uint32 update = 0; update < kUpdates; ++update)
+    for (ma_uint32 update = 0; update < kUpdates; ++update) {
+        const auto began = std::chrono::steady_clock::now();
         ma_engine_read_pcm_frames(&engine, &mix[2 * kFrames * update], kFrames, nullptr);
-    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
+        const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
+        std::printf("%.9f ", took.count());
+    }
 
     double energy = 0;
     for (const float value : mix)
         energy += value * value;
-    std::printf("%.9f %.9f\n", took.count(), std::sqrt(energy / double(mix.size())));
+    std::printf("%.9f\n", std::sqrt(energy / double(mix.size())));
     for (ma_sound& sound : sounds)
         ma_sound_uninit(&sound);
     ma_engine_uninit(&engine);
