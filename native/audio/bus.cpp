@@ -86,6 +86,12 @@ void Bus::apply_gains(Block block) {
     const float slew = std::max({gain_, fader, 1.f}) / (kFaderSeconds * sample_rate_);
     const std::atomic<float>* key = duck_key_;
     const double ducked = key && *key > duck_threshold_ ? duck_gain_.load() : 1;
+    if (gain_ == fader && ducking_ == ducked) {
+        const float gain = gain_ * float(ducking_);
+        for (float& value : block)
+            value *= gain;
+        return;
+    }
     const double rate = 1 / ((ducked < ducking_ ? duck_attack_ : duck_release_) * sample_rate_);
     for (size_t i = 0; i < block.size(); i += kChannels) {
         gain_ += std::clamp(fader - gain_, -slew, slew);

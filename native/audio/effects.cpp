@@ -9,6 +9,7 @@ namespace {
 
 constexpr float kPi = std::numbers::pi_v<float>;
 constexpr float kBlendSeconds = 0.02f;
+constexpr size_t kGlideSamples = 16 * kChannels;
 constexpr float kReverbSeconds = 1.4f; // to fall by 60 dB
 constexpr float kReverbTrebleHz = 5000;
 constexpr std::array kDelaySeconds{0.0233f, 0.0293f, 0.0359f, 0.0419f, 0.0487f, 0.0557f, 0.0631f, 0.0719f};
@@ -29,11 +30,19 @@ void Filter::process(Block block, float cutoff_hz, bool at_once) {
         band_ = low_ = {};
         return;
     }
-    if (cutoff_hz > 0) {
-        const float glide = std::min(float(block.size() / kChannels) / (kBlendSeconds * sample_rate_), 1.f);
-        const bool jump = at_once || mix_ == 0;
-        cutoff_ = jump ? cutoff_hz : cutoff_ * std::pow(cutoff_hz / cutoff_, glide);
+    if (cutoff_hz > 0 && (at_once || mix_ == 0))
+        cutoff_ = cutoff_hz;
+    // A cutoff that glided a whole block at a time would be heard to step.
+    for (size_t first = 0; first < block.size(); first += kGlideSamples) {
+        const Block part = block.subspan(first, std::min(kGlideSamples, block.size() - first));
+        const float glide = float(part.size() / kChannels) / (kBlendSeconds * sample_rate_);
+        if (cutoff_hz > 0 && cutoff_hz != cutoff_)
+            cutoff_ *= std::pow(cutoff_hz / cutoff_, std::min(glide, 1.f));
+        run(part, wanted_mix);
     }
+}
+
+void Filter::run(Block block, float wanted_mix) {
     const float g = std::tan(kPi * std::min(cutoff_ / sample_rate_, 0.49f));
     const float k = std::numbers::sqrt2_v<float>, scale = 1 / (1 + g * (g + k));
     const float slew = 1 / (kBlendSeconds * sample_rate_);

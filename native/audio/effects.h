@@ -20,6 +20,8 @@ public:
     void process(Block, float cutoff_hz, bool at_once);
 
 private:
+    void run(Block, float wanted_mix);
+
     Kind kind_;
     float sample_rate_;
     float cutoff_ = 0;

@@ -7,8 +7,8 @@
 
 namespace cinder::audio {
 
-// miniaudio notices the end of a sound, and a change to it, only between reads.
-constexpr uint32_t kBlockFrames = 256;
+// miniaudio notices the end of a sound, and a change to it, only between reads. It cuts up longer ones.
+constexpr uint32_t kBlockFrames = 480;
 
 struct BusRecord {
     std::unique_ptr<Bus> bus;

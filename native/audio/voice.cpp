@@ -7,6 +7,8 @@ namespace {
 
 constexpr float kShortestFade = 0.005f; // any more abrupt is a click
 constexpr float kVolumeSeconds = 0.01f;
+// miniaudio's fader clips at one, so it works this far down, and the sound's own volume makes that up.
+constexpr float kHeadroom = 256;
 
 // A stream is read in pages of a second, and miniaudio leaves a gap when one page holds a loop's end twice.
 // Under 1 kHz it makes its pages empty.
@@ -84,6 +86,7 @@ ma_result Voice::open(ma_sound_config config, Bus& output) {
     // This runs on the audio thread, so it only leaves word for update().
     ma_sound_set_end_callback(
         &sound_, [](void* self, ma_sound*) { static_cast<Voice*>(self)->ended_ = true; }, this);
+    ma_sound_set_volume(&sound_, kHeadroom);
     // miniaudio's own "none" does not pan either.
     const bool fades = desc.attenuation != ma_attenuation_model_none;
     ma_sound_set_attenuation_model(&sound_, fades ? ma_attenuation_model(desc.attenuation)
@@ -122,8 +125,8 @@ void Voice::set_audible(bool audible) {
 void Voice::fade_to(float level, ma_uint64 frames) {
     constexpr float kPresentVolume = -1;
     const bool unheard = ma_node_get_time(&sound_) == 0;
-    const float from = !unheard ? kPresentVolume : desc.fade_in > 0 ? 0 : level_;
-    ma_sound_set_fade_in_pcm_frames(&sound_, from, level, frames);
+    const float from = !unheard ? kPresentVolume : desc.fade_in > 0 ? 0 : level_ / kHeadroom;
+    ma_sound_set_fade_in_pcm_frames(&sound_, from, level / kHeadroom, frames);
 }
 
 void Voice::fade_out(float seconds, uint32_t lag) {

@@ -215,3 +215,14 @@ def test_the_spectrum_shows_a_tone(audio, tone):
     frequencies, amplitudes = audio.spectrum()
     assert frequencies[amplitudes.argmax()] == pytest.approx(440, abs=12)
     assert amplitudes.max() == pytest.approx(AMPLITUDE, rel=0.16)
+
+
+@pytest.mark.parametrize("position", [None, (0, 0, -1)])
+def test_a_voice_that_is_turned_up_past_full_scale_is_not_clipped_before_its_bus(audio, tone, position):
+    quiet = audio.add_bus("quiet")
+    quiet.volume_db = -24
+    plain = audio.play(tone, position=position, loop=True)
+    expected = settled_rms(audio)
+    plain.stop()
+    audio.play(tone, bus=quiet, position=position, volume_db=24, loop=True)
+    assert settled_rms(audio) == pytest.approx(expected, rel=0.01)
