@@ -14,6 +14,7 @@ from cinder.sim._player import Actions
 
 _SILENCE = 1e-6
 _AT_REST = 0.01  # m/s
+_JOLT = 1.5  # times its braking: it has run into something
 _NEAR = 0.999  # of the top speed, which float32 positions only ever come close to
 
 
@@ -38,6 +39,7 @@ class Metrics(Struct, frozen=True, kw_only=True):
 def measure(
     states: Sequence[CharacterState],
     actions: Sequence[Actions],
+    brakings: Sequence[float],
     log: ImpactLog,
     peak: float,
     slide: float | None,
@@ -45,7 +47,7 @@ def measure(
     """`states` begin with the one before the first tick. Past three places there is only float32's noise."""
     height, air_time, air_distance = _highest_jump(states)
     top_speed, time_to_top_speed = _top_speed(states)
-    stopping_distance = _stopping_distance(states, actions)
+    stopping_distance = _stopping_distance(states, actions, brakings)
     footsteps, played, dropped = log._totals()
     return Metrics(
         jump_height=round(height, 3),
@@ -96,16 +98,19 @@ def _top_speed(states: Sequence[CharacterState]) -> tuple[float, float | None]:
     return top, (reached - first) * TICK
 
 
-def _stopping_distance(states: Sequence[CharacterState], actions: Sequence[Actions]) -> float | None:
-    """A stop counts only if it comes to rest on the ground before the stick is pushed again."""
+def _stopping_distance(
+    states: Sequence[CharacterState], actions: Sequence[Actions], brakings: Sequence[float]
+) -> float | None:
+    """A stop counts only if braking alone brings it to rest, on the ground, before the next push."""
     fastest, distance = _AT_REST, None
     began: float | None = None
     travelled, was_pushed = 0.0, False
-    for before, after, wishes in zip(states, states[1:], actions, strict=False):
+    for before, after, wishes, braking in zip(states, states[1:], actions, brakings, strict=False):
         pushed = bool(wishes.move_x or wishes.move_y)
         if was_pushed and not pushed:
             began, travelled = _ground_speed(before), 0.0
-        if pushed or after.ground is not Ground.WALKABLE or _teleported(before, after):
+        jolted = abs(_ground_speed(after) - _ground_speed(before)) > _JOLT * braking * TICK + _AT_REST
+        if pushed or jolted or after.ground is not Ground.WALKABLE or _teleported(before, after):
             began = None
         was_pushed = pushed
         if began is not None:

@@ -87,11 +87,13 @@ def replay(
         sim.player.teleport(take._start.position, take._start.heading)
         sim._cut()
         states, poses = [sim.player.state], [_pose(sim)] if ghost else []
+        brakings = []
         motion = MotionLog(poses=bool(glb))
         motion.note(sim)
         for actions in take._actions:
             ears.hear(playback.step(sim), actions.heading)
             states.append(sim._frame.player)
+            brakings.append(sim.project.document.player.character.braking)
             motion.note(sim)
             if ghost:
                 poses.append(_pose(sim))
@@ -103,7 +105,7 @@ def replay(
             ticks=take.ticks,
             state_hash=sim.state_hash(),
             metrics=measure(
-                states, take._actions, sim.impact_log, ears.peak, motion.slide().metres_per_plant
+                states, take._actions, brakings, sim.impact_log, ears.peak, motion.slide().metres_per_plant
             ),
             path=tuple(state.position for state in states),
             departs_at=playback.departs_at,

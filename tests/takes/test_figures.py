@@ -76,6 +76,16 @@ def test_riding_a_platform_is_no_speed_and_a_stop_cut_short_is_no_stop():
     assert figures.stopping_distance == pytest.approx(1.5**2 / 60 - 1.5 * TICK / 2, abs=0.003)
 
 
+def test_a_stop_that_a_wall_ends_is_no_stop():
+    # It lets go 4.55 m along, and would stop within 2 m more.
+    wall = Entity(id="wall", position=(0, 1, -6), shape=Box((3, 1, 0.2)), body=STATIC)
+    project = scene(wall, player__character__run_speed=6, player__character__acceleration=12)
+    take, _ = recorded(project, (5, REST), (60, AHEAD), (60, REST))
+    hard, soft = (replay(project, take, {BRAKING: each}).metrics.stopping_distance for each in (36, 9))
+    assert hard == pytest.approx(6**2 / (2 * 36) - 6 * TICK / 2, abs=0.002)
+    assert soft is None
+
+
 def test_footsteps_and_impacts_are_counted_apart_whether_or_not_they_sound():
     project = scene(crate("loud", (5, 1, 0)), crate("mute", (-5, 1, 0), material=None))
     take, _ = recorded(project, (10, REST), (60, {"jump": 1}), (40, REST))
