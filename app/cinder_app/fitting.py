@@ -10,6 +10,7 @@ from cinder.fit import fit_character, gait_speeds, steady_gait
 from cinder.project import Project, save_project
 from cinder_app.console import Exit, say
 from cinder_app.file_kinds import is_model
+from cinder_app.outputs import require_writable
 from cinder_panels.fit.words import ground_speeds, summary
 
 
@@ -31,6 +32,7 @@ def fit(options: argparse.Namespace) -> Exit:
 def gait(options: argparse.Namespace) -> Exit:
     given = options.project
     project = fitted(load_project(), given) if is_model(given) else load_project(given)
+    require_writable(project, options.export)
     player = project.document.player
     speeds = gait_speeds(project.document) if options.speed is None else [options.speed]
     slide = []

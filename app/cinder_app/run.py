@@ -4,7 +4,6 @@ import contextlib
 import io
 import json
 import math
-import os
 import signal
 import time
 from collections.abc import Iterator
@@ -16,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from cinder import BadFileError, load_project, printable
+from cinder import load_project, printable
 from cinder.fit import is_character
 from cinder.gltf import load_model
 from cinder.platform import NoDisplayError, Window
@@ -26,6 +25,7 @@ from cinder_app import demo
 from cinder_app.console import Exit, say
 from cinder_app.file_kinds import is_model
 from cinder_app.fitting import fitted
+from cinder_app.outputs import require_writable
 from cinder_app.pacing import Collector
 from cinder_app.sandbox import Sandbox
 from cinder_app.user_files import UserFolders
@@ -56,9 +56,7 @@ def run(options: RunOptions) -> Exit:
     plays_model = model is not None and is_character(model)
     if model and plays_model:
         project = fitted(project, model.path)
-    for output in (options.screenshot, options.report):
-        if output:
-            _require_writable(output)
+    require_writable(project, options.screenshot, options.report)
     with _stop_requests() as stops, _open_window(options) as window:
         folders = None if window.offscreen else UserFolders.usual()
         sandbox = Sandbox(project, window, scale=options.scale, folders=folders)
@@ -84,15 +82,6 @@ def run(options: RunOptions) -> Exit:
         report = {**facts, "leaks": {"clean": leaks.clean, "counts": counts}}
         options.report.write_text(json.dumps(report, indent=2) + "\n", encoding="utf-8")
     return Exit.FINE if leaks.clean else Exit.LEAKS
-
-
-def _require_writable(file: Path) -> None:
-    """Found out now, and not after an hour of play."""
-    file.parent.mkdir(parents=True, exist_ok=True)
-    if file.is_dir() or not os.access(file if file.exists() else file.parent, os.W_OK):
-        raise BadFileError(
-            f"{printable(file)}: this cannot be written. Name a file in a folder that you can write to."
-        )
 
 
 def _open_window(options: RunOptions) -> Window:

@@ -13,6 +13,7 @@ from cinder.project import Limit, Project, set_value
 from cinder.sim import TICK
 from cinder.takes import Take, changes_between, load_take, replay, take_files
 from cinder_app.console import Exit, say
+from cinder_app.outputs import require_writable
 from cinder_panels.figures import bounds_text, change_text, figure_text
 
 _MOST_CHANGES = 8
@@ -22,6 +23,7 @@ def replay_take(options: argparse.Namespace) -> Exit:
     project = load_project(options.project)
     take = load_take(_find_take(project, options.take))
     values = _values(project, options.set)
+    require_writable(project, options.wav, options.export)
     result = replay(project, take, values, workers=options.workers, wav=options.wav, glb=options.export)
     for warning in result.warnings:
         say(f"warning: {warning}")

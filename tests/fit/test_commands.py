@@ -136,3 +136,19 @@ def test_run_plays_a_model(tmp_path):
     assert done.returncode == 0, done.stderr
     assert "fitted hero.glb" in done.stderr
     assert json.loads(report.read_text())["leaks"]["clean"]
+
+
+def test_no_export_is_written_over_what_is_being_played(capsys, tmp_path):
+    folder = tmp_path / "game"
+    assert cli(capsys, "new", folder)[0] == 0
+    project = cinder.load_project(folder)
+    model, sound = map(project.path_of, (project.document.player.model, project.document.sound_paths()[0]))
+    for *words, file in (
+        ("gait", model, "--export", model),
+        ("replay", folder, "course", "--export", model),
+        ("replay", folder, "course", "--wav", sound),
+        ("run", folder, "--offscreen", "--report", folder / "project.toml"),
+    ):
+        before = file.read_bytes()
+        code, _, errors = cli(capsys, *words, file)
+        assert (code, "would be lost" in errors, file.read_bytes()) == (2, True, before)
