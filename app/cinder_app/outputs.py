@@ -5,11 +5,12 @@ from pathlib import Path
 
 from cinder import BadFileError, printable
 from cinder.project import Project
+from cinder_app.saving import OWN_FILES
 
 
 def require_writable(project: Project, *outputs: Path | None) -> None:
     document = project.document
-    own = ("project.toml", "bindings.txt", *document.model_paths(), *document.sound_paths())
+    own = (*OWN_FILES, *document.model_paths(), *document.sound_paths())
     for file in filter(None, outputs):
         file.parent.mkdir(parents=True, exist_ok=True)
         if file.is_dir() or not os.access(file if file.exists() else file.parent, os.W_OK):
