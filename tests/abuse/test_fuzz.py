@@ -9,7 +9,11 @@ import random
 import pytest
 
 from cinder import CinderError
-from tests.abuse import calls, files
+from tests.abuse import files
+from tests.abuse.calls.animation import Animation
+from tests.abuse.calls.audio import Audio
+from tests.abuse.calls.physics import Physics
+from tests.abuse.calls.play import Play
 
 READERS = {
     files.gltf: 250,
@@ -23,7 +27,7 @@ READERS = {
     files.fitting: 50,
     files.take: 50,
 }
-CALLERS = {calls.Physics: 40, calls.Animation: 8, calls.Audio: 25, calls.Play: 5}
+CALLERS = {Physics: 40, Animation: 8, Audio: 25, Play: 5}
 
 
 def refusals(fuzz, count, folder):
