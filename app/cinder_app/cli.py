@@ -144,7 +144,7 @@ def _new(options: argparse.Namespace) -> Exit:
 
 
 def _cook(model: Path, folder: Path) -> Exit:
-    from cinder.gltf import cook_model
+    from cinder.models import cook_model
 
     written = cook_model(model, folder)
     for file in written:

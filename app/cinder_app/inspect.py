@@ -10,8 +10,8 @@ import numpy as np
 from cinder import BadFileError, Simulation, load_project, printable
 from cinder.anim import load_clip, load_skeleton
 from cinder.audio import load_sound
-from cinder.gltf import load_model
 from cinder.input import InputMap
+from cinder.models import load_model
 from cinder.takes import load_take
 from cinder_app.console import Exit
 from cinder_app.file_kinds import Kind, kind_of

@@ -17,7 +17,7 @@ from PIL import Image
 
 from cinder import load_project, printable
 from cinder.fit import is_character
-from cinder.gltf import load_model
+from cinder.models import load_model
 from cinder.platform import NoDisplayError, Window
 from cinder.project import load_example
 from cinder.sim import TICK

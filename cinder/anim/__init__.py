@@ -4,6 +4,7 @@ from cinder.anim._binding import bind_clip
 from cinder.anim._check import GraphProblem, check_graph
 from cinder.anim._clips import Clip, ClipChannel
 from cinder.anim._cooked import load_clip, load_skeleton, save_clip, save_skeleton
+from cinder.anim._edits import ClipEdit
 from cinder.anim._graph import (
     AnimatorGraph,
     Blend1D,
@@ -20,12 +21,14 @@ from cinder.anim._graph import (
     Transition,
 )
 from cinder.anim._handles import Animator, Crowd, RootMotion
+from cinder.anim._humanoid import HUMANOID_SLOTS, MappedBone
 from cinder.anim._rig import Rig, RigPose
 from cinder.anim._skeleton import Skeleton, Skin
 from cinder.anim._status import AnimatorStatus, PlayingState, StateChange
 from cinder.anim._system import AnimationSnapshot, AnimationSystem, FiredEvent
 
 __all__ = [
+    "HUMANOID_SLOTS",
     "AnimationSnapshot",
     "AnimationSystem",
     "Animator",
@@ -35,6 +38,7 @@ __all__ = [
     "Blend2D",
     "Clip",
     "ClipChannel",
+    "ClipEdit",
     "Condition",
     "Crowd",
     "Event",
@@ -43,6 +47,7 @@ __all__ = [
     "Layer",
     "Leaf",
     "Leg",
+    "MappedBone",
     "Parameter",
     "Plant",
     "Planting",

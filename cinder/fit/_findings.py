@@ -18,8 +18,8 @@ from cinder.fit._names import candidates
 from cinder.fit._standing import named_upright, stand
 from cinder.fit._strides import Feet, measure_clip
 from cinder.fit._survey import Survey
-from cinder.gltf import Model
-from cinder.gltf._flesh import flesh_of
+from cinder.models import Model
+from cinder.models._flesh import flesh_of
 from cinder.project import Correction, Fit
 from cinder.project._fit import Axis
 

@@ -16,7 +16,7 @@ from cinder.fit._findings import AXES, JOINTS, SIDES, examine
 from cinder.fit._merge import merged, with_clips_renamed
 from cinder.fit._names import candidates
 from cinder.fit._standing import stand
-from cinder.gltf import Model, add_clips, load_model
+from cinder.models import Model, add_clips, load_model
 from cinder.project import Document, Fit, Project
 from cinder.project._checks import validated
 

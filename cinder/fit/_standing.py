@@ -8,8 +8,8 @@ from cinder.fit._anatomy import Limb, find_limbs
 from cinder.fit._casting import UPRIGHT
 from cinder.fit._names import candidates
 from cinder.fit._survey import Survey
-from cinder.gltf import Model
-from cinder.gltf._upright import stood_up
+from cinder.models import Model
+from cinder.models._upright import stood_up
 from cinder.project._fit import Axis
 
 _MOST_CLIPS_TRIED, _POSES_A_CLIP = 24, 7

@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from cinder._maths import Floats
 from cinder.anim._recipes import Recipe
 from cinder.anim._spaces import square
-from cinder.gltf import Model
-from cinder.gltf._flesh import flesh_of
+from cinder.models import Model
+from cinder.models._flesh import flesh_of
 
 _MOST_CLIPS_SEEN, _POSES_A_CLIP = 12, 10
 _AS_IT_IS = Recipe()

@@ -1,9 +1,17 @@
-"""Reads glTF 2.0 models: meshes, materials, skins, morph targets and clips."""
+"""Another name for the part of `cinder.models` that loads glTF. Its functions read every format."""
 
-from cinder.gltf._cook import cook_model
-from cinder.gltf._load import add_clips, load_model, skeleton_from_gltf
-from cinder.gltf._model import MeshPart, Model, Pose, Surface, Texture
-from cinder.gltf._report import ImportNote
+from cinder.models import (
+    ImportNote,
+    MeshPart,
+    Model,
+    Pose,
+    Surface,
+    Texture,
+    add_clips,
+    cook_model,
+    load_model,
+    skeleton_from_gltf,
+)
 
 __all__ = [
     "ImportNote",

@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from cinder._maths import ZERO
 from cinder._schema import AssetPath, Name, Point, Settings, about, number
-from cinder.anim import AnimatorGraph
+from cinder.anim import AnimatorGraph, ClipEdit
 from cinder.audio import AudioListener, AudioSource, Material, MixerSettings, NamedRoutes, Route
 from cinder.input import InputMap
 from cinder.physics import CharacterSettings, LayerConfig, RagdollPart
@@ -24,6 +24,7 @@ class Player(Settings, frozen=True, kw_only=True):
     heading_degrees: Annotated[float, number(-360, 360, "About +Y; at zero it faces -Z", "°")] = 0.0
     model: Annotated[AssetPath, about("A glTF model")]
     clips: Annotated[tuple[AssetPath, ...], about("More files of clips for it, glTF or .cclip")] = ()
+    clip_edits: Annotated[tuple[ClipEdit, ...], about("Clips that are made from its others")] = ()
     scale: Scale = 1.0
     facing_degrees: Facing = 0.0
     offset: Annotated[

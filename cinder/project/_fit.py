@@ -4,7 +4,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from cinder._maths import ZERO
 from cinder._schema import Coordinate, Name, Point, Settings, about, number
-from cinder.anim import Leg, Plant
+from cinder.anim import ClipEdit, Leg, MappedBone, Plant
 from cinder.anim._graph import Bone, Phase
 
 Role: TypeAlias = Literal[
@@ -12,6 +12,7 @@ Role: TypeAlias = Literal[
     "dodge", "wave",
 ]  # fmt: skip
 Axis: TypeAlias = Literal["+Y", "+Z", "-Z", "+X", "-X", "-Y"]
+Body: TypeAlias = Literal["biped", "quadruped", "many_legged", "legless"]
 Scale = Annotated[float, number(1e-6, 1e6, "Multiplies the model's size", "x", slider=(0.25, 4))]
 Facing = Annotated[float, number(-360, 360, "The way that the model faces, about +Y from +Z", "°")]
 _Length = Annotated[float, number(0, 1e6, "Once scaled", "m")]
@@ -38,6 +39,22 @@ class Correction(Settings, frozen=True):
     value: Coordinate | str
 
 
+class Guess(Settings, frozen=True, omit_defaults=True):
+    """How sure the fit is of something that it worked out. A bone's confidence is in its bone map."""
+
+    name: Annotated[str, about("As a correction names it, such as up, body, walk or speed of Walk")]
+    confidence: Annotated[float, number(0, 1, "Under 0.6 it is doubtful")]
+    reason: Annotated[str, about("Why it is doubtful")] = ""
+    offer: Annotated[Coordinate | str, about("A correction that may be right")] | None = None
+
+
+class ClipSource(Settings, frozen=True):
+    """Files of clips that were made for one other rig, and the bone map by which they are retargeted."""
+
+    files: Annotated[tuple[str, ...], about("Their names, without their folders")]
+    bone_map: tuple[MappedBone, ...]
+
+
 class Fit(Settings, frozen=True, kw_only=True, omit_defaults=True):
     up: Annotated[Axis, about("The axis that is up in its file; it is stood up as it loads")] = "+Y"
     scale: Scale = 1.0
@@ -50,5 +67,10 @@ class Fit(Settings, frozen=True, kw_only=True, omit_defaults=True):
     left: Leg | None = None
     right: Leg | None = None
     clips: tuple[FittedClip, ...] = ()
+    body: Annotated[Body, about("How many legs it goes on")] = "biped"
+    bone_map: Annotated[tuple[MappedBone, ...], about("The bone in each slot of the humanoid")] = ()
+    sources: tuple[ClipSource, ...] = ()
+    loops: Annotated[tuple[ClipEdit, ...], about("The loops that it cut from long captures")] = ()
+    guesses: tuple[Guess, ...] = ()
     corrections: tuple[Correction, ...] = ()
     notes: Annotated[tuple[str, ...], about("What was changed, and what the model lacks")] = ()

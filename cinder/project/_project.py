@@ -87,8 +87,8 @@ def write_document(document: Document, folder: Path) -> None:
     del table["bindings"]
     if not document.limits:
         del table["limits"]  # so that a [[limits]] table can be added by hand
-    if not document.player.clips:
-        del table["player"]["clips"]  # an empty list would read as if the player had no clips at all
+    # An empty list would read as if the player had no clips at all, and bar a table that is added by hand.
+    table["player"] = {key: value for key, value in table["player"].items() if value != []}
     # The larger goes first, so that a disk with no room for it changes neither.
     write_atomically(folder / PROJECT_FILE, dumps({VERSION_KEY: VERSION, **table}).encode())
     with contextlib.suppress(BadFileError):

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinder._maths import Float32s, Floats
-from cinder.gltf import MeshPart, Model
+from cinder.models import MeshPart, Model
 from cinder.render._culling import Boxes, moved
 from cinder.render._gpu import Gpu, Scope
 from cinder.render._surfaces import Images, UploadedSurface

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinder._maths import Float32s, Vec3
-from cinder.gltf import Model
+from cinder.models import Model
 from cinder.render._culling import Sight
 from cinder.render._gpu import FrameCache, Gpu, Scope, set_uniforms
 from cinder.render._meshes import Batch, UploadedModel, data_texture, in_lines

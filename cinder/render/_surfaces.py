@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from cinder.gltf import Surface, Texture
+from cinder.models import Surface, Texture
 from cinder.render._gpu import Scope
 
 FIRST_MAP_UNIT = 3

@@ -6,7 +6,7 @@ from msgspec import Struct
 from cinder._errors import BadValueError
 from cinder._maths import Float32s
 from cinder.anim import AnimationSystem
-from cinder.gltf import Model
+from cinder.models import Model
 from cinder.project import Document
 from cinder.sim._models import ModelStore
 from cinder.sim._rings import Rings

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from cinder._maths import Float32s
-from cinder.gltf import Model
+from cinder.models import Model
 from cinder.physics import CharacterState
 from cinder.project import Player
 from cinder.sim import _crowd, _limp

@@ -14,8 +14,8 @@ from cinder._files import as_path, stamp
 from cinder._maths import Floats
 from cinder._schema import FARTHEST
 from cinder.anim import RigPose
-from cinder.gltf import Model, add_clips, load_model
-from cinder.gltf._upright import stood_up
+from cinder.models import Model, add_clips, load_model
+from cinder.models._upright import stood_up
 from cinder.physics import ConvexHull, TriangleMesh
 from cinder.project import Document, PlacedModel, Project
 

@@ -6,8 +6,8 @@ from cinder._errors import BadValueError
 from cinder._files import PathLike
 from cinder._maths import Floats
 from cinder.anim import RigPose
-from cinder.gltf import Model
-from cinder.gltf._motion import save_motion
+from cinder.models import Model
+from cinder.models._gltf._motion import save_motion
 from cinder.sim._clock import TICK
 from cinder.sim._simulation import Simulation
 from cinder.sim._slide import FootSlide, measure_slide

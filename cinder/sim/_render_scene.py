@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cinder._maths import Float32s, Floats, Vec3, compose, nlerp, scalar, vec3
-from cinder.gltf import Model
+from cinder.models import Model
 from cinder.sim._cast import CastFrame
 from cinder.sim._crowd import CrowdFrame
 from cinder.sim._frame import Frame

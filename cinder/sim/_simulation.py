@@ -13,7 +13,7 @@ from cinder._owner import Closing
 from cinder._schema import checked
 from cinder.anim import Animator, RigPose
 from cinder.audio import Cue
-from cinder.gltf import Model
+from cinder.models import Model
 from cinder.physics import Body, CharacterController
 from cinder.project import Document, Project, load_project
 from cinder.project._checks import validated

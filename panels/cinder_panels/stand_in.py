@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from cinder import CinderError, Simulation, load_project
 from cinder.anim import AnimatorGraph, Rig, State, check_graph, load_clip
-from cinder.gltf import add_clips, load_model
+from cinder.models import add_clips, load_model
 from cinder.physics import Box
 from cinder.project import Document, Entity, Player, Project
 

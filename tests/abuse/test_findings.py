@@ -15,8 +15,8 @@ from cinder import BadFileError, BadValueError, CinderError
 from cinder.anim import AnimationSystem, Event, Leaf, State
 from cinder.audio import AudioSource, load_sound
 from cinder.gltf import add_clips, cook_model, load_model
-from cinder.gltf._draco import claimed_counts
 from cinder.input import InputMap
+from cinder.models._gltf._draco import claimed_counts
 from cinder.physics import Box, Ground, Motion, Sphere
 from cinder.project import Entity, PlacedModel, save_project
 from cinder.takes import load_take

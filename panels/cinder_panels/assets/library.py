@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cinder import BadFileError, printable
 from cinder.fit import is_character
-from cinder.gltf import Model, add_clips, load_model
+from cinder.models import Model, add_clips, load_model
 from cinder.project import set_value
 from cinder_panels.assets.jobs import Finish, Jobs, Progress
 from cinder_panels.assets.preview import Preview

@@ -8,7 +8,7 @@ from imgui_bundle import imgui
 
 from cinder import CinderError, printable
 from cinder.anim import RigPose
-from cinder.gltf import Model
+from cinder.models import Model
 from cinder.platform import FileDropped
 from cinder_panels import theme, widgets
 from cinder_panels.assets import contents, rows

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinder.anim import Clip, RigPose
-from cinder.gltf import Model
+from cinder.models import Model
 from cinder.sim import Camera, Geometry, RenderScene, ShapeBatch, SkinnedModel
 
 # Every model is scaled to this, which suits the sun's shadows and the camera's range.

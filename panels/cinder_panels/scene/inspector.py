@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from cinder import printable
 from cinder.audio import load_sound
-from cinder.gltf import load_model
+from cinder.models import load_model
 from cinder.project import Document, Entity, get_value
 from cinder_panels import fields, theme, widgets
 from cinder_panels.assets.chooser import SOUNDS, Chooser

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinder._maths import Floats
-from cinder.gltf._model import Model
+from cinder.models._model import Model
 
 
 def flesh_of(model: Model, clip: str | None = None, time: float = 0) -> tuple[Floats, NDArray[np.int64]]:

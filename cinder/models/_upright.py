@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from cinder._maths import quat_from_turn, quat_multiply, rotate
 from cinder.anim import Rig
 from cinder.anim._clips import ClipChannel
-from cinder.gltf._model import Model
+from cinder.models._model import Model
 
 _QUARTERS = {"+Z": (-1, 0, 0), "-Z": (1, 0, 0), "+X": (0, 0, 1), "-X": (0, 0, -1), "-Y": (0, 0, 2)}
 

@@ -6,12 +6,12 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from cinder.gltf import _json
-from cinder.gltf._container import Container
-from cinder.gltf._images import read_image
-from cinder.gltf._json import item
-from cinder.gltf._model import MapName, Surface, Texture, Wrap
-from cinder.gltf._report import named
+from cinder.models._gltf import _json
+from cinder.models._gltf._container import Container
+from cinder.models._gltf._json import item
+from cinder.models._images import read_image
+from cinder.models._model import MapName, Surface, Texture, Wrap
+from cinder.models._report import named
 
 _WRAPS: dict[int, Wrap] = {33071: "clamp", 33648: "mirror"}
 _NEAREST, _LINEAR = 9728, 9729

@@ -9,9 +9,9 @@ from cinder._errors import BadValueError, printable, quoted
 from cinder._maths import Float32s
 from cinder.anim import Clip, ClipChannel, Skeleton
 from cinder.anim._clips import WIDTHS, ChannelPath
-from cinder.gltf._container import Container
-from cinder.gltf._json import Animation, Sampler, item
-from cinder.gltf._report import Report
+from cinder.models._gltf._container import Container
+from cinder.models._gltf._json import Animation, Sampler, item
+from cinder.models._report import Report
 
 _PATHS: dict[str, ChannelPath] = {path: path for path in get_args(ChannelPath)}
 

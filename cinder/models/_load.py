@@ -12,12 +12,12 @@ from cinder._files import PathLike, as_path, file_error, within_memory
 from cinder._maths import whole
 from cinder.anim import Clip, Rig, Skeleton, bind_clip, load_clip
 from cinder.anim._cooked import CLIP_MAGIC
-from cinder.gltf._animations import ClipNames, ClipReader
-from cinder.gltf._container import Container
-from cinder.gltf._limits import LimitError
-from cinder.gltf._model import Model
-from cinder.gltf._report import Report
-from cinder.gltf._scene import SceneReader
+from cinder.models._gltf._animations import ClipNames, ClipReader
+from cinder.models._gltf._container import Container
+from cinder.models._gltf._scene import SceneReader
+from cinder.models._limits import LimitError
+from cinder.models._model import Model
+from cinder.models._report import Report
 
 Progress = Callable[[float, str], None]
 # What exporters call the only clip of a file, which says less than the file's own name.

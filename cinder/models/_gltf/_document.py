@@ -9,9 +9,9 @@ import msgspec
 
 from cinder._errors import BadValueError, printable, quoted
 from cinder._files import LFS_POINTER, decode_text, file_error, read_bytes
-from cinder.gltf._json import Document
-from cinder.gltf._limits import LARGEST_JSON, MOST_OBJECTS, LimitError, require_within
-from cinder.gltf._report import Report
+from cinder.models._gltf._json import Document
+from cinder.models._limits import LARGEST_JSON, MOST_OBJECTS, LimitError, require_within
+from cinder.models._report import Report
 
 _UNDERSTOOD = {
     "EXT_meshopt_compression",

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from cinder._errors import BadValueError, quoted
 from cinder._files import file_error
 from cinder._maths import Float32s
-from cinder.gltf._document import read_document
-from cinder.gltf._json import Accessor, Meshopt, item
-from cinder.gltf._limits import MOST_ELEMENTS, Budget, require_within
-from cinder.gltf._report import Report
-from cinder.gltf._uris import Fetcher, UnreachableError
+from cinder.models._gltf._document import read_document
+from cinder.models._gltf._json import Accessor, Meshopt, item
+from cinder.models._limits import MOST_ELEMENTS, Budget, require_within
+from cinder.models._report import Report
+from cinder.models._uris import Fetcher, UnreachableError
 
 _CODES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _DTYPES = {component: np.dtype(code) for component, code in _CODES.items()}

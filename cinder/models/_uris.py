@@ -9,8 +9,8 @@ from urllib.parse import unquote, unquote_to_bytes
 
 from cinder._errors import BadFileError, BadValueError, printable, quoted
 from cinder._files import LFS_POINTER, read_bytes
-from cinder.gltf._limits import Budget
-from cinder.gltf._report import Report
+from cinder.models._limits import Budget
+from cinder.models._report import Report
 
 _TEXTURE_FOLDER = "textures"
 

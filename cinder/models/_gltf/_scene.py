@@ -10,15 +10,15 @@ from cinder._errors import BadValueError
 from cinder._maths import Floats
 from cinder.anim import Skeleton, Skin
 from cinder.anim._clips import LARGEST_NUMBER
-from cinder.gltf._container import Container
-from cinder.gltf._json import Mesh, item
-from cinder.gltf._limits import MOST_JOINTS, MOST_MORPHS, require_within
-from cinder.gltf._materials import Materials
-from cinder.gltf._meshes import read_part, target_count, target_names
-from cinder.gltf._model import MeshPart
-from cinder.gltf._nodes import NodeTree
-from cinder.gltf._report import named
-from cinder.gltf._vertices import TRIANGLES
+from cinder.models._gltf._container import Container
+from cinder.models._gltf._json import Mesh, item
+from cinder.models._gltf._materials import Materials
+from cinder.models._gltf._meshes import read_part, target_count, target_names
+from cinder.models._gltf._nodes import NodeTree
+from cinder.models._gltf._vertices import TRIANGLES
+from cinder.models._limits import MOST_JOINTS, MOST_MORPHS, require_within
+from cinder.models._model import MeshPart
+from cinder.models._report import named
 
 _BYTES_A_PLACED_VERTEX, _BYTES_A_PLACED_PART = 96, 2048
 
@@ -128,7 +128,7 @@ class SceneReader:
             )
         frame = self._frame(node)
         joints = part.joints + np.uint32(self._first_joint(node, skin, frame))
-        self.parts.append(replace(part, joints=joints, first_morph=first_morph, transform=frame))
+        self.parts.append(replace(part, joints=joints, first_morph=first_morph, transform=frame, node=node))
 
     def _frame(self, node: int) -> Floats:
         """The space that a node's meshes are drawn in: its own at rest, unless that cannot be undone."""

@@ -9,10 +9,10 @@ from cinder._errors import BadValueError
 from cinder._files import PathLike, file_error, write_atomically
 from cinder._maths import Floats
 from cinder.anim._spaces import decompose, local_poses
-from cinder.gltf._container import Container
-from cinder.gltf._document import read_plain
-from cinder.gltf._model import Model
-from cinder.gltf._uris import UnreachableError
+from cinder.models._gltf._container import Container
+from cinder.models._gltf._document import read_plain
+from cinder.models._model import Model
+from cinder.models._uris import UnreachableError
 
 _Table = dict[str, Any]
 _COLUMNS = {"translation": slice(0, 3), "rotation": slice(3, 7), "scale": slice(7, 10)}

@@ -6,8 +6,8 @@ from pathlib import Path
 from cinder._errors import BadValueError
 from cinder._files import PathLike, as_path, file_error
 from cinder.anim import save_clip, save_skeleton
-from cinder.gltf._load import load_model, skeleton_from_gltf
-from cinder.gltf._model import Model
+from cinder.models._load import load_model, skeleton_from_gltf
+from cinder.models._model import Model
 
 _LONGEST_NAME = 100  # in bytes; two of them and a suffix fit any file system's 255
 

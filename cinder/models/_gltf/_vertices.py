@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from cinder._errors import BadValueError
 from cinder._maths import Float32s
 from cinder.anim._clips import LARGEST_NUMBER
-from cinder.gltf._container import Container, as_floats
-from cinder.gltf._draco import claimed_counts
-from cinder.gltf._json import Primitive
+from cinder.models._gltf._container import Container, as_floats
+from cinder.models._gltf._draco import claimed_counts
+from cinder.models._gltf._json import Primitive
 
 TRIANGLES, _STRIP = 4, 5
 _BYTES_A_VERTEX, _BYTES_A_TRIANGLE = 96, 12

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from cinder._maths import Float32s, Floats, Vec3
 from cinder.anim import Rig, RigPose, Skin
-from cinder.gltf._report import ImportNote
+from cinder.models._report import ImportNote
 
 MapName: TypeAlias = Literal["color", "metal_roughness", "normal", "occlusion", "emissive"]
 Wrap: TypeAlias = Literal["repeat", "clamp", "mirror"]
@@ -70,6 +70,8 @@ class MeshPart(Struct, frozen=True, eq=False, kw_only=True):
     transform: Floats
     """The 4x4 that takes the skinned vertices to model space: its node's, at rest."""
     surface: Surface
+    node: int = -1
+    """The node that holds it."""
 
     def main_joint(self) -> int:
         """The entry of the palette that carries most of it, and so says whether it is mirrored."""
@@ -90,6 +92,8 @@ class Model(Struct, frozen=True, eq=False, kw_only=True):
     files: tuple[Path, ...]
     """The buffers and images that lie outside it."""
     report: tuple[ImportNote, ...]
+    humanoid: Mapping[str, int] = {}
+    """The node of each humanoid bone, such as `leftUpperArm` as VRM 1.0 names it, if the file says."""
 
     def sample(self, clip: int | str | None = None, time: float = 0) -> "Pose":
         """A clip, by index or name, at a glTF time. None is the rest pose."""

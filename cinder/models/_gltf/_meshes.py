@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cinder._maths import Float32s
-from cinder.gltf._container import Container
-from cinder.gltf._json import Mesh, Primitive
-from cinder.gltf._materials import Materials
-from cinder.gltf._model import MeshPart
-from cinder.gltf._vertices import TRIANGLES, Vertices
+from cinder.models._gltf._container import Container
+from cinder.models._gltf._json import Mesh, Primitive
+from cinder.models._gltf._materials import Materials
+from cinder.models._gltf._vertices import TRIANGLES, Vertices
+from cinder.models._model import MeshPart
 
 _INFLUENCES = 4
 _ROUNDING = 0.01  # four weights stored as bytes can miss their sum by nearly this

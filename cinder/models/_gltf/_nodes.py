@@ -9,9 +9,9 @@ from cinder._errors import BadValueError
 from cinder._maths import IDENTITY
 from cinder.anim._clips import LARGEST_NUMBER
 from cinder.anim._spaces import model_space, quat_from_matrix
-from cinder.gltf._json import Document, Node, item
-from cinder.gltf._limits import MOST_NODES, require_within
-from cinder.gltf._report import Report, named
+from cinder.models._gltf._json import Document, Node, item
+from cinder.models._limits import MOST_NODES, require_within
+from cinder.models._report import Report, named
 
 
 class NodeTree:

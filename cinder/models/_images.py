@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from PIL import Image, JpegImagePlugin, PngImagePlugin, WebPImagePlugin
 
 from cinder._errors import printable
-from cinder.gltf._container import Container
-from cinder.gltf._json import item
-from cinder.gltf._limits import LONGEST_IMAGE_SIDE, MOST_PIXELS, LimitError
-from cinder.gltf._report import named
-from cinder.gltf._uris import UnreachableError
+from cinder.models._gltf._container import Container
+from cinder.models._gltf._json import item
+from cinder.models._limits import LONGEST_IMAGE_SIDE, MOST_PIXELS, LimitError
+from cinder.models._report import named
+from cinder.models._uris import UnreachableError
 
 # Image.open would try forty other decoders, and warn of a size that is checked here.
 _DECODERS: dict[bytes, Callable[[io.BytesIO], Image.Image]] = {

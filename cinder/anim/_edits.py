@@ -1,0 +1,17 @@
+"""Clip tools: trim, mirror, make in place, and close a loop."""
+
+from typing import Annotated
+
+from cinder._schema import Name, Settings, about, number
+
+
+class ClipEdit(Settings, frozen=True, kw_only=True, omit_defaults=True):
+    """A new clip that is made from another as the character loads. No file is changed."""
+
+    name: Annotated[Name, about("Of the new clip")]
+    source: Annotated[Name, about("The clip that it is made from")]
+    start: Annotated[float, number(0, 1e6, "Where it begins, from the source's first key", "s")] = 0.0
+    end: Annotated[float, number(0, 1e6, "Where it ends; left out, at the source's end", "s")] | None = None
+    mirror: Annotated[bool, about("Swap left and right")] = False
+    in_place: Annotated[bool, about("Take out the steady travel over the ground")] = False
+    loop: Annotated[bool, about("Keep only the best loop in that stretch, and close its seam")] = False

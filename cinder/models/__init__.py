@@ -1,0 +1,19 @@
+"""Loads models: meshes, materials, skins, morph targets and clips."""
+
+from cinder.models._cook import cook_model
+from cinder.models._load import add_clips, load_model, skeleton_from_gltf
+from cinder.models._model import MeshPart, Model, Pose, Surface, Texture
+from cinder.models._report import ImportNote
+
+__all__ = [
+    "ImportNote",
+    "MeshPart",
+    "Model",
+    "Pose",
+    "Surface",
+    "Texture",
+    "add_clips",
+    "cook_model",
+    "load_model",
+    "skeleton_from_gltf",
+]
