@@ -81,6 +81,8 @@ def _project(path: Path) -> Facts:
     # Only running it shows that its shapes can be built and that its graph fits its model.
     with Simulation(project, workers=0) as sim:
         counts = {count.kind: count.live for count in sim.resources()}
+        if problems := sim.outfit_problems:
+            raise BadFileError(f"{printable(project.folder / 'project.toml')}: {' '.join(problems)}")
     sounds = document.sound_paths()
     for sound in sounds:
         load_sound(project.path_of(sound))

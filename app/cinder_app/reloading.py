@@ -100,7 +100,8 @@ class Reloader:
             self._models = {asset: project.path_of(asset) for asset in project.document.model_paths()}
             self._sounds = {asset: project.path_of(asset) for asset in project.document.sound_paths()}
         # Those of a model that has a placeholder stay listed, since one of them may be what it lacks.
-        known = self._companions | {drawn.model.path: drawn.model.files for drawn in editor.scene.models}
+        models = (model for drawn in editor.scene.models for model in (drawn.model, *(drawn.outfit or ())))
+        known = self._companions | {model.path: model.files for model in models}
         self._companions = {file: known[file] for file in self._models.values() if file in known}
 
     def _read_project(self) -> None:

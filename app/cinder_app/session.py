@@ -86,9 +86,15 @@ class Session:
             panel = editor.stand_ins.panel
             show = Command("", f"Open the {panel} panel", lambda: setattr(editor.view, "wanted_panel", panel))
             self.problems.append(Problem(mistake, show))
+        show = Command("", "Open the Fit panel", lambda: setattr(editor.view, "wanted_panel", "Fit"))
+        self.problems += [Problem(text, show) for text in editor.sim.outfit_problems]
         if self.autosave.problem:
             self.problems.append(Problem(self.autosave.problem))
-        lost = [*editor.stand_ins.unreadable.values(), *editor.soundscape.problems]
+        lost = [
+            *editor.stand_ins.unreadable.values(),
+            *editor.soundscape.problems,
+            *editor.sim.outfit_problems,
+        ]
         for problem in (each for each in lost if each not in self._told):
             say(f"{problem} The game goes on without it.")
             editor.tell(problem, is_error=True)

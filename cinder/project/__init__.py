@@ -2,6 +2,7 @@
 
 from cinder._schema import FieldInfo, describe_fields
 from cinder.project._assets import relinked
+from cinder.project._bone_attachment import BoneAttachment
 from cinder.project._crowd import CrowdSettings
 from cinder.project._document import (
     AudioSettings,
@@ -21,6 +22,7 @@ from cinder.project._project import Project, example_names, load_example, load_p
 __all__ = [
     "Attachment",
     "AudioSettings",
+    "BoneAttachment",
     "CameraSettings",
     "Character",
     "ClipSource",

@@ -49,6 +49,8 @@ def relinked(document: Document, rename: Callable[[str], str]) -> Document:
         return entity if is_same else replace(entity, model=model, audio_source=sound)
 
     player, audio = document.player, document.audio
+    attachments = tuple(moved(each, "model") if each.model else each for each in player.attachments)
+    player = replace(player, attachments=attachments)
     materials = tuple(replace(each, variants=tuple(map(moved, each.variants))) for each in audio.materials)
     new = replace(
         document,

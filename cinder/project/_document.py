@@ -7,9 +7,11 @@ from msgspec import Meta
 from cinder._maths import ZERO
 from cinder._schema import AssetPath, Name, Point, Settings, about, number
 from cinder.anim import AnimatorGraph, ClipEdit
+from cinder.anim._graph import Bone
 from cinder.audio import AudioListener, AudioSource, Material, MixerSettings, NamedRoutes, Route
 from cinder.input import InputMap
 from cinder.physics import CharacterSettings, LayerConfig, RagdollPart
+from cinder.project._bone_attachment import BoneAttachment
 from cinder.project._crowd import CrowdSettings
 from cinder.project._entity import Entity
 from cinder.project._fit import Facing, Fit, Scale
@@ -30,6 +32,8 @@ class Player(Settings, frozen=True, kw_only=True):
     offset: Annotated[
         Point, about("Moves the model, once scaled and turned, to stand over its feet", "m")
     ] = ZERO
+    hidden: Annotated[tuple[Bone, ...], about("Meshes that are not drawn, by name or node index")] = ()
+    attachments: Annotated[tuple[BoneAttachment, ...], about("Models and shapes on its bones")] = ()
     material: Annotated[Name, about("What its feet are made of, for routing footsteps")] | None = None
     character: CharacterSettings = CharacterSettings()
     animator: AnimatorGraph
@@ -89,6 +93,7 @@ class Document(Settings, frozen=True, kw_only=True):
     def model_paths(self) -> list[str]:
         """Every model and file of clips that it names, once."""
         placed = [each.model.path for each in self.scene._with_files() if each.model]
+        placed += [each.model for each in self.player.attachments if each.model]
         crowd = [self.crowd.model] if self.crowd else []
         return list(dict.fromkeys([self.player.model, *self.player.clips, *placed, *crowd]))
 

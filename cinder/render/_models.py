@@ -73,17 +73,18 @@ class ModelPass:
         self._ghosts: list[tuple[_Posed, Batch]] = []
 
     def keep_only(self, models: Iterable[SkinnedModel]) -> None:
-        self._cache.keep_only(each.model for each in models)
+        self._cache.keep_only(piece for each in models for piece in _pieces(each))
 
     def prepare(
         self, models: Sequence[SkinnedModel], sight: Sight, ghosts: Sequence[SkinnedModel] = ()
     ) -> None:
         together: dict[tuple[UploadedModel, bool, int], list[SkinnedModel]] = {}
         for index, each in enumerate([*models, *ghosts]):
-            uploaded = self._cache[each.model]
-            # What is blended is sorted by its own depth, so is drawn alone.
-            key = (uploaded, index >= len(models), index if uploaded.is_blended else 0)
-            together.setdefault(key, []).append(each)
+            for piece in _pieces(each):
+                uploaded = self._cache[piece]
+                # What is blended is sorted by its own depth, so is drawn alone.
+                key = (uploaded, index >= len(models), index if uploaded.is_blended else 0)
+                together.setdefault(key, []).append(each)
         posed: list[_Posed] = []
         self._drawn, self._ghosts, texels = [], [], 0
         with np.errstate(all="ignore"):  # a pose that has blown up is merely not seen
@@ -159,6 +160,10 @@ class ModelPass:
             set_uniforms(program, poses=_POSE_UNIT, morph_deltas=_MORPH_UNIT)
             self._programs[fragment_and_defines] = program
         return self._programs[fragment_and_defines]
+
+
+def _pieces(drawn: SkinnedModel) -> tuple[Model, ...]:
+    return (drawn.model,) if drawn.outfit is None else drawn.outfit
 
 
 def _alpha_range(batch: Batch, stage: str) -> tuple[float, float]:

@@ -38,6 +38,12 @@ def geometry_of(shape: Shape) -> tuple[Geometry, Vec3]:
             return _cached(shape), (1, 1, 1)
 
 
+def linear_color(color: str) -> list[float]:
+    """From sRGB's #rrggbb."""
+    channels = (byte / 255 for byte in bytes.fromhex(color[1:]))
+    return [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels]
+
+
 @functools.lru_cache(maxsize=512)
 def _cached(shape: Shape) -> Geometry:
     match shape:

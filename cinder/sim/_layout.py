@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from cinder._maths import Float32s, Floats, compose, quat
 from cinder.physics import BodyGroup, Compound, Motion, PhysicsWorld, Shape
-from cinder.sim._geometry import Geometry, geometry_of
+from cinder.sim._geometry import Geometry, geometry_of, linear_color
 from cinder.sim._instance import Instance
 from cinder.sim._models import Figure
 from cinder.sim._movers import Movers, is_driven
@@ -141,7 +141,7 @@ class _Drawing:
 
     def add(self, body: int, row: int, owner: Instance) -> None:
         entity, shape = owner.entity, owner.shape or owner.parts[owner.bodies.index(body)].shape
-        look = [*_linear(entity.color), FINISHES.index(entity.finish)]
+        look = [*linear_color(entity.color), FINISHES.index(entity.finish)]
         batches = self._batches[body] = []
         for number, (leaf, local) in enumerate(_leaves(shape, np.eye(4))):
             geometry, scale = geometry_of(leaf)
@@ -174,8 +174,3 @@ def _leaves(shape: Shape, local: Floats) -> Iterator[tuple[Shape, Floats]]:
         return
     for part in shape.parts:
         yield from _leaves(part.shape, local @ compose(part.position, quat(part.rotation)))
-
-
-def _linear(color: str) -> list[float]:
-    channels = (byte / 255 for byte in bytes.fromhex(color[1:]))
-    return [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels]

@@ -18,6 +18,7 @@ from cinder.models import Model, add_clips, load_model
 from cinder.models._upright import stood_up
 from cinder.physics import ConvexHull, TriangleMesh
 from cinder.project import Document, PlacedModel, Project
+from cinder.sim._outfit import Outfit, Wardrobe
 
 _HULL_DIRECTIONS = 200  # Jolt keeps up to 256 of a hull's points
 _THINNEST_HULL = 0.01
@@ -61,6 +62,7 @@ class ModelStore:
     def __init__(self, folder: Path) -> None:
         self.shelf = Shelf(object(), folder)
         self._figure = functools.lru_cache(_COLLIDERS_KEPT)(_figure)
+        self._wardrobe = Wardrobe()
 
     def forget_changed(self, folder: Path) -> None:
         """Models whose files have changed are read again when they are next asked for."""
@@ -83,6 +85,7 @@ class ModelStore:
                 raise BadValueError(f"expected what load_model() returned, not a {type(model).__name__}")
             self.shelf.files[model.path.resolve()] = _Loaded.of(model)
         self.character(document)
+        self.outfit(document)
         if document.crowd:
             self.file(document, document.crowd.model)
         for entity in document.entities:
@@ -108,6 +111,16 @@ class ModelStore:
         if key not in shelf.files:
             shelf.files[key] = _Loaded.of(load_model(path))
         return shelf.files[key].model
+
+    def outfit(self, document: Document) -> Outfit:
+        """How the player is drawn. It raises if an attached model cannot be read."""
+        player = document.player
+        if not (player.hidden or player.attachments):
+            return Outfit()
+        attached = tuple(
+            (each, self.file(document, each.model) if each.model else None) for each in player.attachments
+        )
+        return self._wardrobe.outfit(self.character(document), player.scale, player.hidden, attached)
 
     def figure(self, document: Document, placed: PlacedModel) -> Figure:
         return self._figure(self.file(document, placed.path), placed.scale, placed.collider)

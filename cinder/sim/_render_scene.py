@@ -42,6 +42,8 @@ class SkinnedModel(Struct, frozen=True, eq=False):
     palette: Float32s
     """(joints, 3, 4)"""
     morphs: Float32s
+    outfit: tuple[Model, ...] | None = None
+    """What is drawn in the model's place, in the same pose: its meshes that show, and its attachments."""
 
 
 class Sign(Struct, frozen=True):
@@ -83,11 +85,13 @@ def build_render_scene(sim: Simulation, alpha: float = 1, overlays: Overlays | N
         SkinnedModel(each.model, bodies[row] * (*[each.scale] * 3, 1), each.pose.palette, each.pose.morphs)
         for row, each in layout.figures
     ]
+    outfit = sim._models.outfit(sim._scene.document).pieces
     if now.cast:
-        placed.append(_cast(now, before.cast if before.model is now.model else None, now.cast, alpha))
+        cast = _cast(now, before.cast if before.model is now.model else None, now.cast, alpha)
+        placed.append(replace(cast, outfit=outfit))
     if now.crowd:
         placed.append(_crowd(before.crowd, now.crowd, alpha))
-    player = blended_player(before, now, alpha)
+    player = replace(blended_player(before, now, alpha), outfit=outfit)
     place = player.transform @ np.linalg.inv(model_transform(now.role, np.zeros(3), -math.pi))
     feet = vec3(place[:3, 3], "the player's position", math.inf)
     scene = RenderScene(
@@ -124,9 +128,8 @@ def _outlined(scene: RenderScene, stage: Stage, frame: Frame, ids: tuple[str | N
     models += [each for each, (row, _) in zip(placed, layout.figures, strict=False) if chosen[row]]
     if frame.cast and (members := [row for row, id in enumerate(frame.cast.ids) if id in ids]):
         cast = placed[len(layout.figures)]
-        models.append(
-            SkinnedModel(cast.model, cast.transform[members], cast.palette[members], cast.morphs[members])
-        )
+        arrays = cast.transform[members], cast.palette[members], cast.morphs[members]
+        models.append(SkinnedModel(cast.model, *arrays, cast.outfit))
     return RenderScene(tuple(batches), tuple(models))
 
 

@@ -73,6 +73,7 @@ class Scene:
         self._populate(document)
         self._adopt(document, PickState())
         self.stage.layout.movers.put_at(0)
+        self.models.outfit(document)
         rig = self.models.character(document).rig
         try:
             self.animator = self.animation.add(rig, document.player.animator, name="the player's animator")
@@ -210,6 +211,7 @@ class Scene:
         self.running = Running(ticks=self.running.ticks)
 
     def _follow_edit(self, old: Document, new: Document, checkpoint: Callable[[], None]) -> None:
+        self.models.outfit(new)  # so that a file which cannot be read fails here, and not as it is drawn
         starts_again = _shifts_layers(old.physics.collision.layers, new.physics.collision.layers)
         revision = None if starts_again else self.stage.revision(old, new)
         if not (revision and self.stage.is_sure_of(revision, new) and self._is_sure_of_animators(old, new)):

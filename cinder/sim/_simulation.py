@@ -105,6 +105,11 @@ class Simulation(Closing):
         return self._scene.player_transform(), _limp.final_pose(self._scene)
 
     @property
+    def outfit_problems(self) -> tuple[str, ...]:
+        """Why any of the player's `hidden` and `attachments` is passed over. The game runs on without it."""
+        return self._models.outfit(self._scene.document).problems
+
+    @property
     def pending(self) -> tuple[Command, ...]:
         """The commands that wait for the next tick."""
         return tuple(self._pending)

@@ -65,6 +65,7 @@ class Replay(Struct, frozen=True, kw_only=True):
             blended(before.transform, now.transform).reshape(4, 4).astype(float),
             blended(before.palette, now.palette).reshape(-1, 3, 4),
             blended(before.morphs, now.morphs),
+            sim._models.outfit(document).pieces,
         )
 
 

@@ -16,6 +16,7 @@ from cinder.physics import Box
 from cinder.project import Document, Entity, Player, Project
 
 T = TypeVar("T")
+_MAGENTA = "#ff2bd6"
 _AT_REST = AnimatorGraph(states=(State("at rest"),))
 
 
@@ -94,6 +95,13 @@ class StandIns:
             kept = ("position", "heading_degrees", "material", "character")
             player = replace(_mannequin(), **{name: getattr(player, name) for name in kept})
         player = replace(player, clips=tuple(each for each in player.clips if each not in lost))
+        attachments = (
+            replace(each, model=None, shape=Box((0.1, 0.1, 0.1)), color=_MAGENTA, scale=1.0)
+            if each.model in lost
+            else each
+            for each in player.attachments
+        )
+        player = replace(player, attachments=tuple(attachments))
         if crowd and crowd.model in lost:
             crowd = replace(crowd, model=_mannequin().model, animator=_mannequin().animator)
         entities = tuple(
@@ -124,7 +132,7 @@ def _with_graph(document: Document, graph: AnimatorGraph) -> Document:
 
 def _as_a_box(entity: Entity) -> Entity:
     return replace(
-        entity, model=None, shape=Box((0.5, 0.5, 0.5)), color="#ff2bd6", finish="grid", part_materials=()
+        entity, model=None, shape=Box((0.5, 0.5, 0.5)), color=_MAGENTA, finish="grid", part_materials=()
     )
 
 

@@ -156,8 +156,8 @@ class GraphPanel:
 
     def _picture(self, session: Session, size: ImVec2) -> None:
         editor, pose, origin = session.editor, session.animator.pose(), imgui.get_cursor_screen_pos()
-        model = editor.scene.models[0].model
-        if model.rig is session.animator.rig:
+        drawn = editor.scene.models[0]
+        if drawn.model.rig is session.animator.rig:
             player = editor.sim.project.document.player
             height, pitch = player.character.height, 0.15
             distance = height * 2.2
@@ -167,7 +167,8 @@ class GraphPanel:
                 distance * math.cos(self._orbit),
             )
             camera = Camera(position=eye, heading=self._orbit, pitch=pitch, field_of_view_degrees=32)
-            scene = RenderScene(models=(SkinnedModel(model, _standing(player), pose.palette, pose.morphs),))
+            posed = SkinnedModel(drawn.model, _standing(player), pose.palette, pose.morphs, drawn.outfit)
+            scene = RenderScene(models=(posed,))
             texture = editor.renderer.render(scene, camera, (int(size.x), int(size.y)), picture=_PICTURE)
             imgui.get_window_draw_list().add_image(
                 imgui.ImTextureRef(texture), origin, origin + size, (0, 1), (1, 0)
