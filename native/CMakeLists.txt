@@ -75,6 +75,15 @@ endif()
 cinder_module(audio)
 target_link_libraries(audio_core PRIVATE miniaudio)
 
+add_library(ufbx STATIC ${FETCHED}/ufbx/ufbx.c)
+target_include_directories(ufbx SYSTEM PUBLIC ${FETCHED}/ufbx)
+# It is given bytes, and so cannot be made to open a file that a model names.
+target_compile_definitions(ufbx PRIVATE UFBX_NO_STDIO UFBX_NO_FORMAT_OBJ UFBX_NO_GEOMETRY_CACHE UFBX_NO_SUBDIVISION
+                                        UFBX_NO_TESSELLATION)
+target_compile_options(ufbx PRIVATE $<IF:$<C_COMPILER_ID:MSVC>,/fp:precise,-ffp-contract=off>)
+cinder_module(fbx)
+target_link_libraries(fbx_core PUBLIC ufbx)
+
 # A checkout reads the assets where they lie. Mapping them as a package instead would make the whole checkout
 # part of `cinder` in an editable install.
 if(NOT SKBUILD_STATE STREQUAL "editable")

@@ -1,9 +1,9 @@
-# Finds or fetches Jolt, SDL3 and miniaudio, and puts the shared libraries and licences in the wheel.
+# Finds or fetches Jolt, SDL3, miniaudio and ufbx, and puts the shared libraries and licences in the wheel.
 
 set(FETCHED ${CMAKE_BINARY_DIR}/fetched CACHE PATH "Where downloads are kept; builds can share one")
 
 # A Jolt or SDL3 that is already installed wins, so that platforms conda-forge lacks can bring their own.
-set(wanted miniaudio)
+set(wanted miniaudio ufbx)
 find_package(Jolt CONFIG QUIET)
 if(NOT Jolt_FOUND OR Jolt_DIR MATCHES "/fetched/prefix/")
   list(APPEND wanted jolt-physics)
@@ -44,6 +44,7 @@ if(EXISTS ${FETCHED}/prefix/lib/libiconv.so.2)
 endif()
 
 install(DIRECTORY ${FETCHED}/licenses DESTINATION ${PACKAGE})
+install(FILES fbx/ufbx.LICENSE DESTINATION ${PACKAGE}/licenses/ufbx RENAME LICENSE) # its source has no notice
 file(GLOB nanobind_licence ${nanobind_DIR}/../../nanobind-*.dist-info/licenses/LICENSE)
 install(FILES ${nanobind_licence} DESTINATION ${PACKAGE}/licenses/nanobind)
 # robin-map's only copy of its licence is the head of its header.

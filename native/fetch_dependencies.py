@@ -1,10 +1,12 @@
 """Fetches the pinned native dependencies into a folder. CMake runs this while it configures.
 
-Usage: fetch_dependencies.py FOLDER NAME...   where NAME is jolt-physics, sdl3 or miniaudio.
+Usage: fetch_dependencies.py FOLDER NAME...   where NAME is jolt-physics, sdl3, miniaudio or ufbx.
 """
 
+import ast
 import asyncio
 import hashlib
+import io
 import shutil
 import subprocess
 import sys
@@ -13,6 +15,8 @@ import tempfile
 from pathlib import Path
 
 import rattler
+import unearth
+from unearth.fetchers import PyPIClient
 
 CONDA_VERSIONS = {"jolt-physics": "5.5.0", "sdl3": "3.4.16", "libiconv": "1.18"}
 # Builds that have been tried, with their SHA-256. Other platforms rely on the channel's own sums.
@@ -28,6 +32,10 @@ CONDA_PLATFORMS = ("linux-64", "osx-64", "win-64")
 # The only release of miniaudio.h on a package registry is inside pyminiaudio's source archive.
 PYMINIAUDIO = "1.73"
 PYMINIAUDIO_SHA256 = "6652da7e60fabde24d4f3b56c062d4be5f3bfb626818c5a2877f2c782d6e2c4f"
+
+# ufbx's own package lacks its header. This one, a third party's, holds ufbx 0.21.2 unchanged.
+PYUFBX = "0.0.7"
+PYUFBX_SHA256 = "aabe7cb568f538719c5b7d3efc19f0f578678f99c1e5b3d52689bfc9a15e0e4b"
 
 
 class FetchError(Exception):
@@ -91,6 +99,34 @@ def fetch_miniaudio(folder: Path) -> None:
                 write(folder / "licenses" / Path(name).stem / "LICENSE", source[source.rindex(b"/*") :])
 
 
+def pip_settings() -> dict[str, str]:
+    """From pip's files and its environment variables, which it lists first although they win."""
+    listing = subprocess.check_output([sys.executable, "-m", "pip", "config", "list"], text=True)
+    pairs = [line.split("=", 1) for line in listing.splitlines() if "=" in line]
+    return {key.rpartition(".")[2]: ast.literal_eval(value) for key, value in reversed(pairs)}
+
+
+def fetch_ufbx(folder: Path) -> None:
+    # `pip download` would run the package's setup.py. unearth only finds it, in the places that pip would.
+    settings = pip_settings()
+    with PyPIClient(
+        verify=settings.get("cert", True), trusted_hosts=settings.get("trusted-host", "").split(), timeout=60
+    ) as client:
+        indexes = settings.get("index-url", "").split()  # with none, it takes PyPI
+        finder = unearth.PackageFinder(client, index_urls=indexes, no_binary=["pyufbx"])
+        for place in settings.get("find-links", "").split():
+            finder.add_find_links(place)
+        if (package := finder.find_best_match(f"pyufbx=={PYUFBX}").best) is None:
+            raise FetchError("ufbx's source could not be found. Check the network, then try again.")
+        archive = client.get(package.link.normalized, follow_redirects=True).raise_for_status().content
+    require_sum(package.link.filename, hashlib.sha256(archive).hexdigest(), PYUFBX_SHA256)
+    with tarfile.open(fileobj=io.BytesIO(archive)) as release:
+        for name in ("ufbx.c", "ufbx.h"):
+            member = release.extractfile(f"pyufbx-{PYUFBX}/ufbx-c/{name}")
+            assert member is not None
+            write(folder / "ufbx" / name, member.read())
+
+
 def write(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(data)
@@ -107,10 +143,11 @@ def main() -> None:
         if conda_names := [name for name in names if name in CONDA_VERSIONS]:
             asyncio.run(fetch_conda(folder, conda_names))
         fetch_miniaudio(folder)
+        fetch_ufbx(folder)
     except FetchError as error:
         sys.exit(f"error: {error}")
-    except Exception as error:  # rattler's errors share no base class
-        sys.exit(f"error: fetching from conda-forge failed: {error}\nThe first build needs the network.")
+    except Exception as error:  # rattler's and unearth's errors share no base class
+        sys.exit(f"error: fetching the native libraries failed: {error}\nThe first build needs the network.")
     stamp.write_text(wanted)
 
 

@@ -20,7 +20,7 @@ def stub_of(name: str) -> str:
 
 
 def main() -> None:
-    for name in ("anim", "audio", "physics", "sim"):
+    for name in ("anim", "audio", "fbx", "physics", "sim"):
         path, text = PACKAGE / f"{name}.pyi", stub_of(name)
         if "--check" not in sys.argv:
             path.write_text(text, encoding="utf-8", newline="\n")

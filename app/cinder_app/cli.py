@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from cinder import CinderError, printable
+from cinder_app import convert
 from cinder_app.console import Exit, say
 
 
@@ -77,6 +78,7 @@ def _parser() -> argparse.ArgumentParser:
     cook = commands.add_parser("cook", help=about, description=f"{about.capitalize()}.")
     cook.add_argument("model", type=Path, metavar="MODEL")
     cook.add_argument("--out", type=Path, metavar="DIR", required=True, help="the folder to write them in")
+    convert.add_command(commands.add_parser)
     _add_take_commands(commands.add_parser)
     return parser
 
@@ -85,9 +87,7 @@ def _add_fit_commands(add: Callable[..., argparse.ArgumentParser], new: argparse
     about = "fit a project's player again, keeping your changes, or fit another"
     fit = add("fit", help=about, description=f"{about.capitalize()}.")
     for command in (new, fit):
-        command.add_argument(
-            "--character", type=Path, metavar="MODEL", help="a glTF model to fit as the player"
-        )
+        command.add_argument("--character", type=Path, metavar="MODEL", help="a model to fit as the player")
         command.add_argument(
             "--clips", type=Path, nargs="+", default=[], metavar="FILE", help="more of its clips"
         )
@@ -164,6 +164,8 @@ def _dispatch(options: argparse.Namespace) -> Exit:
         return fit(options) if options.command == "fit" else gait(options)
     if options.command == "cook":
         return _cook(options.model, options.out)
+    if options.command == "convert":
+        return convert.convert(options)
     if options.command == "inspect":
         from cinder_app.inspect import inspect
 

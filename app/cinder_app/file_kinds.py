@@ -3,11 +3,13 @@
 from pathlib import Path
 from typing import Literal
 
+from cinder.models import MODEL_SUFFIXES
+
 Kind = Literal["model", "skeleton", "clip", "sound", "bindings", "project", "take"]
 
-# Some models cannot be read, such as FBX files. They count, so that the importer gets to say why.
+# Some models cannot be read, such as Blender's own files. They count, so that the importer gets to say why.
 _SIGNATURES: dict[Kind, tuple[bytes, ...]] = {
-    "model": (b"glTF", b"{", b"Kaydara", b"; FBX", b"version https://git-lfs"),
+    "model": (b"glTF", b"{", b"Kaydara", b"; FBX", b"HIERARCHY", b"version https://git-lfs"),
     "skeleton": (b"CSKL",),
     "clip": (b"CCLP",),
     "sound": (b"RIFF", b"RF64", b"fLaC", b"OggS", b"ID3"),
@@ -16,7 +18,7 @@ _SIGNATURES: dict[Kind, tuple[bytes, ...]] = {
     "take": (b"\x83\xabcinder_take",),
 }
 _SUFFIXES: dict[Kind, tuple[str, ...]] = {
-    "model": (".glb", ".gltf", ".fbx", ".blend"),
+    "model": (*MODEL_SUFFIXES, ".blend"),
     "skeleton": (".cskel",),
     "clip": (".cclip",),
     "sound": (".wav", ".flac", ".ogg", ".mp3"),
@@ -48,4 +50,4 @@ def is_sound(path: Path) -> bool:
 
 def is_model(path: Path) -> bool:
     """A missing one counts too, so that it is not reported as a missing project."""
-    return kind_of(path) == "model" or (not path.exists() and path.suffix.lower() in (".glb", ".gltf"))
+    return kind_of(path) == "model" or (not path.exists() and path.suffix.lower() in MODEL_SUFFIXES)

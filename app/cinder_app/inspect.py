@@ -120,8 +120,9 @@ def _facts(path: Path) -> Facts:
     if not path.is_file():
         return _bindings(path)  # any reader says the same of a missing file
     raise BadFileError(
-        f"{printable(path)}: Cinder does not know this kind of file. It reads glTF models; .cskel and "
-        ".cclip files; WAV, FLAC, MP3 and Ogg Vorbis sounds; bindings files; projects; and takes."
+        f"{printable(path)}: Cinder does not know this kind of file. It reads glTF, VRM, FBX and BVH "
+        "models; .cskel and .cclip files; WAV, FLAC, MP3 and Ogg Vorbis sounds; bindings files; projects; "
+        "and takes."
     )
 
 

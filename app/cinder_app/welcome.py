@@ -7,7 +7,7 @@ from cinder_panels import theme, widgets
 _THINGS = (
     "Run the course, and try another preset in Character.",
     "Press Ctrl+L and drag a slider: a ghost shows the change.",
-    "Drop a .glb character of your own here, and play as it.",
+    "Drop a .glb, .fbx or .vrm character of your own here, and play as it.",
 )
 _FLAGS = (
     imgui.WindowFlags_.no_decoration

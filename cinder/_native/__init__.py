@@ -1,4 +1,4 @@
-"""The compiled modules: physics (Jolt), anim (the pose kernel), audio (miniaudio) and sim (characters)."""
+"""The compiled modules: physics (Jolt), anim (poses), audio (miniaudio), fbx (ufbx) and sim (characters)."""
 
 import importlib
 import os

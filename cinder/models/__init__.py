@@ -1,11 +1,14 @@
-"""Loads models: meshes, materials, skins, morph targets and clips."""
+"""Loads glTF, VRM, FBX and BVH files, and saves GLB: meshes, materials, skins, morph targets and clips."""
 
 from cinder.models._cook import cook_model
+from cinder.models._formats import MODEL_SUFFIXES
+from cinder.models._glb._save import save_model
 from cinder.models._load import add_clips, load_model, skeleton_from_gltf
 from cinder.models._model import MeshPart, Model, Pose, Surface, Texture
 from cinder.models._report import ImportNote
 
 __all__ = [
+    "MODEL_SUFFIXES",
     "ImportNote",
     "MeshPart",
     "Model",
@@ -15,5 +18,6 @@ __all__ = [
     "add_clips",
     "cook_model",
     "load_model",
+    "save_model",
     "skeleton_from_gltf",
 ]

@@ -1,58 +1,80 @@
 """Decodes a model's images. One that cannot be had is a line in the report, never an error."""
 
 import io
-import struct
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, JpegImagePlugin, PngImagePlugin, WebPImagePlugin
+from PIL import (
+    BmpImagePlugin,
+    DdsImagePlugin,
+    Image,
+    JpegImagePlugin,
+    PngImagePlugin,
+    PsdImagePlugin,
+    TgaImagePlugin,
+    TiffImagePlugin,
+    WebPImagePlugin,
+)
 
 from cinder._errors import printable
-from cinder.models._gltf._container import Container
-from cinder.models._gltf._json import item
-from cinder.models._limits import LONGEST_IMAGE_SIDE, MOST_PIXELS, LimitError
-from cinder.models._report import named
+from cinder.models._limits import LONGEST_IMAGE_SIDE, MOST_PIXELS, Budget, LimitError
 from cinder.models._uris import UnreachableError
 
+Pixels: TypeAlias = NDArray[np.uint8]
+"""(height, width, RGBA), top row first."""
+_Decoder: TypeAlias = Callable[[io.BytesIO], Image.Image]
+
 # Image.open would try forty other decoders, and warn of a size that is checked here.
-_DECODERS: dict[bytes, Callable[[io.BytesIO], Image.Image]] = {
+_WEB_DECODERS: dict[bytes, _Decoder] = {
     b"\x89PNG": PngImagePlugin.PngImageFile,
     b"\xff\xd8": JpegImagePlugin.JpegImageFile,
     b"RIFF": WebPImagePlugin.WebPImageFile,
 }
+_STUDIO_DECODERS: dict[bytes, _Decoder] = {
+    b"BM": BmpImagePlugin.BmpImageFile,
+    b"DDS ": DdsImagePlugin.DdsImageFile,
+    b"8BPS": PsdImagePlugin.PsdImageFile,
+    b"II*\0": TiffImagePlugin.TiffImageFile,
+    b"MM\0*": TiffImagePlugin.TiffImageFile,
+}
 
 
-def read_image(file: Container, index: int) -> NDArray[np.uint8] | None:
-    """(height, width, RGBA), top row first."""
-    image = item(file.document.images, index, "image")
-    label = named(image.name or ("" if not image.uri or image.uri.startswith("data:") else image.uri), index)
-    try:
-        if image.buffer_view is not None:
-            return _decode(file, bytes(file.view(image.buffer_view)), label)
-        if not image.uri:
-            raise UnreachableError("has no data. Export the model again.")
-        return _decode(file, file.fetcher.fetch(image.uri), label)
-    except UnreachableError as error:
-        file.fetcher.files.pop(image.uri or "", None)
-        file.report.missing(f"The texture {label} {error} A placeholder stands in for it.")
-        return None
-
-
-def _decode(file: Container, data: bytes, label: str) -> NDArray[np.uint8]:
-    decoder = next((each for magic, each in _DECODERS.items() if data.startswith(magic)), None)
-    if decoder is None:
+def decode_web_image(data: bytes, budget: Budget, label: str) -> Pixels:
+    """The kinds that glTF allows."""
+    if (decoder := _decoder_for(data, _WEB_DECODERS)) is None:
         raise UnreachableError("is not a PNG, JPEG or WebP image. Convert it to one of those.")
+    return _decode(decoder, data, budget, label)
+
+
+def decode_any_image(data: bytes, file_name: str, budget: Budget, label: str) -> Pixels:
+    """Also the kinds that modelling tools use. A TGA has no signature, so its name must say what it is."""
+    decoder = _decoder_for(data, _WEB_DECODERS | _STUDIO_DECODERS)
+    if decoder is None and not file_name.lower().endswith(".tga"):
+        raise UnreachableError(
+            "is not a PNG, JPEG, WebP, TGA, BMP, TIFF, DDS or PSD image. Save it as a PNG."
+        )
+    return _decode(decoder or TgaImagePlugin.TgaImageFile, data, budget, label)
+
+
+def _decoder_for(data: bytes, decoders: dict[bytes, _Decoder]) -> _Decoder | None:
+    return next((each for magic, each in decoders.items() if data.startswith(magic)), None)
+
+
+def _decode(decoder: _Decoder, data: bytes, budget: Budget, label: str) -> Pixels:
     try:
         image = decoder(io.BytesIO(data))
         width, height = image.size
         if max(width, height) > LONGEST_IMAGE_SIDE or width * height > MOST_PIXELS:
             raise LimitError(f"at {width} x {height} it is over the limit of {MOST_PIXELS:,} pixels")
-        file.budget.spend(4 * width * height, f"the texture {label}")
+        budget.spend(4 * width * height, f"the texture {label}")
         if image.mode.startswith("I"):  # Pillow would clip sixteen bits of grey, not scale them
             image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
         return np.asarray(image.convert("RGBA"))
     except LimitError as error:
         raise UnreachableError(f"is too large: {error}. Make it smaller.") from None
-    except (OSError, SyntaxError, ValueError, EOFError, struct.error) as error:
+    except MemoryError:
+        raise
+    except Exception as error:  # the errors of Pillow's decoders share no base class
         raise UnreachableError(f"is damaged ({printable(error)}). Export it again.") from None

@@ -10,6 +10,14 @@ MOST_JOINTS = 1 << 20
 MOST_MORPHS = 1 << 16
 LONGEST_IMAGE_SIDE = 16384
 MOST_PIXELS = 8192 * 8192
+LARGEST_BVH = 256 << 20
+MOST_BVH_JOINTS = 4096
+MOST_BVH_LINES = 1 << 20
+MOST_BVH_KEYS = 1 << 23
+"""Joints times frames."""
+DEEPEST_FBX = 1024
+MOST_TAKES = 4096
+LONGEST_TAKE = 24 * 3600
 _MOST_BYTES = 2 << 30
 
 
@@ -26,12 +34,15 @@ class Budget:
     """The memory that one import may take. A small file can describe a great deal, by reuse or by zeros."""
 
     def __init__(self) -> None:
-        self._left = _MOST_BYTES
+        self.left = _MOST_BYTES
 
     def require(self, size: int, what: str) -> None:
-        if size > self._left:
-            raise LimitError(f"with {what} it would take over the limit of {_MOST_BYTES >> 30} GiB of memory")
+        if size > self.left:
+            raise self.exceeded(what)
+
+    def exceeded(self, what: str) -> LimitError:
+        return LimitError(f"with {what} it would take over the limit of {_MOST_BYTES >> 30} GiB of memory")
 
     def spend(self, size: int, what: str) -> None:
         self.require(size, what)
-        self._left -= size
+        self.left -= size

@@ -1,67 +1,50 @@
 """Builds a model from a glTF file, and adds other files' clips to it."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 from msgspec.structs import replace
 
-from cinder._errors import BadValueError, printable, quoted
+from cinder._errors import BadValueError, quoted
 from cinder._files import PathLike, as_path, file_error, within_memory
 from cinder._maths import whole
 from cinder.anim import Clip, Rig, Skeleton, bind_clip, load_clip
 from cinder.anim._cooked import CLIP_MAGIC
-from cinder.models._gltf._animations import ClipNames, ClipReader
-from cinder.models._gltf._container import Container
-from cinder.models._gltf._scene import SceneReader
+from cinder.models._bvh._read import read_bvh
+from cinder.models._fbx._read import read_fbx
+from cinder.models._formats import format_of
+from cinder.models._gltf._animations import ClipNames
+from cinder.models._gltf._read import read_gltf
 from cinder.models._limits import LimitError
 from cinder.models._model import Model
-from cinder.models._report import Report
+from cinder.models._report import Progress, Report
 
-Progress = Callable[[float, str], None]
+_READERS = {
+    "glTF": (read_gltf, "Export the model again as glTF 2.0."),
+    "FBX": (read_fbx, "Download it again, or export it again as a binary FBX."),
+    "BVH": (read_bvh, "Correct that, or export it again."),
+}
 # What exporters call the only clip of a file, which says less than the file's own name.
 _STOCK_NAME = re.compile(r".*mixamo\.com.*|.*Take 001.*|Clip 0|Animation|Scene")
 
 
 def load_model(path: PathLike, *, progress: Progress | None = None) -> Model:
-    """Reads a .gltf or .glb file.
+    """Reads a glTF, GLB, VRM, FBX or BVH file.
 
     `progress` is told the share that is done and what comes next. It may raise, to stop the import.
     """
     file = as_path(path)
+    read, cure = _READERS[format_of(file)]
     try:
         # Whatever overflows is then found by the checks on its values.
         with within_memory(file), np.errstate(all="ignore"):
-            return _read(file, progress or (lambda share, step: None))
+            return read(file, progress or (lambda share, step: None))
     except LimitError as error:
         raise file_error(file, f"{error}. Simplify it, or split it into several files.") from None
     except BadValueError as error:
-        raise file_error(file, f"{error}. Export the model again as glTF 2.0.") from None
-
-
-def _read(path: Path, progress: Progress) -> Model:
-    progress(0, "Reading the file")
-    file = Container(path)
-    document = file.document
-    scene = SceneReader(file)
-    scene.read_meshes(lambda share: progress(0.1 + 0.6 * share, "Reading meshes and textures"))
-    skeleton = scene.skeleton()
-    reader, clips = ClipReader(file, skeleton), []
-    for index, animation in enumerate(document.animations):
-        progress(0.7 + 0.3 * index / len(document.animations), "Reading clips")
-        clips.append(reader.read(animation, index))
-    if document.cameras:
-        file.report.ignored(f"Cameras, of which it has {len(document.cameras)}.")
-    return Model(
-        path=path,
-        rig=Rig(skeleton, clips, name=printable(path.name)),
-        parts=tuple(scene.parts),
-        skins=scene.skins(),
-        morph_names=scene.morph_names,
-        files=tuple(dict.fromkeys(file.fetcher.files.values())),
-        report=file.report.notes(),
-    )
+        raise file_error(file, f"{error}. {cure}") from None
 
 
 def skeleton_from_gltf(model: Model | PathLike, skin: int = 0) -> Skeleton:

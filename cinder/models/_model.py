@@ -80,7 +80,7 @@ class MeshPart(Struct, frozen=True, eq=False, kw_only=True):
 
 
 class Model(Struct, frozen=True, eq=False, kw_only=True):
-    """The default scene of a glTF file. Each of its nodes is a bone of `rig`."""
+    """The scene of a glTF, VRM, FBX or BVH file. Each of its nodes is a bone of `rig`."""
 
     path: Path
     rig: Rig

@@ -1,11 +1,13 @@
-"""The import report: what was corrected, ignored or missing."""
+"""What an import says: its progress, and its report of what was corrected, ignored or missing."""
 
+from collections.abc import Callable
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from cinder._errors import quoted
 
+Progress: TypeAlias = Callable[[float, str], None]
 Kind: TypeAlias = Literal["missing", "corrected", "ignored"]
 _KINDS: tuple[Kind, ...] = ("missing", "corrected", "ignored")
 

@@ -31,13 +31,7 @@ class Fetcher:
         if uri[:5].lower() == "data:":
             return _embedded(uri)
         file = self._locate(uri)
-        self._budget.spend(file.stat().st_size, quoted(file.name))
-        try:
-            data = read_bytes(file)
-        except BadFileError as error:
-            raise UnreachableError(f"is in {error}") from None
-        if data.startswith(LFS_POINTER):
-            raise UnreachableError(f"is in {quoted(file.name)}, a Git LFS pointer. Run `git lfs pull`.")
+        data = read_companion(file, self._budget)
         self.files[uri] = file
         return data
 
@@ -57,11 +51,22 @@ class Fetcher:
         # A model made on Windows may spell a name in another case, or give a path on its maker's disk.
         bare = names[0].rpartition("/")[2]
         for name in (names[0], bare, f"{_TEXTURE_FOLDER}/{bare}"):
-            if found := _find_in_any_case(self._folder, name):
+            if found := find_in_any_case(self._folder, name):
                 place = printable(found.relative_to(self._folder).as_posix())
                 self._report.corrected("Files that were not where the model says", f"{shown} is {place}")
                 return found
         raise UnreachableError(f"is in {shown}, which is missing. Put that file back, beside the model.")
+
+
+def read_companion(file: Path, budget: Budget) -> bytes:
+    budget.spend(file.stat().st_size, quoted(file.name))
+    try:
+        data = read_bytes(file)
+    except BadFileError as error:
+        raise UnreachableError(f"is in {error}") from None
+    if data.startswith(LFS_POINTER):
+        raise UnreachableError(f"is in {quoted(file.name)}, a Git LFS pointer. Run `git lfs pull`.")
+    return data
 
 
 def _embedded(uri: str) -> bytes:
@@ -73,18 +78,18 @@ def _embedded(uri: str) -> bytes:
         raise UnreachableError("is embedded, but is not valid base64. Export the model again.") from None
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     # macOS stores an accent apart from its letter, and an archive made there keeps it so.
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def _find_in_any_case(folder: Path, name: str) -> Path | None:
+def find_in_any_case(folder: Path, name: str) -> Path | None:
     try:
         for part in name.split("/"):
             if part in (".", ".."):
                 folder /= part
             else:
-                folder = min(each for each in folder.iterdir() if _folded(each.name) == _folded(part))
+                folder = min(each for each in folder.iterdir() if folded(each.name) == folded(part))
         return folder if folder.is_file() else None
     except (OSError, ValueError):
         return None

@@ -13,7 +13,7 @@ from cinder.anim import AnimatorGraph
 class CrowdSettings(Settings, frozen=True, kw_only=True):
     """They are only seen: they have no bodies, and make no sound."""
 
-    model: Annotated[AssetPath, about("A glTF model that faces +Z, with its feet at the origin")]
+    model: Annotated[AssetPath, about("A model that faces +Z, with its feet at the origin")]
     count: Annotated[int, Meta(ge=1, le=10_000, description="How many there are")] = 100
     centre: Annotated[Point, about("Of the rings, at the height of their feet")] = ZERO
     radius: Annotated[float, number(1, 1000, "Of the innermost ring", "m", slider=(1, 30))] = 4.0

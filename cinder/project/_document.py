@@ -24,7 +24,7 @@ Pull = Annotated[float, number(-1000, 1000, "On bodies; a character's follows fr
 class Player(Settings, frozen=True, kw_only=True):
     position: Annotated[Point, about("Where its feet start", "m")] = ZERO
     heading_degrees: Annotated[float, number(-360, 360, "About +Y; at zero it faces -Z", "°")] = 0.0
-    model: Annotated[AssetPath, about("A glTF model")]
+    model: Annotated[AssetPath, about("A glTF, VRM or FBX model")]
     clips: Annotated[tuple[AssetPath, ...], about("More files of clips for it, glTF or .cclip")] = ()
     clip_edits: Annotated[tuple[ClipEdit, ...], about("Clips that are made from its others")] = ()
     scale: Scale = 1.0

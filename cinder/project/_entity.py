@@ -34,9 +34,9 @@ class Attachment(Settings, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class PlacedModel(Settings, frozen=True, kw_only=True, omit_defaults=True):
-    """A glTF model in its rest pose, which an entity is drawn as and takes its collider from."""
+    """A model in its rest pose, which an entity is drawn as and takes its collider from."""
 
-    path: Annotated[AssetPath, about("A glTF file")]
+    path: Annotated[AssetPath, about("A glTF, VRM or FBX file")]
     scale: Annotated[float, number(1e-4, 1e4, "Multiplies its size", "x", slider=(0.1, 10))] = 1.0
     collider: Annotated[Literal["hull", "mesh"], about("Its convex hull, or its own triangles")] = "hull"
 

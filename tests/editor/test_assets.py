@@ -100,7 +100,7 @@ def test_a_bad_file_is_explained_and_the_next_still_opens(ui, tmp_path):
     ui.drop(tmp_path / "hero.fbx")
     assert drop(ui, Gltf().save(tmp_path / "empty.glb")).model.path.name == "empty.glb"
     (problem,) = ui.sandbox.layout.assets.library.jobs.problems
-    assert "hero.fbx: this is an FBX file" in problem
+    assert "hero.fbx: it is damaged or cut short" in problem
     assert "asset dismiss" in widgets.marks
 
 

@@ -30,8 +30,6 @@ def put(table, path, value):
 @pytest.mark.parametrize(
     ("content", "cause", "cure"),
     [
-        (b"Kaydara FBX Binary  \0\x1a\0", "FBX", "Blender"),
-        (b"; FBX 7.4.0 project file", "FBX", "Blender"),
         (b"version https://git-lfs.github.com/spec/v1\noid sha256:0", "Git LFS pointer", "git lfs pull"),
         (b"<!DOCTYPE html><html>", "web page", "raw file"),
         (b"", "empty", "export it again"),

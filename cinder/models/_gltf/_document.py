@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from cinder._errors import BadValueError, printable, quoted
-from cinder._files import LFS_POINTER, decode_text, file_error, read_bytes
+from cinder._files import decode_text, file_error, read_bytes
 from cinder.models._gltf._json import Document
 from cinder.models._limits import LARGEST_JSON, MOST_OBJECTS, LimitError, require_within
 from cinder.models._report import Report
@@ -23,21 +23,22 @@ _UNDERSTOOD = {
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
     "KHR_texture_transform",
+    "VRM",
+    "VRMC_vrm",
+    "VRMC_vrm_animation",
+    "VRMC_materials_mtoon",
 }
 # Exporters mark these as required, yet a model without them is only lit or finished differently.
 _FINISHES = ("anisotropy", "clearcoat", "ior", "iridescence", "sheen", "specular", "transmission", "volume")
-_DISPENSABLE = {"KHR_lights_punctual", *(f"KHR_materials_{finish}" for finish in _FINISHES)}
+_DISPENSABLE = {
+    "KHR_lights_punctual",
+    *(f"KHR_materials_{finish}" for finish in _FINISHES),
+    "VRMC_materials_hdr_emissiveMultiplier",
+    "VRMC_node_constraint",
+    "VRMC_springBone",
+}
 
 _CONVERT = "Convert it to glTF 2.0: in Blender, import it, then use File > Export > glTF 2.0."
-_OTHER_FILES = {
-    (b"Kaydara FBX", b"; FBX"): f"this is an FBX file. {_CONVERT}",
-    (b"BLENDER",): "this is a Blender file. Open it in Blender, and use File > Export > glTF 2.0.",
-    (b"PK\3\4",): "this is a ZIP archive. Unpack it, and open the .glb or .gltf inside.",
-    (b"\x1f\x8b",): "this is compressed with gzip. Unpack it, and open the .glb or .gltf inside.",
-    (LFS_POINTER,): "this is a Git LFS pointer, not the model. Run `git lfs pull`.",
-    (b"<!DOCTYPE html", b"<!doctype html", b"<html"): "this is a web page. Download the raw file instead.",
-    (b"CSKL", b"CCLP"): "this is a cooked skeleton or clip, with no meshes. Open the model that it is for.",
-}
 _JSON_CHUNK, _BINARY_CHUNK = b"JSON", b"BIN\0"
 
 
@@ -62,12 +63,6 @@ def read_plain(path: Path) -> dict[str, Any]:
 
 def _read_chunks(path: Path) -> tuple[str, memoryview | None]:
     data = read_bytes(path)
-    head = data[:256].lstrip(b"\xef\xbb\xbf \t\r\n")
-    for signatures, problem in _OTHER_FILES.items():
-        if head.startswith(signatures):
-            raise file_error(path, problem)
-    if not data:
-        raise file_error(path, "this file is empty. Download it again, or export it again as glTF.")
     chunks = _split_glb(path, data) if data.startswith(b"glTF") else {_JSON_CHUNK: memoryview(data)}
     if _JSON_CHUNK not in chunks:
         raise BadValueError("it has no JSON chunk")
@@ -76,7 +71,7 @@ def _read_chunks(path: Path) -> tuple[str, memoryview | None]:
     if not text.lstrip().startswith("{"):
         if '"asset"' in text and '"version"' in text and "\0" not in text:
             raise file_error(path, "glTF begins with {, and has no comments. Remove what comes before that.")
-        raise file_error(path, f"this is not a glTF model. {_CONVERT}")
+        raise file_error(path, f"this is not a glTF model, nor a VRM, FBX or BVH file. {_CONVERT}")
     require_within(text.count("{"), MOST_OBJECTS, "JSON objects")
     return text, chunks.get(_BINARY_CHUNK)
 

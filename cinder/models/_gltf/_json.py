@@ -159,6 +159,7 @@ class EmissiveStrength(_Object):
 
 class MaterialExtensions(_Object):
     unlit: dict[str, Any] | None = field(default=None, name="KHR_materials_unlit")
+    toon: dict[str, Any] | None = field(default=None, name="VRMC_materials_mtoon")
     glow: EmissiveStrength = field(default_factory=EmissiveStrength, name="KHR_materials_emissive_strength")
     glossy: SpecularGlossiness | None = field(default=None, name="KHR_materials_pbrSpecularGlossiness")
 
@@ -250,5 +251,7 @@ class Document(_Object):
     accessors: list[Accessor] = []
     buffer_views: list[BufferView] = []
     buffers: list[Buffer] = []
+    extensions: Any = None
+    extras: Any = None
     extensions_used: list[str] = []
     extensions_required: list[str] = []

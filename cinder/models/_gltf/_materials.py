@@ -4,19 +4,20 @@ import functools
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cinder.models._gltf import _json
 from cinder.models._gltf._container import Container
 from cinder.models._gltf._json import item
-from cinder.models._images import read_image
+from cinder.models._gltf._vrm import old_toon_materials
+from cinder.models._images import Pixels, decode_web_image
 from cinder.models._model import MapName, Surface, Texture, Wrap
 from cinder.models._report import named
+from cinder.models._uris import UnreachableError
 
 _WRAPS: dict[int, Wrap] = {33071: "clamp", 33648: "mirror"}
 _NEAREST, _LINEAR = 9728, 9729
 _CHECKS = np.array([(255, 0, 255, 255), (200, 200, 200, 255)], np.uint8)
-_PLACEHOLDER = _CHECKS[np.indices((8, 8)).sum(axis=0) % 2]
+PLACEHOLDER = _CHECKS[np.indices((8, 8)).sum(axis=0) % 2]
 # glTF's default is a rough white metal, which looks like a fault to most who never chose a material.
 _PLAIN, _PAINTED = Surface(), Surface(color=(1, 1, 1, 1))
 
@@ -27,7 +28,8 @@ class Materials:
     def __init__(self, file: Container) -> None:
         self._file = file
         self._surfaces: dict[int, Surface] = {}
-        self._image = functools.cache(functools.partial(read_image, file))
+        self._old_toons = old_toon_materials(file.document)
+        self._image = functools.cache(functools.partial(_read_image, file))
 
     def surface(self, index: int | None, *, vertex_colors: bool) -> Surface:
         if index is None:
@@ -43,7 +45,13 @@ class Materials:
             self._file.report.corrected(text, named(material.name, index))
             roughness = 0.6 if glossy.specular_glossiness_texture else 1 - glossy.glossiness_factor
             pbr = _json.MetalRoughness(glossy.diffuse_factor, glossy.diffuse_texture, 0, roughness)
-        unlit = extensions.unlit is not None
+        toon = extensions.toon is not None or index in self._old_toons
+        if toon:
+            # Its shading is painted into its texture, and is too dark and too glossy when it is lit again.
+            self._file.report.corrected(
+                "Toon materials are drawn unlit, with no outline", named(material.name, index)
+            )
+        unlit = extensions.unlit is not None or toon
         uses: dict[MapName, _json.TextureUse | None] = {"color": pbr.base_color_texture}
         if not unlit:
             uses["metal_roughness"] = pbr.metallic_roughness_texture
@@ -78,7 +86,7 @@ class Materials:
         texture = item(document.textures, use.index, "texture")
         pixels = self._pixels(texture, use.index)
         if pixels is None:
-            return Texture(_PLACEHOLDER, smooth=False) if name == "color" else None
+            return Texture(PLACEHOLDER, smooth=False) if name == "color" else None
         sampler = _json.TextureSampler()
         if texture.sampler is not None:
             sampler = item(document.samplers, texture.sampler, "texture sampler")
@@ -93,12 +101,27 @@ class Materials:
             mipmaps=sampler.min_filter not in (_NEAREST, _LINEAR),
         )
 
-    def _pixels(self, texture: _json.Texture, index: int) -> NDArray[np.uint8] | None:
+    def _pixels(self, texture: _json.Texture, index: int) -> Pixels | None:
         sources = [each for each in (texture.extensions.webp.source, texture.source) if each is not None]
         if not sources:
             problem = f"The texture #{index} has no PNG, JPEG or WebP image. Export it as one of those."
             self._file.report.missing(f"{problem} A placeholder stands in for it.")
         return next((pixels for source in sources if (pixels := self._image(source)) is not None), None)
+
+
+def _read_image(file: Container, index: int) -> Pixels | None:
+    image = item(file.document.images, index, "image")
+    label = named(image.name or ("" if not image.uri or image.uri.startswith("data:") else image.uri), index)
+    try:
+        if image.buffer_view is not None:
+            return decode_web_image(bytes(file.view(image.buffer_view)), file.budget, label)
+        if not image.uri:
+            raise UnreachableError("has no data. Export the model again.")
+        return decode_web_image(file.fetcher.fetch(image.uri), file.budget, label)
+    except UnreachableError as error:
+        file.fetcher.files.pop(image.uri or "", None)
+        file.report.missing(f"The texture {label} {error} A placeholder stands in for it.")
+        return None
 
 
 def _share(value: float) -> float:

@@ -18,6 +18,7 @@ from cinder.models._gltf._nodes import NodeTree
 from cinder.models._gltf._vertices import TRIANGLES
 from cinder.models._limits import MOST_JOINTS, MOST_MORPHS, require_within
 from cinder.models._model import MeshPart
+from cinder.models._palette import Palette
 from cinder.models._report import named
 
 _BYTES_A_PLACED_VERTEX, _BYTES_A_PLACED_PART = 96, 2048
@@ -29,9 +30,8 @@ class SceneReader:
         self._tree = NodeTree(file.document, file.report)
         self._materials = Materials(file)
         self._unplaced: dict[tuple[int, int, bool], MeshPart | None] = {}
-        self._palette: list[Skin] = []
-        self._first_joints: dict[object, int] = {}
-        self._joint_count = self._morph_count = 0
+        self._palette = Palette(self._tree.world)
+        self._morph_count = 0
         self._morphs: dict[int, tuple[float, ...]] = {}
         self._skin_nodes: dict[int, int] = {}
         self.parts: list[MeshPart] = []
@@ -58,13 +58,15 @@ class SceneReader:
         tree = self._tree
         names = tuple(self._file.document.nodes[index].name for index in tree.order)
         return Skeleton(
-            names, tuple(tree.order), tuple(tree.parents), tree.rest, tuple(self._palette), self._morphs
+            names, tuple(tree.order), tuple(tree.parents), tree.rest, tuple(self._palette.skins), self._morphs
         )
 
     def skins(self) -> tuple[Skin, ...]:
         """The file's own, each relative to the first node that is drawn with it."""
         return tuple(
-            replace(skin, to_mesh=np.linalg.inv(self._frame(self._skin_nodes[index])))
+            replace(
+                skin, to_mesh=np.linalg.inv(self._palette.frame(self._tree.bone_of[self._skin_nodes[index]]))
+            )
             if index in self._skin_nodes
             else skin
             for index, skin in enumerate(self._skins)
@@ -126,27 +128,9 @@ class SceneReader:
                 f"a vertex of the mesh {label} uses joint index {part.joints.max()}, "
                 f"but its skin has only {len(self._skins[skin].bones)} joints"
             )
-        frame = self._frame(node)
-        joints = part.joints + np.uint32(self._first_joint(node, skin, frame))
-        self.parts.append(replace(part, joints=joints, first_morph=first_morph, transform=frame, node=node))
-
-    def _frame(self, node: int) -> Floats:
-        """The space that a node's meshes are drawn in: its own at rest, unless that cannot be undone."""
-        world: Floats = self._tree.world[self._tree.bone_of[node]]
-        stretches = np.linalg.svd(world[:3, :3], compute_uv=False)
-        return world if stretches[2] > max(1e-3 * stretches[0], 1e-12) else np.eye(4)
-
-    def _first_joint(self, node: int, skin: int | None, frame: Floats) -> int:
-        # A character is often several meshes on one skin, and they can share their part of the palette.
-        key = node if skin is None else (skin, frame.tobytes())
-        if key not in self._first_joints:
-            if skin is None:
-                joints = Skin((self._tree.bone_of[node],), np.eye(4)[None], np.eye(4))
-            else:
-                joints = self._skins[skin]
-                self._skin_nodes.setdefault(skin, node)
-            self._first_joints[key] = self._joint_count
-            self._joint_count += len(joints.bones)
-            require_within(self._joint_count, MOST_JOINTS, "joints")
-            self._palette.append(replace(joints, to_mesh=np.linalg.inv(frame)))
-        return self._first_joints[key]
+        if skin is not None:
+            self._skin_nodes.setdefault(skin, node)
+        placed = self._palette.place(
+            part, self._tree.bone_of[node], None if skin is None else self._skins[skin]
+        )
+        self.parts.append(replace(placed, first_morph=first_morph, node=node))

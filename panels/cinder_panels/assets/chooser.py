@@ -8,10 +8,11 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from cinder import CinderError, printable
+from cinder.models import MODEL_SUFFIXES
 from cinder_panels import theme, widgets
 from cinder_panels.assets import rows
 
-MODELS = (".glb", ".gltf", ".cclip", ".fbx")  # choosing an FBX says how to convert it
+MODELS = (*MODEL_SUFFIXES, ".cclip")
 SOUNDS = (".wav", ".flac", ".ogg", ".mp3")
 PROJECTS = ("/project.toml",)
 

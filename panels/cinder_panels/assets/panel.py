@@ -8,7 +8,7 @@ from imgui_bundle import imgui
 
 from cinder import CinderError, printable
 from cinder.anim import RigPose
-from cinder.models import Model
+from cinder.models import MODEL_SUFFIXES, Model
 from cinder.platform import FileDropped
 from cinder_panels import theme, widgets
 from cinder_panels.assets import contents, rows
@@ -22,7 +22,6 @@ from cinder_panels.editor import Editor
 from cinder_panels.fit.playing import play_as
 
 _MOST_PROBLEMS_SHOWN = 3
-_MODELS = (".glb", ".gltf", ".vrm")
 
 
 class AssetsPanel:
@@ -41,7 +40,9 @@ class AssetsPanel:
     def dropped(self, editor: Editor, event: FileDropped) -> bool:
         """A character that is dropped on the viewport becomes the player."""
         left, top, right, bottom = widgets.marks.get("viewport", (0, 0, 0, 0))
-        taken = left < event.x < right and top < event.y < bottom and event.path.suffix.lower() in _MODELS
+        taken = (
+            left < event.x < right and top < event.y < bottom and event.path.suffix.lower() in MODEL_SUFFIXES
+        )
         if taken:
             editor.tell(f"Reading {printable(event.path.name)}…")
             self.library.open(editor, event.path, play=True)
@@ -117,11 +118,9 @@ class AssetsPanel:
     def _draw_actions(self, editor: Editor, preview: Preview) -> None:
         library, solid = self.library, bool(preview.model.parts)
         show_the_scene = partial(setattr, editor.view, "wanted_panel", "Viewport")
-        if _action("Open…", "open", "Open a .glb or .gltf file (Ctrl+I), or drop one on the window."):
+        if _action("Open…", "open", "Open a glTF, VRM, FBX or BVH file (Ctrl+I), or drop one on the window."):
             self.ask_to_open(editor)
-        if _action(
-            "Add clips…", "add clips", "Bind the clips of a glTF or .cclip file to this model's bones."
-        ):
+        if _action("Add clips…", "add clips", "Bind the clips of another file to this model's bones."):
             self._chooser.ask("Add clips", partial(library.add_clips, editor))
         imgui.begin_disabled(not solid)
         if library.chosen and _action("Play as", "play", "Fit it, and make it the player."):

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from cinder import printable
 from cinder.audio import load_sound
-from cinder.models import load_model
+from cinder.models import MODEL_SUFFIXES, load_model
 from cinder.project import Document, Entity, get_value
 from cinder_panels import fields, theme, widgets
 from cinder_panels.assets.chooser import SOUNDS, Chooser
@@ -22,7 +22,7 @@ from cinder_panels.scene.schema import slot_of
 from cinder_panels.workbench import PLAYER
 
 _USUAL = ("motion", "layer", "mass", "friction", "restitution", "sensor")
-_FILES = {"audio_source": SOUNDS, "model": (".glb", ".gltf")}
+_FILES = {"audio_source": SOUNDS, "model": MODEL_SUFFIXES}
 _NONE = {"to": "The world", "layer": "By its motion", "route_map": "The project's", "material": "Silent"}
 
 

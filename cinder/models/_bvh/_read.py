@@ -1,0 +1,102 @@
+"""Builds a model with no meshes from a BVH file."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from cinder._errors import BadValueError, printable
+from cinder._files import read_text
+from cinder._maths import IDENTITY, Floats, quat_multiply
+from cinder.anim import Clip, ClipChannel, Rig, Skeleton
+from cinder.models._bvh._frames import read_frames
+from cinder.models._bvh._hierarchy import HierarchyParser, Joint
+from cinder.models._bvh._units import guess_unit
+from cinder.models._limits import LARGEST_BVH, MOST_BVH_LINES, require_within
+from cinder.models._model import Model
+from cinder.models._report import Progress, Report
+from cinder.models._takes import kept_takes
+
+
+def read_bvh(path: Path, progress: Progress) -> Model:
+    progress(0, "Reading the file")
+    report = Report()
+    joints, step, frames = _parse(read_text(path, LARGEST_BVH), report)
+    progress(0.7, "Reading clips")
+    parents = tuple(joint.parent for joint in joints)
+    offsets = np.array([joint.offset for joint in joints])
+    starts = offsets
+    if len(frames):
+        starts = np.array([_vectors(joint, "pos", joint.offset, frames[:1])[0] for joint in joints])
+    if not offsets.any():  # the channels alone say how long its bones are
+        offsets = np.where(np.array(parents)[:, None] < 0, 0, starts)
+    unit, metres = guess_unit(parents, np.linalg.norm(starts, axis=1).tolist())
+    length = "" if metres == 1 else f" ({metres:g} m)"
+    report.corrected(
+        f"A BVH file states no unit. From the skeleton's size, it is taken to be in {unit}{length}."
+    )
+
+    rest = np.hstack([offsets * metres, np.tile([*IDENTITY, 1, 1, 1], (len(joints), 1))])
+    skeleton = Skeleton(tuple(joint.name for joint in joints), tuple(range(len(joints))), parents, rest)
+    takes = []
+    if len(frames):
+        channels = _channels(joints, (np.arange(len(frames)) * step).astype(np.float32), frames, metres)
+        takes.append(Clip("", tuple(channels), skeleton.hierarchy()))
+    rig = Rig(skeleton, kept_takes(takes, skeleton, path, 0, report), name=printable(path.name))
+    return Model(path=path, rig=rig, parts=(), skins=(), morph_names={}, files=(), report=report.notes())
+
+
+def _parse(text: str, report: Report) -> tuple[list[Joint], float, Floats]:
+    require_within(text.count("\n"), MOST_BVH_LINES, "lines")
+    lines = [(place, line) for place, line in enumerate(text.rstrip("\0").split("\n"), 1) if line.strip()]
+    parser, motion = HierarchyParser(), None
+    for index, (place, line) in enumerate(lines):
+        try:
+            if line.strip().rstrip(":").upper() == "MOTION":
+                parser.finish()
+                motion = lines[index + 1 :]
+                break
+            parser.feed(line)
+        except BadValueError as error:
+            raise type(error)(f"line {place}: {error}") from None
+    if motion is None:
+        try:
+            parser.finish()
+        except BadValueError as error:
+            raise BadValueError(f"it is cut short: {error}") from None
+        report.missing("It has no MOTION section, so it is only a skeleton.")
+        return parser.joints, 0, np.zeros((0, parser.columns))
+    return parser.joints, *read_frames(motion, parser.columns, len(parser.joints), report)
+
+
+def _channels(joints: list[Joint], times: Floats, frames: Floats, metres: float) -> Iterator[ClipChannel]:
+    for node, joint in enumerate(joints):
+        kinds = {kind for kind, _, _ in joint.channels}
+        if "pos" in kinds:
+            places = _vectors(joint, "pos", joint.offset, frames) * metres
+            yield ClipChannel(node, "translation", "LINEAR", times, places.astype(np.float32))
+        if "rot" in kinds:
+            yield ClipChannel(node, "rotation", "LINEAR", times, _rotations(joint, frames).astype(np.float32))
+        if "sca" in kinds:
+            scales = _vectors(joint, "sca", (1, 1, 1), frames)
+            yield ClipChannel(node, "scale", "LINEAR", times, scales.astype(np.float32))
+
+
+def _vectors(joint: Joint, wanted: str, rest: tuple[float, ...], frames: Floats) -> Floats:
+    """A channel replaces that axis of the rest value. It is not added to it."""
+    vectors = np.tile(np.array(rest, float), (len(frames), 1))
+    for kind, axis, column in joint.channels:
+        if kind == wanted:
+            vectors[:, axis] = frames[:, column]
+    return vectors
+
+
+def _rotations(joint: Joint, frames: Floats) -> Floats:
+    """Each turn is about an axis that the turns listed before it have moved."""
+    rotations: Floats = np.array(IDENTITY)
+    for kind, axis, column in joint.channels:
+        if kind == "rot":
+            halves, turn = np.radians(frames[:, column]) / 2, np.zeros((len(frames), 4))
+            turn[:, axis], turn[:, 3] = np.sin(halves), np.cos(halves)
+            rotations = quat_multiply(rotations, turn)
+    return rotations

@@ -1,0 +1,48 @@
+"""Bakes an FBX file's takes into linear keys."""
+
+from typing import NamedTuple
+
+from cinder._errors import BadValueError, quoted
+from cinder._maths import Float32s
+from cinder.models._fbx._file import FbxFile
+from cinder.models._limits import LONGEST_TAKE
+
+TRANSLATION, ROTATION, SCALE, BLEND_WEIGHT = range(4)
+_WIDTHS = (3, 4, 3, 3)
+_BYTES_A_CURVE = 512
+
+
+class Curve(NamedTuple):
+    target: int
+    """The ID of a node or a blend channel."""
+    path: int
+    times: Float32s
+    values: Float32s
+
+
+class Take(NamedTuple):
+    name: str
+    curves: list[Curve]
+
+
+def bake_take(file: FbxFile, index: int, name: str) -> Take:
+    label = f"the take {quoted(name)}"
+    try:
+        baked = file.scene.take(index, file.budget.left)
+    except BadValueError as error:
+        raise BadValueError(f"in {label}, {error}") from None
+    if baked is None:
+        raise file.budget.exceeded(label)
+    rows, timelines, floats = baked.curves.tolist(), baked.timelines, baked.values
+    if rows and not baked.duration <= LONGEST_TAKE:
+        raise BadValueError(
+            f"{label} lasts {baked.duration:.3g} s, over the limit of {LONGEST_TAKE // 3600} hours"
+        )
+    file.budget.spend(2 * floats.nbytes + _BYTES_A_CURVE * len(rows), label)
+    curves = []
+    for target, path, timeline, first in rows:
+        times, width = timelines[timeline], _WIDTHS[path]
+        curves.append(
+            Curve(target, path, times, floats[first : first + width * len(times)].reshape(-1, width))
+        )
+    return Take(name, curves)

@@ -1,0 +1,44 @@
+"""An open FBX file."""
+
+from pathlib import Path
+
+import numpy as np
+
+from cinder._errors import BadValueError, printable
+from cinder._files import decode_text, read_bytes
+from cinder._native import fbx as native
+from cinder.models._formats import BINARY_FBX
+from cinder.models._limits import DEEPEST_FBX, MOST_NODES, MOST_TAKES, Budget, LimitError, require_within
+from cinder.models._report import Report
+
+
+class FbxFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.report = Report()
+        self.budget = Budget()
+        self.scene = _load(read_bytes(path), self.budget)
+        self.summary = self.scene.summary()
+        require_within(self.summary.nodes - 1, MOST_NODES, "nodes")
+        require_within(len(self.summary.takes), MOST_TAKES, "takes")
+        for warning in self.summary.warnings[:20]:
+            self.report.corrected("Faults in the file that were worked round", printable(warning)[:100])
+        for kind, count in self.summary.unused.items():
+            if count:
+                self.report.ignored(f"{kind}, of which it has {count}.")
+
+
+def _load(data: bytes, budget: Budget) -> native.Scene:
+    binary = data.startswith(BINARY_FBX)
+    if not binary:
+        data = decode_text(data).encode()
+    scene = native.Scene(np.frombuffer(data, np.uint8), budget.left, DEEPEST_FBX)
+    if failure := scene.failure:
+        if failure.too_large:
+            limits = f"{budget.left >> 30} GiB of memory, or of nodes {DEEPEST_FBX:,} levels deep"
+            raise LimitError(f"it is over the limit of {limits} ({failure.reason.lower()})")
+        line = data.count(b"\n", 0, failure.offset) + 1
+        place = f"byte {failure.offset:,} of {len(data):,}" if binary else f"line {line:,}"
+        reason = f" ({printable(failure.reason).lower()})" if failure.reason else ""
+        raise BadValueError(f"it is damaged or cut short, near {place}{reason}")
+    return scene

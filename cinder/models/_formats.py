@@ -1,0 +1,51 @@
+"""Tells the formats apart. The content decides, and the suffix only where the content is no help."""
+
+import re
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from cinder._files import LFS_POINTER, decode_text, file_error
+
+Format: TypeAlias = Literal["glTF", "FBX", "BVH"]
+
+MODEL_SUFFIXES = (".glb", ".gltf", ".vrm", ".vrma", ".fbx", ".bvh")
+"""Those of the files that `load_model` reads, for a file dialog."""
+BINARY_FBX = b"Kaydara FBX Binary"
+_HEAD = 4096
+_OTHER_FILES = {
+    (b"BLENDER",): "this is a Blender file. Open it in Blender, and use File > Export > glTF 2.0.",
+    (b"PK\3\4",): "this is a ZIP archive. Unpack it, and open the model inside.",
+    (b"\x1f\x8b",): "this is compressed with gzip. Unpack it, and open the model inside.",
+    (LFS_POINTER,): "this is a Git LFS pointer, not the model. Run `git lfs pull`.",
+    (b"<!DOCTYPE html", b"<!doctype html", b"<html"): "this is a web page. Download the raw file instead.",
+    (b"CSKL", b"CCLP"): "this is a cooked skeleton or clip, with no meshes. Open the model that it is for.",
+}
+_TEXTS: dict[Format, re.Pattern[str]] = {
+    "glTF": re.compile(r"\A\s*\{"),
+    "FBX": re.compile(r"\A\s*; FBX|^\s*FBXHeaderExtension:", re.MULTILINE),
+    "BVH": re.compile(r"^\s*HIERARCHY\b", re.MULTILINE | re.IGNORECASE),
+}
+_SUFFIXES: dict[str, Format] = {".fbx": "FBX", ".bvh": "BVH"}
+
+
+def format_of(path: Path) -> Format:
+    """A VRM is a glTF. It raises for a file that is plainly something else."""
+    try:
+        if not path.is_file():  # opening a pipe would wait for ever
+            return "glTF"
+        with path.open("rb") as stream:
+            head = stream.read(_HEAD)
+    except OSError:
+        return "glTF"  # any reader says why it cannot be read
+    if not head:
+        raise file_error(path, "this file is empty. Download it again, or export it again.")
+    for signatures, problem in _OTHER_FILES.items():
+        if head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(signatures):
+            raise file_error(path, problem)
+    if head.startswith(b"glTF"):
+        return "glTF"
+    if head.startswith(BINARY_FBX):
+        return "FBX"
+    text = decode_text(head)
+    found = (name for name, pattern in _TEXTS.items() if pattern.search(text))
+    return next(found, _SUFFIXES.get(path.suffix.lower(), "glTF"))

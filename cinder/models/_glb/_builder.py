@@ -1,0 +1,90 @@
+"""A GLB file in the making: its JSON, and the buffer that its accessors lead into."""
+
+import hashlib
+import struct
+from typing import Any, TypeAlias
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from cinder._errors import BadValueError
+from cinder._maths import Float32s
+
+Table: TypeAlias = dict[str, Any]
+
+VERTICES, INDICES = 34962, 34963
+_COMPONENTS = {"uint16": 5123, "uint32": 5125, "float32": 5126}
+_TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
+
+
+class Builder:
+    def __init__(self) -> None:
+        self.table: Table = {"asset": {"version": "2.0", "generator": "Cinder"}}
+        self._binary = bytearray()
+        self._known: dict[object, int] = {}
+
+    def add(self, kind: str, entry: Table) -> int:
+        self.table.setdefault(kind, []).append(entry)
+        return len(self.table[kind]) - 1
+
+    def share(self, kind: str, entry: Table) -> int:
+        """As `add`, but an entry that is already there is used again."""
+        key = kind, msgspec.json.encode(entry)
+        if key not in self._known:
+            self._known[key] = self.add(kind, entry)
+        return self._known[key]
+
+    def extension(self, name: str, value: Table) -> Table:
+        if name not in (used := self.table.setdefault("extensionsUsed", [])):
+            used.append(name)
+        return {name: value}
+
+    def view(self, data: bytes, target: int = 0, layout: object = None) -> int:
+        """The same bytes are stored once for each target and layout."""
+        key = hashlib.sha256(data).digest(), target, layout
+        if key not in self._known:
+            view = {"buffer": 0, "byteOffset": len(self._binary), "byteLength": len(data)}
+            self._known[key] = self.add("bufferViews", view | ({"target": target} if target else {}))
+            self._binary += data + bytes(-len(data) % 4)
+        return self._known[key]
+
+    def accessor(self, rows: NDArray[Any], target: int = 0, *, bounded: bool = False) -> int:
+        rows = rows.astype(np.float32, copy=False) if rows.dtype.kind == "f" else rows
+        entry = _described(rows, bounded=bounded)
+        # Two accessors may share a view of vertices only if it states a stride.
+        layout = entry["componentType"], entry["type"], bounded
+        return self.share("accessors", entry | {"bufferView": self.view(rows.tobytes(), target, layout)})
+
+    def displacements(self, rows: Float32s) -> int:
+        """A morph target's. Most move few of a mesh's vertices, and are stored as a list of those."""
+        moved = np.flatnonzero(rows.any(axis=1)).astype(np.uint32)
+        if 2 * len(moved) > len(rows):
+            return self.accessor(rows, VERTICES, bounded=True)
+        moved = moved if len(moved) else np.zeros(1, np.uint32)  # a sparse accessor may not be empty
+        sparse = {
+            "count": len(moved),
+            "indices": {"bufferView": self.view(moved.tobytes()), "componentType": _COMPONENTS["uint32"]},
+            "values": {"bufferView": self.view(rows[moved].tobytes())},
+        }
+        return self.share("accessors", _described(rows, bounded=True) | {"sparse": sparse})
+
+    def glb(self) -> bytes:
+        buffers = {"buffers": [{"byteLength": len(self._binary)}]} if self._binary else {}
+        text = msgspec.json.encode(self.table | buffers)
+        chunks: dict[bytes, bytes | bytearray] = {
+            b"JSON": text + b" " * (-len(text) % 4),
+            b"BIN\0": self._binary,
+        }
+        size = 12 + sum(8 + len(data) for data in chunks.values() if data)
+        if size >= 1 << 32:
+            raise BadValueError("it would be over the 4 GiB that a GLB file can hold")
+        pieces: list[bytes | bytearray] = [struct.pack("<4sII", b"glTF", 2, size)]
+        for kind, data in chunks.items():
+            pieces += [struct.pack("<I4s", len(data), kind), data] if data else []
+        return b"".join(pieces)
+
+
+def _described(rows: NDArray[Any], *, bounded: bool) -> Table:
+    entry = {"componentType": _COMPONENTS[rows.dtype.name], "count": len(rows), "type": _TYPES[rows.shape[1]]}
+    return entry | ({"min": rows.min(axis=0).tolist(), "max": rows.max(axis=0).tolist()} if bounded else {})

@@ -1,0 +1,78 @@
+"""Writes a model's nodes, and puts the whole file together."""
+
+import numpy as np
+
+from cinder._errors import BadValueError, quoted
+from cinder._files import PathLike, as_path, file_error, write_atomically
+from cinder.anim import Skeleton
+from cinder.anim._timeline import unit_rotations
+from cinder.models._glb._builder import Builder, Table
+from cinder.models._glb._clips import write_clip
+from cinder.models._glb._meshes import MeshWriter
+from cinder.models._gltf._vrm import HUMANOID_KEY
+from cinder.models._model import Model
+from cinder.models._takes import COLUMNS
+
+
+def save_model(model: Model, path: PathLike) -> None:
+    """Writes a GLB file of its meshes, skins, materials and clips. Nodes keep their names and indices.
+
+    It refuses to write over a file that the model was read from.
+    """
+    if not isinstance(model, Model):
+        raise BadValueError(f"expected what load_model() returned, not a {type(model).__name__}")
+    file = as_path(path)
+    if file.exists() and any(each.exists() and file.samefile(each) for each in (model.path, *model.files)):
+        raise file_error(
+            file, f"{quoted(model.path.name)} is read from this file, which would be lost. Name another."
+        )
+    try:
+        data = _glb(model)
+    except BadValueError as error:
+        raise file_error(file, f"{error}. Simplify the model, or split it into several files.") from None
+    except MemoryError:
+        raise file_error(
+            file, "there is not enough memory to write it. Simplify the model, or free some."
+        ) from None
+    write_atomically(file, data)
+
+
+def _glb(model: Model) -> bytes:
+    file, skeleton = Builder(), model.rig.skeleton
+    file.table |= {"scene": 0, "scenes": [{}]}
+    if skeleton.nodes:
+        file.table["nodes"] = _nodes(skeleton)
+        MeshWriter(file, model).write()
+        for clip in model.rig.clips:
+            write_clip(file, clip, skeleton)
+        file.table["scenes"] = [{"nodes": _roots(file, model)}]
+    if model.humanoid:
+        file.table["extras"] = {HUMANOID_KEY: dict(model.humanoid)}
+    return file.glb()
+
+
+def _nodes(skeleton: Skeleton) -> list[Table]:
+    """An index that the skeleton lacks is an empty node outside the scene, so that the others keep theirs."""
+    nodes: list[Table] = [{} for _ in range(max(skeleton.nodes) + 1)]
+    rest = np.array(skeleton.rest, float)
+    rest[:, 3:7] = unit_rotations(rest[:, 3:7]).clip(-1, 1)
+    for node, name, parent, row in zip(
+        skeleton.nodes, skeleton.names, skeleton.parents, rest.tolist(), strict=True
+    ):
+        nodes[node] |= ({"name": name} if name else {}) | {path: row[span] for path, span in COLUMNS.items()}
+        if parent >= 0:
+            nodes[skeleton.nodes[parent]].setdefault("children", []).append(node)
+    return nodes
+
+
+def _roots(file: Builder, model: Model) -> list[int]:
+    """A skin's joints must have one root, so if some have not, everything is put under a new one."""
+    skeleton = model.rig.skeleton
+    root_of: dict[int, int] = {}
+    for node, parent in zip(skeleton.nodes, skeleton.parents, strict=True):
+        root_of[node] = node if parent < 0 else root_of[skeleton.nodes[parent]]
+    roots = list(dict.fromkeys(root_of.values()))
+    for skin in file.table.get("skins", ()):
+        if len({root_of[joint] for joint in skin["joints"] if joint in root_of}) > 1:
+            return [file.add("nodes", {"name": "CinderScene", "children": roots})]
+    return roots

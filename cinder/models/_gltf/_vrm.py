@@ -1,0 +1,64 @@
+"""Reads what VRM adds to glTF: which node is which bone of a humanoid, and toon materials."""
+
+from typing import Any
+
+from cinder._errors import quoted
+from cinder.anim import Skeleton
+from cinder.models._gltf._json import Document
+from cinder.models._report import Report
+
+HUMANOID_KEY = "cinder_humanoid"
+"""Where, among its extras, a GLB that was converted from a VRM keeps the bone map."""
+# VRM 1.0 renamed the thumb's three bones.
+_OLD_THUMBS = {
+    f"{side}Thumb{old}": f"{side}Thumb{new}"
+    for side in ("left", "right")
+    for old, new in (("Proximal", "Metacarpal"), ("Intermediate", "Proximal"))
+}
+
+
+def read_humanoid(document: Document, skeleton: Skeleton, report: Report) -> dict[str, int]:
+    """By the names of VRM 1.0. It is empty for a file that is no VRM."""
+    stated = _stated_bones(document)
+    if any(name.endswith("ThumbIntermediate") for name in stated) or _is_old(document.extensions):
+        stated = {_OLD_THUMBS.get(name, name): node for name, node in stated.items()}
+    nodes, humanoid = set(skeleton.nodes), {}
+    for name, node in stated.items():
+        if type(node) is int and node in nodes:
+            humanoid[name] = node
+        elif node not in (None, -1):  # both mean that the model has no such bone
+            report.ignored("Humanoid bones that name no node of the scene", quoted(name))
+    if _at(document.extensions, "VRM", "secondaryAnimation", "boneGroups"):
+        report.ignored("Spring bones, so hair and clothes do not swing.")
+    return humanoid
+
+
+def old_toon_materials(document: Document) -> set[int]:
+    """The materials that VRM 0.x shades with MToon, or not at all. Early exporters say so only here."""
+    listed = _at(document.extensions, "VRM", "materialProperties")
+    shaders = [_at(each, "shader") for each in listed] if isinstance(listed, list) else []
+    return {index for index, shader in enumerate(shaders) if str(shader).startswith("VRM/")}
+
+
+def _is_old(extensions: Any) -> bool:
+    return _at(extensions, "VRM") is not None and _at(extensions, "VRMC_vrm") is None
+
+
+def _stated_bones(document: Document) -> dict[str, Any]:
+    for name in ("VRMC_vrm", "VRMC_vrm_animation", "VRM"):
+        bones = _at(document.extensions, name, "humanoid", "humanBones")
+        if isinstance(bones, dict):
+            return {bone: _at(entry, "node") for bone, entry in bones.items()}
+        if isinstance(bones, list):
+            return {
+                bone: _at(entry, "node") for entry in bones if isinstance(bone := _at(entry, "bone"), str)
+            }
+    kept = _at(document.extras, HUMANOID_KEY)
+    return kept if isinstance(kept, dict) else {}
+
+
+def _at(table: Any, *keys: str) -> Any:
+    """None where a key is absent. A fault in an extension is no reason to refuse the model."""
+    for key in keys:
+        table = table.get(key) if isinstance(table, dict) else None
+    return table

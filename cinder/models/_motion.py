@@ -1,0 +1,57 @@
+"""Writes a model and one recorded motion of it as a GLB file."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from msgspec.structs import replace
+
+from cinder._files import PathLike
+from cinder._maths import Floats
+from cinder.anim import Clip, ClipChannel, Rig, Skeleton, Skin
+from cinder.anim._spaces import decompose, local_poses
+from cinder.models._glb._save import save_model
+from cinder.models._model import Model
+from cinder.models._takes import COLUMNS
+
+_STILL = 2e-6
+
+
+def save_motion(
+    path: PathLike, model: Model, name: str, times: Floats, travel: Floats, bones: Floats, morphs: Floats
+) -> None:
+    """The model keeps its nodes, meshes and skins, and trades its clips for this one.
+
+    Each array has a row a key. `travel` holds the 4x4s of one new node, which carries the scene's roots.
+    """
+    poses = np.concatenate([decompose(travel)[:, None], local_poses(model.rig.skeleton, bones)], axis=1)
+    skeleton = _carried(model.rig.skeleton, poses[0, 0])
+    clip = Clip(name, tuple(_channels(skeleton, times, poses, morphs)), skeleton.hierarchy())
+    save_model(replace(model, rig=Rig(skeleton, [clip]), skins=tuple(map(_shifted, model.skins))), path)
+
+
+def _carried(skeleton: Skeleton, rest: Floats) -> Skeleton:
+    return replace(
+        skeleton,
+        names=("CinderTravel", *skeleton.names),
+        nodes=(max(skeleton.nodes, default=-1) + 1, *skeleton.nodes),
+        parents=(-1, *(parent + 1 for parent in skeleton.parents)),
+        rest=np.vstack([rest, skeleton.rest]),
+        skins=tuple(map(_shifted, skeleton.skins)),
+    )
+
+
+def _shifted(skin: Skin) -> Skin:
+    return replace(skin, bones=tuple(bone + 1 for bone in skin.bones))
+
+
+def _channels(skeleton: Skeleton, times: Floats, poses: Floats, morphs: Floats) -> Iterator[ClipChannel]:
+    """All of the carrier's, and of the other bones' those that leave the rest pose."""
+    for bone, node in enumerate(skeleton.nodes):
+        for path, columns in COLUMNS.items():
+            rest, values = skeleton.rest[bone, columns], poses[:, bone, columns]
+            if path == "rotation":
+                values = values * np.where(values @ rest < 0, -1, 1)[:, None]
+            if bone == 0 or np.abs(values - rest).max() > _STILL * max(float(np.abs(rest).max()), 1e-3):
+                yield ClipChannel(node, path, "LINEAR", times, values)
+    for node, span in skeleton.morph_ranges().items():
+        yield ClipChannel(node, "weights", "LINEAR", times, morphs[:, span])
