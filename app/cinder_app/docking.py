@@ -38,8 +38,17 @@ def arrange(dock: int, areas: Mapping[str, Area], measures: Measures) -> None:
         "bottom": bottom,
     }
     for title, area in areas.items():
-        builder.dock_builder_dock_window(title, nodes[area])
+        if area != "floating":
+            builder.dock_builder_dock_window(title, nodes[area])
     builder.dock_builder_finish(dock)
+
+
+def float_next_window() -> None:
+    """For a panel that needs more room than any dock has. It opens over the others."""
+    viewport, at_first = imgui.get_main_viewport(), imgui.Cond_.appearing
+    imgui.set_next_window_size(viewport.work_size * 0.88, at_first)
+    imgui.set_next_window_pos(viewport.get_work_center(), at_first, (0.5, 0.5))
+    imgui.set_next_window_size_constraints(viewport.work_size * 0.5, viewport.work_size)
 
 
 def rescaled(docking: str, old: Measures, new: Measures) -> str:

@@ -9,7 +9,7 @@ from cinder_app import docking
 from cinder_app.guard import Guard
 from cinder_app.panels import PANELS
 from cinder_app.user_files import SavedLayout
-from cinder_panels import widgets
+from cinder_panels import theme, widgets
 from cinder_panels.assets import AssetsPanel
 from cinder_panels.commands import Command
 from cinder_panels.editor import Editor
@@ -97,7 +97,15 @@ class Layout:
 
     def _draw_panel(self, title: str, editor: Editor) -> None:
         flags = self._entries[title].flags | imgui.WindowFlags_.no_focus_on_appearing
-        is_visible = imgui.begin(title, flags=flags)[0]
+        if self._entries[title].area == "floating":
+            docking.float_next_window()
+            imgui.push_style_var(imgui.StyleVar_.window_border_size, 1)
+            with widgets.colors(border=theme.DIM, title_bg=theme.FIELD, title_bg_active=theme.FIELD):
+                is_visible, stays = imgui.begin(title, True, flags)
+            imgui.pop_style_var()
+            self.shown[title] = bool(stays)
+        else:
+            is_visible = imgui.begin(title, flags=flags)[0]
         widgets.mark(f"panel {title}")  # just after `begin`, the last item is its tab
         if is_visible and title in self._guard.faults:
             self._guard.draw_fault(title)

@@ -20,6 +20,7 @@ from cinder_panels.animator import AnimatorPanel
 from cinder_panels.assets import AssetsPanel
 from cinder_panels.character import CharacterPanel
 from cinder_panels.editor import Editor
+from cinder_panels.fit.bone_map import BoneMapPanel
 from cinder_panels.fit.panel import FitPanel
 from cinder_panels.graph import GraphPanel
 from cinder_panels.impacts import ImpactsPanel
@@ -33,7 +34,7 @@ from cinder_panels.timing import TimingPanel
 from cinder_panels.viewport import ViewportPanel
 from cinder_panels.whatif import WhatIfPanel
 
-Area = Literal["centre", "left", "upper right", "lower right", "bottom"]
+Area = Literal["centre", "left", "upper right", "lower right", "bottom", "floating"]
 
 
 class Panel(Protocol):
@@ -52,6 +53,7 @@ class Entry:
 
 _NO_BAR = imgui.WindowFlags_.no_scrollbar
 _STILL = _NO_BAR | imgui.WindowFlags_.no_scroll_with_mouse
+_APART = imgui.WindowFlags_.no_collapse | imgui.WindowFlags_.no_docking
 
 PANELS = (
     Entry(ViewportPanel, "centre", _STILL),
@@ -71,4 +73,5 @@ PANELS = (
     Entry(ResourcesPanel, "bottom"),
     Entry(TimingPanel, "bottom"),
     Entry(LayersPanel, "bottom", shown=False),
+    Entry(BoneMapPanel, "floating", _STILL | _APART, shown=False),
 )

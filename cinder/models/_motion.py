@@ -25,7 +25,10 @@ def save_motion(
     """
     poses = np.concatenate([decompose(travel)[:, None], local_poses(model.rig.skeleton, bones)], axis=1)
     skeleton = _carried(model.rig.skeleton, poses[0, 0])
-    clip = Clip(name, tuple(_channels(skeleton, times, poses, morphs)), skeleton.hierarchy())
+    meshes = {part.node for part in model.parts}  # glTF allows no weights on a node whose mesh is left out
+    channels = _channels(skeleton, times, poses, morphs)
+    kept = tuple(each for each in channels if each.path != "weights" or each.node in meshes)
+    clip = Clip(name, kept, skeleton.hierarchy())
     save_model(replace(model, rig=Rig(skeleton, [clip]), skins=tuple(map(_shifted, model.skins))), path)
 
 

@@ -9,6 +9,7 @@ from cinder.anim import RigPose
 from cinder.models import Model
 from cinder.models._motion import save_motion
 from cinder.sim._clock import TICK
+from cinder.sim._outfit import hidden_nodes, without
 from cinder.sim._simulation import Simulation
 from cinder.sim._slide import FootSlide, measure_slide
 
@@ -19,6 +20,7 @@ class MotionLog:
     def __init__(self, *, poses: bool = True) -> None:
         self._keeps_poses = poses
         self._model: Model | None = None
+        self._hidden: tuple[str | int, ...] = ()
         self._poses: list[tuple[Floats, RigPose]] = []
         self._feet: list[Floats] = []
 
@@ -31,17 +33,21 @@ class MotionLog:
             self._feet.append(feet)
         if self._keeps_poses:
             self._poses.append(sim.player_pose())
+            self._hidden = sim._frame.role.hidden
 
     def slide(self) -> FootSlide:
         return measure_slide(self._feet) if self._feet else FootSlide(None, ())
 
     def save(self, path: PathLike, name: str = "Motion") -> None:
-        """Writes a GLB of the player's model, with these ticks, travel and all, as its one clip."""
+        """Writes a GLB of the player's model, with these ticks, travel and all, as its one clip.
+
+        Its hidden meshes are left out, and so are its attachments.
+        """
         if not (self._model and self._poses):
             raise BadValueError("there are no poses to save; make the log with poses=True, and call note()")
         save_motion(
             path,
-            self._model,
+            without(self._model, hidden_nodes(self._model, self._hidden)[0]),
             name,
             np.arange(len(self._poses)) * TICK,
             np.array([transform for transform, _ in self._poses]),

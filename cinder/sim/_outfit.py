@@ -32,7 +32,7 @@ class Wardrobe:
     """It keeps the pieces, so that the renderer uploads only the one that an edit has changed."""
 
     def __init__(self) -> None:
-        self._body = functools.lru_cache(2)(_without)
+        self._body = functools.lru_cache(2)(without)
         self._piece = functools.lru_cache(_PIECES_KEPT)(_attached)
         self.outfit = functools.lru_cache(2)(self._outfit)
 
@@ -70,7 +70,7 @@ def hidden_nodes(model: Model, hidden: tuple[str | int, ...]) -> tuple[frozenset
     return frozenset(nodes), problems
 
 
-def _without(model: Model, nodes: frozenset[int]) -> Model:
+def without(model: Model, nodes: frozenset[int]) -> Model:
     parts = tuple(part for part in model.parts if part.node not in nodes)
     return replace(model, parts=parts) if nodes else model
 

@@ -19,6 +19,7 @@ from cinder.platform import Pad
 from cinder.project import Document, History, Project, relinked, set_value
 from cinder.render import Renderer
 from cinder.sim import Edit, FollowCamera, Overlays, Soundscape, TickClock, build_render_scene
+from cinder_panels.fit.state import Fitting
 from cinder_panels.footprints import Footprints
 from cinder_panels.frame_times import FrameTimes
 from cinder_panels.journal import Journal
@@ -40,6 +41,7 @@ class View:
 
     overlays: Overlays = field(default_factory=Overlays)
     bench: Workbench = field(default_factory=Workbench)
+    fitting: Fitting = field(default_factory=Fitting)
     paused: bool = False
     single_steps: int = 0
     time_scale: float = 1.0

@@ -5,6 +5,7 @@ from imgui_bundle import ImVec2, imgui
 from cinder.input import Device
 from cinder_panels import widgets
 from cinder_panels.editor import Editor
+from cinder_panels.fit.overlay import BoneOverlay
 from cinder_panels.hands import Hands
 from cinder_panels.hints import HintStrip
 from cinder_panels.scene import SceneTools
@@ -20,6 +21,7 @@ class ViewportPanel:
         self._hands = Hands()
         self._hints = HintStrip()
         self._tools = SceneTools()
+        self._bones = BoneOverlay()
 
     def draw(self, editor: Editor) -> None:
         draw_toolbar(editor)
@@ -34,9 +36,12 @@ class ViewportPanel:
         canvas = imgui.get_window_draw_list()
         canvas.push_clip_rect(origin, corner)
         canvas.add_image(imgui.ImTextureRef(texture), origin, origin + ImVec2(*size), (0, 1), (1, 0))
+        self._bones.draw(editor, origin, size)
         draw_pins(editor, origin, size)
         draw_banner(editor, origin, corner)
-        if editor.view.show_controls and not editor.transport.playback:
+        if editor.view.show_controls and not (
+            editor.transport.playback or editor.view.fitting.shows_skeleton
+        ):
             self._hints.draw(editor, origin, corner)
         on_gizmo = self._tools.draw(editor, origin, size)
         canvas.pop_clip_rect()
@@ -54,9 +59,11 @@ class ViewportPanel:
         pointer = imgui.get_mouse_pos() - origin
         ray = editor.camera.ray(2 * pointer.x / size[0] - 1, 1 - 2 * pointer.y / size[1], size[0] / size[1])
         if not on_gizmo:
-            if imgui.is_item_clicked(imgui.MouseButton_.left):
+            on_a_bone = self._bones.use_pointer(editor)
+            if imgui.is_item_clicked(imgui.MouseButton_.left) and not on_a_bone:
                 self._hands.pick(editor, ray)
-            self._tools.use_pointer(editor, ray, size[1])
+            self._tools.use_pointer(editor, ray, size[1], may_select=not on_a_bone)
+        self._bones.draw_menu(editor)
         self._use_actions(editor)
         notches = imgui.get_io().mouse_wheel if view.hovered else 0
         if self._hands.dragging:

@@ -1,7 +1,5 @@
 """The Fit panel, and dropping a character on the viewport."""
 
-import time
-
 import pytest
 
 from cinder.fit import fit_character
@@ -9,17 +7,13 @@ from cinder_panels import theme, widgets
 from cinder_panels.footprints import slide_color
 from tests.fit.rigs import walker
 from tests.gltf.building import Gltf, block
+from tests.support.fitting import settle
 from tests.support.scenes import scene
 
 
-def settle(ui):
-    panel, assets = ui.sandbox.layout.panels["Fit"], ui.sandbox.layout.assets
-    ui.frames(2)
-    while panel.jobs.queue or panel.slide.jobs.queue or assets.library.jobs.queue:
-        time.sleep(0.2)
-        ui.frames()
-    ui.frames(2)
-    return panel
+def slide_curve(ui):
+    settle(ui, slide=True)
+    return ui.sandbox.layout.panels["Fit"].slide.curve
 
 
 def test_a_character_dropped_on_the_viewport_is_played_and_can_be_corrected_and_undone(
@@ -67,7 +61,7 @@ def test_switching_the_lock_off_shows_in_the_figure_the_footprints_and_the_curve
     ui.frames(2)
     assert not prints.prints  # the panel is hidden
     ui.click("panel Fit")
-    locked = settle(ui).slide.curve
+    locked = slide_curve(ui)
     ui.hold("W", "X", seconds=2.5)
     assert prints.slide < 0.02
     assert len(ui.editor.scene.batches[-1].transforms) == len(prints.prints) >= 3
@@ -77,7 +71,7 @@ def test_switching_the_lock_off_shows_in_the_figure_the_footprints_and_the_curve
     ui.hold("W", "X", seconds=4)
     assert prints.slide > 0.06
     assert slide_color(prints.slide) == pytest.approx(tuple(theme.RED)[:3])
-    unlocked = settle(ui).slide.curve
+    unlocked = slide_curve(ui)
     assert max(slide for _, slide in locked) < 2 < 6 < max(slide for _, slide in unlocked)
 
 

@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 import cinder
 from cinder.fit import fit_character
-from cinder.models import Pose
+from cinder.models import Pose, load_model
 from cinder.physics import Box
 from cinder.project import BoneAttachment, Character, Entity, save_project, set_value
-from cinder.sim import Edit, Overlays, build_render_scene
+from cinder.sim import Edit, MotionLog, Overlays, build_render_scene
 from tests.fit.rigs import walker
 from tests.gltf.building import Gltf, block
 from tests.support.scenes import run, scene
@@ -87,3 +87,18 @@ def test_a_name_that_the_model_lacks_is_reported_and_a_missing_file_is_refused(m
     assert sim.project.document is before
     with pytest.raises(cinder.BadValueError, match="either a model or a shape"):
         BoneAttachment(bone=FOOT)
+
+
+def test_hidden_meshes_are_left_out_of_an_export_even_if_a_clip_morphs_them(make_sim, tmp_path):
+    gltf = block(Gltf(), (1, 2, 1), name="Body")
+    face = gltf.node(name="Face", mesh=gltf.mesh(targets=[{"POSITION": [(0, 0, 1)] * 3}]))
+    gltf.clip("Idle", (face, "weights", [0, 1], [0, 1]))
+    project = fit_character(scene(), gltf.save(tmp_path / "hero.glb"))
+    sim = make_sim(replace(project, document=set_value(project.document, "player.hidden", ("Face",))))
+    log = MotionLog()
+    for _ in range(3):
+        sim.step()
+        log.note(sim)
+    log.save(tmp_path / "out.glb")
+    assert [len(part.triangles) for part in load_model(tmp_path / "out.glb").parts] == [12]
+    assert b'"weights"' not in (tmp_path / "out.glb").read_bytes()

@@ -21,7 +21,7 @@ class Chooser:
     def __init__(self) -> None:
         self._title = ""
         self._chosen: Callable[[Path], None] | None = None
-        self._opening = False
+        self._opening = self._or_folder = False
         self._folder = Path()
         self._entries: list[tuple[bool, str]] = []
         self._endings: tuple[str, ...] = ()
@@ -33,10 +33,12 @@ class Chooser:
         chosen: Callable[[Path], None],
         endings: tuple[str, ...] = MODELS,
         start: Path | None = None,
+        *,
+        or_folder: bool = False,
     ) -> None:
         """If `chosen` refuses the file, the dialog says why and stays open."""
         self._title, self._chosen, self._opening = widgets.as_label(title), chosen, True
-        self._endings = endings
+        self._endings, self._or_folder = endings, or_folder
         self._enter(start or self._folder)
 
     def draw(self) -> None:
@@ -78,13 +80,17 @@ class Chooser:
         imgui.end_child()
         if imgui.is_window_appearing():
             imgui.set_keyboard_focus_here()
-        imgui.set_next_item_width(-widgets.em(9))
+        imgui.set_next_item_width(-widgets.em(17.5 if self._or_folder else 9))
         flags = imgui.InputTextFlags_.enter_returns_true
         entered, self._typed = imgui.input_text_with_hint("##path", "Or type a path", self._typed, flags)
         widgets.mark("file path")
         imgui.same_line()
         if widgets.button("Open", "file open", on=True, width=widgets.em(4)) or entered:
             picked = os.path.expanduser(self._typed.strip().strip("\"'"))  # noqa: PTH111 (it never raises)
+        if self._or_folder:
+            imgui.same_line()
+            if widgets.button("Use this folder", "file folder", width=widgets.em(8)):
+                self._choose(self._folder)
         imgui.same_line()
         if widgets.button("Cancel", "file cancel", width=widgets.em(4)) or imgui.is_key_pressed(
             imgui.Key.escape
@@ -96,7 +102,11 @@ class Chooser:
     def _pick(self, path: Path) -> None:
         if os.path.isdir(path) and not (path.name != ".." and self._is_a_project(path)):  # noqa: PTH112
             self._enter(path)
-        elif self._chosen:
+        else:
+            self._choose(path)
+
+    def _choose(self, path: Path) -> None:
+        if self._chosen:
             chosen, self._chosen = self._chosen, None
             try:
                 chosen(path)

@@ -59,7 +59,7 @@ class Library:
     def open(self, editor: Editor, path: Path, *, play: bool = False) -> None:
         """A model is shown, or with `play` a character is played.
 
-        A file of nothing but clips goes to the model that is shown.
+        A file of nothing but clips goes to the model that is shown, or with `play` to the player.
         """
         path = path.absolute()
 
@@ -67,6 +67,8 @@ class Library:
             if path.suffix.lower() == ".cclip":
                 return self._with_clips(editor, path, progress)
             model = load_model(path, progress=progress)
+            if play and model.rig.clips and not model.parts:
+                return lambda editor: editor.view.fitting.add_clips(path)
             if play and is_character(model):
                 return play_as(editor, path, progress)
             if model.rig.clips and not model.parts and self.chosen not in (None, path):

@@ -46,7 +46,7 @@ class Picture:
         buttons = imgui.ButtonFlags_.mouse_button_left | imgui.ButtonFlags_.mouse_button_right
         imgui.invisible_button("preview", size, buttons)
         widgets.mark("asset preview")
-        _orbit(preview)
+        orbit(preview)
         self._transport(preview)
 
     def _transport(self, preview: Preview) -> None:
@@ -73,7 +73,7 @@ class Picture:
             self.show_bones = not self.show_bones
 
 
-def _orbit(preview: Preview) -> None:
+def orbit(preview: Preview) -> None:
     io = imgui.get_io()
     if imgui.is_item_active():
         turn = _RADIANS_AN_EM / widgets.em()

@@ -1,1 +1,1 @@
-"""The Fit panel."""
+"""The Fit, Bone map and Clip tools panels."""

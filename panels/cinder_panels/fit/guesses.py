@@ -1,167 +1,194 @@
-"""Each guess of a fit, as a row that corrects it."""
+"""Guesses as rows that correct them, each with its confidence. The doubtful come first."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from typing import get_args, get_type_hints
 
-from imgui_bundle import imgui
+from imgui_bundle import ImVec4, imgui
 
 from cinder import printable
-from cinder.anim import Rig
-from cinder.project import Fit, FittedClip
+from cinder.anim import HUMANOID_SLOTS, MappedBone
+from cinder.project import Fit, FittedClip, Guess
 from cinder_panels import theme, widgets
+from cinder_panels.fit.bones import DOUBTFUL, NONE, Bones, own_map, slot_title
+from cinder_panels.fit.state import Fitting, Value
 from cinder_panels.graph import controls
 
-Correct = Callable[[str, float | str | None], None]
-_ROLES = [role for role in get_args(get_type_hints(FittedClip)["role"]) if role != "strafe"]
-_AXES = get_args(get_type_hints(Fit)["up"])
-_FACINGS = {0.0: "+Z", 90.0: "+X", 180.0: "-Z", -90.0: "-X"}
-_GUESS, _NONE = "(guess again)", "(none)"
-_LABEL = 5.6
+ROLES = get_args(get_type_hints(FittedClip)["role"])
+_AGAIN = "(guess again)"
+_LABEL, _CONFIDENCE = 6.9, 2.3  # in ems
+_dragged: dict[str, float] = {}
 
 
-class Guesses:
-    def __init__(self) -> None:
-        self._dragged: tuple[str, float] | None = None
+@dataclass(frozen=True)
+class Row:
+    guess: str
+    title: str
+    control: Callable[[float], None] | None = None
+    """Takes its width."""
+    value: Value = None
+    """The correction that would confirm the guess."""
 
-    def body(self, fit: Fit, rig: Rig, correct: Correct) -> None:
-        told = {each.guess for each in fit.corrections}
-        self._number(
-            "scale",
-            fit.scale,
-            widgets.row_label("Scale", _LABEL),
-            f"%.4g x, {fit.height:g} m tall",
-            told,
-            correct,
-            (1e-6, 1e6),
+
+def guesses_of(fit: Fit) -> dict[str, Guess]:
+    """By name, with those of the character's bones."""
+    bones = {slot: Guess(slot, each.confidence) for slot, each in own_map(fit).items() if fit.bone_map}
+    return bones | {each.name: each for each in fit.guesses}
+
+
+def page_of(guess: str) -> str:
+    return "Clips" if " of " in guess or guess.partition(" ")[0] in ROLES else "Body"
+
+
+def doubtful_pages(fit: Fit | None) -> set[str]:
+    if fit is None:
+        return set()
+    told = {each.guess for each in fit.corrections}
+    return {
+        page_of(name)
+        for name, each in guesses_of(fit).items()
+        if each.confidence < DOUBTFUL and name not in told
+    }
+
+
+class Sheet:
+    """A fit's guesses, for one frame."""
+
+    def __init__(self, fit: Fit, fitting: Fitting, name: str = "fit") -> None:
+        self._fitting, self._guesses, self._name = fitting, guesses_of(fit), name
+        self._told = {each.guess for each in fit.corrections}
+
+    def is_doubtful(self, guess: str) -> bool:
+        return (
+            guess not in self._told and guess in self._guesses and self._guesses[guess].confidence < DOUBTFUL
         )
-        _choice("Up", "up", fit.up, {axis: axis for axis in _AXES}, told, correct)
-        shown = _FACINGS.get(fit.facing_degrees, f"{fit.facing_degrees:g}°")
-        _choice(
-            "Faces", "facing_degrees", shown, {way: angle for angle, way in _FACINGS.items()}, told, correct
-        )
-        skeleton = rig.skeleton
-        bones: dict[str, float | str] = {}
-        for name, node in zip(skeleton.names, skeleton.nodes, strict=True):
-            bones |= {name: name} if name and name not in bones else {f"node {node}": node}
-        chosen = {each.guess: each.value for each in fit.corrections}
-        rows = {"hips": fit.hips} | {
-            f"{side}.{joint}": getattr(getattr(fit, side), joint, chosen.get(f"{side}.{joint}"))
-            for side in ("left", "right")
-            for joint in ("thigh", "knee", "ankle", "toe")
-        }
-        for guess, bone in rows.items():
-            shown = _NONE if bone in (None, "") else bone if isinstance(bone, str) else f"node {bone:g}"
-            options = {_NONE: ""} | bones if guess.endswith("toe") else bones
-            _choice(guess.replace(".", " ").capitalize(), guess, shown, options, told, correct)
 
-    def clips(self, fit: Fit, rig: Rig, correct: Correct) -> None:
-        told = {each.guess for each in fit.corrections}
-        names = {_NONE: ""} | {clip.name: clip.name for clip in rig.clips}
-        for role in _ROLES:
-            found = next((clip for clip in fit.clips if clip.role == role), None)
-            _choice(
-                role.replace("_", " ").capitalize(),
-                role,
-                found.clip if found else _NONE,
-                names,
-                told,
-                correct,
-            )
-            if found and found.speed:
-                self._gait(found, told, correct)
-        for clip in (clip for clip in fit.clips if clip.role == "strafe"):
-            _choice(
-                f"Strafe {clip.bearing_degrees:.0f}°",
-                f"strafe {clip.clip}",
-                clip.clip,
-                {_NONE: ""},
-                told,
-                correct,
-            )
-            self._gait(clip, told, correct)
-        used = {clip.clip for clip in fit.clips}
-        width = widgets.row_label("Strafe", _LABEL)
-        free = [clip.name for clip in rig.clips if clip.name not in used]
-        if (picked := controls.choice("fit add strafe", "Add a clip", free, width, theme.DIM)) is not None:
-            correct(f"strafe {free[picked]}", free[picked])
+    def draw_doubts(self, page: str, rows: Iterable[Row]) -> None:
+        """Those of that page, even if it has no row for them."""
+        known = {row.guess: row for row in rows}
+        names = [name for name in self._guesses if page_of(name) == page and self.is_doubtful(name)]
+        if names:
+            with widgets.colors(text=theme.AMBER):
+                imgui.separator_text(f"{controls.WARNING} Check {'these' if names[1:] else 'this'}")
+        for name in sorted(names, key=lambda name: name in HUMANOID_SLOTS):
+            row, guess = known.get(name) or Row(name, name[:1].upper() + name[1:]), self._guesses[name]
+            self._draw(row)
+            if guess.reason:
+                widgets.note(printable(guess.reason[:1].upper() + guess.reason[1:]), theme.AMBER)
+            if guess.offer is not None:
+                text = _offer_text(guess)
+                if widgets.button(text, f"offer {name}", on=True, width=_button_width(text)):
+                    is_node = name in HUMANOID_SLOTS and not isinstance(guess.offer, str)
+                    self._fitting.correct(name, int(guess.offer) if is_node else guess.offer)
+            if row.value is not None and (guess.reason or guess.offer is not None):
+                if guess.offer is not None:
+                    controls.wrap_for("It is right")
+                if widgets.button("It is right", f"keep {name}", tip="Keep this, and stop asking."):
+                    self._fitting.correct(name, row.value)
+                imgui.spacing()
 
-    def _gait(self, clip: FittedClip, told: set[str], correct: Correct) -> None:
-        imgui.indent(widgets.em(0.6))
-        guess = f"speed of {clip.clip}"
-        self._number(
-            guess,
-            clip.speed,
-            widgets.em(_LABEL - 0.6) - imgui.get_style().item_spacing.x,
-            "%.2f m/s",
-            told,
-            correct,
-            (0.01, 100),
-        )
-        imgui.same_line()
-        self._plants(clip, told, correct)
-        imgui.unindent(widgets.em(0.6))
+    def draw_rest(self, heading: str, rows: Iterable[Row]) -> None:
+        controls.heading(heading)
+        for row in rows:
+            if not self.is_doubtful(row.guess):
+                self._draw(row)
 
-    def _plants(self, clip: FittedClip, told: set[str], correct: Correct) -> None:
-        """A bar for each plant along the clip. A click opens their phases."""
-        name, width = f"plants of {clip.clip}", controls.room()
-        low, height = imgui.get_cursor_screen_pos(), imgui.get_frame_height()
-        tip = "When each foot is down: the left above, and the right below. Click to correct them."
-        imgui.push_id(name)
-        if widgets.button("", f"fit {name}", width=width, tip=tip) and clip.plants:
-            imgui.open_popup("plants")
-        for plant in clip.plants:
-            is_left = plant.foot == "left"
-            top, color = low.y + height * (0.16 if is_left else 0.54), theme.BLUE if is_left else theme.EMBER
-            spans = [(plant.down, plant.up)] if plant.down <= plant.up else [(plant.down, 1), (0, plant.up)]
-            for start, end in spans:
-                corners = (low.x + width * start, top), (low.x + width * end, top + height * 0.3)
-                imgui.get_window_draw_list().add_rect_filled(*corners, theme.packed(color), 2)
-        if imgui.begin_popup("plants"):
-            for index, plant in enumerate(clip.plants, 1):
-                widgets.row_label(plant.foot.capitalize(), 3)
-                for edge in ("down", "up"):
-                    guess = f"{edge} {index} of {clip.clip}"
-                    self._number(
-                        guess, getattr(plant, edge), widgets.em(6), f"{edge} %.3f", told, correct, (0, 1)
-                    )
-                    imgui.same_line()
-                imgui.new_line()
-            imgui.end_popup()
-        imgui.pop_id()
-
-    def _number(
+    def choice(
         self,
         guess: str,
-        value: float,
+        shown: str,
+        options: Mapping[str, float | str],
         width: float,
-        form: str,
-        told: set[str],
-        correct: Correct,
-        limits: tuple[float, float],
+        color: ImVec4 | None = None,
     ) -> None:
-        """It corrects when the drag ends, since each correction is a whole fit."""
-        held = self._dragged[1] if self._dragged and self._dragged[0] == guess else value
-        tip = (
-            "You corrected this. Right-click to guess again."
-            if guess in told
-            else "A guess. Drag to correct it."
+        texts = [*([_AGAIN] if guess in self._told else []), *options]
+        color = color or (theme.DIM if shown == NONE and guess not in self._told else self._color(guess))
+        if (picked := controls.choice(f"{self._name} {guess}", shown, texts, width, color)) is not None:
+            self._fitting.correct(guess, options.get(texts[picked]))
+
+    def bone(self, guess: str, present: MappedBone | None, bones: Bones, width: float) -> None:
+        shown, is_doubtful = (
+            bones.label(present.bone if present else None),
+            present and present.confidence < DOUBTFUL,
         )
-        with widgets.colors(text=theme.AMBER if guess in told else theme.TEXT):
-            moved = controls.number_box(f"fit {guess}", held, width, form, tip)
+        self.choice(guess, shown, {NONE: ""} | bones.options, width, theme.AMBER if is_doubtful else None)
+        widgets.tooltip(
+            shown,
+            f"The guess is {present.confidence:.0%} sure." if present and guess not in self._told else "",
+        )
+
+    def number(self, guess: str, value: float, form: str, limits: tuple[float, float], width: float) -> None:
+        """It corrects when the drag ends, since each correction is a whole fit."""
+        is_told = guess in self._told
+        tip = "You corrected this. Right-click to guess again." if is_told else "A guess. Drag to correct it."
+        with widgets.colors(text=self._color(guess)):
+            moved = controls.number_box(f"{self._name} {guess}", _dragged.get(guess, value), width, form, tip)
         if moved is not None:
-            self._dragged = (guess, min(max(moved, limits[0]), limits[1]))
-        if imgui.is_item_deactivated() and self._dragged and self._dragged[0] == guess:
-            correct(*self._dragged)
-            self._dragged = None
-        elif guess in told and imgui.is_item_clicked(imgui.MouseButton_.right):
-            correct(guess, None)
+            _dragged[guess] = min(max(moved, limits[0]), limits[1])
+        if not imgui.is_item_active() and guess in _dragged:
+            self._fitting.correct(guess, _dragged.pop(guess))
+        elif is_told and imgui.is_item_clicked(imgui.MouseButton_.right):
+            self._fitting.correct(guess, None)
+
+    def confidence(self, guess: str, share: float | None) -> None:
+        """At the end of a row."""
+        at, width = imgui.get_cursor_screen_pos(), widgets.em(_CONFIDENCE)
+        imgui.dummy((width, imgui.get_frame_height()))
+        if guess in self._told:
+            text, color, tip = "set", theme.GREEN, "You set this. It is kept when you fit again."
+        elif share is not None:
+            text, color, tip = (
+                f"{share:.0%}",
+                theme.AMBER if share < DOUBTFUL else theme.DIM,
+                "How sure the guess is.",
+            )
+        else:
+            return
+        widgets.mark(f"{self._name} confidence {guess}")
+        widgets.tooltip(tip)
+        with widgets.small_font():
+            widgets.draw_text(
+                text, at.x + width, at.y + (imgui.get_item_rect_size().y - widgets.em()) / 2, color, 1
+            )
+
+    def _color(self, guess: str) -> ImVec4:
+        return theme.GREEN if guess in self._told else theme.TEXT
+
+    def _draw(self, row: Row) -> None:
+        start, room, title = (
+            imgui.get_cursor_pos_x(),
+            controls.room() - confidence_width(),
+            printable(row.title),
+        )
+        width = widgets.em(_LABEL) if row.control else room
+        imgui.align_text_to_frame_padding()
+        imgui.text_unformatted(widgets.fitted(title, width))
+        widgets.tooltip(title, f"A correction calls it {printable(row.guess)}.")
+        if row.control:
+            imgui.same_line(start + width)
+            row.control(room - width)
+        imgui.same_line(start + room)
+        guess = self._guesses.get(row.guess)
+        self.confidence(row.guess, guess.confidence if guess else None)
 
 
-def _choice(
-    label: str, guess: str, shown: str, options: Mapping[str, float | str], told: set[str], correct: Correct
-) -> None:
-    width = widgets.row_label(printable(label), _LABEL)
-    color = theme.AMBER if guess in told else theme.DIM if shown == _NONE else theme.TEXT
-    texts = [*([_GUESS] if guess in told else []), *options]
-    if (picked := controls.choice(f"fit {guess}", shown, texts, width, color)) is not None:
-        correct(guess, options.get(texts[picked]))
+def confidence_width() -> float:
+    return widgets.em(_CONFIDENCE)
+
+
+def _offer_text(guess: Guess) -> str:
+    match guess.name, guess.offer:
+        case "up", _:
+            return "Stand it up"
+        case "facing_degrees", _:
+            return "Turn it"
+        case "height", int() | float() as metres:
+            return f"Make it {metres:g} m tall"
+        case name, "":
+            return f"It has no {slot_title(name).lower()}" if name in HUMANOID_SLOTS else "Use none"
+        case _, offer:
+            return f"Use {printable(offer)}" if isinstance(offer, str) else f"Use {offer:g}"
+
+
+def _button_width(text: str) -> float:
+    return min(imgui.calc_text_size(text).x + widgets.em(1), controls.room())

@@ -1,36 +1,49 @@
-"""Makes a model the player, away from the window's thread."""
+"""Makes a model the player, or changes the present one, away from the window's thread."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from cinder import printable
 from cinder.fit import fit_character
+from cinder.project import Player, set_value
 from cinder_panels.assets.jobs import Finish, Progress
 from cinder_panels.editor import Editor
+from cinder_panels.fit.state import Request
 from cinder_panels.fit.words import summary
 
 
-def play_as(
-    editor: Editor,
-    model: Path | None,
-    progress: Progress,
-    corrections: Mapping[str, float | str | None] | None = None,
-) -> Finish:
-    """With no `model`, it fits the present one again."""
+def play_as(editor: Editor, model: Path | None, progress: Progress, request: Request | None = None) -> Finish:
+    """With no `model`, it carries out the request on the present one, or else fits that again."""
     progress(0.8, "Fitting it")
-    fitted = fit_character(editor.project, model, corrections=corrections).document
-    player, name = fitted.player, printable(Path(fitted.player.model).name)
+    asked, project = request or Request(), editor.project
+    before = project.document.player
+    project = replace(project, document=set_value(project.document, "player", asked.change(before)))
+    if asked.refit:
+        project = fit_character(project, model, clips=asked.clips, corrections=asked.corrections)
+    fitted, name = project.document, printable(Path(project.document.player.model).name)
     editor.sim.preload(fitted)
 
     def finish(editor: Editor) -> None:
-        assert player.fit
-        label = f"Correct {printable(next(iter(corrections)))}" if corrections else f"Fit {name}"
-        editor.history.commit(replace(editor.document, player=player, camera=fitted.camera), label)
-        if not corrections:
-            editor.tell(printable(" ".join([f"Fitted {name}: {summary(player.fit)}", *player.fit.notes[:1]])))
-        if model:
+        now, fit = editor.document, fitted.player.fit
+        if not model and now.player.model != before.model:
+            editor.tell(f"{name} is no longer the player, so the change to it was dropped.")
+            return
+        player = fitted.player if model else _with_edits(fitted.player, before, now.player)
+        camera = fitted.camera if asked.refit else now.camera
+        editor.history.commit(replace(now, player=player, camera=camera), asked.label or f"Fit {name}")
+        if fit and (asked.clips or not asked.label):
+            news = [
+                note for note in fit.notes if not (asked.clips and before.fit and note in before.fit.notes)
+            ]
+            editor.tell(printable(" ".join([f"Fitted {name}: {summary(fit)}", *news[:1]])))
+        if model or asked.clips:
             editor.view.wanted_panel = "Fit"
+            editor.view.fitting.wanted_page = "Clips" if asked.clips else "Doubts"
 
     return finish
+
+
+def _with_edits(fitted: Player, before: Player, now: Player) -> Player:
+    """What was changed while the fit ran, such as a mesh that was hidden, is not lost to it."""
+    return replace(fitted, **{key: new for key, new in asdict(now).items() if new != getattr(before, key)})

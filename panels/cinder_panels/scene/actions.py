@@ -110,9 +110,9 @@ def _free_camera(editor: Editor) -> FreeCamera:
     return bench.free_camera
 
 
-def frame(editor: Editor) -> None:
-    """Has the free camera show all of the selection, from the side that it is seen from now."""
-    low, high = bounds(editor)
+def frame(editor: Editor, points: NDArray[np.floating] | None = None) -> None:
+    """Has the free camera show those points or else the selection, from the side that it is seen from now."""
+    low, high = bounds(editor) if points is None else (points.min(axis=0), points.max(axis=0))
     radius = max(float(np.linalg.norm(high - low)) / 2, 0.5)
     reach = min(1.15 * radius / math.sin(math.radians(editor.camera.field_of_view_degrees) / 2), 300.0)
     free = _free_camera(editor)

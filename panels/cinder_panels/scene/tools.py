@@ -46,10 +46,12 @@ class SceneTools:
         _draw_buttons(editor, origin, size[1])
         return has_pointer and not imgui.is_mouse_down(imgui.MouseButton_.right)
 
-    def use_pointer(self, editor: Editor, ray: NDArray[np.floating], height: int) -> None:
+    def use_pointer(
+        self, editor: Editor, ray: NDArray[np.floating], height: int, *, may_select: bool
+    ) -> None:
         """After the picture's own button."""
         bench, io = editor.view.bench, imgui.get_io()
-        is_click = io.mouse_drag_max_distance_sqr[0] < io.mouse_drag_threshold**2
+        is_click = may_select and io.mouse_drag_max_distance_sqr[0] < io.mouse_drag_threshold**2
         if imgui.is_item_deactivated() and imgui.is_mouse_released(imgui.MouseButton_.left) and is_click:
             self._picker.click(editor, ray)
         if not (free := bench.free_camera):

@@ -1,0 +1,98 @@
+"""How slots and bones are named and coloured, and which of a model's nodes count as its bones."""
+
+import functools
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from imgui_bundle import ImVec4
+
+from cinder import printable
+from cinder.anim import HUMANOID_SLOTS, MappedBone
+from cinder.models import Model
+from cinder.project import Fit
+from cinder_panels import theme
+from cinder_panels.fit.state import Bone
+
+DOUBTFUL = 0.6
+NONE = "(none)"
+LEG_SLOTS = tuple(
+    f"{side}.{joint}" for side in ("left", "right") for joint in ("thigh", "knee", "ankle", "toe")
+)
+# As the humanoids of Unity and Godot name them.
+_TITLES = {"forearm": "lower arm", "thigh": "upper leg", "knee": "lower leg", "ankle": "foot", "toe": "toes"}
+
+
+def slot_title(slot: str) -> str:
+    words = (_TITLES.get(word, word) for word in re.findall(r"[a-z]+|\d", slot))
+    return " ".join(words).capitalize()
+
+
+def is_finger(slot: str) -> bool:
+    return slot[-1].isdigit()
+
+
+def side_color(slot: str) -> ImVec4:
+    return {"left": theme.BLUE, "right": theme.RED}.get(slot.partition(".")[0], theme.GREEN)
+
+
+def by_slot(bone_map: Iterable[MappedBone]) -> dict[str, MappedBone]:
+    return {each.slot: each for each in bone_map if each.slot in HUMANOID_SLOTS}
+
+
+def own_map(fit: Fit | None) -> dict[str, MappedBone]:
+    """The character's. A fit that was saved before there were bone maps has only hips and legs."""
+    if fit is None or fit.bone_map:
+        return by_slot(fit.bone_map if fit else ())
+    legs = {slot: getattr(getattr(fit, slot.split(".")[0]), slot.split(".")[1], None) for slot in LEG_SLOTS}
+    return by_slot(
+        MappedBone(slot, bone) for slot, bone in {"hips": fit.hips, **legs}.items() if bone is not None
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Bones:
+    """By their indices in the skeleton."""
+
+    model: Model
+    labels: tuple[str, ...]
+    """No two are alike, and a namespace that they share is left out."""
+    references: tuple[Bone, ...]
+    """As a document names them."""
+    joints: tuple[int, ...]
+    """Those that are worth drawing: not the nodes that merely hold the meshes or the armature."""
+
+    @functools.cached_property
+    def options(self) -> dict[str, Bone]:
+        order = dict.fromkeys([*self.joints, *range(len(self.labels))])
+        return {self.labels[bone]: self.references[bone] for bone in order}
+
+    def find(self, bone: Bone) -> int | None:
+        return self.model.rig.skeleton.find(bone)
+
+    def label(self, bone: Bone | None) -> str:
+        if bone is None:
+            return NONE
+        return printable(bone) if (found := self.find(bone)) is None else self.labels[found]
+
+
+@functools.lru_cache(4)
+def bones_of(model: Model) -> Bones:
+    skeleton, meshes = model.rig.skeleton, {part.node for part in model.parts}
+    joints = {bone for skin in model.skins for bone in skin.bones}
+    for bone, (node, parent) in enumerate(zip(skeleton.nodes, skeleton.parents, strict=True)):
+        if not model.skins or (parent in joints and node not in meshes):
+            joints.add(bone)
+    namespaces = {name[: name.rfind(":") + 1] for name in skeleton.names} - {""}
+    namespace = namespaces.pop() if len(namespaces) == 1 else ""
+    labels: dict[str, None] = {}
+    references: list[Bone] = []
+    seen: set[str] = set()
+    for name, node in zip(skeleton.names, skeleton.nodes, strict=True):
+        references.append(name if 0 < len(name) <= 200 and name not in seen else node)
+        seen.add(name)
+        label = printable(name.removeprefix(namespace))
+        while not label or label in labels or label == NONE:
+            label = f"{label} (node {node})" if label else f"Node {node}"
+        labels[label] = None
+    return Bones(model, tuple(labels), tuple(references), tuple(sorted(joints)))

@@ -1,0 +1,166 @@
+"""The Fit panel's Meshes page: which of the player's meshes show, and what is attached to its bones."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from cinder import BadFileError, printable
+from cinder.models import load_model
+from cinder.physics import Box
+from cinder.project import BoneAttachment, set_value
+from cinder_panels import theme, widgets
+from cinder_panels.assets import rows
+from cinder_panels.assets.chooser import Chooser
+from cinder_panels.editor import Editor, KeyPath
+from cinder_panels.fit.body import pick_button
+from cinder_panels.fit.bones import Bones, bones_of, own_map
+from cinder_panels.fit.state import Bone
+from cinder_panels.graph import controls
+from cinder_panels.scene import actions
+from cinder_panels.scene.form import Form
+from cinder_panels.scene.schema import slot_of
+
+_HIDDEN, _ATTACHMENTS = ("player", "hidden"), ("player", "attachments")
+_BATON = Box((0.04, 0.04, 0.3))  # bones mostly run along X or Y, so this sticks out of a fist
+_IN_CENTIMETRES = 10  # times the player's height
+
+
+class MeshesPage:
+    def __init__(self, chooser: Chooser) -> None:
+        self._chooser = chooser
+        self._open: int | None = None
+        """The attachment whose settings show."""
+
+    def draw(self, editor: Editor) -> None:
+        bones = bones_of(editor.scene.models[0].model)
+        for problem in editor.sim.outfit_problems:
+            widgets.note(problem, theme.RED)
+        controls.heading("Attachments")
+        half = (controls.room() - imgui.get_style().item_spacing.x) / 2
+        if widgets.button(
+            f"{icons.ICON_FA_PLUS} Model…", "attach model", width=half, tip="Attach a model to a bone."
+        ):
+            self._chooser.ask("Attach a model", partial(self._attach_model, editor, bones))
+        imgui.same_line()
+        if widgets.button(
+            f"{icons.ICON_FA_PLUS} Shape", "attach shape", width=half, tip="Attach a shape to a bone."
+        ):
+            self._attach(editor, BoneAttachment(bone=_hand(editor, bones), shape=_BATON, color="#f07a3c"))
+        for index, attachment in enumerate(editor.document.player.attachments):
+            self._draw_attachment(editor, bones, index, attachment)
+        controls.heading("Meshes")
+        _draw_meshes(editor, bones)
+
+    def _attach_model(self, editor: Editor, bones: Bones, file: Path) -> None:
+        model = load_model(file)
+        if not model.parts:
+            raise BadFileError(f"{printable(file.name)} has no mesh to attach. Choose a model that has one.")
+        is_huge = (
+            np.ptp(model.sample().bounds(), axis=0).max()
+            > _IN_CENTIMETRES * editor.sim.player.settings.height
+        )
+        asset, scale = editor.project.asset_of(file), 0.01 if is_huge else 1.0
+        editor.sim.preload(editor.playable, model)
+        self._attach(editor, BoneAttachment(bone=_hand(editor, bones), model=asset, scale=scale))
+        if is_huge:
+            editor.tell(f"{printable(file.name)} seems to be in centimetres, so its scale is 0.01.")
+
+    def _attach(self, editor: Editor, new: BoneAttachment) -> None:
+        attachments = editor.document.player.attachments
+        editor.edit(_ATTACHMENTS, (*attachments, new), f"Attach {_title(editor, new)}")
+        self._open = len(attachments)
+
+    def _draw_attachment(self, editor: Editor, bones: Bones, index: int, attachment: BoneAttachment) -> None:
+        path, is_open, title = (*_ATTACHMENTS, index), index == self._open, _title(editor, attachment)
+        arrow = icons.ICON_FA_CARET_DOWN if is_open else icons.ICON_FA_CARET_RIGHT
+        text, width = (
+            f" {arrow}  {title} on {bones.label(attachment.bone)}",
+            controls.room() - controls.square(),
+        )
+        if widgets.button(text, f"attachment {index}", width=width, align=0, on=is_open):
+            self._open = None if is_open else index
+        imgui.same_line()
+        is_removed = controls.icon(controls.TRASH, f"remove attachment {index}", "Remove it.")
+        if is_open:
+            imgui.push_id(index)
+            _draw_settings(editor, bones, path, attachment)
+            imgui.pop_id()
+            imgui.spacing()
+        if is_removed:
+            kept = editor.document.player.attachments
+            editor.edit(_ATTACHMENTS, kept[:index] + kept[index + 1 :], f"Remove {title}")
+            self._open = editor.view.fitting.picking = None
+
+
+def _draw_settings(editor: Editor, bones: Bones, path: KeyPath, attachment: BoneAttachment) -> None:
+    def move_to(bone: Bone) -> None:
+        editor.edit((*path, "bone"), bone, "Move the attachment to another bone")
+
+    def change(place: KeyPath, value: Callable[[], object], label: str, gesture: Hashable) -> None:
+        actions.commit(editor, label, lambda: set_value(editor.document, place, value()), gesture)
+
+    width = widgets.row_label("Bone", controls.room() * 0.31 / widgets.em()) - imgui.get_frame_height() - 2
+    labels, color = list(bones.options), theme.RED if bones.find(attachment.bone) is None else theme.TEXT
+    if (
+        picked := controls.choice("attachment bone", bones.label(attachment.bone), labels, width, color)
+    ) is not None:
+        move_to(bones.options[labels[picked]])
+    pick_button(editor, f"attachment {path[-1]}", "the attachment", move_to)
+    form = Form(change, lambda _: None, lambda _, name: name or "")
+    for name, label in (("position", "Position"), ("angles", "Rotation"), ("scale", "Scale")):
+        form.row((*path, name), slot_of(BoneAttachment, name).titled(label), getattr(attachment, name))
+    if attachment.shape:
+        form.variant((*path, "shape"), slot_of(BoneAttachment, "shape"), attachment.shape)
+        form.rows(path, attachment, only=("color",))
+
+
+def _draw_meshes(editor: Editor, bones: Bones) -> None:
+    skeleton, hidden = bones.model.rig.skeleton, editor.document.player.hidden
+    bone_of = {node: bone for bone, node in enumerate(skeleton.nodes)}
+    meshes = [
+        bone_of[node] for node in dict.fromkeys(part.node for part in bones.model.parts) if node in bone_of
+    ]
+    # A name finds the first mesh that has it, even if a bone has it too.
+    found: dict[Bone, int] = {skeleton.names[bone]: bone for bone in reversed(meshes)}
+    found |= {skeleton.nodes[bone]: bone for bone in meshes}
+    unseen = {found[each] for each in hidden if each in found}
+    if lost := [each for each in hidden if each not in found]:
+        text = f"Forget {len(lost)} that the model lacks"
+        if widgets.button(text, "forget meshes", width=controls.room(), on=True):
+            editor.edit(_HIDDEN, tuple(each for each in hidden if each in found), "Forget hidden meshes")
+    for bone in (meshes[row] for row in rows.visible(len(meshes))):
+        name, node = skeleton.names[bone], skeleton.nodes[bone]
+        is_named = 0 < len(name) <= 200 and found[name] == bone
+        label = printable(name) if is_named else bones.labels[bone]
+        changed, is_shown = imgui.checkbox(f"##mesh {node}", bone not in unseen)
+        widgets.mark(f"mesh {label}")
+        imgui.same_line()
+        widgets.colored(widgets.fitted(label, controls.room()), theme.TEXT if is_shown else theme.DIM)
+        if changed and is_shown:
+            editor.edit(_HIDDEN, tuple(each for each in hidden if found.get(each) != bone), f"Show {label}")
+        elif changed:
+            editor.edit(_HIDDEN, (*hidden, name if is_named else node), f"Hide {label}")
+    if not meshes:
+        widgets.note("The model has no meshes.")
+
+
+def _hand(editor: Editor, bones: Bones) -> Bone:
+    """Where a new attachment begins."""
+    bone_map = own_map(editor.document.player.fit)
+    mapped = (
+        bone_map[slot].bone for slot in ("right.hand", "right.forearm", "head", "hips") if slot in bone_map
+    )
+    hands = (
+        bones.references[bone] for bone in reversed(bones.joints) if "hand" in bones.labels[bone].casefold()
+    )
+    return next(iter([*mapped, *hands, *(bones.references[bone] for bone in bones.joints), 0]))
+
+
+def _title(editor: Editor, attachment: BoneAttachment) -> str:
+    if attachment.model:
+        return printable(editor.project.path_of(attachment.model).name)
+    return type(attachment.shape).__name__

@@ -1,0 +1,105 @@
+"""The player's skeleton over the viewport's picture, where a click on a bone corrects the fit."""
+
+import math
+
+import numpy as np
+from imgui_bundle import ImVec2, imgui
+from numpy.typing import NDArray
+
+from cinder_panels import theme, widgets
+from cinder_panels.editor import Editor
+from cinder_panels.fit.bones import DOUBTFUL, bones_of, own_map
+from cinder_panels.fit.skeleton import BoneMenu, Figure, plate
+
+
+class BoneOverlay:
+    def __init__(self) -> None:
+        self._menu = BoneMenu("bone on the model")
+        self._figure: Figure | None = None
+        self._pressed: list[int] = []
+
+    def draw(self, editor: Editor, origin: ImVec2, size: tuple[int, int]) -> None:
+        """Before the picture's own button."""
+        fitting, self._figure = editor.view.fitting, None
+        if not fitting.shows_skeleton:
+            return
+        drawn, fit = editor.scene.models[0], editor.sim.project.document.player.fit
+        bone_map = own_map(fit)
+        joints = joints_of(editor)
+        if len(joints) != len(drawn.model.rig.skeleton.nodes):  # a panel has just rewound to another model
+            return
+        self._figure = figure = Figure(
+            bones_of(drawn.model), _on_screen(editor, joints, origin, size), bone_map
+        )
+        figure.draw("bone")
+        if fit:
+            is_sure = all(
+                each.confidence >= DOUBTFUL for each in fit.guesses if each.name == "facing_degrees"
+            )
+            _draw_forward(editor, origin, size, is_sure=is_sure)
+        figure.flag_doubts(origin, origin + ImVec2(*size))
+        if picking := fitting.picking:
+            if present := bone_map.get(picking.name):
+                figure.ring(figure.bones.find(present.bone), theme.TEXT)
+            text = widgets.fitted(
+                f"Click the bone for {picking.title}. Esc cancels.", size[0] - widgets.em(6)
+            )
+            left = origin.x + (size[0] - imgui.calc_text_size(text).x) / 2
+            plate(text, left, origin.y + widgets.em(0.5), theme.EMBER)
+
+    def use_pointer(self, editor: Editor) -> bool:
+        """After the picture's own button. It says whether the left button is the skeleton's."""
+        fitting, figure, io = editor.view.fitting, self._figure, imgui.get_io()
+        is_free = imgui.is_item_hovered() and (imgui.is_item_activated() or not imgui.is_item_active())
+        found = figure.at(imgui.get_mouse_pos()) if figure and is_free else []
+        if imgui.is_item_clicked(imgui.MouseButton_.left):
+            self._pressed = found
+        picking, pressed = fitting.picking, self._pressed
+        if imgui.is_mouse_released(imgui.MouseButton_.left):
+            self._pressed = []
+            is_click = io.mouse_drag_max_distance_sqr[0] < io.mouse_drag_threshold**2
+            if figure and pressed and is_click and max(pressed) < len(figure.pixels):
+                fitting.picking = None
+                self._menu.click(figure, pressed, picking.chosen if picking else None)
+        elif figure and found:
+            figure.describe(
+                found, f"Click to use it for {picking.title}." if picking else "Click to give it a slot."
+            )
+        # While a bone is wanted, a near miss must not select the floor or grab a crate.
+        return bool(pressed or picking)
+
+    def draw_menu(self, editor: Editor) -> None:
+        self._menu.draw(self._figure, editor.view.fitting.correct)
+
+
+def joints_of(editor: Editor) -> NDArray[np.floating]:
+    """The player's, in the world. They are placed as it is drawn, between two ticks, so as not to trail."""
+    transform = editor.scene.models[0].transform
+    return np.asarray(editor.sim.player_pose()[1].bones[:, :, 3] @ transform[:3, :3].T + transform[:3, 3])
+
+
+def _on_screen(
+    editor: Editor, points: NDArray[np.floating], origin: ImVec2, size: tuple[int, int]
+) -> NDArray[np.floating]:
+    to_clip = editor.camera.view_projection(size[0] / size[1])
+    with np.errstate(all="ignore"):
+        x, y, _, depth = (points @ to_clip[:, :3].T + to_clip[:, 3]).T
+        depth = np.where(depth > 0.01, depth, np.nan)
+        return np.asarray(np.stack([1 + x / depth, 1 - y / depth], axis=1) * size / 2 + (origin.x, origin.y))
+
+
+def _draw_forward(editor: Editor, origin: ImVec2, size: tuple[int, int], *, is_sure: bool) -> None:
+    """An arrow on the ground, by which a model that faces the wrong way can be seen to."""
+    heading, length = editor.sim.player.heading, editor.sim.player.settings.height / 2
+    ahead = np.array([-math.sin(heading), 0, -math.cos(heading)]) * length
+    aside = np.cross(ahead, (0, 0.14, 0))
+    arrow = np.array([0 * ahead, ahead, 0.75 * ahead + aside, 0.75 * ahead - aside])
+    pixels = _on_screen(editor, arrow + editor.scene.player_position, origin, size)
+    if (np.abs(pixels) < 1e5).all():
+        tail, tip, left, right = (ImVec2(*pixel) for pixel in pixels)
+        canvas, color = imgui.get_window_draw_list(), theme.TEXT if is_sure else theme.AMBER
+        canvas.add_line(tail, tip, theme.packed(color, 0.7), widgets.em(0.12))
+        canvas.add_triangle_filled(tip, left, right, theme.packed(color, 0.7))
+        if not is_sure:
+            with widgets.small_font():
+                plate("Forward?", tip.x + widgets.em(3), tip.y, color)

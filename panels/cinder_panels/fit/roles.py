@@ -1,0 +1,122 @@
+"""The Fit panel's Clips page: the clip for each role, its speed and plants, and the files of clips."""
+
+from functools import partial
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+from msgspec.structs import replace
+
+from cinder import printable
+from cinder.project import Fit, FittedClip, Player
+from cinder_panels import theme, widgets
+from cinder_panels.assets.chooser import Chooser
+from cinder_panels.editor import Editor
+from cinder_panels.fit.bones import DOUBTFUL, NONE
+from cinder_panels.fit.guesses import ROLES, Row, Sheet, confidence_width
+from cinder_panels.fit.state import Request
+from cinder_panels.graph import controls
+
+
+def draw_roles(editor: Editor, fit: Fit) -> None:
+    fitting, rows = editor.view.fitting, list[Row]()
+    sheet, names = Sheet(fit, fitting), {clip.name: clip.name for clip in editor.sim.animator.rig.clips}
+
+    def add(guess: str, title: str, clip: FittedClip | None, options: dict[str, str]) -> None:
+        control = partial(sheet.choice, guess, clip.clip if clip else NONE, {NONE: ""} | options)
+        rows.append(Row(guess, title, control, clip.clip if clip else ""))
+        if clip and clip.speed:
+            speed = f"speed of {clip.clip}"
+            title = f"{title} speed" if sheet.is_doubtful(guess) or sheet.is_doubtful(speed) else "    Speed"
+            rows.append(Row(speed, title, partial(_gait, sheet, clip), clip.speed))
+
+    for role in (role for role in ROLES if role != "strafe"):
+        add(
+            role,
+            role.replace("_", " ").capitalize(),
+            next((c for c in fit.clips if c.role == role), None),
+            names,
+        )
+    for clip in (clip for clip in fit.clips if clip.role == "strafe"):
+        add(f"strafe {clip.clip}", f"Strafe {clip.bearing_degrees:.0f}°", clip, {})
+
+    def add_strafe(width: float) -> None:
+        used = {clip.clip for clip in fit.clips}
+        free = [name for name in names if name not in used]
+        if (picked := controls.choice("fit add strafe", "Add a clip", free, width, theme.DIM)) is not None:
+            fitting.correct(f"strafe {free[picked]}", free[picked])
+
+    sheet.draw_doubts("Clips", rows)
+    for source in fit.sources:
+        if count := sum(each.confidence < DOUBTFUL for each in source.bone_map):
+            bones = "1 bone" if count == 1 else f"{count} bones"
+            widgets.note(f"Check {bones} of {printable(source.files[0])} in the Bone map panel.", theme.AMBER)
+    sheet.draw_rest("Roles", [*rows, Row("strafe CLIP", "Strafe", add_strafe)])
+
+
+def ask_for_clips(editor: Editor, chooser: Chooser) -> None:
+    chooser.ask("Add clips to the player", editor.view.fitting.add_clips, or_folder=True)
+
+
+def draw_file_buttons(editor: Editor, chooser: Chooser) -> None:
+    half = (controls.room() - imgui.get_style().item_spacing.x) / 2
+    tip = "Add a file or a folder of clips, or drop one on the viewport. Another rig's are retargeted."
+    if widgets.button(f"{icons.ICON_FA_PLUS} Add clips…", "add clips", width=half, tip=tip):
+        ask_for_clips(editor, chooser)
+
+
+def draw_files(editor: Editor) -> None:
+    player = editor.document.player
+    if player.clips:
+        controls.heading("Files of clips")
+    retargeted = {file for source in player.fit.sources for file in source.files} if player.fit else set()
+    for index, asset in enumerate(player.clips):
+        name, room = editor.project.path_of(asset).name, controls.room() - confidence_width()
+        imgui.align_text_to_frame_padding()
+        imgui.text_unformatted(widgets.fitted(printable(name), room))
+        widgets.tooltip(printable(asset), "Its clips are retargeted." * (name in retargeted))
+        imgui.same_line(room + confidence_width() - imgui.get_frame_height())
+        if controls.icon(controls.TRASH, f"remove clips {index}", "Take these clips from the player."):
+            request = Request(
+                f"Remove {printable(name)}", change=partial(_without, asset), refit=bool(player.fit)
+            )
+            editor.view.fitting.requests.append(request)
+
+
+def _without(asset: str, player: Player) -> Player:
+    return replace(player, clips=tuple(each for each in player.clips if each != asset))
+
+
+def _gait(sheet: Sheet, clip: FittedClip, width: float) -> None:
+    number = min(widgets.em(4.8), width * 0.65)
+    sheet.number(f"speed of {clip.clip}", clip.speed, "%.2f m/s", (0.01, 100), number)
+    imgui.same_line(0, 2)
+    _plants(sheet, clip, width - number - 2)
+
+
+def _plants(sheet: Sheet, clip: FittedClip, width: float) -> None:
+    """A bar for each plant along the clip. A click opens their phases."""
+    name, low, height = f"plants of {clip.clip}", imgui.get_cursor_screen_pos(), imgui.get_frame_height()
+    if not clip.plants:
+        imgui.dummy((width, height))
+        return
+    tip = "When each foot is down: the left above, and the right below. Click to correct them."
+    imgui.push_id(name)
+    if widgets.button("", f"fit {name}", width=width, tip=tip):
+        imgui.open_popup("plants")
+    for plant in clip.plants:
+        is_left = plant.foot == "left"
+        top, color = low.y + height * (0.16 if is_left else 0.54), theme.BLUE if is_left else theme.EMBER
+        spans = [(plant.down, plant.up)] if plant.down <= plant.up else [(plant.down, 1), (0, plant.up)]
+        for start, end in spans:
+            corners = (low.x + width * start, top), (low.x + width * end, top + height * 0.3)
+            imgui.get_window_draw_list().add_rect_filled(*corners, theme.packed(color), 2)
+    if imgui.begin_popup("plants"):
+        for index, plant in enumerate(clip.plants, 1):
+            widgets.row_label(plant.foot.capitalize(), 3)
+            for edge in ("down", "up"):
+                guess = f"{edge} {index} of {clip.clip}"
+                sheet.number(guess, getattr(plant, edge), f"{edge} %.3f", (0, 1), widgets.em(6))
+                imgui.same_line()
+            imgui.new_line()
+        imgui.end_popup()
+    imgui.pop_id()

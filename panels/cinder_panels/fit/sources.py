@@ -1,0 +1,55 @@
+"""The rigs that the player's retargeted clips were made for, read away from the window's thread."""
+
+import re
+from pathlib import Path
+
+from cinder import CinderError
+from cinder.anim import Clip, Rig
+from cinder.models import Model, load_model
+from cinder_panels.assets.jobs import Finish, Jobs, Progress
+from cinder_panels.editor import Editor
+
+_SAME_LENGTH = 0.05  # seconds
+
+
+class SourceFiles:
+    """It keeps only the last file that was asked for."""
+
+    def __init__(self) -> None:
+        self.jobs = Jobs()
+        self._wanted: tuple[Path, Model] | None = None
+        self._read: Model | str | None = None
+
+    def model(self, editor: Editor, name: str) -> Model | str | None:
+        """Or why it cannot be read; or None while it is being read."""
+        # The player's own model comes last, since a file of clips may have the same name.
+        own, *others = editor.document.model_paths()
+        assets = [*editor.document.player.clips, *others, own]
+        path = next((each for each in map(editor.project.path_of, assets) if each.name == name), None)
+        if path is None:
+            return "That file is no longer among the player's. Fit it again."
+        # The player's model is made again whenever one of its files changes.
+        wanted = path, editor.scene.models[0].model
+        if wanted != self._wanted:
+            if not (self._wanted and self._wanted[0] == path):
+                self._read = None
+            self._wanted = wanted
+            self.jobs.cancel()
+            self.jobs.add(name, lambda progress: self._work(path, progress))
+        return self._read
+
+    def _work(self, path: Path, progress: Progress) -> Finish:
+        read: Model | str
+        try:
+            read = load_model(path, progress=progress)
+        except CinderError as error:
+            read = str(error)
+        return lambda editor: setattr(self, "_read", read)
+
+
+def counterpart(rig: Rig, clip: Clip, file: str) -> Clip | None:
+    """What a source's clip became in the player's rig, where it has a suffix if its name was taken."""
+    name = re.compile(rf"({re.escape(clip.name)}|{re.escape(Path(file).stem)})( \(.*\))?")
+    length = clip.end - clip.start
+    named = (each for each in reversed(rig.clips) if name.fullmatch(each.name))
+    return next((each for each in named if abs(each.end - each.start - length) < _SAME_LENGTH), None)

@@ -1,0 +1,18 @@
+"""What each of the fit's panels says when there is nothing to correct, or a change was refused."""
+
+from imgui_bundle import imgui
+
+from cinder_panels import theme, widgets
+from cinder_panels.fit.state import Fitting
+from cinder_panels.graph import controls
+
+BY_HAND = "This player was set up by hand. Fitting it replaces its graph and speeds, and can be undone."
+
+
+def draw_problem(fitting: Fitting, panel: str) -> None:
+    if fitting.problem:
+        is_dismissed = controls.icon(controls.NO, f"{panel} dismiss", "Dismiss this message.")
+        imgui.same_line()
+        widgets.note(fitting.problem, theme.RED)
+        if is_dismissed:
+            fitting.problem = ""
