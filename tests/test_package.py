@@ -66,7 +66,16 @@ def test_without_avx2_there_is_a_message_and_not_an_illegal_instruction():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other platforms bundle other libraries")
 def test_each_bundled_component_comes_with_its_licence():
-    for name in ("jolt-physics", "sdl3", "libiconv", "miniaudio", "stb_vorbis", "nanobind", "robin-map"):
+    for name in (
+        "jolt-physics",
+        "sdl3",
+        "libiconv",
+        "miniaudio",
+        "stb_vorbis",
+        "ufbx",
+        "nanobind",
+        "robin-map",
+    ):
         (text,) = (library_folder().parent / "licenses" / name).iterdir()
         assert "copyright" in text.read_text(encoding="utf-8").lower(), name
 

@@ -27,15 +27,17 @@ def _model(path: Path) -> Facts:
             model.sample(index)
     except ValueError as error:
         raise BadFileError(f"{printable(path)}: {error}") from None
-    low, high = model.sample().bounds()
+    rest = model.sample()
+    corners = rest.bounds() if model.parts or not skeleton.nodes else list(rest.node_positions().values())
     return {
         "nodes": len(skeleton.nodes),
         "skins": len(model.skins),
         "joints": len({bone for skin in model.skins for bone in skin.bones}),
+        "humanoid_bones": len(model.humanoid),
         "vertices": sum(len(part.positions) for part in model.parts),
         "triangles": sum(len(part.triangles) for part in model.parts),
         "morph_targets": sum(map(len, skeleton.morphs.values())),
-        "size": (high - low).round(4).tolist(),
+        "size": np.ptp(np.array(corners, float), axis=0).round(4).tolist(),
         "clips": [{"name": clip.name, "duration": round(clip.end, 6)} for clip in model.rig.clips],
         "report": [{"kind": note.kind, "text": note.text} for note in model.report],
     }

@@ -37,8 +37,9 @@ def format_of(path: Path) -> Format:
             head = stream.read(_HEAD)
     except OSError:
         return "glTF"  # any reader says why it cannot be read
+    by_name = _SUFFIXES.get(path.suffix.lower(), "glTF")
     if not head:
-        raise file_error(path, "this file is empty. Download it again, or export it again.")
+        raise file_error(path, f"this file is empty. Download it again, or export it again as {by_name}.")
     for signatures, problem in _OTHER_FILES.items():
         if head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(signatures):
             raise file_error(path, problem)
@@ -48,4 +49,4 @@ def format_of(path: Path) -> Format:
         return "FBX"
     text = decode_text(head)
     found = (name for name, pattern in _TEXTS.items() if pattern.search(text))
-    return next(found, _SUFFIXES.get(path.suffix.lower(), "glTF"))
+    return next(found, by_name)

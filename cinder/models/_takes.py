@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from msgspec.structs import replace
 
 from cinder._errors import printable, quoted
 from cinder.anim import Clip, ClipChannel, Skeleton
@@ -15,8 +14,7 @@ from cinder.models._report import Report
 
 # What exporters call a take that nobody named. Blender adds the armature's name and a layer's.
 _STOCK_NAME = re.compile(
-    r"(.*\|)?(mixamo\.com|take[ _]?0*1|unreal take|default take|scene|motion|animstack|)"
-    r"(\.\d{3})?(\|[^|]*layer[^|]*)*",
+    r".*mixamo\.com.*|(.*\|)?(take[ _]?0*1|unreal take|default take|scene|)(\.\d+)?(\|[^|]*layer[^|]*)?",
     re.IGNORECASE,
 )
 _LONGEST_STOCK_NAME = 200
@@ -28,19 +26,29 @@ COLUMNS: dict[ChannelPath, slice] = {
 
 
 def kept_takes(
-    takes: Sequence[Clip], skeleton: Skeleton, path: Path, frame: float, report: Report
+    takes: Sequence[tuple[str, tuple[ClipChannel, ...]]],
+    skeleton: Skeleton,
+    path: Path,
+    frame: float,
+    report: Report,
 ) -> list[Clip]:
     """`frame` is a frame's length in seconds. The skeleton's nodes are numbered as its bones are."""
-    names, clips = ClipNames((), report), []
-    for take in takes:
-        # A longer take may hold still on purpose, and one frame may be a pose.
-        brief = take.end <= 1.01 * frame
-        if not take.channels or (brief and all(_is_at_rest(channel, skeleton) for channel in take.channels)):
-            report.ignored("Takes that move nothing", quoted(take.name or path.stem))
-            continue
-        stock = len(take.name) <= _LONGEST_STOCK_NAME and _STOCK_NAME.fullmatch(take.name)
-        clips.append(replace(take, name=names.take(printable(path.stem) if stock else take.name)))
+    idle = [_is_idle(channels, skeleton) for _, channels in takes]
+    names, hierarchy, all_idle, clips = ClipNames((), report), skeleton.hierarchy(), all(idle), []
+    for (name, channels), is_idle in zip(takes, idle, strict=True):
+        stock = len(name) <= _LONGEST_STOCK_NAME and _STOCK_NAME.fullmatch(name)
+        # A long take may hold the rest pose on purpose, but not an unnamed one that came with real ones.
+        if is_idle and ((stock and not all_idle) or all(each.times[-1] <= 1.01 * frame for each in channels)):
+            report.ignored("Takes that move nothing", quoted(name or path.stem))
+        else:
+            clips.append(Clip(names.take(printable(path.stem) if stock else name), channels, hierarchy))
     return clips
+
+
+def _is_idle(channels: Sequence[ClipChannel], skeleton: Skeleton) -> bool:
+    # The longest first: it is the likeliest to end the search.
+    longest_first = sorted(channels, key=lambda channel: -len(channel.times))
+    return all(_is_at_rest(channel, skeleton) for channel in longest_first)
 
 
 def _is_at_rest(channel: ClipChannel, skeleton: Skeleton) -> bool:

@@ -1,6 +1,7 @@
 """Follows a model's URIs, to embedded data and local files only."""
 
 import base64
+import contextlib
 import os
 import re
 import unicodedata
@@ -22,6 +23,7 @@ class UnreachableError(BadValueError):
 class Fetcher:
     def __init__(self, model: Path, budget: Budget, report: Report) -> None:
         self._folder = model.parent
+        self._finder = Finder(model.parent)
         self._budget = budget
         self._report = report
         self.files: dict[str, Path] = {}
@@ -51,7 +53,7 @@ class Fetcher:
         # A model made on Windows may spell a name in another case, or give a path on its maker's disk.
         bare = names[0].rpartition("/")[2]
         for name in (names[0], bare, f"{_TEXTURE_FOLDER}/{bare}"):
-            if found := find_in_any_case(self._folder, name):
+            if found := self._finder.find(name):
                 place = printable(found.relative_to(self._folder).as_posix())
                 self._report.corrected("Files that were not where the model says", f"{shown} is {place}")
                 return found
@@ -78,18 +80,31 @@ def _embedded(uri: str) -> bytes:
         raise UnreachableError("is embedded, but is not valid base64. Export the model again.") from None
 
 
-def folded(name: str) -> str:
+class Finder:
+    """Finds files below a folder, whatever the case of their names. It lists each folder once."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._listings: dict[Path, dict[str, list[str]]] = {}
+
+    def find(self, name: str) -> Path | None:
+        place = self._folder
+        for part in name.split("/"):
+            alike = [part] if part in (".", "..") else self._listing(place).get(_folded(part))
+            if not alike:
+                return None
+            place /= part if part in alike else min(alike)
+        return place if os.path.isfile(place) else None  # noqa: PTH113 (it never raises)
+
+    def _listing(self, folder: Path) -> dict[str, list[str]]:
+        if folder not in self._listings:
+            self._listings[folder] = listing = {}
+            with contextlib.suppress(OSError):
+                for each in folder.iterdir():
+                    listing.setdefault(_folded(each.name), []).append(each.name)
+        return self._listings[folder]
+
+
+def _folded(name: str) -> str:
     # macOS stores an accent apart from its letter, and an archive made there keeps it so.
     return unicodedata.normalize("NFC", name).casefold()
-
-
-def find_in_any_case(folder: Path, name: str) -> Path | None:
-    try:
-        for part in name.split("/"):
-            if part in (".", ".."):
-                folder /= part
-            else:
-                folder = min(each for each in folder.iterdir() if folded(each.name) == folded(part))
-        return folder if folder.is_file() else None
-    except (OSError, ValueError):
-        return None

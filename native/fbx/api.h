@@ -80,12 +80,12 @@ struct Material {
 
 enum Path : uint32_t { translation, rotation, scale, blend_weight };
 
-// Linear keys from time zero. Each curve is a row: its node or blend channel, its Path, its timeline, and the
-// first of its floats in `values`. A curve that never changes has a key at each end.
+// Linear keys from time zero, all on one timeline, which is how the pose kernel wants them. Each curve is a
+// row: its node or blend channel, its Path, its number of keys, and the first of its floats in `values`. A
+// curve that never changes has one key.
 struct Take {
-    double duration = 0;
+    Column<float> times;
     Column<uint32_t, 4> curves;
-    std::vector<Column<float>> timelines;
     Column<float> values;
 };
 

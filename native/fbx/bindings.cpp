@@ -85,7 +85,7 @@ void bind_scene_parts(nb::module_& m) {
     }
     {
         using T = Take;
-        nb::class_<T>(m, "Take").RESULT(duration).ARRAY(curves).ARRAY(timelines).ARRAY(values);
+        nb::class_<T>(m, "Take").ARRAY(times).ARRAY(curves).ARRAY(values);
     }
     {
         using T = Summary;

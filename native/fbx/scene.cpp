@@ -40,7 +40,8 @@ Summary Scene::summary() const {
     for (const ufbx_anim_stack* stack : scene.anim_stacks)
         summary.takes.push_back(text(stack->name));
     for (const ufbx_warning& warning : scene.metadata.warnings)
-        summary.warnings.push_back(text(warning.description));
+        if (warning.type != UFBX_WARNING_BAD_UNICODE) // mostly in the author's path, which is not used
+            summary.warnings.push_back(text(warning.description));
     summary.unused = {
         {"Cameras", scene.cameras.count},
         {"Lights", scene.lights.count},

@@ -27,8 +27,8 @@ from cinder.anim import (
 )
 from cinder.audio import AudioEngine, load_sound
 from cinder.fit import fit_character
-from cinder.gltf import cook_model, load_model
 from cinder.input import InputEvent, InputMap, InputState
+from cinder.models import cook_model, load_model, save_model
 from cinder.physics import Sphere
 from cinder.project import Entity, save_project, set_value
 from cinder.sim import (
@@ -48,6 +48,7 @@ from cinder.takes._file import sealed
 from tests.abuse import specimens
 from tests.abuse.inventing import vector
 from tests.abuse.mutating import mutated, retyped, scrambled
+from tests.models.fbx_building import as_binary, as_text
 from tests.support.tones import write_tone
 
 
@@ -75,7 +76,10 @@ def _model(kind, rng, folder):
     file = specimens.write_model(folder / rng.choice(["model.glb", "model.gltf"]), document, blob)
     if roll >= 0.92:
         file.write_bytes(scrambled(rng, file.read_bytes(), resize=True))
-    model = load_model(file)
+    _use(rng, load_model(file), folder)
+
+
+def _use(rng, model, folder):
     for clip in (None, *range(len(model.rig.clips))):
         pose = model.sample(clip, 0.4)
         pose.bounds(), pose.morph_weights(), [pose.triangles(part) for part in model.parts]
@@ -86,6 +90,12 @@ def _model(kind, rng, folder):
                 (load_clip if cooked.suffix == ".cclip" else load_skeleton)(cooked)
             except CinderError as error:
                 raise AssertionError("what was cooked does not load") from error
+    if rng.random() < 0.3:
+        save_model(model, folder / "saved.glb")
+        try:
+            load_model(folder / "saved.glb")
+        except CinderError as error:
+            raise AssertionError("what was saved does not load") from error
 
 
 def gltf(rng, folder):
@@ -98,6 +108,34 @@ def draco(rng, folder):
 
 def meshopt(rng, folder):
     _model("meshopt", rng, folder)
+
+
+def vrm(rng, folder):
+    document, blob = rng.choice(specimens.models()["vrm"])
+    document = mutated(rng, document | mutated(rng, {"extensions": document["extensions"]}))
+    _use(rng, load_model(specimens.write_model(folder / "model.glb", document, blob)), folder)
+
+
+def fbx(rng, folder):
+    records, binary = specimens.fbx_character().records(), rng.random() < 0.6
+    write = functools.partial(as_binary, compress=rng.random() < 0.3) if binary else as_text
+    data = None
+    while data is None:
+        if rng.random() < 0.3:
+            data = write(records)
+            data = scrambled(rng, data, resize=True) if binary else retyped(rng, data.decode())
+        else:
+            # Not every change leaves something that can be written.
+            with contextlib.suppress(Exception), np.errstate(all="raise"):
+                data = write(mutated(rng, mutated(rng, records)))
+    (folder / "model.fbx").write_bytes(data)
+    _use(rng, load_model(folder / "model.fbx"), folder)
+
+
+def bvh(rng, folder):
+    data = retyped(rng, specimens.BVH)
+    (folder / "model.bvh").write_bytes(scrambled(rng, data, resize=True) if rng.random() < 0.2 else data)
+    _use(rng, load_model(folder / "model.bvh"), folder)
 
 
 @functools.cache

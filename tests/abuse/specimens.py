@@ -9,12 +9,44 @@ import DracoPy
 import meshopt
 import numpy as np
 
-from tests.gltf.building import QUAD, QUAD_UVS, Gltf, arm, matrix, turn
+from tests.gltf.building import QUAD, QUAD_UVS, Gltf, arm, image_bytes, matrix, turn
+from tests.models import fbx_building
 
 FROZEN = Path(__file__).parents[1] / "frozen"
 _GRID = np.float32([(x, (x * z) % 3, z) for x in range(5) for z in range(5)])
 _CELLS = [5 * x + z for x in range(4) for z in range(4)]
 _FACES = np.uint32([face for i in _CELLS for face in ((i, i + 1, i + 5), (i + 1, i + 6, i + 5))])
+BVH = """HIERARCHY
+ROOT Hips
+{
+  OFFSET 0 0 0
+  CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation
+  JOINT LeftLeg
+  {
+    OFFSET 10 0 0
+    CHANNELS 3 Zrotation Xrotation Yrotation
+    End Site
+    {
+      OFFSET 0 -90 0
+    }
+  }
+  JOINT Spine
+  {
+    OFFSET 0 0 0
+    CHANNELS 3 Yrotation Xrotation Zrotation
+    End Site
+    {
+      OFFSET 0 120 0
+    }
+  }
+}
+MOTION
+Frames: 3
+Frame Time: 0.5
+0 90 0 0 0 0 0 0 0 0 0 0
+0 90 50 0 0 0 0 -90 0 0 0 0
+0 90 100 0 0 0 0 0 0 0 0 90
+"""
 
 
 def crc(data, polynomial, bits):
@@ -56,6 +88,31 @@ def character():
     )
     gltf.add("scenes", nodes=[0, 3, face])
     return gltf
+
+
+def fbx_character():
+    fbx = fbx_building.arm()
+    paint = fbx.material(fbx.body, DiffuseColor=(1, 0, 0), EmissiveColor=(0, 1, 0), Opacity=0.5)
+    fbx.texture(paint, "C:\\art\\skin.tga", image_bytes([[(9, 9, 9)] * 3] * 2, "TGA"), Rotation=(0, 0, 30))
+    fbx.texture(paint, "mask.png", image_bytes([[(0, 0, 0), (255, 255, 255)]]), to="TransparentColor")
+    fbx.texture(paint, "bumps.dds", image_bytes([[(128, 128, 255)]], "DDS"), to="NormalMap", WrapModeU=1)
+    face = fbx.node("Face", fbx.elbow, InheritType=2, PreRotation=(0, 40, 0), GeometricScaling=(1, 2, 1))
+    mesh = fbx.mesh(
+        face, 9 * _GRID, [(0, 1, 7, 6, 11, 5), (2, 3, 8)], colors=[(1, 0.5, 0, 1)] * 25, slots=[0, 1]
+    )
+    for name in ("Skin", "Eyes"):
+        fbx.material(face, name)
+    puff = fbx.blend(mesh, "Puff", {50: {1: (0, 9, 0)}, 100: {1: (9, 0, 0), 3: (0, 0, 9)}}, percent=10.0)
+    fbx.take(
+        "mixamo.com",
+        0.1,
+        0.4,
+        (puff, "DeformPercent", [0, 0.3], [0, 100]),
+        (fbx.elbow, "Lcl Scaling", [0.2, 0.4], [(1, 1, 1), (2, 1, 1)]),
+        (fbx.shoulder, "Lcl Translation", [0, 0.2, 0.5], [(0, 0, 0), (0, 0, 50), (20, 0, 90)]),
+        flags=fbx_building.CUBIC,
+    )
+    return fbx
 
 
 def biped():
@@ -126,7 +183,14 @@ def _meshopt():
 def models():
     """By kind, each as its JSON and its buffer."""
     made = {"plain": [character()], "draco": [_draco(0), _draco(5), _draco(10)], "meshopt": [_meshopt()]}
-    made["biped"] = [biped()]
+    made["biped"], made["vrm"] = [biped()], [character(), character()]
+    bones = {"hips": 1, "leftThumbProximal": 2, "leftThumbIntermediate": 3}
+    listed = {"humanBones": [{"bone": bone, "node": node} for bone, node in bones.items()]}
+    keyed = {"humanBones": {bone: {"node": node} for bone, node in bones.items()}}
+    made["vrm"][0].json["extensions"] = {
+        "VRM": {"humanoid": listed, "materialProperties": [{"shader": "VRM/MToon"}]}
+    }
+    made["vrm"][1].json["extensions"] = {"VRMC_vrm": {"humanoid": keyed}}
     return {kind: [(json.loads(json.dumps(g.json)), g.blob) for g in each] for kind, each in made.items()}
 
 

@@ -15,6 +15,7 @@ from cinder.takes._file import sealed
 from tests.abuse import specimens
 from tests.abuse.specimens import crc
 from tests.gltf.building import Gltf
+from tests.models.fbx_building import CUBIC, Fbx, array
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it caps memory as Linux does")
 
@@ -26,6 +27,8 @@ from cinder import anim, audio, gltf, input
 file = pathlib.Path(sys.argv[1])
 read = {
     ".gltf": lambda file: gltf.load_model(file).sample(0),
+    ".fbx": gltf.load_model,
+    ".bvh": gltf.load_model,
     ".cskel": anim.load_skeleton,
     ".cclip": anim.load_clip,
     ".wav": audio.load_sound,
@@ -58,6 +61,8 @@ def refusal(file):
     ("name", "mib"),
     [
         ("a.gltf", 1024),
+        ("a.fbx", 1024),
+        ("a.bvh", 256),
         ("a.cskel", 1024),
         ("a.cclip", 1024),
         ("a.wav", 1024),
@@ -165,6 +170,48 @@ def test_a_clip_that_would_cook_to_too_much(tmp_path):
     assert "over 512 MiB" in refusal(gltf.save(tmp_path / "a.gltf"))
 
 
+def claimed_points(fbx):
+    points = array("Vertices", "d", [0] * 3)
+    points[1][0]["claims"] = 3 << 28
+    fbx.add("Geometry", "", "Mesh", points, parent=fbx.node("Body"))
+
+
+def deep_nodes(fbx):
+    node = 0
+    for _ in range(1025):
+        node = fbx.node("Link", node)
+
+
+def takes(fbx):
+    for _ in range(4097):
+        fbx.take("Take", 0, 1)
+
+
+def long_take(fbx):
+    fbx.take(
+        "Take", 0, 1e7, (fbx.node("Hips"), "Lcl Rotation", [0, 1e7], [(0, 0, 0), (9, 9, 9)]), flags=CUBIC
+    )
+
+
+def blend_shapes(fbx):
+    mesh = fbx.mesh(fbx.node("Face"), np.zeros((60_000, 3)), np.arange(60_000).reshape(-1, 3).tolist())
+    fbx.blend(mesh, "Smile", {full: {0: (0, 0, 1)} for full in range(1, 2000)})
+
+
+def copies_of_an_fbx_mesh(fbx):
+    mesh = fbx.mesh(fbx.node("Rock"), np.zeros((60_000, 3)), np.arange(60_000).reshape(-1, 3).tolist())
+    for _ in range(2000):
+        fbx.connect(mesh, fbx.node("Rock"))
+
+
+@pytest.mark.parametrize(
+    "overdo", [claimed_points, deep_nodes, takes, long_take, blend_shapes, copies_of_an_fbx_mesh]
+)
+def test_an_fbx_that_asks_for_too_much(tmp_path, overdo):
+    overdo(fbx := Fbx())
+    assert "over the limit" in refusal(fbx.save(tmp_path / "a.fbx", binary=True))
+
+
 def _cooked(magic, body):
     return magic + struct.pack("<II", 1, zlib.crc32(body)) + body
 
@@ -182,6 +229,7 @@ def _silent_flac(blocks):
 
 _DEEP = 200_000
 _HEAD = b"cinder_project = 1\n"
+_BVH = specimens.BVH.encode()
 _ENDLESS_LIST = b"\xdd\x7f\xff\xff\xff"
 
 
@@ -189,6 +237,11 @@ _ENDLESS_LIST = b"\xdd\x7f\xff\xff\xff"
     ("name", "content", "message"),
     [
         ("deep.gltf", lambda: b'{"extras": ' + b"[" * _DEEP + b"]" * _DEEP + b"}", "nested"),
+        ("deep.fbx", lambda: b"; FBX 7.4.0\n" + b"Objects: {\n" * _DEEP, "damaged"),
+        ("deep.bvh", lambda: b"HIERARCHY\n" + b"JOINT a {\n" * _DEEP, "over the limit of 4,096"),
+        ("frames.bvh", lambda: _BVH.replace(b"Frames: 3", b"Frames: 2000000000"), "over the limit"),
+        ("lines.bvh", lambda: _BVH + b"0\n" * 20_000_000, "over the limit"),
+        ("wide.bvh", lambda: _BVH + b"0 " * 20_000_000, "over the limit"),
         ("deep.toml", lambda: _HEAD + b"a = " + b"[" * _DEEP + b"]" * _DEEP, "nested"),
         ("dotted.toml", lambda: _HEAD + b"a." * _DEEP + b"a = 1", "nested"),
         ("header.toml", lambda: _HEAD + b"[" + b'"a" . ' * _DEEP + b"a]", "nested"),

@@ -9,6 +9,7 @@ from cinder._errors import BadValueError, quoted
 from cinder._maths import ZERO, Vec3
 from cinder.models._limits import MOST_BVH_JOINTS, require_within
 
+COMMENTS = ("#", "//")
 _CHANNEL = re.compile(r"([xyz])_?(pos|rot|sca)[a-z]*", re.IGNORECASE)
 # A brace is a word of its own even where nothing parts it from the next.
 _WORD = re.compile(r"[{}]|[^\s{}]+")
@@ -38,7 +39,7 @@ class HierarchyParser:
         while words:
             word = words.pop()
             keyword = word.lower().rstrip(":")
-            if word.startswith(("#", "//")):
+            if word.startswith(COMMENTS):
                 return
             if self._awaits_brace != (word == "{"):
                 raise BadValueError(

@@ -8,9 +8,9 @@ import numpy as np
 from cinder._errors import BadValueError, printable
 from cinder._files import read_text
 from cinder._maths import IDENTITY, Floats, quat_multiply
-from cinder.anim import Clip, ClipChannel, Rig, Skeleton
+from cinder.anim import ClipChannel, Rig, Skeleton
 from cinder.models._bvh._frames import read_frames
-from cinder.models._bvh._hierarchy import HierarchyParser, Joint
+from cinder.models._bvh._hierarchy import COMMENTS, HierarchyParser, Joint
 from cinder.models._bvh._units import guess_unit
 from cinder.models._limits import LARGEST_BVH, MOST_BVH_LINES, require_within
 from cinder.models._model import Model
@@ -23,6 +23,7 @@ def read_bvh(path: Path, progress: Progress) -> Model:
     report = Report()
     joints, step, frames = _parse(read_text(path, LARGEST_BVH), report)
     progress(0.7, "Reading clips")
+    _add_offsets_to_shifts(joints, frames, report)
     parents = tuple(joint.parent for joint in joints)
     offsets = np.array([joint.offset for joint in joints])
     starts = offsets
@@ -41,18 +42,19 @@ def read_bvh(path: Path, progress: Progress) -> Model:
     takes = []
     if len(frames):
         channels = _channels(joints, (np.arange(len(frames)) * step).astype(np.float32), frames, metres)
-        takes.append(Clip("", tuple(channels), skeleton.hierarchy()))
+        takes.append(("", tuple(channels)))
     rig = Rig(skeleton, kept_takes(takes, skeleton, path, 0, report), name=printable(path.name))
     return Model(path=path, rig=rig, parts=(), skins=(), morph_names={}, files=(), report=report.notes())
 
 
 def _parse(text: str, report: Report) -> tuple[list[Joint], float, Floats]:
     require_within(text.count("\n"), MOST_BVH_LINES, "lines")
-    lines = [(place, line) for place, line in enumerate(text.rstrip("\0").split("\n"), 1) if line.strip()]
+    numbered = enumerate(map(str.strip, text.rstrip("\0").split("\n")), 1)
+    lines = [(place, line) for place, line in numbered if line and not line.startswith(COMMENTS)]
     parser, motion = HierarchyParser(), None
     for index, (place, line) in enumerate(lines):
         try:
-            if line.strip().rstrip(":").upper() == "MOTION":
+            if line.rstrip(":").upper() == "MOTION":
                 parser.finish()
                 motion = lines[index + 1 :]
                 break
@@ -67,6 +69,25 @@ def _parse(text: str, report: Report) -> tuple[list[Joint], float, Floats]:
         report.missing("It has no MOTION section, so it is only a skeleton.")
         return parser.joints, 0, np.zeros((0, parser.columns))
     return parser.joints, *read_frames(motion, parser.columns, len(parser.joints), report)
+
+
+def _add_offsets_to_shifts(joints: list[Joint], frames: Floats, report: Report) -> None:
+    """A few exporters write how far a joint is from its OFFSET. Read as usual, the body collapses."""
+    moved = [
+        (column, joint.offset[axis])
+        for joint in joints
+        for kind, axis, column in joint.channels
+        if kind == "pos" and joint.parent >= 0
+    ]
+    columns, offsets = [column for column, _ in moved], np.array([offset for _, offset in moved])
+    if len(frames) and (bones := offsets != 0).any():
+        # The median, since the hips may travel far from a root that stays at the origin.
+        shares = np.abs(frames[0, columns][bones] / offsets[bones])
+        if np.median(shares) < 0.05 and len(moved) > 3:
+            frames[:, columns] += offsets
+            report.corrected(
+                "Its joints' position channels are near zero, so they were added to their offsets."
+            )
 
 
 def _channels(joints: list[Joint], times: Floats, frames: Floats, metres: float) -> Iterator[ClipChannel]:

@@ -33,16 +33,14 @@ def bake_take(file: FbxFile, index: int, name: str) -> Take:
         raise BadValueError(f"in {label}, {error}") from None
     if baked is None:
         raise file.budget.exceeded(label)
-    rows, timelines, floats = baked.curves.tolist(), baked.timelines, baked.values
-    if rows and not baked.duration <= LONGEST_TAKE:
+    rows, times, floats = baked.curves.tolist(), baked.times, baked.values
+    if rows and not times[-1] <= LONGEST_TAKE:
         raise BadValueError(
-            f"{label} lasts {baked.duration:.3g} s, over the limit of {LONGEST_TAKE // 3600} hours"
+            f"{label} lasts {times[-1]:.3g} s, over the limit of {LONGEST_TAKE // 3600} hours"
         )
     file.budget.spend(2 * floats.nbytes + _BYTES_A_CURVE * len(rows), label)
-    curves = []
-    for target, path, timeline, first in rows:
-        times, width = timelines[timeline], _WIDTHS[path]
-        curves.append(
-            Curve(target, path, times, floats[first : first + width * len(times)].reshape(-1, width))
-        )
+    start, curves = times[:1], []
+    for target, path, keys, first in rows:
+        values = floats[first : first + _WIDTHS[path] * keys].reshape(keys, -1)
+        curves.append(Curve(target, path, times if keys > 1 else start, values))
     return Take(name, curves)

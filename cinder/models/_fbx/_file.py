@@ -11,6 +11,8 @@ from cinder.models._formats import BINARY_FBX
 from cinder.models._limits import DEEPEST_FBX, MOST_NODES, MOST_TAKES, Budget, LimitError, require_within
 from cinder.models._report import Report
 
+_TAIL = 1 << 16
+
 
 class FbxFile:
     def __init__(self, path: Path) -> None:
@@ -41,4 +43,13 @@ def _load(data: bytes, budget: Budget) -> native.Scene:
         place = f"byte {failure.offset:,} of {len(data):,}" if binary else f"line {line:,}"
         reason = f" ({printable(failure.reason).lower()})" if failure.reason else ""
         raise BadValueError(f"it is damaged or cut short, near {place}{reason}")
+    # ufbx takes a text that stops between two sections for a whole file, in which nothing is connected.
+    if not binary and not (b"Connections:" in data and _ends_whole(data)):
+        line = data.count(b"\n") + 1
+        raise BadValueError(f"it is cut short: it stops at line {line:,}, before its last section is closed")
     return scene
+
+
+def _ends_whole(text: bytes) -> bool:
+    lines = (line.strip() for line in text[-_TAIL:].split(b"\n"))
+    return [b"", *(line for line in lines if line and not line.startswith(b";"))][-1].endswith(b"}")

@@ -22,6 +22,7 @@ from cinder.models._palette import Palette
 
 _INFLUENCES = 4
 _BYTES_A_PART = 2048
+_FACES_SAMPLED = 256
 
 
 class _Points(NamedTuple):
@@ -47,9 +48,13 @@ class MeshReader:
     def skins(self) -> tuple[Skin, ...]:
         return tuple(self._skins.values())
 
+    def bytes_for(self, number: int) -> int:
+        """About what reading a node's mesh takes, but for its morph targets."""
+        return 2 * self._file.scene.mesh_bytes(self._tree.nodes[number].mesh)
+
     def read(self, number: int) -> None:
         file, node, label = self._file, self._tree.nodes[number], self._tree.label(number)
-        file.budget.spend(2 * file.scene.mesh_bytes(node.mesh), f"the mesh {label}")
+        file.budget.spend(self.bytes_for(number), f"the mesh {label}")
         mesh = file.scene.mesh(node.mesh)
         sources, shapes, slots = mesh.parts, mesh.shapes, node.materials
         if mesh.has_lines:
@@ -87,7 +92,23 @@ class MeshReader:
                 surface=surface,
                 node=number,
             )
-            self.parts.append(self.palette.place(part, number, skin))
+            self.parts.append(self.palette.place(self._right_side_out(part, label), number, skin))
+
+    def _right_side_out(self, part: MeshPart, label: str) -> MeshPart:
+        """A mirrored mesh can have normals that oppose its faces. What points outwards is believed."""
+        if part.normals is None:
+            return part
+        some = part.triangles[:: len(part.triangles) // _FACES_SAMPLED + 1]
+        corners = part.positions[some].astype(float)
+        faces = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+        if (np.einsum("ij,ij->i", faces, part.normals[some[:, 0]]) < 0).mean() < 0.9:
+            return part
+        self._file.report.corrected(
+            "Meshes whose normals opposed their faces were turned right side out", label
+        )
+        if np.vdot(faces, corners[:, 0] - corners.mean(axis=(0, 1))) < 0:
+            return replace(part, triangles=np.ascontiguousarray(part.triangles[:, ::-1]))
+        return replace(part, normals=-part.normals, morph_normals=-part.morph_normals)
 
     def _skinned_points(self, mesh: native.Mesh, number: int, label: str) -> tuple[Skin | None, _Points]:
         report = self._file.report
@@ -165,10 +186,12 @@ def _displacements(
 ) -> tuple[Float32s, Float32s]:
     """Of positions and of normals, as (targets, vertices, 3). A shape lists only the points that it moves."""
     moves, turns = (np.zeros((len(shapes), len(vertices), 3), np.float32) for _ in range(2))
+    row_of = np.full(points if shapes else 0, -1)
     for target, shape in enumerate(shapes):
-        rows, listed = np.full(points, -1), shape.points
-        rows[listed] = np.arange(len(listed))
-        rows = rows[vertices]
+        listed = shape.points
+        row_of[listed] = np.arange(len(listed))
+        rows = row_of[vertices]
+        row_of[listed] = -1
         moved = np.flatnonzero(rows >= 0)
         moves[target, moved] = shape.offsets[rows[moved]]
         if len(normals := shape.normal_offsets) and np.abs(normals).max() <= 2:

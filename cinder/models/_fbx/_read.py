@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from cinder._errors import printable, quoted
-from cinder.anim import Clip, ClipChannel, Rig, Skeleton
+from cinder.anim import ClipChannel, Rig, Skeleton
 from cinder.anim._clips import ChannelPath
 from cinder.models._fbx._curves import BLEND_WEIGHT, Take, bake_take
 from cinder.models._fbx._file import FbxFile
@@ -27,6 +27,7 @@ def read_fbx(path: Path, progress: Progress) -> Model:
         takes.append(bake_take(file, index, name))
     tree = NodeTree(file.scene.nodes(), takes)
     meshes, drawn = MeshReader(file, tree), tree.drawn(file.report)
+    file.budget.require(sum(map(meshes.bytes_for, drawn)), "each copy of its meshes")
     for done, number in enumerate(drawn):
         progress(0.6 + 0.4 * done / len(drawn), "Reading meshes and textures")
         meshes.read(number)
@@ -38,12 +39,9 @@ def read_fbx(path: Path, progress: Progress) -> Model:
         skins=tuple(meshes.palette.skins),
         morphs={number: channels.rest for number, channels in meshes.channels.items()},
     )
-    hierarchy = skeleton.hierarchy()
-    clips = [
-        Clip(take.name, tuple(_channels(file, take, tree, meshes.channels)), hierarchy) for take in takes
-    ]
+    named = [(take.name, tuple(_channels(file, take, tree, meshes.channels))) for take in takes]
     rate = file.summary.frames_per_second
-    clips = kept_takes(clips, skeleton, path, 1 / (rate if 1 <= rate <= 1000 else 30), file.report)
+    clips = kept_takes(named, skeleton, path, 1 / (rate if 1 <= rate <= 1000 else 30), file.report)
     return Model(
         path=path,
         rig=Rig(skeleton, clips, name=printable(path.name)),

@@ -9,12 +9,13 @@ from cinder._errors import printable, quoted
 from cinder._native import fbx as native
 from cinder.models._fbx._file import FbxFile
 from cinder.models._images import Pixels, decode_any_image
-from cinder.models._uris import UnreachableError, find_in_any_case, read_companion
+from cinder.models._uris import Finder, UnreachableError, read_companion
 
 _FOLDERS = ("textures", "texture", "tex", "images", "maps", "materials", "sourceimages")
 # Packs often ship a PNG in place of the PSD or TGA that the model was made with.
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".tga")
 _LONGEST_PATH = 4096
+_DEEPEST = 8
 
 
 class Images:
@@ -22,20 +23,20 @@ class Images:
 
     def __init__(self, file: FbxFile) -> None:
         self._file = file
+        self._finder = Finder(file.path.parent)
         self._by_path: dict[object, Pixels | None] = {}
         self.files: dict[Path, Pixels] = {}
 
     def pixels(self, index: int, texture: native.Texture) -> Pixels | None:
-        key = (texture.relative_path, texture.absolute_path, texture.embedded_size)
-        if not any(key[:2]):
-            key = (*key[:1], str(index), key[2])
+        paths = _paths(texture)
+        key = (*paths, texture.embedded_size) if paths else index
         if key not in self._by_path:
-            name = (_paths(texture) or [texture.name])[0].rpartition("/")[2]
+            name = (paths or [texture.name])[0].rpartition("/")[2]
             try:
                 self._by_path[key] = self._read(index, texture, name)
             except UnreachableError as error:
                 self._by_path[key] = None
-                self._file.report.missing(f"The texture {quoted(name)} {error} It is drawn without it.")
+                self._file.report.missing(f"The texture {quoted(name)} {error} The material goes without it.")
         return self._by_path[key]
 
     def _read(self, index: int, texture: native.Texture, name: str) -> Pixels:
@@ -51,7 +52,7 @@ class Images:
     def _locate(self, paths: list[str]) -> Path:
         folder = self._file.path.parent
         for place in dict.fromkeys(self._places(paths)):
-            if found := find_in_any_case(folder, place):
+            if found := self._finder.find(place):
                 if place != paths[0]:
                     text = f"{quoted(paths[0])} is {printable(found.relative_to(folder).as_posix())}"
                     self._file.report.corrected("Files that were not where the model says", text)
@@ -66,9 +67,12 @@ class Images:
     def _places(self, paths: list[str]) -> Iterator[str]:
         """Relative to the model, the likeliest first. Most paths are of the disk that it was made on."""
         yield from (path for path in paths if not _is_absolute(path))
+        # The longest ending first: two textures may differ only in their folders.
+        for path in paths:
+            parts = [part for part in path.split("/") if part not in ("", ".", "..")]
+            yield from ("/".join(parts[-count:]) for count in range(min(len(parts), _DEEPEST), 1, -1))
         stem = self._file.path.stem
         folders = ["", f"{stem}.fbm/", *(f"{each}/" for each in (*_FOLDERS, stem))]
-        folders += [f"{path.split('/')[-2]}/" for path in paths if re.search(r"[^/:.]/[^/]*$", path)]
         folders += ["../", *(f"../{each}/" for each in _FOLDERS)]
         names = [path.rpartition("/")[2] for path in paths]
         names += [name.rpartition(".")[0] + suffix for name in names for suffix in _SUFFIXES if "." in name]

@@ -36,9 +36,10 @@ class Container:
             require_within(accessor.count, MOST_ELEMENTS, f"elements in accessor {index}")
         return accessor
 
-    def floats(self, index: int, *widths: int) -> Float32s:
+    def floats(self, index: int, *widths: int, only: NDArray[np.uint32] | None = None) -> Float32s:
         """Rows of one of these widths, with normalised integers scaled. They may not all be finite."""
-        return as_floats(self._read(index, widths), self.document.accessors[index])
+        values = self._read(index, widths, None if only is None else len(only))
+        return as_floats(values if only is None else values[only], self.document.accessors[index])
 
     def indices(self, index: int) -> NDArray[np.uint32]:
         values = self._read(index, (1,))[:, 0]
@@ -55,14 +56,15 @@ class Container:
                 self._views[index] = self._slice(index, view.buffer, view.byte_offset, view.byte_length)
         return self._views[index]
 
-    def _read(self, index: int, widths: tuple[int, ...]) -> NDArray[Any]:
+    def _read(self, index: int, widths: tuple[int, ...], kept: int | None = None) -> NDArray[Any]:
         accessor = self.accessor(index)
         dtype, count, width = _DTYPES[accessor.component_type], accessor.count, _WIDTHS[accessor.type]
         if width not in widths:
             raise BadValueError(
                 f"accessor {index} is a {accessor.type}, where rows of {widths[0]} are needed"
             )
-        self.budget.spend(4 * count * width, f"accessor {index}")
+        copied = count if kept is None or accessor.sparse else kept
+        self.budget.spend(4 * copied * width, f"accessor {index}")
         if accessor.buffer_view is None:
             values = np.zeros((count, width), dtype)
         else:

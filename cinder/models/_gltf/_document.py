@@ -10,6 +10,7 @@ import msgspec
 from cinder._errors import BadValueError, printable, quoted
 from cinder._files import decode_text, file_error, read_bytes
 from cinder.models._gltf._json import Document
+from cinder.models._gltf._vrm import without_unset
 from cinder.models._limits import LARGEST_JSON, MOST_OBJECTS, LimitError, require_within
 from cinder.models._report import Report
 
@@ -54,11 +55,6 @@ def read_document(path: Path, report: Report) -> tuple[Document, memoryview | No
         if extension not in _UNDERSTOOD:
             report.ignored("Extensions that Cinder does not use", printable(extension))
     return document, binary
-
-
-def read_plain(path: Path) -> dict[str, Any]:
-    """All of the JSON, as dicts and lists."""
-    return _plain(_read_chunks(path)[0])
 
 
 def _read_chunks(path: Path) -> tuple[str, memoryview | None]:
@@ -125,6 +121,8 @@ def _parse_loosely(text: str) -> Document:
     if isinstance(asset := plain.get("asset"), dict) and "version" in asset:
         asset["version"] = str(asset["version"])
         _require_version(asset["version"])
+    if isinstance(extensions := plain.get("extensions"), dict) and "VRM" in extensions:
+        plain = without_unset(plain)
     try:
         return msgspec.convert(plain, Document, strict=False)
     except (msgspec.ValidationError, UnicodeError) as error:

@@ -38,6 +38,12 @@ class Materials:
             self._surfaces[index] = self._read(item(self._file.document.materials, index, "material"), index)
         return self._surfaces[index]
 
+    def is_toon(self, index: int | None) -> bool:
+        if index is None:
+            return False
+        material = item(self._file.document.materials, index, "material")
+        return material.extensions.toon is not None or index in self._old_toons
+
     def _read(self, material: _json.Material, index: int) -> Surface:
         pbr, extensions = material.pbr_metallic_roughness, material.extensions
         if glossy := extensions.glossy:
@@ -45,9 +51,8 @@ class Materials:
             self._file.report.corrected(text, named(material.name, index))
             roughness = 0.6 if glossy.specular_glossiness_texture else 1 - glossy.glossiness_factor
             pbr = _json.MetalRoughness(glossy.diffuse_factor, glossy.diffuse_texture, 0, roughness)
-        toon = extensions.toon is not None or index in self._old_toons
-        if toon:
-            # Its shading is painted into its texture, and is too dark and too glossy when it is lit again.
+        if toon := self.is_toon(index):
+            # Its shading is painted into its texture, and looks wrong when it is lit again.
             self._file.report.corrected(
                 "Toon materials are drawn unlit, with no outline", named(material.name, index)
             )

@@ -25,7 +25,7 @@ def read_part(
         report.ignored("Points and lines, which are not drawn", mesh)
         return None
     vertices = Vertices(file, primitive, mesh) if "POSITION" in primitive.attributes else None
-    if vertices is None or not len(triangles := vertices.triangles()):
+    if vertices is None or not len(triangles := vertices.triangles):
         report.ignored("Primitives with no triangles", mesh)
         return None
     positions = vertices.attribute("POSITION", 3)
@@ -33,7 +33,8 @@ def read_part(
     if normals is None or not normals.any():
         normals = None
         report.corrected("Meshes with no normals are shaded flat", mesh)
-    colors = vertices.attribute("COLOR_0", 4, 3) if "COLOR_0" in vertices else None
+    colored = "COLOR_0" in vertices and not materials.is_toon(primitive.material)  # MToon ignores them
+    colors = vertices.attribute("COLOR_0", 4, 3) if colored else None
     if colors is not None and colors.shape[1] == 3:
         colors = np.pad(colors, ((0, 0), (0, 1)), constant_values=1)
 

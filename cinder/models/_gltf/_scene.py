@@ -15,7 +15,7 @@ from cinder.models._gltf._json import Mesh, item
 from cinder.models._gltf._materials import Materials
 from cinder.models._gltf._meshes import read_part, target_count, target_names
 from cinder.models._gltf._nodes import NodeTree
-from cinder.models._gltf._vertices import TRIANGLES
+from cinder.models._gltf._vertices import TRIANGLES, vertices_kept
 from cinder.models._limits import MOST_JOINTS, MOST_MORPHS, require_within
 from cinder.models._model import MeshPart
 from cinder.models._palette import Palette
@@ -74,8 +74,8 @@ class SceneReader:
 
     def _least_bytes(self, mesh: int) -> int:
         primitives = item(self._file.document.meshes, mesh, "mesh").primitives
-        drawn = (each.attributes.get("POSITION") for each in primitives if each.mode >= TRIANGLES)
-        vertices = sum(self._file.accessor(index).count for index in drawn if index is not None)
+        drawn = (each for each in primitives if each.mode >= TRIANGLES and "POSITION" in each.attributes)
+        vertices = sum(vertices_kept(self._file, each) for each in drawn)
         return _BYTES_A_PLACED_PART * len(primitives) + _BYTES_A_PLACED_VERTEX * vertices
 
     def _read_skin(self, index: int) -> Skin:

@@ -14,6 +14,15 @@ from cinder.models._gltf._json import Primitive
 
 TRIANGLES, _STRIP = 4, 5
 _BYTES_A_VERTEX, _BYTES_A_TRIANGLE = 96, 12
+_FEW_VERTICES = 256
+
+
+def vertices_kept(file: Container, primitive: Primitive) -> int:
+    """At most. VRoid gives each lock of hair the vertices of all of them, so the unused are dropped."""
+    count = file.accessor(primitive.attributes["POSITION"]).count
+    if count <= _FEW_VERTICES or primitive.indices is None:
+        return count
+    return min(count, file.accessor(primitive.indices).count)
 
 
 class Vertices:
@@ -24,7 +33,7 @@ class Vertices:
         self.count = file.accessor(primitive.attributes["POSITION"]).count
         corners = self.count if primitive.indices is None else file.accessor(primitive.indices).count
         triangles = corners // 3 if primitive.mode == TRIANGLES else corners
-        vertices, draco = self.count, primitive.extensions and primitive.extensions.draco
+        vertices, draco = vertices_kept(file, primitive), primitive.extensions and primitive.extensions.draco
         if draco:  # its decoder allocates by the stream's own counts, whatever the accessors say
             vertices, triangles = map(
                 max, (vertices, triangles), claimed_counts(file.view(draco.buffer_view))
@@ -34,6 +43,12 @@ class Vertices:
         self._faces: NDArray[np.uint32] | None = None
         if draco:
             self._decode(file.view(draco.buffer_view), draco.attributes)
+        self._stored = self.count
+        self._used: NDArray[np.uint32] | None = None
+        self.triangles = self._triangles()
+        if vertices < self.count and not draco:
+            self._used, places = np.unique(self.triangles, return_inverse=True)
+            self.triangles, self.count = places.reshape(-1, 3).astype(np.uint32), len(self._used)
 
     def __contains__(self, name: str) -> bool:
         return name in self._primitive.attributes
@@ -41,10 +56,11 @@ class Vertices:
     def attribute(self, name: str, *widths: int) -> Float32s:
         index = self._primitive.attributes[name]
         if name not in self._decoded:
-            return self._checked(self._file.floats(index, *widths), name)
+            return self._read(index, widths, name)
         values = as_floats(self._decoded[name], self._file.accessor(index))
         if values.ndim != 2 or values.shape[1] not in widths:
             raise BadValueError(f"the Draco data of the mesh {self._mesh} has the wrong kind of {name}")
+        self._require_count(len(values), name)
         return self._checked(values, name)
 
     def displacements(self, name: str) -> Float32s:
@@ -54,10 +70,10 @@ class Vertices:
         moves = np.zeros((len(targets), self.count, 3), np.float32)
         for row, target in zip(moves, targets, strict=True):
             if name in target:
-                row[:] = self._checked(self._file.floats(target[name], 3), f"a morph target's {name}")
+                row[:] = self._read(target[name], (3,), f"a morph target's {name}")
         return moves
 
-    def triangles(self) -> NDArray[np.uint32]:
+    def _triangles(self) -> NDArray[np.uint32]:
         primitive, mode = self._primitive, int(self._primitive.mode)
         if self._faces is not None:
             indices, mode = self._faces.ravel(), TRIANGLES
@@ -78,11 +94,15 @@ class Vertices:
         corners = (i, i + 1 + i % 2, i + 2 - i % 2) if mode == _STRIP else (i + 1, i + 2, 0 * i)
         return indices[np.stack(corners, axis=1)]
 
+    def _read(self, index: int, widths: tuple[int, ...], name: str) -> Float32s:
+        self._require_count(self._file.accessor(index).count, name)
+        return self._checked(self._file.floats(index, *widths, only=self._used), name)
+
+    def _require_count(self, count: int, name: str) -> None:
+        if count != self._stored:
+            raise BadValueError(f"the mesh {self._mesh} has {self._stored} vertices but {count} of {name}")
+
     def _checked(self, values: Float32s, name: str) -> Float32s:
-        if len(values) != self.count:
-            raise BadValueError(
-                f"the mesh {self._mesh} has {self.count} vertices but {len(values)} of {name}"
-            )
         if np.abs(values).max(initial=0) <= LARGEST_NUMBER:
             return values
         if name.endswith("POSITION"):

@@ -40,6 +40,21 @@ def old_toon_materials(document: Document) -> set[int]:
     return {index for index, shader in enumerate(shaders) if str(shader).startswith("VRM/")}
 
 
+def without_unset(value: Any) -> Any:
+    """Early exporters of VRM 0.x write -1 for an index that is not set, and notes among a morph target's."""
+    if isinstance(value, list):
+        return [without_unset(each) for each in value]
+    if not isinstance(value, dict):
+        return value
+    return {
+        key: without_unset(each)
+        for key, each in value.items()
+        if -1 not in (each, _at(each, "index"))
+        and key != "extra"
+        and (key != "extras" or "POSITION" not in value)
+    }
+
+
 def _is_old(extensions: Any) -> bool:
     return _at(extensions, "VRM") is not None and _at(extensions, "VRMC_vrm") is None
 
