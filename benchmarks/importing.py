@@ -1,10 +1,12 @@
-"""Importing a large character, against pygltflib."""
+"""Importing a large character, against pygltflib and against bare ufbx."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import pygltflib
 
 from benchmarks.harness import Result, benchmark, best_of, corpus_file, require_agreement, timed
+from benchmarks.native import run_baseline
 from cinder.gltf import load_model
 
 
@@ -35,3 +37,33 @@ def import_vs_pygltflib() -> Result:
     for what, *counts in zip(("vertices", "channels"), our_counts, their_counts, strict=True):
         require_agreement(f"the number of {what}", counts[0], counts[1], 0)
     return Result(theirs / ours, {"cinder_ms": 1000 * ours, "pygltflib_ms": 1000 * theirs})
+
+
+def _our_fbx(file: Path) -> list[float]:
+    model = load_model(file)
+    for clip in range(len(model.rig.clips)):
+        model.sample(clip)
+    return [sum(len(part.triangles) for part in model.parts), sum(clip.end for clip in model.rig.clips)]
+
+
+def _warm(work: Callable[[], list[float]]) -> tuple[float, list[float]]:
+    """The best of three in a row, as the baseline takes."""
+    return best_of(3, lambda: timed(work))[0]
+
+
+@benchmark(at_most=2)
+def fbx_overhead() -> Result:
+    file = corpus_file("formats/quaternius_character.fbx")
+    (ours, our_figures), (bare, bare_figures), (loading, _) = best_of(
+        10,
+        lambda: _warm(lambda: _our_fbx(file)),
+        lambda: run_baseline("fbx_baseline", str(file)),
+        lambda: _warm(lambda: [float(len(load_model(file).parts))]),
+    )
+    for what, *figures in zip(
+        ("the number of triangles", "the clips' length"), our_figures, bare_figures, strict=True
+    ):
+        require_agreement(what, figures[0], figures[1], 1e-3)
+    return Result(
+        ours / bare, {"cinder_ms": 1000 * ours, "load_model_ms": 1000 * loading, "ufbx_ms": 1000 * bare}
+    )

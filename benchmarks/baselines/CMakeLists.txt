@@ -1,4 +1,4 @@
-# The benchmarks' C++ sides. They use the very Jolt and miniaudio that Cinder's build fetched.
+# The benchmarks' C++ sides. They use the very Jolt, miniaudio and ufbx that Cinder's build fetched.
 cmake_minimum_required(VERSION 3.21)
 project(cinder_baselines LANGUAGES C CXX)
 set(CMAKE_CXX_STANDARD 20)
@@ -17,3 +17,7 @@ add_executable(voices_baseline voices.cpp ../../native/audio/miniaudio.c)
 target_include_directories(voices_baseline SYSTEM PRIVATE ${CMAKE_PREFIX_PATH}/../miniaudio)
 target_compile_definitions(voices_baseline PRIVATE MA_NO_ENCODING MA_NO_GENERATION)
 target_link_libraries(voices_baseline PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+
+add_executable(fbx_baseline fbx.cpp ${CMAKE_PREFIX_PATH}/../ufbx/ufbx.c)
+target_include_directories(fbx_baseline SYSTEM PRIVATE ${CMAKE_PREFIX_PATH}/../ufbx)
+target_include_directories(fbx_baseline PRIVATE ../../native)
