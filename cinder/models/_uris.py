@@ -98,7 +98,7 @@ class Finder:
 
     def _listing(self, folder: Path) -> dict[str, list[str]]:
         if folder not in self._listings:
-            self._listings[folder] = listing = {}
+            listing = self._listings.setdefault(folder, {})
             with contextlib.suppress(OSError):
                 for each in folder.iterdir():
                     listing.setdefault(_folded(each.name), []).append(each.name)
