@@ -1,6 +1,7 @@
 """The command line."""
 
 import argparse
+import dataclasses
 import importlib.metadata
 import io
 import os
@@ -63,6 +64,7 @@ def _parser() -> argparse.ArgumentParser:
         "--size", type=_size, default=(1600, 900), metavar="WxH", help="of the window (default: 1600x900)"
     )
     run.add_argument("--scale", type=_scale, help="of the interface (default: the display's)")
+    _add_fit_options(run)
 
     new = commands.add_parser("new", help="make a project", description="Makes a project from an example.")
     new.add_argument("folder", type=Path, metavar="DIR")
@@ -83,19 +85,46 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _correction(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"give a guess and its value, such as up=+Z, not {text!r}")
+    return name.strip(), value.strip()
+
+
+def _add_fit_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--clips",
+        type=Path,
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="FILE",
+        help="more clips for the player: files or folders, made for its rig or for any humanoid",
+    )
+    command.add_argument("--height", type=float, metavar="METRES", help="scale the player to this height")
+    command.add_argument(
+        "--correct",
+        type=_correction,
+        action="append",
+        default=[],
+        metavar="GUESS=VALUE",
+        help="overrule a guess of the fit, such as up=+Z or walk=Stroll; it may be given again",
+    )
+
+
 def _add_fit_commands(add: Callable[..., argparse.ArgumentParser], new: argparse.ArgumentParser) -> None:
     about = "fit a project's player again, keeping your changes, or fit another"
     fit = add("fit", help=about, description=f"{about.capitalize()}.")
     for command in (new, fit):
         command.add_argument("--character", type=Path, metavar="MODEL", help="a model to fit as the player")
-        command.add_argument(
-            "--clips", type=Path, nargs="+", default=[], metavar="FILE", help="more of its clips"
-        )
+        _add_fit_options(command)
     fit.add_argument("project", type=Path, metavar="PROJECT")
 
     about = "measure the player's foot slide at steady speeds"
     gait = add("gait", help=about, description=f"{about.capitalize()}.")
     gait.add_argument("project", type=Path, metavar="PROJECT", help="or a model, which is fitted first")
+    _add_fit_options(gait)
     gait.add_argument("--speed", type=float, metavar="V", help="only this one, in m/s")
     gait.add_argument("--json", action="store_true", help="print one JSON object")
     gait.add_argument(
@@ -132,12 +161,12 @@ def _add_take_commands(add: Callable[..., argparse.ArgumentParser]) -> None:
 
 def _new(options: argparse.Namespace) -> Exit:
     from cinder.project import load_example
-    from cinder_app.fitting import fitted
+    from cinder_app.fitting import FitOptions, fitted
     from cinder_app.saving import save_to_new_folder
 
     project, folder = load_example(options.example), options.folder
-    if options.character or options.clips:
-        project = fitted(project, options.character, options.clips)
+    if options.character or FitOptions.of(options):
+        project = fitted(project, options.character, FitOptions.of(options))
     save_to_new_folder(project, folder)
     print(f"Made {printable(folder)}. Open it with: cinder run {printable(folder)}")
     return Exit.FINE
@@ -174,9 +203,11 @@ def _dispatch(options: argparse.Namespace) -> Exit:
         from cinder_app.takes import check, replay_take
 
         return replay_take(options) if options.command == "replay" else check(options)
+    from cinder_app.fitting import FitOptions
     from cinder_app.run import RunOptions, run
 
-    return run(RunOptions(**{name: value for name, value in vars(options).items() if name != "command"}))
+    own = {field.name: getattr(options, field.name) for field in dataclasses.fields(RunOptions)}
+    return run(RunOptions(**own), FitOptions.of(options))
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

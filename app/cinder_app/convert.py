@@ -1,11 +1,15 @@
 """`cinder convert`: writes any model or file of clips as a GLB."""
 
 import argparse
+import contextlib
 from collections.abc import Callable
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from cinder import BadFileError, printable
-from cinder.models import Model, load_model, save_model
+from cinder.anim import ClipEdit, Rig, edit_clip
+from cinder.models import Model, add_clips, load_model, save_model
 from cinder_app.console import Exit, say
 
 
@@ -14,6 +18,25 @@ def add_command(add: Callable[..., argparse.ArgumentParser]) -> None:
     command = add("convert", help=about, description=f"{about[0].upper()}{about[1:]}.")
     command.add_argument("source", type=Path, metavar="IN", help="a model, or a file of clips")
     command.add_argument("target", type=Path, metavar="OUT.glb")
+    command.add_argument(
+        "--onto", type=Path, metavar="RIG", help="write this model, with IN's clips retargeted to it"
+    )
+    tools = command.add_argument_group("clip tools", "They change every clip that is written.")
+    tools.add_argument(
+        "--clip", action="append", metavar="NAME", help="write only this clip; it may be given again"
+    )
+    tools.add_argument("--trim", type=_stretch, metavar="START:END", help="keep only these seconds")
+    tools.add_argument("--mirror", action="store_true", help="swap left and right")
+    tools.add_argument("--in-place", action="store_true", help="take out the steady travel over the ground")
+    tools.add_argument("--loop", action="store_true", help="keep only the best loop, and close its seam")
+
+
+def _stretch(text: str) -> tuple[float, float | None]:
+    start, colon, end = text.partition(":")
+    with contextlib.suppress(ValueError):
+        if colon:
+            return float(start or 0), float(end) if end else None
+    raise argparse.ArgumentTypeError(f"give seconds such as 1.5:3, 1.5: or :3, not {text!r}")
 
 
 def convert(options: argparse.Namespace) -> Exit:
@@ -21,12 +44,34 @@ def convert(options: argparse.Namespace) -> Exit:
     # Also what keeps two swapped arguments from costing someone their FBX.
     if target.suffix.lower() != ".glb":
         raise BadFileError(f"{printable(target)}: only GLB files are written. Give a name that ends in .glb.")
-    model = load_model(options.source)
+    if options.onto:
+        model = add_clips(load_model(options.onto), options.source, keep_own=False)
+    else:
+        model = load_model(options.source)
+    model = _with_tools(model, options)
     for note in model.report:
         say(f"{note.kind}: {note.text}")
     save_model(model, target)
     print(f"Wrote {printable(target)}: {_contents(model)}.")
     return Exit.FINE
+
+
+def _with_tools(model: Model, options: argparse.Namespace) -> Model:
+    rig, (start, end) = model.rig, options.trim or (0.0, None)
+    clips = (
+        [rig.clips[rig.clip_index(name)] for name in dict.fromkeys(options.clip)]
+        if options.clip
+        else rig.clips
+    )
+    if options.trim or options.mirror or options.in_place or options.loop:
+        if not clips:
+            raise BadFileError(f"{printable(options.source)}: it has no clips for the clip tools to change.")
+        tools = {"mirror": options.mirror, "in_place": options.in_place, "loop": options.loop}
+        clips = [
+            edit_clip(rig, ClipEdit(name=each.name, source=each.name, start=start, end=end, **tools))
+            for each in clips
+        ]
+    return model if clips is rig.clips else replace(model, rig=Rig(rig.skeleton, clips, name=rig.name))
 
 
 def _contents(model: Model) -> str:

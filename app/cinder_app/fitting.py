@@ -1,37 +1,101 @@
 """`cinder fit` and `cinder gait`, and the fitting that `run` and `new` do."""
 
 import argparse
+import contextlib
 import json
-from collections.abc import Sequence
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from cinder import load_project, printable
 from cinder.fit import fit_character, gait_speeds, steady_gait
-from cinder.project import Project, save_project
+from cinder.project import Fit, Project, save_project
 from cinder_app.console import Exit, say
 from cinder_app.file_kinds import is_model
 from cinder_app.outputs import require_writable
-from cinder_panels.fit.words import ground_speeds, summary
+from cinder_panels.fit.words import DOUBTFUL, ground_speeds, summary
+
+_NUMBERS = re.compile(r"scale|height|facing_degrees|(speed|down \d+|up \d+) of .*", re.DOTALL)
 
 
-def fitted(project: Project, model: Path | None, clips: Sequence[Path] = ()) -> Project:
-    project = fit_character(project, model, clips=clips)
+@dataclass
+class FitOptions:
+    """What the command line says of a fit. It is false if it says nothing."""
+
+    clips: Sequence[Path] = ()
+    corrections: dict[str, float | str | None] = field(default_factory=dict)
+
+    @staticmethod
+    def of(options: argparse.Namespace) -> "FitOptions":
+        corrections = {name: _value(name, text) for name, text in options.correct}
+        return FitOptions(
+            options.clips, corrections | ({} if options.height is None else {"height": options.height})
+        )
+
+    def __bool__(self) -> bool:
+        return bool(self.clips or self.corrections)
+
+
+def _value(name: str, text: str) -> float | str | None:
+    """A question mark goes back to guessing, and `#12` is the node with that index."""
+    if text == "?":
+        return None
+    if re.fullmatch(r"#[0-9]{1,9}", text):
+        return int(text[1:])
+    with contextlib.suppress(ValueError):
+        return float(text) if _NUMBERS.fullmatch(name) else text
+    return text
+
+
+def fitted(project: Project, model: Path | None, options: FitOptions) -> Project:
+    project = fit_character(project, model, clips=options.clips, corrections=options.corrections)
     player = project.document.player
     assert player.fit
-    for line in (f"fitted {Path(player.model).name}: {summary(player.fit)}", *player.fit.notes):
+    for line in (
+        f"fitted {Path(player.model).name}: {summary(player.fit)}",
+        *player.fit.notes,
+        *_doubts(player.fit),
+    ):
         say(printable(line))
     return project
 
 
+def _doubts(fit: Fit) -> Iterator[str]:
+    """Each with the option that corrects it."""
+    for guess in fit.guesses:
+        if guess.confidence >= DOUBTFUL:
+            continue
+        offer = f"{guess.offer:g}" if isinstance(guess.offer, float) else guess.offer
+        option = "--correct " + shlex.quote(f"{guess.name}={'VALUE' if offer is None else offer}")
+        option = f"--height {offer}" if guess.name == "height" else option
+        yield f"doubtful: {guess.reason} To change it: {option}"
+    for suffix, bone_map in (
+        ("", fit.bone_map),
+        *((f" of {each.files[0]}", each.bone_map) for each in fit.sources),
+    ):
+        if unsure := [each for each in bone_map if each.confidence < DOUBTFUL]:
+            listed = ", ".join(
+                f"{each.slot} is {each.bone if isinstance(each.bone, str) else f'#{each.bone}'}"
+                for each in unsure
+            )
+            option = shlex.quote(f"{unsure[0].slot}{suffix}=BONE")
+            reason = f"Some bones{suffix} were told by their shape alone: {listed}."
+            yield f"doubtful: {reason} To change one: --correct {option}"
+
+
 def fit(options: argparse.Namespace) -> Exit:
-    saved = save_project(fitted(load_project(options.project), options.character, options.clips))
+    saved = save_project(fitted(load_project(options.project), options.character, FitOptions.of(options)))
     print(f"Saved {printable(saved.folder)}.")
     return Exit.FINE
 
 
 def gait(options: argparse.Namespace) -> Exit:
     given = options.project
-    project = fitted(load_project(), given) if is_model(given) else load_project(given)
+    model, wanted = given if is_model(given) else None, FitOptions.of(options)
+    project = load_project(None if model else given)
+    project = fitted(project, model, wanted) if model or wanted else project
     require_writable(project, options.export)
     player = project.document.player
     speeds = gait_speeds(project.document) if options.speed is None else [options.speed]

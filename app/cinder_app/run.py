@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from cinder import load_project, printable
+from cinder import BadFileError, load_project, printable
 from cinder.fit import is_character
 from cinder.models import load_model
 from cinder.platform import NoDisplayError, Window
@@ -24,7 +24,7 @@ from cinder.sim import TICK
 from cinder_app import demo
 from cinder_app.console import Exit, say
 from cinder_app.file_kinds import is_model
-from cinder_app.fitting import fitted
+from cinder_app.fitting import FitOptions, fitted
 from cinder_app.outputs import require_writable
 from cinder_app.pacing import Collector
 from cinder_app.sandbox import Sandbox
@@ -48,14 +48,20 @@ class RunOptions:
     scale: float | None
 
 
-def run(options: RunOptions) -> Exit:
+def run(options: RunOptions, fit: FitOptions) -> Exit:
     model = load_model(options.project.absolute()) if options.project and is_model(options.project) else None
     project = (
         load_example(options.example) if options.example else load_project(None if model else options.project)
     )
     plays_model = model is not None and is_character(model)
-    if model and plays_model:
-        project = fitted(project, model.path)
+    if model and (plays_model or fit):
+        project, plays_model = fitted(project, model.path, fit), True
+    elif model and model.rig.clips and not model.parts:
+        # A file of clips is shown on the mannequin, if it is a humanoid's.
+        with contextlib.suppress(BadFileError):
+            project, plays_model = fitted(project, None, FitOptions([model.path])), True
+    elif fit:
+        project = fitted(project, None, fit)
     require_writable(project, options.screenshot, options.report)
     with _stop_requests() as stops, _open_window(options) as window:
         folders = None if window.offscreen else UserFolders.usual()

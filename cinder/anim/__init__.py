@@ -23,6 +23,7 @@ from cinder.anim._graph import (
 from cinder.anim._handles import Animator, Crowd, RootMotion
 from cinder.anim._humanoid import HUMANOID_SLOTS, MappedBone
 from cinder.anim._rig import Rig, RigPose
+from cinder.anim._rigging._clip_tools import edit_clip
 from cinder.anim._skeleton import Skeleton, Skin
 from cinder.anim._status import AnimatorStatus, PlayingState, StateChange
 from cinder.anim._system import AnimationSnapshot, AnimationSystem, FiredEvent
@@ -62,6 +63,7 @@ __all__ = [
     "Transition",
     "bind_clip",
     "check_graph",
+    "edit_clip",
     "load_clip",
     "load_skeleton",
     "save_clip",

@@ -19,7 +19,7 @@ def bind_clip(clip: Clip, skeleton: Skeleton) -> tuple[Clip, tuple[str, ...]]:
     """
     hierarchy = skeleton.hierarchy()
     source = clip.hierarchy or hierarchy
-    matches = _match(source, hierarchy)
+    matches = match_nodes(source, hierarchy)
     channels, unbound = [], []
     for channel in clip.channels:
         node = matches.get(channel.node)
@@ -39,7 +39,7 @@ def _normalised(name: str) -> str:
     return "".join(filter(str.isalnum, bare)) or name
 
 
-def _match(source: _Hierarchy, target: _Hierarchy) -> dict[int, int]:
+def match_nodes(source: _Hierarchy, target: _Hierarchy) -> dict[int, int]:
     """From the surest evidence to the least sure. No bone is given two nodes."""
     matches = {node: node for node, place in source.items() if target.get(node) == place}
     for spelling in (str, _normalised):

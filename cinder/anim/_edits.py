@@ -1,4 +1,4 @@
-"""Clip tools: trim, mirror, make in place, and close a loop."""
+"""What the clip tools are asked to do, as it is saved."""
 
 from typing import Annotated
 

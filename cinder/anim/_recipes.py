@@ -9,10 +9,9 @@ from cinder._maths import IDENTITY, Float32s, Floats, compose, quat_from_turn, q
 from cinder.anim._clips import Clip
 from cinder.anim._loops import closed_loop
 from cinder.anim._skeleton import Skeleton
+from cinder.anim._spaces import GROUND, UP
 from cinder.anim._timeline import rest_row, unit_rotations, whole_poses
 
-_UP = np.array([0.0, 1.0, 0.0])
-_GROUND = np.array([1.0, 0.0, 1.0])
 _CONJUGATE = np.array([-1.0, -1.0, -1.0, 1.0])
 # Travel is a straight line between keys, so a clip whose path may bend between its own gets more.
 _TRAVEL_KEYS_A_SECOND, _MOST_TRAVEL_KEYS = 60, 4096
@@ -108,7 +107,7 @@ def _topmost_moving(skeleton: Skeleton, bones: Floats, or_turning: bool) -> int:
 
 
 def _about_up(angles: Floats) -> Floats:
-    return quat_from_turn(angles[:, None] * _UP)
+    return quat_from_turn(angles[:, None] * UP)
 
 
 def _take_out_travel(
@@ -121,7 +120,7 @@ def _take_out_travel(
     position = matrix[:, :3, 3]
     home = _in_model_space(skeleton, _bones(skeleton, rest_row(skeleton)[None]), root)[0][0, :3, 3]
     if not how.reported and abs(home[1]) < 0.25 * position[:, 1].min():
-        home = home * _UP  # it lies down at rest, so its hips are not over its feet
+        home = home * UP  # it lies down at rest, so its hips are not over its feet
 
     yaw: Floats = np.zeros(len(times))
     if how.yaw:
@@ -130,7 +129,7 @@ def _take_out_travel(
         upright = np.hypot(turned[:, 1], turned[:, 3]) > 0.5
         twist = np.unwrap(2 * np.arctan2(turned[upright, 1], turned[upright, 3]))
         yaw = np.interp(np.arange(len(times)), np.flatnonzero(upright), twist)
-    ground = (position - rotate(_about_up(yaw), home)) * _GROUND
+    ground = (position - rotate(_about_up(yaw), home)) * GROUND
     if how.keep_sway:
         along = (times - times[0]) / max(float(times[-1] - times[0]), 1e-30)
         yaw, ground = along * yaw[-1], ground[0] + along[:, None] * (ground[-1] - ground[0])
@@ -144,7 +143,7 @@ def _take_out_travel(
     if how.yaw:
         # The up axis as the parent sees it, reversed if the parent is mirrored.
         frame = parent[:, :3, :3]
-        axis = np.linalg.pinv(frame) @ _UP * np.sign(np.linalg.det(frame))[:, None]
+        axis = np.linalg.pinv(frame) @ UP * np.sign(np.linalg.det(frame))[:, None]
         axis /= np.maximum(np.linalg.norm(axis, axis=1, keepdims=True), 1e-30)
         turns = quat_multiply(quat_from_turn(-yaw[:, None] * axis), unit_rotations(bones[:, root, 3:7]))
         turns[1:] *= np.cumprod(np.where((turns[1:] * turns[:-1]).sum(axis=1) < 0, -1, 1))[:, None]

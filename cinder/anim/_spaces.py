@@ -4,8 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cinder._maths import Floats, compose
+from cinder._maths import Floats, compose, quat_from_turn, quat_matrix
 from cinder.anim._skeleton import Skeleton
+
+UP = np.array([0.0, 1.0, 0.0])
+GROUND = np.array([1.0, 0.0, 1.0])
+"""Multiplies a vector to leave its part along the ground."""
 
 
 def square(rows: Floats) -> Floats:
@@ -51,9 +55,41 @@ def local_poses(skeleton: Skeleton, bones: Floats) -> Floats:
 
 
 def model_space(parents: Sequence[int], poses: Floats) -> Floats:
-    """The reverse of `local_poses`, for one pose, as 4x4s."""
-    matrices = compose(poses[:, :3], poses[:, 3:7], poses[:, 7:])
+    """The reverse of `local_poses`, as 4x4s."""
+    matrices = compose(poses[..., :3], poses[..., 3:7], poses[..., 7:])
     for bone, parent in enumerate(parents):
         if parent >= 0:
-            matrices[bone] = matrices[parent] @ matrices[bone]
+            matrices[..., bone, :, :] = matrices[..., parent, :, :] @ matrices[..., bone, :, :]
     return matrices
+
+
+def unit(vectors: Floats) -> Floats:
+    """Each at a length of one. One that has no length stays so."""
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-30))
+
+
+def rotations_of(matrices: Floats) -> Floats:
+    """Their 3x3 parts without scale or shear. A mirror stays in them."""
+    x = unit(matrices[..., :3, 0])
+    y = unit(matrices[..., :3, 1] - x * (matrices[..., :3, 1] * x).sum(axis=-1, keepdims=True))
+    z = np.cross(x, y)
+    z *= np.where((z * matrices[..., :3, 2]).sum(axis=-1, keepdims=True) < 0, -1, 1)
+    return np.stack([x, y, z], axis=-1)
+
+
+def swing(start: Floats, end: Floats) -> Floats:
+    """The 3x3 of the shortest turn that takes the direction `start` to `end`."""
+    start, end = np.broadcast_arrays(unit(start), unit(end))
+    cosine = (start * end).sum(axis=-1, keepdims=True)
+    # Opposite directions have no shortest turn, and any axis across them will do.
+    axis = np.where(cosine < -1 + 1e-9, np.cross(start, (0.36, 0.48, 0.8)), np.cross(start, end))
+    return quat_matrix(unit(np.concatenate([axis, 1 + cosine], axis=-1)))
+
+
+def about_up(angles: Floats | float) -> Floats:
+    """The 3x3 of each turn about +Y."""
+    return quat_matrix(quat_from_turn(np.multiply.outer(angles, UP)))
+
+
+def turned(rotations: Floats, vectors: Floats) -> Floats:
+    return np.asarray((rotations @ vectors[..., None])[..., 0])

@@ -48,6 +48,16 @@ def whole_poses(
     return times.astype(np.float32), poses, curves
 
 
+def poses_at(skeleton: Skeleton, clip: Clip, times: Floats) -> Floats:
+    """A row as `rest_row` gives for each time, without cooking the clip."""
+    poses, count = np.tile(rest_row(skeleton).astype(float), (len(times), 1)), len(skeleton.parents)
+    for track in _tracks(skeleton, clip):
+        poses[:, track.columns] = track.evaluate(times)
+    turns = np.add.outer(_BONE_FLOATS * np.arange(count), np.arange(3, 7))
+    poses[:, turns] = unit_rotations(poses[:, turns])
+    return poses
+
+
 class _Track:
     """Channels with the same times, path and interpolation, evaluated together."""
 

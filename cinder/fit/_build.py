@@ -4,8 +4,8 @@ import math
 
 from msgspec.structs import replace
 
-from cinder.fit._casting import UPRIGHT
-from cinder.fit._graph import Cast, build_graph
+from cinder.fit._graph import Cast, build_graph, pace_of
+from cinder.fit._names import UPRIGHT
 from cinder.physics import CharacterSettings
 from cinder.project import CameraSettings, Document, Fit
 
@@ -14,10 +14,10 @@ _USUAL_HEIGHT = 1.8
 
 def fitted_document(document: Document, fit: Fit) -> Document:
     cast: Cast = {clip.role: clip for clip in fit.clips}
-    speeds = sorted(cast[role].speed for role in UPRIGHT if role in cast)
+    speeds = sorted(pace_of(cast[role]) for role in UPRIGHT if role in cast)
     size = fit.height / _USUAL_HEIGHT
-    walk = cast["walk"].speed if "walk" in cast else 0.4 * speeds[0] if speeds else 1.5 * size
-    runs = [cast[role].speed for role in ("run", "jog", "sprint") if role in cast]
+    walk = pace_of(cast["walk"]) if "walk" in cast else 0.4 * speeds[0] if speeds else 1.5 * size
+    runs = [pace_of(cast[role]) for role in ("run", "jog", "sprint") if role in cast]
     run = runs[0] if runs else walk * (1.8 if speeds else 2.6)
     sprint = max(speeds[-1] if speeds else 0, run * (1 if "sprint" in cast else 1.3))
     crouch = cast["crouch_walk"].speed if "crouch_walk" in cast else 0.8 * walk

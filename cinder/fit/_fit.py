@@ -1,27 +1,31 @@
 """Makes a model the player."""
 
-import re
 from collections.abc import Mapping, Sequence
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
-from cinder._errors import BadValueError, quoted, suggest
-from cinder._files import PathLike, file_error
-from cinder._maths import scalar
-from cinder.anim import Rig, check_graph
+from cinder._errors import BadValueError, printable, quoted
+from cinder._files import PathLike, as_path, file_error
+from cinder.anim import AnimatorGraph, Rig, check_graph
+from cinder.anim._humanoid import bones_of
+from cinder.anim._rigging._limbs import find_chain, find_legs
+from cinder.fit import _corrections
 from cinder.fit._build import fitted_document
-from cinder.fit._casting import ROLES, UPRIGHT
-from cinder.fit._findings import AXES, JOINTS, SIDES, examine
+from cinder.fit._findings import examine
+from cinder.fit._folders import usable_files
 from cinder.fit._merge import merged, with_clips_renamed
-from cinder.fit._names import candidates
-from cinder.fit._standing import stand
-from cinder.models import Model, add_clips, load_model
-from cinder.project import Document, Fit, Project
+from cinder.fit._names import UPRIGHT, candidates
+from cinder.fit._sources import MANNEQUIN
+from cinder.fit._spares import spare_meshes
+from cinder.models import Model, load_model
+from cinder.models._anatomy import anatomy_of, bone_map_of
+from cinder.models._character import Character
+from cinder.models._clip_files import read_clip_file
+from cinder.models._upright import Axis, lying_axis
+from cinder.project import BorrowedClips, Document, Fit, Player, Project
 from cinder.project._checks import validated
-
-_LIMITS: dict[str, tuple[float, float]] = {"scale": (1e-6, 1e6), "facing_degrees": (-360, 360)}
-_BONES = ("hips", *(f"{side}.{joint}" for side in SIDES for joint in JOINTS))
+from cinder.project._player_model import BORROWED
 
 
 def is_character(model: Model) -> bool:
@@ -31,8 +35,12 @@ def is_character(model: Model) -> bool:
     names = [clip.name for clip in model.rig.clips]
     if not model.parts or not (names or model.skins):
         return False
-    named = candidates(names)[0].keys() & {"idle", *UPRIGHT}
-    return bool(named) or sum(limb.chain is not None for limb in stand(model, [])[2]) >= 2
+    if candidates(names, afloat=True)[0].keys() & {"idle", *UPRIGHT}:
+        return True
+    anatomy = anatomy_of(model)
+    jointed = [leg for leg in find_legs(anatomy) if find_chain(anatomy, leg, "leg")]
+    mapped = bones_of(bone_map_of(model, anatomy), model.rig.skeleton)
+    return len(jointed) >= 2 or "left.knee" in mapped or lying_axis(model, anatomy) is not None
 
 
 def fit_character(
@@ -44,80 +52,132 @@ def fit_character(
 ) -> Project:
     """The project with `model` as its player, or with its own player fitted again. Nothing is saved.
 
-    `clips` are more files of clips for it.
+    `clips` are more files of clips for it, or folders of them. Those for another humanoid are retargeted.
     Fitting the same character again keeps whatever was changed or corrected since. `corrections` overrule
-    guesses by name: "up", "scale", "facing_degrees", "hips", "left.toe" and its like, a role such as "walk",
-    "strafe CLIP", "speed of CLIP", or "down 1 of CLIP" and "up 1 of CLIP" for its first plant. An empty text
-    means that there is no such bone or clip, and None goes back to guessing.
+    guesses by name: "up", "body", "height" or "scale", "facing_degrees", a slot of the bone map such as
+    "left.toe", "left.toe of FILE" for a file of clips, a role such as "walk", "strafe CLIP", "speed of CLIP",
+    or "down 1 of CLIP" and "up 1 of CLIP" for its first plant. An empty text means that there is no such bone
+    or clip, and None goes back to guessing.
     """
     if not isinstance(project, Project):
         raise BadValueError(f"expected what load_project() returned, not a {type(project).__name__}")
-    document, player = project.document, project.document.player
+    player, corrections = project.document.player, corrections or {}
     asset = player.model if model is None else project.asset_of(model)
     loaded = load_model(project.path_of(asset))
     same_file = PurePosixPath(asset).name == PurePosixPath(player.model).name
-    kept = player.clips if same_file or _is_same_character(player.fit, loaded.rig, player.clips) else ()
-    files = tuple(dict.fromkeys([*kept, *map(project.asset_of, clips)]))
-    if files:
-        loaded = add_clips(loaded, *map(project.path_of, files))
-    last = player.fit if model is None or _is_same_character(player.fit, loaded.rig, (), same_file) else None
+    is_same = model is None or _is_same_character(player, loaded.rig, same_file)
+    if not is_same:
+        spares = spare_meshes(loaded)
+        player = replace(
+            player, clips=player.clips if same_file else (), clip_edits=(), borrowed=None, fit=None
+        )
+        player = replace(player, hidden=spares, attachments=())
+    last = player.fit
+    told = _corrections.joined(_corrections.remembered(player) if last else {}, corrections)
+    # The first release stood a model up unasked. That is kept wherever it would now be offered.
+    if last and last.up != "+Y" and not last.guesses and "up" not in {*told, *corrections}:
+        told |= {"up": last.up} if lying_axis(loaded, anatomy_of(loaded)) == last.up else {}
+    up: Axis = next((axis for axis in _corrections.AXES if axis == told.get("up")), "+Y")
 
-    told = {each.guess: each.value for each in last.corrections} if last else {}
-    for guess in _LIMITS:
-        if last and getattr(player, guess) != getattr(last, guess):
-            told[guess] = getattr(player, guess)
-    for guess, value in (corrections or {}).items():
-        _check(guess, value, loaded.rig)
-        told.pop(guess, None)
-        told |= {} if value is None else {guess: value}
-    try:
-        fit = examine(loaded, told)
-    except BadValueError as error:
-        raise file_error(loaded.path, error) from None
+    files, left_out = _files(project, player, loaded, clips, up)
+    lender = project.path_of(player.borrowed.path) if player.borrowed else MANNEQUIN
+    lender = lender if lender.is_file() else MANNEQUIN
+    kept = _borrowed_by_hand(project.document) if last else set()
 
-    document = replace(document, player=replace(player, model=asset, clips=files))
+    def examined() -> tuple[Character, Fit]:
+        character = Character(loaded, [project.path_of(each) for each in files], up)
+        try:
+            return character, examine(character, up, told, player.clip_edits, lender, kept)
+        except BadValueError as error:
+            raise file_error(loaded.path, error) from None
+
+    _check(corrections, project, player, loaded, files, lender)
+    character, fit = examined()
+    # A speed that was corrected at one size is as many of its own lengths a second at another.
+    if last and fit.scale != last.scale:
+        stale = {
+            name: value
+            for name, value in told.items()
+            if name.startswith("speed of ") and name not in corrections
+        }
+        told |= {name: round(float(value) * fit.scale / last.scale, 3) for name, value in stale.items()}
+        character, fit = examined() if stale else (character, fit)
+    fit = replace(fit, notes=(*fit.notes, *_hiding(player, loaded), *left_out))
+
+    document = replace(project.document, player=replace(player, model=asset, clips=files))
     fresh = fitted_document(document, fit)
+    document = _keeping_changes(document, last, fresh, character.model().rig) if last else fresh
+    used = {*_clips_in(document.player.animator), *(edit.source for edit in player.clip_edits)}
+    used = {*used, *(clip.clip for clip in fit.clips)} & character.origins.keys()
+    names = tuple(sorted(name.removesuffix(BORROWED) for name in used if name.endswith(BORROWED)))
+    borrowed = BorrowedClips(project.asset_of(lender), names) if names else None
     return replace(
-        project, document=validated(_keeping_changes(document, last, fresh, loaded.rig) if last else fresh)
+        project, document=validated(replace(document, player=replace(document.player, borrowed=borrowed)))
     )
 
 
-def _is_same_character(
-    fit: Fit | None, rig: Rig, more_clips: tuple[str, ...], same_file: bool = False
-) -> bool:
+def _is_same_character(player: Player, rig: Rig, same_file: bool) -> bool:
     """By what it holds, since an export may go under a new name, and two characters may share one."""
-    if fit is None:
+    if (fit := player.fit) is None:
         return False
     bones = [bone for leg in (fit.left, fit.right) if leg for bone in (leg.thigh, leg.knee, leg.ankle)]
     names = {clip.name for clip in rig.clips}
-    kept = [clip.clip in names for clip in fit.clips]
-    has_bones = bool(bones) and all(rig.skeleton.find(bone) is not None for bone in bones)
-    has_clips = bool(more_clips) or 2 * sum(kept) > len(kept)
-    return has_bones + has_clips + same_file >= 2
+    kept = [clip.clip in names for clip in fit.clips if not clip.clip.endswith(BORROWED)]
+    has_bones = all(rig.skeleton.find(bone) is not None for bone in bones) and bool(bones)
+    # Clips that were retargeted to the last one say nothing of whether this is it.
+    bound = len(player.clips) > sum(len(source.files) for source in fit.sources) - bool(player.borrowed)
+    return has_bones + (bound or 2 * sum(kept) > len(kept)) + same_file >= 2
 
 
-def _check(guess: str, value: object, rig: Rig) -> None:
-    names = [clip.name for clip in rig.clips]
-    numbers = _LIMITS | {f"speed of {name}": (0.01, 100) for name in names}
-    if (plant := re.fullmatch(r"(?:down|up) \d+ of (.*)", guess, re.DOTALL)) and plant[1] in names:
-        numbers[guess] = (0, 1)
-    known = ("up", *numbers, *_BONES, *ROLES, *(f"strafe {name}" for name in names))
-    if value is None:
+def _files(
+    project: Project, player: Player, model: Model, given: Sequence[PathLike], up: Axis
+) -> tuple[tuple[str, ...], list[str]]:
+    """Its files of clips, as the document names them, and a note for each that a folder held in vain."""
+    if isinstance(given, str | Path):
+        raise BadValueError("clips must be a list of files or folders, not one path.")
+    files, notes = list(player.clips), []
+    for path in map(as_path, given):
+        usable, problems = usable_files(path, model, up) if path.is_dir() else ([path], [])
+        files += map(project.asset_of, usable)
+        notes += [f"Left out {problem.removeprefix(printable(path)).lstrip('/')}" for problem in problems]
+    return tuple(dict.fromkeys(files)), notes
+
+
+def _check(
+    corrections: Mapping[str, float | str | None],
+    project: Project,
+    player: Player,
+    model: Model,
+    files: Sequence[str],
+    lender: Path,
+) -> None:
+    if not corrections:
         return
-    if guess not in known:
-        raise BadValueError(f"there is no guess {quoted(guess)} to correct. {suggest(guess, known)}")
-    if limits := numbers.get(guess):
-        scalar(value, guess, *limits)
-    elif guess == "up":
-        if value not in AXES:
-            raise BadValueError(f"up must be one of {', '.join(AXES)}, not {quoted(value)}.")
-    elif value == "":
-        return
-    elif guess not in _BONES:
-        rig.clip_index(str(value))
-    elif not isinstance(value, str | int) or rig.skeleton.find(value) is None:
-        hint = suggest(str(value), rig.skeleton.names)
-        raise BadValueError(f"{guess}: no bone {quoted(value)} in {rig.name}. {hint}")
+    others = [read_clip_file(project.path_of(each)) for each in files]
+    mannequin = read_clip_file(lender)
+    names = [clip.name for clips in (model.rig.clips, *(file.clips for file in others)) for clip in clips]
+    names += [f"{name} ({number})" for name in set(names) for number in range(2, names.count(name) + 1)]
+    names += [edit.name for edit in player.clip_edits]
+    names += [f"{name} ({kind})" for name in names for kind in ("loop", "mirrored")]
+    names += [clip.name + BORROWED for clip in mannequin.clips]
+    skeletons = {file.path.name: file.model.rig.skeleton for file in (mannequin, *others) if file.model}
+    for name, value in corrections.items():
+        _corrections.check(name, value, names, {"": model.rig.skeleton, **skeletons})
+
+
+def _clips_in(graph: AnimatorGraph) -> set[str]:
+    return {leaf.clip for layer in graph.all_layers for state in layer.states for leaf in state.leaves()}
+
+
+def _borrowed_by_hand(document: Document) -> set[str]:
+    """The borrowed clips that its graph has, which the user's own states may rely on."""
+    return {name for name in _clips_in(document.player.animator) if name.endswith(BORROWED)}
+
+
+def _hiding(player: Player, model: Model) -> list[str]:
+    hidden = [mesh for mesh in spare_meshes(model) if mesh in player.hidden]
+    listed = ", ".join(map(quoted, hidden))
+    return [f"It holds several things in one hand, so these are hidden: {listed}."] if hidden else []
 
 
 def _keeping_changes(edited: Document, last: Fit, fresh: Document, rig: Rig) -> Document:

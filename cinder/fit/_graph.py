@@ -19,17 +19,24 @@ from cinder.anim import (
     Transition,
 )
 from cinder.anim._cycles import footfall_phases
-from cinder.fit._casting import UPRIGHT
+from cinder.fit._names import UPRIGHT
 from cinder.project import Fit, FittedClip
+from cinder.project._fit import Body
 
 # Gaits further apart than this each play alone some way toward the other, with rate and stride making it up.
 _WIDE_GAP, _HURRIED, _SLOWED = 3.0, 1.5, 0.55
-_SLOWEST = 0.35
+_SLOWEST, _QUICK_CHANGE = 0.35, 1.04
 Cast = Mapping[str, FittedClip]
 
 
-def _leaf(clip: FittedClip) -> Leaf:
-    return Leaf(clip.clip, clip.speed, plants=clip.plants, in_place=clip.travels, threshold=clip.speed)
+def pace_of(clip: FittedClip) -> float:
+    """The speed at which a gait plays alone."""
+    return clip.pace or clip.speed
+
+
+def _leaf(clip: FittedClip, threshold: float | None = None) -> Leaf:
+    threshold = pace_of(clip) if threshold is None else round(threshold, 2)
+    return Leaf(clip.clip, clip.speed, plants=clip.plants, in_place=clip.travels, threshold=threshold)
 
 
 def _standing(still: FittedClip | None, gaits: list[FittedClip]) -> Leaf | None:
@@ -38,18 +45,29 @@ def _standing(still: FittedClip | None, gaits: list[FittedClip]) -> Leaf | None:
     return Leaf(gaits[0].clip, hold=gaits[0].still_at, in_place=gaits[0].travels)
 
 
-def _locomotion(id: str, idle: FittedClip | None, gaits: list[FittedClip]) -> State:
+def _locomotion(id: str, idle: FittedClip | None, gaits: list[FittedClip], body: Body) -> State:
     still = _standing(idle, gaits)
     leaves = [still] if still else []
     for slower, gait in zip([None, *gaits], gaits, strict=False):
-        if slower and gait.speed > _WIDE_GAP * slower.speed:
-            leaves.append(replace(_leaf(slower), threshold=round(slower.speed * _HURRIED, 2)))
-            leaves.append(replace(_leaf(gait), threshold=round(gait.speed * _SLOWED, 2)))
-        elif not slower and (gait.role not in ("walk", "crouch_walk") or not idle or idle.staggered):
+        low, high = pace_of(slower) if slower else 0, pace_of(gait)
+        if slower and body in ("quadruped", "many_legged"):
+            # A walk and a gallop put their feet down in different orders, and a blend of them is neither.
+            change = math.sqrt(low * high)
+            leaves += [_leaf(slower, change / _QUICK_CHANGE), _leaf(gait, change * _QUICK_CHANGE)]
+        elif slower and high > _WIDE_GAP * low:
+            leaves += [_leaf(slower, low * _HURRIED), _leaf(gait, high * _SLOWED)]
+        elif (
+            not slower
+            and body != "legless"
+            and (gait.role not in ("walk", "crouch_walk") or not idle or idle.staggered)
+        ):
             # Blended with a stance that has one foot ahead, a gait limps. So it takes over early.
-            leaves.append(replace(_leaf(gait), threshold=round(gait.speed * _SLOWEST, 2)))
+            leaves.append(_leaf(gait, high * _SLOWEST))
         leaves.append(_leaf(gait))
-    return _stepping(id, Blend1D("speed", tuple(leaves))) if gaits else State(id, still)
+    if not gaits:
+        return State(id, still)
+    state = _stepping(id, Blend1D("speed", tuple(leaves)))
+    return replace(state, events=()) if body == "legless" else state
 
 
 def _stepping(id: str, tree: Blend1D | Blend2D) -> State:
@@ -124,14 +142,14 @@ def _aerial(cast: Cast) -> tuple[list[State], float, float, float]:
 
 
 def build_graph(fit: Fit, cast: Cast, walk_speed: float) -> AnimatorGraph:
-    by_speed = {cast[role].speed: cast[role] for role in UPRIGHT if role in cast}
+    by_speed = {pace_of(cast[role]): cast[role] for role in UPRIGHT if role in cast}
     gaits = [by_speed[speed] for speed in sorted(by_speed)]
-    states = [_locomotion("move", cast.get("idle"), gaits)]
+    states = [_locomotion("move", cast.get("idle"), gaits, fit.body)]
     if strafes := [clip for clip in fit.clips if clip.role == "strafe"]:
         states.append(_strafing(_standing(cast.get("idle"), gaits), [*gaits[:1], *strafes]))
     creeps = [cast["crouch_walk"]] if "crouch_walk" in cast else []
     if creeps or "crouch_idle" in cast:
-        states.append(_locomotion("crouch", cast.get("crouch_idle"), creeps))
+        states.append(_locomotion("crouch", cast.get("crouch_idle"), creeps, fit.body))
     aerial, takes_off, jump_ends, touches = _aerial(cast)
     states += aerial
     if dodge := cast.get("dodge"):

@@ -1,84 +1,62 @@
-"""What the names of bones and clips say, in the spellings that real packs use."""
+"""What the names of clips say, in the spellings that real packs use."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
+from cinder.anim._rigging._names import LEFT, RIGHT, word_set, words
 from cinder.project._fit import Role
 
-
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-_LEFT = _set("l left lft lf lt links gauche izquierda izq 左")
-_RIGHT = _set("r right rgt rt rechts droite derecha der 右")
-_CONTROLS = _set("ik fk ctrl ctl control pole target mch org vis tweak helper roll socket")
-_CLOTH = _set("skirt dress robe coat cape cloak cloth hair tail sec")
-_JOINTS = {
-    "thigh": re.compile(r"thigh|upleg|upperleg|legupper|femur"),
-    "knee": re.compile(r"shin|calf|lowerleg|leglower|lowleg|knee|tibia"),
-    "ankle": re.compile(r"foot|ankle"),
-    "toe": re.compile(r"toe|ball"),
-}
+UPRIGHT: tuple[Role, ...] = ("walk", "jog", "run", "sprint")
+GAITS: tuple[Role, ...] = (*UPRIGHT, "strafe", "crouch_walk")
 
 _KINDS = {
-    "idle": _set("idle idling stand breathing breathe wait survey reposo repos stehen 待機 待机"),
-    "walk": _set("walk walking walkcycle gehen marche caminar andar 歩き 歩行 走路"),
-    "jog": _set("jog jogging trot"),
-    "run": _set("run running runcycle rennen laufen course courir correr 走り 跑步"),
-    "sprint": _set("sprint sprinting gallop"),
-    "crouch": _set("crouch crouched crouching sneak sneaking duck"),
-    "strafe": _set("strafe strafing sidestep back backward backwards bwd bw") | _LEFT | _RIGHT,
-    "jump": _set("jump jumping sprung saut salto saltar ジャンプ"),
-    "fall": _set("fall falling air airborne midair inair"),
-    "land": _set("land landing"),
-    "dodge": _set("dodge roll"),
-    "wave": _set("wave waving"),
+    "idle": word_set("idle idling stand breathing breathe wait survey reposo repos stehen 待機 待机"),
+    "walk": word_set("walk walking walkcycle gehen marche caminar andar 歩き 歩行 走路"),
+    "jog": word_set("jog jogging trot trotting canter"),
+    "run": word_set("run running runcycle runing rennen laufen course courir correr 走り 跑步"),
+    "sprint": word_set("sprint sprinting gallop galloping"),
+    "crouch": word_set("crouch crouched crouching sneak sneaking duck"),
+    "strafe": word_set("strafe strafing sidestep back backward backwards bwd bw") | LEFT | RIGHT,
+    "jump": word_set("jump jumping sprung saut salto saltar ジャンプ"),
+    "fall": word_set("fall falling air airborne midair inair"),
+    "land": word_set("land landing"),
+    "dodge": word_set("dodge roll"),
+    "wave": word_set("wave waving hello greet"),
 }
 _KNOWN = frozenset().union(*_KINDS.values())
-_AHEAD = _set("f fw fwd forward forwards front")
-_PLAIN = _AHEAD | _set(
+_AHEAD = word_set("f fw fwd forward forwards front")
+_PLAIN = _AHEAD | word_set(
     "a an anim animation action armature rig root mixamo com layer base baselayer take clip loop cycle "
     "ip inplace in place rm motion m mm mf n normal standard standing default neutral unarmed locomotion "
     "character skeleton unreal scene"
 )
 # With one of these a clip is something else, whatever else it is called.
-_OTHER = _set(
-    "attack punch kick hit hurt death die dead dying sit sitting lie lying swim swimming climb climbing "
-    "prone turn turning pivot stop to dance shoot reload push pull drive wheelchair pose tpose stairs fly "
-    "crawl ladder hang enter exit slide"
+_OTHER = word_set(
+    "attack punch kick hit hurt death die dead dying sit sitting lie lying climb climbing "
+    "prone turn turning pivot stop to dance shoot reload push pull drive wheelchair pose tpose stairs "
+    "ladder hang enter exit slide bite eat eating headbutt sleep"
 )
-_ONE_SHOT = _set("start begin end up")
+# How a creature that does not walk gets about. For one that does, these are something else too.
+_AFLOAT = word_set(
+    "fly flying flight hover hovering float floating swim swimming slither crawl move moving glide"
+)
+_ONE_SHOT = word_set("start begin end up")
 
 
-def words(name: str) -> list[str]:
-    """`mixamorig:LeftUpLeg2` is mixamorig, left, up and leg."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[左右])", " ", name)
-    return re.findall(r"[^\W\d_]+", spaced.casefold())
+def says_little(clip: str) -> bool:
+    """As `Take 001` and `cmu_07_01` do."""
+    odd = [word for word in words(clip) if word not in _PLAIN and len(word) > 1]
+    return not odd or (len(odd) <= 2 and any(letter.isdigit() for letter in clip))
 
 
-def side_of(name: str) -> int:
-    """1 for left, -1 for right, and otherwise 0."""
-    said = set(words(name))
-    return bool(said & _LEFT) - bool(said & _RIGHT)
+def candidates(
+    clips: Sequence[str], favoured: Collection[str] = (), *, afloat: bool = False
+) -> tuple[dict[Role, list[str]], list[str]]:
+    """The clips that each role might take, the plainest name first; and those whose names say nothing.
 
-
-def is_control(name: str) -> bool:
-    return bool(_CONTROLS.intersection(words(name)))
-
-
-def is_cloth(name: str) -> bool:
-    return bool(_CLOTH.intersection(words(name)))
-
-
-def names_joint(name: str, joint: str) -> bool:
-    return bool(_JOINTS[joint].search("".join(words(name))))
-
-
-def candidates(clips: Sequence[str]) -> tuple[dict[Role, list[str]], list[str]]:
-    """The clips that each role might take, the plainest name first; and those whose names say nothing."""
+    The `favoured` win where names are about as plain. If `afloat`, flying and swimming count as gaits.
+    """
     said = {clip: set(words(clip)) for clip in clips}
-    shared = set.intersection(*said.values()) - _KNOWN if len(clips) > 1 else set()
+    shared = set.intersection(*said.values()) - _KNOWN - _AFLOAT if len(clips) > 1 else set()
     found: dict[Role, list[tuple[float, int, str]]] = {}
     silent = []
     for clip, all_words in said.items():
@@ -86,9 +64,13 @@ def candidates(clips: Sequence[str]) -> tuple[dict[Role, list[str]], list[str]]:
         if own & _OTHER:
             continue
         kinds = {kind for kind, spellings in _KINDS.items() if own & spellings}
-        extras = own - _KNOWN - _PLAIN - _ONE_SHOT
+        if own & _AFLOAT and not kinds & {"walk", "jog", "run", "sprint", "jump", "fall", "land", "crouch"}:
+            if not afloat:
+                continue
+            kinds = kinds or {"run"}
+        extras = own - _KNOWN - _PLAIN - _ONE_SHOT - _AFLOAT
         # A lone letter only numbers a variant.
-        oddness = sum(1 if len(word) > 1 else 0.1 for word in extras)
+        oddness = sum(1 if len(word) > 1 else 0.1 for word in extras) - 0.5 * (clip in favoured)
         for role, doubt in _roles(kinds, own):
             found.setdefault(role, []).append((oddness + doubt, len(clip), clip))
         if not kinds:

@@ -13,7 +13,7 @@ from cinder.anim._recipes import Recipe, in_place
 from cinder.fit._survey import Survey
 
 _SAMPLES_A_SECOND, _FEWEST_SAMPLES, _MOST_SAMPLES = 120, 24, 600
-_MOST_CYCLES = 16
+_MOST_CYCLES, _BODY_SAMPLES = 16, 13
 # In metres, for a character of human size.
 _CONTACT, _DEEPEST_DIP, _AIRBORNE, _TRAVEL, _SHORTEST_STEP = 0.015, 0.035, 0.05, 0.15, 0.1
 _KEEPING_PACE = 0.72
@@ -54,6 +54,14 @@ class Strides(Struct, frozen=True):
     loops: bool
     staggered: bool
     airborne: tuple[float, float]
+    roams: bool
+    """Its body goes well away from where it began, even if it comes back."""
+    is_steady: bool
+    """It does not travel, or does so without stopping."""
+    seam: float
+    """How far its pose at the end is from that at the start, at the worst joint, in metres."""
+    rise: float
+    """How far the top of its body goes up and down, in metres."""
     speed: float = 0
     """Zero unless it is a gait."""
     bearing_degrees: float = 0
@@ -62,6 +70,15 @@ class Strides(Struct, frozen=True):
     still_at: float = 0
     is_cut: bool = False
     """Only a part of it loops."""
+    swings: bool = False
+    """Its legs swing to and fro with no clear plant, so they show a speed but no direction."""
+
+    @property
+    def alternates(self) -> bool:
+        """Its first two feet take turns, as in a walk and not a hop."""
+        downs = sorted(plant.down for plant in self.plants)
+        gaps = np.diff(downs, append=downs[0] + 1) if downs else np.zeros(1)
+        return bool(gaps.min() > 0.4 / len(gaps))
 
 
 def measure_clip(survey: Survey, feet: Feet, clip: str) -> Strides:
@@ -70,8 +87,10 @@ def measure_clip(survey: Survey, feet: Feet, clip: str) -> Strides:
     drift = (track[-1] - track[0]).mean(axis=(0, 1)) * (1, 0, 1)
     travel = float(np.linalg.norm(drift))
     # The feet of a loop that is cut short end somewhere else too, so the body has to have gone with them.
-    first, last = survey.sampled(clip, 2)[..., 3][:, survey.fleshed] @ feet.to_metres[::2, :3].T
-    if min(travel, float(np.linalg.norm(np.median(last - first, axis=0)))) > _TRAVEL * size:
+    body = survey.sampled(clip, _BODY_SAMPLES, np.unique(survey.anatomy.carriers).tolist())[..., 3]
+    body = body @ feet.to_metres[:, :3].T
+    path = np.median(body - body[0], axis=1) * (1, 0, 1)
+    if min(travel, float(np.linalg.norm(path[-1]))) > _TRAVEL * size:
         track = track - np.linspace(0, 1, count + 1)[:, None, None, None] * drift
     else:
         travel = 0
@@ -80,10 +99,25 @@ def measure_clip(survey: Survey, feet: Feet, clip: str) -> Strides:
     loops = _loops(track, size)
     is_still = bool(sweep.max() < _SHORTEST_STEP * size and np.abs(clearance).max() < _AIRBORNE * size)
     staggered = len(sweep) == 2 and bool(np.ptp(track[0, :, 0, 2]) > 2 * _SHORTEST_STEP * size)
+    steps = np.linalg.norm(np.diff(path, axis=0), axis=1)
     plain = Strides(
-        seconds, travel, is_still, loops, staggered, _airborne(clearance.min(axis=1) > _AIRBORNE * size)
+        seconds,
+        travel,
+        is_still,
+        loops,
+        staggered,
+        _airborne(clearance.min(axis=1) > _AIRBORNE * size),
+        roams=bool(np.linalg.norm(path, axis=1).max() > feet.leg_length),
+        is_steady=not travel or bool(steps.min() > 0.4 * steps.mean()),
+        seam=float(np.linalg.norm(body[-1] - body[0] - path[-1], axis=1).max()),
+        rise=float(np.ptp(body[..., 1].max(axis=1))),
     )
-    if seconds <= 0 or sweep.min() < _SHORTEST_STEP * size:
+    if (
+        seconds <= 0
+        or len(sweep) < 2
+        or np.median(sweep) < _SHORTEST_STEP * size
+        or sweep.min() < _SHORTEST_STEP * size * (len(sweep) == 2)
+    ):
         return plain
     apart = np.linalg.norm(np.ptp(track[:-1, :, 0], axis=1), axis=1)
     still_at, velocity = round(int(apart.argmin()) / count, 3), drift[::2] / seconds
@@ -97,7 +131,7 @@ def measure_clip(survey: Survey, feet: Feet, clip: str) -> Strides:
     low = clearance[:-1] < np.clip(0, lowest, lowest + _DEEPEST_DIP * size) + _CONTACT * size
     ground = velocity if travel else np.median(passing[low], axis=0)
     # Legs that swing like pendulums are as low going forward as going back.
-    wavers = np.linalg.norm(ground) < 0.3 * np.linalg.norm(passing[low], axis=1).mean()
+    wavers = np.linalg.norm(ground) <= 0.3 * np.linalg.norm(passing[low], axis=1).mean()
     swings = not travel and (wavers or feet.are_pegs)
     way = np.array([0.0, 1.0]) if swings else ground / np.linalg.norm(ground)
     along = passing @ way
@@ -133,6 +167,7 @@ def measure_clip(survey: Survey, feet: Feet, clip: str) -> Strides:
         plants=tuple(plants),
         duty=float(down.mean()),
         still_at=still_at,
+        swings=bool(swings),
     )
 
 

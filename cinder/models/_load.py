@@ -1,33 +1,28 @@
-"""Builds a model from a glTF file, and adds other files' clips to it."""
+"""Builds a model from a file, with the reader of its format."""
 
-import re
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 from msgspec.structs import replace
 
-from cinder._errors import BadValueError, quoted
+from cinder._errors import BadValueError
 from cinder._files import PathLike, as_path, file_error, within_memory
 from cinder._maths import whole
-from cinder.anim import Clip, Rig, Skeleton, bind_clip, load_clip
+from cinder.anim import Skeleton
 from cinder.anim._cooked import CLIP_MAGIC
 from cinder.models._bvh._read import read_bvh
 from cinder.models._fbx._read import read_fbx
 from cinder.models._formats import format_of
-from cinder.models._gltf._animations import ClipNames
 from cinder.models._gltf._read import read_gltf
 from cinder.models._limits import LimitError
 from cinder.models._model import Model
-from cinder.models._report import Progress, Report
+from cinder.models._report import Progress
 
 _READERS = {
     "glTF": (read_gltf, "Export the model again as glTF 2.0."),
     "FBX": (read_fbx, "Download it again, or export it again as a binary FBX."),
     "BVH": (read_bvh, "Correct that, or export it again."),
 }
-# What exporters call the only clip of a file, which says less than the file's own name.
-_STOCK_NAME = re.compile(r".*mixamo\.com.*|.*Take 001.*|Clip 0|Animation|Scene")
 
 
 def load_model(path: PathLike, *, progress: Progress | None = None) -> Model:
@@ -72,41 +67,13 @@ def skeleton_from_gltf(model: Model | PathLike, skin: int = 0) -> Skeleton:
     )
 
 
-def add_clips(model: Model, *paths: PathLike) -> Model:
-    """The model with the clips of these glTF or .cclip files too. Its report lists what did not bind."""
-    if not isinstance(model, Model):
-        raise BadValueError(f"expected what load_model() returned, not a {type(model).__name__}")
-    rig, report = model.rig, Report()
-    clips, clip_names = list(rig.clips), ClipNames((clip.name for clip in rig.clips), report)
-    for file in map(as_path, paths):
-        offered = _clips_of(file)
-        if not offered:
-            raise file_error(file, "it has no clips. Export it again with its animations.")
-        bindings = [bind_clip(clip, rig.skeleton) for clip in offered]
-        unbound = list(dict.fromkeys(quoted(name) for _, names in bindings for name in names))
-        if unbound and not any(clip.channels for clip, _ in bindings):
-            problem = f"none of the bones that it moves ({', '.join(unbound[:3])}, ...) is in {rig.name}."
-            raise file_error(file, f"{problem} Use clips that were made for this rig, or retarget them.")
-        if unbound:
-            report.ignored(f"Nodes that {quoted(file.name)} moves, and that did not bind to a bone", *unbound)
-        for clip, _ in bindings:
-            stock = len(offered) == 1 and _STOCK_NAME.fullmatch(clip.name)
-            clips.append(replace(clip, name=clip_names.take(file.stem if stock else clip.name)))
-    rig = Rig(rig.skeleton, clips, name=rig.name)
-    return replace(model, rig=rig, report=model.report + report.notes())
-
-
 def companion_files(path: PathLike) -> tuple[Path, ...]:
     """The other files that a model or a file of clips is read from, which must travel with it."""
     file = as_path(path)
-    return () if _is_cooked(file) else load_model(file).files
+    return () if is_cooked(file) else load_model(file).files
 
 
-def _clips_of(file: Path) -> Sequence[Clip]:
-    return [load_clip(file)] if _is_cooked(file) else load_model(file).rig.clips
-
-
-def _is_cooked(file: Path) -> bool:
+def is_cooked(file: Path) -> bool:
     try:
         if file.is_file():
             with file.open("rb") as stream:

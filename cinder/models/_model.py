@@ -90,7 +90,7 @@ class Model(Struct, frozen=True, eq=False, kw_only=True):
     morph_names: Mapping[int, tuple[str, ...]]
     """By glTF node index."""
     files: tuple[Path, ...]
-    """The buffers and images that lie outside it."""
+    """The other files that it was read from: buffers, images and added clips."""
     report: tuple[ImportNote, ...]
     humanoid: Mapping[str, int] = {}
     """The node of each humanoid bone, such as `leftUpperArm` as VRM 1.0 names it, if the file says."""

@@ -14,7 +14,7 @@ from cinder.project._document import (
 )
 from cinder.project._edit import History, get_value, set_value
 from cinder.project._entity import Attachment, Character, Entity, Mover, PlacedModel
-from cinder.project._fit import ClipSource, Correction, Fit, FittedClip, Guess
+from cinder.project._fit import BorrowedClips, ClipSource, Correction, Fit, FittedClip, Guess
 from cinder.project._index import SceneIndex
 from cinder.project._limits import Limit
 from cinder.project._project import Project, example_names, load_example, load_project, save_project
@@ -23,6 +23,7 @@ __all__ = [
     "Attachment",
     "AudioSettings",
     "BoneAttachment",
+    "BorrowedClips",
     "CameraSettings",
     "Character",
     "ClipSource",

@@ -50,7 +50,7 @@ def relinked(document: Document, rename: Callable[[str], str]) -> Document:
 
     player, audio = document.player, document.audio
     attachments = tuple(moved(each, "model") if each.model else each for each in player.attachments)
-    player = replace(player, attachments=attachments)
+    player = replace(player, attachments=attachments, borrowed=moved(player.borrowed))
     materials = tuple(replace(each, variants=tuple(map(moved, each.variants))) for each in audio.materials)
     new = replace(
         document,

@@ -14,7 +14,7 @@ from cinder.physics import CharacterSettings, LayerConfig, RagdollPart
 from cinder.project._bone_attachment import BoneAttachment
 from cinder.project._crowd import CrowdSettings
 from cinder.project._entity import Entity
-from cinder.project._fit import Facing, Fit, Scale
+from cinder.project._fit import BorrowedClips, Facing, Fit, Scale
 from cinder.project._index import SceneIndex, index_of
 from cinder.project._limits import Limit
 
@@ -25,7 +25,10 @@ class Player(Settings, frozen=True, kw_only=True):
     position: Annotated[Point, about("Where its feet start", "m")] = ZERO
     heading_degrees: Annotated[float, number(-360, 360, "About +Y; at zero it faces -Z", "°")] = 0.0
     model: Annotated[AssetPath, about("A glTF, VRM or FBX model")]
-    clips: Annotated[tuple[AssetPath, ...], about("More files of clips for it, glTF or .cclip")] = ()
+    clips: Annotated[
+        tuple[AssetPath, ...], about("More files of clips for it, made for any humanoid if it is one")
+    ] = ()
+    borrowed: BorrowedClips | None = None
     clip_edits: Annotated[tuple[ClipEdit, ...], about("Clips that are made from its others")] = ()
     scale: Scale = 1.0
     facing_degrees: Facing = 0.0
@@ -94,6 +97,7 @@ class Document(Settings, frozen=True, kw_only=True):
         """Every model and file of clips that it names, once."""
         placed = [each.model.path for each in self.scene._with_files() if each.model]
         placed += [each.model for each in self.player.attachments if each.model]
+        placed += [self.player.borrowed.path] if self.player.borrowed else []
         crowd = [self.crowd.model] if self.crowd else []
         return list(dict.fromkeys([self.player.model, *self.player.clips, *placed, *crowd]))
 

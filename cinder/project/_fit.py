@@ -3,15 +3,15 @@
 from typing import Annotated, Literal, TypeAlias
 
 from cinder._maths import ZERO
-from cinder._schema import Coordinate, Name, Point, Settings, about, number
+from cinder._schema import AssetPath, Coordinate, Name, Point, Settings, about, number
 from cinder.anim import ClipEdit, Leg, MappedBone, Plant
 from cinder.anim._graph import Bone, Phase
+from cinder.models._upright import Axis
 
 Role: TypeAlias = Literal[
     "idle", "walk", "jog", "run", "sprint", "strafe", "crouch_idle", "crouch_walk", "jump", "fall", "land",
     "dodge", "wave",
 ]  # fmt: skip
-Axis: TypeAlias = Literal["+Y", "+Z", "-Z", "+X", "-X", "-Y"]
 Body: TypeAlias = Literal["biped", "quadruped", "many_legged", "legless"]
 Scale = Annotated[float, number(1e-6, 1e6, "Multiplies the model's size", "x", slider=(0.25, 4))]
 Facing = Annotated[float, number(-360, 360, "The way that the model faces, about +Y from +Z", "°")]
@@ -22,6 +22,7 @@ class FittedClip(Settings, frozen=True, kw_only=True, omit_defaults=True):
     role: Role
     clip: Name
     speed: Annotated[float, number(0, 1000, "Of the ground under its feet", "m/s", slider=(0, 10))] = 0.0
+    pace: Annotated[float, number(0, 1000, "The speed that it is played at, if not its own", "m/s")] = 0.0
     bearing_degrees: Annotated[
         float, number(-180, 180, "The way that it goes, to the right of ahead", "°")
     ] = 0.0
@@ -53,6 +54,13 @@ class ClipSource(Settings, frozen=True):
 
     files: Annotated[tuple[str, ...], about("Their names, without their folders")]
     bone_map: tuple[MappedBone, ...]
+
+
+class BorrowedClips(Settings, frozen=True):
+    """The mannequin's clips that the player has, retargeted, under names such as `Walk (mannequin)`."""
+
+    path: Annotated[AssetPath, about("The mannequin's file. A project keeps its own copy")]
+    clips: tuple[Name, ...]
 
 
 class Fit(Settings, frozen=True, kw_only=True, omit_defaults=True):

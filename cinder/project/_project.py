@@ -9,9 +9,11 @@ from msgspec.structs import replace
 from cinder._errors import BadFileError, BadValueError, printable, quoted, suggest
 from cinder._files import ASSETS, PathLike, as_path, file_error, read_text, within_memory, write_atomically
 from cinder.input import InputMap
+from cinder.models import Model
 from cinder.project._assets import asset_file, gather_assets
 from cinder.project._checks import validated
 from cinder.project._document import Document
+from cinder.project._player_model import ModelSource
 from cinder.project._reading import BINDINGS_FILE, VERSION, VERSION_KEY, parse
 from cinder.project._toml import dumps, table_of
 
@@ -32,6 +34,10 @@ class Project(Struct, frozen=True):
 
     def path_of(self, asset: str) -> Path:
         return asset_file(self.folder, asset)
+
+    def load_player(self) -> Model:
+        """The player's model as it plays: stood up, with its added, borrowed and edited clips."""
+        return ModelSource.of(self.document.player).load(self.folder)
 
     def asset_of(self, path: PathLike) -> str:
         """How the document names a file: from the project's folder, or in full until saving copies it in."""

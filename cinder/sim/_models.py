@@ -14,10 +14,10 @@ from cinder._files import as_path, stamp
 from cinder._maths import Floats
 from cinder._schema import FARTHEST
 from cinder.anim import RigPose
-from cinder.models import Model, add_clips, load_model
-from cinder.models._upright import stood_up
+from cinder.models import Model, load_model
 from cinder.physics import ConvexHull, TriangleMesh
 from cinder.project import Document, PlacedModel, Project
+from cinder.project._player_model import ModelSource
 from cinder.sim._outfit import Outfit, Wardrobe
 
 _HULL_DIRECTIONS = 200  # Jolt keeps up to 256 of a hull's points
@@ -39,8 +39,8 @@ class _Loaded(Struct, frozen=True):
     stamps: Mapping[Path, object]
 
     @staticmethod
-    def of(model: Model, *more_files: Path) -> "_Loaded":
-        return _Loaded(model, {file: stamp(file) for file in (model.path, *model.files, *more_files)})
+    def of(model: Model) -> "_Loaded":
+        return _Loaded(model, {file: stamp(file) for file in (model.path, *model.files)})
 
     @property
     def is_current(self) -> bool:
@@ -53,7 +53,7 @@ class Shelf(Struct, frozen=True, eq=False):
     owner: object
     folder: Path
     files: dict[Path, _Loaded] = {}
-    characters: dict[tuple[str, tuple[str, ...], str], _Loaded] = {}
+    characters: dict[ModelSource, _Loaded] = {}
 
 
 class ModelStore:
@@ -61,6 +61,7 @@ class ModelStore:
 
     def __init__(self, folder: Path) -> None:
         self.shelf = Shelf(object(), folder)
+        self._last_character: tuple[Shelf, ModelSource, Model] | None = None
         self._figure = functools.lru_cache(_COLLIDERS_KEPT)(_figure)
         self._wardrobe = Wardrobe()
 
@@ -94,15 +95,14 @@ class ModelStore:
 
     def character(self, document: Document) -> Model:
         """The player's model, with its extra clips. A running animator relies on it never being swapped."""
-        player, shelf = document.player, self.shelf
-        up = player.fit.up if player.fit else "+Y"
-        key = (player.model, player.clips, up)
-        if key not in shelf.characters:
-            path_of = Project(shelf.folder, document).path_of
-            model, clips = load_model(path_of(player.model)), [*map(path_of, player.clips)]
-            model = stood_up(add_clips(model, *clips) if clips else model, up)
-            shelf.characters.setdefault(key, _Loaded.of(model, *clips))
-        return shelf.characters[key].model
+        source, shelf, last = ModelSource.of(document.player), self.shelf, self._last_character
+        # Every tick asks, and comparing bone maps is far quicker than hashing them.
+        if last and last[0] is shelf and last[1] == source:
+            return last[2]
+        if source not in shelf.characters:
+            shelf.characters.setdefault(source, _Loaded.of(source.load(shelf.folder)))
+        self._last_character = shelf, source, shelf.characters[source].model
+        return shelf.characters[source].model
 
     def file(self, document: Document, asset: str) -> Model:
         shelf = self.shelf

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from cinder import CinderError, Simulation, load_project
 from cinder.anim import AnimatorGraph, Rig, State, check_graph, load_clip
-from cinder.models import add_clips, load_model
+from cinder.models import load_model
 from cinder.physics import Box
 from cinder.project import Document, Entity, Player, Project
 
@@ -121,7 +121,7 @@ def read_model_file(file: Path) -> None:
 
 def _rig_of(project: Project, player: Player) -> Rig | None:
     try:
-        return add_clips(load_model(project.path_of(player.model)), *map(project.path_of, player.clips)).rig
+        return replace(project, document=replace(project.document, player=player)).load_player().rig
     except CinderError:
         return None
 

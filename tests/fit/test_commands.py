@@ -87,7 +87,8 @@ def test_a_new_project_plays_its_character_and_exports_a_gait_whose_feet_are_sti
     ],
 )
 def test_an_export_has_the_models_own_nodes_and_meshes_in_the_final_pose(file, corpus, tmp_path):
-    log = steady_gait(fitted(corpus / file), 1.0, 1, poses=True)
+    project = fitted(corpus / file)
+    log = steady_gait(project, 1.0, 1, poses=True)
     log.save(tmp_path / "out.glb")
     source, copy = load_model(corpus / file), load_model(tmp_path / "out.glb")
     assert not copy.files
@@ -98,8 +99,9 @@ def test_an_export_has_the_models_own_nodes_and_meshes_in_the_final_pose(file, c
         if node != carrier
     }
     assert kept == source.rig.skeleton.hierarchy()
+    shown = [part for part in source.parts if kept[part.node][0] not in project.document.player.hidden]
     assert [(len(part.positions), set(part.surface.maps)) for part in copy.parts] == [
-        (len(part.positions), set(part.surface.maps)) for part in source.parts
+        (len(part.positions), set(part.surface.maps)) for part in shown
     ]
     transform, pose = log._poses[37]
     expected = pose.bones[:, :, 3] @ transform[:3, :3].T + transform[:3, 3]

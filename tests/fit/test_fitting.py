@@ -25,7 +25,8 @@ TAKES = {"run": "Armature|mixamo.com|Layer0", "idle": "Armature.001|mixamo.com|L
 
 
 def roles(project):
-    return {clip.role: clip for clip in project.document.player.fit.clips}
+    """Those that it fills with clips of its own."""
+    return {clip.role: clip for clip in project.document.player.fit.clips if "(mannequin)" not in clip.clip}
 
 
 def joints(leg):
@@ -94,11 +95,17 @@ def test_a_nameless_copy_that_is_tiny_and_faces_back_fits_as_the_original_does(s
     assert max(slide_at(changed, speed) for speed in (0.5, 2.2)) < 0.02
 
 
+@pytest.mark.parametrize("named", [True, False])
 @pytest.mark.parametrize(
     ("up", "about", "degrees"), [("+Z", (1, 0, 0), 90), ("-Z", (1, 0, 0), -90), ("+X", (0, 0, 1), -90)]
 )
-def test_a_model_that_was_exported_lying_down_is_stood_up(up, about, degrees, tmp_path):
-    project = fitted(variant(MANNEQUIN, tmp_path / "lying.glb", rotation=turn(about, degrees)))
+def test_a_model_that_was_exported_lying_down_is_offered_to_be_stood_up(up, about, degrees, named, tmp_path):
+    bones = None if named else lambda name: ""
+    project = fitted(variant(MANNEQUIN, tmp_path / "lying.glb", bones=bones, rotation=turn(about, degrees)))
+    fit = project.document.player.fit
+    (guess,) = (guess for guess in fit.guesses if guess.name == "up")
+    assert (fit.up, guess.offer, guess.confidence < 0.6) == ("+Y", up, True)
+    project = fit_character(project, corrections={"up": guess.offer})
     player = project.document.player
     assert player.fit.up == up
     assert player.character.height == pytest.approx(playground().document.player.character.height, abs=0.02)
@@ -149,13 +156,13 @@ def test_the_corpus_gets_the_clips_and_speeds_that_its_notes_give(corpus):
 @pytest.mark.parametrize(
     ("file", "lack"),
     [
-        ("characters/RobotExpressive.glb", "no crouch clips"),
-        ("characters/mannequiny.glb", "no walk clip"),
+        ("characters/RobotExpressive.glb", "clips for sprint, crouch idle"),
+        ("characters/mannequiny.glb", "clips for walk"),
         ("characters/kenney_platformer/character.glb", "No two legs with knees and feet"),
         ("characters/kenney_soldier/character-soldier.glb", "No two legs with knees and feet"),
         ("gltf/Fox.glb", "four legs"),
-        ("gltf/CesiumMan.glb", "no idle clip"),
-        ("gltf/RiggedFigure.glb", "no clip of walking"),
+        ("gltf/CesiumMan.glb", "clips for idle"),
+        ("gltf/RiggedFigure.glb", "walk, run, sprint"),
     ],
 )
 def test_every_character_plays_and_is_told_what_it_lacks(file, lack, corpus, make_sim):
@@ -182,7 +189,8 @@ def test_a_prop_is_no_character_but_can_be_played_if_asked(file, corpus, make_si
 
 
 def test_a_rig_with_one_clip_stands_still_in_a_frame_of_it(make_sim, tmp_path):
-    sim = make_sim(fitted(walker(tmp_path / "hero.glb", clips={"walk": "mixamo.com"}, travels=True)))
+    model = walker(tmp_path / "hero.glb", clips={"walk": "mixamo.com"}, travels=True)
+    sim = make_sim(fitted(model, corrections={"idle": ""}))
     run(sim, 60)
     before = sim.player_pose()[1].bones
     run(sim, 20)
@@ -191,7 +199,8 @@ def test_a_rig_with_one_clip_stands_still_in_a_frame_of_it(make_sim, tmp_path):
 
 
 def test_a_rig_whose_only_clip_suits_no_role_plays_it_as_it_stands(make_sim, tmp_path):
-    project = fitted(variant(MANNEQUIN, tmp_path / "hero.glb", clips={"Dodge": "Attack"}.get))
+    model = variant(MANNEQUIN, tmp_path / "hero.glb", clips={"Dodge": "Attack"}.get)
+    project = fitted(model, corrections={"left.forearm": ""})  # no humanoid, so it borrows nothing
     assert {role: clip.clip for role, clip in roles(project).items()} == {"idle": "Attack"}
     sim = make_sim(project)
     poses = [(run(sim, 10), sim.player_pose()[1].bones[..., 3])[1] for _ in range(6)]
@@ -233,11 +242,13 @@ def test_clips_are_known_under_the_names_of_real_packs(role, best, others):
 
 def test_fitting_again_follows_the_new_export_and_keeps_the_users_changes(tmp_path, monkeypatch):
     file = walker(tmp_path / "hero.glb")
-    project = fitted(file, corrections={"speed of Running": 3.0})
+    project = fitted(file, corrections={"speed of Running": 3.0, "sprint": ""})
     graph = project.document.player.animator
     move = replace(graph.states[0], speed=1.1, events=(*graph.states[0].events, Event("breath", 0.25)))
     graph = replace(
-        graph, states=(move, State("pose", Leaf("Walking"))), planting=replace(graph.planting, sync=False)
+        graph,
+        states=(move, *graph.states[1:], State("pose", Leaf("Walking"))),
+        planting=replace(graph.planting, sync=False),
     )
     document = set_value(project.document, "player.animator", graph)
     document = set_value(document, "player.character.sprint_speed", 9.0)
@@ -255,7 +266,7 @@ def test_fitting_again_follows_the_new_export_and_keeps_the_users_changes(tmp_pa
         "breath",
         False,
     )
-    assert (states["pose"].tree.clip, states["crouch"].tree.clip) == ("Walk_v2", "Crouch_Idle")
+    assert (states["pose"].tree.clip, states["crouch"].leaves()[0].clip) == ("Walk_v2", "Crouch_Idle")
 
 
 def test_fitting_an_unchanged_player_again_changes_nothing():

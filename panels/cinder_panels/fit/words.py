@@ -3,6 +3,9 @@
 from cinder.anim import AnimatorGraph
 from cinder.project import Fit
 
+DOUBTFUL = 0.6
+"""A guess whose confidence is under this is pointed out."""
+
 
 def summary(fit: Fit) -> str:
     roles = dict.fromkeys(clip.role.replace("_", " ") for clip in fit.clips)

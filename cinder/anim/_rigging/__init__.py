@@ -1,0 +1,1 @@
+"""What a skeleton is, and how clips move between skeletons: anatomy, bone maps and retargeting."""

@@ -1,0 +1,228 @@
+"""Brings a humanoid into the one pose in which any two can be compared: a T, palms down, facing +Z."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from cinder._maths import Floats, quat_from_turn, quat_matrix
+from cinder.anim._humanoid import FINGERS, SIDES, SLOT_PARENTS, SPINE
+from cinder.anim._rigging._anatomy import Anatomy
+from cinder.anim._rigging._limbs import squared
+from cinder.anim._spaces import GROUND, UP, about_up, rotations_of, swing, turned, unit
+
+LEFT, AHEAD = np.eye(3)[0], np.eye(3)[2]
+_NEXT = {"upper_arm": "forearm", "forearm": "hand", "thigh": "knee", "knee": "ankle"}
+# As shares of the leg's length.
+_SYMMETRIC_WITHIN, _ON_THE_FLOOR, _USUAL_FOOT = 0.04, 0.2, 0.17
+
+
+class TPose:
+    """Everything is in body space: the model's own, turned about +Y until the humanoid faces +Z."""
+
+    def __init__(self, anatomy: Anatomy, bones: Mapping[str, int], *, as_in_its_clips: bool) -> None:
+        """`as_in_its_clips` says whether to follow clips that face another way than the skeleton does."""
+        self.anatomy, self.bones = anatomy, bones
+        self.leg_length = sum(
+            float(
+                np.linalg.norm(
+                    np.diff(anatomy.joints[self._both(*joints)].reshape(2, 2, 3), axis=0), axis=-1
+                ).mean()
+            )
+            for joints in (("thigh", "knee"), ("knee", "ankle"))
+        )
+        front = squared(self._front(anatomy.joints))
+        self.base: Floats = _about_up4(-math.atan2(front[0], front[2])) @ anatomy.bones
+        """(bones, 4, 4): the pose that it stands in, which need not be a T."""
+        self.is_neutral = self._is_neutral()
+        yaw = math.atan2(front[0], front[2]) + anatomy.standing.clip_yaw * as_in_its_clips
+        if not (self.is_neutral or anatomy.flesh or as_in_its_clips):
+            yaw = self._yaw_of_clips()
+        self.to_body = _about_up4(-yaw)
+        seen = self.to_body @ anatomy.standing.seen
+        joints = seen[..., :3, 3]
+        upright = unit(self.middle(joints, "upper_arm") - self.middle(joints, "thigh"))[:, 1] > 0.7
+        self._seen = seen[upright] if upright.any() else self.base[None]
+
+        self.turns = rotations_of(self.base)
+        """(bones, 3, 3): how each bone is turned in the T. It holds for mapped bones and the spine."""
+        self._straighten_trunk()
+        for side in SIDES:
+            self._straighten(side, ("upper_arm", "forearm"), LEFT * (1 if side == "left" else -1), AHEAD)
+            self._straighten(side, ("thigh", "knee"), -UP, -AHEAD)
+            self._flatten_hand(side)
+        feet = [self._flatten_foot(side) for side in SIDES]
+        self.toes: Floats = np.array([toe for toe, _ in feet])
+        """(2, 3): from each ankle to the ball of its foot, when the foot is flat."""
+        self.ankle_height = self._ankle_height(float(np.mean([height for _, height in feet])))
+        """Where the ankles are along Y, in its clips, while the feet stand flat."""
+
+    def middle(self, joints: Floats, joint: str) -> Floats:
+        """Between the left one and the right."""
+        return np.asarray(joints[..., self._both(joint), :].mean(axis=-2))
+
+    def tips(self, slot: str) -> list[int]:
+        """The joints whose middle a slot's bone points at. None if that is not known."""
+        side, _, joint = slot.partition(".")
+        following = f"{joint[:-1]}{int(joint[-1]) + 1}" if joint[-1:].isdigit() else _NEXT.get(joint)
+        if f"{side}.{following}" in self.bones:
+            return [self.bones[f"{side}.{following}"]]
+        knuckles = [self.bones[each] for finger in FINGERS[1:] if (each := f"{side}.{finger}1") in self.bones]
+        if joint == "hand":
+            return knuckles
+        anatomy, bone = self.anatomy, self.bones[slot]
+        children = [child for child in anatomy.tree.children[bone] if anatomy.usable[child]]
+        apart = (
+            np.linalg.norm(anatomy.joints[children] - anatomy.joints[bone], axis=1) > 1e-3 * self.leg_length
+        )
+        return [child for child, is_apart in zip(children, apart, strict=True) if is_apart]
+
+    def direction(self, slot: str, joints: Floats) -> Floats | None:
+        tips = self.tips(slot)
+        return unit(joints[..., tips, :].mean(axis=-2) - joints[..., self.bones[slot], :]) if tips else None
+
+    def spine(self) -> list[int]:
+        """From the hips to the chest, with every bone between."""
+        hips, tree = self.bones["hips"], self.anatomy.tree
+        mapped = [self.bones[slot] for slot in SPINE if slot in self.bones]
+        return [hips, *(tree.path(hips, mapped[-1]) if mapped and tree.holds(hips, mapped[-1]) else mapped)]
+
+    def above(self, slot: str) -> str | None:
+        """The nearest slot above it that has a bone."""
+        parent = SLOT_PARENTS[slot]
+        return parent if parent is None or parent in self.bones else self.above(parent)
+
+    def straightening(self, bone: int) -> Floats:
+        """The turn that takes a bone from how it stands to how it is in the T."""
+        return np.asarray(self.turns[bone] @ rotations_of(self.base[bone]).T)
+
+    def _both(self, *joints: str) -> list[int]:
+        return [self.bones[f"{side}.{joint}"] for joint in joints for side in SIDES]
+
+    def _front(self, joints: Floats) -> Floats:
+        left, right = self._both("thigh")
+        return np.cross(joints[..., left, :] - joints[..., right, :], UP)
+
+    def _is_neutral(self) -> bool:
+        """Whether it stands symmetric and upright, and not in some frame of a clip."""
+        joints = self.base[:, :3, 3] - self.middle(self.base[:, :3, 3], "thigh")
+        lefts, rights = (
+            joints[self._both("knee", "ankle", "upper_arm", "forearm")].reshape(-1, 2, 3).swapaxes(0, 1)
+        )
+        is_symmetric = np.abs(lefts * (-1, 1, 1) - rights).max() < _SYMMETRIC_WITHIN * self.leg_length
+        return bool(is_symmetric and unit(self.middle(joints, "upper_arm"))[1] > 0.85)
+
+    def _yaw_of_clips(self) -> float:
+        """A file of clips whose rest pose is just a frame faces as its clips do, if they stay in place."""
+        joints = self.anatomy.moving
+        if np.ptp(self.middle(joints, "thigh") * GROUND, axis=0).max() > self.leg_length:
+            return 0.0
+        x, _, z = unit(self._front(joints)).mean(axis=0)
+        return round(math.atan2(x, z) / (math.pi / 2)) * math.pi / 2
+
+    def _usual(self, poses: Floats, fronts: Floats, bones: list[int]) -> Floats:
+        """The mean of how those bones are turned in the poses, once each pose faces ahead."""
+        facing_ahead = about_up(-np.arctan2(fronts[:, 0], fronts[:, 2]))
+        left, _, right = np.linalg.svd((facing_ahead[:, None] @ rotations_of(poses[:, bones])).mean(axis=0))
+        return np.asarray(left @ right)
+
+    def _straighten_trunk(self) -> None:
+        if self.is_neutral:
+            return
+        # Twists and sways average out over its clips. What is left is a steady lean.
+        joints = self._seen[..., :3, 3]
+        fronts = self._front(joints)
+        upper = [
+            self.bones[slot] for slot in ("neck", "left.shoulder", "right.shoulder") if slot in self.bones
+        ]
+        trunk = self.middle(joints, "upper_arm") - self.middle(joints, "thigh")
+        lean = turned(about_up(-np.arctan2(fronts[:, 0], fronts[:, 2])), trunk).mean(axis=0)
+        self.turns[self.spine() + upper] = swing(lean, UP) @ self._usual(
+            self._seen, fronts, self.spine() + upper
+        )
+        if "head" in self.bones:
+            self.turns[self.bones["head"]] = self._usual(self._seen, fronts, [self.bones["head"]])[0]
+
+    def _straighten(self, side: str, joints: tuple[str, str], along: Floats, bends_to: Floats) -> None:
+        slots = [f"{side}.{joint}" for joint in joints]
+        upper, lower = (self.bones[slot] for slot in slots)
+        turn = self.straightening(self.bones[self.above(slots[0]) or "hips"])
+        way = along
+        for slot, bone in zip(slots, (upper, lower), strict=True):
+            own = self.direction(slot, self.base[:, :3, 3])
+            # A last bone lies along the same one of its own axes as its parent does.
+            way = (
+                rotations_of(self.base[lower]) @ rotations_of(self.base[upper]).T @ way
+                if own is None
+                else own
+            )
+            turn = swing(turn @ way, along) @ turn
+            self.turns[bone] = turn @ rotations_of(self.base[bone])
+        if joints[1] == "forearm":
+            for bone in self.anatomy.tree.subtree(lower)[1:]:
+                self.turns[bone] = turn @ rotations_of(self.base[bone])
+        # With no skin to show which side of a limb is its front, the way that it bends does.
+        first, second = (self.direction(slot, self._seen[..., :3, 3]) for slot in slots)
+        if self.anatomy.flesh or first is None or second is None:
+            return
+        into_t = self.turns[upper] @ rotations_of(self._seen[:, upper]).swapaxes(-1, -2)
+        bend = turned(into_t, second - first * (first * second).sum(axis=1, keepdims=True)).mean(axis=0)
+        if np.linalg.norm(bend) > 0.15:
+            rolled = (
+                [upper, lower] if self.is_neutral or joints[1] == "knee" else self.anatomy.tree.subtree(upper)
+            )
+            self.turns[rolled] = _roll(along, bend, bends_to) @ self.turns[rolled]
+
+    def _flatten_hand(self, side: str) -> None:
+        slot, joints = f"{side}.hand", self.base[:, :3, 3]
+        knuckles = self.tips(slot) if slot in self.bones else []
+        if len(knuckles) < 2:
+            return
+        hand, along = self.bones[slot], LEFT * (1 if side == "left" else -1)
+        before = self.straightening(hand)
+        turn = swing(before @ (joints[knuckles].mean(axis=0) - joints[hand]), along)
+        width = turn @ before @ (joints[knuckles[0]] - joints[knuckles[-1]])
+        if np.linalg.norm(width[1:]) > 0.005 * self.leg_length:
+            turn = _roll(along, width, AHEAD) @ turn
+        inside = self.anatomy.tree.subtree(hand)
+        self.turns[inside] = turn @ self.turns[inside]
+
+    def _flatten_foot(self, side: str) -> tuple[Floats, float]:
+        """The way from its ankle to the ball of its foot, and the height of that ankle."""
+        anatomy, ankle, toe = self.anatomy, self.bones[f"{side}.ankle"], self.bones.get(f"{side}.toe")
+        joints, foot = self.base[:, :3, 3], [ankle, *([] if toe is None else [toe])]
+        height, leg = float(joints[ankle, 1]), unit(joints[self.bones[f"{side}.thigh"]] - joints[ankle])
+        stands = abs(joints[foot, 1].min()) < _ON_THE_FLOOR * self.leg_length and leg[1] > 0.97
+        if not (self.is_neutral and (stands or anatomy.flesh)) and len(anatomy.standing.seen):
+            # Its feet are flat when they are lowest.
+            lowest = self._seen[np.argsort(self._seen[:, foot, 1, 3].sum(axis=1))[: len(self._seen) // 5 + 1]]
+            places = lowest[..., :3, 3]
+            fronts = self._front(places) if toe is None else places[:, toe] - places[:, ankle]
+            self.turns[foot] = self._usual(lowest, fronts, foot)
+            height = float(np.median(places[:, ankle, 1]))
+        if toe is not None:
+            return self.straightening(ankle) @ (joints[toe] - joints[ankle]), height
+        skin = anatomy.skin_of(anatomy.tree.subtree(ankle)) - anatomy.joints[ankle]
+        reach = 0.6 * np.linalg.norm(skin * GROUND, axis=1).max() if anatomy.flesh and len(skin) else 0
+        drop = min(skin[:, 1].min(), 0) if reach else -0.08 * self.leg_length
+        return np.array([0, drop, reach or _USUAL_FOOT * self.leg_length]), height
+
+    def _ankle_height(self, standing: float) -> float:
+        """Its clips may have another floor than its skeleton has."""
+        if not len(self.anatomy.standing.seen):
+            return standing
+        lowest = float(np.percentile(self._seen[:, self._both("ankle"), 1, 3].min(axis=1), 25))
+        sinks, floats = lowest < standing - 0.15 * self.leg_length, lowest > standing + 0.15 * self.leg_length
+        # A file with one or two clips may just be of falling.
+        return lowest if sinks or (floats and len(self.anatomy.rig.clips) > 2) else standing
+
+
+def _about_up4(angle: float) -> Floats:
+    matrix = np.eye(4)
+    matrix[:3, :3] = about_up(angle)
+    return matrix
+
+
+def _roll(axis: Floats, start: Floats, end: Floats) -> Floats:
+    """The turn about `axis` that brings `start` nearest to `end`, which lies across it."""
+    return quat_matrix(quat_from_turn(axis * math.atan2(np.cross(start, end) @ axis, start @ end)))

@@ -1,0 +1,62 @@
+"""A model's anatomy and bone map, from its skeleton, its skin and what its file states."""
+
+import re
+
+import numpy as np
+
+from cinder.anim._humanoid import SLOT_PARENTS, MappedBone
+from cinder.anim._rigging._anatomy import Anatomy, Flesh
+from cinder.anim._rigging._bone_map import Told, guess_bone_map
+from cinder.anim._spaces import square
+from cinder.models._flesh import flesh_of
+from cinder.models._model import Model
+
+_MOST_POINTS = 30_000
+_FROM_VRM = {
+    "upper_leg": "thigh",
+    "lower_leg": "knee",
+    "foot": "ankle",
+    "toes": "toe",
+    "lower_arm": "forearm",
+}
+_KNUCKLES = {"thumb": ("metacarpal", "proximal", "distal"), "": ("proximal", "intermediate", "distal")}
+
+
+def anatomy_of(model: Model) -> Anatomy:
+    if not model.parts:
+        return Anatomy(model.rig)
+    points, bones = flesh_of(model)
+    # Every bone that has any skin keeps some.
+    kept = np.union1d(
+        np.arange(0, len(bones), len(bones) // _MOST_POINTS + 1), np.unique(bones, return_index=True)[1]
+    )
+    into_bones = np.linalg.pinv(square(model.rig.sample().bones))
+    local = np.einsum(
+        "pij,pj->pi", into_bones[bones[kept]], np.column_stack([points[kept], np.ones(len(kept))])
+    )
+    skeleton = model.rig.skeleton
+    holders, joints = {part.node for part in model.parts}, {*skeleton.parents, *np.unique(bones).tolist()}
+    props = tuple(bone for bone, node in enumerate(skeleton.nodes) if node in holders and bone not in joints)
+    return Anatomy(model.rig, Flesh(bones[kept], local, props))
+
+
+def bone_map_of(
+    model: Model, anatomy: Anatomy, told: Told | None = None, *, as_biped: bool = False
+) -> tuple[MappedBone, ...]:
+    """A map that the file states is believed whole, and `told` overrules both it and any guess."""
+    told = told or {}
+    found = {_slot(name): model.rig.skeleton.find(node) for name, node in model.humanoid.items()}
+    stated = {slot: found.get(slot) for slot in SLOT_PARENTS} if found.keys() & SLOT_PARENTS else {}
+    kept = {slot: None if bone in told.values() else bone for slot, bone in stated.items()}
+    return guess_bone_map(anatomy, {**kept, **told}, as_biped=as_biped)
+
+
+def _slot(vrm_name: str) -> str:
+    """`leftLowerArm` is `left.forearm`, and `rightIndexDistal` is `right.index3`."""
+    first, *rest = re.sub("([A-Z])", r" \1", vrm_name).lower().split() or [""]
+    if first not in ("left", "right") or not rest:
+        return "_".join([first, *rest])
+    knuckles = _KNUCKLES.get(rest[0], _KNUCKLES[""])
+    if rest[-1] in knuckles:
+        return f"{first}.{rest[0]}{knuckles.index(rest[-1]) + 1}"
+    return f"{first}.{_FROM_VRM.get('_'.join(rest), '_'.join(rest))}"

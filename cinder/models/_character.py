@@ -1,0 +1,227 @@
+"""Gives a model the clips of other files: bound by name where the rigs are the same, and else retargeted."""
+
+import functools
+import hashlib
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+from msgspec.structs import replace
+
+from cinder._errors import BadFileError, BadValueError, printable, quoted
+from cinder._files import PathLike, as_path, file_error
+from cinder.anim import Clip, ClipEdit, MappedBone, Rig, bind_clip
+from cinder.anim._humanoid import bones_of
+from cinder.anim._rigging._anatomy import Anatomy
+from cinder.anim._rigging._bone_map import why_not_humanoid
+from cinder.anim._rigging._clip_tools import edited
+from cinder.anim._rigging._retarget import Retargeter
+from cinder.anim._rigging._t_pose import TPose
+from cinder.models._anatomy import anatomy_of, bone_map_of
+from cinder.models._clip_files import ClipFile, read_clip_file
+from cinder.models._gltf._animations import ClipNames
+from cinder.models._model import Model
+from cinder.models._report import Report
+from cinder.models._same_rig import likeness
+from cinder.models._upright import Axis, stood_up
+
+BoneMap = tuple[MappedBone, ...]
+_MOST_LISTED = 8
+
+
+def add_clips(model: Model, *paths: PathLike, keep_own: bool = True) -> Model:
+    """The model with the clips of these files too, or with only those if `keep_own` is false.
+
+    Clips for another humanoid are retargeted, by bone maps that are guessed. Its report says what was done.
+    """
+    if not isinstance(model, Model):
+        raise BadValueError(f"expected what load_model() returned, not a {type(model).__name__}")
+    character = Character(model, [as_path(path) for path in paths], keep_own=keep_own)
+    for file in character.foreign:
+        character.adopt(file)
+    return character.model()
+
+
+class Character:
+    """A model while its clips are gathered. It takes files for its own rig at once; the rest are `foreign`."""
+
+    def __init__(
+        self, model: Model, paths: Sequence[Path] = (), up: Axis = "+Y", *, keep_own: bool = True
+    ) -> None:
+        self._lying, self._up, self._report = model, up, Report()
+        self._upright = stood_up(model, up)
+        own = self._upright.rig.clips
+        self.clips: dict[str, Clip] = {clip.name: clip for clip in own if keep_own}
+        self.origins: dict[str, ClipFile] = {}
+        """The file of each clip that is not its own."""
+        self._names = ClipNames(self.clips, self._report)
+        self.foreign: list[ClipFile] = []
+        for file in map(read_clip_file, paths):
+            if not model.rig.skeleton.parents:
+                raise file_error(file.path, f"{model.rig.name} has no bones for its clips to move.")
+            if likeness(file, model.rig.skeleton).is_same:
+                self._bind(file)
+            else:
+                self.foreign.append(file)
+        added = [self.clips[name] for name in self.origins]
+        self.body = self._with(self._upright, [*own, *added]) if added else self._upright
+        """It with the clips that were made for it, which show how it stands."""
+        self.bone_map: BoneMap | None = None
+        """Guessed when it is needed, unless it has been set."""
+
+    @functools.cached_property
+    def anatomy(self) -> Anatomy:
+        return anatomy_of(self.body)
+
+    def bones(self) -> dict[str, int]:
+        if self.bone_map is None:
+            self.bone_map = bone_map_of(self.body, self.anatomy)
+        return bones_of(self.bone_map, self.body.rig.skeleton)
+
+    def adopt(self, file: ClipFile, bone_map: BoneMap | None = None) -> bool:
+        """Takes the clips of a foreign file, and says whether it retargeted them. It raises if it cannot."""
+        if not (problem := self.why_not_retargetable(file, bone_map)):
+            self.retarget(file, bone_map)
+            self._report.corrected(
+                "Clips that were made for another humanoid were retargeted", quoted(file.path.name)
+            )
+            if (up := file.upright[0]) != "+Y":
+                self._report.corrected(
+                    f"Clips that seem to have {up} up were stood up", quoted(file.path.name)
+                )
+            return True
+        self._require_close(file, problem)
+        self._bind(file)
+        return False
+
+    def require_usable(self, path: Path) -> None:
+        """Raises, with the reason, unless it could take the clips of this file."""
+        file = read_clip_file(path)
+        if problem := self.why_not_retargetable(file):
+            self._require_close(file, problem)
+
+    def why_not_retargetable(self, file: ClipFile, bone_map: BoneMap | None = None) -> str:
+        if not file.model:
+            return "a cooked clip holds no skeleton to retarget from"
+        theirs = bones_of(bone_map or file.bone_map(), file.model.rig.skeleton)
+        for name, problem in (
+            (printable(file.path.name), why_not_humanoid(file.upright[2], theirs)),
+            (self.body.rig.name, why_not_humanoid(self.anatomy, self.bones())),
+        ):
+            if problem:
+                return f"{name} is no humanoid: {problem}"
+        return ""
+
+    def retarget(
+        self,
+        file: ClipFile,
+        bone_map: BoneMap | None = None,
+        only: Collection[str] | None = None,
+        suffix: str = "",
+    ) -> None:
+        _, source, anatomy = file.upright
+        theirs, ours = bones_of(bone_map or file.bone_map(), source.rig.skeleton), self.bones()
+        baked = file.retargeted.get((self._fingerprint, *theirs.items(), None, *ours.items()), dict)
+
+        @functools.cache
+        def retargeter() -> Retargeter:
+            return Retargeter(
+                TPose(anatomy, theirs, as_in_its_clips=False), TPose(self.anatomy, ours, as_in_its_clips=True)
+            )
+
+        for named, clip in zip(file.clips, source.rig.clips, strict=True):
+            if only is not None and named.name not in only:
+                continue
+            if named.name not in baked:
+                try:
+                    with np.errstate(all="ignore"):  # a clip that holds no numbers afterwards refuses itself
+                        moved = retargeter().retarget(clip)
+                except (BadValueError, np.linalg.LinAlgError) as error:
+                    raise file_error(file.path, f"it cannot be retargeted: {error}") from None
+                baked[named.name] = _with_morphs(moved, clip, self.body)
+            self._add(file, replace(baked[named.name], name=named.name + suffix))
+
+    def edit(self, edits: Iterable[ClipEdit]) -> None:
+        for edit in edits:
+            if edit.name in self.clips:
+                raise BadValueError(
+                    f"there is already a clip {quoted(edit.name)}; give its edit another name."
+                )
+            rig = Rig(self.body.rig.skeleton, list(self.clips.values()), name=self.body.rig.name)
+            self.clips[edit.name] = edited(self.anatomy, rig.clips[rig.clip_index(edit.source)], edit)
+
+    def model(self) -> Model:
+        model = self._upright
+        if list(self.clips.values()) != list(model.rig.clips):
+            model = self._with(model, list(self.clips.values()))
+        files = dict.fromkeys(
+            [*model.files, *(each for file in self.origins.values() for each in file.stamps)]
+        )
+        return replace(model, files=tuple(files), report=model.report + self._report.notes())
+
+    @functools.cached_property
+    def _fingerprint(self) -> bytes:
+        """Of all that a retargeted clip takes from this model."""
+        anatomy, skeleton = self.anatomy, self.body.rig.skeleton
+        arrays = (skeleton.rest, anatomy.bones, anatomy.standing.seen, anatomy.points)
+        digest = hashlib.blake2b(repr((skeleton.hierarchy(), skeleton.morphs)).encode())
+        for array in arrays:
+            digest.update(array.tobytes())
+        return digest.digest()
+
+    def _with(self, model: Model, clips: list[Clip]) -> Model:
+        return replace(model, rig=Rig(model.rig.skeleton, clips, name=model.rig.name))
+
+    def _require_close(self, file: ClipFile, problem: str) -> None:
+        found = likeness(file, self._lying.rig.skeleton)
+        if not found.is_close:
+            raise self._refusal(file, found.missing, found.unlike, problem)
+
+    def _bind(self, file: ClipFile) -> None:
+        bindings = [bind_clip(clip, self._lying.rig.skeleton) for clip in file.clips]
+        if unbound := list(dict.fromkeys(quoted(name) for _, names in bindings for name in names)):
+            if not any(clip.channels for clip, _ in bindings):
+                raise self._refusal(file, [name for _, names in bindings for name in names], (), "")
+            self._report.ignored(
+                f"Nodes that {quoted(file.path.name)} moves, and that did not bind to a bone", *unbound
+            )
+        for clip in stood_up(self._with(self._lying, [clip for clip, _ in bindings]), self._up).rig.clips:
+            self._add(file, clip)
+
+    def _add(self, file: ClipFile, clip: Clip) -> None:
+        name = self._names.take(clip.name)
+        self.clips[name], self.origins[name] = replace(clip, name=name), file
+
+    def _refusal(
+        self, file: ClipFile, missing: Sequence[str], unlike: Sequence[str], problem: str
+    ) -> BadFileError:
+        name, moved = self._lying.rig.name, {each.node for clip in file.clips for each in clip.channels}
+        if len(missing) >= len(moved):
+            faults = [f"none of the bones that it moves ({_listed(missing)}) is in {name}"]
+        else:
+            faults = [f"it moves bones that {name} lacks ({_listed(missing)})"] * bool(missing)
+            faults += [f"its bones have other lengths or parents than in {name} ({_listed(unlike)})"] * bool(
+                unlike
+            )
+        fault = ", and ".join(faults) or f"its bones are of another size than those of {name}"
+        why = f" It cannot be retargeted, because {problem}." if problem else ""
+        return file_error(
+            file.path,
+            f"{fault}.{why} Use clips that were made for this rig, or for any humanoid if it is one.",
+        )
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
+    return ", ".join(map(quoted, names[:_MOST_LISTED])) + more
+
+
+def _with_morphs(moved: Clip, clip: Clip, model: Model) -> Clip:
+    """A face keeps its expressions, if the two models have a mesh of one name with as many morph targets."""
+    morphs = replace(clip, channels=tuple(each for each in clip.channels if each.path == "weights"))
+    if not morphs.channels:
+        return moved
+    bound = bind_clip(morphs, model.rig.skeleton)[0].channels
+    return replace(
+        moved, channels=(*moved.channels, *(replace(c, times=c.times - clip.start) for c in bound))
+    )

@@ -1,0 +1,92 @@
+"""Files of clips: each is read once, and remembers what it has been retargeted to, until it changes."""
+
+import functools
+import re
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import numpy as np
+from msgspec.structs import replace
+
+from cinder._files import file_error, stamp
+from cinder.anim import Clip, MappedBone, load_clip
+from cinder.anim._rigging._anatomy import Anatomy
+from cinder.anim._rigging._bone_map import Told
+from cinder.models._anatomy import anatomy_of, bone_map_of
+from cinder.models._load import is_cooked, load_model
+from cinder.models._model import Model, Surface
+from cinder.models._upright import Axis, lying_axis, stood_up
+
+T = TypeVar("T")
+# What exporters call the only clip of a file, which says less than the file's own name.
+_STOCK_NAME = re.compile(r".*mixamo\.com.*|.*Take 001.*|Clip 0|Animation|Scene")
+_ON_THE_FLOOR = 0.2  # of its height
+
+
+class _Recent(Generic[T]):
+    """A cache of the last few things that were asked for. Fitting runs beside the window's thread."""
+
+    def __init__(self, most: int) -> None:
+        self._most, self._lock = most, threading.Lock()
+        self._kept: OrderedDict[Hashable, T] = OrderedDict()
+
+    def get(self, key: Hashable, make: Callable[[], T], is_good: Callable[[T], bool] = lambda _: True) -> T:
+        kept = self._kept.get(key)
+        value = kept if kept is not None and is_good(kept) else make()
+        with self._lock:
+            self._kept[key] = value
+            self._kept.move_to_end(key)
+            if len(self._kept) > self._most:
+                self._kept.popitem(last=False)
+        return value
+
+
+class ClipFile:
+    def __init__(self, path: Path) -> None:
+        self.path, self.stamps = path, {path: stamp(path)}
+        self.model: Model | None = None
+        """None for a cooked clip, which holds no skeleton."""
+        if is_cooked(path):
+            clips: tuple[Clip, ...] = (load_clip(path),)
+        else:
+            model = load_model(path)
+            self.stamps |= {file: stamp(file) for file in model.files}
+            # Its textures are most of its size, and no use here.
+            self.model = replace(model, parts=tuple(replace(part, surface=Surface()) for part in model.parts))
+            clips = model.rig.clips
+        if not clips:
+            raise file_error(path, "it has no clips. Export it again with its animations.")
+        self.is_stock = len(clips) == 1 and bool(_STOCK_NAME.fullmatch(clips[0].name))
+        self.clips = (replace(clips[0], name=path.stem),) if self.is_stock else clips
+        self.retargeted: _Recent[dict[str, Clip]] = _Recent(4)
+        """By what they were retargeted to, and then by name."""
+
+    @functools.cached_property
+    def upright(self) -> tuple[Axis, Model, Anatomy]:
+        """The axis that is up in it, and it stood up. A capture cannot say which axis that is."""
+        assert self.model
+        anatomy = anatomy_of(self.model)
+        if up := lying_axis(self.model, anatomy):
+            turned = stood_up(self.model, up)
+            found = anatomy_of(turned)
+            lowest = found.moving[:, found.deforms & (found.sides != 0), 1].min(axis=1)
+            # One that swims or lies down has no floor under its feet when it is turned.
+            if np.median(np.abs(lowest)) < _ON_THE_FLOOR * found.height:
+                return up, turned, found
+        return "+Y", self.model, anatomy
+
+    def bone_map(self, told: Told | None = None) -> tuple[MappedBone, ...]:
+        return bone_map_of(*self.upright[1:], told)
+
+
+_FILES: _Recent[ClipFile] = _Recent(128)
+
+
+def read_clip_file(path: Path) -> ClipFile:
+    def is_current(file: ClipFile) -> bool:
+        return all(stamp(each) == known for each, known in file.stamps.items())
+
+    return _FILES.get((path, path.absolute()), lambda: ClipFile(path), is_current)
