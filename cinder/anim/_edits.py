@@ -14,4 +14,5 @@ class ClipEdit(Settings, frozen=True, kw_only=True, omit_defaults=True):
     end: Annotated[float, number(0, 1e6, "Where it ends; left out, at the source's end", "s")] | None = None
     mirror: Annotated[bool, about("Swap left and right")] = False
     in_place: Annotated[bool, about("Take out the steady travel over the ground")] = False
+    no_rise: Annotated[bool, about("Take out the rise of a jump, which a controller supplies")] = False
     loop: Annotated[bool, about("Keep only the best loop in that stretch, and close its seam")] = False

@@ -26,6 +26,7 @@ ROLES: tuple[Role, ...] = tuple(role for role in get_args(Role) if role != "stra
 _AHEAD, _SAME_WAY = 25.0, 12.0  # degrees
 _MOST_TRIED, _MOST_STRAFES_TRIED, _MOST_UNNAMED = 4, 48, 24
 _WALKING_DUTY = 0.45
+_HIGH_LEAP = 0.2  # of its size
 _WALKING_PACE = 2.2  # times the root of the leg's length; people break into a run a little above it
 _SEAM, _LONG_GAIT, _LONG_IDLE = 0.05, 1.6, 4.0  # a share of the leg's length, and seconds
 
@@ -181,7 +182,7 @@ class Casting:
         if role == "dodge":
             return strides.travel > 0
         # A clip that ducks and stands up again would bob if it were held.
-        if role == "crouch_idle" and strides.rise > 0.12 * self._placement.size:
+        if role == "crouch_idle" and strides.rise > 0.1 * self._placement.size:
             return False
         return role not in ("idle", "crouch_idle") or not strides.travel
 
@@ -223,12 +224,22 @@ class Casting:
     def _fitted(self, role: Role, clip: str) -> FittedClip:
         strides, log = self.measure(clip), self._log
         if role not in GAITS:
+            # The controller lifts it, so a clip that does too would carry it out of its capsule.
+            leaps = role in ("jump", "fall", "land") and strides.leap > _HIGH_LEAP * self._placement.size
+            level = (
+                self.make(ClipEdit(name=f"{clip} (no rise)", source=clip, no_rise=True)) if leaps else None
+            )
+            is_lower = (
+                level and strides.leap - self.measure(level).leap > _HIGH_LEAP * self._placement.size / 2
+            )
             return FittedClip(
                 role=role,
-                clip=clip,
+                clip=level if level and is_lower else clip,
                 travels=bool(strides.travel),
                 staggered=strides.staggered and role.endswith("idle"),
-                airborne=strides.airborne if role in ("jump", "land") and self._build.feet else (0.0, 1.0),
+                airborne=strides.airborne
+                if role in ("jump", "land") and not self._build.is_afloat
+                else (0.0, 1.0),
             )
         speed = log.number(f"speed of {clip}") or strides.speed
         if not speed and strides.travel:

@@ -68,7 +68,13 @@ def examine(
         if told.get(role) and told[role] not in character.clips
     ]
     loops = casting.edits([clip.clip for clip in clips])
-    log.notes += _made(loops) + _borrowed(clips) + _lacks(build, {clip.role for clip in clips})
+    used = {*(clip.clip for clip in clips), *(edit.source for edit in (*loops, *edits))}
+    log.notes += (
+        _unused(character, used)
+        + _made(loops)
+        + _borrowed(clips)
+        + _lacks(build, {clip.role for clip in clips})
+    )
     if not model.parts:
         log.notes.append(
             "It has no mesh, so it is drawn as its bones. To see its clips on a body, add it to one as clips."
@@ -127,12 +133,23 @@ def _is_the_mannequin(character: Character) -> bool:
 
 
 def _made(edits: Sequence[ClipEdit]) -> list[str]:
-    return [
-        f"{quoted(edit.source)} does not repeat, so its best loop is played."
-        if edit.loop
-        else f"It strafes to one side only, so {quoted(edit.source)} is mirrored for the other."
-        for edit in edits
-    ]
+    def why(edit: ClipEdit) -> str:
+        if edit.loop:
+            return f"{quoted(edit.source)} does not repeat, so its best loop is played."
+        if edit.mirror:
+            return f"It strafes to one side only, so {quoted(edit.source)} is mirrored for the other."
+        return f"{quoted(edit.source)} leaps by itself, so its rise is taken out, and left to the controller."
+
+    return list(map(why, edits))
+
+
+def _unused(character: Character, used: set[str]) -> list[str]:
+    files = {name: file.path.name for name, file in character.origins.items() if not name.endswith(BORROWED)}
+    idle = list(dict.fromkeys(file for file in files.values() if file not in map(files.get, used)))
+    listed = ", ".join(map(quoted, idle[:5])) + (f" or {len(idle) - 5} more files" if len(idle) > 5 else "")
+    return (
+        [f"No role takes a clip of {listed}. Choose one for a role, or put it in the graph."] if idle else []
+    )
 
 
 def _borrowed(clips: Sequence[FittedClip]) -> list[str]:

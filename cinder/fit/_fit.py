@@ -158,7 +158,7 @@ def _check(
     names = [clip.name for clips in (model.rig.clips, *(file.clips for file in others)) for clip in clips]
     names += [f"{name} ({number})" for name in set(names) for number in range(2, names.count(name) + 1)]
     names += [edit.name for edit in player.clip_edits]
-    names += [f"{name} ({kind})" for name in names for kind in ("loop", "mirrored")]
+    names += [f"{name} ({kind})" for name in names for kind in ("loop", "mirrored", "no rise")]
     names += [clip.name + BORROWED for clip in mannequin.clips]
     skeletons = {file.path.name: file.model.rig.skeleton for file in (mannequin, *others) if file.model}
     for name, value in corrections.items():

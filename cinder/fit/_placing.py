@@ -158,7 +158,8 @@ def _facing(
 
 def _feet(survey: Survey, build: Build, to_metres: Floats, height: float) -> Feet:
     anatomy = survey.anatomy
-    feet = build.feet or [Foot(anatomy.trunk, anatomy.joints[anatomy.trunk], 0)]
+    lowest = int(anatomy.points[:, 1].argmin())
+    feet = build.feet or [Foot(int(anatomy.carriers[lowest]), anatomy.points[lowest], 0)]
     # The left comes first, as the character faces.
     leftward = (about_up(anatomy.standing.clip_yaw) @ (feet[0].sole - feet[-1].sole)) @ to_metres[0, :3]
     feet = feet[::-1] if leftward < 0 and not feet[0].chain else feet
@@ -202,11 +203,12 @@ def _middle(survey: Survey, build: Build, clip: str | None) -> Floats:
     bones = [foot.chain[0] if foot.chain else foot.bone for foot in build.feet] or np.unique(
         anatomy.carriers
     ).tolist()
+    at_rest = np.asarray(anatomy.joints[bones].mean(axis=0))
     if not clip:
-        return np.asarray(anatomy.joints[bones].mean(axis=0))
+        return at_rest
     places = survey.sampled(clip, 9, bones)[..., 3].mean(axis=1)
-    if np.ptp(places[:, ::2], axis=0).max() > anatomy.size and not anatomy.flesh:
-        return np.zeros(3)  # a capture, whose loops are cut to start at the origin
+    if np.ptp(places[:, ::2], axis=0).max() > 0.5 * anatomy.size and not anatomy.flesh:
+        return at_rest  # it is a capture, whose loops are moved there
     if np.linalg.norm((places[-1] - places[0])[::2]) > 0.1 * anatomy.height:
         places = survey.sampled(clip, 9, bones, Recipe(in_place(None)))[..., 3].mean(axis=1)
     return np.asarray(places.mean(axis=0))

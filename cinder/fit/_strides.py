@@ -61,7 +61,9 @@ class Strides(Struct, frozen=True):
     seam: float
     """How far its pose at the end is from that at the start, at the worst joint, in metres."""
     rise: float
-    """How far the top of its body goes up and down, in metres."""
+    """The farthest that any joint goes up and down, in metres."""
+    leap: float
+    """The highest that all its feet get off the ground, in metres."""
     speed: float = 0
     """Zero unless it is a gait."""
     bearing_degrees: float = 0
@@ -110,7 +112,8 @@ def measure_clip(survey: Survey, feet: Feet, clip: str) -> Strides:
         roams=bool(np.linalg.norm(path, axis=1).max() > feet.leg_length),
         is_steady=not travel or bool(steps.min() > 0.4 * steps.mean()),
         seam=float(np.linalg.norm(body[-1] - body[0] - path[-1], axis=1).max()),
-        rise=float(np.ptp(body[..., 1].max(axis=1))),
+        rise=float(np.ptp(body[..., 1], axis=0).max()),
+        leap=float(clearance.min(axis=1).max()),
     )
     if (
         seconds <= 0
@@ -149,7 +152,7 @@ def measure_clip(survey: Survey, feet: Feet, clip: str) -> Strides:
         for own, flat, all_of in zip(along.T, rolled.T, down.T, strict=True)
     ]
     speed = float(along[down].mean() if swings else np.mean([np.median(each) for each in planted]))
-    if travel and abs(speed * plain.seconds / travel - 1) < 0.15:
+    if travel and abs(speed * plain.seconds / travel - 1) < 0.3:
         speed = travel / plain.seconds
     plants = [
         Plant(

@@ -7,10 +7,13 @@ from cinder.anim._spaces import GROUND, about_up
 
 _SHORTEST, _LONGEST = 0.35, 4.0  # seconds
 _MOST_JOINTS = 40
+_TRAVELLING = 0.15  # of its size, in a second
 _VELOCITY_TIME = 0.1  # a difference of velocities counts as the distance that it would make in this long
 
 
-def best_loop(times: Floats, joints: Floats, centre: Floats, headings: Floats) -> tuple[int, int] | None:
+def best_loop(
+    times: Floats, joints: Floats, centre: Floats, headings: Floats, size: float
+) -> tuple[int, int] | None:
     """The first and the last key. None if the clip is too short to hold a loop.
 
     `joints` is (keys, joints, 3). `centre` is where the body is, and `headings` the way that it faces.
@@ -39,6 +42,10 @@ def best_loop(times: Floats, joints: Floats, centre: Floats, headings: Floats) -
         + 0.04 * lags[:, None] * step
         + np.maximum(1 - farthest / (lively + 1e-30), 0)
     )
+    # Of a capture that gets somewhere, the loop that is wanted is one that keeps going.
+    paces = np.linalg.norm((centre[ends] - centre) * GROUND, axis=-1) / (lags[:, None] * step)
+    if (brisk := np.percentile(paces[min(round(1 / step), len(lags)) - 1], 85)) > _TRAVELLING * size:
+        cost += np.maximum(1 - paces / brisk, 0)
     cost[lags * step < _SHORTEST] = np.nan
     best, first = divmod(int(np.nanargmin(cost)), count)
     return first, first + int(lags[best])

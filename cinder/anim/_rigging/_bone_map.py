@@ -42,6 +42,8 @@ def guess_bone_map(anatomy: Anatomy, told: Told, *, as_biped: bool = False) -> t
 
 def why_not_humanoid(anatomy: Anatomy, bones: Mapping[str, int]) -> str:
     """Empty if it can play a person's clips."""
+    if not bones:
+        return "it does not stand on two legs with knees and feet"
     if lacking := [slot for slot in NEEDED_SLOTS if slot not in bones]:
         return f"no bone was found for {', '.join(lacking)}"
     ankles, hips, shoulders = (

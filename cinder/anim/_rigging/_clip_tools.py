@@ -10,7 +10,6 @@ from cinder._schema import checked
 from cinder.anim._baking import bake_clip, key_times, sample_clip
 from cinder.anim._clips import Clip
 from cinder.anim._edits import ClipEdit
-from cinder.anim._humanoid import FINGERS
 from cinder.anim._rig import Rig
 from cinder.anim._rigging._anatomy import Anatomy
 from cinder.anim._rigging._best_loop import best_loop
@@ -19,7 +18,7 @@ from cinder.anim._rigging._mirror import mirrored
 from cinder.anim._rigging._tree import BoneTree
 from cinder.anim._spaces import GROUND, UP, about_up, local_poses, model_space, rotations_of, unit
 
-_TRAVEL = 0.1  # of its size
+_TRAVEL, _LONG_BONE = 0.1, 0.07  # of its size
 _STRAIGHT_AHEAD = math.radians(25)
 _LATE = 0.02  # seconds by which a typed end may miss the last key
 
@@ -51,12 +50,14 @@ def _edited(anatomy: Anatomy, clip: Clip, edit: ClipEdit) -> Clip:
         raise BadValueError(f"it is {seconds:.2f} s long; give a start and a later end within that")
     times = key_times(clip, skeleton, clip.start + edit.start, clip.start + min(end, seconds))
     poses, morphs = sample_clip(skeleton, clip, times)
-    if not (edit.mirror or edit.in_place or edit.loop):
+    if not (edit.mirror or edit.in_place or edit.loop or edit.no_rise):
         return bake_clip(skeleton, edit.name, times, poses, morphs)
 
     moving, posed = _moving(anatomy, poses), model_space(skeleton.parents, poses)
     if edit.mirror:
         posed = mirrored(anatomy, posed, moving)
+    if edit.no_rise:
+        posed[..., 1, 3][:, moving] -= _rise(anatomy, posed)[:, None]
     if edit.loop:
         kept, posed = _one_loop(anatomy, times, posed, moving)
         times, morphs = times[kept], morphs[kept]
@@ -84,10 +85,21 @@ def _moving(anatomy: Anatomy, poses: Floats) -> list[int]:
     return np.flatnonzero(moves).tolist()
 
 
+def _rise(anatomy: Anatomy, posed: Floats) -> Floats:
+    """How far its body is above where it stands, at each key, but no more than its feet are off the ground."""
+    body = [bone for bone in anatomy.tree.subtree(anatomy.trunk) if anatomy.deforms[bone]]
+    heights = posed[..., 1, 3][:, body]
+    floor = np.percentile(anatomy.moving[:, body, 1].min(axis=1), 25)
+    tall = np.median(anatomy.joints[body, 1]) - anatomy.joints[body, 1].min()
+    return np.asarray(
+        np.maximum(np.minimum(np.median(heights, axis=1) - tall, heights.min(axis=1)) - floor, 0)
+    )
+
+
 def _way_home(anatomy: Anatomy, posed: Floats) -> Floats:
-    """The shift that brings it over the origin, if it has strayed as a capture does."""
+    """The shift that brings it over its place at rest, if it has strayed as a capture does."""
     away = posed[:, anatomy.trunk, :3, 3].mean(axis=0) * GROUND
-    home = anatomy.joints[anatomy.trunk] * GROUND * (anatomy.flesh is not None)
+    home = anatomy.joints[anatomy.trunk] * GROUND
     return np.asarray((home - away) * (np.linalg.norm(home - away) > _TRAVEL * anatomy.size))
 
 
@@ -99,8 +111,11 @@ def _one_loop(anatomy: Anatomy, times: Floats, posed: Floats, moving: list[int])
     left = rotations_of(posed[:, trunk]) @ rotations_of(anatomy.bones[trunk]).T @ side
     ahead = math.atan2(front[0], front[2]) + anatomy.standing.clip_yaw
     headings = np.unwrap(np.arctan2(-left[:, 2], left[:, 0]) - ahead)
-    body = [bone for bone in moving if anatomy.deforms[bone] and anatomy.names[bone].part not in FINGERS]
-    loop = best_loop(times, posed[..., :3, 3][:, body or moving], posed[:, trunk, :3, 3], headings)
+    # A hand has more bones than both legs, and must not outvote them.
+    lengths = np.linalg.norm(anatomy.joints - anatomy.joints[anatomy.tree.parents], axis=1)
+    body = [bone for bone in moving if anatomy.deforms[bone] and lengths[bone] > _LONG_BONE * anatomy.size]
+    joints = posed[..., :3, 3]
+    loop = best_loop(times, joints[:, body or moving], joints[:, trunk], headings, anatomy.size)
     if loop is None:
         raise BadValueError("that stretch is too short to hold a loop")
     kept = slice(loop[0], loop[1] + 1)
