@@ -81,6 +81,9 @@ target_include_directories(ufbx SYSTEM PUBLIC ${FETCHED}/ufbx)
 target_compile_definitions(ufbx PRIVATE UFBX_NO_STDIO UFBX_NO_FORMAT_OBJ UFBX_NO_GEOMETRY_CACHE UFBX_NO_SUBDIVISION
                                         UFBX_NO_TESSELLATION)
 target_compile_options(ufbx PRIVATE $<IF:$<C_COMPILER_ID:MSVC>,/fp:precise,-ffp-contract=off>)
+if(CINDER_SANITIZE) # otherwise it counts on what the processor does with an oversize shift
+  target_compile_definitions(ufbx PRIVATE UFBX_UBSAN)
+endif()
 cinder_module(fbx)
 target_link_libraries(fbx_core PUBLIC ufbx)
 
