@@ -125,6 +125,13 @@ def test_an_opacity_map_cuts_out_by_its_alpha_or_else_its_brightness(load_fbx, m
     assert surface.maps["color"].pixels[0].tolist() == [[*RED, 0], [*GREEN, 255]]
 
 
+def test_a_visor_is_blended_and_not_cut_away(load_fbx):
+    fbx = painted()
+    fbx.texture(fbx.paint, "visor.png", image_bytes([[(40, 40, 40)]]), to="TransparentColor")
+    surface = load_fbx(fbx).parts[0].surface
+    assert (surface.alpha_mode, surface.maps["color"].pixels.tolist()) == ("BLEND", [[[255, 255, 255, 40]]])
+
+
 @pytest.mark.parametrize(("pixel", "maps"), [((128, 128, 255), {"normal"}), (GREY, set())])
 @pytest.mark.parametrize("slot", ["NormalMap", "Bump"])
 def test_only_a_real_normal_map_is_used_as_one(load_fbx, slot, pixel, maps):

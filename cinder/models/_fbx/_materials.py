@@ -60,7 +60,9 @@ class _MaterialReader:
         alpha = (
             1.0 if self._has_texture("opacity", "transparency", "transparency_factor") else self._opacity()
         )
-        cut_out = bool(mask and painted and painted.pixels[..., 3].min() < 255)
+        alphas = painted.pixels[..., 3] if mask and painted else np.array(255)
+        veiled = alphas.max() < 192  # such as a visor, which cutting out would remove or make solid
+        cut_out = bool(alphas.min() < 255 and not veiled)
         metallic, roughness, finish = self._finish()
         glow = self._texture("emission", "emission_factor")
         found: dict[MapName, Texture | None] = {
@@ -78,7 +80,7 @@ class _MaterialReader:
             emissive=self._emissive(glow),
             maps={name: texture for name, texture in found.items() if texture},
             # Hair and lashes are layers of cards, which blending would need sorted.
-            alpha_mode="MASK" if cut_out else "BLEND" if alpha < 1 else "OPAQUE",
+            alpha_mode="MASK" if cut_out else "BLEND" if alpha < 1 or veiled else "OPAQUE",
             alpha_cutoff=0.3 if cut_out else 0.5,
             double_sided=material.double_sided or cut_out,
         )
