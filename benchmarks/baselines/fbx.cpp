@@ -10,7 +10,6 @@ int main(int count, char** words) {
     if (count != 2)
         return 2;
     const ufbx_load_opts load = cinder::fbx::load_options();
-    const ufbx_bake_opts bake = cinder::fbx::bake_options();
     double best = 1e9, seconds = 0;
     size_t triangles = 0;
     for (int round = 0; round < 3; ++round) {
@@ -18,6 +17,7 @@ int main(int count, char** words) {
         ufbx_scene* scene = ufbx_load_file(words[1], &load, nullptr);
         if (!scene)
             return 1;
+        const ufbx_bake_opts bake = cinder::fbx::bake_options(*scene);
         seconds = 0;
         triangles = 0;
         for (const ufbx_node* node : scene->nodes)

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from cinder._files import PathLike
 from cinder._maths import Floats
 from cinder.anim import Clip, ClipChannel, Rig, Skeleton, Skin
+from cinder.anim._baking import COLUMNS
 from cinder.anim._spaces import decompose, local_poses
 from cinder.models._glb._save import save_model
 from cinder.models._model import Model
-from cinder.models._takes import COLUMNS
 
 _STILL = 2e-6
 

@@ -13,15 +13,18 @@ class Palette:
     def __init__(self, world: Floats) -> None:
         """`world` holds each bone's 4x4 in model space, at rest."""
         self._world = world
+        self._frames: dict[int, Floats] = {}
         self._first_joints: dict[object, int] = {}
         self._joint_count = 0
         self.skins: list[Skin] = []
 
     def frame(self, bone: int) -> Floats:
         """The space that a bone's meshes are drawn in: its own at rest, unless that cannot be undone."""
-        world: Floats = self._world[bone]
-        stretches = np.linalg.svd(world[:3, :3], compute_uv=False)
-        return world if stretches[2] > max(1e-3 * stretches[0], 1e-12) else np.eye(4)
+        if bone not in self._frames:
+            world = self._world[bone]
+            stretches = np.linalg.svd(world[:3, :3], compute_uv=False)
+            self._frames[bone] = world if stretches[2] > max(1e-3 * stretches[0], 1e-12) else np.eye(4)
+        return self._frames[bone]
 
     def place(self, part: MeshPart, bone: int, skin: Skin | None) -> MeshPart:
         """The part on this bone, with joints that count from the palette's first and not from its skin's."""

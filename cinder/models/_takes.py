@@ -8,7 +8,7 @@ import numpy as np
 
 from cinder._errors import printable, quoted
 from cinder.anim import Clip, ClipChannel, Skeleton
-from cinder.anim._clips import ChannelPath
+from cinder.anim._baking import COLUMNS
 from cinder.models._gltf._animations import ClipNames
 from cinder.models._report import Report
 
@@ -18,11 +18,6 @@ _STOCK_NAME = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_STOCK_NAME = 200
-COLUMNS: dict[ChannelPath, slice] = {
-    "translation": slice(0, 3),
-    "rotation": slice(3, 7),
-    "scale": slice(7, 10),
-}
 
 
 def kept_takes(

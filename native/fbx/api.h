@@ -81,12 +81,13 @@ struct Material {
 enum Path : uint32_t { translation, rotation, scale, blend_weight };
 
 // Linear keys from time zero, all on one timeline, which is how the pose kernel wants them. Each curve is a
-// row: its node or blend channel, its Path, its number of keys, and the first of its floats in `values`. A
-// curve that never changes has one key.
+// row: its node or blend channel, its Path, its number of keys, and its first row in `vectors` or `turns`.
+// A curve that never changes has one key.
 struct Take {
     Column<float> times;
     Column<uint32_t, 4> curves;
-    Column<float> values;
+    Column<float, 3> vectors;
+    Column<float, 4> turns;
 };
 
 struct Summary {

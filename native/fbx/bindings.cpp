@@ -85,7 +85,7 @@ void bind_scene_parts(nb::module_& m) {
     }
     {
         using T = Take;
-        nb::class_<T>(m, "Take").ARRAY(times).ARRAY(curves).ARRAY(values);
+        nb::class_<T>(m, "Take").ARRAY(times).ARRAY(curves).ARRAY(vectors).ARRAY(turns);
     }
     {
         using T = Summary;

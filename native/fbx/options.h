@@ -3,6 +3,8 @@
 
 #include <ufbx.h>
 
+#include <cmath>
+
 namespace cinder::fbx {
 
 inline ufbx_load_opts load_options() {
@@ -23,9 +25,11 @@ inline ufbx_load_opts load_options() {
 }
 
 // `trim_start_time` stays off: together with scale helpers, it misplaces joints.
-inline ufbx_bake_opts bake_options() {
+inline ufbx_bake_opts bake_options(const ufbx_scene& scene) {
     ufbx_bake_opts options{};
-    options.resample_rate = 60; // for curves with sparse keys only
+    // For curves with sparse keys only. A multiple of the frame rate adds no times beside the frames' own.
+    const double frames = scene.settings.frames_per_second;
+    options.resample_rate = frames >= 1 && frames <= 240 ? frames * std::ceil(48 / frames) : 60;
     options.max_keyframe_segments = 1024;
     return options;
 }

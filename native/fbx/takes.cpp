@@ -83,7 +83,7 @@ std::vector<double> key_times(const ufbx_scene& scene, const ufbx_baked_anim& ba
 std::optional<Take> Scene::take(size_t index, size_t memory_limit) const {
     const ufbx_scene& scene = loaded();
     const ufbx_anim& anim = *item(scene.anim_stacks, index).anim;
-    ufbx_bake_opts options = bake_options();
+    ufbx_bake_opts options = bake_options(scene);
     // To ufbx a limit of zero is no limit.
     options.temp_allocator.memory_limit = options.result_allocator.memory_limit = memory_limit + 1;
     ufbx_error error{};
@@ -110,9 +110,11 @@ std::optional<Take> Scene::take(size_t index, size_t memory_limit) const {
             return;
         // In a take that only holds still, one curve has to say for how long.
         const size_t count = constant && (changing || !take.curves.values.empty()) ? 1 : times.size();
-        take.curves.push({target, path, uint32_t(count), uint32_t(take.values.values.size())});
+        const bool turns = path == rotation;
+        std::vector<float>& floats = turns ? take.turns.values : take.vectors.values;
+        take.curves.push({target, path, uint32_t(count), uint32_t(floats.size() / (turns ? 4 : 3))});
         for (size_t i = 0; i < count; ++i)
-            append(take.values.values, value_at(keys, times[i]).v);
+            append(floats, value_at(keys, times[i]).v);
     });
     return take;
 }

@@ -1,6 +1,6 @@
 """Bakes an FBX file's takes into linear keys."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from cinder._errors import BadValueError, quoted
 from cinder._maths import Float32s
@@ -8,11 +8,10 @@ from cinder.models._fbx._file import FbxFile
 from cinder.models._limits import LONGEST_TAKE
 
 TRANSLATION, ROTATION, SCALE, BLEND_WEIGHT = range(4)
-_WIDTHS = (3, 4, 3, 3)
 _BYTES_A_CURVE = 512
 
 
-class Curve(NamedTuple):
+class Curve(Struct, frozen=True, gc=False):
     target: int
     """The ID of a node or a blend channel."""
     path: int
@@ -20,7 +19,7 @@ class Curve(NamedTuple):
     values: Float32s
 
 
-class Take(NamedTuple):
+class Take(Struct, frozen=True):
     name: str
     curves: list[Curve]
 
@@ -33,14 +32,14 @@ def bake_take(file: FbxFile, index: int, name: str) -> Take:
         raise BadValueError(f"in {label}, {error}") from None
     if baked is None:
         raise file.budget.exceeded(label)
-    rows, times, floats = baked.curves.tolist(), baked.times, baked.values
+    rows, times, vectors, turns = baked.curves.tolist(), baked.times, baked.vectors, baked.turns
     if rows and not times[-1] <= LONGEST_TAKE:
         raise BadValueError(
             f"{label} lasts {times[-1]:.3g} s, over the limit of {LONGEST_TAKE // 3600} hours"
         )
-    file.budget.spend(2 * floats.nbytes + _BYTES_A_CURVE * len(rows), label)
+    file.budget.spend(2 * (vectors.nbytes + turns.nbytes) + _BYTES_A_CURVE * len(rows), label)
     start, curves = times[:1], []
     for target, path, keys, first in rows:
-        values = floats[first : first + _WIDTHS[path] * keys].reshape(keys, -1)
+        values = (turns if path == ROTATION else vectors)[first : first + keys]
         curves.append(Curve(target, path, times if keys > 1 else start, values))
     return Take(name, curves)

@@ -22,7 +22,7 @@ from cinder.models._palette import Palette
 
 _INFLUENCES = 4
 _BYTES_A_PART = 2048
-_FACES_SAMPLED = 256
+_FACES_SAMPLED = 128
 
 
 class _Points(NamedTuple):
