@@ -13,17 +13,19 @@ COLUMNS: dict[ChannelPath, slice] = {
     "rotation": slice(3, 7),
     "scale": slice(7, 10),
 }
-_SLOWEST_RATE, _FASTEST_RATE = 30, 120  # keys a second
+_FASTEST_RATE = 120  # keys a second
 _MOST_BONE_KEYS = 1 << 22
 _STILL = 1e-5
 
 
-def key_times(clip: Clip, skeleton: Skeleton, start: float | None = None, end: float | None = None) -> Floats:
-    """Evenly spaced times that fall on the clip's own frames, where it has a frame rate."""
+def key_times(
+    clip: Clip, skeleton: Skeleton, start: float | None = None, end: float | None = None, *, slowest: int = 30
+) -> Floats:
+    """Evenly spaced times that fall on the clip's own frames, at least `slowest` a second."""
     start, end = clip.start if start is None else start, clip.end if end is None else end
     keys = max((channel.times for channel in clip.channels), key=len, default=np.zeros(1))
     rate = 1 / max(float(np.median(np.diff(keys))), 1e-6) if len(keys) > 1 else 0
-    rate = min(rate * np.ceil(0.99 * _SLOWEST_RATE / rate), _FASTEST_RATE) if rate else _SLOWEST_RATE
+    rate = min(rate * np.ceil(0.99 * slowest / rate), _FASTEST_RATE) if rate else slowest
     count = round((end - start) * rate) + 1
     if count * len(skeleton.parents) > _MOST_BONE_KEYS:
         raise BadValueError(

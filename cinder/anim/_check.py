@@ -85,7 +85,10 @@ class _Checker:
     def _parameter(self, name: str | None, place: Place, where: str) -> list[GraphProblem]:
         return self._unknown(name, self._parameters, "there is no parameter {}", place, where)
 
-    def _bone(self, name: str | None, place: Place, where: str) -> list[GraphProblem]:
+    def _bone(self, name: str | int | None, place: Place, where: str) -> list[GraphProblem]:
+        if isinstance(name, int):
+            problem = GraphProblem(place, where, f"no node {name} in {self._rig.name}; name a bone.")
+            return [problem] if self._rig.skeleton.find(name) is None else []
         return self._unknown(name, self._bones, f"no bone {{}} in {self._rig.name}", place, where)
 
     def _legs(self) -> Iterator[GraphProblem]:
@@ -97,9 +100,7 @@ class _Checker:
             for joint in ("thigh", "knee", "ankle", "toe") if leg else ():
                 name, place = getattr(leg, joint), ("planting", side, joint)
                 bone = None if name is None else self._rig.skeleton.find(name)
-                if bone is None and isinstance(name, int):
-                    yield GraphProblem(place, where, f"no node {name} in {self._rig.name}; name its {joint}.")
-                elif bone is None:
+                if bone is None:
                     yield from self._bone(name, place, where)
                 elif bone in taken:
                     yield GraphProblem(place, where, f"{quoted(name)} is two joints; choose another {joint}.")

@@ -166,9 +166,10 @@ class CompiledGraph:
     def _mask(self, layer: Layer, clips: set[int]) -> list[float]:
         skeleton = self.rig.skeleton
         mask: list[float] = []
-        for name, parent in zip(skeleton.names, skeleton.parents, strict=True):
+        for *bone, parent in zip(skeleton.names, skeleton.nodes, skeleton.parents, strict=True):
             inherited = mask[parent] if parent >= 0 else float(not layer.mask)
-            mask.append(0.0 if name in layer.exclude else 1.0 if name in layer.mask else inherited)
+            is_out, is_in = (any(each in listed for each in bone) for listed in (layer.exclude, layer.mask))
+            mask.append(0.0 if is_out else 1.0 if is_in else inherited)
         # Morphs hang on meshes, not on bones, so a layer takes those that its clips animate.
         morphed = {c.node for clip in clips for c in self.rig.clips[clip].channels if c.path == "weights"}
         return mask + [float(node in morphed) for node, weights in skeleton.morphs.items() for _ in weights]

@@ -152,8 +152,8 @@ class Layer(Settings, frozen=True, kw_only=True, omit_defaults=True):
     ] = "override"
     weight: Annotated[float, number(0, 1, "How much of it shows")] = 1.0
     weight_parameter: Annotated[Name, about("Multiplies the weight; kept between 0 and 1")] | None = None
-    mask: Annotated[tuple[Name, ...], about("These bones and all under them; left out, every bone")] = ()
-    exclude: Annotated[tuple[Name, ...], about("But not these, nor those under them")] = ()
+    mask: Annotated[tuple[Bone, ...], about("These bones and all under them; left out, every bone")] = ()
+    exclude: Annotated[tuple[Bone, ...], about("But not these, nor those under them")] = ()
     reference: Annotated[
         Literal["first_frame", "rest"], about("The pose from which an additive clip's movement is measured")
     ] = "first_frame"

@@ -71,7 +71,8 @@ class _Track:
         if first.path == "rotation" and first.interpolation != "CUBICSPLINE":
             self._values = values = unit_rotations(self._values)
             # q and -q are one rotation. The short arc needs each key on the side of the one before.
-            values[1:] *= np.cumprod(np.where(_dot(values[1:], values[:-1]) < 0, -1, 1), axis=0)
+            if len(values) > 1 and (opposed := _dot(values[1:], values[:-1]) < 0).any():
+                values[1:] *= np.cumprod(np.where(opposed, -1, 1), axis=0)
 
     def evaluate(self, times: Floats, just_before: NDArray[np.bool_] | bool = False) -> Floats:
         """The values as glTF defines them; where `just_before`, their limit from earlier times.
@@ -79,6 +80,8 @@ class _Track:
         A spline's quaternions are left for the kernel to normalise, so that they stay cubic.
         """
         keys, values = self._keys, self._values
+        if len(values) == 1:
+            return np.broadcast_to(values, (len(times), *values.shape[1:]))
         after = np.where(just_before, keys.searchsorted(times, "left"), keys.searchsorted(times, "right"))
         first, second = np.maximum(after - 1, 0), np.minimum(after, len(keys) - 1)
         if self.interpolation == "STEP":
@@ -92,12 +95,17 @@ class _Track:
                 + (3 * t**2 - 2 * t**3) * values[3 * second + 1]
                 + (t**3 - t**2) * span * values[3 * second]
             )
-        a, b = values[first], values[second]
-        if not self._slerps:
-            return np.asarray(a + t * (b - a))
-        # Below this angle slerp is a straight line to any precision, and its divisor would vanish.
-        angle = np.maximum(np.arccos(np.minimum(_dot(a, b), 1)), 1e-8)
-        return np.asarray((np.sin((1 - t) * angle) * a + np.sin(t * angle) * b) / np.sin(angle))
+        # Most times of a baked clip are on its keys, and need no blending.
+        found, between = values[first], np.flatnonzero(t)
+        if len(between):
+            a, b, t = found[between], values[second[between]], t[between]
+            if self._slerps:
+                # Below this angle slerp is a straight line to any precision, and its divisor would vanish.
+                angle = np.maximum(np.arccos(np.minimum(_dot(a, b), 1)), 1e-8)
+                found[between] = (np.sin((1 - t) * angle) * a + np.sin(t * angle) * b) / np.sin(angle)
+            else:
+                found[between] = a + t * (b - a)
+        return np.asarray(found)
 
     def jump_times(self) -> Floats:
         """When a value changes in no time."""
@@ -109,7 +117,7 @@ class _Track:
     def sample_times(self) -> Floats:
         """The keys, and times between them that split each wide turn."""
         keys, values = self._keys, self._values
-        if not self._slerps:
+        if not self._slerps or len(keys) == 1:
             return keys
         cosines = _dot(values[1:], values[:-1]).min(axis=(1, 2), initial=1)
         pieces = np.ceil(2 * np.arccos(cosines) / _WIDEST_TURN).astype(int)
@@ -153,4 +161,6 @@ def _dot(a: Floats, b: Floats) -> Floats:
 def unit_rotations(quaternions: Floats) -> Floats:
     """One that is all zeros becomes no turn."""
     lengths = np.sqrt(_dot(quaternions, quaternions))
+    if lengths.min(initial=1) > 1e-12:
+        return np.asarray(quaternions / lengths, float)
     return np.where(lengths > 1e-12, quaternions / np.maximum(lengths, 1e-12), (0, 0, 0, 1))

@@ -59,7 +59,7 @@ def examine(
     chest = next((build.bones[slot] for slot in reversed(SPINE) if slot in build.bones), None)
     spine = None if chest is None else reference_to(skeleton, chest)
     if lender:
-        lender.fill(casting, can_wave=isinstance(spine, str))
+        lender.fill(casting, can_wave=spine is not None)
     casting.make_do(names)
     clips = paced(casting.clips(), placement.size, log)
     log.notes += [
@@ -100,7 +100,7 @@ def examine(
         height=placement.height,
         radius=placement.radius,
         hips=reference_to(skeleton, build.bones.get("hips", character.anatomy.trunk)),
-        spine=spine if isinstance(spine, str) else None,
+        spine=spine,
         left=left,
         right=right,
         clips=clips,

@@ -47,22 +47,20 @@ def _standing(still: FittedClip | None, gaits: list[FittedClip]) -> Leaf | None:
 
 def _locomotion(id: str, idle: FittedClip | None, gaits: list[FittedClip], body: Body) -> State:
     still = _standing(idle, gaits)
-    leaves = [still] if still else []
+    leaves, has_many_legs = [still] if still else [], body in ("quadruped", "many_legged")
     for slower, gait in zip([None, *gaits], gaits, strict=False):
         low, high = pace_of(slower) if slower else 0, pace_of(gait)
-        if slower and body in ("quadruped", "many_legged"):
+        if slower and has_many_legs:
             # A walk and a gallop put their feet down in different orders, and a blend of them is neither.
             change = math.sqrt(low * high)
             leaves += [_leaf(slower, change / _QUICK_CHANGE), _leaf(gait, change * _QUICK_CHANGE)]
         elif slower and high > _WIDE_GAP * low:
             leaves += [_leaf(slower, low * _HURRIED), _leaf(gait, high * _SLOWED)]
-        elif (
-            not slower
-            and body != "legless"
-            and (gait.role not in ("walk", "crouch_walk") or not idle or idle.staggered)
-        ):
-            # Blended with a stance that has one foot ahead, a gait limps. So it takes over early.
-            leaves.append(_leaf(gait, high * _SLOWEST))
+        elif not slower and body != "legless":
+            # Blended with a stance that has one foot ahead, a gait limps, and with no IK it drags its feet.
+            # So it takes over early.
+            if gait.role not in ("walk", "crouch_walk") or not idle or idle.staggered or has_many_legs:
+                leaves.append(_leaf(gait, high * _SLOWEST))
         leaves.append(_leaf(gait))
     if not gaits:
         return State(id, still)
@@ -108,7 +106,7 @@ def _go(
     )
 
 
-def _waving(clip: FittedClip, spine: str) -> Layer:
+def _waving(clip: FittedClip, spine: str | int) -> Layer:
     return Layer(
         name="Upper body",
         mask=(spine,),
@@ -197,6 +195,6 @@ def build_graph(fit: Fit, cast: Cast, walk_speed: float) -> AnimatorGraph:
         ),
         states=tuple(states),
         transitions=tuple(each for each in transitions if {each.source, each.target} <= ids),
-        layers=(_waving(cast["wave"], fit.spine),) if "wave" in cast and isinstance(fit.spine, str) else (),
+        layers=(_waving(cast["wave"], fit.spine),) if "wave" in cast and fit.spine is not None else (),
         planting=Planting(left=fit.left, right=fit.right),
     )

@@ -152,6 +152,9 @@ def measure_clip(survey: Survey, feet: Feet, clip: str) -> Strides:
         for own, flat, all_of in zip(along.T, rolled.T, down.T, strict=True)
     ]
     speed = float(along[down].mean() if swings else np.mean([np.median(each) for each in planted]))
+    if len(sweep) > 2 and not swings:
+        # With no lock to hold them, its feet slide least at the mean of all their speeds on the ground.
+        speed = float(along[near & (along > 0)].mean())
     if travel and abs(speed * plain.seconds / travel - 1) < 0.3:
         speed = travel / plain.seconds
     plants = [

@@ -43,7 +43,7 @@ def add_clips(model: Model, *paths: PathLike, keep_own: bool = True) -> Model:
 
 
 class Character:
-    """A model while its clips are gathered. It takes files for its own rig at once; the rest are `foreign`."""
+    """A model while its clips are gathered. Files that are not for its own rig wait in `foreign`."""
 
     def __init__(
         self, model: Model, paths: Sequence[Path] = (), up: Axis = "+Y", *, keep_own: bool = True

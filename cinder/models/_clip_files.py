@@ -1,7 +1,6 @@
 """Files of clips: each is read once, and remembers what it has been retargeted to, until it changes."""
 
 import functools
-import re
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
@@ -11,6 +10,7 @@ from typing import Generic, TypeVar
 import numpy as np
 from msgspec.structs import replace
 
+from cinder._errors import printable
 from cinder._files import file_error, stamp
 from cinder.anim import Clip, MappedBone, load_clip
 from cinder.anim._rigging._anatomy import Anatomy
@@ -18,11 +18,10 @@ from cinder.anim._rigging._bone_map import Told
 from cinder.models._anatomy import anatomy_of, bone_map_of
 from cinder.models._load import is_cooked, load_model
 from cinder.models._model import Model, Surface
+from cinder.models._takes import is_stock_name
 from cinder.models._upright import Axis, lying_axis, stood_up
 
 T = TypeVar("T")
-# What exporters call the only clip of a file, which says less than the file's own name.
-_STOCK_NAME = re.compile(r".*mixamo\.com.*|.*Take 001.*|Clip 0|Animation|Scene")
 _ON_THE_FLOOR = 0.2  # of its height
 
 
@@ -59,8 +58,10 @@ class ClipFile:
             clips = model.rig.clips
         if not clips:
             raise file_error(path, "it has no clips. Export it again with its animations.")
-        self.is_stock = len(clips) == 1 and bool(_STOCK_NAME.fullmatch(clips[0].name))
-        self.clips = (replace(clips[0], name=path.stem),) if self.is_stock else clips
+        is_unnamed = len(clips) == 1 and (
+            is_stock_name(clips[0].name) or clips[0].name in ("Clip 0", "Animation")
+        )
+        self.clips = (replace(clips[0], name=printable(path.stem)),) if is_unnamed else clips
         self.retargeted: _Recent[dict[str, Clip]] = _Recent(4)
         """By what they were retargeted to, and then by name."""
 

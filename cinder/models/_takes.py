@@ -20,6 +20,11 @@ _STOCK_NAME = re.compile(
 _LONGEST_STOCK_NAME = 200
 
 
+def is_stock_name(name: str) -> bool:
+    """Whether it is one that says less than the name of the clip's file."""
+    return len(name) <= _LONGEST_STOCK_NAME and bool(_STOCK_NAME.fullmatch(name))
+
+
 def kept_takes(
     takes: Sequence[tuple[str, tuple[ClipChannel, ...]]],
     skeleton: Skeleton,

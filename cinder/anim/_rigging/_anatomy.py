@@ -51,12 +51,12 @@ class Limb(Struct, frozen=True, eq=False):
     """What its names call it: leg, arm or appendage. Empty if they say nothing."""
 
 
-def _first_fork(tree: BoneTree, counted: NDArray[np.bool_]) -> int:
-    """The topmost bone where long branches part, or else the lowest that holds most of the others."""
+def _first_fork(tree: BoneTree, counted: NDArray[np.bool_], shortest: int) -> int:
+    """The topmost bone where three branches of so many bones part, or else the lowest that holds most of the others."""
     carried = tree.totals(counted)
     line = [max(tree.roots, key=carried.__getitem__)]
     while children := sorted(tree.children[line[-1]], key=lambda child: -carried[child]):
-        forks = len(children) > 2 and carried[children[2]] >= 2 and carried[children[1]] >= 3
+        forks = len(children) > 2 and carried[children[2]] >= shortest
         if forks or carried[children[0]] < 0.7 * carried[line[0]]:
             break
         line.append(children[0])
@@ -75,7 +75,8 @@ class Anatomy:
         self.usable = self._usable(tree)
         """The bones that may be joints of the body."""
         self.deforms = tree.totals(self.skinned) > 0 if self.skinned.sum() > 1 else self.usable
-        self.trunk = _first_fork(tree, self.deforms)
+        # Feet that hang from the root must not pass for legs here.
+        self.trunk = _first_fork(tree, self.deforms, 3)
         body = self.skinned.copy()
         body[tree.subtree(self.trunk)] |= self.deforms[tree.subtree(self.trunk)]
         self.standing = find_standing(rig, body, self.trunk)
@@ -95,6 +96,8 @@ class Anatomy:
         self.tree = self._rehung(tree)
         """Its hierarchy, with each foot under its leg even if the file hangs it from the root."""
         self.limbs = self._limbs(self.tree)
+        self.trunk = _first_fork(self.tree, self.deforms, 2)
+        """The bone that carries its whole body: the hips, for most."""
 
     def is_named(self, bone: int, *parts: str) -> bool:
         name = self.names[bone]
@@ -143,7 +146,7 @@ class Anatomy:
             misses = np.linalg.norm(mirrored[:, None] - joints[bones], axis=-1).min(axis=1)
             # A flat rig lies in a plane of its own, which mirrors nothing.
             apart = np.minimum(np.abs(aside) / (_MIRRORED_WITHIN * self.size), 1) ** 2
-            return float((apart / (1 + (misses / (_MIRRORED_WITHIN * self.size)) ** 2)).sum())
+            return float((apart * (1.5 / (1 + (misses / (_MIRRORED_WITHIN * self.size)) ** 2) - 0.5)).sum())
 
         across, middle = max(tried[:64], key=symmetry)
         named = np.array([name.side for name in self.names]) * body @ ((joints - middle) @ across)

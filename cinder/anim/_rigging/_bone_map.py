@@ -248,7 +248,12 @@ class _Mapper:
             line += [] if bone is None else [bone]
         if not line:
             return None
+
+        def bulk(bone: int) -> float:
+            skin = anatomy.skin_of([bone])
+            return float(np.ptp(skin, axis=0).prod()) if len(skin) else 0
+
         # With a skin, the head is the bone that has most of it; without, the last may only mark the crown.
-        head = max(line, key=lambda bone: len(anatomy.skin_of([bone]))) if anatomy.flesh else line[:2][-1]
+        head = max(line, key=bulk) if anatomy.flesh else line[:2][-1]
         self.found["head"] = head, _BY_PLACE if len(line) <= 2 or anatomy.flesh else _UNSURE
         return head

@@ -86,14 +86,13 @@ def _moving(anatomy: Anatomy, poses: Floats) -> list[int]:
 
 
 def _rise(anatomy: Anatomy, posed: Floats) -> Floats:
-    """How far its body is above where it stands, at each key, but no more than its feet are off the ground."""
+    """How far its body is above where it stands, but no more than its feet are off the ground."""
     body = [bone for bone in anatomy.tree.subtree(anatomy.trunk) if anatomy.deforms[bone]]
-    heights = posed[..., 1, 3][:, body]
+    spine = [bone for bone in body if not anatomy.sides[bone]] or body
+    heights, standing = posed[..., 1, 3], anatomy.joints[:, 1]
     floor = np.percentile(anatomy.moving[:, body, 1].min(axis=1), 25)
-    tall = np.median(anatomy.joints[body, 1]) - anatomy.joints[body, 1].min()
-    return np.asarray(
-        np.maximum(np.minimum(np.median(heights, axis=1) - tall, heights.min(axis=1)) - floor, 0)
-    )
+    above = np.median(heights[:, spine] - standing[spine], axis=1) + standing[body].min()
+    return np.asarray(np.maximum(np.minimum(above, heights[:, body].min(axis=1)) - floor, 0))
 
 
 def _way_home(anatomy: Anatomy, posed: Floats) -> Floats:

@@ -4,13 +4,13 @@ import numpy as np
 from msgspec import Struct
 
 from cinder._maths import Floats
-from cinder.anim._spaces import GROUND, UP, swing, unit
+from cinder.anim._spaces import GROUND, UP, swing, turned, unit
 
 # As shares of the leg's length.
-_DOWN, _LIFTED, _CLEAR, _UNEVEN_FLOOR = 0.02, 0.05, 0.16, 0.08
+_DOWN, _LIFTED, _CLEAR, _ALOFT, _UNEVEN_FLOOR = 0.02, 0.05, 0.1, 0.4, 0.08
 # In seconds: how slowly a foot gives up a correction while it is down, and while it is not.
 _HOLD, _RELEASE = 5.0, 0.05
-_FLOOR_WINDOW = 0.8
+_FLOOR_WINDOW, _SWAY_WINDOW = 0.8, 0.15
 _LONGEST_REACH = 0.998
 
 
@@ -30,49 +30,44 @@ class Legs(Struct, frozen=True, eq=False):
 
 def plant_feet(
     times: Floats, source: Legs, target: Legs, *, is_capture: bool
-) -> tuple[Floats, list[tuple[Floats, Floats]]]:
-    """How far to raise the target's hips at each key, and the turn to add to each thigh and shin."""
-    scale, step = target.length / source.length, float(times[1] - times[0]) if len(times) > 1 else 1.0
+) -> tuple[Floats, Floats, Floats]:
+    """How far to move the target's hips at each key, and the turns to add to its thighs and its shins.
+
+    The hips make up as much of the difference as they can, so that the legs still point as the source's do.
+    """
+    step = float(times[1] - times[0]) if len(times) > 1 else 1.0
+    loops = bool(
+        np.abs(np.diff((source.ankles - source.hips)[[0, -1]], axis=0)).max() < _DOWN * source.length
+    )
     lifted = source.heights.min(axis=2) / source.length
     if is_capture:
         lifted = lifted - _floor(lifted.min(axis=1), step)[:, None]
     lifted = np.maximum(lifted, 0)
-    down, near = 1 - _ramp(lifted, _DOWN, _LIFTED), 1 - _ramp(lifted, _DOWN, _CLEAR)
+    down, lowest = 1 - _ramp(lifted, _DOWN, _LIFTED), lifted.min(axis=1, keepdims=True)
 
-    # The hips make up most of the difference in height, so that the legs point as the source's do.
     wanted, own = lifted * target.length, target.heights.min(axis=2)
-    lower = np.exp(-(lifted - lifted.min(axis=1, keepdims=True)) / _LIFTED)
-    lift = (lower * (wanted - own)).sum(axis=1) / lower.sum(axis=1) / (1 + (lifted.min(axis=1) / 0.4) ** 4)
+    lower = np.exp((lowest - lifted) / _LIFTED)
+    lift = (lower * (wanted - own)).sum(axis=1) / lower.sum(axis=1) / (1 + (lowest[:, 0] / _ALOFT) ** 4)
     height = own + lift[:, None]
-    height = np.maximum(
-        height + near * (wanted - height), wanted / 2 * np.minimum(near * 4, 1) - _CLEAR * (near == 0)
-    )
-    goals = target.ankles + (height - own)[..., None] * UP
+    height += (1 - _ramp(lifted, _DOWN, _CLEAR)) * (wanted - height)
+    height = np.maximum(height, np.minimum(wanted / 2, _DOWN * target.length))
 
-    on_toes = (source.heights[..., 1] < source.heights[..., 0] + 0.005 * source.length)[..., None]
-    theirs, ours = (
-        np.where(on_toes[1:], np.diff(legs.toes, axis=0), np.diff(legs.ankles, axis=0))
-        for legs in (source, target)
+    slips = _slips(source, target)
+    shares = (down / np.maximum(down.sum(axis=1, keepdims=True), 1))[..., None]
+    sway = _smoothed(
+        (shares * _corrections(slips, down, step, loops)).sum(axis=1), _SWAY_WINDOW / step, loops
     )
-    loops = np.abs(np.diff((source.ankles - source.hips)[[0, -1]], axis=0)).max() < _DOWN * source.length
-    for foot in range(2):
-        holds = np.minimum(down[1:, foot], down[:-1, foot]) ** 2
-        for axis in (0, 2):
-            slips = scale * theirs[:, foot, axis] - ours[:, foot, axis]
-            goals[:, foot, axis] += _correction(slips, holds, step, loops)
+    held = _corrections(slips - np.diff(sway, axis=0)[:, None], down, step, loops)
+    goals = target.ankles + held + (height - own)[..., None] * UP
 
-    thighs, shins = (
-        np.linalg.norm(a - b, axis=-1)
-        for a, b in ((target.knees, target.hips), (target.ankles, target.knees))
-    )
+    thighs, shins = np.linalg.norm([target.knees - target.hips, target.ankles - target.knees], axis=-1)
     reach = np.maximum(
         _LONGEST_REACH * (thighs + shins), np.linalg.norm(target.ankles - target.hips, axis=-1)
     )
     aside = np.linalg.norm((goals - target.hips) * GROUND, axis=-1)
     highest = goals[..., 1] + np.sqrt(np.maximum(reach**2 - aside**2, 0)) - target.hips[..., 1]
-    lift = lift - (np.clip(lift[:, None] - highest, 0, _UNEVEN_FLOOR * target.length) * down).max(axis=1)
-    upper, lower = _bend(target, goals - lift[:, None, None] * UP, thighs, shins, reach)
-    return lift, [(upper[:, foot], lower[:, foot]) for foot in range(2)]
+    lift -= (np.clip(lift[:, None] - highest, 0, _UNEVEN_FLOOR * target.length) * down).max(axis=1)
+    return sway + lift[:, None] * UP, *_bend(target, goals - lift[:, None, None] * UP, thighs, shins, reach)
 
 
 def _ramp(values: Floats, start: float, end: float) -> Floats:
@@ -80,19 +75,45 @@ def _ramp(values: Floats, start: float, end: float) -> Floats:
     return np.asarray(share * share * (3 - 2 * share))
 
 
+def _windows(values: Floats, keys: float, loops: bool = False) -> Floats:
+    """The stretch of about that many keys round each key, along a new last axis."""
+    half = max(round(keys / 2), 1)
+    around = np.arange(len(values))[:, None] + np.arange(-half, half + 1)
+    last = len(values) - 1
+    return np.moveaxis(values[around % last if loops and last else np.clip(around, 0, last)], 1, -1)
+
+
+def _smoothed(values: Floats, keys: float, loops: bool = False) -> Floats:
+    return np.asarray(_windows(values, keys, loops).mean(axis=-1))
+
+
 def _floor(lowest: Floats, step: float) -> Floats:
     """A capture's floor is seldom quite level. A foot that is well above it is really in the air."""
-    half = max(round(_FLOOR_WINDOW / step / 2), 1)
-
-    def windows(values: Floats) -> Floats:
-        return np.lib.stride_tricks.sliding_window_view(np.pad(values, half, "edge"), 2 * half + 1)
-
-    floor = np.percentile(windows(lowest), 15, axis=1)
+    keys, window = np.arange(len(lowest)), _FLOOR_WINDOW / step
+    floor = np.percentile(_windows(lowest, window), 15, axis=-1)
     level = np.abs(floor) < _UNEVEN_FLOOR
-    if not level.any() or len(lowest) < 4 * half:
+    if not level.any() or len(lowest) < 2 * window:
         return np.zeros(len(lowest))
-    keys = np.arange(len(lowest))
-    return np.asarray(windows(np.interp(keys, keys[level], floor[level])).mean(axis=1))
+    return _smoothed(np.interp(keys, keys[level], floor[level]), window)
+
+
+def _slips(source: Legs, target: Legs) -> Floats:
+    """From each key to the next, how much farther the source's foot goes, to scale, at the point that it is on."""
+    on_toes = (source.heights[1:, :, 1] < source.heights[1:, :, 0] + 0.005 * source.length)[..., None]
+    theirs, ours = (
+        np.where(on_toes, np.diff(legs.toes, axis=0), np.diff(legs.ankles, axis=0))
+        for legs in (source, target)
+    )
+    return np.asarray((theirs * target.length / source.length - ours) * GROUND)
+
+
+def _corrections(slips: Floats, down: Floats, step: float, loops: bool) -> Floats:
+    shifts = np.zeros((len(down), 2, 3))
+    for foot in range(2):
+        holds = np.minimum(down[1:, foot], down[:-1, foot]) ** 2
+        for axis in (0, 2):
+            shifts[:, foot, axis] = _correction(slips[:, foot, axis], holds, step, loops)
+    return shifts
 
 
 def _correction(slips: Floats, holds: Floats, step: float, loops: bool) -> Floats:
@@ -130,11 +151,11 @@ def _bend(legs: Legs, goals: Floats, thighs: Floats, shins: Floats, reach: Float
     bulge = across(legs.knees - legs.hips)
     doubt = np.maximum(0.02 * legs.length - np.linalg.norm(bulge, axis=-1, keepdims=True), 0)
     whole = swing(old, new)
-    side = (whole @ unit(bulge + 2 * doubt * across(legs.fronts))[..., None])[..., 0]
+    side = turned(whole, unit(bulge + 2 * doubt * across(legs.fronts)))
     along = (thighs**2 - shins**2 + span**2) / (2 * span)
     knees = new * along[..., None] + side * np.sqrt(np.maximum(thighs**2 - along**2, 0))[..., None]
     upper, lower = (
-        swing((whole @ before[..., None])[..., 0], after) @ whole
+        swing(turned(whole, before), after) @ whole
         for before, after in (
             (legs.knees - legs.hips, knees),
             (legs.ankles - legs.knees, new * span[..., None] - knees),

@@ -72,10 +72,21 @@ def find_legs(anatomy: Anatomy) -> list[Limb]:
         works = _liveliness(anatomy, pair) >= 0.3 * _liveliness(anatomy, legs[0])
         roots = [anatomy.joints[each[0].bones[0]] for each in (pair, legs[0])]
         is_level = abs(roots[0][1] - roots[1][1]) < 1.5 * np.linalg.norm((roots[0] - roots[1]) * GROUND)
+        if pair[0].kind == "arm" and _are_in_line(anatomy, legs[0], pair):
+            continue  # it is a person lying down
         is_sure = pair[0].kind == "leg" and apart > 0.05 * size
         if is_like and (is_sure or (works and is_level and apart > 0.2 * pair[0].length)):
             legs.append(pair)
     return [limb for pair in legs for limb in pair]
+
+
+def _are_in_line(anatomy: Anatomy, legs: tuple[Limb, Limb], arms: tuple[Limb, Limb]) -> bool:
+    """Whether its trunk goes on from its legs, rather than across them."""
+    hips, shoulders = (anatomy.joints[[limb.bones[0] for limb in pair]].mean(axis=0) for pair in (legs, arms))
+    middle = anatomy.joints[[bone for limb in legs for bone in limb.bones if anatomy.usable[bone]]].mean(
+        axis=0
+    )
+    return bool(unit(hips - middle) @ unit(shoulders - hips) > 0.8)
 
 
 def _lowest(pair: tuple[Limb, Limb]) -> float:

@@ -9,7 +9,7 @@ from cinder.anim._baking import bake_clip, key_times, sample_clip
 from cinder.anim._clips import Clip
 from cinder.anim._humanoid import FINGERS, SIDES
 from cinder.anim._rigging._footwork import Legs, plant_feet
-from cinder.anim._rigging._t_pose import AHEAD, TPose
+from cinder.anim._rigging._t_pose import AHEAD, LEFT, TPose
 from cinder.anim._rigging._tree import BoneTree
 from cinder.anim._spaces import (
     GROUND,
@@ -20,10 +20,12 @@ from cinder.anim._spaces import (
     rotations_of,
     swing,
     turned,
+    unit,
 )
 
 _AIMED = ("upper_arm", "forearm", "thigh", "knee")
 _RELAXED_FINGER = math.radians(20)  # at each knuckle
+_LIKE_PROPORTIONS = 0.8
 _TRAVEL = 0.15  # of the leg's length
 
 
@@ -35,33 +37,35 @@ class Retargeter:
         self._scale = target.leg_length / source.leg_length
         self._tree = _as_one_body(target)
         self._body = self._tree.subtree(target.bones["hips"])
+        self._straightening = target.straightening(slice(None))
+        self._directions = {slot: target.direction(slot, target.base[:, :3, 3]) for slot in target.bones}
+        # Between keys a foot that hangs from the root goes straight, while the shin above it swings.
+        self._slowest_rate = 30 if self._tree.parents == list(target.anatomy.rig.skeleton.parents) else 60
 
     def retarget(self, clip: Clip) -> Clip:
         source, target = self._source, self._target
         theirs, ours = source.anatomy.rig.skeleton, target.anatomy.rig.skeleton
-        times = key_times(clip, max(theirs, ours, key=lambda skeleton: len(skeleton.parents)))
+        times = key_times(
+            clip, max(theirs, ours, key=lambda skeleton: len(skeleton.parents)), slowest=self._slowest_rate
+        )
         posed = source.to_body @ model_space(theirs.parents, sample_clip(theirs, clip, times)[0])
         joints, away = posed[..., :3, 3], rotations_of(posed) @ source.turns.swapaxes(-1, -2)
         turns: dict[int, Floats] = {
-            bone: each @ target.straightening(bone) for bone, each in self._turns(joints, away).items()
+            bone: each @ self._straightening[bone] for bone, each in self._turns(joints, away).items()
         }
 
         home = source.middle(source.base[:, :3, 3], "thigh") * GROUND * source.is_neutral
         hips = (source.middle(joints, "thigh") - home - UP * source.ankle_height) * self._scale
         hips += target.middle(target.base[:, :3, 3], "thigh") * GROUND + UP * target.ankle_height
         all_turns, places = self._pose(turns, hips)
-        theirs_legs = _legs(source, joints, away)
-        ours_legs = _legs(
-            target,
-            places,
-            all_turns @ (target.turns @ rotations_of(target.base).swapaxes(-1, -2)).swapaxes(-1, -2),
-        )
-        lift, bends = plant_feet(times, theirs_legs, ours_legs, is_capture=not source.anatomy.flesh)
-        for side, (thigh, shin) in zip(SIDES, bends, strict=True):
-            for joint, bend in (("thigh", thigh), ("knee", shin)):
+        source_legs = _legs(source, joints, away)
+        target_legs = _legs(target, places, all_turns @ self._straightening.swapaxes(-1, -2))
+        shift, *bends = plant_feet(times, source_legs, target_legs, is_capture=not source.anatomy.flesh)
+        for joint, bend in zip(("thigh", "knee"), bends, strict=True):
+            for leg, side in enumerate(SIDES):
                 bone = target.bones[f"{side}.{joint}"]
-                turns[bone] = bend @ turns[bone]
-        poses = self._local_poses(*self._pose(turns, hips + lift[:, None] * UP))
+                turns[bone] = bend[:, leg] @ turns[bone]
+        poses = self._local_poses(*self._pose(turns, hips + shift))
         return bake_clip(ours, clip.name, times, poses)
 
     def _turns(self, joints: Floats, away: Floats) -> dict[int, Floats]:
@@ -77,7 +81,9 @@ class Retargeter:
                 turns[bone] = self._finger(slot, above, joints, away)
             elif slot in source.bones:
                 turns[bone] = away[:, source.bones[slot]]
-                if joint in _AIMED:
+                if joint == "ankle":
+                    turns[bone] = _levelled(turns[bone], AHEAD, _foot_length(source) / _foot_length(target))
+                elif joint in _AIMED:
                     turns[bone] = self._aimed(slot, slot, turns[bone], joints)
             elif slot == "neck" and "head" in source.bones:
                 turns[bone] = _between(above, away[:, source.bones["head"]], 0.5)
@@ -91,7 +97,9 @@ class Retargeter:
         theirs, ours = source.spine(), target.spine()
         thigh = target.bones["left.thigh"]
         pelvis = [bone for bone in ours if self._tree.holds(bone, thigh)] or ours[:1]
-        turns = dict.fromkeys(pelvis, away[:, theirs[0]])
+        turns = dict.fromkeys(
+            pelvis, _levelled(away[:, theirs[0]], LEFT, _hip_width(source) / _hip_width(target))
+        )
         ours = [pelvis[-1], *(bone for bone in ours if bone not in pelvis)]
         along = np.interp(_shares(target, ours), _shares(source, theirs), np.arange(len(theirs)))
         for bone, place in zip(ours[1:], along[1:], strict=True):
@@ -119,11 +127,10 @@ class Retargeter:
         )
 
     def _aimed(self, slot: str, theirs: str, turn: Floats, joints: Floats) -> Floats:
-        target = self._target
-        own, wanted = target.direction(slot, target.base[:, :3, 3]), self._source.direction(theirs, joints)
+        own, wanted = self._directions[slot], self._source.direction(theirs, joints)
         if own is None or wanted is None:
             return turn
-        return swing(turn @ target.straightening(target.bones[slot]) @ own, wanted) @ turn
+        return swing(turn @ (self._straightening[self._target.bones[slot]] @ own), wanted) @ turn
 
     def _pose(self, turns: dict[int, Floats], hips: Floats) -> tuple[Floats, Floats]:
         """Every bone's turn from how it stands, and its place. `hips` is between the thighs."""
@@ -172,6 +179,28 @@ def _shares(pose: TPose, spine: list[int]) -> Floats:
     ends = np.array([*joints[spine[1:]], pose.middle(joints, "upper_arm")])
     lengths = np.linalg.norm(np.diff(ends, axis=0), axis=1) + 1e-6 * pose.leg_length
     return np.concatenate([[0], np.cumsum(lengths) / lengths.sum()]) if len(lengths) else np.zeros(1)
+
+
+def _hip_width(pose: TPose) -> float:
+    left, right = (pose.base[pose.bones[f"{side}.thigh"], :3, 3] for side in SIDES)
+    return float(np.linalg.norm(left - right)) / pose.leg_length + 1e-3
+
+
+def _foot_length(pose: TPose) -> float:
+    return float(np.linalg.norm(pose.toes * GROUND, axis=1).mean()) / pose.leg_length + 1e-3
+
+
+def _levelled(turns: Floats, axis: Floats, ratio: float) -> Floats:
+    """With less tilt along an axis, for a part that is too long for the legs to follow its ends up and down.
+
+    `ratio` is the source's length over the target's, each as a share of its leg. A steep tilt is kept.
+    """
+    if ratio > _LIKE_PROPORTIONS:
+        return turns
+    way = turns @ axis
+    share = max(ratio / _LIKE_PROPORTIONS, 0.35)
+    tilt = way[:, 1:2] * (share + (1 - share) * way[:, 1:2] ** 6)
+    return swing(way, unit(way * GROUND) * np.sqrt(np.maximum(1 - tilt**2, 0)) + tilt * UP) @ turns
 
 
 def _between(first: Floats, second: Floats, share: float) -> Floats:

@@ -92,9 +92,9 @@ class TPose:
         parent = SLOT_PARENTS[slot]
         return parent if parent is None or parent in self.bones else self.above(parent)
 
-    def straightening(self, bone: int) -> Floats:
+    def straightening(self, bone: int | slice) -> Floats:
         """The turn that takes a bone from how it stands to how it is in the T."""
-        return np.asarray(self.turns[bone] @ rotations_of(self.base[bone]).T)
+        return np.asarray(self.turns[bone] @ rotations_of(self.base[bone]).swapaxes(-1, -2))
 
     def _both(self, *joints: str) -> list[int]:
         return [self.bones[f"{side}.{joint}"] for joint in joints for side in SIDES]

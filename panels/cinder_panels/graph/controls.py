@@ -108,7 +108,8 @@ def pick(
     values = [*([None] if none else []), *options]
     shown = [each or none or _NONE for each in values]
     color = color_of(session.problems_under(path), theme.TEXT)
-    index = choice(fields.mark_name(path), value or none or _NONE, shown, width, color)
+    current = f"node {value}" if isinstance(value, int) else value or none or _NONE
+    index = choice(fields.mark_name(path), current, shown, width, color)
     if index is not None:
         session.set(path, values[index], label)
 
