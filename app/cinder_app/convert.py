@@ -28,6 +28,7 @@ def add_command(add: Callable[..., argparse.ArgumentParser]) -> None:
     tools.add_argument("--trim", type=_stretch, metavar="START:END", help="keep only these seconds")
     tools.add_argument("--mirror", action="store_true", help="swap left and right")
     tools.add_argument("--in-place", action="store_true", help="take out the steady travel over the ground")
+    tools.add_argument("--no-rise", action="store_true", help="take out the rise of a jump")
     tools.add_argument("--loop", action="store_true", help="keep only the best loop, and close its seam")
 
 
@@ -63,10 +64,10 @@ def _with_tools(model: Model, options: argparse.Namespace) -> Model:
         if options.clip
         else rig.clips
     )
-    if options.trim or options.mirror or options.in_place or options.loop:
+    tools = {name: getattr(options, name) for name in ("mirror", "in_place", "no_rise", "loop")}
+    if options.trim or any(tools.values()):
         if not clips:
             raise BadFileError(f"{printable(options.source)}: it has no clips for the clip tools to change.")
-        tools = {"mirror": options.mirror, "in_place": options.in_place, "loop": options.loop}
         clips = [
             edit_clip(rig, ClipEdit(name=each.name, source=each.name, start=start, end=end, **tools))
             for each in clips

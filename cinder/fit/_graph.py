@@ -45,6 +45,11 @@ def _standing(still: FittedClip | None, gaits: list[FittedClip]) -> Leaf | None:
     return Leaf(gaits[0].clip, hold=gaits[0].still_at, in_place=gaits[0].travels)
 
 
+def _blends_with(idle: FittedClip | None, gait: FittedClip) -> bool:
+    """Blended with a stance that has one foot ahead, a gait limps, and so has to take over early."""
+    return gait.role in ("walk", "crouch_walk") and idle is not None and not idle.staggered
+
+
 def _locomotion(id: str, idle: FittedClip | None, gaits: list[FittedClip], body: Body) -> State:
     still = _standing(idle, gaits)
     leaves, has_many_legs = [still] if still else [], body in ("quadruped", "many_legged")
@@ -56,11 +61,8 @@ def _locomotion(id: str, idle: FittedClip | None, gaits: list[FittedClip], body:
             leaves += [_leaf(slower, change / _QUICK_CHANGE), _leaf(gait, change * _QUICK_CHANGE)]
         elif slower and high > _WIDE_GAP * low:
             leaves += [_leaf(slower, low * _HURRIED), _leaf(gait, high * _SLOWED)]
-        elif not slower and body != "legless":
-            # Blended with a stance that has one foot ahead, a gait limps, and with no IK it drags its feet.
-            # So it takes over early.
-            if gait.role not in ("walk", "crouch_walk") or not idle or idle.staggered or has_many_legs:
-                leaves.append(_leaf(gait, high * _SLOWEST))
+        elif not slower and body != "legless" and (has_many_legs or not _blends_with(idle, gait)):
+            leaves.append(_leaf(gait, high * _SLOWEST))
         leaves.append(_leaf(gait))
     if not gaits:
         return State(id, still)

@@ -199,7 +199,7 @@ def _step(stride, lag):
 
 
 def beast(path, pairs, gaits, *, named=True, **options):
-    """With so many pairs of legs, whose feet hang from the root. `gaits` gives each clip's stride and seconds."""
+    """Its feet hang from the root. `gaits` gives each clip's stride and seconds."""
     body = Creature(**options)
 
     def joint(key, *more, **options):

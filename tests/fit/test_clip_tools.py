@@ -33,7 +33,7 @@ def capture(path):
     def raw(channel):
         kept = channel.times <= 5.5 * STRIDE_SECONDS
         times, values = channel.times[kept] + 1, channel.values[kept]
-        values = values + (2, 0, -3) if channel.path == "translation" else values
+        values = np.add(values, (2, 0, -3)) if channel.path == "translation" else values
         return replace(channel, times=np.float32([0, *times, 8]), values=values[[0, *range(len(times)), -1]])
 
     rig = Rig(model.rig.skeleton, [replace(clip, channels=tuple(map(raw, clip.channels)))])

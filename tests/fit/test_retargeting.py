@@ -25,8 +25,8 @@ MANNEQUINS = {
     f"{side}.{joint}": side.title() + name
     for side in SIDES
     for joint, name in {
-        "upper_arm": "UpperArm", "forearm": "LowerArm", "hand": "Hand", "thigh": "UpperLeg", "knee": "LowerLeg",
-        "ankle": "Foot", "toe": "Toes",
+        "upper_arm": "UpperArm", "forearm": "LowerArm", "hand": "Hand",
+        "thigh": "UpperLeg", "knee": "LowerLeg", "ankle": "Foot", "toe": "Toes",
     }.items()
 }  # fmt: skip
 PEOPLE = {

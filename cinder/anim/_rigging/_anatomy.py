@@ -52,7 +52,7 @@ class Limb(Struct, frozen=True, eq=False):
 
 
 def _first_fork(tree: BoneTree, counted: NDArray[np.bool_], shortest: int) -> int:
-    """The topmost bone where three branches of so many bones part, or else the lowest that holds most of the others."""
+    """The topmost bone with three branches of that many bones, or else the lowest that holds most others."""
     carried = tree.totals(counted)
     line = [max(tree.roots, key=carried.__getitem__)]
     while children := sorted(tree.children[line[-1]], key=lambda child: -carried[child]):

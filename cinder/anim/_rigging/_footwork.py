@@ -98,7 +98,7 @@ def _floor(lowest: Floats, step: float) -> Floats:
 
 
 def _slips(source: Legs, target: Legs) -> Floats:
-    """From each key to the next, how much farther the source's foot goes, to scale, at the point that it is on."""
+    """From key to key, how much farther the source's foot goes, to scale, where it meets the ground."""
     on_toes = (source.heights[1:, :, 1] < source.heights[1:, :, 0] + 0.005 * source.length)[..., None]
     theirs, ours = (
         np.where(on_toes, np.diff(legs.toes, axis=0), np.diff(legs.ankles, axis=0))

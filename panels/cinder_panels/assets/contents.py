@@ -33,7 +33,7 @@ def draw_clips(preview: Preview, wanted: str) -> str:
             preview.choose(index)
             preview.playing = True
     if not clips:
-        widgets.note("It has no clips. Add clips takes them from another file, made for the same rig.")
+        widgets.note("It has no clips. Add clips takes them from another file.")
     imgui.end_child()
     return wanted
 
