@@ -107,7 +107,7 @@ def fit_character(
     document = replace(project.document, player=replace(player, model=asset, clips=files))
     fresh = fitted_document(document, fit)
     document = _keeping_changes(document, last, fresh, character.model().rig) if last else fresh
-    used = {*_clips_in(document.player.animator), *(edit.source for edit in player.clip_edits)}
+    used = {*_clips_in(document.player.animator), *(edit.source for edit in (*player.clip_edits, *fit.loops))}
     used = {*used, *(clip.clip for clip in fit.clips)} & character.origins.keys()
     names = tuple(sorted(name.removesuffix(BORROWED) for name in used if name.endswith(BORROWED)))
     borrowed = BorrowedClips(project.asset_of(lender), names) if names else None

@@ -132,6 +132,8 @@ def measure_clip(survey: Survey, feet: Feet, clip: str) -> Strides:
     passing = -np.diff(track[:, :, 1, ::2], axis=0) * count / seconds
     lowest = clearance.min(axis=0)
     low = clearance[:-1] < np.clip(0, lowest, lowest + _DEEPEST_DIP * size) + _CONTACT * size
+    if not low.any():
+        return plain
     ground = velocity if travel else np.median(passing[low], axis=0)
     # Legs that swing like pendulums are as low going forward as going back.
     wavers = np.linalg.norm(ground) <= 0.3 * np.linalg.norm(passing[low], axis=1).mean()

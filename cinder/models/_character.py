@@ -78,8 +78,11 @@ class Character:
             self.bone_map = bone_map_of(self.body, self.anatomy)
         return bones_of(self.bone_map, self.body.rig.skeleton)
 
-    def adopt(self, file: ClipFile, bone_map: BoneMap | None = None) -> bool:
-        """Takes the clips of a foreign file, and says whether it retargeted them. It raises if it cannot."""
+    def adopt(self, file: ClipFile, bone_map: BoneMap | None = None, *, strict: bool = True) -> bool:
+        """Takes the clips of a foreign file, and says whether it retargeted them.
+
+        It raises if they cannot be used, or if not `strict`, only if none of their bones binds.
+        """
         if not (problem := self.why_not_retargetable(file, bone_map)):
             self.retarget(file, bone_map)
             self._report.corrected(
@@ -90,7 +93,8 @@ class Character:
                     f"Clips that seem to have {up} up were stood up", quoted(file.path.name)
                 )
             return True
-        self._require_close(file, problem)
+        if strict:
+            self._require_close(file, problem)
         self._bind(file)
         return False
 

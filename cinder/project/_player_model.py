@@ -30,6 +30,8 @@ class ModelSource(Struct, frozen=True):
     up: Axis = "+Y"
     bone_map: tuple[MappedBone, ...] = ()
     sources: tuple[ClipSource, ...] = ()
+    is_checked: bool = False
+    """Its clips were checked by a fit. The first release checked none, and its projects still have to open."""
 
     @staticmethod
     def of(player: Player) -> "ModelSource":
@@ -37,14 +39,21 @@ class ModelSource(Struct, frozen=True):
         if fit is None:
             return ModelSource(*files, player.clip_edits)
         bone_map = fit.bone_map if player.clips or player.borrowed else ()
-        return ModelSource(*files, player.clip_edits + fit.loops, fit.up, bone_map, fit.sources)
+        return ModelSource(
+            *files,
+            player.clip_edits + fit.loops,
+            fit.up,
+            bone_map,
+            fit.sources,
+            bool(fit.guesses and player.clips),
+        )
 
     def load(self, folder: Path) -> Model:
         model = load_model(asset_file(folder, self.model))
         character = Character(model, [asset_file(folder, each) for each in self.clips], self.up)
         character.bone_map = self.bone_map or None
         for file in character.foreign:
-            character.adopt(file, self._map_of(file))
+            character.adopt(file, self._map_of(file), strict=self.is_checked)
         if self.borrowed:
             file = read_clip_file(asset_file(folder, self.borrowed.path))
             names = [clip.name for clip in file.clips]

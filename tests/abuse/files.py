@@ -13,13 +13,16 @@ from msgspec.structs import replace
 import cinder
 from cinder import CinderError
 from cinder.anim import (
+    HUMANOID_SLOTS,
     AnimationSystem,
     AnimatorGraph,
+    ClipEdit,
     Layer,
     Leaf,
     Rig,
     State,
     bind_clip,
+    edit_clip,
     load_clip,
     load_skeleton,
     save_clip,
@@ -245,10 +248,9 @@ def project(rng, folder):
 
 def fitting(rng, folder):
     """Odd rigs: bones renamed, moved, scaled, turned and rehung, and clips cut about."""
-    document, blob = specimens.models()["biped"][0]
-    document = document | mutated(
-        rng, {key: document[key] for key in rng.choice([["nodes"], ["animations"]])}
-    )
+    document, blob = rng.choice(specimens.models()["biped"])
+    part = rng.choice(["nodes", "animations", None, None])
+    document = document | (mutated(rng, {part: document[part]}) if part else {})
     listed = document["nodes"] if isinstance(document["nodes"], list) else ()
     document["nodes"] = nodes = [dict(node) for node in listed if isinstance(node, dict)]
     for node in rng.sample(nodes, min(len(nodes), rng.choice([0, 1, 2, 12]))):
@@ -256,9 +258,19 @@ def fitting(rng, folder):
         odd = {"translation": vector(rng), "rotation": vector(rng, size=4), "scale": scale, "name": ""}
         node.update([rng.choice(list(odd.items()))])
     file = specimens.write_model(
-        folder / "odd.glb", document, scrambled(rng, blob) if rng.random() < 0.3 else blob
+        folder / "odd.glb", document, scrambled(rng, blob) if rng.random() < 0.15 else blob
     )
-    fitted = fit_character(_whole_project(folder)[2], file)
+    project = _whole_project(folder)[2]
+    # It is the character, or it is a file of clips for the mannequin.
+    fitted = fit_character(project, file) if rng.random() < 0.7 else fit_character(project, clips=[file])
+    if rng.random() < 0.3:
+        rig = fitted.load_player().rig
+        guess = rng.choice([("up", "-X"), ("body", "quadruped"), ("body", "biped"), ("height", 0.05)])
+        bone = rng.choice(HUMANOID_SLOTS[:22]), rng.choice(["", *rig.skeleton.nodes])
+        fitted = fit_character(fitted, corrections=dict([rng.choice([guess, bone, bone])]))
+        tools = {tool: rng.random() < 0.5 for tool in ("mirror", "in_place", "no_rise", "loop")}
+        for clip in rig.clips[-1:]:
+            edit_clip(rig, ClipEdit(name="new", source=clip.name, start=rng.choice([0, 0.3]), **tools))
     try:
         sim = cinder.Simulation(fitted, workers=0)
     except CinderError as error:

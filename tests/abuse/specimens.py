@@ -115,12 +115,15 @@ def fbx_character():
     return fbx
 
 
-def biped():
-    """Hips and two legs, which swing in place."""
+def biped(*, arms=False):
+    """Hips and two legs, which swing in place. With arms it is a humanoid."""
     gltf = Gltf()
     hips = gltf.node(gltf.node(name="Armature"), name="Hips", translation=[0, 1, 0])
     joints, thighs = [hips, gltf.node(hips, name="Head", translation=[0, 0.7, 0])], []
     for side, x in (("Left", 0.1), ("Right", -0.1)):
+        bone = hips
+        for name, rise in (("Arm", 0.5), ("ForeArm", 0), ("Hand", 0)) if arms else ():
+            joints.append(bone := gltf.node(bone, name=side + name, translation=[2.5 * x, rise, 0]))
         bone = hips
         places = {
             "UpLeg": [x, 0, 0],
@@ -183,7 +186,7 @@ def _meshopt():
 def models():
     """By kind, each as its JSON and its buffer."""
     made = {"plain": [character()], "draco": [_draco(0), _draco(5), _draco(10)], "meshopt": [_meshopt()]}
-    made["biped"], made["vrm"] = [biped()], [character(), character()]
+    made["biped"], made["vrm"] = [biped(), biped(arms=True)], [character(), character()]
     bones = {"hips": 1, "leftThumbProximal": 2, "leftThumbIntermediate": 3}
     listed = {"humanBones": [{"bone": bone, "node": node} for bone, node in bones.items()]}
     keyed = {"humanBones": {bone: {"node": node} for bone, node in bones.items()}}

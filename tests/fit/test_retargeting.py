@@ -339,3 +339,14 @@ def test_other_peoples_clips_move_between_other_peoples_rigs(
     )
     ours = track(add_clips(load_model(corpus / target), corpus / source, keep_own=False), clip, our_names)
     assert worst_limb(theirs, ours) < 6
+
+
+def test_a_project_of_the_first_release_opens_with_clips_that_a_fit_would_now_refuse(tmp_path, make_sim):
+    project = fitted(beast(tmp_path / "dog.glb", 2, {"Walk": (1, 1)}))
+    spider = beast(tmp_path / "spider.glb", 8, {"Scuttle": (1, 1)})
+    with pytest.raises(cinder.CinderError, match="lacks"):
+        fit_character(project, clips=[spider])
+    player = project.document.player
+    player = replace(player, clips=(str(spider),), fit=replace(player.fit, guesses=()))
+    sim = make_sim(replace(project, document=replace(project.document, player=player)))
+    assert sim.animator.rig.clips[-1].name == "Scuttle"
