@@ -21,6 +21,7 @@ from cinder_panels.assets import AssetsPanel
 from cinder_panels.character import CharacterPanel
 from cinder_panels.editor import Editor
 from cinder_panels.fit.bone_map import BoneMapPanel
+from cinder_panels.fit.clip_tools import ClipToolsPanel
 from cinder_panels.fit.panel import FitPanel
 from cinder_panels.graph import GraphPanel
 from cinder_panels.impacts import ImpactsPanel
@@ -59,6 +60,7 @@ PANELS = (
     Entry(ViewportPanel, "centre", _STILL),
     Entry(AssetsPanel, "centre"),
     Entry(GraphPanel, "centre", _NO_BAR),
+    Entry(ClipToolsPanel, "centre", _STILL),
     Entry(CharacterPanel, "left"),
     Entry(InspectorPanel, "left"),
     Entry(FitPanel, "left"),

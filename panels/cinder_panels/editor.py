@@ -23,7 +23,7 @@ from cinder_panels.fit.state import Fitting
 from cinder_panels.footprints import Footprints
 from cinder_panels.frame_times import FrameTimes
 from cinder_panels.journal import Journal
-from cinder_panels.stand_in import StandIns
+from cinder_panels.stand_in import StandIns, has_same_rig
 from cinder_panels.take_list import try_to_keep_recording
 from cinder_panels.traces import Traces
 from cinder_panels.transport import Transport
@@ -114,8 +114,7 @@ class Editor:
     @property
     def plays_another_model(self) -> bool:
         """Whether the running player's model is not the document's, as in the past."""
-        running, wanted = self.sim.project.document.player, self._playable.player
-        return (running.model, running.clips) != (wanted.model, wanted.clips)
+        return not has_same_rig(self.sim.project.document.player, self._playable.player)
 
     @property
     def pad(self) -> Pad | None:

@@ -69,7 +69,7 @@ class StandIns:
                 self._probe(project, new)
         document, self.mistake = self._with_placeholders(project.document), None
         player, playing = document.player, sim.project.document.player
-        if (player.model, player.clips) == (playing.model, playing.clips):
+        if has_same_rig(player, playing):
             if player.animator == playing.animator:
                 return document
             rig, fallback = sim.animator.rig, playing.animator
@@ -101,7 +101,8 @@ class StandIns:
             else each
             for each in player.attachments
         )
-        player = replace(player, attachments=tuple(attachments))
+        borrowed = None if player.borrowed and player.borrowed.path in lost else player.borrowed
+        player = replace(player, attachments=tuple(attachments), borrowed=borrowed)
         if crowd and crowd.model in lost:
             crowd = replace(crowd, model=_mannequin().model, animator=_mannequin().animator)
         entities = tuple(
@@ -113,6 +114,16 @@ class StandIns:
                 for each in entities
             )
         return replace(document, player=player, crowd=crowd, entities=entities)
+
+
+def has_same_rig(a: Player, b: Player) -> bool:
+    """Whether they have one model, and clips of the same names."""
+
+    def basis(player: Player) -> object:
+        loops = player.fit.loops if player.fit else ()
+        return player.model, player.clips, player.borrowed, player.clip_edits, loops
+
+    return basis(a) == basis(b)
 
 
 def read_model_file(file: Path) -> None:

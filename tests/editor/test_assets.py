@@ -11,6 +11,7 @@ from cinder.gltf import cook_model, load_model
 from cinder_panels import widgets
 from cinder_panels.assets import library
 from tests.gltf.building import Gltf, arm, block
+from tests.support.fitting import settle
 from tests.support.scenes import scene
 
 
@@ -169,6 +170,7 @@ def test_a_file_of_clips_is_removed_from_the_player(ui, tmp_path):
     ui.click("asset tab Files")
     assert ui.editor.sim.project.document.player.clips
     ui.click("asset remove clips 0")
+    settle(ui)
     ui.frames(2)
     assert ui.editor.sim.project.document.player.clips == ()
 

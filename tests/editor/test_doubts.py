@@ -3,7 +3,6 @@
 import pytest
 from msgspec.structs import replace
 
-from cinder.anim import MappedBone
 from cinder.fit import fit_character
 from cinder.project import Guess, set_value
 from cinder_panels import widgets
@@ -18,9 +17,9 @@ KNEE = "mixamorig:LeftLeg"
 def doubting(open_sandbox, tmp_path):
     """Opens the Body page on a sound fit, to which it adds these doubts."""
 
-    def open_one(*guesses, bones=(), entities=()):
+    def open_one(*guesses, entities=()):
         project = fit_character(scene(*entities), walker(tmp_path / "hero.glb"))
-        fit = replace(project.document.player.fit, guesses=guesses, bone_map=bones)
+        fit = replace(project.document.player.fit, guesses=guesses)
         ui = open_sandbox(replace(project, document=set_value(project.document, "player.fit", fit)))
         ui.click("panel Fit")
         ui.click("fit page Body")
@@ -51,9 +50,7 @@ def test_a_doubt_can_be_confirmed_and_one_with_no_row_is_still_shown(doubting):
 
 
 def test_a_slot_is_corrected_by_a_click_on_the_model(doubting):
-    ui = doubting(
-        bones=(MappedBone("hips", "mixamorig:Hips"), MappedBone("left.knee", "mixamorig:LeftFoot", 0.3))
-    )
+    ui = doubting(Guess("left.knee", 0.3, "Its name says nothing."))
     ui.click("look closer")
     ui.click("pick left.knee")
     ui.click("viewport", 0.85, 0.9)

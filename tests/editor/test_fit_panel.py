@@ -30,7 +30,8 @@ def test_a_character_dropped_on_the_viewport_is_played_and_can_be_corrected_and_
     ui.click("fit run")
     ui.click("option (none)")
     settle(ui)
-    assert [leaf.clip for leaf in ui.editor.sim.animator.graph.states[0].leaves()] == ["Idle", "Walking"]
+    playing = {leaf.clip for leaf in ui.editor.sim.animator.graph.states[0].leaves()}
+    assert playing & {"Idle", "Walking", "Running"} == {"Idle", "Walking"}
     ui.drag("fit speed of Walking", (0.5, 0.5), (0.7, 0.5), (0.9, 0.5))
     settle(ui)
     assert ui.editor.sim.player.settings.walk_speed > 1.2

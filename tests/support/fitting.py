@@ -10,6 +10,7 @@ def settle(ui, *, slide=False):
         panels["Fit"].jobs,
         panels["Assets"].library.jobs,
         panels["Bone map"].sources.jobs,
+        panels["Clip tools"].preview.jobs,
         *[panels["Fit"].slide.jobs] * slide,
     ]
     quiet = 0

@@ -10,6 +10,7 @@ from cinder.project import set_value
 from cinder_panels.assets.jobs import Finish, Jobs, Progress
 from cinder_panels.assets.preview import Preview
 from cinder_panels.editor import Editor
+from cinder_panels.fit import clip_files
 from cinder_panels.fit.playing import play_as
 from cinder_panels.watching import POLL_SECONDS, Watcher
 
@@ -68,7 +69,7 @@ class Library:
                 return self._with_clips(editor, path, progress)
             model = load_model(path, progress=progress)
             if play and model.rig.clips and not model.parts:
-                return lambda editor: editor.view.fitting.add_clips(path)
+                return lambda editor: clip_files.add_clips(editor, path)
             if play and is_character(model):
                 return play_as(editor, path, progress)
             if model.rig.clips and not model.parts and self.chosen not in (None, path):

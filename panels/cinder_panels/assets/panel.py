@@ -19,6 +19,7 @@ from cinder_panels.assets.placing import place
 from cinder_panels.assets.preview import Preview
 from cinder_panels.commands import Command
 from cinder_panels.editor import Editor
+from cinder_panels.fit.clip_files import draw_files
 from cinder_panels.fit.playing import play_as
 
 _MOST_PROBLEMS_SHOWN = 3
@@ -189,17 +190,9 @@ class AssetsPanel:
 
 
 def _draw_clip_files(editor: Editor) -> None:
-    files, button_width = editor.document.player.clips, widgets.em(4.6)
-    if not files:
+    if not editor.document.player.clips:
         widgets.note("Files of clips that you add to the player are listed here, and saved with the project.")
-    for index, file in enumerate(files):
-        room = imgui.get_content_region_avail().x - button_width
-        name = printable(editor.project.path_of(file).name)
-        imgui.align_text_to_frame_padding()
-        imgui.text_unformatted(widgets.fitted(name, room - widgets.em(0.3)))
-        imgui.same_line(room)
-        if widgets.button("Remove", f"asset remove clips {index}", width=button_width):
-            editor.edit(("player", "clips"), files[:index] + files[index + 1 :], "Remove clips")
+    draw_files(editor, "asset remove clips")
 
 
 def _action(text: str, name: str, tip: str) -> bool:

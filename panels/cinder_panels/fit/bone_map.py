@@ -8,19 +8,20 @@ from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
 from cinder import printable
-from cinder.anim import HUMANOID_SLOTS, Clip, MappedBone
+from cinder.anim import HUMANOID_SLOTS, MappedBone
 from cinder.models import Model
 from cinder.project import ClipSource, Fit
 from cinder_panels import theme, widgets
 from cinder_panels.assets import rows
 from cinder_panels.editor import Editor
-from cinder_panels.fit.bones import DOUBTFUL, bones_of, by_slot, is_finger, own_map, side_color, slot_title
+from cinder_panels.fit.bones import bones_of, by_slot, is_finger, own_map, side_color, slot_title
 from cinder_panels.fit.guesses import Sheet, confidence_width
 from cinder_panels.fit.skeleton import BoneMenu, plate
-from cinder_panels.fit.sources import SourceFiles, counterpart
+from cinder_panels.fit.sources import SourceFiles, counterparts
 from cinder_panels.fit.stand import Stand, Viewpoint
 from cinder_panels.fit.state import Bone, Request
 from cinder_panels.fit.status import BY_HAND, draw_problem
+from cinder_panels.fit.words import DOUBTFUL
 from cinder_panels.graph import controls
 
 _PARTS = {"Body": None, "Left hand": "left", "Right hand": "right"}
@@ -58,10 +59,10 @@ class BoneMapPanel:
             if widgets.button("Fitting…" if fitting.busy else "Fit", "bone map fit") and not fitting.busy:
                 fitting.requests.append(Request())
             return
-        if not fit.bone_map:
-            widgets.note(
-                "The last fit mapped no humanoid bones. Give one a slot, and the rest are guessed again."
-            )
+        if fit.body != "biped":
+            widgets.note("Only a biped has a bone map. If this is one, say so on the Fit panel's Body page.")
+        elif not fit.bone_map:
+            widgets.note("Its last fit made no bone map. Correct any slot, and the rest are guessed.")
         if imgui.is_key_pressed(imgui.Key.escape):
             self._slot = None
         own = Stand(bones_of(editor.scene.models[0].model), own_map(fit), player.facing_degrees)
@@ -91,7 +92,11 @@ class BoneMapPanel:
         )
         imgui.same_line()
         imgui.begin_child("slots", (0, height))
-        self._draw_slots(Sheet(fit, fitting, "map"), {"": own} | ({suffix: other} if other else {}))
+        self._draw_slots(
+            Sheet(fit, fitting, "map"),
+            {"": own} | ({suffix: other} if other else {}),
+            is_guessed=bool(fit.bone_map),
+        )
         imgui.end_child()
         self._draw_hint(fitting.busy)
 
@@ -110,7 +115,7 @@ class BoneMapPanel:
         if files:
             imgui.same_line()
             width = min(widgets.em(14), (controls.room() - controls.square()) / 2)
-            if (picked := controls.choice("bone map source", self._file, list(files), width)) is not None:
+            if (picked := controls.choice("bone map file", self._file, list(files), width)) is not None:
                 self._file, self._clip = list(files)[picked], None
             widgets.tooltip("The file of clips whose skeleton is shown.")
         return files.get(self._file)
@@ -118,10 +123,12 @@ class BoneMapPanel:
     def _choose_clip(self, editor: Editor, own: Stand, other: Stand | None) -> None:
         """It plays on both skeletons: as it was made, and as it was retargeted."""
         rig = own.bones.model.rig
-        clips = {clip.name: clip for clip in (other.bones.model.rig if other else rig).clips}
-
-        def ours(clip: Clip) -> Clip | None:
-            return counterpart(rig, clip, self._file) if other else clip
+        played, ours = rig, {clip.name: clip.name for clip in rig.clips}
+        if other:
+            played, borrowed = other.bones.model.rig, editor.document.player.borrowed
+            is_borrowed = bool(borrowed and editor.project.path_of(borrowed.path) == other.bones.model.path)
+            ours = counterparts(rig, played, self._file, is_borrowed=is_borrowed)
+        clips = {clip.name: clip for clip in played.clips if clip.name in ours}
 
         imgui.same_line()
         width, names = min(widgets.em(14), controls.room() - controls.square()), [_REST, *clips]
@@ -143,8 +150,7 @@ class BoneMapPanel:
             editor.view.animating = True
         if other:
             other.clip, other.time = clip.name, self._time
-        if retargeted := ours(clip):
-            own.clip, own.time = retargeted.name, self._time
+        own.clip, own.time = ours[clip.name], self._time
 
     def _draw_box(
         self, editor: Editor, side: str, title: str, stand: Stand | str, size: ImVec2, suffix: str
@@ -194,7 +200,7 @@ class BoneMapPanel:
                 figure.describe(found, f"Click to {use}.")
         self._menus[side].draw(figure, correct)
 
-    def _draw_slots(self, sheet: Sheet, stands: Mapping[str, Stand]) -> None:
+    def _draw_slots(self, sheet: Sheet, stands: Mapping[str, Stand], *, is_guessed: bool) -> None:
         """`stands` are by the ending of their corrections' names."""
         hand, self._pointed = _PARTS[self._part], None
 
@@ -234,7 +240,7 @@ class BoneMapPanel:
                 sheet.bone(slot + suffix, present, stand.bones, width)
                 if is_roomy:
                     imgui.same_line(0, 0)
-                    sheet.confidence(slot + suffix, present.confidence if present else None)
+                    sheet.confidence(slot + suffix, present.confidence if present and is_guessed else None)
             imgui.end_group()
             if imgui.is_item_hovered():
                 self._pointed = slot

@@ -14,7 +14,6 @@ from cinder.project import Fit
 from cinder_panels import theme
 from cinder_panels.fit.state import Bone
 
-DOUBTFUL = 0.6
 NONE = "(none)"
 LEG_SLOTS = tuple(
     f"{side}.{joint}" for side in ("left", "right") for joint in ("thigh", "knee", "ankle", "toe")

@@ -10,13 +10,14 @@ from cinder import printable
 from cinder.anim import HUMANOID_SLOTS, MappedBone
 from cinder.project import Fit, FittedClip, Guess
 from cinder_panels import theme, widgets
-from cinder_panels.fit.bones import DOUBTFUL, NONE, Bones, own_map, slot_title
+from cinder_panels.fit.bones import NONE, Bones, own_map, slot_title
 from cinder_panels.fit.state import Fitting, Value
+from cinder_panels.fit.words import DOUBTFUL
 from cinder_panels.graph import controls
 
 ROLES = get_args(get_type_hints(FittedClip)["role"])
 _AGAIN = "(guess again)"
-_LABEL, _CONFIDENCE = 6.9, 2.3  # in ems
+_CONFIDENCE = 2.3  # in ems
 _dragged: dict[str, float] = {}
 
 
@@ -54,7 +55,9 @@ def doubtful_pages(fit: Fit | None) -> set[str]:
 class Sheet:
     """A fit's guesses, for one frame."""
 
-    def __init__(self, fit: Fit, fitting: Fitting, name: str = "fit") -> None:
+    def __init__(self, fit: Fit, fitting: Fitting, name: str = "fit", label: float = 6.9) -> None:
+        """`label` is the width of the rows' titles, in ems."""
+        self._label = label
         self._fitting, self._guesses, self._name = fitting, guesses_of(fit), name
         self._told = {each.guess for each in fit.corrections}
 
@@ -100,21 +103,25 @@ class Sheet:
         options: Mapping[str, float | str],
         width: float,
         color: ImVec4 | None = None,
+        hint: str = "",
     ) -> None:
         texts = [*([_AGAIN] if guess in self._told else []), *options]
         color = color or (theme.DIM if shown == NONE and guess not in self._told else self._color(guess))
         if (picked := controls.choice(f"{self._name} {guess}", shown, texts, width, color)) is not None:
             self._fitting.correct(guess, options.get(texts[picked]))
+        widgets.tooltip(printable(shown), hint)
 
     def bone(self, guess: str, present: MappedBone | None, bones: Bones, width: float) -> None:
-        shown, is_doubtful = (
+        guessed = present if guess not in self._told else None
+        color = theme.AMBER if guessed and guessed.confidence < DOUBTFUL else None
+        hint = f"The guess is {guessed.confidence:.0%} sure." if guessed else ""
+        self.choice(
+            guess,
             bones.label(present.bone if present else None),
-            present and present.confidence < DOUBTFUL,
-        )
-        self.choice(guess, shown, {NONE: ""} | bones.options, width, theme.AMBER if is_doubtful else None)
-        widgets.tooltip(
-            shown,
-            f"The guess is {present.confidence:.0%} sure." if present and guess not in self._told else "",
+            {NONE: ""} | bones.options,
+            width,
+            color,
+            hint,
         )
 
     def number(self, guess: str, value: float, form: str, limits: tuple[float, float], width: float) -> None:
@@ -160,7 +167,7 @@ class Sheet:
             controls.room() - confidence_width(),
             printable(row.title),
         )
-        width = widgets.em(_LABEL) if row.control else room
+        width = widgets.em(self._label) if row.control else room
         imgui.align_text_to_frame_padding()
         imgui.text_unformatted(widgets.fitted(title, width))
         widgets.tooltip(title, f"A correction calls it {printable(row.guess)}.")

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from cinder_panels import theme, widgets
 from cinder_panels.editor import Editor
-from cinder_panels.fit.bones import DOUBTFUL, bones_of, own_map
+from cinder_panels.fit.bones import bones_of, own_map
 from cinder_panels.fit.skeleton import BoneMenu, Figure, plate
+from cinder_panels.fit.words import DOUBTFUL
 
 
 class BoneOverlay:

@@ -14,13 +14,15 @@ from cinder_panels.commands import Command
 from cinder_panels.editor import Editor
 from cinder_panels.fit import roles
 from cinder_panels.fit.body import draw_body
-from cinder_panels.fit.bones import DOUBTFUL, own_map
+from cinder_panels.fit.bones import own_map
+from cinder_panels.fit.clip_files import add_clips, draw_files
 from cinder_panels.fit.guesses import doubtful_pages
 from cinder_panels.fit.meshes import MeshesPage
 from cinder_panels.fit.playing import play_as
 from cinder_panels.fit.slide import SlideView
 from cinder_panels.fit.state import Request
 from cinder_panels.fit.status import BY_HAND, draw_problem
+from cinder_panels.fit.words import DOUBTFUL
 
 _PAGES = ("Feet", "Body", "Clips", "Meshes")
 
@@ -71,7 +73,7 @@ class FitPanel:
         left, top, right, bottom = widgets.marks.get("viewport", (0, 0, 0, 0))
         is_here = left < event.x < right and top < event.y < bottom
         if taken := is_here and event.path.is_dir() and not (event.path / "project.toml").exists():
-            editor.view.fitting.add_clips(event.path)
+            add_clips(editor, event.path)
         return taken
 
     def close(self) -> None:
@@ -93,11 +95,11 @@ class FitPanel:
             self._meshes.draw(editor)
         elif self._page == "Clips":
             roles.draw_file_buttons(editor, self._chooser)
+            draw_files(editor, "remove clips")
             if fit:
                 roles.draw_roles(editor, fit)
             else:
                 widgets.note(BY_HAND)
-            roles.draw_files(editor)
         elif fit:
             draw_body(editor, fit)
         else:

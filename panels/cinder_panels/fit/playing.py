@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from cinder import printable
 from cinder.fit import fit_character
-from cinder.project import Player, set_value
+from cinder.project import set_value
 from cinder_panels.assets.jobs import Finish, Progress
 from cinder_panels.editor import Editor
 from cinder_panels.fit.state import Request
@@ -26,24 +26,24 @@ def play_as(editor: Editor, model: Path | None, progress: Progress, request: Req
 
     def finish(editor: Editor) -> None:
         now, fit = editor.document, fitted.player.fit
-        if not model and now.player.model != before.model:
-            editor.tell(f"{name} is no longer the player, so the change to it was dropped.")
+        if not model and now.player != before:
+            # What was changed meanwhile must not be lost to the fit, so it is done again from there.
+            if Path(now.player.model).name == Path(before.model).name:
+                editor.view.fitting.requests.appendleft(asked)
+            else:
+                editor.tell(f"{name} is no longer the player, so the change to it was dropped.")
             return
-        player = fitted.player if model else _with_edits(fitted.player, before, now.player)
         camera = fitted.camera if asked.refit else now.camera
-        editor.history.commit(replace(now, player=player, camera=camera), asked.label or f"Fit {name}")
+        editor.history.commit(replace(now, player=fitted.player, camera=camera), asked.label or f"Fit {name}")
         if fit and (asked.clips or not asked.label):
             news = [
                 note for note in fit.notes if not (asked.clips and before.fit and note in before.fit.notes)
             ]
             editor.tell(printable(" ".join([f"Fitted {name}: {summary(fit)}", *news[:1]])))
+        elif not asked.corrections:
+            editor.tell(f"Done: {asked.label}")
         if model or asked.clips:
             editor.view.wanted_panel = "Fit"
             editor.view.fitting.wanted_page = "Clips" if asked.clips else "Doubts"
 
     return finish
-
-
-def _with_edits(fitted: Player, before: Player, now: Player) -> Player:
-    """What was changed while the fit ran, such as a mesh that was hidden, is not lost to it."""
-    return replace(fitted, **{key: new for key, new in asdict(now).items() if new != getattr(before, key)})

@@ -1,25 +1,28 @@
-"""The Fit panel's Clips page: the clip for each role, its speed and plants, and the files of clips."""
+"""The Fit panel's Clips page: the clip for each role, with its speed and plants."""
 
 from functools import partial
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
-from msgspec.structs import replace
 
 from cinder import printable
-from cinder.project import Fit, FittedClip, Player
+from cinder.project import Fit, FittedClip
 from cinder_panels import theme, widgets
 from cinder_panels.assets.chooser import Chooser
 from cinder_panels.editor import Editor
-from cinder_panels.fit.bones import DOUBTFUL, NONE
-from cinder_panels.fit.guesses import ROLES, Row, Sheet, confidence_width
-from cinder_panels.fit.state import Request
+from cinder_panels.fit.bones import NONE
+from cinder_panels.fit.clip_files import add_clips
+from cinder_panels.fit.guesses import ROLES, Row, Sheet
+from cinder_panels.fit.words import DOUBTFUL
 from cinder_panels.graph import controls
 
 
 def draw_roles(editor: Editor, fit: Fit) -> None:
     fitting, rows = editor.view.fitting, list[Row]()
-    sheet, names = Sheet(fit, fitting), {clip.name: clip.name for clip in editor.sim.animator.rig.clips}
+    sheet, names = (
+        Sheet(fit, fitting, label=5.6),
+        {clip.name: clip.name for clip in editor.sim.animator.rig.clips},
+    )
 
     def add(guess: str, title: str, clip: FittedClip | None, options: dict[str, str]) -> None:
         control = partial(sheet.choice, guess, clip.clip if clip else NONE, {NONE: ""} | options)
@@ -54,7 +57,7 @@ def draw_roles(editor: Editor, fit: Fit) -> None:
 
 
 def ask_for_clips(editor: Editor, chooser: Chooser) -> None:
-    chooser.ask("Add clips to the player", editor.view.fitting.add_clips, or_folder=True)
+    chooser.ask("Add clips to the player", partial(add_clips, editor), or_folder=True)
 
 
 def draw_file_buttons(editor: Editor, chooser: Chooser) -> None:
@@ -62,28 +65,10 @@ def draw_file_buttons(editor: Editor, chooser: Chooser) -> None:
     tip = "Add a file or a folder of clips, or drop one on the viewport. Another rig's are retargeted."
     if widgets.button(f"{icons.ICON_FA_PLUS} Add clips…", "add clips", width=half, tip=tip):
         ask_for_clips(editor, chooser)
-
-
-def draw_files(editor: Editor) -> None:
-    player = editor.document.player
-    if player.clips:
-        controls.heading("Files of clips")
-    retargeted = {file for source in player.fit.sources for file in source.files} if player.fit else set()
-    for index, asset in enumerate(player.clips):
-        name, room = editor.project.path_of(asset).name, controls.room() - confidence_width()
-        imgui.align_text_to_frame_padding()
-        imgui.text_unformatted(widgets.fitted(printable(name), room))
-        widgets.tooltip(printable(asset), "Its clips are retargeted." * (name in retargeted))
-        imgui.same_line(room + confidence_width() - imgui.get_frame_height())
-        if controls.icon(controls.TRASH, f"remove clips {index}", "Take these clips from the player."):
-            request = Request(
-                f"Remove {printable(name)}", change=partial(_without, asset), refit=bool(player.fit)
-            )
-            editor.view.fitting.requests.append(request)
-
-
-def _without(asset: str, player: Player) -> Player:
-    return replace(player, clips=tuple(each for each in player.clips if each != asset))
+    imgui.same_line()
+    tip = "Trim a clip, mirror it, make it in place, or find a loop in it."
+    if widgets.button(f"{icons.ICON_FA_SCISSORS} Clip tools", "open clip tools", width=half, tip=tip):
+        editor.view.wanted_panel = "Clip tools"
 
 
 def _gait(sheet: Sheet, clip: FittedClip, width: float) -> None:

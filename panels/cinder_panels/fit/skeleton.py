@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from cinder.anim import HUMANOID_SLOTS, MappedBone
 from cinder_panels import theme, widgets
-from cinder_panels.fit.bones import DOUBTFUL, Bones, is_finger, side_color, slot_title
+from cinder_panels.fit.bones import Bones, is_finger, side_color, slot_title
 from cinder_panels.fit.state import Bone
+from cinder_panels.fit.words import DOUBTFUL
 
 _MOST_DRAWN, _MOST_LABELS, _MOST_OFFERED = 1000, 8, 6
 _JOINT_REACH, _LIMB_REACH, _SAME_PLACE = 0.5, 0.3, 0.15  # in ems

@@ -1,15 +1,14 @@
 """The rigs that the player's retargeted clips were made for, read away from the window's thread."""
 
+import functools
 import re
 from pathlib import Path
 
 from cinder import CinderError
-from cinder.anim import Clip, Rig
+from cinder.anim import Rig
 from cinder.models import Model, load_model
 from cinder_panels.assets.jobs import Finish, Jobs, Progress
 from cinder_panels.editor import Editor
-
-_SAME_LENGTH = 0.05  # seconds
 
 
 class SourceFiles:
@@ -47,9 +46,14 @@ class SourceFiles:
         return lambda editor: setattr(self, "_read", read)
 
 
-def counterpart(rig: Rig, clip: Clip, file: str) -> Clip | None:
-    """What a source's clip became in the player's rig, where it has a suffix if its name was taken."""
-    name = re.compile(rf"({re.escape(clip.name)}|{re.escape(Path(file).stem)})( \(.*\))?")
-    length = clip.end - clip.start
-    named = (each for each in reversed(rig.clips) if name.fullmatch(each.name))
-    return next((each for each in named if abs(each.end - each.start - length) < _SAME_LENGTH), None)
+@functools.lru_cache(1)
+def counterparts(rig: Rig, source: Rig, file: str, *, is_borrowed: bool) -> dict[str, str]:
+    """What each of a source's clips is called in the player's rig, where a taken name gets a number."""
+    ending, found = r" \(mannequin\)" if is_borrowed else r"( \(\d+\))?", {}
+    for clip in source.clips:
+        names = [clip.name, *[Path(file).stem] * (len(source.clips) == 1)]
+        pattern = re.compile(f"({'|'.join(map(re.escape, names))}){ending}")
+        if named := [each for each in reversed(rig.clips) if pattern.fullmatch(each.name)]:
+            length = clip.end - clip.start
+            found[clip.name] = min(named, key=lambda each: round(abs(each.end - each.start - length), 2)).name
+    return found

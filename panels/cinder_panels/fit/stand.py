@@ -79,7 +79,8 @@ class Stand:
             axes = _hand_axes(now[hand])
             flat = now[hand] @ axes.T
             centre, extent = (flat.min(axis=0) + flat.max(axis=0)) / 2, np.ptp(flat, axis=0) * 1.15
-            points = now @ axes.T - centre
+            points, shown = np.full(now.shape, np.nan), [*hand, max(rig.skeleton.parents[hand[0]], 0)]
+            points[shown] = now[shown] @ axes.T - centre
         else:
             framed = list(slots.values()) if len(slots) >= _ENOUGH_TO_FRAME else [*self.bones.joints] or [0]
             extent = np.ptp(rest[framed] @ self._axes(rest, slots, snap=True).T, axis=0) * (1, 1.12, 1)
@@ -90,7 +91,8 @@ class Stand:
             if self.clip is not None:  # it keeps up with a clip that travels
                 centre[::2] = points[slots.get("hips", framed[0]), ::2]
             points = points - centre
-        width = math.hypot(extent[0], extent[2])
+        # With room for outstretched arms, so that a T-pose and an A-pose come out equally tall.
+        width = max(math.hypot(extent[0], extent[2]), 0.95 * extent[1])
         scale = _FILLED * view.zoom / max(width / size.x, extent[1] / size.y, 1e-12)
         middle = np.array([low.x + size.x / 2, low.y + size.y / 2]) + view.pan * min(size.x, size.y)
         return Figure(self.bones, (points @ view.turn.T)[:, :2] * (scale, -scale) + middle, self.bone_map)

@@ -48,6 +48,3 @@ class Fitting:
 
     def correct(self, guess: str, value: Value) -> None:
         self.requests.append(Request(f"Correct {printable(guess)}", {guess: value}))
-
-    def add_clips(self, path: Path) -> None:
-        self.requests.append(Request(f"Add the clips of {printable(path.name)}", clips=(path.absolute(),)))

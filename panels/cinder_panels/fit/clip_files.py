@@ -1,0 +1,63 @@
+"""The player's files of clips: adding, listing and removing them."""
+
+from functools import partial
+from pathlib import Path
+
+from imgui_bundle import imgui
+from msgspec.structs import replace
+
+from cinder import BadValueError, printable
+from cinder.project import Player, Project
+from cinder_panels import widgets
+from cinder_panels.editor import Editor
+from cinder_panels.fit.state import Request
+from cinder_panels.graph import controls
+
+_IN_VIEW = 4
+
+
+def add_clips(editor: Editor, path: Path) -> None:
+    """A file or a folder. A file alone does not cost a player that was set up by hand its graph."""
+    label = f"Add the clips of {printable(path.name)}"
+    if editor.document.player.fit or path.is_dir():
+        request = Request(label, clips=(path.absolute(),))
+    else:
+        request = Request(label, change=partial(_with, editor.project.asset_of(path)), refit=False)
+    editor.view.fitting.requests.append(request)
+
+
+def draw_files(editor: Editor, name: str) -> None:
+    player = editor.document.player
+    if not player.clips:
+        return
+    controls.heading("Files of clips" + f" ({len(player.clips)})" * (len(player.clips) > _IN_VIEW))
+    imgui.begin_child("files", (0, min(len(player.clips), _IN_VIEW) * imgui.get_frame_height_with_spacing()))
+    retargeted = {file for source in player.fit.sources for file in source.files} if player.fit else set()
+    for index, asset in enumerate(player.clips):
+        file, room = editor.project.path_of(asset).name, controls.room() - imgui.get_frame_height()
+        imgui.align_text_to_frame_padding()
+        imgui.text_unformatted(widgets.fitted(printable(file), room - widgets.em(0.3)))
+        widgets.tooltip(printable(asset), "Its clips are retargeted." * (file in retargeted))
+        imgui.same_line(room)
+        if controls.icon(controls.TRASH, f"{name} {index}", "Take these clips from the player."):
+            change = partial(_without, editor.project, asset)
+            request = Request(f"Remove {printable(file)}", change=change, refit=bool(player.fit))
+            editor.view.fitting.requests.append(request)
+    imgui.end_child()
+
+
+def _with(asset: str, player: Player) -> Player:
+    return replace(player, clips=tuple(dict.fromkeys([*player.clips, asset])))
+
+
+def _without(project: Project, asset: str, player: Player) -> Player:
+    player = replace(player, clips=tuple(each for each in player.clips if each != asset))
+    if player.clip_edits:
+        bare = replace(player, clip_edits=(), fit=player.fit and replace(player.fit, loops=()))
+        rig = replace(project, document=replace(project.document, player=bare)).load_player().rig
+        names = {*(clip.name for clip in rig.clips), *(edit.name for edit in player.clip_edits)}
+        if orphans := [printable(edit.name) for edit in player.clip_edits if edit.source not in names]:
+            raise BadValueError(
+                f'"{orphans[0]}" is made from one of its clips. Remove that in Clip tools first.'
+            )
+    return player

@@ -1,0 +1,107 @@
+"""The Clip tools panel's picture: the player, playing what an edit would make."""
+
+import math
+
+from imgui_bundle import ImVec2, imgui
+from imgui_bundle import icons_fontawesome_6 as icons
+from msgspec.structs import replace
+
+from cinder import CinderError, printable
+from cinder.anim import ClipEdit, Rig, edit_clip
+from cinder.sim import RenderScene
+from cinder_panels import theme, widgets
+from cinder_panels.assets.jobs import Finish, Jobs, Progress
+from cinder_panels.assets.picture import orbit
+from cinder_panels.assets.preview import Preview
+from cinder_panels.editor import Editor
+from cinder_panels.fit.skeleton import plate
+from cinder_panels.graph import controls
+
+_PICTURE = "clip tools"
+_FROM_THE_SIDE = 1.0
+
+
+class ClipPreview:
+    def __init__(self) -> None:
+        self.jobs = Jobs()
+        self.result: Rig | str | None = None
+        """A rig of just the new clip; or why there is none; or None while it is being made."""
+        self.time, self.playing = 0.0, True
+        self._wanted: tuple[Rig, ClipEdit] | None = None
+        self._stand: Preview | None = None
+        self._is_drawn = False
+
+    @property
+    def length(self) -> float:
+        return self.result.clips[0].end - self.result.clips[0].start if isinstance(self.result, Rig) else 0
+
+    def update(self, editor: Editor) -> None:
+        self.jobs.update(editor)
+        editor.view.animating |= bool(self.jobs.queue)
+        if not self._is_drawn:
+            editor.renderer.release_picture(_PICTURE)
+        self._is_drawn = False
+
+    def want(self, rig: Rig, edit: ClipEdit) -> None:
+        def work(progress: Progress) -> Finish:
+            progress(0, "Making it")
+            result: Rig | str
+            try:
+                result = Rig(rig.skeleton, [edit_clip(rig, edit)])
+                result.sample(0)  # a clip is cooked when it is first played, which is slow and may fail
+            except CinderError as error:
+                result = str(error)
+            return lambda editor: setattr(self, "result", result)
+
+        if (wanted := (rig, replace(edit, name="preview"))) != self._wanted:
+            self._wanted, self.result, self.time = wanted, None, 0.0
+            self.jobs.cancel()
+            self.jobs.add("Preview", work)
+
+    def draw(self, editor: Editor, edit: ClipEdit, frame: float | None, size: ImVec2) -> None:
+        """Given a `frame`, it shows the source at that time instead."""
+        drawn, origin = editor.scene.models[0], imgui.get_cursor_screen_pos()
+        if self._stand is None or self._stand.model.parts is not drawn.model.parts:
+            old, self._stand = self._stand, Preview(drawn.model)
+            side = _FROM_THE_SIDE + math.radians(editor.document.player.facing_degrees)
+            self._stand.heading = old.heading if old and old.model.path == drawn.model.path else side
+        if self.playing and self.length:
+            self.time = (self.time + imgui.get_io().delta_time) % self.length
+            editor.view.animating = True
+        rig, stand = drawn.model.rig, self._stand
+        if frame is None and isinstance(self.result, Rig):
+            pose, caption = self.result.sample(0, self.result.clips[0].start + self.time), edit.name
+        else:
+            time = edit.start if frame is None else frame
+            start = rig.clips[rig.clip_index(edit.source)].start
+            pose, caption = rig.sample(edit.source, start + time), f"{edit.source} at {time:.2f} s"
+        pixels, self._is_drawn = (int(size.x), int(size.y)), True
+        alone = stand.scene(pose)
+        dressed = replace(alone.models[0], model=drawn.model, outfit=drawn.outfit)
+        scene, camera = RenderScene(alone.batches, (dressed,)), stand.camera(pose, size.x / size.y)
+        texture = editor.renderer.render(scene, camera, pixels, picture=_PICTURE)
+        imgui.get_window_draw_list().add_image(
+            imgui.ImTextureRef(texture), origin, origin + size, (0, 1), (1, 0)
+        )
+        with widgets.small_font():
+            plate(
+                widgets.fitted(printable(caption), size.x - widgets.em()),
+                origin.x + 2,
+                origin.y + 2,
+                theme.TEXT,
+            )
+        imgui.invisible_button("picture", size, imgui.ButtonFlags_.mouse_button_mask_)
+        widgets.mark("clip picture")
+        orbit(stand)
+
+    def draw_scrubber(self, width: float) -> None:
+        icon, tip = (icons.ICON_FA_PAUSE, "Pause") if self.playing else (icons.ICON_FA_PLAY, "Play")
+        self.playing ^= controls.icon(icon, "clip play", f"{tip} the new clip.")
+        imgui.same_line()
+        length = self.length
+        form = f"%.2f / {length:.2f} s" if self.result else "Making it…"
+        moved = widgets.slider(
+            "clip scrubber", self.time, (0, max(length, 1e-3)), form, width - controls.square()
+        )
+        if moved is not None:
+            self.time, self.playing = min(max(moved, 0), length), False

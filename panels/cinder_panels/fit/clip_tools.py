@@ -1,0 +1,227 @@
+"""The Clip tools panel: makes a new clip by trimming, mirroring, holding in place and looping another."""
+
+from functools import partial
+
+from imgui_bundle import ImVec2, imgui
+from msgspec.structs import replace
+
+from cinder import printable
+from cinder.anim import ClipEdit, Rig
+from cinder.project import Player
+from cinder_panels import theme, widgets
+from cinder_panels.editor import Editor
+from cinder_panels.fit.clip_preview import ClipPreview
+from cinder_panels.fit.range_bar import SHORTEST, RangeBar
+from cinder_panels.fit.state import Request
+from cinder_panels.fit.status import draw_problem
+from cinder_panels.graph import controls
+from cinder_panels.naming import free_name
+
+_SWITCHES = {
+    "mirror": ("Mirror", "Swap left and right."),
+    "in_place": ("In place", "Take out the root motion: the steady travel over the ground."),
+    "loop": (
+        "Find the best loop",
+        "Keep only the cycle that loops best within the range, and close its seam.",
+    ),
+}
+_LABEL = 3.6
+_LONGEST_NAME = 200
+
+
+class ClipToolsPanel:
+    title = "Clip tools"
+
+    def __init__(self) -> None:
+        self.preview, self._bar = ClipPreview(), RangeBar()
+        self._draft = ClipEdit(name="New", source="")
+        self._editing: str | None = None
+        """The name of the made clip that the draft is to replace."""
+        self._typed = ""
+        """The name that was asked for. Without one, it follows from the settings."""
+
+    def update(self, editor: Editor) -> None:
+        self.preview.update(editor)
+
+    def close(self) -> None:
+        self.preview.jobs.close()
+
+    def draw(self, editor: Editor) -> None:
+        rig, player = editor.scene.models[0].model.rig, editor.document.player
+        draw_problem(editor.view.fitting, "clip tools")
+        made = [each.name for each in player.clip_edits]
+        if self._editing not in made:
+            self._editing = None
+        # Clips are made in order, with the fit's loops last, and each can be made only from those before it.
+        later = made[made.index(self._editing) :] if self._editing else []
+        later += [each.name for each in player.fit.loops] if player.fit else []
+        sources = [clip.name for clip in rig.clips if clip.name not in later]
+        if not sources:
+            widgets.note("The player has no clips. Add some on the Fit panel's Clips page.")
+            return
+        if self._draft.source not in sources:
+            walks = (clip.clip for clip in (player.fit.clips if player.fit else ()) if clip.role == "walk")
+            self._begin(next((name for name in walks if name in sources), sources[0]))
+
+        room, gap = imgui.get_content_region_avail(), imgui.get_style().item_spacing.x
+        width = room.x - gap - min(widgets.em(19), room.x * 0.48)
+        size = ImVec2(width, room.y - 2 * imgui.get_frame_height_with_spacing())
+        if min(size.x, size.y) < 8:
+            return
+        imgui.begin_group()
+        self._draw_picture(editor, rig, size)
+        imgui.end_group()
+        imgui.same_line()
+        imgui.begin_child("settings")
+        self._draw_settings(rig, sources)
+        self._draw_buttons(editor, rig)
+        self._draw_made(editor)
+        imgui.end_child()
+
+    def _begin(self, source: str) -> None:
+        self._draft, self._typed, self._editing = ClipEdit(name="New", source=source), "", None
+
+    def _length(self, rig: Rig) -> float:
+        source = rig.clips[rig.clip_index(self._draft.source)]
+        return source.end - source.start
+
+    def _span(self, rig: Rig) -> tuple[float, float]:
+        length, draft = self._length(rig), self._draft
+        return min(draft.start, length), length if draft.end is None else min(draft.end, length)
+
+    def _trim(self, rig: Rig, start: float, end: float) -> None:
+        self._draft = replace(self._draft, start=start, end=None if end >= self._length(rig) else end)
+
+    def _edit(self, rig: Rig) -> ClipEdit:
+        draft = self._draft
+        said = [
+            word
+            for word, on in (("mirrored", draft.mirror), ("in place", draft.in_place), ("loop", draft.loop))
+            if on
+        ]
+        wanted = " ".join(
+            [draft.source[:150], *(said or ["trimmed" if draft.start or draft.end else "copy"])]
+        )
+        return replace(draft, name=self._typed or free_name(wanted, self._taken(rig)))
+
+    def _taken(self, rig: Rig) -> set[str]:
+        return {clip.name for clip in rig.clips if clip.name != self._editing}
+
+    def _draw_picture(self, editor: Editor, rig: Rig, size: ImVec2) -> None:
+        held, span = self._bar.held, self._span(rig)
+        if held is None:
+            self.preview.want(rig, self._edit(rig))
+        self.preview.draw(editor, self._edit(rig), None if held is None else span[held], size)
+        self.preview.draw_scrubber(size.x)
+        label = imgui.calc_text_size("Trim").x + imgui.get_style().item_spacing.x
+        imgui.align_text_to_frame_padding()
+        imgui.text_unformatted("Trim")
+        imgui.same_line()
+        if (moved := self._bar.draw("clip range", span, self._length(rig), size.x - label)) != span:
+            self._trim(rig, *moved)
+
+    def _draw_settings(self, rig: Rig, sources: list[str]) -> None:
+        picked = controls.choice(
+            "clip source", self._draft.source, sources, widgets.row_label("Clip", _LABEL)
+        )
+        if picked is not None:
+            self._draft = replace(self._draft, source=sources[picked], start=0.0, end=None)
+        (start, end), length = self._span(rig), self._length(rig)
+        half = (widgets.row_label("Range", _LABEL) - 2) / 2
+        if (
+            moved := controls.number_box("clip start", start, half, "%.2f s", "Where it starts.")
+        ) is not None:
+            self._trim(rig, max(min(moved, end - SHORTEST), 0), end)
+        imgui.same_line(0, 2)
+        if (moved := controls.number_box("clip end", end, half, "%.2f s", "Where it ends.")) is not None:
+            self._trim(rig, start, min(max(moved, start + SHORTEST), length))
+        for field, (title, tip) in _SWITCHES.items():
+            changed, on = imgui.checkbox(title, getattr(self._draft, field))
+            widgets.mark(f"clip {field}")
+            widgets.tooltip(tip)
+            if changed:
+                self._draft = replace(self._draft, **{field: on})
+        hint = printable(self._edit(rig).name)
+        if (
+            typed := widgets.text_field("clip name", self._typed, widgets.row_label("Name", _LABEL), hint)
+        ) is not None:
+            self._typed = typed[:_LONGEST_NAME]
+
+    def _draw_buttons(self, editor: Editor, rig: Rig) -> None:
+        edit, fitting, result = self._edit(rig), editor.view.fitting, self.preview.result
+        refusal = "Another clip has that name." if edit.name in self._taken(rig) else result
+        if isinstance(refusal, str):
+            widgets.note(refusal[:1].upper() + refusal[1:], theme.RED)
+        elif edit.loop and result:
+            widgets.note(f"The best loop lasts {self.preview.length:.2f} s.")
+        width = controls.room() - (widgets.em(5) if self._editing else 0)
+        text = "Working…" if fitting.busy else "Apply" if self._editing else "Add to the player"
+        imgui.begin_disabled(isinstance(refusal, str) or fitting.busy)
+        if widgets.button(
+            text,
+            "clip add",
+            on=True,
+            width=width,
+            color=theme.DIM if isinstance(refusal, str) else theme.TEXT,
+        ):
+            label = f"{'Change' if self._editing else 'Add'} the clip {printable(edit.name)}"
+            _request(editor, label, self._editing, edit)
+            self._begin(edit.source)
+        imgui.end_disabled()
+        if self._editing:
+            imgui.same_line()
+            if widgets.button("Cancel", "clip cancel", width=controls.room()):
+                self._begin(edit.source)
+
+    def _draw_made(self, editor: Editor) -> None:
+        player = editor.document.player
+        if player.clip_edits:
+            controls.heading("Clips that you made")
+        for index, edit in enumerate(player.clip_edits):
+            name, width = printable(edit.name), controls.room() - controls.square()
+            tip = f"Made from {printable(edit.source)}. Click to change it."
+            if widgets.button(
+                f" {name}", f"made {index}", on=edit.name == self._editing, width=width, align=0, tip=tip
+            ):
+                self._draft, self._typed, self._editing = edit, edit.name, edit.name
+            imgui.same_line()
+            if controls.icon(controls.TRASH, f"remove made {index}", "Remove it."):
+                _request(editor, f"Remove the clip {name}", edit.name, None)
+        if player.clip_edits:
+            widgets.note("Give one a role on the Fit panel's Clips page, or use it in the Graph.")
+        loops = player.fit.loops if player.fit else ()
+        if loops:
+            controls.heading("Loops that the fit made")
+        for index, edit in enumerate(loops):
+            tip = f"Made from {printable(edit.source)}. Click to begin a clip of your own from its settings."
+            if widgets.button(
+                f" {printable(edit.name)}", f"loop {index}", width=controls.room(), align=0, tip=tip
+            ):
+                self._draft, self._typed, self._editing = edit, "", None
+
+
+def _request(editor: Editor, label: str, old: str | None, new: ClipEdit | None) -> None:
+    """A clip that has a role is measured again, or its role is given to another."""
+    player = editor.document.player
+    users = [each.name for each in player.clip_edits if each.source == old]
+    if users and new is None:
+        editor.view.fitting.problem = f"{printable(users[0])} is made from that clip. Remove it first."
+        return
+    touched = {old}
+    for each in player.clip_edits:
+        touched |= {each.name} if each.source in touched else set()
+    refit = bool(player.fit and any(clip.clip in touched for clip in player.fit.clips))
+    renamed = {
+        each.guess: new.name if new else None
+        for each in (player.fit.corrections if player.fit and refit else ())
+        if each.value == old
+    }
+    editor.view.fitting.requests.append(
+        Request(label, renamed, change=partial(_swapped, old, new), refit=refit)
+    )
+
+
+def _swapped(old: str | None, new: ClipEdit | None, player: Player) -> Player:
+    edits = [new if each.name == old else each for each in player.clip_edits] + [new] * (old is None)
+    kept = (replace(each, source=new.name) if new and each.source == old else each for each in edits if each)
+    return replace(player, clip_edits=tuple(kept))
