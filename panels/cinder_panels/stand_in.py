@@ -29,15 +29,18 @@ class StandIns:
         self.mistake: str | None = None
         """In the player's graph."""
         self._tried: set[str] = set()
+        self._unfit: tuple[Player, str] | None = None
+        """A player whose model can be read but cannot take the clips that it was given, and why."""
 
     @property
     def panel(self) -> str:
         """The title of the one in which the `mistake` can be mended."""
-        return "Fit" if re.search(r"(^|: )the (left|right) leg: ", self.mistake or "") else "Graph"
+        is_of_a_leg = re.search(r"(^|: )the (left|right) leg: ", self.mistake or "")
+        return "Fit" if is_of_a_leg or (self._unfit and self.mistake == self._unfit[1]) else "Graph"
 
     def start(self, project: Project, attempt: Callable[[Project], T]) -> T:
         """Opens or reloads a simulation by `attempt`, with as few stand-ins as will do."""
-        self.unreadable, self.mistake = {}, None
+        self.unreadable, self.mistake, self._unfit = {}, None, None
         self._tried = set(project.document.model_paths())
         try:
             return attempt(project)
@@ -52,6 +55,10 @@ class StandIns:
             return attempt(Project(project.folder, _with_graph(document, _AT_REST)))
         except CinderError as error:
             refusal, self.mistake = error, None
+        with contextlib.suppress(CinderError):
+            started = attempt(Project(project.folder, _bare(document)))
+            self.mistake, self._unfit = str(refusal), (document.player, str(refusal))
+            return started
         # A character's model may have lost the bones or the clips that its settings name.
         for model in [document.player.model, *([document.crowd.model] if document.crowd else [])]:
             self.unreadable[model] = str(refusal)
@@ -69,6 +76,9 @@ class StandIns:
                 self._probe(project, new)
         document, self.mistake = self._with_placeholders(project.document), None
         player, playing = document.player, sim.project.document.player
+        if self._unfit and has_same_rig(player, self._unfit[0]) and player.fit == self._unfit[0].fit:
+            self.mistake = self._unfit[1]
+            return _bare(document)
         if has_same_rig(player, playing):
             if player.animator == playing.animator:
                 return document
@@ -139,6 +149,12 @@ def _rig_of(project: Project, player: Player) -> Rig | None:
 
 def _with_graph(document: Document, graph: AnimatorGraph) -> Document:
     return replace(document, player=replace(document.player, animator=graph))
+
+
+def _bare(document: Document) -> Document:
+    """With the player's model alone, at rest."""
+    player = replace(document.player, clips=(), borrowed=None, clip_edits=(), animator=_AT_REST)
+    return replace(document, player=replace(player, fit=player.fit and replace(player.fit, loops=())))
 
 
 def _as_a_box(entity: Entity) -> Entity:

@@ -10,6 +10,7 @@ from cinder.takes import load_take, replay, save_take
 from cinder_panels import widgets
 from tests.editor.test_scene_editing import block, click_at, on_screen
 from tests.fit.rigs import walker
+from tests.support.fitting import settle
 from tests.support.scenes import crate, scene
 from tests.support.takes import recorded
 
@@ -71,6 +72,11 @@ def test_a_reloaded_model_keeps_the_recording_and_a_lost_leg_points_to_the_fit_p
     ui.wait(1)
     assert load_take(project.folder / "takes" / "take 1.take").ticks >= 30
     assert ui.editor.notice.text.endswith("Mend it in the Fit panel.")
+    ui.editor.edit(("player", "character", "jump_height"), 2.0, "Jump height")
+    ui.click("panel Fit")
+    assert ui.editor.sim.player.settings.jump_height == 2
+    ui.click("fit again")
+    assert (settle(ui).animator, ui.editor.stand_ins.mistake) == (ui.editor.sim.animator.graph, None)
 
 
 def test_selecting_a_prop_leaves_a_loop_running_and_a_pin_marks_where_it_is_moved(open_sandbox, project):
