@@ -1,7 +1,7 @@
 """The errors that Cinder raises. The native modules raise these too, by name."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _LONGEST_QUOTE = 400
 
@@ -41,6 +41,13 @@ def printable(text: object) -> str:
     if (text := str(text)).isprintable():
         return text
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def listed(names: Sequence[object], most: int = 5) -> str:
+    """The first few, each in quotes, and a count of the rest."""
+    return ", ".join(map(quoted, names[:most])) + (
+        f" and {len(names) - most} more" if len(names) > most else ""
+    )
 
 
 def suggest(wrong: str, known: Iterable[str]) -> str:

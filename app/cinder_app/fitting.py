@@ -64,25 +64,25 @@ def fitted(project: Project, model: Path | None, options: FitOptions) -> Project
 
 def _doubts(fit: Fit) -> Iterator[str]:
     """Each with the option that corrects it."""
-    for guess in fit.guesses:
-        if guess.confidence >= DOUBTFUL:
-            continue
-        offer = f"{guess.offer:g}" if isinstance(guess.offer, float) else guess.offer
-        option = "--correct " + shlex.quote(f"{guess.name}={'VALUE' if offer is None else offer}")
-        option = f"--height {offer}" if guess.name == "height" else option
+    for guess in (each for each in fit.guesses if each.confidence < DOUBTFUL):
+        wanted = "NUMBER" if _NUMBERS.fullmatch(guess.name) else "KIND" if guess.name == "body" else "CLIP"
+        value = f"{guess.offer:g}" if isinstance(guess.offer, float) else guess.offer or wanted
+        option = f"--height {value}" if guess.name == "height" else _correct(guess.name, value)
         yield f"doubtful: {guess.reason} To change it: {option}"
-    for suffix, bone_map in (
-        ("", fit.bone_map),
-        *((f" of {each.files[0]}", each.bone_map) for each in fit.sources),
-    ):
+    maps = {"": fit.bone_map} | {f" of {each.files[0]}": each.bone_map for each in fit.sources}
+    for suffix, bone_map in maps.items():
         if unsure := [each for each in bone_map if each.confidence < DOUBTFUL]:
-            listed = ", ".join(
-                f"{each.slot} is {each.bone if isinstance(each.bone, str) else f'#{each.bone}'}"
-                for each in unsure
+            first, more = unsure[0], f", and {len(unsure) - 1} more" * (len(unsure) > 1)
+            bone = first.bone if isinstance(first.bone, str) else f"#{first.bone}"
+            yield (
+                f"doubtful: Some bones{suffix} have names that say nothing, and were found by their shape: "
+                f"{bone} for {first.slot}{more}. The Fit panel shows them on the model. "
+                f"To change one: {_correct(first.slot + suffix, 'BONE')}"
             )
-            option = shlex.quote(f"{unsure[0].slot}{suffix}=BONE")
-            reason = f"Some bones{suffix} were told by their shape alone: {listed}."
-            yield f"doubtful: {reason} To change one: --correct {option}"
+
+
+def _correct(guess: str, value: str) -> str:
+    return f"--correct {shlex.quote(f'{guess}={value}')}"
 
 
 def fit(options: argparse.Namespace) -> Exit:

@@ -19,6 +19,7 @@ from cinder.models._character import Character
 from cinder.project._fit import Body
 
 BODIES: tuple[Body, ...] = get_args(Body)
+_BY_LEGS: dict[int, Body] = {0: "legless", 4: "quadruped"}
 _SOLE = 0.04  # of the leg's length: the skin below this is on the ground
 
 
@@ -65,15 +66,12 @@ def find_build(character: Character, log: FitLog) -> Build:
     chains = [[bones.get(f"{side}.{joint}") for joint in LEG] for side in SIDES]
 
     is_biped = len(legs) == 2 or all(None not in chain[:3] for chain in chains)
-    body = told_body or (
-        "legless"
-        if is_afloat
-        else "biped"
-        if is_biped
-        else BODIES[3 if not legs else 1 if len(legs) == 4 else 2]
-    )
+    counted: Body = "biped" if is_biped else _BY_LEGS.get(len(legs), "many_legged")
+    body = told_body or ("legless" if is_afloat else counted)
     if body == "legless" and not is_afloat and any(limb.kind == "leg" for limb in anatomy.limbs):
         log.doubt("body", "It has bones that are named as legs, but no pair of them reaches the ground.")
+    elif len(legs) > 2 and not (legs[2].kind or walks):
+        log.doubt("body", f"It seems to have {len(legs)} legs, but no name or walk confirms that.", "biped")
     else:
         log.guess("body", SURE if is_afloat or is_humanoid or any(limb.kind for limb in legs) else LIKELY)
     if body != "biped":
@@ -82,6 +80,12 @@ def find_build(character: Character, log: FitLog) -> Build:
             body, legs, feet, tuple(each for each in bone_map if each.slot in told), {}, False, is_afloat
         )
     feet = [each for chain in chains if (each := _jointed_foot(anatomy, chain))]
+    standing = {bone for leg in legs for bone in leg.bones}
+    log.notes += [
+        f"The bone that you chose for {slot} is in no limb that reaches the ground."
+        for slot, bone in told.items()
+        if slot.endswith(LEG) and standing and bone is not None and bone not in standing
+    ]
     if len(feet) < 2:
         if told.keys() & {f"{side}.{joint}" for side in SIDES for joint in LEG}:
             log.notes.append("Each leg needs a thigh, a knee and an ankle, each a different bone.")

@@ -20,6 +20,7 @@ from cinder.fit._sources import MANNEQUIN
 from cinder.fit._spares import spare_meshes
 from cinder.models import Model, load_model
 from cinder.models._anatomy import anatomy_of, bone_map_of
+from cinder.models._ankles import with_ankles
 from cinder.models._character import Character
 from cinder.models._clip_files import read_clip_file
 from cinder.models._upright import Axis, lying_axis
@@ -65,7 +66,7 @@ def fit_character(
     asset = player.model if model is None else project.asset_of(model)
     loaded = load_model(project.path_of(asset))
     same_file = PurePosixPath(asset).name == PurePosixPath(player.model).name
-    is_same = model is None or _is_same_character(player, loaded.rig, same_file)
+    is_same = model is None or _is_same_character(player, with_ankles(loaded).rig, same_file)
     if not is_same:
         spares = spare_meshes(loaded)
         player = replace(
@@ -107,7 +108,10 @@ def fit_character(
     document = replace(project.document, player=replace(player, model=asset, clips=files))
     fresh = fitted_document(document, fit)
     document = _keeping_changes(document, last, fresh, character.model().rig) if last else fresh
-    used = {*_clips_in(document.player.animator), *(edit.source for edit in (*player.clip_edits, *fit.loops))}
+    used = {
+        *_clips_in(document.player.animator),
+        *(edit.source for edit in (*player.clip_edits, *fit.clip_edits)),
+    }
     used = {*used, *(clip.clip for clip in fit.clips)} & character.origins.keys()
     names = tuple(sorted(name.removesuffix(BORROWED) for name in used if name.endswith(BORROWED)))
     borrowed = BorrowedClips(project.asset_of(lender), names) if names else None
@@ -162,7 +166,7 @@ def _check(
     names += [clip.name + BORROWED for clip in mannequin.clips]
     skeletons = {file.path.name: file.model.rig.skeleton for file in (mannequin, *others) if file.model}
     for name, value in corrections.items():
-        _corrections.check(name, value, names, {"": model.rig.skeleton, **skeletons})
+        _corrections.check(name, value, names, {"": with_ankles(model).rig.skeleton, **skeletons})
 
 
 def _clips_in(graph: AnimatorGraph) -> set[str]:

@@ -11,6 +11,7 @@ GAITS: tuple[Role, ...] = (*UPRIGHT, "strafe", "crouch_walk")
 _KINDS = {
     "idle": word_set("idle idling stand breathing breathe wait survey reposo repos stehen 待機 待机"),
     "walk": word_set("walk walking walkcycle gehen marche caminar andar 歩き 歩行 走路"),
+    "hop": word_set("hop hopping bound bounding"),
     "jog": word_set("jog jogging trot trotting canter"),
     "run": word_set("run running runcycle runing rennen laufen course courir correr 走り 跑步"),
     "sprint": word_set("sprint sprinting gallop galloping"),
@@ -113,5 +114,7 @@ def _roles(kinds: set[str], said: set[str]) -> Iterable[tuple[Role, float]]:
         yield "sprint", 0
     elif gaits:
         yield ("walk" if "walk" in kinds else "jog" if "jog" in kinds else "run"), 0
+    elif "hop" in kinds:
+        yield "walk", 3
     elif "idle" in kinds:
         yield "idle", 0 if "idle" in said else 1

@@ -33,7 +33,7 @@ def paced(clips: tuple[FittedClip, ...], size: float, log: FitLog) -> tuple[Fitt
     for clip in (clip for role in UPRIGHT for clip in clips if clip.role == role):
         low, _, high = (each * math.sqrt(size) for each in _SPEEDS[clip.role])
         is_told = f"speed of {clip.clip}" in log.told
-        is_absurd = clip.speed < low or clip.speed > max(high, min(_BRISK * high, _STEERABLE))
+        is_absurd = clip.speed < low / _FASTER or clip.speed > max(high, min(_BRISK * high, _STEERABLE))
         pace = (
             min(max(clip.speed, min(low, _MOST_HURRIED * clip.speed)), high)
             if is_absurd and not is_told

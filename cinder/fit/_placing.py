@@ -66,7 +66,7 @@ def place(survey: Survey, build: Build, log: FitLog) -> Placement:
     offset, flat = _footing(survey, build, feet, standing, height * scale, has_idle="idle" in likely)
     feet.to_metres[:, 3] = offset
     spread = np.linalg.norm((points - np.median(points, axis=0))[:, ::2], axis=1) * scale
-    hovers = max(floor * scale + offset[1], 0) * (not build.feet)
+    hovers = max(floor * scale + offset[1], 0) * build.is_afloat
     height *= scale
     return Placement(
         scale,
@@ -108,7 +108,9 @@ def _scale(height: float, size: float, build: Build, log: FitLog) -> float:
     if height * scale > _GIANT or size * scale < _SPECK:
         kind = "a giant" if height * scale > _GIANT else "a speck"
         log.doubt(
-            "height", f"At {height * scale:.2f} m tall, it is {kind} in a level made for people.", _USUAL
+            "height",
+            f"At {height * scale:.2f} m tall, it is {kind} in a level made for people.",
+            _USUAL if build.body == "biped" else 1.0,
         )
     else:
         log.guess("height", SURE if scale == 1 else LIKELY)
@@ -133,13 +135,15 @@ def _facing(
             weight = 2.0 if survey.character.body.humanoid else weight
     x, _, z = about_up(anatomy.standing.clip_yaw) @ front
     degrees = math.degrees(math.atan2(x, z))
-    if gaits and build.feet and weight < 1.3:
+    if gaits and build.feet and (weight < 1.3 or build.body != "biped"):
         strides = measure_clip(
             survey, _feet(survey, build, _to_metres(scale, degrees), anatomy.height), gaits[0]
         )
         if strides.speed and not strides.swings and (are_named or weight < 0.3):
-            degrees -= 90 * round(strides.bearing_degrees / 90)
-            weight += 1
+            # A crab goes sideways, whatever its skeleton says.
+            quarters = round(strides.bearing_degrees / 90)
+            if weight < 1.3 or (abs(quarters) == 1 and are_named):
+                degrees, weight = degrees - 90 * quarters, weight + 1
     degrees = float(round(math.remainder(degrees, 360)))
     degrees = 180.0 if degrees == -180 else degrees + 0.0
     way = _AXES.get(degrees, f"{degrees:g}° from +Z")

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection
 
-from cinder._errors import quoted
+from cinder._errors import BadValueError, listed, quoted
 from cinder._files import ASSETS
 from cinder.fit._body import told_bones
 from cinder.fit._casting import Casting
-from cinder.fit._log import FitLog
+from cinder.fit._log import SURE, FitLog
 from cinder.fit._names import UPRIGHT, candidates
 from cinder.models._character import Character
 from cinder.models._clip_files import ClipFile
@@ -45,9 +45,8 @@ def adopt_all(character: Character, log: FitLog) -> list[ClipSource]:
         if character.adopt(file, source_by_file[file].bone_map if file in source_by_file else None)
     ]
     if retargeted:
-        names = [quoted(file.path.name) for file in retargeted]
-        listed = ", ".join(names[:3]) + (f" and {len(names) - 3} more files" if len(names) > 3 else "")
-        log.notes.append(f"The clips of {listed} were made for another rig, so they are retargeted.")
+        names = listed([file.path.name for file in retargeted])
+        log.notes.append(f"The clips of {names} were made for another rig, so they are retargeted.")
     log.notes += [
         f"{quoted(file.path.name)} seems to have {file.upright[0]} up, so its clips are stood up."
         for file in retargeted
@@ -62,6 +61,8 @@ class Lender:
     def __init__(self, character: Character, file: ClipFile, log: FitLog) -> None:
         self._character, self._file, self._log = character, file, log
         self.source = source_of([file], log)
+        if problem := character.why_not_retargetable(file, self.source.bone_map):
+            raise BadValueError(f"it cannot borrow clips, because {problem}. Correct that bone map.")
         self.names = [clip.name for clip in file.clips]
 
     def lend(self, clips: Collection[str]) -> None:
@@ -76,19 +77,23 @@ class Lender:
     def fill(self, casting: Casting, *, can_wave: bool) -> None:
         named, roles = candidates(self.names)[0], casting.roles
         # A clip of a whole jump has its own fall and landing.
-        leaves, lands = casting.measure(roles["jump"]).airborne if "jump" in roles else (0, 0)
+        leaves, lands = casting.judge.measure(roles["jump"]).airborne if "jump" in roles else (0, 0)
         unwanted = {"fall", "land"} if leaves < lands < 0.8 else {"fall"} if leaves < lands < 1 else set()
         unwanted |= set() if can_wave else {"wave"}
-        own = {role: casting.measure(roles[role]).speed for role in UPRIGHT if role in roles}
+        own = {role: casting.judge.measure(roles[role]).speed for role in UPRIGHT if role in roles}
+        if any(speed and not casting.judge.measure(roles[role]).alternates for role, speed in own.items()):
+            unwanted |= {*UPRIGHT, "crouch_walk", "strafe"}  # it hops
         for role, clips in named.items():
+            if role in unwanted:
+                continue
             if role == "strafe" and not casting.strafes:
                 casting.strafes = [name + BORROWED for name in clips]
                 self.lend(casting.strafes)
-                casting.strafes.sort(key=lambda clip: casting.measure(clip).bearing_degrees)
-            elif role != "strafe" and role not in unwanted and casting.is_open(role):
+                casting.strafes.sort(key=lambda clip: casting.judge.measure(clip).bearing_degrees)
+            elif role != "strafe" and casting.is_open(role):
                 self.lend([clip := clips[0] + BORROWED])
-                if role not in UPRIGHT or _has_room(role, casting.measure(clip).speed, own):
-                    roles[role] = clip
+                if role not in UPRIGHT or _has_room(role, casting.judge.measure(clip).speed, own):
+                    casting.give(role, clip, SURE)
 
 
 def _has_room(role: Role, speed: float, own: dict[Role, float]) -> bool:

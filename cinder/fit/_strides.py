@@ -19,6 +19,8 @@ _CONTACT, _DEEPEST_DIP, _AIRBORNE, _TRAVEL, _SHORTEST_STEP = 0.015, 0.035, 0.05,
 _KEEPING_PACE = 0.72
 _FAST = 3.0  # m/s; a plant is then so brief that its speed is good to only a twentieth
 _STANDARD_LEG = 0.85
+_WALKING_DUTY = 0.45
+_WALKING_PACE = 2.2  # times the root of the leg's length; people break into a run a little above it
 
 
 class Feet(Struct, frozen=True, eq=False):
@@ -68,7 +70,7 @@ class Strides(Struct, frozen=True):
     """Zero unless it is a gait."""
     bearing_degrees: float = 0
     plants: tuple[Plant, ...] = ()
-    duty: float = 0
+    is_walk: bool = False
     still_at: float = 0
     is_cut: bool = False
     """Only a part of it loops."""
@@ -173,7 +175,7 @@ def measure_clip(survey: Survey, feet: Feet, clip: str) -> Strides:
         speed=round(speed, 2) if speed < _FAST else round(speed * 20) / 20,
         bearing_degrees=round(math.degrees(math.atan2(-way[0], way[1])), 1) + 0.0,
         plants=tuple(plants),
-        duty=float(down.mean()),
+        is_walk=bool(down.mean() > _WALKING_DUTY or speed < _WALKING_PACE * feet.leg_length**0.5),
         still_at=still_at,
         swings=bool(swings),
     )

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
-from cinder._errors import BadFileError, BadValueError, printable, quoted
+from cinder._errors import BadFileError, BadValueError, listed, printable, quoted
 from cinder._files import PathLike, as_path, file_error
 from cinder.anim import Clip, ClipEdit, MappedBone, Rig, bind_clip
 from cinder.anim._humanoid import bones_of
@@ -18,6 +18,7 @@ from cinder.anim._rigging._clip_tools import edited
 from cinder.anim._rigging._retarget import Retargeter
 from cinder.anim._rigging._t_pose import TPose
 from cinder.models._anatomy import anatomy_of, bone_map_of
+from cinder.models._ankles import with_ankles
 from cinder.models._clip_files import ClipFile, read_clip_file
 from cinder.models._gltf._animations import ClipNames
 from cinder.models._model import Model
@@ -26,7 +27,6 @@ from cinder.models._same_rig import likeness
 from cinder.models._upright import Axis, stood_up
 
 BoneMap = tuple[MappedBone, ...]
-_MOST_LISTED = 8
 
 
 def add_clips(model: Model, *paths: PathLike, keep_own: bool = True) -> Model:
@@ -49,7 +49,7 @@ class Character:
         self, model: Model, paths: Sequence[Path] = (), up: Axis = "+Y", *, keep_own: bool = True
     ) -> None:
         self._lying, self._up, self._report = model, up, Report()
-        self._upright = stood_up(model, up)
+        self._upright = with_ankles(stood_up(model, up))
         own = self._upright.rig.clips
         self.clips: dict[str, Clip] = {clip.name: clip for clip in own if keep_own}
         self.origins: dict[str, ClipFile] = {}
@@ -86,7 +86,7 @@ class Character:
         if not (problem := self.why_not_retargetable(file, bone_map)):
             self.retarget(file, bone_map)
             self._report.corrected(
-                "Clips that were made for another humanoid were retargeted", quoted(file.path.name)
+                "These files are for another rig, so their clips were retargeted", quoted(file.path.name)
             )
             if (up := file.upright[0]) != "+Y":
                 self._report.corrected(
@@ -200,24 +200,16 @@ class Character:
         self, file: ClipFile, missing: Sequence[str], unlike: Sequence[str], problem: str
     ) -> BadFileError:
         name, moved = self._lying.rig.name, {each.node for clip in file.clips for each in clip.channels}
+        faults = []
         if len(missing) >= len(moved):
-            faults = [f"none of the bones that it moves ({_listed(missing)}) is in {name}"]
-        else:
-            faults = [f"it moves bones that {name} lacks ({_listed(missing)})"] * bool(missing)
-            faults += [f"its bones have other lengths or parents than in {name} ({_listed(unlike)})"] * bool(
-                unlike
-            )
+            faults.append(f"none of the bones that it moves ({listed(missing)}) is in {name}")
+        elif missing:
+            faults.append(f"it moves bones that {name} lacks ({listed(missing)})")
+        if unlike:
+            faults.append(f"its bones have other lengths or parents than in {name} ({listed(unlike)})")
         fault = ", and ".join(faults) or f"its bones are of another size than those of {name}"
         why = f" It cannot be retargeted, because {problem}." if problem else ""
-        return file_error(
-            file.path,
-            f"{fault}.{why} Use clips that were made for this rig, or for any humanoid if it is one.",
-        )
-
-
-def _listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
-    return ", ".join(map(quoted, names[:_MOST_LISTED])) + more
+        return file_error(file.path, f"{fault}.{why} Use clips for this rig, or correct the bone map.")
 
 
 def _with_morphs(moved: Clip, clip: Clip, model: Model) -> Clip:

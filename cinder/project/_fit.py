@@ -78,7 +78,7 @@ class Fit(Settings, frozen=True, kw_only=True, omit_defaults=True):
     body: Annotated[Body, about("How many legs it goes on")] = "biped"
     bone_map: Annotated[tuple[MappedBone, ...], about("The bone in each slot of the humanoid")] = ()
     sources: tuple[ClipSource, ...] = ()
-    loops: Annotated[tuple[ClipEdit, ...], about("The loops that it cut from long captures")] = ()
+    clip_edits: Annotated[tuple[ClipEdit, ...], about("The clips that it made, such as loops")] = ()
     guesses: tuple[Guess, ...] = ()
     corrections: tuple[Correction, ...] = ()
     notes: Annotated[tuple[str, ...], about("What was changed, and what the model lacks")] = ()

@@ -31,7 +31,7 @@ class ModelSource(Struct, frozen=True):
     bone_map: tuple[MappedBone, ...] = ()
     sources: tuple[ClipSource, ...] = ()
     is_checked: bool = False
-    """Its clips were checked by a fit. The first release checked none, and its projects still have to open."""
+    """Its clips were checked by a fit. The first release checked none, and its projects must open."""
 
     @staticmethod
     def of(player: Player) -> "ModelSource":
@@ -41,7 +41,7 @@ class ModelSource(Struct, frozen=True):
         bone_map = fit.bone_map if player.clips or player.borrowed else ()
         return ModelSource(
             *files,
-            player.clip_edits + fit.loops,
+            player.clip_edits + fit.clip_edits,
             fit.up,
             bone_map,
             fit.sources,

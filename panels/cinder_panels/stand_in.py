@@ -130,7 +130,7 @@ def has_same_rig(a: Player, b: Player) -> bool:
     """Whether they have one model, and clips of the same names."""
 
     def basis(player: Player) -> object:
-        loops = player.fit.loops if player.fit else ()
+        loops = player.fit.clip_edits if player.fit else ()
         return player.model, player.clips, player.borrowed, player.clip_edits, loops
 
     return basis(a) == basis(b)
@@ -154,7 +154,7 @@ def _with_graph(document: Document, graph: AnimatorGraph) -> Document:
 def _bare(document: Document) -> Document:
     """With the player's model alone, at rest."""
     player = replace(document.player, clips=(), borrowed=None, clip_edits=(), animator=_AT_REST)
-    return replace(document, player=replace(player, fit=player.fit and replace(player.fit, loops=())))
+    return replace(document, player=replace(player, fit=player.fit and replace(player.fit, clip_edits=())))
 
 
 def _as_a_box(entity: Entity) -> Entity:

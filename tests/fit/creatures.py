@@ -124,7 +124,7 @@ def _times(a, b):
 
 def person(
     make="mixamo", *, droop=0, spines=3, twists=False, thigh=0.44, shin=0.42, arm=0.28, loose_feet=False,
-    ears=False, **options,
+    ears=False, scattered=False, feet=True, **options,
 ):  # fmt: skip
     """Its keys are the slots of a bone map. `droop` is how far its arms hang from a T, in degrees."""
     body, (trunk, arms, legs, finger) = Creature(**options), (each.split() for each in MAKES[make])
@@ -137,6 +137,8 @@ def person(
         )
     body.joint("neck", above, (0, waist + 0.52, 0), (0, waist + 0.6, 0), name=trunk[2])
     body.joint("head", "neck", (0, waist + 0.62, 0), (0, waist + 0.75, 0), name=trunk[3], thick=0.09)
+    if scattered:
+        body.joint("chin", None, (0, waist + 0.6, 0.08), (0, waist + 0.62, 0.1), name="DEF-chin", thick=0.01)
     for side, x in (("left", 1), ("right", -1)):
         words = {"Side": side.title(), "S": side[0].upper(), "s": side[0]}
 
@@ -160,7 +162,7 @@ def person(
             (0.03 * x, waist + 0.45, 0),
             *(shoulder + along * far for far in (0, arm, 1.9 * arm, 1.9 * arm + 0.08)),
         ]
-        chain(above, ("shoulder", "upper_arm", "forearm", "hand"), arms, places)
+        chain(None if scattered else above, ("shoulder", "upper_arm", "forearm", "hand"), arms, places)
         for f, name in enumerate(FINGERS):
             start = places[3] + along * (0.09 if f else 0.025) + (0, 0, 0.05 - 0.02 * f)
             way = along if f else 0.7 * along + (0, 0, 0.7)
@@ -172,7 +174,8 @@ def person(
                 [start + way * 0.03 * n for n in range(4)],
             )
         heights = ((waist, 0), (waist - thigh, 0.01), (0.08, 0), (0.02, 0.13), (0.02, 0.19))
-        chain("hips", ("thigh", "knee", "ankle", "toe"), legs, [(0.1 * x, y, z) for y, z in heights])
+        slots = ("thigh", "knee", "ankle", "toe")[: 4 if feet else 2]
+        chain(None if scattered else "hips", slots, legs, [(0.1 * x, y, z) for y, z in heights])
         if ears:
             chain(
                 "head",

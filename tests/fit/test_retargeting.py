@@ -8,10 +8,10 @@ import pytest
 from msgspec.structs import replace
 
 import cinder
-from cinder.anim import HUMANOID_SLOTS
+from cinder.anim import HUMANOID_SLOTS, Rig
 from cinder.anim._rigging._retarget import Retargeter
 from cinder.fit import fit_character
-from cinder.models import add_clips, load_model
+from cinder.models import add_clips, load_model, save_model
 from cinder.project import save_project
 from cinder_app.cli import main
 from tests.fit.creatures import FINGERS, MAKES, beast, person
@@ -350,3 +350,69 @@ def test_a_project_of_the_first_release_opens_with_clips_that_a_fit_would_now_re
     player = replace(player, clips=(str(spider),), fit=replace(player.fit, guesses=()))
     sim = make_sim(replace(project, document=replace(project.document, player=player)))
     assert sim.animator.rig.clips[-1].name == "Scuttle"
+
+
+def test_limbs_and_a_face_that_hang_from_the_root_stay_on_the_body(tmp_path):
+    body = person("rigify", scattered=True, spines=4, twists=True, rolls=2)
+    project = fitted(body.save(tmp_path / "hero.glb"))
+    found = {each.slot: each.bone for each in project.document.player.fit.bone_map}
+    assert (found["hips"], found["head"]) == (body.names["hips"], body.names["head"])
+    ours = track(project.load_player(), "CrouchWalk (mannequin)", body.names)
+    assert ours["head"][:, 1].max() < 1.2
+    for a, b, apart in (("head", "chin", np.hypot(0.02, 0.08)), ("hips", "left.thigh", np.hypot(0.1, 0.03))):
+        assert np.linalg.norm(ours[a] - ours[b], axis=1) == pytest.approx(apart, abs=0.002)
+    assert np.ptp(np.linalg.norm(ours["spine3"] - ours["left.shoulder"], axis=1)) < 0.002
+
+
+def test_legs_that_end_at_the_shin_are_given_ankles(tmp_path):
+    project = save_project(fitted(person(feet=False).save(tmp_path / "hero.glb")), tmp_path / "game")
+    project = cinder.load_project(project.folder)
+    assert project.document.player.fit.left.ankle == "mixamorig:LeftLeg_end"
+    assert slide_at(project, 2) < 0.02
+    assert fit_character(project).document == project.document
+
+
+@pytest.mark.parametrize("clip", ["CrouchWalk", "Fall", "Run"])
+def test_a_file_whose_rest_pose_is_a_frame_of_its_clip_keeps_the_tilt_of_its_back_and_head(clip, tmp_path):
+    whole = load_model(MANNEQUIN)
+    skeleton, kept = whole.rig.skeleton, whole.rig.clips[whole.rig.clip_index(clip)]
+    rest = skeleton.rest.copy()
+    for each in (each for each in kept.channels if each.path in ("translation", "rotation")):
+        rest[skeleton.find(each.node), slice(0, 3) if each.path == "translation" else slice(3, 7)] = (
+            each.values[0]
+        )
+    moves = replace(kept, channels=tuple(each for each in kept.channels if each.path != "weights"))
+    rig = Rig(replace(skeleton, rest=rest, skins=(), morphs={}), [moves])
+    save_model(replace(whole, rig=rig, parts=(), skins=(), morph_names={}), tmp_path / "posed.glb")
+    body = person("unreal", droop=45, rolls=1, ears=True)
+    hero = load_model(body.save(tmp_path / "hero.glb"))
+    exact, guessed = (
+        track(add_clips(hero, file), clip, body.names) for file in (MANNEQUIN, tmp_path / "posed.glb")
+    )
+    assert worst_limb(exact, guessed) < 4
+    assert mean_degrees(exact, guessed, "hips", "neck") < 4
+    assert mean_degrees(exact, guessed, "left.ear_a", "left.ear_c") < 4
+
+
+def test_one_bone_that_is_given_to_the_other_side_swaps_the_sides(tmp_path):
+    body = person()
+    project = fitted(body.save(tmp_path / "hero.glb"), corrections={"left.knee": body.names["right.knee"]})
+    fit = project.document.player.fit
+    found = {each.slot: each.bone for each in fit.bone_map}
+    assert [found[slot] for slot in ("left.thigh", "right.ankle", "right.hand")] == [
+        body.names[slot] for slot in ("right.thigh", "left.ankle", "left.hand")
+    ]
+    assert fit.facing_degrees == 180
+
+
+def test_a_correction_that_leaves_no_humanoid_says_so(tmp_path, make_sim):
+    body = person()
+    project = fitted(body.save(tmp_path / "hero.glb"))
+    with pytest.raises(cinder.CinderError, match=r"no bone was found for right\.ankle"):
+        fit_character(project, corrections={"right.ankle of mannequin.glb": ""})
+    odd = fit_character(project, corrections={"left.knee": body.names["left.hand"]})
+    assert any("in no limb that reaches the ground" in note for note in odd.document.player.fit.notes)
+    twice = fit_character(
+        project, corrections=dict.fromkeys(("left.toe", "right.ankle"), body.names["right.ankle"])
+    )
+    run(make_sim(twice), 5, move_y=1)

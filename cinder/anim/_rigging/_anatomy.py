@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from cinder._maths import Floats
 from cinder.anim._rig import Rig
 from cinder.anim._rigging._names import read_names
+from cinder.anim._rigging._scattered import joined
 from cinder.anim._rigging._standing import find_standing
 from cinder.anim._rigging._tree import BoneTree
 from cinder.anim._spaces import GROUND, unit
@@ -90,6 +91,9 @@ class Anatomy:
         )
         self.floor, self.height = float(self.points[:, 1].min()), float(np.ptp(self.points[:, 1]))
         self.size = max(self.height, 0.5 * float(np.ptp(self.points, axis=0).max()), 1e-12)
+        if flesh and (whole := joined(tree, self.joints, self.skinned, self.names, self.size)) is not tree:
+            tree, self.usable, self.deforms = whole, self._usable(whole), whole.totals(self.skinned) > 0
+            self.trunk, body = _first_fork(tree, self.deforms, 3), body & self.deforms
         self.across, self.middle = self._plane(tree, body)
         """The normal of its plane of symmetry, toward the bones that are named left; and a point on it."""
         self.sides = self._sides(tree)
@@ -98,6 +102,12 @@ class Anatomy:
         self.limbs = self._limbs(self.tree)
         self.trunk = _first_fork(self.tree, self.deforms, 2)
         """The bone that carries its whole body: the hips, for most."""
+
+    @property
+    def may_be_stooping(self) -> bool:
+        """It has a person's names and no skin, so that its pose may be any frame of a crouch or a crawl."""
+        parts = {name.part for name in self.names}
+        return not self.flesh and "tail" not in parts and any(limb.kind == "arm" for limb in self.limbs)
 
     def is_named(self, bone: int, *parts: str) -> bool:
         name = self.names[bone]

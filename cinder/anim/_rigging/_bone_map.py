@@ -31,7 +31,9 @@ def guess_bone_map(anatomy: Anatomy, told: Told, *, as_biped: bool = False) -> t
     found = _Mapper(anatomy, told, as_biped).found
     taken = set(told.values())
     kept = {slot: each for slot, each in found.items() if slot not in told and each[0] not in taken}
-    kept |= {slot: (bone, 1.0) for slot, bone in told.items() if bone is not None}
+    # A bone fills one slot: the last that it was given.
+    slots = {bone: slot for slot, bone in told.items() if bone is not None}
+    kept |= {slot: (bone, 1.0) for bone, slot in slots.items()}
     skeleton = anatomy.rig.skeleton
     return tuple(
         MappedBone(slot, reference_to(skeleton, kept[slot][0]), kept[slot][1])
@@ -51,7 +53,8 @@ def why_not_humanoid(anatomy: Anatomy, bones: Mapping[str, int]) -> str:
         for joint in ("ankle", "thigh", "upper_arm")
     )
     erect = (unit(hips - ankles) * unit(shoulders - hips)).sum(axis=1)
-    is_erect = erect[0] > _MOST_STOOP or (not anatomy.flesh and np.percentile(erect, 75) > _MOST_STOOP)
+    is_erect = (erect[0] if anatomy.flesh else np.percentile(erect, 75)) > _MOST_STOOP
+    is_erect = is_erect or anatomy.may_be_stooping
     return "" if is_erect else "its back is level, and not upright as a person's is"
 
 
@@ -67,11 +70,23 @@ class _Mapper:
         self._front = find_front(anatomy, legs)[0]
         self._left = 1 if np.cross(UP, self._front) @ anatomy.across > 0 else -1
         if len(legs) == 2 or as_biped or told.keys() & {f"{side}.{joint}" for side in SIDES for joint in LEG}:
+            self._follow_corrections(LEG)
             for side in SIDES:
                 self._leg(side, legs[:2])
+            self._follow_corrections(ARM)
             for side in SIDES:
                 self._arm(side, [limb for limb in anatomy.limbs if limb not in legs[:2]])
             self._trunk()
+
+    def _follow_corrections(self, joints: tuple[str, ...]) -> None:
+        """A bone that is given to the other side takes its limb along, and the two limbs change places."""
+        votes = sum(
+            int(self._anatomy.sides[bone]) * sign
+            for side, sign in zip(SIDES, (1, -1), strict=True)
+            for joint in joints
+            if (bone := self._told.get(f"{side}.{joint}")) is not None
+        )
+        self._left = int(np.sign(votes)) or self._left
 
     def _bone(self, slot: str) -> int | None:
         return self._told[slot] if slot in self._told else self.found.get(slot, (None,))[0]
@@ -254,6 +269,6 @@ class _Mapper:
             return float(np.ptp(skin, axis=0).prod()) if len(skin) else 0
 
         # With a skin, the head is the bone that has most of it; without, the last may only mark the crown.
-        head = max(line, key=bulk) if anatomy.flesh else line[:2][-1]
+        head = max(line[len(line) > 2 :], key=bulk) if anatomy.flesh else line[:2][-1]
         self.found["head"] = head, _BY_PLACE if len(line) <= 2 or anatomy.flesh else _UNSURE
         return head

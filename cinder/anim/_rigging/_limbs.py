@@ -72,11 +72,18 @@ def find_legs(anatomy: Anatomy) -> list[Limb]:
         works = _liveliness(anatomy, pair) >= 0.3 * _liveliness(anatomy, legs[0])
         roots = [anatomy.joints[each[0].bones[0]] for each in (pair, legs[0])]
         is_level = abs(roots[0][1] - roots[1][1]) < 1.5 * np.linalg.norm((roots[0] - roots[1]) * GROUND)
-        if pair[0].kind == "arm" and _are_in_line(anatomy, legs[0], pair):
-            continue  # it is a person lying down
+        if pair[0].kind == "arm" and (anatomy.may_be_stooping or _are_in_line(anatomy, legs[0], pair)):
+            continue  # it is a person who crawls or lies down
         is_sure = pair[0].kind == "leg" and apart > 0.05 * size
         if is_like and (is_sure or (works and is_level and apart > 0.2 * pair[0].length)):
             legs.append(pair)
+    # One that is tall and thin, with arms to spare, is a person in a long skirt.
+    depth = np.ptp(anatomy.points @ np.cross(anatomy.across, UP))
+    has_arms = any(
+        pair not in standing and pair[0].length > 0.5 * legs[0][0].length for pair in pairs if legs
+    )
+    if len(legs) > 1 and not legs[1][0].kind and has_arms and anatomy.height > 1.6 * depth:
+        legs = legs[:1]
     return [limb for pair in legs for limb in pair]
 
 
@@ -174,6 +181,10 @@ def find_chain(anatomy: Anatomy, limb: Limb, kind: str, told: Mapping[int, int] 
             + 0.2 * forks[c]
         )
         shape = shape - np.maximum(joints[c, 1] - joints[a, 1], 0) / reach  # ears go up, and arms do not
+        follows = [
+            tree.parents[bone] >= 0 and anatomy.is_named(tree.parents[bone], "collar") for bone in bones
+        ]
+        shape = shape + 0.6 * np.array(follows)[a]
     score = shape + 2 * (said[0][a] + said[1][b] + said[2][c])
     possible = (
         descent[a, b] & descent[b, c] & deforms[a] & deforms[b] & (shorter > 0.15 * longer) & (shorter > 0)

@@ -46,8 +46,11 @@ def find_standing(rig: Rig, body: NDArray[np.bool_], trunk: int) -> Standing:
     # A capture heads wherever its actor went, so only clips that stay in place say which way is ahead.
     size = np.ptp(bones[body, :3, 3], axis=0).max()
     stays = np.ptp(by_clip[:, :, trunk, ::2, 3], axis=1).max(axis=1) < _TRAVEL * size
-    change, share = _usual_turn(bones[trunk], by_clip[stays, :, trunk].reshape(-1, 4, 4))
-    is_turned = share > 0.9 and change[1, 1] == 1
+    staying = by_clip[stays, :, trunk].reshape(-1, 4, 4)
+    change, share = _usual_turn(bones[trunk], staying)
+    # A fighter stands half side-on, and still faces ahead.
+    lefts = rotations_of(staying) @ rotations_of(bones[trunk]).T @ change[0]
+    is_turned = share > 0.9 and change[1, 1] == 1 and np.median(lefts[:, 0]) > 0.95
     yaw = float(np.arctan2(change[0, 2], change[2, 2])) if is_turned else 0.0
     return Standing(bones, bound if bones is bound and not yaw else seen[0], seen, yaw)
 
@@ -68,13 +71,14 @@ def _laid_onto(bound: Floats, seen: Floats, body: NDArray[np.bool_], trunk: int,
     size = float(np.cbrt(volumes[0] / volumes[1])) if volumes.min() > 1e-30 else 1.0
     size = 1.0 if 0.7 < size < 1.4 else size
 
-    def agrees(turn: Floats) -> bool:
+    def agrees(turn: Floats, there: Floats = there) -> bool:
         up = size * bound[body, :3, 3] @ turn[1]
         is_as_tall = np.ptp(up) >= 0.7 * np.ptp(there)
         return bool(is_as_tall and np.cov(up, there, bias=True)[0, 1] >= 0.5 * up.std() * there.std())
 
     turn: Floats = np.eye(3)
-    if not agrees(turn):
+    # A squat creature is at its tallest as it rears or dies, so a fair share of its poses is proof enough.
+    if not agrees(turn) and np.mean([agrees(turn, pose[body, 1, 3]) for pose in seen]) < 0.3:
         usual, share = _usual_turn(bound[trunk], seen[:, trunk])
         # A clip or two that lie lower than it does are of swimming or dying, and prove nothing.
         is_lower = np.ptp(there) < 0.8 * size * np.ptp(bound[body, 1, 3])

@@ -8,13 +8,15 @@ import numpy as np
 from cinder._maths import Floats, quat_from_turn, quat_matrix
 from cinder.anim._humanoid import FINGERS, SIDES, SLOT_PARENTS, SPINE
 from cinder.anim._rigging._anatomy import Anatomy
+from cinder.anim._rigging._bind_pose import quarter_turns
 from cinder.anim._rigging._limbs import squared
 from cinder.anim._spaces import GROUND, UP, about_up, rotations_of, swing, turned, unit
 
 LEFT, AHEAD = np.eye(3)[0], np.eye(3)[2]
 _NEXT = {"upper_arm": "forearm", "forearm": "hand", "thigh": "knee", "knee": "ankle"}
 # As shares of the leg's length.
-_SYMMETRIC_WITHIN, _ON_THE_FLOOR, _USUAL_FOOT = 0.04, 0.2, 0.17
+_SYMMETRIC_WITHIN, _ON_THE_FLOOR, _OFF_THE_FLOOR = 0.04, 0.2, 0.12
+_USUAL_FOOT, _USUAL_ANKLE, _BALL_HEIGHT = 0.17, 0.08, 0.02
 
 
 class TPose:
@@ -42,7 +44,8 @@ class TPose:
         seen = self.to_body @ anatomy.standing.seen
         joints = seen[..., :3, 3]
         upright = unit(self.middle(joints, "upper_arm") - self.middle(joints, "thigh"))[:, 1] > 0.7
-        self._seen = seen[upright] if upright.any() else self.base[None]
+        self._is_ever_upright = bool(upright.any())
+        self._seen = seen[upright] if upright.any() else seen if len(seen) else self.base[None]
 
         self.turns = rotations_of(self.base)
         """(bones, 3, 3): how each bone is turned in the T. It holds for mapped bones and the spine."""
@@ -110,7 +113,9 @@ class TPose:
             joints[self._both("knee", "ankle", "upper_arm", "forearm")].reshape(-1, 2, 3).swapaxes(0, 1)
         )
         is_symmetric = np.abs(lefts * (-1, 1, 1) - rights).max() < _SYMMETRIC_WITHIN * self.leg_length
-        return bool(is_symmetric and unit(self.middle(joints, "upper_arm"))[1] > 0.85)
+        # A skin may have been bound with bent knees. With no skin, bent knees are a frame of a jump.
+        is_straight = -self.middle(joints, "ankle")[1] > 0.9 * self.leg_length or bool(self.anatomy.flesh)
+        return bool(is_symmetric and is_straight and unit(self.middle(joints, "upper_arm"))[1] > 0.85)
 
     def _yaw_of_clips(self) -> float:
         """A file of clips whose rest pose is just a frame faces as its clips do, if they stay in place."""
@@ -123,8 +128,7 @@ class TPose:
     def _usual(self, poses: Floats, fronts: Floats, bones: list[int]) -> Floats:
         """The mean of how those bones are turned in the poses, once each pose faces ahead."""
         facing_ahead = about_up(-np.arctan2(fronts[:, 0], fronts[:, 2]))
-        left, _, right = np.linalg.svd((facing_ahead[:, None] @ rotations_of(poses[:, bones])).mean(axis=0))
-        return np.asarray(left @ right)
+        return _mean_turn(facing_ahead[:, None] @ rotations_of(poses[:, bones]))
 
     def _straighten_trunk(self) -> None:
         if self.is_neutral:
@@ -140,8 +144,22 @@ class TPose:
         self.turns[self.spine() + upper] = swing(lean, UP) @ self._usual(
             self._seen, fronts, self.spine() + upper
         )
-        if "head" in self.bones:
-            self.turns[self.bones["head"]] = self._usual(self._seen, fronts, [self.bones["head"]])[0]
+        for bone in self.spine():
+            self.turns[bone] = _squared_up(self.turns[bone])
+        if (head := self.bones.get("head")) is not None:
+            # People look ahead as they lean, but not all the way.
+            turn = swing(unit(lean) + UP, UP) @ self._usual(self._seen, fronts, [head])[0]
+            crowns = [each for each in self.tips("head") if not self.anatomy.tree.children[each]]
+            if len(crowns) == 1:
+                crown = turn @ self._in_bone(head, crowns[0])
+                turn = swing(crown, UP) @ turn if unit(crown)[1] > 0.3 else turn
+            self.turns[head] = _squared_up(turn)
+
+    def _in_bone(self, bone: int, other: int) -> Floats:
+        """Where another joint is from a bone, along that bone's own axes."""
+        return np.asarray(
+            rotations_of(self.base[bone]).T @ (self.base[other, :3, 3] - self.base[bone, :3, 3])
+        )
 
     def _straighten(self, side: str, joints: tuple[str, str], along: Floats, bends_to: Floats) -> None:
         slots = [f"{side}.{joint}" for joint in joints]
@@ -194,27 +212,68 @@ class TPose:
         height, leg = float(joints[ankle, 1]), unit(joints[self.bones[f"{side}.thigh"]] - joints[ankle])
         stands = abs(joints[foot, 1].min()) < _ON_THE_FLOOR * self.leg_length and leg[1] > 0.97
         if not (self.is_neutral and (stands or anatomy.flesh)) and len(anatomy.standing.seen):
-            # Its feet are flat when they are lowest.
-            lowest = self._seen[np.argsort(self._seen[:, foot, 1, 3].sum(axis=1))[: len(self._seen) // 5 + 1]]
-            places = lowest[..., :3, 3]
-            fronts = self._front(places) if toe is None else places[:, toe] - places[:, ankle]
-            self.turns[foot] = self._usual(lowest, fronts, foot)
-            height = float(np.median(places[:, ankle, 1]))
+            height = self._flatten_by_clips(side, foot)
         if toe is not None:
             return self.straightening(ankle) @ (joints[toe] - joints[ankle]), height
         skin = anatomy.skin_of(anatomy.tree.subtree(ankle)) - anatomy.joints[ankle]
         reach = 0.6 * np.linalg.norm(skin * GROUND, axis=1).max() if anatomy.flesh and len(skin) else 0
-        drop = min(skin[:, 1].min(), 0) if reach else -0.08 * self.leg_length
+        drop = min(skin[:, 1].min(), 0) if reach else -_USUAL_ANKLE * self.leg_length
         return np.array([0, drop, reach or _USUAL_FOOT * self.leg_length]), height
+
+    def _flatten_by_clips(self, side: str, foot: list[int]) -> float:
+        """For a rig whose rest pose does not stand. It returns the height of a flat foot's ankle."""
+        ankle, knee, seen = foot[0], self.bones[f"{side}.knee"], self._seen
+        lowest = seen[np.argsort(seen[:, foot, 1, 3].sum(axis=1))[: len(seen) // 5 + 1]]
+        places = lowest[..., :3, 3]
+        height = float(np.median(places[:, ankle, 1]))
+        # One that swims or falls never shows its floor, which is then taken to be at zero.
+        lands = self._is_ever_upright and places[:, foot, 1].min() < _OFF_THE_FLOOR * self.leg_length
+        tips = self.tips(f"{side}.toe") if len(foot) > 1 and not self.is_neutral else []
+        if lands and not tips:
+            fronts = places[:, foot[1]] - places[:, ankle] if len(foot) > 1 else self._front(places)
+            self.turns[foot] = self._usual(lowest, fronts, foot)
+            return height
+
+        with_shin = self.turns[knee] @ rotations_of(seen[:, knee]).swapaxes(-1, -2)
+        turn: Floats = self.straightening(knee) @ rotations_of(self.base[ankle])
+        if self.is_neutral and self.straightening(knee)[1, 1] > 0.97:
+            turn = rotations_of(self.base[ankle])
+        elif not self.is_neutral:
+            turn = _mean_turn(with_shin @ rotations_of(seen[:, ankle]))
+        toes = np.median(
+            rotations_of(seen[:, ankle]).swapaxes(-1, -2) @ rotations_of(seen[:, foot[-1]]), axis=0
+        )
+        if tips:
+            # Toes lie along the floor, and are bent for less than half of most clips.
+            turn = swing(turn @ toes @ self._in_bone(foot[1], tips[0]), AHEAD) @ turn
+        self.turns[ankle], self.turns[foot[-1]] = turn, turn @ _mean_turn(toes[None])
+        drop = (
+            (turn @ self._in_bone(ankle, foot[-1]))[1] if len(foot) > 1 else -_USUAL_ANKLE * self.leg_length
+        )
+        flat = _BALL_HEIGHT * self.leg_length - drop
+        on_toes = float(np.median(places[:, foot[-1], 1])) - drop if len(foot) > 1 else height
+        return float(min(height, on_toes) if lands else flat)
 
     def _ankle_height(self, standing: float) -> float:
         """Its clips may have another floor than its skeleton has."""
-        if not len(self.anatomy.standing.seen):
+        if not self._is_ever_upright:
             return standing
         lowest = float(np.percentile(self._seen[:, self._both("ankle"), 1, 3].min(axis=1), 25))
         sinks, floats = lowest < standing - 0.15 * self.leg_length, lowest > standing + 0.15 * self.leg_length
         # A file with one or two clips may just be of falling.
         return lowest if sinks or (floats and len(self.anatomy.rig.clips) > 2) else standing
+
+
+def _mean_turn(turns: Floats) -> Floats:
+    """Over the first axis."""
+    left, _, right = np.linalg.svd(turns.mean(axis=0))
+    return np.asarray(left @ right)
+
+
+def _squared_up(turn: Floats) -> Floats:
+    """Most rigs lay the axes of the spine and the head along the body's. That is surer than a clip's mean."""
+    square = quarter_turns(turn)
+    return square if square[0] @ turn[0] > 0.97 and square[1] @ turn[1] > 0.8 else turn
 
 
 def _about_up4(angle: float) -> Floats:

@@ -53,7 +53,7 @@ def _with(asset: str, player: Player) -> Player:
 def _without(project: Project, asset: str, player: Player) -> Player:
     player = replace(player, clips=tuple(each for each in player.clips if each != asset))
     if player.clip_edits:
-        bare = replace(player, clip_edits=(), fit=player.fit and replace(player.fit, loops=()))
+        bare = replace(player, clip_edits=(), fit=player.fit and replace(player.fit, clip_edits=()))
         rig = replace(project, document=replace(project.document, player=bare)).load_player().rig
         names = {*(clip.name for clip in rig.clips), *(edit.name for edit in player.clip_edits)}
         if orphans := [printable(edit.name) for edit in player.clip_edits if edit.source not in names]:

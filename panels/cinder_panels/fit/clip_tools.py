@@ -54,7 +54,7 @@ class ClipToolsPanel:
             self._editing = None
         # Clips are made in order, with the fit's loops last, and each can be made only from those before it.
         later = made[made.index(self._editing) :] if self._editing else []
-        later += [each.name for each in player.fit.loops] if player.fit else []
+        later += [each.name for each in player.fit.clip_edits] if player.fit else []
         sources = [clip.name for clip in rig.clips if clip.name not in later]
         if not sources:
             widgets.note("The player has no clips. Add some on the Fit panel's Clips page.")
@@ -189,7 +189,7 @@ class ClipToolsPanel:
                 _request(editor, f"Remove the clip {name}", edit.name, None)
         if player.clip_edits:
             widgets.note("Give one a role on the Fit panel's Clips page, or use it in the Graph.")
-        loops = player.fit.loops if player.fit else ()
+        loops = player.fit.clip_edits if player.fit else ()
         if loops:
             controls.heading("Loops that the fit made")
         for index, edit in enumerate(loops):

@@ -1,0 +1,66 @@
+"""What a fit tells the user of the clips that it made, borrowed, left unused or could not find."""
+
+from collections.abc import Collection, Sequence
+
+from cinder._errors import listed
+from cinder.anim import ClipEdit
+from cinder.fit._body import Build
+from cinder.fit._names import UPRIGHT
+from cinder.models._character import Character
+from cinder.project import FittedClip
+from cinder.project._player_model import BORROWED
+
+_LEGS = {"quadruped": "It has four legs", "biped": "No two legs with knees and feet were found"}
+
+
+def made(edits: Sequence[ClipEdit]) -> list[str]:
+    sources = {
+        tool: [edit.source for edit in edits if getattr(edit, tool)] for tool in ("loop", "mirror", "no_rise")
+    }
+    notes = {
+        "loop": "The best loop of {} is cut out, and turned to go straight ahead.",
+        "mirror": "It can strafe to one side only, so the other side mirrors {}.",
+        "no_rise": "The upward movement is taken out of {}, since the jump itself already lifts the player.",
+    }
+    return [notes[tool].format(listed(names)) for tool, names in sources.items() if names]
+
+
+def unused(character: Character, used: Collection[str]) -> list[str]:
+    files = {name: file.path.name for name, file in character.origins.items() if not name.endswith(BORROWED)}
+    idle = [file for file in dict.fromkeys(files.values()) if file not in map(files.get, used)]
+    note = (
+        f"No clip of {listed(idle)} is played yet. Choose one as the walk, the idle or another role, "
+        "or add a state for it in the Graph panel."
+    )
+    return [note] if idle else []
+
+
+def borrowed(clips: Sequence[FittedClip]) -> list[str]:
+    roles = dict.fromkeys(clip.role.replace("_", " ") for clip in clips if BORROWED in clip.clip)
+    return [f"It borrows the mannequin's clips for {', '.join(roles)}."] if roles else []
+
+
+def lacks(build: Build, roles: set[str], *, can_wave: bool) -> list[str]:
+    moves, walks = roles.intersection(UPRIGHT), build.body != "legless"
+    legs, is_biped = _LEGS.get(build.body, f"It has {len(build.feet)} legs"), build.body == "biped"
+    notes = {
+        f"{legs}, so its feet are not locked or set on the ground, and slide is not measured.": (
+            walks and not (build.feet and build.feet[0].chain)
+        ),
+        "It does not go on legs, so its speeds are the usual ones for its size.": not walks,
+        "It has no clip of walking or running, so it glides.": not moves,
+        "It has no idle clip, so it stands in a frame of its gait.": moves and "idle" not in roles,
+        "It has no walk clip, so at low speeds it takes short running steps.": walks
+        and moves
+        and "walk" not in roles,
+        "It has no run clip, so it runs by walking fast.": moves == {"walk"},
+        "Its arms do not hang from its spine, so it cannot wave as it moves.": build.is_humanoid
+        and not can_wave,
+        "It has no jump clip, so it keeps its pose in the air.": not roles & {"jump", "fall"},
+        "It has no crouch clips, so only its capsule crouches.": is_biped
+        and not roles & {"crouch_idle", "crouch_walk"},
+        "It has no strafe clips, so its feet slide if it strafes.": is_biped
+        and moves
+        and "strafe" not in roles,
+    }
+    return [note for note, holds in notes.items() if holds]

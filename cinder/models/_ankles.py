@@ -1,0 +1,40 @@
+"""Gives ankles to legs that end at the shin, so that they can be mapped, retargeted and planted."""
+
+import numpy as np
+from msgspec.structs import replace
+
+from cinder.anim import Rig
+from cinder.anim._rigging._limbs import find_legs
+from cinder.anim._rigging._names import read_names
+from cinder.models._anatomy import anatomy_of
+from cinder.models._model import Model
+
+
+def with_ankles(model: Model) -> Model:
+    """With a new node at the foot of each shin, if it has two legs of just two bones."""
+    skeleton = model.rig.skeleton
+    parts = {name.part for name in read_names(skeleton.names)[0]} if model.skins else set()
+    if parts & {"ankle", "toe"} or not parts & {"thigh", "knee", "leg"}:
+        return model
+    anatomy = anatomy_of(model)
+    legs = find_legs(anatomy)
+    shins = [leg.bones[1] for leg in legs if len(leg.bones) == 2 and anatomy.skinned[leg.bones].all()]
+    # A leg of two bones whose second is low down is a peg with a foot.
+    if (
+        len(legs) != 2
+        or len(shins) != 2
+        or anatomy.joints[shins[0], 1] < legs[0].lowest + 0.25 * legs[0].length
+    ):
+        return model
+    rows = []
+    for leg, shin in zip(legs, shins, strict=True):
+        ankle = (anatomy.joints[shin, 0], leg.lowest + 0.05 * leg.length, anatomy.joints[shin, 2], 1)
+        rows.append([*(np.linalg.pinv(anatomy.bones[shin]) @ ankle)[:3], 0, 0, 0, 1, 1, 1, 1])
+    grown = replace(
+        skeleton,
+        names=(*skeleton.names, *(f"{skeleton.names[shin]}_end" for shin in shins)),
+        nodes=(*skeleton.nodes, *(max(skeleton.nodes) + number for number in (1, 2))),
+        parents=(*skeleton.parents, *shins),
+        rest=np.concatenate([skeleton.rest, rows]),
+    )
+    return replace(model, rig=Rig(grown, model.rig.clips, name=model.rig.name))
