@@ -198,7 +198,7 @@ def _levelled(turns: Floats, axis: Floats, ratio: float) -> Floats:
     if ratio > _LIKE_PROPORTIONS:
         return turns
     way = turns @ axis
-    share = max(ratio / _LIKE_PROPORTIONS, 0.35)
+    share = max(ratio / _LIKE_PROPORTIONS, 0.15)
     tilt = way[:, 1:2] * (share + (1 - share) * way[:, 1:2] ** 6)
     return swing(way, unit(way * GROUND) * np.sqrt(np.maximum(1 - tilt**2, 0)) + tilt * UP) @ turns
 

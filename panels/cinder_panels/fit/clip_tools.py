@@ -18,13 +18,16 @@ from cinder_panels.graph import controls
 from cinder_panels.naming import free_name
 
 _SWITCHES = {
-    "mirror": ("Mirror", "Swap left and right."),
-    "in_place": ("In place", "Take out the root motion: the steady travel over the ground."),
+    "mirror": ("Mirror", "mirrored", "Swap left and right."),
+    "in_place": ("In place", "in place", "Take out the root motion: the steady travel over the ground."),
+    "no_rise": ("No rise", "no rise", "Take out the rise of a jump, which the controller supplies."),
     "loop": (
         "Find the best loop",
+        "loop",
         "Keep only the cycle that loops best within the range, and close its seam.",
     ),
 }
+"""For each field of a `ClipEdit`: its title, what it adds to the suggested name, and its tip."""
 _LABEL = 3.6
 _LONGEST_NAME = 200
 
@@ -52,7 +55,7 @@ class ClipToolsPanel:
         made = [each.name for each in player.clip_edits]
         if self._editing not in made:
             self._editing = None
-        # Clips are made in order, with the fit's loops last, and each can be made only from those before it.
+        # Clips are made in order, with the fit's last, and each can be made only from those before it.
         later = made[made.index(self._editing) :] if self._editing else []
         later += [each.name for each in player.fit.clip_edits] if player.fit else []
         sources = [clip.name for clip in rig.clips if clip.name not in later]
@@ -94,11 +97,7 @@ class ClipToolsPanel:
 
     def _edit(self, rig: Rig) -> ClipEdit:
         draft = self._draft
-        said = [
-            word
-            for word, on in (("mirrored", draft.mirror), ("in place", draft.in_place), ("loop", draft.loop))
-            if on
-        ]
+        said = [word for field, (_, word, _) in _SWITCHES.items() if getattr(draft, field)]
         wanted = " ".join(
             [draft.source[:150], *(said or ["trimmed" if draft.start or draft.end else "copy"])]
         )
@@ -135,7 +134,7 @@ class ClipToolsPanel:
         imgui.same_line(0, 2)
         if (moved := controls.number_box("clip end", end, half, "%.2f s", "Where it ends.")) is not None:
             self._trim(rig, start, min(max(moved, start + SHORTEST), length))
-        for field, (title, tip) in _SWITCHES.items():
+        for field, (title, _, tip) in _SWITCHES.items():
             changed, on = imgui.checkbox(title, getattr(self._draft, field))
             widgets.mark(f"clip {field}")
             widgets.tooltip(tip)
@@ -189,10 +188,10 @@ class ClipToolsPanel:
                 _request(editor, f"Remove the clip {name}", edit.name, None)
         if player.clip_edits:
             widgets.note("Give one a role on the Fit panel's Clips page, or use it in the Graph.")
-        loops = player.fit.clip_edits if player.fit else ()
-        if loops:
-            controls.heading("Loops that the fit made")
-        for index, edit in enumerate(loops):
+        fitted = player.fit.clip_edits if player.fit else ()
+        if fitted:
+            controls.heading("Clips that the fit made")
+        for index, edit in enumerate(fitted):
             tip = f"Made from {printable(edit.source)}. Click to begin a clip of your own from its settings."
             if widgets.button(
                 f" {printable(edit.name)}", f"loop {index}", width=controls.room(), align=0, tip=tip
