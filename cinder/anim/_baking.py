@@ -4,15 +4,10 @@ import numpy as np
 
 from cinder._errors import BadValueError, quoted
 from cinder._maths import Floats
-from cinder.anim._clips import ChannelPath, Clip, ClipChannel
+from cinder.anim._clips import Clip, ClipChannel
 from cinder.anim._skeleton import Skeleton
-from cinder.anim._timeline import poses_at, rest_row
+from cinder.anim._timeline import COLUMNS, poses_at, rest_row
 
-COLUMNS: dict[ChannelPath, slice] = {
-    "translation": slice(0, 3),
-    "rotation": slice(3, 7),
-    "scale": slice(7, 10),
-}
 _FASTEST_RATE = 120  # keys a second
 _MOST_BONE_KEYS = 1 << 22
 _STILL = 1e-5

@@ -7,14 +7,18 @@ from numpy.typing import ArrayLike, NDArray
 
 from cinder._errors import BadValueError, quoted
 from cinder._maths import Float32s, Floats
-from cinder.anim._clips import Clip, ClipChannel
+from cinder.anim._clips import ChannelPath, Clip, ClipChannel
 from cinder.anim._skeleton import Skeleton
 
 # The kernel's corrected nlerp stays within 1e-5 of slerp across a turn of this many radians.
 _WIDEST_TURN = 0.5
 _MOST_COOKED_FLOATS = 1 << 27
 _BONE_FLOATS = 10
-_FIRST_COLUMNS = {"translation": 0, "rotation": 3, "scale": 7}
+COLUMNS: dict[ChannelPath, slice] = {
+    "translation": slice(0, 3),
+    "rotation": slice(3, 7),
+    "scale": slice(7, 10),
+}
 
 
 def rest_row(skeleton: Skeleton) -> Float32s:
@@ -139,7 +143,7 @@ def _tracks(skeleton: Skeleton, clip: Clip) -> list[_Track]:
                 )
             column = _BONE_FLOATS * len(bones) + span.start
         else:
-            column = _BONE_FLOATS * bones[channel.node] + _FIRST_COLUMNS[channel.path]
+            column = _BONE_FLOATS * bones[channel.node] + COLUMNS[channel.path].start
         key = (channel.times.tobytes(), channel.path, channel.interpolation, channel.values.shape)
         groups.setdefault(key, []).append((column, channel))
     return [_Track(members) for members in groups.values()]

@@ -8,25 +8,21 @@ import numpy as np
 from msgspec import Struct
 
 from cinder._maths import Floats
+from cinder.anim._rigging._names import word_set
 from cinder.models import Model
 
-
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-_HANDS = _set("hand handslot fist palm wrist grip weapon weapons prop item holder")
-_SHIELDS = _set("shield buckler")
-_WEAPONS = _set("sword axe mace club hammer dagger knife wand pistol revolver gun sabre saber katana")
-_TWO_HANDED = _set(
+_HANDS = word_set("hand handslot fist palm wrist grip weapon weapons prop item holder")
+_SHIELDS = word_set("shield buckler")
+_WEAPONS = word_set("sword axe mace club hammer dagger knife wand pistol revolver gun sabre saber katana")
+_TWO_HANDED = word_set(
     "2h two twohanded greatsword greataxe staff spear halberd scythe bow longbow crossbow rifle shotgun"
     " sniper launcher cannon ak smg shovel pickaxe"
 )
-_SUNDRIES = _set(
+_SUNDRIES = word_set(
     "mug cup bottle potion book spellbook torch lantern throwable bomb smokebomb grenade offhand"
 )
 _HELD = _SHIELDS | _WEAPONS | _TWO_HANDED | _SUNDRIES
-_KEPT = _set(
+_KEPT = word_set(
     # Of the body, or worn on it.
     "hand fist palm finger fingers thumb index middle ring pinky little claw nail nails arm forearm wrist"
     " glove gauntlet bracer sleeve watch helmet hat hood hair mask cape cloak armor armour"
