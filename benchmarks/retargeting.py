@@ -34,12 +34,12 @@ _BONES = [
 ]
 
 
-def _slots(file: Path) -> dict[str, str]:
+def _slots(file: Path) -> dict[str, str | int]:
     fit = fit_character(cinder.load_project(), file).document.player.fit
     return {each.slot: each.bone for each in fit.bone_map} if fit else {}
 
 
-def _directions(rig: Rig, clip: Clip, bones: list[list[str]]) -> NDArray[np.float64]:
+def _directions(rig: Rig, clip: Clip, bones: list[list[str | int]]) -> NDArray[np.float64]:
     """Of each bone, 30 times a second."""
     ends = np.array([[rig.skeleton.find(name) for name in bone] for bone in bones])
     times = np.arange(clip.start, clip.end, 1 / 30)
