@@ -124,7 +124,7 @@ def _times(a, b):
 
 def person(
     make="mixamo", *, droop=0, spines=3, twists=False, thigh=0.44, shin=0.42, arm=0.28, loose_feet=False,
-    ears=False, scattered=False, feet=True, **options,
+    ears=False, wings=False, scattered=False, feet=True, **options,
 ):  # fmt: skip
     """Its keys are the slots of a bone map. `droop` is how far its arms hang from a T, in degrees."""
     body, (trunk, arms, legs, finger) = Creature(**options), (each.split() for each in MAKES[make])
@@ -183,6 +183,9 @@ def person(
                 "###",
                 [(0.08 * x, waist + 0.8 + 0.4 * n, 0) for n in range(4)],
             )
+        if wings:
+            span = [((0.08 + 0.4 * n) * x, waist + 0.45 + 0.1 * n, -0.12 - 0.06 * n) for n in range(5)]
+            chain(above, [f"wing_{n}" for n in "abcd"], "####", span)
     return body
 
 

@@ -74,6 +74,15 @@ def test_a_bone_map_is_guessed_for_every_make(make, tmp_path):
     assert ("left.knee" in doubtful) == (make == "numbered")
 
 
+@pytest.mark.parametrize("yaw", [0, 180])
+def test_wings_with_no_names_are_not_taken_for_arms(yaw, tmp_path):
+    body = person("numbered", droop=40, wings=True, yaw=yaw)
+    fit = fitted(body.save(tmp_path / "angel.glb")).document.player.fit
+    found = {each.slot: each.bone for each in fit.bone_map}
+    for slot in ("left.upper_arm", "left.hand", "right.forearm"):
+        assert found[slot] == body.names[slot]
+
+
 @pytest.mark.parametrize("make", MAKES)
 def test_limbs_point_as_the_sources_do_and_keep_their_lengths_and_their_plants(make, tmp_path):
     options = PEOPLE[make]

@@ -102,10 +102,17 @@ class _Mapper:
         for options, fixed in ((anatomy.limbs if told else [], told), (own, {})):
             chains = [chain for limb in options if (chain := find_chain(anatomy, limb, kind, fixed))]
             if chains:
-                best = max(chains, key=lambda chain: chain.score + 4 * chain.length / anatomy.size)
+                best = max(chains, key=self._merit)
                 self.found |= zip(slots, zip(best.bones, best.confidences, strict=True), strict=True)
                 return best
         return None
+
+    def _merit(self, chain: Chain) -> float:
+        """The longest is the likeliest, but wings and capes lie behind the bone that they hang from."""
+        anatomy = self._anatomy
+        trunk = [bone for bone in self._tree.path(-1, chain.bones[0]) if not anatomy.sides[bone]]
+        behind = (anatomy.joints[trunk[-1]] - anatomy.joints[chain.bones[1]]) @ self._front if trunk else 0
+        return float(chain.score + (4 * chain.length - 16 * max(behind, 0)) / anatomy.size)
 
     def _leg(self, side: str, legs: list[Limb]) -> None:
         chain = self._chain(side, "leg", [f"{side}.{joint}" for joint in LEG[:3]], legs)
