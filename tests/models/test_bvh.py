@@ -122,6 +122,16 @@ def test_the_unit_is_the_one_that_makes_a_person(load, metres, size):
     assert place(model, "C")[1] == pytest.approx(2.2 * size)
 
 
+@pytest.mark.parametrize("degrees", [0, 90])
+def test_a_capture_with_z_up_is_pointed_out_and_not_turned(load, degrees):
+    model = load(
+        "HIERARCHY\nROOT Hips { OFFSET 0 0 0 CHANNELS 1 Xrotation\nEnd Site { OFFSET 0 2.2 0 } }\n"
+        f"MOTION\nFrames: 2\nFrame Time: 1\n{degrees}\n{degrees + 10}\n"
+    )
+    assert ("Z may be up" in notes(model, "ignored")) == bool(degrees)
+    assert place(model, "Hips_end", "Kick", 0)[2] == pytest.approx(2.2 * bool(degrees), abs=1e-6)
+
+
 def test_a_skeleton_with_no_motion_has_no_clip(load):
     assert "no MOTION" in notes(load(BVH.partition("MOTION")[0]), "missing")
     for frames in ("Frames: 0\nFrame Time: 0", "Frames: 1\nFrame Time: 0\n" + "0 " * 12):

@@ -9,6 +9,8 @@ from cinder._errors import BadValueError, printable
 from cinder._files import read_text
 from cinder._maths import IDENTITY, Floats, quat_multiply
 from cinder.anim import ClipChannel, Rig, Skeleton
+from cinder.anim._baking import sample_clip
+from cinder.anim._spaces import model_space
 from cinder.models._bvh._frames import read_frames
 from cinder.models._bvh._hierarchy import COMMENTS, HierarchyParser, Joint
 from cinder.models._bvh._units import guess_unit
@@ -44,7 +46,21 @@ def read_bvh(path: Path, progress: Progress) -> Model:
         channels = _channels(joints, (np.arange(len(frames)) * step).astype(np.float32), frames, metres)
         takes.append(("", tuple(channels)))
     rig = Rig(skeleton, kept_takes(takes, skeleton, path, 0, report), name=printable(path.name))
+    if rig.clips and _lies_along_z(rig):
+        report.ignored(
+            "Its skeleton lies along Z, so Z may be up in it. A BVH file states no axes, and it is left as it"
+            " is. A person's clip is stood up when it is retargeted, as by cinder convert --onto."
+        )
     return Model(path=path, rig=rig, parts=(), skins=(), morph_names={}, files=(), report=report.notes())
+
+
+def _lies_along_z(rig: Rig) -> bool:
+    clip = rig.clips[0]
+    poses = sample_clip(rig.skeleton, clip, np.linspace(clip.start, clip.end, 9))[0]
+    # Not the whole extent: a root may stay at the origin while the body walks away.
+    low, high = np.percentile(model_space(rig.skeleton.parents, poses)[..., :3, 3], (5, 95), axis=1)
+    spans = high - low
+    return bool(np.median(spans[:, 2] - 1.2 * spans[:, 1]) > 0)
 
 
 def _parse(text: str, report: Report) -> tuple[list[Joint], float, Floats]:
