@@ -30,6 +30,10 @@ def test_a_simulation_loads_no_window():
     assert not loaded_by("import cinder; cinder.Simulation().step()") & {"sdl3", "moderngl", "imgui_bundle"}
 
 
+def test_the_command_line_loads_nothing_heavy_until_a_command_needs_it():
+    assert not loaded_by("import cinder_app.cli") & {"numpy", "cinder.anim", "cinder.models"}
+
+
 def test_the_public_api_is_the_frozen_one():
     lines = (Path(__file__).parent / "frozen" / "api.txt").read_text(encoding="utf-8").splitlines()
     frozen, now = {path: listed for path, *listed in map(str.split, lines)}, surface()

@@ -1,6 +1,7 @@
 """The command line."""
 
 import argparse
+import contextlib
 import dataclasses
 import importlib.metadata
 import io
@@ -10,7 +11,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from cinder import CinderError, printable
-from cinder_app import convert
 from cinder_app.console import Exit, say
 
 
@@ -80,9 +80,36 @@ def _parser() -> argparse.ArgumentParser:
     cook = commands.add_parser("cook", help=about, description=f"{about.capitalize()}.")
     cook.add_argument("model", type=Path, metavar="MODEL")
     cook.add_argument("--out", type=Path, metavar="DIR", required=True, help="the folder to write them in")
-    convert.add_command(commands.add_parser)
+    _add_convert_command(commands.add_parser)
     _add_take_commands(commands.add_parser)
     return parser
+
+
+def _add_convert_command(add: Callable[..., argparse.ArgumentParser]) -> None:
+    about = "write a glTF, VRM, FBX or BVH file as a GLB, in metres with Y up"
+    command = add("convert", help=about, description=f"{about[0].upper()}{about[1:]}.")
+    command.add_argument("source", type=Path, metavar="IN", help="a model, or a file of clips")
+    command.add_argument("target", type=Path, metavar="OUT.glb")
+    command.add_argument(
+        "--onto", type=Path, metavar="RIG", help="write this model, with IN's clips retargeted to it"
+    )
+    tools = command.add_argument_group("clip tools", "They change every clip that is written.")
+    tools.add_argument(
+        "--clip", action="append", metavar="NAME", help="write only this clip; it may be given again"
+    )
+    tools.add_argument("--trim", type=_stretch, metavar="START:END", help="keep only these seconds")
+    tools.add_argument("--mirror", action="store_true", help="swap left and right")
+    tools.add_argument("--in-place", action="store_true", help="take out the steady travel over the ground")
+    tools.add_argument("--no-rise", action="store_true", help="take out the rise of a jump")
+    tools.add_argument("--loop", action="store_true", help="keep only the best loop, and close its seam")
+
+
+def _stretch(text: str) -> tuple[float, float | None]:
+    start, colon, end = text.partition(":")
+    with contextlib.suppress(ValueError):
+        if colon:
+            return float(start or 0), float(end) if end else None
+    raise argparse.ArgumentTypeError(f"give seconds such as 1.5:3, 1.5: or :3, not {text!r}")
 
 
 def _correction(text: str) -> tuple[str, str]:
@@ -194,7 +221,9 @@ def _dispatch(options: argparse.Namespace) -> Exit:
     if options.command == "cook":
         return _cook(options.model, options.out)
     if options.command == "convert":
-        return convert.convert(options)
+        from cinder_app.convert import convert
+
+        return convert(options)
     if options.command == "inspect":
         from cinder_app.inspect import inspect
 

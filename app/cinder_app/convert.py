@@ -1,8 +1,6 @@
 """`cinder convert`: writes any model or file of clips as a GLB."""
 
 import argparse
-import contextlib
-from collections.abc import Callable
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -11,33 +9,6 @@ from cinder import BadFileError, printable
 from cinder.anim import ClipEdit, Rig, edit_clip
 from cinder.models import Model, add_clips, load_model, save_model
 from cinder_app.console import Exit, say
-
-
-def add_command(add: Callable[..., argparse.ArgumentParser]) -> None:
-    about = "write a glTF, VRM, FBX or BVH file as a GLB, in metres with Y up"
-    command = add("convert", help=about, description=f"{about[0].upper()}{about[1:]}.")
-    command.add_argument("source", type=Path, metavar="IN", help="a model, or a file of clips")
-    command.add_argument("target", type=Path, metavar="OUT.glb")
-    command.add_argument(
-        "--onto", type=Path, metavar="RIG", help="write this model, with IN's clips retargeted to it"
-    )
-    tools = command.add_argument_group("clip tools", "They change every clip that is written.")
-    tools.add_argument(
-        "--clip", action="append", metavar="NAME", help="write only this clip; it may be given again"
-    )
-    tools.add_argument("--trim", type=_stretch, metavar="START:END", help="keep only these seconds")
-    tools.add_argument("--mirror", action="store_true", help="swap left and right")
-    tools.add_argument("--in-place", action="store_true", help="take out the steady travel over the ground")
-    tools.add_argument("--no-rise", action="store_true", help="take out the rise of a jump")
-    tools.add_argument("--loop", action="store_true", help="keep only the best loop, and close its seam")
-
-
-def _stretch(text: str) -> tuple[float, float | None]:
-    start, colon, end = text.partition(":")
-    with contextlib.suppress(ValueError):
-        if colon:
-            return float(start or 0), float(end) if end else None
-    raise argparse.ArgumentTypeError(f"give seconds such as 1.5:3, 1.5: or :3, not {text!r}")
 
 
 def convert(options: argparse.Namespace) -> Exit:
