@@ -6,7 +6,7 @@ from cinder._errors import BadValueError, quoted
 from cinder._maths import Floats
 from cinder.anim._clips import Clip, ClipChannel
 from cinder.anim._skeleton import Skeleton
-from cinder.anim._timeline import COLUMNS, poses_at, rest_row
+from cinder.anim._timeline import COLUMNS, on_short_arcs, poses_at, rest_row
 
 _FASTEST_RATE = 120  # keys a second
 _MOST_BONE_KEYS = 1 << 22
@@ -42,9 +42,8 @@ def bake_clip(
     """The reverse of `sample_clip`, starting at time zero. What stays at rest gets no channel."""
     count, rest = len(skeleton.parents), rest_row(skeleton).astype(float)
     at_rest, poses = rest[: 10 * count].reshape(count, 10), poses.copy()
-    turns = poses[..., 3:7]
-    agree = (turns * np.concatenate([at_rest[None, :, 3:7], turns[:-1]])).sum(axis=-1, keepdims=True)
-    turns *= np.cumprod(np.where(agree < 0, -1, 1), axis=0)
+    # Led by the rest pose, so that a bone which stays there is seen to.
+    turns = poses[..., 3:7] = on_short_arcs(np.concatenate([at_rest[None, :, 3:7], poses[..., 3:7]]))[1:]
     keys, channels = (times - times[0]).astype(np.float32), []
     for path, columns in COLUMNS.items():
         values, resting = poses[..., columns], at_rest[:, columns]

@@ -10,7 +10,7 @@ from cinder.anim._clips import Clip
 from cinder.anim._loops import closed_loop
 from cinder.anim._skeleton import Skeleton
 from cinder.anim._spaces import GROUND, UP
-from cinder.anim._timeline import rest_row, unit_rotations, whole_poses
+from cinder.anim._timeline import on_short_arcs, rest_row, unit_rotations, whole_poses
 
 _CONJUGATE = np.array([-1.0, -1.0, -1.0, 1.0])
 # Travel is a straight line between keys, so a clip whose path may bend between its own gets more.
@@ -146,6 +146,5 @@ def _take_out_travel(
         axis = np.linalg.pinv(frame) @ UP * np.sign(np.linalg.det(frame))[:, None]
         axis /= np.maximum(np.linalg.norm(axis, axis=1, keepdims=True), 1e-30)
         turns = quat_multiply(quat_from_turn(-yaw[:, None] * axis), unit_rotations(bones[:, root, 3:7]))
-        turns[1:] *= np.cumprod(np.where((turns[1:] * turns[:-1]).sum(axis=1) < 0, -1, 1))[:, None]
-        local[:, 3:7] = turns
+        local[:, 3:7] = on_short_arcs(turns)
     return np.column_stack([(ground - ground[0])[:, ::2], yaw])

@@ -73,10 +73,7 @@ class _Track:
         self._values = np.array([channel.values for _, channel in members], float).swapaxes(0, 1)
         self._slerps = first.path == "rotation" and first.interpolation == "LINEAR"
         if first.path == "rotation" and first.interpolation != "CUBICSPLINE":
-            self._values = values = unit_rotations(self._values)
-            # q and -q are one rotation. The short arc needs each key on the side of the one before.
-            if len(values) > 1 and (opposed := _dot(values[1:], values[:-1]) < 0).any():
-                values[1:] *= np.cumprod(np.where(opposed, -1, 1), axis=0)
+            self._values = on_short_arcs(unit_rotations(self._values))
 
     def evaluate(self, times: Floats, just_before: NDArray[np.bool_] | bool = False) -> Floats:
         """The values as glTF defines them; where `just_before`, their limit from earlier times.
@@ -93,12 +90,7 @@ class _Track:
         span = (keys[second] - keys[first])[:, None, None]
         t = np.where(span > 0, (times - keys[first])[:, None, None] / np.where(span > 0, span, 1), 0)
         if self.interpolation == "CUBICSPLINE":
-            return np.asarray(
-                (2 * t**3 - 3 * t**2 + 1) * values[3 * first + 1]
-                + (t**3 - 2 * t**2 + t) * span * values[3 * first + 2]
-                + (3 * t**2 - 2 * t**3) * values[3 * second + 1]
-                + (t**3 - t**2) * span * values[3 * second]
-            )
+            return spline_at(values, first, second, t, span)
         # Most times of a baked clip are on its keys, and need no blending.
         found, between = values[first], np.flatnonzero(t)
         if len(between):
@@ -168,3 +160,22 @@ def unit_rotations(quaternions: Floats) -> Floats:
     if lengths.min(initial=1) > 1e-12:
         return np.asarray(quaternions / lengths, float)
     return np.where(lengths > 1e-12, quaternions / np.maximum(lengths, 1e-12), (0, 0, 0, 1))
+
+
+def on_short_arcs(turns: Floats) -> Floats:
+    """Flips keys, in place, to the side of the one before. q and -q are one rotation, but blend apart."""
+    if len(turns) > 1 and (opposed := _dot(turns[1:], turns[:-1]) < 0).any():
+        turns[1:] *= np.cumprod(np.where(opposed, -1, 1), axis=0)
+    return turns
+
+
+def spline_at(
+    rows: Floats, first: NDArray[np.integer], second: NDArray[np.integer], t: Floats, span: Floats
+) -> Floats:
+    """A glTF cubic spline, the share `t` of the way between two keys that are `span` seconds apart."""
+    return np.asarray(
+        (2 * t**3 - 3 * t**2 + 1) * rows[3 * first + 1]
+        + (t**3 - 2 * t**2 + t) * span * rows[3 * first + 2]
+        + (3 * t**2 - 2 * t**3) * rows[3 * second + 1]
+        + (t**3 - t**2) * span * rows[3 * second]
+    )

@@ -6,7 +6,7 @@ import numpy as np
 
 from cinder._maths import Float32s, Floats
 from cinder.anim import Clip, ClipChannel, Skeleton
-from cinder.anim._timeline import unit_rotations
+from cinder.anim._timeline import on_short_arcs, spline_at, unit_rotations
 from cinder.models._glb._builder import Builder, Table
 
 _STEP_SECONDS = 1e-5
@@ -34,7 +34,7 @@ def write_clip(file: Builder, clip: Clip, skeleton: Skeleton) -> None:
         if (clock := times.tobytes() + times.dtype.char.encode()) not in clocks:
             clocks[clock] = file.accessor(_increasing(times - early)[:, None], bounded=True)
         if channel.path == "rotation":
-            values = _on_short_arcs(unit_rotations(values.astype(float)))
+            values = on_short_arcs(unit_rotations(values.astype(float)))
         output = file.accessor(values.reshape(-1, 1) if channel.path == "weights" else values)
         entry["samplers"].append({"input": clocks[clock], "output": output, "interpolation": "LINEAR"})
         entry["channels"].append({"sampler": index, "target": {"node": channel.node, "path": channel.path}})
@@ -62,13 +62,7 @@ def _sampled_spline(keys: Floats, rows: Floats) -> tuple[Floats, Floats]:
     pieces = np.ceil(spans * _SPLINE_RATE).clip(_FEWEST_PIECES, _MOST_PIECES).astype(int)
     key = np.repeat(np.arange(len(spans)), pieces)
     along = (np.arange(len(key)) - (np.cumsum(pieces) - pieces)[key]) / pieces[key]
-    t, span = along[:, None], spans[key, None]
-    values = (
-        (2 * t**3 - 3 * t**2 + 1) * rows[3 * key + 1]
-        + (t**3 - 2 * t**2 + t) * span * rows[3 * key + 2]
-        + (3 * t**2 - 2 * t**3) * rows[3 * key + 4]
-        + (t**3 - t**2) * span * rows[3 * key + 3]
-    )
+    values = spline_at(rows, key, key + 1, along[:, None], spans[key, None])
     return np.append(keys[key] + along * spans[key], keys[-1]), np.vstack([values, rows[-2]])
 
 
@@ -76,9 +70,3 @@ def _increasing(times: Floats) -> Float32s:
     """No two keys may share a time, so a repeat moves to the next float. Their bits count up as they do."""
     bits, places = np.abs(times.astype(np.float32)).view(np.int32), np.arange(len(times), dtype=np.int32)
     return np.asarray(np.maximum.accumulate(bits - places) + places).view(np.float32)
-
-
-def _on_short_arcs(turns: Floats) -> Floats:
-    """q and -q are one rotation, but some engines blend between them the long way round."""
-    turns[1:] *= np.cumprod(np.where(np.einsum("ij,ij->i", turns[1:], turns[:-1]) < 0, -1, 1))[:, None]
-    return turns
