@@ -5,12 +5,12 @@ from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
-from cinder._errors import BadValueError, printable, quoted
+from cinder._errors import BadValueError, printable
 from cinder._files import PathLike, as_path, file_error
 from cinder.anim import AnimatorGraph, Rig, check_graph
 from cinder.anim._humanoid import bones_of
 from cinder.anim._rigging._limbs import find_chain, find_legs
-from cinder.fit import _corrections
+from cinder.fit import _corrections, _notes
 from cinder.fit._build import fitted_document
 from cinder.fit._findings import examine
 from cinder.fit._folders import usable_files
@@ -67,8 +67,8 @@ def fit_character(
     loaded = load_model(project.path_of(asset))
     same_file = PurePosixPath(asset).name == PurePosixPath(player.model).name
     is_same = model is None or _is_same_character(player, with_ankles(loaded).rig, same_file)
+    spares = spare_meshes(loaded) if player.hidden or not is_same else ()
     if not is_same:
-        spares = spare_meshes(loaded)
         player = replace(
             player, clips=player.clips if same_file else (), clip_edits=(), borrowed=None, fit=None
         )
@@ -103,7 +103,9 @@ def fit_character(
         }
         told |= {name: round(float(value) * fit.scale / last.scale, 3) for name, value in stale.items()}
         character, fit = examined() if stale else (character, fit)
-    fit = replace(fit, notes=(*fit.notes, *_hiding(player, loaded), *left_out))
+    fit = replace(
+        fit, notes=(*fit.notes, *_notes.hiding([mesh for mesh in spares if mesh in player.hidden]), *left_out)
+    )
 
     document = replace(project.document, player=replace(player, model=asset, clips=files))
     fresh = fitted_document(document, fit)
@@ -165,8 +167,9 @@ def _check(
     names += [f"{name} ({kind})" for name in names for kind in ("loop", "mirrored", "no rise")]
     names += [clip.name + BORROWED for clip in mannequin.clips]
     skeletons = {file.path.name: file.model.rig.skeleton for file in (mannequin, *others) if file.model}
+    skeletons[""] = with_ankles(model).rig.skeleton
     for name, value in corrections.items():
-        _corrections.check(name, value, names, {"": with_ankles(model).rig.skeleton, **skeletons})
+        _corrections.check(name, value, names, skeletons)
 
 
 def _clips_in(graph: AnimatorGraph) -> set[str]:
@@ -176,12 +179,6 @@ def _clips_in(graph: AnimatorGraph) -> set[str]:
 def _borrowed_by_hand(document: Document) -> set[str]:
     """The borrowed clips that its graph has, which the user's own states may rely on."""
     return {name for name in _clips_in(document.player.animator) if name.endswith(BORROWED)}
-
-
-def _hiding(player: Player, model: Model) -> list[str]:
-    hidden = [mesh for mesh in spare_meshes(model) if mesh in player.hidden]
-    listed = ", ".join(map(quoted, hidden))
-    return [f"It holds several things in one hand, so these are hidden: {listed}."] if hidden else []
 
 
 def _keeping_changes(edited: Document, last: Fit, fresh: Document, rig: Rig) -> Document:

@@ -40,6 +40,11 @@ def borrowed(clips: Sequence[FittedClip]) -> list[str]:
     return [f"It borrows the mannequin's clips for {', '.join(roles)}."] if roles else []
 
 
+def hiding(spares: Sequence[str | int]) -> list[str]:
+    note = f"It holds several things in one hand, so these are hidden: {listed(spares, len(spares))}."
+    return [note] if spares else []
+
+
 def lacks(build: Build, roles: set[str], *, can_wave: bool) -> list[str]:
     moves, walks = roles.intersection(UPRIGHT), build.body != "legless"
     legs, is_biped = _LEGS.get(build.body, f"It has {len(build.feet)} legs"), build.body == "biped"

@@ -7,11 +7,11 @@ from cinder._maths import Floats
 from cinder.models._model import Model
 
 
-def flesh_of(model: Model, clip: str | None = None, time: float = 0) -> tuple[Floats, NDArray[np.int64]]:
-    """The vertices in a pose, and the bone that has most of each. A model with no meshes gives its joints."""
-    skeleton, pose = model.rig.skeleton, model.sample(clip, time)
+def flesh_of(model: Model) -> tuple[Floats, NDArray[np.int64]]:
+    """The vertices at rest, and the bone that has most of each. A model with no meshes gives its joints."""
+    skeleton, pose = model.rig.skeleton, model.sample()
     if not model.parts:
-        joints = model.rig.sample(clip, time).bones[..., 3].astype(float)
+        joints = model.rig.sample().bones[..., 3].astype(float)
         return (joints, np.arange(len(joints))) if len(joints) else (np.zeros((1, 3)), np.zeros(1, int))
     bone_of = np.array([bone for skin in skeleton.skins for bone in skin.bones])
     # A rigid mesh that merely hangs on a bone, such as a helmet, is that bone's.

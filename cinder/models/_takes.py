@@ -36,7 +36,7 @@ def kept_takes(
     idle = [_is_idle(channels, skeleton) for _, channels in takes]
     names, hierarchy, all_idle, clips = ClipNames((), report), skeleton.hierarchy(), all(idle), []
     for (name, channels), is_idle in zip(takes, idle, strict=True):
-        stock = len(name) <= _LONGEST_STOCK_NAME and _STOCK_NAME.fullmatch(name)
+        stock = is_stock_name(name)
         # A long take may hold the rest pose on purpose, but not an unnamed one that came with real ones.
         if is_idle and ((stock and not all_idle) or all(each.times[-1] <= 1.01 * frame for each in channels)):
             report.ignored("Takes that move nothing", quoted(name or path.stem))

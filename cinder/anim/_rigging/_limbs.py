@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from cinder._maths import Floats
+from cinder.anim._humanoid import FINGERS
 from cinder.anim._rigging._anatomy import Anatomy, Limb
 from cinder.anim._spaces import GROUND, UP, unit
 
@@ -18,7 +19,7 @@ _JOINTS = {
     "leg": (("thigh", "leg", "hips"), ("knee", "leg"), ("ankle", "leg")),
     "arm": (("upper_arm", "arm", "shoulder"), ("forearm", "arm"), ("hand", "arm", "palm")),
 }
-_FINGERS = ("thumb", "index", "middle", "ring", "little", "finger")
+_FINGERS = (*FINGERS, "finger")
 
 
 class Chain(Struct, frozen=True):
@@ -100,10 +101,13 @@ def _lowest(pair: tuple[Limb, Limb]) -> float:
     return min(limb.lowest for limb in pair)
 
 
+def _ends(anatomy: Anatomy, pair: tuple[Limb, Limb]) -> list[int]:
+    """The lowest joint of each."""
+    return [min(limb.bones, key=lambda bone: anatomy.joints[bone, 1]) for limb in pair]
+
+
 def _sole(anatomy: Anatomy, pair: tuple[Limb, Limb]) -> Floats:
-    """Between the lowest joints of the two."""
-    lowest = [min(limb.bones, key=lambda bone: anatomy.joints[bone, 1]) for limb in pair]
-    return np.asarray(anatomy.joints[lowest].mean(axis=0))
+    return np.asarray(anatomy.joints[_ends(anatomy, pair)].mean(axis=0))
 
 
 def _hangs(anatomy: Anatomy, pair: tuple[Limb, Limb]) -> bool:
@@ -113,7 +117,7 @@ def _hangs(anatomy: Anatomy, pair: tuple[Limb, Limb]) -> bool:
 
 def _liveliness(anatomy: Anatomy, pair: tuple[Limb, Limb]) -> float:
     """How far its two ends move against each other in the clips. With no clips, it is the same for all."""
-    ends = [min(limb.bones, key=lambda bone: anatomy.joints[bone, 1]) for limb in pair]
+    ends = _ends(anatomy, pair)
     return float(anatomy.spans(ends[:1], ends[1:])[1].item()) + 1e-4 * pair[0].length
 
 
