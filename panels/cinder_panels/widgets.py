@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 from imgui_bundle import ImVec2, ImVec4, imgui, implot
+from numpy.typing import NDArray
 
 from cinder_panels import theme
 
@@ -38,6 +39,28 @@ def mark(name: str) -> None:
     if imgui.is_item_visible():
         low, high = imgui.get_item_rect_min(), imgui.get_item_rect_max()
         marks[name] = (low.x, low.y, high.x, high.y)
+
+
+def is_within(name: str, x: float, y: float) -> bool:
+    """Whether a point was on the widget with that mark."""
+    left, top, right, bottom = marks.get(name, (0, 0, 0, 0))
+    return left < x < right and top < y < bottom
+
+
+def is_click() -> bool:
+    """Whether the pointer has stayed where the left button went down, and so is not dragging."""
+    io = imgui.get_io()
+    return bool(io.mouse_drag_max_distance_sqr[0] < io.mouse_drag_threshold**2)
+
+
+def on_screen(
+    to_clip: NDArray[np.floating], points: NDArray[np.floating], origin: ImVec2, size: tuple[int, int]
+) -> NDArray[np.floating]:
+    """Each point's pixel in a picture of that size; NaN for one that is behind the camera."""
+    with np.errstate(all="ignore"):
+        x, y, _, depth = (points @ to_clip[:, :3].T + to_clip[:, 3]).T
+        depth = np.where(depth > 0.01, depth, np.nan)
+        return np.asarray(np.stack([1 + x / depth, 1 - y / depth], axis=1) * size / 2 + (origin.x, origin.y))
 
 
 def as_label(text: str) -> str:

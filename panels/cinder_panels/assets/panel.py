@@ -40,9 +40,8 @@ class AssetsPanel:
 
     def dropped(self, editor: Editor, event: FileDropped) -> bool:
         """A character that is dropped on the viewport becomes the player."""
-        left, top, right, bottom = widgets.marks.get("viewport", (0, 0, 0, 0))
         taken = (
-            left < event.x < right and top < event.y < bottom and event.path.suffix.lower() in MODEL_SUFFIXES
+            widgets.is_within("viewport", event.x, event.y) and event.path.suffix.lower() in MODEL_SUFFIXES
         )
         if taken:
             editor.tell(f"Reading {printable(event.path.name)}…")

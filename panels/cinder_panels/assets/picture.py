@@ -94,10 +94,8 @@ def _draw_bones(
 ) -> None:
     skeleton, canvas = preview.model.rig.skeleton, imgui.get_window_draw_list()
     to_clip = camera.view_projection(size[0] / size[1]) @ preview.transform
-    with np.errstate(all="ignore"):
-        x, y, _, depth = (pose.bones[:, :, 3] @ to_clip[:, :3].T + to_clip[:, 3]).T
-        pixels = np.stack([1 + x / depth, 1 - y / depth], axis=1) * size / 2 + (origin.x, origin.y)
-    seen = (depth > 0.01) & (np.abs(pixels) < 1e5).all(axis=1)
+    pixels = widgets.on_screen(to_clip, pose.bones[:, :, 3], origin, size)
+    seen = (np.abs(pixels) < 1e5).all(axis=1)
     shown = sorted(preview.joints or range(len(pixels)))[:_MOST_BONES_DRAWN] if everything else []
     places = {bone: ImVec2(*pixels[bone]) for bone in shown if seen[bone]}
     ink, edge, em = theme.packed(theme.GREEN), theme.packed(theme.BACKDROP, 0.8), widgets.em()

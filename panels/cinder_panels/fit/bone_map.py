@@ -173,7 +173,7 @@ class BoneMapPanel:
             editor.view.fitting.correct(slot + suffix, bone)
             self._slot = None
 
-        low, io, slot = imgui.get_cursor_screen_pos(), imgui.get_io(), self._slot
+        low, slot = imgui.get_cursor_screen_pos(), self._slot
         caption = widgets.em(1.6)
         figure = stand.figure(self._view, low + ImVec2(0, caption), size - ImVec2(0, caption))
         figure.draw(f"{side} bone")
@@ -192,7 +192,7 @@ class BoneMapPanel:
             and not imgui.is_item_active()
             and (found := figure.at(imgui.get_mouse_pos()))
         ):
-            is_click = io.mouse_drag_max_distance_sqr[0] < io.mouse_drag_threshold**2
+            is_click = widgets.is_click()
             if imgui.is_item_deactivated() and imgui.is_mouse_released(imgui.MouseButton_.left) and is_click:
                 self._menus[side].click(figure, found, partial(correct, slot) if slot else None)
             else:

@@ -50,7 +50,7 @@ class BoneOverlay:
 
     def use_pointer(self, editor: Editor) -> bool:
         """After the picture's own button. It says whether the left button is the skeleton's."""
-        fitting, figure, io = editor.view.fitting, self._figure, imgui.get_io()
+        fitting, figure = editor.view.fitting, self._figure
         is_free = imgui.is_item_hovered() and (imgui.is_item_activated() or not imgui.is_item_active())
         found = figure.at(imgui.get_mouse_pos()) if figure and is_free else []
         if imgui.is_item_clicked(imgui.MouseButton_.left):
@@ -58,8 +58,7 @@ class BoneOverlay:
         picking, pressed = fitting.picking, self._pressed
         if imgui.is_mouse_released(imgui.MouseButton_.left):
             self._pressed = []
-            is_click = io.mouse_drag_max_distance_sqr[0] < io.mouse_drag_threshold**2
-            if figure and pressed and is_click and max(pressed) < len(figure.pixels):
+            if figure and pressed and widgets.is_click() and max(pressed) < len(figure.pixels):
                 fitting.picking = None
                 self._menu.click(figure, pressed, picking.chosen if picking else None)
         elif figure and found:
@@ -82,11 +81,7 @@ def joints_of(editor: Editor) -> NDArray[np.floating]:
 def _on_screen(
     editor: Editor, points: NDArray[np.floating], origin: ImVec2, size: tuple[int, int]
 ) -> NDArray[np.floating]:
-    to_clip = editor.camera.view_projection(size[0] / size[1])
-    with np.errstate(all="ignore"):
-        x, y, _, depth = (points @ to_clip[:, :3].T + to_clip[:, 3]).T
-        depth = np.where(depth > 0.01, depth, np.nan)
-        return np.asarray(np.stack([1 + x / depth, 1 - y / depth], axis=1) * size / 2 + (origin.x, origin.y))
+    return widgets.on_screen(editor.camera.view_projection(size[0] / size[1]), points, origin, size)
 
 
 def _draw_forward(editor: Editor, origin: ImVec2, size: tuple[int, int], *, is_sure: bool) -> None:

@@ -70,8 +70,7 @@ class FitPanel:
 
     def dropped(self, editor: Editor, event: FileDropped) -> bool:
         """A folder that is dropped on the viewport, and is no project, is taken for one of clips."""
-        left, top, right, bottom = widgets.marks.get("viewport", (0, 0, 0, 0))
-        is_here = left < event.x < right and top < event.y < bottom
+        is_here = widgets.is_within("viewport", event.x, event.y)
         if taken := is_here and event.path.is_dir() and not (event.path / "project.toml").exists():
             add_clips(editor, event.path)
         return taken

@@ -51,7 +51,7 @@ class SceneTools:
     ) -> None:
         """After the picture's own button."""
         bench, io = editor.view.bench, imgui.get_io()
-        is_click = may_select and io.mouse_drag_max_distance_sqr[0] < io.mouse_drag_threshold**2
+        is_click = may_select and widgets.is_click()
         if imgui.is_item_deactivated() and imgui.is_mouse_released(imgui.MouseButton_.left) and is_click:
             self._picker.click(editor, ray)
         if not (free := bench.free_camera):
