@@ -102,13 +102,6 @@ class AnimationSystem(Owner):
     def state_hash(self) -> str:
         return hashlib.blake2b(self._native.state_bytes(), digest_size=16).hexdigest()
 
-    def _update_hearing(self, dt: float, animator: Animator) -> tuple[str, ...]:
-        """As `update`, but with only this one's events, so that the others' cost no Python."""
-        with self._lock:
-            ids, events = self._native.update(dt, True)
-            names = self._groups[animator.id].compiled.event_names
-            return tuple(names[event] for event in events[ids == animator.id].tolist())
-
     def _add(
         self, rig: Rig, graph: AnimatorGraph, phases: Float32s, is_crowd: bool, name: tuple[str, str]
     ) -> int:

@@ -8,15 +8,11 @@ from msgspec import Struct
 from cinder._errors import quoted
 from cinder._maths import Floats
 from cinder.anim import HUMANOID_SLOTS, MappedBone, Skeleton
-from cinder.anim._humanoid import LEG, SIDES, bones_of
-from cinder.anim._rigging._anatomy import Anatomy, Limb
-from cinder.anim._rigging._bone_map import why_not_humanoid
-from cinder.anim._rigging._limbs import find_legs
+from cinder.anim._internal import LEG, SIDES, Anatomy, Limb, bones_of, find_legs, why_not_humanoid
 from cinder.fit._log import LIKELY, SURE, FitLog
 from cinder.fit._names import GAITS, candidates
-from cinder.models._anatomy import bone_map_of
-from cinder.models._character import Character
-from cinder.project._fit import Body
+from cinder.models._internal import Character, bone_map_of
+from cinder.project._internal import Body
 
 BODIES: tuple[Body, ...] = get_args(Body)
 _BY_LEGS: dict[int, Body] = {0: "legless", 4: "quadruped"}

@@ -12,7 +12,8 @@ from cinder.fit._body import Build
 from cinder.fit._log import LIKELY, SURE, FitLog
 from cinder.fit._names import UPRIGHT, candidates, says_little
 from cinder.fit._roles import AHEAD, ClipJudge
-from cinder.project._fit import FittedClip, Role
+from cinder.project import FittedClip
+from cinder.project._internal import Role
 
 ROLES: tuple[Role, ...] = tuple(role for role in get_args(Role) if role != "strafe")
 """Those that take one clip."""

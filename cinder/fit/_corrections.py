@@ -9,7 +9,7 @@ from cinder._maths import scalar
 from cinder.anim import HUMANOID_SLOTS, Skeleton
 from cinder.fit._body import BODIES
 from cinder.fit._casting import ROLES
-from cinder.models._upright import Axis
+from cinder.models._internal import Axis
 from cinder.project import Player
 
 AXES: tuple[Axis, ...] = get_args(Axis)

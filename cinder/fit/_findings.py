@@ -6,8 +6,7 @@ from pathlib import Path
 from cinder._errors import BadValueError, quoted
 from cinder._maths import Floats
 from cinder.anim import ClipEdit, Leg, Skeleton
-from cinder.anim._humanoid import SPINE, reference_to
-from cinder.anim._rigging._tree import BoneTree
+from cinder.anim._internal import SPINE, BoneTree, reference_to
 from cinder.fit import _notes
 from cinder.fit._body import Build, Foot, find_build
 from cinder.fit._casting import ROLES, Casting
@@ -17,11 +16,9 @@ from cinder.fit._placing import place
 from cinder.fit._roles import ClipJudge
 from cinder.fit._sources import MANNEQUIN, Lender, adopt_all
 from cinder.fit._survey import Survey
-from cinder.models._character import Character
-from cinder.models._clip_files import read_clip_file
-from cinder.models._upright import Axis, lying_axis
+from cinder.models._internal import Axis, Character, lying_axis, read_clip_file
 from cinder.project import Correction, Fit
-from cinder.project._player_model import BORROWED
+from cinder.project._internal import BORROWED
 
 Told = Mapping[str, float | str]
 

@@ -8,8 +8,7 @@ from msgspec.structs import replace
 from cinder._errors import BadValueError, printable
 from cinder._files import PathLike, as_path, file_error
 from cinder.anim import AnimatorGraph, Rig, check_graph
-from cinder.anim._humanoid import bones_of
-from cinder.anim._rigging._limbs import find_chain, find_legs
+from cinder.anim._internal import bones_of, find_chain, find_legs
 from cinder.fit import _corrections, _notes
 from cinder.fit._build import fitted_document
 from cinder.fit._findings import examine
@@ -19,14 +18,17 @@ from cinder.fit._names import UPRIGHT, candidates
 from cinder.fit._sources import MANNEQUIN
 from cinder.fit._spares import spare_meshes
 from cinder.models import Model, load_model
-from cinder.models._anatomy import anatomy_of, bone_map_of
-from cinder.models._ankles import with_ankles
-from cinder.models._character import Character
-from cinder.models._clip_files import read_clip_file
-from cinder.models._upright import Axis, lying_axis
+from cinder.models._internal import (
+    Axis,
+    Character,
+    anatomy_of,
+    bone_map_of,
+    lying_axis,
+    read_clip_file,
+    with_ankles,
+)
 from cinder.project import BorrowedClips, Document, Fit, Player, Project
-from cinder.project._checks import validated
-from cinder.project._player_model import BORROWED
+from cinder.project._internal import BORROWED, validated
 
 
 def is_character(model: Model) -> bool:

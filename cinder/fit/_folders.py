@@ -4,10 +4,8 @@ from pathlib import Path
 
 from cinder._errors import CinderError
 from cinder._files import file_error
-from cinder.models import Model
-from cinder.models._character import Character
-from cinder.models._formats import MODEL_SUFFIXES
-from cinder.models._upright import Axis
+from cinder.models import MODEL_SUFFIXES, Model
+from cinder.models._internal import Axis, Character
 
 _MOST_FILES = 1000
 

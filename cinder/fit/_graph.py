@@ -18,10 +18,10 @@ from cinder.anim import (
     State,
     Transition,
 )
-from cinder.anim._cycles import footfall_phases
+from cinder.anim._internal import footfall_phases
 from cinder.fit._names import UPRIGHT
 from cinder.project import Fit, FittedClip
-from cinder.project._fit import Body
+from cinder.project._internal import Body
 
 # Gaits further apart than this each play alone some way toward the other, with rate and stride making it up.
 _WIDE_GAP, _HURRIED, _SLOWED = 3.0, 1.5, 0.55

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from cinder.anim._rigging._names import LEFT, RIGHT, word_set, words
-from cinder.project._fit import Role
+from cinder.anim._internal import LEFT, RIGHT, word_set, words
+from cinder.project._internal import Role
 
 UPRIGHT: tuple[Role, ...] = ("walk", "jog", "run", "sprint")
 GAITS: tuple[Role, ...] = (*UPRIGHT, "strafe", "crouch_walk")

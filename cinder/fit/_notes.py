@@ -6,9 +6,9 @@ from cinder._errors import listed
 from cinder.anim import ClipEdit
 from cinder.fit._body import Build
 from cinder.fit._names import UPRIGHT
-from cinder.models._character import Character
+from cinder.models._internal import Character
 from cinder.project import FittedClip
-from cinder.project._player_model import BORROWED
+from cinder.project._internal import BORROWED
 
 _LEGS = {"quadruped": "It has four legs", "biped": "No two legs with knees and feet were found"}
 

@@ -7,10 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cinder._maths import Floats, VectorLike, compose, quat_from_turn
-from cinder.anim._humanoid import SIDES
-from cinder.anim._recipes import Recipe, in_place
-from cinder.anim._rigging._limbs import find_front, squared
-from cinder.anim._spaces import UP, about_up
+from cinder.anim._internal import SIDES, UP, Recipe, about_up, find_front, in_place, squared
 from cinder.fit._body import Build, Foot
 from cinder.fit._log import LIKELY, SURE, FitLog
 from cinder.fit._names import UPRIGHT, candidates

@@ -8,8 +8,7 @@ import numpy as np
 
 from cinder._errors import BadValueError, quoted
 from cinder.anim import ClipEdit, Plant
-from cinder.anim._humanoid import SIDES
-from cinder.anim._spaces import unit
+from cinder.anim._internal import SIDES, unit
 from cinder.fit._body import Build
 from cinder.fit._log import LIKELY, SURE, FitLog
 from cinder.fit._names import GAITS, says_little
@@ -17,7 +16,8 @@ from cinder.fit._pace import usual_speed
 from cinder.fit._placing import Placement
 from cinder.fit._strides import measure_clip
 from cinder.fit._survey import Survey
-from cinder.project._fit import FittedClip, Role
+from cinder.project import FittedClip
+from cinder.project._internal import Role
 
 AHEAD = 25.0  # degrees
 _HIGH_LEAP, _BOBBING = 0.2, 0.1  # of its size

@@ -8,11 +8,9 @@ from cinder.fit._body import told_bones
 from cinder.fit._casting import Casting
 from cinder.fit._log import SURE, FitLog
 from cinder.fit._names import UPRIGHT, candidates
-from cinder.models._character import Character
-from cinder.models._clip_files import ClipFile
+from cinder.models._internal import Character, ClipFile
 from cinder.project import ClipSource
-from cinder.project._fit import Role
-from cinder.project._player_model import BORROWED
+from cinder.project._internal import BORROWED, Role
 
 MANNEQUIN = ASSETS / "models" / "mannequin.glb"
 _APART = 1.2  # a borrowed gait must be this many times slower or faster than one of its own

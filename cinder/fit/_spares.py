@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from cinder._maths import Floats
-from cinder.anim._rigging._names import word_set
+from cinder.anim._internal import word_set
 from cinder.models import Model
 
 _HANDS = word_set("hand handslot fist palm wrist grip weapon weapons prop item holder")

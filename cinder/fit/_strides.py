@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from cinder._maths import Floats
 from cinder.anim import Plant
-from cinder.anim._recipes import Recipe, in_place
+from cinder.anim._internal import Recipe, in_place
 from cinder.fit._survey import Survey
 
 _SAMPLES_A_SECOND, _FEWEST_SAMPLES, _MOST_SAMPLES = 120, 24, 600

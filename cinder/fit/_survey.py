@@ -4,8 +4,8 @@ import numpy as np
 
 from cinder._maths import Floats
 from cinder.anim import Rig
-from cinder.anim._recipes import Recipe
-from cinder.models._character import Character
+from cinder.anim._internal import Recipe, bones_at, clip_span
+from cinder.models._internal import Character
 
 _AS_IT_IS = Recipe()
 
@@ -19,7 +19,7 @@ class Survey:
         self._rigs: dict[object, Rig] = {}
 
     def seconds(self, clip: str, recipe: Recipe = _AS_IT_IS) -> float:
-        start, end = self._rig(clip)._span(0, recipe)
+        start, end = clip_span(self._rig(clip), 0, recipe)
         return end - start
 
     def sampled(
@@ -27,8 +27,8 @@ class Survey:
     ) -> Floats:
         """(count, bones, 3, 4), from the clip's first key to its last."""
         rig = self._rig(clip)
-        times = np.linspace(*rig._span(0, recipe), count)
-        return np.array([rig._bones_at(0, recipe, time)[bones] for time in times], float)
+        times = np.linspace(*clip_span(rig, 0, recipe), count)
+        return np.array([bones_at(rig, 0, recipe, time)[bones] for time in times], float)
 
     def skin(self, clip: str | None) -> Floats:
         """Its vertices in a clip's first frame, or as its skeleton stands. With no mesh, its joints."""

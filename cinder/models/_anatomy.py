@@ -4,10 +4,8 @@ import re
 
 import numpy as np
 
-from cinder.anim._humanoid import SLOT_PARENTS, MappedBone
-from cinder.anim._rigging._anatomy import Anatomy, Flesh
-from cinder.anim._rigging._bone_map import Told, guess_bone_map
-from cinder.anim._spaces import square
+from cinder.anim import MappedBone
+from cinder.anim._internal import SLOT_PARENTS, Anatomy, Flesh, Told, guess_bone_map, square
 from cinder.models._flesh import flesh_of
 from cinder.models._model import Model
 

@@ -4,8 +4,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from cinder.anim import Rig
-from cinder.anim._rigging._limbs import find_legs
-from cinder.anim._rigging._names import read_names
+from cinder.anim._internal import find_legs, read_names
 from cinder.models._anatomy import anatomy_of
 from cinder.models._model import Model
 

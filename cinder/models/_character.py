@@ -11,12 +11,7 @@ from msgspec.structs import replace
 from cinder._errors import BadFileError, BadValueError, listed, printable, quoted
 from cinder._files import PathLike, as_path, file_error
 from cinder.anim import Clip, ClipEdit, MappedBone, Rig, bind_clip
-from cinder.anim._humanoid import bones_of
-from cinder.anim._rigging._anatomy import Anatomy
-from cinder.anim._rigging._bone_map import why_not_humanoid
-from cinder.anim._rigging._clip_tools import edited
-from cinder.anim._rigging._retarget import Retargeter
-from cinder.anim._rigging._t_pose import TPose
+from cinder.anim._internal import Anatomy, Retargeter, TPose, bones_of, edited, why_not_humanoid
 from cinder.models._anatomy import anatomy_of, bone_map_of
 from cinder.models._ankles import with_ankles
 from cinder.models._clip_files import ClipFile, read_clip_file

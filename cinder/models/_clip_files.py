@@ -13,8 +13,7 @@ from msgspec.structs import replace
 from cinder._errors import printable
 from cinder._files import file_error, stamp
 from cinder.anim import Clip, MappedBone, load_clip
-from cinder.anim._rigging._anatomy import Anatomy
-from cinder.anim._rigging._bone_map import Told
+from cinder.anim._internal import Anatomy, Told
 from cinder.models._anatomy import anatomy_of, bone_map_of
 from cinder.models._load import is_cooked, load_model
 from cinder.models._model import Model, Surface

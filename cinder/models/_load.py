@@ -9,7 +9,7 @@ from cinder._errors import BadValueError
 from cinder._files import PathLike, as_path, file_error, within_memory
 from cinder._maths import whole
 from cinder.anim import Skeleton
-from cinder.anim._cooked import CLIP_MAGIC
+from cinder.anim._internal import CLIP_MAGIC
 from cinder.models._bvh._read import read_bvh
 from cinder.models._fbx._read import read_fbx
 from cinder.models._formats import format_of

@@ -8,8 +8,7 @@ from msgspec.structs import replace
 from cinder._files import PathLike
 from cinder._maths import Floats
 from cinder.anim import Clip, ClipChannel, Rig, Skeleton, Skin
-from cinder.anim._spaces import decompose, local_poses
-from cinder.anim._timeline import COLUMNS
+from cinder.anim._internal import COLUMNS, decompose, local_poses
 from cinder.models._glb._save import save_model
 from cinder.models._model import Model
 

@@ -4,11 +4,8 @@ import numpy as np
 from msgspec import Struct
 
 from cinder._maths import Floats
-from cinder.anim import Clip, Skeleton
-from cinder.anim._baking import sample_clip
-from cinder.anim._binding import bind_clip, match_nodes
-from cinder.anim._rigging._bind_pose import bind_pose
-from cinder.anim._spaces import model_space, rotations_of
+from cinder.anim import Clip, Skeleton, bind_clip
+from cinder.anim._internal import bind_pose, match_nodes, model_space, rotations_of, sample_clip
 from cinder.models._clip_files import ClipFile
 
 _SAME_LENGTH, _LIKE_LENGTH = 0.03, 0.2

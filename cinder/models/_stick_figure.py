@@ -4,8 +4,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from cinder.anim import Rig, Skin
-from cinder.anim._rigging._anatomy import Anatomy
-from cinder.anim._spaces import UP, square, swing
+from cinder.anim._internal import UP, Anatomy, square, swing
 from cinder.models._model import MeshPart, Model, Surface
 
 # A bone from the origin to +Y: its two ends, and the ring round its widest part.

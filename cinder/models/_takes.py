@@ -8,7 +8,7 @@ import numpy as np
 
 from cinder._errors import printable, quoted
 from cinder.anim import Clip, ClipChannel, Skeleton
-from cinder.anim._timeline import COLUMNS
+from cinder.anim._internal import COLUMNS
 from cinder.models._gltf._animations import ClipNames
 from cinder.models._report import Report
 

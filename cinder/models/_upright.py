@@ -7,12 +7,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from cinder._maths import quat_from_turn, quat_multiply, rotate
-from cinder.anim import Rig
-from cinder.anim._clips import ClipChannel
-from cinder.anim._humanoid import NEEDED_SLOTS, SIDES, bones_of
-from cinder.anim._rigging._anatomy import Anatomy
-from cinder.anim._rigging._bone_map import why_not_humanoid
-from cinder.anim._spaces import unit
+from cinder.anim import ClipChannel, Rig
+from cinder.anim._internal import NEEDED_SLOTS, SIDES, Anatomy, bones_of, unit, why_not_humanoid
 from cinder.models._anatomy import anatomy_of, bone_map_of
 from cinder.models._model import Model
 

@@ -279,10 +279,6 @@ class PhysicsWorld(Owner):
         self._native.set_layers(collision_masks(layers))
         self._layers = layers
 
-    def _check_body(self, shape: Shape, settings: dict[str, Any]) -> None:
-        """Raises if no body could have this shape and these settings. It changes nothing."""
-        self._native.check_body(describe_body(compile_shape(shape), settings, self._layers), label("body"))
-
     def _filter(
         self,
         *,

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from cinder._errors import BadFileError, CinderError
 from cinder._files import as_path, read_bytes, write_atomically
-from cinder.models._load import companion_files
+from cinder.models._internal import companion_files
 from cinder.project._document import Document
 from cinder.project._entity import Entity
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from cinder._errors import BadValueError
 from cinder._maths import ZERO
 from cinder._schema import AssetPath, Point, Settings, about, number
-from cinder.anim._graph import Bone
+from cinder.anim._internal import Bone
 from cinder.physics import Box, Capsule, Cylinder, Sphere
 from cinder.project._entity import Color
 

@@ -7,7 +7,7 @@ from msgspec import Meta
 from cinder._maths import ZERO
 from cinder._schema import AssetPath, Name, Point, Settings, about, number
 from cinder.anim import AnimatorGraph, ClipEdit
-from cinder.anim._graph import Bone
+from cinder.anim._internal import Bone
 from cinder.audio import AudioListener, AudioSource, Material, MixerSettings, NamedRoutes, Route
 from cinder.input import InputMap
 from cinder.physics import CharacterSettings, LayerConfig, RagdollPart

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, TypeAlias
 from cinder._maths import ZERO
 from cinder._schema import AssetPath, Coordinate, Name, Point, Settings, about, number
 from cinder.anim import ClipEdit, Leg, MappedBone, Plant
-from cinder.anim._graph import Bone, Phase
-from cinder.models._upright import Axis
+from cinder.anim._internal import Bone, Phase
+from cinder.models._internal import Axis
 
 Role: TypeAlias = Literal[
     "idle", "walk", "jog", "run", "sprint", "strafe", "crouch_idle", "crouch_walk", "jump", "fall", "land",

@@ -8,10 +8,7 @@ from cinder._errors import BadValueError, quoted, suggest
 from cinder._files import file_error
 from cinder.anim import ClipEdit, MappedBone
 from cinder.models import Model, load_model
-from cinder.models._character import Character
-from cinder.models._clip_files import ClipFile, read_clip_file
-from cinder.models._stick_figure import with_stick_figure
-from cinder.models._upright import Axis
+from cinder.models._internal import Axis, Character, ClipFile, read_clip_file, with_stick_figure
 from cinder.project._assets import asset_file
 from cinder.project._document import Player
 from cinder.project._fit import BorrowedClips, ClipSource

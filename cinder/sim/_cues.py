@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 
 from cinder._maths import Vec3
 from cinder.audio import Cue, Drop, ImpactEmitter, ImpactEvent, ImpactLog, RouteMap
-from cinder.audio._impacts import ImpactRouter, PickState, unrouted
+from cinder.audio._internal import ImpactRouter, PickState, log_cue, log_unexamined, unrouted
 from cinder.physics import Motion, StepEvents
+from cinder.physics._internal import contact_speeds
 from cinder.project import AudioSettings, Entity
 
 _QUIETEST_IMPACT = 0.7  # m/s; slower contacts are things settling
@@ -66,22 +67,22 @@ class CueMaker:
                 cue = unrouted(*pair, event).dropped(Drop.CROWDED, why)
             else:
                 cue = self._router.route(self._maps.get(emitter.route_map), *pair, event)
-            self._log._note(cue)
+            log_cue(self._log, cue)
             if not cue.drop:
                 played += 1
                 yield cue
-        speeds = events._speeds
+        speeds = contact_speeds(events)
         if (unexamined := len(speeds) - _MOST_EXAMINED) > 0:
             soft = min(int((speeds < _QUIETEST_IMPACT).sum()), unexamined)
-            self._log._note_unexamined(Drop.TOO_SOFT, soft)
-            self._log._note_unexamined(Drop.CROWDED, unexamined - soft)
+            log_unexamined(self._log, Drop.TOO_SOFT, soft)
+            log_unexamined(self._log, Drop.CROWDED, unexamined - soft)
 
     def footstep(
         self, foot: str | None, ground: str | None, position: Vec3, strength: float
     ) -> Iterator[Cue]:
         event = ImpactEvent(position=position, strength=strength, emitter="the player", footstep=True)
         cue = self._router.route(self._maps[None], foot, ground, event)
-        self._log._note(cue)
+        log_cue(self._log, cue)
         if not cue.drop:
             yield cue
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from cinder._maths import Float32s, Floats, Vec3
 from cinder.physics import Box, Capsule, Cylinder, HeightField, Shape, Sphere
-from cinder.physics._shapes import shape_triangles
+from cinder.physics._internal import shape_triangles
 
 _SEGMENTS = 24
 _RINGS = 6  # in a hemisphere

@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from cinder._errors import CinderError
 from cinder._maths import Floats, compose, nlerp, vec3
 from cinder.anim import RigPose
-from cinder.anim._spaces import decompose, local_poses, model_space, square
+from cinder.anim._internal import decompose, local_poses, model_space, square
 from cinder.physics import BodyGroup, Distance, LayerConfig, PhysicsWorld
-from cinder.physics._layers import character_layer
+from cinder.physics._internal import character_layer, drop_unused_layers
 from cinder.project import Document
 from cinder.sim._clock import TICK
 from cinder.sim._placement import model_transform
@@ -114,7 +114,7 @@ def end(scene: "Scene") -> None:
         world = scene.physics
         if limp.ragdoll:
             world.remove(world.lookup(limp.ragdoll))
-        world._use_layers(scene.document.physics.collision)  # without the ragdoll's own
+        drop_unused_layers(world, scene.document.physics.collision)  # without the ragdoll's own
     scene.limp = None
 
 

@@ -17,7 +17,7 @@ from cinder.anim import RigPose
 from cinder.models import Model, load_model
 from cinder.physics import ConvexHull, TriangleMesh
 from cinder.project import Document, PlacedModel, Project
-from cinder.project._player_model import ModelSource
+from cinder.project._internal import ModelSource
 from cinder.sim._outfit import Outfit, Wardrobe
 
 _HULL_DIRECTIONS = 200  # Jolt keeps up to 256 of a hull's points

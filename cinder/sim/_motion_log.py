@@ -7,7 +7,7 @@ from cinder._files import PathLike
 from cinder._maths import Floats
 from cinder.anim import RigPose
 from cinder.models import Model
-from cinder.models._motion import save_motion
+from cinder.models._internal import save_motion
 from cinder.sim._clock import TICK
 from cinder.sim._outfit import hidden_nodes, without
 from cinder.sim._simulation import Simulation

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from cinder._maths import Floats, compose, quat, vec3
 from cinder.anim import Leg
-from cinder.anim._spaces import quat_from_matrix, square
+from cinder.anim._internal import quat_from_matrix, square
 from cinder.models import Model
-from cinder.models._flesh import flesh_of
+from cinder.models._internal import flesh_of
 from cinder.physics import Capsule, Hinge, RagdollPart
 
 # As shares of the character's height.

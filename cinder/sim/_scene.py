@@ -13,11 +13,12 @@ from cinder._errors import BadValueError, CinderError
 from cinder._ledger import LeakReport, ResourceCount
 from cinder._maths import Floats
 from cinder.anim import AnimationSnapshot, AnimationSystem, Animator
+from cinder.anim._internal import precompile
 from cinder.audio import ImpactLog
-from cinder.audio._impacts import PickState
+from cinder.audio._internal import PickState
 from cinder.physics import CharacterController, LayerConfig, PhysicsSnapshot, PhysicsWorld
 from cinder.project import Document, Project
-from cinder.project._checks import check_entity
+from cinder.project._internal import check_entity
 from cinder.sim import _crowd, _limp, _player
 from cinder.sim._clock import TICK
 from cinder.sim._commands import Command, Despawn, Edit, Grab, Release, Reset, Spawn
@@ -240,9 +241,9 @@ class Scene:
         try:
             rig = self.models.character(new).rig
             if rig is not self.animator.rig or old.player.animator != new.player.animator:
-                self.animation._compile(rig, new.player.animator)
+                precompile(self.animation, rig, new.player.animator)
             if new.crowd and (old.crowd, old.seed) != (new.crowd, new.seed):
-                self.animation._compile(self.models.file(new, new.crowd.model).rig, new.crowd.animator)
+                precompile(self.animation, self.models.file(new, new.crowd.model).rig, new.crowd.animator)
                 return old.crowd is not None and old.crowd.count >= new.crowd.count
         except CinderError:
             return False

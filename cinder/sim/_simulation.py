@@ -12,12 +12,12 @@ from cinder._maths import Floats, Vec3
 from cinder._owner import Closing
 from cinder._schema import checked
 from cinder.anim import Animator, RigPose
+from cinder.anim._internal import native_system
 from cinder.audio import Cue
 from cinder.models import Model
 from cinder.physics import Body, CharacterController
 from cinder.project import Document, Project, load_project
-from cinder.project._checks import validated
-from cinder.project._project import PROJECT_FILE
+from cinder.project._internal import PROJECT_FILE, validated
 from cinder.sim import _limp, _player, _tick
 from cinder.sim._commands import Command, Edit, Grab, Release
 from cinder.sim._frame import Frame, capture
@@ -98,7 +98,7 @@ class Simulation(Closing):
         Y is above the ground under that foot, and X and Z leave out what platforms have carried it. A player
         whose graph names no legs has no feet.
         """
-        return self.animation._native.foot_joints(self.animator.id).reshape(-1, 2, 3)
+        return native_system(self.animation).foot_joints(self.animator.id).reshape(-1, 2, 3)
 
     def player_pose(self) -> tuple[Floats, RigPose]:
         """The 4x4 matrix of the player's model in the world, and its final pose: as it is drawn."""

@@ -23,6 +23,7 @@ from cinder.audio import (
     RouteMap,
     Voice,
 )
+from cinder.audio._internal import continue_picks
 from cinder.project import Entity, Project
 from cinder.sim._camera import Camera
 from cinder.sim._simulation import Simulation
@@ -136,9 +137,9 @@ class Soundscape(Closing):
         self.mixer.close()
 
     def _load_impacts_again(self) -> None:
-        picks = self._impacts._router.state
+        previous = self._impacts
         self._load_impacts()
-        self._impacts._router.state = picks
+        continue_picks(self._impacts, previous)
 
     def _load_impacts(self) -> None:
         project, document = self._project, self._project.document

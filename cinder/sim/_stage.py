@@ -12,10 +12,11 @@ from msgspec.structs import asdict, replace
 from cinder._errors import BadValueError, CinderError, HandleError, quoted, suggest
 from cinder._maths import Floats, compose, quat, quat_from_degrees, quat_from_turn, rotate, vec3
 from cinder.anim import AnimationSystem, Animator, AnimatorGraph, Rig
+from cinder.anim._internal import precompile
 from cinder.physics import Body, JointSettings, PhysicsWorld, StepEvents
-from cinder.physics._joints import describe_joint
+from cinder.physics._internal import check_body, describe_joint
 from cinder.project import Attachment, Document, Entity, SceneIndex
-from cinder.project._index import differing_rows
+from cinder.project._internal import differing_rows
 from cinder.sim._cast import Cast, role_of, troupe_of
 from cinder.sim._instance import Instance, bearing, planned
 from cinder.sim._layout import Layout
@@ -266,10 +267,10 @@ class Stage:
         if old.animator is not None:
             rig, graph = self._models.character(document).rig, role_of(entity, document).animator
             if not plays(self._animation.lookup(old.animator), rig, graph):
-                self._animation._compile(rig, graph)
+                precompile(self._animation, rig, graph)
         shape = self._models.figure(document, entity.model).shape if entity.model else entity.shape
         if shape and (shape, entity.body) != (old.shape, old.entity.body):
-            self._physics._check_body(shape, asdict(entity.body))
+            check_body(self._physics, shape, asdict(entity.body))
         for attachment in entity.attachments:
             describe_joint(*self._joint_of(entity, attachment))
 

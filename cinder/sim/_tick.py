@@ -6,9 +6,10 @@ from time import perf_counter
 from msgspec.structs import replace
 
 from cinder._native import sim as native
+from cinder.anim._internal import update_with_events_of
 from cinder.audio import Cue
 from cinder.physics import CharacterState, LayerConfig
-from cinder.physics._layers import character_layer, collision_masks
+from cinder.physics._internal import character_layer, collision_masks
 from cinder.sim import _limp, _player
 from cinder.sim._clock import TICK
 from cinder.sim._grab import pull
@@ -35,7 +36,7 @@ def advance(
     gait = lead.animate(running.gait, actions, still=bool(limp), crouched=bool(limp and _limp.is_low(limp)))
     if cast:
         cast_gaits = cast.animate(cast_gaits, cast_actions)
-    fired = scene.animation._update_hearing(TICK, scene.animator)
+    fired = update_with_events_of(scene.animation, TICK, scene.animator)
     gait = lead.take_root_motion(gait, actions)
     lead.plant_feet(_underfoot(scene.physics.layers), aloft=bool(limp))
     _limp.advance(scene, native.asks_to_go_limp(gait), bool(wishes.limp))

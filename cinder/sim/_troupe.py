@@ -13,7 +13,9 @@ from msgspec import Struct
 from cinder._maths import ZERO, Float32s, Floats, Vec3
 from cinder._native import sim as native
 from cinder.anim import AnimationSystem, Animator
+from cinder.anim._internal import native_system
 from cinder.physics import CharacterController, PhysicsWorld
+from cinder.physics._internal import native_world
 from cinder.project import Player
 from cinder.sim._clock import TICK
 from cinder.sim._player import Actions
@@ -37,7 +39,7 @@ class Troupe:
 
     def __init__(self, world: PhysicsWorld, animation: AnimationSystem, actors: Sequence[Actor]) -> None:
         self.actors = actors
-        self._world, self._animation = world._native, animation._native
+        self._world, self._animation = native_world(world), native_system(animation)
         self._controllers = np.array([actor.controller.id for actor in actors], np.uint64)
         self._animators = np.array([actor.animator.id for actor in actors], np.uint64)
         self._native = native.Troupe(TICK, [_describe(actor) for actor in actors])

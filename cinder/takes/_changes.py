@@ -9,7 +9,7 @@ from msgspec.structs import astuple, replace
 
 from cinder._schema import to_plain
 from cinder.project import Document
-from cinder.project._checks import validated
+from cinder.project._internal import validated
 
 Path = tuple[str | int, ...]
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from cinder._schema import about
 from cinder.audio import ImpactLog
+from cinder.audio._internal import log_totals
 from cinder.physics import CharacterState, Ground
 from cinder.sim import TICK
 from cinder.sim._player import Actions
@@ -48,7 +49,7 @@ def measure(
     height, air_time, air_distance = _highest_jump(states)
     top_speed, time_to_top_speed = _top_speed(states)
     stopping_distance = _stopping_distance(states, actions, brakings)
-    footsteps, played, dropped = log._totals()
+    footsteps, played, dropped = log_totals(log)
     return Metrics(
         jump_height=round(height, 3),
         air_time=round(air_time, 3),

@@ -21,7 +21,7 @@ from cinder._files import (
 )
 from cinder._schema import Settings, from_plain, to_plain
 from cinder.input import InputMap
-from cinder.project._checks import from_table
+from cinder.project._internal import from_table
 from cinder.sim._player import Actions, read_actions
 from cinder.takes._take import MOST_TICKS, Logged, Start, Take
 

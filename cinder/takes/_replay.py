@@ -9,8 +9,7 @@ from msgspec.structs import replace
 
 from cinder._files import PathLike
 from cinder._maths import Float32s, Vec3, scalar
-from cinder.audio import AudioEngine
-from cinder.audio._sound import write_wav
+from cinder.audio import AudioEngine, write_wav
 from cinder.project import Project
 from cinder.sim import TICK, Camera, Edit, MotionLog, Simulation, SkinnedModel, Soundscape, TickResult
 from cinder.sim._render_scene import TELEPORT, blended_player

@@ -13,7 +13,7 @@ from cinder._errors import CinderError
 from cinder._files import read_bytes
 from cinder._maths import whole
 from cinder._schema import Point, Settings, number
-from cinder.models._load import companion_files
+from cinder.models._internal import companion_files
 from cinder.project import Document, Project
 from cinder.sim import TICK, Despawn, Grab, Release, Reset, Spawn
 from cinder.sim._player import Actions

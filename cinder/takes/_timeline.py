@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 from cinder._errors import BadValueError
 from cinder._maths import scalar, whole
 from cinder.audio import Cue, ImpactSnapshot
+from cinder.audio._internal import restore_log
 from cinder.physics import CharacterState
 from cinder.project import Document
 from cinder.sim import TICK, Command, Edit, Simulation, Snapshot, TickResult
@@ -109,7 +110,7 @@ class Timeline:
             start, snapshot = sim.ticks, None
         else:
             start, snapshot = key.tick, key.snapshot
-            sim.impact_log._restore(key.impacts)
+            restore_log(sim.impact_log, key.impacts)
         sim._retrace(snapshot, ((each.commands, each._actions) for each in self.moments(start, tick)))
 
     def record(self) -> None:

@@ -11,7 +11,7 @@ from msgspec import Struct, msgpack
 from cinder._errors import BadValueError, CinderError
 from cinder._schema import to_plain
 from cinder.project import Document, Project
-from cinder.project._checks import from_table
+from cinder.project._internal import from_table
 from cinder.takes._changes import Change, changes_between, with_changes
 from cinder.takes._changes import Path as KeyPath
 from cinder.takes._figures import Metrics

@@ -9,8 +9,7 @@ from assets.generators.examples.defaults import with_music
 from assets.generators.examples.demos import ballpit, joints, ragdolls
 from assets.generators.examples.impacts import impacts
 from assets.generators.examples.playground import playground
-from cinder.project._checks import validated
-from cinder.project._project import write_document
+from cinder.project._internal import validated, write_document
 from cinder.takes import save_take
 
 

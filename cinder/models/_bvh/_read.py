@@ -9,8 +9,7 @@ from cinder._errors import BadValueError, printable
 from cinder._files import read_text
 from cinder._maths import IDENTITY, Floats, quat_multiply
 from cinder.anim import ClipChannel, Rig, Skeleton
-from cinder.anim._baking import sample_clip
-from cinder.anim._spaces import model_space
+from cinder.anim._internal import model_space, sample_clip
 from cinder.models._bvh._frames import read_frames
 from cinder.models._bvh._hierarchy import COMMENTS, HierarchyParser, Joint
 from cinder.models._bvh._units import guess_unit

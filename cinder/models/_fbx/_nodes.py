@@ -7,9 +7,7 @@ import numpy as np
 
 from cinder._errors import BadValueError
 from cinder._native import fbx as native
-from cinder.anim._clips import LARGEST_NUMBER
-from cinder.anim._spaces import model_space
-from cinder.anim._timeline import unit_rotations
+from cinder.anim._internal import LARGEST_NUMBER, model_space, unit_rotations
 from cinder.models._fbx._curves import SCALE, Take
 from cinder.models._report import Report, named
 

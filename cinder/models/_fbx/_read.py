@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cinder._errors import printable, quoted
 from cinder.anim import ClipChannel, Rig, Skeleton
-from cinder.anim._clips import ChannelPath
+from cinder.anim._internal import ChannelPath
 from cinder.models._fbx._curves import BLEND_WEIGHT, Take, bake_take
 from cinder.models._fbx._file import FbxFile
 from cinder.models._fbx._meshes import MeshReader

@@ -6,7 +6,7 @@ import numpy as np
 
 from cinder._maths import Float32s, Floats
 from cinder.anim import Clip, ClipChannel, Skeleton
-from cinder.anim._timeline import on_short_arcs, spline_at, unit_rotations
+from cinder.anim._internal import on_short_arcs, spline_at, unit_rotations
 from cinder.models._glb._builder import Builder, Table
 
 _STEP_SECONDS = 1e-5

@@ -5,7 +5,7 @@ import numpy as np
 from cinder._errors import BadValueError, quoted
 from cinder._files import PathLike, as_path, file_error, write_atomically
 from cinder.anim import Skeleton
-from cinder.anim._timeline import COLUMNS, unit_rotations
+from cinder.anim._internal import COLUMNS, unit_rotations
 from cinder.models._glb._builder import Builder, Table
 from cinder.models._glb._clips import write_clip
 from cinder.models._glb._meshes import MeshWriter

@@ -8,7 +8,7 @@ import numpy as np
 from cinder._errors import BadValueError, printable, quoted
 from cinder._maths import Float32s
 from cinder.anim import Clip, ClipChannel, Skeleton
-from cinder.anim._clips import WIDTHS, ChannelPath
+from cinder.anim._internal import WIDTHS, ChannelPath
 from cinder.models._gltf._container import Container
 from cinder.models._gltf._json import Animation, Sampler, item
 from cinder.models._report import Report

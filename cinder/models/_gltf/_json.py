@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from msgspec import Meta, Struct, field
 
 from cinder._errors import BadValueError
-from cinder.anim._clips import LARGEST_NUMBER
+from cinder.anim._internal import LARGEST_NUMBER
 
 T = TypeVar("T")
 Count = Annotated[int, Meta(ge=0, le=2**32)]

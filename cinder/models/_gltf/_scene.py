@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from cinder._errors import BadValueError
 from cinder._maths import Floats
 from cinder.anim import Skeleton, Skin
-from cinder.anim._clips import LARGEST_NUMBER
+from cinder.anim._internal import LARGEST_NUMBER
 from cinder.models._gltf._container import Container
 from cinder.models._gltf._json import Mesh, item
 from cinder.models._gltf._materials import Materials

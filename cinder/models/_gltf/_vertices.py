@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from cinder._errors import BadValueError
 from cinder._maths import Float32s
-from cinder.anim._clips import LARGEST_NUMBER
+from cinder.anim._internal import LARGEST_NUMBER
 from cinder.models._gltf._container import Container, as_floats
 from cinder.models._gltf._draco import claimed_counts
 from cinder.models._gltf._json import Primitive

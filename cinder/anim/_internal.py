@@ -1,0 +1,125 @@
+"""What the other packages of `cinder` may use of this one, beyond its public names. Games must not."""
+
+from cinder._maths import Float32s
+from cinder._native import anim as native
+from cinder.anim._baking import sample_clip
+from cinder.anim._binding import match_nodes
+from cinder.anim._clips import LARGEST_NUMBER, WIDTHS, ChannelPath
+from cinder.anim._cooked import CLIP_MAGIC
+from cinder.anim._cycles import footfall_phases
+from cinder.anim._graph import AnimatorGraph, Bone, Phase
+from cinder.anim._handles import Animator
+from cinder.anim._humanoid import LEG, NEEDED_SLOTS, SIDES, SLOT_PARENTS, SPINE, bones_of, reference_to
+from cinder.anim._recipes import Recipe, in_place
+from cinder.anim._rig import Rig
+from cinder.anim._rigging._anatomy import Anatomy, Flesh, Limb
+from cinder.anim._rigging._bind_pose import bind_pose
+from cinder.anim._rigging._bone_map import Told, guess_bone_map, why_not_humanoid
+from cinder.anim._rigging._clip_tools import edited
+from cinder.anim._rigging._limbs import find_chain, find_front, find_legs, squared
+from cinder.anim._rigging._names import LEFT, RIGHT, read_names, word_set, words
+from cinder.anim._rigging._retarget import Retargeter
+from cinder.anim._rigging._t_pose import TPose
+from cinder.anim._rigging._tree import BoneTree
+from cinder.anim._spaces import (
+    UP,
+    about_up,
+    decompose,
+    local_poses,
+    model_space,
+    quat_from_matrix,
+    rotations_of,
+    square,
+    swing,
+    unit,
+)
+from cinder.anim._system import AnimationSystem
+from cinder.anim._timeline import COLUMNS, on_short_arcs, spline_at, unit_rotations
+
+__all__ = [
+    "CLIP_MAGIC",
+    "COLUMNS",
+    "LARGEST_NUMBER",
+    "LEFT",
+    "LEG",
+    "NEEDED_SLOTS",
+    "RIGHT",
+    "SIDES",
+    "SLOT_PARENTS",
+    "SPINE",
+    "UP",
+    "WIDTHS",
+    "Anatomy",
+    "Bone",
+    "BoneTree",
+    "ChannelPath",
+    "Flesh",
+    "Limb",
+    "Phase",
+    "Recipe",
+    "Retargeter",
+    "TPose",
+    "Told",
+    "about_up",
+    "bind_pose",
+    "bones_at",
+    "bones_of",
+    "clip_span",
+    "decompose",
+    "edited",
+    "find_chain",
+    "find_front",
+    "find_legs",
+    "footfall_phases",
+    "guess_bone_map",
+    "in_place",
+    "local_poses",
+    "match_nodes",
+    "model_space",
+    "native_system",
+    "on_short_arcs",
+    "precompile",
+    "quat_from_matrix",
+    "read_names",
+    "reference_to",
+    "rotations_of",
+    "sample_clip",
+    "spline_at",
+    "square",
+    "squared",
+    "swing",
+    "unit",
+    "unit_rotations",
+    "update_with_events_of",
+    "why_not_humanoid",
+    "word_set",
+    "words",
+]
+
+
+def native_system(system: AnimationSystem) -> native.System:
+    """The compiled system, whose calls take many animators at once."""
+    return system._native
+
+
+def precompile(system: AnimationSystem, rig: Rig, graph: AnimatorGraph) -> None:
+    """Raises if the rig cannot play the graph. The next `add` or `use` of the pair reuses the work."""
+    system._compile(rig, graph)
+
+
+def update_with_events_of(system: AnimationSystem, dt: float, animator: Animator) -> tuple[str, ...]:
+    """Updates every animator, but returns only this one's events, so that the others' cost no Python."""
+    with system._lock:
+        ids, events = system._native.update(dt, True)
+        names = system._groups[animator.id].compiled.event_names
+        return tuple(names[event] for event in events[ids == animator.id].tolist())
+
+
+def clip_span(rig: Rig, index: int, recipe: Recipe) -> tuple[float, float]:
+    """The first and last time of a clip, as the recipe cooks it."""
+    return rig._span(index, recipe)
+
+
+def bones_at(rig: Rig, index: int, recipe: Recipe, time: float) -> Float32s:
+    """Every bone's matrix at that time in a clip, as the recipe cooks it."""
+    return rig._bones_at(index, recipe, time)

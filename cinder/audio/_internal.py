@@ -1,0 +1,41 @@
+"""What the other packages of `cinder` may use of this one, beyond its public names. Games must not."""
+
+from cinder.audio._impacts import Cue, ImpactLog, ImpactRouter, ImpactSnapshot, PickState, unrouted
+from cinder.audio._player import ImpactPlayer
+from cinder.audio._routes import Drop
+
+__all__ = [
+    "ImpactRouter",
+    "PickState",
+    "continue_picks",
+    "log_cue",
+    "log_totals",
+    "log_unexamined",
+    "restore_log",
+    "unrouted",
+]
+
+
+def log_cue(log: ImpactLog, cue: Cue) -> None:
+    """Counts a cue, and keeps it among the recent ones."""
+    log._note(cue)
+
+
+def log_unexamined(log: ImpactLog, drop: Drop, count: int) -> None:
+    """Counts contacts that were dropped in bulk, without finding their materials."""
+    log._note_unexamined(drop, count)
+
+
+def restore_log(log: ImpactLog, snapshot: ImpactSnapshot) -> None:
+    """Puts a log back as it was when `snapshot` was taken."""
+    log._restore(snapshot)
+
+
+def log_totals(log: ImpactLog) -> tuple[int, int, int]:
+    """The footsteps, and the other impacts that were played and dropped, in a log that was never restored."""
+    return log._totals()
+
+
+def continue_picks(player: ImpactPlayer, previous: ImpactPlayer) -> None:
+    """Has a new player go on with the random stream of the one that it replaces."""
+    player._router.state = previous._router.state

@@ -1,0 +1,26 @@
+"""What the other packages of `cinder` may use of this one, beyond its public names. Games must not."""
+
+from cinder.models._anatomy import anatomy_of, bone_map_of
+from cinder.models._ankles import with_ankles
+from cinder.models._character import Character
+from cinder.models._clip_files import ClipFile, read_clip_file
+from cinder.models._flesh import flesh_of
+from cinder.models._load import companion_files
+from cinder.models._motion import save_motion
+from cinder.models._stick_figure import with_stick_figure
+from cinder.models._upright import Axis, lying_axis
+
+__all__ = [
+    "Axis",
+    "Character",
+    "ClipFile",
+    "anatomy_of",
+    "bone_map_of",
+    "companion_files",
+    "flesh_of",
+    "lying_axis",
+    "read_clip_file",
+    "save_motion",
+    "with_ankles",
+    "with_stick_figure",
+]
