@@ -109,10 +109,10 @@ def _frame_times() -> list[float]:
     from cinder import load_project
     from cinder.platform import Window
     from cinder.sim import TICK
-    from cinder_app import demo
-    from cinder_app.pacing import Collector
-    from cinder_app.sandbox import Sandbox
-    from cinder_panels.editor import Actions
+    from cinder_app.window import demo
+    from cinder_app.window.pacing import Collector
+    from cinder_app.window.sandbox import Sandbox
+    from cinder_panels.state.editor import Actions
 
     def script(tick: int) -> Actions:
         return demo.actions_at(tick % demo.FRAMES)

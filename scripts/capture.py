@@ -13,7 +13,7 @@ from PIL import Image
 from cinder import load_project
 from cinder.platform import Window
 from cinder.sim import TICK
-from cinder_app.sandbox import Sandbox
+from cinder_app.window.sandbox import Sandbox
 from cinder_panels.whatif import WhatIfPanel
 
 _SIZE, _SAVED_SIZE = (1440, 810), (1120, 630)

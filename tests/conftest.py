@@ -12,7 +12,7 @@ from cinder.anim import AnimationSystem
 from cinder.audio import AudioEngine
 from cinder.physics import BodyGroup, PhysicsWorld
 from cinder.project import save_project
-from cinder_app.user_files import UserFolders
+from cinder_app.files.preferences import UserFolders
 
 CORPUS = Path(__file__).parents[2] / "shared" / "corpus"
 

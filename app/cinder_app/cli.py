@@ -188,8 +188,8 @@ def _add_take_commands(add: Callable[..., argparse.ArgumentParser]) -> None:
 
 def _new(options: argparse.Namespace) -> Exit:
     from cinder.project import load_example
+    from cinder_app.files.project_folder import save_to_new_folder
     from cinder_app.fitting import FitOptions, fitted
-    from cinder_app.saving import save_to_new_folder
 
     project, folder = load_example(options.example), options.folder
     if options.character or FitOptions.of(options):

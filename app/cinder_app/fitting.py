@@ -13,9 +13,9 @@ from cinder import load_project, printable
 from cinder.fit import fit_character, gait_speeds, steady_gait
 from cinder.project import Fit, Project, save_project
 from cinder_app.console import Exit, say
-from cinder_app.file_kinds import is_model
+from cinder_app.files.kinds import is_model
 from cinder_app.outputs import require_writable
-from cinder_panels.fit.words import DOUBTFUL, ground_speeds, summary
+from cinder_panels.text.fit import DOUBTFUL, ground_speeds, summary
 
 _NUMBERS = re.compile(r"scale|height|facing_degrees|(speed|down \d+|up \d+) of .*", re.DOTALL)
 

@@ -14,7 +14,7 @@ from cinder.input import InputMap
 from cinder.models import load_model
 from cinder.takes import load_take
 from cinder_app.console import Exit
-from cinder_app.file_kinds import Kind, kind_of
+from cinder_app.files.kinds import Kind, kind_of
 
 Facts = dict[str, Any]
 

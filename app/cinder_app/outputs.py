@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cinder import BadFileError, printable
 from cinder.project import Project
-from cinder_app.saving import OWN_FILES
+from cinder_app.files.project_folder import OWN_FILES
 
 
 def require_writable(project: Project, *outputs: Path | None) -> None:

@@ -21,14 +21,14 @@ from cinder.models import load_model
 from cinder.platform import NoDisplayError, Window
 from cinder.project import load_example
 from cinder.sim import TICK
-from cinder_app import demo
 from cinder_app.console import Exit, say
-from cinder_app.file_kinds import is_model
+from cinder_app.files.kinds import is_model
+from cinder_app.files.preferences import UserFolders
 from cinder_app.fitting import FitOptions, fitted
 from cinder_app.outputs import require_writable
-from cinder_app.pacing import Collector
-from cinder_app.sandbox import Sandbox
-from cinder_app.user_files import UserFolders
+from cinder_app.window import demo
+from cinder_app.window.pacing import Collector
+from cinder_app.window.sandbox import Sandbox
 
 _FALLBACK_SCREENSHOT = Path("cinder-screenshot.png")
 # Where presenting does not wait for the display, this keeps the loop from spinning.

@@ -14,7 +14,7 @@ from cinder.sim import TICK
 from cinder.takes import Take, changes_between, load_take, replay, take_files
 from cinder_app.console import Exit, say
 from cinder_app.outputs import require_writable
-from cinder_panels.figures import bounds_text, change_text, figure_text
+from cinder_panels.text.takes import bounds_text, change_text, figure_text
 
 _MOST_CHANGES = 8
 

@@ -3,8 +3,9 @@
 from imgui_bundle import imgui
 
 from cinder.anim import AnimatorStatus, Blend1D, Blend2D, Leaf, State
-from cinder_panels import fields, ruler, theme, widgets
-from cinder_panels.editor import Editor, KeyPath
+from cinder_panels import widgets
+from cinder_panels.state.editor import Editor, KeyPath
+from cinder_panels.widgets import fields, ruler, theme
 
 _GRAPH = ("player", "animator")
 

@@ -2,10 +2,10 @@
 
 from imgui_bundle import ImVec4, imgui
 
-from cinder_panels import theme, widgets
-from cinder_panels.assets import rows
-from cinder_panels.editor import Editor
-from cinder_panels.journal import Journal
+from cinder_panels import widgets
+from cinder_panels.state.editor import Editor
+from cinder_panels.state.notices import Journal
+from cinder_panels.widgets import rows, theme
 
 _MOST_PROBLEM_LINES = 4
 

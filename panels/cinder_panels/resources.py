@@ -5,9 +5,10 @@ from imgui_bundle import ImVec2, imgui
 from msgspec.structs import asdict
 
 from cinder.physics import Motion, Sphere
-from cinder_panels import theme, widgets
-from cinder_panels.editor import Editor
-from cinder_panels.traces import COUNT_INTERVAL, COUNT_SECONDS
+from cinder_panels import widgets
+from cinder_panels.state.editor import Editor
+from cinder_panels.state.traces import COUNT_INTERVAL, COUNT_SECONDS
+from cinder_panels.widgets import theme
 
 _LEAK_TIP = (
     "Makes a body and forgets it. On quitting, the leak report names it and the line that made it, "

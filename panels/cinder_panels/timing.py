@@ -3,9 +3,10 @@
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
-from cinder_panels import theme, widgets
-from cinder_panels.editor import Editor
-from cinder_panels.frame_times import FRAMES_KEPT
+from cinder_panels import widgets
+from cinder_panels.state.editor import Editor
+from cinder_panels.state.frame_times import FRAMES_KEPT
+from cinder_panels.widgets import theme
 
 _PARTS = {
     "Physics": "Jolt's step, with the character controllers.",

@@ -14,7 +14,8 @@ import pytest
 from PIL import Image
 
 from cinder.platform._sdl import sdl3
-from cinder_app import cli, demo
+from cinder_app import cli
+from cinder_app.window import demo
 from cinder_panels import widgets
 from tests.support.commands import COMMAND, SMALL, cinder_command, environment
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from cinder.platform._sdl import sdl3
-from cinder_app.menus import commands
-from cinder_app.pacing import Collector
-from cinder_app.user_files import Preferences
+from cinder_app.files.preferences import Preferences
+from cinder_app.window.menus import commands
+from cinder_app.window.pacing import Collector
 from cinder_panels import widgets
 
 

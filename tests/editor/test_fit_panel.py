@@ -3,8 +3,9 @@
 import pytest
 
 from cinder.fit import fit_character
-from cinder_panels import theme, widgets
-from cinder_panels.footprints import slide_color
+from cinder_panels import widgets
+from cinder_panels.state.footprints import slide_color
+from cinder_panels.widgets import theme
 from tests.fit.rigs import walker
 from tests.gltf.building import Gltf, block
 from tests.support.fitting import settle

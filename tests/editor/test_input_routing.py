@@ -7,7 +7,7 @@ import pytest
 from cinder.platform._sdl import sdl3
 from cinder.sim import TICK
 from cinder_panels import widgets
-from cinder_panels.hints import current_hints
+from cinder_panels.viewport.hints import current_hints
 from tests.support.input_events import key
 from tests.support.pad import DUALSENSE
 

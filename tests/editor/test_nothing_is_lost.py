@@ -16,8 +16,8 @@ from imgui_bundle import imgui
 
 import cinder
 from cinder.project import Project, save_project, set_value
-from cinder_app.autosave import Autosave, find_orphans
-from cinder_app.user_files import UserFolders
+from cinder_app.files.autosave import Autosave, find_orphans
+from cinder_app.files.preferences import UserFolders
 from cinder_panels import widgets
 
 JUMP = ("player", "character", "jump_height")
@@ -26,7 +26,7 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="it causes the fault 
 
 EDITS_AND_WAITS = """
 import pathlib, sys, cinder
-from cinder_app.user_files import UserFolders
+from cinder_app.files.preferences import UserFolders
 from tests.support.driver import Driver
 project, config, state = map(pathlib.Path, sys.argv[1:])
 ui = Driver(cinder.load_project(project), (320, 240), folders=UserFolders(config, state))

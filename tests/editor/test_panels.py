@@ -9,7 +9,7 @@ import cinder
 from cinder.physics import Capsule
 from cinder.project import save_project
 from cinder_panels import widgets
-from cinder_panels.presets import PRESETS, matching_preset, with_preset
+from cinder_panels.character.presets import PRESETS, matching_preset, with_preset
 from tests.support.scenes import crate, playground, scene
 
 RUN_SPEED = "player.character.run_speed"

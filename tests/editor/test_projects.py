@@ -10,7 +10,7 @@ from cinder.audio import write_wav
 from cinder.gltf import load_model
 from cinder.project import Entity, PlacedModel, Project, example_names, load_example, save_project, set_value
 from cinder.takes import take_files
-from cinder_app.merging import merged
+from cinder_app.files.merging import merged
 from cinder_panels import widgets
 
 JUMP, RUN = "player.character.jump_height", "player.character.run_speed"

@@ -9,11 +9,11 @@ from msgspec import Struct, convert, inspect, to_builtins
 import cinder
 from cinder.project import Document, Entity, load_example, save_project
 from cinder.sim import TICK, Overlays, build_render_scene
-from cinder_panels import toolbar
 from cinder_panels.scene import actions, components, edits, palette
 from cinder_panels.scene.components import COMPONENTS
 from cinder_panels.scene.pieces import PIECES
 from cinder_panels.scene.schema import converted, initial, slots_of, struct_slot
+from cinder_panels.viewport import toolbar
 
 # These must agree with a neighbour, and a value that does not is rightly refused.
 PAIRED = ("min_distance", "max_distance", "limits", "limits_degrees")

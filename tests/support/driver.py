@@ -9,7 +9,7 @@ from cinder.input import Device, code_number
 from cinder.platform import Window
 from cinder.platform._sdl import sdl3
 from cinder.sim import TICK
-from cinder_app.sandbox import Sandbox
+from cinder_app.window.sandbox import Sandbox
 from cinder_panels import widgets
 from tests.support.pad import VirtualPad
 

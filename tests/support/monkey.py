@@ -2,7 +2,7 @@
 
 import random
 
-from cinder_app import menus
+from cinder_app.window import menus
 from cinder_panels import widgets
 
 _WORDS = ("a##b", "100%s", '"q"', "走る", "", "0", "-1", "1e9", "2.5", "nan", "Walk")

@@ -4,10 +4,10 @@ from imgui_bundle import imgui
 
 from cinder import printable
 from cinder.anim import RigPose
-from cinder_panels import theme, widgets
-from cinder_panels.assets import rows
+from cinder_panels import widgets
 from cinder_panels.assets.picture import bone_name
 from cinder_panels.assets.preview import Preview
+from cinder_panels.widgets import rows, theme
 
 _FEW_CLIPS = 12
 _NOTE_COLORS = {"missing": theme.RED, "corrected": theme.AMBER, "ignored": theme.BLUE}

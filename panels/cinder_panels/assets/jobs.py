@@ -6,7 +6,7 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
 from cinder import CinderError
-from cinder_panels.editor import Editor
+from cinder_panels.state.editor import Editor
 
 Progress = Callable[[float, str], None]
 Finish = Callable[[Editor], None]

@@ -9,10 +9,10 @@ from cinder.models import Model, add_clips, load_model
 from cinder.project import set_value
 from cinder_panels.assets.jobs import Finish, Jobs, Progress
 from cinder_panels.assets.preview import Preview
-from cinder_panels.editor import Editor
 from cinder_panels.fit import clip_files
 from cinder_panels.fit.playing import play_as
-from cinder_panels.watching import POLL_SECONDS, Watcher
+from cinder_panels.state.editor import Editor
+from cinder_panels.state.file_watcher import POLL_SECONDS, Watcher
 
 
 class Library:

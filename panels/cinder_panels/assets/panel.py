@@ -10,17 +10,18 @@ from cinder import CinderError, printable
 from cinder.anim import RigPose
 from cinder.models import MODEL_SUFFIXES, Model
 from cinder.platform import FileDropped
-from cinder_panels import theme, widgets
-from cinder_panels.assets import contents, rows
-from cinder_panels.assets.chooser import Chooser
+from cinder_panels import widgets
+from cinder_panels.assets import contents
 from cinder_panels.assets.library import Library
 from cinder_panels.assets.picture import Picture
 from cinder_panels.assets.placing import place
 from cinder_panels.assets.preview import Preview
-from cinder_panels.commands import Command
-from cinder_panels.editor import Editor
 from cinder_panels.fit.clip_files import draw_files
 from cinder_panels.fit.playing import play_as
+from cinder_panels.state.editor import Editor
+from cinder_panels.state.menu_command import Command
+from cinder_panels.widgets import rows, theme
+from cinder_panels.widgets.file_chooser import Chooser
 
 _MOST_PROBLEMS_SHOWN = 3
 

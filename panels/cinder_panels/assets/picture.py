@@ -7,9 +7,10 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from cinder import printable
 from cinder.anim import RigPose
 from cinder.sim import Camera
-from cinder_panels import theme, widgets
+from cinder_panels import widgets
 from cinder_panels.assets.preview import Preview
-from cinder_panels.editor import Editor
+from cinder_panels.state.editor import Editor
+from cinder_panels.widgets import theme
 
 _NAME = "assets"
 _MOST_BONES_DRAWN = 2000

@@ -10,7 +10,7 @@ from cinder.physics import BodySettings, Motion
 from cinder.project import Entity, PlacedModel, set_value
 from cinder_panels.assets.jobs import Finish, Jobs, Progress
 from cinder_panels.assets.preview import Preview
-from cinder_panels.editor import Editor
+from cinder_panels.state.editor import Editor
 
 # Anything longer than these, in metres, was made in centimetres.
 _LONGEST_PROP, _LONGEST_LEVEL = 25.0, 2500.0

@@ -11,13 +11,13 @@ from imgui_bundle import imgui
 from cinder.anim import HUMANOID_SLOTS
 from cinder.project import Fit
 from cinder_panels import widgets
-from cinder_panels.editor import Editor
 from cinder_panels.fit.bones import bones_of, is_finger, own_map, slot_title
 from cinder_panels.fit.guesses import Row, Sheet
 from cinder_panels.fit.overlay import joints_of
-from cinder_panels.fit.state import Bone, Picking
 from cinder_panels.graph import controls
 from cinder_panels.scene import actions
+from cinder_panels.state.editor import Editor
+from cinder_panels.state.fitting import Bone, Picking
 
 _AXES = {axis: axis for axis in get_args(get_type_hints(Fit)["up"])}
 _BODIES = {kind.replace("_", "-").capitalize(): kind for kind in get_args(get_type_hints(Fit)["body"])}

@@ -11,18 +11,18 @@ from cinder import printable
 from cinder.anim import HUMANOID_SLOTS, MappedBone
 from cinder.models import Model
 from cinder.project import ClipSource, Fit
-from cinder_panels import theme, widgets
-from cinder_panels.assets import rows
-from cinder_panels.editor import Editor
+from cinder_panels import widgets
 from cinder_panels.fit.bones import bones_of, by_slot, is_finger, own_map, side_color, slot_title
 from cinder_panels.fit.guesses import Sheet, confidence_width
 from cinder_panels.fit.skeleton import BoneMenu, plate
 from cinder_panels.fit.sources import SourceFiles, counterparts
 from cinder_panels.fit.stand import Stand, Viewpoint
-from cinder_panels.fit.state import Bone, Request
 from cinder_panels.fit.status import BY_HAND, draw_problem
-from cinder_panels.fit.words import DOUBTFUL
 from cinder_panels.graph import controls
+from cinder_panels.state.editor import Editor
+from cinder_panels.state.fitting import Bone, Request
+from cinder_panels.text.fit import DOUBTFUL
+from cinder_panels.widgets import rows, theme
 
 _PARTS = {"Body": None, "Left hand": "left", "Right hand": "right"}
 _REST = "Rest pose"

@@ -11,8 +11,8 @@ from cinder import printable
 from cinder.anim import HUMANOID_SLOTS, MappedBone
 from cinder.models import Model
 from cinder.project import Fit
-from cinder_panels import theme
-from cinder_panels.fit.state import Bone
+from cinder_panels.state.fitting import Bone
+from cinder_panels.widgets import theme
 
 NONE = "(none)"
 LEG_SLOTS = tuple(

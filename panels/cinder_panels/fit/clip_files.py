@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from cinder import BadValueError, printable
 from cinder.project import Player, Project
 from cinder_panels import widgets
-from cinder_panels.editor import Editor
-from cinder_panels.fit.state import Request
 from cinder_panels.graph import controls
+from cinder_panels.state.editor import Editor
+from cinder_panels.state.fitting import Request
 
 _IN_VIEW = 4
 

@@ -9,13 +9,14 @@ from msgspec.structs import replace
 from cinder import CinderError, printable
 from cinder.anim import ClipEdit, Rig, edit_clip
 from cinder.sim import RenderScene
-from cinder_panels import theme, widgets
+from cinder_panels import widgets
 from cinder_panels.assets.jobs import Finish, Jobs, Progress
 from cinder_panels.assets.picture import orbit
 from cinder_panels.assets.preview import Preview
-from cinder_panels.editor import Editor
 from cinder_panels.fit.skeleton import plate
 from cinder_panels.graph import controls
+from cinder_panels.state.editor import Editor
+from cinder_panels.widgets import theme
 
 _PICTURE = "clip tools"
 _FROM_THE_SIDE = 1.0

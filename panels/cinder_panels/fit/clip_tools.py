@@ -8,14 +8,15 @@ from msgspec.structs import replace
 from cinder import printable
 from cinder.anim import ClipEdit, Rig
 from cinder.project import Player
-from cinder_panels import theme, widgets
-from cinder_panels.editor import Editor
+from cinder_panels import widgets
 from cinder_panels.fit.clip_preview import ClipPreview
 from cinder_panels.fit.range_bar import SHORTEST, RangeBar
-from cinder_panels.fit.state import Request
 from cinder_panels.fit.status import draw_problem
 from cinder_panels.graph import controls
-from cinder_panels.naming import free_name
+from cinder_panels.state.editor import Editor
+from cinder_panels.state.fitting import Request
+from cinder_panels.state.naming import free_name
+from cinder_panels.widgets import theme
 
 _SWITCHES = {
     "mirror": ("Mirror", "mirrored", "Swap left and right."),

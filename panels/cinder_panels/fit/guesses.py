@@ -9,11 +9,12 @@ from imgui_bundle import ImVec4, imgui
 from cinder import printable
 from cinder.anim import HUMANOID_SLOTS, MappedBone
 from cinder.project import Fit, FittedClip, Guess
-from cinder_panels import theme, widgets
+from cinder_panels import widgets
 from cinder_panels.fit.bones import NONE, Bones, own_map, slot_title
-from cinder_panels.fit.state import Fitting, Value
-from cinder_panels.fit.words import DOUBTFUL
 from cinder_panels.graph import controls
+from cinder_panels.state.fitting import Fitting, Value
+from cinder_panels.text.fit import DOUBTFUL
+from cinder_panels.widgets import theme
 
 ROLES = get_args(get_type_hints(FittedClip)["role"])
 _AGAIN = "(guess again)"

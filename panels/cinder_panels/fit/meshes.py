@@ -12,17 +12,17 @@ from cinder import BadFileError, printable
 from cinder.models import load_model
 from cinder.physics import Box
 from cinder.project import BoneAttachment, set_value
-from cinder_panels import theme, widgets
-from cinder_panels.assets import rows
-from cinder_panels.assets.chooser import Chooser
-from cinder_panels.editor import Editor, KeyPath
+from cinder_panels import widgets
 from cinder_panels.fit.body import pick_button
 from cinder_panels.fit.bones import Bones, bones_of, own_map
-from cinder_panels.fit.state import Bone
 from cinder_panels.graph import controls
 from cinder_panels.scene import actions
 from cinder_panels.scene.form import Form
 from cinder_panels.scene.schema import slot_of
+from cinder_panels.state.editor import Editor, KeyPath
+from cinder_panels.state.fitting import Bone
+from cinder_panels.widgets import rows, theme
+from cinder_panels.widgets.file_chooser import Chooser
 
 _HIDDEN, _ATTACHMENTS = ("player", "hidden"), ("player", "attachments")
 _BATON = Box((0.04, 0.04, 0.3))  # bones mostly run along X or Y, so this sticks out of a fist

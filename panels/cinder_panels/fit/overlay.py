@@ -6,11 +6,12 @@ import numpy as np
 from imgui_bundle import ImVec2, imgui
 from numpy.typing import NDArray
 
-from cinder_panels import theme, widgets
-from cinder_panels.editor import Editor
+from cinder_panels import widgets
 from cinder_panels.fit.bones import bones_of, own_map
 from cinder_panels.fit.skeleton import BoneMenu, Figure, plate
-from cinder_panels.fit.words import DOUBTFUL
+from cinder_panels.state.editor import Editor
+from cinder_panels.text.fit import DOUBTFUL
+from cinder_panels.widgets import theme
 
 
 class BoneOverlay:

@@ -7,11 +7,8 @@ from imgui_bundle import imgui
 
 from cinder import printable
 from cinder.platform import FileDropped
-from cinder_panels import theme, widgets
-from cinder_panels.assets.chooser import Chooser
+from cinder_panels import widgets
 from cinder_panels.assets.jobs import Jobs
-from cinder_panels.commands import Command
-from cinder_panels.editor import Editor
 from cinder_panels.fit import roles
 from cinder_panels.fit.body import draw_body
 from cinder_panels.fit.bones import own_map
@@ -20,9 +17,13 @@ from cinder_panels.fit.guesses import doubtful_pages
 from cinder_panels.fit.meshes import MeshesPage
 from cinder_panels.fit.playing import play_as
 from cinder_panels.fit.slide import SlideView
-from cinder_panels.fit.state import Request
 from cinder_panels.fit.status import BY_HAND, draw_problem
-from cinder_panels.fit.words import DOUBTFUL
+from cinder_panels.state.editor import Editor
+from cinder_panels.state.fitting import Request
+from cinder_panels.state.menu_command import Command
+from cinder_panels.text.fit import DOUBTFUL
+from cinder_panels.widgets import theme
+from cinder_panels.widgets.file_chooser import Chooser
 
 _PAGES = ("Feet", "Body", "Clips", "Meshes")
 

@@ -8,9 +8,9 @@ from cinder import printable
 from cinder.fit import fit_character
 from cinder.project import set_value
 from cinder_panels.assets.jobs import Finish, Progress
-from cinder_panels.editor import Editor
-from cinder_panels.fit.state import Request
-from cinder_panels.fit.words import summary
+from cinder_panels.state.editor import Editor
+from cinder_panels.state.fitting import Request
+from cinder_panels.text.fit import summary
 
 
 def play_as(editor: Editor, model: Path | None, progress: Progress, request: Request | None = None) -> Finish:

@@ -2,7 +2,8 @@
 
 from imgui_bundle import imgui
 
-from cinder_panels import theme, widgets
+from cinder_panels import widgets
+from cinder_panels.widgets import theme
 
 SHORTEST = 0.05  # seconds
 

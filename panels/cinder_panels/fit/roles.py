@@ -7,14 +7,15 @@ from imgui_bundle import imgui
 
 from cinder import printable
 from cinder.project import Fit, FittedClip
-from cinder_panels import theme, widgets
-from cinder_panels.assets.chooser import Chooser
-from cinder_panels.editor import Editor
+from cinder_panels import widgets
 from cinder_panels.fit.bones import NONE
 from cinder_panels.fit.clip_files import add_clips
 from cinder_panels.fit.guesses import ROLES, Row, Sheet
-from cinder_panels.fit.words import DOUBTFUL
 from cinder_panels.graph import controls
+from cinder_panels.state.editor import Editor
+from cinder_panels.text.fit import DOUBTFUL
+from cinder_panels.widgets import theme
+from cinder_panels.widgets.file_chooser import Chooser
 
 
 def draw_roles(editor: Editor, fit: Fit) -> None:

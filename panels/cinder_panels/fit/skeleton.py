@@ -8,10 +8,11 @@ from imgui_bundle import ImVec2, ImVec4, imgui
 from numpy.typing import NDArray
 
 from cinder.anim import HUMANOID_SLOTS, MappedBone
-from cinder_panels import theme, widgets
+from cinder_panels import widgets
 from cinder_panels.fit.bones import Bones, is_finger, side_color, slot_title
-from cinder_panels.fit.state import Bone
-from cinder_panels.fit.words import DOUBTFUL
+from cinder_panels.state.fitting import Bone
+from cinder_panels.text.fit import DOUBTFUL
+from cinder_panels.widgets import theme
 
 _MOST_DRAWN, _MOST_LABELS, _MOST_OFFERED = 1000, 8, 6
 _JOINT_REACH, _LIMB_REACH, _SAME_PLACE = 0.5, 0.3, 0.15  # in ems

@@ -5,10 +5,11 @@ from imgui_bundle import ImVec2, ImVec4, imgui, implot
 from cinder import CinderError
 from cinder.fit import gait_speeds, steady_gait
 from cinder.project import Player, Project
-from cinder_panels import fields, theme, widgets
+from cinder_panels import widgets
 from cinder_panels.assets.jobs import Finish, Jobs, Progress
-from cinder_panels.editor import Editor
-from cinder_panels.footprints import GOOD_SLIDE, slide_color
+from cinder_panels.state.editor import Editor
+from cinder_panels.state.footprints import GOOD_SLIDE, slide_color
+from cinder_panels.widgets import fields, theme
 
 _SECONDS = 3.0
 _SWITCHES = {

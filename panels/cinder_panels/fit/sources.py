@@ -8,7 +8,7 @@ from cinder import CinderError
 from cinder.anim import Rig
 from cinder.models import Model, load_model
 from cinder_panels.assets.jobs import Finish, Jobs, Progress
-from cinder_panels.editor import Editor
+from cinder_panels.state.editor import Editor
 
 
 class SourceFiles:

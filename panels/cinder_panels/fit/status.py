@@ -2,9 +2,10 @@
 
 from imgui_bundle import imgui
 
-from cinder_panels import theme, widgets
-from cinder_panels.fit.state import Fitting
+from cinder_panels import widgets
 from cinder_panels.graph import controls
+from cinder_panels.state.fitting import Fitting
+from cinder_panels.widgets import theme
 
 BY_HAND = "This player was set up by hand. Fitting it replaces its graph and speeds, and can be undone."
 

@@ -8,10 +8,11 @@ from imgui_bundle import ImVec2, ImVec4, imgui
 from imgui_bundle import imgui_node_editor as nodes
 
 from cinder.anim import Transition
-from cinder_panels import theme, widgets
+from cinder_panels import widgets
 from cinder_panels.graph import controls
 from cinder_panels.graph.arrange import NODE
-from cinder_panels.graph.session import Session
+from cinder_panels.graph.context import Session
+from cinder_panels.widgets import theme
 
 Corners = dict[int, ImVec2]
 """By the index of each state, or `ANY`."""

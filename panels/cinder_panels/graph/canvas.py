@@ -10,12 +10,13 @@ from msgspec.structs import replace
 
 from cinder import printable
 from cinder.anim import GraphProblem, Layer, Leaf, State
-from cinder_panels import theme, widgets
+from cinder_panels import widgets
 from cinder_panels.graph import arrows, controls, edits
 from cinder_panels.graph.arrange import NODE, Point, any_state_place, positions
 from cinder_panels.graph.arrows import ANY
-from cinder_panels.graph.session import Session
-from cinder_panels.naming import free_name
+from cinder_panels.graph.context import Session
+from cinder_panels.state.naming import free_name
+from cinder_panels.widgets import theme
 
 _CORNERS = (-2, -3)
 _FRAMES_TO_MEASURE = 3

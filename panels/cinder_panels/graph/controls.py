@@ -8,9 +8,10 @@ from imgui_bundle import ImVec4, imgui
 from cinder import printable
 from cinder.anim import GraphProblem
 from cinder.project import get_value
-from cinder_panels import fields, theme, widgets
-from cinder_panels.editor import KeyPath
-from cinder_panels.graph.session import GRAPH, Session
+from cinder_panels import widgets
+from cinder_panels.graph.context import GRAPH, Session
+from cinder_panels.state.editor import KeyPath
+from cinder_panels.widgets import fields, theme
 
 YES, NO, WARNING, ARROW, PIN, TRASH = "\uf00c", "\uf00d", "\uf071", "\uf061", "\uf08d", "\uf2ed"
 _NONE = "(none)"

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from cinder.anim import AnimatorGraph, Blend1D, Blend2D, Layer, Leaf, Parameter, State, Transition
 from cinder_panels.graph.arrange import Point, arranged, free_place, positions
-from cinder_panels.naming import free_name
+from cinder_panels.state.naming import free_name
 
 T = TypeVar("T")
 Tree = Leaf | Blend1D | Blend2D

@@ -4,10 +4,11 @@ from imgui_bundle import ImVec2, imgui
 
 from cinder import printable
 from cinder.anim import Event, State
-from cinder_panels import fields, theme, widgets
-from cinder_panels.editor import KeyPath
+from cinder_panels import widgets
 from cinder_panels.graph import controls, edits
-from cinder_panels.graph.session import Session
+from cinder_panels.graph.context import Session
+from cinder_panels.state.editor import KeyPath
+from cinder_panels.widgets import fields, theme
 
 
 def draw(session: Session, path: KeyPath, state: State) -> None:

@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from cinder import printable
 from cinder.anim import Condition, Parameter
-from cinder_panels import fields, theme, widgets
-from cinder_panels.editor import KeyPath
+from cinder_panels import widgets
 from cinder_panels.graph import canvas, controls, edits, reasons
-from cinder_panels.graph.session import GRAPH, Session
+from cinder_panels.graph.context import GRAPH, Session
+from cinder_panels.state.editor import KeyPath
+from cinder_panels.widgets import fields, theme
 
 
 def draw(session: Session) -> None:

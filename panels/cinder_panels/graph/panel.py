@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from cinder import printable
 from cinder.project import Entity, Player
 from cinder.sim import Camera, RenderScene, SkinnedModel
-from cinder_panels import theme, widgets
-from cinder_panels.editor import Editor
+from cinder_panels import widgets
 from cinder_panels.graph import canvas, controls, edits, inspector, parameters, reasons
-from cinder_panels.graph.session import GRAPH, Session
+from cinder_panels.graph.context import GRAPH, Session
 from cinder_panels.graph.tree import TreeEditor
+from cinder_panels.state.editor import Editor
+from cinder_panels.widgets import theme
 
 _PICTURE = "graph"
 

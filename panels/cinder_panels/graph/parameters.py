@@ -3,9 +3,10 @@
 from imgui_bundle import imgui
 
 from cinder.anim import Parameter
-from cinder_panels import fields, theme, widgets
+from cinder_panels import widgets
 from cinder_panels.graph import controls, edits, reasons
-from cinder_panels.graph.session import GRAPH, Session
+from cinder_panels.graph.context import GRAPH, Session
+from cinder_panels.widgets import fields, theme
 
 _KINDS: tuple[edits.ParameterKind, ...] = ("float", "bool", "trigger")
 

@@ -7,10 +7,11 @@ from imgui_bundle import ImVec2, imgui
 
 from cinder import printable
 from cinder.anim import Blend2D, Leaf
-from cinder_panels import fields, theme, widgets
-from cinder_panels.editor import KeyPath
+from cinder_panels import widgets
 from cinder_panels.graph.arrange import Point
-from cinder_panels.graph.session import Session
+from cinder_panels.graph.context import Session
+from cinder_panels.state.editor import KeyPath
+from cinder_panels.widgets import fields, theme
 
 Bounds = tuple[float, float, float]
 """The x and y of its middle, and how far it reaches from there."""

@@ -3,10 +3,11 @@
 from imgui_bundle import imgui
 
 from cinder.anim import Leaf, Plant
-from cinder_panels import fields, widgets
-from cinder_panels.editor import KeyPath
+from cinder_panels import widgets
 from cinder_panels.graph import controls, edits
-from cinder_panels.graph.session import Session
+from cinder_panels.graph.context import Session
+from cinder_panels.state.editor import KeyPath
+from cinder_panels.widgets import fields
 
 _MOST_PLANTS = 32
 _USUAL_LENGTH = 0.35

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from cinder import printable
 from cinder.anim import Condition, Parameter, StateChange, Transition
-from cinder_panels.graph.session import Session
+from cinder_panels.graph.context import Session
 
 
 class Check(Struct, frozen=True):

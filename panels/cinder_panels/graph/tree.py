@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from cinder import printable
 from cinder.anim import Blend1D, Blend2D, Leaf, State
-from cinder_panels import fields, ruler, theme, widgets
-from cinder_panels.editor import KeyPath
+from cinder_panels import widgets
 from cinder_panels.graph import controls, edits, events, plane, plants
-from cinder_panels.graph.session import Session
+from cinder_panels.graph.context import Session
+from cinder_panels.state.editor import KeyPath
+from cinder_panels.widgets import fields, ruler, theme
 
 _KINDS: tuple[edits.TreeKind, ...] = ("Nothing", "Clip", "1D blend", "2D blend")
 

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from cinder.audio import Drop, ImpactSnapshot, Material, Resolution, Route, RouteMap, Tier
 from cinder.project import get_value
-from cinder_panels import theme, widgets
-from cinder_panels.editor import Editor, KeyPath
+from cinder_panels import widgets
 from cinder_panels.impacts.trace import TIER_COLORS, words
+from cinder_panels.state.editor import Editor, KeyPath
+from cinder_panels.widgets import theme
 
 _route_map = functools.lru_cache(4)(RouteMap)
 _NO_ROUTE, _SILENCE = 0, 1  # among the IDs of outputs, which are text

@@ -5,10 +5,10 @@ from pathlib import Path
 from imgui_bundle import imgui
 
 from cinder_panels import widgets
-from cinder_panels.editor import Editor
 from cinder_panels.impacts.matrix import Matrix
 from cinder_panels.impacts.sounds import Sounds
 from cinder_panels.impacts.trace import Trace, draw_counts
+from cinder_panels.state.editor import Editor
 
 _PAGE_EMS = (17.5, 26)
 

@@ -7,9 +7,10 @@ from imgui_bundle import imgui
 
 from cinder import CinderError
 from cinder.audio import AudioSource, Material, Variant
-from cinder_panels import fields, theme, widgets
-from cinder_panels.editor import Editor, KeyPath
+from cinder_panels import widgets
 from cinder_panels.mixer.buses import bus_names
+from cinder_panels.state.editor import Editor, KeyPath
+from cinder_panels.widgets import fields, theme
 
 _MATERIALS = ("audio", "materials")
 # The system says where the pointer is only once the drag is over, so a drop waits that long for its target.

@@ -5,8 +5,9 @@ from pathlib import PurePosixPath
 from imgui_bundle import imgui
 
 from cinder.audio import Cue, Drop, ImpactSnapshot, Tier
-from cinder_panels import theme, widgets
-from cinder_panels.editor import Editor
+from cinder_panels import widgets
+from cinder_panels.state.editor import Editor
+from cinder_panels.widgets import theme
 
 TIER_COLORS = {
     Tier.EXACT: theme.GREEN,

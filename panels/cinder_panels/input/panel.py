@@ -10,11 +10,13 @@ from imgui_bundle import imgui
 
 from cinder import CinderError, load_project
 from cinder.input import Control, InputMap
-from cinder_panels import labels, theme, widgets
-from cinder_panels.editor import Editor
+from cinder_panels import widgets
+from cinder_panels.input import labels
 from cinder_panels.input.prompt import draw_prompt
 from cinder_panels.input.slots import KEYS, PAD, Slot, SlotButtons
 from cinder_panels.input.tuning import draw_tuning
+from cinder_panels.state.editor import Editor
+from cinder_panels.widgets import theme
 
 _COLUMNS = {"keys": ("Keys, mouse", KEYS), "pad": ("Gamepad", PAD)}
 _LIT = theme.faded(theme.GREEN, 0.45)

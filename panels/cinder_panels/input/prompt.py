@@ -6,10 +6,12 @@ from typing import Literal
 from imgui_bundle import imgui
 
 from cinder.input import Device, Listener
-from cinder_panels import labels, theme, widgets
-from cinder_panels.editor import Editor
+from cinder_panels import widgets
+from cinder_panels.input import labels
 from cinder_panels.input.slots import Slot
 from cinder_panels.input.stick_plot import draw_stick
+from cinder_panels.state.editor import Editor
+from cinder_panels.widgets import theme
 
 _HEIGHT_EMS = 3.7
 

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from imgui_bundle import imgui
 
 from cinder.input import Binding, Control, Device, InputMap, Listener
-from cinder_panels import labels, theme, widgets
-from cinder_panels.editor import Editor
+from cinder_panels import widgets
+from cinder_panels.input import labels
+from cinder_panels.state.editor import Editor
+from cinder_panels.widgets import theme
 
 KEYS = (Device.KEY, Device.MOUSE_BUTTON, Device.MOUSE_WHEEL)
 PAD = (Device.PAD_BUTTON, Device.PAD_AXIS)

@@ -5,7 +5,8 @@ import math
 from imgui_bundle import ImVec2, imgui
 
 from cinder.input import Binding, Device, InputMap, InputState
-from cinder_panels import theme, widgets
+from cinder_panels import widgets
+from cinder_panels.widgets import theme
 
 
 def draw_stick(state: InputState, side: str, size: float) -> None:

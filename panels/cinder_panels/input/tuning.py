@@ -8,9 +8,11 @@ from msgspec.structs import replace
 
 from cinder.input import Binding, Control, Device
 from cinder.project import describe_fields
-from cinder_panels import labels, theme, widgets
-from cinder_panels.editor import Editor
+from cinder_panels import widgets
+from cinder_panels.input import labels
 from cinder_panels.input.slots import KEYS, MOTION, PAD, Slot, SlotButtons, unbind
+from cinder_panels.state.editor import Editor
+from cinder_panels.widgets import theme
 
 _FIELDS = {field.name: field for field in describe_fields(Binding)}
 _LABEL_EMS = 5.2

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from cinder.audio import BusSettings, Ducking
 from cinder.project import get_value
-from cinder_panels import fields, widgets
-from cinder_panels.editor import Editor, KeyPath
+from cinder_panels import widgets
+from cinder_panels.state.editor import Editor, KeyPath
+from cinder_panels.widgets import fields
 
 MASTER = "master"
 _MIXER = ("audio", "mixer")

@@ -4,8 +4,9 @@ import numpy as np
 from imgui_bundle import ImVec2, imgui
 
 from cinder import CinderError
-from cinder_panels import theme, widgets
-from cinder_panels.editor import Editor
+from cinder_panels import widgets
+from cinder_panels.state.editor import Editor
+from cinder_panels.widgets import theme
 
 _FLOOR_DB = -90.0
 _BANDS = np.geomspace(40, 18_000, 73)

@@ -4,10 +4,10 @@ from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
 from cinder_panels import widgets
-from cinder_panels.editor import Editor
 from cinder_panels.mixer.buses import MASTER, add_bus, draw_bus
 from cinder_panels.mixer.output import OutputPage, draw_voices
 from cinder_panels.mixer.strip import draw_strip
+from cinder_panels.state.editor import Editor
 
 _PAGE_EMS = (17.5, 24)
 _STRIP_EMS = (4.4, 6.5)

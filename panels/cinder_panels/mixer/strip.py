@@ -3,10 +3,11 @@
 from imgui_bundle import ImVec2, imgui
 
 from cinder.project import get_value
-from cinder_panels import theme, widgets
-from cinder_panels.editor import Editor
+from cinder_panels import widgets
 from cinder_panels.mixer.buses import MASTER, bus_names, bus_path
-from cinder_panels.traces import METER_FLOOR_DB, Meter
+from cinder_panels.state.editor import Editor
+from cinder_panels.state.traces import METER_FLOOR_DB, Meter
+from cinder_panels.widgets import theme
 
 _TOP_DB = 6.0
 _HOT_DB = -6.0

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from cinder import CinderError
 from cinder.project import Document
 from cinder.sim import Overlays, build_render_scene
-from cinder_panels.editor import Editor
 from cinder_panels.scene import edits
-from cinder_panels.workbench import PLAYER, FreeCamera
+from cinder_panels.state.editor import Editor
+from cinder_panels.state.selection import PLAYER, FreeCamera
 
 _CORNERS = np.indices((2, 2, 2)).reshape(3, -1).T
 _GAP, _WIDEST_STEP = 0.25, 8.0

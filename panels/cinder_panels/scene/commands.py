@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from cinder_panels.commands import Command
-from cinder_panels.editor import Editor
 from cinder_panels.scene import actions, palette
 from cinder_panels.scene.pieces import PIECES
-from cinder_panels.workbench import Tool
+from cinder_panels.state.editor import Editor
+from cinder_panels.state.menu_command import Command
+from cinder_panels.state.selection import Tool
 
 TOOL_KEYS: dict[Tool, str] = {"select": "1", "move": "2", "rotate": "3", "scale": "4"}
 

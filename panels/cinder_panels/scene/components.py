@@ -19,9 +19,9 @@ from cinder.physics import (
     TriangleMesh,
 )
 from cinder.project import Attachment, Character, Document, Entity, Mover, PlacedModel, get_value, set_value
-from cinder_panels.editor import KeyPath
 from cinder_panels.scene import edits
 from cinder_panels.scene.pieces import some_sound, with_a_ragdoll_design
+from cinder_panels.state.editor import KeyPath
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from cinder import BadValueError, printable
 from cinder.physics import Distance, LayerConfig
 from cinder.project import Attachment, Document, Entity
-from cinder_panels.naming import free_name
 from cinder_panels.scene.scaling import scaled, vector
+from cinder_panels.state.naming import free_name
 
 Matrix = NDArray[np.floating]
 

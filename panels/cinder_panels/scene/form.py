@@ -11,9 +11,10 @@ from imgui_bundle import imgui
 from msgspec import NODEFAULT, Struct, inspect
 
 from cinder import printable
-from cinder_panels import fields, theme, widgets
-from cinder_panels.editor import KeyPath
+from cinder_panels import widgets
 from cinder_panels.scene.schema import Slot, converted, following, initial, slots_of, struct_slot
+from cinder_panels.state.editor import KeyPath
+from cinder_panels.widgets import fields, theme
 
 Choices = Mapping[str | None, str]
 

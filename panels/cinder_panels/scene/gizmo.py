@@ -11,10 +11,10 @@ from cinder import CinderError
 from cinder.physics import Motion
 from cinder.project import Document, Entity
 from cinder_panels import widgets
-from cinder_panels.editor import Editor
 from cinder_panels.scene import actions, edits
 from cinder_panels.scene.edits import Matrix
-from cinder_panels.workbench import PLAYER
+from cinder_panels.state.editor import Editor
+from cinder_panels.state.selection import PLAYER
 
 _gizmo = imguizmo.im_guizmo
 _OPERATIONS = {

@@ -12,14 +12,15 @@ from cinder import printable
 from cinder.audio import load_sound
 from cinder.models import MODEL_SUFFIXES, load_model
 from cinder.project import Document, Entity, get_value
-from cinder_panels import fields, theme, widgets
-from cinder_panels.assets.chooser import SOUNDS, Chooser
-from cinder_panels.editor import Editor, KeyPath
+from cinder_panels import widgets
 from cinder_panels.scene import actions, components
 from cinder_panels.scene.components import COMPONENTS
 from cinder_panels.scene.form import Choices, Form
 from cinder_panels.scene.schema import slot_of
-from cinder_panels.workbench import PLAYER
+from cinder_panels.state.editor import Editor, KeyPath
+from cinder_panels.state.selection import PLAYER
+from cinder_panels.widgets import fields, theme
+from cinder_panels.widgets.file_chooser import SOUNDS, Chooser
 
 _USUAL = ("motion", "layer", "mass", "friction", "restitution", "sensor")
 _FILES = {"audio_source": SOUNDS, "model": MODEL_SUFFIXES}

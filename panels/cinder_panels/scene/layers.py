@@ -6,10 +6,11 @@ from msgspec.structs import replace
 
 from cinder import printable
 from cinder.physics import LayerConfig
-from cinder_panels import theme, widgets
-from cinder_panels.editor import Editor
-from cinder_panels.naming import free_name
+from cinder_panels import widgets
 from cinder_panels.scene import actions, edits
+from cinder_panels.state.editor import Editor
+from cinder_panels.state.naming import free_name
+from cinder_panels.widgets import theme
 
 _PATH = ("physics", "collision")
 _MOST = 32

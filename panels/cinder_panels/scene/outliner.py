@@ -9,12 +9,13 @@ from imgui_bundle import imgui
 from cinder import printable
 from cinder.physics import Motion
 from cinder.project import Document, Entity
-from cinder_panels import theme, widgets
-from cinder_panels.commands import Command
-from cinder_panels.editor import Editor
+from cinder_panels import widgets
 from cinder_panels.scene import actions, palette
 from cinder_panels.scene.commands import scene_commands, selection_commands
-from cinder_panels.workbench import PLAYER
+from cinder_panels.state.editor import Editor
+from cinder_panels.state.menu_command import Command
+from cinder_panels.state.selection import PLAYER
+from cinder_panels.widgets import theme
 
 _DRAGGED = "entities"
 _DEEPEST_INDENT = 8

@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from cinder.physics import Box, Distance, JointSettings, Motion
 from cinder.project import Attachment, Entity
-from cinder_panels import theme, widgets
-from cinder_panels.editor import Editor
+from cinder_panels import widgets
 from cinder_panels.scene import actions, edits
 from cinder_panels.scene.pieces import PIECES, with_a_ragdoll_design
 from cinder_panels.scene.scaling import vector
+from cinder_panels.state.editor import Editor
+from cinder_panels.widgets import theme
 
 POPUP = "palette"
 

@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 
 from cinder import CinderError
 from cinder.project import Entity
-from cinder_panels import theme, widgets
-from cinder_panels.editor import Editor
+from cinder_panels import widgets
 from cinder_panels.scene import actions
 from cinder_panels.scene.outliner import icon_of
-from cinder_panels.workbench import PLAYER
+from cinder_panels.state.editor import Editor
+from cinder_panels.state.selection import PLAYER
+from cinder_panels.widgets import theme
 
 _REACH = 600.0
 _MOST_MARKERS = 100

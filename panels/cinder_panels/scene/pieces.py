@@ -28,7 +28,7 @@ from cinder.physics import (
     Weld,
 )
 from cinder.project import Attachment, Character, Document, Entity, Mover, RagdollDesign, load_example
-from cinder_panels.naming import material_if_known
+from cinder_panels.state.naming import material_if_known
 
 _STATIC, _KINEMATIC = BodySettings(motion=Motion.STATIC), BodySettings(motion=Motion.KINEMATIC)
 _STEPS, _RISE, _TREAD = 6, 0.2, 0.35

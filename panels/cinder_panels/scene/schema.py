@@ -10,10 +10,10 @@ from msgspec import NODEFAULT, Struct, inspect, structs
 
 from cinder.audio import PartMaterial
 from cinder.physics import Box, Compound, ConvexHull, HeightField, Part, RagdollPart, TriangleMesh
-from cinder_panels import fields
-from cinder_panels.editor import KeyPath
-from cinder_panels.naming import free_name
 from cinder_panels.scene.pieces import WEDGE
+from cinder_panels.state.editor import KeyPath
+from cinder_panels.state.naming import free_name
+from cinder_panels.widgets import fields
 
 _NUMBERS = inspect.FloatType | inspect.IntType
 _SQUARE = ((-1.0, 0.0, -1.0), (-1.0, 0.0, 1.0), (1.0, 0.0, 1.0), (1.0, 0.0, -1.0))

@@ -6,13 +6,14 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from cinder_panels import theme, widgets
-from cinder_panels.editor import Editor
+from cinder_panels import widgets
 from cinder_panels.scene import actions, palette
 from cinder_panels.scene.commands import TOOL_KEYS
 from cinder_panels.scene.gizmo import Gizmo
 from cinder_panels.scene.picking import Picker
-from cinder_panels.workbench import Tool
+from cinder_panels.state.editor import Editor
+from cinder_panels.state.selection import Tool
+from cinder_panels.widgets import theme
 
 _TOOLS: dict[Tool, tuple[str, str]] = {
     "select": (icons.ICON_FA_ARROW_POINTER, "Click to select, with Ctrl for several; drag to grab a prop"),

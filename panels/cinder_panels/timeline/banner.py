@@ -3,8 +3,9 @@
 from imgui_bundle import ImVec2, ImVec4, imgui
 
 from cinder.sim import TICK
-from cinder_panels import theme, widgets
-from cinder_panels.editor import Editor
+from cinder_panels import widgets
+from cinder_panels.state.editor import Editor
+from cinder_panels.widgets import theme
 
 
 def draw_banner(editor: Editor, low: ImVec2, high: ImVec2) -> None:

@@ -7,11 +7,12 @@ from imgui_bundle import imgui
 
 from cinder import CinderError
 from cinder.sim import TICK
-from cinder_panels import theme, widgets
-from cinder_panels.commands import Command
-from cinder_panels.editor import Editor
+from cinder_panels import widgets
+from cinder_panels.state.editor import Editor
+from cinder_panels.state.menu_command import Command
 from cinder_panels.timeline.saving import Naming
 from cinder_panels.timeline.tracks import TRACKS, Stretch, describe
+from cinder_panels.widgets import theme
 
 _SHORTEST_SPAN, _USUAL_SPAN, _LONGEST_SPAN = 60, 600, 36_000
 _RULER_SECONDS = (0.25, 0.5, 1, 2, 5, 10, 30, 60, 120, 300, 600)

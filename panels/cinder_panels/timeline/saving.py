@@ -7,9 +7,10 @@ from imgui_bundle import imgui
 from cinder import CinderError
 from cinder.sim import TICK
 from cinder.takes import save_take
-from cinder_panels import theme, widgets
-from cinder_panels.editor import Editor
-from cinder_panels.take_list import takes_of, unused_take_name
+from cinder_panels import widgets
+from cinder_panels.state.editor import Editor
+from cinder_panels.state.take_list import takes_of, unused_take_name
+from cinder_panels.widgets import theme
 
 # What every file system takes.
 _FILE_NAME = re.compile(r'[^\\/:*?"<>|.\x00-\x1f][^\\/:*?"<>|\x00-\x1f]{0,79}')

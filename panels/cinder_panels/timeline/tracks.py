@@ -13,7 +13,8 @@ from imgui_bundle import ImVec2, ImVec4, imgui
 from cinder.physics import Ground
 from cinder.sim import TICK
 from cinder.takes import Moment
-from cinder_panels import theme, widgets
+from cinder_panels import widgets
+from cinder_panels.widgets import theme
 
 K = TypeVar("K", bound=Hashable)
 

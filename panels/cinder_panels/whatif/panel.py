@@ -11,14 +11,15 @@ from imgui_bundle import imgui
 
 from cinder import CinderError
 from cinder.takes import load_take
-from cinder_panels import theme, widgets
-from cinder_panels.commands import Command
-from cinder_panels.editor import Editor
-from cinder_panels.pool import open_pool
-from cinder_panels.take_list import takes_of
-from cinder_panels.whatif.session import Session
+from cinder_panels import widgets
+from cinder_panels.state.editor import Editor
+from cinder_panels.state.menu_command import Command
+from cinder_panels.state.take_list import takes_of
+from cinder_panels.whatif.comparison import Session
+from cinder_panels.whatif.pool import open_pool
 from cinder_panels.whatif.sweep import SweepPage
 from cinder_panels.whatif.table import draw_table
+from cinder_panels.widgets import theme
 
 _LIST_EVERY = 1.0  # seconds
 _STEPS = (

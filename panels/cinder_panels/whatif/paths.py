@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from cinder.sim import Geometry, ShapeBatch
 from cinder.takes import Replay
-from cinder_panels import theme
+from cinder_panels.widgets import theme
 
 _APART = 0.01
 _RADIUS = 0.018

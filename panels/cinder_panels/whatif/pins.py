@@ -5,8 +5,9 @@ from imgui_bundle import ImVec2, imgui
 
 from cinder import printable
 from cinder.project import Document
-from cinder_panels import theme, widgets
-from cinder_panels.editor import Editor
+from cinder_panels import widgets
+from cinder_panels.state.editor import Editor
+from cinder_panels.widgets import theme
 
 _KEY = ("Props are drawn as in the baseline. The pins mark the ghost's.", "Props are the baseline's.")
 

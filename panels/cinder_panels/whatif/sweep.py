@@ -9,10 +9,11 @@ from cinder import CinderError
 from cinder.physics import CharacterSettings
 from cinder.project import describe_fields, get_value
 from cinder.takes import Metrics, Sweep
-from cinder_panels import fields, theme, widgets
-from cinder_panels.editor import KeyPath
-from cinder_panels.figures import FIGURES, figure_text, figure_title
-from cinder_panels.whatif.session import Session
+from cinder_panels import widgets
+from cinder_panels.state.editor import KeyPath
+from cinder_panels.text.takes import FIGURES, figure_text, figure_title
+from cinder_panels.whatif.comparison import Session
+from cinder_panels.widgets import fields, theme
 
 _CHOICES = 13
 _TOO_WIDE, _AROUND = 50, 3  # times its value: a mass may be up to 10,000 tonnes, which no one wants swept

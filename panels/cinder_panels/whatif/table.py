@@ -3,9 +3,10 @@
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from cinder_panels import theme, widgets
-from cinder_panels.figures import FIGURES, bounds_text, figure_text, figure_title
-from cinder_panels.whatif.session import Session
+from cinder_panels import widgets
+from cinder_panels.text.takes import FIGURES, bounds_text, figure_text, figure_title
+from cinder_panels.whatif.comparison import Session
+from cinder_panels.widgets import theme
 
 _EDGES = (0.6, 0.8, 1.0)
 _LEEWAY = 0.05

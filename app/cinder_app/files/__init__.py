@@ -1,0 +1,1 @@
+"""Opening, saving, autosaving and reloading projects, and the user's preferences."""

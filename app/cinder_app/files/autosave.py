@@ -1,0 +1,153 @@
+"""Copies of unsaved work, for when the program is killed.
+
+Each open project has a folder of its own, which it holds a lock on. The system lets go of the lock however
+the process ends, so a folder that can be locked belongs to no running sandbox.
+"""
+
+import contextlib
+import os
+import shutil
+import tempfile
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+from urllib.parse import quote, unquote_to_bytes
+
+import filelock
+import msgspec
+from msgspec import Struct
+
+from cinder import CinderError, printable
+from cinder.project import Document, Project, set_value
+from cinder_app.files.preferences import replace_file
+
+_FILE, _LOCK = "autosave.json", "lock"
+_SECONDS_BETWEEN = 2.0
+_SECONDS_UNTIL_STALE = 24 * 3600
+
+
+class _Contents(Struct):
+    cinder_autosave: Literal[1]
+    folder: str
+    """With percent escapes, since a path need not be text."""
+    document: Document
+    base: Document | None = None
+    """What it is an edit of, so that whatever has changed on disk since can be kept too."""
+
+
+class Autosave:
+    def __init__(self, root: Path | None) -> None:
+        self.problem = ""
+        self.base: Document | None = None
+        self._lock: filelock.BaseFileLock | None = None
+        try:
+            self._claim(root)
+        except OSError as error:
+            self.problem = _cannot_write(root, error)
+            self.folder = Path(tempfile.gettempdir(), f"cinder-{os.urandom(8).hex()}")
+        self._is_temporary = root is None or self._lock is None
+        self._writer = ThreadPoolExecutor(1, "autosave")  # a slow disk must not hold up a frame
+        self._writing: Future[None] | None = None
+        self._written: Document | None = None
+        self._wait = 0.0
+
+    def update(self, project: Project, unsaved: bool, dt: float) -> None:
+        self._wait -= dt
+        wanted = project.document if unsaved else None
+        if wanted is self._written or (unsaved and self._wait > 0):
+            return
+        if self._writing is None or self._writing.done():
+            self._wait = _SECONDS_BETWEEN
+            self._writing = self._writer.submit(self._write, project if unsaved else None)
+
+    def write_now(self, project: Project) -> bool:
+        """Whether it is now safely on disk."""
+        self._writer.submit(self._write, project).result()
+        return self._written is project.document
+
+    def close(self, unsaved: Project | None) -> bool:
+        """Whether `unsaved` was left for the next sandbox to find."""
+        kept = unsaved is not None and not self._is_temporary
+        is_written = unsaved is not None and kept and self.write_now(unsaved)
+        self._writer.shutdown()
+        if not kept:  # first, or another sandbox could find it between the unlocking and the removal
+            self._write(None)
+        if self._lock:
+            self._lock.release()
+        if not kept:
+            shutil.rmtree(self.folder, ignore_errors=True)
+        return is_written
+
+    def _claim(self, root: Path | None) -> None:
+        if root:
+            root.mkdir(parents=True, exist_ok=True)
+        self.folder = Path(tempfile.mkdtemp(prefix="cinder-", dir=root))
+        lock = filelock.FileLock(self.folder / _LOCK)
+        lock.acquire(timeout=2)
+        self._lock = lock
+
+    def _write(self, project: Project | None) -> None:
+        if self._lock is None:
+            return
+        try:
+            if project:
+                contents = _Contents(1, quote(os.fsencode(project.folder)), project.document, self.base)
+                replace_file(self.folder / _FILE, msgspec.json.encode(contents))
+            else:
+                (self.folder / _FILE).unlink(missing_ok=True)
+        except OSError as error:
+            self.problem = _cannot_write(self.folder, error)
+        else:
+            self.problem, self._written = "", project.document if project else None
+
+
+def _cannot_write(place: Path | None, error: OSError) -> str:
+    return f"Edits are not autosaved: {printable(place or 'the temporary folder')}: {error.strerror}."
+
+
+@dataclass
+class Orphan:
+    """The autosave of a sandbox that is no longer running."""
+
+    folder: Path
+    project: Project
+    base: Document | None
+    when: float
+
+    def discard(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def find_orphans(root: Path | None) -> tuple[list[Orphan], list[str]]:
+    """The newest first, and a note on each that cannot be read."""
+    orphans, notes = [], []
+    folders: list[Path] = []
+    with contextlib.suppress(OSError):
+        folders = list(root.glob("cinder-*")) if root else []
+    for folder in folders:
+        file = folder / _FILE
+        try:
+            if not file.exists() and time.time() - folder.stat().st_mtime < _SECONDS_UNTIL_STALE:
+                continue  # its sandbox may be just starting
+            with filelock.FileLock(folder / _LOCK, timeout=0):
+                found = _read(file) if file.exists() else None
+            if found:
+                orphans.append(found)
+            elif not any(folder.glob("*.damaged")):
+                shutil.rmtree(folder, ignore_errors=True)
+        except OSError:  # which a lock that is held also is
+            continue
+        except (ValueError, RecursionError, CinderError) as error:
+            with contextlib.suppress(OSError):
+                file = file.replace(file.with_suffix(".damaged"))
+            notes.append(f"The autosave {printable(file)} is ignored, being damaged: {printable(error)}")
+    return sorted(orphans, key=lambda each: -each.when), notes
+
+
+def _read(file: Path) -> Orphan:
+    contents = msgspec.json.decode(file.read_bytes(), type=_Contents)
+    document = set_value(contents.document, "name", contents.document.name)  # which validates it
+    folder = Path(os.fsdecode(unquote_to_bytes(contents.folder)))
+    return Orphan(file.parent, Project(folder, document), contents.base, file.stat().st_mtime)

@@ -1,0 +1,40 @@
+"""Questions that wait in a strip under the menus, while the game plays on."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from imgui_bundle import imgui
+
+from cinder_panels import widgets
+from cinder_panels.widgets import theme
+
+_BACKGROUND = theme.rgb("#4a3a17")
+
+
+@dataclass
+class Banner:
+    text: str
+    answers: Mapping[str, Callable[[], object]]
+
+
+def draw_banner(banner: Banner) -> Callable[[], object] | None:
+    """The answer, in the frame in which one is clicked."""
+    style, chosen = imgui.get_style(), None
+    height = imgui.get_frame_height() + 2 * style.window_padding.y
+    flags = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_focus_on_appearing
+    with widgets.colors(window_bg=_BACKGROUND):
+        viewport = imgui.get_main_viewport()
+        is_open = imgui.internal.begin_viewport_side_bar("##banner", viewport, imgui.Dir.up, height, flags)
+    if is_open:
+        gaps = 2 * style.frame_padding.x + style.item_spacing.x
+        buttons = sum(imgui.calc_text_size(text).x + gaps for text in banner.answers)
+        imgui.align_text_to_frame_padding()
+        imgui.text_unformatted(widgets.fitted(banner.text, imgui.get_content_region_avail().x - buttons))
+        widgets.mark("banner")
+        widgets.tooltip(banner.text)
+        for text, action in banner.answers.items():
+            imgui.same_line()
+            if widgets.button(text, f"banner {text}"):
+                chosen = action
+    imgui.end()
+    return chosen

@@ -1,0 +1,24 @@
+"""The scripted run that an offscreen sandbox plays, since nobody is there to press keys."""
+
+import math
+
+from cinder_panels.state.editor import Actions
+
+FRAMES = 90
+
+_JUMP_TICKS = range(240, 270)
+_LAST_MOVING_TICK = 330
+
+
+def actions_at(tick: int) -> Actions:
+    """In the playground: down the lane, through the crates, a jump, and a stop."""
+    return {
+        "move_y": float(tick < _LAST_MOVING_TICK),
+        "sprint": 110 < tick < 200,
+        "jump": tick in _JUMP_TICKS,
+    }
+
+
+def camera_turn(tick: int) -> float:
+    """Radians from straight behind: it swings out a little, to show the stride from the side."""
+    return math.radians(20) * (1 - math.exp(-tick / 25))

@@ -1,0 +1,79 @@
+"""Keeps an exception in one part of the editor from ending the program."""
+
+import contextlib
+import traceback
+from collections.abc import Iterator
+from functools import partial
+
+from imgui_bundle import imgui
+
+from cinder import CinderError, printable
+from cinder_app.console import say
+from cinder_panels import widgets
+from cinder_panels.state.editor import Editor
+from cinder_panels.state.menu_command import Command
+from cinder_panels.state.notices import Problem
+from cinder_panels.widgets import theme
+
+
+class Guard:
+    def __init__(self) -> None:
+        self.faults: dict[str, Exception] = {}
+        """By the name of the part that raised it."""
+
+    @contextlib.contextmanager
+    def action(self, name: str, editor: Editor) -> Iterator[None]:
+        """Around something that the user asked for. Bad input is told of, and is no fault."""
+        try:
+            yield
+        except (CinderError, OSError) as error:
+            editor.tell(str(error), is_error=True)
+        except Exception as error:
+            self._note(name, error, editor)
+
+    @contextlib.contextmanager
+    def drawing(self, name: str, editor: Editor) -> Iterator[None]:
+        """Around ImGui calls. It ends whatever they began and pops whatever they pushed."""
+        before = imgui.internal.ErrorRecoveryState()
+        imgui.internal.error_recovery_store_state(before)
+        try:
+            yield
+        except Exception as error:
+            traceback.clear_frames(error.__traceback__)  # a list clipper in one of them must end here and now
+            imgui.internal.error_recovery_try_to_recover_state(before)
+            imgui.get_style().alpha = 1  # recovering from begin_disabled(False) leaves every window invisible
+            self._note(name, error, editor)
+
+    def problems(self) -> list[Problem]:
+        return [
+            Problem(
+                f"{name} failed: {_summary(error)}", Command("", "Copy the details", partial(_copy, error))
+            )
+            for name, error in self.faults.items()
+        ]
+
+    def draw_fault(self, name: str) -> None:
+        """In place of the panel."""
+        error = self.faults[name]
+        widgets.note("This panel has stopped. The rest of Cinder and your work are unharmed.", theme.TEXT)
+        widgets.note(_summary(error), theme.RED)
+        if widgets.button("Try again", f"retry {name}"):
+            del self.faults[name]
+        imgui.same_line()
+        if widgets.button("Copy the details", f"copy fault {name}", tip="The traceback, for a bug report."):
+            _copy(error)
+
+    def _note(self, name: str, error: Exception, editor: Editor) -> None:
+        if name not in self.faults:
+            say(f"{printable(name)} failed: {_summary(error)}")
+            editor.tell(f"{name} failed: {_summary(error)}", is_error=True)
+        self.faults[name] = error
+
+
+def _summary(error: Exception) -> str:
+    return printable(error if isinstance(error, CinderError) else f"{type(error).__name__}: {error}")
+
+
+def _copy(error: Exception) -> None:
+    lines = "".join(traceback.format_exception(error)).splitlines()
+    imgui.set_clipboard_text("\n".join(map(printable, lines)))

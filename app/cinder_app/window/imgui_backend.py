@@ -1,0 +1,126 @@
+"""Connects ImGui to the window: events in, drawing out."""
+
+from imgui_bundle import imgui, implot
+
+from cinder.input import Device, InputEvent
+from cinder.platform import Event, PointerMoved, Signal, TextTyped, Window
+from cinder_panels.widgets import theme
+
+_KEYS = {
+    "Enter": "enter",
+    "KeypadEnter": "keypad_enter",
+    "Escape": "escape",
+    "Backspace": "backspace",
+    "Tab": "tab",
+    "Space": "space",
+    "Insert": "insert",
+    "Delete": "delete",
+    "Home": "home",
+    "End": "end",
+    "PageUp": "page_up",
+    "PageDown": "page_down",
+    "Left": "left_arrow",
+    "Right": "right_arrow",
+    "Up": "up_arrow",
+    "Down": "down_arrow",
+}
+_MODIFIERS = {"Ctrl": "mod_ctrl", "Shift": "mod_shift", "Alt": "mod_alt", "Meta": "mod_super"}
+_MOUSE_BUTTONS = {"Left": 0, "Right": 1, "Middle": 2}
+
+
+class Gui:
+    """It works in pixels throughout; the theme does the scaling."""
+
+    def __init__(self, window: Window, scale: float | None) -> None:
+        self._window = window
+        self._chosen_scale = scale
+        self._applied_scale = 0.0
+        self._was_typing = False
+        self._held_modifiers: set[str] = set()
+        self._context = imgui.create_context()
+        self._plot_context = implot.create_context()
+        io = imgui.get_io()
+        io.set_ini_filename("")
+        io.config_flags |= imgui.ConfigFlags_.docking_enable
+        io.config_windows_move_from_title_bar_only = True
+        # ImGui mends unbalanced calls, such as an exception leaves, only if it does not stop to assert.
+        io.config_error_recovery_enable_assert = io.config_error_recovery_enable_debug_log = False
+        platform = imgui.get_platform_io()
+        platform.platform_get_clipboard_text_fn = lambda _: window.clipboard
+        platform.platform_set_clipboard_text_fn = lambda _, text: setattr(window, "clipboard", text)
+        theme.load_fonts()
+        imgui.backends.opengl3_init("#version 330 core")
+
+    @property
+    def control_keys(self) -> set[str]:
+        """Those of the keys that begin a shortcut which are down."""
+        return {code for code in self._held_modifiers if code.endswith(("Ctrl", "Meta"))}
+
+    @property
+    def shift_held(self) -> bool:
+        return any(code.endswith("Shift") for code in self._held_modifiers)
+
+    def letter_of(self, code: str) -> str | None:
+        """Shortcuts follow the layout's letters, or the US ones where it has no Latin letters."""
+        character = self._window.key_character(code)
+        if character is None or not character.isascii():
+            character = code
+        return character if len(character) == 1 and character.isalpha() else None
+
+    def feed(self, event: Event) -> None:
+        io = imgui.get_io()
+        match event:
+            case PointerMoved(x, y):
+                io.add_mouse_pos_event(x, y)
+            case TextTyped(text):
+                io.add_input_characters_utf8(text)
+            case Signal.FOCUS_LOST | Signal.FOCUS_GAINED:
+                self._held_modifiers.clear()
+                io.add_focus_event(event is Signal.FOCUS_GAINED)
+            case InputEvent(Device.MOUSE_BUTTON, code, value) if code in _MOUSE_BUTTONS:
+                io.add_mouse_button_event(_MOUSE_BUTTONS[code], bool(value))
+            case InputEvent(Device.MOUSE_WHEEL, code, value):
+                io.add_mouse_wheel_event(*((-value, 0) if code == "X" else (0, value)))
+            case InputEvent(Device.KEY, code, value):
+                self._feed_key(code, bool(value))
+
+    def _feed_key(self, code: str, down: bool) -> None:
+        io = imgui.get_io()
+        modifier = code.removeprefix("Left").removeprefix("Right")
+        if modifier in _MODIFIERS:
+            (self._held_modifiers.add if down else self._held_modifiers.discard)(code)
+            held = any(each.endswith(modifier) for each in self._held_modifiers)
+            io.add_key_event(imgui.Key[_MODIFIERS[modifier]], held)
+        elif name := _KEYS.get(code) or self.letter_of(code):
+            io.add_key_event(imgui.Key[name.lower()], down)
+
+    @property
+    def scale(self) -> float:
+        """A 4K display that asks for no scaling gets some all the same."""
+        width, height = self._window.size
+        return self._chosen_scale or max(self._window.scale, 2 if width >= 3200 and height >= 1800 else 0)
+
+    def begin_frame(self, dt: float) -> None:
+        scale = self.scale
+        if scale != self._applied_scale:
+            theme.apply(scale)
+            self._applied_scale = scale
+        io = imgui.get_io()
+        io.display_size = imgui.ImVec2(*self._window.size)
+        io.delta_time = max(dt, 1e-5)
+        imgui.backends.opengl3_new_frame()
+        imgui.new_frame()
+
+    def end_frame(self) -> None:
+        # ImGui does this only with its keyboard navigation on, which would take the game's keys.
+        if imgui.is_key_pressed(imgui.Key.escape, repeat=False) and not self._was_typing:
+            imgui.internal.close_popups_except_modals()
+        self._was_typing = imgui.is_any_item_active()
+        imgui.render()
+        imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
+        self._window.accept_text(imgui.get_io().want_text_input)
+
+    def close(self) -> None:
+        imgui.backends.opengl3_shutdown()
+        implot.destroy_context(self._plot_context)
+        imgui.destroy_context(self._context)

@@ -1,0 +1,69 @@
+"""Keeps a sandbox that has nothing new to show from drawing, and the collector from causing hitches."""
+
+import gc
+
+from imgui_bundle import imgui
+
+from cinder.input import InputEvent
+from cinder.platform import Event
+from cinder_panels.state.editor import Editor
+
+_AWAKE_SECONDS = 1.0  # long enough for a tooltip to appear
+_SECONDS_BETWEEN_IDLE_FRAMES = 8.0
+_STICK_NOISE = 0.2
+_SECONDS_BETWEEN_FREEZES = 1.0
+
+
+class Drowsiness:
+    def __init__(self) -> None:
+        self._quiet = self._undrawn = 0.0
+        self._shown: object = None
+
+    @property
+    def asleep(self) -> bool:
+        return self._quiet > _AWAKE_SECONDS
+
+    def hear(self, event: Event) -> None:
+        if not (
+            isinstance(event, InputEvent) and event.device.on_pad and 0 < abs(event.value) < _STICK_NOISE
+        ):
+            self._quiet = 0
+
+    def should_draw(self, editor: Editor, dt: float, *others: object) -> bool:
+        """`others` are whatever else is on show, and can change with no event."""
+        view, camera = editor.view, editor.camera
+        place = [round(each, 3) for each in (*camera.position, camera.heading, camera.pitch)]
+        shown = (editor.sim.ticks, id(editor.document), editor.notice and editor.notice.text, place, others)
+        busy = not view.paused or view.animating or imgui.is_any_mouse_down() or shown != self._shown
+        self._shown, self._quiet = shown, 0 if busy else self._quiet + dt
+        self._undrawn += dt
+        if self.asleep and self._undrawn < _SECONDS_BETWEEN_IDLE_FRAMES:
+            return False
+        self._undrawn = 0
+        return True
+
+
+class Collector:
+    """A full collection visits every object, which takes longer than a frame.
+
+    So what has lived for a second is put out of its sight, until a pause or a new project hides the hitch.
+    """
+
+    def __init__(self) -> None:
+        self._since_freeze = 0.0
+        self._was_unseen = False
+        gc.freeze()
+
+    def update(self, dt: float, *, unseen: bool) -> None:
+        self._since_freeze += dt
+        if unseen and not self._was_unseen:
+            gc.unfreeze()
+        elif self._since_freeze < _SECONDS_BETWEEN_FREEZES:
+            self._was_unseen = unseen
+            return
+        gc.collect()
+        gc.freeze()
+        self._since_freeze, self._was_unseen = 0.0, unseen
+
+    def close(self) -> None:
+        gc.unfreeze()

@@ -1,0 +1,1 @@
+"""The Character panel: the controller's settings and their presets."""

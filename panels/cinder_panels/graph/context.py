@@ -1,0 +1,152 @@
+"""What the parts of the Graph panel share: the selection, the live status, and the way to edit."""
+
+from collections.abc import Callable
+
+from cinder.anim import Animator, AnimatorGraph, GraphProblem, Layer, PlayingState, Rig, check_graph
+from cinder_panels.graph import edits
+from cinder_panels.graph.preview import Preview
+from cinder_panels.state.editor import Editor, KeyPath
+
+GRAPH: KeyPath = ("player", "animator")
+
+
+class Session:
+    def __init__(self, editor: Editor) -> None:
+        self.editor = editor
+        self.layer_index = 0
+        self.state: int | None = None
+        self.transition: int | None = None
+        self.opened: tuple[int, ...] | None = None
+        """While the selected state's tree is open, the child indices of the node on show."""
+        self.preview: Preview | None = None
+        self.wants_inspector = False
+        self.problems: list[GraphProblem] = []
+        self._checked: tuple[AnimatorGraph, Rig] | None = None
+        self._deferred: list[Callable[[], None]] = []
+        self.begin_frame(0)
+
+    @property
+    def graph(self) -> AnimatorGraph:
+        return self.editor.document.player.animator
+
+    @property
+    def layer(self) -> Layer:
+        return self.graph.all_layers[self.layer_index]
+
+    @property
+    def path(self) -> KeyPath:
+        """Of the layer on show."""
+        return (*GRAPH, "layers", self.layer_index - 1) if self.layer_index else GRAPH
+
+    @property
+    def animator(self) -> Animator:
+        return self.preview.animator if self.preview else self.editor.sim.animator
+
+    @property
+    def stack(self) -> tuple[PlayingState, ...]:
+        """What the layer on show is playing. It is empty until the animator has that layer."""
+        layers = self.status.layers
+        return layers[self.layer_index] if self.layer_index < len(layers) else ()
+
+    @property
+    def clips(self) -> list[str]:
+        return list(dict.fromkeys(clip.name for clip in self.animator.rig.clips if clip.name))
+
+    @property
+    def floats(self) -> list[str]:
+        return [parameter.name for parameter in self.graph.parameters if parameter.kind == "float"]
+
+    @property
+    def is_broken(self) -> bool:
+        return any(problem.is_error for problem in self.problems)
+
+    def begin_frame(self, dt: float) -> None:
+        game, graph = self.editor.sim.animator, self.graph
+        if not self._checked or self._checked[0] is not graph or self._checked[1] is not game.rig:
+            self.problems, self._checked = check_graph(graph, game.rig), (graph, game.rig)
+        if self.preview:
+            self.preview.advance(game, game.graph if self.is_broken else graph, dt)
+        self.status = self.animator.status
+        # An undo can take away what was selected.
+        if self.layer_index > len(graph.layers):
+            self.show_layer(0)
+        if (self.state or 0) >= len(self.layer.states):
+            self.select()
+        if self.transition is not None and self.transition >= len(self.layer.transitions):
+            self.select()
+
+    def end_frame(self) -> None:
+        deferred, self._deferred = self._deferred, []
+        for action in deferred:
+            action()
+
+    def later(self, action: Callable[[], None]) -> None:
+        """After the frame is drawn, so that no widget is left with a path that leads nowhere."""
+        self._deferred.append(action)
+
+    def set(self, path: KeyPath, value: object, label: str) -> None:
+        self.later(lambda: self.editor.edit(path, value, label))
+
+    def change(self, label: str, change: Callable[[AnimatorGraph], AnimatorGraph]) -> None:
+        self.later(lambda: self.editor.edit(GRAPH, change(self.graph), label))
+
+    def change_layer(self, label: str, change: Callable[[Layer], Layer]) -> None:
+        index = self.layer_index
+        self.change(label, lambda graph: edits.with_layer(graph, index, change(graph.all_layers[index])))
+
+    def select(self, *, state: int | None = None, transition: int | None = None) -> None:
+        self.state, self.transition, self.opened = state, transition, None
+        self.wants_inspector = state is not None or transition is not None
+
+    def open(self, state: int, node: tuple[int, ...] = ()) -> None:
+        self.select(state=state)
+        self.opened = node
+
+    def show_layer(self, index: int) -> None:
+        self.layer_index = index
+        self.select()
+
+    def show(self, problem: GraphProblem) -> None:
+        place = problem.place
+        if place[0] == "planting":
+            self.editor.view.wanted_panel = "Fit"
+            return
+        self.show_layer(int(place[1]) + 1 if place[0] == "layers" else 0)
+        match place[2:] if place[0] == "layers" else place:
+            case ("states", int(index), "tree", *rest):
+                children = tuple(key for key in rest if isinstance(key, int))
+                self.open(index, children[:-1] if rest[-1:] == ["clip"] else children)
+            case ("states", int(index), *_):
+                self.select(state=index)
+            case ("transitions", int(index), *_):
+                self.select(transition=index)
+        self.wants_inspector = True
+
+    def problems_under(self, path: KeyPath) -> list[GraphProblem]:
+        place = path[len(GRAPH) :]
+        return [problem for problem in self.problems if problem.place[: len(place)] == place]
+
+    def previewing(self) -> Preview:
+        self.preview = self.preview or Preview(self.editor.sim.animator)
+        return self.preview
+
+    def pin(self, parameter: str, value: float) -> None:
+        self.previewing().pins[parameter] = min(max(value, -1e6), 1e6)
+
+    def play(self, state: str, *, phase: float | None = None) -> None:
+        """In the preview. With a phase, it holds still there."""
+        preview = self.previewing()
+        preview.paused = phase is not None
+        status = preview.animator.status
+        alone = [i for i, stack in enumerate(status.layers) if [each.state for each in stack] == [state]]
+        if phase is not None and alone:
+            preview.animator.seek(
+                phase, preview.animator.graph.all_layers[alone[0]].name if alone[0] else None
+            )
+        elif state in status.state_weights:
+            preview.animator.play(state, phase=phase or 0)
+
+    def stop_preview(self) -> None:
+        if self.preview:
+            self.preview.close()
+            self.preview = None

@@ -1,0 +1,45 @@
+"""What controls and bindings are called on screen."""
+
+import functools
+from collections.abc import Iterable
+
+from cinder.input import Binding, Conflict, Control, Device, InputMap, PadFamily
+from cinder.input import binding_label as printed_label
+from cinder_panels.state.editor import Editor
+
+_DIRECTIONS = {
+    "move_y": ("Forward", "Back"),
+    "move_x": ("Right", "Left"),
+    "look_x": ("Look right", "Look left"),
+    "look_y": ("Look down", "Look up"),
+    "zoom": ("Zoom in", "Zoom out"),
+}
+
+
+def directions(control: Control) -> tuple[int, ...]:
+    return (1,) if control.kind == "action" else (1, -1)
+
+
+def control_label(control: Control, direction: float) -> str:
+    plain = control.name.replace("_", " ").capitalize()
+    if control.kind == "action":
+        return plain
+    return _DIRECTIONS.get(control.name, (f"{plain} +", f"{plain} -"))[direction < 0]
+
+
+def conflicts_label(input_map: InputMap, conflicts: Iterable[Conflict]) -> str:
+    return ", ".join(
+        dict.fromkeys(control_label(input_map[each.control], each.direction) for each in conflicts)
+    )
+
+
+def binding_label(editor: Editor, binding: Binding, direction: int = 1) -> str:
+    """As printed on the keyboard, or on the pad that is in use."""
+    family = pad.family if editor.pads and (pad := editor.pad) else PadFamily.XBOX
+    character = editor.key_character(binding.code) if binding.device is Device.KEY else None
+    return _label(binding, direction, family, character)
+
+
+@functools.lru_cache(256)
+def _label(binding: Binding, direction: int, family: PadFamily, character: str | None) -> str:
+    return printed_label(binding, direction, family=family, key_character=lambda _: character)

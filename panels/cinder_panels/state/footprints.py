@@ -1,0 +1,107 @@
+"""The player's last plants, measured as it plays, and drawn on the ground in the colour of their slide."""
+
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from cinder import Simulation
+from cinder.sim import TICK, Geometry, RenderScene, ShapeBatch, measure_slide
+from cinder_panels.widgets import theme
+
+GOOD_SLIDE, BAD_SLIDE = 0.02, 0.06
+_WINDOW, _EVERY = round(4 / TICK), 6
+_MOST_PRINTS = 24
+
+
+def slide_color(metres: float) -> tuple[float, float, float]:
+    """Green under 2 cm, through amber, to red from 6 cm."""
+    stops, colors = (GOOD_SLIDE / 2, GOOD_SLIDE * 1.2, BAD_SLIDE), (theme.GREEN, theme.AMBER, theme.RED)
+    red, green, blue = (float(np.interp(metres, stops, [each[i] for each in colors])) for i in range(3))
+    return red, green, blue
+
+
+def _sole() -> Geometry:
+    """Flat, with the ankle at the origin and the toe at +Z."""
+    angles = np.linspace(0, 2 * np.pi, 20, endpoint=False)
+    along = 0.55 + 0.95 * np.cos(angles)
+    rim = np.stack([np.sin(angles) * (0.3 + 0.09 * along), np.zeros(20), along], axis=1).astype(np.float32)
+    fan = np.array([(0, i, i + 1) for i in range(1, 19)], np.uint32)
+    return Geometry(
+        rim, np.tile(np.array([0, 1, 0], np.float32), (20, 1)), fan, np.zeros((0, 2, 3), np.float32)
+    )
+
+
+_SOLE = _sole()
+
+
+@dataclass
+class Print:
+    foot: int
+    last_tick: int
+    metres: float
+    transform: NDArray[np.floating]
+
+
+class Footprints:
+    """It costs nothing unless a panel has set `wanted` in this frame."""
+
+    def __init__(self) -> None:
+        self.shown, self.wanted = True, False
+        self.prints: deque[Print] = deque(maxlen=_MOST_PRINTS)
+        self._ticks: deque[tuple[NDArray[np.floating], NDArray[np.floating]]] = deque(maxlen=_WINDOW)
+        self._now = -1
+
+    @property
+    def slide(self) -> float | None:
+        """Over the last three plants of the worse foot."""
+        feet = ([each.metres for each in self.prints if each.foot == foot][-3:] for foot in (0, 1))
+        return max((float(np.mean(plants)) for plants in feet if plants), default=None)
+
+    def note_tick(self, sim: Simulation) -> None:
+        if not self.wanted:
+            return
+        if sim.ticks != self._now + 1:
+            self._ticks.clear()
+            self.prints.clear()
+        self._now, joints, graph = sim.ticks, sim.foot_joints, sim.animator.graph
+        if not len(joints):
+            return
+        (transform, pose), skeleton = sim.player_pose(), sim.animator.rig.skeleton
+        named = [(leg.ankle, leg.ankle if leg.toe is None else leg.toe) for leg in graph.planting.legs]
+        bones = [[skeleton.find(bone) or 0 for bone in pair] for pair in named]
+        under = pose.bones[bones, :, 3] @ transform[:3, :3].T + transform[:3, 3]
+        under[..., 1] -= joints[..., 1]
+        self._ticks.append((joints, under))
+        if self._now % _EVERY == 0:
+            self._measure(sim)
+
+    def added_to(self, scene: RenderScene) -> RenderScene:
+        if not (self.wanted and self.shown and self.prints):
+            return scene
+        transforms = np.array([each.transform for each in self.prints], np.float32)
+        looks = np.array([(*np.power(slide_color(each.metres), 2.2), 0) for each in self.prints], np.float32)
+        return replace(scene, batches=(*scene.batches, ShapeBatch(_SOLE, transforms, looks)))
+
+    def _measure(self, sim: Simulation) -> None:
+        joints, places = (np.array(column) for column in zip(*self._ticks, strict=True))
+        start = self._now - len(joints) + 1
+        for plant in measure_slide(joints).footprints:
+            known = max((each.last_tick for each in self.prints if each.foot == plant.foot), default=-1)
+            middle = (plant.first_tick + plant.last_tick) // 2
+            is_over = plant.last_tick < len(joints) - 4 and joints[middle, plant.foot, :, 1].min() < 0.5
+            if is_over and start + plant.first_tick > known:
+                placed = _placed(places[middle, plant.foot], sim)
+                self.prints.append(Print(plant.foot, start + plant.last_tick, plant.metres, placed))
+
+
+def _placed(joints: NDArray[np.floating], sim: Simulation) -> NDArray[np.floating]:
+    length, heading = 0.08 * sim.project.document.player.character.height, sim.player.heading
+    ahead, toe = joints[1] - joints[0], joints[1]
+    if np.linalg.norm(ahead[::2]) < 1e-3:
+        ahead = np.array([-np.sin(heading), 0, -np.cos(heading)])
+    ahead = ahead / np.linalg.norm(ahead) * length
+    left = np.cross((0, 1, 0), ahead)
+    return np.column_stack([left, np.cross(ahead, left) / length, ahead, toe - ahead + (0, 0.006, 0)])

@@ -1,0 +1,1 @@
+"""Wording that the panels and the command line share. Nothing here imports ImGui."""

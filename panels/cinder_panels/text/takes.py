@@ -1,0 +1,48 @@
+"""A take's figures, limits and changes in words, for the panels and the command line alike."""
+
+from cinder import CinderError
+from cinder.project import Document, Limit, describe_fields, get_value
+from cinder.takes import Change, Metrics
+from cinder_panels.text.settings import title
+
+FIGURES = {field.name: field for field in describe_fields(Metrics)}
+
+
+def figure_title(name: str, *, unit: bool = True) -> str:
+    return title(name) + (f", {FIGURES[name].unit}" if unit and FIGURES[name].unit else "")
+
+
+def figure_text(name: str, value: float | None, *, signed: bool = False, unit: bool = True) -> str:
+    if value is None:
+        return "none"
+    own = FIGURES[name].unit
+    places = {"": 0, "dB": 1}.get(own, 3 if name == "foot_slide" else 2)
+    return f"{value:{'+' if signed else ''}.{places}f} {own if unit else ''}".rstrip()
+
+
+def bounds_text(limit: Limit) -> str:
+    if limit.min is None or limit.max is None:
+        text = f"at most {limit.max:g}" if limit.min is None else f"at least {limit.min:g}"
+    else:
+        text = f"from {limit.min:g} to {limit.max:g}"
+    return f"{text} {FIGURES[limit.figure].unit}".rstrip()
+
+
+def change_text(before: Document, change: Change, *, brief: bool = False) -> str:
+    """If `brief`, it is named as its slider is."""
+    name = ".".join(map(str, change.path))
+    if brief:
+        name = title(next(key for key in reversed(change.path) if isinstance(key, str)))
+        if change.path[0] == "entities" and change.path[1:]:
+            id = str(change.path[1])
+            label = before.scene[id].label if id in before.scene else id
+            name = f"{label}: {name}" if change.path[2:] else label
+    if change.removed or change.added_at is not None:
+        return f"{name} {'removed' if change.removed else 'added'}"
+    try:
+        old = get_value(before, change.path)
+    except CinderError:
+        old = None
+    if isinstance(old, float) and isinstance(change.value, float):
+        return f"{name} from {old:.4g} to {change.value:.4g}"
+    return f"{name} from {old} to {change.value}" if isinstance(old, int | str) else f"{name} changed"

@@ -1,0 +1,78 @@
+"""Picking props up: with the pointer, or with the grab action, which needs none."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from imgui_bundle import imgui
+from numpy.typing import NDArray
+
+from cinder.physics import Body, Motion, Sphere
+from cinder.sim import Grab, Release
+from cinder_panels.state.editor import Editor
+
+_POINTER_REACH = 60.0
+_ARMS_REACH = Sphere(1.6)
+_CARRIED_AHEAD, _CARRIED_HEIGHT = 1.4, 1.2
+
+
+@dataclass
+class _Held:
+    entity: str
+    part: int
+    point: tuple[float, float, float]
+    distance: float | None
+    """Along the pointer's ray; or None if it is carried in front of the player."""
+    is_lifted: bool = False
+    """Not by a mere click, which selects, and must not end a loop or cut off the timeline's future."""
+
+
+class Hands:
+    def __init__(self) -> None:
+        self._held: _Held | None = None
+
+    @property
+    def dragging(self) -> bool:
+        return self._held is not None and self._held.distance is not None
+
+    def pick(self, editor: Editor, ray: NDArray[np.floating]) -> None:
+        sim = editor.sim
+        hit = sim.physics.cast_ray(editor.camera.position, ray, _POINTER_REACH, ignore=sim.player)
+        if hit and (body := _movable(hit.body)) and (found := sim.entity_of(body)):
+            self._held = _Held(*found, body.to_local(hit.point), hit.distance)
+
+    def pick_nearest(self, editor: Editor) -> None:
+        sim, place = editor.sim, _carrying_place(editor)
+        bodies = filter(None, map(_movable, sim.physics.overlap_shape(_ARMS_REACH, place, ignore=sim.player)))
+        body = min(bodies, key=lambda each: float(np.linalg.norm(each.position - place)), default=None)
+        if body and (found := sim.entity_of(body)):
+            self._held = _Held(*found, (0, 0, 0), None)
+        else:
+            editor.tell("There is no prop within reach to grab.")
+
+    def pull(self, editor: Editor, ray: NDArray[np.floating], notches: float, *, holding: bool) -> None:
+        held = self._held
+        if held is None:
+            return
+        if not holding or held.entity not in editor.sim.entities():
+            if held.is_lifted:
+                editor.sim.submit(Release())
+            self._held = None
+            return
+        if held.distance is None:
+            x, y, z = _carrying_place(editor).tolist()
+        else:
+            held.distance = min(max(held.distance / 0.9**notches, 1), _POINTER_REACH)
+            x, y, z = (editor.camera.position + ray * held.distance).tolist()
+        has_moved = held.is_lifted or held.distance is None or notches or imgui.is_mouse_dragging(0)
+        if has_moved and not editor.view.paused:
+            held.is_lifted = True
+            editor.sim.submit(Grab(held.entity, held.point, (x, y, z), held.part))
+
+
+def _movable(solid: object) -> Body | None:
+    return solid if isinstance(solid, Body) and solid.motion is Motion.DYNAMIC else None
+
+
+def _carrying_place(editor: Editor) -> NDArray[np.floating]:
+    offset = editor.ahead * _CARRIED_AHEAD + (0, _CARRIED_HEIGHT, 0)
+    return np.asarray(np.add(editor.sim.player.position, offset))

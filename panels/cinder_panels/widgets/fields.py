@@ -1,0 +1,114 @@
+"""Rows that edit the document, made from the schema's ranges, units and help."""
+
+import functools
+from typing import Any
+
+from imgui_bundle import imgui
+
+from cinder.project import FieldInfo, describe_fields, get_value
+from cinder_panels import widgets
+from cinder_panels.state.editor import Editor, KeyPath
+from cinder_panels.text.settings import title as title
+
+_LABEL_SHARE = 0.46
+
+
+def field_info(editor: Editor, path: KeyPath) -> FieldInfo:
+    return _field_and_value(editor, path)[0]
+
+
+def _field_and_value(editor: Editor, path: KeyPath) -> tuple[FieldInfo, Any]:
+    owner, name = get_value(editor.document, path[:-1]), str(path[-1])
+    kind: Any = type(owner)
+    return _fields_by_name(kind)[name], getattr(owner, name)
+
+
+@functools.cache
+def _fields_by_name(kind: Any) -> dict[str, FieldInfo]:
+    return {field.name: field for field in describe_fields(kind)}
+
+
+def spaced(unit: str) -> str:
+    """As it follows a number."""
+    return unit if unit.startswith("°") else f" {unit}".rstrip()
+
+
+@functools.lru_cache(256)
+def number_format(low: float, high: float, unit: str, is_whole: bool) -> str:
+    decimals = 0 if is_whole or high - low > 50 else 1 if high - low > 15 else 2
+    return f"%.{decimals}f{spaced(unit)}"
+
+
+def mark_name(path: KeyPath) -> str:
+    return ".".join(map(str, path))
+
+
+def caption(text: str, help: str) -> float:
+    """Begins a row, and returns the width that is left for its control."""
+    width = imgui.get_content_region_avail().x
+    start = imgui.get_cursor_pos_x()
+    imgui.align_text_to_frame_padding()
+    imgui.text_unformatted(widgets.fitted(text, width * _LABEL_SHARE - widgets.em(0.3)))
+    if imgui.is_item_hovered():
+        widgets.tooltip(f"{text}: {help[:1].lower()}{help[1:]}.")
+    imgui.same_line(start + width * _LABEL_SHARE)
+    return width * (1 - _LABEL_SHARE)
+
+
+def row(editor: Editor, path: KeyPath, label: str = "") -> None:
+    """A label, and a slider or a checkbox. Right-clicking puts the default back."""
+    line = (1, imgui.get_frame_height())
+    if not imgui.is_rect_visible(line) and not imgui.is_any_item_active():  # Tab may be on its way here
+        imgui.dummy(line)
+        return
+    field, value = _field_and_value(editor, path)
+    label = label or title(field.name)
+    width = caption(label, field.help)
+    if isinstance(value, bool):
+        imgui.push_id(mark_name(path))
+        changed, value = imgui.checkbox("##value", value)
+        imgui.pop_id()
+        widgets.mark(mark_name(path))
+        widgets.tooltip(f"{field.help}.")
+        if changed:
+            editor.edit(path, value, label)
+    else:
+        _slider(editor, path, field, value, label, width, field.default, None)
+
+
+def slider(
+    editor: Editor,
+    path: KeyPath,
+    label: str,
+    width: float,
+    *,
+    default: float | None = None,
+    span: tuple[float, float] | None = None,
+) -> None:
+    _slider(editor, path, *_field_and_value(editor, path), label, width, default, span)
+
+
+def _slider(
+    editor: Editor,
+    path: KeyPath,
+    field: FieldInfo,
+    value: float,
+    label: str,
+    width: float,
+    default: float | None,
+    span: tuple[float, float] | None,
+) -> None:
+    assert field.slider
+    assert field.limits
+    low, high = span or field.slider
+    is_whole = isinstance(field.default, int) and isinstance(value, int)
+    unit, form = spaced(field.unit), number_format(low, high, field.unit, is_whole)
+    moved = widgets.slider(mark_name(path), value, (low, high), form, width)
+    if imgui.is_item_hovered():
+        reset = "" if default is None else f" Right-click for the default, {default:g}{unit}."
+        widgets.tooltip(f"{field.help}.", f"Ctrl+click to type a value.{reset}")
+    if moved is not None:
+        value = min(max(moved, field.limits[0]), field.limits[1])
+        editor.edit(path, round(value) if is_whole else value, label, gesture=path)
+    elif default is not None and imgui.is_item_clicked(imgui.MouseButton_.right):
+        editor.edit(path, default, f"Reset {label.lower()}")
