@@ -34,6 +34,16 @@ def test_the_command_line_loads_nothing_heavy_until_a_command_needs_it():
     assert not loaded_by("import cinder_app.cli") & {"numpy", "cinder.anim", "cinder.models"}
 
 
+@pytest.mark.parametrize(
+    ("words", "unwanted"),
+    [(["--help"], {"numpy", "cinder.anim"}), (["replay", "--help"], {"sdl3", "moderngl", "imgui_bundle"})],
+)
+def test_a_command_loads_only_what_it_needs(words, unwanted):
+    loaded = loaded_by(f"from cinder_app.cli import main\ntry: main({words})\nexcept SystemExit: pass")
+    assert "argparse" in loaded
+    assert not loaded & unwanted
+
+
 def test_the_public_api_is_the_frozen_one():
     lines = (Path(__file__).parent / "frozen" / "api.txt").read_text(encoding="utf-8").splitlines()
     frozen, now = {path: listed for path, *listed in map(str.split, lines)}, surface()

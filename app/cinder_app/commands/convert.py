@@ -1,6 +1,7 @@
 """`cinder convert`: writes any model or file of clips as a GLB."""
 
 import argparse
+import contextlib
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -11,7 +12,32 @@ from cinder.models import Model, add_clips, load_model, save_model
 from cinder_app.console import Exit, say
 
 
-def convert(options: argparse.Namespace) -> Exit:
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("source", type=Path, metavar="IN", help="a model, or a file of clips")
+    parser.add_argument("target", type=Path, metavar="OUT.glb")
+    parser.add_argument(
+        "--onto", type=Path, metavar="RIG", help="write this model, with IN's clips retargeted to it"
+    )
+    tools = parser.add_argument_group("clip tools", "They change every clip that is written.")
+    tools.add_argument(
+        "--clip", action="append", metavar="NAME", help="write only this clip; it may be given again"
+    )
+    tools.add_argument("--trim", type=_time_range, metavar="START:END", help="keep only these seconds")
+    tools.add_argument("--mirror", action="store_true", help="swap left and right")
+    tools.add_argument("--in-place", action="store_true", help="take out the steady travel over the ground")
+    tools.add_argument("--no-rise", action="store_true", help="take out the rise of a jump")
+    tools.add_argument("--loop", action="store_true", help="keep only the best loop, and close its seam")
+
+
+def _time_range(text: str) -> tuple[float, float | None]:
+    start, colon, end = text.partition(":")
+    with contextlib.suppress(ValueError):
+        if colon:
+            return float(start or 0), float(end) if end else None
+    raise argparse.ArgumentTypeError(f"give seconds such as 1.5:3, 1.5: or :3, not {text!r}")
+
+
+def run(options: argparse.Namespace) -> Exit:
     target: Path = options.target
     # Also what keeps two swapped arguments from costing someone their FBX.
     if target.suffix.lower() != ".glb":

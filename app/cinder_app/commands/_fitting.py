@@ -1,23 +1,52 @@
-"""`cinder fit` and `cinder gait`, and the fitting that `run` and `new` do."""
+"""The options and the work that `run`, `new`, `fit` and `gait` share to fit a model as the player."""
 
 import argparse
 import contextlib
-import json
 import re
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cinder import load_project, printable
-from cinder.fit import fit_character, gait_speeds, steady_gait
-from cinder.project import Fit, Project, save_project
-from cinder_app.console import Exit, say
-from cinder_app.files.kinds import is_model
-from cinder_app.outputs import require_writable
-from cinder_panels.text.fit import DOUBTFUL, ground_speeds, summary
+from cinder import printable
+from cinder.fit import fit_character
+from cinder.project import Fit, Project
+from cinder_app.console import say
+from cinder_panels.text.fit import DOUBTFUL, summary
 
 _NUMBERS = re.compile(r"scale|height|facing_degrees|(speed|down \d+|up \d+) of .*", re.DOTALL)
+
+
+def add_character_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--character", type=Path, metavar="MODEL", help="a model to fit as the player")
+
+
+def add_fit_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--clips",
+        type=Path,
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="FILE",
+        help="more clips for the player: files or folders, made for its rig or for any humanoid",
+    )
+    parser.add_argument("--height", type=float, metavar="METRES", help="scale the player to this height")
+    parser.add_argument(
+        "--correct",
+        type=_correction,
+        action="append",
+        default=[],
+        metavar="GUESS=VALUE",
+        help="overrule a guess of the fit, such as up=+Z or walk=Stroll; it may be given again",
+    )
+
+
+def _correction(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"give a guess and its value, such as up=+Z, not {text!r}")
+    return name.strip(), value.strip()
 
 
 @dataclass
@@ -83,45 +112,3 @@ def _doubts(fit: Fit) -> Iterator[str]:
 
 def _correct(guess: str, value: str) -> str:
     return f"--correct {shlex.quote(f'{guess}={value}')}"
-
-
-def fit(options: argparse.Namespace) -> Exit:
-    saved = save_project(fitted(load_project(options.project), options.character, FitOptions.of(options)))
-    print(f"Saved {printable(saved.folder)}.")
-    return Exit.FINE
-
-
-def gait(options: argparse.Namespace) -> Exit:
-    given = options.project
-    model, wanted = given if is_model(given) else None, FitOptions.of(options)
-    project = load_project(None if model else given)
-    project = fitted(project, model, wanted) if model or wanted else project
-    require_writable(project, options.export)
-    player = project.document.player
-    speeds = gait_speeds(project.document) if options.speed is None else [options.speed]
-    slide = []
-    for speed in speeds:
-        exports = bool(options.export) and speed in (options.speed, player.character.run_speed)
-        log = steady_gait(project, speed, poses=exports)
-        found = log.slide()
-        slide.append(
-            {"speed": speed, "metres_per_plant": found.metres_per_plant, "plants": len(found.footprints)}
-        )
-        if exports:
-            log.save(options.export, f"Gait {speed:g}")
-            say(f"saved {printable(options.export)}, at {speed:g} m/s")
-    if not player.animator.planting.legs:
-        say("the player's graph names no legs, so there is no slide to measure. `cinder fit` looks for them.")
-
-    clips = ground_speeds(player.animator)
-    if options.json:
-        named = [{"name": name, "speed": speed} for name, speed in clips.items()]
-        print(json.dumps({"clips": named, "slide": slide}, indent=2))
-        return Exit.FINE
-    for name, speed in clips.items():
-        print(f"{printable(name):<28}{speed:6.2f} m/s")
-    print(f"\n{'speed':<14}slide a plant")
-    for row in slide:
-        metres = row["metres_per_plant"]
-        print(f"{row['speed']:5.2f} m/s     {'-' if metres is None else f'{metres * 100:.1f} cm'}")
-    return Exit.FINE

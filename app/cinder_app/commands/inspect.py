@@ -1,5 +1,6 @@
 """`cinder inspect`: says what a file holds, having loaded it as the sandbox would."""
 
+import argparse
 import json
 from collections.abc import Callable
 from pathlib import Path
@@ -13,10 +14,16 @@ from cinder.audio import load_sound
 from cinder.input import InputMap
 from cinder.models import load_model
 from cinder.takes import load_take
+from cinder_app.commands._options import add_json_option
 from cinder_app.console import Exit
 from cinder_app.files.kinds import Kind, kind_of
 
 Facts = dict[str, Any]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
+    add_json_option(parser)
 
 
 def _model(path: Path) -> Facts:
@@ -134,9 +141,9 @@ def _text(value: object) -> str:
     return f"{value:.5g}" if isinstance(value, float) else printable(value)
 
 
-def inspect(path: Path, *, as_json: bool) -> Exit:
-    facts = _facts(path)
-    if as_json:
+def run(options: argparse.Namespace) -> Exit:
+    facts = _facts(options.file)
+    if options.json:
         print(json.dumps(facts, indent=2))
         return Exit.FINE
     for key, value in facts.items():

@@ -1,0 +1,21 @@
+"""`cinder fit`: fits a model as a project's player, and saves the project."""
+
+import argparse
+from pathlib import Path
+
+from cinder import load_project, printable
+from cinder.project import save_project
+from cinder_app.commands._fitting import FitOptions, add_character_option, add_fit_options, fitted
+from cinder_app.console import Exit
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_character_option(parser)
+    add_fit_options(parser)
+    parser.add_argument("project", type=Path, metavar="PROJECT")
+
+
+def run(options: argparse.Namespace) -> Exit:
+    saved = save_project(fitted(load_project(options.project), options.character, FitOptions.of(options)))
+    print(f"Saved {printable(saved.folder)}.")
+    return Exit.FINE
