@@ -111,7 +111,10 @@ def install_packages(step: str, requirements: list[str]) -> None:
 
 def build(step: str = "build", python: Path = PYTHON, settings: Iterable[str] = ()) -> None:
     sources = [p for p in (ROOT / "native").rglob("*") if p.is_file() and "__pycache__" not in p.parts]
-    wanted = fingerprint([os.environ.get("CMAKE_ARGS", "")], [*sources, ROOT / "pyproject.toml"])
+    # An editable install maps each module to its file, so it goes stale when a module becomes a package.
+    inits = (path for folder in ("cinder", "app", "panels") for path in (ROOT / folder).rglob("__init__.py"))
+    packages = sorted(path.parent.relative_to(ROOT).as_posix() for path in inits)
+    wanted = fingerprint([os.environ.get("CMAKE_ARGS", ""), *packages], [*sources, ROOT / "pyproject.toml"])
     if is_current(step, wanted):
         return
     require_build_tools()

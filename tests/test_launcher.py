@@ -21,6 +21,15 @@ def checkout(tmp_path):
     return tmp_path
 
 
+@pytest.fixture
+def launch(checkout):
+    spec = importlib.util.spec_from_file_location("launch_copy", checkout / "launch.py")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.VENV.mkdir()
+    return module
+
+
 @pytest.mark.skipif(os.name == "nt", reason="there it is CMake that looks for the compiler")
 def test_without_a_compiler_it_says_what_to_install_and_makes_nothing(checkout):
     done = subprocess.run(
@@ -31,11 +40,7 @@ def test_without_a_compiler_it_says_what_to_install_and_makes_nothing(checkout):
     assert not (checkout / ".venv").exists()
 
 
-def test_it_builds_again_only_after_a_change_or_a_failure(checkout, monkeypatch):
-    spec = importlib.util.spec_from_file_location("launch_copy", checkout / "launch.py")
-    launch = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(launch)
-    launch.VENV.mkdir()
+def test_it_builds_again_only_after_a_change_or_a_failure(checkout, launch, monkeypatch):
     builds, source = [], checkout / "native" / "a.cpp"
 
     def compile_it(*command, failure):
@@ -55,3 +60,20 @@ def test_it_builds_again_only_after_a_change_or_a_failure(checkout, monkeypatch)
     source.write_text("int b;")
     launch.build()
     assert builds == ["int a;", "broken", "broken", "int b;"]
+
+
+def test_it_installs_again_when_a_module_becomes_a_package(checkout, launch, monkeypatch):
+    installs = []
+    monkeypatch.setattr(launch, "run_logged", lambda *command, failure: installs.append(command))
+    folder = checkout / "app" / "cinder_app"
+    folder.mkdir(parents=True)
+    (folder / "window.py").touch()
+    launch.build()
+    (folder / "window.py").write_text("size = 1")
+    (folder / "menus.py").touch()
+    launch.build()
+    assert len(installs) == 1
+    (folder / "window").mkdir()
+    (folder / "window.py").rename(folder / "window" / "__init__.py")
+    launch.build()
+    assert len(installs) == 2
