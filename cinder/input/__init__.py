@@ -1,9 +1,10 @@
 """Actions and axes over keys, mouse and gamepad, and rebinding by listening. It needs no window."""
 
 from cinder.input._codes import Device, InputEvent, code_name, code_number
+from cinder.input._controls import Binding, Control
 from cinder.input._labels import PadFamily, binding_label
 from cinder.input._listen import Listener
-from cinder.input._map import Binding, Conflict, Control, InputMap
+from cinder.input._map import Conflict, InputMap
 from cinder.input._state import InputState
 from cinder.input._tick import TickInput
 

@@ -5,9 +5,9 @@ import re
 
 from cinder._errors import BadValueError, quoted, suggest
 from cinder._files import PathLike, file_error, read_text, write_atomically
-from cinder._schema import checked, from_plain
+from cinder._schema import from_plain
 from cinder.input._codes import Device, canonical_code, code_name, device_named, is_code
-from cinder.input._map import Binding, Control, InputMap
+from cinder.input._controls import Binding, Control
 
 _MAGIC = "cinder-input"
 _VERSION = 1
@@ -24,15 +24,15 @@ _TIDY = str.maketrans(
 )
 
 
-def write_map(input_map: InputMap, path: PathLike) -> None:
+def write_controls(controls: tuple[Control, ...], path: PathLike) -> None:
     lines = [f"{_MAGIC} {_VERSION}"]
-    for control in checked(input_map, InputMap).controls:
+    for control in controls:
         head = f"{control.kind} {control.name}"
         lines += [f"{head} {binding}" for binding in control.bindings] or [head]
     write_atomically(path, "".join(f"{line}\n" for line in lines).encode())
 
 
-def read_map(path: PathLike) -> InputMap:
+def read_controls(path: PathLike) -> tuple[Control, ...]:
     numbered = enumerate(io.StringIO(read_text(path, _LARGEST).translate(_TIDY)), 1)
     lines = ((n, words) for n, line in numbered if (words := _COMMENT.sub("", line).split(None, _MOST_WORDS)))
     controls: dict[str, tuple[Control, list[Binding]]] = {}
@@ -53,7 +53,7 @@ def read_map(path: PathLike) -> InputMap:
             raise file_error(path, f"line {number}: {error}") from None
     if not has_header:
         raise file_error(path, f'it is empty. A bindings file begins with "{_MAGIC} {_VERSION}".')
-    return InputMap(tuple(Control(c.name, c.kind, tuple(bindings)) for c, bindings in controls.values()))
+    return tuple(Control(c.name, c.kind, tuple(bindings)) for c, bindings in controls.values())
 
 
 def _check_header(words: list[str]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from cinder._errors import BadValueError, quoted, suggest
 from cinder.input._codes import Device
-from cinder.input._map import Binding
+from cinder.input._controls import Binding
 
 
 class PadFamily(enum.StrEnum):

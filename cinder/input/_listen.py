@@ -7,7 +7,8 @@ from typing import Literal
 from cinder._errors import BadValueError, quoted, suggest
 from cinder._maths import scalar, whole
 from cinder.input._codes import Device, InputEvent, device_named, stick_of
-from cinder.input._map import Binding, Conflict, Control, InputMap, sign
+from cinder.input._controls import Binding, Control, sign
+from cinder.input._map import Conflict, InputMap
 from cinder.input._rebind import Placement, place, retargeted, settle
 
 # A hand on the mouse moves it without meaning to, so motion is heard only when it is asked for.

@@ -6,7 +6,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cinder.input._codes import Device, stick_of
-from cinder.input._map import Binding, Conflict, Control, InputMap, sign
+from cinder.input._controls import Binding, Control, sign
+from cinder.input._map import Conflict, InputMap
 
 _STICK_DEAD_ZONE = 0.2
 _TRIGGER_DEAD_ZONE = 0.05

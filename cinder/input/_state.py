@@ -10,9 +10,10 @@ from cinder._errors import BadValueError, quoted, suggest
 from cinder._maths import scalar
 from cinder._schema import checked
 from cinder.input._codes import Device, InputEvent, canonical_code, device_named
+from cinder.input._controls import Binding, Control, sign
 from cinder.input._levels import Levels
 from cinder.input._listen import Listener
-from cinder.input._map import Binding, Control, InputMap, sign
+from cinder.input._map import InputMap
 from cinder.input._tick import TickInput
 
 _Motion = defaultdict[tuple[Device, str], float]

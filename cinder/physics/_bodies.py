@@ -22,9 +22,9 @@ from cinder._maths import (
 )
 from cinder._native import physics as native
 from cinder._schema import Name, Settings, about, from_plain, number, to_plain
+from cinder.physics._handle import PhysicsHandle, as_vec3
 from cinder.physics._layers import LayerConfig, layer_index
 from cinder.physics._shapes import Shape, compile_shape
-from cinder.physics._things import Thing, as_vec3
 
 if TYPE_CHECKING:
     from cinder.physics._world import PhysicsWorld
@@ -77,7 +77,7 @@ def describe_body(shape: native.Shape, keywords: dict[str, Any], layers: LayerCo
     return desc
 
 
-class Body(Thing):
+class Body(PhysicsHandle):
     """A rigid body in a `PhysicsWorld`."""
 
     __slots__ = ()

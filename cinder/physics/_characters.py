@@ -2,7 +2,7 @@
 
 import enum
 import math
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import numpy as np
 from msgspec import Struct
@@ -11,10 +11,8 @@ from cinder._errors import BadValueError
 from cinder._maths import Floats, Vec3, VectorLike, scalar, shortest_float, vec3
 from cinder._native import physics as native
 from cinder._schema import Settings, about, checked, number
-from cinder.physics._things import Thing, as_vec3
-
-if TYPE_CHECKING:
-    from cinder.physics._bodies import Body
+from cinder.physics._bodies import Body
+from cinder.physics._handle import PhysicsHandle, as_vec3
 
 _FASTEST = 500.0
 _ARC_POINTS = 32
@@ -159,7 +157,7 @@ class CharacterState(Struct, frozen=True):
     """Add this to its height when drawing it, to smooth the jolts of stairs."""
 
 
-class CharacterController(Thing):
+class CharacterController(PhysicsHandle):
     """An upright capsule, placed by its feet, that walks, climbs steps, jumps and pushes props."""
 
     __slots__ = ()

@@ -41,4 +41,4 @@ def drop_unused_layers(world: PhysicsWorld, layers: LayerConfig) -> None:
 
 def contact_speeds(events: StepEvents) -> Float32s:
     """The closing speed of each contact in `events.begun`, without building the contacts."""
-    return events._speeds
+    return events._events.speeds

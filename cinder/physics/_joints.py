@@ -8,7 +8,7 @@ from cinder._maths import Vec3, direction, scalar
 from cinder._native import physics as native
 from cinder._schema import Point, Settings, about, checked, number
 from cinder.physics._bodies import Body
-from cinder.physics._things import Thing, as_vec3
+from cinder.physics._handle import PhysicsHandle, as_vec3
 
 _STRONGEST = 1e9
 
@@ -114,7 +114,7 @@ def describe_joint(settings: JointSettings, body: Body, other: Body | None) -> n
     return desc
 
 
-class Joint(Thing):
+class Joint(PhysicsHandle):
     """A joint. It lasts until it or one of its bodies is removed, whether or not you keep this handle."""
 
     __slots__ = ()

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import numpy as np
 
@@ -11,11 +11,9 @@ from cinder._maths import IDENTITY, ZERO, Quat, Vec3, direction, quat, quat_mult
 from cinder._native import physics as native
 from cinder._schema import Name, Point, Rotation, Settings, about, checked, number
 from cinder.physics._bodies import BodyGroup, describe_body
+from cinder.physics._handle import PhysicsHandle
+from cinder.physics._layers import LayerConfig
 from cinder.physics._shapes import Shape, compile_shape
-from cinder.physics._things import Thing
-
-if TYPE_CHECKING:
-    from cinder.physics._world import PhysicsWorld
 
 # Thin limbs on a heavy trunk make the solver shake. More inertia than their shape has, and a little friction
 # in each joint, let a ragdoll come to rest.
@@ -40,7 +38,7 @@ class RagdollPart(Settings, frozen=True, kw_only=True, omit_defaults=True):
     twist_degrees: Annotated[float, number(0, 180, "How far it may twist each way", "°")] = 20.0
 
 
-class Ragdoll(Thing):
+class Ragdoll(PhysicsHandle):
     """It lasts until it is removed, whether or not you keep this handle. Its bodies go with it."""
 
     __slots__ = ()
@@ -85,29 +83,31 @@ def _describe_joint(
 
 
 def build_ragdoll(
-    world: "PhysicsWorld",
+    world: native.World,
+    layers: LayerConfig,
     parts: Sequence[RagdollPart],
     position: Vec3,
     rotation: Quat,
     layer: str | None,
     label: tuple[str, str],
-) -> Ragdoll:
+) -> int:
+    """Adds all of a ragdoll's bodies and joints, or none of them, and returns its ID."""
     by_name = _ordered(parts)
     ids: dict[str, int] = {}
     try:
         for part in by_name.values():
             settings = {"mass": part.mass, "layer": layer, "angular_damping": 0.5}
-            desc = describe_body(compile_shape(part.shape), settings, world.layers)
+            desc = describe_body(compile_shape(part.shape), settings, layers)
             desc.inertia_scale = _INERTIA_SCALE
             place = (rotate(rotation, part.position) + position).astype(np.float32)
             turn = quat_multiply(rotation, quat(part.rotation)).astype(np.float32)
             part_label = (f"{label[0]} {quoted(part.name)}", label[1])
-            ids[part.name] = int(world._native.add_bodies(desc, place, turn, part_label)[0])
+            ids[part.name] = int(world.add_bodies(desc, place, turn, part_label)[0])
             if part.parent is not None:
                 joint = _describe_joint(part, by_name[part.parent], position, rotation)
-                world._native.add_joint(joint, ids[part.name], ids[part.parent], part_label)
+                world.add_joint(joint, ids[part.name], ids[part.parent], part_label)
     except CinderError:
         for id in ids.values():
-            world._native.remove(id)
+            world.remove(id)
         raise
-    return Ragdoll(world, world._native.add_ragdoll(list(ids.values()), label))
+    return world.add_ragdoll(list(ids.values()), label)

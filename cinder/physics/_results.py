@@ -1,7 +1,7 @@
 """What queries and steps report."""
 
 import sys
-from typing import TYPE_CHECKING, TypeAlias
+from typing import Protocol, TypeAlias
 
 import numpy as np
 from msgspec import Struct
@@ -11,12 +11,16 @@ from cinder._maths import Float32s, Vec3, scalar, whole
 from cinder._native import physics as native
 from cinder.physics._bodies import Body
 from cinder.physics._characters import CharacterController
-from cinder.physics._things import as_vec3
-
-if TYPE_CHECKING:
-    from cinder.physics._world import PhysicsWorld
+from cinder.physics._handle import as_vec3
 
 Solid: TypeAlias = Body | CharacterController
+
+
+class _World(Protocol):
+    """What results need of their world: a handle for an ID."""
+
+    def _body(self, id: int) -> Body: ...
+    def _solid(self, id: int) -> Solid: ...
 
 
 class Hit(Struct, frozen=True):
@@ -31,7 +35,7 @@ class Hit(Struct, frozen=True):
 class RayHits:
     """The results of a batch of rays, a row each. `hits[i]` is a `Hit`, or None for a miss."""
 
-    def __init__(self, world: "PhysicsWorld", found: native.Hits) -> None:
+    def __init__(self, world: _World, found: native.Hits) -> None:
         self._world = world
         self.ids: NDArray[np.uint64] = found.things
         """The `id` of what each ray hit, or zero."""
@@ -89,7 +93,7 @@ class StepEvents:
     Removing a body ends its contacts in the next step, so `ended` and `left` may hold stale handles.
     """
 
-    def __init__(self, world: "PhysicsWorld", events: native.Events) -> None:
+    def __init__(self, world: _World, events: native.Events) -> None:
         self._world = world
         self._events = events
 
@@ -99,7 +103,7 @@ class StepEvents:
 
     def hardest(self, count: int, *, min_speed: float = 0) -> list[Contact]:
         """The fastest few of `begun`, at a cost that does not grow with the rest."""
-        speeds = self._speeds
+        speeds = self._events.speeds
         order = np.argsort(-speeds, kind="stable")[: whole(count, "count", 0, sys.maxsize)]
         chosen = order[speeds[order] >= scalar(min_speed, "min_speed", 0)]
         return self._contacts(chosen) if len(chosen) else []
@@ -119,16 +123,11 @@ class StepEvents:
 
     @property
     def slept(self) -> list[Body]:
-        return [Body(self._world, id) for id in self._events.slept.tolist()]
+        return [self._world._body(id) for id in self._events.slept.tolist()]
 
     @property
     def woke(self) -> list[Body]:
-        return [Body(self._world, id) for id in self._events.woke.tolist()]
-
-    @property
-    def _speeds(self) -> Float32s:
-        """Of `begun`, without building its contacts."""
-        return self._events.speeds
+        return [self._world._body(id) for id in self._events.woke.tolist()]
 
     def _pairs(self, ids: NDArray[np.uint64]) -> list[tuple[Solid, Solid]]:
         return [(self._world._solid(a), self._world._solid(b)) for a, b in ids.tolist()]

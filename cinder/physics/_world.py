@@ -29,12 +29,12 @@ from cinder._owner import Owner
 from cinder._schema import FARTHEST, checked
 from cinder.physics._bodies import Body, BodyGroup, Motion, describe_body
 from cinder.physics._characters import CharacterController, CharacterSettings, describe_character
+from cinder.physics._handle import as_vec3
 from cinder.physics._joints import Joint, JointSettings, describe_joint
 from cinder.physics._layers import ALL_LAYERS, LayerConfig, character_layer, collision_masks
 from cinder.physics._ragdolls import Ragdoll, RagdollPart, build_ragdoll
 from cinder.physics._results import Hit, Overflows, RayHits, Solid, StepEvents
 from cinder.physics._shapes import Shape, compile_shape
-from cinder.physics._things import as_vec3
 
 # In the order of `Kind` in native/physics/api.h, which starts at one.
 _KINDS = (Body, CharacterController, Joint, Ragdoll)
@@ -169,7 +169,8 @@ class PhysicsWorld(Owner):
         name: str = "ragdoll",
     ) -> Ragdoll:
         """Adds a body and a joint for each part, parents first. A part does not collide with its parent."""
-        return build_ragdoll(self, parts, vec3(position, "position"), quat(rotation), layer, label(name))
+        pose = vec3(position, "position"), quat(rotation)
+        return Ragdoll(self, build_ragdoll(self._native, self._layers, parts, *pose, layer, label(name)))
 
     def remove(self, thing: Body | BodyGroup | CharacterController | Joint | Ragdoll) -> None:
         """Removes it. A body takes its joints with it, and wakes what rested on it."""
@@ -289,6 +290,9 @@ class PhysicsWorld(Owner):
     ) -> native.Filter:
         ignored = 0 if ignore is None else self._id_of(ignore, Body, CharacterController)
         return native.Filter(whole(mask, "mask", 0, ALL_LAYERS), bool(sensors), bool(dynamic), ignored)
+
+    def _body(self, id: int) -> Body:
+        return Body(self, id)
 
     def _solid(self, id: int) -> Solid:
         return Body(self, id) if _KINDS[_kind_of(id) - 1] is Body else CharacterController(self, id)

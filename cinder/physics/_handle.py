@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from cinder.physics._world import PhysicsWorld  # noqa: F401 (named in the base class below)
 
 
-class Thing(Handle["PhysicsWorld"]):
+class PhysicsHandle(Handle["PhysicsWorld"]):
     __slots__ = ()
 
     @property
