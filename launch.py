@@ -185,6 +185,7 @@ def lint() -> int:
         ["ruff", "format", "--check"],
         ["mypy"],
         ["lint-imports"],
+        ["python", "scripts/check_imports.py"],
         ["clang-format", "--dry-run", "--Werror", *native],
         ["python", "native/write_stubs.py", "--check"],
     ]
