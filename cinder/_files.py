@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeAlias
 
-from cinder._errors import BadFileError, BadValueError, printable, suggest
+from cinder._errors import BadFileError, BadValueError, CinderError, printable, suggest
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -24,7 +24,8 @@ ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.par
 
 
 def file_error(path: PathLike, problem: object) -> BadFileError:
-    return BadFileError(f"{printable(os.fspath(path))}: {problem}")
+    place = problem.place if isinstance(problem, CinderError) else ()
+    return BadFileError(f"{printable(os.fspath(path))}: {problem}", place=place)
 
 
 @contextlib.contextmanager

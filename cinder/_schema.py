@@ -3,7 +3,7 @@
 import enum
 import functools
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 from typing import Annotated, Any, TypeVar
 
@@ -11,15 +11,16 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct, inspect
 
-from cinder._errors import BadValueError, printable, quoted, suggest
+from cinder._errors import BadValueError, ItemId, Place, located, printable, quoted, suggest
 
 T = TypeVar("T")
 
 FARTHEST = 1e6
+_UNKNOWN_KEY = re.compile(r"Object contains unknown field `(.*)`", re.DOTALL)
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
-    """Base of everything that is authored and saved."""
+    """The base class of everything that is authored and saved."""
 
 
 def number(
@@ -31,12 +32,13 @@ def number(
     slider: tuple[float, float] | None = None,
     group: str = "",
 ) -> Meta:
-    """Every float needs both bounds: they are also what keeps NaN and infinity out."""
+    """Describes a numeric field. Every float needs both bounds, which also keep NaN and infinity out."""
     extra = {"unit": unit, "slider": slider or (low, high), "group": group}
     return Meta(ge=low, le=high, description=help, extra=extra)
 
 
 def about(help: str, unit: str = "", *, group: str = "") -> Meta:
+    """Describes a field that has no range."""
     return Meta(description=help, extra={"unit": unit, "group": group})
 
 
@@ -48,19 +50,22 @@ AssetPath = Annotated[str, Meta(min_length=1, max_length=4096, extra={"asset": T
 
 
 class FieldInfo(Struct, frozen=True):
-    """What an editor needs to show one setting."""
+    """The name, default, help, unit and range of one setting: what an editor needs to show it."""
 
     name: str
     default: Any
     help: str
     unit: str
     group: str
+    """The heading that it is listed under, or empty."""
     limits: tuple[float, float] | None
+    """The lowest and highest values allowed, if it is a number."""
     slider: tuple[float, float] | None
+    """The range that a slider should span, which may be narrower than the limits."""
 
 
 def describe_fields(kind: type[Struct]) -> tuple[FieldInfo, ...]:
-    """The fields of a settings class, in order, with their help, unit and range."""
+    """Returns the fields of a settings class, in order, with their help, unit and range."""
     return _described(kind)
 
 
@@ -95,7 +100,7 @@ def _describe(field: inspect.Field) -> FieldInfo:
 
 
 def to_plain(value: object) -> Any:
-    """Dicts, lists and scalars, from settings that may hold numpy values or paths."""
+    """Converts settings, which may hold numpy values or paths, to dicts, lists and scalars."""
     return msgspec.to_builtins(value, enc_hook=_plain_leaf)
 
 
@@ -108,13 +113,18 @@ def _plain_leaf(value: object) -> object:
 
 
 def checked(value: T, kind: type[T], *, named: bool = True) -> T:
-    """A validated copy. Constructors and `replace` check nothing, so every setting passes through here."""
+    """Returns a validated copy. Constructors and `replace` check nothing, so all settings pass through here.
+
+    If `named`, the value is an argument and not a document: an error names its class, and has no place.
+    """
     if not isinstance(value, kind):
         raise BadValueError(f"expected a {kind.__name__}, not {printable(repr(value))[:80]}")
     try:
         return from_plain(to_plain(value), type(value))
     except BadValueError as error:
-        raise BadValueError(f"{type(value).__name__}: {error}" if named else str(error)) from None
+        if not named:
+            raise
+        raise BadValueError(f"{type(value).__name__}: {error}") from None
     except RecursionError:
         raise BadValueError(f"this {kind.__name__} is nested too deeply; flatten it") from None
 
@@ -128,8 +138,29 @@ def from_plain(data: object, kind: type[T]) -> T:
         if not problem:
             problem, path = path, ""
         place, found, expected = _follow(path.rstrip("`"), data, inspect.type_info(kind))
-        explained = _explain(problem, found, expected)
-        raise BadValueError(f"{place}: {explained}" if place else explained) from None
+        unknown = _UNKNOWN_KEY.fullmatch(problem)
+        with located(*place):
+            raise BadValueError(
+                _explain(problem, found, expected), place=unknown.groups() if unknown else ()
+            ) from None
+
+
+def item_id(item: object) -> str | None:
+    """Returns what identifies an item of a list: its `id`, or its `name` if it has no such field.
+
+    This is the one rule for paths, error places, diffs and merges. An item with neither goes by its index.
+    """
+    if isinstance(item, Struct):
+        found = getattr(item, "id" if "id" in item.__struct_fields__ else "name", None)
+    else:
+        found = item.get("id", item.get("name")) if isinstance(item, dict) else None
+    return found if isinstance(found, str) else None
+
+
+def item_key(items: Sequence[object], index: int) -> ItemId | int:
+    """Returns the key that leads to one item of a list: its ID if no earlier item has it, else its index."""
+    id = item_id(items[index])
+    return index if id is None or id in map(item_id, items[:index]) else ItemId(id)
 
 
 def _narrow(kind: inspect.Type, data: object) -> inspect.Type:
@@ -146,27 +177,25 @@ def _narrow(kind: inspect.Type, data: object) -> inspect.Type:
     return members[0] if len(members) == 1 else inspect.UnionType(tuple(members))
 
 
-def _follow(path: str, data: Any, kind: inspect.Type) -> tuple[str, object, inspect.Type]:
-    """Walks msgspec's error path, and rewrites it with the names of list items where they have one."""
-    place = ""
+def _follow(path: str, data: Any, kind: inspect.Type) -> tuple[Place, object, inspect.Type]:
+    """Walks msgspec's error path. Returns its keys, the value there, and the type that was expected."""
+    place: list[str | int] = []
     for key, index in re.findall(r"\.(\w+)|\[(\d+)\]", path):
         kind = _narrow(kind, data)
+        place.append(key or item_key(data, int(index)))
         data = data[key] if key else data[int(index)]
         if key:
-            place += f".{key}"
             if isinstance(kind, inspect.StructType):
                 tag = inspect.LiteralType((str(kind.tag),))
                 kind = next((field.type for field in kind.fields if field.encode_name == key), tag)
             elif isinstance(kind, inspect.UnionType):
                 kind = inspect.LiteralType(_tags(kind))
             continue
-        name = data.get("id", data.get("name")) if isinstance(data, Mapping) else None
-        place += f"[{quoted(name) if isinstance(name, str) else index}]"
         if isinstance(kind, inspect.TupleType):
             kind = kind.item_types[int(index)]
         elif isinstance(kind, inspect.CollectionType):
             kind = kind.item_type
-    return place.lstrip("."), data, _narrow(kind, data)
+    return tuple(place), data, _narrow(kind, data)
 
 
 def _tags(kind: inspect.Type) -> tuple[str, ...]:
@@ -174,7 +203,7 @@ def _tags(kind: inspect.Type) -> tuple[str, ...]:
 
 
 def _homes(key: str, kind: inspect.Type, depth: int = 2) -> list[str]:
-    """The tables inside this one that do have that setting, for a key that was put under the wrong header."""
+    """Finds the tables inside this one that have the key, in case it was put under the wrong header."""
     homes = []
     for field in getattr(kind, "fields", ()) if depth else ():
         inner = _narrow(field.type, None)
@@ -188,7 +217,7 @@ def _homes(key: str, kind: inspect.Type, depth: int = 2) -> list[str]:
 
 def _explain(problem: str, found: object, expected: inspect.Type) -> str:
     shown = quoted(found) if isinstance(found, str) else printable(repr(found))[:60]
-    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
+    if unknown := _UNKNOWN_KEY.fullmatch(problem):
         known = [field.encode_name for field in getattr(expected, "fields", ())]
         hint = suggest(unknown[1], known)
         if homes := _homes(unknown[1], expected):

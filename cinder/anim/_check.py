@@ -5,33 +5,35 @@ from collections.abc import Collection, Iterable, Iterator
 
 from msgspec import Struct
 
-from cinder._errors import quoted, suggest
+from cinder._errors import Place, quoted, suggest
 from cinder.anim._cycles import takes_turns
 from cinder.anim._graph import AnimatorGraph, Blend1D, Layer, Leaf, Transition, Tree
 from cinder.anim._rig import Rig
 
-Place = tuple[str | int, ...]
 _DEEPEST_TREE = 64
-_MOST_HINTS = 64  # each compares a name with every other
+_MOST_HINTS = 64  # finding a hint compares a name with every known one, which is slow
 
 
 class GraphProblem(Struct, frozen=True):
+    """One mistake or doubtful setting that `check_graph` found in a graph, and where it is."""
+
     place: Place
     """The keys that lead from the graph to the value at fault."""
     where: str
-    """The same in words, such as `state "move"`."""
+    """The place in words, such as `state "move"`."""
     message: str
+    """What is wrong, and how to mend it."""
     suggestion: str | None = None
     """A name that could go at `place` instead."""
     is_error: bool = True
-    """Otherwise the graph plays, though perhaps not as was meant."""
+    """Whether it keeps the graph from playing. If not, the graph plays, though perhaps not as was meant."""
 
     def __str__(self) -> str:
         return f"{self.where}: {self.message}" if self.where else self.message
 
 
 def check_graph(graph: AnimatorGraph, rig: Rig) -> list[GraphProblem]:
-    """Every unknown or repeated name, state that no transition reaches, and condition that cannot hold."""
+    """Finds a graph's unknown or repeated names, unreachable states, and conditions that cannot hold."""
     return list(_Checker(graph, rig).problems())
 
 

@@ -47,7 +47,7 @@ class CompiledGraph:
         self.graph = graph = checked(graph, AnimatorGraph)
         for problem in check_graph(graph, rig):
             if problem.is_error:
-                raise BadValueError(str(problem))
+                raise BadValueError(str(problem), place=problem.place)
         layers = graph.all_layers
         self.parameters = _indices(parameter.name for parameter in graph.parameters)
         self.states = _indices(state.id for layer in layers for state in layer.states)

@@ -1,20 +1,22 @@
-"""The one gate that every loaded or edited document passes."""
+"""Validates documents: their values, and the references between their parts."""
 
 import itertools
 import operator
 from collections import deque
 from collections.abc import Collection, Container, Iterable, Mapping
+from typing import NoReturn
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from cinder._errors import BadValueError, quoted, suggest
+from cinder._errors import BadValueError, ItemId, Place, located, quoted, suggest
 from cinder._schema import checked, from_plain
+from cinder.audio import Route
 from cinder.project._document import Document
 from cinder.project._entity import Entity
 from cinder.project._index import DEEPEST, differing_rows, note_difference
 
-# Documents are frozen, so whatever a new one shares with one of these needs no second look.
+# The last few that were found valid. Documents are frozen, so what a new one shares with them is valid too.
 _passed: deque[Document] = deque(maxlen=4)
 
 
@@ -29,68 +31,68 @@ class _Names(Struct, frozen=True):
 
 
 def validated(document: Document) -> Document:
-    """An equal document whose values are all sound. It looks only at the entities that are new to it."""
+    """Returns an equal document that is valid, or raises. Entities that passed lately are not rechecked."""
     passed = tuple(_passed)  # another thread may be adding to it
     if any(document is each for each in passed):
         return document
     if not passed or not isinstance(document, Document) or not isinstance(document.entities, tuple):
-        return _admitted(checked(document, Document, named=False), None)
+        return _with_references_checked(checked(document, Document, named=False), None)
     base = max(reversed(passed), key=lambda each: sum(map(operator.is_, astuple(each), astuple(document))))
     gone, rows = differing_rows(base.entities, document.entities)
     return _amended(base, document, gone, {row: document.entities[row] for row in rows})
 
 
 def with_entity(document: Document, row: int, entity: Entity) -> Document:
-    """A validated document with that entity in that row. A drag's costs one new tuple of the entities."""
+    """Returns a validated document with this entity in this row, at the cost of one copy of the tuple."""
     if any(document is each for each in tuple(_passed)):
         return _amended(document, document, [row], {row: entity})
     return validated(replace(document, entities=_with_rows(document.entities, {row: entity})))
 
 
-def _with_rows(entities: tuple[Entity, ...], news: Mapping[int, Entity]) -> tuple[Entity, ...]:
+def _with_rows(entities: tuple[Entity, ...], changed: Mapping[int, Entity]) -> tuple[Entity, ...]:
     mended = list(entities)
-    for row, entity in news.items():
+    for row, entity in changed.items():
         mended[row] = entity
     return tuple(mended)
 
 
-def _amended(base: Document, document: Document, gone: list[int], news: Mapping[int, Entity]) -> Document:
-    """The document with `news` in their rows. Its other entities are those of `base`, which has passed."""
+def _amended(base: Document, document: Document, gone: list[int], changed: Mapping[int, Entity]) -> Document:
+    """Validates the document with `changed` in their rows. Its other entities come from the valid `base`."""
     try:
-        part = checked(replace(document, entities=tuple(news.values())), Document, named=False)
+        part = checked(replace(document, entities=tuple(changed.values())), Document, named=False)
     except BadValueError:
-        # This says where it is among all the entities.
-        checked(replace(document, entities=_with_rows(document.entities, news)), Document, named=False)
+        # Checking them all gives the error the entity's index in the whole list.
+        checked(replace(document, entities=_with_rows(document.entities, changed)), Document, named=False)
         raise
     entities = document.entities
-    if news:
-        entities = _with_rows(entities, dict(zip(news, part.entities, strict=True)))
-        note_difference(base.entities, entities, (gone, list(news)))
+    if changed:
+        entities = _with_rows(entities, dict(zip(changed, part.entities, strict=True)))
+        note_difference(base.entities, entities, (gone, list(changed)))
     shared = {
         name: value
         for name, value, old in zip(Document.__struct_fields__, astuple(document), astuple(base), strict=True)
         if value is old
     }
-    return _admitted(replace(part, **{**shared, "entities": entities}), base)
+    return _with_references_checked(replace(part, **{**shared, "entities": entities}), base)
 
 
 def from_table(table: object) -> Document:
-    """A validated document, from the dicts and lists that a file was read as."""
-    return _admitted(from_plain(table, Document), None)
+    """Builds a validated document from the dicts and lists that a file was read as."""
+    return _with_references_checked(from_plain(table, Document), None)
 
 
 def check_entity(document: Document, entity: Entity, solid: Collection[str]) -> None:
-    """For one that is no part of the document. `solid` holds the IDs of those that it could be joined to."""
+    """Checks the references of a spawned entity. `solid` holds the IDs of those that it may be joined to."""
     _check_entity(_names_in(document), entity, solid, solid)
     if entity.parent is not None:
         _check_ancestry(document, entity)
 
 
-def _admitted(document: Document, base: Document | None) -> Document:
+def _with_references_checked(document: Document, base: Document | None) -> Document:
     names = _check_settings(document)
     scene, entities = document.scene, document.entities
     if len(scene) != len(entities):
-        _unique("entities", (entity.id for entity in entities))
+        _unique(("entities",), (entity.id for entity in entities))
     suspects: Iterable[Entity] = entities
     if base is not None and names == _names_in(base):
         suspects = _affected(base, document)
@@ -104,7 +106,7 @@ def _admitted(document: Document, base: Document | None) -> Document:
 
 
 def _affected(old: Document, new: Document) -> list[Entity]:
-    """The entities that changed, and those that rely on one that changed or went."""
+    """Returns the entities that changed, and those that refer to one that changed or was removed."""
     gone, come = differing_rows(old.entities, new.entities)
     scene, rows = new.scene, set(come)
     for was in (old.entities[row] for row in gone):
@@ -129,50 +131,50 @@ class _Solid:
 def _names_in(document: Document) -> _Names:
     audio = document.audio
     return _Names(
-        materials=_unique("audio.materials", (each.id for each in audio.materials)),
+        materials=_unique(("audio", "materials"), (each.id for each in audio.materials)),
         buses=frozenset(["master", *(bus.id for bus in audio.mixer.buses)]),
-        route_maps=_unique("audio.route_maps", (each.id for each in audio.route_maps)),
-        ragdolls=_unique("ragdolls", (each.id for each in document.ragdolls)),
-        layers=_unique("physics.collision.layers", document.physics.collision.layers),
+        route_maps=_unique(("audio", "route_maps"), (each.id for each in audio.route_maps)),
+        ragdolls=_unique(("ragdolls",), (each.id for each in document.ragdolls)),
+        layers=_unique(("physics", "collision", "layers"), document.physics.collision.layers),
     )
 
 
 def _check_settings(document: Document) -> _Names:
     names, audio = _names_in(document), document.audio
     for layer in itertools.chain(*document.physics.collision.pairs):
-        _refer("physics.collision.pairs", "layer", layer, names.layers)
-    _refer("player.material", "material", document.player.material, names.materials)
+        _refer(("physics", "collision", "pairs"), "layer", layer, names.layers)
+    _refer(("player", "material"), "material", document.player.material, names.materials)
     for material in audio.materials:
-        _refer(f"audio.materials[{quoted(material.id)}].bus", "bus", material.bus, names.buses)
-    _refer("audio.chime.bus", "bus", audio.chime.bus if audio.chime else None, names.buses)
-    maps = {f"audio.route_maps[{quoted(each.id)}]": each.routes for each in audio.route_maps}
-    for place, routes in ({"audio": audio.routes} | maps).items():
+        _refer(("audio", "materials", ItemId(material.id), "bus"), "bus", material.bus, names.buses)
+    _refer(("audio", "chime", "bus"), "bus", audio.chime.bus if audio.chime else None, names.buses)
+    owners: dict[Place, tuple[Route, ...]] = {("audio",): audio.routes}
+    owners |= {("audio", "route_maps", ItemId(each.id)): each.routes for each in audio.route_maps}
+    for place, routes in owners.items():
         for index, route in enumerate(routes):
             for key in ("source", "target", "output"):
-                _refer(f"{place}.routes[{index}].{key}", "material", getattr(route, key), names.materials)
+                _refer((*place, "routes", index, key), "material", getattr(route, key), names.materials)
     return names
 
 
 def _check_entity(names: _Names, entity: Entity, solid: Container[str], offered: Iterable[str]) -> None:
     try:
-        _refer("material", "material", entity.material, names.materials)
+        _refer(("material",), "material", entity.material, names.materials)
         for part in entity.part_materials:
-            _refer("part_materials", "material", part.material, names.materials)
+            _refer(("part_materials",), "material", part.material, names.materials)
         if entity.emitter:
-            _refer("emitter.route_map", "route map", entity.emitter.route_map, names.route_maps)
+            _refer(("emitter", "route_map"), "route map", entity.emitter.route_map, names.route_maps)
         if entity.audio_source:
-            _refer("audio_source.bus", "bus", entity.audio_source.bus, names.buses)
-        _refer("ragdoll", "ragdoll", entity.ragdoll, names.ragdolls)
-        _refer("body.layer", "layer", entity.body.layer, names.layers)
+            _refer(("audio_source", "bus"), "bus", entity.audio_source.bus, names.buses)
+        _refer(("ragdoll",), "ragdoll", entity.ragdoll, names.ragdolls)
+        _refer(("body", "layer"), "layer", entity.body.layer, names.layers)
         for attachment in entity.attachments:
             if attachment.to == entity.id:
-                raise BadValueError(
-                    "attachments: it is joined to itself; leave `to` out to join it to the world."
-                )
+                _refuse(("attachments",), "it is joined to itself; leave `to` out to join it to the world.")
             if attachment.to is not None and attachment.to not in solid:
-                _refer("attachments", "entity with a shape named", attachment.to, list(offered))
-    except BadValueError as error:
-        raise BadValueError(f"entities[{quoted(entity.id)}].{error}") from None
+                _refer(("attachments",), "entity with a shape named", attachment.to, list(offered))
+    except BadValueError:  # `located` is entered only now, since a large scene would pay for each entry
+        with located("entities", ItemId(entity.id)):
+            raise
 
 
 def _check_ancestry(document: Document, entity: Entity) -> None:
@@ -182,23 +184,30 @@ def _check_ancestry(document: Document, entity: Entity) -> None:
             return
         if link.parent not in scene:
             ids = [each.id for each in document.entities]
-            _refer(f"entities[{quoted(link.id)}].parent", "entity", link.parent, ids)
+            _refer(("entities", ItemId(link.id), "parent"), "entity", link.parent, ids)
         link = scene[link.parent]
         if link is entity:
             break
     problem = "it is inside itself" if link is entity else f"its parents go over {DEEPEST} deep, or in a ring"
-    raise BadValueError(f"entities[{quoted(entity.id)}].parent: {problem}; give it another, or none.")
+    _refuse(("entities", ItemId(entity.id), "parent"), f"{problem}; give it another, or none.")
 
 
-def _unique(place: str, ids: Iterable[str]) -> frozenset[str]:
+def _unique(place: Place, ids: Iterable[str]) -> frozenset[str]:
     seen: set[str] = set()
     for id in ids:
         if id in seen:
-            raise BadValueError(f"{place}: two have the id {quoted(id)}; rename one.")
+            with located(*place):
+                raise BadValueError(f"two have the id {quoted(id)}; rename one.", place=(len(seen),))
         seen.add(id)
     return frozenset(seen)
 
 
-def _refer(place: str, noun: str, id: str | None, known: Collection[str]) -> None:
+def _refer(place: Place, noun: str, id: str | None, known: Collection[str]) -> None:
+    """Checks that a reference, if it is set, names something that exists."""
     if id is not None and id not in known:
-        raise BadValueError(f"{place}: there is no {noun} {quoted(id)}. {suggest(id, sorted(known))}")
+        _refuse(place, f"there is no {noun} {quoted(id)}. {suggest(id, sorted(known))}")
+
+
+def _refuse(place: Place, message: str) -> NoReturn:
+    with located(*place):
+        raise BadValueError(message)

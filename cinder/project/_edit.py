@@ -6,74 +6,89 @@ from typing import Any, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cinder._errors import BadValueError, quoted, suggest
+from cinder._errors import BadValueError, Place, quoted, suggest
+from cinder._schema import item_id
 from cinder.project._checks import validated, with_entity
 from cinder.project._document import Document
 
-KeyPath: TypeAlias = str | tuple[str | int, ...]
+KeyPath: TypeAlias = str | Place
 
 _MOST_UNDOS = 1000
 
 
 def get_value(document: Document, path: KeyPath) -> Any:
-    """The value at a path such as "player.character.jump_height". A list item goes by its ID or index."""
-    node: Any = document
-    for key in _keys(document, path):
-        node = _child(node, key)[1]
-    return node
+    """Returns the value at a path such as "player.character.jump_height", or at a tuple of those keys.
+
+    An item of a list goes by its `id`, by its `name` if it has no `id`, or by its index.
+    """
+    return _walk(document, _keys(path))[1]
 
 
 def set_value(document: Document, path: KeyPath, value: object) -> Document:
-    """A validated document that differs in that one value."""
-    keys = _keys(document, path)
-    if len(keys) > 1 and keys[0] == "entities":
-        row, entity = _child(document.entities, keys[1])
-        return with_entity(document, row, _replaced(entity, keys[2:], value))
-    return validated(_replaced(document, keys, value))
+    """Returns a validated document with a new value at a path, which is given as for `get_value`."""
+    keys = _keys(path)
+    steps, _ = _walk(document, keys)
+    in_entity = len(keys) > 1 and keys[0] == "entities"
+    new: Any = value
+    for depth in reversed(range(2 if in_entity else 0, len(steps))):
+        try:
+            new = _replaced(*steps[depth], new)
+        except BadValueError as error:  # from a check between the fields of what holds it
+            raise BadValueError(str(error), place=keys[:depth]) from None
+    return with_entity(document, int(steps[1][1]), new) if in_entity else validated(new)
 
 
-def _keys(document: Document, path: KeyPath) -> tuple[str | int, ...]:
-    keys = tuple(path.split(".")) if isinstance(path, str) else path
-    if len(keys) > 1 and keys[0] == "entities" and keys[1] in document.scene:
-        return ("entities", document.scene.row(str(keys[1])), *keys[2:])
-    return keys
+def _keys(path: KeyPath) -> Place:
+    return tuple(path.split(".")) if isinstance(path, str) else tuple(path)
 
 
-def _child(node: object, key: str | int) -> tuple[Any, Any]:
+def _walk(document: Document, keys: Place) -> tuple[list[tuple[Any, str | int]], Any]:
+    """Returns each node on the way with the field or index that is taken in it, and the value at the end."""
+    steps: list[tuple[Any, str | int]] = []
+    node: Any = document
+    for key in keys:
+        if len(steps) == 1 and keys[0] == "entities" and key in (scene := document.scene):
+            slot: str | int = scene.row(str(key))
+        else:
+            try:
+                slot = _slot(node, key)
+            except BadValueError as error:
+                raise BadValueError(str(error), place=keys[: len(steps) + 1]) from None
+        steps.append((node, slot))
+        node = node[slot] if isinstance(slot, int) else getattr(node, slot)
+    return steps, node
+
+
+def _slot(node: object, key: str | int) -> str | int:
+    """Returns the name of the field, or the index of the item, that a key means."""
     if isinstance(node, Struct):
         if key not in node.__struct_fields__:
             raise BadValueError(
                 f"there is no setting {quoted(key)}. {suggest(str(key), node.__struct_fields__)}"
             )
-        return key, getattr(node, str(key))
+        return key
     if not isinstance(node, tuple):
         raise BadValueError(f"there is no setting {quoted(key)}: the path ends before it.")
     if isinstance(key, int) and 0 <= key < len(node):
-        return key, node[key]
-    names = [getattr(item, "id", getattr(item, "name", None)) for item in node]
-    if key in names:
-        index = names.index(key)
-    elif str(key).isdecimal() and int(key) < len(node):
-        index = int(key)
-    else:
-        hint = suggest(str(key), (name or str(index) for index, name in enumerate(names)))
-        raise BadValueError(f"there is no item {quoted(key)}. {hint}")
-    return index, node[index]
+        return key
+    ids = [item_id(item) for item in node]
+    if key in ids:
+        return ids.index(str(key))
+    if str(key).isdecimal() and int(key) < len(node):
+        return int(key)
+    hint = suggest(str(key), (id or str(index) for index, id in enumerate(ids)))
+    raise BadValueError(f"there is no item {quoted(key)}. {hint}")
 
 
-def _replaced(node: Any, keys: tuple[str | int, ...], value: object) -> Any:
-    if not keys:
-        return value
-    place, child = _child(node, keys[0])
-    child = _replaced(child, keys[1:], value)
-    if isinstance(node, tuple):
+def _replaced(node: Any, slot: str | int, child: object) -> Any:
+    if isinstance(slot, int):
         items = list(node)
-        items[place] = child
+        items[slot] = child
         return tuple(items)
     try:
-        return replace(node, **{place: child})
-    except (TypeError, AttributeError):  # from a check between fields, on a value of the wrong kind
-        raise BadValueError(f"{place}: a {type(child).__name__} will not do here.") from None
+        return replace(node, **{slot: child})
+    except (TypeError, AttributeError):  # a check between fields met a value of the wrong kind
+        raise BadValueError(f"{slot}: a {type(child).__name__} will not do here.") from None
 
 
 class _Step(Struct):
@@ -82,7 +97,7 @@ class _Step(Struct):
 
 
 class History:
-    """The present document, and the labelled edits that led to it."""
+    """An undo history: the present document, and the labelled edits that led to it."""
 
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -91,7 +106,10 @@ class History:
         self._gesture: Hashable = None
 
     def commit(self, document: Document, label: str, gesture: Hashable = None) -> None:
-        """Edits in a row with the same `gesture`, such as those of one drag, are undone as one."""
+        """Makes a document the present one, as an edit that can be undone.
+
+        Edits in a row with the same `gesture`, such as those of one drag, are undone as one.
+        """
         if document == self.document:
             return
         if gesture is None or gesture != self._gesture:
@@ -104,26 +122,31 @@ class History:
         self.document = document
 
     def rewrite(self, change: Callable[[Document], Document]) -> None:
-        """Changes the past, the present and the future alike, as when assets have moved."""
+        """Applies a change to every document in the history, for instance when assets have moved."""
         self.document = change(self.document)
         for step in (*self._undo, *self._redo):
             step.document = change(step.document)
 
     def end_gesture(self) -> None:
+        """Makes the next edit a new undo step, even if it has the same gesture as the last."""
         self._gesture = None
 
     @property
     def undo_label(self) -> str | None:
+        """The label of the edit that `undo` would take back, or None if there is none."""
         return self._undo[-1].label if self._undo else None
 
     @property
     def redo_label(self) -> str | None:
+        """The label of the edit that `redo` would make again, or None if there is none."""
         return self._redo[-1].label if self._redo else None
 
     def undo(self) -> None:
+        """Takes back the last edit, if there is one."""
         self._move(self._undo, self._redo)
 
     def redo(self) -> None:
+        """Makes the last undone edit again, if there is one."""
         self._move(self._redo, self._undo)
 
     def _move(self, source: list[_Step], target: list[_Step]) -> None:

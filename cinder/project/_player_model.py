@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from cinder._errors import BadValueError, quoted, suggest
+from cinder._errors import CinderError, located, quoted, suggest
 from cinder._files import file_error
 from cinder.anim import ClipEdit, MappedBone
 from cinder.models import Model, load_model
@@ -18,17 +18,18 @@ BORROWED = " (mannequin)"
 
 
 class ModelSource(Struct, frozen=True):
-    """All that the player's model depends on. Equal ones give the same model from the same files."""
+    """The settings that the player's model depends on. Equal ones give equal models from the same files."""
 
     model: str
     clips: tuple[str, ...]
     borrowed: BorrowedClips | None
     edits: tuple[ClipEdit, ...]
+    fit_edits: tuple[ClipEdit, ...] = ()
     up: Axis = "+Y"
     bone_map: tuple[MappedBone, ...] = ()
     sources: tuple[ClipSource, ...] = ()
     is_checked: bool = False
-    """Its clips were checked by a fit. The first release checked none, and its projects must open."""
+    """Whether a fit checked its clips. The first release checked none, and its projects must still open."""
 
     @staticmethod
     def of(player: Player) -> "ModelSource":
@@ -38,7 +39,8 @@ class ModelSource(Struct, frozen=True):
         bone_map = fit.bone_map if player.clips or player.borrowed else ()
         return ModelSource(
             *files,
-            player.clip_edits + fit.clip_edits,
+            player.clip_edits,
+            fit.clip_edits,
             fit.up,
             bone_map,
             fit.sources,
@@ -46,33 +48,58 @@ class ModelSource(Struct, frozen=True):
         )
 
     def load(self, folder: Path) -> Model:
-        model = load_model(asset_file(folder, self.model))
-        character = Character(model, [asset_file(folder, each) for each in self.clips], self.up)
+        """Reads the files and puts the model together. An error's place is the setting at fault."""
+        with located("player", "model"):
+            model = load_model(asset_file(folder, self.model))
+        paths = [asset_file(folder, each) for each in self.clips]
+        character = self._with_own_rigs_clips(model, paths)
         character.bone_map = self.bone_map or None
         for file in character.foreign:
-            character.adopt(file, self._map_of(file), strict=self.is_checked)
+            with located("player", "clips", paths.index(file.path)):
+                character.adopt(file, self._map_of(file), strict=self.is_checked)
         if self.borrowed:
-            file = read_clip_file(asset_file(folder, self.borrowed.path))
-            names = [clip.name for clip in file.clips]
-            if lost := [name for name in self.borrowed.clips if name not in names]:
+            self._borrow(character, model.path, self.borrowed, folder)
+        for owner, edits in ((("player",), self.edits), (("player", "fit"), self.fit_edits)):
+            for index, edit in enumerate(edits):
+                with located(*owner, "clip_edits"):
+                    try:
+                        character.edit([edit])
+                    except CinderError as error:
+                        error.place = (index,)  # the message already names the clip
+                        raise
+        with located("player", "model"):
+            model = character.model()
+            is_drawable = model.parts or not model.rig.skeleton.parents
+            return model if is_drawable else with_stick_figure(model, character.anatomy)
+
+    def _with_own_rigs_clips(self, model: Model, paths: list[Path]) -> Character:
+        try:
+            return Character(model, paths, self.up)
+        except CinderError:
+            # The files are read together, so the one at fault is found by trying each alone.
+            with located("player", "model"):
+                Character(model, (), self.up)
+            for index, path in enumerate(paths):
+                with located("player", "clips", index):
+                    Character(model, [path], self.up)
+            with located("player", "clips"):
+                raise
+
+    def _borrow(self, character: Character, model: Path, borrowed: BorrowedClips, folder: Path) -> None:
+        with located("player", "borrowed", "path"):
+            file = read_clip_file(asset_file(folder, borrowed.path))
+        names = [clip.name for clip in file.clips]
+        if lost := [name for name in borrowed.clips if name not in names]:
+            with located("player", "borrowed", "clips", borrowed.clips.index(lost[0])):
                 raise file_error(file.path, f"it has no clip {quoted(lost[0])}. {suggest(lost[0], names)}")
+        with located("player", *(("fit", "bone_map") if self.bone_map else ("borrowed",))):
             if problem := character.why_not_retargetable(file, self._map_of(file)):
                 cure = "Fit the player again, or correct its bone map."
-                raise file_error(model.path, f"it cannot borrow clips, because {problem}. {cure}")
-            character.retarget(file, self._map_of(file), self.borrowed.clips, BORROWED)
-        try:
-            character.edit(self.edits)
-        except BadValueError as error:
-            raise BadValueError(f"player.clip_edits: {error}") from None
-        model = character.model()
-        return (
-            model
-            if model.parts or not model.rig.skeleton.parents
-            else with_stick_figure(model, character.anatomy)
-        )
+                raise file_error(model, f"it cannot borrow clips, because {problem}. {cure}")
+            character.retarget(file, self._map_of(file), borrowed.clips, BORROWED)
 
     def _map_of(self, file: ClipFile) -> tuple[MappedBone, ...] | None:
-        """The one that was saved for it, unless the file has since been exported with other bones."""
+        """Returns the bone map saved for a file, unless the file has since been exported with other bones."""
         skeleton = file.model.rig.skeleton if file.model else None
         saved = (source.bone_map for source in self.sources if file.path.name in source.files)
         return next(

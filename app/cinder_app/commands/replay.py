@@ -84,7 +84,7 @@ def _values(project: Project, settings: Sequence[str]) -> dict[str, object]:
             values[path] = _parsed(text)
             document = set_value(document, path, values[path])
         except BadValueError as error:
-            raise BadValueError(f"--set {printable(setting)}: {error}") from None
+            raise BadValueError(f"--set {printable(setting)}: {error}", place=error.place) from None
     return values
 
 
