@@ -18,6 +18,9 @@ VectorLike: TypeAlias = Sequence[float] | NDArray[Any]
 
 ZERO: Vec3 = (0.0, 0.0, 0.0)
 IDENTITY: Quat = (0.0, 0.0, 0.0, 1.0)
+UP = np.array([0.0, 1.0, 0.0])
+GROUND = np.array([1.0, 0.0, 1.0])
+"""Multiplies a vector to leave its part along the ground."""
 
 
 def _refuse(name: str, wanted: str, value: object) -> BadValueError:
@@ -173,3 +176,78 @@ def compose(translation: ArrayLike, rotation: ArrayLike, scale: ArrayLike = 1.0)
     matrix[..., :3, 3] = translation
     matrix[..., 3, 3] = 1
     return matrix
+
+
+def unit(vectors: Floats) -> Floats:
+    """Each at a length of one. One that has no length stays so."""
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-30))
+
+
+def turned(rotations: Floats, vectors: Floats) -> Floats:
+    return np.asarray((rotations @ vectors[..., None])[..., 0])
+
+
+def square(rows: Floats) -> Floats:
+    """4x4 matrices from their top three rows."""
+    matrices = np.zeros((*rows.shape[:-2], 4, 4))
+    matrices[..., :3, :], matrices[..., 3, 3] = rows[..., :3, :], 1
+    return matrices
+
+
+def quat_from_matrix(matrices: Floats) -> Floats:
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = np.moveaxis(matrices, (-2, -1), (0, 1))
+    # Each row is the quaternion times one of its own components; the largest is the best conditioned.
+    products = np.array(
+        [
+            [1 + xx - yy - zz, xy + yx, xz + zx, zy - yz],
+            [xy + yx, 1 - xx + yy - zz, yz + zy, xz - zx],
+            [xz + zx, yz + zy, 1 - xx - yy + zz, yx - xy],
+            [zy - yz, xz - zx, yx - xy, 1 + xx + yy + zz],
+        ]
+    )
+    products = np.moveaxis(products, (0, 1), (-2, -1))
+    best = np.argmax(np.diagonal(products, axis1=-2, axis2=-1), axis=-1)
+    rows = np.take_along_axis(products, best[..., None, None], axis=-2)[..., 0, :]
+    return np.asarray(rows / np.linalg.norm(rows, axis=-1, keepdims=True))
+
+
+def rotations_of(matrices: Floats) -> Floats:
+    """Their 3x3 parts without scale or shear. A mirror stays in them."""
+    x = unit(matrices[..., :3, 0])
+    y = unit(matrices[..., :3, 1] - x * (matrices[..., :3, 1] * x).sum(axis=-1, keepdims=True))
+    z = np.cross(x, y)
+    z *= np.where((z * matrices[..., :3, 2]).sum(axis=-1, keepdims=True) < 0, -1, 1)
+    return np.stack([x, y, z], axis=-1)
+
+
+def swing(start: Floats, end: Floats) -> Floats:
+    """The 3x3 of the shortest turn that takes the direction `start` to `end`."""
+    start, end = np.broadcast_arrays(unit(start), unit(end))
+    cosine = (start * end).sum(axis=-1, keepdims=True)
+    # Opposite directions have no shortest turn, and any axis across them will do.
+    axis = np.where(cosine < -1 + 1e-9, np.cross(start, (0.36, 0.48, 0.8)), np.cross(start, end))
+    return quat_matrix(unit(np.concatenate([axis, 1 + cosine], axis=-1)))
+
+
+def about_up(angles: Floats | float) -> Floats:
+    """The 3x3 of each turn about +Y."""
+    return quat_matrix(quat_from_turn(np.multiply.outer(angles, UP)))
+
+
+def dot(a: Floats, b: Floats) -> Floats:
+    return np.asarray(np.einsum("...i,...i->...", a, b)[..., None])
+
+
+def unit_rotations(quaternions: Floats) -> Floats:
+    """One that is all zeros becomes no turn."""
+    lengths = np.sqrt(dot(quaternions, quaternions))
+    if lengths.min(initial=1) > 1e-12:
+        return np.asarray(quaternions / lengths, float)
+    return np.where(lengths > 1e-12, quaternions / np.maximum(lengths, 1e-12), (0, 0, 0, 1))
+
+
+def on_short_arcs(turns: Floats) -> Floats:
+    """Flips keys, in place, to the side of the one before. q and -q are one rotation, but blend apart."""
+    if len(turns) > 1 and (opposed := dot(turns[1:], turns[:-1]) < 0).any():
+        turns[1:] *= np.cumprod(np.where(opposed, -1, 1), axis=0)
+    return turns

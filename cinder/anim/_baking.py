@@ -3,10 +3,10 @@
 import numpy as np
 
 from cinder._errors import BadValueError, quoted
-from cinder._maths import Floats
+from cinder._maths import Floats, on_short_arcs
 from cinder.anim._clips import Clip, ClipChannel
+from cinder.anim._keyframes import COLUMNS, poses_at, rest_row
 from cinder.anim._skeleton import Skeleton
-from cinder.anim._timeline import COLUMNS, on_short_arcs, poses_at, rest_row
 
 _FASTEST_RATE = 120  # keys a second
 _MOST_BONE_KEYS = 1 << 22

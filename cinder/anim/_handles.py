@@ -28,7 +28,7 @@ class RootMotion(Struct, frozen=True):
     """In radians about +Y."""
 
 
-class Group(Struct, frozen=True, eq=False):
+class AnimatorGroup(Struct, frozen=True, eq=False):
     """The native animators behind one handle."""
 
     ids: NDArray[np.uint64]
@@ -48,7 +48,7 @@ def column(values: ArrayLike, name: str, count: int | None = None) -> Float32s:
     return rows(array.reshape(-1, 1), 1, name, count).ravel()
 
 
-class _Player(Handle["AnimationSystem"]):
+class _AnimatorHandle(Handle["AnimationSystem"]):
     __slots__ = ()
 
     @abstractmethod
@@ -72,7 +72,7 @@ class _Player(Handle["AnimationSystem"]):
             old = group.compiled
             maps = index_map(old.states, new.states), index_map(old.parameters, new.parameters)
             self._owner._native.set_graph(group.ids, new.native, *maps)
-            self._owner._groups[self._id] = Group(group.ids, new, group.is_crowd)
+            self._owner._groups[self._id] = AnimatorGroup(group.ids, new, group.is_crowd)
 
     @property
     def rig(self) -> Rig:
@@ -82,11 +82,11 @@ class _Player(Handle["AnimationSystem"]):
     def graph(self) -> AnimatorGraph:
         return self._group().compiled.graph
 
-    def _group(self) -> Group:
+    def _group(self) -> AnimatorGroup:
         return self._owner._group(self._id)
 
 
-class Animator(_Player):
+class Animator(_AnimatorHandle):
     """One rig playing one graph."""
 
     __slots__ = ()
@@ -117,7 +117,7 @@ class Animator(_Player):
             return read_status(self._group().compiled, self._owner._native.animator_state(self._id))
 
 
-class Crowd(_Player):
+class Crowd(_AnimatorHandle):
     """Animators that share a rig and a graph, and are driven and read in columns."""
 
     __slots__ = ()

@@ -1,6 +1,6 @@
 """What the other packages of `cinder` may use of this one, beyond its public names. Games must not."""
 
-from cinder._maths import Float32s
+from cinder._maths import Float32s, quat_from_matrix, square
 from cinder._native import anim as native
 from cinder.anim._baking import sample_clip
 from cinder.anim._binding import match_nodes
@@ -10,31 +10,20 @@ from cinder.anim._cycles import footfall_phases
 from cinder.anim._graph import AnimatorGraph, Bone, Phase
 from cinder.anim._handles import Animator
 from cinder.anim._humanoid import LEG, NEEDED_SLOTS, SIDES, SLOT_PARENTS, SPINE, bones_of, reference_to
+from cinder.anim._keyframes import COLUMNS, spline_at
 from cinder.anim._recipes import Recipe, in_place
 from cinder.anim._rig import Rig
 from cinder.anim._rigging._anatomy import Anatomy, Flesh, Limb
 from cinder.anim._rigging._bind_pose import bind_pose
-from cinder.anim._rigging._bone_map import Told, guess_bone_map, why_not_humanoid
+from cinder.anim._rigging._bone_map import KnownBones, guess_bone_map, why_not_humanoid
 from cinder.anim._rigging._clip_tools import edited
-from cinder.anim._rigging._limbs import find_chain, find_front, find_legs, squared
+from cinder.anim._rigging._limbs import find_chain, find_front, find_legs, snap_to_axis
 from cinder.anim._rigging._names import LEFT, RIGHT, read_names, word_set, words
 from cinder.anim._rigging._retarget import Retargeter
 from cinder.anim._rigging._t_pose import TPose
 from cinder.anim._rigging._tree import BoneTree
-from cinder.anim._spaces import (
-    UP,
-    about_up,
-    decompose,
-    local_poses,
-    model_space,
-    quat_from_matrix,
-    rotations_of,
-    square,
-    swing,
-    unit,
-)
+from cinder.anim._spaces import decompose, local_poses, model_space
 from cinder.anim._system import AnimationSystem
-from cinder.anim._timeline import COLUMNS, on_short_arcs, spline_at, unit_rotations
 
 __all__ = [
     "CLIP_MAGIC",
@@ -47,20 +36,18 @@ __all__ = [
     "SIDES",
     "SLOT_PARENTS",
     "SPINE",
-    "UP",
     "WIDTHS",
     "Anatomy",
     "Bone",
     "BoneTree",
     "ChannelPath",
     "Flesh",
+    "KnownBones",
     "Limb",
     "Phase",
     "Recipe",
     "Retargeter",
     "TPose",
-    "Told",
-    "about_up",
     "bind_pose",
     "bones_at",
     "bones_of",
@@ -77,19 +64,14 @@ __all__ = [
     "match_nodes",
     "model_space",
     "native_system",
-    "on_short_arcs",
     "precompile",
     "quat_from_matrix",
     "read_names",
     "reference_to",
-    "rotations_of",
     "sample_clip",
+    "snap_to_axis",
     "spline_at",
     "square",
-    "squared",
-    "swing",
-    "unit",
-    "unit_rotations",
     "update_with_events_of",
     "why_not_humanoid",
     "word_set",
@@ -117,9 +99,10 @@ def update_with_events_of(system: AnimationSystem, dt: float, animator: Animator
 
 def clip_span(rig: Rig, index: int, recipe: Recipe) -> tuple[float, float]:
     """The first and last time of a clip, as the recipe cooks it."""
-    return rig._span(index, recipe)
+    rig._cook(index, recipe)
+    return rig._spans[index, recipe]
 
 
 def bones_at(rig: Rig, index: int, recipe: Recipe, time: float) -> Float32s:
     """Every bone's matrix at that time in a clip, as the recipe cooks it."""
-    return rig._bones_at(index, recipe, time)
+    return native.sample(rig._native, rig._cook(index, recipe), time).bones.reshape(-1, 3, 4)

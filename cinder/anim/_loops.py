@@ -14,7 +14,7 @@ _HELD = 1e-6
 def closed_loop(times: Floats, poses: Floats, bones: int, frame: float) -> tuple[Floats, Floats] | None:
     """Keys that end as they begin, or None if these need no mending. `frame` is the usual time step."""
     columns = np.add.outer(10 * np.arange(bones), np.arange(3, 7))
-    turns = _Turns(times, poses[:, columns])
+    turns = _PoseDistances(times, poses[:, columns])
     moves = np.flatnonzero(np.abs(np.diff(poses[:, columns], axis=0)).max(axis=(1, 2), initial=0) > _HELD)
     if len(moves) < 3:
         return None
@@ -69,7 +69,7 @@ def _between(times: Floats, rows: Floats, at: Floats) -> Floats:
     return np.asarray(rows[before] + (place - before)[:, None] * (rows[before + 1] - rows[before]))
 
 
-class _Turns:
+class _PoseDistances:
     def __init__(self, times: Floats, quaternions: Floats) -> None:
         self._times = times
         # The products of a quaternion's parts are the same for q and -q.

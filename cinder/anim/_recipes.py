@@ -5,12 +5,23 @@ from typing import Literal
 import numpy as np
 from msgspec import Struct
 
-from cinder._maths import IDENTITY, Float32s, Floats, compose, quat_from_turn, quat_multiply, rotate
+from cinder._maths import (
+    GROUND,
+    IDENTITY,
+    UP,
+    Float32s,
+    Floats,
+    compose,
+    on_short_arcs,
+    quat_from_turn,
+    quat_multiply,
+    rotate,
+    unit_rotations,
+)
 from cinder.anim._clips import Clip
+from cinder.anim._keyframes import rest_row, whole_poses
 from cinder.anim._loops import closed_loop
 from cinder.anim._skeleton import Skeleton
-from cinder.anim._spaces import GROUND, UP
-from cinder.anim._timeline import on_short_arcs, rest_row, unit_rotations, whole_poses
 
 _CONJUGATE = np.array([-1.0, -1.0, -1.0, 1.0])
 # Travel is a straight line between keys, so a clip whose path may bend between its own gets more.

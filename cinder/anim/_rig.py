@@ -9,9 +9,9 @@ from cinder._errors import BadValueError, quoted, suggest
 from cinder._maths import Float32s, scalar
 from cinder._native import anim as native
 from cinder.anim._clips import Clip
+from cinder.anim._keyframes import rest_row
 from cinder.anim._recipes import Recipe, cook
 from cinder.anim._skeleton import Skeleton
-from cinder.anim._timeline import rest_row
 
 
 class RigPose(Struct, frozen=True, eq=False):
@@ -62,13 +62,6 @@ class Rig:
         """One clip over the rest pose, held at its ends. None is the rest pose."""
         cooked = None if clip is None else self._cook(self.clip_index(clip), Recipe())
         return rig_pose(native.sample(self._native, cooked, scalar(time, "time", -1e9, 1e9)))
-
-    def _span(self, index: int, recipe: Recipe) -> tuple[float, float]:
-        self._cook(index, recipe)
-        return self._spans[index, recipe]
-
-    def _bones_at(self, index: int, recipe: Recipe, time: float) -> Float32s:
-        return native.sample(self._native, self._cook(index, recipe), time).bones.reshape(-1, 3, 4)
 
     def _cook(self, index: int, recipe: Recipe) -> native.Clip:
         if (index, recipe) not in self._cooked:

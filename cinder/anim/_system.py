@@ -15,7 +15,7 @@ from cinder._native import anim as native
 from cinder._owner import Owner
 from cinder.anim._compile import CompiledGraph
 from cinder.anim._graph import AnimatorGraph
-from cinder.anim._handles import Animator, Crowd, Group, column
+from cinder.anim._handles import Animator, AnimatorGroup, Crowd, column
 from cinder.anim._rig import Rig
 
 
@@ -28,7 +28,7 @@ class AnimationSnapshot(Struct, frozen=True):
     """An animation system at one moment, in memory. It is opaque."""
 
     _state: native.Snapshot
-    _groups: dict[int, Group]
+    _groups: dict[int, AnimatorGroup]
 
 
 class AnimationSystem(Owner):
@@ -38,7 +38,7 @@ class AnimationSystem(Owner):
 
     def __init__(self, workers: int = 2) -> None:
         self._native = native.System(whole(workers, "workers", 0, 64))
-        self._groups: dict[int, Group] = {}
+        self._groups: dict[int, AnimatorGroup] = {}
         self._lock = threading.Lock()  # keeps the groups in step with the native animators
         self._last_compiled: CompiledGraph | None = None
 
@@ -108,10 +108,10 @@ class AnimationSystem(Owner):
         compiled = self._compile(rig, graph)
         with self._lock:
             ids = self._native.add(compiled.native, phases, is_crowd, name)
-            self._groups[int(ids[0])] = Group(ids, compiled, is_crowd)
+            self._groups[int(ids[0])] = AnimatorGroup(ids, compiled, is_crowd)
         return int(ids[0])
 
-    def _group(self, id: int) -> Group:
+    def _group(self, id: int) -> AnimatorGroup:
         group = self._groups.get(id) if isinstance(id, Hashable) else None
         if group is None:
             self._native.animator_state(whole(id, "an id", 0, 2**64 - 1))  # raises if it is gone

@@ -105,15 +105,6 @@ class ImpactLog:
     def snapshot(self) -> ImpactSnapshot:
         return ImpactSnapshot(dict(self._tiers), dict(self._drops), dict(self._pairs), tuple(self._recent))
 
-    def _restore(self, snapshot: ImpactSnapshot) -> None:
-        self._tiers, self._drops = dict(snapshot.tiers), dict(snapshot.drops)
-        self._pairs, self._recent = Counter(snapshot.pairs), deque(snapshot.recent, _MOST_RECENT)
-
-    def _totals(self) -> tuple[int, int, int]:
-        """Footsteps, and the other impacts that were played and dropped, in a log that was never restored."""
-        dropped = self._tiers[Tier.DROP] - self._dropped_footsteps
-        return self._footsteps, sum(self._tiers.values()) - self._footsteps - dropped, dropped
-
 
 class PickState(Struct, frozen=True):
     draws: int = 0
@@ -144,8 +135,8 @@ class ImpactRouter:
             return cue.dropped(Drop.NO_MAP, "its emitter has no route map")
         striking, struck = self._material(source), self._material(target)
         if striking is None or struck is None:
-            role, id = ("source", cue.source) if striking is None else ("target", cue.target)
-            why = f"there is no material {quoted(id)}" if id else f"the {role} has no material"
+            side, id = ("source", cue.source) if striking is None else ("target", cue.target)
+            why = f"there is no material {quoted(id)}" if id else f"the {side} has no material"
             return cue.dropped(Drop.NO_MATERIAL, why)
         found = routes.resolve(striking, struck)
         if found.drop:

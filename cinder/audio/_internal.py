@@ -1,8 +1,10 @@
 """What the other packages of `cinder` may use of this one, beyond its public names. Games must not."""
 
+from collections import Counter, deque
+
 from cinder.audio._impacts import Cue, ImpactLog, ImpactRouter, ImpactSnapshot, PickState, unrouted
 from cinder.audio._player import ImpactPlayer
-from cinder.audio._routes import Drop
+from cinder.audio._routes import Drop, Tier
 
 __all__ = [
     "ImpactRouter",
@@ -28,12 +30,14 @@ def log_unexamined(log: ImpactLog, drop: Drop, count: int) -> None:
 
 def restore_log(log: ImpactLog, snapshot: ImpactSnapshot) -> None:
     """Puts a log back as it was when `snapshot` was taken."""
-    log._restore(snapshot)
+    log._tiers, log._drops = dict(snapshot.tiers), dict(snapshot.drops)
+    log._pairs, log._recent = Counter(snapshot.pairs), deque(snapshot.recent, log._recent.maxlen)
 
 
 def log_totals(log: ImpactLog) -> tuple[int, int, int]:
     """The footsteps, and the other impacts that were played and dropped, in a log that was never restored."""
-    return log._totals()
+    dropped = log._tiers[Tier.DROP] - log._dropped_footsteps
+    return log._footsteps, sum(log._tiers.values()) - log._footsteps - dropped, dropped
 
 
 def continue_picks(player: ImpactPlayer, previous: ImpactPlayer) -> None:

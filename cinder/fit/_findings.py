@@ -20,13 +20,13 @@ from cinder.models._internal import Axis, Character, lying_axis, read_clip_file
 from cinder.project import Correction, Fit
 from cinder.project._internal import BORROWED
 
-Told = Mapping[str, float | str]
+KnownBones = Mapping[str, float | str]
 
 
 def examine(
     character: Character,
     up: Axis,
-    told: Told,
+    told: KnownBones,
     edits: Sequence[ClipEdit],
     lender_file: Path,
     kept: Collection[str],

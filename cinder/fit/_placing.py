@@ -6,8 +6,8 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cinder._maths import Floats, VectorLike, compose, quat_from_turn
-from cinder.anim._internal import SIDES, UP, Recipe, about_up, find_front, in_place, squared
+from cinder._maths import UP, Floats, VectorLike, about_up, compose, quat_from_turn
+from cinder.anim._internal import SIDES, Recipe, find_front, in_place, snap_to_axis
 from cinder.fit._body import Build, Foot
 from cinder.fit._log import LIKELY, SURE, FitLog
 from cinder.fit._names import UPRIGHT, candidates
@@ -128,7 +128,7 @@ def _facing(
         # The bone map has the last word on which side is left, since the file or the user may have said.
         left = anatomy.joints[build.bones["left.thigh"]] - anatomy.joints[build.bones["right.thigh"]]
         if np.linalg.norm(left[::2]) > 0.01 * anatomy.size:
-            front = squared(np.cross(left, UP))
+            front = snap_to_axis(np.cross(left, UP))
             weight = 2.0 if survey.character.body.humanoid else weight
     x, _, z = about_up(anatomy.standing.clip_yaw) @ front
     degrees = math.degrees(math.atan2(x, z))

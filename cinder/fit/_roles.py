@@ -7,8 +7,9 @@ from collections.abc import Collection
 import numpy as np
 
 from cinder._errors import BadValueError, quoted
+from cinder._maths import unit
 from cinder.anim import ClipEdit, Plant
-from cinder.anim._internal import SIDES, unit
+from cinder.anim._internal import SIDES
 from cinder.fit._body import Build
 from cinder.fit._log import LIKELY, SURE, FitLog
 from cinder.fit._names import GAITS, says_little

@@ -19,22 +19,22 @@ class _Source:
     rest: float = 0
     """The nearest to the centre that it has been since its last push."""
     pushed: bool = False
-    muted_above: float | None = None
+    suppressed_above: float | None = None
 
     @property
-    def audible(self) -> float:
-        return self.level if self.muted_above is None else 0
+    def effective(self) -> float:
+        return self.level if self.suppressed_above is None else 0
 
-    def move(self, level: float, *, mute: bool) -> bool:
+    def move(self, level: float, *, suppress: bool) -> bool:
         """Returns whether this completes a deliberate push."""
         if level * self.rest < 0:
             self.rest = 0
         self.level, self.rest = level, min(self.rest, level, key=abs)
         let_go = max(_LET_GO_BELOW, abs(self.rest) + _REST_JITTER)
-        if self.muted_above is not None and abs(level) < self.muted_above:
-            self.muted_above = None
-        elif self.muted_above is None and mute and abs(level) >= let_go:
-            self.muted_above = let_go
+        if self.suppressed_above is not None and abs(level) < self.suppressed_above:
+            self.suppressed_above = None
+        elif self.suppressed_above is None and suppress and abs(level) >= let_go:
+            self.suppressed_above = let_go
         far = abs(level) >= _PUSHED_FROM
         is_push = far and abs(level) - abs(self.rest) >= _LEAST_TRAVEL
         self.pushed = is_push or (self.pushed and far)
@@ -48,17 +48,17 @@ class Levels:
         self._sources: dict[tuple[Device, str], dict[int, _Source]] = {}
         self.pad_in_use: int | None = None
 
-    def update(self, event: InputEvent, *, mute: bool) -> bool:
+    def update(self, event: InputEvent, *, suppress: bool) -> bool:
         """Returns whether it is a deliberate press or push, and not a repeat, a release, drift or rest.
 
-        What moves while `mute` is set reads as zero until it is let go.
+        What moves while `suppress` is set reads as zero until it is let go.
         """
         source = self._sources.setdefault((event.device, event.code), {}).setdefault(event.pad, _Source())
         # Some drivers rest a trigger at -1.
         level = min(max(event.value, -1 if stick_of(event.device, event.code) else 0), 1)
         if event.initial:
             source.rest = level
-        is_push = source.move(level, mute=mute)
+        is_push = source.move(level, suppress=suppress)
         if is_push and event.device.on_pad:
             self.pad_in_use = event.pad
         return is_push
@@ -75,7 +75,7 @@ class Levels:
         """Of a key, a button or a trigger."""
         if not (by_pad := self._sources.get((device, code))):
             return 0
-        return max((each.audible for pad, each in by_pad.items() if self._counts(pad, each)), default=0)
+        return max((each.effective for pad, each in by_pad.items() if self._counts(pad, each)), default=0)
 
     def stick(self, side: str) -> tuple[float, float]:
         """Both axes come from one pad, so that another's drift never bends the direction."""
@@ -84,7 +84,7 @@ class Levels:
         if not (xs or ys):
             return 0, 0
         pairs = ((pad, xs.get(pad, _IDLE), ys.get(pad, _IDLE)) for pad in xs | ys)
-        places = ((x.audible, y.audible) for pad, x, y in pairs if self._counts(pad, x, y))
+        places = ((x.effective, y.effective) for pad, x, y in pairs if self._counts(pad, x, y))
         return max(places, key=lambda place: math.hypot(*place), default=(0, 0))
 
     def _counts(self, pad: int, *sources: _Source) -> bool:

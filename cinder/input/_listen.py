@@ -113,7 +113,7 @@ class Listener:
         if abs(amount) >= _DELIBERATE[event.device]:
             self._hear_press(InputEvent(event.device, event.code, amount))
 
-    def _weighs(self, event: InputEvent) -> bool:
+    def _prefers(self, event: InputEvent) -> bool:
         """A quick, slanted push reports X first. The stick's other axis wins if it went further."""
         heard, side = self._heard, stick_of(event.device, event.code)
         if not (self.binding and heard and side):

@@ -115,8 +115,8 @@ class InputState:
                 self._move(event)
             return
         # A listener that has just finished still hears the rest of its frame.
-        settling = self._listener is not None and self._listener._weighs(event)
-        if self._levels.update(event, mute=bool(listener) or settling):
+        settling = self._listener is not None and self._listener._prefers(event)
+        if self._levels.update(event, suppress=bool(listener) or settling):
             self._last_device = event.device
             if self._listener and (listener or settling):
                 self._listener._hear_press(event)

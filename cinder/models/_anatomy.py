@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 
+from cinder._maths import square
 from cinder.anim import MappedBone
-from cinder.anim._internal import SLOT_PARENTS, Anatomy, Flesh, Told, guess_bone_map, square
+from cinder.anim._internal import SLOT_PARENTS, Anatomy, Flesh, KnownBones, guess_bone_map
 from cinder.models._flesh import flesh_of
 from cinder.models._model import Model
 
@@ -39,7 +40,7 @@ def anatomy_of(model: Model) -> Anatomy:
 
 
 def bone_map_of(
-    model: Model, anatomy: Anatomy, told: Told | None = None, *, as_biped: bool = False
+    model: Model, anatomy: Anatomy, told: KnownBones | None = None, *, as_biped: bool = False
 ) -> tuple[MappedBone, ...]:
     """A map that the file states is believed whole, and `told` overrules both it and any guess."""
     told = told or {}

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from cinder._errors import printable
 from cinder._files import file_error, stamp
 from cinder.anim import Clip, MappedBone, load_clip
-from cinder.anim._internal import Anatomy, Told
+from cinder.anim._internal import Anatomy, KnownBones
 from cinder.models._anatomy import anatomy_of, bone_map_of
 from cinder.models._load import is_cooked, load_model
 from cinder.models._model import Model, Surface
@@ -78,7 +78,7 @@ class ClipFile:
                 return up, turned, found
         return "+Y", self.model, anatomy
 
-    def bone_map(self, told: Told | None = None) -> tuple[MappedBone, ...]:
+    def bone_map(self, told: KnownBones | None = None) -> tuple[MappedBone, ...]:
         return bone_map_of(*self.upright[1:], told)
 
 

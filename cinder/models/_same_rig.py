@@ -3,9 +3,9 @@
 import numpy as np
 from msgspec import Struct
 
-from cinder._maths import Floats
+from cinder._maths import Floats, rotations_of
 from cinder.anim import Clip, Skeleton, bind_clip
-from cinder.anim._internal import bind_pose, match_nodes, model_space, rotations_of, sample_clip
+from cinder.anim._internal import bind_pose, match_nodes, model_space, sample_clip
 from cinder.models._clip_files import ClipFile
 
 _SAME_LENGTH, _LIKE_LENGTH = 0.03, 0.2

@@ -3,8 +3,9 @@
 import numpy as np
 from msgspec.structs import replace
 
+from cinder._maths import UP, square, swing
 from cinder.anim import Rig, Skin
-from cinder.anim._internal import UP, Anatomy, square, swing
+from cinder.anim._internal import Anatomy
 from cinder.models._model import MeshPart, Model, Surface
 
 # A bone from the origin to +Y: its two ends, and the ring round its widest part.

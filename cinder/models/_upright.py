@@ -6,9 +6,9 @@ from typing import Literal, TypeAlias
 import numpy as np
 from msgspec.structs import replace
 
-from cinder._maths import quat_from_turn, quat_multiply, rotate
+from cinder._maths import quat_from_turn, quat_multiply, rotate, unit
 from cinder.anim import ClipChannel, Rig
-from cinder.anim._internal import NEEDED_SLOTS, SIDES, Anatomy, bones_of, unit, why_not_humanoid
+from cinder.anim._internal import NEEDED_SLOTS, SIDES, Anatomy, bones_of, why_not_humanoid
 from cinder.models._anatomy import anatomy_of, bone_map_of
 from cinder.models._model import Model
 

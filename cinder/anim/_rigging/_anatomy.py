@@ -7,13 +7,12 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from cinder._maths import Floats
+from cinder._maths import GROUND, Floats, unit
 from cinder.anim._rig import Rig
 from cinder.anim._rigging._names import read_names
 from cinder.anim._rigging._scattered import joined
 from cinder.anim._rigging._standing import find_standing
 from cinder.anim._rigging._tree import BoneTree
-from cinder.anim._spaces import GROUND, unit
 
 _MOST_MIRRORED, _MOST_LIMBS = 300, 200
 # As shares of its size.
@@ -97,7 +96,7 @@ class Anatomy:
         self.across, self.middle = self._plane(tree, body)
         """The normal of its plane of symmetry, toward the bones that are named left; and a point on it."""
         self.sides = self._sides(tree)
-        self.tree = self._rehung(tree)
+        self.tree = self._reparented(tree)
         """Its hierarchy, with each foot under its leg even if the file hangs it from the root."""
         self.limbs = self._limbs(self.tree)
         self.trunk = _first_fork(self.tree, self.deforms, 2)
@@ -111,7 +110,7 @@ class Anatomy:
 
     def is_named(self, bone: int, *parts: str) -> bool:
         name = self.names[bone]
-        return name.part in parts and not name.is_aid and (not name.is_control or bool(self.skinned[bone]))
+        return name.part in parts and not name.is_helper and (not name.is_control or bool(self.skinned[bone]))
 
     def spans(self, these: list[int], those: list[int]) -> tuple[Floats, Floats]:
         """The usual distance from each of these joints to each of those, and how much it varies."""
@@ -216,7 +215,7 @@ class Anatomy:
             return "leg" if legs > arms else "arm"
         return "appendage" if any(self.names[bone].is_appendage for bone in bones[:2]) else ""
 
-    def _rehung(self, tree: BoneTree) -> BoneTree:
+    def _reparented(self, tree: BoneTree) -> BoneTree:
         parents, limbs = list(tree.parents), self._limbs(tree)
         for limb in limbs:
             root = limb.bones[0]

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from cinder._maths import Floats
-from cinder.anim._spaces import GROUND, about_up
+from cinder._maths import GROUND, Floats, about_up
 
 _SHORTEST, _LONGEST = 0.35, 4.0  # seconds
 _MOST_JOINTS = 40

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from cinder._maths import Floats, compose
+from cinder._maths import Floats, compose, rotations_of, square, unit_rotations
 from cinder.anim._skeleton import Skeleton, Skin
-from cinder.anim._spaces import local_poses, model_space, rotations_of, square
-from cinder.anim._timeline import unit_rotations
+from cinder.anim._spaces import local_poses, model_space
 
 _SAME_TURN = 0.02  # between the entries of two rotation matrices
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from cinder._maths import Floats
+from cinder._maths import UP, Floats, unit
 from cinder.anim._humanoid import (
     ARM,
     FINGERS,
@@ -18,15 +18,14 @@ from cinder.anim._humanoid import (
 )
 from cinder.anim._rigging._anatomy import Anatomy, Limb
 from cinder.anim._rigging._limbs import Chain, find_chain, find_front, find_legs, find_toe
-from cinder.anim._spaces import UP, unit
 
-Told = Mapping[str, int | None]
+KnownBones = Mapping[str, int | None]
 """The bone that a slot is known to have, or None if it is known to have none."""
 _NAMED, _BY_PLACE, _UNSURE = 0.95, 0.7, 0.5
 _MOST_STOOP = 0.55  # the cosine between its trunk and its legs
 
 
-def guess_bone_map(anatomy: Anatomy, told: Told, *, as_biped: bool = False) -> tuple[MappedBone, ...]:
+def guess_bone_map(anatomy: Anatomy, told: KnownBones, *, as_biped: bool = False) -> tuple[MappedBone, ...]:
     """What `told` leaves open is guessed to suit it. A creature that is not on two legs gets no more."""
     found = _Mapper(anatomy, told, as_biped).found
     taken = set(told.values())
@@ -59,7 +58,7 @@ def why_not_humanoid(anatomy: Anatomy, bones: Mapping[str, int]) -> str:
 
 
 class _Mapper:
-    def __init__(self, anatomy: Anatomy, told: Told, as_biped: bool) -> None:
+    def __init__(self, anatomy: Anatomy, told: KnownBones, as_biped: bool) -> None:
         self._anatomy, self._tree, self._told = anatomy, anatomy.tree, told
         self.found: dict[str, tuple[int, float]] = {}
         legs = find_legs(anatomy)
@@ -91,7 +90,7 @@ class _Mapper:
     def _bone(self, slot: str) -> int | None:
         return self._told[slot] if slot in self._told else self.found.get(slot, (None,))[0]
 
-    def _sure(self, bone: int, *parts: str) -> tuple[int, float]:
+    def _with_confidence(self, bone: int, *parts: str) -> tuple[int, float]:
         return bone, _NAMED if self._anatomy.is_named(bone, *parts) else _BY_PLACE
 
     def _chain(self, side: str, kind: str, slots: list[str], limbs: list[Limb]) -> Chain | None:
@@ -102,12 +101,12 @@ class _Mapper:
         for options, fixed in ((anatomy.limbs if told else [], told), (own, {})):
             chains = [chain for limb in options if (chain := find_chain(anatomy, limb, kind, fixed))]
             if chains:
-                best = max(chains, key=self._merit)
+                best = max(chains, key=self._score)
                 self.found |= zip(slots, zip(best.bones, best.confidences, strict=True), strict=True)
                 return best
         return None
 
-    def _merit(self, chain: Chain) -> float:
+    def _score(self, chain: Chain) -> float:
         """The longest is the likeliest, but wings and capes lie behind the bone that they hang from."""
         anatomy = self._anatomy
         trunk = [bone for bone in self._tree.path(-1, chain.bones[0]) if not anatomy.sides[bone]]
@@ -119,7 +118,7 @@ class _Mapper:
         ankle = self._bone(f"{side}.ankle")
         length = chain.length if chain else 0.5 * self._anatomy.height
         if ankle is not None and (toe := find_toe(self._anatomy, ankle, length)) is not None:
-            self.found[f"{side}.toe"] = self._sure(toe, "toe", "ankle")
+            self.found[f"{side}.toe"] = self._with_confidence(toe, "toe", "ankle")
 
     def _arm(self, side: str, limbs: list[Limb]) -> None:
         anatomy = self._anatomy
@@ -145,7 +144,9 @@ class _Mapper:
             ]
             named = [bone for bone in above if anatomy.is_named(bone, "collar", "shoulder")]
             if above:
-                self.found[f"{side}.shoulder"] = self._sure((named or above)[0], "collar", "shoulder")
+                self.found[f"{side}.shoulder"] = self._with_confidence(
+                    (named or above)[0], "collar", "shoulder"
+                )
         if (wrist := self._bone(f"{side}.forearm") if hand is None else hand) is not None:
             self._fingers(side, wrist)
 
@@ -166,7 +167,9 @@ class _Mapper:
         anatomy, tree = self._anatomy, self._tree
         joints = anatomy.joints
         inside = [
-            bone for bone in tree.subtree(hand)[1:] if anatomy.usable[bone] and not anatomy.names[bone].is_aid
+            bone
+            for bone in tree.subtree(hand)[1:]
+            if anatomy.usable[bone] and not anatomy.names[bone].is_helper
         ]
         tips = [bone for bone in inside if not set(tree.children[bone]) & set(inside)][:12]
         lines = [[bone for bone in tree.path(hand, tip) if bone in inside] for tip in tips]
@@ -220,7 +223,7 @@ class _Mapper:
             named = [bone for bone in near if anatomy.is_named(bone, "hips") and not anatomy.sides[bone]]
             is_there = self._is_near(fork, centre) and not anatomy.is_named(fork, "spine")
             named = [bone for bone in named if tree.holds(bone, fork) or not self._is_near(fork, centre)]
-            self.found["hips"] = self._sure(named[0] if named and not is_there else fork, "hips")
+            self.found["hips"] = self._with_confidence(named[0] if named and not is_there else fork, "hips")
         hips, top = self._bone("hips"), tree.common_ancestor(arms) if len(arms) == 2 else None
         if hips is None:
             return
@@ -236,11 +239,13 @@ class _Mapper:
         necks = [bone for bone in line if anatomy.is_named(bone, "neck")]
         necks = necks or (line[line.index(top) + 1 :] if top in line else [])
         if necks:
-            self.found["neck"] = self._sure(necks[0], "neck")
+            self.found["neck"] = self._with_confidence(necks[0], "neck")
             line = line[: line.index(necks[0])]
         line = [bone for bone in line if not anatomy.is_named(bone, "hips")] or line
         chosen = line if len(line) <= 3 else [line[0], line[len(line) // 2], line[-1]]
-        self.found |= {slot: self._sure(bone, "spine") for slot, bone in zip(SPINE, chosen, strict=False)}
+        self.found |= {
+            slot: self._with_confidence(bone, "spine") for slot, bone in zip(SPINE, chosen, strict=False)
+        }
 
     def _is_near(self, bone: int, point: Floats) -> bool:
         """Nearer to the hips than to the ground."""

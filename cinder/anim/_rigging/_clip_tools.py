@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from cinder._errors import BadValueError, quoted
-from cinder._maths import IDENTITY, Floats, quat_multiply
+from cinder._maths import GROUND, IDENTITY, UP, Floats, about_up, quat_multiply, rotations_of, unit
 from cinder._schema import checked
 from cinder.anim._baking import bake_clip, key_times, sample_clip
 from cinder.anim._clips import Clip
@@ -16,7 +16,7 @@ from cinder.anim._rigging._best_loop import best_loop
 from cinder.anim._rigging._limbs import find_front, find_legs
 from cinder.anim._rigging._mirror import mirrored
 from cinder.anim._rigging._tree import BoneTree
-from cinder.anim._spaces import GROUND, UP, about_up, local_poses, model_space, rotations_of, unit
+from cinder.anim._spaces import local_poses, model_space
 
 _TRAVEL, _LONG_BONE = 0.1, 0.07  # of its size
 _STRAIGHT_AHEAD = math.radians(25)
@@ -66,11 +66,13 @@ def _edited(anatomy: Anatomy, clip: Clip, edit: ClipEdit) -> Clip:
     if edit.in_place or edit.loop:
         posed[..., :3, 3][:, moving] -= travel[:, None]
     if edit.in_place and not edit.loop:
-        posed[..., :3, 3][:, moving] += _way_home(anatomy, posed)
+        posed[..., :3, 3][:, moving] += _recentring_shift(anatomy, posed)
     if edit.loop:
         posed = model_space(skeleton.parents, _closed(local_poses(skeleton, posed), share))
         morphs = morphs + share * (morphs[0] - morphs[-1])
-        posed[..., :3, 3][:, moving] += _way_home(anatomy, posed) + travel[:, None] * (not edit.in_place)
+        posed[..., :3, 3][:, moving] += _recentring_shift(anatomy, posed) + travel[:, None] * (
+            not edit.in_place
+        )
     return bake_clip(skeleton, edit.name, times, local_poses(skeleton, posed), morphs)
 
 
@@ -95,7 +97,7 @@ def _rise(anatomy: Anatomy, posed: Floats) -> Floats:
     return np.asarray(np.maximum(np.minimum(above, heights[:, body].min(axis=1)) - floor, 0))
 
 
-def _way_home(anatomy: Anatomy, posed: Floats) -> Floats:
+def _recentring_shift(anatomy: Anatomy, posed: Floats) -> Floats:
     """The shift that brings it over its place at rest, if it has strayed as a capture does."""
     away = posed[:, anatomy.trunk, :3, 3].mean(axis=0) * GROUND
     home = anatomy.joints[anatomy.trunk] * GROUND

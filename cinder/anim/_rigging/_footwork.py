@@ -3,8 +3,7 @@
 import numpy as np
 from msgspec import Struct
 
-from cinder._maths import Floats
-from cinder.anim._spaces import GROUND, UP, swing, turned, unit
+from cinder._maths import GROUND, UP, Floats, swing, turned, unit
 
 # As shares of the leg's length.
 _DOWN, _LIFTED, _CLEAR, _ALOFT, _UNEVEN_FLOOR = 0.02, 0.05, 0.1, 0.4, 0.08

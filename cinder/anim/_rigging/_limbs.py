@@ -6,10 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 from msgspec import Struct
 
-from cinder._maths import Floats
+from cinder._maths import GROUND, UP, Floats, unit
 from cinder.anim._humanoid import FINGERS
 from cinder.anim._rigging._anatomy import Anatomy, Limb
-from cinder.anim._spaces import GROUND, UP, unit
 
 _MOST_CANDIDATES = 40
 _ON_THE_GROUND, _OFF_THE_GROUND, _SHORTEST_LEG = 0.07, 0.15, 0.05  # of its size
@@ -58,11 +57,11 @@ def find_legs(anatomy: Anatomy) -> list[Limb]:
         pair for pair in pairs if _lowest(pair) < floor + _ON_THE_GROUND * size and _hangs(anatomy, pair)
     ]
     # Strands of a skirt and arms that drag are built like legs, but come down beside the real ones.
-    idle = 0.1 * max((_liveliness(anatomy, pair) for pair in standing), default=0)
+    idle = 0.1 * max((_movement(anatomy, pair) for pair in standing), default=0)
     standing.sort(
         key=lambda pair: (
             pair[0].kind != "leg",
-            _liveliness(anatomy, pair) < idle,
+            _movement(anatomy, pair) < idle,
             anatomy.joints[pair[0].bones[0], 1] + 4 * _lowest(pair),
         )
     )
@@ -70,7 +69,7 @@ def find_legs(anatomy: Anatomy) -> list[Limb]:
     for pair in standing[1:]:
         apart = min(np.linalg.norm((_sole(anatomy, pair) - _sole(anatomy, each)) * GROUND) for each in legs)
         is_like = pair[0].length > 0.5 * legs[0][0].length
-        works = _liveliness(anatomy, pair) >= 0.3 * _liveliness(anatomy, legs[0])
+        works = _movement(anatomy, pair) >= 0.3 * _movement(anatomy, legs[0])
         roots = [anatomy.joints[each[0].bones[0]] for each in (pair, legs[0])]
         is_level = abs(roots[0][1] - roots[1][1]) < 1.5 * np.linalg.norm((roots[0] - roots[1]) * GROUND)
         if pair[0].kind == "arm" and (anatomy.may_be_stooping or _are_in_line(anatomy, legs[0], pair)):
@@ -115,7 +114,7 @@ def _hangs(anatomy: Anatomy, pair: tuple[Limb, Limb]) -> bool:
     return bool(pair[0].kind == "leg" or rise > 0.2 * pair[0].length)
 
 
-def _liveliness(anatomy: Anatomy, pair: tuple[Limb, Limb]) -> float:
+def _movement(anatomy: Anatomy, pair: tuple[Limb, Limb]) -> float:
     """How far its two ends move against each other in the clips. With no clips, it is the same for all."""
     ends = _ends(anatomy, pair)
     return float(anatomy.spans(ends[:1], ends[1:])[1].item()) + 1e-4 * pair[0].length
@@ -212,10 +211,10 @@ def _branches(anatomy: Anatomy, bone: int) -> list[int]:
 
 def _evidence(anatomy: Anatomy, bone: int, parts: tuple[str, ...]) -> float:
     name = anatomy.names[bone]
-    if name.is_aid or name.is_control:
+    if name.is_helper or name.is_control:
         return (
             -0.6
-            * (not anatomy.skinned[bone] or name.is_aid)
+            * (not anatomy.skinned[bone] or name.is_helper)
             * bool(anatomy.tree.children[bone] or name.is_control)
         )
     if name.part in parts:
@@ -255,7 +254,7 @@ def find_front(anatomy: Anatomy, legs: list[Limb]) -> tuple[Floats, float]:
     if not (named.any() or _paired(anatomy, anatomy.limbs)):
         # With no two sides there is no plane of symmetry, and it lies along the way that it goes.
         is_clear = np.linalg.norm(to_head * GROUND) > 0.15 * size
-        return (squared(to_head), 1.0) if is_clear else (np.array([0.0, 0.0, 1.0]), 0.0)
+        return (snap_to_axis(to_head), 1.0) if is_clear else (np.array([0.0, 0.0, 1.0]), 0.0)
     votes = 1.5 * float(np.sign(named.sum()))
     if len(legs) != 2 or tail:
         votes += float(np.clip(to_head @ ahead / (0.25 * size), -1, 1) ** 3)
@@ -288,10 +287,10 @@ def find_front(anatomy: Anatomy, legs: list[Limb]) -> tuple[Floats, float]:
         votes += 0.5 * float(np.clip(bulge.mean() / (0.04 * chains[0].length ** 2), -1, 1))
     # glTF's own convention settles what nothing else does.
     sign = 1 if votes + 0.2 * ahead[2] + 1e-3 * ahead[0] >= 0 else -1
-    return squared(sign * ahead), abs(votes)
+    return snap_to_axis(sign * ahead), abs(votes)
 
 
-def squared(way: Floats) -> Floats:
+def snap_to_axis(way: Floats) -> Floats:
     """Its direction along the ground. One that is near an axis is taken to be that axis."""
     angle = math.atan2(way[0], way[2])
     quarter = round(angle / (math.pi / 2)) * math.pi / 2

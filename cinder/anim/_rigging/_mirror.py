@@ -3,18 +3,17 @@
 import numpy as np
 
 from cinder._errors import BadValueError
-from cinder._maths import Floats
+from cinder._maths import Floats, about_up, rotations_of
 from cinder.anim._rigging._anatomy import Anatomy
 from cinder.anim._rigging._bind_pose import quarter_turns
-from cinder.anim._rigging._limbs import squared
-from cinder.anim._spaces import about_up, rotations_of
+from cinder.anim._rigging._limbs import snap_to_axis
 
 _SYMMETRIC_WITHIN = 0.02  # of its size
 
 
 def mirrored(anatomy: Anatomy, posed: Floats, moving: list[int]) -> Floats:
     """`posed` is (keys, bones, 4, 4) in model space. Only the `moving` bones and their twins change."""
-    across = squared(anatomy.across)
+    across = snap_to_axis(anatomy.across)
     standing = _reflection(across, anatomy.middle)
     twins = _twins(anatomy, standing)
     if not twins:

@@ -17,7 +17,7 @@ _CONTROLS = word_set(
     "ik fk ctrl ctl control pole target pt mch org vis tweak helper socket effector slot attach prop weapon "
     "footsteps"
 )
-_AIDS = word_set("twist roll share corrective correctiveroot bck fwd scale nub end tip site 捩")
+_HELPERS = word_set("twist roll share corrective correctiveroot bck fwd scale nub end tip site 捩")
 _APPENDAGES = word_set(
     "skirt dress robe coat cape cloak cloth hair tail sec wing wings ear ears fin flipper antenna horn eye "
     "brow breast bust ribbon whisker jaw mandible fang sleeve"
@@ -61,7 +61,7 @@ class BoneName(Struct, frozen=True):
     side: int
     """1 for left, -1 for right, and otherwise 0."""
     is_control: bool
-    is_aid: bool
+    is_helper: bool
     """It is a twist bone, or marks the end of another."""
     is_appendage: bool
     """It is cloth, hair, a wing or the like, and so no arm or leg."""
@@ -95,14 +95,14 @@ def _words(name: str) -> tuple[str, ...]:
 
 @functools.lru_cache(4096)
 def _read(said: tuple[str, ...], side_of_twin: int) -> BoneName:
-    plain = "".join(word for word in said if word not in LEFT | RIGHT | _AIDS)
+    plain = "".join(word for word in said if word not in LEFT | RIGHT | _HELPERS)
     is_appendage = bool(_APPENDAGES.intersection(said))
     part = next((part for part, pattern in _PARTS.items() if pattern.search(plain)), "")
     return BoneName(
         part="" if is_appendage and part not in ("tail", "mouth") else part,
         side=side_of_twin or bool(LEFT.intersection(said)) - bool(RIGHT.intersection(said)),
         is_control=bool(_CONTROLS.intersection(said)),
-        is_aid=bool(_AIDS.intersection(said)),
+        is_helper=bool(_HELPERS.intersection(said)),
         is_appendage=is_appendage,
     )
 

@@ -4,24 +4,26 @@ import math
 
 import numpy as np
 
-from cinder._maths import Floats, nlerp, quat_from_turn, quat_matrix
+from cinder._maths import (
+    GROUND,
+    UP,
+    Floats,
+    nlerp,
+    quat_from_matrix,
+    quat_from_turn,
+    quat_matrix,
+    rotations_of,
+    swing,
+    turned,
+    unit,
+)
 from cinder.anim._baking import bake_clip, key_times, sample_clip
 from cinder.anim._clips import Clip
 from cinder.anim._humanoid import FINGERS, SIDES
 from cinder.anim._rigging._footwork import Legs, plant_feet
 from cinder.anim._rigging._t_pose import AHEAD, LEFT, TPose
 from cinder.anim._rigging._tree import BoneTree
-from cinder.anim._spaces import (
-    GROUND,
-    UP,
-    local_poses,
-    model_space,
-    quat_from_matrix,
-    rotations_of,
-    swing,
-    turned,
-    unit,
-)
+from cinder.anim._spaces import local_poses, model_space
 
 _AIMED = ("upper_arm", "forearm", "thigh", "knee")
 _RELAXED_FINGER = math.radians(20)  # at each knuckle

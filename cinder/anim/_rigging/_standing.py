@@ -6,11 +6,11 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from cinder._maths import Floats
+from cinder._maths import Floats, rotations_of
 from cinder.anim._baking import sample_clip
 from cinder.anim._rig import Rig
 from cinder.anim._rigging._bind_pose import bind_pose, quarter_turns
-from cinder.anim._spaces import model_space, rotations_of
+from cinder.anim._spaces import model_space
 
 _MOST_CLIPS_SEEN, _POSES_A_CLIP, _FEWEST_POSES = 12, 8, 48
 _TRAVEL = 0.15  # of its size
@@ -41,7 +41,7 @@ def find_standing(rig: Rig, body: NDArray[np.bool_], trunk: int) -> Standing:
     poses = [sample_clip(skeleton, clip, np.linspace(clip.start, clip.end, count))[0] for clip in clips]
     by_clip = model_space(skeleton.parents, np.array(poses))
     seen = by_clip.reshape(-1, *bound.shape)
-    bones = _laid_onto(bound, seen, body, trunk, len(clips))
+    bones = _aligned_with_clips(bound, seen, body, trunk, len(clips))
 
     # A capture heads wherever its actor went, so only clips that stay in place say which way is ahead.
     size = np.ptp(bones[body, :3, 3], axis=0).max()
@@ -62,7 +62,9 @@ def _usual_turn(bone: Floats, seen: Floats) -> tuple[Floats, float]:
     return (np.frombuffer(counts[0][0]).reshape(3, 3), counts[0][1] / len(seen)) if counts else (np.eye(3), 0)
 
 
-def _laid_onto(bound: Floats, seen: Floats, body: NDArray[np.bool_], trunk: int, clips: int) -> Floats:
+def _aligned_with_clips(
+    bound: Floats, seen: Floats, body: NDArray[np.bool_], trunk: int, clips: int
+) -> Floats:
     """Some rigs have their right size, or stand up, only in their clips."""
     heights = np.ptp(seen[:, body, 1, 3], axis=1)
     tall = seen[np.argsort(heights)[3 * len(seen) // 4]]

@@ -5,12 +5,22 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from cinder._maths import Floats, quat_from_turn, quat_matrix
+from cinder._maths import (
+    GROUND,
+    UP,
+    Floats,
+    about_up,
+    quat_from_turn,
+    quat_matrix,
+    rotations_of,
+    swing,
+    turned,
+    unit,
+)
 from cinder.anim._humanoid import FINGERS, SIDES, SLOT_PARENTS, SPINE
 from cinder.anim._rigging._anatomy import Anatomy
 from cinder.anim._rigging._bind_pose import quarter_turns
-from cinder.anim._rigging._limbs import squared
-from cinder.anim._spaces import GROUND, UP, about_up, rotations_of, swing, turned, unit
+from cinder.anim._rigging._limbs import snap_to_axis
 
 LEFT, AHEAD = np.eye(3)[0], np.eye(3)[2]
 _NEXT = {"upper_arm": "forearm", "forearm": "hand", "thigh": "knee", "knee": "ankle"}
@@ -33,7 +43,7 @@ class TPose:
             )
             for joints in (("thigh", "knee"), ("knee", "ankle"))
         )
-        front = squared(self._front(anatomy.joints))
+        front = snap_to_axis(self._front(anatomy.joints))
         self.base: Floats = _about_up4(-math.atan2(front[0], front[2])) @ anatomy.bones
         """(bones, 4, 4): the pose that it stands in, which need not be a T."""
         self.is_neutral = self._is_neutral()

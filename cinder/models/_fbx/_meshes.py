@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from cinder._errors import BadValueError
-from cinder._maths import Float32s, Floats
+from cinder._maths import Float32s, Floats, square
 from cinder._native import fbx as native
 from cinder.anim import Skin
-from cinder.anim._internal import LARGEST_NUMBER, square
+from cinder.anim._internal import LARGEST_NUMBER
 from cinder.models._fbx._file import FbxFile
 from cinder.models._fbx._materials import Materials
 from cinder.models._fbx._nodes import NodeTree

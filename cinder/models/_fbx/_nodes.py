@@ -6,8 +6,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from cinder._errors import BadValueError
+from cinder._maths import unit_rotations
 from cinder._native import fbx as native
-from cinder.anim._internal import LARGEST_NUMBER, model_space, unit_rotations
+from cinder.anim._internal import LARGEST_NUMBER, model_space
 from cinder.models._fbx._curves import SCALE, Take
 from cinder.models._report import Report, named
 

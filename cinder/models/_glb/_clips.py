@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from cinder._maths import Float32s, Floats
+from cinder._maths import Float32s, Floats, on_short_arcs, unit_rotations
 from cinder.anim import Clip, ClipChannel, Skeleton
-from cinder.anim._internal import on_short_arcs, spline_at, unit_rotations
+from cinder.anim._internal import spline_at
 from cinder.models._glb._builder import Builder, Table
 
 _STEP_SECONDS = 1e-5

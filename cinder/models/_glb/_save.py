@@ -4,8 +4,9 @@ import numpy as np
 
 from cinder._errors import BadValueError, quoted
 from cinder._files import PathLike, as_path, file_error, write_atomically
+from cinder._maths import unit_rotations
 from cinder.anim import Skeleton
-from cinder.anim._internal import COLUMNS, unit_rotations
+from cinder.anim._internal import COLUMNS
 from cinder.models._glb._builder import Builder, Table
 from cinder.models._glb._clips import write_clip
 from cinder.models._glb._meshes import MeshWriter

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from cinder._errors import BadValueError
-from cinder._maths import IDENTITY
-from cinder.anim._internal import LARGEST_NUMBER, model_space, quat_from_matrix
+from cinder._maths import IDENTITY, quat_from_matrix
+from cinder.anim._internal import LARGEST_NUMBER, model_space
 from cinder.models._gltf._json import Document, Node, item
 from cinder.models._limits import MOST_NODES, require_within
 from cinder.models._report import Report, named

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cinder._errors import BadValueError, quoted
-from cinder._maths import Float32s, Floats
+from cinder._maths import Float32s, Floats, dot, on_short_arcs, unit_rotations
 from cinder.anim._clips import ChannelPath, Clip, ClipChannel
 from cinder.anim._skeleton import Skeleton
 
@@ -97,7 +97,7 @@ class _Track:
             a, b, t = found[between], values[second[between]], t[between]
             if self._slerps:
                 # Below this angle slerp is a straight line to any precision, and its divisor would vanish.
-                angle = np.maximum(np.arccos(np.minimum(_dot(a, b), 1)), 1e-8)
+                angle = np.maximum(np.arccos(np.minimum(dot(a, b), 1)), 1e-8)
                 found[between] = (np.sin((1 - t) * angle) * a + np.sin(t * angle) * b) / np.sin(angle)
             else:
                 found[between] = a + t * (b - a)
@@ -115,7 +115,7 @@ class _Track:
         keys, values = self._keys, self._values
         if not self._slerps or len(keys) == 1:
             return keys
-        cosines = _dot(values[1:], values[:-1]).min(axis=(1, 2), initial=1)
+        cosines = dot(values[1:], values[:-1]).min(axis=(1, 2), initial=1)
         pieces = np.ceil(2 * np.arccos(cosines) / _WIDEST_TURN).astype(int)
         between = [np.linspace(keys[i], keys[i + 1], pieces[i] + 1)[1:-1] for i in np.flatnonzero(pieces > 1)]
         return np.concatenate([keys, *between])
@@ -148,25 +148,6 @@ def _bends(track: _Track, times: Floats, values: Floats) -> tuple[Floats, Floats
         for t in (1 / 3, 2 / 3)
     )
     return 9 * early - 4.5 * late, 13.5 * (late - early)
-
-
-def _dot(a: Floats, b: Floats) -> Floats:
-    return np.asarray(np.einsum("...i,...i->...", a, b)[..., None])
-
-
-def unit_rotations(quaternions: Floats) -> Floats:
-    """One that is all zeros becomes no turn."""
-    lengths = np.sqrt(_dot(quaternions, quaternions))
-    if lengths.min(initial=1) > 1e-12:
-        return np.asarray(quaternions / lengths, float)
-    return np.where(lengths > 1e-12, quaternions / np.maximum(lengths, 1e-12), (0, 0, 0, 1))
-
-
-def on_short_arcs(turns: Floats) -> Floats:
-    """Flips keys, in place, to the side of the one before. q and -q are one rotation, but blend apart."""
-    if len(turns) > 1 and (opposed := _dot(turns[1:], turns[:-1]) < 0).any():
-        turns[1:] *= np.cumprod(np.where(opposed, -1, 1), axis=0)
-    return turns
 
 
 def spline_at(
