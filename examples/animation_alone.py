@@ -1,4 +1,4 @@
-"""Animation with nothing else: a 1D blend tree on a rig that is made here, a lever that swings."""
+"""The animation system on its own: a 1D blend tree swings a lever, whose rig is built in code."""
 
 import math
 
@@ -19,13 +19,13 @@ from cinder.anim import (
 
 
 def swing(name: str, degrees: float) -> Clip:
-    """Out to that angle about Z and back, in a second."""
+    """A one-second clip that turns the pivot to `degrees` about Z, and back."""
     halves = np.radians([0, degrees, 0]) / 2
     turns = np.column_stack([np.zeros((3, 2)), np.sin(halves), np.cos(halves)])
     return Clip(name, (ClipChannel(0, "rotation", "LINEAR", np.array([0, 0.5, 1]), turns),))
 
 
-# A bone at rest is its translation, rotation and scale. For a real rig, use load_model(path).rig.
+# Each row is a bone's rest translation, rotation and scale. For a real rig, use load_model(path).rig.
 rest = np.array([[0, 0, 0, 0, 0, 0, 1, 1, 1, 1], [1, 0, 0, 0, 0, 0, 1, 1, 1, 1]], float)
 rig = Rig(Skeleton(("pivot", "tip"), (0, 1), (-1, 0), rest), [swing("gentle", 20), swing("wild", 80)])
 tree = Blend1D("effort", (Leaf("gentle", threshold=0), Leaf("wild", threshold=1)))

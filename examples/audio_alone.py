@@ -1,4 +1,4 @@
-"""Audio with nothing else: a sound to the listener's right, through a bus, rendered with no sound card."""
+"""The audio engine on its own: a sound to the listener's right, through a bus, with no sound card."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Input with nothing else: an action is rebound by listening. A window would supply the events."""
+"""Input on its own: an action is rebound to the next key pressed. A window would supply the events."""
 
 from cinder.input import Binding, Control, Device, InputEvent, InputMap, InputState, Listener, binding_label
 

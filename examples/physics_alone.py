@@ -1,4 +1,4 @@
-"""Physics with nothing else: a character walks up a step, and a ray finds what it stands on."""
+"""Physics on its own: a character walks up a step, and a ray finds what it stands on."""
 
 from cinder.physics import Box, CharacterSettings, Motion, PhysicsWorld
 

@@ -13,7 +13,7 @@ from cinder.anim._humanoid import LEG, NEEDED_SLOTS, SIDES, SLOT_PARENTS, SPINE,
 from cinder.anim._keyframes import COLUMNS, spline_at
 from cinder.anim._recipes import Recipe, in_place
 from cinder.anim._rig import Rig
-from cinder.anim._rigging._anatomy import Anatomy, Flesh, Limb
+from cinder.anim._rigging._anatomy import Anatomy, Limb, MeshPoints
 from cinder.anim._rigging._bind_pose import bind_pose
 from cinder.anim._rigging._bone_map import KnownBones, guess_bone_map, why_not_humanoid
 from cinder.anim._rigging._clip_tools import edited
@@ -41,9 +41,9 @@ __all__ = [
     "Bone",
     "BoneTree",
     "ChannelPath",
-    "Flesh",
     "KnownBones",
     "Limb",
+    "MeshPoints",
     "Phase",
     "Recipe",
     "Retargeter",

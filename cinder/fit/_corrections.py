@@ -1,4 +1,4 @@
-"""The corrections that a fit accepts, and how new ones join those that it has."""
+"""Validates the user's corrections to a fit, and merges new ones with those of the last fit."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -7,8 +7,8 @@ from typing import get_args
 from cinder._errors import BadValueError, printable, quoted, suggest
 from cinder._maths import scalar
 from cinder.anim import HUMANOID_SLOTS, Skeleton
-from cinder.fit._body import BODIES
-from cinder.fit._casting import ROLES
+from cinder.fit._assigner import ROLES
+from cinder.fit._body_plan import BODIES
 from cinder.models._internal import Axis
 from cinder.project import Player
 
@@ -19,18 +19,20 @@ _SIZES = ("scale", "height")
 
 
 def remembered(player: Player) -> dict[str, float | str]:
-    """Those of its last fit. A scale or a facing that was changed by hand counts as one."""
+    """The corrections of the player's last fit. A scale or facing edited by hand since then counts as one."""
     assert player.fit
-    told = {each.guess: each.value for each in player.fit.corrections}
+    corrected = {each.guess: each.value for each in player.fit.corrections}
     changed = [
         name for name in ("scale", "facing_degrees") if getattr(player, name) != getattr(player.fit, name)
     ]
-    return joined(told, {name: getattr(player, name) for name in changed})
+    return joined(corrected, {name: getattr(player, name) for name in changed})
 
 
-def joined(told: Mapping[str, float | str], more: Mapping[str, float | str | None]) -> dict[str, float | str]:
-    """A scale and a height each replace the other."""
-    result = dict(told)
+def joined(
+    corrected: Mapping[str, float | str], more: Mapping[str, float | str | None]
+) -> dict[str, float | str]:
+    """Adds new corrections to old ones. None removes one, and a scale and a height replace each other."""
+    result = dict(corrected)
     for name, value in more.items():
         for replaced in _SIZES if name in _SIZES else (name,):
             result.pop(replaced, None)
@@ -39,7 +41,7 @@ def joined(told: Mapping[str, float | str], more: Mapping[str, float | str | Non
 
 
 def check(name: str, value: object, clips: Iterable[str], skeletons: Mapping[str, Skeleton]) -> None:
-    """`skeletons` has the character's under an empty name, and each clip file's under its name."""
+    """Raises if a correction is invalid. `skeletons` is keyed by clip file name, with "" for the model."""
     if value is None:
         return
     names = list(clips)

@@ -1,4 +1,4 @@
-"""Makes a model the player."""
+"""Fits a model as a project's player, and keeps the user's edits when it is fitted again."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
@@ -10,8 +10,8 @@ from cinder._files import PathLike, as_path, file_error
 from cinder.anim import AnimatorGraph, Rig, check_graph
 from cinder.anim._internal import bones_of, find_chain, find_legs
 from cinder.fit import _corrections, _notes
-from cinder.fit._build import fitted_document
-from cinder.fit._findings import examine
+from cinder.fit._document import fitted_document
+from cinder.fit._examine import examine
 from cinder.fit._folders import usable_files
 from cinder.fit._merge import merged, with_clips_renamed
 from cinder.fit._names import UPRIGHT, candidates
@@ -20,7 +20,7 @@ from cinder.fit._spares import spare_meshes
 from cinder.models import Model, load_model
 from cinder.models._internal import (
     Axis,
-    Character,
+    ModelBuilder,
     anatomy_of,
     bone_map_of,
     lying_axis,
@@ -32,7 +32,11 @@ from cinder.project._internal import BORROWED, validated
 
 
 def is_character(model: Model) -> bool:
-    """Whether it has a body, and either legs or a clip that is named for standing or moving."""
+    """Whether a model looks like a playable character.
+
+    It must have a mesh that is skinned or animated, and either legs or a clip that is named like an idle, a
+    walk or a run.
+    """
     if not isinstance(model, Model):
         raise BadValueError(f"expected what load_model() returned, not a {type(model).__name__}")
     names = [clip.name for clip in model.rig.clips]
@@ -53,14 +57,16 @@ def fit_character(
     clips: Sequence[PathLike] = (),
     corrections: Mapping[str, float | str | None] | None = None,
 ) -> Project:
-    """The project with `model` as its player, or with its own player fitted again. Nothing is saved.
+    """Returns the project with `model` as its player, or with its present player fitted again.
 
-    `clips` are more files of clips for it, or folders of them. Those for another humanoid are retargeted.
-    Fitting the same character again keeps whatever was changed or corrected since. `corrections` overrule
-    guesses by name: "up", "body", "height" or "scale", "facing_degrees", a slot of the bone map such as
-    "left.toe", "left.toe of FILE" for a file of clips, a role such as "walk", "strafe CLIP", "speed of CLIP",
-    or "down 1 of CLIP" and "up 1 of CLIP" for its first plant. An empty text means that there is no such bone
-    or clip, and None goes back to guessing.
+    Nothing is saved. Fitting the same character again keeps the edits and corrections made since its last
+    fit. `clips` lists more clip files, or folders of them. Clips made for another humanoid are retargeted.
+
+    `corrections` overrides the fit's guesses by name: "up", "body", "height" or "scale", "facing_degrees", a
+    slot of the bone map such as "left.toe" (or "left.toe of FILE" for a clip file's rig), a role such as
+    "walk", "strafe CLIP", "speed of CLIP", and "down 1 of CLIP" or "up 1 of CLIP" for the start or end of a
+    clip's first foot plant. The value "" means that there is no such bone or clip, and None goes back to
+    guessing.
     """
     if not isinstance(project, Project):
         raise BadValueError(f"expected what load_project() returned, not a {type(project).__name__}")
@@ -76,47 +82,47 @@ def fit_character(
         )
         player = replace(player, hidden=spares, attachments=())
     last = player.fit
-    told = _corrections.joined(_corrections.remembered(player) if last else {}, corrections)
-    # The first release stood a model up unasked. That is kept wherever it would now be offered.
-    if last and last.up != "+Y" and not last.guesses and "up" not in {*told, *corrections}:
-        told |= {"up": last.up} if lying_axis(loaded, anatomy_of(loaded)) == last.up else {}
-    up: Axis = next((axis for axis in _corrections.AXES if axis == told.get("up")), "+Y")
+    corrected = _corrections.joined(_corrections.remembered(player) if last else {}, corrections)
+    # Fits from the first release stood a model up without asking. Keep that axis if it still looks right.
+    if last and last.up != "+Y" and not last.guesses and "up" not in {*corrected, *corrections}:
+        corrected |= {"up": last.up} if lying_axis(loaded, anatomy_of(loaded)) == last.up else {}
+    up: Axis = next((axis for axis in _corrections.AXES if axis == corrected.get("up")), "+Y")
 
     files, left_out = _files(project, player, loaded, clips, up)
     lender = project.path_of(player.borrowed.path) if player.borrowed else MANNEQUIN
     lender = lender if lender.is_file() else MANNEQUIN
     kept = _borrowed_by_hand(project.document) if last else set()
 
-    def examined() -> tuple[Character, Fit]:
-        character = Character(loaded, [project.path_of(each) for each in files], up)
+    def examined() -> tuple[ModelBuilder, Fit]:
+        builder = ModelBuilder(loaded, [project.path_of(each) for each in files], up)
         try:
-            return character, examine(character, up, told, player.clip_edits, lender, kept)
+            return builder, examine(builder, up, corrected, player.clip_edits, lender, kept)
         except BadValueError as error:
             raise file_error(loaded.path, error) from None
 
     _check(corrections, project, player, loaded, files, lender)
-    character, fit = examined()
-    # A speed that was corrected at one size is as many of its own lengths a second at another.
+    builder, fit = examined()
+    # A corrected speed is in m/s, so it has to follow a change of scale.
     if last and fit.scale != last.scale:
         stale = {
             name: value
-            for name, value in told.items()
+            for name, value in corrected.items()
             if name.startswith("speed of ") and name not in corrections
         }
-        told |= {name: round(float(value) * fit.scale / last.scale, 3) for name, value in stale.items()}
-        character, fit = examined() if stale else (character, fit)
+        corrected |= {name: round(float(value) * fit.scale / last.scale, 3) for name, value in stale.items()}
+        builder, fit = examined() if stale else (builder, fit)
     fit = replace(
         fit, notes=(*fit.notes, *_notes.hiding([mesh for mesh in spares if mesh in player.hidden]), *left_out)
     )
 
     document = replace(project.document, player=replace(player, model=asset, clips=files))
     fresh = fitted_document(document, fit)
-    document = _keeping_changes(document, last, fresh, character.model().rig) if last else fresh
+    document = _keeping_changes(document, last, fresh, builder.model().rig) if last else fresh
     used = {
         *_clips_in(document.player.animator),
         *(edit.source for edit in (*player.clip_edits, *fit.clip_edits)),
     }
-    used = {*used, *(clip.clip for clip in fit.clips)} & character.origins.keys()
+    used = {*used, *(clip.clip for clip in fit.clips)} & builder.origins.keys()
     names = tuple(sorted(name.removesuffix(BORROWED) for name in used if name.endswith(BORROWED)))
     borrowed = BorrowedClips(project.asset_of(lender), names) if names else None
     return replace(
@@ -125,14 +131,18 @@ def fit_character(
 
 
 def _is_same_character(player: Player, rig: Rig, same_file: bool) -> bool:
-    """By what it holds, since an export may go under a new name, and two characters may share one."""
+    """Whether a rig is the character that was last fitted.
+
+    Bones and clips count as much as the file's name, since a character may be exported again under a new
+    name, and two characters may share one.
+    """
     if (fit := player.fit) is None:
         return False
     bones = [bone for leg in (fit.left, fit.right) if leg for bone in (leg.thigh, leg.knee, leg.ankle)]
     names = {clip.name for clip in rig.clips}
     kept = [clip.clip in names for clip in fit.clips if not clip.clip.endswith(BORROWED)]
     has_bones = all(rig.skeleton.find(bone) is not None for bone in bones) and bool(bones)
-    # Clips that were retargeted to the last one say nothing of whether this is it.
+    # Retargeted clips play on any humanoid, so only clips bound by bone name are evidence.
     bound = len(player.clips) > sum(len(source.files) for source in fit.sources) - bool(player.borrowed)
     return has_bones + (bound or 2 * sum(kept) > len(kept)) + same_file >= 2
 
@@ -140,7 +150,7 @@ def _is_same_character(player: Player, rig: Rig, same_file: bool) -> bool:
 def _files(
     project: Project, player: Player, model: Model, given: Sequence[PathLike], up: Axis
 ) -> tuple[tuple[str, ...], list[str]]:
-    """Its files of clips, as the document names them, and a note for each that a folder held in vain."""
+    """The player's clip files as asset paths, and a note for each file in a folder that was left out."""
     if isinstance(given, str | Path):
         raise BadValueError("clips must be a list of files or folders, not one path.")
     files, notes = list(player.clips), []
@@ -179,7 +189,7 @@ def _clips_in(graph: AnimatorGraph) -> set[str]:
 
 
 def _borrowed_by_hand(document: Document) -> set[str]:
-    """The borrowed clips that its graph has, which the user's own states may rely on."""
+    """The borrowed clips that the player's graph uses. The user's own states may rely on them."""
     return {name for name in _clips_in(document.player.animator) if name.endswith(BORROWED)}
 
 

@@ -14,7 +14,11 @@ _SPEEDS = 8
 
 
 def steady_gait(project: Project, speed: float, seconds: float = 8, *, poses: bool = False) -> MotionLog:
-    """The player alone, going straight along +Z from the origin, once it has got up to speed."""
+    """Records the player running at a steady `speed` (m/s) for `seconds`, alone on flat ground.
+
+    The log starts once the player is up to speed, and goes along +Z from about the origin. With `poses` it
+    also keeps every tick's pose, for export.
+    """
     if not isinstance(project, Project):
         raise BadValueError(f"expected what load_project() returned, not a {type(project).__name__}")
     with Simulation(replace(project, document=treadmill(project.document, speed, seconds)), workers=0) as sim:
@@ -22,6 +26,7 @@ def steady_gait(project: Project, speed: float, seconds: float = 8, *, poses: bo
 
 
 def treadmill(document: Document, speed: float, seconds: float) -> Document:
+    """A document with only the player and a floor long enough for a steady run."""
     speed, seconds = scalar(speed, "speed", 0, 100), scalar(seconds, "seconds", 1, 60)
     character = replace(document.player.character, run_speed=speed, acceleration=10_000.0)
     player = replace(document.player, position=(0.0, 0.0, -speed * _WARM_UP), heading_degrees=180.0)
@@ -44,7 +49,10 @@ def run_steadily(sim: Simulation, seconds: float, *, poses: bool) -> MotionLog:
 
 
 def gait_speeds(document: Document) -> list[float]:
-    """From 0.5 m/s to the player's sprint, through its own speeds and the blends between them."""
+    """The speeds, in m/s, at which foot slide is worth measuring, in increasing order.
+
+    They are 0.5 m/s, the player's walk, run and sprint speeds, and evenly spaced speeds between.
+    """
     settings = document.player.character
     own = {settings.walk_speed, settings.run_speed, settings.sprint_speed} - {0.0}
     step = (max(own, default=0) - _SLOWEST) / _SPEEDS

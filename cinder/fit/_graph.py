@@ -1,4 +1,4 @@
-"""Builds the player's graph from a fit."""
+"""Builds the player's animator graph from a fit."""
 
 import math
 from collections.abc import Mapping
@@ -21,16 +21,17 @@ from cinder.anim import (
 from cinder.anim._internal import footfall_phases
 from cinder.fit._names import UPRIGHT
 from cinder.project import Fit, FittedClip
-from cinder.project._internal import Body
+from cinder.project._internal import BodyType
 
-# Gaits further apart than this each play alone some way toward the other, with rate and stride making it up.
+# Two gaits whose speeds differ by more than _WIDE_GAP times blend badly. Each then plays alone some way
+# toward the other, faster or slower than authored, so that the blend between them is short.
 _WIDE_GAP, _HURRIED, _SLOWED = 3.0, 1.5, 0.55
 _SLOWEST, _QUICK_CHANGE = 0.35, 1.04
-Cast = Mapping[str, FittedClip]
+ClipsByRole = Mapping[str, FittedClip]
 
 
 def pace_of(clip: FittedClip) -> float:
-    """The speed at which a gait plays alone."""
+    """The ground speed, in m/s, at which a gait plays unblended."""
     return clip.pace or clip.speed
 
 
@@ -46,17 +47,17 @@ def _standing(still: FittedClip | None, gaits: list[FittedClip]) -> Leaf | None:
 
 
 def _blends_with(idle: FittedClip | None, gait: FittedClip) -> bool:
-    """Blended with a stance that has one foot ahead, a gait limps, and so has to take over early."""
+    """Whether a gait blends well with the idle. An idle with one foot ahead makes the blend limp."""
     return gait.role in ("walk", "crouch_walk") and idle is not None and not idle.staggered
 
 
-def _locomotion(id: str, idle: FittedClip | None, gaits: list[FittedClip], body: Body) -> State:
+def _locomotion(id: str, idle: FittedClip | None, gaits: list[FittedClip], body: BodyType) -> State:
     still = _standing(idle, gaits)
     leaves, has_many_legs = [still] if still else [], body in ("quadruped", "many_legged")
     for slower, gait in zip([None, *gaits], gaits, strict=False):
         low, high = pace_of(slower) if slower else 0, pace_of(gait)
         if slower and has_many_legs:
-            # A walk and a gallop put their feet down in different orders, and a blend of them is neither.
+            # A walk and a gallop put their feet down in different orders, so switch rather than blend.
             change = math.sqrt(low * high)
             leaves += [_leaf(slower, change / _QUICK_CHANGE), _leaf(gait, change * _QUICK_CHANGE)]
         elif slower and high > _WIDE_GAP * low:
@@ -121,38 +122,39 @@ def _waving(clip: FittedClip, spine: str | int) -> Layer:
     )
 
 
-def _aerial(cast: Cast) -> tuple[list[State], float, float, float]:
-    """The states, and the phases at which the jump starts, the jump ends and the landing starts."""
-    jump, fall, land = (cast.get(role) for role in ("jump", "fall", "land"))
+def _aerial(by_role: ClipsByRole) -> tuple[list[State], float, float, float]:
+    """The jump, fall and land states, and the phases of the jump's start, its end and the touchdown."""
+    jump, fall, land = (by_role.get(role) for role in ("jump", "fall", "land"))
     leaves, landed = jump.airborne if jump else (0, 0)
-    # A clip of a whole jump gives its own fall and landing. The controller does not wait for its crouch.
+    # A clip of a whole jump supplies its own fall and landing. Its wind-up is skipped, since the controller
+    # leaves the ground at once.
     is_whole = jump is not None and leaves < landed < 1
     ends = leaves + 0.7 * (landed - leaves) if is_whole else 1.0
     states = [State("jump", _leaf(jump), loop=False)] if jump else []
     if fall or jump:
         states.append(
-            State("fall", _leaf(fall) if fall else replace(_leaf(cast["jump"]), hold=round(ends, 3)))
+            State("fall", _leaf(fall) if fall else replace(_leaf(by_role["jump"]), hold=round(ends, 3)))
         )
     touches = landed if is_whole else 0.0
     if land:
         touches = land.airborne[1] if land.airborne[0] == 0 and land.airborne[1] < 0.7 else 0.0
     if states and (land or (is_whole and landed < 0.8)):
-        states.append(State("land", _leaf(land or cast["jump"]), loop=False))
+        states.append(State("land", _leaf(land or by_role["jump"]), loop=False))
     return states, 0.85 * leaves, ends, touches
 
 
-def build_graph(fit: Fit, cast: Cast, walk_speed: float) -> AnimatorGraph:
-    by_speed = {pace_of(cast[role]): cast[role] for role in UPRIGHT if role in cast}
+def build_graph(fit: Fit, by_role: ClipsByRole, walk_speed: float) -> AnimatorGraph:
+    by_speed = {pace_of(by_role[role]): by_role[role] for role in UPRIGHT if role in by_role}
     gaits = [by_speed[speed] for speed in sorted(by_speed)]
-    states = [_locomotion("move", cast.get("idle"), gaits, fit.body)]
+    states = [_locomotion("move", by_role.get("idle"), gaits, fit.body)]
     if strafes := [clip for clip in fit.clips if clip.role == "strafe"]:
-        states.append(_strafing(_standing(cast.get("idle"), gaits), [*gaits[:1], *strafes]))
-    creeps = [cast["crouch_walk"]] if "crouch_walk" in cast else []
-    if creeps or "crouch_idle" in cast:
-        states.append(_locomotion("crouch", cast.get("crouch_idle"), creeps, fit.body))
-    aerial, takes_off, jump_ends, touches = _aerial(cast)
+        states.append(_strafing(_standing(by_role.get("idle"), gaits), [*gaits[:1], *strafes]))
+    creeps = [by_role["crouch_walk"]] if "crouch_walk" in by_role else []
+    if creeps or "crouch_idle" in by_role:
+        states.append(_locomotion("crouch", by_role.get("crouch_idle"), creeps, fit.body))
+    aerial, takes_off, jump_ends, touches = _aerial(by_role)
     states += aerial
-    if dodge := cast.get("dodge"):
+    if dodge := by_role.get("dodge"):
         thud = (Event("footstep", 0.7),)
         states.append(State("dodge", Leaf(dodge.clip), loop=False, root_motion=True, events=thud))
 
@@ -184,7 +186,7 @@ def build_graph(fit: Fit, cast: Cast, walk_speed: float) -> AnimatorGraph:
         _go("land", "crouch", 0.12, _on("crouched")),
         _go("land", "move", 0.15, moving),
         _go("land", "move", 0.15, after=0.85),
-        # It finishes turning over before it falls.
+        # A roll off a ledge finishes turning over before it becomes a fall.
         _go("dodge", "fall", 0.2, falling, after=0.65),
         _go("dodge", "move", 0.15, after=0.9),
     )
@@ -197,6 +199,6 @@ def build_graph(fit: Fit, cast: Cast, walk_speed: float) -> AnimatorGraph:
         ),
         states=tuple(states),
         transitions=tuple(each for each in transitions if {each.source, each.target} <= ids),
-        layers=(_waving(cast["wave"], fit.spine),) if "wave" in cast and fit.spine is not None else (),
+        layers=(_waving(by_role["wave"], fit.spine),) if "wave" in by_role and fit.spine is not None else (),
         planting=Planting(left=fit.left, right=fit.right),
     )

@@ -1,4 +1,4 @@
-"""What the names of clips say, in the spellings that real packs use."""
+"""Guesses a clip's role from its name, using the spellings found in real animation packs."""
 
 from collections.abc import Collection, Iterable, Sequence
 
@@ -30,21 +30,21 @@ _PLAIN = _AHEAD | word_set(
     "ip inplace in place rm motion m mm mf n normal standard standing default neutral unarmed locomotion "
     "character skeleton unreal scene"
 )
-# With one of these a clip is something else, whatever else it is called.
+# Any of these words rules a clip out of every role.
 _OTHER = word_set(
     "attack punch kick hit hurt death die dead dying sit sitting lie lying climb climbing "
     "prone turn turning pivot stop to dance shoot reload push pull drive wheelchair pose tpose stairs "
     "ladder hang enter exit slide bite eat eating headbutt sleep"
 )
-# How a creature that does not walk gets about. For one that does, these are something else too.
+# These count as gaits for a creature that flies or swims. For one that walks, they rule a clip out.
 _AFLOAT = word_set(
     "fly flying flight hover hovering float floating swim swimming slither crawl move moving glide"
 )
 _ONE_SHOT = word_set("start begin end up")
 
 
-def says_little(clip: str) -> bool:
-    """As `Take 001` and `cmu_07_01` do."""
+def is_uninformative(clip: str) -> bool:
+    """Whether a clip's name says nothing about its motion, like `Take 001` or `cmu_07_01`."""
     odd = [word for word in words(clip) if word not in _PLAIN and len(word) > 1]
     return not odd or (len(odd) <= 2 and any(letter.isdigit() for letter in clip))
 
@@ -52,14 +52,15 @@ def says_little(clip: str) -> bool:
 def candidates(
     clips: Sequence[str], favoured: Collection[str] = (), *, afloat: bool = False
 ) -> tuple[dict[Role, list[str]], list[str]]:
-    """The clips that each role might take, the plainest name first; and those whose names say nothing.
+    """The candidate clips for each role, plainest name first, and the clips whose names match no role.
 
-    The `favoured` win where names are about as plain. If `afloat`, flying and swimming count as gaits.
+    The `favoured` clips win where names are about equally plain. If `afloat`, flying and swimming count as
+    gaits.
     """
     said = {clip: set(words(clip)) for clip in clips}
     shared = set.intersection(*said.values()) - _KNOWN - _AFLOAT if len(clips) > 1 else set()
     found: dict[Role, list[tuple[float, int, str]]] = {}
-    silent = []
+    unmatched = []
     for clip, all_words in said.items():
         own = all_words - shared
         if own & _OTHER:
@@ -75,8 +76,8 @@ def candidates(
         for role, doubt in _roles(kinds, own):
             found.setdefault(role, []).append((oddness + doubt, len(clip), clip))
         if not kinds:
-            silent.append(clip)
-    return {role: [clip for *_, clip in sorted(each)] for role, each in found.items()}, silent
+            unmatched.append(clip)
+    return {role: [clip for *_, clip in sorted(each)] for role, each in found.items()}, unmatched
 
 
 def _roles(kinds: set[str], said: set[str]) -> Iterable[tuple[Role, float]]:
@@ -109,7 +110,7 @@ def _roles(kinds: set[str], said: set[str]) -> Iterable[tuple[Role, float]]:
     elif "strafe" in kinds and "idle" not in kinds:
         yield "strafe", 0
         if gaits and not said & {"strafe", "back", "backward", "backwards", "bwd"}:
-            yield ("walk" if "walk" in kinds else "run"), 2  # the letter may name the foot that leads
+            yield ("walk" if "walk" in kinds else "run"), 2  # the L or R may name the leading foot
     elif "sprint" in kinds or ("run" in kinds and "fast" in said):
         yield "sprint", 0
     elif gaits:

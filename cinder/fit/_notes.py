@@ -1,12 +1,12 @@
-"""What a fit tells the user of the clips that it made, borrowed, left unused or could not find."""
+"""The notes that tell the user which clips a fit made, borrowed, left unused or could not find."""
 
 from collections.abc import Collection, Sequence
 
 from cinder._errors import listed
 from cinder.anim import ClipEdit
-from cinder.fit._body import Build
+from cinder.fit._body_plan import BodyPlan
 from cinder.fit._names import UPRIGHT
-from cinder.models._internal import Character
+from cinder.models._internal import ModelBuilder
 from cinder.project import FittedClip
 from cinder.project._internal import BORROWED
 
@@ -25,8 +25,8 @@ def made(edits: Sequence[ClipEdit]) -> list[str]:
     return [notes[tool].format(listed(names)) for tool, names in sources.items() if names]
 
 
-def unused(character: Character, used: Collection[str]) -> list[str]:
-    files = {name: file.path.name for name, file in character.origins.items() if not name.endswith(BORROWED)}
+def unused(builder: ModelBuilder, used: Collection[str]) -> list[str]:
+    files = {name: file.path.name for name, file in builder.origins.items() if not name.endswith(BORROWED)}
     idle = [file for file in dict.fromkeys(files.values()) if file not in map(files.get, used)]
     note = (
         f"No clip of {listed(idle)} is played yet. Choose one as the walk, the idle or another role, "
@@ -45,12 +45,12 @@ def hiding(spares: Sequence[str | int]) -> list[str]:
     return [note] if spares else []
 
 
-def lacks(build: Build, roles: set[str], *, can_wave: bool) -> list[str]:
-    moves, walks = roles.intersection(UPRIGHT), build.body != "legless"
-    legs, is_biped = _LEGS.get(build.body, f"It has {len(build.feet)} legs"), build.body == "biped"
+def lacks(plan: BodyPlan, roles: set[str], *, can_wave: bool) -> list[str]:
+    moves, walks = roles.intersection(UPRIGHT), plan.body != "legless"
+    legs, is_biped = _LEGS.get(plan.body, f"It has {len(plan.feet)} legs"), plan.body == "biped"
     notes = {
         f"{legs}, so its feet are not locked or set on the ground, and slide is not measured.": (
-            walks and not (build.feet and build.feet[0].chain)
+            walks and not (plan.feet and plan.feet[0].chain)
         ),
         "It does not go on legs, so its speeds are the usual ones for its size.": not walks,
         "It has no clip of walking or running, so it glides.": not moves,
@@ -59,7 +59,7 @@ def lacks(build: Build, roles: set[str], *, can_wave: bool) -> list[str]:
         and moves
         and "walk" not in roles,
         "It has no run clip, so it runs by walking fast.": moves == {"walk"},
-        "Its arms do not hang from its spine, so it cannot wave as it moves.": build.is_humanoid
+        "Its arms do not hang from its spine, so it cannot wave as it moves.": plan.is_humanoid
         and not can_wave,
         "It has no jump clip, so it keeps its pose in the air.": not roles & {"jump", "fall"},
         "It has no crouch clips, so only its capsule crouches.": is_biped

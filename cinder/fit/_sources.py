@@ -1,34 +1,34 @@
-"""Takes clips from other rigs: the user's files, and the mannequin's for the roles that are still open."""
+"""Retargets clips from other rigs: the user's files, and the mannequin's for roles that are still open."""
 
 from collections.abc import Collection
 
 from cinder._errors import BadValueError, listed, quoted
 from cinder._files import ASSETS
-from cinder.fit._body import told_bones
-from cinder.fit._casting import Casting
+from cinder.fit._assigner import ClipAssigner
+from cinder.fit._body_plan import corrected_bones
 from cinder.fit._log import SURE, FitLog
 from cinder.fit._names import UPRIGHT, candidates
-from cinder.models._internal import Character, ClipFile
+from cinder.models._internal import ClipFile, ModelBuilder
 from cinder.project import ClipSource
 from cinder.project._internal import BORROWED, Role
 
 MANNEQUIN = ASSETS / "models" / "mannequin.glb"
-_APART = 1.2  # a borrowed gait must be this many times slower or faster than one of its own
+_APART = 1.2  # a borrowed gait must be this many times slower or faster than the model's own gaits
 
 
 def source_of(files: list[ClipFile], log: FitLog) -> ClipSource:
-    """For files that share a skeleton. A correction may name any of them."""
+    """The bone map for files that share a skeleton. A correction may name any one of the files."""
     assert files[0].model
-    told: dict[str, int | None] = {}
+    corrected: dict[str, int | None] = {}
     for file in files:
-        told |= told_bones(files[0].model.rig.skeleton, log, f" of {file.path.name}")
-    return ClipSource(tuple(dict.fromkeys(file.path.name for file in files)), files[0].bone_map(told))
+        corrected |= corrected_bones(files[0].model.rig.skeleton, log, f" of {file.path.name}")
+    return ClipSource(tuple(dict.fromkeys(file.path.name for file in files)), files[0].bone_map(corrected))
 
 
-def adopt_all(character: Character, log: FitLog) -> list[ClipSource]:
-    """Takes the clips of each file that was made for another rig. It raises for one that it cannot use."""
+def add_foreign_clips(builder: ModelBuilder, log: FitLog) -> list[ClipSource]:
+    """Adds the clips of each file that was made for another rig. It raises for a file that is unusable."""
     rigs: dict[object, list[ClipFile]] = {}
-    for file in character.foreign:
+    for file in builder.foreign:
         rigs.setdefault(file.model and tuple(file.model.rig.skeleton.hierarchy().items()), []).append(file)
     source_by_file = {
         file: source
@@ -39,8 +39,8 @@ def adopt_all(character: Character, log: FitLog) -> list[ClipSource]:
     }
     retargeted = [
         file
-        for file in character.foreign
-        if character.adopt(file, source_by_file[file].bone_map if file in source_by_file else None)
+        for file in builder.foreign
+        if builder.add_foreign(file, source_by_file[file].bone_map if file in source_by_file else None)
     ]
     if retargeted:
         names = listed([file.path.name for file in retargeted])
@@ -54,44 +54,45 @@ def adopt_all(character: Character, log: FitLog) -> list[ClipSource]:
 
 
 class Lender:
-    """The mannequin, whose clips are retargeted as they are asked for."""
+    """The mannequin's clips, each retargeted to the character when it is first asked for."""
 
-    def __init__(self, character: Character, file: ClipFile, log: FitLog) -> None:
-        self._character, self._file, self._log = character, file, log
+    def __init__(self, builder: ModelBuilder, file: ClipFile, log: FitLog) -> None:
+        self._builder, self._file, self._log = builder, file, log
         self.source = source_of([file], log)
-        if problem := character.why_not_retargetable(file, self.source.bone_map):
+        if problem := builder.why_not_retargetable(file, self.source.bone_map):
             raise BadValueError(f"it cannot borrow clips, because {problem}. Correct that bone map.")
         self.names = [clip.name for clip in file.clips]
 
     def lend(self, clips: Collection[str]) -> None:
-        """By their names as borrowed clips. Any other name is passed over."""
+        """Retargets the clips that have these names, such as `Walk (mannequin)`. Other names are ignored."""
         wanted = [
             name
             for name in self.names
-            if name + BORROWED in clips and name + BORROWED not in self._character.clips
+            if name + BORROWED in clips and name + BORROWED not in self._builder.clips
         ]
-        self._character.retarget(self._file, self.source.bone_map, wanted, BORROWED)
+        self._builder.retarget(self._file, self.source.bone_map, wanted, BORROWED)
 
-    def fill(self, casting: Casting, *, can_wave: bool) -> None:
-        named, roles = candidates(self.names)[0], casting.roles
+    def fill(self, assigner: ClipAssigner, *, can_wave: bool) -> None:
+        named, roles = candidates(self.names)[0], assigner.roles
         # A clip of a whole jump has its own fall and landing.
-        leaves, lands = casting.judge.measure(roles["jump"]).airborne if "jump" in roles else (0, 0)
+        leaves, lands = assigner.judge.measure(roles["jump"]).airborne if "jump" in roles else (0, 0)
         unwanted = {"fall", "land"} if leaves < lands < 0.8 else {"fall"} if leaves < lands < 1 else set()
         unwanted |= set() if can_wave else {"wave"}
-        own = {role: casting.judge.measure(roles[role]).speed for role in UPRIGHT if role in roles}
-        if any(speed and not casting.judge.measure(roles[role]).alternates for role, speed in own.items()):
-            unwanted |= {*UPRIGHT, "crouch_walk", "strafe"}  # it hops
+        own = {role: assigner.judge.measure(roles[role]).speed for role in UPRIGHT if role in roles}
+        if any(speed and not assigner.judge.measure(roles[role]).alternates for role, speed in own.items()):
+            # The model hops, so the mannequin's steps would not match.
+            unwanted |= {*UPRIGHT, "crouch_walk", "strafe"}
         for role, clips in named.items():
             if role in unwanted:
                 continue
-            if role == "strafe" and not casting.strafes:
-                casting.strafes = [name + BORROWED for name in clips]
-                self.lend(casting.strafes)
-                casting.strafes.sort(key=lambda clip: casting.judge.measure(clip).bearing_degrees)
-            elif role != "strafe" and casting.is_open(role):
+            if role == "strafe" and not assigner.strafes:
+                assigner.strafes = [name + BORROWED for name in clips]
+                self.lend(assigner.strafes)
+                assigner.strafes.sort(key=lambda clip: assigner.judge.measure(clip).bearing_degrees)
+            elif role != "strafe" and assigner.is_open(role):
                 self.lend([clip := clips[0] + BORROWED])
-                if role not in UPRIGHT or _has_room(role, casting.judge.measure(clip).speed, own):
-                    casting.give(role, clip, SURE)
+                if role not in UPRIGHT or _has_room(role, assigner.judge.measure(clip).speed, own):
+                    assigner.give(role, clip, SURE)
 
 
 def _has_room(role: Role, speed: float, own: dict[Role, float]) -> bool:

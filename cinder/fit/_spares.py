@@ -1,4 +1,4 @@
-"""Guesses which meshes are spares: a pack's character often holds all its weapons at once."""
+"""Guesses which meshes to hide: a character from an asset pack often holds all its weapons at once."""
 
 import re
 from collections import defaultdict
@@ -23,10 +23,10 @@ _SUNDRIES = word_set(
 )
 _HELD = _SHIELDS | _WEAPONS | _TWO_HANDED | _SUNDRIES
 _KEPT = word_set(
-    # Of the body, or worn on it.
+    # Parts of the body, and things worn on it.
     "hand fist palm finger fingers thumb index middle ring pinky little claw nail nails arm forearm wrist"
     " glove gauntlet bracer sleeve watch helmet hat hood hair mask cape cloak armor armour"
-    # Of one weapon that was modelled in several pieces.
+    # Parts of one weapon that was modelled in several pieces.
     " blade hilt handle guard pommel head shaft string arrow barrel magazine mag scope stock trigger slide"
     " sheath scabbard"
 )
@@ -40,7 +40,7 @@ class _Item(Struct, frozen=True, eq=False):
     words: frozenset[str]
     low: Floats
     high: Floats
-    """Its box, along its bone's axes."""
+    """`low` and `high` are the corners of the item's bounding box, in its parent bone's space."""
 
 
 def spare_meshes(model: Model) -> tuple[str | int, ...]:
@@ -68,7 +68,7 @@ def spare_meshes(model: Model) -> tuple[str | int, ...]:
 
 
 def _items(model: Model) -> dict[int, list[_Item]]:
-    """By the bone that holds them. What is named as a part of the body, or of a weapon, is no item."""
+    """The items that each bone holds. A mesh named as a part of the body, or of a weapon, is not an item."""
     skeleton, pose, bones = model.rig.skeleton, model.sample(), model.rig.sample().bones.astype(float)
     points: dict[int, list[Floats]] = defaultdict(list)
     for bone, part in _rigid_parts(model):
@@ -102,7 +102,7 @@ def _rigid_parts(model: Model) -> Iterator[tuple[int, int]]:
 
 
 def _is_skinned(model: Model) -> bool:
-    """Whether its skinned meshes span most of it along every axis but one, which a weapon may stretch."""
+    """Whether skinned meshes span most of the model along two axes. A weapon may stretch the third."""
     rigid, pose = {index for _, index in _rigid_parts(model)}, model.sample()
     skinned = [pose.vertices(part) for index, part in enumerate(model.parts) if index not in rigid]
     if not skinned:
@@ -112,7 +112,10 @@ def _is_skinned(model: Model) -> bool:
 
 
 def _rank(item: _Item, has_shield: bool) -> tuple[int, float]:
-    """The lowest is kept: one shield, or else a weapon for one hand; and of those the shortest."""
+    """The sort key of an item, of which the lowest stays visible.
+
+    One shield is preferred, then a one-handed weapon, then a two-handed one. The shortest wins a tie.
+    """
     words = item.words
     if words & _SHIELDS:
         kind = 4 if has_shield else 0
@@ -122,7 +125,7 @@ def _rank(item: _Item, has_shield: bool) -> tuple[int, float]:
 
 
 def _overlap(a: _Item, b: _Item) -> bool:
-    """Whether they are of a size, and in one another's way."""
+    """Whether two items are of similar length and take up mostly the same space."""
     sizes = np.array([a.high - a.low, b.high - b.low])
     shared = (np.minimum(a.high, b.high) - np.maximum(a.low, b.low)).clip(0).prod()
     lengths = sizes.max(axis=1)

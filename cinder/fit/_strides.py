@@ -1,4 +1,4 @@
-"""Measures a clip by its feet: how fast the ground passes, which way, and when each foot is on it."""
+"""Measures a clip by its feet: its ground speed, its direction, and when each foot is planted."""
 
 import math
 
@@ -10,88 +10,90 @@ from numpy.typing import NDArray
 from cinder._maths import Floats
 from cinder.anim import Plant
 from cinder.anim._internal import Recipe, in_place
-from cinder.fit._survey import Survey
+from cinder.fit._sampler import PoseSampler
 
 _SAMPLES_A_SECOND, _FEWEST_SAMPLES, _MOST_SAMPLES = 120, 24, 600
 _MOST_CYCLES, _BODY_SAMPLES = 16, 13
 # In metres, for a character of human size.
 _CONTACT, _DEEPEST_DIP, _AIRBORNE, _TRAVEL, _SHORTEST_STEP = 0.015, 0.035, 0.05, 0.15, 0.1
 _KEEPING_PACE = 0.72
-_FAST = 3.0  # m/s; a plant is then so brief that its speed is good to only a twentieth
+_FAST = 3.0  # m/s; above this a plant is so brief that the speed is rounded to 0.05 m/s
 _STANDARD_LEG = 0.85
 _WALKING_DUTY = 0.45
-_WALKING_PACE = 2.2  # times the root of the leg's length; people break into a run a little above it
+_WALKING_PACE = 2.2  # times the square root of the leg's length; people start to run a little above it
 
 
 class Feet(Struct, frozen=True, eq=False):
-    """Two points on each foot, the left first: its ankle and its toe, or what stands in for them."""
+    """The two points tracked on each foot, left foot first: the ankle and the toe, or the sole twice."""
 
     bones: list[int]
     points: Floats
     """(feet x 2, 4), each in its bone's space."""
     to_metres: Floats
-    """(3, 4), from the model's space to the character's, which faces +Z."""
+    """The (3, 4) transform from model space to character space, which is in metres and faces +Z."""
     flat: Floats
-    """The height of the two, on a foot that stands flat."""
+    """The heights of the two points when the foot stands flat."""
     floor: float
-    """The height of its soles at rest."""
+    """The height of the soles in the rest pose."""
     leg_length: float
-    are_pegs: bool
-    """Its legs have no knees."""
+    has_no_knees: bool
+    """Whether the model is a biped whose legs have no knees."""
 
-    def track(self, survey: Survey, clip: str, recipe: Recipe) -> tuple[Floats, float]:
-        """(samples, feet, 2, 3), with both ends of the clip; and its length in seconds."""
-        seconds = survey.seconds(clip, recipe)
+    def track(self, sampler: PoseSampler, clip: str, recipe: Recipe) -> tuple[Floats, float]:
+        """The points through a clip, both ends included, as (samples, feet, 2, 3); and the clip's seconds."""
+        seconds = sampler.seconds(clip, recipe)
         count = min(max(round(seconds * _SAMPLES_A_SECOND), _FEWEST_SAMPLES), _MOST_SAMPLES)
-        points = np.einsum("tpij,pj->tpi", survey.sampled(clip, count + 1, self.bones, recipe), self.points)
+        points = np.einsum("tpij,pj->tpi", sampler.sampled(clip, count + 1, self.bones, recipe), self.points)
         points = points @ self.to_metres[:, :3].T + self.to_metres[:, 3]
         return points.reshape(count + 1, -1, 2, 3), seconds
 
 
 class Strides(Struct, frozen=True):
+    """What `measure_clip` found in one clip."""
+
     seconds: float
     travel: float
-    """In metres; zero for a clip that stays in place."""
+    """How far the clip moves over the ground, in metres; zero if it stays in place."""
     is_still: bool
     loops: bool
     staggered: bool
     airborne: tuple[float, float]
     roams: bool
-    """Its body goes well away from where it began, even if it comes back."""
+    """Whether the body goes more than a leg's length from where it began, even if it comes back."""
     is_steady: bool
-    """It does not travel, or does so without stopping."""
+    """Whether the clip stays in place, or else travels without stopping."""
     seam: float
-    """How far its pose at the end is from that at the start, at the worst joint, in metres."""
+    """The largest gap, in metres, between a joint's places in the first and last frames."""
     rise: float
     """The farthest that any joint goes up and down, in metres."""
     leap: float
-    """The highest that all its feet get off the ground, in metres."""
+    """The greatest height of the lowest foot above the ground, in metres."""
     speed: float = 0
-    """Zero unless it is a gait."""
+    """The ground speed in m/s; zero unless the clip is a gait."""
     bearing_degrees: float = 0
     plants: tuple[Plant, ...] = ()
     is_walk: bool = False
     still_at: float = 0
     is_cut: bool = False
-    """Only a part of it loops."""
+    """Whether only a part of the clip loops."""
     swings: bool = False
-    """Its legs swing to and fro with no clear plant, so they show a speed but no direction."""
+    """Whether the legs swing to and fro with no clear plant, which shows a speed but no direction."""
 
     @property
     def alternates(self) -> bool:
-        """Its first two feet take turns, as in a walk and not a hop."""
+        """Whether the first two feet take turns, as in a walk and unlike in a hop."""
         downs = sorted(plant.down for plant in self.plants)
         gaps = np.diff(downs, append=downs[0] + 1) if downs else np.zeros(1)
         return bool(gaps.min() > 0.4 / len(gaps))
 
 
-def measure_clip(survey: Survey, feet: Feet, clip: str) -> Strides:
-    track, seconds = feet.track(survey, clip, Recipe())
+def measure_clip(sampler: PoseSampler, feet: Feet, clip: str) -> Strides:
+    track, seconds = feet.track(sampler, clip, Recipe())
     size, count = feet.leg_length / _STANDARD_LEG, len(track) - 1
     drift = (track[-1] - track[0]).mean(axis=(0, 1)) * (1, 0, 1)
     travel = float(np.linalg.norm(drift))
-    # The feet of a loop that is cut short end somewhere else too, so the body has to have gone with them.
-    body = survey.sampled(clip, _BODY_SAMPLES, np.unique(survey.anatomy.carriers).tolist())[..., 3]
+    # A loop that is cut short also ends with its feet elsewhere, so count travel only if the body moved too.
+    body = sampler.sampled(clip, _BODY_SAMPLES, np.unique(sampler.anatomy.carriers).tolist())[..., 3]
     body = body @ feet.to_metres[:, :3].T
     path = np.median(body - body[0], axis=1) * (1, 0, 1)
     if min(travel, float(np.linalg.norm(path[-1]))) > _TRAVEL * size:
@@ -126,9 +128,9 @@ def measure_clip(survey: Survey, feet: Feet, clip: str) -> Strides:
         return plain
     apart = np.linalg.norm(np.ptp(track[:-1, :, 0], axis=1), axis=1)
     still_at, velocity = round(int(apart.argmin()) / count, 3), drift[::2] / seconds
-    if len(sweep) == 2 and not feet.are_pegs:
-        # From here on it is measured as a gait is played: in place, and with its seam mended.
-        track, seconds = feet.track(survey, clip, Recipe(in_place(None) if travel else None, closed=True))
+    if len(sweep) == 2 and not feet.has_no_knees:
+        # From here on, measure the clip as a gait is played: in place, and with its loop closed.
+        track, seconds = feet.track(sampler, clip, Recipe(in_place(None) if travel else None, closed=True))
         count, clearance = len(track) - 1, (track[..., 1] - feet.flat).min(axis=2)
 
     passing = -np.diff(track[:, :, 1, ::2], axis=0) * count / seconds
@@ -139,10 +141,10 @@ def measure_clip(survey: Survey, feet: Feet, clip: str) -> Strides:
     ground = velocity if travel else np.median(passing[low], axis=0)
     # Legs that swing like pendulums are as low going forward as going back.
     wavers = np.linalg.norm(ground) <= 0.3 * np.linalg.norm(passing[low], axis=1).mean()
-    swings = not travel and (wavers or feet.are_pegs)
+    swings = not travel and (wavers or feet.has_no_knees)
     way = np.array([0.0, 1.0]) if swings else ground / np.linalg.norm(ground)
     along = passing @ way
-    # A foot that is low but has left the ground's pace is already swinging.
+    # A foot that is low, but slower than the ground, has already begun its swing.
     near = clearance[:-1] < np.maximum(lowest, 0) + _CONTACT * size
     down = along > 0 if swings else near & (along > _KEEPING_PACE * np.linalg.norm(ground))
     contacts = [_runs(each) for each in down.T]
@@ -157,7 +159,7 @@ def measure_clip(survey: Survey, feet: Feet, clip: str) -> Strides:
     ]
     speed = float(along[down].mean() if swings else np.mean([np.median(each) for each in planted]))
     if len(sweep) > 2 and not swings:
-        # With no lock to hold them, its feet slide least at the mean of all their speeds on the ground.
+        # Only a biped's feet are locked. Unlocked feet slide least at their mean speed on the ground.
         speed = float(along[near & (along > 0)].mean())
     if travel and abs(speed * plain.seconds / travel - 1) < 0.3:
         speed = travel / plain.seconds
@@ -186,7 +188,7 @@ def _loops(track: Floats, size: float) -> bool:
 
 
 def _runs(down: NDArray[np.bool_]) -> list[tuple[int, int]]:
-    """The start and length of each contact, around the loop. A flicker neither makes nor breaks one."""
+    """The start and length, in samples, of each contact around the loop. Brief flickers are ignored."""
     count, ticks = len(down), np.flatnonzero(down)
     if not len(ticks):
         return []

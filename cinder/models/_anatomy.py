@@ -6,9 +6,9 @@ import numpy as np
 
 from cinder._maths import square
 from cinder.anim import MappedBone
-from cinder.anim._internal import SLOT_PARENTS, Anatomy, Flesh, KnownBones, guess_bone_map
-from cinder.models._flesh import flesh_of
+from cinder.anim._internal import SLOT_PARENTS, Anatomy, KnownBones, MeshPoints, guess_bone_map
 from cinder.models._model import Model
+from cinder.models._vertex_bones import flesh_of
 
 _MOST_POINTS = 30_000
 _FROM_VRM = {
@@ -25,7 +25,7 @@ def anatomy_of(model: Model) -> Anatomy:
     if not model.parts:
         return Anatomy(model.rig)
     points, bones = flesh_of(model)
-    # Every bone that has any skin keeps some.
+    # Thin the vertices out, but keep at least one for every bone that has any.
     kept = np.union1d(
         np.arange(0, len(bones), len(bones) // _MOST_POINTS + 1), np.unique(bones, return_index=True)[1]
     )
@@ -36,22 +36,22 @@ def anatomy_of(model: Model) -> Anatomy:
     skeleton = model.rig.skeleton
     holders, joints = {part.node for part in model.parts}, {*skeleton.parents, *np.unique(bones).tolist()}
     props = tuple(bone for bone, node in enumerate(skeleton.nodes) if node in holders and bone not in joints)
-    return Anatomy(model.rig, Flesh(bones[kept], local, props))
+    return Anatomy(model.rig, MeshPoints(bones[kept], local, props))
 
 
 def bone_map_of(
-    model: Model, anatomy: Anatomy, told: KnownBones | None = None, *, as_biped: bool = False
+    model: Model, anatomy: Anatomy, known: KnownBones | None = None, *, as_biped: bool = False
 ) -> tuple[MappedBone, ...]:
-    """A map that the file states is believed whole, and `told` overrules both it and any guess."""
-    told = told or {}
+    """The model's humanoid bone map. A map in the file replaces all guessing, and `known` overrides both."""
+    known = known or {}
     found = {_slot(name): model.rig.skeleton.find(node) for name, node in model.humanoid.items()}
     stated = {slot: found.get(slot) for slot in SLOT_PARENTS} if found.keys() & SLOT_PARENTS else {}
-    kept = {slot: None if bone in told.values() else bone for slot, bone in stated.items()}
-    return guess_bone_map(anatomy, {**kept, **told}, as_biped=as_biped)
+    kept = {slot: None if bone in known.values() else bone for slot, bone in stated.items()}
+    return guess_bone_map(anatomy, {**kept, **known}, as_biped=as_biped)
 
 
 def _slot(vrm_name: str) -> str:
-    """`leftLowerArm` is `left.forearm`, and `rightIndexDistal` is `right.index3`."""
+    """The slot for a VRM bone: `leftLowerArm` is `left.forearm`, and `rightIndexDistal` is `right.index3`."""
     first, *rest = re.sub("([A-Z])", r" \1", vrm_name).lower().split() or [""]
     if first not in ("left", "right") or not rest:
         return "_".join([first, *rest])

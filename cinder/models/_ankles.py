@@ -10,7 +10,7 @@ from cinder.models._model import Model
 
 
 def with_ankles(model: Model) -> Model:
-    """With a new node at the foot of each shin, if it has two legs of just two bones."""
+    """The model with an ankle node added under each shin, if it has two legs of only two bones each."""
     skeleton = model.rig.skeleton
     parts = {name.part for name in read_names(skeleton.names)[0]} if model.skins else set()
     if parts & {"ankle", "toe"} or not parts & {"thigh", "knee", "leg"}:
@@ -18,7 +18,7 @@ def with_ankles(model: Model) -> Model:
     anatomy = anatomy_of(model)
     legs = find_legs(anatomy)
     shins = [leg.bones[1] for leg in legs if len(leg.bones) == 2 and anatomy.skinned[leg.bones].all()]
-    # A leg of two bones whose second is low down is a peg with a foot.
+    # If the second bone starts near the floor it is a foot, not a shin, and needs no ankle.
     if (
         len(legs) != 2
         or len(shins) != 2

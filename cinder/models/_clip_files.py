@@ -1,4 +1,4 @@
-"""Files of clips: each is read once, and remembers what it has been retargeted to, until it changes."""
+"""Caches clip files, and their retargeted clips, until the files change on disk."""
 
 import functools
 import threading
@@ -15,17 +15,17 @@ from cinder._files import file_error, stamp
 from cinder.anim import Clip, MappedBone, load_clip
 from cinder.anim._internal import Anatomy, KnownBones
 from cinder.models._anatomy import anatomy_of, bone_map_of
+from cinder.models._kept_clips import is_stock_name
 from cinder.models._load import is_cooked, load_model
 from cinder.models._model import Model, Surface
-from cinder.models._takes import is_stock_name
 from cinder.models._upright import Axis, lying_axis, stood_up
 
 T = TypeVar("T")
-_ON_THE_FLOOR = 0.2  # of its height
+_ON_THE_FLOOR = 0.2  # as a fraction of the model's height
 
 
 class _Recent(Generic[T]):
-    """A cache of the last few things that were asked for. Fitting runs beside the window's thread."""
+    """A least-recently-used cache. It is locked because fitting runs on a background thread."""
 
     def __init__(self, most: int) -> None:
         self._most, self._lock = most, threading.Lock()
@@ -46,13 +46,13 @@ class ClipFile:
     def __init__(self, path: Path) -> None:
         self.path, self.stamps = path, {path: stamp(path)}
         self.model: Model | None = None
-        """None for a cooked clip, which holds no skeleton."""
+        """The file's model, or None for a cooked clip, which holds no skeleton."""
         if is_cooked(path):
             clips: tuple[Clip, ...] = (load_clip(path),)
         else:
             model = load_model(path)
             self.stamps |= {file: stamp(file) for file in model.files}
-            # Its textures are most of its size, and no use here.
+            # Drop the textures, which are most of the model's memory and are not needed here.
             self.model = replace(model, parts=tuple(replace(part, surface=Surface()) for part in model.parts))
             clips = model.rig.clips
         if not clips:
@@ -62,24 +62,24 @@ class ClipFile:
         )
         self.clips = (replace(clips[0], name=printable(path.stem)),) if is_unnamed else clips
         self.retargeted: _Recent[dict[str, Clip]] = _Recent(4)
-        """By what they were retargeted to, and then by name."""
+        """The retargeted clips, keyed by the target rig with both bone maps, and then by clip name."""
 
     @functools.cached_property
     def upright(self) -> tuple[Axis, Model, Anatomy]:
-        """The axis that is up in it, and it stood up. A capture cannot say which axis that is."""
+        """The file's guessed up axis, its model turned upright, and that model's anatomy."""
         assert self.model
         anatomy = anatomy_of(self.model)
         if up := lying_axis(self.model, anatomy):
             turned = stood_up(self.model, up)
             found = anatomy_of(turned)
             lowest = found.moving[:, found.deforms & (found.sides != 0), 1].min(axis=1)
-            # One that swims or lies down has no floor under its feet when it is turned.
+            # A swimming or lying clip has no floor under its feet once turned, and is left as it is.
             if np.median(np.abs(lowest)) < _ON_THE_FLOOR * found.height:
                 return up, turned, found
         return "+Y", self.model, anatomy
 
-    def bone_map(self, told: KnownBones | None = None) -> tuple[MappedBone, ...]:
-        return bone_map_of(*self.upright[1:], told)
+    def bone_map(self, known: KnownBones | None = None) -> tuple[MappedBone, ...]:
+        return bone_map_of(*self.upright[1:], known)
 
 
 _FILES: _Recent[ClipFile] = _Recent(128)

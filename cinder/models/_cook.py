@@ -13,7 +13,10 @@ _LONGEST_NAME = 100  # in bytes; two of them and a suffix fit any file system's 
 
 
 def cook_model(model: Model | PathLike, folder: PathLike) -> list[Path]:
-    """Writes a .cskel for each skin and a .cclip for each clip, and returns their paths in that order."""
+    """Writes a .cskel for each skin and a .cclip for each clip into `folder`, and returns their paths.
+
+    The skeletons' paths come first.
+    """
     model = model if isinstance(model, Model) else load_model(model)
     out, stem = as_path(folder), _file_name(model.path.stem)
     if out.exists() and not out.is_dir():

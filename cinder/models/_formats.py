@@ -1,4 +1,4 @@
-"""Tells the formats apart. The content decides, and the suffix only where the content is no help."""
+"""Detects a model file's format from its content, or from its suffix where the content is no help."""
 
 import re
 from pathlib import Path
@@ -9,7 +9,7 @@ from cinder._files import LFS_POINTER, decode_text, file_error
 Format: TypeAlias = Literal["glTF", "FBX", "BVH"]
 
 MODEL_SUFFIXES = (".glb", ".gltf", ".vrm", ".vrma", ".fbx", ".bvh")
-"""Those of the files that `load_model` reads, for a file dialog."""
+"""The suffixes of the files that `load_model` reads, for a file dialog."""
 BINARY_FBX = b"Kaydara FBX Binary"
 _HEAD = 4096
 _OTHER_FILES = {
@@ -29,14 +29,14 @@ _SUFFIXES: dict[str, Format] = {".fbx": "FBX", ".bvh": "BVH"}
 
 
 def format_of(path: Path) -> Format:
-    """A VRM is a glTF. It raises for a file that is plainly something else."""
+    """A file's format, with VRM counted as glTF. It raises for a file that is plainly not a model."""
     try:
         if not path.is_file():  # opening a pipe would wait for ever
             return "glTF"
         with path.open("rb") as stream:
             head = stream.read(_HEAD)
     except OSError:
-        return "glTF"  # any reader says why it cannot be read
+        return "glTF"  # the reader will report why the file cannot be read
     by_name = _SUFFIXES.get(path.suffix.lower(), "glTF")
     if not head:
         raise file_error(path, f"this file is empty. Download it again, or export it again as {by_name}.")

@@ -1,4 +1,4 @@
-"""Decodes a model's images. One that cannot be had is a line in the report, never an error."""
+"""Decodes a model's images. An unreadable image becomes a line in the import report, never an error."""
 
 import io
 from collections.abc import Callable
@@ -42,14 +42,14 @@ _STUDIO_DECODERS: dict[bytes, _Decoder] = {
 
 
 def decode_web_image(data: bytes, budget: Budget, label: str) -> Pixels:
-    """The kinds that glTF allows."""
+    """Decodes an image in one of the formats that glTF allows: PNG, JPEG or WebP."""
     if (decoder := _decoder_for(data, _WEB_DECODERS)) is None:
         raise UnreachableError("is not a PNG, JPEG or WebP image. Convert it to one of those.")
     return _decode(decoder, data, budget, label)
 
 
 def decode_any_image(data: bytes, file_name: str, budget: Budget, label: str) -> Pixels:
-    """Also the kinds that modelling tools use. A TGA has no signature, so its name must say what it is."""
+    """Decodes an image in glTF's formats or those of modelling tools. A TGA is known only by its suffix."""
     decoder = _decoder_for(data, _WEB_DECODERS | _STUDIO_DECODERS)
     if decoder is None and not file_name.lower().endswith(".tga"):
         raise UnreachableError(

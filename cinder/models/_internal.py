@@ -2,18 +2,18 @@
 
 from cinder.models._anatomy import anatomy_of, bone_map_of
 from cinder.models._ankles import with_ankles
-from cinder.models._character import Character
+from cinder.models._bone_mesh import with_bone_mesh
 from cinder.models._clip_files import ClipFile, read_clip_file
-from cinder.models._flesh import flesh_of
 from cinder.models._load import companion_files
+from cinder.models._model_builder import ModelBuilder
 from cinder.models._motion import save_motion
-from cinder.models._stick_figure import with_stick_figure
 from cinder.models._upright import Axis, lying_axis
+from cinder.models._vertex_bones import flesh_of
 
 __all__ = [
     "Axis",
-    "Character",
     "ClipFile",
+    "ModelBuilder",
     "anatomy_of",
     "bone_map_of",
     "companion_files",
@@ -22,5 +22,5 @@ __all__ = [
     "read_clip_file",
     "save_motion",
     "with_ankles",
-    "with_stick_figure",
+    "with_bone_mesh",
 ]

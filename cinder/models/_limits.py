@@ -1,4 +1,4 @@
-"""How much a model may ask for. Each limit is checked before the memory is taken."""
+"""Limits on the size of a model. Each is checked before the memory is allocated."""
 
 from cinder._errors import BadValueError
 
@@ -14,15 +14,15 @@ LARGEST_BVH = 256 << 20
 MOST_BVH_JOINTS = 4096
 MOST_BVH_LINES = 1 << 20
 MOST_BVH_KEYS = 1 << 23
-"""Joints times frames."""
+"""The limit on a BVH file's joints times its frames."""
 DEEPEST_FBX = 1024
-MOST_TAKES = 4096
-LONGEST_TAKE = 24 * 3600
+MOST_CLIPS = 4096
+LONGEST_CLIP = 24 * 3600
 _MOST_BYTES = 2 << 30
 
 
 class LimitError(BadValueError):
-    """The file may be sound, but it is too big."""
+    """The file is over one of the limits, though it may be valid."""
 
 
 def require_within(count: int, most: int, what: str) -> None:

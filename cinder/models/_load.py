@@ -26,14 +26,15 @@ _READERS = {
 
 
 def load_model(path: PathLike, *, progress: Progress | None = None) -> Model:
-    """Reads a glTF, GLB, VRM, FBX or BVH file.
+    """Loads a glTF, GLB, VRM, FBX or BVH file as a model.
 
-    `progress` is told the share that is done and what comes next. It may raise, to stop the import.
+    `progress` is called with the fraction done, from 0 to 1, and the name of the next step. It may raise to
+    cancel the import.
     """
     file = as_path(path)
     read, cure = _READERS[format_of(file)]
     try:
-        # Whatever overflows is then found by the checks on its values.
+        # Overflow is silenced here, and caught by the readers' checks on the resulting values.
         with within_memory(file), np.errstate(all="ignore"):
             return read(file, progress or (lambda share, step: None))
     except LimitError as error:
@@ -43,7 +44,10 @@ def load_model(path: PathLike, *, progress: Progress | None = None) -> Model:
 
 
 def skeleton_from_gltf(model: Model | PathLike, skin: int = 0) -> Skeleton:
-    """One skin's joints and their ancestors, parents first, with that skin's palette."""
+    """The skeleton of one of a model's skins: its joints and their ancestors, parents first.
+
+    `skin` is an index into `Model.skins`. The model may be in any format that `load_model` reads.
+    """
     model = model if isinstance(model, Model) else load_model(model)
     if not model.skins:
         raise BadValueError(f"{model.rig.name} has no skin. Its nodes are the bones of its rig's skeleton.")
@@ -68,7 +72,7 @@ def skeleton_from_gltf(model: Model | PathLike, skin: int = 0) -> Skeleton:
 
 
 def companion_files(path: PathLike) -> tuple[Path, ...]:
-    """The other files that a model or a file of clips is read from, which must travel with it."""
+    """The other files that a model or clip file needs, such as buffers and textures."""
     file = as_path(path)
     return () if is_cooked(file) else load_model(file).files
 
@@ -79,5 +83,5 @@ def is_cooked(file: Path) -> bool:
             with file.open("rb") as stream:
                 return stream.read(4) == CLIP_MAGIC or file.suffix.lower() == ".cclip"
     except OSError:
-        pass  # either reader says why
+        pass  # the reader will report why the file cannot be read
     return False

@@ -18,9 +18,10 @@ _STILL = 2e-6
 def save_motion(
     path: PathLike, model: Model, name: str, times: Floats, travel: Floats, bones: Floats, morphs: Floats
 ) -> None:
-    """The model keeps its nodes, meshes and skins, and trades its clips for this one.
+    """Saves the model as a GLB whose only clip is this motion.
 
-    Each array has a row a key. `travel` holds the 4x4s of one new node, which carries the scene's roots.
+    Each array has one row for each key. `travel` holds the 4x4s of one new node, which becomes the parent of
+    the scene's roots.
     """
     poses = np.concatenate([decompose(travel)[:, None], local_poses(model.rig.skeleton, bones)], axis=1)
     skeleton = _carried(model.rig.skeleton, poses[0, 0])
@@ -47,7 +48,7 @@ def _shifted(skin: Skin) -> Skin:
 
 
 def _channels(skeleton: Skeleton, times: Floats, poses: Floats, morphs: Floats) -> Iterator[ClipChannel]:
-    """All of the carrier's, and of the other bones' those that leave the rest pose."""
+    """Every channel of the travel node, and those channels of other bones that leave the rest pose."""
     for bone, node in enumerate(skeleton.nodes):
         for path, columns in COLUMNS.items():
             rest, values = skeleton.rest[bone, columns], poses[:, bone, columns]

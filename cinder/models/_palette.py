@@ -1,4 +1,4 @@
-"""Gives each mesh its stretch of a pose's skinning palette."""
+"""Gives each mesh its range of joints in a pose's skinning palette."""
 
 import numpy as np
 from msgspec.structs import replace
@@ -19,7 +19,7 @@ class Palette:
         self.skins: list[Skin] = []
 
     def frame(self, bone: int) -> Floats:
-        """The space that a bone's meshes are drawn in: its own at rest, unless that cannot be undone."""
+        """The space of a bone's meshes: its rest transform, or identity if that is singular."""
         if bone not in self._frames:
             world = self._world[bone]
             stretches = np.linalg.svd(world[:3, :3], compute_uv=False)
@@ -27,7 +27,7 @@ class Palette:
         return self._frames[bone]
 
     def place(self, part: MeshPart, bone: int, skin: Skin | None) -> MeshPart:
-        """The part on this bone, with joints that count from the palette's first and not from its skin's."""
+        """The part placed on a bone, with its joints renumbered from its own skin into the palette."""
         frame = self.frame(bone)
         # A character is often several meshes on one skin, and they can share their part of the palette.
         key = bone if skin is None else (skin, frame.tobytes())

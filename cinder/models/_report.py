@@ -1,4 +1,4 @@
-"""What an import says: its progress, and its report of what was corrected, ignored or missing."""
+"""An import's progress callback, and its report of what was corrected, ignored or missing."""
 
 from collections.abc import Callable
 from typing import Literal, TypeAlias
@@ -13,7 +13,7 @@ _KINDS: tuple[Kind, ...] = ("missing", "corrected", "ignored")
 
 
 class ImportNote(Struct, frozen=True):
-    """One line of an import report."""
+    """One line of an import report: something that was missing, corrected or ignored."""
 
     kind: Kind
     text: str
@@ -24,7 +24,7 @@ def named(name: str, index: int) -> str:
 
 
 class Report:
-    """Things that the same was done to share a line, which names each of them."""
+    """Collects import notes. Notes with the same text share one line, which lists all their subjects."""
 
     def __init__(self) -> None:
         self._subjects: dict[tuple[Kind, str], dict[str, None]] = {}
@@ -39,7 +39,7 @@ class Report:
         self._add("ignored", text, subjects)
 
     def notes(self) -> tuple[ImportNote, ...]:
-        """The most serious first."""
+        """The report's lines, most serious first."""
         notes = (
             ImportNote(kind, f"{text}: {', '.join(subjects)}." if subjects else text)
             for (kind, text), subjects in self._subjects.items()

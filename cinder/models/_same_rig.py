@@ -1,4 +1,4 @@
-"""Tells whether a file's clips can play on a skeleton just as they are, bound by the names of their bones."""
+"""Tells whether a file's clips can play on a skeleton without retargeting, bound by bone name."""
 
 import numpy as np
 from msgspec import Struct
@@ -9,20 +9,22 @@ from cinder.anim._internal import bind_pose, match_nodes, model_space, sample_cl
 from cinder.models._clip_files import ClipFile
 
 _SAME_LENGTH, _LIKE_LENGTH = 0.03, 0.2
-_SAME_PLACE = 0.01  # of its size
+_SAME_PLACE = 0.01  # as a fraction of the skeleton's size
 _SAME_TURN = 0.1  # between the entries of two rotation matrices
 _MOST_CLIPS_SEEN = 3
 
 
 class Likeness(Struct, frozen=True):
+    """How closely the rig that a file's clips were made for matches a skeleton."""
+
     is_same: bool
-    """Nothing would be gained by retargeting them."""
+    """Whether the rigs match so well that retargeting would gain nothing."""
     is_close: bool
-    """Most bones are there, of about the same length, so the clips do no harm."""
+    """Whether most bones are present and of about the same length, so that binding by name is safe."""
     missing: tuple[str, ...]
     """The bones that the clips move, and that the skeleton lacks."""
     unlike: tuple[str, ...]
-    """Those that it has, but with another parent or of another length."""
+    """The bones that the skeleton has, but with another parent or another length."""
 
 
 def likeness(file: ClipFile, skeleton: Skeleton) -> Likeness:
@@ -35,7 +37,7 @@ def likeness(file: ClipFile, skeleton: Skeleton) -> Likeness:
     bone_of = {node: bone for bone, node in enumerate(skeleton.nodes)}
     pairs = {node: bone_of[matches[node]] for node in theirs if node in matches}
     missing = [node for node in moved if node not in pairs]
-    # A bone that hangs from another matched one is a part of the body; the topmost ones only place it.
+    # Compare only bones whose parents are matched too. The topmost bones merely place the body.
     inner = {
         node: bone for node, bone in pairs.items() if theirs[node][1] in pairs and skeleton.parents[bone] >= 0
     }
@@ -77,7 +79,7 @@ def _poses(skeleton: Skeleton, clip: Clip) -> Floats:
 def _wrong_lengths(
     file: ClipFile, skeleton: Skeleton, inner: dict[int, int], bound: Floats, size: float
 ) -> dict[int, float]:
-    """For each bone that keeps its place on its parent, how far that is from its place here, as a share."""
+    """For each bone with a fixed offset, how far it differs between the rigs, as a fraction of its length."""
     bones = list(inner.values())
     ours, theirs = np.asarray(skeleton.rest, float)[bones, :3], bound[0, bones, :3]
     lengths = np.linalg.norm(ours, axis=1)
@@ -91,7 +93,7 @@ def _wrong_lengths(
 
 
 def _is_bound_alike(source: Skeleton, bones: list[int], ours: Floats) -> bool:
-    """Two skins on bones of the same lengths may still have those bones rolled differently."""
+    """Whether two bind poses orient their bones alike. Bones of equal length may be rolled differently."""
     skinned = {bone for skin in source.skins if len(skin.bones) > 2 for bone in skin.bones}
     kept = [index for index, bone in enumerate(bones) if bone in skinned]
     theirs = model_space(source.parents, bind_pose(source))[bones]

@@ -23,7 +23,7 @@ _QUARTERS: dict[Axis, tuple[int, int, int]] = {
 
 
 def stood_up(model: Model, up: Axis) -> Model:
-    """With its roots turned, at rest and in every clip, so that the axis `up` points along +Y."""
+    """The model with its roots turned, at rest and in every clip, so that the axis `up` points along +Y."""
     if up == "+Y":
         return model
     turn, skeleton = quat_from_turn(np.multiply(_QUARTERS[up], math.pi / 2)), model.rig.skeleton
@@ -42,7 +42,7 @@ def stood_up(model: Model, up: Axis) -> Model:
 
 
 def lying_axis(model: Model, anatomy: Anatomy) -> Axis | None:
-    """The axis along which a humanoid seems to stand, if that is not +Y. It is for the caller to believe."""
+    """The axis along which a humanoid seems to stand, or None if that is +Y. It is only a guess."""
     bones = bones_of(bone_map_of(model, anatomy), model.rig.skeleton)
     if not why_not_humanoid(anatomy, bones):
         ankles, shoulders = (
@@ -60,7 +60,7 @@ def lying_axis(model: Model, anatomy: Anatomy) -> Axis | None:
             )
     if any(limb.kind for limb in anatomy.limbs):
         return None
-    # Its names say nothing, so it is tried each way that it is long in, but never on its head.
+    # Bone names are no help, so try each axis along which the model is long, except upside down.
     extents = np.ptp(anatomy.points, axis=0)
     scores: dict[Axis, float] = {}
     for each in _QUARTERS:

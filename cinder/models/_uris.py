@@ -17,7 +17,11 @@ _TEXTURE_FOLDER = "textures"
 
 
 class UnreachableError(BadValueError):
-    """Its message goes on from the URI's owner, as in "buffer 0 ...", and ends with the cure."""
+    """A file that a model refers to cannot be read.
+
+    The message has no subject ("is missing..."), since the caller puts one before it, such as "buffer 0". It
+    ends with the cure.
+    """
 
 
 class Fetcher:
@@ -106,5 +110,5 @@ class Finder:
 
 
 def _folded(name: str) -> str:
-    # macOS stores an accent apart from its letter, and an archive made there keeps it so.
+    # macOS stores an accent apart from its letter, and so do archives made there.
     return unicodedata.normalize("NFC", name).casefold()

@@ -12,6 +12,8 @@ from cinder.platform._sdl import sdl3
 
 
 class Signal(enum.Enum):
+    """A window event that carries no data: a request to quit, a change of focus, or an exposure."""
+
     QUIT = enum.auto()
     FOCUS_LOST = enum.auto()
     FOCUS_GAINED = enum.auto()
@@ -20,18 +22,20 @@ class Signal(enum.Enum):
 
 
 class PointerMoved(Struct, frozen=True):
-    """In pixels, from the window's top left."""
+    """The mouse pointer moved. `x` and `y` are in pixels from the window's top left."""
 
     x: float
     y: float
 
 
 class TextTyped(Struct, frozen=True):
+    """Text was typed. These events arrive only while `Window.accept_text` is on."""
+
     text: str
 
 
 class FileDropped(Struct, frozen=True):
-    """`x` and `y` say where, in pixels from the window's top left."""
+    """A file was dropped on the window, at `x` and `y` in pixels from its top left."""
 
     path: Path
     x: float = 0.0
@@ -45,7 +49,7 @@ class PadAdded(Struct, frozen=True):
 
 
 class PadRemoved(Struct, frozen=True):
-    """Hand its number to `InputState.unplug`."""
+    """A gamepad was unplugged. Pass `pad` to `InputState.unplug`, to release what it held."""
 
     pad: int
 

@@ -1,4 +1,4 @@
-"""Opening gamepads as they come and go."""
+"""Opens and closes gamepads as they are plugged in and out."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from cinder.platform._events import Event, PadAdded, PadRemoved, axis_position
 from cinder.platform._sdl import sdl3
 
 _AXES = [code_name(Device.PAD_AXIS, number) for number in range(sdl3.SDL_GAMEPAD_AXIS_COUNT)]
-# By the start of SDL's name for the type. Makers of other pads mostly print what an Xbox pad does.
+# Keyed by the start of SDL's name for the pad's type. Most other pads have an Xbox pad's button labels.
 _FAMILIES = {
     b"ps": PadFamily.PLAYSTATION,
     b"switch": PadFamily.SWITCH,
@@ -21,6 +21,8 @@ _FAMILIES = {
 
 
 class Pad(Struct, frozen=True):
+    """A connected gamepad: its name, and the family that decides how its buttons are labelled."""
+
     name: str
     family: PadFamily
 
@@ -32,14 +34,14 @@ class Pads:
         self._unplaced: dict[int, set[str]] = {}
 
     def follow(self, event: Event) -> list[Event]:
-        """The event, and whatever follows from it."""
+        """Tracks pads through an event, and returns the events to pass on, with a new pad's resting axes."""
         match event:
             case PadAdded(pad) if pad not in self._handles:
                 return [event, *self._resting_places(pad)] if self._open(pad) else []
             case PadRemoved(pad) if pad in self._handles:
                 self._close(pad)
             case InputEvent(Device.PAD_AXIS, code, _, pad) if code in self._unplaced.get(pad, ()):
-                # SDL says nothing of an axis until it twitches, and then first reports where it had lain.
+                # SDL is silent about an axis until it moves, and then first reports its resting position.
                 self._unplaced[pad].remove(code)
                 return [replace(event, initial=True)]
         return [event]
@@ -62,7 +64,7 @@ class Pads:
         return True
 
     def _resting_places(self, pad: int) -> list[InputEvent]:
-        """Where its axes lie, unless the pad has yet to send its first report."""
+        """Events for where a pad's axes rest; none if the pad has yet to send its first report."""
         sdl3.SDL_UpdateGamepads()
         handle = self._handles[pad]
         joystick = sdl3.SDL_GetGamepadJoystick(handle)

@@ -17,7 +17,7 @@ _SETTINGS = {
 }
 os.environ.update(_SETTINGS)
 
-# It imports these only for its downloads, and they take as long to load as the rest of the sandbox.
+# PySDL3 imports these only for its downloads, and they take as long to load as the rest of the sandbox.
 _UNUSED = [name for name in ("requests", "aiohttp") if name not in sys.modules]
 sys.modules.update({name: ModuleType(name) for name in _UNUSED})
 try:

@@ -25,12 +25,12 @@ _OPENGL_CURE = (
 _SUBSYSTEMS = sdl3.SDL_INIT_VIDEO | sdl3.SDL_INIT_GAMEPAD
 _SHARE_OF_SCREEN = 0.94
 _OFFSCREEN_FRAME = 1 / 60
-# Where presenting does not wait for the display, these keep a loop from spinning.
+# Shortest frame times, which keep the loop from spinning where presenting does not wait for vsync.
 _SHORTEST_FRAME, _MINIMIZED_FRAME = 1 / 250, 1 / 15
 
 
 class NoDisplayError(PlatformError):
-    """There is nowhere to show a window. An offscreen one may still work."""
+    """No display was found to show a window on. An offscreen window may still work."""
 
 
 def _last_error() -> str:
@@ -43,9 +43,10 @@ def _has_only_x11() -> bool:
 
 
 class Window(Closing):
-    """One at a time. An offscreen window needs no display, and gets only the events that are pushed to it.
+    """A window with an OpenGL 3.3 context. Only one may be open at a time.
 
-    `size` is in logical units: a dense display gives the window more pixels, and a small one shrinks it.
+    `size` is in logical units: a high-density display gives the window more pixels, and a small display
+    shrinks it. An offscreen window needs no display, and gets only the events that are pushed to SDL.
     """
 
     def __init__(self, title: str, size: tuple[int, int] = (1600, 900), *, offscreen: bool = False) -> None:
@@ -100,26 +101,28 @@ class Window(Closing):
 
     @property
     def size(self) -> tuple[int, int]:
-        """In pixels."""
+        """The window's width and height in pixels."""
         width, height = ctypes.c_int(), ctypes.c_int()
         sdl3.SDL_GetWindowSizeInPixels(self._handle, ctypes.byref(width), ctypes.byref(height))
         return width.value, height.value
 
     @property
     def scale(self) -> float:
-        """How many pixels the display it is on wants for one unit of interface."""
+        """The display's scale factor: how many pixels to draw for one logical unit of interface."""
         return float(sdl3.SDL_GetWindowDisplayScale(self._handle)) or 1.0
 
     @property
     def minimized(self) -> bool:
+        """Whether the window is minimized."""
         return bool(sdl3.SDL_GetWindowFlags(self._handle) & sdl3.SDL_WINDOW_MINIMIZED)
 
     @property
     def pads(self) -> Mapping[int, Pad]:
-        """The gamepads that are plugged in, by the number that their events carry. `poll` keeps it true."""
+        """The connected gamepads, by the number that their events carry. `poll` updates it."""
         return MappingProxyType(self._pads.described)
 
     def set_title(self, title: str) -> None:
+        """Sets the text of the window's title bar."""
         # Under a UTF-8 locale X11 gets the title in an encoding that tools such as xdotool cannot read.
         current = locale.setlocale(locale.LC_CTYPE)
         plain = title.isascii() and sdl3.SDL_GetCurrentVideoDriver() == b"x11"
@@ -130,11 +133,11 @@ class Window(Closing):
             locale.setlocale(locale.LC_CTYPE, current)
 
     def gl_function(self, name: str) -> int:
-        """The address of an OpenGL function, for `Renderer`."""
+        """The address of an OpenGL function, or 0 if there is none. Pass this method to `Renderer`."""
         return ctypes.cast(sdl3.SDL_GL_GetProcAddress(name.encode()), ctypes.c_void_p).value or 0
 
     def poll(self) -> list[Event]:
-        """Everything that has happened since the last call."""
+        """Returns the events that have arrived since the last call, without waiting."""
         density = sdl3.SDL_GetWindowPixelDensity(self._handle) or 1
         events: list[Event] = []
         event = sdl3.SDL_Event()
@@ -144,10 +147,10 @@ class Window(Closing):
         return events
 
     def frames(self, controls: InputState) -> Iterator[float]:
-        """A game's main loop, which ends when the window is asked to close.
+        """Runs a game's main loop as an iterator, which ends when the window is asked to close.
 
-        Each turn hands the new events to `controls`, yields the last frame's seconds, and then presents.
-        Offscreen, every frame counts as 1/60 s.
+        Each iteration passes the new input events to `controls`, yields the last frame's length in seconds,
+        and then presents. Offscreen, every frame counts as 1/60 s.
         """
         dt, began = _OFFSCREEN_FRAME, time.perf_counter()
         while True:
@@ -171,14 +174,18 @@ class Window(Closing):
                 dt, began = now - began, now
 
     def wait(self, seconds: float) -> None:
-        """Sleeps for that long, or until there is something to `poll`."""
+        """Sleeps for `seconds`, or until there is an event to `poll`."""
         sdl3.SDL_WaitEventTimeout(None, round(scalar(seconds, "seconds", 0, 3600) * 1000))
 
     def present(self) -> None:
+        """Shows what has been drawn, by swapping buffers. On a display it normally waits for vsync."""
         sdl3.SDL_GL_SwapWindow(self._handle)
 
     def key_character(self, code: str) -> str | None:
-        """What the keyboard's layout prints on a key, if that is one character: "Z" for W, on AZERTY."""
+        """The character that the user's keyboard layout puts on a key, or None if it is not one character.
+
+        For example, the key `W` gives "Z" on an AZERTY keyboard.
+        """
         keycode = sdl3.SDL_GetKeyFromScancode(code_number(Device.KEY, code), 0, True)
         if not 32 < keycode < 0x110000 or not (character := chr(keycode)).isprintable():
             return None
@@ -186,17 +193,21 @@ class Window(Closing):
         return character.upper() if character.upper().lower() == character else character
 
     def accept_text(self, wanted: bool) -> None:
-        """Turns `TextTyped` events on, for as long as a text field has the keyboard."""
+        """Turns `TextTyped` events on or off. Turn them on while a text field has the keyboard."""
         if wanted != bool(sdl3.SDL_TextInputActive(self._handle)):
             (sdl3.SDL_StartTextInput if wanted else sdl3.SDL_StopTextInput)(self._handle)
 
     def capture_mouse(self, wanted: bool) -> None:
-        """Hides the pointer and lets the mouse move without end, as for turning a camera."""
+        """Captures or frees the mouse.
+
+        A captured mouse is hidden and moves without limit, to turn a camera.
+        """
         if wanted != bool(sdl3.SDL_GetWindowRelativeMouseMode(self._handle)):
             sdl3.SDL_SetWindowRelativeMouseMode(self._handle, wanted)
 
     @property
     def clipboard(self) -> str:
+        """The text on the system clipboard. It can be set."""
         return str((sdl3.SDL_GetClipboardText() or b"").decode(errors="replace"))
 
     @clipboard.setter
@@ -204,7 +215,7 @@ class Window(Closing):
         sdl3.SDL_SetClipboardText(text.encode(errors="replace"))
 
     def close(self) -> None:
-        """Close any renderer first. It may be called again."""
+        """Destroys the window and its context. Close any renderer first. Closing twice is harmless."""
         if self._context:
             sdl3.SDL_GL_DestroyContext(self._context)
         if self._window:

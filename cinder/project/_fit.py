@@ -12,7 +12,7 @@ Role: TypeAlias = Literal[
     "idle", "walk", "jog", "run", "sprint", "strafe", "crouch_idle", "crouch_walk", "jump", "fall", "land",
     "dodge", "wave",
 ]  # fmt: skip
-Body: TypeAlias = Literal["biped", "quadruped", "many_legged", "legless"]
+BodyType: TypeAlias = Literal["biped", "quadruped", "many_legged", "legless"]
 Scale = Annotated[float, number(1e-6, 1e6, "Multiplies the model's size", "x", slider=(0.25, 4))]
 Facing = Annotated[float, number(-360, 360, "The way that the model faces, about +Y from +Z", "°")]
 _Length = Annotated[float, number(0, 1e6, "Once scaled", "m")]
@@ -75,7 +75,7 @@ class Fit(Settings, frozen=True, kw_only=True, omit_defaults=True):
     left: Leg | None = None
     right: Leg | None = None
     clips: tuple[FittedClip, ...] = ()
-    body: Annotated[Body, about("How many legs it goes on")] = "biped"
+    body: Annotated[BodyType, about("How many legs it goes on")] = "biped"
     bone_map: Annotated[tuple[MappedBone, ...], about("The bone in each slot of the humanoid")] = ()
     sources: tuple[ClipSource, ...] = ()
     clip_edits: Annotated[tuple[ClipEdit, ...], about("The clips that it made, such as loops")] = ()

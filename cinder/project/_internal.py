@@ -1,7 +1,7 @@
 """What the other packages of `cinder` may use of this one, beyond its public names. Games must not."""
 
 from cinder.project._checks import check_entity, from_table, validated
-from cinder.project._fit import Body, Role
+from cinder.project._fit import BodyType, Role
 from cinder.project._index import differing_rows
 from cinder.project._player_model import BORROWED, ModelSource
 from cinder.project._project import PROJECT_FILE, write_document
@@ -9,7 +9,7 @@ from cinder.project._project import PROJECT_FILE, write_document
 __all__ = [
     "BORROWED",
     "PROJECT_FILE",
-    "Body",
+    "BodyType",
     "ModelSource",
     "Role",
     "check_entity",

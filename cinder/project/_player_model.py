@@ -8,7 +8,7 @@ from cinder._errors import CinderError, located, quoted, suggest
 from cinder._files import file_error
 from cinder.anim import ClipEdit, MappedBone
 from cinder.models import Model, load_model
-from cinder.models._internal import Axis, Character, ClipFile, read_clip_file, with_stick_figure
+from cinder.models._internal import Axis, ClipFile, ModelBuilder, read_clip_file, with_bone_mesh
 from cinder.project._assets import asset_file
 from cinder.project._document import Player
 from cinder.project._fit import BorrowedClips, ClipSource
@@ -52,40 +52,40 @@ class ModelSource(Struct, frozen=True):
         with located("player", "model"):
             model = load_model(asset_file(folder, self.model))
         paths = [asset_file(folder, each) for each in self.clips]
-        character = self._with_own_rigs_clips(model, paths)
-        character.bone_map = self.bone_map or None
-        for file in character.foreign:
+        builder = self._with_own_rigs_clips(model, paths)
+        builder.bone_map = self.bone_map or None
+        for file in builder.foreign:
             with located("player", "clips", paths.index(file.path)):
-                character.adopt(file, self._map_of(file), strict=self.is_checked)
+                builder.add_foreign(file, self._map_of(file), strict=self.is_checked)
         if self.borrowed:
-            self._borrow(character, model.path, self.borrowed, folder)
+            self._borrow(builder, model.path, self.borrowed, folder)
         for owner, edits in ((("player",), self.edits), (("player", "fit"), self.fit_edits)):
             for index, edit in enumerate(edits):
                 with located(*owner, "clip_edits"):
                     try:
-                        character.edit([edit])
+                        builder.edit([edit])
                     except CinderError as error:
                         error.place = (index,)  # the message already names the clip
                         raise
         with located("player", "model"):
-            model = character.model()
+            model = builder.model()
             is_drawable = model.parts or not model.rig.skeleton.parents
-            return model if is_drawable else with_stick_figure(model, character.anatomy)
+            return model if is_drawable else with_bone_mesh(model, builder.anatomy)
 
-    def _with_own_rigs_clips(self, model: Model, paths: list[Path]) -> Character:
+    def _with_own_rigs_clips(self, model: Model, paths: list[Path]) -> ModelBuilder:
         try:
-            return Character(model, paths, self.up)
+            return ModelBuilder(model, paths, self.up)
         except CinderError:
             # The files are read together, so the one at fault is found by trying each alone.
             with located("player", "model"):
-                Character(model, (), self.up)
+                ModelBuilder(model, (), self.up)
             for index, path in enumerate(paths):
                 with located("player", "clips", index):
-                    Character(model, [path], self.up)
+                    ModelBuilder(model, [path], self.up)
             with located("player", "clips"):
                 raise
 
-    def _borrow(self, character: Character, model: Path, borrowed: BorrowedClips, folder: Path) -> None:
+    def _borrow(self, builder: ModelBuilder, model: Path, borrowed: BorrowedClips, folder: Path) -> None:
         with located("player", "borrowed", "path"):
             file = read_clip_file(asset_file(folder, borrowed.path))
         names = [clip.name for clip in file.clips]
@@ -93,10 +93,10 @@ class ModelSource(Struct, frozen=True):
             with located("player", "borrowed", "clips", borrowed.clips.index(lost[0])):
                 raise file_error(file.path, f"it has no clip {quoted(lost[0])}. {suggest(lost[0], names)}")
         with located("player", *(("fit", "bone_map") if self.bone_map else ("borrowed",))):
-            if problem := character.why_not_retargetable(file, self._map_of(file)):
+            if problem := builder.why_not_retargetable(file, self._map_of(file)):
                 cure = "Fit the player again, or correct its bone map."
                 raise file_error(model, f"it cannot borrow clips, because {problem}. {cure}")
-            character.retarget(file, self._map_of(file), borrowed.clips, BORROWED)
+            builder.retarget(file, self._map_of(file), borrowed.clips, BORROWED)
 
     def _map_of(self, file: ClipFile) -> tuple[MappedBone, ...] | None:
         """Returns the bone map saved for a file, unless the file has since been exported with other bones."""

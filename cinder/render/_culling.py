@@ -1,4 +1,4 @@
-"""Leaves out what is neither seen nor able to cast a shadow on anything that is."""
+"""Culls what is outside the view and cannot cast a shadow into it."""
 
 from typing import TypeAlias
 
@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from cinder._maths import Floats
 
 Boxes: TypeAlias = tuple[NDArray[np.floating], NDArray[np.floating]]
-"""Their low and high corners, along the axes."""
+"""Axis-aligned boxes, as their low corners and their high corners."""
 
 
 def moved(boxes: Boxes, transforms: NDArray[np.floating]) -> Boxes:
-    """Boxes that hold these after (..., 3, 4) transforms."""
+    """The axis-aligned boxes around these boxes after (..., 3, 4) transforms."""
     centres, halves = _centres_and_halves(boxes)
     middle, reach = transforms[..., 3].copy(), np.zeros_like(transforms[..., 3])
     for axis in range(3):  # numpy is slow at many small matrix products
@@ -21,16 +21,19 @@ def moved(boxes: Boxes, transforms: NDArray[np.floating]) -> Boxes:
     return middle - reach, middle + reach
 
 
-class Sight:
+class CullingVolume:
+    """The camera's frustum, and the volume from which shadows can fall into it."""
+
     def __init__(self, view_projection: Floats, widest_shadows: Floats | None = None) -> None:
         self._seen = _planes(view_projection)
         self._casting = None
         if widest_shadows is not None:
-            # Light runs along that matrix's depth, and brings no shadow in through a side that it leaves by.
+            # Light travels along the shadow matrix's depth axis. Nothing beyond a frustum plane that the
+            # light leaves through can cast a shadow into view.
             left_by = self._seen[:, :3] @ widest_shadows[2, :3] <= 0
             self._casting = np.vstack([_planes(widest_shadows), self._seen[left_by]])
 
-    def takes_in(self, boxes: Boxes) -> NDArray[np.bool_]:
+    def overlaps(self, boxes: Boxes) -> NDArray[np.bool_]:
         centres, halves = _centres_and_halves(boxes)
 
         def within(planes: Floats) -> NDArray[np.bool_]:
@@ -49,5 +52,5 @@ def _centres_and_halves(boxes: Boxes) -> Boxes:
 
 
 def _planes(projection: Floats) -> Floats:
-    """The six sides of what it shows, each positive inside."""
+    """The six planes of a projection's frustum, each positive on the inside."""
     return np.vstack([projection[3] + projection[:3], projection[3] - projection[:3]])

@@ -1,4 +1,4 @@
-"""The OpenGL context, and the ledger of every object made in it."""
+"""The OpenGL context, and a record of every object made in it, for the leak report."""
 
 import re
 from collections.abc import Callable, Hashable, Iterable
@@ -23,7 +23,7 @@ GlObject = TypeVar("GlObject", bound=_GlObject)
 
 
 class _Loader:
-    """What moderngl asks of a context that someone else made."""
+    """The loader interface that moderngl needs in order to use an existing context."""
 
     def __init__(self, find: Callable[[str], int]) -> None:
         self.load_opengl_function = find
@@ -111,14 +111,15 @@ def refill(buffer: Any, data: ArrayLike) -> None:
 
 
 def set_uniforms(program: Any, **values: Any) -> None:
-    """Skips those that the compiler dropped. Matrices come in row by row, as numpy holds them."""
+    """Sets a program's uniforms, skipping those that the compiler dropped. Matrices are row-major."""
     for name, value in values.items():
         if (uniform := program.get(name, None)) is None:
             continue
         if isinstance(value, np.ndarray) and value.shape[-2:] == (4, 4):
             uniform.write(value.swapaxes(-1, -2).astype(np.float32, order="C"))
         elif isinstance(value, np.ndarray):
-            used = value.ravel()[: uniform.array_length * uniform.dimension]  # it may drop an array's end too
+            # The compiler may shorten an array too.
+            used = value.ravel()[: uniform.array_length * uniform.dimension]
             uniform.write(used.astype(np.int32 if value.dtype.kind == "i" else np.float32))
         else:
             uniform.value = value
@@ -139,7 +140,7 @@ Cached = TypeVar("Cached", bound=_Scoped)
 
 
 class FrameCache(Generic[Key, Cached]):
-    """Holds on the GPU just what the last frame drew."""
+    """Uploads things to the GPU on first use, and frees those that the last frame did not draw."""
 
     def __init__(self, upload: Callable[[Key], Cached]) -> None:
         self._upload = upload

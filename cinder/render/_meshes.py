@@ -17,7 +17,7 @@ _MORPH_WIDTH = 8192  # also in model.vert
 
 
 def data_texture(scope: Scope, texels: Float32s, width: int) -> Any:
-    """For a shader to fetch from by index."""
+    """A float texture that a shader reads by index, as if it were an array."""
     lines = in_lines(texels, width)
     texture = scope.own(
         scope.context.texture((width, len(lines) // width), lines.shape[1], lines, dtype="f4")
@@ -27,14 +27,14 @@ def data_texture(scope: Scope, texels: Float32s, width: int) -> Any:
 
 
 def in_lines(texels: Float32s, width: int) -> Float32s:
-    """Padded out to fill whole lines of a texture."""
+    """The texels, padded with zeros to fill whole rows of a texture."""
     lines = np.zeros((-(-max(len(texels), 1) // width) * width, texels.shape[1]), np.float32)
     lines[: len(texels)] = texels
     return lines
 
 
 class Batch:
-    """Parts that are drawn alike, in one pair of buffers."""
+    """Mesh parts that share a shader and a surface, in one vertex buffer and one index buffer."""
 
     def __init__(self, scope: Scope, parts: Sequence[MeshPart], images: Images) -> None:
         self._scope = scope
@@ -69,7 +69,7 @@ class Batch:
         return self._arrays[program]
 
     def runs(self, mirrored_joints: NDArray[np.bool_]) -> Iterator[tuple[bool, int, int]]:
-        """Stretches of indices that wind one way: whether each is mirrored, its first and its length."""
+        """The ranges of indices that have one winding order, each as (mirrored, first, count)."""
         mirrored = mirrored_joints[self.main_joints]
         turns = (np.flatnonzero(mirrored[1:] != mirrored[:-1]) + 1).tolist() if len(mirrored) > 1 else []
         for start, stop in itertools.pairwise([0, *turns, len(mirrored)]):
@@ -84,7 +84,8 @@ class UploadedModel:
         groups: dict[Hashable, list[MeshPart]] = {}
         for part in sorted(model.parts, key=lambda part: np.linalg.det(part.transform) < 0):
             self._frames[part.joints.min() : part.joints.max() + 1] = part.transform
-            # A blended part is sorted by its own depth, and a morphed one numbers its own vertices.
+            # A blended part is sorted by its own depth, and a morphed part looks its offsets up by vertex
+            # index, so neither can share a batch.
             alone = part.surface.alpha_mode == "BLEND" or len(part.morph_positions)
             key = part if alone else (part.surface, part.normals is None, part.colors is None)
             groups.setdefault(key, []).append(part)
@@ -95,7 +96,7 @@ class UploadedModel:
         self._shared_frame = len(self._frames) > 0 and bool((self._frames == self._frames[0]).all())
 
     def to_world(self, transforms: Floats, palettes: Float32s) -> Float32s:
-        """(instances, joints, 3, 4) palettes that lead all the way from each vertex to the world."""
+        """Skinning palettes that take each vertex straight to world space, as (instances, joints, 3, 4)."""
         frames = (transforms[:, None, :3] @ self._frames[: 1 if self._shared_frame else None]).astype(
             np.float32
         )
@@ -108,7 +109,10 @@ class UploadedModel:
         return joints
 
     def bounds(self, joints: Float32s, morphs: Float32s) -> Boxes:
-        """Of each instance. A vertex is a weighted mean of points in its joints' boxes, so it lies inside."""
+        """Each instance's bounding box.
+
+        A vertex is a weighted mean of points in its joints' boxes, so is inside.
+        """
         low, high, morphed = self._boxes
         growth = morphed * np.abs(morphs).max(initial=0)
         low, high = moved((low - growth, high + growth), joints[:, self._used])
@@ -116,7 +120,7 @@ class UploadedModel:
 
 
 def _joint_boxes(parts: Sequence[MeshPart], joints: int) -> tuple[NDArray[np.bool_], Float32s]:
-    """Which joints move vertices; and the corners round their parts, with how far full morphs could go."""
+    """A mask of the joints that move vertices; and for each, its parts' box and largest morph offset."""
     boxes = np.zeros((3, joints, 3), np.float32)
     boxes[0], boxes[1] = np.inf, -np.inf
     for part in parts:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from cinder._maths import Float32s, Vec3
 from cinder.models import Model
-from cinder.render._culling import Sight
+from cinder.render._culling import CullingVolume
 from cinder.render._gpu import FrameCache, Gpu, Scope, set_uniforms
 from cinder.render._meshes import Batch, UploadedModel, data_texture, in_lines
 from cinder.render._surfaces import FIRST_MAP_UNIT
@@ -17,7 +17,7 @@ from cinder.sim import SkinnedModel
 
 _POSE_WIDTH = 1024  # also in model.vert
 _POSE_UNIT, _MORPH_UNIT = 1, 2
-# Exporters often mark a whole character as blended. What is solid in it must still hide what lies behind.
+# Exporters often mark a whole character as blended. Its opaque pixels must still write depth.
 _SOLID = 0.99
 _CASTS_A_SHADOW = 0.5
 _ANY_ALPHA = 1e30
@@ -40,9 +40,12 @@ class _Posed:
 
 
 def _alike(
-    uploaded: UploadedModel, drawn: Sequence[SkinnedModel], sight: Sight
+    uploaded: UploadedModel, drawn: Sequence[SkinnedModel], volume: CullingVolume
 ) -> Iterator[tuple[Float32s, Float32s, NDArray[np.bool_]]]:
-    """The joints and morph weights of those in sight that wind alike, and which joints they mirror."""
+    """Groups the visible instances by which joints they mirror.
+
+    Yields joints, morph weights and that mask.
+    """
     transforms = np.concatenate([np.reshape(each.transform, (-1, 4, 4)) for each in drawn])
     palettes = np.concatenate([np.reshape(each.palette, (-1, 3, 4)) for each in drawn], dtype=np.float32)
     morphs = np.concatenate([np.atleast_2d(each.morphs) for each in drawn])
@@ -51,7 +54,7 @@ def _alike(
     joints = uploaded.to_world(
         transforms, palettes.reshape(len(transforms), len(palettes) // len(transforms), 3, 4)
     )
-    shown = sight.takes_in(uploaded.bounds(joints, morphs))
+    shown = volume.overlaps(uploaded.bounds(joints, morphs))
     joints, morphs = joints[shown], morphs[shown]
     deciding = uploaded.main_joints
     mirrored = np.zeros(joints.shape[:2], bool)
@@ -76,20 +79,20 @@ class ModelPass:
         self._cache.keep_only(piece for each in models for piece in _pieces(each))
 
     def prepare(
-        self, models: Sequence[SkinnedModel], sight: Sight, ghosts: Sequence[SkinnedModel] = ()
+        self, models: Sequence[SkinnedModel], volume: CullingVolume, ghosts: Sequence[SkinnedModel] = ()
     ) -> None:
         together: dict[tuple[UploadedModel, bool, int], list[SkinnedModel]] = {}
         for index, each in enumerate([*models, *ghosts]):
             for piece in _pieces(each):
                 uploaded = self._cache[piece]
-                # What is blended is sorted by its own depth, so is drawn alone.
+                # A blended model is sorted by its own depth, so it is not instanced.
                 key = (uploaded, index >= len(models), index if uploaded.is_blended else 0)
                 together.setdefault(key, []).append(each)
         posed: list[_Posed] = []
         self._drawn, self._ghosts, texels = [], [], 0
-        with np.errstate(all="ignore"):  # a pose that has blown up is merely not seen
+        with np.errstate(all="ignore"):  # a pose that has overflowed is simply not drawn
             for (uploaded, is_ghost, _), drawn in together.items():
-                for instances in _alike(uploaded, drawn, sight):
+                for instances in _alike(uploaded, drawn, volume):
                     posed.append(_Posed(*instances, texels))
                     texels += len(posed[-1].texels)
                     (self._ghosts if is_ghost else self._drawn).extend(
@@ -120,7 +123,10 @@ class ModelPass:
         self._context.disable(self._context.CULL_FACE)
 
     def draw_ghosts(self, frame: Mapping[str, Any]) -> None:
-        """Depth first, so that only the nearest layer shows. It is set back, to lose to a solid twin."""
+        """Draws ghosts after a depth-only pass, so that only their nearest layer shows.
+
+        Their depth is offset, so that a solid model in the same pose hides them.
+        """
         if self._ghosts:
             self._context.polygon_offset = (1, 64)
             for opacity in (0.0, 1.0):
@@ -167,7 +173,7 @@ def _pieces(drawn: SkinnedModel) -> tuple[Model, ...]:
 
 
 def _alpha_range(batch: Batch, stage: str) -> tuple[float, float]:
-    """The pixels of a masked or blended surface that this stage draws."""
+    """The range of alpha that this stage draws, for a masked or blended surface."""
     if batch.surface.alpha_mode == "MASK":
         return (batch.surface.alpha_cutoff, _ANY_ALPHA)
     if stage == "blended":

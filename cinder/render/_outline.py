@@ -3,7 +3,7 @@
 from typing import Any
 
 from cinder._maths import Floats
-from cinder.render._culling import Sight
+from cinder.render._culling import CullingVolume
 from cinder.render._gpu import Gpu, Scope, set_uniforms
 from cinder.render._models import ModelPass
 from cinder.render._shapes import ShapePass
@@ -30,9 +30,9 @@ class OutlinePass:
             depths.repeat_x = depths.repeat_y = False
             self._mask = self._mask_scope.own(context.framebuffer(depth_attachment=depths))
         self._keep_only(scene)
-        sight = Sight(view_projection)
-        self._shapes.prepare(scene.batches, sight)
-        self._models.prepare(scene.models, sight)
+        volume = CullingVolume(view_projection)
+        self._shapes.prepare(scene.batches, volume)
+        self._models.prepare(scene.models, volume)
         self._mask.use()
         self._mask.clear(depth=1)
         context.enable_only(context.DEPTH_TEST)

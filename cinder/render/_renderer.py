@@ -11,7 +11,7 @@ from cinder._files import PathLike, as_path
 from cinder._ledger import LeakReport, ResourceCount
 from cinder._maths import whole
 from cinder._owner import Closing
-from cinder.render._culling import Sight
+from cinder.render._culling import CullingVolume
 from cinder.render._gpu import Gpu, Scope, refill, set_uniforms
 from cinder.render._models import ModelPass
 from cinder.render._outline import OutlinePass
@@ -40,7 +40,11 @@ class _Target:
 
 
 class Renderer(Closing):
-    """Draws into the current OpenGL context. Pass it `Window.gl_function`, and a font file for signs."""
+    """Draws render scenes into named pictures (textures), and shows the main one in the window.
+
+    It uses the current OpenGL context: pass it `Window.gl_function`. `font` is a font file for the text of
+    signs.
+    """
 
     def __init__(self, gl_function: Callable[[str], int], *, font: PathLike | None = None) -> None:
         self._gpu = gpu = Gpu(gl_function)
@@ -63,18 +67,18 @@ class Renderer(Closing):
     def render(
         self, scene: RenderScene, camera: Camera, size: tuple[int, int], *, picture: str = _MAIN
     ) -> int:
-        """Draws a picture of that many pixels, and returns its OpenGL texture.
+        """Draws a scene into a picture of `size` pixels, and returns the ID of its OpenGL texture.
 
-        A second view, such as a preview, gives its picture another name, and has a texture of its own.
+        For a second view, such as a preview, give `picture` another name. Each picture has its own texture.
         """
         context = self._context
         target = self._sized_target(picture, size)
         self._scenes[picture] = scene
         view_projection = camera.view_projection(size[0] / size[1])
-        sight = Sight(view_projection, self._shadows.follow(camera))
+        volume = CullingVolume(view_projection, self._shadows.follow(camera))
         self._release_unshown()
-        self._shapes.prepare(scene.batches, sight)
-        self._models.prepare(scene.models, sight, scene.ghosts)
+        self._shapes.prepare(scene.batches, volume)
+        self._models.prepare(scene.models, volume, scene.ghosts)
         self._prepare_signs(scene)
         self._draw_shadows()
 
@@ -99,14 +103,14 @@ class Renderer(Closing):
         return int(target.texture.glo)
 
     def read_picture(self, picture: str = _MAIN) -> NDArray[np.uint8]:
-        """As it was last rendered: (height, width, RGB), top row first."""
+        """A picture's pixels as it was last rendered, as (height, width, RGB) with the top row first."""
         if picture not in self._targets:
             raise BadValueError(f"there is no picture {quoted(picture)}; render it first.")
         target = self._targets[picture]
         return _read(target.resolved, target.size)
 
     def release_picture(self, picture: str) -> None:
-        """Frees its texture, and the meshes that no other picture shows."""
+        """Frees a picture's texture, and the meshes that no other picture shows."""
         if target := self._targets.pop(picture, None):
             target.scope.close()
             del self._scenes[picture]
@@ -114,30 +118,35 @@ class Renderer(Closing):
             self._prepare_signs(RenderScene())
 
     def begin_window(self, size: tuple[int, int], color: tuple[float, float, float] = (0, 0, 0)) -> None:
-        """Makes the window the target, and clears it."""
+        """Makes the window the render target, and clears it to `color`. `size` is the window's, in pixels."""
         screen = self._context.screen
         screen.use()
         screen.viewport = screen.scissor = (0, 0, *size)
         screen.clear(*color, 1)
 
     def show(self, size: tuple[int, int], overlay: ArrayLike | None = None) -> None:
-        """Fills the window with the main picture.
+        """Fills the window, which is `size` pixels, with the main picture.
 
-        `overlay` is an RGBA image to stretch over it. It is uploaded again only when it is another object.
+        `overlay` is an RGBA image to stretch over it. The image is uploaded only when it is a different
+        object from the last call's, so changing it in place has no effect.
         """
         self.begin_window(size)
         target = self._targets.get(_MAIN)
         self._screen.draw(target and target.texture, overlay)
 
     def read_window(self, size: tuple[int, int]) -> NDArray[np.uint8]:
-        """What has been drawn in the window and not yet presented, as (height, width, RGB), top row first."""
+        """The window's pixels, drawn but not yet presented, as (height, width, RGB), top row first."""
         return _read(self._context.screen, size)
 
     def resources(self, *, named: bool = False) -> tuple[ResourceCount, ...]:
+        """Counts the OpenGL objects made and released. With `named`, it also lists those that are live."""
         return (self._gpu.count(named),)
 
     def close(self) -> LeakReport:
-        """Releases what it made and reports on what is left, while the context still exists."""
+        """Releases the renderer's OpenGL objects, and reports any that leaked.
+
+        Call it before the window closes.
+        """
         if self._report is None:
             for picture in list(self._targets):
                 self.release_picture(picture)

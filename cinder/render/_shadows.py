@@ -9,7 +9,7 @@ from cinder.render._gpu import Scope
 from cinder.sim import Camera
 
 SUN = np.array([0.72, 0.62, 0.36]) / np.linalg.norm([0.72, 0.62, 0.36])
-"""Toward the sun."""
+"""The unit vector toward the sun."""
 
 _RADII = (7.0, 30.0)
 _DEPTH = 120.0
@@ -28,7 +28,7 @@ class ShadowMap:
         self._matrices = np.zeros((len(_RADII), 4, 4))
 
     def follow(self, camera: Camera) -> Floats:
-        """Returns the matrix of the widest cascade."""
+        """Moves the cascades to follow the camera, and returns the matrix of the widest one."""
         for index, radius in enumerate(_RADII):
             centre = self._axes @ (camera.position - camera.axes[:, 2] * radius * 0.8)
             # Moving by whole texels keeps the shadows' edges from crawling.

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from cinder._maths import Float32s
-from cinder.render._culling import Sight, moved
+from cinder.render._culling import CullingVolume, moved
 from cinder.render._gpu import FrameCache, Gpu, Scope, refill
 from cinder.sim import Geometry, ShapeBatch
 
@@ -41,7 +41,7 @@ class ShapePass:
     def keep_only(self, batches: Iterable[ShapeBatch]) -> None:
         self._cache.keep_only((batch.geometry, batch.translucent) for batch in batches)
 
-    def prepare(self, batches: Sequence[ShapeBatch], sight: Sight) -> None:
+    def prepare(self, batches: Sequence[ShapeBatch], volume: CullingVolume) -> None:
         alike: dict[tuple[Geometry, bool], list[Float32s]] = {}
         for batch in batches:
             rows = np.hstack([batch.transforms.reshape(-1, 12), batch.looks])
@@ -51,7 +51,7 @@ class ShapePass:
             uploaded, instances = self._cache[key], np.concatenate(parts)
             if len(instances) * len(key[0].triangles) >= _TRIANGLES_WORTH_CULLING:
                 instances = instances[
-                    sight.takes_in(moved(uploaded.box, instances[:, :12].reshape(-1, 3, 4)))
+                    volume.overlaps(moved(uploaded.box, instances[:, :12].reshape(-1, 3, 4)))
                 ]
             if len(instances):
                 refill(uploaded.instances, instances)

@@ -58,7 +58,7 @@ class SignPass:
             sign, opacity, (right, up, back) = self._signs[row], float(opacities[row]), offsets[row].tolist()
             plate = self._cache[sign.text]
             x, y, high = right / -back, up / -back, _PLATE_METRES / 2 / -back
-            # It fades as a nearer sign comes to cover it, so that text never lies on text.
+            # A sign fades as a nearer one comes to cover it, so that text never lies on text.
             for other_x, other_y, other_wide, other_high in shown:
                 gap = max(
                     abs(x - other_x) - high * plate.aspect - other_wide, abs(y - other_y) - high - other_high

@@ -1,4 +1,4 @@
-"""Opens the window, and runs the rules, the options, the sound and the picture in it."""
+"""The game's main loop, which joins the simulation, the rules, the options, the sound and the drawing."""
 
 from pathlib import Path
 
@@ -19,7 +19,7 @@ _GEM_SOUND = AudioSource(path="assets/sounds/chime.wav", bus="effects", loop=Fal
 
 
 def play(window: Window, preferences_folder: Path, take: Take | None = None) -> Rules:
-    """Until the player quits. With a take, that plays in place of the player, to its end."""
+    """Runs the game until the player quits. Given a take, it replays that to its end instead."""
     project = cinder.load_project(PROJECT)
     with (
         cinder.Simulation(project) as sim,
@@ -51,7 +51,7 @@ def play(window: Window, preferences_folder: Path, take: Take | None = None) -> 
         for dt in window.frames(controls):
             options.update()
             if options.is_open:
-                controls.tick()  # what is pressed in the menu is not for the game
+                controls.tick()  # discard presses made in the menu, so that the game never sees them
             else:
                 follow.look(controls, dt)
                 for _ in range(clock.advance(dt)):

@@ -1,4 +1,4 @@
-"""The options screen: it rebinds by listening, and sets the buses' volumes."""
+"""The options screen, which rebinds controls and sets the volumes of the audio buses."""
 
 import math
 from collections.abc import Callable
@@ -75,7 +75,7 @@ class Options:
                 row.adjust(step)
 
     def _slot(self, control: str, direction: int) -> int:
-        """The binding for the kind of device in use, so that changing a key keeps the pad's."""
+        """The index of the binding for the kind of device in use, so that rebinding a key keeps the pad's."""
         on_pad = bool(self._controls.last_device and self._controls.last_device.on_pad)
         own = self._controls.map[control]
         slots = (slot for slot in own.slots(direction) if own.bindings[slot].device.on_pad == on_pad)
@@ -102,7 +102,7 @@ class Options:
         if not listener.done:
             return
         self._listener = None
-        # The menu's own controls take no part, so nobody can lock themselves out of it.
+        # Leave the menu's own controls out of any swap, so that the player cannot be locked out of the menu.
         whole = self._preferences.bindings
         playing = InputMap(tuple(each for each in whole.controls if not each.name.startswith("menu")))
         swapped = listener.conflicts(playing)

@@ -1,4 +1,4 @@
-"""What the player has chosen, kept apart from the project: bindings and volumes."""
+"""The player's own bindings and volumes, saved apart from the project."""
 
 from pathlib import Path
 
@@ -23,7 +23,7 @@ class Preferences:
     def reset(self) -> None:
         self.bindings = self._defaults
         self.volumes: dict[str, int] = {}
-        """By bus, in tenths of its level in the project."""
+        """Each bus's volume, in tenths of its level in the project."""
 
     def save(self) -> None:
         try:
@@ -36,7 +36,7 @@ class Preferences:
 
     def _load(self) -> None:
         if self._bindings_file.exists():
-            # Control by control, so that a file from before the game gained or lost one still fits.
+            # Merge control by control, so that a file saved by another version of the game still loads.
             for control in InputMap.load(self._bindings_file).controls:
                 if control.name in self._defaults and self._defaults[control.name].kind == control.kind:
                     self.bindings = self.bindings.with_control(control)

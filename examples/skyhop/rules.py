@@ -7,7 +7,7 @@ from cinder.sim import TICK, Despawn, Reset, TickResult
 
 
 class Rules:
-    """Gems, flags and the sea are sensors in the project, told apart by how their IDs begin."""
+    """The score and the checkpoint. Gems, flags and the sea are sensors, told apart by their IDs."""
 
     def __init__(self, sim: Simulation) -> None:
         self._sim = sim
@@ -23,7 +23,7 @@ class Rules:
         self._begin()
 
     def follow(self, result: TickResult) -> bool:
-        """Call it after each tick. It returns whether a gem was taken."""
+        """Applies one tick's trigger events, and returns whether a gem was taken. Call it after each tick."""
         if not self.won:
             self.seconds += TICK
         before = len(self.taken)

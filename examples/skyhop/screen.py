@@ -9,10 +9,10 @@ from PIL import Image, ImageDraw, ImageFont
 from options import Options
 from rules import Rules
 
-_HEIGHT = 720  # of the layout below, whatever the window's
+_HEIGHT = 720  # the height that the coordinates below assume; they are scaled to the window
 _WHITE, _GREY, _AMBER, _INK = "#f4f5f7", "#aab1bc", "#f2b544", "#15181ed8"
 _Text = tuple[str, float, float, int, str, str]
-"""The words, x from the middle, y, size, colour and anchor."""
+"""A piece of text: its words, x from the middle, y, size, colour and anchor."""
 _Plate = tuple[float, float, float, float]
 
 
@@ -45,7 +45,7 @@ def overlay(size: tuple[int, int], rules: Rules, options: Options) -> NDArray[np
     return _draw(size, tuple(plates), tuple(texts))
 
 
-@functools.lru_cache(maxsize=1)  # the same image again is not uploaded again
+@functools.lru_cache(maxsize=1)  # the renderer skips the upload if it is given the same image again
 def _draw(size: tuple[int, int], plates: tuple[_Plate, ...], texts: tuple[_Text, ...]) -> NDArray[np.uint8]:
     image, scale, middle = Image.new("RGBA", size), size[1] / _HEIGHT, size[0] / 2
     pen = ImageDraw.Draw(image)

@@ -232,8 +232,8 @@ def test_clips_that_cannot_be_used_are_refused_with_the_bones_that_did_not_match
     dog, hero = beast(tmp_path / "dog.glb", 2, {"Walk": (1, 1)}), person().save(tmp_path / "hero.glb")
     (tmp_path / "empty").mkdir()
     for character, clips, words in (
-        (hero, dog, ('"Foot0.L"', "dog.glb is no humanoid")),
-        (dog, MANNEQUIN, ('"Hips"', "dog.glb is no humanoid")),
+        (hero, dog, ('"Foot0.L"', "dog.glb is not a humanoid")),
+        (dog, MANNEQUIN, ('"Hips"', "dog.glb is not a humanoid")),
         (hero, tmp_path / "empty", ("holds no clips",)),
     ):
         assert (

@@ -146,7 +146,7 @@ def test_a_skeleton_with_no_motion_has_no_clip(load):
         ("Xposition", "Wposition", 'line 5: "Wposition" is not a channel'),
         ("CHANNELS 6", "CHANNELS 7", "line 5: CHANNELS 7 needs that many names"),
         ("JOINT Spine", "JIONT Spine", 'line 15: "JIONT" is not a word'),
-        ("LeftLeg\n  {", "LeftLeg\n", 'line 8: "OFFSET" stands where a { should'),
+        ("LeftLeg\n  {", "LeftLeg\n", 'line 8: expected a {, but found "OFFSET"'),
         ("}\nMOTION", "MOTION", 'line 24: the joint "Hips" has no closing }'),
         ("Frames: 3", "Frames: 30", "cut short: line 26 promises 30 frames, and it has 3"),
         ("Frames: 3\n", "", '"Frames:"'),

@@ -7,7 +7,7 @@ import pytest
 from cinder.gltf import load_model
 from cinder.physics import Sphere
 from cinder.project import Entity
-from cinder.render._culling import Sight
+from cinder.render._culling import CullingVolume
 from cinder.sim import Camera, RenderScene, build_render_scene
 from tests.assets.conftest import ASSETS
 from tests.render.test_instancing import walkers
@@ -48,7 +48,7 @@ def test_fewer_are_drawn_for_the_same_picture(renderer, make_sim, drawn_counts, 
         return renderer.read_picture(), sum(drawn_counts)
 
     culled, few = picture()
-    monkeypatch.setattr(Sight, "takes_in", lambda _, boxes: np.ones(len(boxes[0]), bool))
+    monkeypatch.setattr(CullingVolume, "overlaps", lambda _, boxes: np.ones(len(boxes[0]), bool))
     whole, many = picture()
     assert np.array_equal(culled, whole)
     assert few < many - 50

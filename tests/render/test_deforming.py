@@ -15,7 +15,7 @@ PLACE = matrix((3, -1, 2), turn((1, 2, 0), 40), (1.5, 1, 0.5))
 
 
 class AllSeeing:
-    def takes_in(self, boxes):
+    def overlaps(self, boxes):
         self.asked = boxes
         return np.ones(len(boxes[0]), bool)
 
@@ -37,16 +37,16 @@ def read_back(window, monkeypatch):
 
     monkeypatch.setattr(scope, "program", program)
     monkeypatch.setattr(moderngl.VertexArray, "render", catch)
-    models, sight = ModelPass(gpu, scope), AllSeeing()
+    models, volume = ModelPass(gpu, scope), AllSeeing()
 
     def draw(model, clip, time):
         rest, pose = model.rig.sample(), model.rig.sample(clip, time)
         # The one that counts is second, so that its pose does not begin at the start of the texture.
         both = [SkinnedModel(model, PLACE, each.palette, each.morphs) for each in (rest, pose)]
-        models.prepare(both, sight)
+        models.prepare(both, volume)
         models.draw_solid({})
         corners, normals = np.concatenate([each[-1] for each in caught]).swapaxes(0, 1)
-        low, high = (each[-1] for each in sight.asked)
+        low, high = (each[-1] for each in volume.asked)
         assert ((low - 1e-4 <= corners) & (corners <= high + 1e-4)).all(), "culling's box must hold it"
         return corners, normals
 

@@ -27,7 +27,7 @@ _HANGS_FROM = {
 }
 
 
-class Flesh(Struct, frozen=True, eq=False):
+class MeshPoints(Struct, frozen=True, eq=False):
     """A model's vertices, each fixed to the bone that has most of it."""
 
     bones: NDArray[np.int64]
@@ -66,12 +66,12 @@ def _first_fork(tree: BoneTree, counted: NDArray[np.bool_], shortest: int) -> in
 class Anatomy:
     """Lengths are in the model's own units, and +Y is taken to be up."""
 
-    def __init__(self, rig: Rig, flesh: Flesh | None = None) -> None:
-        self.rig, self.flesh = rig, flesh
+    def __init__(self, rig: Rig, mesh: MeshPoints | None = None) -> None:
+        self.rig, self.mesh = rig, mesh
         skeleton, tree = rig.skeleton, BoneTree(rig.skeleton.parents)
         self.names, self.twins = read_names(skeleton.names)
         self.skinned = np.zeros(len(self.names), bool)
-        self.skinned[flesh.bones if flesh else []] = True
+        self.skinned[mesh.bones if mesh else []] = True
         self.usable = self._usable(tree)
         """The bones that may be joints of the body."""
         self.deforms = tree.totals(self.skinned) > 0 if self.skinned.sum() > 1 else self.usable
@@ -84,13 +84,13 @@ class Anatomy:
         self.joints: Floats = self.bones[:, :3, 3]
         self.moving: Floats = np.concatenate([self.joints[None], self.standing.seen[..., :3, 3]])
         """(poses, bones, 3): its joints as it stands, and then in a spread of poses."""
-        self.carriers = flesh.bones if flesh else np.flatnonzero(body)
+        self.carriers = mesh.bones if mesh else np.flatnonzero(body)
         self.points: Floats = (
-            np.einsum("pij,pj->pi", self.bones[flesh.bones, :3], flesh.points) if flesh else self.joints[body]
+            np.einsum("pij,pj->pi", self.bones[mesh.bones, :3], mesh.points) if mesh else self.joints[body]
         )
         self.floor, self.height = float(self.points[:, 1].min()), float(np.ptp(self.points[:, 1]))
         self.size = max(self.height, 0.5 * float(np.ptp(self.points, axis=0).max()), 1e-12)
-        if flesh and (whole := joined(tree, self.joints, self.skinned, self.names, self.size)) is not tree:
+        if mesh and (whole := joined(tree, self.joints, self.skinned, self.names, self.size)) is not tree:
             tree, self.usable, self.deforms = whole, self._usable(whole), whole.totals(self.skinned) > 0
             self.trunk, body = _first_fork(tree, self.deforms, 3), body & self.deforms
         self.across, self.middle = self._plane(tree, body)
@@ -106,7 +106,7 @@ class Anatomy:
     def may_be_stooping(self) -> bool:
         """It has a person's names and no skin, so that its pose may be any frame of a crouch or a crawl."""
         parts = {name.part for name in self.names}
-        return not self.flesh and "tail" not in parts and any(limb.kind == "arm" for limb in self.limbs)
+        return not self.mesh and "tail" not in parts and any(limb.kind == "arm" for limb in self.limbs)
 
     def is_named(self, bone: int, *parts: str) -> bool:
         name = self.names[bone]
@@ -122,16 +122,17 @@ class Anatomy:
         return self.points[np.isin(self.carriers, list(bones))]
 
     def _usable(self, tree: BoneTree) -> NDArray[np.bool_]:
-        fleshed = tree.totals(self.skinned) > 0
-        usable = np.ones(len(fleshed), bool)
-        usable[list(self.flesh.props if self.flesh else ())] = False
-        usable[[root for root in tree.roots if not (tree.children[root] or fleshed[root])]] = False  # cameras
+        has_skin = tree.totals(self.skinned) > 0
+        usable = np.ones(len(has_skin), bool)
+        usable[list(self.mesh.props if self.mesh else ())] = False
+        # A root with no children and no skin is a camera or the like.
+        usable[[root for root in tree.roots if not (tree.children[root] or has_skin[root])]] = False
         for bone in tree.order:
             parent = tree.parents[bone]
             is_apart = self.names[bone].is_control or (parent >= 0 and not usable[parent])
-            usable[bone] &= fleshed[bone] or not is_apart
+            usable[bone] &= has_skin[bone] or not is_apart
         # A rig may have "target" or "IK" in the name of its root, or of every bone.
-        return usable if 4 * usable.sum() > len(usable) or fleshed.any() else np.ones(len(usable), bool)
+        return usable if 4 * usable.sum() > len(usable) or has_skin.any() else np.ones(len(usable), bool)
 
     def _plane(self, tree: BoneTree, body: NDArray[np.bool_]) -> tuple[Floats, Floats]:
         joints = self.joints

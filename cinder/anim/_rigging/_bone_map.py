@@ -25,13 +25,13 @@ _NAMED, _BY_PLACE, _UNSURE = 0.95, 0.7, 0.5
 _MOST_STOOP = 0.55  # the cosine between its trunk and its legs
 
 
-def guess_bone_map(anatomy: Anatomy, told: KnownBones, *, as_biped: bool = False) -> tuple[MappedBone, ...]:
-    """What `told` leaves open is guessed to suit it. A creature that is not on two legs gets no more."""
-    found = _Mapper(anatomy, told, as_biped).found
-    taken = set(told.values())
-    kept = {slot: each for slot, each in found.items() if slot not in told and each[0] not in taken}
+def guess_bone_map(anatomy: Anatomy, known: KnownBones, *, as_biped: bool = False) -> tuple[MappedBone, ...]:
+    """What `known` leaves open is guessed to suit it. A creature that is not on two legs gets no more."""
+    found = _Mapper(anatomy, known, as_biped).found
+    taken = set(known.values())
+    kept = {slot: each for slot, each in found.items() if slot not in known and each[0] not in taken}
     # A bone fills one slot: the last that it was given.
-    slots = {bone: slot for slot, bone in told.items() if bone is not None}
+    slots = {bone: slot for slot, bone in known.items() if bone is not None}
     kept |= {slot: (bone, 1.0) for bone, slot in slots.items()}
     skeleton = anatomy.rig.skeleton
     return tuple(
@@ -52,14 +52,14 @@ def why_not_humanoid(anatomy: Anatomy, bones: Mapping[str, int]) -> str:
         for joint in ("ankle", "thigh", "upper_arm")
     )
     erect = (unit(hips - ankles) * unit(shoulders - hips)).sum(axis=1)
-    is_erect = (erect[0] if anatomy.flesh else np.percentile(erect, 75)) > _MOST_STOOP
+    is_erect = (erect[0] if anatomy.mesh else np.percentile(erect, 75)) > _MOST_STOOP
     is_erect = is_erect or anatomy.may_be_stooping
     return "" if is_erect else "its back is level, and not upright as a person's is"
 
 
 class _Mapper:
-    def __init__(self, anatomy: Anatomy, told: KnownBones, as_biped: bool) -> None:
-        self._anatomy, self._tree, self._told = anatomy, anatomy.tree, told
+    def __init__(self, anatomy: Anatomy, known: KnownBones, as_biped: bool) -> None:
+        self._anatomy, self._tree, self._known = anatomy, anatomy.tree, known
         self.found: dict[str, tuple[int, float]] = {}
         legs = find_legs(anatomy)
         named = [limb for limb in anatomy.limbs if limb.kind == "leg" and find_chain(anatomy, limb, "leg")]
@@ -68,7 +68,11 @@ class _Mapper:
             legs = named
         self._front = find_front(anatomy, legs)[0]
         self._left = 1 if np.cross(UP, self._front) @ anatomy.across > 0 else -1
-        if len(legs) == 2 or as_biped or told.keys() & {f"{side}.{joint}" for side in SIDES for joint in LEG}:
+        if (
+            len(legs) == 2
+            or as_biped
+            or known.keys() & {f"{side}.{joint}" for side in SIDES for joint in LEG}
+        ):
             self._follow_corrections(LEG)
             for side in SIDES:
                 self._leg(side, legs[:2])
@@ -83,22 +87,24 @@ class _Mapper:
             int(self._anatomy.sides[bone]) * sign
             for side, sign in zip(SIDES, (1, -1), strict=True)
             for joint in joints
-            if (bone := self._told.get(f"{side}.{joint}")) is not None
+            if (bone := self._known.get(f"{side}.{joint}")) is not None
         )
         self._left = int(np.sign(votes)) or self._left
 
     def _bone(self, slot: str) -> int | None:
-        return self._told[slot] if slot in self._told else self.found.get(slot, (None,))[0]
+        return self._known[slot] if slot in self._known else self.found.get(slot, (None,))[0]
 
     def _with_confidence(self, bone: int, *parts: str) -> tuple[int, float]:
         return bone, _NAMED if self._anatomy.is_named(bone, *parts) else _BY_PLACE
 
     def _chain(self, side: str, kind: str, slots: list[str], limbs: list[Limb]) -> Chain | None:
         anatomy = self._anatomy
-        told = {place: bone for place, slot in enumerate(slots) if (bone := self._told.get(slot)) is not None}
+        known = {
+            place: bone for place, slot in enumerate(slots) if (bone := self._known.get(slot)) is not None
+        }
         own = [limb for limb in limbs if limb.side == self._left * (1 if side == "left" else -1)]
         # A correction may move the whole chain to another limb, or may fit no chain and stand alone.
-        for options, fixed in ((anatomy.limbs if told else [], told), (own, {})):
+        for options, fixed in ((anatomy.limbs if known else [], known), (own, {})):
             chains = [chain for limb in options if (chain := find_chain(anatomy, limb, kind, fixed))]
             if chains:
                 best = max(chains, key=self._score)
@@ -254,8 +260,8 @@ class _Mapper:
 
     def _head(self, hips: int, top: int | None) -> int | None:
         anatomy, tree = self._anatomy, self._tree
-        if "head" in self._told:
-            return self._told["head"]
+        if "head" in self._known:
+            return self._known["head"]
         middle = anatomy.deforms & (anatomy.sides == 0)
         named = [bone for bone in tree.order if middle[bone] and anatomy.is_named(bone, "head")]
         if named:
@@ -281,6 +287,6 @@ class _Mapper:
             return float(np.ptp(skin, axis=0).prod()) if len(skin) else 0
 
         # With a skin, the head is the bone that has most of it; without, the last may only mark the crown.
-        head = max(line[len(line) > 2 :], key=bulk) if anatomy.flesh else line[:2][-1]
-        self.found["head"] = head, _BY_PLACE if len(line) <= 2 or anatomy.flesh else _UNSURE
+        head = max(line[len(line) > 2 :], key=bulk) if anatomy.mesh else line[:2][-1]
+        self.found["head"] = head, _BY_PLACE if len(line) <= 2 or anatomy.mesh else _UNSURE
         return head

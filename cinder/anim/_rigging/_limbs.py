@@ -140,8 +140,8 @@ def _paired(anatomy: Anatomy, limbs: list[Limb]) -> list[tuple[Limb, Limb]]:
     return pairs
 
 
-def find_chain(anatomy: Anatomy, limb: Limb, kind: str, told: Mapping[int, int] = {}) -> Chain | None:
-    """Two long spans that keep their length, end to end. `told` fixes any of the three joints, by place."""
+def find_chain(anatomy: Anatomy, limb: Limb, kind: str, known: Mapping[int, int] = {}) -> Chain | None:
+    """Two long spans that keep their length, end to end. `known` fixes any of the three joints, by place."""
     tree = anatomy.tree
     bones = sorted(limb.bones, key=tree.depths.__getitem__)[:_MOST_CANDIDATES]
     if len(bones) < 3:
@@ -192,7 +192,7 @@ def find_chain(anatomy: Anatomy, limb: Limb, kind: str, told: Mapping[int, int] 
     possible = (
         descent[a, b] & descent[b, c] & deforms[a] & deforms[b] & (shorter > 0.15 * longer) & (shorter > 0)
     )
-    for place, bone in told.items():
+    for place, bone in known.items():
         possible = possible & (np.array(bones) == bone)[(a, b, c)[place]]
     if not possible.any():
         return None

@@ -62,7 +62,7 @@ class Retargeter:
         all_turns, places = self._pose(turns, hips)
         source_legs = _legs(source, joints, away)
         target_legs = _legs(target, places, all_turns @ self._straightening.swapaxes(-1, -2))
-        shift, *bends = plant_feet(times, source_legs, target_legs, is_capture=not source.anatomy.flesh)
+        shift, *bends = plant_feet(times, source_legs, target_legs, is_capture=not source.anatomy.mesh)
         for joint, bend in zip(("thigh", "knee"), bends, strict=True):
             for leg, side in enumerate(SIDES):
                 bone = target.bones[f"{side}.{joint}"]

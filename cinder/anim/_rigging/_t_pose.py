@@ -48,7 +48,7 @@ class TPose:
         """(bones, 4, 4): the pose that it stands in, which need not be a T."""
         self.is_neutral = self._is_neutral()
         yaw = math.atan2(front[0], front[2]) + anatomy.standing.clip_yaw * as_in_its_clips
-        if not (self.is_neutral or anatomy.flesh or as_in_its_clips):
+        if not (self.is_neutral or anatomy.mesh or as_in_its_clips):
             yaw = self._yaw_of_clips()
         self.to_body = _about_up4(-yaw)
         seen = self.to_body @ anatomy.standing.seen
@@ -124,7 +124,7 @@ class TPose:
         )
         is_symmetric = np.abs(lefts * (-1, 1, 1) - rights).max() < _SYMMETRIC_WITHIN * self.leg_length
         # A skin may have been bound with bent knees. With no skin, bent knees are a frame of a jump.
-        is_straight = -self.middle(joints, "ankle")[1] > 0.9 * self.leg_length or bool(self.anatomy.flesh)
+        is_straight = -self.middle(joints, "ankle")[1] > 0.9 * self.leg_length or bool(self.anatomy.mesh)
         return bool(is_symmetric and is_straight and unit(self.middle(joints, "upper_arm"))[1] > 0.85)
 
     def _yaw_of_clips(self) -> float:
@@ -191,7 +191,7 @@ class TPose:
                 self.turns[bone] = turn @ rotations_of(self.base[bone])
         # With no skin to show which side of a limb is its front, the way that it bends does.
         first, second = (self.direction(slot, self._seen[..., :3, 3]) for slot in slots)
-        if self.anatomy.flesh or first is None or second is None:
+        if self.anatomy.mesh or first is None or second is None:
             return
         into_t = self.turns[upper] @ rotations_of(self._seen[:, upper]).swapaxes(-1, -2)
         bend = turned(into_t, second - first * (first * second).sum(axis=1, keepdims=True)).mean(axis=0)
@@ -221,12 +221,12 @@ class TPose:
         joints, foot = self.base[:, :3, 3], [ankle, *([] if toe is None else [toe])]
         height, leg = float(joints[ankle, 1]), unit(joints[self.bones[f"{side}.thigh"]] - joints[ankle])
         stands = abs(joints[foot, 1].min()) < _ON_THE_FLOOR * self.leg_length and leg[1] > 0.97
-        if not (self.is_neutral and (stands or anatomy.flesh)) and len(anatomy.standing.seen):
+        if not (self.is_neutral and (stands or anatomy.mesh)) and len(anatomy.standing.seen):
             height = self._flatten_by_clips(side, foot)
         if toe is not None:
             return self.straightening(ankle) @ (joints[toe] - joints[ankle]), height
         skin = anatomy.skin_of(anatomy.tree.subtree(ankle)) - anatomy.joints[ankle]
-        reach = 0.6 * np.linalg.norm(skin * GROUND, axis=1).max() if anatomy.flesh and len(skin) else 0
+        reach = 0.6 * np.linalg.norm(skin * GROUND, axis=1).max() if anatomy.mesh and len(skin) else 0
         drop = min(skin[:, 1].min(), 0) if reach else -_USUAL_ANKLE * self.leg_length
         return np.array([0, drop, reach or _USUAL_FOOT * self.leg_length]), height
 

@@ -7,7 +7,7 @@ import numpy as np
 from cinder._errors import BadValueError
 from cinder._maths import Floats
 from cinder.models._bvh._hierarchy import number
-from cinder.models._limits import LONGEST_TAKE, MOST_BVH_KEYS, require_within
+from cinder.models._limits import LONGEST_CLIP, MOST_BVH_KEYS, require_within
 from cinder.models._report import Report
 
 _HEADING = re.compile(r"\s*(frames|frame[ \t_]*time)\s*[:=]?\s*(\S*)", re.IGNORECASE)
@@ -17,7 +17,7 @@ _WIDEST_NUMBER = 400
 def read_frames(
     lines: list[tuple[int, str]], columns: int, joints: int, report: Report
 ) -> tuple[float, Floats]:
-    """The seconds between frames, and a row a frame. `lines` are those after MOTION, with their numbers."""
+    """The seconds between frames, and one row for each frame. `lines` are the numbered lines after MOTION."""
     stated: dict[bool, tuple[int, float]] = {}
     for place, line in lines[:2]:
         if heading := _HEADING.match(line):
@@ -32,7 +32,7 @@ def read_frames(
     if not columns:
         return step, np.zeros((0, 0))
     frames = _table(rows, columns, int(count), joints)
-    # Exporters disagree by one about whether the count takes in the first frame.
+    # Exporters disagree about whether the count includes the first frame.
     if len(frames) < count - 1:
         raise BadValueError(
             f"it is cut short: line {count_place} promises {count:,.0f} frames, and it has {len(frames):,}"
@@ -41,7 +41,7 @@ def read_frames(
         report.corrected(
             f"It says that it has {count:,.0f} frames, but has {len(frames):,}. All of them are used."
         )
-    if len(frames) > 1 and not 1e-4 <= step <= LONGEST_TAKE / len(frames):
+    if len(frames) > 1 and not 1e-4 <= step <= LONGEST_CLIP / len(frames):
         raise BadValueError(
             f"line {step_place}: {step:g} is not a frame's length in seconds, such as 0.033333"
         )
@@ -55,7 +55,7 @@ def _table(rows: list[tuple[int, str]], columns: int, count: int, joints: int) -
         numbers.append(_row(place, line))
         total += len(numbers[-1])
         require_within(total // columns * joints, MOST_BVH_KEYS, "or more joints times frames")
-    # A frame may be wrapped over several lines, if the whole comes out right.
+    # A frame may be wrapped over several lines, if the total count of numbers is right.
     wrapped = total == count * columns and len(rows) >= 2 * count
     for (place, _), row in zip(rows, numbers, strict=True):
         if len(row) != columns and not wrapped:
@@ -73,7 +73,7 @@ def _row(place: int, line: str) -> Floats:
         if np.abs(row).max() <= 1e12:
             return row
     except ValueError:
-        pass  # a word at a time, which says which is wrong
+        pass  # parse again word by word, to name the bad one
     return np.array([_number_on(place, word) for word in words])
 
 

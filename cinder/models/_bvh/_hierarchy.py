@@ -11,7 +11,7 @@ from cinder.models._limits import MOST_BVH_JOINTS, require_within
 
 COMMENTS = ("#", "//")
 _CHANNEL = re.compile(r"([xyz])_?(pos|rot|sca)[a-z]*", re.IGNORECASE)
-# A brace is a word of its own even where nothing parts it from the next.
+# A brace is a word of its own, even with no space around it.
 _WORD = re.compile(r"[{}]|[^\s{}]+")
 _LONGEST_LINE = 1 << 20
 
@@ -21,11 +21,11 @@ class Joint(Struct):
     parent: int
     offset: Vec3 = ZERO
     channels: tuple[tuple[str, int, int], ...] = ()
-    """For each: pos, rot or sca; its axis; and its column in a frame."""
+    """Each channel's kind (pos, rot or sca), its axis, and its column in a frame."""
 
 
 class HierarchyParser:
-    """Takes the file a line at a time. An End Site is a joint with no channels."""
+    """Parses a HIERARCHY section one line at a time. An End Site becomes a joint with no channels."""
 
     def __init__(self) -> None:
         self.joints: list[Joint] = []
@@ -43,7 +43,7 @@ class HierarchyParser:
                 return
             if self._awaits_brace != (word == "{"):
                 raise BadValueError(
-                    f"{quoted(word)} stands where a {{ should" if word != "{" else "a { has no joint"
+                    f"expected a {{, but found {quoted(word)}" if word != "{" else "this { follows no joint"
                 )
             if word == "{":
                 self._awaits_brace = False
@@ -67,7 +67,7 @@ class HierarchyParser:
         if self._open:
             raise BadValueError(f"the joint {quoted(self.joints[self._open[-1]].name)} has no closing }}")
         if not self.joints:
-            raise BadValueError("there has been no ROOT joint")
+            raise BadValueError("the hierarchy has no ROOT joint")
 
     def _begin(self, name: str) -> None:
         require_within(len(self.joints) + 1, MOST_BVH_JOINTS, "or more joints")
@@ -94,7 +94,7 @@ class HierarchyParser:
 
 
 def number(word: str) -> float:
-    """A tool in another locale writes its decimal point as a comma."""
+    """Parses a number. A comma may be the decimal point, as tools in some locales write it."""
     try:
         value = float(word.replace(",", "."))
     except ValueError:
@@ -105,7 +105,7 @@ def number(word: str) -> float:
 
 
 def _name(words: list[str]) -> str:
-    """The rest of the line, up to a brace: a name may have spaces."""
+    """Reads a joint's name, which may have spaces: the rest of the line, up to a brace."""
     parts = []
     while words and words[-1] not in "{}":
         parts.append(words.pop())

@@ -13,10 +13,10 @@ from cinder.anim._internal import model_space, sample_clip
 from cinder.models._bvh._frames import read_frames
 from cinder.models._bvh._hierarchy import COMMENTS, HierarchyParser, Joint
 from cinder.models._bvh._units import guess_unit
+from cinder.models._kept_clips import kept_clips
 from cinder.models._limits import LARGEST_BVH, MOST_BVH_LINES, require_within
 from cinder.models._model import Model
 from cinder.models._report import Progress, Report
-from cinder.models._takes import kept_takes
 
 
 def read_bvh(path: Path, progress: Progress) -> Model:
@@ -30,7 +30,7 @@ def read_bvh(path: Path, progress: Progress) -> Model:
     starts = offsets
     if len(frames):
         starts = np.array([_vectors(joint, "pos", joint.offset, frames[:1])[0] for joint in joints])
-    if not offsets.any():  # the channels alone say how long its bones are
+    if not offsets.any():  # only the position channels give the bones' lengths
         offsets = np.where(np.array(parents)[:, None] < 0, 0, starts)
     unit, metres = guess_unit(parents, np.linalg.norm(starts, axis=1).tolist())
     length = "" if metres == 1 else f" ({metres:g} m)"
@@ -40,11 +40,11 @@ def read_bvh(path: Path, progress: Progress) -> Model:
 
     rest = np.hstack([offsets * metres, np.tile([*IDENTITY, 1, 1, 1], (len(joints), 1))])
     skeleton = Skeleton(tuple(joint.name for joint in joints), tuple(range(len(joints))), parents, rest)
-    takes = []
+    animations = []
     if len(frames):
         channels = _channels(joints, (np.arange(len(frames)) * step).astype(np.float32), frames, metres)
-        takes.append(("", tuple(channels)))
-    rig = Rig(skeleton, kept_takes(takes, skeleton, path, 0, report), name=printable(path.name))
+        animations.append(("", tuple(channels)))
+    rig = Rig(skeleton, kept_clips(animations, skeleton, path, 0, report), name=printable(path.name))
     if rig.clips and _lies_along_z(rig):
         report.ignored(
             "Its skeleton lies along Z, so Z may be up in it. A BVH file states no axes, and it is left as it"
@@ -56,7 +56,7 @@ def read_bvh(path: Path, progress: Progress) -> Model:
 def _lies_along_z(rig: Rig) -> bool:
     clip = rig.clips[0]
     poses = sample_clip(rig.skeleton, clip, np.linspace(clip.start, clip.end, 9))[0]
-    # Not the whole extent: a root may stay at the origin while the body walks away.
+    # Percentiles, not the full extent, since a root may stay at the origin while the body walks away.
     low, high = np.percentile(model_space(rig.skeleton.parents, poses)[..., :3, 3], (5, 95), axis=1)
     spans = high - low
     return bool(np.median(spans[:, 2] - 1.2 * spans[:, 1]) > 0)
@@ -87,7 +87,10 @@ def _parse(text: str, report: Report) -> tuple[list[Joint], float, Floats]:
 
 
 def _add_offsets_to_shifts(joints: list[Joint], frames: Floats, report: Report) -> None:
-    """A few exporters write how far a joint is from its OFFSET. Read as usual, the body collapses."""
+    """Repairs position channels that are relative to OFFSET, as a few exporters write them.
+
+    Read in the usual way, as absolute positions, they would collapse the body.
+    """
     moved = [
         (column, joint.offset[axis])
         for joint in joints
@@ -119,7 +122,7 @@ def _channels(joints: list[Joint], times: Floats, frames: Floats, metres: float)
 
 
 def _vectors(joint: Joint, wanted: str, rest: tuple[float, ...], frames: Floats) -> Floats:
-    """A channel replaces that axis of the rest value. It is not added to it."""
+    """A joint's position or scale in each frame. A channel replaces one axis of `rest`, and is not added."""
     vectors = np.tile(np.array(rest, float), (len(frames), 1))
     for kind, axis, column in joint.channels:
         if kind == wanted:
@@ -128,7 +131,7 @@ def _vectors(joint: Joint, wanted: str, rest: tuple[float, ...], frames: Floats)
 
 
 def _rotations(joint: Joint, frames: Floats) -> Floats:
-    """Each turn is about an axis that the turns listed before it have moved."""
+    """A joint's rotation in each frame. Its channels are intrinsic Euler angles, in the order listed."""
     rotations: Floats = np.array(IDENTITY)
     for kind, axis, column in joint.channels:
         if kind == "rot":

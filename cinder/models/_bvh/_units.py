@@ -13,12 +13,12 @@ _UNITS = {
     "millimetres": 0.001,
 }
 _TOE_TO_FINGERTIP = 2.2  # in metres, along the bones of an adult
-# Few files are in these, so one that could be either is taken to be in a neighbouring unit.
+# These units are rare, so a file that could be in one of them or a neighbouring unit gets the neighbour.
 _RARE = {"feet": 1.3, "decimetres": 1.3}
 
 
 def guess_unit(parents: Sequence[int], lengths: Sequence[float]) -> tuple[str, float]:
-    """Its name and its length in metres: the usual unit that best makes the skeleton an adult's."""
+    """The name and length in metres of the unit that brings the skeleton closest to an adult's size."""
     reach = _longest_path(parents, lengths)
     if reach < 1e-9:
         return "metres", 1.0
@@ -32,7 +32,7 @@ def guess_unit(parents: Sequence[int], lengths: Sequence[float]) -> tuple[str, f
 
 
 def _longest_path(parents: Sequence[int], lengths: Sequence[float]) -> float:
-    """From one tip to another. Unlike a height, that is the same whatever the rest pose and the up axis."""
+    """The longest path along the bones. Unlike a height, it does not depend on the rest pose or up axis."""
     below = [0.0] * len(parents)
     between_tips = 0.0
     for joint in reversed(range(len(parents))):

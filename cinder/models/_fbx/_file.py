@@ -8,7 +8,7 @@ from cinder._errors import BadValueError, printable
 from cinder._files import decode_text, read_bytes
 from cinder._native import fbx as native
 from cinder.models._formats import BINARY_FBX
-from cinder.models._limits import DEEPEST_FBX, MOST_NODES, MOST_TAKES, Budget, LimitError, require_within
+from cinder.models._limits import DEEPEST_FBX, MOST_CLIPS, MOST_NODES, Budget, LimitError, require_within
 from cinder.models._report import Report
 
 _TAIL = 1 << 16
@@ -22,7 +22,7 @@ class FbxFile:
         self.scene = _load(read_bytes(path), self.budget)
         self.summary = self.scene.summary()
         require_within(self.summary.nodes - 1, MOST_NODES, "nodes")
-        require_within(len(self.summary.takes), MOST_TAKES, "takes")
+        require_within(len(self.summary.takes), MOST_CLIPS, "animations")
         for warning in self.summary.warnings[:20]:
             self.report.corrected("Faults in the file that were worked round", printable(warning)[:100])
         for kind, count in self.summary.unused.items():
@@ -43,7 +43,8 @@ def _load(data: bytes, budget: Budget) -> native.Scene:
         place = f"byte {failure.offset:,} of {len(data):,}" if binary else f"line {line:,}"
         reason = f" ({printable(failure.reason).lower()})" if failure.reason else ""
         raise BadValueError(f"it is damaged or cut short, near {place}{reason}")
-    # ufbx takes a text that stops between two sections for a whole file, in which nothing is connected.
+    # ufbx accepts a text file that is cut off between two sections, and returns a scene with nothing
+    # connected.
     if not binary and not (b"Connections:" in data and _ends_whole(data)):
         line = data.count(b"\n") + 1
         raise BadValueError(f"it is cut short: it stops at line {line:,}, before its last section is closed")

@@ -29,7 +29,7 @@ class Materials:
         self.images = Images(file)
 
     def surface(self, index: int | None, uv_sets: tuple[str, ...]) -> Surface:
-        """`uv_sets` are the mesh's, by name, which is how a texture chooses one."""
+        """A material as a surface. `uv_sets` names the mesh's UV sets, since a texture picks one by name."""
         if index is None:
             return _PLAIN
         key = index, uv_sets if len(uv_sets) > 1 else ()
@@ -100,7 +100,7 @@ class _MaterialReader:
         roughness = self._number("roughness", _PLAIN.roughness)
         if not self._material.is_pbr:
             return 0.0, max(roughness, _GLOSSIEST_PHONG), None
-        # Without the map that picks out where, the whole surface would turn to metal.
+        # The factor is for use with its map. If the map is missing, it would make the whole surface metal.
         metallic = 0.0 if self._has_texture("metalness") else self._number("metalness", 0)
         metal, rough = self._texture("metalness"), self._texture("roughness")
         gloss = None if rough else self._texture("glossiness")
@@ -121,7 +121,7 @@ class _MaterialReader:
         return (red * strength, green * strength, blue * strength)
 
     def _normal_map(self) -> Texture | None:
-        """Either slot may hold either a normal map or a grey height map, so the picture decides."""
+        """The normal map. The normal and bump slots may each hold a grey height map, so the pixels decide."""
         if texture := self._texture("normal", "bump"):
             red, green, blue = texture.pixels[::8, ::8, :3].mean(axis=(0, 1))
             if blue > max(red, green) + 16:
@@ -130,7 +130,7 @@ class _MaterialReader:
         return None
 
     def _with_alpha(self, painted: Texture | None, mask: Texture) -> Texture:
-        """Opacity is the mask's alpha if it has any, and otherwise its brightness."""
+        """The colour texture, made as opaque as the mask's alpha, or else as its brightness."""
         if painted and painted.pixels is mask.pixels:
             return painted
         alpha = mask.pixels[..., 3 if mask.pixels[..., 3].min() < 255 else 1]
@@ -160,7 +160,7 @@ class _MaterialReader:
         return any(self._properties[name].texture >= 0 for name in names)
 
     def _texture(self, *names: str) -> Texture | None:
-        """That of the first of these properties to have one."""
+        """The texture of the first of these properties that has one."""
         index = next((each for name in names if (each := self._properties[name].texture) >= 0), None)
         if index is None:
             return None
@@ -173,7 +173,7 @@ class _MaterialReader:
         return Texture(
             pixels,
             uv_set=self._uv_sets.index(texture.uv_set) if texture.uv_set in self._uv_sets else 0,
-            transform=((a, -b, u + b), (-c, d, 1 - d - v)),  # the same, with v counted from the top
+            transform=((a, -b, u + b), (-c, d, 1 - d - v)),  # the same transform, with v counted from the top
             wrap=(across, down),
         )
 

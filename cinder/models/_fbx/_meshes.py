@@ -1,4 +1,4 @@
-"""Hangs an FBX file's meshes on its nodes."""
+"""Reads an FBX file's meshes into parts, and places them on their nodes."""
 
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ _FACES_SAMPLED = 128
 
 
 class _Points(NamedTuple):
-    """A row for each point of a mesh, of which its parts make their vertices."""
+    """One row for each control point of a mesh. The vertices of the mesh's parts index these rows."""
 
     positions: Float32s
     joints: NDArray[np.uint32]
@@ -42,13 +42,13 @@ class MeshReader:
         self.palette = Palette(tree.world)
         self.parts: list[MeshPart] = []
         self.channels: dict[int, BlendChannels] = {}
-        """Of each node that has blend shapes."""
+        """The blend channels of each node that has blend shapes."""
 
     def skins(self) -> tuple[Skin, ...]:
         return tuple(self._skins.values())
 
     def bytes_for(self, number: int) -> int:
-        """About what reading a node's mesh takes, but for its morph targets."""
+        """Roughly the memory that reading a node's mesh takes, not counting its morph targets."""
         return 2 * self._file.scene.mesh_bytes(self._tree.nodes[number].mesh)
 
     def read(self, number: int) -> None:
@@ -94,7 +94,10 @@ class MeshReader:
             self.parts.append(self.palette.place(self._right_side_out(part, label), number, skin))
 
     def _right_side_out(self, part: MeshPart, label: str) -> MeshPart:
-        """A mirrored mesh can have normals that oppose its faces. What points outwards is believed."""
+        """Repairs a part whose normals oppose its faces, as after mirroring.
+
+        Whichever points outwards is kept.
+        """
         if part.normals is None:
             return part
         some = part.triangles[:: len(part.triangles) // _FACES_SAMPLED + 1]
@@ -118,7 +121,7 @@ class MeshReader:
             return None, _Points(positions, np.zeros(whole.shape, np.uint32), whole)
         bones = [self._tree.number_of[id] for id in mesh.joint_nodes]
         if min(bones) < 0:
-            raise BadValueError(f"the skin of the mesh {label} has a joint that is no node")
+            raise BadValueError(f"the skin of the mesh {label} has a joint that is not a node")
         binds: Floats = square(mesh.inverse_binds.reshape(-1, 4, 3).swapaxes(1, 2))
         if not np.abs(binds).max() <= LARGEST_NUMBER:
             raise BadValueError(f"the bind matrices of the mesh {label} are not all numbers")
@@ -148,7 +151,8 @@ class MeshReader:
         colors = self._tidied(source.colors, "colours", label).clip(0, 1)
         if not len(colors) or (colors[:, :3] == 1).all():
             return None
-        # FBX does not say whether they are to be drawn. Games use them as masks, and tools leave them black.
+        # FBX does not say whether vertex colours are to be drawn. Games use them as masks, and tools leave
+        # them black.
         if "color" in surface.maps or not colors[:, :3].any():
             self._file.report.ignored("Vertex colours that are all black, or lie under a texture", label)
             return None
@@ -164,7 +168,9 @@ class MeshReader:
                 uvs[number][:, 1] = 1 - uvs[number][:, 1]  # FBX counts from an image's bottom row
             else:
                 uvs[number] = np.zeros((count, 2), np.float32)
-                self._file.report.missing("The UVs that their textures need; export these with UVs", label)
+                self._file.report.missing(
+                    "These meshes have textures but lack their UVs, so export them again with UVs", label
+                )
         return uvs
 
     def _tidied(self, values: Float32s, name: str, label: str) -> Float32s:
@@ -183,7 +189,7 @@ def _numbers(values: Float32s, what: str) -> Float32s:
 def _displacements(
     shapes: list[native.Shape], vertices: NDArray[np.uint32], points: int
 ) -> tuple[Float32s, Float32s]:
-    """Of positions and of normals, as (targets, vertices, 3). A shape lists only the points that it moves."""
+    """The morph offsets of positions and of normals, each as a dense (targets, vertices, 3) array."""
     moves, turns = (np.zeros((len(shapes), len(vertices), 3), np.float32) for _ in range(2))
     row_of = np.full(points if shapes else 0, -1)
     for target, shape in enumerate(shapes):

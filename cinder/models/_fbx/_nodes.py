@@ -9,7 +9,7 @@ from cinder._errors import BadValueError
 from cinder._maths import unit_rotations
 from cinder._native import fbx as native
 from cinder.anim._internal import LARGEST_NUMBER, model_space
-from cinder.models._fbx._curves import SCALE, Take
+from cinder.models._fbx._curves import SCALE, AnimStack
 from cinder.models._report import Report, named
 
 _UNSCALED = 1e-4
@@ -17,17 +17,17 @@ _COLLIDER = re.compile(r"(UCX|UBX|USP|UCP)_")  # Unreal's names for collision sh
 
 
 class NodeTree:
-    """Depth first. A node's number is its place in that order; its ID is ufbx's number for it."""
+    """The nodes in depth-first order. A node's number is its place in that order; its ID is ufbx's index."""
 
-    def __init__(self, nodes: list[native.Node], takes: Iterable[Take]) -> None:
-        idle = _idle_helpers(nodes, takes)
+    def __init__(self, nodes: list[native.Node], stacks: Iterable[AnimStack]) -> None:
+        idle = _idle_helpers(nodes, stacks)
         children: list[list[int]] = [[] for _ in nodes]
         for id, node in enumerate(nodes[1:], 1):
             children[node.parent].append(id)
         self.nodes: list[native.Node] = []
         self.parents: list[int] = []
         self.number_of = {0: -1}
-        """By ID. A node that was left out has its parent's number."""
+        """Each node's number, by ID. A node that was left out has its parent's number."""
         self.left_out = {0, *idle}
         self._lesser_lods: set[int] = set()
         waiting = children[0][::-1]
@@ -55,29 +55,33 @@ class NodeTree:
         return named(self.nodes[number].name, number)
 
     def drawn(self, report: Report) -> list[int]:
-        """The nodes whose meshes are part of how the model looks."""
+        """The nodes whose meshes are drawn: not hidden ones, lower levels of detail or collision shapes."""
         kept = [number for number, node in enumerate(self.nodes) if node.mesh >= 0]
         for text, spare in (
             ("Meshes that the file hides", {each for each in kept if not self.nodes[each].visible}),
             ("Lower levels of detail", self._lesser_lods),
             ("Collision shapes", {each for each in kept if _COLLIDER.match(self.nodes[each].name)}),
         ):
-            if others := [each for each in kept if each not in spare]:  # never the only ones
+            if others := [each for each in kept if each not in spare]:  # never drop every mesh
                 if dropped := [self.label(each) for each in kept if each in spare]:
                     report.ignored(text, *dropped)
                 kept = others
         return kept
 
 
-def _idle_helpers(nodes: list[native.Node], takes: Iterable[Take]) -> set[int]:
-    """ufbx gives a bone a nameless child if its scale has keys. Mostly they are one, with noise."""
+def _idle_helpers(nodes: list[native.Node], stacks: Iterable[AnimStack]) -> set[int]:
+    """The IDs of the scale helpers that do nothing.
+
+    ufbx gives a bone a nameless helper child if its scale has keys, but most such keys are 1, give or take
+    noise.
+    """
     idle = {
         id
         for id, node in enumerate(nodes)
         if node.is_scale_helper and node.mesh < 0 and np.abs(np.subtract(node.rest[7:], 1)).max() < _UNSCALED
     }
-    for take in takes if idle else ():
-        for curve in take.curves:
+    for stack in stacks if idle else ():
+        for curve in stack.curves:
             if curve.path == SCALE and curve.target in idle and np.abs(curve.values - 1).max() >= _UNSCALED:
                 idle.remove(curve.target)
     return idle

@@ -10,11 +10,11 @@ from cinder.models._fbx._curves import Curve
 
 
 class BlendChannels:
-    """Those of one mesh. Each shape is a morph target."""
+    """The blend channels of one mesh. Each of their shapes is a morph target."""
 
     def __init__(self, shapes: Sequence[native.Shape]) -> None:
         self.targets: dict[int, list[int]] = {}
-        """By the channel's ID."""
+        """The morph targets of each channel, by the channel's ID."""
         for target, shape in enumerate(shapes):
             self.targets.setdefault(shape.channel, []).append(target)
         self._full_at = np.array([shape.full_at or 1 for shape in shapes])
@@ -27,7 +27,7 @@ class BlendChannels:
         )
 
     def key_times(self, curves: Mapping[int, Curve]) -> Float32s:
-        """Of these channels' curves, with the moments at which a weight passes an in-between."""
+        """The key times of these channels' curves, and the times when a weight passes an in-between shape."""
         found: list[Floats] = []
         for channel in self.targets.keys() & curves.keys():
             times, weights = curves[channel].times, curves[channel].values[:, 0] / 100
@@ -39,7 +39,7 @@ class BlendChannels:
         return np.unique(np.concatenate([[], *found]).astype(np.float32))
 
     def weights(self, curves: Mapping[int, Curve], times: Float32s) -> Float32s:
-        """A row a time, and a column a target."""
+        """The morph weights, with a row for each time and a column for each target."""
         rows = np.tile(self._rest, (len(times), 1))
         for channel in self.targets.keys() & curves.keys():
             curve, targets = curves[channel], self.targets[channel]
@@ -47,7 +47,7 @@ class BlendChannels:
         return rows.astype(np.float32)
 
     def _shares(self, targets: list[int], weights: Floats) -> Floats:
-        """Each weight is split between the shapes on either side of it. Past the last, it goes on."""
+        """Splits each weight between the two shapes on either side of it, extrapolating past the last."""
         levels = np.append(self._full_at[targets], 0)
         order = np.argsort(levels, kind="stable")
         above = np.searchsorted(levels[order], weights).clip(1, len(levels) - 1)

@@ -19,7 +19,7 @@ _DEEPEST = 8
 
 
 class Images:
-    """Each is read once. One that cannot be had is a line in the report."""
+    """Reads each image once. An image that is missing or damaged becomes a line in the import report."""
 
     def __init__(self, file: FbxFile) -> None:
         self._file = file
@@ -57,7 +57,8 @@ class Images:
                     text = f"{quoted(paths[0])} is {printable(found.relative_to(folder).as_posix())}"
                     self._file.report.corrected("Files that were not where the model says", text)
                 return found
-        # Last, so that a copy which travels with the model wins. Two slashes would be a network share.
+        # Absolute paths come last, so that a copy beside the model wins. Two slashes would be a network
+        # share.
         for path in paths:
             local = Path(path).is_absolute() and not path.startswith("//")
             if local and os.path.isfile(path):  # noqa: PTH113 (it never raises)
@@ -65,7 +66,10 @@ class Images:
         raise UnreachableError('is missing. Put it beside the model, or in a folder "textures" there.')
 
     def _places(self, paths: list[str]) -> Iterator[str]:
-        """Relative to the model, the likeliest first. Most paths are of the disk that it was made on."""
+        """The paths to try, relative to the model, likeliest first.
+
+        Most stated paths are on the artist's disk.
+        """
         yield from (path for path in paths if not _is_absolute(path))
         # The longest ending first: two textures may differ only in their folders.
         for path in paths:

@@ -1,4 +1,4 @@
-"""A GLB file in the making: its JSON, and the buffer that its accessors lead into."""
+"""Assembles a GLB file: its JSON, and the binary buffer that its accessors point into."""
 
 import hashlib
 import struct
@@ -29,7 +29,7 @@ class Builder:
         return len(self.table[kind]) - 1
 
     def share(self, kind: str, entry: Table) -> int:
-        """As `add`, but an entry that is already there is used again."""
+        """Adds an entry as `add` does, unless an equal one is already there, and returns its index."""
         key = kind, msgspec.json.encode(entry)
         if key not in self._known:
             self._known[key] = self.add(kind, entry)
@@ -41,7 +41,10 @@ class Builder:
         return {name: value}
 
     def view(self, data: bytes, target: int = 0, layout: object = None) -> int:
-        """The same bytes are stored once for each target and layout."""
+        """The index of a buffer view of these bytes.
+
+        Equal bytes are stored once for each target and layout.
+        """
         key = hashlib.sha256(data).digest(), target, layout
         if key not in self._known:
             view = {"buffer": 0, "byteOffset": len(self._binary), "byteLength": len(data)}
@@ -57,7 +60,7 @@ class Builder:
         return self.share("accessors", entry | {"bufferView": self.view(rows.tobytes(), target, layout)})
 
     def displacements(self, rows: Float32s) -> int:
-        """A morph target's. Most move few of a mesh's vertices, and are stored as a list of those."""
+        """The index of an accessor for a morph target's offsets. It is sparse unless most vertices move."""
         moved = np.flatnonzero(rows.any(axis=1)).astype(np.uint32)
         if 2 * len(moved) > len(rows):
             return self.accessor(rows, VERTICES, bounded=True)

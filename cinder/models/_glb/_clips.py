@@ -15,7 +15,7 @@ _FEWEST_PIECES, _MOST_PIECES = 4, 256
 
 
 def write_clip(file: Builder, clip: Clip, skeleton: Skeleton) -> None:
-    """After the meshes, since only a node that has one can have its morph weights animated."""
+    """Writes one clip. Write the meshes first: only a node with a mesh can have animated morph weights."""
     nodes, known = file.table["nodes"], set(skeleton.nodes)
     channels = {
         (each.node, each.path): each
@@ -23,10 +23,10 @@ def write_clip(file: Builder, clip: Clip, skeleton: Skeleton) -> None:
         if each.node in known
         and (each.path != "weights" or _has_morphs(each, nodes[each.node], skeleton.morphs))
     }
-    # glTF allows no empty animation, and the clip's name is to be kept.
+    # glTF allows no empty animation, so an empty clip gets one constant channel to keep its name.
     still = ClipChannel(skeleton.nodes[0], "translation", "LINEAR", np.zeros(1), skeleton.rest[:1, :3])
     kept = list(channels.values()) or [still]
-    early = min(0.0, *(float(channel.times[0]) for channel in kept))  # nor any time before zero
+    early = min(0.0, *(float(channel.times[0]) for channel in kept))  # glTF allows no negative times
     entry: Table = {"name": clip.name, "samplers": [], "channels": []}
     clocks: dict[bytes, int] = {}
     for index, channel in enumerate(kept):
@@ -67,6 +67,6 @@ def _sampled_spline(keys: Floats, rows: Floats) -> tuple[Floats, Floats]:
 
 
 def _increasing(times: Floats) -> Float32s:
-    """No two keys may share a time, so a repeat moves to the next float. Their bits count up as they do."""
+    """The times made strictly increasing, as glTF requires: a repeated time moves to the next float."""
     bits, places = np.abs(times.astype(np.float32)).view(np.int32), np.arange(len(times), dtype=np.int32)
     return np.asarray(np.maximum.accumulate(bits - places) + places).view(np.float32)

@@ -11,16 +11,16 @@ from cinder.models._model import MapName, Surface, Texture
 
 _WRAPS = {"repeat": 10497, "clamp": 33071, "mirror": 33648}
 _FILTERS = {(False, False): 9728, (True, False): 9729, (False, True): 9986, (True, True): 9987}
-"""By whether it is smooth, and whether it has mipmaps."""
+"""glTF's filter codes, keyed by (smooth, mipmaps)."""
 
 
 def real_maps(surface: Surface) -> dict[MapName, Texture]:
-    """Without the check that stands in for a missing one, which must not end up in a game."""
+    """A surface's maps, without the checkerboard placeholder for a missing texture."""
     return {name: texture for name, texture in surface.maps.items() if texture.pixels is not PLACEHOLDER}
 
 
 def uv_sets(surface: Surface) -> list[int]:
-    """Those that it uses. They are written as 0, 1 and so on, since glTF allows no gaps."""
+    """The UV sets that a surface uses. They are written as 0, 1 and so on, since glTF allows no gaps."""
     return sorted({texture.uv_set for texture in real_maps(surface).values()})
 
 

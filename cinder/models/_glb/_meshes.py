@@ -88,7 +88,7 @@ class MeshWriter:
         return primitive
 
     def _stretch_of(self, part: MeshPart) -> int:
-        """Which of the palette's skins its joints are in."""
+        """The index, among the skeleton's skins, of the skin that a part's joints belong to."""
         return int(np.searchsorted(self._firsts, part.joints[0, 0], side="right")) - 1
 
     def _skin_of(self, part: MeshPart) -> Skin:
@@ -99,7 +99,7 @@ class MeshWriter:
         return alone and np.array_equal(skin.inverse_binds[0], np.eye(4))
 
     def _skin(self, skins: tuple[Skin, ...]) -> tuple[int, NDArray[np.int64]]:
-        """One skin for these, and where each of their joints is in it."""
+        """Merges skins into one glTF skin. Returns its index, and each of their joints' place in it."""
         if skins not in self._skins:
             binds: dict[int, Floats] = {}
             joints = []
@@ -120,7 +120,7 @@ class MeshWriter:
         return self._skins[skins]
 
     def _stand_in(self, node: int, bind: Floats) -> int:
-        """A child that moves with the node. A skin may list a node only once, with one bind matrix."""
+        """An extra child node to use as a joint, since a skin may give a node only one bind matrix."""
         key = node, bind.tobytes()
         if key not in self._stand_ins:
             self._stand_ins[key] = self._file.add("nodes", {})
@@ -134,7 +134,7 @@ def _unit(normals: Float32s) -> Floats:
 
 
 def _influences(joints: NDArray[np.int64], shares: Float32s) -> tuple[NDArray[np.uint16], Floats]:
-    """As glTF wants them: no joint twice for a vertex, a sum of one, and joint 0 where there is no weight."""
+    """Joints and weights as glTF requires: no joint twice, a sum of one, and joint 0 for a zero weight."""
     weights = shares.astype(float)
     for early, late in itertools.combinations(range(joints.shape[1]), 2):
         same = joints[:, early] == joints[:, late]

@@ -15,9 +15,9 @@ from cinder.models._model import Model
 
 
 def save_model(model: Model, path: PathLike) -> None:
-    """Writes a GLB file of its meshes, skins, materials and clips. Nodes keep their names and indices.
+    """Writes a model's meshes, skins, materials and clips as a GLB file.
 
-    It refuses to write over a file that the model was read from.
+    Nodes keep their names and indices. It refuses to overwrite a file that the model was read from.
     """
     if not isinstance(model, Model):
         raise BadValueError(f"expected what load_model() returned, not a {type(model).__name__}")
@@ -52,7 +52,7 @@ def _glb(model: Model) -> bytes:
 
 
 def _nodes(skeleton: Skeleton) -> list[Table]:
-    """An index that the skeleton lacks is an empty node outside the scene, so that the others keep theirs."""
+    """The glTF nodes. Gaps in the skeleton's node indices become empty nodes outside the scene."""
     nodes: list[Table] = [{} for _ in range(max(skeleton.nodes) + 1)]
     rest = np.array(skeleton.rest, float)
     rest[:, 3:7] = unit_rotations(rest[:, 3:7]).clip(-1, 1)
@@ -66,7 +66,7 @@ def _nodes(skeleton: Skeleton) -> list[Table]:
 
 
 def _roots(file: Builder, model: Model) -> list[int]:
-    """A skin's joints must have one root, so if some have not, everything is put under a new one."""
+    """The scene's root nodes. If a skin's joints have no common root, which glTF requires, one is added."""
     skeleton = model.rig.skeleton
     root_of: dict[int, int] = {}
     for node, parent in zip(skeleton.nodes, skeleton.parents, strict=True):

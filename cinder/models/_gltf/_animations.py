@@ -26,7 +26,7 @@ class ClipReader:
 
     def read(self, animation: Animation, index: int) -> Clip:
         report = self._file.report
-        name = self._names.take(animation.name or f"Clip {index}")
+        name = self._names.unique(animation.name or f"Clip {index}")
         try:
             channels = self._channels(animation, quoted(name))
         except BadValueError as error:
@@ -71,13 +71,13 @@ class ClipReader:
 
 
 class ClipNames:
-    """Graphs address clips by name, so no two may share one."""
+    """Makes clip names unique, since graphs refer to clips by name."""
 
     def __init__(self, taken: Iterable[str], report: Report) -> None:
         self._last_numbers = dict.fromkeys(taken, 1)
         self._report = report
 
-    def take(self, wanted: str) -> str:
+    def unique(self, wanted: str) -> str:
         name = wanted
         while name in self._last_numbers:
             self._last_numbers[wanted] += 1

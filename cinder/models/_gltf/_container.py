@@ -37,7 +37,10 @@ class Container:
         return accessor
 
     def floats(self, index: int, *widths: int, only: NDArray[np.uint32] | None = None) -> Float32s:
-        """Rows of one of these widths, with normalised integers scaled. They may not all be finite."""
+        """An accessor's rows, which must have one of `widths`, as floats.
+
+        They are not checked to be finite.
+        """
         values = self._read(index, widths, None if only is None else len(only))
         return as_floats(values if only is None else values[only], self.document.accessors[index])
 

@@ -1,4 +1,4 @@
-"""Finds the JSON in a .gltf or .glb, told apart by content, and checks that Cinder can follow it."""
+"""Reads the JSON of a .gltf or .glb file, and checks that Cinder supports the extensions it requires."""
 
 import json
 import struct
@@ -44,7 +44,7 @@ _JSON_CHUNK, _BINARY_CHUNK = b"JSON", b"BIN\0"
 
 
 def read_document(path: Path, report: Report) -> tuple[Document, memoryview | None]:
-    """The JSON, and a GLB's binary chunk."""
+    """The parsed JSON, and the binary chunk if the file is a GLB."""
     text, binary = _read_chunks(path)
     document = _parse(text)
     for extension in document.extensions_required:
@@ -116,7 +116,7 @@ def _plain(text: str) -> dict[str, Any]:
 
 
 def _parse_loosely(text: str) -> Document:
-    """Slower, but takes what scripts write: null for an unset key, 5126.0 for 5126, NaN among extras."""
+    """Parses what strict decoding refuses: null for an unset key, 5126.0 for 5126, NaN among extras."""
     plain = _plain(text)
     if isinstance(asset := plain.get("asset"), dict) and "version" in asset:
         asset["version"] = str(asset["version"])
@@ -135,7 +135,7 @@ def _whole_if_it_is(text: str) -> float:
 
 
 def _without_nulls(table: dict[str, object]) -> dict[str, object]:
-    # JSON can spell half of a surrogate pair, which no file or terminal can then be given.
+    # JSON can hold half of a surrogate pair, which cannot then be written to a file or a terminal.
     return {
         key: value.encode(errors="replace").decode() if isinstance(value, str) else value
         for key, value in table.items()

@@ -1,4 +1,4 @@
-"""Reads the head of a Draco stream, to learn how much decoding it would take."""
+"""Reads the header of a Draco stream, to learn how much memory decoding it would take."""
 
 import io
 import struct
@@ -9,7 +9,7 @@ _MESH, _SEQUENTIAL = 1, 0
 
 
 def claimed_counts(data: memoryview) -> tuple[int, int]:
-    """Its vertices and triangles. Zeros if the head is damaged, which the decoder then finds too."""
+    """The stream's vertex and triangle counts, or zeros for a damaged header, which decoding reports."""
     stream = io.BytesIO(data)
     try:
         _, major, minor, geometry, method, flags = _HEADER.unpack(stream.read(_HEADER.size))
@@ -41,7 +41,7 @@ def _skip_metadata(stream: io.BytesIO) -> None:
             stream.read(_varint(stream))
         tables += _varint(stream) - 1
         if tables:
-            stream.read(stream.read(1)[0])  # the name of the next, which is nested in one before
+            stream.read(stream.read(1)[0])  # the name of the next nested table
 
 
 def _fixed(stream: io.BytesIO) -> int:

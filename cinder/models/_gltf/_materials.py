@@ -52,7 +52,7 @@ class Materials:
             roughness = 0.6 if glossy.specular_glossiness_texture else 1 - glossy.glossiness_factor
             pbr = _json.MetalRoughness(glossy.diffuse_factor, glossy.diffuse_texture, 0, roughness)
         if toon := self.is_toon(index):
-            # Its shading is painted into its texture, and looks wrong when it is lit again.
+            # A toon material's shading is painted into its texture, and looks wrong when it is lit again.
             self._file.report.corrected(
                 "Toon materials are drawn unlit, with no outline", named(material.name, index)
             )
@@ -65,7 +65,8 @@ class Materials:
             uses["emissive"] = material.emissive_texture
         maps = {name: found for name, use in uses.items() if use and (found := self._texture(use, name))}
         red, green, blue, alpha = map(_share, pbr.base_color_factor)
-        # Without the map that picks out where, the whole surface would glow or turn to metal.
+        # A factor is for use with its map. If the map is missing, the whole surface would glow or turn to
+        # metal.
         lost = {name for name, use in uses.items() if use and name not in maps}
         strength = 0 if "emissive" in lost else extensions.glow.emissive_strength
         glow = [max(each * strength, 0) for each in material.emissive_factor]

@@ -19,7 +19,7 @@ _ROUNDING = 0.01  # four weights stored as bytes can miss their sum by nearly th
 def read_part(
     file: Container, materials: Materials, primitive: Primitive, mesh: str, *, skinned: bool
 ) -> MeshPart | None:
-    """Not yet placed: its joints count from its skin's first, and its morphs from its node's."""
+    """Reads a primitive as an unplaced part, whose joints index its own skin and not yet the palette."""
     report = file.report
     if primitive.mode < TRIANGLES:
         report.ignored("Points and lines, which are not drawn", mesh)
@@ -45,7 +45,7 @@ def read_part(
             uvs[number] = vertices.attribute(f"TEXCOORD_{number}", 2)
         else:
             uvs[number] = np.zeros((vertices.count, 2), np.float32)
-            report.missing(f"TEXCOORD_{number}, which their textures need; export these with UVs", mesh)
+            report.missing(f"These meshes lack TEXCOORD_{number}, so export them again with UVs", mesh)
 
     if any(name not in ("POSITION", "NORMAL", "TANGENT") for target in primitive.targets for name in target):
         report.ignored("Morphing of colours and texture coordinates", mesh)
@@ -71,7 +71,7 @@ def target_count(mesh: Mesh) -> int:
 
 
 def target_names(mesh: Mesh) -> tuple[str, ...]:
-    """glTF has no place for them, but exporters agree on this one."""
+    """A mesh's morph target names. glTF has no field for them, but exporters agree on `targetNames`."""
     extras = (mesh.extras, *(primitive.extras for primitive in mesh.primitives))
     lists = (each.get("targetNames") for each in extras if isinstance(each, dict))
     names = next((each for each in lists if isinstance(each, list)), [])

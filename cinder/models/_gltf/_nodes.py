@@ -57,7 +57,10 @@ class NodeTree:
 
 
 def _descend(nodes: list[Node], roots: list[int]) -> list[int]:
-    """Depth first, without recursion: a rope's chain of joints can be thousands deep."""
+    """The nodes under these roots, depth first.
+
+    It does not recurse: a rope can be thousands of joints deep.
+    """
     order: dict[int, None] = {}
     waiting = roots[::-1]
     while waiting:

@@ -1,4 +1,4 @@
-"""Hangs the default scene's meshes on its nodes."""
+"""Reads the default scene's meshes into parts, and places them on their nodes."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -54,7 +54,7 @@ class SceneReader:
                 self._place(node, mesh, primitive, first_morph)
 
     def skeleton(self) -> Skeleton:
-        """Every node, with a palette for every mesh."""
+        """A skeleton of every node, with palette entries for every mesh."""
         tree = self._tree
         names = tuple(self._file.document.nodes[index].name for index in tree.order)
         return Skeleton(
@@ -62,7 +62,7 @@ class SceneReader:
         )
 
     def skins(self) -> tuple[Skin, ...]:
-        """The file's own, each relative to the first node that is drawn with it."""
+        """The file's own skins, each relative to the first node that is drawn with it."""
         return tuple(
             replace(
                 skin, to_mesh=np.linalg.inv(self._palette.frame(self._tree.bone_of[self._skin_nodes[index]]))

@@ -18,7 +18,10 @@ _FEW_VERTICES = 256
 
 
 def vertices_kept(file: Container, primitive: Primitive) -> int:
-    """At most. VRoid gives each lock of hair the vertices of all of them, so the unused are dropped."""
+    """An upper bound on the vertices that a primitive keeps.
+
+    Unused vertices are dropped, since VRoid gives each lock of hair the vertices of all the locks.
+    """
     count = file.accessor(primitive.attributes["POSITION"]).count
     if count <= _FEW_VERTICES or primitive.indices is None:
         return count
@@ -64,7 +67,7 @@ class Vertices:
         return self._checked(values, name)
 
     def displacements(self, name: str) -> Float32s:
-        """(targets, vertices, 3), with zeros for a target that leaves this attribute alone."""
+        """An attribute's morph offsets as (targets, vertices, 3), with zeros where a target has none."""
         targets = self._primitive.targets
         self._file.budget.spend(12 * len(targets) * self.count, f"the morph targets of {self._mesh}")
         moves = np.zeros((len(targets), self.count, 3), np.float32)

@@ -8,7 +8,7 @@ from cinder.models._gltf._json import Document
 from cinder.models._report import Report
 
 HUMANOID_KEY = "cinder_humanoid"
-"""Where, among its extras, a GLB that was converted from a VRM keeps the bone map."""
+"""The key in `extras` under which a GLB converted from a VRM keeps its humanoid bone map."""
 # VRM 1.0 renamed the thumb's three bones.
 _OLD_THUMBS = {
     f"{side}Thumb{old}": f"{side}Thumb{new}"
@@ -18,7 +18,7 @@ _OLD_THUMBS = {
 
 
 def read_humanoid(document: Document, skeleton: Skeleton, report: Report) -> dict[str, int]:
-    """By the names of VRM 1.0. It is empty for a file that is no VRM."""
+    """The node of each humanoid bone, by its VRM 1.0 name. It is empty if the file states none."""
     stated = _stated_bones(document)
     if any(name.endswith("ThumbIntermediate") for name in stated) or _is_old(document.extensions):
         stated = {_OLD_THUMBS.get(name, name): node for name, node in stated.items()}
@@ -41,7 +41,7 @@ def old_toon_materials(document: Document) -> set[int]:
 
 
 def without_unset(value: Any) -> Any:
-    """Early exporters of VRM 0.x write -1 for an index that is not set, and notes among a morph target's."""
+    """Removes two faults of early VRM 0.x exporters: -1 for an unset index, and extras in a morph target."""
     if isinstance(value, list):
         return [without_unset(each) for each in value]
     if not isinstance(value, dict):
@@ -73,7 +73,7 @@ def _stated_bones(document: Document) -> dict[str, Any]:
 
 
 def _at(table: Any, *keys: str) -> Any:
-    """None where a key is absent. A fault in an extension is no reason to refuse the model."""
+    """The value at a path of keys, or None if it is absent. A broken extension must not refuse the model."""
     for key in keys:
         table = table.get(key) if isinstance(table, dict) else None
     return table

@@ -25,30 +25,31 @@ BoneMap = tuple[MappedBone, ...]
 
 
 def add_clips(model: Model, *paths: PathLike, keep_own: bool = True) -> Model:
-    """The model with the clips of these files too, or with only those if `keep_own` is false.
+    """Returns the model with the clips of these files added, or with only those if `keep_own` is false.
 
-    Clips for another humanoid are retargeted, by bone maps that are guessed. Its report says what was done.
+    Clips made for another humanoid are retargeted, through guessed bone maps. The new model's `report` says
+    what was done.
     """
     if not isinstance(model, Model):
         raise BadValueError(f"expected what load_model() returned, not a {type(model).__name__}")
-    character = Character(model, [as_path(path) for path in paths], keep_own=keep_own)
-    for file in character.foreign:
-        character.adopt(file)
-    return character.model()
+    builder = ModelBuilder(model, [as_path(path) for path in paths], keep_own=keep_own)
+    for file in builder.foreign:
+        builder.add_foreign(file)
+    return builder.model()
 
 
-class Character:
-    """A model while its clips are gathered. Files that are not for its own rig wait in `foreign`."""
+class ModelBuilder:
+    """Gathers clips for a model. Files made for another rig wait in `foreign` until `add_foreign`."""
 
     def __init__(
         self, model: Model, paths: Sequence[Path] = (), up: Axis = "+Y", *, keep_own: bool = True
     ) -> None:
-        self._lying, self._up, self._report = model, up, Report()
+        self._original, self._up, self._report = model, up, Report()
         self._upright = with_ankles(stood_up(model, up))
         own = self._upright.rig.clips
         self.clips: dict[str, Clip] = {clip.name: clip for clip in own if keep_own}
         self.origins: dict[str, ClipFile] = {}
-        """The file of each clip that is not its own."""
+        """The file that each added clip came from."""
         self._names = ClipNames(self.clips, self._report)
         self.foreign: list[ClipFile] = []
         for file in map(read_clip_file, paths):
@@ -59,24 +60,25 @@ class Character:
             else:
                 self.foreign.append(file)
         added = [self.clips[name] for name in self.origins]
-        self.body = self._with(self._upright, [*own, *added]) if added else self._upright
-        """It with the clips that were made for it, which show how it stands."""
+        self.base = self._with(self._upright, [*own, *added]) if added else self._upright
+        """The model with only the clips that were made for its rig, which show how it stands."""
         self.bone_map: BoneMap | None = None
-        """Guessed when it is needed, unless it has been set."""
+        """The model's bone map. Unless the caller sets it, it is guessed when first needed."""
 
     @functools.cached_property
     def anatomy(self) -> Anatomy:
-        return anatomy_of(self.body)
+        return anatomy_of(self.base)
 
     def bones(self) -> dict[str, int]:
         if self.bone_map is None:
-            self.bone_map = bone_map_of(self.body, self.anatomy)
-        return bones_of(self.bone_map, self.body.rig.skeleton)
+            self.bone_map = bone_map_of(self.base, self.anatomy)
+        return bones_of(self.bone_map, self.base.rig.skeleton)
 
-    def adopt(self, file: ClipFile, bone_map: BoneMap | None = None, *, strict: bool = True) -> bool:
-        """Takes the clips of a foreign file, and says whether it retargeted them.
+    def add_foreign(self, file: ClipFile, bone_map: BoneMap | None = None, *, strict: bool = True) -> bool:
+        """Adds the clips of a file made for another rig, and returns whether they were retargeted.
 
-        It raises if they cannot be used, or if not `strict`, only if none of their bones binds.
+        Clips that cannot be retargeted are bound by bone name. That raises if the rigs differ too much or,
+        when not `strict`, only if no bone matches.
         """
         if not (problem := self.why_not_retargetable(file, bone_map)):
             self.retarget(file, bone_map)
@@ -94,7 +96,7 @@ class Character:
         return False
 
     def require_usable(self, path: Path) -> None:
-        """Raises, with the reason, unless it could take the clips of this file."""
+        """Raises, with the reason, if this file's clips can be neither retargeted nor bound to the model."""
         file = read_clip_file(path)
         if problem := self.why_not_retargetable(file):
             self._require_close(file, problem)
@@ -105,10 +107,10 @@ class Character:
         theirs = bones_of(bone_map or file.bone_map(), file.model.rig.skeleton)
         for name, problem in (
             (printable(file.path.name), why_not_humanoid(file.upright[2], theirs)),
-            (self.body.rig.name, why_not_humanoid(self.anatomy, self.bones())),
+            (self.base.rig.name, why_not_humanoid(self.anatomy, self.bones())),
         ):
             if problem:
-                return f"{name} is no humanoid: {problem}"
+                return f"{name} is not a humanoid: {problem}"
         return ""
 
     def retarget(
@@ -133,11 +135,11 @@ class Character:
                 continue
             if named.name not in baked:
                 try:
-                    with np.errstate(all="ignore"):  # a clip that holds no numbers afterwards refuses itself
+                    with np.errstate(all="ignore"):  # a Clip refuses values that are not finite
                         moved = retargeter().retarget(clip)
                 except (BadValueError, np.linalg.LinAlgError) as error:
                     raise file_error(file.path, f"it cannot be retargeted: {error}") from None
-                baked[named.name] = _with_morphs(moved, clip, self.body)
+                baked[named.name] = _with_morphs(moved, clip, self.base)
             self._add(file, replace(baked[named.name], name=named.name + suffix))
 
     def edit(self, edits: Iterable[ClipEdit]) -> None:
@@ -146,7 +148,7 @@ class Character:
                 raise BadValueError(
                     f"there is already a clip {quoted(edit.name)}; give its edit another name."
                 )
-            rig = Rig(self.body.rig.skeleton, list(self.clips.values()), name=self.body.rig.name)
+            rig = Rig(self.base.rig.skeleton, list(self.clips.values()), name=self.base.rig.name)
             self.clips[edit.name] = edited(self.anatomy, rig.clips[rig.clip_index(edit.source)], edit)
 
     def model(self) -> Model:
@@ -160,8 +162,8 @@ class Character:
 
     @functools.cached_property
     def _fingerprint(self) -> bytes:
-        """Of all that a retargeted clip takes from this model."""
-        anatomy, skeleton = self.anatomy, self.body.rig.skeleton
+        """A hash of everything in this model that a retargeted clip depends on."""
+        anatomy, skeleton = self.anatomy, self.base.rig.skeleton
         arrays = (skeleton.rest, anatomy.bones, anatomy.standing.seen, anatomy.points)
         digest = hashlib.blake2b(repr((skeleton.hierarchy(), skeleton.morphs)).encode())
         for array in arrays:
@@ -172,29 +174,29 @@ class Character:
         return replace(model, rig=Rig(model.rig.skeleton, clips, name=model.rig.name))
 
     def _require_close(self, file: ClipFile, problem: str) -> None:
-        found = likeness(file, self._lying.rig.skeleton)
+        found = likeness(file, self._original.rig.skeleton)
         if not found.is_close:
             raise self._refusal(file, found.missing, found.unlike, problem)
 
     def _bind(self, file: ClipFile) -> None:
-        bindings = [bind_clip(clip, self._lying.rig.skeleton) for clip in file.clips]
+        bindings = [bind_clip(clip, self._original.rig.skeleton) for clip in file.clips]
         if unbound := list(dict.fromkeys(quoted(name) for _, names in bindings for name in names)):
             if not any(clip.channels for clip, _ in bindings):
                 raise self._refusal(file, [name for _, names in bindings for name in names], (), "")
             self._report.ignored(
                 f"Nodes that {quoted(file.path.name)} moves, and that did not bind to a bone", *unbound
             )
-        for clip in stood_up(self._with(self._lying, [clip for clip, _ in bindings]), self._up).rig.clips:
+        for clip in stood_up(self._with(self._original, [clip for clip, _ in bindings]), self._up).rig.clips:
             self._add(file, clip)
 
     def _add(self, file: ClipFile, clip: Clip) -> None:
-        name = self._names.take(clip.name)
+        name = self._names.unique(clip.name)
         self.clips[name], self.origins[name] = replace(clip, name=name), file
 
     def _refusal(
         self, file: ClipFile, missing: Sequence[str], unlike: Sequence[str], problem: str
     ) -> BadFileError:
-        name, moved = self._lying.rig.name, {each.node for clip in file.clips for each in clip.channels}
+        name, moved = self._original.rig.name, {each.node for clip in file.clips for each in clip.channels}
         faults = []
         if len(missing) >= len(moved):
             faults.append(f"none of the bones that it moves ({listed(missing)}) is in {name}")
@@ -202,13 +204,13 @@ class Character:
             faults.append(f"it moves bones that {name} lacks ({listed(missing)})")
         if unlike:
             faults.append(f"its bones have other lengths or parents than in {name} ({listed(unlike)})")
-        fault = ", and ".join(faults) or f"its bones are of another size than those of {name}"
+        fault = ", and ".join(faults) or f"its bones are of a different size from those of {name}"
         why = f" It cannot be retargeted, because {problem}." if problem else ""
-        return file_error(file.path, f"{fault}.{why} Use clips for this rig, or correct the bone map.")
+        return file_error(file.path, f"{fault}.{why} Use clips made for the rig of {name}.")
 
 
 def _with_morphs(moved: Clip, clip: Clip, model: Model) -> Clip:
-    """A face keeps its expressions, if the two models have a mesh of one name with as many morph targets."""
+    """Adds the source clip's morph channels, for meshes with the same name and number of morph targets."""
     morphs = replace(clip, channels=tuple(each for each in clip.channels if each.path == "weights"))
     if not morphs.channels:
         return moved

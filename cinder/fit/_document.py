@@ -1,10 +1,10 @@
-"""Builds the player's graph and controller from a fit. The same fit always builds the same ones."""
+"""Builds the player's graph, controller and camera settings from a fit, the same way every time."""
 
 import math
 
 from msgspec.structs import replace
 
-from cinder.fit._graph import Cast, build_graph, pace_of
+from cinder.fit._graph import ClipsByRole, build_graph, pace_of
 from cinder.fit._names import UPRIGHT
 from cinder.physics import CharacterSettings
 from cinder.project import CameraSettings, Document, Fit
@@ -13,21 +13,21 @@ _USUAL_HEIGHT = 1.8
 
 
 def fitted_document(document: Document, fit: Fit) -> Document:
-    cast: Cast = {clip.role: clip for clip in fit.clips}
-    speeds = sorted(pace_of(cast[role]) for role in UPRIGHT if role in cast)
+    by_role: ClipsByRole = {clip.role: clip for clip in fit.clips}
+    speeds = sorted(pace_of(by_role[role]) for role in UPRIGHT if role in by_role)
     size = fit.height / _USUAL_HEIGHT
-    walk = pace_of(cast["walk"]) if "walk" in cast else 0.4 * speeds[0] if speeds else 1.5 * size
-    runs = [pace_of(cast[role]) for role in ("run", "jog", "sprint") if role in cast]
+    walk = pace_of(by_role["walk"]) if "walk" in by_role else 0.4 * speeds[0] if speeds else 1.5 * size
+    runs = [pace_of(by_role[role]) for role in ("run", "jog", "sprint") if role in by_role]
     run = runs[0] if runs else walk * (1.8 if speeds else 2.6)
-    sprint = max(speeds[-1] if speeds else 0, run * (1 if "sprint" in cast else 1.3))
-    crouch = cast["crouch_walk"].speed if "crouch_walk" in cast else 0.8 * walk
+    sprint = max(speeds[-1] if speeds else 0, run * (1 if "sprint" in by_role else 1.3))
+    crouch = by_role["crouch_walk"].speed if "crouch_walk" in by_role else 0.8 * walk
 
     def within(value: float, low: float, high: float) -> float:
         return round(min(max(value, low), high), 2)
 
     height = within(fit.height, 0.2, 20)
     radius = within(fit.radius, 0.05, min(height / 2 - 0.01, 5))
-    # A faster character reaches its speed as soon, and stops as short.
+    # Scale acceleration and braking so that a faster character keeps the usual start time and stop distance.
     plain = CharacterSettings()
     haste = max(sprint / plain.sprint_speed, 1)
     character = replace(
@@ -48,7 +48,7 @@ def fitted_document(document: Document, fit: Fit) -> Document:
         facing_degrees=fit.facing_degrees,
         offset=fit.offset,
         character=character,
-        animator=build_graph(fit, cast, walk),
+        animator=build_graph(fit, by_role, walk),
         fit=fit,
     )
     usual = CameraSettings()

@@ -1,4 +1,4 @@
-"""Whether a clip suits a role, what can be made of it so that it does, and what a fit records of it."""
+"""Judges whether a clip suits a role, derives a clip that does, and records the result for the fit."""
 
 import contextlib
 import functools
@@ -10,33 +10,35 @@ from cinder._errors import BadValueError, quoted
 from cinder._maths import unit
 from cinder.anim import ClipEdit, Plant
 from cinder.anim._internal import SIDES
-from cinder.fit._body import Build
+from cinder.fit._body_plan import BodyPlan
 from cinder.fit._log import LIKELY, SURE, FitLog
-from cinder.fit._names import GAITS, says_little
+from cinder.fit._names import GAITS, is_uninformative
 from cinder.fit._pace import usual_speed
-from cinder.fit._placing import Placement
+from cinder.fit._placement import Placement
+from cinder.fit._sampler import PoseSampler
 from cinder.fit._strides import measure_clip
-from cinder.fit._survey import Survey
 from cinder.project import FittedClip
 from cinder.project._internal import Role
 
 AHEAD = 25.0  # degrees
-_HIGH_LEAP, _BOBBING = 0.2, 0.1  # of its size
-_SEAM = 0.05  # of the leg's length
+_HIGH_LEAP, _BOBBING = 0.2, 0.1  # as fractions of the model's size
+_SEAM = 0.05  # as a fraction of the leg's length
 _LONG_GAIT, _LONG_IDLE = 1.6, 4.0  # seconds
 
 
 class ClipJudge:
-    def __init__(self, survey: Survey, build: Build, placement: Placement, log: FitLog) -> None:
-        self._survey, self._build, self._placement, self._log = survey, build, placement, log
-        self.measure = functools.cache(functools.partial(measure_clip, survey, placement.feet))
+    """Measures the character's clips, and remembers the clip edits that were made from them."""
+
+    def __init__(self, sampler: PoseSampler, plan: BodyPlan, placement: Placement, log: FitLog) -> None:
+        self._sampler, self._plan, self._placement, self._log = sampler, plan, placement, log
+        self.measure = functools.cache(functools.partial(measure_clip, sampler, placement.feet))
         self._edits: dict[str, ClipEdit] = {}
 
     def suits(self, role: Role, clip: str) -> bool:
         strides = self.measure(clip)
         if role in GAITS:
             repeats = strides.speed > 0 and strides.loops and strides.is_steady
-            return (repeats and abs(strides.bearing_degrees) < AHEAD) or not self._build.feet
+            return (repeats and abs(strides.bearing_degrees) < AHEAD) or not self._plan.feet
         if role == "dodge":
             return strides.travel > 0
         # A clip that ducks and stands up again would bob if it were held.
@@ -45,37 +47,40 @@ class ClipJudge:
         return role not in ("idle", "crouch_idle") or not strides.travel
 
     def looks_idle(self, clip: str) -> bool:
-        """For one whose name says nothing. A humanoid can borrow an idle, so its own must plainly be one."""
+        """Whether an unnamed clip moves like an idle.
+
+        The test is strict for a humanoid, which can borrow one.
+        """
         strides = self.measure(clip)
         if not (strides.is_still and strides.loops) or strides.travel:
             return False
-        if not self._build.is_humanoid:
+        if not self._plan.is_humanoid:
             return True
 
         def fall(top: str, bottom: str) -> tuple[float, float]:
-            """How steeply a bone points down, and how much that changes."""
-            bones = [self._build.bones[f"{side}.{joint}"] for side in SIDES for joint in (top, bottom)]
-            ways = unit(np.diff(self._survey.sampled(clip, 9, bones)[..., 3].reshape(9, 2, 2, 3), axis=2))
+            """How steeply a limb segment points down, and how much its direction varies through the clip."""
+            bones = [self._plan.bones[f"{side}.{joint}"] for side in SIDES for joint in (top, bottom)]
+            ways = unit(np.diff(self._sampler.sampled(clip, 9, bones)[..., 3].reshape(9, 2, 2, 3), axis=2))
             return -float(np.median(ways[..., 1])), float(np.ptp(ways, axis=0).max())
 
         (arms, sway), (thighs, _) = fall("upper_arm", "forearm"), fall("thigh", "knee")
-        # Not the T or the A in which it was exported, nor sitting, nor dancing.
+        # This rules out a T-pose or A-pose, sitting and dancing.
         return arms > (0.6 if sway > 1e-3 else 0.9) and thighs > 0.7 and sway < 0.45
 
     def edits(self, used: Collection[str]) -> tuple[ClipEdit, ...]:
-        """Those that make the clips which are used."""
+        """The edits that make the clips named in `used`."""
         return tuple(edit for name, edit in self._edits.items() if name in used)
 
     def make(self, edit: ClipEdit) -> str | None:
-        """The name of the clip that an edit makes, if it can be made."""
+        """Applies an edit, and returns the name of the new clip, or None if it cannot be made."""
         if edit.name not in self._edits and len(edit.name) <= 200:
             with contextlib.suppress(BadValueError):
-                self._survey.character.edit([edit])
+                self._sampler.builder.edit([edit])
                 self._edits[edit.name] = edit
         return edit.name if edit.name in self._edits else None
 
     def looped(self, role: Role, clip: str) -> str:
-        """The clip, or its best loop if it is a capture that has to repeat, or that faces another way."""
+        """The clip, or its best loop if it is a raw motion capture that does not loop or goes another way."""
         strides = self.measure(clip)
         has_seam = strides.seam > _SEAM * self._placement.feet.leg_length
         if role in GAITS and self.suits(role, clip):
@@ -84,7 +89,7 @@ class ClipJudge:
             is_raw = strides.roams or (strides.speed > 0 and abs(strides.bearing_degrees) >= AHEAD)
         else:
             is_raw = role.endswith("idle") and has_seam and strides.seconds > _LONG_IDLE
-            is_raw = is_raw and not (strides.roams and says_little(clip))
+            is_raw = is_raw and not (strides.roams and is_uninformative(clip))
         loop = self.make(ClipEdit(name=f"{clip} (loop)", source=clip, loop=True)) if is_raw else None
         return loop if loop and self.suits(role, loop) else clip
 
@@ -96,11 +101,11 @@ class ClipJudge:
                 clip=clip,
                 speed=min(self._speed(role, clip), 100.0),
                 bearing_degrees=strides.bearing_degrees if role == "strafe" else 0.0,
-                plants=self._plants(clip) if len(self._build.feet) == 2 else (),
+                plants=self._plants(clip) if len(self._plan.feet) == 2 else (),
                 travels=bool(strides.travel),
                 still_at=0.0 if has_idle else strides.still_at,
             )
-        is_timed = role in ("jump", "land") and not self._build.is_afloat
+        is_timed = role in ("jump", "land") and not self._plan.flies_or_swims
         return FittedClip(
             role=role,
             clip=self._without_rise(clip) if role in ("jump", "fall", "land") else clip,
@@ -110,7 +115,11 @@ class ClipJudge:
         )
 
     def _without_rise(self, clip: str) -> str:
-        """The controller lifts it, so a clip that does too would carry it out of its capsule."""
+        """The clip with its upward motion removed, if it leaps high.
+
+        The controller lifts the character, so a clip that rises as well would carry the model out of its
+        capsule.
+        """
         leap, high = self.measure(clip).leap, _HIGH_LEAP * self._placement.size
         level = (
             self.make(ClipEdit(name=f"{clip} (no rise)", source=clip, no_rise=True)) if leap > high else None
@@ -127,7 +136,7 @@ class ClipJudge:
             log.guess(name, LIKELY if strides.swings else SURE)
             return speed
         speed = usual_speed(role, self._placement.size)
-        if self._build.feet:
+        if self._plan.feet:
             log.doubt(name, f"The feet of {quoted(clip)} show no ground speed, so {speed} m/s is a guess.")
         else:
             log.guess(name, LIKELY)
@@ -135,8 +144,8 @@ class ClipJudge:
 
     def _plants(self, clip: str) -> tuple[Plant, ...]:
         def edge(name: str, number: int, found: float) -> float:
-            told = self._log.number(f"{name} {number} of {clip}")
-            return found if told is None else told
+            corrected = self._log.number(f"{name} {number} of {clip}")
+            return found if corrected is None else corrected
 
         return tuple(
             Plant(plant.foot, edge("down", number, plant.down), edge("up", number, plant.up))

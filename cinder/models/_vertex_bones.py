@@ -8,13 +8,13 @@ from cinder.models._model import Model
 
 
 def flesh_of(model: Model) -> tuple[Floats, NDArray[np.int64]]:
-    """The vertices at rest, and the bone that has most of each. A model with no meshes gives its joints."""
+    """The vertices at rest, and the most heavily weighted bone of each. With no meshes, the joints."""
     skeleton, pose = model.rig.skeleton, model.sample()
     if not model.parts:
         joints = model.rig.sample().bones[..., 3].astype(float)
         return (joints, np.arange(len(joints))) if len(joints) else (np.zeros((1, 3)), np.zeros(1, int))
     bone_of = np.array([bone for skin in skeleton.skins for bone in skin.bones])
-    # A rigid mesh that merely hangs on a bone, such as a helmet, is that bone's.
+    # A rigid mesh that only hangs on a bone, such as a helmet, belongs to that bone.
     own = {channel.node for each in model.rig.clips for channel in each.channels if channel.path != "weights"}
     own |= {skeleton.nodes[bone] for skin in model.skins for bone in skin.bones}
     carrier = np.arange(len(skeleton.parents))

@@ -1,4 +1,4 @@
-"""Gives a skeleton that has no mesh something to be seen by."""
+"""Builds a mesh from the bones of a skeleton that has none, so that it can be seen."""
 
 import numpy as np
 from msgspec.structs import replace
@@ -12,11 +12,11 @@ from cinder.models._model import MeshPart, Model, Surface
 _ALONG = np.array([0, 1, 0.2, 0.2, 0.2, 0.2])[:, None] * UP
 _AROUND = np.array([(0, 0, 0), (0, 0, 0), (1, 0, 0), (0, 0, -1), (-1, 0, 0), (0, 0, 1)])
 _FACES = np.array([face for a, b in ((2, 3), (3, 4), (4, 5), (5, 2)) for face in ((0, b, a), (1, a, b))])
-_THICKEST = 0.025  # of its size
+_THICKEST = 0.025  # as a fraction of the model's size
 
 
-def with_stick_figure(model: Model, anatomy: Anatomy) -> Model:
-    """With a pointed stick on each bone of its body."""
+def with_bone_mesh(model: Model, anatomy: Anatomy) -> Model:
+    """The model with a pointed stick drawn along each bone of its body."""
     skeleton, bones = model.rig.skeleton, square(model.rig.sample().bones)
     ends = [bone for bone in anatomy.tree.subtree(anatomy.trunk)[1:] if anatomy.usable[bone]]
     if not ends:
