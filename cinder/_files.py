@@ -17,20 +17,21 @@ PathLike: TypeAlias = str | os.PathLike[str]
 LARGEST_TEXT = 64 << 20
 LARGEST_ASSET = 1 << 30
 LFS_POINTER = b"version https://git-lfs"
-"""How the stub begins that a clone made without Git LFS has in place of a large file."""
+"""The first bytes of the stub that a clone made without Git LFS has in place of a large file."""
 _PACKAGE = Path(__file__).parent
 # A wheel holds the assets inside the package; in a checkout they lie beside it.
 ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
 
 
 def file_error(path: PathLike, problem: object) -> BadFileError:
+    """An error whose message names the file and then the problem."""
     place = problem.place if isinstance(problem, CinderError) else ()
     return BadFileError(f"{printable(os.fspath(path))}: {problem}", place=place)
 
 
 @contextlib.contextmanager
 def within_memory(path: PathLike) -> Iterator[None]:
-    """For reading a file, which may be within its limits and still be too much for this machine."""
+    """Turns running out of memory while reading a file into an error that names the file."""
     try:
         yield
     except MemoryError:
@@ -38,6 +39,10 @@ def within_memory(path: PathLike) -> Iterator[None]:
 
 
 def as_path(path: PathLike) -> Path:
+    """The argument as a `Path`.
+
+    It raises if that is no path or cannot be reached; the file need not exist.
+    """
     if not isinstance(path, str | os.PathLike) or "\0" in os.fspath(path):
         raise BadValueError(f"expected the path of a file, not {printable(repr(path))[:80]}")
     try:
@@ -51,6 +56,7 @@ def as_path(path: PathLike) -> Path:
 
 
 def read_bytes(path: PathLike, limit: int = LARGEST_ASSET) -> bytes:
+    """A file's contents. It raises if the file is missing, unreadable or over `limit` bytes."""
     file = as_path(path)
     try:
         status = file.stat()
@@ -71,7 +77,7 @@ def read_bytes(path: PathLike, limit: int = LARGEST_ASSET) -> bytes:
 
 
 def stamp(file: Path) -> tuple[int, int, int] | None:
-    """It differs once the file has been written to, replaced or removed."""
+    """A value that changes when the file is written to or replaced. It is None if the file is missing."""
     try:
         status = file.stat()
     except OSError:
@@ -88,7 +94,7 @@ def _nearby(missing: Path) -> str:
 
 
 def decode_text(data: bytes) -> str:
-    """From UTF-8, UTF-16 or Windows-1252, with or without a byte order mark, to text with plain line ends."""
+    """Decodes UTF-8, UTF-16 or Windows-1252, with or without a byte order mark, and unifies line ends."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encoding = "utf-16"
     elif b"\0" in data[:2]:

@@ -13,30 +13,39 @@ _MOST_NAMED = 40
 
 
 class Leak(Struct, frozen=True):
+    """An object that was made and has not been released."""
+
     name: str
     origin: str
+    """The file and line that asked for the object."""
 
 
 class ResourceCount(Struct, frozen=True):
-    """One kind of object. `objects` names the live ones, if they were asked for."""
+    """How many objects of one kind an owner has made and released."""
 
     kind: str
     made: int
     released: int
     objects: tuple[Leak, ...] = ()
+    """The live objects, if their names were asked for."""
 
     @property
     def live(self) -> int:
+        """How many objects have been made and not yet released."""
         return self.made - self.released
 
 
 class LeakReport(Struct, frozen=True):
-    """The owners' counts, taken after a scene released what it made and before they swept up."""
+    """The counts of objects made and released, by kind, which show whether any leaked.
+
+    They are taken after a scene has released what it made, and before the owners free what is left.
+    """
 
     counts: tuple[ResourceCount, ...]
 
     @property
     def clean(self) -> bool:
+        """Whether everything that was made was released."""
         return not any(count.live for count in self.counts)
 
     def __add__(self, other: "LeakReport") -> "LeakReport":
@@ -79,7 +88,7 @@ def counts_from(tallies: Iterable[_NativeTally]) -> tuple[ResourceCount, ...]:
 
 
 def label(name: str) -> tuple[str, str]:
-    """A new object's name, and the line that asked for it: the first outside the calling package."""
+    """A new object's name, and the file and line that asked for it from outside the calling package."""
     frame: FrameType = sys._getframe(1)
     package = frame.f_globals["__package__"]
     while frame.f_back and frame.f_globals.get("__package__") == package:

@@ -28,6 +28,7 @@ def _refuse(name: str, wanted: str, value: object) -> BadValueError:
 
 
 def scalar(value: Any, name: str, low: float = -FARTHEST, high: float = FARTHEST) -> float:
+    """The value as a float. It raises unless that is from `low` to `high`; `name` is for the message."""
     try:
         if low <= value <= high:
             return float(value)
@@ -37,12 +38,14 @@ def scalar(value: Any, name: str, low: float = -FARTHEST, high: float = FARTHEST
 
 
 def whole(value: object, name: str, low: int, high: int) -> int:
+    """The value as an int. It raises unless that is a whole number from `low` to `high`."""
     if isinstance(value, int | np.integer) and low <= value <= high:
         return int(value)
     raise _refuse(name, f"a whole number from {low} to {high}", value)
 
 
 def vec3(value: Any, name: str, limit: float = FARTHEST) -> Vec3:
+    """The value as three floats. It raises unless each is within `limit` of zero."""
     try:
         x, y, z = value
         if abs(x) <= limit and abs(y) <= limit and abs(z) <= limit:
@@ -53,6 +56,7 @@ def vec3(value: Any, name: str, limit: float = FARTHEST) -> Vec3:
 
 
 def direction(value: Any, name: str) -> Vec3:
+    """The value as a unit vector. It raises if that has no length."""
     x, y, z = vec3(value, name)
     length = math.hypot(x, y, z)
     if length < 1e-12:
@@ -61,6 +65,7 @@ def direction(value: Any, name: str) -> Vec3:
 
 
 def quat(value: Any, name: str = "rotation") -> Quat:
+    """The value as a unit quaternion. It raises if that has no length."""
     try:
         x, y, z, w = value
         length = math.hypot(x, y, z, w)
@@ -72,7 +77,10 @@ def quat(value: Any, name: str = "rotation") -> Quat:
 
 
 def rows(value: ArrayLike, width: int, name: str, count: int | None = None) -> Float32s:
-    """A contiguous (n, width) array of sound numbers. With `count`, one row may stand for all."""
+    """The value as a contiguous (n, width) array of bounded numbers.
+
+    With `count`, one row may stand for all.
+    """
     try:
         with np.errstate(over="ignore"):
             array = np.asarray(value, dtype=np.float32)
@@ -93,6 +101,7 @@ def rows(value: ArrayLike, width: int, name: str, count: int | None = None) -> F
 
 
 def unit_rows(value: ArrayLike, width: int, name: str, count: int) -> Float32s:
+    """The same array as `rows` gives, with each row scaled to a length of one."""
     array = rows(value, width, name, count)
     lengths = np.sqrt(np.einsum("ij,ij->i", array, array))[:, None]
     if count and lengths.min() < 1e-12:
@@ -120,6 +129,7 @@ def quat_multiply(a: ArrayLike, b: ArrayLike) -> Floats:
 
 
 def quat_matrix(rotation: ArrayLike) -> Floats:
+    """The 3x3 matrix of each unit quaternion."""
     q = np.asarray(rotation, float)
     # For one rotation, Python's floats are ten times faster than numpy's.
     x, y, z, w = q.tolist() if q.ndim == 1 else np.moveaxis(q, -1, 0)
@@ -132,25 +142,26 @@ def quat_matrix(rotation: ArrayLike) -> Floats:
 
 
 def rotate(rotation: ArrayLike, vector: ArrayLike) -> Floats:
+    """Each vector, rotated by its quaternion."""
     return np.asarray((quat_matrix(rotation) @ np.asarray(vector, float)[..., None])[..., 0])
 
 
 def quat_from_turn(turn: ArrayLike) -> Floats:
-    """From an axis scaled by its angle in radians."""
+    """The quaternion of each rotation vector: an axis scaled by its angle in radians."""
     vector = np.asarray(turn, float)
     half = np.linalg.norm(vector, axis=-1, keepdims=True) / 2
     return np.asarray(np.concatenate([vector / 2 * np.sinc(half / np.pi), np.cos(half)], axis=-1))
 
 
 def quat_from_degrees(angles: VectorLike) -> Quat:
-    """From turns about X, Y and Z, applied as roll (Z), then pitch (X), then yaw (Y)."""
+    """The quaternion of angles about X, Y and Z, applied as roll (Z), then pitch (X), then yaw (Y)."""
     (sx, cx), (sy, cy), (sz, cz) = ((math.sin(h), math.cos(h)) for h in (math.radians(a) / 2 for a in angles))
     x, y = cy * sx * cz + sy * cx * sz, sy * cx * cz - cy * sx * sz
     return quat((x, y, cy * cx * sz - sy * sx * cz, cy * cx * cz + sy * sx * sz))
 
 
 def degrees_from_matrix(rotation: Floats) -> Vec3:
-    """The reverse of `quat_from_degrees`, from a matrix whose first three columns have unit length."""
+    """The angles that `quat_from_degrees` takes, for a matrix whose first three columns have unit length."""
     level = math.hypot(rotation[1, 0], rotation[1, 1])
     pitch = math.atan2(-rotation[1, 2], level)
     if level < 1e-6:  # straight up or down, yaw and roll are the same turn
@@ -164,12 +175,13 @@ def degrees_from_matrix(rotation: Floats) -> Vec3:
 
 
 def nlerp(a: Floats, b: Floats, t: float) -> Floats:
+    """The normalised blend of quaternions, the share `t` of the way from `a` to `b` on the short arc."""
     mixed = a * (1 - t) + b * np.copysign(t, np.sum(a * b, axis=-1, keepdims=True))
     return np.asarray(mixed / np.linalg.norm(mixed, axis=-1, keepdims=True))
 
 
 def compose(translation: ArrayLike, rotation: ArrayLike, scale: ArrayLike = 1.0) -> Floats:
-    """4x4 matrices that act on column vectors."""
+    """The 4x4 matrices of these translations, rotations and scales. They act on column vectors."""
     linear = quat_matrix(rotation)
     matrix = np.zeros((*linear.shape[:-2], 4, 4))
     matrix[..., :3, :3] = linear * np.atleast_1d(np.asarray(scale, float))[..., None, :]
@@ -179,22 +191,24 @@ def compose(translation: ArrayLike, rotation: ArrayLike, scale: ArrayLike = 1.0)
 
 
 def unit(vectors: Floats) -> Floats:
-    """Each at a length of one. One that has no length stays so."""
+    """Each vector scaled to a length of one. A zero vector stays zero."""
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-30))
 
 
 def turned(rotations: Floats, vectors: Floats) -> Floats:
+    """Each vector, rotated by its 3x3 matrix."""
     return np.asarray((rotations @ vectors[..., None])[..., 0])
 
 
 def square(rows: Floats) -> Floats:
-    """4x4 matrices from their top three rows."""
+    """Full 4x4 matrices, made from their top three rows."""
     matrices = np.zeros((*rows.shape[:-2], 4, 4))
     matrices[..., :3, :], matrices[..., 3, 3] = rows[..., :3, :], 1
     return matrices
 
 
 def quat_from_matrix(matrices: Floats) -> Floats:
+    """The unit quaternion of each 3x3 rotation matrix."""
     (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = np.moveaxis(matrices, (-2, -1), (0, 1))
     # Each row is the quaternion times one of its own components; the largest is the best conditioned.
     products = np.array(
@@ -212,7 +226,7 @@ def quat_from_matrix(matrices: Floats) -> Floats:
 
 
 def rotations_of(matrices: Floats) -> Floats:
-    """Their 3x3 parts without scale or shear. A mirror stays in them."""
+    """The 3x3 part of each matrix, without its scale or shear. A mirrored matrix stays mirrored."""
     x = unit(matrices[..., :3, 0])
     y = unit(matrices[..., :3, 1] - x * (matrices[..., :3, 1] * x).sum(axis=-1, keepdims=True))
     z = np.cross(x, y)
@@ -221,7 +235,7 @@ def rotations_of(matrices: Floats) -> Floats:
 
 
 def swing(start: Floats, end: Floats) -> Floats:
-    """The 3x3 of the shortest turn that takes the direction `start` to `end`."""
+    """The 3x3 matrix of the shortest rotation that takes the direction `start` to `end`."""
     start, end = np.broadcast_arrays(unit(start), unit(end))
     cosine = (start * end).sum(axis=-1, keepdims=True)
     # Opposite directions have no shortest turn, and any axis across them will do.
@@ -230,16 +244,17 @@ def swing(start: Floats, end: Floats) -> Floats:
 
 
 def about_up(angles: Floats | float) -> Floats:
-    """The 3x3 of each turn about +Y."""
+    """The 3x3 matrix of a rotation about +Y by each angle, in radians."""
     return quat_matrix(quat_from_turn(np.multiply.outer(angles, UP)))
 
 
 def dot(a: Floats, b: Floats) -> Floats:
+    """The dot product along the last axis, which is kept with a length of one."""
     return np.asarray(np.einsum("...i,...i->...", a, b)[..., None])
 
 
 def unit_rotations(quaternions: Floats) -> Floats:
-    """One that is all zeros becomes no turn."""
+    """Each quaternion scaled to a length of one. One that is all zeros becomes the identity."""
     lengths = np.sqrt(dot(quaternions, quaternions))
     if lengths.min(initial=1) > 1e-12:
         return np.asarray(quaternions / lengths, float)
@@ -247,7 +262,7 @@ def unit_rotations(quaternions: Floats) -> Floats:
 
 
 def on_short_arcs(turns: Floats) -> Floats:
-    """Flips keys, in place, to the side of the one before. q and -q are one rotation, but blend apart."""
+    """Negates quaternion keys, in place, so that each blends with the one before by the short arc."""
     if len(turns) > 1 and (opposed := dot(turns[1:], turns[:-1]) < 0).any():
         turns[1:] *= np.cumprod(np.where(opposed, -1, 1), axis=0)
     return turns

@@ -9,10 +9,11 @@ from cinder._ledger import ResourceCount, counts_from
 
 
 class Closing(abc.ABC):
-    """Closed on leaving a `with` block."""
+    """Something that is closed on leaving a `with` block."""
 
     @abc.abstractmethod
-    def close(self) -> object: ...
+    def close(self) -> object:
+        """Releases what this object holds."""
 
     def __enter__(self) -> Self:
         return self
@@ -24,19 +25,20 @@ class Closing(abc.ABC):
 
 
 class Owner(Closing):
-    """Holds native objects until they are removed, or until it is closed."""
+    """An object that holds native objects until they are removed, or until it is closed."""
 
     _native: Any
 
     def resources(self, *, named: bool = False) -> tuple[ResourceCount, ...]:
-        """How many of each kind were made and released. `named` also lists the live ones."""
+        """How many objects of each kind were made and released. `named` also lists the live ones."""
         return counts_from(self._native.tally(named))
 
     def live_objects(self) -> int:
+        """How many objects, of all kinds, have been made and not yet released."""
         return sum(count.live for count in self.resources())
 
     def close(self) -> None:
-        """Frees whatever is left. It may be called again; anything else then raises."""
+        """Frees every object that is left. Closing again is harmless; any other use then raises."""
         self._native.close()
 
     def _id_of(self, handle: object, *kinds: "type[Handle[Any]]") -> int:
@@ -52,7 +54,10 @@ OwnerT = TypeVar("OwnerT", bound=Owner)
 
 
 class Handle(Generic[OwnerT]):
-    """Names an object by index and generation. Dropping a handle does nothing to its object."""
+    """A reference to an owner's object, by index and generation.
+
+    Dropping a handle does not remove the object.
+    """
 
     __slots__ = ("_id", "_owner")
 
@@ -62,7 +67,7 @@ class Handle(Generic[OwnerT]):
 
     @property
     def id(self) -> int:
-        """Unique in this process, and unchanged by snapshots. It differs from run to run."""
+        """The object's number: unique in this process and unchanged by snapshots, but not between runs."""
         return self._id
 
     def __eq__(self, other: object) -> bool:

@@ -1,4 +1,4 @@
-"""Between a clip and its poses at a list of times."""
+"""Samples a clip into poses at a list of times, and bakes such poses into a clip."""
 
 import numpy as np
 
@@ -31,7 +31,7 @@ def key_times(
 
 
 def sample_clip(skeleton: Skeleton, clip: Clip, times: Floats) -> tuple[Floats, Floats]:
-    """At each time, rows as in `Skeleton.rest`, and the morph weights."""
+    """The poses (times, bones, 10), with rows as in `Skeleton.rest`, and the morph weights at each time."""
     rows, count = poses_at(skeleton, clip, times), len(skeleton.parents)
     return rows[:, : 10 * count].reshape(len(times), count, 10), rows[:, 10 * count :]
 
@@ -39,7 +39,7 @@ def sample_clip(skeleton: Skeleton, clip: Clip, times: Floats) -> tuple[Floats, 
 def bake_clip(
     skeleton: Skeleton, name: str, times: Floats, poses: Floats, morphs: Floats | None = None
 ) -> Clip:
-    """The reverse of `sample_clip`, starting at time zero. What stays at rest gets no channel."""
+    """Makes a clip from poses, starting at time zero. What stays at rest gets no channel."""
     count, rest = len(skeleton.parents), rest_row(skeleton).astype(float)
     at_rest, poses = rest[: 10 * count].reshape(count, 10), poses.copy()
     # Led by the rest pose, so that a bone which stays there is seen to.

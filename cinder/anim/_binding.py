@@ -13,9 +13,10 @@ _Hierarchy = Mapping[int, tuple[str, int]]
 
 
 def bind_clip(clip: Clip, skeleton: Skeleton) -> tuple[Clip, tuple[str, ...]]:
-    """The clip as it addresses this skeleton's nodes, and the names of the nodes that found no bone.
+    """Renumbers a clip's channels to drive a skeleton's bones of the same names.
 
-    A clip with no `hierarchy` is taken to be numbered as the skeleton is.
+    It returns the new clip, and the names of the nodes that found no bone. A clip with no `hierarchy` is
+    taken to be numbered as the skeleton is.
     """
     hierarchy = skeleton.hierarchy()
     source = clip.hierarchy or hierarchy
@@ -34,13 +35,16 @@ def bind_clip(clip: Clip, skeleton: Skeleton) -> tuple[Clip, tuple[str, ...]]:
 
 
 def _normalised(name: str) -> str:
-    """Without its namespace, its case or its separators: `mixamorig1:Left_Arm` is `leftarm`."""
+    """A name without its namespace, its case or its separators: `mixamorig1:Left_Arm` is `leftarm`."""
     bare = re.sub(r"^.*[:|]|^mixamorig\d*", "", name.casefold())
     return "".join(filter(str.isalnum, bare)) or name
 
 
 def match_nodes(source: _Hierarchy, target: _Hierarchy) -> dict[int, int]:
-    """From the surest evidence to the least sure. No bone is given two nodes."""
+    """The target's node for each of the source's that has one, trying the surest evidence first.
+
+    No target node is used twice.
+    """
     matches = {node: node for node, place in source.items() if target.get(node) == place}
     for spelling in (str, _normalised):
         bones = _by_name(target, matches.values(), spelling)

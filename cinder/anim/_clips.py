@@ -17,14 +17,14 @@ LARGEST_NUMBER = 1e18  # its square still fits the kernel's floats
 
 
 class ClipChannel(Struct, frozen=True, eq=False):
-    """One property of one node over time."""
+    """The keys that animate one property of one node."""
 
     node: int
     path: ChannelPath
     interpolation: Interpolation
     times: Floats
     values: Floats
-    """A row a key; for a cubic spline three: the tangent in, the value and the tangent out."""
+    """One row for each key. A cubic spline has three: the tangent in, the value and the tangent out."""
 
     def __post_init__(self) -> None:
         rows = len(self.times) * (3 if self.interpolation == "CUBICSPLINE" else 1)
@@ -37,10 +37,13 @@ class ClipChannel(Struct, frozen=True, eq=False):
 
     @property
     def components(self) -> int:
+        """How many numbers each value has: 3, or 4 for a rotation, or one for each morph weight."""
         return int(self.values.shape[1])
 
 
 class Clip(Struct, frozen=True, eq=False):
+    """A named animation, as a set of channels that each animate one property of one node."""
+
     name: str
     channels: tuple[ClipChannel, ...]
     hierarchy: Mapping[int, tuple[str, int]] = {}
@@ -52,12 +55,16 @@ class Clip(Struct, frozen=True, eq=False):
 
     @property
     def start(self) -> float:
-        """The time of its first key, which is phase zero. A lone key only sets a value, so does not count."""
+        """The time of the clip's first key in seconds, which is phase zero.
+
+        A channel with a single key only sets a value, so it does not count.
+        """
         firsts = (float(channel.times[0]) for channel in self.channels if len(channel.times) > 1)
         return min(firsts, default=self.end)
 
     @property
     def end(self) -> float:
+        """The time of the clip's last key, in seconds."""
         return max((float(times[-1]) for times in _timelines(self.channels)), default=0.0)
 
     def _require(self, are_sound: Callable[[Sequence[ClipChannel]], bool], problem: str) -> None:

@@ -42,6 +42,8 @@ def _parameter(parameter: Parameter) -> native.Parameter:
 
 
 class CompiledGraph:
+    """A graph that has been checked and flattened for one rig, with the index of each of its names."""
+
     def __init__(self, rig: Rig, graph: AnimatorGraph) -> None:
         self.rig = rig
         self.graph = graph = checked(graph, AnimatorGraph)

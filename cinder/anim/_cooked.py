@@ -58,6 +58,7 @@ class _StoredClip(Struct):
 
 
 def save_skeleton(skeleton: Skeleton, path: PathLike) -> None:
+    """Writes a skeleton to a .cskel file."""
     skins = [
         _StoredSkin(skin.bones, _pack(skin.inverse_binds, "<f8"), _pack(skin.to_mesh, "<f8"))
         for skin in skeleton.skins
@@ -69,11 +70,12 @@ def save_skeleton(skeleton: Skeleton, path: PathLike) -> None:
 
 
 def load_skeleton(path: PathLike) -> Skeleton:
-    """Reads a .cskel file."""
+    """Reads a skeleton from a .cskel file."""
     return _read(path, SKELETON_MAGIC, _StoredSkeleton, _skeleton)
 
 
 def save_clip(clip: Clip, path: PathLike) -> None:
+    """Writes a clip to a .cclip file."""
     channels = [
         _StoredChannel(
             c.node, c.path, c.interpolation, c.components, _pack(c.times, "<f4"), _pack(c.values, "<f4")
@@ -85,7 +87,7 @@ def save_clip(clip: Clip, path: PathLike) -> None:
 
 
 def load_clip(path: PathLike) -> Clip:
-    """Reads a .cclip file."""
+    """Reads a clip from a .cclip file."""
     return _read(path, CLIP_MAGIC, _StoredClip, _clip)
 
 

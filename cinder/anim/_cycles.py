@@ -5,7 +5,10 @@ from cinder.anim._graph import Leaf, State
 
 
 def _steps(leaf: Leaf) -> list[float]:
-    """Its touchdowns, from the first of the left foot to that one again. Empty unless the feet take turns."""
+    """The phases at which a clip's feet land, from the left foot's first round to that one again.
+
+    It is empty unless the feet take turns.
+    """
     lefts = [plant.down for plant in leaf.plants if plant.foot == "left"]
     if not lefts or leaf.hold is not None:
         return []
@@ -20,7 +23,7 @@ def takes_turns(leaf: Leaf) -> bool:
 
 
 def footfall_phases(state: State) -> tuple[float, float] | None:
-    """Where in the state's cycle the left and the right foot come down: in its clips' own mean rhythm."""
+    """The phases of a state's cycle at which the left and the right foot land, averaged over its clips."""
     shares = [
         (steps[i + 1] - steps[i]) / max(steps[i + 2] - steps[i], 1e-9)
         for steps in map(_steps, state.leaves())
@@ -30,7 +33,10 @@ def footfall_phases(state: State) -> tuple[float, float] | None:
 
 
 def cycle_of(leaf: Leaf, footfalls: tuple[float, float] | None) -> native.Cycle | None:
-    """Without `footfalls`, it plays on the state's phase as it is."""
+    """The map from a state's phase to a clip's, with its plants.
+
+    With no `footfalls` the phase is unchanged.
+    """
     if leaf.hold is not None:
         return native.Cycle([0, 1], [leaf.hold] * 2, 1, [])
     plants = [

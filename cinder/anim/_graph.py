@@ -10,18 +10,22 @@ from cinder._maths import Float32s, rows
 from cinder._native import anim as native
 from cinder._schema import Coordinate, Name, Settings, about, number
 
-Phase = Annotated[float, number(0, 1, "A moment of the state's cycle")]
+Phase = Annotated[float, number(0, 1, "A moment in the cycle, from 0 at its start to 1 at its end")]
 Bone = Annotated[Name | Annotated[int, Meta(ge=0, lt=2**31)], about("A bone's name, or its glTF node index")]
 _Height = Annotated[
-    float, number(-1e6, 1e6, "Of the joint, on a foot that stands flat", "m", slider=(0, 0.3))
+    float,
+    number(-1e6, 1e6, "The joint's height above the ground when the foot is flat", "m", slider=(0, 0.3)),
 ]
 
 
 class Parameter(Settings, frozen=True, omit_defaults=True):
+    """A named value that the game sets, and that a graph's blends and transitions read."""
+
     name: Name
     default: Coordinate | bool = 0.0
     kind: Annotated[
-        Literal["float", "bool", "trigger"], about("A trigger stays set until a transition uses it")
+        Literal["float", "bool", "trigger"],
+        about("The kind of value; a trigger stays set until a transition uses it"),
     ] = "float"
     expires: (
         Annotated[float, number(0, 3600, "An unused trigger clears after this long", "s", slider=(0, 1))]
@@ -30,8 +34,10 @@ class Parameter(Settings, frozen=True, omit_defaults=True):
 
 
 class _Node(Settings, frozen=True, kw_only=True, omit_defaults=True, tag_field="type"):
-    threshold: Annotated[float, number(-1e6, 1e6, "The parameter value at which only this plays")] = 0.0
-    point: Annotated[tuple[Coordinate, Coordinate], about("The same, in a 2D blend")] = (0.0, 0.0)
+    threshold: Annotated[float, number(-1e6, 1e6, "The parameter value at which only this node plays")] = 0.0
+    point: Annotated[
+        tuple[Coordinate, Coordinate], about("The x and y of a 2D blend at which only this node plays")
+    ] = (0.0, 0.0)
 
 
 class Plant(Settings, frozen=True):
@@ -43,13 +49,15 @@ class Plant(Settings, frozen=True):
 
 
 class Leaf(_Node, frozen=True, tag="clip"):
+    """A node of a blend tree that plays one clip."""
+
     clip: Name
     ground_speed: Annotated[
         float, number(0, 1000, "How fast the ground passes under the clip's feet", "m/s", slider=(0, 12))
     ] = 0.0
     plants: Annotated[tuple[Plant, ...], Meta(max_length=32)] = ()
     in_place: Annotated[bool, about("Leave out the root's steady travel")] = False
-    hold: Annotated[float, number(0, 1, "Show only this moment of the clip")] | None = None
+    hold: Annotated[float, number(0, 1, "Hold the clip still at this phase")] | None = None
 
 
 class Blend1D(_Node, frozen=True, tag="blend1d"):
@@ -67,7 +75,7 @@ class Blend2D(_Node, frozen=True, tag="blend2d"):
     children: Annotated[tuple["Tree", ...], Meta(min_length=1, max_length=64)]
 
     def weights(self, samples: ArrayLike) -> Float32s:
-        """For each row of x and y, the weight of each child."""
+        """The weight of each child, as (samples, children), for each row of x and y in `samples`."""
         points = rows([child.point for child in self.children], 2, "the children's points")
         return native.plane_weights(points, rows(samples, 2, "samples")).reshape(-1, len(points))
 
@@ -80,37 +88,49 @@ def _leaves(tree: Tree) -> list[Leaf]:
 
 
 class Event(Settings, frozen=True):
-    """Fires each time that its state, while it is the current one, crosses the phase."""
+    """A named signal that fires each time its state, while it is the current one, crosses a phase."""
 
     name: Name
     phase: Phase
 
 
 class State(Settings, frozen=True, omit_defaults=True):
-    """A tree whose clips all play on one phase, which advances at the weighted mean of their cycle rates."""
+    """A state of an animator's graph, which plays a clip or a blend tree.
+
+    All its clips play on one phase, which advances at the weighted mean of their cycle rates.
+    """
 
     id: Name
     tree: Tree | None = None
-    """Without one it shows the layers below, or on the base layer the rest pose."""
+    """The clip or blend to play. With none it shows the layers below, or on the base layer the rest pose."""
     loop: Annotated[bool, about("Start again at the end, rather than hold the last pose")] = True
     speed: Annotated[float, number(0, 100, "Multiplies the playback rate", "x", slider=(0, 3))] = 1.0
     match_ground_speed: (
-        Annotated[Name, about("A parameter in m/s that sets the rate instead, so that feet keep up")] | None
+        Annotated[Name, about("A parameter in m/s that sets the playback rate, so that the feet keep up")]
+        | None
     ) = None
     events: tuple[Event, ...] = ()
     root_motion: Annotated[bool, about("Take the root's travel out of the pose, and report it")] = False
-    root_yaw: Annotated[bool, about("With root motion, do the same with its turn about Y")] = False
-    keep_sway: Annotated[bool, about("With root motion, take out only the steady part of it")] = False
-    position: Annotated[tuple[Coordinate, Coordinate], about("Where an editor draws it")] | None = None
+    root_yaw: Annotated[bool, about("With root motion, also take out and report the root's turn about Y")] = (
+        False
+    )
+    keep_sway: Annotated[
+        bool, about("With root motion, take out only the steady travel, and keep the sway")
+    ] = False
+    position: (
+        Annotated[tuple[Coordinate, Coordinate], about("Where the graph editor draws the state")] | None
+    ) = None
 
     def leaves(self) -> list[Leaf]:
+        """Every clip node in the state's blend tree, in order."""
         return _leaves(self.tree) if self.tree else []
 
 
 class Condition(Settings, frozen=True, omit_defaults=True):
-    """Holds while the parameter is strictly above and below whichever of these are given.
+    """A test of one parameter, which must pass for a transition to start.
 
-    With neither, it holds while a bool or a trigger is set, or with `equals=False` while it is not.
+    It passes while the parameter is strictly above `above` and below `below`, whichever are given. With
+    neither, it passes while a bool or a trigger is set, or with `equals=False` while it is not.
     """
 
     parameter: Name
@@ -119,7 +139,7 @@ class Condition(Settings, frozen=True, omit_defaults=True):
     equals: bool | None = None
 
     def limits(self, parameter: Parameter) -> tuple[float, float]:
-        """The values strictly between which it holds."""
+        """The low and high values of the parameter, strictly between which the condition passes."""
         low = -math.inf if self.above is None else self.above
         high = math.inf if self.below is None else self.below
         is_bare = self.above is None and self.below is None and parameter.kind != "float"
@@ -129,31 +149,44 @@ class Condition(Settings, frozen=True, omit_defaults=True):
 
 
 class Transition(Settings, frozen=True, kw_only=True, omit_defaults=True):
-    """Of those that could start, the highest priority does, and then the first listed."""
+    """A change from one state to another, which starts when all its conditions pass.
 
-    source: Annotated[Name, about("Left out, any other state")] | None = None
+    If several could start, the one of highest priority does, and among equals the first listed.
+    """
+
+    source: Annotated[Name, about("The state to leave; by default any state but the target")] | None = None
     target: Name
     conditions: tuple[Condition, ...] = ()
-    duration: Annotated[float, number(0, 60, "Of the blend", "s", slider=(0, 1))] = 0.2
-    exit_phase: Annotated[float, number(0, 1, "Not before the source has played this far")] = 0.0
-    start_phase: Annotated[float, number(0, 1, "Where the target starts")] = 0.0
-    priority: Annotated[int, number(-1000, 1000, "The highest is tried first", slider=(-10, 10))] = 0
+    duration: Annotated[
+        float, number(0, 60, "How long the blend between the two states lasts", "s", slider=(0, 1))
+    ] = 0.2
+    exit_phase: Annotated[float, number(0, 1, "The phase that the source must reach before it is left")] = 0.0
+    start_phase: Annotated[float, number(0, 1, "The phase at which the target state starts")] = 0.0
+    priority: Annotated[
+        int, number(-1000, 1000, "Transitions of higher priority are tried first", slider=(-10, 10))
+    ] = 0
     inertial: Annotated[
         bool, about("Cut to the target and let the old pose's momentum die away, instead of crossfading")
     ] = False
 
 
 class Layer(Settings, frozen=True, kw_only=True, omit_defaults=True):
-    """States that play over those below. It starts in its first."""
+    """A set of states and transitions that plays over the layers below. It starts in its first state."""
 
     name: Name
     mode: Annotated[
         Literal["override", "additive"], about("Replace the pose below, or add each clip's movement to it")
     ] = "override"
-    weight: Annotated[float, number(0, 1, "How much of it shows")] = 1.0
-    weight_parameter: Annotated[Name, about("Multiplies the weight; kept between 0 and 1")] | None = None
-    mask: Annotated[tuple[Bone, ...], about("These bones and all under them; left out, every bone")] = ()
-    exclude: Annotated[tuple[Bone, ...], about("But not these, nor those under them")] = ()
+    weight: Annotated[float, number(0, 1, "How much of the layer shows")] = 1.0
+    weight_parameter: (
+        Annotated[Name, about("A parameter, kept between 0 and 1, that multiplies the layer's weight")] | None
+    ) = None
+    mask: Annotated[
+        tuple[Bone, ...], about("The bones that the layer moves, with all under them; by default every bone")
+    ] = ()
+    exclude: Annotated[
+        tuple[Bone, ...], about("The bones that the layer leaves alone, with all under them")
+    ] = ()
     reference: Annotated[
         Literal["first_frame", "rest"], about("The pose from which an additive clip's movement is measured")
     ] = "first_frame"
@@ -162,6 +195,8 @@ class Layer(Settings, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Leg(Settings, frozen=True, omit_defaults=True):
+    """The bones of one leg, and the heights of its ankle and toe, for foot IK."""
+
     thigh: Bone
     knee: Bone
     ankle: Bone
@@ -171,36 +206,45 @@ class Leg(Settings, frozen=True, omit_defaults=True):
 
 
 class Planting(Settings, frozen=True, kw_only=True, omit_defaults=True):
-    """What keeps feet planted. Stride, lock and ground need both legs, and a simulation."""
+    """The settings that keep feet from sliding.
+
+    `match_stride`, `lock` and `follow_ground` work only in a simulation, and only if both legs are given.
+    """
 
     sync: Annotated[bool, about("Line up the clips' plants, within blends and across transitions")] = True
     match_rate: Annotated[bool, about("Play faster or slower, to keep up with the ground")] = True
     match_stride: Annotated[bool, about("Take longer or shorter steps, to keep up with the ground")] = True
     lock: Annotated[bool, about("Hold a planted foot still, by IK")] = True
     follow_ground: Annotated[bool, about("Set the feet on stairs and slopes, and lower the hips")] = True
-    inertialise: Annotated[bool, about("Let inertial transitions be so; otherwise they crossfade")] = True
+    inertialise: Annotated[bool, about("Allow inertial transitions; otherwise they crossfade")] = True
     left: Leg | None = None
     right: Leg | None = None
 
     @property
     def legs(self) -> tuple[Leg, ...]:
-        """Both or none."""
+        """The left and the right leg, or nothing unless both are given."""
         return (self.left, self.right) if self.left and self.right else ()
 
 
 class AnimatorGraph(Settings, frozen=True, kw_only=True, omit_defaults=True):
-    """Its own states and transitions are the base layer, which starts in its first state."""
+    """The parameters, states, transitions and layers that an animator plays.
+
+    Its own states and transitions are the base layer, which starts in its first state.
+    """
 
     parameters: tuple[Parameter, ...] = ()
     states: Annotated[tuple[State, ...], Meta(min_length=1)]
     transitions: tuple[Transition, ...] = ()
     layers: tuple[Layer, ...] = ()
     root_bone: (
-        Annotated[Name, about("Gives the root motion; left out, the topmost bone that a clip moves")] | None
+        Annotated[
+            Name, about("The bone that gives root motion; by default the topmost one that a clip moves")
+        ]
+        | None
     ) = None
     planting: Planting = Planting()
 
     @property
     def all_layers(self) -> tuple[Layer, ...]:
-        """The base layer, then the others."""
+        """Every layer of the graph, starting with the base layer."""
         return (Layer(name="Base", states=self.states, transitions=self.transitions), *self.layers)

@@ -20,12 +20,12 @@ if TYPE_CHECKING:
 
 
 class RootMotion(Struct, frozen=True):
-    """One update's, as seen from where the character stood and faced before it."""
+    """How far the root moved and turned in one update, as seen from where the character stood and faced."""
 
     translation: Vec3
-    """In metres of model space. Its y is zero."""
+    """The movement in metres of model space. Its y is zero."""
     yaw: float
-    """In radians about +Y."""
+    """The turn in radians about +Y."""
 
 
 class AnimatorGroup(Struct, frozen=True, eq=False):
@@ -37,7 +37,7 @@ class AnimatorGroup(Struct, frozen=True, eq=False):
 
 
 def column(values: ArrayLike, name: str, count: int | None = None) -> Float32s:
-    """Sound numbers in a row. With `count`, one may stand for all."""
+    """The values as a flat array of bounded numbers. With `count`, one may stand for all."""
     try:
         array = np.asarray(values, float)
     except (TypeError, ValueError, OverflowError):
@@ -49,23 +49,26 @@ def column(values: ArrayLike, name: str, count: int | None = None) -> Float32s:
 
 
 class _AnimatorHandle(Handle["AnimationSystem"]):
+    """What the handles of a single animator and of a crowd have in common."""
+
     __slots__ = ()
 
     @abstractmethod
-    def set(self, parameter: str, value: float) -> None: ...
+    def set(self, parameter: str, value: float) -> None:
+        """Sets the value of a parameter."""
 
     def trigger(self, parameter: str) -> None:
-        """Sets a trigger, until a transition uses it or it expires."""
+        """Sets a trigger parameter, until a transition uses it or it expires."""
         self.set(parameter, True)
 
     def play(self, state: str, fade: float = 0, *, phase: float = 0) -> None:
-        """Crossfades the state's layer to it over `fade` seconds, from whatever is showing."""
+        """Crossfades to a state over `fade` seconds, from whatever its layer shows. It starts at `phase`."""
         group = self._group()
         index = group.compiled.state(state)
         self._owner._native.play(group.ids, index, scalar(fade, "fade", 0, 60), scalar(phase, "phase", 0, 1))
 
     def use(self, rig: Rig, graph: AnimatorGraph) -> None:
-        """Changes its rig or graph while it plays. States and parameters that remain keep their values."""
+        """Changes the rig or the graph during play. States and parameters that remain keep their values."""
         new = self._owner._compile(rig, graph)
         with self._owner._lock:
             group = self._group()
@@ -76,10 +79,12 @@ class _AnimatorHandle(Handle["AnimationSystem"]):
 
     @property
     def rig(self) -> Rig:
+        """The rig that is being posed."""
         return self._group().compiled.rig
 
     @property
     def graph(self) -> AnimatorGraph:
+        """The graph that is being played."""
         return self._group().compiled.graph
 
     def _group(self) -> AnimatorGroup:
@@ -87,32 +92,37 @@ class _AnimatorHandle(Handle["AnimationSystem"]):
 
 
 class Animator(_AnimatorHandle):
-    """One rig playing one graph."""
+    """One rig playing one graph, in an `AnimationSystem`."""
 
     __slots__ = ()
 
     def set(self, parameter: str, value: float) -> None:
-        """A bool or a trigger is set by anything but zero."""
+        """Sets the value of a parameter. A bool or a trigger is set by anything but zero."""
         group = self._group()
         values = np.array([scalar(value, f"the parameter {quoted(parameter)}")], np.float32)
         self._owner._native.set_parameter(group.ids, group.compiled.parameter(parameter), values)
 
     def seek(self, phase: float, layer: str | None = None) -> None:
-        """Scrubs a layer's current state. That fires no event and makes no root motion."""
+        """Jumps to a phase of the current state of a layer, which by default is the base layer.
+
+        That fires no event and makes no root motion.
+        """
         index = self._group().compiled.layer(layer)
         self._owner._native.seek(self._id, index, scalar(phase, "phase", 0, 1))
 
     def pose(self) -> RigPose:
+        """The animator's present pose: its bones, its skinning palette and its morph weights."""
         return rig_pose(self._owner._native.pose_of(self._id))
 
     @property
     def root_motion(self) -> RootMotion:
-        """Of the last update."""
+        """How far the root moved and turned in the last update."""
         x, z, yaw = self._owner._native.root_motion(self._group().ids)[0].tolist()
         return RootMotion((x, 0.0, z), yaw)
 
     @property
     def status(self) -> AnimatorStatus:
+        """What the animator is playing: its states, phases, weights, parameters and latest state changes."""
         with self._owner._lock:
             return read_status(self._group().compiled, self._owner._native.animator_state(self._id))
 
@@ -126,22 +136,23 @@ class Crowd(_AnimatorHandle):
         return len(self._group().ids)
 
     def set(self, parameter: str, value: ArrayLike) -> None:
-        """One value for all, or one each."""
+        """Sets a parameter of every member, to one value for all or to one value each."""
         group = self._group()
         values = column(value, f"the parameter {quoted(parameter)}", len(group.ids))
         self._owner._native.set_parameter(group.ids, group.compiled.parameter(parameter), values)
 
     def fired(self, event: str) -> NDArray[np.uint32]:
-        """The index of each member that fired the event in the last update, once a firing."""
+        """The index of each member that fired the event in the last update, once for each firing."""
         group = self._group()
         return self._owner._native.fired(group.ids, group.compiled.event(event))
 
     @property
     def root_motion(self) -> Float32s:
-        """Of the last update, a row each: x, z and yaw, as in `RootMotion`."""
+        """Each member's root motion in the last update, as a row of x and z in metres and yaw in radians."""
         return self._owner._native.root_motion(self._group().ids)
 
     def status(self, member: int) -> AnimatorStatus:
+        """What the member with this index is playing, as `Animator.status` gives it."""
         with self._owner._lock:
             group = self._group()
             id = int(group.ids[whole(member, "member", 0, len(group.ids) - 1)])

@@ -32,13 +32,13 @@ NEEDED_SLOTS = (
     "hips",
     *(f"{side}.{joint}" for side in SIDES for joint in ("upper_arm", "forearm", "thigh", "knee", "ankle")),
 )
-"""Without one of these, a rig is no humanoid."""
+"""The slots that a rig must fill to count as a humanoid."""
 
 
 class MappedBone(Settings, frozen=True, omit_defaults=True):
     """One line of a bone map: the bone that fills a slot of the humanoid."""
 
-    slot: Annotated[Name, about("Such as hips, left.forearm or right.index2")]
+    slot: Annotated[Name, about("The part of the humanoid, such as hips, left.forearm or right.index2")]
     bone: Bone
     confidence: Annotated[float, number(0, 1, "How sure the guess is; under 0.6 it is doubtful")] = 1.0
 

@@ -1,4 +1,4 @@
-"""Cooks a clip into whole poses on one timeline, which lets the kernel find its keys once for all bones."""
+"""Cooks a clip into whole poses at shared times, so that the kernel finds its keys once for all bones."""
 
 from collections.abc import Sequence
 
@@ -104,7 +104,7 @@ class _Track:
         return np.asarray(found)
 
     def jump_times(self) -> Floats:
-        """When a value changes in no time."""
+        """The times at which a value jumps."""
         keys = self._keys
         if self.interpolation == "STEP":
             return np.asarray(keys[1:][(self._values[1:] != self._values[:-1]).any(axis=(1, 2))])
@@ -142,7 +142,10 @@ def _tracks(skeleton: Skeleton, clip: Clip) -> list[_Track]:
 
 
 def _bends(track: _Track, times: Floats, values: Floats) -> tuple[Floats, Floats]:
-    """Any stretch of a cubic is a cubic, so the one through its ends and its thirds is the curve itself."""
+    """The two terms that bend each straight line between keys into the track's curve.
+
+    Any stretch of a cubic is a cubic, so the one through its ends and its thirds is the curve itself.
+    """
     early, late = (
         track.evaluate(times[:-1] + t * np.diff(times)) - (values[:-1] + t * np.diff(values, axis=0))
         for t in (1 / 3, 2 / 3)

@@ -12,7 +12,10 @@ _HELD = 1e-6
 
 
 def closed_loop(times: Floats, poses: Floats, bones: int, frame: float) -> tuple[Floats, Floats] | None:
-    """Keys that end as they begin, or None if these need no mending. `frame` is the usual time step."""
+    """New keys that end as they begin, or None if these need no mending or cannot be mended.
+
+    `frame` is the usual time between keys, in seconds.
+    """
     columns = np.add.outer(10 * np.arange(bones), np.arange(3, 7))
     turns = _PoseDistances(times, poses[:, columns])
     moves = np.flatnonzero(np.abs(np.diff(poses[:, columns], axis=0)).max(axis=(1, 2), initial=0) > _HELD)
@@ -77,7 +80,7 @@ class _PoseDistances:
         self._rows = (moving[..., None] * moving[..., None, :]).reshape(len(times), -1)
 
     def apart(self, these: Floats, those: Floats) -> Floats:
-        """How unlike the pose at each of these times is to the pose at each of those."""
+        """How far the pose at each of `these` times is from the pose at each of `those`."""
         a, b = (_between(self._times, self._rows, at) for at in (these, those))
         squares = (a * a).sum(axis=1)[:, None] + (b * b).sum(axis=1) - 2 * a @ b.T
         return np.asarray(np.sqrt(np.maximum(squares, 0)))

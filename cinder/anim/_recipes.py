@@ -31,6 +31,8 @@ _MOST_ROOTS = 4
 
 
 class Extraction(Struct, frozen=True):
+    """How to take a clip's root motion out of its poses. Unless it is `reported`, it is thrown away."""
+
     bone: int | None
     yaw: bool
     keep_sway: bool
@@ -38,18 +40,21 @@ class Extraction(Struct, frozen=True):
 
 
 class Recipe(Struct, frozen=True):
+    """The form in which to cook a clip."""
+
     extraction: Extraction | None = None
     difference_from: Literal["first_frame", "rest"] | None = None
     closed: bool = False
-    """Its seam is mended, which may change its length."""
+    """Whether to mend the seam of its loop, which may change its length."""
 
 
 def in_place(root: int | None) -> Extraction:
+    """The extraction that throws away a clip's steady travel, and keeps its sway."""
     return Extraction(root, yaw=False, keep_sway=True, reported=False)
 
 
 def cook(skeleton: Skeleton, clip: Clip, recipe: Recipe) -> tuple[Float32s, Float32s, Float32s, Float32s]:
-    """The kernel's times, poses, curves and travel."""
+    """A clip as the kernel takes it: its key times, poses, spline terms and root travel."""
     extraction = recipe.extraction
     travel: Floats = np.empty((0, 3))
     curved = any(channel.interpolation == "CUBICSPLINE" for channel in clip.channels)
@@ -71,7 +76,7 @@ def cook(skeleton: Skeleton, clip: Clip, recipe: Recipe) -> tuple[Float32s, Floa
 
 
 def _bones(skeleton: Skeleton, rows: Floats) -> Floats:
-    """A view of them as (..., bones, 10)."""
+    """A view of flat pose rows as (..., bones, 10)."""
     count = len(skeleton.parents)
     return rows[..., : 10 * count].reshape(*rows.shape[:-1], count, 10)
 
@@ -88,7 +93,7 @@ def _subtract(skeleton: Skeleton, reference: Floats, poses: Floats, curves: Floa
 
 
 def _in_model_space(skeleton: Skeleton, bones: Floats, bone: int) -> tuple[Floats, Floats]:
-    """A bone's matrix and rotation at each key. Those of -1 are the identity."""
+    """A bone's matrix and rotation in model space at each key. For bone -1 they are the identity."""
     matrix: Floats = np.tile(np.eye(4), (len(bones), 1, 1))
     rotation: Floats = np.tile(IDENTITY, (len(bones), 1))
     while bone >= 0:
@@ -102,7 +107,7 @@ def _in_model_space(skeleton: Skeleton, bones: Floats, bone: int) -> tuple[Float
 
 
 def _topmost_moving(skeleton: Skeleton, bones: Floats, or_turning: bool) -> int:
-    """Of those that move, the one that carries the most: the hips, say, and not a prop or an IK target."""
+    """The moving bone that carries the most others: the hips, say, and not a prop or an IK target."""
     carried = np.ones(len(skeleton.parents))
     for bone, parent in reversed(list(enumerate(skeleton.parents))):
         if parent >= 0:

@@ -15,13 +15,17 @@ from cinder.anim._skeleton import Skeleton
 
 
 class RigPose(Struct, frozen=True, eq=False):
-    """Matrices are the top three rows of a 4x4 that acts on column vectors."""
+    """One pose of a rig: its bones, its skinning palette and its morph weights.
+
+    Each matrix is the top three rows of a 4x4 that acts on column vectors.
+    """
 
     bones: Float32s
-    """(bones, 3, 4), in model space."""
+    """Each bone's matrix in model space, as (bones, 3, 4)."""
     palette: Float32s
-    """(joints, 3, 4): each skin's joints in turn."""
+    """The skinning matrices, as (joints, 3, 4), with each skin's joints in turn."""
     morphs: Float32s
+    """The morph weights. `Skeleton.morph_ranges` says which are each node's."""
 
 
 def rig_pose(pose: native.Sampled) -> RigPose:
@@ -29,7 +33,10 @@ def rig_pose(pose: native.Sampled) -> RigPose:
 
 
 class Rig:
-    """Read-only, and shared by any number of animators. Each clip is cooked when it is first used."""
+    """A skeleton with its clips, which any number of animators can share.
+
+    It is read-only. Each clip is cooked when it is first used.
+    """
 
     def __init__(self, skeleton: Skeleton, clips: Sequence[Clip] = (), *, name: str = "the rig") -> None:
         self.skeleton = skeleton
@@ -49,6 +56,7 @@ class Rig:
         self._spans: dict[tuple[int, Recipe], tuple[float, float]] = {}
 
     def clip_index(self, clip: int | str) -> int:
+        """The index in `clips` of the clip with this name or index. It raises if there is none."""
         names, count = self._clip_indices, len(self.clips)
         if isinstance(clip, str):
             if clip not in names:
@@ -59,7 +67,10 @@ class Rig:
         return int(clip)
 
     def sample(self, clip: int | str | None = None, time: float = 0) -> RigPose:
-        """One clip over the rest pose, held at its ends. None is the rest pose."""
+        """The pose of a clip, by name or index, at a time in seconds. With None it is the rest pose.
+
+        The clip holds its first and last keys beyond its ends, and what it does not animate stays at rest.
+        """
         cooked = None if clip is None else self._cook(self.clip_index(clip), Recipe())
         return rig_pose(native.sample(self._native, cooked, scalar(time, "time", -1e9, 1e9)))
 

@@ -9,7 +9,10 @@ from cinder._maths import Floats
 
 
 class Skin(Struct, frozen=True, eq=False):
-    """Its palette is `to_mesh` x each joint's bone in model space x that joint's inverse bind matrix."""
+    """The bones that deform a mesh, with their inverse bind matrices.
+
+    A joint's palette matrix is `to_mesh` x its bone in model space x its inverse bind matrix.
+    """
 
     bones: tuple[int, ...]
     inverse_binds: Floats
@@ -17,15 +20,18 @@ class Skin(Struct, frozen=True, eq=False):
 
 
 class Skeleton(Struct, frozen=True, eq=False):
-    """Bones, parents first."""
+    """A hierarchy of bones with their rest pose, skins and morph weights.
+
+    Parents come before their children.
+    """
 
     names: tuple[str, ...]
     nodes: tuple[int, ...]
     """The number by which clips address each bone: its glTF node index."""
     parents: tuple[int, ...]
-    """Indices of bones; -1 for a root."""
+    """The index of each bone's parent, or -1 for a root."""
     rest: Floats
-    """A row a bone: translation, rotation and scale."""
+    """The rest pose, as a row for each bone: translation, rotation and scale, relative to its parent."""
     skins: tuple[Skin, ...] = ()
     morphs: Mapping[int, tuple[float, ...]] = {}
     """The rest weights of each node that has morph targets."""
@@ -36,7 +42,7 @@ class Skeleton(Struct, frozen=True, eq=False):
         return known.index(bone) if bone in known else None
 
     def morph_ranges(self) -> dict[int, slice]:
-        """Where each node's weights lie among a pose's."""
+        """The slice of a pose's morph weights that belongs to each node."""
         ends = np.cumsum([len(weights) for weights in self.morphs.values()]).tolist()
         return {
             node: slice(end - len(weights), end)
@@ -44,7 +50,7 @@ class Skeleton(Struct, frozen=True, eq=False):
         }
 
     def hierarchy(self) -> dict[int, tuple[str, int]]:
-        """By node, parents first: its name, and its parent's node or -1."""
+        """Each node's name and its parent's node (-1 for a root), keyed by node, with parents first."""
         return {
             node: (name, self.nodes[parent] if parent >= 0 else -1)
             for node, name, parent in zip(self.nodes, self.names, self.parents, strict=True)

@@ -1,4 +1,4 @@
-"""Poses in numpy, between the model's space and each bone's parent's. Leading axes are kept."""
+"""Converts poses between model space and the space of each bone's parent. Leading axes are kept."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from cinder.anim._skeleton import Skeleton
 
 
 def decompose(matrices: Floats) -> Floats:
-    """Rows of translation, rotation and scale. A mirror goes into the scale's x."""
+    """Each matrix as a row of translation, rotation and scale. A mirror goes into the scale's x."""
     linear = matrices[..., :3, :3]
     scale = np.linalg.norm(linear, axis=-2)
     scale[..., 0] *= np.where(np.linalg.det(linear) < 0, -1, 1)
@@ -18,7 +18,7 @@ def decompose(matrices: Floats) -> Floats:
 
 
 def local_poses(skeleton: Skeleton, bones: Floats) -> Floats:
-    """From matrices in model space, to rows as in `Skeleton.rest`."""
+    """Converts bones' matrices in model space to rows as in `Skeleton.rest`."""
     matrices, parents = square(bones), np.array(skeleton.parents, int)
     above = matrices[..., parents, :, :]
     # Under a bone that is scaled to nothing, any pose gives the same.
@@ -27,7 +27,7 @@ def local_poses(skeleton: Skeleton, bones: Floats) -> Floats:
 
 
 def model_space(parents: Sequence[int], poses: Floats) -> Floats:
-    """The reverse of `local_poses`, as 4x4s."""
+    """Converts rows as in `Skeleton.rest` to bones' 4x4 matrices in model space."""
     matrices = compose(poses[..., :3], poses[..., 3:7], poses[..., 7:])
     for bone, parent in enumerate(parents):
         if parent >= 0:

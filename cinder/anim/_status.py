@@ -7,44 +7,48 @@ from cinder.anim._compile import CompiledGraph
 
 
 class PlayingState(Struct, frozen=True):
+    """A state that a layer is showing: its current one, or one that is fading out."""
+
     state: str
     phase: float
     fade: float
-    """From 0 to 1: how far it has faded in over those before it."""
+    """How far it has faded in over the states before it, from 0 to 1."""
     from_any: bool
     """Whether an any-state transition began it."""
 
 
 class StateChange(Struct, frozen=True):
+    """A record of one change of state, with what caused it."""
+
     time: float
     source: str
     target: str
     played: bool
-    """By `play`, and not by a transition."""
+    """Whether `play` caused it, rather than a transition."""
     phase: float
-    """The source's."""
+    """The phase that the source state had reached."""
     exit_phase: float
     values: dict[str, float]
-    """Of the parameters in the transition's conditions, as it fired."""
+    """The values of the parameters in the transition's conditions, as it started."""
 
 
 class AnimatorStatus(Struct, frozen=True):
-    """`state` and `phase` are the base layer's."""
+    """A report of what an animator is playing. `state` and `phase` are those of the base layer."""
 
     state: str
     phase: float
     parameters: dict[str, float]
     state_weights: dict[str, float]
-    """Each within its layer."""
+    """The weight of each state within its layer."""
     node_weights: dict[tuple[str, tuple[int, ...]], float]
-    """By state and path of child indices: each tree node's weight within its state."""
+    """The weight of each tree node within its state, keyed by the state and the path of child indices."""
     layers: tuple[tuple[PlayingState, ...], ...]
     """For each layer, base first: the states that are fading out, then the current one."""
     layer_weights: tuple[float, ...]
     changes: tuple[StateChange, ...]
-    """The latest 32, oldest first."""
+    """The latest 32 changes of state, oldest first."""
     time: float
-    """The seconds for which it has played."""
+    """The seconds for which the animator has played."""
 
 
 def read_status(compiled: CompiledGraph, state: native.AnimatorState) -> AnimatorStatus:

@@ -20,19 +20,24 @@ from cinder.anim._rig import Rig
 
 
 class FiredEvent(Struct, frozen=True):
+    """An animation event that fired in an update, and the animator that fired it."""
+
     animator: Animator
     name: str
 
 
 class AnimationSnapshot(Struct, frozen=True):
-    """An animation system at one moment, in memory. It is opaque."""
+    """A copy of an animation system at one moment, in memory. It is opaque."""
 
     _state: native.Snapshot
     _groups: dict[int, AnimatorGroup]
 
 
 class AnimationSystem(Owner):
-    """Advances and poses its animators natively. Any number of `workers`, even none, gives the same bits."""
+    """Holds animators, and advances and poses them all natively.
+
+    Any number of `workers`, or none, gives exactly the same results.
+    """
 
     _native: native.System
 
@@ -43,36 +48,40 @@ class AnimationSystem(Owner):
         self._last_compiled: CompiledGraph | None = None
 
     def add(self, rig: Rig, graph: AnimatorGraph, *, phase: float = 0, name: str = "animator") -> Animator:
+        """Adds an animator that plays a graph on a rig, starting at `phase`, from 0 to 1."""
         phases = np.array([scalar(phase, "phase", 0, 1)], np.float32)
         return Animator(self, self._add(rig, graph, phases, False, label(name)))
 
     def add_crowd(self, rig: Rig, graph: AnimatorGraph, phases: ArrayLike, *, name: str = "crowd") -> Crowd:
-        """One animator for each starting phase."""
+        """Adds a crowd of animators that share a rig and a graph, one for each starting phase."""
         starts = column(phases, "phases")
         if not starts.size or starts.min() < 0 or starts.max() > 1:
             raise BadValueError("phases must be one or more numbers from 0 to 1")
         return Crowd(self, self._add(rig, graph, starts, True, label(name)))
 
     def remove(self, animator: Animator | Crowd) -> None:
+        """Removes an animator, or a whole crowd."""
         with self._lock:
             self._native.remove(self._group(self._id_of(animator, Animator, Crowd)).ids)
             del self._groups[animator.id]
 
     def lookup(self, id: int) -> Animator:
-        """The handle with this `id`, as after restoring another system's snapshot."""
+        """The animator that has this `id`, as is needed after restoring another system's snapshot."""
         if self._group(id).is_crowd:
-            raise BadValueError("this id is a crowd's; use lookup_crowd")
+            raise BadValueError("this id belongs to a crowd; use lookup_crowd")
         return Animator(self, id)
 
     def lookup_crowd(self, id: int) -> Crowd:
+        """The crowd that has this `id`, as is needed after restoring another system's snapshot."""
         if not self._group(id).is_crowd:
-            raise BadValueError("this id is a single animator's; use lookup")
+            raise BadValueError("this id belongs to a single animator; use lookup")
         return Crowd(self, id)
 
     def update(self, dt: float, *, pose: bool = True) -> list[FiredEvent]:
-        """Takes transitions, advances phases and fades, and publishes every animator's pose for `poses`.
+        """Advances every animator by `dt` seconds, poses it, and returns the events that fired.
 
-        With `pose=False` only those that are asked for get posed. A crowd's events are in its `fired`.
+        With `pose=False` an animator is posed only when its pose is asked for. A crowd's events are not
+        returned, but are in its `fired`.
         """
         with self._lock:
             ids, events = self._native.update(scalar(dt, "dt", 0, 3600), bool(pose))
@@ -82,17 +91,22 @@ class AnimationSystem(Owner):
             ]
 
     def poses(self, animators: Iterable[Animator | Crowd] | Animator | Crowd) -> tuple[Float32s, Float32s]:
-        """Their palettes (joints, 3, 4) and morph weights, one animator after another. Read-only."""
+        """The skinning palettes (joints, 3, 4) and morph weights of animators, one animator after another.
+
+        The arrays are read-only.
+        """
         handles = animators if isinstance(animators, Iterable) else [animators]
         ids = [self._group(self._id_of(each, Animator, Crowd)).ids for each in handles]
         palettes, morphs = self._native.poses(np.concatenate([np.empty(0, np.uint64), *ids]))
         return palettes.reshape(-1, 3, 4), morphs
 
     def snapshot(self) -> AnimationSnapshot:
+        """Copies every animator: which exist, their graphs, and their states, phases and parameters."""
         with self._lock:
             return AnimationSnapshot(self._native.snapshot(), dict(self._groups))
 
     def restore(self, snapshot: AnimationSnapshot) -> None:
+        """Puts every animator back as it was at a snapshot."""
         if not isinstance(snapshot, AnimationSnapshot):
             raise BadValueError(f"expected what snapshot() returned, not a {type(snapshot).__name__}")
         with self._lock:
@@ -100,6 +114,7 @@ class AnimationSystem(Owner):
             self._groups = dict(snapshot._groups)
 
     def state_hash(self) -> str:
+        """A hash of every animator's state, for checking that two runs agree."""
         return hashlib.blake2b(self._native.state_bytes(), digest_size=16).hexdigest()
 
     def _add(
@@ -115,7 +130,7 @@ class AnimationSystem(Owner):
         group = self._groups.get(id) if isinstance(id, Hashable) else None
         if group is None:
             self._native.animator_state(whole(id, "an id", 0, 2**64 - 1))  # raises if it is gone
-            raise BadValueError("this id is that of one member of a crowd; use the crowd's")
+            raise BadValueError("this id belongs to one member of a crowd; use the id of the whole crowd")
         return group
 
     def _compile(self, rig: Rig, graph: AnimatorGraph) -> CompiledGraph:

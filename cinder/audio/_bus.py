@@ -1,4 +1,4 @@
-"""A live bus."""
+"""A bus of a running engine, and its meter."""
 
 import math
 from typing import TYPE_CHECKING, Any
@@ -17,17 +17,18 @@ if TYPE_CHECKING:
 
 
 class Level(Struct, frozen=True):
-    """A bus's output after its fader, where 1 is full scale."""
+    """A meter reading of a bus's output after its fader, where 1 is full scale."""
 
     peak: float
-    """Since it was last read."""
+    """The highest amplitude since the meter was last read."""
     rms: float
-    """Over about the last 150 ms."""
+    """The root mean square of about the last 150 ms."""
     reduction_db: float = 0.0
-    """The most that ducking, and on the master the limiter, took off since it was last read."""
+    """The most that ducking, or the master's limiter, turned it down since the meter was last read."""
 
     @property
     def clipped(self) -> bool:
+        """Whether the peak reached full scale."""
         return self.peak >= 1
 
 
@@ -45,7 +46,10 @@ class _Strip(Struct, frozen=True):
 
 
 class Bus(Handle["AudioEngine"]):
-    """A group of sounds, through filters, reverb, ducking and a fader to a meter. No change to it clicks."""
+    """A mixer channel, which passes its sounds through filters, reverb, ducking and a fader to a meter.
+
+    Changes to it are smoothed, so that they do not click.
+    """
 
     __slots__ = ("_strip", "name")
 
@@ -56,7 +60,7 @@ class Bus(Handle["AudioEngine"]):
 
     @property
     def parent(self) -> "Bus | None":
-        """The bus that it feeds; None for the master. Its sounds play on when this is changed."""
+        """The bus that this one feeds, or None for the master. Sounds play on when it is changed."""
         return self._strip.parent
 
     @parent.setter
@@ -68,7 +72,7 @@ class Bus(Handle["AudioEngine"]):
 
     @property
     def volume_db(self) -> float:
-        """At -80 or below it is silent."""
+        """The bus's fader, in decibels. At -80 or below it is silent."""
         return self._strip.volume_db
 
     @volume_db.setter
@@ -77,6 +81,7 @@ class Bus(Handle["AudioEngine"]):
 
     @property
     def muted(self) -> bool:
+        """Whether the bus is silenced, along with all that feeds it."""
         return self._strip.muted
 
     @muted.setter
@@ -85,7 +90,10 @@ class Bus(Handle["AudioEngine"]):
 
     @property
     def solo(self) -> bool:
-        """While any bus is soloed, only the voices on or under a soloed bus are heard. Mute still wins."""
+        """Whether the bus is soloed.
+
+        While any bus is, only the voices on or under a soloed bus are heard, unless they are muted.
+        """
         return self._strip.solo
 
     @solo.setter
@@ -94,7 +102,10 @@ class Bus(Handle["AudioEngine"]):
 
     @property
     def low_pass_hz(self) -> float | None:
-        """Where it is 3 dB down, falling by 12 dB an octave; None for no filter."""
+        """The cutoff of the bus's low-pass filter in hertz, or None for no filter.
+
+        The filter is 3 dB down there, and falls by 12 dB an octave.
+        """
         return self._strip.low_pass_hz
 
     @low_pass_hz.setter
@@ -103,6 +114,7 @@ class Bus(Handle["AudioEngine"]):
 
     @property
     def high_pass_hz(self) -> float | None:
+        """The cutoff of the bus's high-pass filter in hertz, or None for no filter."""
         return self._strip.high_pass_hz
 
     @high_pass_hz.setter
@@ -111,7 +123,7 @@ class Bus(Handle["AudioEngine"]):
 
     @property
     def reverb_db(self) -> float:
-        """How much is sent to the reverb: at -80, none."""
+        """The level that the bus sends to the reverb, in decibels. At -80 it sends nothing."""
         return self._strip.reverb_db
 
     @reverb_db.setter
@@ -120,7 +132,10 @@ class Bus(Handle["AudioEngine"]):
 
     @property
     def max_voices(self) -> int | None:
-        """On it and under it. One more steals the oldest of the lowest priority, or else does not play."""
+        """The most voices that may play on the bus and those under it, or None for no limit of its own.
+
+        One voice more steals the oldest of the lowest priority, or else does not play.
+        """
         return self._strip.max_voices
 
     @max_voices.setter
@@ -129,6 +144,7 @@ class Bus(Handle["AudioEngine"]):
 
     @property
     def ducked_by(self) -> "Bus | None":
+        """The bus whose sound turns this one down, if there is one. Set it with `duck`."""
         return self._strip.ducked_by
 
     def duck(
@@ -140,7 +156,10 @@ class Bus(Handle["AudioEngine"]):
         attack: float = 0.02,
         release: float = 0.3,
     ) -> None:
-        """Turns it down by `depth_db` while the peaks of another bus pass the threshold. None ends that."""
+        """Turns this bus down by `depth_db` while the peaks of the bus `by` pass the threshold.
+
+        `attack` and `release` are in seconds. With `by=None` the ducking ends.
+        """
         if by is None:
             self._set(ducked_by=None)  # it comes back at the pace that it had
             return
@@ -155,6 +174,7 @@ class Bus(Handle["AudioEngine"]):
         self._set(ducked_by=by, ducking=ducking)
 
     def read_level(self) -> Level:
+        """Reads the bus's meter, and starts its peak afresh."""
         peak, lowest_gain, rms = self._owner._native.read_meter(self._id)
         if self._owner.stalled:  # the RMS is otherwise left where it last was
             return Level(0, 0)

@@ -25,7 +25,7 @@ _USUAL_ATTENUATION = Attenuation()
 
 
 class AudioEngine(Owner):
-    """Plays to the default device in stereo or, if headless, only into `render`.
+    """A stereo mixer of buses and voices, which plays to the default device or, if headless, into `render`.
 
     With no sound card it runs just the same, and `device_name` is None.
     """
@@ -40,26 +40,36 @@ class AudioEngine(Owner):
         self.master = Bus(self, native.MASTER, "master", None)
         self.master.max_voices = MOST_VOICES
         self.messages: deque[str] = deque(maxlen=32)
-        """The latest from miniaudio's log and from the device, as `update` found them."""
+        """The latest messages from miniaudio's log and from the device, which `update` collects."""
         self._buses = {self.master}
         self._voices: dict[int, Voice] = {}
         self._sounds: dict[Path, tuple[object, Sound]] = {}
 
     @property
     def device_name(self) -> str | None:
+        """The name of the output device in use, or None if there is none."""
         return _text(self._native.device_name()) or None
 
     @property
     def stalled(self) -> bool:
-        """Whether the last `update` found that the device has stopped pulling. One-shots are then dropped."""
+        """Whether the last `update` found that the device has stopped asking for sound.
+
+        One-shot sounds are dropped while that lasts.
+        """
         return self._native.is_stalled()
 
     def devices(self) -> list[str]:
-        """The outputs that are there now. It asks the system, so do not call it every frame."""
+        """The names of the output devices that are there now.
+
+        It asks the system, so do not call it every frame.
+        """
         return list(self._devices())
 
     def use_device(self, name: str | None) -> None:
-        """Moves the mix to one of `devices()`, or with None to the default. If that fails it stays put."""
+        """Moves the mix to one of `devices()`, or with None to the default device.
+
+        If that device will not open, it raises and keeps the old one.
+        """
         known = {} if name is None else self._devices()
         if name is not None and name not in known and not self.headless:
             raise BadValueError(f"there is no output device {quoted(name)}. {suggest(name, known)}")
@@ -70,6 +80,7 @@ class AudioEngine(Owner):
             raise PlatformError(f"{which} would not open. Check that it is plugged in, or choose another.")
 
     def add_bus(self, name: str, parent: Bus | None = None) -> Bus:
+        """Adds a bus that feeds `parent`, or by default the master."""
         parent = self._bus_or_master(parent)
         bus = Bus(self, self._native.add_bus(parent.id, label(name)), name, parent)
         self._buses.add(bus)
@@ -84,7 +95,10 @@ class AudioEngine(Owner):
                 other.duck(None)
 
     def load(self, path: PathLike) -> Sound:
-        """Decodes a file once, and again if it changes. Call it ahead to keep the decoding out of a frame."""
+        """Decodes a sound file, and keeps the result until the file changes.
+
+        Call it ahead of `play` to keep the decoding out of a frame.
+        """
         file = as_path(path).absolute()
         present = stamp(file)
         if file not in self._sounds or self._sounds[file][0] != present:
@@ -106,7 +120,11 @@ class AudioEngine(Owner):
         priority: int = 0,
         attenuation: Attenuation = _USUAL_ATTENUATION,
     ) -> Voice:
-        """With a position it is panned and attenuated. With `stream` a file is decoded as it plays."""
+        """Starts playing a sound or a file, and returns its voice.
+
+        With a position, the sound is panned and attenuated. With `stream`, a file is decoded as it plays.
+        `fade_in` is in seconds, and a `pitch` of 2 is an octave up.
+        """
         bus = self._bus_or_master(bus)
         place = None if position is None else vec3(position, "position")
         controls = Controls(checked_db(volume_db), checked_pitch(pitch), place, subsonic(velocity))
@@ -134,7 +152,7 @@ class AudioEngine(Owner):
         self._voices.pop(voice.id, None)
 
     def voices(self) -> list[Voice]:
-        """Those that are playing, oldest first."""
+        """The voices that are playing, oldest first."""
         return [voice for voice in tuple(self._voices.values()) if voice.playing]
 
     def set_listener(
@@ -144,20 +162,24 @@ class AudioEngine(Owner):
         up: VectorLike = (0, 1, 0),
         velocity: VectorLike = ZERO,
     ) -> None:
+        """Sets the position, orientation and velocity of the listener, in metres and m/s."""
         self._native.set_listener(
             vec3(position, "position"), direction(forward, "forward"), direction(up, "up"), subsonic(velocity)
         )
 
     def render(self, frames: int) -> Float32s:
-        """The next (frames, 2) of a headless engine's mix."""
+        """Mixes the next `frames` of a headless engine, and returns them as (frames, 2)."""
         return self._native.render(whole(frames, "frames", 0, 1 << 28))
 
     def render_wav(self, path: PathLike, frames: int) -> None:
-        """The same, into a 16-bit WAV file."""
+        """Mixes the next `frames` of a headless engine into a 16-bit WAV file."""
         write_wav(path, self.render(frames), self.sample_rate)
 
     def spectrum(self) -> tuple[Float32s, Float32s]:
-        """Frequencies, and their amplitudes in the mix's last 4,096 frames. A full-scale sine gives 1."""
+        """The frequencies in hertz, and their amplitudes, of the mix's last 4,096 frames.
+
+        A full-scale sine has an amplitude of 1.
+        """
         samples = self._native.recent_output() * (not self.stalled)
         window = np.hanning(len(samples))
         amplitudes = np.abs(np.fft.rfft(samples * window)) * 2 / window.sum()
@@ -165,11 +187,12 @@ class AudioEngine(Owner):
         return frequencies.astype(np.float32), amplitudes.astype(np.float32)
 
     def update(self) -> list[Voice]:
-        """Drains the engine's events, and returns the voices that it has released. Call it once a frame."""
+        """Releases the voices that have ended, and returns them. Call it once a frame."""
         self.messages.extend(map(_text, self._native.take_messages()))
         return [voice for id in self._native.update() if (voice := self._voices.pop(id, None))]
 
     def live_sounds(self) -> int:
+        """How many voices have been started and not yet released."""
         return next(count.live for count in self.resources() if count.kind == "sounds")
 
     def _bus_or_master(self, bus: Bus | None) -> Bus:

@@ -1,4 +1,4 @@
-"""From one material striking another to the sound that it makes, or the reason why it makes none."""
+"""Chooses the sound that one material makes when it strikes another, or gives the reason for none."""
 
 import hashlib
 import math
@@ -18,19 +18,21 @@ _MOST_RECENT = 200
 
 
 class ImpactEvent(Struct, frozen=True, kw_only=True):
+    """The details of one impact, apart from its materials: where it was, how hard, and who reported it."""
+
     position: Vec3 | None = None
-    """None: not spatial."""
+    """Where it happened, in metres. With None its sound is not spatial."""
     strength: float = 1.0
-    """The gain, from 0 to 1."""
+    """The gain of its sound, from 0 to 1."""
     emitter: str = ""
-    """Who reported it, for the trace."""
+    """The name of whatever reported it, for the log."""
     estimated: bool = False
-    """Physics does not say which of two bodies struck the other, so for a contact the roles are a guess."""
+    """Whether source and target are a guess. Physics does not say which of two bodies struck the other."""
     footstep: bool = False
 
 
 class Cue(Struct, frozen=True, kw_only=True):
-    """An impact, routed: the sound to play and why, or else why there is none."""
+    """The outcome of routing an impact: the sound to play and why, or else why there is none."""
 
     source: str
     target: str
@@ -41,7 +43,7 @@ class Cue(Struct, frozen=True, kw_only=True):
     tier: Tier = Tier.DROP
     output: str = ""
     sound: str = ""
-    """The path of the variant."""
+    """The path of the variant that was picked."""
     bus: str = ""
     volume_db: float = 0.0
     pitch: float = 1.0
@@ -50,18 +52,22 @@ class Cue(Struct, frozen=True, kw_only=True):
     why_dropped: str = ""
 
     def dropped(self, drop: Drop, why: str) -> "Cue":
+        """A copy of this cue that plays nothing, with the reason."""
         return replace(self, tier=Tier.DROP, drop=drop, why_dropped=why)
 
 
 class ImpactSnapshot(Struct, frozen=True):
-    """What has been routed so far. Every tier and every kind of drop has a count, if only zero."""
+    """A copy of an impact log's counts and latest cues.
+
+    Every tier and kind of drop is counted, if only as 0.
+    """
 
     tiers: Mapping[Tier, int]
     drops: Mapping[Drop, int]
     pairs: Mapping[tuple[str, str], int]
-    """By source and target."""
+    """The number of impacts between each source and target."""
     recent: tuple[Cue, ...]
-    """The last 200, oldest first."""
+    """The last 200 cues, oldest first."""
 
 
 class ImpactLog:
@@ -71,6 +77,7 @@ class ImpactLog:
         self.clear()
 
     def clear(self) -> None:
+        """Forgets every cue, and sets every count to zero."""
         self._tiers = dict.fromkeys(Tier, 0)
         self._drops = dict.fromkeys(Drop, 0)
         self._pairs: Counter[tuple[str, str]] = Counter()
@@ -87,7 +94,7 @@ class ImpactLog:
         self._dropped_footsteps += cue.footstep and bool(cue.drop)
 
     def _note_unexamined(self, drop: Drop, count: int) -> None:
-        """For contacts that were dropped in bulk, without finding their materials."""
+        """Counts contacts that were dropped in bulk, without finding their materials."""
         self._tiers[Tier.DROP] += count
         self._drops[drop] += count
 
@@ -103,10 +110,13 @@ class ImpactLog:
             self._note_unexamined(drop, 1)
 
     def snapshot(self) -> ImpactSnapshot:
+        """A copy of the log's counts and latest cues, which later impacts do not change."""
         return ImpactSnapshot(dict(self._tiers), dict(self._drops), dict(self._pairs), tuple(self._recent))
 
 
 class PickState(Struct, frozen=True):
+    """The state of a router's random choices of variant and pitch."""
+
     draws: int = 0
     """How many random numbers have been taken."""
     last_variants: Mapping[str, int] = {}
@@ -118,7 +128,7 @@ class ImpactRouter:
     def __init__(self, materials: Iterable[Material], *, seed: int = 0) -> None:
         self.materials = {each.id: each for each in (checked(material, Material) for material in materials)}
         self.state = PickState()
-        """All that changes, as a value to save and put back."""
+        """Everything in the router that changes, as one value to save and restore."""
         self._seed = seed
 
     def route(
@@ -128,7 +138,7 @@ class ImpactRouter:
         target: Material | str | None,
         event: ImpactEvent,
     ) -> Cue:
-        """Materials may be given by ID. With no map it is a drop: it never falls back to the source."""
+        """Turns an impact into a cue. Materials may be given by ID. With no route map it is dropped."""
         cue = unrouted(source, target, event)
         strength = min(scalar(event.strength, "strength", 0), 1)
         if routes is None:
@@ -163,7 +173,7 @@ class ImpactRouter:
         return given if isinstance(given, Material) else self.materials.get(given or "")
 
     def _pick_variant(self, material: Material) -> int:
-        """By weight, and never the same one twice running."""
+        """Picks the index of a variant by weight, and never the same one twice running."""
         last = self.state.last_variants.get(material.id)
         weights = {i: variant.weight for i, variant in enumerate(material.variants) if i != last} or {0: 1.0}
         left = self._random() * sum(weights.values())
@@ -179,6 +189,7 @@ class ImpactRouter:
 
 
 def unrouted(source: Material | str | None, target: Material | str | None, event: ImpactEvent) -> Cue:
+    """A cue that has the impact's details, but no sound yet."""
     if not isinstance(event, ImpactEvent):
         raise BadValueError(f"expected an ImpactEvent, not a {type(event).__name__}")
     return Cue(

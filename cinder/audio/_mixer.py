@@ -14,40 +14,55 @@ from cinder.audio._units import HIGHEST_HZ, LOUDEST_DB, LOWEST_HZ, MOST_VOICES, 
 
 MASTER = "master"
 
-_Cutoff = Annotated[float, number(LOWEST_HZ, HIGHEST_HZ, "Where the filter is 3 dB down", "Hz")]
-_VoiceLimit = Annotated[int, number(1, MOST_VOICES, "The most voices on it and under it")]
+_Cutoff = Annotated[
+    float, number(LOWEST_HZ, HIGHEST_HZ, "The frequency at which the filter is 3 dB down", "Hz")
+]
+_VoiceLimit = Annotated[int, number(1, MOST_VOICES, "The most voices on this bus and those under it")]
 
 
 class Ducking(Settings, frozen=True, omit_defaults=True):
-    by: Annotated[Name, about("The bus that it makes way for")]
+    """The settings with which a bus is turned down while another is loud."""
+
+    by: Annotated[Name, about("The bus whose sound turns this one down")]
     depth_db: Annotated[
-        float, number(SILENT_DB, 0, "How far it is turned down", "dB", slider=(-30, 0))
+        float, number(SILENT_DB, 0, "How far this bus is turned down", "dB", slider=(-30, 0))
     ] = -9.0
     threshold_db: Annotated[
-        float, number(SILENT_DB, 0, "The other bus's level that sets it off", "dB", slider=(-60, 0))
+        float,
+        number(SILENT_DB, 0, "The level of the other bus at which ducking starts", "dB", slider=(-60, 0)),
     ] = -40.0
-    attack: Annotated[float, number(0.001, 10, "How soon it goes down", "s", slider=(0.01, 0.5))] = 0.02
-    release: Annotated[float, number(0.001, 10, "How soon it comes back", "s", slider=(0.01, 2))] = 0.3
+    attack: Annotated[
+        float, number(0.001, 10, "How long ducking takes to turn the bus down", "s", slider=(0.01, 0.5))
+    ] = 0.02
+    release: Annotated[
+        float, number(0.001, 10, "How long the bus takes to come back up", "s", slider=(0.01, 2))
+    ] = 0.3
 
 
 class _Strip(Settings, frozen=True, kw_only=True, omit_defaults=True):
-    volume_db: Annotated[float, number(SILENT_DB, LOUDEST_DB, "Its fader", "dB", slider=(-60, 6))] = 0.0
+    volume_db: Annotated[float, number(SILENT_DB, LOUDEST_DB, "The bus's volume", "dB", slider=(-60, 6))] = (
+        0.0
+    )
     muted: bool = False
     low_pass_hz: _Cutoff | None = None
     high_pass_hz: _Cutoff | None = None
-    reverb_db: Annotated[float, number(SILENT_DB, 0, "How much is sent to the reverb", "dB")] = SILENT_DB
+    reverb_db: Annotated[float, number(SILENT_DB, 0, "The level that the bus sends to the reverb", "dB")] = (
+        SILENT_DB
+    )
 
 
 class BusSettings(_Strip, frozen=True):
+    """The saved settings of one bus: its place in the mixer, its fader, its filters and its limits."""
+
     id: Name
-    parent: Annotated[Name, about("The bus that it feeds")] = MASTER
-    name: Annotated[Name, about("What it is shown as, if not its ID")] | None = None
+    parent: Annotated[Name, about("The bus that this one feeds")] = MASTER
+    name: Annotated[Name, about("The name to show for the bus; by default its ID")] | None = None
     max_voices: _VoiceLimit | None = None
     duck: Ducking | None = None
 
 
 class MixerSettings(_Strip, frozen=True, kw_only=True):
-    """The master bus, which is always there, and the buses under it."""
+    """The saved settings of the master bus, which is always there, and of the buses under it."""
 
     max_voices: _VoiceLimit = 64
     buses: Annotated[tuple[BusSettings, ...], Meta(max_length=native.MOST_BUSES // 2)] = ()
@@ -73,12 +88,12 @@ class MixerSettings(_Strip, frozen=True, kw_only=True):
             )
 
     def under(self, id: str) -> list[BusSettings]:
-        """The buses that feed one, however indirectly, each just ahead of those that feed it."""
+        """The buses that feed the bus `id`, however indirectly. Each comes just before those that feed it."""
         return [each for bus in self.buses if bus.parent == id for each in (bus, *self.under(bus.id))]
 
 
 class Mixer:
-    """Keeps an engine's buses as the settings describe them."""
+    """Keeps an engine's buses as a `MixerSettings` describes them. `mixer[id]` is the running `Bus`."""
 
     def __init__(self, engine: AudioEngine, settings: MixerSettings) -> None:
         self.engine = engine
@@ -95,7 +110,10 @@ class Mixer:
         return iter(self._buses)
 
     def apply(self, settings: MixerSettings) -> None:
-        """Only the sounds of a bus that is removed are interrupted. Solo is not a setting, and stays."""
+        """Adds, changes and removes buses to match the settings.
+
+        Only the sounds on a bus that is removed are interrupted. Solo is not a setting, so it stays as it is.
+        """
         settings = checked(settings, MixerSettings)
         if settings == self._settings:
             return
@@ -123,7 +141,7 @@ class Mixer:
         self._settings = settings
 
     def close(self) -> None:
-        """Removes the buses that it made."""
+        """Removes the buses that this mixer added to the engine."""
         self._remove_all_but(set())
         self._settings = None
 

@@ -14,7 +14,7 @@ _MIRRORED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
 def require_sound_headers(file: BinaryIO) -> None:
-    """Any other kind of file passes."""
+    """Raises if this is an Ogg file with damaged headers. Any other kind of file passes."""
     if file.read(len(_MAGIC)) != _MAGIC:
         return
     file.seek(0)

@@ -17,7 +17,10 @@ _FULL_STRENGTH = ImpactEvent()
 
 
 class ImpactPlayer:
-    """Materials' sounds, decoded ahead. A file that will not load is reported, and the rest play on."""
+    """Plays the sounds of impacts on a mixer, having decoded every material's sounds ahead.
+
+    A file that will not load is reported in `problems`, and the others still play.
+    """
 
     def __init__(
         self,
@@ -33,7 +36,7 @@ class ImpactPlayer:
         self._router = ImpactRouter(materials, seed=seed)
         self.log = log or ImpactLog()
         self.problems: dict[str, str] = {}
-        """By a variant's path: why it could not be loaded."""
+        """Why each sound that could not be loaded failed, by its path."""
         self._mixer = mixer
         self._sounds: dict[str, Sound] = {}
         for material in self._router.materials.values():
@@ -46,7 +49,7 @@ class ImpactPlayer:
     def play_impact(
         self, source: Material | str, target: Material | str, event: ImpactEvent = _FULL_STRENGTH
     ) -> Voice | None:
-        """Routes and plays an authored event. It returns None for a drop, and the log says why."""
+        """Routes an impact and plays its sound. It returns None for a drop, and the log says why."""
         cue = self._router.route(self.routes, source, target, event)
         self.log._note(cue)
         return self.play(cue)

@@ -11,25 +11,34 @@ from cinder._schema import AssetPath, Name, Settings, about, checked, number
 
 
 class Variant(Settings, frozen=True, omit_defaults=True):
+    """One of a material's sound files, from which each impact picks one at random."""
+
     path: AssetPath
-    weight: Annotated[float, number(0.001, 1000, "How often it is picked, against the others")] = 1.0
+    weight: Annotated[
+        float, number(0.001, 1000, "How often this sound is picked, relative to the others")
+    ] = 1.0
 
 
 class Material(Settings, frozen=True, omit_defaults=True):
-    """What something is made of. One that a route gives as its output also holds the sounds."""
+    """What something is made of, such as wood. A material that is a route's output also holds the sounds."""
 
     id: Name
     family: Annotated[Name, about("A group, such as wood, for routes to fall back on")] | None = None
     variants: tuple[Variant, ...] = ()
     bus: Name = "master"
-    volume_db: Annotated[float, number(-80, 24, "Of its sounds at full strength", "dB", slider=(-40, 6))] = (
-        0.0
-    )
-    priority: Annotated[int, number(-1000, 1000, "At a voice limit, the lowest is stolen first")] = 0
+    volume_db: Annotated[
+        float, number(-80, 24, "The volume of the material's sounds at full strength", "dB", slider=(-40, 6))
+    ] = 0.0
+    priority: Annotated[
+        int, number(-1000, 1000, "At a voice limit, the lowest priority is cut off first")
+    ] = 0
 
 
 class Route(Settings, frozen=True, kw_only=True, omit_defaults=True):
-    """Matches a source and a target, or one family, or with none of these, anything."""
+    """A rule that gives the material whose sounds to play for an impact.
+
+    It matches a source and a target, or the family of one of them, or with none of these, any impact.
+    """
 
     source: Name | None = None
     target: Name | None = None
@@ -48,7 +57,7 @@ class Route(Settings, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Tier(enum.StrEnum):
-    """The step of the search that decided, in the order in which they are tried."""
+    """The kind of match that decided an impact's route. They are tried in the order listed."""
 
     EXACT = "exact"
     REVERSE = "reverse"
@@ -74,19 +83,23 @@ class Drop(enum.StrEnum):
 
 
 class Resolution(Struct, frozen=True):
+    """The result of looking up a pair of materials in a route map."""
+
     tier: Tier
     output: str | None
-    """None for a drop."""
+    """The ID of the material whose sounds to play, or None for a drop."""
     why_dropped: str = ""
     drop: Drop | None = None
     matches: tuple[Route, ...] = ()
-    """The routes that matched at the tier that decided, in an order that ignores the map's."""
+    """The routes that matched at the deciding tier. Their order does not depend on the map's."""
 
 
 _Key = tuple[Tier, str | None, str | None]
 
 
 class RouteMap:
+    """A set of routes, indexed for finding the one that fits a pair of materials."""
+
     def __init__(self, routes: Iterable[Route]) -> None:
         self.routes = tuple(checked(route, Route) for route in routes)
         self._by_key: dict[_Key, list[Route]] = {}
@@ -106,7 +119,10 @@ class RouteMap:
                 self._by_key.setdefault(key, []).append(route)
 
     def resolve(self, source: Material, target: Material) -> Resolution:
-        """The first tier with a match decides. Two matches there, or one with no output, give a drop."""
+        """Finds the route for a source striking a target.
+
+        The first tier with a match decides. Two matches there, or one with no output, give a drop.
+        """
         if not (isinstance(source, Material) and isinstance(target, Material)):
             raise BadValueError('expected two materials, such as Material("wood_prop", family="wood")')
         for key in (

@@ -23,12 +23,12 @@ class Sound:
         self._sample = sample
 
     def samples(self) -> Float32s:
-        """A copy, as (frames, channels)."""
+        """A copy of the sound's samples, as (frames, channels)."""
         return self._sample.interleaved().reshape(-1, self.channels)
 
 
 def load_sound(path: PathLike) -> Sound:
-    """Decodes a WAV, FLAC, MP3 or Ogg Vorbis file, told apart by content."""
+    """Decodes a WAV, FLAC, MP3 or Ogg Vorbis file. The format is found from its content, not its name."""
     file = as_path(path)
     try:
         with within_memory(file):
@@ -40,7 +40,7 @@ def load_sound(path: PathLike) -> Sound:
 
 
 def write_wav(path: PathLike, frames: ArrayLike, sample_rate: int) -> None:
-    """Saves (frames, 2) as `render` gives them, in 16 bits."""
+    """Saves stereo samples (frames, 2), as `AudioEngine.render` gives them, to a 16-bit WAV file."""
     samples = np.clip(np.round(rows(frames, 2, "frames") * 32768), -32768, 32767).astype("<i2")
     rate, data = whole(sample_rate, "sample_rate", 8000, 384_000), io.BytesIO()
     with wave.open(data, "wb") as file:

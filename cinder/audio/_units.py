@@ -21,6 +21,7 @@ def checked_db(value: float, name: str = "volume_db", most: float = LOUDEST_DB) 
 
 
 def subsonic(velocity: VectorLike) -> Vec3:
+    """The velocity, limited to a speed at which the Doppler shift is still well defined."""
     x, y, z = vec3(velocity, "velocity")
     scale = _FASTEST / max(math.hypot(x, y, z), _FASTEST)
     return x * scale, y * scale, z * scale

@@ -20,13 +20,23 @@ CURVES = ("none", "inverse", "linear", "exponential")  # in miniaudio's order
 
 
 class Attenuation(Settings, frozen=True, kw_only=True, omit_defaults=True):
-    """How a sound with a position is heard from afar. By default it halves each time the distance doubles."""
+    """How a sound with a position fades with distance.
 
-    curve: Annotated[Literal["none", "inverse", "linear", "exponential"], about("How it fades")] = "inverse"
-    min_distance: Annotated[float, number(0.001, 1e6, "It is at full volume within this", "m")] = 1.0
-    max_distance: Annotated[float, number(0.002, 1e6, "It fades no further past this", "m")] = 1000.0
-    rolloff: Annotated[float, number(0, 100, "How steeply it fades")] = 1.0
-    doppler: Annotated[float, number(0, 2, "How far speed bends its pitch; 1 is true to life")] = 1.0
+    By default it halves each time the distance doubles.
+    """
+
+    curve: Annotated[
+        Literal["none", "inverse", "linear", "exponential"],
+        about("The curve by which the sound fades with distance"),
+    ] = "inverse"
+    min_distance: Annotated[
+        float, number(0.001, 1e6, "The distance within which the sound is at full volume", "m")
+    ] = 1.0
+    max_distance: Annotated[
+        float, number(0.002, 1e6, "The distance past which the sound fades no further", "m")
+    ] = 1000.0
+    rolloff: Annotated[float, number(0, 100, "How steeply the sound fades with distance")] = 1.0
+    doppler: Annotated[float, number(0, 2, "How far speed bends the sound's pitch; 1 is true to life")] = 1.0
 
     def __post_init__(self) -> None:
         if self.max_distance <= self.min_distance:
@@ -34,6 +44,8 @@ class Attenuation(Settings, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Controls(Struct, frozen=True):
+    """The settings of a voice that can change while it plays."""
+
     volume_db: float
     pitch: float
     position: Vec3 | None
@@ -50,7 +62,7 @@ def checked_pitch(pitch: float) -> float:
 class Voice(Handle["AudioEngine"]):
     """A playing sound. Once it has ended, or been stopped or stolen, the next `update` releases it.
 
-    That can happen at any moment, so changing a voice that is gone does nothing, and is no mistake.
+    That can happen at any moment, so changing a voice that is gone is not an error, and does nothing.
     """
 
     __slots__ = ("_controls", "bus", "looping", "name", "priority", "streamed")
@@ -72,11 +84,12 @@ class Voice(Handle["AudioEngine"]):
 
     @property
     def playing(self) -> bool:
-        """False from the start if a voice limit refused it."""
+        """Whether the voice is still playing. It is False from the start if a voice limit refused it."""
         return self._owner._native.is_playing(self._id)
 
     @property
     def volume_db(self) -> float:
+        """The voice's volume, in decibels. At -80 or below it is silent."""
         return self._controls.volume_db
 
     @volume_db.setter
@@ -85,6 +98,7 @@ class Voice(Handle["AudioEngine"]):
 
     @property
     def pitch(self) -> float:
+        """The voice's playback speed, as a multiple of its own. At 2 it is an octave up."""
         return self._controls.pitch
 
     @pitch.setter
@@ -93,6 +107,7 @@ class Voice(Handle["AudioEngine"]):
 
     @property
     def position(self) -> Vec3 | None:
+        """The voice's position in the world, in metres, or None if it is not spatial."""
         return self._controls.position
 
     @position.setter
@@ -103,7 +118,7 @@ class Voice(Handle["AudioEngine"]):
 
     @property
     def velocity(self) -> Vec3:
-        """For Doppler only: it does not move the sound."""
+        """The voice's velocity in m/s. It only sets the Doppler shift, and does not move the sound."""
         return self._controls.velocity
 
     @velocity.setter
@@ -111,7 +126,7 @@ class Voice(Handle["AudioEngine"]):
         self._set(velocity=subsonic(velocity))
 
     def stop(self, fade: float = 0) -> None:
-        """Fades it out, over 5 ms at least so that it does not click."""
+        """Fades the voice out over `fade` seconds, but at least 5 ms so that it does not click."""
         self._owner._native.stop(self._id, scalar(fade, "fade", 0, 3600))
 
     def _set(self, **changes: Any) -> None:

@@ -10,6 +10,8 @@ from cinder._errors import BadValueError, quoted, suggest
 
 
 class Device(enum.StrEnum):
+    """A kind of input source: a key, or a button or an axis of the mouse or of a gamepad."""
+
     KEY = "key"
     MOUSE_BUTTON = "mouse_button"
     MOUSE_MOTION = "mouse_motion"
@@ -19,11 +21,12 @@ class Device(enum.StrEnum):
 
     @property
     def relative(self) -> bool:
-        """Whether its events are amounts moved, rather than positions."""
+        """Whether this device's events are amounts moved, rather than positions."""
         return self in (Device.MOUSE_MOTION, Device.MOUSE_WHEEL)
 
     @property
     def on_pad(self) -> bool:
+        """Whether this device is part of a gamepad."""
         return self in (Device.PAD_BUTTON, Device.PAD_AXIS)
 
 
@@ -34,9 +37,9 @@ class InputEvent(Struct, frozen=True):
     code: str
     value: float
     pad: int = 0
-    """Tells one gamepad from another."""
+    """The number of the gamepad that it came from."""
     initial: bool = False
-    """It says where an axis lay when its pad was opened, and not that somebody moved it."""
+    """Whether it only says where an axis lay when its pad was opened, and not that somebody moved it."""
 
 
 def _numbered(first: int, names: str) -> dict[int, str]:
@@ -102,7 +105,7 @@ def code_name(device: Device, number: int) -> str:
 
 
 def code_number(device: Device, name: str) -> int:
-    """The reverse of `code_name`, in any letter case."""
+    """SDL's number for the key, button or axis with this name, which may be in any letter case."""
     folded = str(name).lower()
     if folded in _NUMBERS[device_named(device)]:
         return _NUMBERS[device][folded]
@@ -120,6 +123,7 @@ def is_code(device: Device, name: str) -> bool:
 
 
 def stick_of(device: Device, code: str) -> str | None:
+    """The stick that an axis belongs to, "Left" or "Right", or None for any other source."""
     return _STICKS.get(code) if device == Device.PAD_AXIS else None
 
 

@@ -9,10 +9,14 @@ from cinder.input._codes import Device, canonical_code, device_named, stick_of
 
 
 class Binding(Settings, frozen=True):
+    """One key, button or axis that drives a control, with its scale and dead zone."""
+
     device: Device
     code: str
-    scale: Annotated[float, number(-1000, 1000, "What it gives when fully on; negative inverts it")] = 1.0
-    dead_zone: Annotated[float, number(0, 0.99, "How far it moves before it counts")] = 0.0
+    scale: Annotated[float, number(-1000, 1000, "The binding's value when fully on; negative inverts it")] = (
+        1.0
+    )
+    dead_zone: Annotated[float, number(0, 0.99, "How far a stick or trigger moves before it counts")] = 0.0
     radial: Annotated[bool, about("The dead zone is a circle over both of the stick's axes")] = False
 
     def __post_init__(self) -> None:
@@ -22,7 +26,7 @@ class Binding(Settings, frozen=True):
             raise BadValueError(f'{self.device} {self.code} is not a stick; remove "radial".')
 
     def __str__(self) -> str:
-        """As in the file, such as "pad_axis LeftY scale -1 dead_zone 0.2 radial"."""
+        """The binding as the file has it, such as "pad_axis LeftY scale -1 dead_zone 0.2 radial"."""
         words = [str(self.device), self.code]
         for option, value, usual in (("scale", self.scale, 1), ("dead_zone", self.dead_zone, 0)):
             if value != usual:
@@ -32,20 +36,20 @@ class Binding(Settings, frozen=True):
 
     @property
     def stick(self) -> str | None:
-        """Which stick it reads, "Left" or "Right", if it reads one."""
+        """The stick that this binding reads, "Left" or "Right", or None if it reads none."""
         return stick_of(self.device, self.code)
 
     @property
     def two_way(self) -> bool:
-        """Whether it moves both ways, as a stick, a mouse or a wheel does and a key or a trigger does not."""
+        """Whether the source moves both ways, as a stick, mouse or wheel does, unlike a key or trigger."""
         return Device(self.device).relative or self.stick is not None
 
 
 class Control(Settings, frozen=True):
-    """An action, which is held or not, or an axis, which is a number."""
+    """A named action, which is held or not, or a named axis, which is a number, with its bindings."""
 
     name: str
-    """In lower case, so that a file edited by hand may use any."""
+    """The control's name. It is in lower case, so that a file edited by hand may use any case."""
     kind: Literal["action", "axis"]
     bindings: tuple[Binding, ...] = ()
 
@@ -59,7 +63,7 @@ class Control(Settings, frozen=True):
             raise BadValueError(f"write the name {quoted(self.name)} in lower case.")
 
     def slots(self, direction: int = 1) -> list[int]:
-        """The indices of the bindings that can push an axis that way. For an action, all of them."""
+        """The indices of the bindings that can push an axis in `direction`, 1 or -1. An action gives all."""
         return [
             slot
             for slot, binding in enumerate(self.bindings)

@@ -10,6 +10,8 @@ from cinder.input._controls import Binding
 
 
 class PadFamily(enum.StrEnum):
+    """A make of gamepad, which decides the names that its buttons are shown under."""
+
     XBOX = "xbox"
     PLAYSTATION = "playstation"
     SWITCH = "switch"
@@ -45,7 +47,7 @@ def binding_label(
     family: PadFamily = PadFamily.XBOX,
     key_character: Callable[[str], str | None] | None = None,
 ) -> str:
-    """Such as "Z", "Cross" or "L stick up".
+    """The name to show the player for a binding, such as "Z", "Cross" or "L stick up".
 
     `direction` says which end of an axis is meant, for a stick or a mouse that drives both. `key_character`
     gives what the layout prints on a key, as `Window.key_character` does; without it the layout is US.

@@ -20,13 +20,14 @@ class _Source:
     """The nearest to the centre that it has been since its last push."""
     pushed: bool = False
     suppressed_above: float | None = None
+    """While this is set the source reads as zero, until its level falls below this one."""
 
     @property
     def effective(self) -> float:
         return self.level if self.suppressed_above is None else 0
 
     def move(self, level: float, *, suppress: bool) -> bool:
-        """Returns whether this completes a deliberate push."""
+        """Sets the level, and returns whether that completes a deliberate push."""
         if level * self.rest < 0:
             self.rest = 0
         self.level, self.rest = level, min(self.rest, level, key=abs)
@@ -44,14 +45,17 @@ class _Source:
 
 
 class Levels:
+    """The present level of every key, button and axis, on each pad."""
+
     def __init__(self) -> None:
         self._sources: dict[tuple[Device, str], dict[int, _Source]] = {}
         self.pad_in_use: int | None = None
 
     def update(self, event: InputEvent, *, suppress: bool) -> bool:
-        """Returns whether it is a deliberate press or push, and not a repeat, a release, drift or rest.
+        """Takes in an event, and returns whether it is a deliberate press or push.
 
-        What moves while `suppress` is set reads as zero until it is let go.
+        A repeat, a release, drift and rest are not. What moves while `suppress` is set reads as zero until it
+        is let go.
         """
         source = self._sources.setdefault((event.device, event.code), {}).setdefault(event.pad, _Source())
         # Some drivers rest a trigger at -1.
@@ -64,7 +68,7 @@ class Levels:
         return is_push
 
     def forget(self, unwanted: Callable[[Device, int], bool]) -> None:
-        """Lets go of the sources that it picks by device and pad."""
+        """Lets go of the sources for which `unwanted(device, pad)` is true."""
         for (device, _), by_pad in self._sources.items():
             for pad, source in by_pad.items():
                 if unwanted(device, pad):
@@ -72,13 +76,13 @@ class Levels:
                     by_pad[pad] = _Source(rest=source.rest if device is Device.PAD_AXIS else 0)
 
     def level(self, device: Device, code: str) -> float:
-        """Of a key, a button or a trigger."""
+        """How far a key, a button or a trigger is pressed, from 0 to 1."""
         if not (by_pad := self._sources.get((device, code))):
             return 0
         return max((each.effective for pad, each in by_pad.items() if self._counts(pad, each)), default=0)
 
     def stick(self, side: str) -> tuple[float, float]:
-        """Both axes come from one pad, so that another's drift never bends the direction."""
+        """A stick's x and y. Both come from one pad, so that another's drift never bends the direction."""
         xs = self._sources.get((Device.PAD_AXIS, side + "X"), {})
         ys = self._sources.get((Device.PAD_AXIS, side + "Y"), {})
         if not (xs or ys):

@@ -20,7 +20,9 @@ _CHOICES = ("keep", "replace", "swap")
 
 
 class Listener:
-    """Waits for one press or push. Hand it to `InputState.listen`, and `apply` it once it is `done`.
+    """Waits for one press or push, to rebind a control to it.
+
+    Hand it to `InputState.listen`, and `apply` it once it is `done`. The timeout is in seconds.
 
     It replaces an action's bindings on `devices`, or adds a binding to an axis. With `slot` it replaces just
     that binding, or adds one if `slot` is past the last. `direction` is the end of the axis that is asked
@@ -47,7 +49,7 @@ class Listener:
         self.remaining = scalar(timeout, "timeout", 0, math.inf)
         """Seconds left, for showing a countdown."""
         self.binding: Binding | None = None
-        """What was heard, if anything."""
+        """The binding for what the player pressed, or None if nothing has been."""
         self._direction = direction
         self._excluded = {(each.device, each.code) for each in exclude}
         self._cancelling = {(each.device, each.code) for each in cancel_on}
@@ -57,27 +59,31 @@ class Listener:
 
     @property
     def done(self) -> bool:
+        """Whether the wait is over, because something was pressed, time ran out or it was cancelled."""
         return self.binding is not None or self.remaining <= 0
 
     def cancel(self) -> None:
+        """Ends the wait with nothing bound."""
         self.remaining = 0
         self.binding = None
 
     def conflicts(self, input_map: InputMap) -> tuple[Conflict, ...]:
-        """The bindings of that map which answer to what was heard, and would be left doing so."""
+        """The other bindings in a map that also respond to what was pressed, and that `apply` must settle."""
         return self._placement(input_map).conflicts if self.binding else ()
 
     def displaced(self, input_map: InputMap) -> Binding | None:
-        """The binding that gives way to what was heard, and that a swap hands over."""
+        """The binding that the new one replaces, if any. A swap gives its key or button to the conflicts."""
         return self._placement(input_map).displaced if self.binding else None
 
     def apply(self, input_map: InputMap, conflict: Literal["keep", "replace", "swap"] = "keep") -> InputMap:
-        """The map with what was heard, or as it was if nothing was.
+        """A copy of the map with the new binding in it, or the map as it was if nothing was pressed.
 
         The bindings in `conflicts` are kept, removed, or given the `displaced` key or button instead.
         """
         if conflict not in _CHOICES:
-            raise BadValueError(f"a conflict cannot end in {quoted(conflict)}. {suggest(conflict, _CHOICES)}")
+            raise BadValueError(
+                f"{quoted(conflict)} is not a way to settle a conflict. {suggest(conflict, _CHOICES)}"
+            )
         if self.binding is None:
             return input_map
         return settle(input_map, self._placement(input_map), conflict, self._direction or 1)
@@ -114,7 +120,10 @@ class Listener:
             self._hear_press(InputEvent(event.device, event.code, amount))
 
     def _prefers(self, event: InputEvent) -> bool:
-        """A quick, slanted push reports X first. The stick's other axis wins if it went further."""
+        """Whether this is the other axis of the stick just bound, pushed further.
+
+        A quick, slanted push reports X first, so the first axis may not be the one that was meant.
+        """
         heard, side = self._heard, stick_of(event.device, event.code)
         if not (self.binding and heard and side):
             return False

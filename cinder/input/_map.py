@@ -16,16 +16,16 @@ _NAME = attrgetter("name")
 
 
 class Conflict(Struct, frozen=True):
-    """Another binding that answers to the same press."""
+    """Another binding that responds to the same key, button or push as a given one."""
 
     control: str
     slot: int
     direction: int
-    """Which way that press pushes the control: 1, or for an axis perhaps -1."""
+    """The way that the press pushes this control: 1, or for an axis perhaps -1."""
 
 
 class InputMap(Settings, frozen=True):
-    """Frozen: a change makes a new map."""
+    """A set of actions and axes with their bindings. It is frozen, so every change makes a new map."""
 
     controls: tuple[Control, ...] = ()
 
@@ -49,29 +49,36 @@ class InputMap(Settings, frozen=True):
         raise BadValueError(f"there is no action or axis {quoted(name)}. {hint}")
 
     def with_control(self, control: Control) -> "InputMap":
-        """In place of the one of that name, or else at the end."""
+        """A copy of the map with this control in place of the one of that name, or else added at the end."""
         by_name = {each.name: each for each in (*self.controls, control)}
         return InputMap(tuple(by_name.values()))
 
     def without_control(self, name: str) -> "InputMap":
+        """A copy of the map without the named control."""
         gone = self[name]
         return InputMap(tuple(control for control in self.controls if control is not gone))
 
     def with_bindings(self, name: str, bindings: Iterable[Binding]) -> "InputMap":
+        """A copy of the map in which the named control has just these bindings."""
         return self.with_control(replace(self[name], bindings=tuple(bindings)))
 
     def reset(self, defaults: "InputMap", name: str | None = None) -> "InputMap":
-        """With one control, or all of them, as `defaults` has it. Controls that it lacks are kept."""
+        """A copy of the map with the named control, or else every control, as `defaults` has it.
+
+        Controls that `defaults` lacks are kept.
+        """
         if name is not None:
             return self.with_control(defaults[name])
         usual = {control.name for control in defaults.controls}
         return InputMap((*defaults.controls, *(each for each in self.controls if each.name not in usual)))
 
     def conflicts(self, name: str, slot: int) -> tuple[Conflict, ...]:
-        """What else is driven by the key, button or push that is bound in that slot."""
+        """The other bindings that respond to the same key, button or push as binding `slot` of a control."""
         control = self[name]
         if slot not in range(len(control.bindings)):
-            raise BadValueError(f"{quoted(name)} has {len(control.bindings)} bindings, so no slot {slot!r}.")
+            raise BadValueError(
+                f"{quoted(name)} has no slot {slot!r}; it has {len(control.bindings)}, counted from 0."
+            )
         mine = control.bindings[slot]
         found = []
         for other in self.controls:
@@ -89,16 +96,17 @@ class InputMap(Settings, frozen=True):
 
     @staticmethod
     def load(path: PathLike) -> "InputMap":
+        """Reads a map from a bindings file."""
         with within_memory(path):
             return InputMap(read_controls(path))
 
     def save(self, path: PathLike) -> None:
-        """Writes it in one canonical form, atomically."""
+        """Writes the map to a bindings file, atomically and always in the same form."""
         write_controls(checked(self, InputMap).controls, path)
 
 
 def _ways(control: Control, binding: Binding) -> tuple[int, ...]:
-    """The ways of moving its source that a binding answers to. Two actions can have half a stick each."""
+    """The directions of its source that a binding responds to. Two actions can have half a stick each."""
     if not binding.two_way:
         return (1,)
     way = sign(binding.scale)

@@ -15,7 +15,7 @@ _PER_PIXEL = 0.005
 
 
 class Placement(Struct, frozen=True):
-    """Slots are numbered as in the map before the change."""
+    """Where a new binding goes, and what it replaces. Slots are numbered as in the map before the change."""
 
     control: str
     binding: Binding
@@ -38,6 +38,7 @@ def retargeted(old: Binding | None, device: Device, code: str, scale_sign: int) 
 
 
 def place(input_map: InputMap, control: Control, binding: Binding, slots: Sequence[int]) -> Placement:
+    """Works out the effect of putting a binding in place of those in `slots`, without changing the map."""
     old = control.bindings
     # One of its own that already does the same would only be a double of the new one.
     doubles = [slot for slot, each in enumerate(old) if _same_push(control, each, binding)]
@@ -57,6 +58,7 @@ def place(input_map: InputMap, control: Control, binding: Binding, slots: Sequen
 
 
 def settle(input_map: InputMap, placement: Placement, choice: str, direction: int) -> InputMap:
+    """The map with the placement made, and its conflicts kept, replaced or swapped as `choice` says."""
     slots: dict[str, dict[int, Binding | None]] = {
         control.name: dict(enumerate(control.bindings)) for control in input_map.controls
     }
@@ -78,7 +80,7 @@ def settle(input_map: InputMap, placement: Placement, choice: str, direction: in
 
 
 def _swapped(rival: Control, conflict: Conflict, displaced: Binding, direction: int) -> Binding:
-    """The push that used to drive the rebound control now does what the contested one did."""
+    """The binding with which the displaced key or push drives the conflicting control instead."""
     theirs = rival.bindings[conflict.slot]
     if rival.kind == "axis" and theirs.two_way and displaced.two_way and theirs.device == displaced.device:
         scale_sign = sign(theirs.scale)  # whole axes change places, and each stays inverted or not

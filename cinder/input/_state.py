@@ -45,9 +45,10 @@ class _Action:
 
 
 class InputState:
-    """Each frame, call `begin_frame` and then `handle` for each event. Call `tick` for each simulation step.
+    """Turns input events into the values of a map's actions and axes.
 
-    The other queries describe the frame, for cameras and menus, and consume nothing.
+    Each frame, call `begin_frame` and then `handle` for each event. Call `tick` for each simulation step. The
+    other queries describe the frame, for cameras and menus, and consume nothing.
     """
 
     def __init__(self, input_map: InputMap) -> None:
@@ -62,7 +63,7 @@ class InputState:
 
     @property
     def map(self) -> InputMap:
-        """Set it to change the bindings at once."""
+        """The input map in use. Assign another to change the bindings at once."""
         return self._map
 
     @map.setter
@@ -75,27 +76,31 @@ class InputState:
 
     @property
     def listener(self) -> Listener | None:
-        """The one that is still waiting, if any."""
+        """The listener that is still waiting for a press, if there is one."""
         return self._listener if self._listener and not self._listener.done else None
 
     @property
     def pad_in_use(self) -> int | None:
-        """The last pad to be pressed or pushed on purpose. Other pads' drift counts for nothing."""
+        """The number of the last pad to be pressed or pushed on purpose. Other pads' drift is ignored."""
         return self._levels.pad_in_use
 
     @property
     def last_device(self) -> Device | None:
-        """Of the last deliberate press or push, for choosing which prompts to show."""
+        """The device of the last deliberate press or push, for choosing which prompts to show."""
         return self._last_device
 
     def listen(self, listener: Listener) -> None:
-        """Until it is done, new presses go to it. None of them drives a control before it is let go."""
+        """Sends new presses to a listener until it is done.
+
+        None of them drives a control before it is let go.
+        """
         listener._begin(self._map[listener.control])
         if self.listener and self.listener is not listener:
             self.listener.cancel()
         self._listener = listener
 
     def begin_frame(self, dt: float) -> None:
+        """Starts a frame, `dt` seconds after the last, and clears that one's presses, releases and motion."""
         dt = scalar(dt, "dt", 0)
         self._frame_motion.clear()
         for action in self._actions.values():
@@ -106,6 +111,7 @@ class InputState:
             self._listener = None
 
     def handle(self, event: InputEvent) -> None:
+        """Takes in one event from the keyboard, the mouse or a gamepad."""
         event = _checked_event(event)
         listener = self.listener
         if event.device.relative:
@@ -128,46 +134,50 @@ class InputState:
         self._note_edges()
 
     def unplug(self, pad: int) -> None:
-        """Lets go of whatever that pad held."""
+        """Lets go of whatever a gamepad held, as when it is disconnected."""
         self._levels.forget(lambda device, which: device.on_pad and which == pad)
         if self._levels.pad_in_use == pad:
             self._levels.pad_in_use = None
         self._note_edges()
 
     def held(self, action: str) -> bool:
+        """Whether an action is down now."""
         return self._action(action).held
 
     def pressed(self, action: str) -> bool:
-        """Whether it went down in this frame."""
+        """Whether an action went down in this frame."""
         return True in self._action(action).this_frame
 
     def released(self, action: str) -> bool:
-        """Whether it came up in this frame."""
+        """Whether an action came up in this frame."""
         return False in self._action(action).this_frame
 
     def axis(self, name: str) -> float:
-        """What keys and sticks give now. Several pushing the same way give no more than the strongest."""
+        """The value that keys and sticks give an axis now, without the mouse's motion.
+
+        Several that push the same way give no more than the strongest.
+        """
         values = [self.value(binding) for binding in self._control(name).bindings]
         return max([0.0, *values]) + min([0.0, *values])
 
     def vector(self, x: str, y: str) -> tuple[float, float]:
-        """Two axes together, no faster along a diagonal than straight ahead."""
+        """The values of two axes, limited so that a diagonal is no faster than straight ahead."""
         across, along = self.axis(x), self.axis(y)
         excess = max(math.hypot(across / self._reach(x), along / self._reach(y)), 1)
         return across / excess, along / excess
 
     def motion(self, name: str) -> float:
-        """What the mouse and the wheel have added to an axis in this frame."""
+        """The amount that the mouse and the wheel have added to an axis in this frame."""
         return _moved(self._control(name), self._frame_motion)
 
     def stick(self, side: str) -> tuple[float, float]:
-        """Where the "Left" or "Right" stick is, before any dead zone. Down is positive."""
+        """The x and y of the "Left" or "Right" stick, before any dead zone. Down is positive."""
         if side not in _STICKS:
             raise BadValueError(f"there is no stick {quoted(side)}. {suggest(side, _STICKS)}")
         return self._levels.stick(side)
 
     def value(self, binding: Binding) -> float:
-        """What one key, button, stick or trigger gives now, after its dead zone and its scale."""
+        """The value of one key, button, stick or trigger now, after the binding's dead zone and scale."""
         if side := binding.stick:
             place = self._levels.stick(side)
             level = place[binding.code.endswith("Y")]
@@ -180,7 +190,10 @@ class InputState:
         return level / distance * beyond * binding.scale
 
     def tick(self) -> TickInput:
-        """Consumes one edge of each action. So a tap between two ticks still holds its action for one."""
+        """Returns the input for one simulation step, and consumes one press or release of each action.
+
+        So a tap that falls between two ticks still holds its action for one tick.
+        """
         edges = {name: action.waiting.popleft() for name, action in self._actions.items() if action.waiting}
         values: dict[str, float | bool] = {}
         for control in self._map.controls:
@@ -201,7 +214,7 @@ class InputState:
         return self._actions[name]
 
     def _reach(self, name: str) -> float:
-        """What an axis would give if whatever pushes it now were fully on."""
+        """The value that an axis would have if whatever pushes it now were fully on."""
         return max((abs(each.scale) for each in self._control(name).bindings if self.value(each)), default=1)
 
     def _move(self, event: InputEvent) -> None:
@@ -226,7 +239,7 @@ class InputState:
                 action.become(any(self._pressure(binding) >= least for binding in control.bindings))
 
     def _pressure(self, binding: Binding) -> float:
-        """Of an action's binding. The sign of its scale picks the half of a stick."""
+        """How far an action's binding is pressed. The sign of its scale picks the half of a stick."""
         if not binding.scale:
             return 0
         return self.value(binding) / binding.scale * (sign(binding.scale) if binding.two_way else 1)

@@ -1,4 +1,4 @@
-"""What one tick is given."""
+"""The input for one tick."""
 
 from collections.abc import Iterator, Mapping
 
@@ -6,21 +6,25 @@ from cinder._errors import BadValueError, quoted, suggest
 
 
 class TickInput(Mapping[str, float | bool]):
-    """Every control's value by name, as `Simulation.step` takes them, and the edges that it consumed."""
+    """The input for one tick: every control's value by name, as `Simulation.step` takes them."""
 
     def __init__(self, values: dict[str, float | bool], edges: dict[str, bool]) -> None:
         self._values = values
         self._edges = edges
 
     def held(self, action: str) -> bool:
+        """Whether an action is down in this tick."""
         return bool(self._values[self._known(action)])
 
     def pressed(self, action: str) -> bool:
-        """True in exactly one tick for each press."""
+        """Whether an action went down in this tick. That is so in exactly one tick for each press."""
         return self._edges.get(self._known(action)) is True
 
     def released(self, action: str) -> bool:
-        """True in exactly one tick for each release, always a later one than the press."""
+        """Whether an action came up in this tick.
+
+        That is so once for each release, in a tick after its press.
+        """
         return self._edges.get(self._known(action)) is False
 
     def __getitem__(self, name: str) -> float | bool:

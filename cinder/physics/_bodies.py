@@ -33,6 +33,8 @@ _STRONGEST = 1e12
 
 
 class Motion(enum.Enum):
+    """What moves a body: nothing (static), your own calls (kinematic), or forces and collisions (dynamic)."""
+
     STATIC = "static"
     KINEMATIC = "kinematic"
     DYNAMIC = "dynamic"
@@ -44,19 +46,27 @@ class BodySettings(Settings, frozen=True, kw_only=True, omit_defaults=True):
     motion: Annotated[Motion, about("Static never moves, kinematic is moved by you, dynamic by forces")] = (
         Motion.DYNAMIC
     )
-    layer: Annotated[Name, about("Its collision layer; by default static or moving")] | None = None
-    mass: Annotated[float, number(0.001, 1e7, "By default 200 kg for each cubic metre", "kg")] | None = None
+    layer: Annotated[Name, about("The body's collision layer; by default static or moving")] | None = None
+    mass: (
+        Annotated[float, number(0.001, 1e7, "The body's mass; by default 200 kg a cubic metre", "kg")] | None
+    ) = None
     friction: Annotated[
-        float, number(0, 10, "Grip; two surfaces use their geometric mean", slider=(0, 1.5))
+        float, number(0, 10, "The surface's grip; two that touch use their geometric mean", slider=(0, 1.5))
     ] = 0.5
-    restitution: Annotated[float, number(0, 1, "Bounce; two surfaces use the greater")] = 0.0
-    linear_damping: Annotated[float, number(0, 50, "Drag on its motion", "1/s", slider=(0, 5))] = 0.05
-    angular_damping: Annotated[float, number(0, 50, "Drag on its spin", "1/s", slider=(0, 5))] = 0.05
-    gravity_scale: Annotated[float, number(-100, 100, "Multiplies the world's gravity", slider=(-1, 3))] = 1.0
-    ccd: Annotated[bool, about("Sweep it, so that it cannot pass through thin walls at speed")] = False
+    restitution: Annotated[float, number(0, 1, "The surface's bounce; two that touch use the greater")] = 0.0
+    linear_damping: Annotated[float, number(0, 50, "The drag on the body's motion", "1/s", slider=(0, 5))] = (
+        0.05
+    )
+    angular_damping: Annotated[float, number(0, 50, "The drag on the body's spin", "1/s", slider=(0, 5))] = (
+        0.05
+    )
+    gravity_scale: Annotated[
+        float, number(-100, 100, "Multiplies the world's gravity for this body", slider=(-1, 3))
+    ] = 1.0
+    ccd: Annotated[bool, about("Sweep the body, so that it cannot pass through thin walls")] = False
     sensor: Annotated[bool, about("Report what enters and leaves instead of colliding")] = False
-    can_sleep: Annotated[bool, about("Stop simulating it while it rests")] = True
-    user_data: Annotated[int, Meta(ge=0, le=2**63 - 1, description="A number of your own")] = 0
+    can_sleep: Annotated[bool, about("Stop simulating the body while it rests")] = True
+    user_data: Annotated[int, Meta(ge=0, le=2**63 - 1, description="A number for your own use")] = 0
 
 
 _FLOATS = ("friction", "restitution", "linear_damping", "angular_damping", "gravity_scale")
@@ -84,15 +94,18 @@ class Body(PhysicsHandle):
 
     @property
     def position(self) -> Vec3:
+        """The position of the body's origin in the world, in metres."""
         return as_vec3(self._state().position)
 
     @property
     def rotation(self) -> Quat:
+        """The body's rotation in the world, as a quaternion (x, y, z, w)."""
         x, y, z, w = self._state().rotation
         return (x, y, z, w)
 
     @property
     def velocity(self) -> Vec3:
+        """The body's linear velocity in the world, in m/s."""
         return as_vec3(self._state().velocity)
 
     @velocity.setter
@@ -101,7 +114,7 @@ class Body(PhysicsHandle):
 
     @property
     def angular_velocity(self) -> Vec3:
-        """In radians a second, about the world's axes."""
+        """The body's angular velocity about the world's axes, in radians a second."""
         return as_vec3(self._state().angular_velocity)
 
     @angular_velocity.setter
@@ -110,23 +123,27 @@ class Body(PhysicsHandle):
 
     @property
     def mass(self) -> float:
-        """Infinite unless the body is dynamic."""
+        """The body's mass in kilograms, which is infinite unless the body is dynamic."""
         return self._state().mass
 
     @property
     def awake(self) -> bool:
+        """Whether the body is being simulated, rather than asleep or static."""
         return self._state().awake
 
     @property
     def motion(self) -> Motion:
+        """Whether the body is static, kinematic or dynamic."""
         return Motion[self._desc().motion.name]
 
     @property
     def user_data(self) -> int:
+        """The number of your own that the body's settings hold."""
         return self._desc().user_data
 
     @property
     def settings(self) -> BodySettings:
+        """The body's present settings. Change them with `configure`."""
         desc = self._desc()
         values: dict[str, Any] = {name: shortest_float(getattr(desc, name)) for name in _FLOATS}
         values |= {name: getattr(desc, name) for name in _OTHERS}
@@ -134,12 +151,12 @@ class Body(PhysicsHandle):
         return BodySettings(motion=self.motion, layer=layer, mass=shortest_float(desc.mass) or None, **values)
 
     def to_local(self, point: VectorLike) -> Vec3:
-        """A point of the world, in this body's own space."""
+        """Converts a point from world space to the body's own space."""
         offset = np.subtract(vec3(point, "point"), self.position)
         return as_vec3((offset @ quat_matrix(self.rotation)).tolist())
 
     def configure(self, *, shape: Shape | None = None, **changes: Any) -> None:
-        """Changes its shape or any of its `BodySettings`. It keeps its place, velocity and joints."""
+        """Changes the body's shape or any of its `BodySettings`. It keeps its place, velocity and joints."""
         current = self.settings
         keywords = to_plain(current)
         usual = "static" if current.motion is Motion.STATIC else "moving"
@@ -151,12 +168,15 @@ class Body(PhysicsHandle):
         self._owner._native.configure_body(self._id, desc)
 
     def teleport(self, position: VectorLike, rotation: VectorLike | None = None) -> None:
-        """Puts it there at once, pushing nothing on the way. It keeps its velocity."""
+        """Moves the body at once, pushing nothing on the way. It keeps its velocity."""
         turned = self.rotation if rotation is None else quat(rotation)
         self._owner._native.teleport_body(self._id, vec3(position, "position"), turned)
 
     def move_to(self, position: VectorLike, rotation: VectorLike | None = None) -> None:
-        """Has a kinematic body arrive there during the next step, carrying its riders, and then stop."""
+        """Moves a kinematic body to a pose during the next step, carrying what stands on it.
+
+        It then stops.
+        """
         turned = self.rotation if rotation is None else quat(rotation)
         self._owner._native.move_bodies(
             np.array([self._id], np.uint64),
@@ -165,16 +185,19 @@ class Body(PhysicsHandle):
         )
 
     def apply_force(self, force: VectorLike, point: VectorLike | None = None) -> None:
-        """Acts for the next step, at a point in the world or else at the centre of mass."""
+        """Applies a force in newtons for the next step, at a world point or else the centre of mass."""
         self._push(native.Push.FORCE, vec3(force, "force", _STRONGEST), point)
 
     def apply_impulse(self, impulse: VectorLike, point: VectorLike | None = None) -> None:
+        """Applies an impulse in kg m/s, at a point in the world or else at the centre of mass."""
         self._push(native.Push.IMPULSE, vec3(impulse, "impulse", _STRONGEST), point)
 
     def apply_torque(self, torque: VectorLike) -> None:
+        """Applies a torque in newton metres, about the world's axes, for the next step."""
         self._push(native.Push.TORQUE, vec3(torque, "torque", _STRONGEST))
 
     def apply_angular_impulse(self, impulse: VectorLike) -> None:
+        """Applies an angular impulse in kg m²/s, about the world's axes."""
         self._push(native.Push.ANGULAR_IMPULSE, vec3(impulse, "angular impulse", _STRONGEST))
 
     def _push(self, kind: native.Push, amount: Vec3, point: VectorLike | None = None) -> None:
@@ -204,14 +227,14 @@ class BodyGroup:
         return (Body(self._world, id) for id in self._ids.tolist())
 
     def poses(self) -> tuple[Float32s, Float32s]:
-        """Positions (n, 3) and rotations (n, 4), as new arrays."""
+        """The bodies' positions (n, 3) in metres and their rotations (n, 4), as new arrays."""
         return self._world._native.read_poses(self._ids)
 
     def velocities(self) -> tuple[Float32s, Float32s]:
-        """Linear and angular velocities, each (n, 3)."""
+        """The bodies' linear velocities in m/s and angular velocities in radians a second, each (n, 3)."""
         return self._world._native.read_velocities(self._ids)
 
     def move_to(self, positions: ArrayLike, rotations: ArrayLike | None = None) -> None:
-        """`Body.move_to` for each of them."""
+        """Moves kinematic bodies to these poses, a row each, during the next step. See `Body.move_to`."""
         turned = self.poses()[1] if rotations is None else unit_rows(rotations, 4, "rotations", len(self))
         self._world._native.move_bodies(self._ids, rows(positions, 3, "positions", len(self)), turned)

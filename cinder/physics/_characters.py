@@ -23,69 +23,109 @@ def _speed(help: str, top: float) -> object:
 
 
 class CharacterSettings(Settings, frozen=True, kw_only=True):
-    """How a character is built and how it feels. Any of it can be changed while it runs."""
+    """A character's size and how it moves. Any of these settings can be changed while it runs."""
 
-    walk_speed: Annotated[float, _speed("While the walk action is held", 4)] = 1.5
-    run_speed: Annotated[float, _speed("With the stick fully over", 10)] = 4.0
-    sprint_speed: Annotated[float, _speed("While sprint is held", 15)] = 6.5
-    crouch_speed: Annotated[float, _speed("While crouched", 4)] = 1.2
+    walk_speed: Annotated[float, _speed("The speed while walk is held", 4)] = 1.5
+    run_speed: Annotated[float, _speed("The speed with the stick fully over", 10)] = 4.0
+    sprint_speed: Annotated[float, _speed("The speed while sprint is held", 15)] = 6.5
+    crouch_speed: Annotated[float, _speed("The speed while crouched", 4)] = 1.2
 
     acceleration: Annotated[
-        float, number(0.1, 10_000, "How fast it picks up speed", "m/s²", slider=(2, 100), group="Handling")
+        float,
+        number(
+            0.1, 10_000, "How fast the character picks up speed", "m/s²", slider=(2, 100), group="Handling"
+        ),
     ] = 24.0
     braking: Annotated[
-        float, number(0.1, 10_000, "How fast it loses speed", "m/s²", slider=(2, 100), group="Handling")
+        float,
+        number(0.1, 10_000, "How fast the character loses speed", "m/s²", slider=(2, 100), group="Handling"),
     ] = 30.0
     turn_rate_degrees: Annotated[
         float,
-        number(0, 100_000, "How fast it turns to face its way", "°/s", slider=(90, 1800), group="Handling"),
+        number(0, 100_000, "How fast the character turns", "°/s", slider=(90, 1800), group="Handling"),
     ] = 720.0
     air_control: Annotated[
         float, number(0, 1, "The share of acceleration and braking that works in the air", group="Handling")
     ] = 0.4
 
     jump_height: Annotated[
-        float, number(0, 20, "Apex above take-off, with jump held", "m", slider=(0, 4), group="Jump")
+        float,
+        number(
+            0, 20, "The height of a jump above take-off, with jump held", "m", slider=(0, 4), group="Jump"
+        ),
     ] = 1.2
     time_to_apex: Annotated[
         float,
-        number(0.05, 5, "With the height, this sets its gravity", "s", slider=(0.15, 0.9), group="Jump"),
+        number(
+            0.05,
+            5,
+            "The time to the top of a full jump, which sets the character's gravity",
+            "s",
+            slider=(0.15, 0.9),
+            group="Jump",
+        ),
     ] = 0.42
     fall_multiplier: Annotated[
-        float, number(0.1, 10, "Gravity on the way down, against up", "x", slider=(1, 4), group="Jump")
+        float,
+        number(
+            0.1, 10, "Multiplies the character's gravity on the way down", "x", slider=(1, 4), group="Jump"
+        ),
     ] = 1.4
     release_multiplier: Annotated[
-        float, number(1, 20, "Gravity on the way up once jump is let go", "x", slider=(1, 6), group="Jump")
+        float,
+        number(
+            1, 20, "Multiplies gravity on the way up, once jump is let go", "x", slider=(1, 6), group="Jump"
+        ),
     ] = 2.2
     max_fall_speed: Annotated[
-        float, number(0.1, 200, "The fastest that it falls", "m/s", slider=(2, 60), group="Jump")
+        float, number(0.1, 200, "The fastest that the character falls", "m/s", slider=(2, 60), group="Jump")
     ] = 40.0
     coyote_time: Annotated[
-        float, number(0, 1, "How long after an edge a jump still works", "s", slider=(0, 0.3), group="Jump")
+        float,
+        number(0, 1, "How long after leaving an edge a jump still works", "s", slider=(0, 0.3), group="Jump"),
     ] = 0.1
     jump_buffer: Annotated[
-        float, number(0, 1, "How long before landing a press counts", "s", slider=(0, 0.3), group="Jump")
+        float,
+        number(
+            0, 1, "How long before landing a press of jump still counts", "s", slider=(0, 0.3), group="Jump"
+        ),
     ] = 0.1
 
     height: Annotated[
-        float, number(0.2, 20, "From its feet to its top", "m", slider=(0.8, 2.6), group="Body")
+        float, number(0.2, 20, "The character's standing height", "m", slider=(0.8, 2.6), group="Body")
     ] = 1.8
-    radius: Annotated[float, number(0.05, 5, "Half its width", "m", slider=(0.15, 0.6), group="Body")] = 0.3
+    radius: Annotated[
+        float, number(0.05, 5, "Half the character's width", "m", slider=(0.15, 0.6), group="Body")
+    ] = 0.3
     crouch_height: Annotated[
-        float, number(0.2, 20, "Its height while crouched", "m", slider=(0.6, 1.8), group="Body")
+        float, number(0.2, 20, "The character's height while crouched", "m", slider=(0.6, 1.8), group="Body")
     ] = 1.2
     step_height: Annotated[
-        float, number(0, 5, "The highest ledge that it walks up", "m", slider=(0, 0.8), group="Body")
+        float,
+        number(0, 5, "The highest ledge that the character walks up", "m", slider=(0, 0.8), group="Body"),
     ] = 0.4
     max_slope_degrees: Annotated[
-        float, number(0, 89, "The steepest ground that it can stand on", "°", slider=(10, 80), group="Body")
+        float,
+        number(
+            0, 89, "The steepest ground that the character can stand on", "°", slider=(10, 80), group="Body"
+        ),
     ] = 45.0
     mass: Annotated[
         float,
-        number(0, 10_000, "How hard it presses on what it stands on", "kg", slider=(0, 300), group="Body"),
+        number(
+            0,
+            10_000,
+            "The character's mass, which presses on what it stands on",
+            "kg",
+            slider=(0, 300),
+            group="Body",
+        ),
     ] = 70.0
     strength: Annotated[
-        float, number(0, 1e6, "The most force that it pushes props with", "N", slider=(0, 3000), group="Body")
+        float,
+        number(
+            0, 1e6, "The most force that the character pushes props with", "N", slider=(0, 3000), group="Body"
+        ),
     ] = 600.0
     stick_to_lifts: Annotated[
         bool, about("Stay on a lift that stops or reverses at once, rather than flying on", group="Body")
@@ -100,7 +140,7 @@ class CharacterSettings(Settings, frozen=True, kw_only=True):
             )
 
     def jump_arc(self, held: float = math.inf) -> tuple[Floats, Floats]:
-        """The times and heights of a jump on flat ground, with jump let go after `held` seconds."""
+        """The times (s) and heights (m) of a jump on flat ground, with jump let go after `held` seconds."""
         if self.jump_height == 0:
             return np.zeros(2), np.zeros(2)
         gravity = 2 * self.jump_height / self.time_to_apex**2
@@ -128,33 +168,35 @@ def describe_character(settings: CharacterSettings) -> native.CharacterDesc:
 
 
 class Ground(enum.Enum):
+    """What is under a character's feet: ground that it can stand on, ground too steep for that, or air."""
+
     WALKABLE = "walkable"
     STEEP = "steep"
     AIR = "air"
 
 
 class CharacterState(Struct, frozen=True):
-    """A character as the last step left it."""
+    """A character's position, motion and footing, as the last step left them."""
 
     position: Vec3
-    """Of its feet."""
+    """The position of its feet, in metres."""
     velocity: Vec3
-    """In the world: what it really moved, plus the platform under it."""
+    """Its velocity in the world, in m/s: how it really moved, including the platform under it."""
     heading: float
-    """Radians about +Y. At zero it faces -Z."""
+    """The way that it faces, in radians about +Y. At zero it faces -Z."""
     ground: Ground
     ground_normal: Vec3
     ground_velocity: Vec3
-    """What it inherits from a platform. Always zero on a dynamic body."""
+    """The velocity that it inherits from a platform, in m/s. It is always zero on a dynamic body."""
     ground_part: int
     """Which part or triangle of its `ground_body` it stands on."""
     crouched: bool
     jumped: bool
-    """Whether a jump began in that step."""
+    """Whether a jump began in the last step."""
     landing_speed: float
-    """How fast it came down, if it landed in that step; otherwise zero."""
+    """The speed of its fall in m/s, if it landed in the last step; otherwise zero."""
     step_offset: float
-    """Add this to its height when drawing it, to smooth the jolts of stairs."""
+    """The metres to add to its Y position when drawing it, to smooth the jolts of stairs."""
 
 
 class CharacterController(PhysicsHandle):
@@ -171,10 +213,10 @@ class CharacterController(PhysicsHandle):
         facing: float | None = None,
         exact: bool = False,
     ) -> None:
-        """Sets the wanted velocity over the ground and the buttons held, until the next call.
+        """Sets the wanted velocity over the ground, in m/s, and the buttons held, until the next call.
 
-        It turns to the heading `facing` if there is one, and otherwise the way that it goes. With `exact` it
-        takes on the velocity at once, as root motion needs.
+        The character turns to the heading `facing`, in radians, if there is one, and otherwise the way that
+        it goes. With `exact` it takes on the velocity at once, as root motion needs.
         """
         wanted = vec3(velocity, "velocity", _FASTEST)
         heading = 0 if facing is None else math.remainder(scalar(facing, "facing"), math.tau)
@@ -182,12 +224,13 @@ class CharacterController(PhysicsHandle):
         self._owner._native.steer_character(self._id, steering)
 
     def teleport(self, position: VectorLike, heading: float | None = None) -> None:
-        """Puts its feet there, at rest."""
+        """Puts the character's feet at a position, at rest. `heading` is in radians; None keeps it."""
         facing = self.heading if heading is None else scalar(heading, "heading")
         self._owner._native.teleport_character(self._id, vec3(position, "position"), facing)
 
     @property
     def settings(self) -> CharacterSettings:
+        """The character's settings. Assign new ones to change it while it runs."""
         desc = self._owner._native.character_desc(self._id)
         values = (getattr(desc, name) for name in CharacterSettings.__struct_fields__)
         exact: list[Any] = [value if isinstance(value, bool) else shortest_float(value) for value in values]
@@ -199,6 +242,7 @@ class CharacterController(PhysicsHandle):
 
     @property
     def state(self) -> CharacterState:
+        """The character's position, motion and footing, as the last step left them."""
         state = self._state()
         return CharacterState(
             position=as_vec3(state.position),
@@ -216,22 +260,27 @@ class CharacterController(PhysicsHandle):
 
     @property
     def position(self) -> Vec3:
+        """The position of the character's feet in the world, in metres."""
         return as_vec3(self._state().position)
 
     @property
     def velocity(self) -> Vec3:
+        """The character's velocity in the world, in m/s, including that of the platform under it."""
         return as_vec3(self._state().velocity)
 
     @property
     def heading(self) -> float:
+        """The way that the character faces, in radians about +Y. At zero it faces -Z."""
         return self._state().heading
 
     @property
     def grounded(self) -> bool:
+        """Whether the character stands on ground that is not too steep for it."""
         return self._state().ground == native.Ground.WALKABLE
 
     @property
     def ground_body(self) -> "Body | CharacterController | None":
+        """The body or other character under this character's feet, if there is one."""
         id = self._state().ground_body
         return self._owner._solid(id) if id else None
 

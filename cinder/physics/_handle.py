@@ -1,4 +1,4 @@
-"""What bodies, characters, joints and ragdolls have in common."""
+"""What the handles of bodies, characters, joints and ragdolls have in common."""
 
 from typing import TYPE_CHECKING
 
@@ -10,15 +10,18 @@ if TYPE_CHECKING:
 
 
 class PhysicsHandle(Handle["PhysicsWorld"]):
+    """A handle to something in a `PhysicsWorld`."""
+
     __slots__ = ()
 
     @property
     def name(self) -> str:
+        """The name that the object was added under, which a leak report shows."""
         return self._owner._native.name_of(self._id)
 
     @property
     def alive(self) -> bool:
-        """False once it is removed. Using it then raises `HandleError`."""
+        """Whether the object is still in its world. Using one that was removed raises `HandleError`."""
         return self._owner._native.contains(self._id)
 
 

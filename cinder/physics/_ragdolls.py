@@ -28,24 +28,28 @@ class RagdollPart(Settings, frozen=True, kw_only=True, omit_defaults=True):
     shape: Shape
     position: Point = ZERO
     rotation: Rotation = IDENTITY
-    mass: Annotated[float, number(0.01, 1e5, "Of this part", "kg")] = 5.0
-    parent: Annotated[Name, about("A part listed earlier; only the first part has none")] | None = None
-    pivot: Annotated[Point, about("Where it meets its parent; by default half way between them")] | None = (
+    mass: Annotated[float, number(0.01, 1e5, "The mass of this part", "kg")] = 5.0
+    parent: Annotated[Name, about("The earlier part that this one hangs from; the first has none")] | None = (
         None
     )
-    axis: Annotated[Point, about("What it twists about; by default from the pivot to the part")] | None = None
-    swing_degrees: Annotated[float, number(0, 180, "How far the axis may lean", "°")] = 45.0
-    twist_degrees: Annotated[float, number(0, 180, "How far it may twist each way", "°")] = 20.0
+    pivot: (
+        Annotated[Point, about("Where the part meets its parent; by default half way between them")] | None
+    ) = None
+    axis: (
+        Annotated[Point, about("The axis that the part twists about; by default from the pivot to it")] | None
+    ) = None
+    swing_degrees: Annotated[float, number(0, 180, "How far the part's axis may lean", "°")] = 45.0
+    twist_degrees: Annotated[float, number(0, 180, "How far the part may twist each way", "°")] = 20.0
 
 
 class Ragdoll(PhysicsHandle):
-    """It lasts until it is removed, whether or not you keep this handle. Its bodies go with it."""
+    """A ragdoll in a `PhysicsWorld`. It lasts until it is removed, and its bodies are removed with it."""
 
     __slots__ = ()
 
     @property
     def bodies(self) -> BodyGroup:
-        """In the order of its parts."""
+        """The ragdoll's bodies, in the order of its parts."""
         return BodyGroup(self._owner, self._owner._native.ragdoll_bodies(self._id))
 
 

@@ -24,10 +24,13 @@ class _World(Protocol):
 
 
 class Hit(Struct, frozen=True):
+    """The place where a ray or a swept shape met a body or a character."""
+
     body: Solid
     point: Vec3
     normal: Vec3
     distance: float
+    """How far the ray or the shape travelled, in metres."""
     part: int
     """The index of the compound's part or the mesh's triangle; zero for any other shape."""
 
@@ -41,12 +44,13 @@ class RayHits:
         """The `id` of what each ray hit, or zero."""
         self.parts: NDArray[np.uint32] = found.parts
         self.distances: Float32s = found.distances
-        """Infinite for a miss."""
+        """How far each ray travelled, in metres. It is infinite for a miss."""
         self.points: Float32s = found.points
         self.normals: Float32s = found.normals
 
     @property
     def hit(self) -> NDArray[np.bool_]:
+        """Whether each ray hit anything."""
         return np.not_equal(self.ids, 0)
 
     def __len__(self) -> int:
@@ -60,26 +64,26 @@ class RayHits:
 
 
 class Contact(Struct, frozen=True):
-    """Two things that began to touch."""
+    """Two bodies or characters that began to touch."""
 
     a: Solid
     b: Solid
     point: Vec3
     normal: Vec3
-    """From `a` to `b`."""
+    """The contact's normal, which points from `a` to `b`."""
     speed: float
-    """How fast they were closing, along the normal."""
+    """How fast they were closing along the normal, in m/s."""
     impulse: float
-    """In kg m/s, estimated before the solver ran."""
+    """The impulse of the collision in kg m/s, estimated before the solver ran."""
     parts: tuple[int, int]
-    """Of `a` and of `b`, as in `Hit.part`."""
+    """The part of `a` and the part of `b` that touched, numbered as `Hit.part` is."""
 
 
 class Overflows(Struct, frozen=True):
-    """What a world has had no room for, since it was made."""
+    """Counts of the times that a world has run out of room, since it was made."""
 
     dropped_events: int
-    """Events past `max_events` in one step."""
+    """Events that were lost because one step had more than `max_events`."""
     crowded_steps: int
     """Steps in which Jolt left contacts out, so that bodies may have sunk. Raise `max_bodies`."""
     rescued_bodies: int
@@ -87,7 +91,9 @@ class Overflows(Struct, frozen=True):
 
 
 class StepEvents:
-    """What happened in one step. Each list is in the same order on every run and any number of workers.
+    """The contacts, sensor events and changes of sleep in one step.
+
+    Each list is in the same order on every run, with any number of workers.
 
     A pair that falls asleep together is still touching: sleep ends no contact, and waking begins none.
     Removing a body ends its contacts in the next step, so `ended` and `left` may hold stale handles.
@@ -99,10 +105,14 @@ class StepEvents:
 
     @property
     def begun(self) -> list[Contact]:
+        """The contacts that began in this step."""
         return self._contacts(slice(None))
 
     def hardest(self, count: int, *, min_speed: float = 0) -> list[Contact]:
-        """The fastest few of `begun`, at a cost that does not grow with the rest."""
+        """The `count` new contacts that closed fastest, fastest first, leaving out any under `min_speed` m/s.
+
+        Unlike `begun`, it builds no `Contact` for the rest.
+        """
         speeds = self._events.speeds
         order = np.argsort(-speeds, kind="stable")[: whole(count, "count", 0, sys.maxsize)]
         chosen = order[speeds[order] >= scalar(min_speed, "min_speed", 0)]
@@ -110,23 +120,27 @@ class StepEvents:
 
     @property
     def ended(self) -> list[tuple[Solid, Solid]]:
+        """The pairs that stopped touching in this step."""
         return self._pairs(self._events.ended)
 
     @property
     def entered(self) -> list[tuple[Solid, Solid]]:
-        """Each a sensor, and the body or character that came into it."""
+        """Pairs of a sensor and the body or character that came into it in this step."""
         return self._pairs(self._events.entered)
 
     @property
     def left(self) -> list[tuple[Solid, Solid]]:
+        """Pairs of a sensor and the body or character that left it in this step."""
         return self._pairs(self._events.left)
 
     @property
     def slept(self) -> list[Body]:
+        """The bodies that fell asleep in this step."""
         return [self._world._body(id) for id in self._events.slept.tolist()]
 
     @property
     def woke(self) -> list[Body]:
+        """The bodies that woke in this step."""
         return [self._world._body(id) for id in self._events.woke.tolist()]
 
     def _pairs(self, ids: NDArray[np.uint64]) -> list[tuple[Solid, Solid]]:

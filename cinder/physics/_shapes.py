@@ -10,7 +10,7 @@ from cinder._maths import IDENTITY, ZERO, Float32s, quat
 from cinder._native import physics as native
 from cinder._schema import Point, Rotation, Settings, about, checked, number
 
-Length = Annotated[float, number(0.001, 10_000, "Size", "m", slider=(0.05, 10))]
+Length = Annotated[float, number(0.001, 10_000, "A dimension of the shape", "m", slider=(0.05, 10))]
 Index = Annotated[int, Meta(ge=0, le=2**31)]
 Height = Annotated[float, Meta(ge=-10_000, le=10_000)]
 
@@ -23,7 +23,11 @@ class _Shape(Settings, frozen=True, tag_field="type"):
 
 
 class Box(_Shape, frozen=True, tag="box"):
-    half_extents: Annotated[tuple[Length, Length, Length], about("From its middle to its sides")] = (
+    """A box, centred on its body."""
+
+    half_extents: Annotated[
+        tuple[Length, Length, Length], about("The distances from the box's middle to its sides")
+    ] = (
         0.5,
         0.5,
         0.5,
@@ -31,29 +35,36 @@ class Box(_Shape, frozen=True, tag="box"):
 
 
 class Sphere(_Shape, frozen=True, tag="sphere"):
+    """A sphere, centred on its body."""
+
     radius: Length = 0.5
 
 
 class Capsule(_Shape, frozen=True, tag="capsule"):
-    """Along Y. The height includes both caps."""
+    """A capsule along Y, centred on its body. Its height includes both caps."""
 
     radius: Length = 0.25
     height: Length = 1.0
 
 
 class Cylinder(_Shape, frozen=True, tag="cylinder"):
-    """Along Y."""
+    """A cylinder along Y, centred on its body."""
 
     radius: Length = 0.5
     height: Length = 1.0
 
 
 class ConvexHull(_Shape, frozen=True, tag="hull"):
+    """The smallest convex shape that holds a set of points."""
+
     points: Annotated[tuple[Point, ...], Meta(min_length=4)]
 
 
 class TriangleMesh(_Shape, frozen=True, tag="mesh"):
-    """For static and kinematic bodies. A triangle is solid from the side where it winds anticlockwise."""
+    """A mesh of triangles, for a static or kinematic body.
+
+    A triangle is solid from the side where it winds anticlockwise.
+    """
 
     vertices: Annotated[tuple[Point, ...], Meta(min_length=3)]
     triangles: Annotated[tuple[tuple[Index, Index, Index], ...], Meta(min_length=1)]
@@ -66,7 +77,7 @@ class HeightField(_Shape, frozen=True, tag="height_field"):
         tuple[Annotated[tuple[Height, ...], Meta(min_length=2, max_length=_MOST_HEIGHT_SAMPLES)], ...],
         Meta(min_length=2, max_length=_MOST_HEIGHT_SAMPLES),
     ]
-    spacing: Annotated[float, number(0.01, 100, "Distance between samples", "m")] = 1.0
+    spacing: Annotated[float, number(0.01, 100, "The distance between height samples", "m")] = 1.0
 
 
 class Part(Settings, frozen=True, omit_defaults=True):
@@ -78,6 +89,8 @@ class Part(Settings, frozen=True, omit_defaults=True):
 
 
 class Compound(_Shape, frozen=True, tag="compound"):
+    """A shape that is made of several others, each with its own position and rotation."""
+
     parts: Annotated[tuple[Part, ...], Meta(min_length=1)]
 
 

@@ -41,24 +41,30 @@ _KINDS = (Body, CharacterController, Joint, Ragdoll)
 
 
 class QueryFilter(TypedDict, total=False):
-    """What a query may hit. By default that is everything but sensors."""
+    """The keywords that limit what a query may hit. By default it may hit everything but sensors."""
 
     mask: int
-    """The layers, from `LayerConfig.mask`."""
+    """The layers that may be hit, from `LayerConfig.mask`."""
     sensors: bool
+    """Whether sensors may be hit."""
     dynamic: bool
+    """Whether dynamic bodies may be hit."""
     ignore: Solid | None
+    """One body or character to pass through."""
 
 
 class PhysicsSnapshot(Struct, frozen=True):
-    """A world at one moment, in memory. It is opaque, and may be restored any number of times."""
+    """A copy of a world at one moment, in memory. It is opaque, and may be restored any number of times."""
 
     _state: native.Snapshot
     _layers: LayerConfig
 
 
 class PhysicsWorld(Owner):
-    """A Jolt world with its own thread pool. Any number of workers, or none, gives the same results."""
+    """A world of bodies, joints and characters, simulated by Jolt on its own thread pool.
+
+    Any number of workers, or none, gives the same results.
+    """
 
     _native: native.World
 
@@ -84,7 +90,10 @@ class PhysicsWorld(Owner):
 
     @property
     def gravity(self) -> Vec3:
-        """It pulls bodies. A character's gravity follows from its jump settings."""
+        """The acceleration of falling bodies, in m/s².
+
+        A character's follows from its jump settings instead.
+        """
         return as_vec3(self._native.gravity())
 
     @gravity.setter
@@ -93,7 +102,11 @@ class PhysicsWorld(Owner):
 
     @property
     def layers(self) -> LayerConfig:
-        """A body keeps its layer by its place in the list: layers can be added or renamed, not dropped."""
+        """The world's collision layers.
+
+        A body keeps its layer by its place in the list, so layers can be added or renamed at any time, but
+        dropped only while the world is empty.
+        """
         return self._layers
 
     @layers.setter
@@ -127,7 +140,7 @@ class PhysicsWorld(Owner):
         name: str = "body",
         **settings: Any,
     ) -> BodyGroup:
-        """Adds a body like that of `add_body` at each position: all of them, or none."""
+        """Adds a body at each position, all with one shape and settings. If any fails, none is added."""
         desc = describe_body(compile_shape(shape), {"motion": motion, **settings}, self._layers)
         places = rows(positions, 3, "positions")
         turns = unit_rows(rotations, 4, "rotations", len(places))
@@ -142,7 +155,7 @@ class PhysicsWorld(Owner):
         layer: str | None = None,
         name: str = "character",
     ) -> CharacterController:
-        """Adds a character with its feet at `position`."""
+        """Adds a character with its feet at `position`, facing `heading` radians about +Y."""
         id = self._native.add_character(
             describe_character(CharacterSettings() if settings is None else settings),
             character_layer(self._layers, layer),
@@ -155,7 +168,7 @@ class PhysicsWorld(Owner):
     def add_joint(
         self, settings: JointSettings, body: Body, other: Body | None = None, *, name: str = "joint"
     ) -> Joint:
-        """Joins a body to another, or to the world."""
+        """Joins a body to another, or to the world if `other` is None."""
         ids = self._id_of(body, Body), 0 if other is None else self._id_of(other, Body)
         return Joint(self, self._native.add_joint(describe_joint(settings, body, other), *ids, label(name)))
 
@@ -173,47 +186,55 @@ class PhysicsWorld(Owner):
         return Ragdoll(self, build_ragdoll(self._native, self._layers, parts, *pose, layer, label(name)))
 
     def remove(self, thing: Body | BodyGroup | CharacterController | Joint | Ragdoll) -> None:
-        """Removes it. A body takes its joints with it, and wakes what rested on it."""
+        """Removes something from the world. A body takes its joints with it, and wakes what rested on it."""
         for each in thing if isinstance(thing, BodyGroup) else [thing]:
             self._native.remove(self._id_of(each, *_KINDS))
 
     def group(self, bodies: Iterable[Body]) -> BodyGroup:
-        """Gathers bodies to be read or moved in bulk."""
+        """Gathers bodies into a group, to be read or moved in bulk."""
         if not isinstance(bodies, Iterable):
             raise BadValueError(f"expected a list of bodies, not a {type(bodies).__name__}")
         return BodyGroup(self, [self._id_of(body, Body) for body in bodies])
 
     def lookup(self, id: int) -> Any:
-        """The handle with this `id`: for one from `RayHits.ids`, or from another world's snapshot."""
+        """The handle that has this `id`, such as one from `RayHits.ids` or from another world's snapshot."""
         id = whole(id, "an id", 0, 2**64 - 1)
         if not self._native.contains(id):
             raise HandleError(f"nothing in this world has the id {id}")
         return _KINDS[_kind_of(id) - 1](self, id)
 
     def step(self, dt: float = 1 / 60) -> None:
-        """Moves the characters, then the bodies."""
+        """Advances the world by `dt` seconds: first the characters, then the bodies."""
         self._native.step(scalar(dt, "dt", 1e-4, 1))
 
     @property
     def events(self) -> StepEvents:
-        """Those of the last step."""
+        """The contacts, sensor events and changes of sleep in the last step."""
         return StepEvents(self, self._native.events())
 
     @property
     def overflows(self) -> Overflows:
+        """Counts of the times that the world has run out of room, since it was made."""
         return Overflows(*self._native.overflows())
 
     def joints(self) -> list[Joint]:
+        """The joints that are in the world."""
         return [Joint(self, id) for id in self._native.all_joints()]
 
     def contact_points(self) -> tuple[Float32s, Float32s]:
-        """Where bodies touch now, and the normal at each point. It is for display: it collides them again."""
+        """The points where bodies touch now, and the normal at each, both (n, 3).
+
+        It runs collision detection again, so use it only for display.
+        """
         return self._native.contact_points()
 
     def cast_ray(
         self, origin: VectorLike, direction: VectorLike, distance: float = 1000, **only: Unpack[QueryFilter]
     ) -> Hit | None:
-        """The nearest hit within `distance`. Like every query, it takes the keywords of `QueryFilter`."""
+        """The nearest hit along a ray within `distance` metres, or None.
+
+        Like every query, it takes the keywords of `QueryFilter`.
+        """
         start = np.array(vec3(origin, "origin"), np.float32)
         way = np.array(unit(direction, "direction"), np.float32)
         return RayHits(self, self._native.cast_rays(start, way, _reach(distance), self._filter(**only)))[0]
@@ -221,7 +242,7 @@ class PhysicsWorld(Owner):
     def cast_rays(
         self, origins: ArrayLike, directions: ArrayLike, distance: float = 1000, **only: Unpack[QueryFilter]
     ) -> RayHits:
-        """Many rays in one native call. One direction may stand for all."""
+        """Casts many rays, a row each, in one native call. One direction may stand for all."""
         starts = rows(origins, 3, "origins")
         ways = rows(directions, 3, "directions", len(starts))
         return RayHits(self, self._native.cast_rays(starts, ways, _reach(distance), self._filter(**only)))
@@ -236,12 +257,16 @@ class PhysicsWorld(Owner):
         rotation: VectorLike = IDENTITY,
         **only: Unpack[QueryFilter],
     ) -> Hit | None:
-        """Sweeps a shape. The hit's distance is how far the shape got, and its point is where they touch."""
+        """Sweeps a shape along a direction for `distance` metres, and returns its first hit or None.
+
+        The hit's distance is how far the shape got, and its point is where the two touch.
+        """
         path = (vec3(origin, "origin"), quat(rotation), unit(direction, "direction"), _reach(distance))
         hits = RayHits(self, self._native.cast_shape(compile_shape(shape), *path, self._filter(**only)))
         return hits[0] if len(hits) else None
 
     def overlap_point(self, point: VectorLike, **only: Unpack[QueryFilter]) -> list[Solid]:
+        """The bodies and characters that contain a point."""
         return [
             self._solid(id) for id in self._native.overlap_point(vec3(point, "point"), self._filter(**only))
         ]
@@ -254,6 +279,7 @@ class PhysicsWorld(Owner):
         rotation: VectorLike = IDENTITY,
         **only: Unpack[QueryFilter],
     ) -> list[Solid]:
+        """The bodies and characters that a shape would overlap at a position and rotation."""
         pose = (vec3(position, "position"), quat(rotation))
         return [
             self._solid(id)
@@ -261,22 +287,25 @@ class PhysicsWorld(Owner):
         ]
 
     def snapshot(self) -> PhysicsSnapshot:
-        """Everything in the world: what exists, its settings, its motion and its contacts."""
+        """Copies everything in the world: what exists, its settings, its motion and its contacts."""
         return PhysicsSnapshot(self._native.snapshot(), self._layers)
 
     def restore(self, snapshot: PhysicsSnapshot) -> None:
-        """Goes back, bit for bit. Handles from that moment work again, and later ones become stale."""
+        """Puts the world back as it was at a snapshot, bit for bit.
+
+        Handles from that moment work again, and later ones become stale.
+        """
         if not isinstance(snapshot, PhysicsSnapshot):
             raise BadValueError(f"expected what snapshot() returned, not a {type(snapshot).__name__}")
         self._native.restore(snapshot._state)
         self._layers = snapshot._layers
 
     def state_hash(self) -> str:
-        """Equal for two worlds, in any process, whose bodies, joints and characters are moving alike."""
+        """A hash of the state of every body, joint and character. Equal states hash alike in any process."""
         return hashlib.blake2b(self._native.state_bytes(), digest_size=16).hexdigest()
 
     def _use_layers(self, layers: LayerConfig) -> None:
-        """It may drop layers, so the caller must know that nothing is in them."""
+        """Sets the layers even if that drops some, so the caller must know that nothing is in those."""
         self._native.set_layers(collision_masks(layers))
         self._layers = layers
 

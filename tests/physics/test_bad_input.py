@@ -115,7 +115,7 @@ MISUSES = {
     "expected a Body": lambda w, b, c: w.add_joint(Weld(), b, c),
     "axis must be a direction": lambda w, b, c: w.add_joint(Hinge(axis=(0, 0, 0)), b),
     "from -180 to 0": lambda w, b, c: w.add_joint(Hinge(limits_degrees=(10, 20)), b),
-    "needs an other_anchor": lambda w, b, c: w.add_joint(Distance(), b),
+    "no far end; give it an other_anchor": lambda w, b, c: w.add_joint(Distance(), b),
     "only a hinge or a slider": lambda w, b, c: w.add_joint(Weld(), b).set_motor(1, 1),
     "listed before it": lambda w, b, c: w.add_ragdoll([part("a"), part("c", "b"), part("b", "a")]),
     "no volume": lambda w, b, c: w.add_ragdoll([part("a"), part("b", "a", shape=TRIANGLE)]),

@@ -1,4 +1,4 @@
-"""A rig as the guesses see it: which bones are its body, which side each is on, and its limbs."""
+"""Analyses a rig's shape: which bones are its body, which side each is on, and what its limbs are."""
 
 import itertools
 from collections.abc import Iterable
@@ -28,11 +28,11 @@ _HANGS_FROM = {
 
 
 class MeshPoints(Struct, frozen=True, eq=False):
-    """A model's vertices, each fixed to the bone that has most of it."""
+    """A model's vertices, each fixed to the bone that has most of its weight."""
 
     bones: NDArray[np.int64]
     points: Floats
-    """(n, 4), each in its bone's space."""
+    """The vertices as (n, 4), each in its bone's space."""
     props: tuple[int, ...] = ()
     """The nodes that only hold a mesh, and so are no joints."""
 
@@ -41,9 +41,9 @@ class Limb(Struct, frozen=True, eq=False):
     """A branch that lies on one side of the body."""
 
     bones: list[int]
-    """Its root first."""
+    """The limb's bones, starting with its root."""
     side: int
-    """1 along `Anatomy.across`, and -1 against it."""
+    """The side that it is on: 1 along `Anatomy.across`, and -1 against it."""
     lowest: float
     """The height of the lowest of its skin or, if it has none, of its joints."""
     length: float
@@ -64,7 +64,7 @@ def _first_fork(tree: BoneTree, counted: NDArray[np.bool_], shortest: int) -> in
 
 
 class Anatomy:
-    """Lengths are in the model's own units, and +Y is taken to be up."""
+    """What a rig's names and shape say about its body. Lengths are in the model's own units, and +Y is up."""
 
     def __init__(self, rig: Rig, mesh: MeshPoints | None = None) -> None:
         self.rig, self.mesh = rig, mesh
@@ -104,7 +104,7 @@ class Anatomy:
 
     @property
     def may_be_stooping(self) -> bool:
-        """It has a person's names and no skin, so that its pose may be any frame of a crouch or a crawl."""
+        """Whether it has a person's bone names and no skin, so that its pose may be a crouch or a crawl."""
         parts = {name.part for name in self.names}
         return not self.mesh and "tail" not in parts and any(limb.kind == "arm" for limb in self.limbs)
 

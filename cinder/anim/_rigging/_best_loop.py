@@ -13,10 +13,10 @@ _VELOCITY_TIME = 0.1  # a difference of velocities counts as the distance that i
 def best_loop(
     times: Floats, joints: Floats, centre: Floats, headings: Floats, size: float
 ) -> tuple[int, int] | None:
-    """The first and the last key. None if the clip is too short to hold a loop.
+    """The first and the last key of the best loop in a clip, or None if it is too short to hold one.
 
-    `joints` is (keys, joints, 3). `centre` is where the body is, and `headings` the way that it faces.
-    A good loop goes well away from its first pose, comes back to it at the same velocity, and does not turn.
+    `joints` is (keys, joints, 3). `centre` is where the body is, and `headings` the way that it faces. A good
+    loop goes well away from its first pose, comes back to it at the same velocity, and does not turn.
     """
     count, step = len(times), float(times[1] - times[0]) if len(times) > 1 else 1.0
     lags = np.arange(1, min(round(_LONGEST / step), count - 1) + 1)

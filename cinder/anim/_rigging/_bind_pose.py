@@ -10,7 +10,7 @@ _SAME_TURN = 0.02  # between the entries of two rotation matrices
 
 
 def bind_pose(skeleton: Skeleton) -> Floats:
-    """Rows as in `Skeleton.rest`. Bones that no sound skin speaks for are as they are at rest."""
+    """The bind pose, in rows as in `Skeleton.rest`. Bones that are in no usable skin stay at rest."""
     rest = np.array(skeleton.rest, float).reshape(-1, 10)
     rest[:, 3:7] = unit_rotations(rest[:, 3:7])
     at_rest = model_space(skeleton.parents, rest)

@@ -26,7 +26,10 @@ _MOST_STOOP = 0.55  # the cosine between its trunk and its legs
 
 
 def guess_bone_map(anatomy: Anatomy, known: KnownBones, *, as_biped: bool = False) -> tuple[MappedBone, ...]:
-    """What `known` leaves open is guessed to suit it. A creature that is not on two legs gets no more."""
+    """A bone map that keeps the slots in `known` and guesses the rest to suit them.
+
+    Nothing is guessed for a creature that is not on two legs, unless `as_biped` is set or a leg is known.
+    """
     found = _Mapper(anatomy, known, as_biped).found
     taken = set(known.values())
     kept = {slot: each for slot, each in found.items() if slot not in known and each[0] not in taken}
@@ -42,7 +45,7 @@ def guess_bone_map(anatomy: Anatomy, known: KnownBones, *, as_biped: bool = Fals
 
 
 def why_not_humanoid(anatomy: Anatomy, bones: Mapping[str, int]) -> str:
-    """Empty if it can play a person's clips."""
+    """The reason that a rig cannot play a person's clips, or "" if it can."""
     if not bones:
         return "it does not stand on two legs with knees and feet"
     if lacking := [slot for slot in NEEDED_SLOTS if slot not in bones]:
@@ -82,7 +85,7 @@ class _Mapper:
             self._trunk()
 
     def _follow_corrections(self, joints: tuple[str, ...]) -> None:
-        """A bone that is given to the other side takes its limb along, and the two limbs change places."""
+        """Swaps the two limbs' sides if a bone of one is known to belong to the other side."""
         votes = sum(
             int(self._anatomy.sides[bone]) * sign
             for side, sign in zip(SIDES, (1, -1), strict=True)
@@ -113,7 +116,7 @@ class _Mapper:
         return None
 
     def _score(self, chain: Chain) -> float:
-        """The longest is the likeliest, but wings and capes lie behind the bone that they hang from."""
+        """How likely a chain is. Longer is likelier, but wings and capes lie behind their parent bone."""
         anatomy = self._anatomy
         trunk = [bone for bone in self._tree.path(-1, chain.bones[0]) if not anatomy.sides[bone]]
         behind = (anatomy.joints[trunk[-1]] - anatomy.joints[chain.bones[1]]) @ self._front if trunk else 0
@@ -162,7 +165,7 @@ class _Mapper:
         return part in (*FINGERS, "finger") or (part != "hand" and bool(anatomy.deforms[branches].sum() > 2))
 
     def _could_be_an_arm(self, limb: Limb) -> bool:
-        """Not a strand of a skirt, which starts at the hips, nor one of hair, which starts at the head."""
+        """Whether a limb starts above the hips and not at the head, unlike a strand of a skirt or of hair."""
         anatomy, thigh = self._anatomy, self._bone("left.thigh")
         root = anatomy.joints[limb.bones[0], 1]
         is_above = thigh is None or root > anatomy.joints[thigh, 1] + 0.05 * anatomy.height
@@ -254,7 +257,7 @@ class _Mapper:
         }
 
     def _is_near(self, bone: int, point: Floats) -> bool:
-        """Nearer to the hips than to the ground."""
+        """Whether a bone is near a point, compared with that point's height above the floor."""
         anatomy = self._anatomy
         return bool(np.linalg.norm(anatomy.joints[bone] - point) < 0.6 * (point[1] - anatomy.floor))
 

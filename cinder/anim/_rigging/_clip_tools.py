@@ -24,7 +24,7 @@ _LATE = 0.02  # seconds by which a typed end may miss the last key
 
 
 def edit_clip(rig: Rig, edit: ClipEdit) -> Clip:
-    """The new clip that an edit makes from one of the rig's. It starts at time zero.
+    """Makes the new clip that an edit describes, from one of a rig's clips. It starts at time zero.
 
     A loop is also turned to go the way that the rig faces, and moved to start over its place.
     """
@@ -98,7 +98,7 @@ def _rise(anatomy: Anatomy, posed: Floats) -> Floats:
 
 
 def _recentring_shift(anatomy: Anatomy, posed: Floats) -> Floats:
-    """The shift that brings it over its place at rest, if it has strayed as a capture does."""
+    """The shift that brings the body over its place at rest, if it has strayed as a capture does."""
     away = posed[:, anatomy.trunk, :3, 3].mean(axis=0) * GROUND
     home = anatomy.joints[anatomy.trunk] * GROUND
     return np.asarray((home - away) * (np.linalg.norm(home - away) > _TRAVEL * anatomy.size))
@@ -131,7 +131,7 @@ def _one_loop(anatomy: Anatomy, times: Floats, posed: Floats, moving: list[int])
 
 
 def _closed(poses: Floats, share: Floats) -> Floats:
-    """With the difference between its ends spread over all its keys."""
+    """The poses, with the difference between the first and the last spread over all of them."""
     gap = quat_multiply(poses[-1, :, 3:7] * (-1, -1, -1, 1), poses[0, :, 3:7])
     gap *= np.where(gap[:, 3:] < 0, -1, 1)
     closed = poses + share[..., None] * (poses[0] - poses[-1])

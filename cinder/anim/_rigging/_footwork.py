@@ -14,14 +14,14 @@ _LONGEST_REACH = 0.998
 
 
 class Legs(Struct, frozen=True, eq=False):
-    """Each array has a row a key, and then the left leg and the right."""
+    """The joints of both legs through a clip. Each array is indexed by key, and then by left or right."""
 
     hips: Floats
     knees: Floats
     ankles: Floats
     toes: Floats
     heights: Floats
-    """Of the ankle and of the toe, above where each is on a foot that stands flat."""
+    """The heights of the ankle and of the toe, above where each is on a foot that stands flat."""
     fronts: Floats
     """The way that each kneecap faces."""
     length: float
@@ -87,7 +87,7 @@ def _smoothed(values: Floats, keys: float, loops: bool = False) -> Floats:
 
 
 def _floor(lowest: Floats, step: float) -> Floats:
-    """A capture's floor is seldom quite level. A foot that is well above it is really in the air."""
+    """The floor's height at each key, since a capture's is seldom level. Feet well above it are ignored."""
     keys, window = np.arange(len(lowest)), _FLOOR_WINDOW / step
     floor = np.percentile(_windows(lowest, window), 15, axis=-1)
     level = np.abs(floor) < _UNEVEN_FLOOR
@@ -97,7 +97,7 @@ def _floor(lowest: Floats, step: float) -> Floats:
 
 
 def _slips(source: Legs, target: Legs) -> Floats:
-    """From key to key, how much farther the source's foot goes, to scale, where it meets the ground."""
+    """How much farther the source's foot moves than the target's between keys, to scale, along the ground."""
     on_toes = (source.heights[1:, :, 1] < source.heights[1:, :, 0] + 0.005 * source.length)[..., None]
     theirs, ours = (
         np.where(on_toes, np.diff(legs.toes, axis=0), np.diff(legs.ankles, axis=0))

@@ -101,7 +101,7 @@ def _lowest(pair: tuple[Limb, Limb]) -> float:
 
 
 def _ends(anatomy: Anatomy, pair: tuple[Limb, Limb]) -> list[int]:
-    """The lowest joint of each."""
+    """The lowest joint of each limb of a pair."""
     return [min(limb.bones, key=lambda bone: anatomy.joints[bone, 1]) for limb in pair]
 
 
@@ -115,13 +115,16 @@ def _hangs(anatomy: Anatomy, pair: tuple[Limb, Limb]) -> bool:
 
 
 def _movement(anatomy: Anatomy, pair: tuple[Limb, Limb]) -> float:
-    """How far its two ends move against each other in the clips. With no clips, it is the same for all."""
+    """How far a pair's two ends move against each other in the clips. With no clips, it is almost zero."""
     ends = _ends(anatomy, pair)
     return float(anatomy.spans(ends[:1], ends[1:])[1].item()) + 1e-4 * pair[0].length
 
 
 def _paired(anatomy: Anatomy, limbs: list[Limb]) -> list[tuple[Limb, Limb]]:
-    """Each limb with its like on the other side. One that has none, such as a bent tail, is left out."""
+    """Pairs each limb with its match on the other side.
+
+    One that has none, such as a bent tail, is left out.
+    """
 
     def unlikeness(a: Limb, b: Limb) -> float:
         if anatomy.twins.get(a.bones[0]) == b.bones[0]:
@@ -141,7 +144,10 @@ def _paired(anatomy: Anatomy, limbs: list[Limb]) -> list[tuple[Limb, Limb]]:
 
 
 def find_chain(anatomy: Anatomy, limb: Limb, kind: str, known: Mapping[int, int] = {}) -> Chain | None:
-    """Two long spans that keep their length, end to end. `known` fixes any of the three joints, by place."""
+    """The three joints of a leg or an arm: two long spans, end to end, that keep their lengths.
+
+    `known` fixes any of the three, by its place in the chain.
+    """
     tree = anatomy.tree
     bones = sorted(limb.bones, key=tree.depths.__getitem__)[:_MOST_CANDIDATES]
     if len(bones) < 3:
@@ -291,7 +297,7 @@ def find_front(anatomy: Anatomy, legs: list[Limb]) -> tuple[Floats, float]:
 
 
 def snap_to_axis(way: Floats) -> Floats:
-    """Its direction along the ground. One that is near an axis is taken to be that axis."""
+    """A vector's direction along the ground. One that is near the X or Z axis is taken to be that axis."""
     angle = math.atan2(way[0], way[2])
     quarter = round(angle / (math.pi / 2)) * math.pi / 2
     angle = quarter if abs(angle - quarter) < _SQUARE_WITHIN else angle

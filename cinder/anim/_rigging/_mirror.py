@@ -12,7 +12,10 @@ _SYMMETRIC_WITHIN = 0.02  # of its size
 
 
 def mirrored(anatomy: Anatomy, posed: Floats, moving: list[int]) -> Floats:
-    """`posed` is (keys, bones, 4, 4) in model space. Only the `moving` bones and their twins change."""
+    """Mirrors poses that are (keys, bones, 4, 4) in model space.
+
+    Only `moving` bones and their twins change.
+    """
     across = snap_to_axis(anatomy.across)
     standing = _reflection(across, anatomy.middle)
     twins = _twins(anatomy, standing)

@@ -56,19 +56,21 @@ _SWAPS = (("left", "right"), ("Left", "Right"), ("LEFT", "RIGHT"), ("L", "R"), (
 
 
 class BoneName(Struct, frozen=True):
+    """What a bone's name says about it."""
+
     part: str
     """Such as thigh or index; leg, arm and shoulder do not say which bone they are. Empty if unknown."""
     side: int
     """1 for left, -1 for right, and otherwise 0."""
     is_control: bool
     is_helper: bool
-    """It is a twist bone, or marks the end of another."""
+    """Whether it is a twist bone, or marks the end of another."""
     is_appendage: bool
-    """It is cloth, hair, a wing or the like, and so no arm or leg."""
+    """Whether it is cloth, hair, a wing or the like, and so no arm or leg."""
 
 
 def words(name: str) -> list[str]:
-    """`mixamorig:LeftUpLeg2` is mixamorig, left, up and leg."""
+    """The words of a name, in lower case: `mixamorig:LeftUpLeg2` gives mixamorig, left, up and leg."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[左右])", " ", name)
     return re.findall(r"[^\W\d_]+", spaced.casefold())
 
@@ -108,7 +110,7 @@ def _read(said: tuple[str, ...], side_of_twin: int) -> BoneName:
 
 
 def _twins(names: list[str]) -> tuple[dict[int, int], dict[int, int]]:
-    """Names that differ only in a side, as `lfemur` and `rfemur` do. Some exporters number every name."""
+    """Each bone's twin and its side, from names that differ only in a side, as `lfemur` and `rfemur` do."""
     twins: dict[int, int] = {}
     sides: dict[int, int] = {}
     for spelt in (names, [re.sub(r"_\d+$", "", name) for name in names]):

@@ -32,7 +32,11 @@ _TRAVEL = 0.15  # of the leg's length
 
 
 class Retargeter:
-    """It works with each bone's turn away from the T, which is the same on any two rigs in the same pose."""
+    """Moves clips from one humanoid to another.
+
+    It works with each bone's rotation away from the T-pose, which is the same on any two rigs in the same
+    pose.
+    """
 
     def __init__(self, source: TPose, target: TPose) -> None:
         self._source, self._target = source, target
@@ -94,7 +98,7 @@ class Retargeter:
         return turns
 
     def _spine(self, away: Floats) -> dict[int, Floats]:
-        """Each of ours turns as the same place along theirs does, however many bones each has."""
+        """The rotation of each bone of the target's spine, taken from the same place along the source's."""
         source, target = self._source, self._target
         theirs, ours = source.spine(), target.spine()
         thigh = target.bones["left.thigh"]
@@ -163,7 +167,7 @@ class Retargeter:
 
 
 def _as_one_body(pose: TPose) -> BoneTree:
-    """Its hierarchy, with each mapped bone somewhere under that of the slot above."""
+    """The rig's hierarchy, changed so that each mapped bone is somewhere under the bone of the slot above."""
     tree = pose.anatomy.tree
     for slot, bone in pose.bones.items():
         above = pose.bones.get(pose.above(slot) or "")
@@ -193,7 +197,7 @@ def _foot_length(pose: TPose) -> float:
 
 
 def _levelled(turns: Floats, axis: Floats, ratio: float) -> Floats:
-    """With less tilt along an axis, for a part that is too long for the legs to follow its ends up and down.
+    """Rotations with less tilt along an axis, for a part so long that the legs cannot follow its ends.
 
     `ratio` is the source's length over the target's, each as a share of its leg. A steep tilt is kept.
     """

@@ -14,7 +14,10 @@ _ABOVE_THE_FEET, _SMALL, _NEAR = 0.35, 0.12, 0.025  # of its size
 def joined(
     tree: BoneTree, joints: Floats, skinned: NDArray[np.bool_], names: list[BoneName], size: float
 ) -> BoneTree:
-    """With each island of skinned bones hung from the nearest bone of the spine. Most rigs need none."""
+    """The tree, with each separate group of skinned bones hung from the nearest bone of the spine.
+
+    Most rigs need no change, and get the same tree back.
+    """
     counts, is_held = tree.totals(skinned), np.zeros(len(skinned), bool)
     for bone in tree.order:
         parent = tree.parents[bone]

@@ -17,6 +17,8 @@ _TRAVEL = 0.15  # of its size
 
 
 class Standing(Struct, frozen=True, eq=False):
+    """The pose in which a rig stands, and a sample of the poses in its clips."""
+
     bones: Floats
     """(bones, 4, 4), in model space."""
     roots: Floats
@@ -28,7 +30,7 @@ class Standing(Struct, frozen=True, eq=False):
 
 
 def find_standing(rig: Rig, body: NDArray[np.bool_], trunk: int) -> Standing:
-    """`body` marks the bones that count, and `trunk` carries nearly all of them."""
+    """Finds how a rig stands. `body` marks the bones that count, and `trunk` carries nearly all of them."""
     skeleton = rig.skeleton
     bound = model_space(skeleton.parents, bind_pose(skeleton))
     clips = [clip for clip in rig.clips if clip.end > clip.start] or list(rig.clips)
@@ -56,7 +58,7 @@ def find_standing(rig: Rig, body: NDArray[np.bool_], trunk: int) -> Standing:
 
 
 def _usual_turn(bone: Floats, seen: Floats) -> tuple[Floats, float]:
-    """The commonest turn from the first to the others, in quarters, and the share of them that have it."""
+    """The commonest rotation from `bone` to those `seen`, in quarter turns, and the share that have it."""
     changes = [quarter_turns(each) for each in rotations_of(seen) @ rotations_of(bone).T]
     counts = Counter(each.tobytes() for each in changes).most_common(1)
     return (np.frombuffer(counts[0][0]).reshape(3, 3), counts[0][1] / len(seen)) if counts else (np.eye(3), 0)
@@ -65,7 +67,10 @@ def _usual_turn(bone: Floats, seen: Floats) -> tuple[Floats, float]:
 def _aligned_with_clips(
     bound: Floats, seen: Floats, body: NDArray[np.bool_], trunk: int, clips: int
 ) -> Floats:
-    """Some rigs have their right size, or stand up, only in their clips."""
+    """The bind pose, scaled and turned to agree with the clips.
+
+    Some rigs have their right size, or stand up, only in their clips.
+    """
     heights = np.ptp(seen[:, body, 1, 3], axis=1)
     tall = seen[np.argsort(heights)[3 * len(seen) // 4]]
     there = tall[body, 1, 3]

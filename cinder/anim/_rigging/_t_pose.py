@@ -30,7 +30,7 @@ _USUAL_FOOT, _USUAL_ANKLE, _BALL_HEIGHT = 0.17, 0.08, 0.02
 
 
 class TPose:
-    """Everything is in body space: the model's own, turned about +Y until the humanoid faces +Z."""
+    """A humanoid's T-pose, in body space: the model's own, turned about +Y until the humanoid faces +Z."""
 
     def __init__(self, anatomy: Anatomy, bones: Mapping[str, int], *, as_in_its_clips: bool) -> None:
         """`as_in_its_clips` says whether to follow clips that face another way than the skeleton does."""
@@ -71,11 +71,11 @@ class TPose:
         """Where the ankles are along Y, in its clips, while the feet stand flat."""
 
     def middle(self, joints: Floats, joint: str) -> Floats:
-        """Between the left one and the right."""
+        """The point half way between the left and the right joint of that name."""
         return np.asarray(joints[..., self._both(joint), :].mean(axis=-2))
 
     def tips(self, slot: str) -> list[int]:
-        """The joints whose middle a slot's bone points at. None if that is not known."""
+        """The joints whose middle a slot's bone points at. The list is empty if that is not known."""
         side, _, joint = slot.partition(".")
         following = f"{joint[:-1]}{int(joint[-1]) + 1}" if joint[-1:].isdigit() else _NEXT.get(joint)
         if f"{side}.{following}" in self.bones:
@@ -95,7 +95,7 @@ class TPose:
         return unit(joints[..., tips, :].mean(axis=-2) - joints[..., self.bones[slot], :]) if tips else None
 
     def spine(self) -> list[int]:
-        """From the hips to the chest, with every bone between."""
+        """The bones from the hips to the chest, with every one between."""
         hips, tree = self.bones["hips"], self.anatomy.tree
         mapped = [self.bones[slot] for slot in SPINE if slot in self.bones]
         return [hips, *(tree.path(hips, mapped[-1]) if mapped and tree.holds(hips, mapped[-1]) else mapped)]
@@ -128,7 +128,7 @@ class TPose:
         return bool(is_symmetric and is_straight and unit(self.middle(joints, "upper_arm"))[1] > 0.85)
 
     def _yaw_of_clips(self) -> float:
-        """A file of clips whose rest pose is just a frame faces as its clips do, if they stay in place."""
+        """The way that its clips face, to the nearest quarter turn in radians, or zero if they travel."""
         joints = self.anatomy.moving
         if np.ptp(self.middle(joints, "thigh") * GROUND, axis=0).max() > self.leg_length:
             return 0.0
@@ -231,7 +231,10 @@ class TPose:
         return np.array([0, drop, reach or _USUAL_FOOT * self.leg_length]), height
 
     def _flatten_by_clips(self, side: str, foot: list[int]) -> float:
-        """For a rig whose rest pose does not stand. It returns the height of a flat foot's ankle."""
+        """Finds a flat foot from the clips, for a rig whose rest pose does not stand.
+
+        Returns its ankle's height.
+        """
         ankle, knee, seen = foot[0], self.bones[f"{side}.knee"], self._seen
         lowest = seen[np.argsort(seen[:, foot, 1, 3].sum(axis=1))[: len(seen) // 5 + 1]]
         places = lowest[..., :3, 3]
@@ -265,7 +268,7 @@ class TPose:
         return float(min(height, on_toes) if lands else flat)
 
     def _ankle_height(self, standing: float) -> float:
-        """Its clips may have another floor than its skeleton has."""
+        """The height of a flat foot's ankle in the clips, whose floor may not be the skeleton's."""
         if not self._is_ever_upright:
             return standing
         lowest = float(np.percentile(self._seen[:, self._both("ankle"), 1, 3].min(axis=1), 25))
@@ -275,13 +278,16 @@ class TPose:
 
 
 def _mean_turn(turns: Floats) -> Floats:
-    """Over the first axis."""
+    """The mean of rotation matrices, over the first axis."""
     left, _, right = np.linalg.svd(turns.mean(axis=0))
     return np.asarray(left @ right)
 
 
 def _squared_up(turn: Floats) -> Floats:
-    """Most rigs lay the axes of the spine and the head along the body's. That is surer than a clip's mean."""
+    """The rotation, snapped to the body's axes if it is near them.
+
+    Most rigs lay the spine and the head along those axes, which is surer than the mean of a clip.
+    """
     square = quarter_turns(turn)
     return square if square[0] @ turn[0] > 0.97 and square[1] @ turn[1] > 0.8 else turn
 

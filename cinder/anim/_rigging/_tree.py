@@ -1,4 +1,4 @@
-"""Who descends from whom, among bones."""
+"""Questions about a hierarchy of bones: subtrees, paths and common ancestors."""
 
 from collections.abc import Iterable, Sequence
 
@@ -15,7 +15,7 @@ class BoneTree:
                 self.children[parent].append(bone)
         self.roots = [bone for bone, parent in enumerate(parents) if parent < 0]
         self.order: list[int] = []
-        """Depth first, so that all that hangs from a bone follows it."""
+        """The bones in depth-first order, so that a bone's descendants follow it."""
         self.depths = np.zeros(len(parents), int)
         waiting = self.roots[::-1]
         while waiting:
@@ -34,7 +34,7 @@ class BoneTree:
         return np.array(counts, int)
 
     def subtree(self, bone: int) -> list[int]:
-        """It and its descendants."""
+        """A bone and its descendants."""
         return self.order[self._first[bone] : self._end[bone]]
 
     def holds(self, above: int, bone: int) -> bool:
@@ -47,7 +47,10 @@ class BoneTree:
         return np.asarray((first[:, None] < first) & (first < end[:, None]))
 
     def path(self, above: int, bone: int) -> list[int]:
-        """From just below `above` down to the bone. It starts at a root if `above` is no ancestor."""
+        """The bones from just below `above` down to `bone`.
+
+        They start at a root if `above` is no ancestor.
+        """
         bones = []
         while bone not in (above, -1):
             bones.append(bone)
@@ -55,7 +58,7 @@ class BoneTree:
         return bones[::-1]
 
     def common_ancestor(self, bones: Iterable[int]) -> int | None:
-        """The lowest bone that holds them all."""
+        """The lowest bone that has all of these in its subtree."""
         wanted = list(bones)
         line = self.path(-1, wanted[0]) if wanted else []
         return next((each for each in reversed(line) if all(self.holds(each, bone) for bone in wanted)), None)
