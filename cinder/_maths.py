@@ -101,7 +101,7 @@ def rows(value: ArrayLike, width: int, name: str, count: int | None = None) -> F
 
 
 def unit_rows(value: ArrayLike, width: int, name: str, count: int) -> Float32s:
-    """The same array as `rows` gives, with each row scaled to a length of one."""
+    """The value as an array of `count` checked rows, each scaled to a length of one."""
     array = rows(value, width, name, count)
     lengths = np.sqrt(np.einsum("ij,ij->i", array, array))[:, None]
     if count and lengths.min() < 1e-12:

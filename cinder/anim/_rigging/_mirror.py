@@ -52,7 +52,7 @@ def _reflection(normal: Floats, point: Floats) -> Floats:
 
 
 def _twins(anatomy: Anatomy, reflection: Floats) -> dict[int, int]:
-    """By name, and then by place among the children of twins."""
+    """Each bone's twin on the other side, found by name and then by place among the children of twins."""
     twins, tree = dict(anatomy.twins), anatomy.tree
     for bone in tree.order:
         if bone in twins or not anatomy.sides[bone]:
