@@ -2,6 +2,7 @@
 
 import enum
 import functools
+import operator
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import PurePath
@@ -145,13 +146,20 @@ def from_plain(data: object, kind: type[T]) -> T:
             ) from None
 
 
-def item_id(item: object) -> str | None:
-    """Returns what identifies an item of a list: its `id`, or its `name` if it has no such field.
+def item_ids(items: Sequence[Any]) -> list[str | None]:
+    """Returns the ID of each item of a list: its `id`, or its `name` if it has no such field, or else None.
 
-    This is the one rule for paths, error places, diffs and merges. An item with neither goes by its index.
+    This is the one rule of identity for paths, the places of errors, diffs and merges.
     """
+    try:
+        return list(map(operator.attrgetter("id"), items))  # no Python runs for each entity of a large scene
+    except AttributeError:
+        return list(map(_item_id, items))
+
+
+def _item_id(item: object) -> str | None:
     if isinstance(item, Struct):
-        found = getattr(item, "id" if "id" in item.__struct_fields__ else "name", None)
+        found = item.id if hasattr(item, "id") else getattr(item, "name", None)
     else:
         found = item.get("id", item.get("name")) if isinstance(item, dict) else None
     return found if isinstance(found, str) else None
@@ -159,8 +167,8 @@ def item_id(item: object) -> str | None:
 
 def item_key(items: Sequence[object], index: int) -> ItemId | int:
     """Returns the key that leads to one item of a list: its ID if no earlier item has it, else its index."""
-    id = item_id(items[index])
-    return index if id is None or id in map(item_id, items[:index]) else ItemId(id)
+    *earlier, id = item_ids(items[: index + 1])
+    return index if id is None or id in earlier else ItemId(id)
 
 
 def _narrow(kind: inspect.Type, data: object) -> inspect.Type:

@@ -2,18 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
+from typing import Any
 
-from msgspec.structs import replace
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from cinder._errors import BadValueError, printable
 from cinder._files import PathLike, as_path, file_error
-from cinder.anim import AnimatorGraph, Rig, check_graph
+from cinder.anim import AnimatorGraph, Leaf, Rig, check_graph
 from cinder.anim._internal import bones_of, find_chain, find_legs
 from cinder.fit import _corrections, _notes
 from cinder.fit._document import fitted_document
 from cinder.fit._examine import examine
 from cinder.fit._folders import usable_files
-from cinder.fit._merge import merged, with_clips_renamed
 from cinder.fit._names import UPRIGHT, candidates
 from cinder.fit._sources import MANNEQUIN
 from cinder.fit._spares import spare_meshes
@@ -28,7 +29,7 @@ from cinder.models._internal import (
     with_ankles,
 )
 from cinder.project import BorrowedClips, Document, Fit, Player, Project
-from cinder.project._internal import BORROWED, validated
+from cinder.project._internal import BORROWED, merge, validated
 
 
 def is_character(model: Model) -> bool:
@@ -201,13 +202,24 @@ def _keeping_changes(edited: Document, last: Fit, fresh: Document, rig: Rig) -> 
     renamed = {old.clip: now[old.role] for old in last.clips if old.role in now and old.clip not in names}
 
     built = fitted_document(edited, last)
-    graphs = (with_clips_renamed(each.player.animator, renamed) for each in (built, edited))
-    graph = merged(next(graphs), next(graphs), fresh.player.animator)
-    character = merged(built.player.character, edited.player.character, fresh.player.character)
-    camera = merged(built.camera, edited.camera, fresh.camera)
-    offset = merged(last.offset, edited.player.offset, fit.offset)
+    graphs = (_with_clips_renamed(each.player.animator, renamed) for each in (built, edited))
+    # Where the user and the new fit both changed a value, the user's stays.
+    graph, _ = merge(next(graphs), next(graphs), fresh.player.animator)
+    character, _ = merge(built.player.character, edited.player.character, fresh.player.character)
+    camera, _ = merge(built.camera, edited.camera, fresh.camera)
+    offset, _ = merge(last.offset, edited.player.offset, fit.offset)
     if problems := [str(problem) for problem in check_graph(graph, rig) if problem.is_error]:
         notes = (f"A change of yours no longer fits the model: {problem}" for problem in problems[:3])
         fit = replace(fit, notes=(*notes, *fit.notes))
     player = replace(fresh.player, character=character, animator=graph, offset=offset, fit=fit)
     return replace(fresh, player=player, camera=camera)
+
+
+def _with_clips_renamed(value: Any, names: Mapping[str, str]) -> Any:
+    if isinstance(value, Leaf):
+        return replace(value, clip=names.get(value.clip, value.clip))
+    if isinstance(value, Struct):
+        return replace(
+            value, **{key: _with_clips_renamed(each, names) for key, each in asdict(value).items()}
+        )
+    return tuple(_with_clips_renamed(each, names) for each in value) if isinstance(value, tuple) else value

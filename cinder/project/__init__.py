@@ -17,6 +17,7 @@ from cinder.project._entity import Attachment, Character, Entity, Mover, PlacedM
 from cinder.project._fit import BorrowedClips, ClipSource, Correction, Fit, FittedClip, Guess
 from cinder.project._index import SceneIndex
 from cinder.project._limits import Limit
+from cinder.project._merge import Clash, merge_documents
 from cinder.project._project import Project, example_names, load_example, load_project, save_project
 
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "BorrowedClips",
     "CameraSettings",
     "Character",
+    "Clash",
     "ClipSource",
     "Correction",
     "CrowdSettings",
@@ -49,6 +51,7 @@ __all__ = [
     "get_value",
     "load_example",
     "load_project",
+    "merge_documents",
     "relinked",
     "save_project",
     "set_value",

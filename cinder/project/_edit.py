@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cinder._errors import BadValueError, Place, quoted, suggest
-from cinder._schema import item_id
+from cinder._schema import item_ids
 from cinder.project._checks import validated, with_entity
 from cinder.project._document import Document
 
@@ -71,7 +71,7 @@ def _slot(node: object, key: str | int) -> str | int:
         raise BadValueError(f"there is no setting {quoted(key)}: the path ends before it.")
     if isinstance(key, int) and 0 <= key < len(node):
         return key
-    ids = [item_id(item) for item in node]
+    ids = item_ids(node)
     if key in ids:
         return ids.index(str(key))
     if str(key).isdecimal() and int(key) < len(node):

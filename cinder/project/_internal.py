@@ -1,8 +1,10 @@
 """What the other packages of `cinder` may use of this one, beyond its public names. Games must not."""
 
 from cinder.project._checks import check_entity, from_table, validated
+from cinder.project._diff import Change, diff, patched
 from cinder.project._fit import BodyType, Role
 from cinder.project._index import differing_rows
+from cinder.project._merge import merge
 from cinder.project._player_model import BORROWED, ModelSource
 from cinder.project._project import PROJECT_FILE, write_document
 
@@ -10,11 +12,15 @@ __all__ = [
     "BORROWED",
     "PROJECT_FILE",
     "BodyType",
+    "Change",
     "ModelSource",
     "Role",
     "check_entity",
+    "diff",
     "differing_rows",
     "from_table",
+    "merge",
+    "patched",
     "validated",
     "write_document",
 ]

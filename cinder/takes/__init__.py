@@ -1,6 +1,7 @@
 """Rewinding, recording, and playing the same input against other values."""
 
-from cinder.takes._changes import Change, changes_between
+from cinder.project._internal import Change
+from cinder.takes._changes import changes_between
 from cinder.takes._figures import Metrics
 from cinder.takes._file import load_take, save_take
 from cinder.takes._folder import copy_takes, take_files

@@ -6,8 +6,9 @@ from typing import Any, TypeAlias
 
 from cinder._errors import BadValueError, CinderError, printable, quoted
 from cinder.project import Document, Project, set_value
+from cinder.project._internal import patched
 from cinder.sim import Edit, Simulation, TickResult
-from cinder.takes._changes import changes_between, with_changes
+from cinder.takes._changes import changes_between
 from cinder.takes._take import Patch, Take, asset_hashes, this_release
 
 Layer: TypeAlias = Mapping[Any, object] | Document
@@ -64,7 +65,7 @@ class Playback:
         return result
 
     def _edit(self, document: Document, patch: Patch) -> Edit:
-        logged = with_changes(document, patch.changes)
+        logged = patched(document, patch.changes)
         forced = self._force(logged)
         self._as_recorded &= forced == logged
         return Edit(forced)
@@ -95,8 +96,8 @@ def _first_document(present: Document, take: Take) -> Document:
     changes = [change for each in commands if isinstance(each, Patch) for change in each.changes]
     if take.document and changes:
         with contextlib.suppress(CinderError):
-            since = changes_between(with_changes(take.document, changes), present)
-            return with_changes(take.document, since)
+            since = changes_between(patched(take.document, changes), present)
+            return patched(take.document, since)
     return present
 
 
@@ -113,7 +114,7 @@ def _forcing(present: Document, values: Values) -> Callable[[Document], Document
     def force(document: Document) -> Document:
         for layer in filter(None, layers):
             if isinstance(layer, tuple):
-                document = with_changes(document, layer)
+                document = patched(document, layer)
             else:
                 for path, value in layer.items():
                     document = set_value(document, path, value)

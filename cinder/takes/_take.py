@@ -15,9 +15,9 @@ from cinder._maths import whole
 from cinder._schema import Point, Settings, number
 from cinder.models._internal import companion_files
 from cinder.project import Document, Project
+from cinder.project._internal import Change
 from cinder.sim import TICK, Despawn, Grab, Release, Reset, Spawn
 from cinder.sim._player import Actions
-from cinder.takes._changes import Change
 
 HASH_EVERY = 10
 MOST_TICKS = round(4 * 3600 / TICK)

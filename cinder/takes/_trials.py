@@ -8,12 +8,11 @@ from typing import Any
 
 from msgspec import Struct, msgpack
 
-from cinder._errors import BadValueError, CinderError
+from cinder._errors import BadValueError, CinderError, Place
 from cinder._schema import to_plain
 from cinder.project import Document, Project
-from cinder.project._internal import from_table
-from cinder.takes._changes import Change, changes_between, with_changes
-from cinder.takes._changes import Path as KeyPath
+from cinder.project._internal import Change, from_table, patched
+from cinder.takes._changes import changes_between
 from cinder.takes._figures import Metrics
 from cinder.takes._file import decode, encode
 from cinder.takes._playback import Values, layers_of
@@ -25,7 +24,7 @@ class _Job(Struct):
     folder: bytes
     document: bytes
     take: bytes
-    values: list[tuple[tuple[Change, ...], list[tuple[str | KeyPath, Any]]]]
+    values: list[tuple[tuple[Change, ...], list[tuple[str | Place, Any]]]]
     """For each layer: how it differs from the document, if it is one, and otherwise its paths and values."""
     ghost: bool
 
@@ -84,7 +83,7 @@ class Sweep:
         executor: Executor,
         project: Project,
         take: Take,
-        path: str | KeyPath,
+        path: str | Place,
         choices: Iterable[float],
         values: Values = (),
     ) -> None:
@@ -124,7 +123,7 @@ def _run(data: bytes) -> bytes:
     job = msgpack.decode(data, type=_Job)
     try:
         project = Project(Path(os.fsdecode(job.folder)), from_table(msgpack.decode(job.document)))
-        layers = [dict(pairs) or with_changes(project.document, changes) for changes, pairs in job.values]
+        layers = [dict(pairs) or patched(project.document, changes) for changes, pairs in job.values]
         return msgpack.encode(replay(project, decode(job.take), layers, ghost=job.ghost))
     except CinderError as error:
         return msgpack.encode(str(error))

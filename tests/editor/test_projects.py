@@ -10,7 +10,6 @@ from cinder.audio import write_wav
 from cinder.gltf import load_model
 from cinder.project import Entity, PlacedModel, Project, example_names, load_example, save_project, set_value
 from cinder.takes import take_files
-from cinder_app.files.merging import merged
 from cinder_panels import widgets
 
 JUMP, RUN = "player.character.jump_height", "player.character.run_speed"
@@ -112,18 +111,6 @@ def test_a_half_written_file_is_a_problem_and_is_not_saved_over_unasked(open_san
     assert "run_speed = \n" in file.read_text()
     ui.click("overwrite")
     assert (cinder.load_project(game.folder), problems(ui)) == (game, [])
-
-
-def test_merging_follows_entities_by_id():
-    saved = load_example("joints").document
-    first, second, *rest = saved.entities
-    edited = set_value(saved, "entities", (first, second, *rest, Entity(id="ours")))
-    on_disk = set_value(saved, "entities", (first, second, *rest, Entity(id="theirs")))
-    on_disk = set_value(on_disk, ("entities", first.id, "color"), "#123456")
-    both = merged(saved, edited, on_disk)
-    assert [each.id for each in both.entities[-2:]] == ["ours", "theirs"]
-    assert both.entities[0].color == "#123456"
-    assert merged(saved, set_value(saved, "entities", saved.entities[1:]), on_disk) == f"entities.{first.id}"
 
 
 def test_a_changed_model_and_sound_are_reloaded_and_the_tuning_is_kept(open_sandbox, game):

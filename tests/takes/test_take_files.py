@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 import cinder
 from cinder.project import save_project, set_value
+from cinder.project._internal import patched
 from cinder.sim import Edit
 from cinder.takes import _file, changes_between, copy_takes, load_take, replay, save_take
-from cinder.takes._changes import with_changes
 from tests.support.scenes import crate, playground, scene
 from tests.support.takes import course_of, recorded
 
@@ -61,7 +61,7 @@ def test_the_differences_between_two_documents_turn_one_into_the_other(before, a
     moved = (crate(str(n), (n, 1, 0)) if n % 2 else crate(str(n), (x, 1, 0), material=None) for n in after)
     new = scene(*moved, audio__routes__0__output="step_wood", player__material=None).document
     stored = msgspec.msgpack.encode(changes_between(old, new))
-    assert with_changes(old, msgspec.msgpack.decode(stored, type=list[cinder.takes.Change])) == new
+    assert patched(old, msgspec.msgpack.decode(stored, type=list[cinder.takes.Change])) == new
 
 
 @given(drawn=st.data())

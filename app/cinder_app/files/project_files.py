@@ -5,9 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from cinder import LeakReport
+from cinder.project import merge_documents
 from cinder_app.console import say
 from cinder_app.files.autosave import Autosave, Orphan
-from cinder_app.files.merging import merged
 from cinder_app.files.project_folder import name_of
 from cinder_app.files.reloading import Reloader
 from cinder_app.files.saving import Saver
@@ -60,15 +60,15 @@ class Session:
     def restore(self, orphan: Orphan) -> None:
         editor = self.editor
         work = orphan.project.document
-        both = merged(orphan.base, work, editor.document) if orphan.base else work
-        editor.edit((), work if isinstance(both, str) else both, "Restore unsaved work")
+        both, clashes = merge_documents(orphan.base, work, editor.document) if orphan.base else (work, ())
+        editor.edit((), work if clashes else both, "Restore unsaved work")
         for take in orphan.folder.glob("takes/*.take"):
             editor.takes_folder.mkdir(parents=True, exist_ok=True)
             if not (editor.takes_folder / take.name).exists():
                 shutil.copyfile(take, editor.takes_folder / take.name)
         if self.autosave.write_now(editor.project):  # so that there is never a moment with no copy
             orphan.discard()
-        clash = " It replaces newer changes on disk; Ctrl+Z takes that back." * isinstance(both, str)
+        clash = " It replaces newer changes on disk; Ctrl+Z takes that back." * bool(clashes)
         editor.tell(f"Restored your unsaved work. Ctrl+S saves it.{clash}")
 
     def close(self, *, discarding: bool) -> LeakReport:

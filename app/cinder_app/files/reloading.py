@@ -6,8 +6,7 @@ from pathlib import Path
 
 from cinder import CinderError, load_project, printable
 from cinder.audio import load_sound
-from cinder.project import Document, relinked
-from cinder_app.files.merging import merged
+from cinder.project import Document, merge_documents, relinked
 from cinder_app.files.project_folder import OWN_FILES
 from cinder_app.files.saving import Saver
 from cinder_app.window.banners import Banner
@@ -115,17 +114,18 @@ class Reloader:
             return
         if on_disk == saver.saved:
             return
-        outcome = merged(saver.saved, editor.document, on_disk)
-        if isinstance(outcome, str):
+        both, clashes = merge_documents(saver.saved, editor.document, on_disk)
+        if clashes:
+            setting = ".".join(map(str, clashes[0].path)) or "settings that depend on each other"
             self.banner = Banner(
-                f"The project changed on disk, and clashes with your unsaved edits to {printable(outcome)}.",
+                f"The project changed on disk, and clashes with your unsaved edits to {printable(setting)}.",
                 {
                     "Load it": partial(self._settle, on_disk, on_disk),
                     "Keep mine": partial(self._settle, on_disk, None),
                 },
             )
         else:
-            self._settle(on_disk, outcome)
+            self._settle(on_disk, both)
 
     def _settle(self, on_disk: Document, document: Document | None) -> None:
         editor, self.banner = self._editor, None
