@@ -47,7 +47,9 @@ Coordinate = Annotated[float, Meta(ge=-FARTHEST, le=FARTHEST)]
 Point = tuple[Coordinate, Coordinate, Coordinate]
 Rotation = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
-AssetPath = Annotated[str, Meta(min_length=1, max_length=4096, extra={"asset": True})]
+# A document finds the files that it names by these two types, to list, copy and relink them.
+ModelPath = Annotated[str, Meta(min_length=1, max_length=4096, extra={"asset": "model"})]
+SoundPath = Annotated[str, Meta(min_length=1, max_length=4096, extra={"asset": "sound"})]
 
 
 class FieldInfo(Struct, frozen=True):

@@ -9,7 +9,7 @@ import pytest
 from tests.support.surface import members, packages
 
 # Temporary. `cinder` is here for `Simulation` and `load_project`.
-_UNFINISHED = {"cinder", "cinder.project", "cinder.sim", "cinder.takes"}
+_UNFINISHED = {"cinder", "cinder.sim", "cinder.takes"}
 # A sentence that opens so leans on the name above it, or on its neighbour, to say what it is about.
 _LEANING = re.compile(
     r"(Of|That|Those|These|It|Its|They|Their|As|In|By|From|For|With|Without|And|But|Or|Also|The same)\b"

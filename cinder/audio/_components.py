@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from cinder._schema import AssetPath, Name, Settings, about, number
+from cinder._schema import Name, Settings, SoundPath, about, number
 from cinder.audio._routes import Route
 from cinder.audio._units import LOUDEST_DB, SILENT_DB
 from cinder.audio._voice import Attenuation
@@ -11,7 +11,7 @@ from cinder.audio._voice import Attenuation
 class AudioSource(Settings, frozen=True, kw_only=True, omit_defaults=True):
     """A sound that starts when its entity appears, and moves with it."""
 
-    path: Annotated[AssetPath, about("The sound file to play")]
+    path: Annotated[SoundPath, about("The sound file to play")]
     bus: Annotated[Name, about("The mixer bus that the sound plays on")] = "master"
     volume_db: Annotated[
         float, number(SILENT_DB, LOUDEST_DB, "The sound's volume", "dB", slider=(-40, 6))

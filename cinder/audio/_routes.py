@@ -7,13 +7,13 @@ from typing import Annotated
 from msgspec import Struct
 
 from cinder._errors import BadValueError
-from cinder._schema import AssetPath, Name, Settings, about, checked, number
+from cinder._schema import Name, Settings, SoundPath, about, checked, number
 
 
 class Variant(Settings, frozen=True, omit_defaults=True):
     """One of a material's sound files, from which each impact picks one at random."""
 
-    path: AssetPath
+    path: SoundPath
     weight: Annotated[
         float, number(0.001, 1000, "How often this sound is picked, relative to the others")
     ] = 1.0

@@ -5,26 +5,24 @@ import itertools
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
-
-from msgspec import Struct
-from msgspec.structs import replace
 
 from cinder._errors import BadFileError, CinderError
 from cinder._files import as_path, read_bytes, write_atomically
 from cinder.models._internal import companion_files
+from cinder.project._asset_paths import with_assets_renamed
 from cinder.project._document import Document
-from cinder.project._entity import Entity
-
-T = TypeVar("T", bound=Struct | None)
 
 
 def asset_file(folder: Path, asset: str) -> Path:
+    """Returns the file that an asset's path means in a project's folder."""
     return folder / asset.replace("\\", "/")
 
 
 def gather_assets(document: Document, source: Path, target: Path) -> Document:
-    """The document as it names the copies. In its own folder, only files named by a full path are copied."""
+    """Copies a document's assets from one project folder to another, and returns it naming the copies.
+
+    If the folders are the same, only files that are named by a full path are copied.
+    """
     models, moving = set(document.model_paths()), source.resolve() != target.resolve()
 
     @functools.cache
@@ -36,30 +34,9 @@ def gather_assets(document: Document, source: Path, target: Path) -> Document:
 
 
 def relinked(document: Document, rename: Callable[[str], str]) -> Document:
-    """With the path of each model, file of clips and sound put through `rename`."""
-
-    def moved(owner: T, field: str = "path") -> T:
-        if owner is None or (path := rename(getattr(owner, field))) == getattr(owner, field):
-            return owner
-        return replace(owner, **{field: path})
-
-    def moved_entity(entity: Entity) -> Entity:
-        model, sound = moved(entity.model), moved(entity.audio_source)
-        is_same = model is entity.model and sound is entity.audio_source
-        return entity if is_same else replace(entity, model=model, audio_source=sound)
-
-    player, audio = document.player, document.audio
-    attachments = tuple(moved(each, "model") if each.model else each for each in player.attachments)
-    player = replace(player, attachments=attachments, borrowed=moved(player.borrowed))
-    materials = tuple(replace(each, variants=tuple(map(moved, each.variants))) for each in audio.materials)
-    new = replace(
-        document,
-        player=replace(moved(player, "model"), clips=tuple(map(rename, player.clips))),
-        crowd=moved(document.crowd, "model"),
-        entities=tuple(map(moved_entity, document.entities)),
-        audio=replace(audio, materials=materials, chime=moved(audio.chime)),
-    )
-    return document if new == document else new
+    """Returns the document with the path of each model, file of clips and sound put through `rename`."""
+    renamed: Document = with_assets_renamed([document], rename)[0]
+    return renamed
 
 
 def _copy(asset: str, source: Path, target: Path, *, is_model: bool) -> str:
@@ -68,7 +45,7 @@ def _copy(asset: str, source: Path, target: Path, *, is_model: bool) -> str:
     try:
         as_path(file)
     except CinderError:
-        return asset  # playing it says what is wrong; the rest must still be saved
+        return asset  # playing the project reports the bad path; the rest must still be saved
     if named.is_absolute() and file.resolve().is_relative_to(target.resolve()):
         return file.resolve().relative_to(target.resolve()).as_posix()
     inside = not named.is_absolute() and ".." not in named.parts
@@ -76,7 +53,7 @@ def _copy(asset: str, source: Path, target: Path, *, is_model: bool) -> str:
         # If no earlier save copied it, the setting is kept, so that the file can be put back.
         return asset if inside else _earlier_copy(file, target) or asset
     files = {file.name: read_bytes(file), **(_companions(file) if is_model else {})}
-    # A model that reaches up to "../textures" needs as many folders between it and its home.
+    # A model that reaches up to "../textures" needs that many folders above it inside the project.
     climb = max(Path(name).parts.count("..") for name in files)
     if inside and climb <= len(named.parent.parts):
         folders = named.parent.parts
@@ -87,7 +64,7 @@ def _copy(asset: str, source: Path, target: Path, *, is_model: bool) -> str:
     def copies_in(place: Path) -> dict[Path, bytes]:
         return {Path(os.path.normpath(target / place / name)): data for name, data in files.items()}
 
-    # Never over a different file of the same name.
+    # A copy never overwrites a different file of the same name.
     places = itertools.chain([home / below], (home / f"copy{n}" / below for n in itertools.count(2)))
     place = next(
         each
@@ -112,7 +89,7 @@ def _companions(model: Path) -> dict[str, bytes]:
         files = companion_files(model)
     except BadFileError:
         return {}  # a model that has been damaged since it was opened must not keep the project unsaved
-    # One that is named by a full path goes beside the model, where the importer looks next.
+    # A file that is named by a full path goes beside the model, where the importer looks next.
     names = (
         file.relative_to(model.parent) if file.is_relative_to(model.parent) else file.name for file in files
     )

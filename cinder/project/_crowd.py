@@ -6,20 +6,22 @@ from msgspec import Meta
 
 from cinder._errors import BadValueError
 from cinder._maths import ZERO
-from cinder._schema import AssetPath, Point, Settings, about, number
+from cinder._schema import ModelPath, Point, Settings, about, number
 from cinder.anim import AnimatorGraph
 
 
 class CrowdSettings(Settings, frozen=True, kw_only=True):
-    """They are only seen: they have no bodies, and make no sound."""
+    """A crowd of animated characters that walk in rings. They have no bodies, and make no sound."""
 
-    model: Annotated[AssetPath, about("A model that faces +Z, with its feet at the origin")]
-    count: Annotated[int, Meta(ge=1, le=10_000, description="How many there are")] = 100
-    centre: Annotated[Point, about("Of the rings, at the height of their feet")] = ZERO
-    radius: Annotated[float, number(1, 1000, "Of the innermost ring", "m", slider=(1, 30))] = 4.0
-    spacing: Annotated[float, number(0.1, 100, "Between rings, and twice that along one", "m")] = 1.2
-    slowest: Annotated[float, number(0, 100, "Each ring has a speed from this", "m/s", slider=(0, 7))] = 1.1
-    fastest: Annotated[float, number(0, 100, "Each ring has a speed up to this", "m/s", slider=(0, 7))] = 1.9
+    model: Annotated[ModelPath, about("A model that faces +Z, with its feet at the origin")]
+    count: Annotated[int, Meta(ge=1, le=10_000, description="The number of characters")] = 100
+    centre: Annotated[Point, about("The centre of the rings, at ground level")] = ZERO
+    radius: Annotated[float, number(1, 1000, "The radius of the innermost ring", "m", slider=(1, 30))] = 4.0
+    spacing: Annotated[
+        float, number(0.1, 100, "The gap between rings; along a ring it is twice this", "m")
+    ] = 1.2
+    slowest: Annotated[float, number(0, 100, "The lowest speed of a ring", "m/s", slider=(0, 7))] = 1.1
+    fastest: Annotated[float, number(0, 100, "The highest speed of a ring", "m/s", slider=(0, 7))] = 1.9
     animator: AnimatorGraph
 
     def __post_init__(self) -> None:

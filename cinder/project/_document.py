@@ -3,14 +3,16 @@
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from cinder._maths import ZERO
-from cinder._schema import AssetPath, Name, Point, Settings, about, number
+from cinder._schema import ModelPath, Name, Point, Settings, about, number
 from cinder.anim import AnimatorGraph, ClipEdit
 from cinder.anim._internal import Bone
 from cinder.audio import AudioListener, AudioSource, Material, MixerSettings, NamedRoutes, Route
 from cinder.input import InputMap
 from cinder.physics import CharacterSettings, LayerConfig, RagdollPart
+from cinder.project._asset_paths import assets_in
 from cinder.project._bone_attachment import BoneAttachment
 from cinder.project._crowd import CrowdSettings
 from cinder.project._entity import Entity
@@ -18,18 +20,25 @@ from cinder.project._fit import BorrowedClips, Facing, Fit, Scale
 from cinder.project._index import SceneIndex, index_of
 from cinder.project._limits import Limit
 
-Pull = Annotated[float, number(-1000, 1000, "On bodies; a character's follows from its jump", "m/s²")]
+Pull = Annotated[float, number(-1000, 1000, "Gravity on bodies; a character's follows from its jump", "m/s²")]
 
 
 class Player(Settings, frozen=True, kw_only=True):
+    """The player's settings: where it starts, its model and clips, its controller and its animator."""
+
     position: Annotated[Point, about("Where its feet start", "m")] = ZERO
-    heading_degrees: Annotated[float, number(-360, 360, "About +Y; at zero it faces -Z", "°")] = 0.0
-    model: Annotated[AssetPath, about("A glTF, VRM or FBX model")]
+    heading_degrees: Annotated[
+        float, number(-360, 360, "Its starting turn about +Y; at zero it faces -Z", "°")
+    ] = 0.0
+    model: Annotated[ModelPath, about("A glTF, VRM or FBX model")]
     clips: Annotated[
-        tuple[AssetPath, ...], about("More files of clips for it, made for any humanoid if it is one")
+        tuple[ModelPath, ...],
+        about("More files of clips, made for its rig or, if it is humanoid, for any other"),
     ] = ()
     borrowed: BorrowedClips | None = None
-    clip_edits: Annotated[tuple[ClipEdit, ...], about("Clips that are made from its others")] = ()
+    clip_edits: Annotated[
+        tuple[ClipEdit, ...], about("New clips that are made by editing its other clips")
+    ] = ()
     scale: Scale = 1.0
     facing_degrees: Facing = 0.0
     offset: Annotated[
@@ -44,22 +53,32 @@ class Player(Settings, frozen=True, kw_only=True):
 
 
 class CameraSettings(Settings, frozen=True, kw_only=True):
-    distance: Annotated[float, number(0.5, 100, "From the player", "m", slider=(1.5, 12))] = 4.2
-    height: Annotated[float, number(0, 20, "Of the point that it looks at", "m", slider=(0.5, 2.5))] = 1.25
+    """The settings of the camera that follows the player."""
+
+    distance: Annotated[float, number(0.5, 100, "How far it is from the player", "m", slider=(1.5, 12))] = 4.2
+    height: Annotated[
+        float, number(0, 20, "The height above the player's feet that it looks at", "m", slider=(0.5, 2.5))
+    ] = 1.25
     pitch_degrees: Annotated[float, number(-80, 80, "How far down it looks at first", "°")] = 13.0
-    field_of_view_degrees: Annotated[float, number(10, 120, "From top to bottom", "°", slider=(30, 90))] = (
-        52.0
-    )
-    lag: Annotated[float, number(0, 2, "How far it trails the player", "s", slider=(0, 0.4))] = 0.06
+    field_of_view_degrees: Annotated[
+        float, number(10, 120, "The vertical angle of view", "°", slider=(30, 90))
+    ] = 52.0
+    lag: Annotated[
+        float, number(0, 2, "How long it takes to catch up with the player", "s", slider=(0, 0.4))
+    ] = 0.06
     audio_listener: AudioListener = AudioListener()
 
 
 class PhysicsSettings(Settings, frozen=True, kw_only=True):
+    """A document's gravity, in m/s², and its collision layers."""
+
     gravity: tuple[Pull, Pull, Pull] = (0.0, -9.81, 0.0)
     collision: LayerConfig = LayerConfig()
 
 
 class AudioSettings(Settings, frozen=True, kw_only=True, omit_defaults=True):
+    """A document's mixer, its sound materials, and the routes that choose a sound for each impact."""
+
     mixer: MixerSettings = MixerSettings()
     materials: tuple[Material, ...] = ()
     routes: tuple[Route, ...] = ()
@@ -68,15 +87,20 @@ class AudioSettings(Settings, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class RagdollDesign(Settings, frozen=True):
+    """The parts of a ragdoll, under an ID by which entities use them."""
+
     id: Name
     parts: Annotated[tuple[RagdollPart, ...], Meta(min_length=1)]
 
 
 class Document(Settings, frozen=True, kw_only=True):
-    """Frozen, so an edit makes a new document and undo goes back to the old one."""
+    """Everything that is authored in a project: what project.toml and bindings.txt hold.
+
+    It is frozen, so an edit makes a new document, and undo goes back to the old one.
+    """
 
     name: Name = "Untitled"
-    seed: Annotated[int, Meta(ge=0, le=2**63 - 1, description="Of every random choice")] = 1
+    seed: Annotated[int, Meta(ge=0, le=2**63 - 1, description="The seed of every random choice")] = 1
     player: Player
     camera: CameraSettings = CameraSettings()
     physics: PhysicsSettings = PhysicsSettings()
@@ -84,27 +108,23 @@ class Document(Settings, frozen=True, kw_only=True):
     crowd: CrowdSettings | None = None
     ragdolls: tuple[RagdollDesign, ...] = ()
     entities: tuple[Entity, ...] = ()
-    limits: Annotated[tuple[Limit, ...], about("On the figures of takes, for `cinder check`")] = ()
+    limits: Annotated[tuple[Limit, ...], about("Limits on the figures of takes, for `cinder check`")] = ()
     bindings: InputMap = InputMap()
-    """Saved apart from the rest, as bindings.txt."""
+    """The input bindings. They are saved apart from the rest, as bindings.txt."""
 
     @property
     def scene(self) -> SceneIndex:
-        """Finds its entities by ID, parent and joint."""
+        """An index that finds the document's entities by ID, parent and joint."""
         return index_of(self.entities)
 
     def model_paths(self) -> list[str]:
-        """Every model and file of clips that it names, once."""
-        placed = [each.model.path for each in self.scene._with_files() if each.model]
-        placed += [each.model for each in self.player.attachments if each.model]
-        placed += [self.player.borrowed.path] if self.player.borrowed else []
-        crowd = [self.crowd.model] if self.crowd else []
-        return list(dict.fromkeys([self.player.model, *self.player.clips, *placed, *crowd]))
+        """Returns the path of every model and file of clips that the document names, each once."""
+        return self._paths_of("model")
 
     def sound_paths(self) -> list[str]:
-        """Every sound file that it names, once."""
-        variants = (variant for material in self.audio.materials for variant in material.variants)
-        sources = (self.audio.chime, *(entity.audio_source for entity in self.scene._with_files()))
-        return list(
-            dict.fromkeys([*(each.path for each in variants), *(each.path for each in sources if each)])
-        )
+        """Returns the path of every sound file that the document names, each once."""
+        return self._paths_of("sound")
+
+    def _paths_of(self, wanted: str) -> list[str]:
+        assets = (*assets_in([replace(self, entities=())]), *self.scene._assets)
+        return list(dict.fromkeys(path for kind, path in assets if kind == wanted))

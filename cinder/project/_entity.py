@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from cinder._errors import BadValueError
 from cinder._maths import ZERO, Floats, compose, degrees_from_matrix, quat_from_degrees
-from cinder._schema import AssetPath, Name, Point, Settings, about, number
+from cinder._schema import ModelPath, Name, Point, Settings, about, number
 from cinder.anim import AnimatorGraph
 from cinder.audio import AudioListener, AudioSource, ImpactEmitter, PartMaterial
 from cinder.physics import BodySettings, CharacterSettings, JointSettings, Motion, Shape
@@ -21,28 +21,32 @@ class Mover(Settings, frozen=True, kw_only=True, omit_defaults=True):
 
     travel: Annotated[Point, about("It goes this far and back once a period", "m")] = ZERO
     orbit_radius: Annotated[float, number(0, 10_000, "It circles its place once a period", "m")] = 0.0
-    period: Annotated[float, number(0.1, 3600, "Of the travel and the orbit", "s", slider=(1, 20))] = 6.0
+    period: Annotated[float, number(0.1, 3600, "The time of one trip or one orbit", "s", slider=(1, 20))] = (
+        6.0
+    )
     eased: Annotated[bool, about("Slow down at each end of the travel, rather than reverse at once")] = True
     spin_degrees: Annotated[Point, about("How fast it turns about each of the world's axes", "°/s")] = ZERO
 
 
 class Attachment(Settings, frozen=True, kw_only=True, omit_defaults=True):
-    """A joint, with its anchors and axis in the space of the entity that has it."""
+    """A joint from an entity to another or to the world. Its anchors and axis are in the entity's space."""
 
-    to: Annotated[Name, about("Another entity; left out, the world")] | None = None
+    to: Annotated[Name, about("The entity that it is joined to; left out, the world")] | None = None
     joint: Annotated[JointSettings, about("How the two may move against each other")]
 
 
 class PlacedModel(Settings, frozen=True, kw_only=True, omit_defaults=True):
     """A model in its rest pose, which an entity is drawn as and takes its collider from."""
 
-    path: Annotated[AssetPath, about("A glTF, VRM or FBX file")]
+    path: Annotated[ModelPath, about("A glTF, VRM or FBX file")]
     scale: Annotated[float, number(1e-4, 1e4, "Multiplies its size", "x", slider=(0.1, 10))] = 1.0
-    collider: Annotated[Literal["hull", "mesh"], about("Its convex hull, or its own triangles")] = "hull"
+    collider: Annotated[
+        Literal["hull", "mesh"], about("Collide as its convex hull, or as its own triangles")
+    ] = "hull"
 
 
 class Character(Settings, frozen=True, kw_only=True, omit_defaults=True):
-    """A character besides the player, with the player's model, placed by its feet."""
+    """A component that makes an entity a character. It has the player's model, and is placed by its feet."""
 
     behaviour: Annotated[
         Literal["stand", "patrol", "follow", "mirror"],
@@ -54,18 +58,26 @@ class Character(Settings, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Entity(Settings, frozen=True, kw_only=True, omit_defaults=True):
+    """One thing that is placed in the scene: an ID, a transform, and optional components such as a shape."""
+
     id: Annotated[Name, about("What other entities, commands and takes know it by")]
     name: Annotated[str, Meta(max_length=200, description="What it is listed as; left out, its ID")] = ""
     parent: Annotated[Name, about("The entity that its position and angles are measured from")] | None = None
-    position: Annotated[Point, about("From its parent, or else from the world's origin", "m")] = ZERO
-    angles: Annotated[Point, about("About X, Y and Z; Z is applied first, then X, then Y", "°")] = ZERO
+    position: Annotated[Point, about("Its offset from its parent, or else from the world's origin", "m")] = (
+        ZERO
+    )
+    angles: Annotated[Point, about("Its turn about X, Y and Z; Z is applied first, then X, then Y", "°")] = (
+        ZERO
+    )
     shape: Annotated[Shape, about("What it collides and is drawn as")] | None = None
     model: Annotated[PlacedModel, about("A model, in place of a shape")] | None = None
     body: BodySettings = BodySettings()
     ragdoll: Annotated[Name, about("One of the document's ragdolls, in place of a shape")] | None = None
     character: Annotated[Character, about("A character, in place of a shape")] | None = None
     material: Annotated[Name, about("What it sounds like; without one it is silent")] | None = None
-    part_materials: Annotated[tuple[PartMaterial, ...], about("Parts that differ from its material")] = ()
+    part_materials: Annotated[
+        tuple[PartMaterial, ...], about("Parts of its shape that have another material")
+    ] = ()
     emitter: ImpactEmitter | None = None
     audio_source: AudioSource | None = None
     audio_listener: Annotated[AudioListener, about("Hear from here, and not from the camera")] | None = None
@@ -77,15 +89,16 @@ class Entity(Settings, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def label(self) -> str:
+        """The text that the entity is listed as: its name, or else its ID."""
         return self.name or self.id
 
     @property
     def transform(self) -> Floats:
-        """Its position and angles as a 4x4 matrix."""
+        """The entity's position and angles as a 4x4 matrix, relative to its parent."""
         return compose(self.position, quat_from_degrees(self.angles))
 
     def placed_at(self, transform: Floats) -> "Entity":
-        """With the position and angles of a 4x4 matrix that does not scale, rounded to read well."""
+        """Returns a copy with the position and angles of an unscaled 4x4 matrix, rounded to read well."""
         x, y, z = (round(each, 5) + 0.0 for each in transform[:3, 3].tolist())
         pitch, yaw, roll = (round(each, 3) + 0.0 for each in degrees_from_matrix(transform))
         is_turned = abs(self.transform[:3, :3] - transform[:3, :3]).max() > 1e-5
@@ -93,11 +106,11 @@ class Entity(Settings, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def has_body(self) -> bool:
-        """Whether it is one rigid body, of a shape or of a model."""
+        """Whether the entity is one rigid body, made from a shape or a model."""
         return bool(self.shape or self.model)
 
     def material_at(self, part: int) -> str | None:
-        """Of one part of a compound, or one triangle of a mesh."""
+        """Returns the ID of the sound material of one part of a compound, or one triangle of a mesh."""
         own = (each.material for each in self.part_materials if 0 <= part - each.first < each.count)
         return next(own, self.material)
 

@@ -2,11 +2,12 @@
 
 import operator
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, count, filterfalse
 
 from cinder._errors import BadValueError, quoted, suggest
 from cinder._maths import Floats
+from cinder.project._asset_paths import Asset, assets_in
 from cinder.project._entity import Entity
 
 DEEPEST = 64
@@ -15,7 +16,7 @@ _ID, _PARENT, _ATTACHMENTS = (operator.attrgetter(name) for name in ("id", "pare
 
 
 class SceneIndex:
-    """A document's entities by their IDs, and how they hang together. Get one from `Document.scene`."""
+    """An index of a document's entities by ID, parent and joint. Get one from `Document.scene`."""
 
     def __init__(self, entities: tuple[Entity, ...], links: "_Links") -> None:
         self._entities = entities
@@ -31,39 +32,42 @@ class SceneIndex:
         return self._entities[self.row(id)]
 
     def row(self, id: str) -> int:
-        """Its place in `Document.entities`."""
+        """Returns an entity's index in `Document.entities`."""
         if id not in self._links.rows:
             raise BadValueError(f"there is no entity {quoted(id)}. {suggest(id, self._links.rows)}")
         return self._links.rows[id]
 
     def children(self, id: str | None) -> Sequence[str]:
-        """In the document's order. Those of None have no parent."""
+        """Returns the IDs of an entity's children in order, or for None, of the entities with no parent."""
         return self._links.children.get(id, ())
 
     def family(self, id: str) -> list[str]:
-        """It and everything under it, each after its parent."""
+        """Returns the IDs of an entity and all its descendants, each after its parent."""
         found = [id]
         for each in found:
             found += (child for child in self.children(each) if child != id)
         return found
 
     def ancestors(self, id: str) -> Iterator[Entity]:
-        """Its parent, that one's parent, and so on."""
+        """Yields an entity's parent, that one's parent, and so on."""
         parent = self[id].parent
         while parent is not None:
             yield self[parent]
             parent = self[parent].parent
 
     def joined_to(self, id: str) -> Sequence[str]:
-        """The entities that have a joint to this one."""
+        """Returns the IDs of the entities that have a joint to this one."""
         return self._links.joined.get(id, ())
 
-    def _with_files(self) -> list[Entity]:
-        """Those that have a model or a sound."""
-        return [self[id] for id in self._links.with_files]
+    @property
+    def _assets(self) -> Iterable[Asset]:
+        """The files that the entities name, each once."""
+        if self._links.assets is None:
+            self._links.assets = dict.fromkeys(assets_in(self._entities))
+        return self._links.assets
 
     def transform(self, id: str) -> Floats:
-        """The 4x4 matrix of where it is placed in the world, through all its parents."""
+        """Returns the 4x4 matrix that places an entity in the world, through all its parents."""
         matrix = self[id].transform
         for ancestor in self.ancestors(id):
             matrix = ancestor.transform @ matrix
@@ -71,7 +75,7 @@ class SceneIndex:
 
 
 class _Links:
-    """Those of some entities, added to those of the entities before them. Neither is changed afterwards."""
+    """The look-up tables of an index. Given `before`, they are copies of its tables with entities added."""
 
     def __init__(self, entities: tuple[Entity, ...], before: "_Links | None" = None) -> None:
         self.rows: dict[str, int] = dict(before.rows) if before else {}
@@ -79,8 +83,10 @@ class _Links:
         self.joined: dict[str | None, list[str]] = dict(before.joined) if before else {}
         self.count: int = len(entities) + (before.count if before else 0)
         self.rows.update(zip(map(_ID, entities), count(self.count - len(entities)), strict=False))
-        self.with_files: list[str] = [each.id for each in entities if each.model or each.audio_source]
-        self.with_files[:0] = before.with_files if before else ()
+        self.assets: dict[Asset, None] | None = None
+        """The files that they name. It is None until they are first asked for."""
+        if before and before.assets is not None:
+            self.assets = before.assets | dict.fromkeys(assets_in(entities))
         children: dict[str | None, list[str]] = {None: list(map(_ID, filterfalse(_PARENT, entities)))}
         for child in filter(_PARENT, entities):
             children.setdefault(child.parent, []).append(child.id)
@@ -117,21 +123,22 @@ def _derived_links(last: SceneIndex, new: tuple[Entity, ...]) -> _Links:
 
 
 def _ties(entity: Entity) -> object:
-    """All that the links hold of it."""
-    return entity.id, entity.parent, entity.attachments, bool(entity.model or entity.audio_source)
+    """Returns the parts of an entity that `_Links` depends on."""
+    return entity.id, entity.parent, entity.attachments, tuple(assets_in([entity]))
 
 
 _Rows = tuple[list[int], list[int]]
-# Validation, the index and the stage each ask about the same pair.
+# Validation, the index and the simulation each ask about the same pair.
 _differences: deque[tuple[object, object, _Rows]] = deque(maxlen=2)
 
 
 def note_difference(old: Sequence[object], new: Sequence[object], rows: _Rows) -> None:
+    """Tells `differing_rows` its answer for a pair, when the caller already knows it."""
     _differences.append((old, new, rows))
 
 
 def differing_rows(old: Sequence[object], new: Sequence[object]) -> _Rows:
-    """Rows of each, outside which it holds only objects that the other does. No Python runs for those."""
+    """Returns the rows of each sequence whose objects the other may lack. No Python runs for the rest."""
     if old is new:
         return [], []
     for known_old, known_new, rows in tuple(_differences):
@@ -150,7 +157,7 @@ def differing_rows(old: Sequence[object], new: Sequence[object]) -> _Rows:
 
 
 def _shared(old: Sequence[object], new: Sequence[object]) -> int:
-    """How many they begin with that are the same."""
+    """Counts the objects that two sequences have in common at their start."""
     return next(compress(count(), map(operator.is_not, old, new)), min(len(old), len(new)))
 
 

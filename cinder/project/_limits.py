@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from cinder._errors import BadValueError
 from cinder._schema import Coordinate, Name, Settings, about
 
+# The fields of `cinder.takes.Metrics`, which this lower layer cannot import. A test holds them equal.
 Figure = Literal[
     "jump_height",
     "air_time",
@@ -21,6 +22,8 @@ Figure = Literal[
 
 
 class Limit(Settings, frozen=True, kw_only=True, omit_defaults=True):
+    """The range that one figure of one take must stay within, for `cinder check` to pass."""
+
     take: Annotated[Name, about("A file in the project's takes folder, without its .take")]
     figure: Figure
     min: Coordinate | None = None
@@ -33,7 +36,7 @@ class Limit(Settings, frozen=True, kw_only=True, omit_defaults=True):
             raise BadValueError(f"its min, {self.min:g}, is above its max, {self.max:g}; swap them.")
 
     def allows(self, value: float | None) -> bool:
-        """None, for a figure that the take did not give, is within no limit."""
+        """Returns whether a figure's value is within the limit. None, for one not measured, never is."""
         if value is None:
             return False
         return (self.min is None or value >= self.min) and (self.max is None or value <= self.max)

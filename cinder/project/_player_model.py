@@ -14,7 +14,7 @@ from cinder.project._document import Player
 from cinder.project._fit import BorrowedClips, ClipSource
 
 BORROWED = " (mannequin)"
-"""What the name of a borrowed clip ends in."""
+"""The suffix of a borrowed clip's name."""
 
 
 class ModelSource(Struct, frozen=True):

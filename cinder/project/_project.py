@@ -29,18 +29,22 @@ class Project(Struct, frozen=True):
 
     @property
     def built_in(self) -> bool:
-        """Whether it is one of Cinder's own examples, which are never written to."""
+        """Whether the project is one of Cinder's own examples, which are never written to."""
         return self.folder.resolve().is_relative_to(ASSETS.resolve())
 
     def path_of(self, asset: str) -> Path:
+        """Returns the file that an asset's path in the document leads to."""
         return asset_file(self.folder, asset)
 
     def load_player(self) -> Model:
-        """The player's model as it plays: stood up, with its added, borrowed and edited clips."""
+        """Loads the player's model as it plays: stood up, with its added, borrowed and edited clips."""
         return ModelSource.of(self.document.player).load(self.folder)
 
     def asset_of(self, path: PathLike) -> str:
-        """How the document names a file: from the project's folder, or in full until saving copies it in."""
+        """Returns the path by which the document should name a file.
+
+        It is relative to the project's folder, or for a file outside, absolute until saving copies it in.
+        """
         file, folder = as_path(path).absolute(), self.folder.absolute()
         name = (file.relative_to(folder) if file.is_relative_to(folder) else file).as_posix()
         if "\\" in name or name.encode(errors="replace").decode() != name:
@@ -49,17 +53,19 @@ class Project(Struct, frozen=True):
 
 
 def example_names() -> list[str]:
+    """Returns the names of the built-in examples, in alphabetical order."""
     return sorted(file.parent.name for file in _EXAMPLES.glob(f"*/{PROJECT_FILE}"))
 
 
 def load_example(name: str) -> Project:
+    """Reads one of the built-in examples, by a name from `example_names`."""
     if name not in example_names():
         raise BadValueError(f"there is no example {quoted(name)}. {suggest(name, example_names())}")
     return load_project(_EXAMPLES / name)
 
 
 def load_project(path: PathLike | None = None) -> Project:
-    """Reads a project from its folder or its project.toml. With no path, the built-in playground."""
+    """Reads a project from its folder or its project.toml. With no path, reads the built-in playground."""
     if path is None:
         return load_example("playground")
     given = as_path(path)
@@ -77,7 +83,7 @@ def load_project(path: PathLike | None = None) -> Project:
 
 
 def save_project(project: Project, folder: PathLike | None = None) -> Project:
-    """Writes it to its own folder or another, along with its assets, and returns it as saved there."""
+    """Writes a project and its assets to its own folder or another, and returns it as saved there."""
     target = Project(
         project.folder if folder is None else as_path(folder).absolute(), validated(project.document)
     )
@@ -89,15 +95,16 @@ def save_project(project: Project, folder: PathLike | None = None) -> Project:
 
 
 def write_document(document: Document, folder: Path) -> None:
+    """Writes project.toml and bindings.txt, and copies no assets."""
     table = table_of(document)
     del table["bindings"]
     if not document.limits:
         del table["limits"]  # so that a [[limits]] table can be added by hand
     # An empty list would read as if the player had no clips at all, and bar a table that is added by hand.
     table["player"] = {key: value for key, value in table["player"].items() if value != []}
-    # The larger goes first, so that a disk with no room for it changes neither.
+    # The larger file is written first, so that a full disk leaves both as they were.
     write_atomically(folder / PROJECT_FILE, dumps({VERSION_KEY: VERSION, **table}).encode())
     with contextlib.suppress(BadFileError):
         if InputMap.load(folder / BINDINGS_FILE) == document.bindings:
-            return  # which keeps its comments
+            return  # leaving the file alone keeps its comments
     document.bindings.save(folder / BINDINGS_FILE)

@@ -1,4 +1,4 @@
-"""Reads the text of project.toml, however it was typed."""
+"""Reads the text of project.toml, forgiving common slips of typing and explaining the rest."""
 
 import contextlib
 import re

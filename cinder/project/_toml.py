@@ -16,7 +16,7 @@ _WIDEST_LINE = 110
 
 
 def table_of(settings: Struct) -> dict[str, Any]:
-    """Its fields, without those that are None or, if its class asks for that, at their default."""
+    """Returns a struct's fields, without those that are None or, if its class asks, at their default."""
     config = settings.__struct_config__
     table: dict[str, Any] = {config.tag_field: config.tag} if config.tag_field else {}
     for field in describe_fields(type(settings)):
@@ -50,7 +50,7 @@ def _section(prefix: str, table: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _is_long_tables(value: object) -> bool:
-    """Tables that hold more than plain values get a header each."""
+    """Returns whether this is a list of tables that hold more than plain values, and so get a header each."""
     if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
         return False
     return any(isinstance(inner, dict | list) for item in value for inner in item.values())

@@ -5,7 +5,9 @@ import pytest
 from msgspec import inspect
 
 import cinder
-from cinder.project import Document, History, get_value, set_value
+from cinder._schema import ModelPath, Settings, SoundPath
+from cinder.project import Document, Entity, History, PlacedModel, get_value, relinked, set_value
+from cinder.project._asset_paths import assets_in, with_assets_renamed
 from tests.support.scenes import playground
 
 JUMP = "player.character.jump_height"
@@ -86,3 +88,35 @@ def test_a_drag_that_ends_where_it_began_leaves_nothing_to_undo(document):
     for height in (1.3, 1.2):
         history.commit(set_value(history.document, JUMP, height), "Jump", gesture="drag")
     assert history.undo_label is None
+
+
+def test_a_new_component_that_names_files_is_listed_and_relinked_with_no_more_code():
+    class Lamp(Settings, frozen=True):
+        cover: ModelPath | None = None
+        hums: tuple[SoundPath, ...] = ()
+        label: str = "no file"
+
+    class Room(Settings, frozen=True):
+        lamps: tuple[Lamp, ...]
+
+    room = Room((Lamp(), Lamp("a.glb", ("b.wav", "c.wav"))))
+    assert list(assets_in([room])) == [("model", "a.glb"), ("sound", "b.wav"), ("sound", "c.wav")]
+    (moved,) = with_assets_renamed([room], str.upper)
+    assert moved == Room((Lamp(), Lamp("A.GLB", ("B.WAV", "C.WAV"))))
+    assert moved.lamps[0] is room.lamps[0]
+
+
+def test_the_files_of_entities_are_listed_through_every_kind_of_edit(document):
+    def with_statue(document, id, path):
+        return set_value(
+            document, "entities", (*document.entities, Entity(id=id, model=PlacedModel(path=path)))
+        )
+
+    usual = document.model_paths()
+    document = with_statue(document, "a", "a.glb")
+    assert document.model_paths() == [*usual, "a.glb"]
+    document = set_value(with_statue(document, "b", "a.glb"), "entities.a.model.path", "c.glb")
+    assert document.model_paths() == [*usual, "c.glb", "a.glb"]
+    assert relinked(document, str.upper).model_paths()[-2:] == ["C.GLB", "A.GLB"]
+    assert relinked(document, str) is document
+    assert set_value(document, "entities", document.entities[:-1]).model_paths() == [*usual, "c.glb"]

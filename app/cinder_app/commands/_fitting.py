@@ -51,7 +51,7 @@ def _correction(text: str) -> tuple[str, str]:
 
 @dataclass
 class FitOptions:
-    """What the command line says of a fit. It is false if it says nothing."""
+    """The clips and corrections that the command line gives for a fit. It is false if there are none."""
 
     clips: Sequence[Path] = ()
     corrections: dict[str, float | str | None] = field(default_factory=dict)
@@ -68,7 +68,7 @@ class FitOptions:
 
 
 def _value(name: str, text: str) -> float | str | None:
-    """A question mark goes back to guessing, and `#12` is the node with that index."""
+    """Parses a correction's value. A question mark goes back to guessing, and `#12` is a node's index."""
     if text == "?":
         return None
     if re.fullmatch(r"#[0-9]{1,9}", text):
@@ -79,6 +79,7 @@ def _value(name: str, text: str) -> float | str | None:
 
 
 def fitted(project: Project, model: Path | None, options: FitOptions) -> Project:
+    """Fits the player, and reports the result and any doubts on stderr."""
     project = fit_character(project, model, clips=options.clips, corrections=options.corrections)
     player = project.document.player
     assert player.fit
@@ -92,7 +93,7 @@ def fitted(project: Project, model: Path | None, options: FitOptions) -> Project
 
 
 def _doubts(fit: Fit) -> Iterator[str]:
-    """Each with the option that corrects it."""
+    """Yields a line for each doubtful guess, with the option that corrects it."""
     for guess in (each for each in fit.guesses if each.confidence < DOUBTFUL):
         wanted = "NUMBER" if _NUMBERS.fullmatch(guess.name) else "KIND" if guess.name == "body" else "CLIP"
         value = f"{guess.offer:g}" if isinstance(guess.offer, float) else guess.offer or wanted

@@ -9,6 +9,7 @@ from cinder_app.files.project_folder import OWN_FILES
 
 
 def require_writable(project: Project, *outputs: Path | None) -> None:
+    """Raises if an output cannot be written, or would overwrite one of the project's own files."""
     document = project.document
     own = (*OWN_FILES, *document.model_paths(), *document.sound_paths())
     for file in filter(None, outputs):

@@ -39,7 +39,7 @@ def _time_range(text: str) -> tuple[float, float | None]:
 
 def run(options: argparse.Namespace) -> Exit:
     target: Path = options.target
-    # Also what keeps two swapped arguments from costing someone their FBX.
+    # This also keeps swapped arguments from overwriting the source file.
     if target.suffix.lower() != ".glb":
         raise BadFileError(f"{printable(target)}: only GLB files are written. Give a name that ends in .glb.")
     if options.onto:

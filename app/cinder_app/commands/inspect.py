@@ -127,7 +127,7 @@ def _facts(path: Path) -> Facts:
     if kind := kind_of(path):
         return {"kind": kind, **_READERS[kind](path)}
     if not path.is_file():
-        return _bindings(path)  # any reader says the same of a missing file
+        return _bindings(path)  # the file is missing, and any reader raises the usual error
     raise BadFileError(
         f"{printable(path)}: Cinder does not know this kind of file. It reads glTF, VRM, FBX and BVH "
         "models; .cskel and .cclip files; WAV, FLAC, MP3 and Ogg Vorbis sounds; bindings files; projects; "

@@ -62,7 +62,7 @@ def run(options: argparse.Namespace) -> Exit:
 
 
 def _find_take(project: Project, given: Path) -> Path:
-    """A path from here or from the project's folder, or the name of one of its takes."""
+    """Finds a take by its path from the working folder or the project's, or by its name in the project."""
     folder = project.folder / "takes"
     places = (given, project.folder / given, folder / given, folder / f"{given}.take")
     if found := next((each for each in places if each.is_file()), None):
@@ -89,7 +89,7 @@ def _values(project: Project, settings: Sequence[str]) -> dict[str, object]:
 
 
 def _parsed(text: str) -> object:
-    """As project.toml would have it, though text needs no quotes and a number no leading zero."""
+    """Parses a value as TOML, except that text needs no quotes and a number no leading zero."""
     try:
         return tomllib.loads(f"value = {text}")["value"]
     except (ValueError, RecursionError):
