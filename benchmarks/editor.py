@@ -110,9 +110,9 @@ def _frame_times() -> list[float]:
     from cinder.platform import Window
     from cinder.sim import TICK
     from cinder_app.window import demo
-    from cinder_app.window.pacing import Collector
+    from cinder_app.window.pacing import GarbageCollector
     from cinder_app.window.sandbox import Sandbox
-    from cinder_panels.state.editor import Actions
+    from cinder_panels.state.transport import Actions
 
     def script(tick: int) -> Actions:
         return demo.actions_at(tick % demo.FRAMES)
@@ -121,7 +121,7 @@ def _frame_times() -> list[float]:
     with (
         Window("Cinder", _SIZE, offscreen=True) as window,
         contextlib.closing(Sandbox(load_project(), window)) as sandbox,
-        contextlib.closing(Collector()) as collector,
+        contextlib.closing(GarbageCollector()) as collector,
         _driver_seconds() as driver,
     ):
         for _ in range(45):  # until the Timeline is full, which is when it costs most

@@ -21,14 +21,13 @@ _TICKS_A_FRAME, _FIRST_TICK, _LAST_TICK = 3, 55, 185
 
 
 def capture(sandbox: Sandbox) -> list[Image.Image]:
-    editor, panel = sandbox.editor, sandbox.layout.panels["What if"]
-    assert isinstance(panel, WhatIfPanel)
+    editor, panel = sandbox.editor, sandbox.host.panel(WhatIfPanel)
     sandbox.frame(TICK)
-    next(each for each in panel.commands(editor) if each.shortcut == "Ctrl+L").action()
+    next(each for each in panel.commands() if each.shortcut == "Ctrl+L").action()
     sandbox.frame(TICK)
-    editor.edit(("player", "character", "jump_height"), 2.0, "Jump height")
+    editor.doc.edit(("player", "character", "jump_height"), 2.0, "Jump height")
     sandbox.frame(0)
-    while panel.session and panel.session.busy:
+    while panel.comparison and panel.comparison.busy:
         time.sleep(0.1)
         sandbox.frame(0)
     frames, last = [], 0

@@ -2,30 +2,34 @@
 
 from imgui_bundle import imgui
 
+from cinder import Simulation
 from cinder.anim import AnimatorStatus, Blend1D, Blend2D, Leaf, State
 from cinder_panels import widgets
-from cinder_panels.state.editor import Editor, KeyPath
+from cinder_panels.panel import Panel
+from cinder_panels.state.document import KeyPath, OpenDocument
 from cinder_panels.widgets import fields, ruler, theme
 
 _GRAPH = ("player", "animator")
 
 
-class AnimatorPanel:
+class AnimatorPanel(Panel):
     title = "Animator"
 
-    def __init__(self) -> None:
+    def __init__(self, doc: OpenDocument, sim: Simulation) -> None:
+        self._doc = doc
+        self._sim = sim
         self._selected = ""
         self._held_span: tuple[float, float] | None = None
 
-    def draw(self, editor: Editor) -> None:
-        states, status = editor.document.player.animator.states, editor.sim.animator.status
+    def draw(self) -> None:
+        states, status = self._doc.current.player.animator.states, self._sim.animator.status
         state = next((each for each in states if each.id == self._selected), states[0])
         self._state_buttons(states, state, status)
         path = (*_GRAPH, "states", states.index(state))
         if not imgui.is_any_item_active():
             self._held_span = None
         if isinstance(state.tree, Blend1D):
-            self._blend(editor, (*path, "tree"), state.tree, status, (state.id, ()))
+            self._blend((*path, "tree"), state.tree, status, (state.id, ()))
         elif isinstance(state.tree, Blend2D):
             for index, child in enumerate(state.tree.children):
                 weight = status.node_weights.get((state.id, (index,)), 0)
@@ -33,15 +37,17 @@ class AnimatorPanel:
                 _weight_bar(name, weight, imgui.get_content_region_avail().x, index)
         elif state.tree:
             widgets.note(f'Plays the clip "{state.tree.clip}" {"in a loop" if state.loop else "once"}.')
-        fields.row(editor, (*path, "speed"), "Playback rate")
+        fields.row(self._doc, (*path, "speed"), "Playback rate")
         if isinstance(state.tree, Blend1D):
-            _speed_matching(editor, path, state, state.tree)
+            _speed_matching(self._doc, path, state, state.tree)
         if imgui.collapsing_header("Crossfades out of this state"):
-            for index, transition in enumerate(editor.document.player.animator.transitions):
+            for index, transition in enumerate(self._doc.current.player.animator.transitions):
                 if transition.source == state.id or (
                     transition.source is None and transition.target != state.id
                 ):
-                    fields.row(editor, (*_GRAPH, "transitions", index, "duration"), f"To {transition.target}")
+                    fields.row(
+                        self._doc, (*_GRAPH, "transitions", index, "duration"), f"To {transition.target}"
+                    )
 
     def _state_buttons(self, states: tuple[State, ...], selected: State, status: AnimatorStatus) -> None:
         style, available = imgui.get_style(), imgui.get_content_region_avail().x
@@ -61,7 +67,6 @@ class AnimatorPanel:
 
     def _blend(
         self,
-        editor: Editor,
         path: KeyPath,
         tree: Blend1D,
         status: AnimatorStatus,
@@ -70,7 +75,7 @@ class AnimatorPanel:
         # Held still during a drag, or pulling the last threshold would stretch the ruler under the pointer.
         span = self._held_span or ruler.span_of(tree)
         value = status.parameters.get(tree.parameter, 0)
-        ruler.draw(editor, path, tree, span, value)
+        ruler.draw(self._doc, path, tree, span, value)
         width = imgui.get_content_region_avail().x
         for index, child in enumerate(tree.children):
             inner = (node[0], (*node[1], index))
@@ -79,11 +84,11 @@ class AnimatorPanel:
             imgui.same_line()
             threshold = (*path, "children", index, "threshold")
             fields.slider(
-                editor, threshold, f"{name} threshold", imgui.get_content_region_avail().x, span=span
+                self._doc, threshold, f"{name} threshold", imgui.get_content_region_avail().x, span=span
             )
             if isinstance(child, Blend1D):
                 imgui.indent()
-                self._blend(editor, threshold[:-1], child, status, inner)
+                self._blend(threshold[:-1], child, status, inner)
                 imgui.unindent()
         if imgui.is_any_item_active() and not node[1]:
             self._held_span = span
@@ -102,11 +107,11 @@ def _weight_bar(name: str, weight: float, width: float, index: int) -> None:
     widgets.draw_text(f"{weight:.0%}", low.x + width - em * 0.4, y, theme.TEXT if weight else theme.DIM, 1)
 
 
-def _speed_matching(editor: Editor, path: KeyPath, state: State, tree: Blend1D) -> None:
+def _speed_matching(doc: OpenDocument, path: KeyPath, state: State, tree: Blend1D) -> None:
     changed, matching = imgui.checkbox(
         "Match the stride to the ground speed", state.match_ground_speed is not None
     )
     widgets.mark("match ground speed")
     widgets.tooltip("On, the cycle runs as fast as the ground passes. Off, it runs at the clips' own rates.")
     if changed:
-        editor.edit((*path, "match_ground_speed"), tree.parameter if matching else None, "Match ground speed")
+        doc.edit((*path, "match_ground_speed"), tree.parameter if matching else None, "Match ground speed")

@@ -3,38 +3,39 @@
 from imgui_bundle import ImVec4, imgui
 
 from cinder_panels import widgets
-from cinder_panels.state.editor import Editor
-from cinder_panels.state.notices import Journal
+from cinder_panels.panel import Panel
+from cinder_panels.state.notices import Log
 from cinder_panels.widgets import rows, theme
 
 _MOST_PROBLEM_LINES = 4
 
 
-class LogPanel:
+class LogPanel(Panel):
     title = "Log"
 
-    def __init__(self) -> None:
+    def __init__(self, log: Log) -> None:
+        self._log = log
         self._filter = ""
         self._errors_only = False
 
-    def draw(self, editor: Editor) -> None:
-        journal = editor.journal
-        if journal.problems:
-            _draw_problems(journal)
+    def draw(self) -> None:
+        log = self._log
+        if log.problems:
+            _draw_problems(log)
         if widgets.button("Errors only", "log errors", on=self._errors_only):
             self._errors_only = not self._errors_only
         imgui.same_line()
         copied = widgets.button("Copy", "log copy", tip="Put the lines that are listed on the clipboard.")
         imgui.same_line()
         if widgets.button("Clear", "log clear"):
-            journal.entries.clear()
+            log.entries.clear()
         imgui.same_line()
         typed = widgets.text_field("log filter", self._filter, -1, "Search")
         self._filter = self._filter if typed is None else typed
         wanted = self._filter.casefold()
         entries = [
             each
-            for each in journal.entries
+            for each in log.entries
             if (each.is_error or not self._errors_only) and (not wanted or wanted in each.text.casefold())
         ]
         if copied:
@@ -53,8 +54,8 @@ class LogPanel:
         imgui.end_child()
 
 
-def _draw_problems(journal: Journal) -> None:
-    problems = journal.problems
+def _draw_problems(log: Log) -> None:
+    problems = log.problems
     height = min(len(problems), _MOST_PROBLEM_LINES) * imgui.get_frame_height_with_spacing()
     if imgui.begin_child("problems", (0, min(height, imgui.get_content_region_avail().y / 2))):
         for index in rows.visible(len(problems)):

@@ -4,10 +4,12 @@ import numpy as np
 from imgui_bundle import ImVec2, imgui
 from msgspec.structs import asdict
 
+from cinder import Simulation
 from cinder.physics import Motion, Sphere
 from cinder_panels import widgets
-from cinder_panels.state.editor import Editor
-from cinder_panels.state.traces import COUNT_INTERVAL, COUNT_SECONDS
+from cinder_panels.panel import Panel
+from cinder_panels.state.notices import Notices
+from cinder_panels.state.resource_history import COUNT_INTERVAL, COUNT_SECONDS, ResourceHistory
 from cinder_panels.widgets import theme
 
 _LEAK_TIP = (
@@ -16,39 +18,44 @@ _LEAK_TIP = (
 )
 
 
-class ResourcesPanel:
+class ResourcesPanel(Panel):
     title = "Resources"
 
-    def draw(self, editor: Editor) -> None:
+    def __init__(self, sim: Simulation, resources: ResourceHistory, notices: Notices) -> None:
+        self._sim = sim
+        self._resources = resources
+        self._notices = notices
+
+    def draw(self) -> None:
         table_width = min(widgets.em(15), imgui.get_content_region_avail().x * 0.62)
         with widgets.small_font():
-            _table(editor, table_width)
+            _table(self._resources, table_width)
         imgui.same_line()
         imgui.begin_group()
-        for name, count in asdict(editor.sim.physics.overflows).items():
+        for name, count in asdict(self._sim.physics.overflows).items():
             if count:
                 widgets.note(f"Physics overflow: {count} {name.replace('_', ' ')}", theme.AMBER)
         height = imgui.get_content_region_avail().y - imgui.get_frame_height_with_spacing()
         with widgets.small_font():
-            _plot(editor, ImVec2(-1, height))
+            _plot(self._resources, ImVec2(-1, height))
         if widgets.button("Leak on purpose", "leak", width=imgui.get_content_region_avail().x, tip=_LEAK_TIP):
-            _leak(editor)
+            _leak(self._sim, self._notices)
         imgui.end_group()
 
 
-def _leak(editor: Editor) -> None:
+def _leak(sim: Simulation, notices: Notices) -> None:
     # Far out of the way and not solid, so that the game is none the worse.
-    editor.sim.physics.add_body(
+    sim.physics.add_body(
         Sphere(0.123),
         position=(0, -9000, 0),
         motion=Motion.STATIC,
         sensor=True,
         name="a body leaked on purpose",
     )
-    editor.tell("Leaked a body. Quit with Ctrl+Q to see the leak report name it.")
+    notices.tell("Leaked a body. Quit with Ctrl+Q to see the leak report name it.")
 
 
-def _table(editor: Editor, width: float) -> None:
+def _table(resources: ResourceHistory, width: float) -> None:
     if not imgui.begin_table("counts", 4, imgui.TableFlags_.scroll_y, (width, 0)):
         return
     for share in (1.75, 1, 1.25, 0.85):
@@ -56,7 +63,7 @@ def _table(editor: Editor, width: float) -> None:
     imgui.table_next_column()
     for heading in ("made", "released", "live"):
         _number(heading, dim=True)
-    for count, color in zip(editor.counts, theme.SERIES, strict=True):
+    for count, color in zip(resources.latest, theme.SERIES, strict=True):
         imgui.table_next_column()
         widgets.colored(count.kind, color)
         _number(str(count.made), dim=True)
@@ -72,8 +79,8 @@ def _number(text: str, *, dim: bool) -> None:
     widgets.colored(text, theme.DIM if dim else theme.TEXT)
 
 
-def _plot(editor: Editor, size: ImVec2) -> None:
-    series = editor.traces.counts.values()
+def _plot(resources: ResourceHistory, size: ImVec2) -> None:
+    series = resources.samples.values()
     top = max((max(counts, default=0) for counts in series), default=0) * 1.15 + 1
     seconds = min(max(len(next(iter(series), ())) * COUNT_INTERVAL, 1), COUNT_SECONDS)
     with widgets.plot("live", size, (-seconds, 0), (-top * 0.03, top), axes=True) as shown:

@@ -4,8 +4,8 @@ import numpy as np
 from imgui_bundle import ImVec2, imgui
 
 from cinder_panels import widgets
-from cinder_panels.state.editor import Editor
-from cinder_panels.state.frame_times import FRAMES_KEPT
+from cinder_panels.panel import Panel
+from cinder_panels.state.frame_times import FRAMES_KEPT, FrameTimes
 from cinder_panels.widgets import theme
 
 _PARTS = {
@@ -22,11 +22,14 @@ _PARTS = {
 _BUDGET_MS = 1000 / 60
 
 
-class TimingPanel:
+class TimingPanel(Panel):
     title = "Timing"
 
-    def draw(self, editor: Editor) -> None:
-        frames = editor.times.frames
+    def __init__(self, times: FrameTimes) -> None:
+        self._times = times
+
+    def draw(self) -> None:
+        frames = self._times.frames
         if not frames:
             return
         rows = {name: row for row, name in enumerate(_PARTS)}

@@ -55,11 +55,11 @@ def open_graph(open_sandbox):
 
 
 def graph_of(ui):
-    return ui.editor.document.player.animator
+    return ui.editor.doc.current.player.animator
 
 
-def session_of(ui):
-    return ui.sandbox.layout.panels["Graph"].session
+def context_of(ui):
+    return ui.sandbox.host.panels["Graph"].context
 
 
 def pick(ui, widget, option):
@@ -132,7 +132,7 @@ def test_a_working_graph_is_built_from_nothing(open_graph):
     assert animator.status.state_weights["duck"] == 1
     ui.wait(0.5)
     assert animator.status.state_weights["go ##1 %s"] == 1
-    causes = [reasons.cause(session_of(ui), each) for each in animator.status.changes]
+    causes = [reasons.cause(context_of(ui), each) for each in animator.status.changes]
     assert causes == ["crouched on", "crouched off"]
 
 
@@ -140,26 +140,26 @@ def test_a_working_graph_is_built_from_nothing(open_graph):
 def test_a_transition_says_why_it_waits_and_a_pin_previews_it_apart_from_the_game(open_graph):
     ui = open_graph()
     ui.click("arrow 0")
-    session = session_of(ui)
-    assert session.transition == 0
-    assert reasons.obstacle(session, SMALL.transitions[0]) == "speed is 0.00, not above 3"
-    ui.editor.view.paused = True
+    context = context_of(ui)
+    assert context.transition == 0
+    assert reasons.obstacle(context, SMALL.transitions[0]) == "speed is 0.00, not above 3"
+    ui.editor.transport.paused = True
     digest, standing = ui.editor.sim.state_hash(), ui.sandbox.renderer.read_picture("graph").astype(int)
     ui.click("graph Parameters")
     enter(ui, "value speed", "5")
     ui.wait(0.5)
-    assert session.status.state == "duck"
+    assert context.status.state == "duck"
     assert (np.abs(ui.sandbox.renderer.read_picture("graph") - standing).max(axis=2) > 60).mean() > 0.03
     assert ui.editor.sim.state_hash() == digest
-    assert ui.editor.history.undo_label is None
+    assert ui.editor.doc.history.undo_label is None
     ui.click("graph end preview")
-    assert session.status.state == "move"
+    assert context.status.state == "move"
 
 
 def test_points_events_and_states_are_dragged_as_one_undo_each_and_keep_the_phase(open_graph):
     ui = open_graph()
     ui.drag("node duck", (0.3, 0.5), (0.5, 1), (0.8, 2))
-    assert ui.editor.history.undo_label == "Move a state"
+    assert ui.editor.doc.history.undo_label == "Move a state"
     moved = graph_of(ui)
     double_click(ui, "node move")
     ui.editor.sim.animator.seek(0.3)
@@ -180,8 +180,8 @@ def test_points_events_and_states_are_dragged_as_one_undo_each_and_keep_the_phas
 
 def test_a_mistake_is_marked_and_mended_while_the_last_sound_graph_plays(open_graph):
     ui = open_graph()
-    ui.editor.edit(("player", "animator", "states", 1, "tree", "clip"), "Wlak", "Clip")
-    ui.editor.edit(("player", "character", "run_speed"), 2, "Run speed")
+    ui.editor.doc.edit(("player", "animator", "states", 1, "tree", "clip"), "Wlak", "Clip")
+    ui.editor.doc.edit(("player", "character", "run_speed"), 2, "Run speed")
     ui.frames(2)
     assert (ui.editor.sim.animator.graph, ui.player.settings.run_speed) == (SMALL, 2)
     ui.click("problem 0")
@@ -206,7 +206,7 @@ def test_renames_follow_through_and_deletions_can_be_undone(open_graph):
     enter(ui, "parameter name 0", "pace")
     ui.click("node duck", 0.3)
     enter(ui, "state name", "move")
-    assert "is taken" in ui.editor.notice.text
+    assert "is taken" in ui.editor.notices.current.text
     enter(ui, "state name", "low")
     renamed = graph_of(ui)
     assert renamed.states[0].tree.y == "pace"
@@ -235,7 +235,7 @@ def test_a_masked_layer_is_added_and_undone_while_it_is_on_show(open_graph):
 
 def test_a_clips_sync_markers_are_added_moved_and_removed(open_graph):
     ui = open_graph()
-    session_of(ui).open(0, (1,))
+    context_of(ui).open(0, (1,))
     ui.frames(2)
     ui.click("add plant")
     ui.click("add plant")
@@ -252,5 +252,5 @@ def test_the_picture_shows_a_model_at_the_size_and_facing_that_it_plays_at(open_
     drawn = []
     monkeypatch.setattr(ui.editor.renderer, "render", lambda scene, *_, **__: drawn.append(scene) or 0)
     ui.frames()
-    in_game = ui.editor.scene.models[0].transform
+    in_game = ui.editor.view.player.transform
     assert drawn[0].models[0].transform[:3, :3] == pytest.approx(in_game[:3, :3], abs=1e-5)

@@ -22,7 +22,7 @@ def ui(open_sandbox, tmp_path, monkeypatch):
 
 
 def finish(ui):
-    jobs = ui.sandbox.layout.assets.library.jobs
+    jobs = ui.sandbox.host.panels["Assets"].library.jobs
     while jobs.queue:
         ui.frames()
     ui.frames(3)
@@ -35,7 +35,7 @@ def drop(ui, path):
 
 
 def preview(ui):
-    return ui.sandbox.layout.assets.library.preview(ui.editor)
+    return ui.sandbox.host.panels["Assets"].library.preview()
 
 
 def picture(ui):
@@ -100,7 +100,7 @@ def test_a_bad_file_is_explained_and_the_next_still_opens(ui, tmp_path):
     (tmp_path / "hero.fbx").write_bytes(b"Kaydara FBX Binary  \0")
     ui.drop(tmp_path / "hero.fbx")
     assert drop(ui, Gltf().save(tmp_path / "empty.glb")).model.path.name == "empty.glb"
-    (problem,) = ui.sandbox.layout.assets.library.jobs.problems
+    (problem,) = ui.sandbox.host.panels["Assets"].library.jobs.problems
     assert "hero.fbx: it is damaged or cut short" in problem
     assert "asset dismiss" in widgets.marks
 
@@ -119,7 +119,7 @@ def test_opening_a_model_and_giving_it_a_file_of_clips(ui, tmp_path):
 
 def test_a_level_a_prop_and_the_players_clips_are_saved_with_the_project(ui, tmp_path):
     downloads = tmp_path / "downloads"
-    clips = cook_model(ui.editor.scene.models[0].model, downloads)
+    clips = cook_model(ui.editor.view.player.model, downloads)
     assert drop(ui, next(file for file in clips if "Walk" in file.name)).clip.name == "Walk (2)"
     drop(ui, block(Gltf(), (4, 0.2, 4)).save(downloads / "stage.glb"))
     ui.click("asset level")
@@ -135,7 +135,7 @@ def test_a_level_a_prop_and_the_players_clips_are_saved_with_the_project(ui, tmp
     ui.click("folder")
     ui.type(str(tmp_path / "game"))
     ui.press("Enter")
-    ui.editor.undo()
+    ui.editor.doc.undo()
     ui.frames(2)
     assert ui.editor.sim.entities() == ["floor", "stage"]
     shutil.rmtree(downloads)
@@ -145,11 +145,11 @@ def test_a_level_a_prop_and_the_players_clips_are_saved_with_the_project(ui, tmp
 
 
 def test_a_placed_model_is_selected_and_no_time_passes_while_paused(ui, tmp_path):
-    ui.editor.view.paused, ticks = True, ui.editor.sim.ticks
+    ui.editor.transport.paused, ticks = True, ui.editor.sim.ticks
     drop(ui, block(Gltf(), (1, 1, 1)).save(tmp_path / "wall.glb"))
     ui.click("asset level")
     finish(ui)
-    assert ui.editor.view.bench.selection == ("wall",)
+    assert ui.editor.selection.ids == ("wall",)
     ui.click("panel Inspector")
     ui.key("LeftCtrl", True)
     ui.click("entities.wall.model.scale")
@@ -164,8 +164,10 @@ def test_a_placed_model_is_selected_and_no_time_passes_while_paused(ui, tmp_path
 
 
 def test_a_file_of_clips_is_removed_from_the_player(ui, tmp_path):
-    file = shutil.copy(ui.editor.project.path_of(ui.editor.document.player.model), tmp_path / "more.glb")
-    ui.editor.edit(("player", "clips"), (str(file),), "Add clips")
+    file = shutil.copy(
+        ui.editor.doc.project.path_of(ui.editor.doc.current.player.model), tmp_path / "more.glb"
+    )
+    ui.editor.doc.edit(("player", "clips"), (str(file),), "Add clips")
     ui.click("panel Assets")
     ui.click("asset tab Files")
     assert ui.editor.sim.project.document.player.clips
@@ -176,7 +178,7 @@ def test_a_file_of_clips_is_removed_from_the_player(ui, tmp_path):
 
 
 def test_quitting_with_the_file_dialog_open_still_asks_about_edits(ui):
-    ui.editor.edit(("name",), "Changed", "Rename")
+    ui.editor.doc.edit(("name",), "Changed", "Rename")
     ui.choose("File", "Import a model…")
     ui.sandbox.ask_to_quit()
     ui.frames(3)

@@ -36,7 +36,7 @@ def place(name):
 
 
 def label_of(ui, slot):
-    return next(each.bone for each in ui.editor.document.player.fit.bone_map if each.slot == slot)
+    return next(each.bone for each in ui.editor.doc.current.player.fit.bone_map if each.slot == slot)
 
 
 def open_bone_map(open_sandbox, file):
@@ -53,7 +53,7 @@ def test_clips_that_are_dropped_join_the_player_and_can_be_removed(open_sandbox,
     ui.point_at("viewport")
     ui.drop(clips_file(tmp_path / "hello.glb"))
     assert "Hello" in clip_names(ui)
-    assert ui.editor.scene.models[0].model.path.name == "mannequin.glb"
+    assert ui.editor.view.player.model.path.name == "mannequin.glb"
     ui.click("remove clips 0")
     assert "Hello" not in clip_names(ui)
     ui.point_at("viewport")
@@ -64,12 +64,12 @@ def test_clips_that_are_dropped_join_the_player_and_can_be_removed(open_sandbox,
 def test_a_folder_is_added_from_the_dialog_and_unusable_clips_are_refused(open_sandbox, tmp_path):
     ui, flag = open_sandbox(scene()), Gltf()
     flag.clip("Flap", (flag.node(name="cloth"), "rotation", [0, 1], [turn((0, 1, 0), 0), turn((0, 1, 0), 9)]))
-    before = ui.editor.document
+    before = ui.editor.doc.current
     ui.click("panel Fit")
     ui.point_at("viewport")
     ui.drop(flag.save(tmp_path / "flag.glb"))
     settle(ui)
-    assert (ui.editor.document, '"cloth"' in ui.editor.view.fitting.problem) == (before, True)
+    assert (ui.editor.doc.current, '"cloth"' in ui.editor.fitting.problem) == (before, True)
     ui.click("fit dismiss")
     assert "fit dismiss" not in widgets.marks
 
@@ -123,7 +123,7 @@ def test_either_side_is_corrected_by_a_click_and_a_clip_plays_on_both(open_sandb
 
 def test_a_hand_fills_the_box_with_its_fingers_apart(open_sandbox, corpus):
     ui = open_sandbox(fit_character(scene(), corpus / "formats/rocketbox_female.fbx"))
-    ui.editor.view.wanted_panel = "Bone map"
+    ui.editor.window.show_panel("Bone map")
     settle(ui)
     ui.click("bone map Left hand")
     assert "map slot left.index3" in widgets.marks
@@ -135,13 +135,13 @@ def test_a_hand_fills_the_box_with_its_fingers_apart(open_sandbox, corpus):
 
 def test_a_file_is_kept_while_a_made_clip_needs_it_and_a_graph_made_by_hand_is_kept(open_sandbox, tmp_path):
     ui = open_sandbox(scene(player__fit=None, player__animator__planting__lock=False))
-    graph = ui.editor.document.player.animator
+    graph = ui.editor.doc.current.player.animator
     ui.point_at("viewport")
     ui.drop(clips_file(tmp_path / "hello.glb"))
     assert ("Hello" in clip_names(ui), settle(ui).animator) == (True, graph)
-    ui.editor.edit(("player", "clip_edits"), (ClipEdit(name="Hi", source="Hello", end=0.5),), "Trim")
+    ui.editor.doc.edit(("player", "clip_edits"), (ClipEdit(name="Hi", source="Hello", end=0.5),), "Trim")
     ui.click("panel Fit")
     ui.click("fit page Clips")
     ui.click("remove clips 0")
     assert "Hi" in clip_names(ui)
-    assert ui.editor.view.fitting.problem.startswith('"Hi" is made from one of its clips')
+    assert ui.editor.fitting.problem.startswith('"Hi" is made from one of its clips')

@@ -38,7 +38,7 @@ def name_it(ui, name):
 
 
 def test_a_clip_is_trimmed_scrubbed_named_and_added_and_that_is_undone(ui):
-    preview = ui.sandbox.layout.panels["Clip tools"].preview
+    preview = ui.sandbox.host.panels["Clip tools"].preview
     ui.drag("clip range", (0.01, 0.5), (0.1, 0.5), (0.25, 0.5))
     ui.drag("clip range", (0.99, 0.5), (0.9, 0.5), (0.75, 0.5))
     settle(ui)
@@ -51,7 +51,7 @@ def test_a_clip_is_trimmed_scrubbed_named_and_added_and_that_is_undone(ui):
     ui.click("clip add")
     settle(ui)
     assert length_of(ui, "Half ## 50%s") == pytest.approx(2 * CYCLE, abs=0.15)
-    ui.editor.undo()
+    ui.editor.doc.undo()
     ui.frames(2)
     assert "Half ## 50%s" not in [clip.name for clip in ui.editor.sim.animator.rig.clips]
 
@@ -75,7 +75,7 @@ def test_a_loop_that_has_a_role_is_renamed_and_then_removed(ui):
     ui.click("made 0")
     name_it(ui, "Stroll")
     ui.click("clip add")
-    assert (walk(), ui.editor.stand_ins.mistake) == ("Stroll", None)
+    assert (walk(), ui.editor.sync.stand_ins.mistake) == ("Stroll", None)
     assert "Stroll" in [leaf.clip for leaf in ui.editor.sim.animator.graph.states[0].leaves()]
     ui.click("remove made 0")
     assert walk().startswith("Walking")

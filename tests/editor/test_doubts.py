@@ -54,10 +54,10 @@ def test_a_slot_is_corrected_by_a_click_on_the_model(doubting):
     ui.click("look closer")
     ui.click("pick left.knee")
     ui.click("viewport", 0.85, 0.9)
-    assert (ui.editor.view.bench.selection, corrections(ui)) == ((), {})  # a miss, and it still waits
+    assert (ui.editor.selection.ids, corrections(ui)) == ((), {})  # a miss, and it still waits
     ui.click("bone LeftLeg")
     assert corrections(ui) == {"left.knee": KNEE}
-    assert (ui.editor.view.bench.selection, ui.editor.view.fitting.picking) == ((), None)
+    assert (ui.editor.selection.ids, ui.editor.fitting.picking) == ((), None)
 
 
 def test_a_click_on_a_bone_offers_the_slots(doubting):
@@ -73,19 +73,19 @@ def test_the_skeleton_leaves_the_camera_selecting_and_grabbing_alone(doubting):
     ui = doubting(entities=[crate("crate", (0, 0.25, -1.2))])
     left, top, right, bottom = widgets.marks["viewport"]
     x, y = widgets.marks["bone LeftLeg"][:2]
-    knee, heading = ((x - left) / (right - left), (y - top) / (bottom - top)), ui.editor.follow.heading
+    knee, heading = ((x - left) / (right - left), (y - top) / (bottom - top)), ui.editor.view.follow.heading
     ui.drag("viewport", knee, (knee[0], 0.2), (knee[0], 0.1))
     ui.wait(0.25)
     assert ui.editor.sim.body("crate").position[1] < 0.3  # which is behind the knee
     ui.click("viewport", 0.85, 0.9)
-    assert ui.editor.view.bench.selection == ("floor",)
+    assert ui.editor.selection.ids == ("floor",)
     ui.drag("viewport", knee, (0.7, knee[1]), (0.8, knee[1]), code="Right")
-    assert ui.editor.follow.heading != heading
+    assert ui.editor.view.follow.heading != heading
     assert "slot search" not in widgets.marks
 
     ui.click("pick hips")
     ui.press("Escape")
-    assert ui.editor.view.fitting.picking is None
+    assert ui.editor.fitting.picking is None
     ui.click("panel Character")
     ui.frames()
     assert "bone LeftLeg" not in widgets.marks

@@ -58,7 +58,7 @@ def test_save_as_takes_a_recording_along_with_the_new_paths_of_its_assets(open_s
     ui = open_sandbox(fit_character(scene(), walker(tmp_path / "hero.glb")))
     record(ui)
     ui.save_as(tmp_path / "new")
-    assert '"take 1"' in ui.editor.notice.text
+    assert '"take 1"' in ui.editor.notices.current.text
     (tmp_path / "hero.glb").unlink()
     assert assert_kept(tmp_path / "new").warnings == ()
 
@@ -71,12 +71,12 @@ def test_a_reloaded_model_keeps_the_recording_and_a_lost_leg_points_to_the_fit_p
     model.write_bytes(model.read_bytes().replace(knee, knee[:-1] + b"~"))
     ui.wait(1)
     assert load_take(project.folder / "takes" / "take 1.take").ticks >= 30
-    assert ui.editor.notice.text.endswith("Mend it in the Fit panel.")
-    ui.editor.edit(("player", "character", "jump_height"), 2.0, "Jump height")
+    assert ui.editor.notices.current.text.endswith("Mend it in the Fit panel.")
+    ui.editor.doc.edit(("player", "character", "jump_height"), 2.0, "Jump height")
     ui.click("panel Fit")
     assert ui.editor.sim.player.settings.jump_height == 2
     ui.click("fit again")
-    assert (settle(ui).animator, ui.editor.stand_ins.mistake) == (ui.editor.sim.animator.graph, None)
+    assert (settle(ui).animator, ui.editor.sync.stand_ins.mistake) == (ui.editor.sim.animator.graph, None)
 
 
 def test_selecting_a_prop_leaves_a_loop_running_and_a_pin_marks_where_it_is_moved(open_sandbox, project):
@@ -85,9 +85,9 @@ def test_selecting_a_prop_leaves_a_loop_running_and_a_pin_marks_where_it_is_move
     ui.press("LeftCtrl", "L")
     ui.wait(0.5)
     click_at(ui, CRATE)
-    ui.editor.edit(("entities", "a", "position"), (0, 0.25, -2), "Move")
+    ui.editor.doc.edit(("entities", "a", "position"), (0, 0.25, -2), "Move")
     ui.frames(3)
-    assert (ui.editor.view.bench.selection, bool(ui.editor.transport.playback)) == (("a",), True)
+    assert (ui.editor.selection.ids, bool(ui.editor.transport.loop)) == (("a",), True)
     assert widgets.marks["pin of a"][:2] == pytest.approx(on_screen(ui, (0, 0.25, -2)), abs=2)
     ui.press("LeftCtrl", "P")
     ui.press("LeftCtrl", "L")
@@ -113,7 +113,7 @@ def test_a_prop_that_was_held_in_the_past_falls_when_play_goes_on_from_there(ope
 def test_an_edit_made_while_paused_shows_again_on_coming_back_from_the_past(open_sandbox, project):
     ui = open_sandbox(project)
     ui.press("LeftCtrl", "P")
-    ui.editor.edit(("entities", "wall", "position"), (-5, 0.5, -3), "Move")
+    ui.editor.doc.edit(("entities", "wall", "position"), (-5, 0.5, -3), "Move")
     ui.click("timeline back")
     assert ui.editor.sim.body("wall").position[0] == -3
     ui.click("timeline last")
@@ -126,24 +126,24 @@ def test_another_model_ends_a_loop_and_the_graph_is_not_judged_by_the_rig_of_the
     save_take(recorded(project, (200, {}))[0], project.folder / "takes" / "still.take")
     ui = open_sandbox(project)
     ui.press("LeftCtrl", "L")
-    ui.editor.edit((), fit_character(project, walker(tmp_path / "hero.glb")).document, "Fit")
+    ui.editor.doc.edit((), fit_character(project, walker(tmp_path / "hero.glb")).document, "Fit")
     ui.click("panel Graph")
-    assert (ui.editor.transport.playback, ui.editor.scene.models[0].model.path.name) == (None, "hero.glb")
+    assert (ui.editor.transport.loop, ui.editor.view.player.model.path.name) == (None, "hero.glb")
     ui.click("timeline first")
-    assert ("problem 0" in widgets.marks, ui.editor.plays_another_model) == (False, True)
+    assert ("problem 0" in widgets.marks, ui.editor.transport.plays_another_model) == (False, True)
 
 
 def test_a_changed_mass_is_swept_near_its_value_and_goes_by_its_entitys_name(open_sandbox, project):
     save_take(recorded(project, (10, {}))[0], project.folder / "takes" / "still.take")
     ui = open_sandbox(project)
-    ui.editor.edit(("entities", "a", "name"), "Box", "Rename")
+    ui.editor.doc.edit(("entities", "a", "name"), "Box", "Rename")
     ui.frames()
     ui.press("LeftCtrl", "L")
-    ui.editor.edit(("entities", "a", "body", "mass"), 30.0, "Mass")
+    ui.editor.doc.edit(("entities", "a", "body", "mass"), 30.0, "Mass")
     ui.click("what if Sweep")
-    assert ui.editor.transport.caption == "Box: Mass from 10 to 30"
+    assert ui.editor.transport.loop.caption == "Box: Mass from 10 to 30"
     ui.click("sweep plot", 0.5)
-    assert ui.editor.document.scene["a"].body.mass == pytest.approx(60, abs=10)
+    assert ui.editor.doc.current.scene["a"].body.mass == pytest.approx(60, abs=10)
 
 
 def test_escape_closes_a_menu_and_a_list(ui):

@@ -8,8 +8,7 @@ import pytest
 
 from cinder.platform._sdl import sdl3
 from cinder_app.files.preferences import Preferences
-from cinder_app.window.menus import commands
-from cinder_app.window.pacing import Collector
+from cinder_app.window.pacing import GarbageCollector
 from cinder_panels import widgets
 
 
@@ -25,22 +24,22 @@ def test_the_palette_runs_a_command_and_gives_the_keys_back(ui):
         ui.type(typed)
         ui.press("Enter")
     assert "timing Physics" in widgets.marks
-    assert ui.editor.view.paused
+    assert ui.editor.transport.paused
     ui.press("LeftCtrl", "LeftShift", "P")
     ui.frames(2)
     ui.click("command File: New")
     ui.hold("W", seconds=0.5)
-    assert (ui.editor.document.name, ui.player.position[2] < -0.5) == ("Untitled", True)
+    assert (ui.editor.doc.current.name, ui.player.position[2] < -0.5) == ("Untitled", True)
 
 
 def test_no_two_commands_share_a_shortcut(ui):
-    shortcuts = [each.shortcut for each in commands(ui.sandbox) if each.shortcut]
+    shortcuts = [each.shortcut for each in ui.sandbox.commands() if each.shortcut]
     assert sorted(shortcuts) == sorted(set(shortcuts))
 
 
 def test_the_log_keeps_what_was_told(ui):
     for text in ("one ## %s", "two", "two"):
-        ui.editor.tell(text, is_error=text == "two")
+        ui.editor.notices.tell(text, is_error=text == "two")
     ui.click("panel Log")
     ui.click("log copy")
     assert [line[9:] for line in ui.window.clipboard.splitlines()] == ["one ## %s", "two"]
@@ -106,19 +105,19 @@ def test_damaged_settings_are_ignored_with_a_note(folders, damage):
 
 def test_a_paused_editor_stops_drawing_until_it_is_touched(ui, monkeypatch):
     def drawn_in(seconds):
-        return sum(ui.sandbox.frame(0.25, may_rest=True) for _ in range(seconds * 4))
+        return sum(ui.sandbox.frame(0.25, may_idle=True) for _ in range(seconds * 4))
 
     assert drawn_in(1) == 4
     ui.press("LeftCtrl", "P")
     drawn_in(2)
-    assert (drawn_in(16), ui.sandbox.resting) == (2, True)
+    assert (drawn_in(16), ui.sandbox.idle) == (2, True)
     ui.push(sdl3.SDL_EVENT_WINDOW_EXPOSED)
-    assert ui.sandbox.frame(0.25, may_rest=True)
+    assert ui.sandbox.frame(0.25, may_idle=True)
     drawn_in(2)
     ui.key("P", True)
-    assert (drawn_in(1), ui.editor.view.paused) == (4, False)
+    assert (drawn_in(1), ui.editor.transport.paused) == (4, False)
     monkeypatch.setattr(type(ui.window), "minimized", True)
-    assert (drawn_in(2), ui.sandbox.resting) == (0, True)
+    assert (drawn_in(2), ui.sandbox.idle) == (0, True)
 
 
 def test_collections_during_play_visit_only_young_objects_and_a_pause_frees_the_old():
@@ -128,7 +127,7 @@ def test_collections_during_play_visit_only_young_objects_and_a_pause_frees_the_
 
     freed, ring = [], Ring()
     ring.next = ring
-    collector = Collector()
+    collector = GarbageCollector()
     try:
         del ring
         collector.update(2, unseen=False)
@@ -144,7 +143,7 @@ def test_the_layout_follows_a_resized_window_and_clips_no_tab(open_sandbox):
         return {mark: width_of(mark) for mark in widgets.marks if mark.startswith("panel ")}
 
     ui = open_sandbox(size=(2000, 1000), scale=1.5)
-    ui.editor.view.paused, wide = True, tabs()
+    ui.editor.transport.paused, wide = True, tabs()
     assert len(wide) > 12
     sdl3.SDL_SetWindowSize(ui.window._handle, 1280, 720)
     ui.sandbox.gui._chosen_scale = 1  # as when it is moved to another display

@@ -14,7 +14,7 @@ from tests.support.scenes import scene
 
 def slide_curve(ui):
     settle(ui, slide=True)
-    return ui.sandbox.layout.panels["Fit"].slide.curve
+    return ui.sandbox.host.panels["Fit"].slide.curve
 
 
 def test_a_character_dropped_on_the_viewport_is_played_and_can_be_corrected_and_undone(
@@ -24,8 +24,8 @@ def test_a_character_dropped_on_the_viewport_is_played_and_can_be_corrected_and_
     ui.point_at("viewport")
     ui.drop(walker(tmp_path / "hero.glb", yaw=180))
     settle(ui)
-    assert ui.editor.scene.models[0].model.path.name == "hero.glb"
-    assert "faces -Z" in ui.editor.notice.text
+    assert ui.editor.view.player.model.path.name == "hero.glb"
+    assert "faces -Z" in ui.editor.notices.current.text
 
     ui.click("fit page Clips")
     ui.click("fit run")
@@ -39,9 +39,9 @@ def test_a_character_dropped_on_the_viewport_is_played_and_can_be_corrected_and_
     ui.click("fit page Body")
     assert "fit left.toe" in widgets.marks
     for _ in range(3):
-        ui.editor.undo()
+        ui.editor.doc.undo()
     ui.frames(2)
-    assert ui.editor.scene.models[0].model.path.name == "mannequin.glb"
+    assert ui.editor.view.player.model.path.name == "mannequin.glb"
 
 
 def test_a_prop_dropped_on_the_viewport_goes_to_the_assets_panel(open_sandbox, tmp_path):
@@ -50,7 +50,7 @@ def test_a_prop_dropped_on_the_viewport_goes_to_the_assets_panel(open_sandbox, t
     ui.point_at("viewport")
     ui.drop(gltf.save(tmp_path / "crate.glb"))
     settle(ui)
-    assert ui.editor.scene.models[0].model.path.name == "mannequin.glb"
+    assert ui.editor.view.player.model.path.name == "mannequin.glb"
     assert "asset play" in widgets.marks
 
 
@@ -66,7 +66,7 @@ def test_switching_the_lock_off_shows_in_the_figure_the_footprints_and_the_curve
     locked = slide_curve(ui)
     ui.hold("W", "X", seconds=2.5)
     assert prints.slide < 0.02
-    assert len(ui.editor.scene.batches[-1].transforms) == len(prints.prints) >= 3
+    assert len(ui.editor.view.scene.batches[-1].transforms) == len(prints.prints) >= 3
     assert prints.prints[-1].transform[1, 3] == pytest.approx(0, abs=0.01)
 
     ui.click("planting lock")
@@ -79,14 +79,14 @@ def test_switching_the_lock_off_shows_in_the_figure_the_footprints_and_the_curve
 
 def test_picking_another_clip_in_the_graph_brings_that_clips_plants(open_sandbox):
     ui = open_sandbox(scene())
-    before = ui.editor.document.player.animator.states[0].leaves()
+    before = ui.editor.doc.current.player.animator.states[0].leaves()
     ui.click("panel Graph")
-    ui.sandbox.layout.panels["Graph"].session.open(0)
+    ui.sandbox.host.panels["Graph"].context.open(0)
     ui.frames(3)
     ui.click("player.animator.states.0.tree.children.1.clip")
     ui.click("option Sprint")
     assert (
-        ui.editor.document.player.animator.states[0].leaves()[1].plants
+        ui.editor.doc.current.player.animator.states[0].leaves()[1].plants
         == before[3].plants
         != before[1].plants
     )

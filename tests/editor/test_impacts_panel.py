@@ -52,7 +52,9 @@ def test_dropped_sounds_become_variants(open_sandbox, tmp_path):
     ui = open_sandbox(scene())
 
     def variants(material):
-        return [each.path for each in get_value(ui.editor.document, f"audio.materials.{material}.variants")]
+        return [
+            each.path for each in get_value(ui.editor.doc.current, f"audio.materials.{material}.variants")
+        ]
 
     first, second = (write_tone(tmp_path / name) for name in ("first.wav", "second.wav"))
     ui.drop(first)  # with the panel hidden, it waits to be told where
@@ -66,7 +68,10 @@ def test_dropped_sounds_become_variants(open_sandbox, tmp_path):
     )
     (tmp_path / "broken.wav").write_bytes(b"RIFF")
     ui.drop(tmp_path / "broken.wav")
-    assert ("broken.wav: this is not a WAV" in ui.editor.notice.text, len(variants("step_wood"))) == (True, 5)
+    assert (
+        "broken.wav: this is not a WAV" in ui.editor.notices.current.text,
+        len(variants("step_wood")),
+    ) == (True, 5)
     ui.click("new material")
     ui.type("glass")
     ui.press("Enter")

@@ -13,7 +13,7 @@ from tests.support.pad import DUALSENSE
 
 
 def bound(ui, name):
-    return ui.editor.document.bindings[name].bindings
+    return ui.editor.doc.current.bindings[name].bindings
 
 
 def jumps(ui, press):
@@ -75,13 +75,13 @@ def test_listening_shows_a_countdown_and_every_way_out_binds_nothing(ui, drawn):
         lambda: ui.click("countdown"),
         lambda: ui.push(sdl3.SDL_EVENT_WINDOW_FOCUS_LOST),
     ):
-        if not ui.editor.input.listener:
+        if not ui.editor.inputs.state.listener:
             ui.click(slot)
-        assert ui.editor.input.listener
+        assert ui.editor.inputs.state.listener
         way_out()
         ui.frames()
         assert drawn[slot] == "Space"
-    assert ui.editor.history.undo_label is None
+    assert ui.editor.doc.history.undo_label is None
 
 
 def test_mouse_buttons_and_the_wheel_bind(ui):
@@ -95,7 +95,7 @@ def test_mouse_buttons_and_the_wheel_bind(ui):
     ui.scroll(-1)
     ui.point_at("viewport")
     assert jumps(ui, lambda: ui.scroll(-1))
-    assert ui.editor.follow.zoom == 1
+    assert ui.editor.view.follow.zoom == 1
 
 
 def test_a_conflict_offers_swap_replace_and_keep_both(ui):
@@ -111,7 +111,7 @@ def test_a_conflict_offers_swap_replace_and_keep_both(ui):
         ui.click(f"conflict {choice}")
         assert (bound(ui, "jump")[0], bound(ui, "crouch")) == (jump, crouch)
         ui.press("LeftCtrl", "Z")
-    assert ui.editor.history.undo_label is None
+    assert ui.editor.doc.history.undo_label is None
 
 
 def test_an_undo_or_escape_withdraws_the_question(ui):
@@ -143,7 +143,7 @@ def test_labels_follow_the_layout_and_the_pad_in_use(ui, drawn, monkeypatch):
 
 def test_scale_inversion_and_dead_zone_apply_at_once_and_reset(open_sandbox):
     ui = open_sandbox(size=(1280, 900))
-    before, state = ui.editor.document.bindings, ui.editor.input
+    before, state = ui.editor.doc.current.bindings, ui.editor.inputs.state
     ui.plug().move(LeftY=-0.7)
     ui.click("control move_y +")
     ui.drag("dead zone 2", (0.7, 0.5), (0.5, 0.5))
@@ -160,9 +160,9 @@ def test_scale_inversion_and_dead_zone_apply_at_once_and_reset(open_sandbox):
     ui.click("reset control")
     assert (bound(ui, "move_y"), bound(ui, "move_x")[2].dead_zone) == (before["move_y"].bindings, zone)
     for _ in range(5):
-        assert ui.editor.document.bindings != before
+        assert ui.editor.doc.current.bindings != before
         ui.press("LeftCtrl", "Z")
-    assert ui.editor.document.bindings == before
+    assert ui.editor.doc.current.bindings == before
 
 
 def test_add_bind_and_remove_an_action(ui):
@@ -180,15 +180,15 @@ def test_add_bind_and_remove_an_action(ui):
     ui.click("control air_dash +")
     ui.click("add +1 key")
     ui.press("E")
-    assert ui.editor.document.bindings["air_dash"] == Control("air_dash", "action", (key("Q"), key("E")))
+    assert ui.editor.doc.current.bindings["air_dash"] == Control("air_dash", "action", (key("Q"), key("E")))
     ui.click("unbind 0")
     ui.key("E", True)
     ui.frames()
     assert bound(ui, "air_dash") == (key("E"),)
-    assert ui.editor.input.held("air_dash")
+    assert ui.editor.inputs.state.held("air_dash")
     ui.click("remove control")
-    assert "air_dash" not in ui.editor.document.bindings
-    assert ui.editor.notice is None, "the simulation took each change without complaint"
+    assert "air_dash" not in ui.editor.doc.current.bindings
+    assert ui.editor.notices.current is None, "the simulation took each change without complaint"
 
 
 def test_add_an_axis_and_bind_the_mouse_to_it(ui):
@@ -212,4 +212,4 @@ def test_reset_all_restores_the_defaults_even_from_a_map_that_has_none_of_them(o
     ui = open_sandbox(replace(project, document=document))
     ui.click("binding dash + keys 0", code="Right")
     ui.click("reset all")
-    assert ui.editor.document.bindings.controls == (*project.document.bindings.controls, own[0])
+    assert ui.editor.doc.current.bindings.controls == (*project.document.bindings.controls, own[0])

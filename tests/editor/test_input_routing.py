@@ -64,7 +64,7 @@ def test_dragging_a_slider_does_not_block_the_keys(ui):
     ui.key("W", True)
     ui.point_at(SLIDER, 0.75)
     assert speed(ui) > 3
-    assert ui.editor.document.player.character.jump_height == pytest.approx(3, abs=0.15)
+    assert ui.editor.doc.current.player.character.jump_height == pytest.approx(3, abs=0.15)
 
 
 def test_a_tap_is_one_jump_in_a_frame_of_0_1_or_3_ticks(ui, steps):
@@ -82,17 +82,17 @@ def test_a_tap_is_one_jump_in_a_frame_of_0_1_or_3_ticks(ui, steps):
 
 
 def test_an_action_with_two_keys_and_ctrl_as_one_of_them(ui):
-    crouch = ui.editor.document.bindings.with_bindings("crouch", [key("C"), key("LeftCtrl")])
-    ui.editor.edit(("bindings",), crouch, "Rebind crouch")
+    crouch = ui.editor.doc.current.bindings.with_bindings("crouch", [key("C"), key("LeftCtrl")])
+    ui.editor.doc.edit(("bindings",), crouch, "Rebind crouch")
     ui.frames()
     ui.key("LeftCtrl", True)
     ui.press("C")
     ui.key("S", True)
-    assert speed(ui) == pytest.approx(ui.editor.document.player.character.crouch_speed, rel=0.01)
+    assert speed(ui) == pytest.approx(ui.editor.doc.current.player.character.crouch_speed, rel=0.01)
     assert "folder" not in widgets.marks, "S backs away, and does not save"
-    assert "use its menu" in ui.editor.notice.text
+    assert "use its menu" in ui.editor.notices.current.text
     ui.press("Z")
-    assert ui.editor.history.undo_label is None, "Z is bound to nothing, so it is still a shortcut"
+    assert ui.editor.doc.history.undo_label is None, "Z is bound to nothing, so it is still a shortcut"
 
 
 def test_unplugging_stops_the_character_and_plugging_in_again_works(ui, steps):
@@ -106,10 +106,14 @@ def test_unplugging_stops_the_character_and_plugging_in_again_works(ui, steps):
 
 
 def test_moving_and_the_camera_on_a_pad(ui):
-    pad, follow, settings = ui.plug(**DUALSENSE), ui.editor.follow, ui.editor.document.player.character
+    pad, follow, settings = (
+        ui.plug(**DUALSENSE),
+        ui.editor.view.follow,
+        ui.editor.doc.current.player.character,
+    )
     pad.move(LeftY=-0.6)
     assert speed(ui) == pytest.approx(settings.run_speed / 2, rel=0.01)
-    assert current_hints(ui.editor)[:2] == [(["L stick"], "move"), (["Cross"], "jump")]
+    assert current_hints(ui.editor.inputs)[:2] == [(["L stick"], "move"), (["Cross"], "jump")]
     pad.move(LeftX=1, LeftY=1)
     gaits = {
         "LeftShoulder": settings.walk_speed,
@@ -129,7 +133,7 @@ def test_moving_and_the_camera_on_a_pad(ui):
     assert (follow.heading, follow.pitch - pitch) == pytest.approx((-0.48, 0.36), abs=1e-3)
     assert follow.zoom < 0.85
     ui.press("X")
-    assert current_hints(ui.editor)[0] == (["W", "A", "S", "D"], "move")
+    assert current_hints(ui.editor.inputs)[0] == (["W", "A", "S", "D"], "move")
 
 
 def test_grab_throw_pause_and_reset_on_a_pad(ui):
@@ -145,8 +149,8 @@ def test_grab_throw_pause_and_reset_on_a_pad(ui):
     assert sim.body(crate).position[1] < 0.5
 
     pad.tap("Start")
-    assert ui.editor.view.paused
+    assert ui.editor.transport.paused
     pad.tap("Back")
     assert sorted(sim.entities()) == sorted(before)
     pad.tap("Start")
-    assert not ui.editor.view.paused
+    assert not ui.editor.transport.paused

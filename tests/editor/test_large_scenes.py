@@ -5,7 +5,6 @@ from cinder.physics import Box
 from cinder.project import Entity
 from cinder.sim import TICK
 from cinder_panels import widgets
-from cinder_panels.scene import actions
 from tests.support.scenes import STATIC, scene
 
 
@@ -23,26 +22,26 @@ def costs(open_sandbox, count):
         for n in range(count)
     )
     ui = open_sandbox(scene(*blocks), size=(800, 600))
-    editor = ui.editor
+    editor, actions = ui.editor, ui.sandbox.host.panels["Outliner"]._actions
     ui.click("panel Assets")
     ui.click("panel Outliner")
     ui.click("entity block 1")
-    editor.edit(("entities", "block 1", "color"), "#123456", "Warm up")
+    editor.doc.edit(("entities", "block 1", "color"), "#123456", "Warm up")
     ui.frames(2)
     edits = {
-        "move": lambda: editor.edit(("entities", "block 1", "position"), (3, 1, 0), "Move"),
-        "retune": lambda: editor.edit(("entities", "block 1", "body", "friction"), 0.9, "Friction"),
-        "undo": editor.undo,
-        "rename": lambda: editor.edit(("entities", "block 1", "name"), "Other", "Rename"),
-        "jump": lambda: editor.edit(("player", "character", "jump_height"), 2, "Jump"),
-        "duplicate": lambda: actions.duplicate(editor),
-        "reparent": lambda: actions.reparent(editor, "block 2"),
-        "delete": lambda: actions.delete(editor),
+        "move": lambda: editor.doc.edit(("entities", "block 1", "position"), (3, 1, 0), "Move"),
+        "retune": lambda: editor.doc.edit(("entities", "block 1", "body", "friction"), 0.9, "Friction"),
+        "undo": editor.doc.undo,
+        "rename": lambda: editor.doc.edit(("entities", "block 1", "name"), "Other", "Rename"),
+        "jump": lambda: editor.doc.edit(("player", "character", "jump_height"), 2, "Jump"),
+        "duplicate": actions.duplicate,
+        "reparent": lambda: actions.reparent("block 2"),
+        "delete": actions.delete,
         "nothing": lambda: None,
     }
     found = {}
     for name, edit in edits.items():
-        before = editor.document
+        before = editor.doc.current
         found[name] = python_calls(lambda edit=edit: (edit(), ui.frames(1, TICK * 1.001)))
         assert (editor.sim.project.document != before) == (name != "nothing")
     return ui, found
@@ -58,4 +57,4 @@ def test_an_edit_and_its_frame_make_as_many_calls_among_10000_entities_as_among_
     ui.type("9876")
     ui.press("Enter")
     ui.click("entity block 9876")
-    assert ui.editor.view.bench.selection == ("block 9876",)
+    assert ui.editor.selection.ids == ("block 9876",)

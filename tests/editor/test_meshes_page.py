@@ -30,7 +30,7 @@ def hero(tmp_path):
 @pytest.mark.pixels
 def test_a_mesh_is_hidden_and_a_shape_attached_in_the_picture(open_sandbox, hero):
     ui = on_the_page(open_sandbox, hero)
-    ui.editor.view.paused = True
+    ui.editor.transport.paused = True
 
     def picture():
         ui.frames(2)
@@ -42,7 +42,7 @@ def test_a_mesh_is_hidden_and_a_shape_attached_in_the_picture(open_sandbox, hero
     shown = picture()
     ui.click("mesh Body")
     hidden = picture()
-    assert ui.editor.document.player.hidden == ("Body",)
+    assert ui.editor.doc.current.player.hidden == ("Body",)
     assert (np.abs(shown - hidden).max(axis=2) > 30).sum() > 200
     ui.click("attach shape")
     assert orange(picture()) > 20 > orange(hidden)
@@ -70,11 +70,11 @@ def test_a_model_is_attached_moved_to_a_clicked_bone_and_undone(open_sandbox, he
     ui.drag("player.attachments.0.position.1", (0.3, 0.5), (0.6, 0.5), (0.9, 0.5))
     (sword,) = ui.editor.sim.project.document.player.attachments
     assert (sword.bone, sword.scale, sword.position[1] > 0) == ("mixamorig:LeftLeg", 0.01, True)
-    assert [piece.path.name for piece in ui.editor.scene.models[0].outfit] == ["hero.glb", "sword.glb"]
+    assert [piece.path.name for piece in ui.editor.view.player.outfit] == ["hero.glb", "sword.glb"]
     for _ in range(3):
-        ui.editor.undo()
+        ui.editor.doc.undo()
     ui.frames(2)
-    assert ui.editor.scene.models[0].outfit is None
+    assert ui.editor.view.player.outfit is None
 
 
 def test_a_lost_attachment_has_a_placeholder_and_a_lost_name_a_message(open_sandbox, tmp_path):
@@ -83,19 +83,19 @@ def test_a_lost_attachment_has_a_placeholder_and_a_lost_name_a_message(open_sand
     saved = save_project(scene(player__attachments=held, player__hidden=("Cape",)), tmp_path / "game")
     saved.path_of(saved.document.player.attachments[0].model).unlink()
     ui = on_the_page(open_sandbox, load_project(tmp_path / "game"))
-    problems = [each.text for each in ui.editor.journal.problems]
+    problems = [each.text for each in ui.editor.notices.log.problems]
     assert [
         any(words in each for each in problems) for words in ("has a placeholder", '"Cape"', '"Hnad"')
     ] == [True] * 3
-    assert len(ui.editor.scene.models[0].outfit) == 2
+    assert len(ui.editor.view.player.outfit) == 2
     ui.click("forget meshes")
-    assert ui.editor.document.player.hidden == ()
-    ui.sandbox.projects.session.reloader.ask_to_relink(saved.document.player.attachments[0].model)
+    assert ui.editor.doc.current.player.hidden == ()
+    ui.sandbox.projects.files.reloader.ask_to_relink(saved.document.player.attachments[0].model)
     ui.frames(2)
     ui.type(str(torch))
     ui.press("Enter")
     ui.frames(2)
-    assert ui.editor.scene.models[0].outfit[1].path == torch
+    assert ui.editor.view.player.outfit[1].path == torch
 
 
 def test_a_mesh_that_is_hidden_while_a_fit_runs_stays_hidden(open_sandbox, hero, monkeypatch):
@@ -106,7 +106,7 @@ def test_a_mesh_that_is_hidden_while_a_fit_runs_stays_hidden(open_sandbox, hero,
         may_go_on.wait(30)
         return fit_character(*args, **options)
 
-    monkeypatch.setattr("cinder_panels.fit.playing.fit_character", slowly)
+    monkeypatch.setattr("cinder_panels.fit.fitter.fit_character", slowly)
     ui = on_the_page(open_sandbox, hero)
     ui.click("fit again")
     started.wait(30)

@@ -21,21 +21,21 @@ def test_the_meters_move_and_the_fader_mute_and_solo_act_on_them(open_mixer):
     ui = open_mixer(scene())
 
     def loudest(bus):
-        ui.editor.traces.meters.clear()
+        ui.editor.meters.by_bus.clear()
         ui.hold("S", seconds=0.75)
-        return ui.editor.traces.meters[bus].peak
+        return ui.editor.meters.by_bus[bus].peak
 
     assert loudest("footsteps") > -30
-    assert ui.editor.traces.meters["effects"].peak == -60
+    assert ui.editor.meters.by_bus["effects"].peak == -60
     ui.drag("fader footsteps", (0.5, 0.4), (0.5, 0.5))
     volume = ui.editor.soundscape.mixer["footsteps"].volume_db
     assert volume == pytest.approx(-27, abs=1.5)  # half way from 6 dB down to -60
     assert -60 < loudest("master") < -30
     ui.click("solo effects")
-    assert (loudest("master"), ui.editor.history.undo_label) == (-60, "Volume of footsteps")
+    assert (loudest("master"), ui.editor.doc.history.undo_label) == (-60, "Volume of footsteps")
     ui.click("solo effects")
     ui.click("mute footsteps")
-    assert (loudest("master"), ui.editor.history.undo_label) == (-60, "Mute footsteps")
+    assert (loudest("master"), ui.editor.doc.history.undo_label) == (-60, "Mute footsteps")
 
 
 def test_buses_are_added_renamed_moved_and_removed_while_the_music_plays(open_mixer):
@@ -53,7 +53,7 @@ def test_buses_are_added_renamed_moved_and_removed_while_the_music_plays(open_mi
     assert mixer["music"].parent == mixer["bus 1"]
     ui.click("bus effects")
     ui.click("remove bus")
-    audio = ui.editor.document.audio
+    audio = ui.editor.doc.current.audio
     assert (audio.materials[-1].bus, audio.mixer.buses[0].duck, "effects" in mixer) == ("master", None, False)
     ui.click("mixer Voices")
     assert (music.playing, "voice music.wav" in widgets.marks) == (True, True)
@@ -63,7 +63,7 @@ def test_the_clip_light_stays_on_until_it_is_clicked(open_mixer):
     ui = open_mixer(scene(audio__mixer__buses__effects__volume_db=24))
     ui.editor.soundscape.play_impact("stone_prop", "stone_ground")
     ui.wait(1.5)
-    meters = ui.editor.traces.meters
+    meters = ui.editor.meters.by_bus
     assert [meters[bus].clipped for bus in ("effects", "master", "footsteps")] == [True, True, False]
     ui.click("meter effects")
     assert not meters["effects"].clipped

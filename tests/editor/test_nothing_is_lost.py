@@ -30,7 +30,7 @@ from cinder_app.files.preferences import UserFolders
 from tests.support.driver import Driver
 project, config, state = map(pathlib.Path, sys.argv[1:])
 ui = Driver(cinder.load_project(project), (320, 240), folders=UserFolders(config, state))
-ui.editor.edit(("player", "character", "jump_height"), 2.5, "Tune")
+ui.editor.doc.edit(("player", "character", "jump_height"), 2.5, "Tune")
 while not list(state.glob("autosaves/*/autosave.json")):
     ui.frames()
 print("autosaved", flush=True)
@@ -55,7 +55,7 @@ def test_work_is_offered_back_after_a_kill_and_not_while_its_editor_runs(open_sa
     assert ui.player.position[2] < -0.5, "the banner does not block play"
     ui.click("banner Restore")
     assert (ui.player.settings.jump_height, ui.sandbox.saver.folder) == (2.5, game.folder)
-    assert (ui.editor.document.seed, cinder.load_project(game.folder)) == (7, game)
+    assert (ui.editor.doc.current.seed, cinder.load_project(game.folder)) == (7, game)
     ui.press("LeftCtrl", "S")
     ui.close()
     assert cinder.load_project(game.folder).document.player.character.jump_height == 2.5
@@ -64,7 +64,7 @@ def test_work_is_offered_back_after_a_kill_and_not_while_its_editor_runs(open_sa
 
 def test_a_signal_keeps_unsaved_work_and_only_discarding_drops_it(open_sandbox, folders):
     ui = open_sandbox(folders=folders)
-    ui.editor.edit(JUMP, 2.5, "Tune")
+    ui.editor.doc.edit(JUMP, 2.5, "Tune")
     open_sandbox(folders=folders).click("banner Later")  # the first was closed unasked, as by a signal
     assert "banner" not in widgets.marks
     ui = open_sandbox(folders=folders)
@@ -125,11 +125,11 @@ def test_a_save_that_fails_says_why_and_leaves_the_files_whole(open_sandbox, fau
         folder = Path(name)
         ui = open_sandbox(save_project(cinder.load_project(), folder))
         before = contents()
-        ui.editor.edit(JUMP, 2.5, "Tune")
+        ui.editor.doc.edit(JUMP, 2.5, "Tune")
         with fault(folder):
             ui.sandbox.saver.save()
         ui.frames(3)
-        assert why in ui.editor.notice.text
+        assert why in ui.editor.notices.current.text
         assert "save problem" in widgets.marks
         assert (contents(), ui.sandbox.saver.unsaved) == (before, True)
         ui.click("save")
@@ -148,15 +148,15 @@ def test_a_failed_save_as_can_be_tried_again(ui, tmp_path):
 def test_a_home_that_cannot_be_written_is_only_a_note(open_sandbox, tmp_path):
     (home := tmp_path / "home").write_text("a file, so that not even root can make folders in it")
     ui = open_sandbox(folders=UserFolders(home / "config", home / "state"))
-    ui.editor.edit(JUMP, 2.5, "Tune")
+    ui.editor.doc.edit(JUMP, 2.5, "Tune")
     ui.wait(0.5)
     ui.click("welcome dismiss")
-    assert "settings.json cannot be written" in ui.editor.notice.text
-    assert ["not autosaved" in each.text for each in ui.editor.journal.problems] == [True]
+    assert "settings.json cannot be written" in ui.editor.notices.current.text
+    assert ["not autosaved" in each.text for each in ui.editor.notices.log.problems] == [True]
 
 
 def test_an_exception_in_a_panel_is_shown_there_and_the_rest_goes_on(ui, monkeypatch):
-    def fail_deep_inside(editor):
+    def fail_deep_inside():
         imgui.begin_child("child")
         imgui.push_style_color(imgui.Col_.text, (1, 0, 0, 1))
         imgui.push_id("id")
@@ -168,16 +168,16 @@ def test_an_exception_in_a_panel_is_shown_there_and_the_rest_goes_on(ui, monkeyp
 
     ui.expects_faults = True
     with monkeypatch.context() as patch:
-        patch.setattr(ui.sandbox.layout.panels["Character"], "draw", fail_deep_inside)
+        patch.setattr(ui.sandbox.host.panels["Character"], "draw", fail_deep_inside)
         ui.hold("W", seconds=0.5)
     assert ui.player.position[2] < -0.5
-    assert [each.text for each in ui.editor.journal.problems] == [
+    assert [each.text for each in ui.editor.notices.log.problems] == [
         "Character failed: ZeroDivisionError: division by zero"
     ]
     ui.click("copy fault Character")
     assert "fail_deep_inside" in ui.window.clipboard
     ui.click("retry Character")
-    assert ui.editor.journal.problems == []
+    assert ui.editor.notices.log.problems == []
     assert "player.character.run_speed" in widgets.marks
 
 
@@ -193,14 +193,14 @@ def test_the_frozen_autosave_is_still_offered(tmp_path):
 @pytest.mark.parametrize("title", ["Viewport", "Assets", "Graph", "Input", "Mixer", "Timing"])
 def test_real_panels_survive_an_exception_half_way_through(open_sandbox, monkeypatch, title):
     ui, calls = open_sandbox(size=(800, 500)), itertools.count(1)
-    panel, em = ui.sandbox.layout.panels[title], widgets.em
-    ui.editor.view.wanted_panel, ui.expects_faults = title, True
+    panel, em = ui.sandbox.host.panels[title], widgets.em
+    ui.editor.window.wanted_panel, ui.expects_faults = title, True
     ui.frames(3)
 
-    def draw_until(editor, last, draw=panel.draw):
+    def draw_until(last, draw=panel.draw):
         with monkeypatch.context() as patch:
             patch.setattr(widgets, "em", lambda *count: em(*count) if next(calls) != last else 1 / 0)
-            draw(editor)
+            draw()
 
     panel.draw = partial(draw_until, last=0)
     ui.frames()

@@ -23,7 +23,7 @@ def test_a_typed_value_reaches_the_game_and_right_click_puts_the_default_back(ui
     ui.type("12.3")  # past the end of the slider, but within the setting's range
     ui.press("Enter")
     ui.frames()
-    assert ui.editor.document.player.character.run_speed == 12.3
+    assert ui.editor.doc.current.player.character.run_speed == 12.3
     ui.hold("W", seconds=0.6)
     assert math.hypot(*ui.player.velocity) == pytest.approx(12.3, rel=0.01)
     ui.click(RUN_SPEED, code="Right")
@@ -35,20 +35,20 @@ def test_a_typed_value_reaches_the_game_and_right_click_puts_the_default_back(ui
 
 
 def test_an_edit_that_cannot_be_is_explained_and_changes_nothing(ui):
-    ui.editor.edit(("player", "character", "radius"), 2, "Radius")
+    ui.editor.doc.edit(("player", "character", "radius"), 2, "Radius")
     ui.frames()
-    assert "lower the radius" in ui.editor.notice.text
-    ui.editor.edit(("entities", "ground", "shape"), Capsule(radius=2, height=1), "Shape")
+    assert "lower the radius" in ui.editor.notices.current.text
+    ui.editor.doc.edit(("entities", "ground", "shape"), Capsule(radius=2, height=1), "Shape")
     ui.frames(3)
-    assert "includes both caps" in ui.editor.notice.text
-    assert ui.editor.document == ui.editor.sim.project.document == playground().document
+    assert "includes both caps" in ui.editor.notices.current.text
+    assert ui.editor.doc.current == ui.editor.sim.project.document == playground().document
 
 
 def test_a_mistake_in_the_graph_is_kept_to_be_mended_while_the_last_sound_one_plays(ui):
-    ui.editor.edit(("player", "animator", "states", 0, "tree", "children", 1, "clip"), "Wlak", "Clip")
+    ui.editor.doc.edit(("player", "animator", "states", 0, "tree", "children", 1, "clip"), "Wlak", "Clip")
     ui.frames(3)
-    assert 'Did you mean "Walk"' in ui.editor.notice.text
-    assert ui.editor.history.undo_label == "Clip"
+    assert 'Did you mean "Walk"' in ui.editor.notices.current.text
+    assert ui.editor.doc.history.undo_label == "Clip"
     assert ui.editor.sim.project.document == playground().document
 
 
@@ -58,7 +58,7 @@ def test_the_sections_that_start_closed_open_and_work(ui):
     ui.click("player.character.stick_to_lifts")
     assert not ui.player.settings.stick_to_lifts
     ui.click("camera.field_of_view_degrees", x=0.99)
-    assert ui.editor.camera.field_of_view_degrees == 90
+    assert ui.editor.view.camera.field_of_view_degrees == 90
 
 
 def test_a_preset_is_one_edit(ui):
@@ -81,7 +81,7 @@ def test_dragging_a_threshold_changes_the_blend_while_walking(ui):
     ui.wait(0.75)
     assert ui.editor.sim.animator.status.node_weights["move", (1,)] == pytest.approx(1, abs=0.01)
     ui.drag(f"handle {WALK_THRESHOLD}", (0.5, 0.5), (2, 0.5), (4, 0.5))
-    threshold = ui.editor.document.player.animator.states[0].tree.children[1].threshold
+    threshold = ui.editor.doc.current.player.animator.states[0].tree.children[1].threshold
     assert 2 < threshold < 4
     assert ui.editor.sim.animator.status.node_weights["move", (1,)] == pytest.approx(
         1.5 / threshold, abs=0.01
@@ -91,19 +91,19 @@ def test_dragging_a_threshold_changes_the_blend_while_walking(ui):
 
 
 def test_resources_follows_the_live_counts(ui):
-    before = ui.editor.traces.counts["bodies"][-1]
+    before = ui.editor.resources.samples["bodies"][-1]
     ui.click("throw")
     ui.wait(0.25)
-    assert ui.editor.traces.counts["bodies"][-1] == before + 1
+    assert ui.editor.resources.samples["bodies"][-1] == before + 1
     ui.press("LeftCtrl", "R")
     ui.wait(0.25)
-    assert ui.editor.traces.counts["bodies"][-1] == before
+    assert ui.editor.resources.samples["bodies"][-1] == before
 
 
 def test_the_mouse_picks_a_prop_up(open_sandbox):
     ui = open_sandbox(scene(crate("a", (1.5, 0.25, -1))))
     left, top, right, bottom = widgets.marks["viewport"]
-    clip = ui.editor.camera.view_projection((right - left) / (bottom - top)) @ (1.5, 0.25, -1, 1)
+    clip = ui.editor.view.camera.view_projection((right - left) / (bottom - top)) @ (1.5, 0.25, -1, 1)
     x, y = 0.5 + clip[0] / clip[3] / 2, 0.5 - clip[1] / clip[3] / 2
     ui.point_at("viewport", x, y)
     ui.button(True)
@@ -156,7 +156,7 @@ def test_quitting_can_be_cancelled_or_saved(open_sandbox, tmp_path):
 
 def test_opening_another_example_releases_the_last(ui):
     ui.choose("Examples", "Ragdolls")
-    assert ui.editor.document.name == "Ragdolls"
+    assert ui.editor.doc.current.name == "Ragdolls"
     report = ui.close()
     assert report.clean
     assert {count.kind: count.made for count in report.counts}["characters"] == 2

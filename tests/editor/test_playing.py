@@ -11,10 +11,10 @@ JUMP_HEIGHT = "player.character.jump_height"
 
 
 def jump_with(ui, key):
-    ui.editor.traces.last_jump_height = None
+    ui.editor.motion.last_jump_height = None
     ui.hold(key, seconds=0.5)
     ui.wait(0.75)
-    return ui.editor.traces.last_jump_height
+    return ui.editor.motion.last_jump_height
 
 
 def test_walk_tune_undo_rebind_and_quit(ui):
@@ -23,19 +23,19 @@ def test_walk_tune_undo_rebind_and_quit(ui):
     assert ui.player.position == pytest.approx((0, 0, -(4 - 4**2 / (2 * 24))), abs=0.05)
 
     ui.drag(JUMP_HEIGHT, (0.1, 0.5), (0.4, 0.5), (0.5, 0.5))
-    tuned = ui.editor.document.player.character.jump_height
+    tuned = ui.editor.doc.current.player.character.jump_height
     assert tuned == pytest.approx(2, abs=0.05)  # half way along a slider from 0 to 4
     assert jump_with(ui, "Space") == pytest.approx(tuned, rel=0.02)
 
     ui.press("LeftCtrl", "Z")
-    assert ui.editor.history.undo_label is None, "one drag is one step of the history"
+    assert ui.editor.doc.history.undo_label is None, "one drag is one step of the history"
     assert jump_with(ui, "Space") == pytest.approx(1.2, rel=0.02)
 
     ui.click("panel Input")
     ui.click("binding jump + keys 0")
     ui.hold("J", seconds=0.25)
     assert ui.player.grounded, "the press that rebinds does not jump"
-    assert ui.editor.document.bindings["jump"].bindings == (
+    assert ui.editor.doc.current.bindings["jump"].bindings == (
         Binding(Device.KEY, "J"),
         Binding(Device.PAD_BUTTON, "South"),
     )
@@ -62,7 +62,7 @@ def test_each_gait_reaches_its_speed(ui, keys, speed):
 
 def test_right_dragging_turns_the_camera_and_with_it_forward(ui):
     ui.drag("viewport", (0.3, 0.5), (0.4, 0.5), (0.7, 0.5), code="Right")
-    heading = ui.editor.follow.heading
+    heading = ui.editor.view.follow.heading
     assert heading < -0.5, "to the right is clockwise from above"
     ui.hold("W", seconds=0.5)
     x, _, z = ui.player.position

@@ -22,29 +22,29 @@ def rewrite(file, old, new):
 
 
 def tune(ui, path, value):
-    ui.editor.edit(tuple(path.split(".")), value, "Tune")
+    ui.editor.doc.edit(tuple(path.split(".")), value, "Tune")
 
 
 def problems(ui):
-    return [each.text for each in ui.editor.journal.problems]
+    return [each.text for each in ui.editor.notices.log.problems]
 
 
 def test_a_new_project_is_saved_opened_again_and_listed_as_recent(open_sandbox, folders, tmp_path):
     ui = open_sandbox(folders=folders)
     ui.press("LeftCtrl", "N")
-    assert [each.id for each in ui.editor.document.entities] == ["ground"]
+    assert [each.id for each in ui.editor.doc.current.entities] == ["ground"]
     tune(ui, JUMP, 2.0)
     ui.hold("W", seconds=0.5)
     ui.wait(0.5)
     place = ui.player.position
     ui.save_as(tmp_path / "hop")
     assert ui.player.position == pytest.approx(place)
-    assert ui.editor.project == cinder.load_project(tmp_path / "hop")
-    assert (ui.editor.document.name, ui.sandbox.projects.session.title) == ("hop", "Cinder: hop")
-    while ui.editor.history.undo_label:
-        ui.editor.undo()
+    assert ui.editor.doc.project == cinder.load_project(tmp_path / "hop")
+    assert (ui.editor.doc.current.name, ui.sandbox.projects.files.title) == ("hop", "Cinder: hop")
+    while ui.editor.doc.history.undo_label:
+        ui.editor.doc.undo()
     ui.frames()
-    assert (ui.player.settings.jump_height, ui.editor.document.player.model) == (
+    assert (ui.player.settings.jump_height, ui.editor.doc.current.player.model) == (
         1.2,
         "assets/models/mannequin.glb",
     )
@@ -61,7 +61,7 @@ def test_opening_keeps_the_present_project_if_the_other_is_broken(ui, game):
     ui.frames(2)
     ui.type(str(game.folder))
     ui.press("Enter")
-    assert 'Did you mean "jump_height"?' in ui.editor.notice.text
+    assert 'Did you mean "jump_height"?' in ui.editor.notices.current.text
     assert ui.sandbox.saver.folder is None
     rewrite(game.folder / "project.toml", "jump_hieght", "jump_height")
     ui.drop(game.folder)
@@ -70,12 +70,12 @@ def test_opening_keeps_the_present_project_if_the_other_is_broken(ui, game):
 
 
 def test_save_as_carries_the_takes_of_an_example_and_those_made_since(ui, tmp_path):
-    ui.editor.takes_folder.mkdir()
-    shutil.copy(take_files(ui.editor.project.folder)["course"], ui.editor.takes_folder / "mine.take")
+    ui.editor.takes.folder.mkdir()
+    shutil.copy(take_files(ui.editor.doc.project.folder)["course"], ui.editor.takes.folder / "mine.take")
     assert ui.sandbox.saver.unsaved
     ui.save_as(tmp_path / "game")
     assert list(take_files(tmp_path / "game")) == ["course", "mine"]
-    assert ui.editor.takes_folder == tmp_path / "game" / "takes"
+    assert ui.editor.takes.folder == tmp_path / "game" / "takes"
     assert not ui.sandbox.saver.unsaved
 
 
@@ -86,11 +86,11 @@ def test_changes_on_disk_join_unsaved_edits_and_ask_only_if_they_clash(open_sand
     rewrite(game.folder / "bindings.txt", "jump key Space", "jump key J")
     ui.wait(1)
     assert (ui.player.settings.jump_height, ui.player.settings.run_speed) == (2.0, 5.0)
-    assert ui.editor.input.map["jump"].bindings[0].code == "J"
+    assert ui.editor.inputs.state.map["jump"].bindings[0].code == "J"
     assert "banner" not in widgets.marks
 
     for height, answer, outcome in ((3.0, "Keep mine", 2.0), (4.0, "Load it", 4.0)):
-        save_project(Project(game.folder, set_value(ui.editor.document, JUMP, height)))
+        save_project(Project(game.folder, set_value(ui.editor.doc.current, JUMP, height)))
         ui.wait(1)
         assert JUMP in ui.sandbox.projects.banner().text
         assert ui.player.settings.jump_height == 2.0
@@ -162,7 +162,7 @@ def test_missing_assets_get_placeholders_keep_their_settings_and_are_relinked(op
     ui.press("Enter")
     ui.wait(0.5)
     assert problems(ui) == []
-    assert [each.model.path.parent for each in ui.editor.scene.models] == [tmp_path / "moved"] * 2
+    assert [each.model.path.parent for each in ui.editor.view.scene.models] == [tmp_path / "moved"] * 2
     ui.press("LeftCtrl", "Z")
     ui.wait(0.5)
     assert len(problems(ui)) == 2
@@ -183,8 +183,8 @@ def test_switching_among_all_the_examples_twenty_times_leaves_the_live_counts_wh
         for example in examples:
             projects.ask_to_open(lambda example=example: example)
             ui.frames()
-            assert ui.editor.document is example.document
-        return {count.kind: count.live for count in ui.editor.resources()}
+            assert ui.editor.doc.current is example.document
+        return {count.kind: count.live for count in ui.editor.count_resources()}
 
     began = live_after_a_round()
     assert [live_after_a_round() for _ in range(19)] == [began] * 19
@@ -194,16 +194,16 @@ def test_switching_among_all_the_examples_twenty_times_leaves_the_live_counts_wh
 
 
 def test_a_model_that_is_only_being_looked_at_is_reloaded_too(ui, tmp_path):
-    models, file = ui.editor.project.path_of("../../models"), tmp_path / "hero.glb"
-    library = ui.sandbox.layout.assets.library
+    models, file = ui.editor.doc.project.path_of("../../models"), tmp_path / "hero.glb"
+    library = ui.sandbox.host.panels["Assets"].library
     shutil.copy(models / "mannequin.glb", file)
-    ui.sandbox.layout.assets.show(ui.editor, load_model(file))
+    ui.sandbox.host.panels["Assets"].show(load_model(file))
     ui.wait(0.75)
     shutil.copy(models / "mannequin_low.glb", file)
     ui.wait(0.75)
     while library.jobs.queue:
         ui.frames()
-    assert len(library.preview(ui.editor).model.rig.clips) == 3
+    assert len(library.preview().model.rig.clips) == 3
 
 
 def test_a_project_still_opens_when_its_character_has_been_exported_with_other_bones(open_sandbox, game):

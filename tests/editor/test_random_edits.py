@@ -9,11 +9,10 @@ from msgspec import Struct, convert, inspect, to_builtins
 import cinder
 from cinder.project import Document, Entity, load_example, save_project
 from cinder.sim import TICK, Overlays, build_render_scene
-from cinder_panels.scene import actions, components, edits, palette
+from cinder_panels.scene import components, edits
 from cinder_panels.scene.components import COMPONENTS
 from cinder_panels.scene.pieces import PIECES
 from cinder_panels.scene.schema import converted, initial, slots_of, struct_slot
-from cinder_panels.viewport import toolbar
 
 # These must agree with a neighbour, and a value that does not is rightly refused.
 PAIRED = ("min_distance", "max_distance", "limits", "limits_degrees")
@@ -42,15 +41,21 @@ def settings_in(value, path, chance):
                 yield from settings_in(each, (*here, index), chance)
 
 
-def random_step(editor, chance):
-    document, bench = editor.document, editor.view.bench
+def random_step(ui, chance):
+    editor, panels = ui.editor, ui.sandbox.host.panels
+    actions, palette, toolbar = (
+        panels["Outliner"]._actions,
+        panels["Outliner"]._palette,
+        panels["Viewport"]._toolbar,
+    )
+    document, selection = editor.doc.current, editor.selection
     entity, other = chance.choices(document.entities or [Entity(id="none")], k=2)
     if entity.id not in document.scene:
-        return palette.add(editor, "Block")
-    bench.selection = tuple(dict.fromkeys([other.id, entity.id][chance.random() < 0.7 :]))
+        return palette.add("Block")
+    selection.ids = tuple(dict.fromkeys([other.id, entity.id][chance.random() < 0.7 :]))
 
     def commit(change, *arguments):
-        actions.commit(editor, "Random", partial(change, document, *arguments))
+        editor.doc.try_edit("Random", partial(change, document, *arguments))
 
     def set_one():
         commit(
@@ -75,25 +80,25 @@ def random_step(editor, chance):
         if len(layers) > 3:
             commit(edits.with_layer_renamed, layers[3], chance.choice([None, layers[3] + "!"]))
         else:
-            editor.edit(("physics", "collision", "layers"), (*layers, "extra"), "Layer")
-            editor.edit(("entities", entity.id, "body", "layer"), "extra", "Layer")
+            editor.doc.edit(("physics", "collision", "layers"), (*layers, "extra"), "Layer")
+            editor.doc.edit(("entities", entity.id, "body", "layer"), "extra", "Layer")
 
     steps = {
         set_one: 8,
         toggle_component: 4,
         reparent: 2,
         change_layers: 0.5,
-        lambda: palette.add(editor, chance.choice(list(PIECES))): 4,
-        lambda: commit(edits.resized, bench.entities, [chance.uniform(0.6, 1.5) for _ in "xyz"]): 1,
-        lambda: editor.edit(("player", "character", "run_speed"), chance.uniform(1, 8), "Speed"): 0.5,
-        partial(actions.duplicate, editor): 1,
-        partial(actions.delete, editor): 1,
-        partial(actions.group, editor): 0.5,
-        lambda: [editor.undo() for _ in range(chance.randint(1, 3))]: 2,
-        editor.redo: 2,
-        partial(toolbar.throw_crate, editor): 0.5,
-        partial(toolbar.reset, editor): 0.3,
-        lambda: setattr(editor.view, "paused", chance.random() < 0.3): 1,
+        lambda: palette.add(chance.choice(list(PIECES))): 4,
+        lambda: commit(edits.resized, selection.entities, [chance.uniform(0.6, 1.5) for _ in "xyz"]): 1,
+        lambda: editor.doc.edit(("player", "character", "run_speed"), chance.uniform(1, 8), "Speed"): 0.5,
+        actions.duplicate: 1,
+        actions.delete: 1,
+        actions.group: 0.5,
+        lambda: [editor.doc.undo() for _ in range(chance.randint(1, 3))]: 2,
+        editor.doc.redo: 2,
+        toolbar.throw_crate: 0.5,
+        toolbar.reset: 0.3,
+        lambda: setattr(editor.transport, "paused", chance.random() < 0.3): 1,
     }
     chance.choices(list(steps), steps.values())[0]()
 
@@ -128,24 +133,26 @@ def drawn_afresh(sim, make_sim):
 def test_random_edits_undos_and_ticks_end_with_no_error_and_no_leak(open_sandbox, make_sim, tmp_path):
     chance = random.Random(1)
     ui = open_sandbox(save_project(load_example("joints"), tmp_path), size=(640, 480))
-    editor, start = ui.editor, ui.editor.document
+    editor, start = ui.editor, ui.editor.doc.current
     log, real_step, beginning = [], editor.transport.step, editor.sim.snapshot()
 
-    def logged_step(wishes, document):
-        result = real_step(wishes, document)
+    def logged_step(wishes):
+        result = real_step(wishes)
         log.append((wishes, result.commands))
         return result
 
     editor.transport.step = logged_step
     for step in range(400):
-        random_step(editor, chance)
+        random_step(ui, chance)
         editor.advance(TICK * chance.randint(1, 3), lambda _: {"move_y": 0.5, "heading": chance.random() * 6})
         if step % 20 == 0:
             ui.frames()
             assert drawn(editor.sim) == drawn_afresh(editor.sim, make_sim), f"step {step}"
-        assert not (editor.notice and editor.notice.is_error), f"step {step}: {editor.notice.text}"
-        assert editor.sim.project.document == editor.document
-    editor.view.paused = False
+        assert not (editor.notices.current and editor.notices.current.is_error), (
+            f"step {step}: {editor.notices.current.text}"
+        )
+        assert editor.sim.project.document == editor.doc.current
+    editor.transport.paused = False
     editor.advance(2 * TICK)
     assert editor.sim.ticks > 300
 
@@ -164,17 +171,17 @@ def test_random_edits_undos_and_ticks_end_with_no_error_and_no_leak(open_sandbox
     for snapshot in (beginning, ending):
         editor.sim.restore(snapshot)
         assert drawn(editor.sim) == drawn_afresh(editor.sim, make_sim)
-    assert convert(to_builtins(editor.document), Document) == editor.document
-    save_project(editor.project)
+    assert convert(to_builtins(editor.doc.current), Document) == editor.doc.current
+    save_project(editor.doc.project)
     fresh = make_sim(cinder.load_project(tmp_path))
-    assert fresh.project.document == editor.document
+    assert fresh.project.document == editor.doc.current
     assert {id for id in editor.sim.entities() if not id.startswith("thrown")} == set(fresh.entities())
     assert len(editor.sim.physics.joints()) == len(fresh.physics.joints())
     for id in fresh.entities():
         assert editor.sim._stage.instance(id).entity == fresh._stage.instance(id).entity
 
-    while editor.history.undo_label:
-        editor.undo()
+    while editor.doc.history.undo_label:
+        editor.doc.undo()
     ui.frames()
     assert editor.sim.project.document == start
     report = ui.close()

@@ -13,6 +13,6 @@ def test_random_use_leaves_a_project_that_saves_and_opens(seed, open_sandbox, ga
     monkey = Monkey(ui, seed)
     for _ in range(120):
         monkey.act()
-    assert ui.editor.document != game.document, monkey.done
-    save_project(ui.editor.project)
-    assert cinder.load_project(game.folder).document == ui.editor.document
+    assert ui.editor.doc.current != game.document, monkey.done
+    save_project(ui.editor.doc.project)
+    assert cinder.load_project(game.folder).document == ui.editor.doc.current

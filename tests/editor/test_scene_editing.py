@@ -19,7 +19,7 @@ def block(id, position, **more):
 
 def on_screen(ui, point):
     left, top, right, bottom = widgets.marks["viewport"]
-    x, y, _, w = ui.editor.camera.view_projection((right - left) / (bottom - top)) @ (*point, 1)
+    x, y, _, w = ui.editor.view.camera.view_projection((right - left) / (bottom - top)) @ (*point, 1)
     return np.array([left + (1 + x / w) * (right - left) / 2, top + (1 - y / w) * (bottom - top) / 2])
 
 
@@ -71,7 +71,7 @@ def give(ui, component):
 
 def test_a_scene_is_built_edited_undone_redone_saved_and_reopened(open_sandbox, tmp_path):
     ui = open_sandbox(save_project(scene(), tmp_path), size=(540, 700), scale=0.55)
-    editor, start = ui.editor, ui.editor.document
+    editor, start = ui.editor, ui.editor.doc.current
     expected = {}
 
     def typed(path, value):
@@ -145,27 +145,27 @@ def test_a_scene_is_built_edited_undone_redone_saved_and_reopened(open_sandbox, 
     ui.click(f"give {own}.controller")
     typed(f"{own}.controller.jump_height", 2.5)
 
-    built = editor.document
+    built = editor.doc.current
     assert {path: get_value(built, path) for path in expected} == expected
     assert ("character", "ghosts") not in built.physics.collision.pairs
     assert ("moving", "ghosts") in built.physics.collision.pairs
     assert editor.sim.project.document == built
     assert editor.sim.body("box").mass == pytest.approx(42.5)
-    assert not editor.view.paused
+    assert not editor.transport.paused
 
     labels = []
-    while label := editor.history.undo_label:
+    while label := editor.doc.history.undo_label:
         labels.append(label)
         ui.press("LeftCtrl", "Z")
     assert labels[0] == "Jump height of character"
-    assert editor.document == editor.sim.project.document == start
+    assert editor.doc.current == editor.sim.project.document == start
     assert editor.sim.entities() == ["floor"]
     for _ in labels:
         ui.press("LeftCtrl", "Y")
-    assert editor.document == editor.sim.project.document == built
+    assert editor.doc.current == editor.sim.project.document == built
 
     ui.press("LeftCtrl", "S")
-    assert open_sandbox(cinder.load_project(tmp_path), size=(640, 480)).editor.document == built
+    assert open_sandbox(cinder.load_project(tmp_path), size=(640, 480)).editor.doc.current == built
 
 
 def test_the_outliner_parents_renames_searches_duplicates_and_deletes(open_sandbox):
@@ -176,21 +176,21 @@ def test_the_outliner_parents_renames_searches_duplicates_and_deletes(open_sandb
     editor = ui.editor
     ui.click("panel Outliner")
     drag_between(ui, middle("entity door"), middle("entity post"))
-    assert editor.document.scene["door"].parent == "post"
-    assert editor.document.scene["door"].position == (0, 0.5, -2)
+    assert editor.doc.current.scene["door"].parent == "post"
+    assert editor.doc.current.scene["door"].position == (0, 0.5, -2)
     drag_between(ui, middle("entity post"), middle("entity door"))
-    assert "inside itself" in editor.notice.text
+    assert "inside itself" in editor.notices.current.text
 
     ui.click("entity post")
     ui.press("F2")
     ui.frames(2)
     ui.type("Gate ### pöst")
     ui.press("Enter")
-    assert editor.document.scene["post"].name == "Gate ### pöst"
+    assert editor.doc.current.scene["post"].name == "Gate ### pöst"
     assert len(editor.sim.physics.joints()) == 1
 
     ui.press("LeftCtrl", "D")
-    copy = editor.document.scene["door 2"]
+    copy = editor.doc.current.scene["door 2"]
     assert (copy.parent, copy.attachments[0].to) == ("post 2", "post 2")
     assert len(editor.sim.physics.joints()) == 2
 
@@ -201,7 +201,7 @@ def test_the_outliner_parents_renames_searches_duplicates_and_deletes(open_sandb
     ui.click("entity post 2")
     ui.press("Delete")
     assert editor.sim.entities() == ["floor", "post", "door", "wall"]
-    assert editor.history.undo_label == "Delete Gate ### pöst copy"
+    assert editor.doc.history.undo_label == "Delete Gate ### pöst copy"
 
 
 def test_deleting_a_body_takes_the_joints_to_it_and_two_selected_bodies_can_be_joined(open_sandbox):
@@ -211,10 +211,10 @@ def test_deleting_a_body_takes_the_joints_to_it_and_two_selected_bodies_can_be_j
     click_at(ui, (-2, 0.25, -2.75))
     ui.key("LeftCtrl", False)
     add(ui, "Weld")
-    assert [each.to for each in ui.editor.document.scene["door"].attachments] == ["post"]
+    assert [each.to for each in ui.editor.doc.current.scene["door"].attachments] == ["post"]
     click_at(ui, (2, 0.5, -2.5))
     ui.press("Delete")
-    assert ui.editor.document.scene["door"].attachments == ()
+    assert ui.editor.doc.current.scene["door"].attachments == ()
 
 
 @pytest.mark.pixels
@@ -229,7 +229,7 @@ def test_a_click_outlines_what_it_picks(open_sandbox):
     assert len(outline()) == 0
     click_at(ui, (2, 0.5, -2.5))
     ui.frames()
-    assert ui.editor.view.bench.selection == ("block",)
+    assert ui.editor.selection.ids == ("block",)
     corners = np.array([on_screen(ui, np.add((1.5, 0, -3.5), each)) for each in np.ndindex(2, 2, 2)])
     assert outline().min(axis=0) == pytest.approx(corners.min(axis=0), abs=4)
     assert outline().max(axis=0) == pytest.approx(corners.max(axis=0), abs=4)
@@ -242,20 +242,20 @@ def test_a_click_outlines_what_it_picks(open_sandbox):
 def test_the_gizmo_moves_turns_and_scales_in_steps_and_each_drag_is_one_undo(open_sandbox, paused):
     ui = open_sandbox(scene(block("block", (1, 0.5, -1)), block("child", (0, 1, 0), parent="block")))
     editor = ui.editor
-    editor.view.paused, ticks = paused, editor.sim.ticks
+    editor.transport.paused, ticks = paused, editor.sim.ticks
     click_at(ui, (1, 0.5, -0.5))
     ui.click("snap")
     ui.press("2")
     drag_between(ui, on_screen(ui, (1.5, 0.5, -1)), on_screen(ui, (2.55, 0.5, -1)))
-    assert editor.document.scene["block"].position == (2, 0.5, -1)
+    assert editor.doc.current.scene["block"].position == (2, 0.5, -1)
     assert editor.sim.body("child").position == pytest.approx((2, 1.5, -1))
 
     ui.press("4")
     drag_between(ui, on_screen(ui, (2, 1, -1)), on_screen(ui, (2, 1.5, -1)))
-    width, height, depth = editor.document.scene["block"].shape.half_extents
+    width, height, depth = editor.doc.current.scene["block"].shape.half_extents
     assert (width, depth) == (0.5, 0.5)
     assert height == pytest.approx(1, abs=0.11)
-    assert editor.document.scene["child"].position == pytest.approx((0, 2 * height, 0))
+    assert editor.doc.current.scene["child"].position == pytest.approx((0, 2 * height, 0))
 
     ui.press("3")
     centre, radius = np.array((2, 0.5, -1)), 0.8
@@ -266,12 +266,12 @@ def test_the_gizmo_moves_turns_and_scales_in_steps_and_each_drag_is_one_undo(ope
     drag_between(
         ui, *(on_screen(ui, centre + radius * np.array(way)) for way in ((0.6, 0.8, 0), (-0.8, 0.6, 0)))
     )
-    assert editor.document.scene["block"].angles == (0, 0, 90)
+    assert editor.doc.current.scene["block"].angles == (0, 0, 90)
 
     labels = []
-    while label := editor.history.undo_label:
+    while label := editor.doc.history.undo_label:
         labels.append(label)
-        editor.undo()
+        editor.doc.undo()
     assert labels == ["Rotate block", "Scale block", "Move block"]
     assert (editor.sim.ticks == ticks) == paused
 
@@ -286,21 +286,21 @@ def test_reset_puts_back_the_default_and_typing_stays_in_range(open_sandbox):
     ui.click("reset entities.box.body.restitution")
     assert ui.editor.sim.body("box").settings.restitution == 0
     ui.drag("entities.box.position.0", (0.5, 0.5), (1, 0.5), (1.5, 0.5))
-    assert ui.editor.document.scene["box"].position[0] > 0.1
-    ui.editor.undo()
-    assert ui.editor.history.undo_label == "Reset restitution of box"
+    assert ui.editor.doc.current.scene["box"].position[0] > 0.1
+    ui.editor.doc.undo()
+    assert ui.editor.doc.history.undo_label == "Reset restitution of box"
 
 
 def test_an_edit_that_cannot_run_is_undone_and_delete_in_another_panel_spares_the_selection(open_sandbox):
     ui = open_sandbox(scene(), size=(800, 600))
     add(ui, "Hinge")
-    editor, before = ui.editor, ui.editor.document
-    editor.edit(("entities", "hinge body", "attachments", 0, "joint", "axis"), (0, 0, 0), "Axis")
+    editor, before = ui.editor, ui.editor.doc.current
+    editor.doc.edit(("entities", "hinge body", "attachments", 0, "joint", "axis"), (0, 0, 0), "Axis")
     ui.frames(2)
-    assert "axis must be a direction" in editor.notice.text
+    assert "axis must be a direction" in editor.notices.current.text
     ui.click("panel Graph")
     ui.press("Delete")
-    assert editor.document == editor.sim.project.document == before
+    assert editor.doc.current == editor.sim.project.document == before
 
 
 def test_a_sound_source_takes_a_file_from_anywhere(open_sandbox, tmp_path):
@@ -311,7 +311,7 @@ def test_a_sound_source_takes_a_file_from_anywhere(open_sandbox, tmp_path):
     ui.frames(2)
     enter(ui, "file path", str(tmp_path / "hum.wav"))
     ui.frames()
-    assert ui.editor.document.scene["sound"].audio_source.path == (tmp_path / "hum.wav").as_posix()
+    assert ui.editor.doc.current.scene["sound"].audio_source.path == (tmp_path / "hum.wav").as_posix()
 
 
 def test_framing_shows_the_selection_and_the_keys_fly_only_under_the_right_button(open_sandbox):
@@ -325,19 +325,19 @@ def test_framing_shows_the_selection_and_the_keys_fly_only_under_the_right_butto
     assert ((low < corners) & (corners < high)).all()
     assert np.ptp(corners[:, 1]) > 0.4 * (high - low)[1]
 
-    framed, stood = ui.editor.camera.position, ui.player.position
+    framed, stood = ui.editor.view.camera.position, ui.player.position
     ui.point_at("viewport", 0.9, 0.2)
     ui.button(True, "Right")
     ui.hold("W", seconds=0.5)
     ui.button(False, "Right")
-    flown = ui.editor.camera.position
+    flown = ui.editor.view.camera.position
     assert flown[2] < framed[2] - 1
     assert ui.player.position == pytest.approx(stood, abs=1e-3)
     ui.hold("W", seconds=0.5)
     assert ui.player.position[2] < -1
-    assert ui.editor.camera.position == flown
+    assert ui.editor.view.camera.position == flown
     ui.scroll(3)
     ui.frames()
-    assert ui.editor.camera.position[2] < flown[2] - 1
+    assert ui.editor.view.camera.position[2] < flown[2] - 1
     ui.press("LeftCtrl", "E")
-    assert np.linalg.norm(np.subtract(ui.editor.camera.position, ui.player.position)) < 6
+    assert np.linalg.norm(np.subtract(ui.editor.view.camera.position, ui.player.position)) < 6

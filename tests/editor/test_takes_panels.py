@@ -30,13 +30,13 @@ def ui(open_sandbox, project):
 
 
 def settled(ui):
-    """The session, once its replays have come back."""
-    panel = ui.sandbox.layout.panels["What if"]
+    """The comparison, once its replays have come back."""
+    panel = ui.sandbox.host.panels["What if"]
     for _ in range(600):
         ui.frames()
-        if not (panel.session.busy or (panel.sweeping and panel.sweeping.sweep.progress < 1)):
+        if not (panel.comparison.busy or (panel.sweeping and panel.sweeping.sweep.progress < 1)):
             ui.frames()
-            return panel.session
+            return panel.comparison
         time.sleep(0.2)
     raise AssertionError("the replays never came back")
 
@@ -44,7 +44,7 @@ def settled(ui):
 def test_scrubbing_shows_the_past_and_play_goes_on_from_it_under_the_present_values(ui):
     sim, timeline = ui.editor.sim, ui.editor.transport.timeline
     ui.hold("W", seconds=1)
-    tick, state, speeds = sim.ticks, sim.state_hash(), list(ui.editor.traces.speeds)
+    tick, state, speeds = sim.ticks, sim.state_hash(), list(ui.editor.motion.speeds)
     ui.click(HEIGHT, 0.5)
     ui.wait(2)
     ui.click("timeline tracks", (tick + 2.5) / 600)
@@ -52,8 +52,8 @@ def test_scrubbing_shows_the_past_and_play_goes_on_from_it_under_the_present_val
     assert sim.ticks - tick in (1, 2, 3)
     for _ in range(sim.ticks - tick):
         ui.click("timeline back")
-    assert (sim.ticks, sim.state_hash(), list(ui.editor.traces.speeds)) == (tick, state, speeds)
-    assert ui.editor.scene.player_position == pytest.approx(sim.player.position, abs=1e-3)
+    assert (sim.ticks, sim.state_hash(), list(ui.editor.motion.speeds)) == (tick, state, speeds)
+    assert ui.editor.view.scene.player_position == pytest.approx(sim.player.position, abs=1e-3)
     ui.click("timeline watch")
     ui.wait(0.25)
     assert (timeline.last, tick < sim.ticks < last) == (last, True)
@@ -61,7 +61,7 @@ def test_scrubbing_shows_the_past_and_play_goes_on_from_it_under_the_present_val
     assert (sim.ticks, get_value(sim.project.document, HEIGHT)) == (0, 1.2)
     ui.click("timeline play")
     assert timeline.last == sim.ticks < 5
-    assert get_value(sim.project.document, HEIGHT) == get_value(ui.editor.document, HEIGHT) > 1.9
+    assert get_value(sim.project.document, HEIGHT) == get_value(ui.editor.doc.current, HEIGHT) > 1.9
 
 
 def test_a_take_is_recorded_trimmed_named_and_saved(ui, project):
@@ -78,45 +78,46 @@ def test_a_take_is_recorded_trimmed_named_and_saved(ui, project):
         ui.click("take name")
         ui.type(name)
         ui.click("save take")
-        assert ui.editor.notice.is_error == (name == "../out")
+        assert ui.editor.notices.current.is_error == (name == "../out")
     assert sorted(each.name for each in project.folder.rglob("*.take")) == ["hop.take", "my run.take"]
     result = replay(project, load_take(project.folder / "takes" / "my run.take"))
     assert (result.ticks, result.state_hash, result.warnings) == (ticks, state, ())
     assert (ticks, result.path[0]) == (90, pytest.approx(stood, abs=1e-4))
-    assert (ui.editor.view.take, ui.editor.transport.timeline.recording) == ("my run", False)
+    assert (ui.editor.takes.chosen, ui.editor.transport.timeline.recording) == ("my run", False)
 
 
 @pytest.mark.pixels
 def test_a_slider_moves_the_ghost_and_not_the_baseline_until_it_is_kept(ui):
     editor = ui.editor
     ui.click("loop")
-    assert (settled(ui).baseline.metrics.jump_height, editor.scene.ghosts) == (1.2, ())
+    assert (settled(ui).baseline.metrics.jump_height, editor.view.scene.ghosts) == (1.2, ())
     ui.drag(HEIGHT, (0.4, 0.5), (0.6, 0.5), (0.75, 0.5))
-    session, wanted = settled(ui), get_value(editor.document, HEIGHT)
-    assert session.other.metrics.jump_height == pytest.approx(wanted, abs=0.002)
-    assert editor.transport.section == range(11, 211), "it loops round the jump"
+    comparison, wanted = settled(ui), get_value(editor.doc.current, HEIGHT)
+    assert comparison.other.metrics.jump_height == pytest.approx(wanted, abs=0.002)
+    assert editor.transport.loop.section == range(11, 211), "it loops round the jump"
     ui.wait(4)
-    editor.view.paused = True
+    editor.transport.paused = True
     editor.transport.seek(75)
     ui.frames()
-    assert (editor.scene.player_position[1], editor.scene.ghosts[0].transform[1, 3]) == pytest.approx(
-        (1.2, wanted), abs=0.01
-    )
+    assert (
+        editor.view.scene.player_position[1],
+        editor.view.scene.ghosts[0].transform[1, 3],
+    ) == pytest.approx((1.2, wanted), abs=0.01)
     picture = editor.renderer.read_picture().astype(int)
     assert ((picture[..., 1] - picture[..., 0] > 70) & (picture[..., 2] > 180)).sum() > 200, "it is drawn"
 
     ui.click("pin air_time")
     ui.click("revert")
     ui.frames()
-    assert (get_value(editor.document, HEIGHT), editor.scene.ghosts) == (1.2, ())
+    assert (get_value(editor.doc.current, HEIGHT), editor.view.scene.ghosts) == (1.2, ())
     assert [
-        (each.take, each.figure, each.allows(0.783), each.allows(0.9)) for each in editor.document.limits
+        (each.take, each.figure, each.allows(0.783), each.allows(0.9)) for each in editor.doc.current.limits
     ] == [("hop", "air_time", True, False)]
-    editor.undo()
+    editor.doc.undo()
     settled(ui)
     ui.click("keep")
     assert (settled(ui).changes, get_value(editor.sim.project.document, HEIGHT)) == ((), wanted)
-    assert session.baseline.metrics.jump_height == pytest.approx(wanted, abs=0.002)
+    assert comparison.baseline.metrics.jump_height == pytest.approx(wanted, abs=0.002)
 
 
 def test_a_click_on_the_sweep_chooses_a_value_and_moving_takes_over_with_it(ui):
@@ -124,18 +125,18 @@ def test_a_click_on_the_sweep_chooses_a_value_and_moving_takes_over_with_it(ui):
     ui.click("what if Sweep")
     assert "sweep progress" in widgets.marks
     settled(ui)
-    found = ui.sandbox.layout.panels["What if"].sweeping.sweep.results()
+    found = ui.sandbox.host.panels["What if"].sweeping.sweep.results()
     assert (len(found), found[2].stopping_distance, found[100].stopping_distance < 0.1) == (
         13,
         pytest.approx(4, abs=0.1),
         True,
     )
     ui.click("sweep plot", 0.5)
-    braking = get_value(ui.editor.document, "player.character.braking")
+    braking = get_value(ui.editor.doc.current, "player.character.braking")
     assert (braking, ui.player.settings.braking) == (pytest.approx(51, abs=1), 30)
     ui.hold("W", seconds=0.25)
     ui.frames()
-    assert (ui.editor.transport.playback, ui.editor.scene.ghosts) == (None, ())
+    assert (ui.editor.transport.loop, ui.editor.view.scene.ghosts) == (None, ())
     assert ui.player.settings.braking == pytest.approx(braking)
 
 
@@ -150,7 +151,7 @@ def test_a_looping_take_is_trimmed_and_a_damaged_or_missing_one_is_explained(ui,
     file.with_name("take 1.take").unlink()
     file.write_bytes(file.read_bytes()[:500])
     ui.click("loop")
-    assert "hop.take: this take is damaged" in ui.editor.notice.text
+    assert "hop.take: this take is damaged" in ui.editor.notices.current.text
     file.unlink()
     ui.click("loop")
-    assert ("no take yet" in ui.editor.notice.text, ui.editor.transport.playback) == (True, None)
+    assert ("no take yet" in ui.editor.notices.current.text, ui.editor.transport.loop) == (True, None)

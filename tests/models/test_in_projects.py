@@ -119,7 +119,7 @@ def test_a_placed_fbx_and_its_texture_are_reloaded(open_sandbox, tmp_path):
     ui = open_sandbox(scene(ledge(tmp_path / "ledge.fbx", "rock.tga"), player__position=(9, 0, 0)))
     paint(tmp_path / "rock.tga", (4, 5, 6))
     ui.wait(1)
-    assert color_of(ui.editor.scene.models[1].model) == (4, 5, 6)
+    assert color_of(ui.editor.view.scene.models[1].model) == (4, 5, 6)
     ledge(tmp_path / "ledge.fbx", "rock.tga", height=50)
     ui.wait(1)
     assert ui.editor.sim.physics.cast_ray((0, 2, 0), (0, -1, 0)).distance == pytest.approx(1.5, abs=1e-3)

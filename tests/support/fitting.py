@@ -5,7 +5,7 @@ import time
 
 def settle(ui, *, slide=False):
     """Returns the player's settings."""
-    panels = ui.sandbox.layout.panels
+    panels = ui.sandbox.host.panels
     jobs = [
         panels["Fit"].jobs,
         panels["Assets"].library.jobs,
@@ -16,10 +16,10 @@ def settle(ui, *, slide=False):
     quiet = 0
     while quiet < 3:  # one job's end may start another, a frame or two later
         ui.frames()
-        is_busy = any(each.queue for each in jobs) or ui.editor.view.fitting.requests
+        is_busy = any(each.queue for each in jobs) or ui.editor.fitting.requests
         quiet = 0 if is_busy else quiet + 1
         time.sleep(0.1 * bool(is_busy))
-    return ui.editor.document.player
+    return ui.editor.doc.current.player
 
 
 def corrections(ui):

@@ -2,7 +2,6 @@
 
 import random
 
-from cinder_app.window import menus
 from cinder_panels import widgets
 
 _WORDS = ("a##b", "100%s", '"q"', "走る", "", "0", "-1", "1e9", "2.5", "nan", "Walk")
@@ -70,12 +69,12 @@ class Monkey:
     def _command(self):
         offered = [
             each
-            for each in menus.commands(self.ui.sandbox)
+            for each in self.ui.sandbox.commands()
             if each.enabled and not any(word in f"{each.menu} {each.text}" for word in _SHUNNED)
         ]
         command = self.dice.choice(offered)
         self.done.append(("command", command.text))
-        menus.run(self.ui.sandbox, command)
+        self.ui.sandbox.menus.run(command)
         self.ui.frames(2)
 
     def _scroll(self):

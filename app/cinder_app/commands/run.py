@@ -21,6 +21,7 @@ from cinder_app.files.kinds import is_model
 from cinder_app.files.preferences import UserFolders
 from cinder_app.window.loop import run_frames, stop_requests
 from cinder_app.window.sandbox import Sandbox
+from cinder_panels.assets import AssetsPanel
 
 _FALLBACK_SCREENSHOT = Path("cinder-screenshot.png")
 
@@ -90,9 +91,9 @@ def run(options: argparse.Namespace) -> Exit:
         sandbox = Sandbox(project, window, scale=options.scale, folders=folders)
         try:
             if plays_model:
-                sandbox.editor.view.wanted_panel = "Fit"
+                sandbox.editor.window.show_panel("Fit")
             elif model:
-                sandbox.layout.assets.show(sandbox.editor, model)
+                sandbox.host.panel(AssetsPanel).show(model)
             start = sandbox.editor.sim.player.position
             run_frames(sandbox, options.frames, stops)
             picture = sandbox.screenshot() if options.screenshot else None

@@ -2,26 +2,30 @@
 
 import shutil
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from cinder import LeakReport
 from cinder.project import merge_documents
 from cinder_app.console import say
+from cinder_app.editor import Editor
 from cinder_app.files.autosave import Autosave, Orphan
 from cinder_app.files.project_folder import name_of
 from cinder_app.files.reloading import Reloader
 from cinder_app.files.saving import Saver
-from cinder_panels.state.editor import Editor
 from cinder_panels.state.file_watcher import POLL_SECONDS
-from cinder_panels.state.menu_command import Command
+from cinder_panels.state.menu_command import MenuCommand
 from cinder_panels.state.notices import Problem
-from cinder_panels.state.take_list import try_to_keep_recording
-from cinder_panels.widgets.file_chooser import Chooser
+from cinder_panels.widgets.file_chooser import FileChooser
 
 
-class Session:
+class ProjectFiles:
     def __init__(
-        self, editor: Editor, chooser: Chooser, autosaves: Path | None, note_folder: Callable[[Path], None]
+        self,
+        editor: Editor,
+        chooser: FileChooser,
+        autosaves: Path | None,
+        note_folder: Callable[[Path], None],
     ) -> None:
         def on_saved(folder: Path) -> None:
             self.reloader.forget_disputes()
@@ -29,10 +33,12 @@ class Session:
             note_folder(folder)
             self._until_poll = 0.0
 
-        self.editor = editor
+        self._editor = editor
         self.autosave = Autosave(autosaves)
-        self.saver = Saver(editor, on_saved)
-        self.reloader = Reloader(editor, self.saver, chooser)
+        self.saver = Saver(editor.doc, editor.transport, editor.takes, editor.sync, editor.notices, on_saved)
+        self.reloader = Reloader(
+            editor.doc, editor.sync, editor.view, editor.soundscape, editor.notices, self.saver, chooser
+        )
         self.problems: list[Problem] = []
         self._has_takes = False
         self._until_poll = 0.0
@@ -40,11 +46,11 @@ class Session:
         if self.saver.folder:
             note_folder(self.saver.folder)
         else:
-            editor.takes_folder = self.autosave.folder / "takes"
+            editor.takes.folder = self.autosave.folder / "takes"
 
     @property
     def title(self) -> str:
-        name = f": {name_of(self.editor.project)}" if self.saver.folder else ""
+        name = f": {name_of(self._editor.doc.project)}" if self.saver.folder else ""
         return f"Cinder{name}" + " (unsaved)" * (self.saver.edited or self._has_takes)
 
     def update(self, dt: float) -> None:
@@ -55,47 +61,47 @@ class Session:
             self._has_takes = self.saver.has_loose_takes
             self._gather_problems()
         self.autosave.base = self.saver.saved
-        self.autosave.update(self.editor.project, self.saver.edited or self._has_takes, dt)
+        self.autosave.update(self._editor.doc.project, self.saver.edited or self._has_takes, dt)
 
     def restore(self, orphan: Orphan) -> None:
-        editor = self.editor
+        editor = self._editor
         work = orphan.project.document
-        both, clashes = merge_documents(orphan.base, work, editor.document) if orphan.base else (work, ())
-        editor.edit((), work if clashes else both, "Restore unsaved work")
+        both, clashes = merge_documents(orphan.base, work, editor.doc.current) if orphan.base else (work, ())
+        editor.doc.edit((), work if clashes else both, "Restore unsaved work")
         for take in orphan.folder.glob("takes/*.take"):
-            editor.takes_folder.mkdir(parents=True, exist_ok=True)
-            if not (editor.takes_folder / take.name).exists():
-                shutil.copyfile(take, editor.takes_folder / take.name)
-        if self.autosave.write_now(editor.project):  # so that there is never a moment with no copy
+            editor.takes.folder.mkdir(parents=True, exist_ok=True)
+            if not (editor.takes.folder / take.name).exists():
+                shutil.copyfile(take, editor.takes.folder / take.name)
+        if self.autosave.write_now(editor.doc.project):  # so that there is never a moment with no copy
             orphan.discard()
         clash = " It replaces newer changes on disk; Ctrl+Z takes that back." * bool(clashes)
-        editor.tell(f"Restored your unsaved work. Ctrl+S saves it.{clash}")
+        editor.notices.tell(f"Restored your unsaved work. Ctrl+S saves it.{clash}")
 
     def close(self, *, discarding: bool) -> LeakReport:
         if not discarding:
-            try_to_keep_recording(self.editor)
+            self._editor.takes.try_to_keep_recording()
         self.autosave.base = self.saver.saved
-        if self.autosave.close(self.editor.project if self.saver.unsaved and not discarding else None):
-            say(f'the unsaved work on "{name_of(self.editor.project)}" will be offered next time.')
-        return self.editor.close()
+        if self.autosave.close(self._editor.doc.project if self.saver.unsaved and not discarding else None):
+            say(f'the unsaved work on "{name_of(self._editor.doc.project)}" will be offered next time.')
+        return self._editor.close()
 
     def _gather_problems(self) -> None:
-        editor = self.editor
+        editor = self._editor
         self.problems = self.reloader.problems()
-        if mistake := editor.stand_ins.mistake:
-            panel = editor.stand_ins.panel
-            show = Command("", f"Open the {panel} panel", lambda: setattr(editor.view, "wanted_panel", panel))
+        if mistake := editor.sync.stand_ins.mistake:
+            panel = editor.sync.stand_ins.panel
+            show = MenuCommand("", f"Open the {panel} panel", partial(editor.window.show_panel, panel))
             self.problems.append(Problem(mistake, show))
-        show = Command("", "Open the Fit panel", lambda: setattr(editor.view, "wanted_panel", "Fit"))
+        show = MenuCommand("", "Open the Fit panel", partial(editor.window.show_panel, "Fit"))
         self.problems += [Problem(text, show) for text in editor.sim.outfit_problems]
         if self.autosave.problem:
             self.problems.append(Problem(self.autosave.problem))
         lost = [
-            *editor.stand_ins.unreadable.values(),
+            *editor.sync.stand_ins.unreadable.values(),
             *editor.soundscape.problems,
             *editor.sim.outfit_problems,
         ]
         for problem in (each for each in lost if each not in self._told):
             say(f"{problem} The game goes on without it.")
-            editor.tell(problem, is_error=True)
+            editor.notices.tell(problem, is_error=True)
         self._told = set(lost)

@@ -7,23 +7,40 @@ from pathlib import Path
 from cinder import CinderError, load_project, printable
 from cinder.audio import load_sound
 from cinder.project import Document, merge_documents, relinked
+from cinder.sim import Soundscape
+from cinder_app.files.banner import Banner
 from cinder_app.files.project_folder import OWN_FILES
 from cinder_app.files.saving import Saver
-from cinder_app.window.banners import Banner
-from cinder_panels.state.editor import Editor
-from cinder_panels.state.file_watcher import Watcher
-from cinder_panels.state.menu_command import Command
-from cinder_panels.state.notices import Problem
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.document_sync import DocumentSync
+from cinder_panels.state.file_watcher import FileWatcher
+from cinder_panels.state.menu_command import MenuCommand
+from cinder_panels.state.notices import Notices, Problem
 from cinder_panels.state.stand_in import read_model_file
-from cinder_panels.widgets.file_chooser import MODELS, SOUNDS, Chooser
+from cinder_panels.state.viewport import ViewportState
+from cinder_panels.widgets.file_chooser import MODELS, SOUNDS, FileChooser
 
 
 class Reloader:
-    def __init__(self, editor: Editor, saver: Saver, chooser: Chooser) -> None:
+    def __init__(
+        self,
+        doc: OpenDocument,
+        sync: DocumentSync,
+        view: ViewportState,
+        soundscape: Soundscape,
+        notices: Notices,
+        saver: Saver,
+        chooser: FileChooser,
+    ) -> None:
+        self._doc = doc
+        self._sync = sync
+        self._view = view
+        self._soundscape = soundscape
+        self._notices = notices
         self.banner: Banner | None = None
         """It asks whose changes are to stand."""
-        self._editor, self._saver, self._chooser = editor, saver, chooser
-        self._watcher = Watcher()
+        self._saver, self._chooser = saver, chooser
+        self._watcher = FileWatcher()
         self._unreadable = ""
         self._listed: Document | None = None
         self._models: dict[str, Path] = {}
@@ -32,7 +49,7 @@ class Reloader:
         self.poll()
 
     def poll(self) -> None:
-        editor, folder = self._editor, self._saver.folder
+        folder = self._saver.folder
         self._list_assets()
         own = {folder / name for name in OWN_FILES} if folder else set()
         models = {*self._models.values(), *(file for files in self._companions.values() for file in files)}
@@ -41,11 +58,13 @@ class Reloader:
         if changed & own:
             self._read_project()
         if changed & sounds:
-            editor.soundscape.reload()
+            self._soundscape.reload()
         if found := sorted(file.name for file in changed - own if not self._watcher.is_missing(file)):
-            editor.tell(f"Reloaded {printable(found[0])}" + f" and {len(found) - 1} more" * (len(found) > 1))
+            self._notices.tell(
+                f"Reloaded {printable(found[0])}" + f" and {len(found) - 1} more" * (len(found) > 1)
+            )
         if changed & models:  # last, so that what it has to tell stays on show
-            editor.reload_models()
+            self._sync.reload_models()
 
     def forget_disputes(self) -> None:
         """Saving has settled them."""
@@ -53,12 +72,11 @@ class Reloader:
 
     def lost_assets(self) -> dict[str, str]:
         """Why, for each that is missing or cannot be read."""
-        editor = self._editor
-        lost = {asset: why for asset, why in editor.stand_ins.unreadable.items() if asset in self._models}
+        lost = {asset: why for asset, why in self._sync.stand_ins.unreadable.items() if asset in self._models}
         for asset, file in self._sounds.items():
             if self._watcher.is_missing(file):
                 lost[asset] = "there is no such file."
-            elif why := editor.soundscape.problem_with(asset):
+            elif why := self._soundscape.problem_with(asset):
                 lost[asset] = why
         return lost
 
@@ -66,55 +84,55 @@ class Reloader:
         problems = [Problem(self._unreadable)] if self._unreadable else []
         for asset, why in self.lost_assets().items():
             outcome = "is silent" if asset in self._sounds else "has a placeholder"
-            reason = why.removeprefix(f"{printable(self._editor.project.path_of(asset))}: ")
-            relink = Command("", "Relink…", partial(self.ask_to_relink, asset))
+            reason = why.removeprefix(f"{printable(self._doc.project.path_of(asset))}: ")
+            relink = MenuCommand("", "Relink…", partial(self.ask_to_relink, asset))
             problems.append(Problem(f"{printable(asset)} {outcome}: {reason}", relink))
         return problems
 
     def ask_to_relink(self, asset: str) -> None:
-        project = self._editor.project
+        project = self._doc.project
         title = f"Find {printable(project.path_of(asset).name)}"
         kinds = SOUNDS if asset in self._sounds else MODELS
         self._chooser.ask(title, partial(self._relink, asset), kinds, self._saver.folder)
 
     def _relink(self, asset: str, file: Path) -> None:
         """Files tend to be moved together, so the others that are lost are looked for beside this one."""
-        editor = self._editor
-        project = editor.project
+        project = self._doc.project
         (load_sound if asset in self._sounds else read_model_file)(file)
         beside = {each: file.with_name(project.path_of(each).name or "-") for each in self.lost_assets()}
         found = {each: path for each, path in beside.items() if os.path.isfile(path)} | {asset: file}  # noqa: PTH113
         names = {each: project.asset_of(path) for each, path in found.items()}
         label = f"Relink {printable(file.name)}" + f" and {len(found) - 1} more" * (len(found) > 1)
-        editor.edit((), relinked(project.document, lambda each: names.get(each, each)), label)
-        if editor.stand_ins.unreadable.keys() & names.values():  # it has been mended where it was
-            editor.reload_models()
-        editor.tell(label.replace("Relink", "Relinked", 1))
+        self._doc.edit((), relinked(project.document, lambda each: names.get(each, each)), label)
+        if self._sync.stand_ins.unreadable.keys() & names.values():  # it has been mended where it was
+            self._sync.reload_models()
+        self._notices.tell(label.replace("Relink", "Relinked", 1))
 
     def _list_assets(self) -> None:
-        editor = self._editor
-        project = editor.project
+        project = self._doc.project
         if project.document is not self._listed:
             self._listed = project.document
             self._models = {asset: project.path_of(asset) for asset in project.document.model_paths()}
             self._sounds = {asset: project.path_of(asset) for asset in project.document.sound_paths()}
         # Those of a model that has a placeholder stay listed, since one of them may be what it lacks.
-        models = (model for drawn in editor.scene.models for model in (drawn.model, *(drawn.outfit or ())))
+        models = (
+            model for drawn in self._view.scene.models for model in (drawn.model, *(drawn.outfit or ()))
+        )
         known = self._companions | {model.path: model.files for model in models}
         self._companions = {file: known[file] for file in self._models.values() if file in known}
 
     def _read_project(self) -> None:
-        editor, saver = self._editor, self._saver
+        saver = self._saver
         self.forget_disputes()
         try:
             on_disk = load_project(saver.folder).document
         except (CinderError, OSError) as error:
             self._unreadable = f"{error} The game goes on as it was."
-            editor.tell(self._unreadable, is_error=True)
+            self._notices.tell(self._unreadable, is_error=True)
             return
         if on_disk == saver.saved:
             return
-        both, clashes = merge_documents(saver.saved, editor.document, on_disk)
+        both, clashes = merge_documents(saver.saved, self._doc.current, on_disk)
         if clashes:
             setting = ".".join(map(str, clashes[0].path)) or "settings that depend on each other"
             self.banner = Banner(
@@ -128,8 +146,8 @@ class Reloader:
             self._settle(on_disk, both)
 
     def _settle(self, on_disk: Document, document: Document | None) -> None:
-        editor, self.banner = self._editor, None
-        if document and document != editor.document:
-            editor.edit((), document, "Reload from disk")
-            editor.tell("Reloaded the project from disk. Ctrl+Z takes that back.")
+        self.banner = None
+        if document and document != self._doc.current:
+            self._doc.edit((), document, "Reload from disk")
+            self._notices.tell("Reloaded the project from disk. Ctrl+Z takes that back.")
         self._saver.saved = on_disk

@@ -14,18 +14,33 @@ from cinder.project import Document, Project, save_project
 from cinder.takes import copy_takes
 from cinder_app.files.project_folder import OWN_FILES, UNTITLED, name_of, save_to_new_folder
 from cinder_panels import widgets
-from cinder_panels.state.editor import Editor
-from cinder_panels.state.take_list import keep_recording
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.document_sync import DocumentSync
+from cinder_panels.state.notices import Notices
+from cinder_panels.state.take_list import TakeList
+from cinder_panels.state.transport import Transport
 from cinder_panels.widgets import theme
 
 
 class Saver:
     """Where the open project is saved, and whether it has changed since."""
 
-    def __init__(self, editor: Editor, on_saved: Callable[[Path], None]) -> None:
-        self._editor = editor
+    def __init__(
+        self,
+        doc: OpenDocument,
+        transport: Transport,
+        takes: TakeList,
+        sync: DocumentSync,
+        notices: Notices,
+        on_saved: Callable[[Path], None],
+    ) -> None:
+        self._doc = doc
+        self._transport = transport
+        self._takes = takes
+        self._sync = sync
+        self._notices = notices
         self._on_saved = on_saved
-        project = editor.project
+        project = doc.project
         self.folder: Path | None = None if project.built_in else project.folder
         self.saved: Document = project.document
         """As its files had it when they were last read or written."""
@@ -36,18 +51,18 @@ class Saver:
 
     @property
     def edited(self) -> bool:
-        document, (last_document, last_saved, _) = self._editor.document, self._compared
+        document, (last_document, last_saved, _) = self._doc.current, self._compared
         if document is not last_document or self.saved is not last_saved:  # comparing is slow in a big scene
             self._compared = (document, self.saved, document != self.saved)
         return self._compared[2]
 
     @property
     def has_loose_takes(self) -> bool:
-        return self.folder is None and any(self._editor.takes_folder.glob("*.take"))
+        return self.folder is None and any(self._takes.folder.glob("*.take"))
 
     @property
     def unsaved(self) -> bool:
-        return self.edited or self.has_loose_takes or self._editor.transport.has_recording
+        return self.edited or self.has_loose_takes or self._transport.has_recording
 
     def save(self) -> None:
         if self.folder is None:
@@ -90,7 +105,7 @@ class Saver:
 
     def _was_changed_elsewhere(self, folder: Path) -> bool:
         try:
-            return load_project(folder).document not in (self.saved, self._editor.document)
+            return load_project(folder).document not in (self.saved, self._doc.current)
         except (CinderError, OSError):
             return all(os.path.lexists(folder / name) for name in OWN_FILES)
 
@@ -98,10 +113,10 @@ class Saver:
         kinds = {
             "edits": self.edited,
             "takes": self.has_loose_takes,
-            "a recording": self._editor.transport.has_recording,
+            "a recording": self._transport.has_recording,
         }
         what = " and ".join(kind for kind, is_there in kinds.items() if is_there) or "work"
-        imgui.text_wrapped(f'"{name_of(self._editor.project)}" has {what} that you have not saved.')
+        imgui.text_wrapped(f'"{name_of(self._doc.project)}" has {what} that you have not saved.')
         imgui.spacing()
         if widgets.button("Save", "save", on=True):
             self.save()
@@ -144,31 +159,30 @@ class Saver:
             self._write(folder)
 
     def _write(self, new_folder: Path | None = None) -> None:
-        editor = self._editor
-        project, was_recording = editor.project, editor.transport.has_recording
+        project, was_recording = self._doc.project, self._transport.has_recording
         try:
             if new_folder is None:
                 saved = save_project(project, self.folder)
                 if self._afterwards:  # a plain save lets it go on
-                    keep_recording(editor)
+                    self._takes.keep_recording()
             else:
                 name = project.document.name
                 name = printable(new_folder.name)[:100] or name if name == UNTITLED else name
                 named = Project(project.folder, replace(project.document, name=name))
-                saved = save_to_new_folder(named, new_folder, more_takes=editor.takes_folder)
+                saved = save_to_new_folder(named, new_folder, more_takes=self._takes.folder)
                 with tempfile.TemporaryDirectory() as scratch:  # copying gives it the assets' new paths
-                    keep_recording(editor, Path(scratch, "takes"))
+                    self._takes.keep_recording(Path(scratch, "takes"))
                     copy_takes(Project(Path(scratch), project.document), saved)
         except (CinderError, OSError) as error:
             self._problem = str(error)
             self._dialog = self._dialog if new_folder else self._ask_what_now
-            editor.tell(self._problem, is_error=True)
+            self._notices.tell(self._problem, is_error=True)
             return
-        editor.follow_save(saved)
-        self.folder, self.saved = saved.folder, editor.document
-        kept = was_recording and not editor.transport.has_recording
-        recording = f', with the recording as the take "{editor.view.take}"' * kept
-        editor.tell(f"Saved to {printable(saved.folder)}{recording}")
+        self._sync.follow_save(saved)
+        self.folder, self.saved = saved.folder, self._doc.current
+        kept = was_recording and not self._transport.has_recording
+        recording = f', with the recording as the take "{self._takes.chosen}"' * kept
+        self._notices.tell(f"Saved to {printable(saved.folder)}{recording}")
         self._on_saved(saved.folder)
         self._finish()
 

@@ -1,20 +1,14 @@
 """Questions that wait in a strip under the menus, while the game plays on."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
 
 from imgui_bundle import imgui
 
+from cinder_app.files.banner import Banner
 from cinder_panels import widgets
 from cinder_panels.widgets import theme
 
 _BACKGROUND = theme.rgb("#4a3a17")
-
-
-@dataclass
-class Banner:
-    text: str
-    answers: Mapping[str, Callable[[], object]]
 
 
 def draw_banner(banner: Banner) -> Callable[[], object] | None:

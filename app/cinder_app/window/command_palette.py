@@ -6,21 +6,21 @@ from imgui_bundle import imgui
 
 from cinder import printable
 from cinder_panels import widgets
-from cinder_panels.state.menu_command import Command
+from cinder_panels.state.menu_command import MenuCommand
 from cinder_panels.widgets import rows
 
 _ROWS = 12
 
 
-def full_name(command: Command) -> str:
+def full_name(command: MenuCommand) -> str:
     return printable(": ".join(filter(None, (*command.menu.split("/"), command.text.strip()))))
 
 
-def matching(commands: Sequence[Command], typed: str) -> list[Command]:
+def matching(commands: Sequence[MenuCommand], typed: str) -> list[MenuCommand]:
     """Those that hold each word, or failing that its letters in order. The closest come first."""
     words = typed.casefold().split()
 
-    def distance(command: Command) -> int | None:
+    def distance(command: MenuCommand) -> int | None:
         name, text = full_name(command).casefold(), command.text.casefold()
         if text.startswith(" ".join(words)):
             return 0
@@ -34,7 +34,7 @@ def matching(commands: Sequence[Command], typed: str) -> list[Command]:
     return [each for _, each in sorted(ranked, key=lambda pair: (pair[1].menu == "View/Panels", pair[0]))]
 
 
-class Palette:
+class CommandPalette:
     def __init__(self) -> None:
         self.is_open = False
         self._opening = False
@@ -44,7 +44,7 @@ class Palette:
         self.is_open = self._opening = True
         self._typed, self._row = "", 0
 
-    def draw(self, commands: Sequence[Command]) -> Command | None:
+    def draw(self, commands: Sequence[MenuCommand]) -> MenuCommand | None:
         """The command that is chosen in this frame."""
         if self._opening:
             imgui.open_popup("commands")
@@ -62,7 +62,7 @@ class Palette:
         imgui.end_popup()
         return chosen
 
-    def _draw_contents(self, commands: Sequence[Command]) -> Command | None:
+    def _draw_contents(self, commands: Sequence[MenuCommand]) -> MenuCommand | None:
         if not imgui.is_any_item_active() and not imgui.is_mouse_down(imgui.MouseButton_.left):
             imgui.set_keyboard_focus_here()
         imgui.set_next_item_width(-1)

@@ -2,7 +2,7 @@
 
 import math
 
-from cinder_panels.state.editor import Actions
+from cinder_panels.state.transport import Actions
 
 FRAMES = 90
 

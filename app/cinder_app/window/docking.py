@@ -2,20 +2,70 @@
 
 import re
 from collections.abc import Mapping
+from typing import Literal
 
 from imgui_bundle import imgui
 
-from cinder_app.window.panel_list import Area
+from cinder_app.files.preferences import SavedLayout
 
+Area = Literal["centre", "left", "upper right", "lower right", "bottom", "floating"]
 Measures = tuple[float, float]
 """The default width of a side and height of the bottom, in pixels. Any layout grows in step with them."""
 
 
-def measures_for(size: tuple[int, int], em: float) -> Measures:
+class Layout:
+    """Which panels are shown, and how they are docked. It outlives projects, and is kept between runs."""
+
+    def __init__(
+        self, areas: Mapping[str, Area], shown: Mapping[str, bool], saved: SavedLayout | None
+    ) -> None:
+        """`areas` and `shown` give each panel's default, by its title."""
+        self._areas, self._shown_at_first = areas, shown
+        self._measures = self._last_wanted = (1.0, 1.0)
+        self._to_load: str | None = None
+        self.reset()
+        if saved and saved.shown.keys() == self.shown.keys():  # or else it is of a release with other panels
+            self.shown.update(saved.shown)
+            self._to_load, self._arranged = saved.docking, True
+            self._measures = (saved.side_width, saved.bottom_height)
+
+    def reset(self) -> None:
+        """Goes back to the default layout."""
+        self.shown = dict(self._shown_at_first)
+        self._arranged = False
+        self._to_load = None
+
+    def saved(self) -> SavedLayout | None:
+        """Returns the layout as it is to be saved, or None until ImGui has taken it up."""
+        is_live = self._arranged and self._to_load is None
+        text = imgui.save_ini_settings_to_memory()
+        return SavedLayout.of(self.shown, text, self._measures) if is_live else None
+
+    def follow_window(self, size: tuple[int, int], em: float) -> None:
+        """Scales the docks to the window's size and font, once those settle. Call it between frames."""
+        wanted = _measures_for(size, em)
+        has_settled, self._last_wanted = wanted == self._last_wanted, wanted
+        if not self._arranged:
+            self._measures = wanted
+        elif self._to_load is not None or (has_settled and wanted != self._measures):
+            text = self._to_load or imgui.save_ini_settings_to_memory()
+            imgui.load_ini_settings_from_memory(_rescaled(text, self._measures, wanted))
+            self._to_load, self._measures = None, wanted
+
+    def draw_dock_space(self) -> None:
+        """Fills the window with the space in which panels dock."""
+        dock = imgui.get_id("dock")
+        if not self._arranged:
+            _arrange(dock, self._areas, self._measures)
+            self._arranged = True
+        imgui.dock_space_over_viewport(dock, flags=imgui.internal.DockNodeFlagsPrivate_.no_close_button)
+
+
+def _measures_for(size: tuple[int, int], em: float) -> Measures:
     return min(21 * em, size[0] * 0.24), min(16.5 * em, size[1] * 0.335)
 
 
-def arrange(dock: int, areas: Mapping[str, Area], measures: Measures) -> None:
+def _arrange(dock: int, areas: Mapping[str, Area], measures: Measures) -> None:
     builder, size = imgui.internal, imgui.get_main_viewport().work_size
     builder.dock_builder_remove_node(dock)
     builder.dock_builder_add_node(dock, builder.DockNodeFlagsPrivate_.dock_space)
@@ -51,7 +101,7 @@ def float_next_window() -> None:
     imgui.set_next_window_size_constraints(viewport.work_size * 0.5, viewport.work_size)
 
 
-def rescaled(docking: str, old: Measures, new: Measures) -> str:
+def _rescaled(docking: str, old: Measures, new: Measures) -> str:
     """ImGui keeps docks' sizes in pixels, so those from a 4K display would fill a laptop's."""
 
     def scaled(found: re.Match[str]) -> str:

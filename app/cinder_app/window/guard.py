@@ -2,7 +2,7 @@
 
 import contextlib
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from imgui_bundle import imgui
@@ -10,29 +10,31 @@ from imgui_bundle import imgui
 from cinder import CinderError, printable
 from cinder_app.console import say
 from cinder_panels import widgets
-from cinder_panels.state.editor import Editor
-from cinder_panels.state.menu_command import Command
+from cinder_panels.state.menu_command import MenuCommand
 from cinder_panels.state.notices import Problem
 from cinder_panels.widgets import theme
 
 
 class Guard:
-    def __init__(self) -> None:
+    """Catches what a panel or a command raises, reports it once, and remembers it as a fault."""
+
+    def __init__(self, report: Callable[[str], None]) -> None:
+        self._report = report
         self.faults: dict[str, Exception] = {}
         """By the name of the part that raised it."""
 
     @contextlib.contextmanager
-    def action(self, name: str, editor: Editor) -> Iterator[None]:
+    def action(self, name: str) -> Iterator[None]:
         """Around something that the user asked for. Bad input is told of, and is no fault."""
         try:
             yield
         except (CinderError, OSError) as error:
-            editor.tell(str(error), is_error=True)
+            self._report(str(error))
         except Exception as error:
-            self._note(name, error, editor)
+            self._note(name, error)
 
     @contextlib.contextmanager
-    def drawing(self, name: str, editor: Editor) -> Iterator[None]:
+    def drawing(self, name: str) -> Iterator[None]:
         """Around ImGui calls. It ends whatever they began and pops whatever they pushed."""
         before = imgui.internal.ErrorRecoveryState()
         imgui.internal.error_recovery_store_state(before)
@@ -42,12 +44,13 @@ class Guard:
             traceback.clear_frames(error.__traceback__)  # a list clipper in one of them must end here and now
             imgui.internal.error_recovery_try_to_recover_state(before)
             imgui.get_style().alpha = 1  # recovering from begin_disabled(False) leaves every window invisible
-            self._note(name, error, editor)
+            self._note(name, error)
 
     def problems(self) -> list[Problem]:
         return [
             Problem(
-                f"{name} failed: {_summary(error)}", Command("", "Copy the details", partial(_copy, error))
+                f"{name} failed: {_summary(error)}",
+                MenuCommand("", "Copy the details", partial(_copy, error)),
             )
             for name, error in self.faults.items()
         ]
@@ -63,10 +66,10 @@ class Guard:
         if widgets.button("Copy the details", f"copy fault {name}", tip="The traceback, for a bug report."):
             _copy(error)
 
-    def _note(self, name: str, error: Exception, editor: Editor) -> None:
+    def _note(self, name: str, error: Exception) -> None:
         if name not in self.faults:
             say(f"{printable(name)} failed: {_summary(error)}")
-            editor.tell(f"{name} failed: {_summary(error)}", is_error=True)
+            self._report(f"{name} failed: {_summary(error)}")
         self.faults[name] = error
 
 

@@ -28,7 +28,7 @@ _MODIFIERS = {"Ctrl": "mod_ctrl", "Shift": "mod_shift", "Alt": "mod_alt", "Meta"
 _MOUSE_BUTTONS = {"Left": 0, "Right": 1, "Middle": 2}
 
 
-class Gui:
+class ImGuiBackend:
     """It works in pixels throughout; the theme does the scaling."""
 
     def __init__(self, window: Window, scale: float | None) -> None:

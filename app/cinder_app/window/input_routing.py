@@ -1,89 +1,96 @@
 """Decides whether an event is for the game, the panels or a shortcut."""
 
-from collections.abc import Callable, Mapping
-
 from imgui_bundle import imgui
 
 from cinder.input import Device, InputEvent, Listener
 from cinder.platform import Event, PadAdded, PadRemoved, Signal
-from cinder_app.window.imgui_backend import Gui
-from cinder_panels.state.editor import Editor
-
-Shortcuts = Callable[[], Mapping[str, Callable[[], None]]]
-"""Gives the actions by their keys, as `Command.shortcut` writes them."""
+from cinder_app.window.imgui_backend import ImGuiBackend
+from cinder_app.window.menus import Menus
+from cinder_panels.state.notices import Notices
+from cinder_panels.state.player_input import PlayerInput
+from cinder_panels.state.viewport import ViewportState
 
 _WHILE_TYPING = ("Ctrl+Q", "Ctrl+S")  # a text field has its own undo, and its own use for most keys
 
 
-def route(event: Event, editor: Editor, gui: Gui, shortcuts: Shortcuts) -> None:
-    state = editor.input
-    if imgui.get_io().want_text_input:
-        state.release_all(Device.KEY)  # even those that were down before the field was clicked
-    if not isinstance(event, InputEvent):
-        _follow_devices(event, editor)
-        gui.feed(event)
-    elif event.device.on_pad or (event.value == 0 and not event.device.relative):
-        # Everyone hears of a release, wherever the press went, so nothing can stay held.
-        state.handle(event)
-        gui.feed(event)
-    elif state.listener and _is_for(state.listener, event, editor):
-        state.handle(event)
-    elif event.device is Device.KEY:
-        _route_key(event, editor, gui, shortcuts)
-    else:
-        _route_mouse(event, editor, gui)
+class InputRouter:
+    """Sends each of the window's events to the player's input, to ImGui, or to a menu command."""
 
+    def __init__(
+        self, inputs: PlayerInput, view: ViewportState, notices: Notices, gui: ImGuiBackend, menus: Menus
+    ) -> None:
+        self._inputs, self._view, self._notices = inputs, view, notices
+        self._gui, self._menus = gui, menus
 
-def _follow_devices(event: Event, editor: Editor) -> None:
-    match event:
-        case Signal.FOCUS_LOST:
-            editor.input.release_all()
-            if listener := editor.input.listener:
-                listener.cancel()
-        case PadAdded(pad) if pad in editor.pads:
-            editor.tell(f"{editor.pads[pad].name} is plugged in.")
-        case PadRemoved(pad):
-            editor.input.unplug(pad)
-            editor.tell("A gamepad was unplugged.")
+    def route(self, event: Event) -> None:
+        """Delivers one event."""
+        state = self._inputs.state
+        if imgui.get_io().want_text_input:
+            state.release_all(Device.KEY)  # even those that were down before the field was clicked
+        if not isinstance(event, InputEvent):
+            self._follow_devices(event)
+            self._gui.feed(event)
+        elif event.device.on_pad or (event.value == 0 and not event.device.relative):
+            # Everyone hears of a release, wherever the press went, so nothing can stay held.
+            state.handle(event)
+            self._gui.feed(event)
+        elif state.listener and self._is_for(state.listener, event):
+            state.handle(event)
+        elif event.device is Device.KEY:
+            self._route_key(event)
+        else:
+            self._route_mouse(event)
 
+    def _follow_devices(self, event: Event) -> None:
+        state, pads = self._inputs.state, self._inputs.pads
+        match event:
+            case Signal.FOCUS_LOST:
+                state.release_all()
+                if listener := state.listener:
+                    listener.cancel()
+            case PadAdded(pad) if pad in pads:
+                self._notices.tell(f"{pads[pad].name} is plugged in.")
+            case PadRemoved(pad):
+                state.unplug(pad)
+                self._notices.tell("A gamepad was unplugged.")
 
-def _is_for(listener: Listener, event: InputEvent, editor: Editor) -> bool:
-    if event.device is Device.KEY:
-        return True
-    # Over a panel, the left button goes on being the way to use it.
-    on_a_panel = (event.device, event.code) == (Device.MOUSE_BUTTON, "Left") and not editor.view.hovered
-    return event.device in listener.devices and not on_a_panel
+    def _is_for(self, listener: Listener, event: InputEvent) -> bool:
+        if event.device is Device.KEY:
+            return True
+        # Over a panel, the left button goes on being the way to use it.
+        on_a_panel = (event.device, event.code) == (Device.MOUSE_BUTTON, "Left") and not self._view.hovered
+        return event.device in listener.devices and not on_a_panel
 
+    def _route_mouse(self, event: InputEvent) -> None:
+        state = self._inputs.state
+        if event.device is Device.MOUSE_BUTTON and (listener := state.listener):
+            listener.cancel()
+        self._gui.feed(event)
+        if self._view.orbiting or (self._view.hovered and event.device is not Device.MOUSE_MOTION):
+            state.handle(event)
 
-def _route_mouse(event: InputEvent, editor: Editor, gui: Gui) -> None:
-    if event.device is Device.MOUSE_BUTTON and (listener := editor.input.listener):
-        listener.cancel()
-    gui.feed(event)
-    if editor.view.orbiting or (editor.view.hovered and event.device is not Device.MOUSE_MOTION):
-        editor.input.handle(event)
-
-
-def _route_key(press: InputEvent, editor: Editor, gui: Gui, shortcuts: Shortcuts) -> None:
-    if press.code == "Escape" and editor.contested:
-        editor.contested = None
-        return
-    gui.feed(press)
-    typing = imgui.get_io().want_text_input
-    key = gui.letter_of(press.code) or press.code
-    keys = "Ctrl+" * bool(gui.control_keys) + "Shift+" * gui.shift_held + key
-    shortcut = shortcuts().get(keys)
-    if typing:
-        if shortcut and keys in _WHILE_TYPING:
+    def _route_key(self, press: InputEvent) -> None:
+        gui = self._gui
+        if press.code == "Escape" and self._inputs.conflict:
+            self._inputs.conflict = None
+            return
+        gui.feed(press)
+        key = gui.letter_of(press.code) or press.code
+        keys = "Ctrl+" * bool(gui.control_keys) + "Shift+" * gui.shift_held + key
+        shortcut = self._menus.shortcut(keys)
+        if imgui.get_io().want_text_input:
+            if shortcut and keys in _WHILE_TYPING:
+                shortcut()
+        elif shortcut and not self._are_all_bound({press.code, *gui.control_keys}):
             shortcut()
-    elif shortcut and not _all_bound(editor, {press.code, *gui.control_keys}):
-        shortcut()
-    else:
-        editor.input.handle(press)
-        if shortcut and gui.control_keys:
-            editor.tell(f"Ctrl and {key} are both bound, so they play. For the shortcut, use its menu.")
+        else:
+            self._inputs.state.handle(press)
+            if shortcut and gui.control_keys:
+                self._notices.tell(
+                    f"Ctrl and {key} are both bound, so they go to the game. For the shortcut, use its menu."
+                )
 
-
-def _all_bound(editor: Editor, keys: set[str]) -> bool:
-    """Someone who crouches with Ctrl and backs away with S does not mean to save."""
-    bindings = (binding for control in editor.input.map.controls for binding in control.bindings)
-    return keys <= {binding.code for binding in bindings if binding.device is Device.KEY}
+    def _are_all_bound(self, keys: set[str]) -> bool:
+        """Returns whether the game uses every key: crouching with Ctrl and backing with S must not save."""
+        bindings = (binding for control in self._inputs.state.map.controls for binding in control.bindings)
+        return keys <= {binding.code for binding in bindings if binding.device is Device.KEY}

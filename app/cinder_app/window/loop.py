@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from cinder.sim import TICK
 from cinder_app.window import demo
-from cinder_app.window.pacing import Collector
+from cinder_app.window.pacing import GarbageCollector
 from cinder_app.window.sandbox import Sandbox
 
 # Where presenting does not wait for the display, this keeps the loop from spinning.
@@ -35,24 +35,24 @@ def run_frames(sandbox: Sandbox, frames: int | None, stops: list[int]) -> None:
     """Runs frames until it is time to stop. The last is not presented, so that it can be read back."""
     window = sandbox.window
     frames_left = frames or (demo.FRAMES if window.offscreen else math.inf)
-    start_heading = sandbox.editor.follow.heading
+    start_heading = sandbox.editor.view.follow.heading
     dt, frame_began = TICK, time.perf_counter()
-    with contextlib.closing(Collector()) as collector:
+    with contextlib.closing(GarbageCollector()) as collector:
         while True:
             editor, frames_left = sandbox.editor, frames_left - 1
             is_last = frames_left == 0 or bool(stops) or not sandbox.running
             if window.offscreen:
-                editor.follow.heading = start_heading + demo.camera_turn(editor.sim.ticks)
+                editor.view.follow.heading = start_heading + demo.camera_turn(editor.sim.ticks)
                 drawn = sandbox.frame(TICK, lambda tick: {**demo.actions_at(tick), "heading": start_heading})
             else:
-                drawn = sandbox.frame(dt, may_rest=not is_last)
+                drawn = sandbox.frame(dt, may_idle=not is_last)
             if is_last or (drawn and not sandbox.running):
                 return
             if drawn:
                 window.present()
-            collector.update(dt, unseen=sandbox.resting or sandbox.editor is not editor)
+            collector.update(dt, unseen=sandbox.idle or sandbox.editor is not editor)
             time.sleep(max(frame_began + _SHORTEST_FRAME - time.perf_counter(), 0))
-            if sandbox.resting:
+            if sandbox.idle:
                 window.wait(_IDLE_FRAME)
             now = time.perf_counter()
             dt, frame_began = now - frame_began, now

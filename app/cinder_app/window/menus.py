@@ -2,92 +2,58 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from imgui_bundle import imgui
 
 from cinder import printable
+from cinder_app.window.guard import Guard
 from cinder_panels import widgets
-from cinder_panels.state.menu_command import Command
-from cinder_panels.viewport.toolbar import reset
-
-if TYPE_CHECKING:
-    from cinder_app.window.sandbox import Sandbox
+from cinder_panels.state.menu_command import MenuCommand
 
 _MENUS = ("File", "Edit", "Scene", "Play", "Examples", "View", "Help")
 
 
-def commands(sandbox: "Sandbox") -> list[Command]:
-    editor, layout = sandbox.editor, sandbox.layout
-    history, view = editor.history, editor.view
-    undone, redone = history.undo_label or "", history.redo_label or ""
+class Menus:
+    """Offers commands in the menu bar and by their keys. It asks for them only when one may be wanted."""
 
-    def toggle(flag: str) -> None:
-        setattr(view, flag, not getattr(view, flag))
+    def __init__(self, commands: Callable[[], Sequence[MenuCommand]], guard: Guard) -> None:
+        self._commands, self._guard = commands, guard
 
-    def toggle_panel(title: str) -> None:
-        layout.shown[title] = not layout.shown[title]
-        view.wanted_panel = title if layout.shown[title] else None
+    def run(self, command: MenuCommand) -> None:
+        """Runs a command. If it raises, the user is told and the program goes on."""
+        with self._guard.action(command.text):
+            command.action()
 
-    return [
-        *sandbox.projects.commands(),
-        Command("Edit", f"Undo {undone}", editor.undo, "Ctrl+Z", bool(undone)),
-        Command("Edit", f"Redo {redone}", editor.redo, "Ctrl+Shift+Z", bool(redone)),
-        Command("Play", "Pause", partial(toggle, "paused"), "Ctrl+P", checked=view.paused),
-        Command("Play", "Reset", partial(reset, editor), "Ctrl+R"),
-        Command("View", "Command palette…", sandbox.palette.open, "Ctrl+K"),
-        *(
-            Command("", f"Show {title}", partial(setattr, view, "wanted_panel", title))
-            for title in layout.shown
-        ),
-        *(
-            Command("View/Panels", title, partial(toggle_panel, title), checked=shown)
-            for title, shown in layout.shown.items()
-        ),
-        Command("View", "Hint of the controls", partial(toggle, "show_controls"), checked=view.show_controls),
-        Command("View", "Reset the layout", layout.reset),
-        *layout.commands(editor),
-        Command("File", "Quit", sandbox.ask_to_quit, "Ctrl+Q"),
-        Command("Help", "Things to try", sandbox.show_welcome, "F1"),
-    ]
+    def shortcut(self, keys: str) -> Callable[[], None] | None:
+        """Returns what runs the enabled command that has those keys, such as "Ctrl+S", if one has."""
+        found = (each for each in self._commands() if keys in (each.shortcut, each.other_shortcut))
+        return next((partial(self.run, each) for each in found if each.enabled), None)
 
-
-def run(sandbox: "Sandbox", command: Command) -> None:
-    with sandbox.guard.action(command.text, sandbox.editor):
-        command.action()
-
-
-def shortcuts(sandbox: "Sandbox") -> dict[str, Callable[[], None]]:
-    offered = (each for each in commands(sandbox) if each.shortcut and each.enabled)
-    others = {"Ctrl+Y": sandbox.editor.redo, "Ctrl+Shift+P": sandbox.palette.open}
-    return others | {each.shortcut: partial(run, sandbox, each) for each in offered}
-
-
-def draw_menu_bar(sandbox: "Sandbox") -> None:
-    if not imgui.begin_main_menu_bar():
-        return
-    for title in _MENUS:
-        if imgui.begin_menu(title):
-            _draw_menu(sandbox, title, commands(sandbox))
-            imgui.end_menu()
-        else:
-            widgets.mark(f"menu {title}")
-    imgui.end_main_menu_bar()
-
-
-def _draw_menu(sandbox: "Sandbox", path: str, offered: Sequence[Command]) -> None:
-    submenus: set[str] = set()
-    for index, command in enumerate(offered):
-        if command.menu == path:
-            label = f"{widgets.as_label(printable(command.text))}##{index}"
-            if imgui.menu_item(label, command.shortcut, command.checked, command.enabled)[0]:
-                run(sandbox, command)
-            widgets.mark(f"menu item {command.text}")
-        elif command.menu.startswith(f"{path}/") and command.menu not in submenus:
-            submenus.add(command.menu)
-            title = command.menu.removeprefix(f"{path}/")
+    def draw(self) -> None:
+        """Draws the menu bar, and any menu that is open."""
+        if not imgui.begin_main_menu_bar():
+            return
+        for title in _MENUS:
             if imgui.begin_menu(title):
-                _draw_menu(sandbox, command.menu, offered)
+                self._draw_menu(title, self._commands())
                 imgui.end_menu()
             else:
                 widgets.mark(f"menu {title}")
+        imgui.end_main_menu_bar()
+
+    def _draw_menu(self, path: str, offered: Sequence[MenuCommand]) -> None:
+        submenus: set[str] = set()
+        for index, command in enumerate(offered):
+            if command.menu == path:
+                label = f"{widgets.as_label(printable(command.text))}##{index}"
+                if imgui.menu_item(label, command.shortcut, command.checked, command.enabled)[0]:
+                    self.run(command)
+                widgets.mark(f"menu item {command.text}")
+            elif command.menu.startswith(f"{path}/") and command.menu not in submenus:
+                submenus.add(command.menu)
+                title = command.menu.removeprefix(f"{path}/")
+                if imgui.begin_menu(title):
+                    self._draw_menu(command.menu, offered)
+                    imgui.end_menu()
+                else:
+                    widgets.mark(f"menu {title}")

@@ -6,7 +6,6 @@ from imgui_bundle import imgui
 
 from cinder.input import InputEvent
 from cinder.platform import Event
-from cinder_panels.state.editor import Editor
 
 _AWAKE_SECONDS = 1.0  # long enough for a tooltip to appear
 _SECONDS_BETWEEN_IDLE_FRAMES = 8.0
@@ -14,36 +13,35 @@ _STICK_NOISE = 0.2
 _SECONDS_BETWEEN_FREEZES = 1.0
 
 
-class Drowsiness:
+class IdleThrottle:
+    """Decides which frames need drawing: none but a rare one, while nothing moves and nothing is touched."""
+
     def __init__(self) -> None:
         self._quiet = self._undrawn = 0.0
         self._shown: object = None
 
     @property
-    def asleep(self) -> bool:
+    def idle(self) -> bool:
         return self._quiet > _AWAKE_SECONDS
 
-    def hear(self, event: Event) -> None:
+    def note_event(self, event: Event) -> None:
         if not (
             isinstance(event, InputEvent) and event.device.on_pad and 0 < abs(event.value) < _STICK_NOISE
         ):
             self._quiet = 0
 
-    def should_draw(self, editor: Editor, dt: float, *others: object) -> bool:
-        """`others` are whatever else is on show, and can change with no event."""
-        view, camera = editor.view, editor.camera
-        place = [round(each, 3) for each in (*camera.position, camera.heading, camera.pitch)]
-        shown = (editor.sim.ticks, id(editor.document), editor.notice and editor.notice.text, place, others)
-        busy = not view.paused or view.animating or imgui.is_any_mouse_down() or shown != self._shown
+    def should_draw(self, dt: float, shown: object, *, is_moving: bool) -> bool:
+        """Returns whether to draw this frame. `shown` is any value that changes when the picture would."""
+        busy = is_moving or imgui.is_any_mouse_down() or shown != self._shown
         self._shown, self._quiet = shown, 0 if busy else self._quiet + dt
         self._undrawn += dt
-        if self.asleep and self._undrawn < _SECONDS_BETWEEN_IDLE_FRAMES:
+        if self.idle and self._undrawn < _SECONDS_BETWEEN_IDLE_FRAMES:
             return False
         self._undrawn = 0
         return True
 
 
-class Collector:
+class GarbageCollector:
     """A full collection visits every object, which takes longer than a frame.
 
     So what has lived for a second is put out of its sight, until a pause or a new project hides the hitch.

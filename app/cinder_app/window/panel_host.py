@@ -1,116 +1,120 @@
-"""The docked panels."""
+"""Docks the open project's panels, and calls their hooks."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 from imgui_bundle import imgui
 
 from cinder.platform import FileDropped
-from cinder_app.files.preferences import SavedLayout
 from cinder_app.window import docking
 from cinder_app.window.guard import Guard
-from cinder_app.window.panel_list import PANELS
 from cinder_panels import widgets
-from cinder_panels.assets import AssetsPanel
-from cinder_panels.state.editor import Editor
-from cinder_panels.state.menu_command import Command
+from cinder_panels.panel import Panel
+from cinder_panels.state.frame_times import FrameTimes
+from cinder_panels.state.menu_command import MenuCommand
+from cinder_panels.state.window import WindowRequests
 from cinder_panels.widgets import theme
 
-P = TypeVar("P")
+P = TypeVar("P", bound=Panel)
 
 
-class Layout:
-    def __init__(self, guard: Guard, saved: SavedLayout | None) -> None:
-        self._guard = guard
-        self.panels = {(panel := entry.make()).title: panel for entry in PANELS}
-        self._entries = dict(zip(self.panels, PANELS, strict=True))
-        self.assets = self.panel(AssetsPanel)
-        self._measures = self._last_wanted = (1.0, 1.0)
-        self._to_load: str | None = None
-        self.reset()
-        if saved and saved.shown.keys() == self.shown.keys():  # or else it is of a release with other panels
-            self.shown.update(saved.shown)
-            self._to_load, self._arranged = saved.docking, True
-            self._measures = (saved.side_width, saved.bottom_height)
+@dataclass(frozen=True)
+class PanelEntry:
+    """A panel, with its place in the default layout and its ImGui window flags."""
+
+    panel: Panel
+    area: docking.Area
+    flags: int = 0
+    shown: bool = True
+
+
+class PanelHost:
+    """One project's panels. A panel that raises is stopped by the guard, and the others go on."""
+
+    def __init__(
+        self, entries: Sequence[PanelEntry], guard: Guard, window: WindowRequests, times: FrameTimes
+    ) -> None:
+        self.entries = {each.panel.title: each for each in entries}
+        self.panels = {title: each.panel for title, each in self.entries.items()}
+        self._guard, self._window, self._times = guard, window, times
+        # Guarding a call costs more than most updates do, so panels that have none are left out.
+        self._updating = [each for each in self.panels.values() if type(each).update is not Panel.update]
 
     def panel(self, kind: type[P]) -> P:
+        """Returns the panel of that class."""
         return next(panel for panel in self.panels.values() if isinstance(panel, kind))
 
-    def reset(self) -> None:
-        self.shown = {title: entry.shown for title, entry in self._entries.items()}
-        self._arranged = False
-        self._to_load = None
-
-    def saved(self) -> SavedLayout | None:
-        is_live = self._arranged and self._to_load is None
-        text = imgui.save_ini_settings_to_memory()
-        return SavedLayout.of(self.shown, text, self._measures) if is_live else None
-
-    def fit(self, size: tuple[int, int], em: float) -> None:
-        """Between frames. It follows the window's size and scale, once they have stopped changing."""
-        wanted = docking.measures_for(size, em)
-        has_settled, self._last_wanted = wanted == self._last_wanted, wanted
-        if not self._arranged:
-            self._measures = wanted
-        elif self._to_load is not None or (has_settled and wanted != self._measures):
-            text = self._to_load or imgui.save_ini_settings_to_memory()
-            imgui.load_ini_settings_from_memory(docking.rescaled(text, self._measures, wanted))
-            self._to_load, self._measures = None, wanted
-
-    def commands(self, editor: Editor) -> list[Command]:
-        offered: list[Command] = []
+    def commands(self) -> list[MenuCommand]:
+        """Returns the commands that the panels offer."""
+        offered: list[MenuCommand] = []
         for title, panel in self.panels.items():
-            if hasattr(panel, "commands"):
-                with self._guard.action(title, editor):
-                    offered += panel.commands(editor)
+            with self._guard.action(title):
+                offered += panel.commands()
         return offered
 
-    def offer(self, editor: Editor, event: FileDropped) -> bool:
-        """Whether a panel took the file."""
-        return any(hasattr(each, "dropped") and each.dropped(editor, event) for each in self.panels.values())
+    def visibility_commands(self, layout: docking.Layout) -> list[MenuCommand]:
+        """Returns the commands that show and hide each panel."""
 
-    def close(self, editor: Editor) -> None:
-        for title, panel in self.panels.items():
-            if hasattr(panel, "close"):
-                with self._guard.action(title, editor):
-                    panel.close()
+        def toggle(title: str) -> None:
+            layout.shown[title] = not layout.shown[title]
+            self._window.wanted_panel = title if layout.shown[title] else None
 
-    def draw(self, editor: Editor) -> None:
-        dock = imgui.get_id("dock")
-        if not self._arranged:
-            docking.arrange(dock, {title: each.area for title, each in self._entries.items()}, self._measures)
-            self._arranged = True
-        imgui.dock_space_over_viewport(dock, flags=imgui.internal.DockNodeFlagsPrivate_.no_close_button)
-        editor.view.hovered = editor.view.orbiting = editor.view.animating = False
-        for title, panel in self.panels.items():
-            if hasattr(panel, "update") and title not in self._guard.faults:
-                with self._guard.drawing(title, editor):
-                    panel.update(editor)
-        front, editor.view.wanted_panel = editor.view.wanted_panel, None
+        return [
+            *(
+                MenuCommand("", f"Show {title}", partial(self._window.show_panel, title))
+                for title in self.panels
+            ),
+            *(
+                MenuCommand("View/Panels", title, partial(toggle, title), checked=shown)
+                for title, shown in layout.shown.items()
+            ),
+        ]
+
+    def take_dropped_file(self, event: FileDropped) -> bool:
+        """Offers a dropped file to each panel in turn, and returns whether one took it."""
+        return any(panel.take_dropped_file(event) for panel in self.panels.values())
+
+    def draw(self, layout: docking.Layout) -> None:
+        """Updates every panel, and draws those that are shown."""
+        layout.draw_dock_space()
+        self._window.animating = False
+        for panel in self._updating:
+            if panel.title not in self._guard.faults:
+                with self._guard.drawing(panel.title):
+                    panel.update()
+        front, self._window.wanted_panel = self._window.wanted_panel, None
         if front:
-            self.shown[front] = True
-        for title in self.panels:
-            if self.shown[title]:
-                self._draw_panel(title, editor)
+            layout.shown[front] = True
+        for title, entry in self.entries.items():
+            if layout.shown[title]:
+                layout.shown[title] = self._draw_panel(title, entry)
         if front:
             imgui.set_window_focus(front)
-        if not imgui.is_any_item_active():
-            editor.history.end_gesture()
 
-    def _draw_panel(self, title: str, editor: Editor) -> None:
-        flags = self._entries[title].flags | imgui.WindowFlags_.no_focus_on_appearing
-        if self._entries[title].area == "floating":
+    def close(self) -> None:
+        """Closes every panel."""
+        for title, panel in self.panels.items():
+            with self._guard.action(title):
+                panel.close()
+
+    def _draw_panel(self, title: str, entry: PanelEntry) -> bool:
+        """Draws one panel, and returns whether it stays open."""
+        flags = entry.flags | imgui.WindowFlags_.no_focus_on_appearing
+        if entry.area == "floating":
             docking.float_next_window()
             imgui.push_style_var(imgui.StyleVar_.window_border_size, 1)
             with widgets.colors(border=theme.DIM, title_bg=theme.FIELD, title_bg_active=theme.FIELD):
                 is_visible, stays = imgui.begin(title, True, flags)
             imgui.pop_style_var()
-            self.shown[title] = bool(stays)
         else:
-            is_visible = imgui.begin(title, flags=flags)[0]
+            is_visible, stays = imgui.begin(title, flags=flags)[0], True
         widgets.mark(f"panel {title}")  # just after `begin`, the last item is its tab
         if is_visible and title in self._guard.faults:
             self._guard.draw_fault(title)
         elif is_visible:
-            with self._guard.drawing(title, editor), editor.times.part(f"panel {title}"):
-                self.panels[title].draw(editor)
+            with self._guard.drawing(title), self._times.part(f"panel {title}"):
+                entry.panel.draw()
         imgui.end()
+        return bool(stays)

@@ -1,79 +1,109 @@
-"""Every panel, in the order of their tabs. The first of each area starts in front.
+"""Makes every panel, hands it the parts of the editor's state that it uses, and says where it docks."""
 
-A panel has a `title` and `draw(editor)`, which runs only while it can be seen. It may also have:
-
-- `update(editor)`, once a frame, seen or not;
-- `commands(editor)`, a list of `Command`, asked for only when a menu is open or a key is pressed;
-- `dropped(editor, event)`, which says whether it took a file that was dropped on the window;
-- `close()`, as the program ends.
-
-Panels outlive projects: opening another one hands them another `Editor`.
-"""
-
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal, Protocol
+from dataclasses import dataclass, field
 
 from imgui_bundle import imgui
 
+from cinder_app.editor import Editor
+from cinder_app.window.panel_host import PanelEntry
 from cinder_panels.animator import AnimatorPanel
 from cinder_panels.assets import AssetsPanel
+from cinder_panels.assets.library import Library
+from cinder_panels.assets.opened import OpenedModels
+from cinder_panels.assets.placing import Placer
 from cinder_panels.character.panel import CharacterPanel
 from cinder_panels.fit.bone_map import BoneMapPanel
 from cinder_panels.fit.clip_tools import ClipToolsPanel
+from cinder_panels.fit.fitter import Fitter
+from cinder_panels.fit.meshes import MeshesPage
+from cinder_panels.fit.overlay import BoneOverlay
 from cinder_panels.fit.panel import FitPanel
+from cinder_panels.fit.slide import SlideView
 from cinder_panels.graph import GraphPanel
 from cinder_panels.impacts import ImpactsPanel
 from cinder_panels.input import InputPanel
 from cinder_panels.log import LogPanel
 from cinder_panels.mixer import MixerPanel
 from cinder_panels.resources import ResourcesPanel
-from cinder_panels.scene import InspectorPanel, LayersPanel, OutlinerPanel
-from cinder_panels.state.editor import Editor
+from cinder_panels.scene import InspectorPanel, LayersPanel, OutlinerPanel, SceneTools
+from cinder_panels.scene.actions import SceneActions
+from cinder_panels.scene.menu import SceneMenu
+from cinder_panels.scene.palette import PiecePalette
 from cinder_panels.timeline import TimelinePanel
 from cinder_panels.timing import TimingPanel
+from cinder_panels.viewport.grabbing import Grabber
 from cinder_panels.viewport.panel import ViewportPanel
+from cinder_panels.viewport.toolbar import Toolbar
 from cinder_panels.whatif import WhatIfPanel
-
-Area = Literal["centre", "left", "upper right", "lower right", "bottom", "floating"]
-
-
-class Panel(Protocol):
-    title: str
-
-    def draw(self, editor: Editor) -> None: ...
-
-
-@dataclass(frozen=True)
-class Entry:
-    make: Callable[[], Panel]
-    area: Area
-    flags: int = 0
-    shown: bool = True
-
+from cinder_panels.whatif.pool import ReplayPool
+from cinder_panels.widgets.file_chooser import FileChooser
 
 _NO_BAR = imgui.WindowFlags_.no_scrollbar
-_STILL = _NO_BAR | imgui.WindowFlags_.no_scroll_with_mouse
-_APART = imgui.WindowFlags_.no_collapse | imgui.WindowFlags_.no_docking
+_NO_SCROLLING = _NO_BAR | imgui.WindowFlags_.no_scroll_with_mouse
+_NO_DOCKING = imgui.WindowFlags_.no_collapse | imgui.WindowFlags_.no_docking
 
-PANELS = (
-    Entry(ViewportPanel, "centre", _STILL),
-    Entry(AssetsPanel, "centre"),
-    Entry(GraphPanel, "centre", _NO_BAR),
-    Entry(ClipToolsPanel, "centre", _STILL),
-    Entry(CharacterPanel, "left"),
-    Entry(InspectorPanel, "left"),
-    Entry(FitPanel, "left"),
-    Entry(AnimatorPanel, "upper right"),
-    Entry(OutlinerPanel, "upper right"),
-    Entry(WhatIfPanel, "lower right"),
-    Entry(InputPanel, "lower right"),
-    Entry(TimelinePanel, "bottom", _STILL),
-    Entry(MixerPanel, "bottom"),
-    Entry(ImpactsPanel, "bottom"),
-    Entry(LogPanel, "bottom"),
-    Entry(ResourcesPanel, "bottom"),
-    Entry(TimingPanel, "bottom"),
-    Entry(LayersPanel, "bottom", shown=False),
-    Entry(BoneMapPanel, "floating", _STILL | _APART, shown=False),
-)
+
+@dataclass
+class PanelServices:
+    """What panels use that outlives a project, and so outlives the panels themselves."""
+
+    chooser: FileChooser = field(default_factory=FileChooser)
+    opened_models: OpenedModels = field(default_factory=OpenedModels)
+    replay_pool: ReplayPool = field(default_factory=ReplayPool)
+
+
+def create_panels(editor: Editor, services: PanelServices) -> list[PanelEntry]:
+    """Returns one project's panels, in the order of their tabs. The first of each area starts in front."""
+    doc, sim, transport, takes, view = editor.doc, editor.sim, editor.transport, editor.takes, editor.view
+    selection, inputs, fitting, footprints = (
+        editor.selection,
+        editor.inputs,
+        editor.fitting,
+        editor.footprints,
+    )
+    soundscape, renderer, chooser = editor.soundscape, editor.renderer, services.chooser
+    notices, window = editor.notices, editor.window
+
+    actions = SceneActions(doc, sim, view, selection, notices, window)
+    palette = PiecePalette(doc, sim, view, selection, actions)
+    menu = SceneMenu(doc, view, selection, window, actions, palette)
+    fitter = Fitter(doc, sim, fitting, notices, window)
+
+    toolbar, grabber = Toolbar(doc, transport, view), Grabber(transport, view, notices)
+    tools = SceneTools(doc, sim, transport, view, selection, inputs, notices, window, actions, palette)
+    bones = BoneOverlay(sim, view, fitting)
+    viewport = ViewportPanel(
+        doc, transport, view, inputs, renderer, editor.times, toolbar, grabber, tools, bones
+    )
+
+    library = Library(doc, sim, view, fitting, notices, window, services.opened_models, fitter)
+    placer = Placer(doc, sim, view, selection, notices)
+    assets = AssetsPanel(doc, fitting, renderer, notices, window, chooser, library, placer)
+
+    slide = SlideView(doc, sim, editor.motion, footprints, notices, window)
+    meshes = MeshesPage(doc, sim, view, fitting, notices, window, chooser)
+    fit = FitPanel(doc, sim, view, fitting, footprints, notices, window, chooser, fitter, slide, meshes)
+
+    what_if = WhatIfPanel(doc, sim, transport, takes, view, notices, window, services.replay_pool)
+    bone_map = BoneMapPanel(doc, view, fitting, notices, window)
+    return [
+        PanelEntry(viewport, "centre", _NO_SCROLLING),
+        PanelEntry(assets, "centre"),
+        PanelEntry(GraphPanel(doc, sim, transport, view, renderer, notices, window), "centre", _NO_BAR),
+        PanelEntry(ClipToolsPanel(doc, view, fitting, renderer, notices, window), "centre", _NO_SCROLLING),
+        PanelEntry(CharacterPanel(doc, sim, editor.motion), "left"),
+        PanelEntry(InspectorPanel(doc, selection, window, chooser, actions), "left"),
+        PanelEntry(fit, "left"),
+        PanelEntry(AnimatorPanel(doc, sim), "upper right"),
+        PanelEntry(OutlinerPanel(doc, selection, actions, palette, menu), "upper right"),
+        PanelEntry(what_if, "lower right"),
+        PanelEntry(InputPanel(doc, inputs), "lower right"),
+        PanelEntry(TimelinePanel(transport, takes, notices, window), "bottom", _NO_SCROLLING),
+        PanelEntry(MixerPanel(doc, soundscape, editor.meters, notices), "bottom"),
+        PanelEntry(ImpactsPanel(doc, sim, soundscape, notices, window), "bottom"),
+        PanelEntry(LogPanel(notices.log), "bottom"),
+        PanelEntry(ResourcesPanel(sim, editor.resources, notices), "bottom"),
+        PanelEntry(TimingPanel(editor.times), "bottom"),
+        PanelEntry(LayersPanel(doc), "bottom", shown=False),
+        PanelEntry(bone_map, "floating", _NO_SCROLLING | _NO_DOCKING, shown=False),
+    ]

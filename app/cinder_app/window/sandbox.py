@@ -1,7 +1,6 @@
 """The sandbox: one window, and everything that runs in it, a frame at a time."""
 
 import contextlib
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -14,29 +13,33 @@ from cinder.platform import FileDropped, Signal, Window
 from cinder.project import Project
 from cinder.render import Renderer
 from cinder_app.console import say
+from cinder_app.editor import Editor, Script
 from cinder_app.files.kinds import is_sound
-from cinder_app.files.opening import Projects
+from cinder_app.files.opening import ProjectSwitcher
 from cinder_app.files.preferences import Preferences, UserFolders
 from cinder_app.files.saving import Saver
-from cinder_app.window import menus
 from cinder_app.window.banners import draw_banner
-from cinder_app.window.command_palette import Palette
+from cinder_app.window.command_palette import CommandPalette
+from cinder_app.window.docking import Layout
 from cinder_app.window.guard import Guard
-from cinder_app.window.imgui_backend import Gui
-from cinder_app.window.input_routing import route
-from cinder_app.window.pacing import Drowsiness
-from cinder_app.window.panel_host import Layout
+from cinder_app.window.imgui_backend import ImGuiBackend
+from cinder_app.window.input_routing import InputRouter
+from cinder_app.window.menus import Menus
+from cinder_app.window.pacing import IdleThrottle
+from cinder_app.window.panel_host import PanelHost
+from cinder_app.window.panel_list import PanelServices, create_panels
 from cinder_app.window.status_bar import draw_status_bar
 from cinder_app.window.welcome import draw_welcome
 from cinder_panels import widgets
+from cinder_panels.assets import AssetsPanel
 from cinder_panels.impacts import ImpactsPanel
-from cinder_panels.state.editor import Actions, Editor
-from cinder_panels.state.notices import Journal
+from cinder_panels.state.menu_command import MenuCommand
+from cinder_panels.state.notices import Log
 from cinder_panels.widgets import theme
 
 
 class Sandbox:
-    """Whoever runs it says how long each frame was. With no `folders`, it keeps nothing for the user."""
+    """The editor in its window. Its caller runs the frames. With no `folders`, it keeps no preferences."""
 
     def __init__(
         self,
@@ -48,21 +51,30 @@ class Sandbox:
     ) -> None:
         self.window = window
         self.running = True
-        self.resting = False
-        """It is minimised, or paused and untouched, so the caller need not hurry to the next frame."""
-        self.guard, self.palette, self.preferences = Guard(), Palette(), Preferences(folders)
-        self._journal, self._drowsiness = Journal(), Drowsiness()
+        self.idle = False
+        """Whether it is minimised, or paused and untouched, so that the next frame can wait."""
+        self.preferences, self.services = Preferences(folders), PanelServices()
+        self.guard = Guard(lambda text: self.editor.notices.tell(text, is_error=True))
+        self.menus, self.palette = Menus(self.commands, self.guard), CommandPalette()
+        self._log, self._throttle = Log(), IdleThrottle()
         self._title = ""
         with contextlib.ExitStack() as unless_it_opens:
             self.renderer = Renderer(window.gl_function, font=theme.SIGN_FONT)
             unless_it_opens.callback(self.renderer.close)
             # Offscreen time is not real time, so there the mix is rendered a frame at a time and not heard.
             self.audio = unless_it_opens.enter_context(AudioEngine(headless=window.offscreen))
-            self.projects = Projects(project, self._make_editor, self.preferences, folders)
-            self.gui = Gui(window, scale)
+            make_editor = partial(
+                Editor, window=window, audio=self.audio, renderer=self.renderer, log=self._log
+            )
+            self.projects = ProjectSwitcher(
+                project, make_editor, self.services.chooser, self.preferences, folders
+            )
+            self.gui = ImGuiBackend(window, scale)
             unless_it_opens.pop_all()
-        settings = self.preferences.settings
-        self.layout = Layout(self.guard, settings.layout)
+        self._attach_to_editor()
+        settings, entries = self.preferences.settings, self.host.entries
+        areas = {title: each.area for title, each in entries.items()}
+        self.layout = Layout(areas, {title: each.shown for title, each in entries.items()}, settings.layout)
         self.editor.view.show_controls = settings.show_controls
         self._is_welcoming = not settings.welcomed
         if not window.offscreen and self.audio.device_name is None:
@@ -70,129 +82,172 @@ class Sandbox:
 
     @property
     def editor(self) -> Editor:
-        return self.projects.session.editor
+        """The state of the open project."""
+        return self.projects.editor
 
     @property
     def saver(self) -> Saver:
-        return self.projects.session.saver
+        """What saves the open project."""
+        return self.projects.files.saver
+
+    def commands(self) -> list[MenuCommand]:
+        """Returns every command of the menus, the shortcuts and the command palette, in the menus' order."""
+        doc, view = self.editor.doc, self.editor.view
+        undone, redone = doc.history.undo_label or "", doc.history.redo_label or ""
+        toggle_hint = partial(setattr, view, "show_controls", not view.show_controls)
+        return [
+            *self.projects.commands(),
+            MenuCommand("Edit", f"Undo {undone}", doc.undo, "Ctrl+Z", bool(undone)),
+            MenuCommand(
+                "Edit", f"Redo {redone}", doc.redo, "Ctrl+Shift+Z", bool(redone), other_shortcut="Ctrl+Y"
+            ),
+            MenuCommand(
+                "View", "Command palette…", self.palette.open, "Ctrl+K", other_shortcut="Ctrl+Shift+P"
+            ),
+            *self.host.visibility_commands(self.layout),
+            MenuCommand("View", "Hint of the controls", toggle_hint, checked=view.show_controls),
+            MenuCommand("View", "Reset the layout", self.layout.reset),
+            *self.host.commands(),
+            MenuCommand("File", "Quit", self.ask_to_quit, "Ctrl+Q"),
+            MenuCommand("Help", "Things to try", self._show_welcome, "F1"),
+        ]
 
     def ask_to_quit(self) -> None:
+        """Stops running, once the user has saved or discarded any unsaved work."""
         self.saver.when_saved_or_discarded(partial(setattr, self, "running", False))
 
-    def show_welcome(self) -> None:
-        self._is_welcoming, self.editor.view.wanted_panel = True, "Viewport"
-
-    def frame(
-        self, dt: float, script: Callable[[int], Actions] | None = None, *, may_rest: bool = False
-    ) -> bool:
-        """Handles events, runs the ticks that are due and draws. If it drew, the caller presents that."""
+    def frame(self, dt: float, script: Script | None = None, *, may_idle: bool = False) -> bool:
+        """Handles events, runs the due ticks, and draws. Returns whether there is a picture to present."""
         self._switch_projects()
-        editor, session = self.editor, self.projects.session
+        editor, files = self.editor, self.projects.files
         with editor.times.part("Other"):
             self._handle_events(dt)
-            with self.guard.action("Following the project's files", editor):
-                session.update(dt)
-            self._journal.problems = [*session.problems, *self.guard.problems()]
+            with self.guard.action("Following the project's files"):
+                files.update(dt)
+            self._log.problems = [*files.problems, *self.guard.problems()]
             while self.preferences.notes:
-                editor.tell(self.preferences.notes.pop(0), is_error=True)
+                editor.notices.tell(self.preferences.notes.pop(0), is_error=True)
             if self.window.offscreen:
                 with editor.times.part("Audio"):
                     self.audio.render(round(dt * self.audio.sample_rate))
             editor.advance(dt, script)
-            if session.title != self._title:
-                self._title = session.title
+            if files.title != self._title:
+                self._title = files.title
                 self.window.set_title(self._title)
 
-            on_show = (self.window.size, len(self._journal.problems), bool(session.reloader.banner))
-            is_due, hidden = self._drowsiness.should_draw(editor, dt, *on_show), self.window.minimized
-            self.resting = hidden or self._drowsiness.asleep
-            drawn = not may_rest or (is_due and not hidden)
+            is_moving = not editor.transport.paused or editor.window.animating
+            is_due = self._throttle.should_draw(dt, self._on_show(), is_moving=is_moving)
+            hidden = self.window.minimized
+            self.idle = hidden or self._throttle.idle
+            drawn = not may_idle or (is_due and not hidden)
             if drawn:
                 self._draw(dt)
         editor.times.end_frame()
         return drawn
 
     def screenshot(self) -> NDArray[np.uint8]:
-        """The frame that was just drawn. Take it before presenting."""
+        """Returns the pixels of the frame that was just drawn. Call it before presenting."""
         return self.renderer.read_window(self.window.size)
 
     def close(self) -> LeakReport:
-        """Unsaved work is left to be offered next time, unless the user quit and chose to discard it."""
+        """Closes everything, and returns the leaks. Work neither saved nor discarded is offered again."""
         self._remember_layout()
-        self.layout.close(self.editor)
+        self.host.close()
+        self.services.replay_pool.close()
         scenes = self.projects.close(discarding=not self.running)
         sound = LeakReport(self.audio.resources(named=True))
         self.audio.close()
         self.gui.close()
         return scenes + sound + self.renderer.close()
 
-    def _make_editor(self, project: Project) -> Editor:
-        editor = Editor(project, self.audio, self.renderer, self.window.key_character, self._journal)
-        editor.pads = self.window.pads
-        return editor
+    def _attach_to_editor(self) -> None:
+        """Makes the panels, and all else of the window's that holds parts of one project's state."""
+        editor = self.editor
+        self.host = PanelHost(create_panels(editor, self.services), self.guard, editor.window, editor.times)
+        self._router = InputRouter(editor.inputs, editor.view, editor.notices, self.gui, self.menus)
 
     def _switch_projects(self) -> None:
         old = self.editor
-        with self.guard.action("Opening a project", old):
-            if self.projects.switch_if_wanted():
-                self.layout.assets.library.jobs.cancel()
-                self.editor.view.show_controls = old.view.show_controls
-                self.guard.faults.clear()
+        with self.guard.action("Opening a project"):
+            self.projects.switch_if_wanted()
+        if self.editor is not old:
+            self.guard.faults.clear()
+            self.host.close()
+            self._attach_to_editor()
+            self.editor.view.show_controls = old.view.show_controls
+
+    def _show_welcome(self) -> None:
+        self._is_welcoming = True
+        self.editor.window.show_panel("Viewport")
+
+    def _on_show(self) -> object:
+        """Returns a summary of all that is on screen and can change without an event."""
+        editor = self.editor
+        camera, notice = editor.view.camera, editor.notices.current
+        place = [round(each, 3) for each in (*camera.position, camera.heading, camera.pitch)]
+        messages = (
+            notice and notice.text,
+            len(self._log.problems),
+            bool(self.projects.files.reloader.banner),
+        )
+        return editor.sim.ticks, id(editor.doc.current), place, messages, self.window.size
 
     def _handle_events(self, dt: float) -> None:
-        editor = self.editor
-        editor.input.begin_frame(dt)
+        self.editor.inputs.state.begin_frame(dt)
         for event in self.window.poll():
-            self._drowsiness.hear(event)
+            self._throttle.note_event(event)
             if event is Signal.QUIT:
                 self.ask_to_quit()
             elif isinstance(event, FileDropped):
-                with self.guard.action("Dropping a file", editor):
-                    self._take(event)
-            route(event, editor, self.gui, partial(menus.shortcuts, self))
+                with self.guard.action("Dropping a file"):
+                    self._take_dropped_file(event)
+            self._router.route(event)
 
-    def _take(self, event: FileDropped) -> None:
+    def _take_dropped_file(self, event: FileDropped) -> None:
         path = event.path
-        if self.layout.offer(self.editor, event):
+        if self.host.take_dropped_file(event):
             return
         if path.is_dir() or path.suffix.lower() == ".toml":
             self.projects.ask_to_open(partial(load_project, path))
         elif is_sound(path):
-            self.layout.panel(ImpactsPanel).drop(self.editor, path)
+            self.host.panel(ImpactsPanel).drop(path)
         else:
-            self.layout.assets.open(self.editor, path)
+            self.host.panel(AssetsPanel).open(path)
 
     def _draw(self, dt: float) -> None:
         editor = self.editor
         widgets.marks.clear()
         with editor.times.part("Panels"):
-            self.layout.fit(self.window.size, theme.FONT_SIZE * self.gui.scale)
+            self.layout.follow_window(self.window.size, theme.FONT_SIZE * self.gui.scale)
             self.gui.begin_frame(dt)
-            menus.draw_menu_bar(self)
+            self.menus.draw()
             if (banner := self.projects.banner()) and (answer := draw_banner(banner)):
-                with self.guard.action("Answering", editor):
+                with self.guard.action("Answering"):
                     answer()
-            draw_status_bar(editor)
-            self.layout.draw(editor)
-            with self.guard.drawing("A dialog", editor):
+            draw_status_bar(editor.transport, editor.soundscape, editor.notices, editor.window)
+            editor.view.hovered = editor.view.orbiting = False  # the Viewport sets them, if it is drawn
+            self.host.draw(self.layout)
+            if not imgui.is_any_item_active():
+                editor.doc.history.end_gesture()
+            with self.guard.drawing("A dialog"):
                 self._draw_dialogs()
         with editor.times.part("Interface"):
             self.renderer.begin_window(self.window.size)
             self.gui.end_frame()
         self.window.capture_mouse(editor.view.orbiting)
-        if imgui.get_io().want_save_ini_settings:  # a few seconds after it has changed
+        if imgui.get_io().want_save_ini_settings:  # a few seconds after the layout has changed
             imgui.get_io().want_save_ini_settings = False
             self._remember_layout()
 
     def _draw_dialogs(self) -> None:
         transport = self.editor.transport
-        has_banner = transport.playback or transport.rewound or transport.timeline.recording  # in its place
+        has_banner = transport.loop or transport.rewound or transport.timeline.recording  # in the same corner
         if self._is_welcoming and not has_banner and draw_welcome():
             self._is_welcoming = False
             self.preferences.change(welcomed=True)
-        if self.palette.is_open and (command := self.palette.draw(menus.commands(self))):
-            menus.run(self, command)
-        self.projects.chooser.draw()
+        if self.palette.is_open and (command := self.palette.draw(self.commands())):
+            self.menus.run(command)
+        self.services.chooser.draw()
         self.saver.draw()
 
     def _remember_layout(self) -> None:

@@ -10,77 +10,93 @@ from cinder import CinderError, printable
 from cinder.anim import RigPose
 from cinder.models import MODEL_SUFFIXES, Model
 from cinder.platform import FileDropped
+from cinder.render import Renderer
 from cinder_panels import widgets
 from cinder_panels.assets import contents
 from cinder_panels.assets.library import Library
 from cinder_panels.assets.picture import Picture
-from cinder_panels.assets.placing import place
+from cinder_panels.assets.placing import Placer
 from cinder_panels.assets.preview import Preview
 from cinder_panels.fit.clip_files import draw_files
-from cinder_panels.fit.playing import play_as
-from cinder_panels.state.editor import Editor
-from cinder_panels.state.menu_command import Command
+from cinder_panels.panel import Panel
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.fitting import Fitting
+from cinder_panels.state.menu_command import MenuCommand
+from cinder_panels.state.notices import Notices
+from cinder_panels.state.window import WindowRequests
 from cinder_panels.widgets import rows, theme
-from cinder_panels.widgets.file_chooser import Chooser
+from cinder_panels.widgets.file_chooser import FileChooser
 
 _MOST_PROBLEMS_SHOWN = 3
 
 
-class AssetsPanel:
+class AssetsPanel(Panel):
     title = "Assets"
 
-    def __init__(self) -> None:
-        self.library = Library()
-        self.picture = Picture()
-        self._chooser = Chooser()
+    def __init__(
+        self,
+        doc: OpenDocument,
+        fitting: Fitting,
+        renderer: Renderer,
+        notices: Notices,
+        window: WindowRequests,
+        chooser: FileChooser,
+        library: Library,
+        placer: Placer,
+    ) -> None:
+        self._doc = doc
+        self._fitting = fitting
+        self._notices = notices
+        self._window = window
+        self._chooser = chooser
+        self.library = library
+        self._placer = placer
+        self.picture = Picture(renderer)
         self._filter = ""
 
-    def open(self, editor: Editor, path: Path) -> None:
-        self.library.open(editor, path)
-        editor.view.wanted_panel = self.title
+    def open(self, path: Path) -> None:
+        self.library.open(path)
+        self._window.show_panel(self.title)
 
-    def dropped(self, editor: Editor, event: FileDropped) -> bool:
+    def take_dropped_file(self, event: FileDropped) -> bool:
         """A character that is dropped on the viewport becomes the player."""
         taken = (
             widgets.is_within("viewport", event.x, event.y) and event.path.suffix.lower() in MODEL_SUFFIXES
         )
         if taken:
-            editor.tell(f"Reading {printable(event.path.name)}…")
-            self.library.open(editor, event.path, play=True)
+            self._notices.tell(f"Reading {printable(event.path.name)}…")
+            self.library.open(event.path, play=True)
         return taken
 
-    def show(self, editor: Editor, model: Model) -> None:
+    def show(self, model: Model) -> None:
         self.library.show(Preview(model))
-        editor.view.wanted_panel = self.title
+        self._window.show_panel(self.title)
 
-    def ask_to_open(self, editor: Editor) -> None:
-        self._chooser.ask("Open a model", partial(self.open, editor))
+    def ask_to_open(self) -> None:
+        self._chooser.ask("Open a model", self.open)
 
-    def update(self, editor: Editor) -> None:
-        """Once a frame, whether or not the panel is shown."""
-        self.library.jobs.update(editor)
-        self.picture.release_if_hidden(editor)
-        self._chooser.draw()
-        editor.view.animating |= bool(self.library.jobs.queue)
+    def update(self) -> None:
+        self.library.jobs.update()
+        self.picture.release_if_hidden()
 
-    def commands(self, editor: Editor) -> list[Command]:
-        return [Command("File", "Import a model…", partial(self.ask_to_open, editor), "Ctrl+I")]
+    def commands(self) -> list[MenuCommand]:
+        return [MenuCommand("File", "Import a model…", self.ask_to_open, "Ctrl+I")]
 
     def close(self) -> None:
         self.library.jobs.close()
 
-    def draw(self, editor: Editor) -> None:
-        self._draw_choice(editor)
-        preview = self.library.preview(editor)
-        self._draw_actions(editor, preview)
+    def draw(self) -> None:
+        self._draw_choice()
+        preview = self.library.preview()
+        self._draw_actions(preview)
         self._draw_jobs()
-        self.library.follow_files(editor, imgui.get_io().delta_time)
+        self.library.follow_files(imgui.get_io().delta_time)
         preview.advance(imgui.get_io().delta_time)
-        editor.view.animating |= preview.playing and preview.clip_index is not None
+        self._window.animating |= preview.playing and preview.clip_index is not None
         try:
             pose = preview.pose()
         except CinderError as error:  # a clip is cooked when it is first played
-            editor.tell(str(error), is_error=True)
+            self._notices.tell(str(error), is_error=True)
             preview.choose(None)
             pose = preview.pose()
 
@@ -90,51 +106,51 @@ class AssetsPanel:
         if imgui.begin_child(
             "picture", (-lists_width - imgui.get_style().item_spacing.x, 0), window_flags=still
         ):
-            self.picture.draw(editor, preview, pose)
+            self.picture.draw(preview, pose)
         imgui.end_child()
         imgui.same_line()
         if imgui.begin_child("lists"):
-            self._draw_lists(editor, preview, pose)
+            self._draw_lists(preview, pose)
         imgui.end_child()
 
-    def _draw_choice(self, editor: Editor) -> None:
+    def _draw_choice(self) -> None:
         library = self.library
         names = {
             key: printable(model.path.name) + ("" if key else " (player)")
-            for key, model in library.models(editor).items()
+            for key, model in library.models().items()
         }
         width = min(max(imgui.get_content_region_avail().x - widgets.em(27.5), widgets.em(9)), widgets.em(22))
         corner, padding = imgui.get_cursor_screen_pos(), imgui.get_style().frame_padding
         imgui.set_next_item_width(width)
         if imgui.begin_combo("##model", ""):
             for index, (key, name) in enumerate(names.items()):
-                if rows.row(name, f"asset model {index}", on=key == library.chosen):
-                    library.chosen = key
+                if rows.row(name, f"asset model {index}", on=key == library.opened.chosen):
+                    library.opened.chosen = key
             imgui.end_combo()
         else:
             widgets.mark("asset model")
-        text = widgets.fitted(names.get(library.chosen, ""), width - widgets.em(2.2))
+        text = widgets.fitted(names.get(library.opened.chosen, ""), width - widgets.em(2.2))
         widgets.draw_text(text, corner.x + padding.x, corner.y + padding.y, theme.TEXT)
 
-    def _draw_actions(self, editor: Editor, preview: Preview) -> None:
+    def _draw_actions(self, preview: Preview) -> None:
         library, solid = self.library, bool(preview.model.parts)
-        show_the_scene = partial(setattr, editor.view, "wanted_panel", "Viewport")
+        show_the_scene = partial(self._window.show_panel, "Viewport")
         if _action("Open…", "open", "Open a glTF, VRM, FBX or BVH file (Ctrl+I), or drop one on the window."):
-            self.ask_to_open(editor)
+            self.ask_to_open()
         if _action("Add clips…", "add clips", "Bind the clips of another file to this model's bones."):
-            self._chooser.ask("Add clips", partial(library.add_clips, editor))
+            self._chooser.ask("Add clips", library.add_clips)
         imgui.begin_disabled(not solid)
-        if library.chosen and _action("Play as", "play", "Fit it, and make it the player."):
-            library.jobs.add(printable(preview.model.path.name), partial(play_as, editor, preview.model.path))
+        if library.opened.chosen and _action("Play as", "play", "Fit it, and make it the player."):
+            library.play_as(preview.model.path)
             show_the_scene()
         if _action(
             "Place as level", "level", "Put it ahead of the player, fixed, colliding as its triangles."
         ):
-            place(editor, library.jobs, preview, level=True, then=show_the_scene)
+            self._placer.place(library.jobs, preview, level=True, then=show_the_scene)
         if _action(
             "Place as prop", "prop", "Put it ahead of the player, loose, colliding as its convex hull."
         ):
-            place(editor, library.jobs, preview, level=False, then=show_the_scene)
+            self._placer.place(library.jobs, preview, level=False, then=show_the_scene)
         imgui.end_disabled()
 
     def _draw_jobs(self) -> None:
@@ -164,7 +180,7 @@ class AssetsPanel:
             if dismissed:
                 jobs.problems.clear()
 
-    def _draw_lists(self, editor: Editor, preview: Preview, pose: RigPose) -> None:
+    def _draw_lists(self, preview: Preview, pose: RigPose) -> None:
         def draw_clips() -> None:
             self._filter = contents.draw_clips(preview, self._filter)
 
@@ -174,7 +190,7 @@ class AssetsPanel:
             "Skeleton": partial(contents.draw_skeleton, preview),
             "Morphs": partial(contents.draw_morphs, preview, pose),
             "Report": partial(contents.draw_report, preview),
-            "Files": partial(_draw_clip_files, editor),
+            "Files": partial(_draw_clip_files, self._doc, self._fitting),
         }
         if not imgui.begin_tab_bar("tabs", imgui.TabBarFlags_.draw_selected_overline):
             return
@@ -189,10 +205,10 @@ class AssetsPanel:
         imgui.end_tab_bar()
 
 
-def _draw_clip_files(editor: Editor) -> None:
-    if not editor.document.player.clips:
+def _draw_clip_files(doc: OpenDocument, fitting: Fitting) -> None:
+    if not doc.current.player.clips:
         widgets.note("Files of clips that you add to the player are listed here, and saved with the project.")
-    draw_files(editor, "asset remove clips")
+    draw_files(doc, fitting, "asset remove clips")
 
 
 def _action(text: str, name: str, tip: str) -> bool:

@@ -6,10 +6,10 @@ from imgui_bundle import icons_fontawesome_6 as icons
 
 from cinder import printable
 from cinder.anim import RigPose
+from cinder.render import Renderer
 from cinder.sim import Camera
 from cinder_panels import widgets
 from cinder_panels.assets.preview import Preview
-from cinder_panels.state.editor import Editor
 from cinder_panels.widgets import theme
 
 _NAME = "assets"
@@ -18,23 +18,24 @@ _RADIANS_AN_EM = 0.14
 
 
 class Picture:
-    def __init__(self) -> None:
+    def __init__(self, renderer: Renderer) -> None:
+        self._renderer = renderer
         self.show_bones = False
         self._drawn = False
 
-    def release_if_hidden(self, editor: Editor) -> None:
+    def release_if_hidden(self) -> None:
         if not self._drawn:
-            editor.renderer.release_picture(_NAME)
+            self._renderer.release_picture(_NAME)
         self._drawn = False
 
-    def draw(self, editor: Editor, preview: Preview, pose: RigPose) -> None:
+    def draw(self, preview: Preview, pose: RigPose) -> None:
         room, origin = imgui.get_content_region_avail(), imgui.get_cursor_screen_pos()
         size = (int(room.x), int(room.y - imgui.get_frame_height_with_spacing()))
         if min(size) < 8:
             return
         self._drawn = True
         camera = preview.camera(pose, size[0] / size[1])
-        texture = editor.renderer.render(preview.scene(pose), camera, size, picture=_NAME)
+        texture = self._renderer.render(preview.scene(pose), camera, size, picture=_NAME)
         canvas, corner = imgui.get_window_draw_list(), origin + ImVec2(*size)
         canvas.push_clip_rect(origin, corner, True)
         canvas.add_image(imgui.ImTextureRef(texture), origin, corner, (0, 1), (1, 0))

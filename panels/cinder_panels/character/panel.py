@@ -7,13 +7,15 @@ from collections import deque
 import numpy as np
 from imgui_bundle import ImVec2, ImVec4, imgui
 
+from cinder import Simulation
 from cinder.physics import CharacterSettings, Ground
 from cinder.project import CameraSettings, describe_fields
 from cinder.sim import TICK
 from cinder_panels import widgets
 from cinder_panels.character.presets import PRESETS, matching_preset, with_preset
-from cinder_panels.state.editor import Editor
-from cinder_panels.state.traces import MOTION_SECONDS
+from cinder_panels.panel import Panel
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.motion_trace import MOTION_SECONDS, MotionTrace
 from cinder_panels.widgets import fields, theme
 
 _PATH = ("player", "character")
@@ -22,13 +24,18 @@ _TAP = 0.08
 _GROUND_WORDS = {Ground.WALKABLE: "on the ground", Ground.STEEP: "on a steep slope", Ground.AIR: "in the air"}
 
 
-class CharacterPanel:
+class CharacterPanel(Panel):
     title = "Character"
 
-    def draw(self, editor: Editor) -> None:
-        settings = editor.document.player.character
-        _presets(editor, settings)
-        _live_plots(editor, settings)
+    def __init__(self, doc: OpenDocument, sim: Simulation, motion: MotionTrace) -> None:
+        self._doc = doc
+        self._sim = sim
+        self._motion = motion
+
+    def draw(self) -> None:
+        settings = self._doc.current.player.character
+        _presets(self._doc, settings)
+        _live_plots(self._sim, self._motion, settings)
         imgui.begin_child("settings")
         for group, members in itertools.groupby(
             describe_fields(CharacterSettings), lambda field: field.group
@@ -37,12 +44,12 @@ class CharacterPanel:
                 if group == "Jump":
                     _jump_arc(settings)
                 for field in members:
-                    fields.row(editor, (*_PATH, field.name))
+                    fields.row(self._doc, (*_PATH, field.name))
         if _section("Camera"):
             for field in describe_fields(CameraSettings):
                 # The pitch is only where the camera starts, and a group of settings has no slider.
                 if field.slider and field.name != "pitch_degrees":
-                    fields.row(editor, ("camera", field.name))
+                    fields.row(self._doc, ("camera", field.name))
         imgui.end_child()
 
 
@@ -52,7 +59,7 @@ def _section(name: str) -> bool:
     return shown
 
 
-def _presets(editor: Editor, settings: CharacterSettings) -> None:
+def _presets(doc: OpenDocument, settings: CharacterSettings) -> None:
     current = matching_preset(settings)
     imgui.align_text_to_frame_padding()
     imgui.text_unformatted("Preset")
@@ -65,19 +72,19 @@ def _presets(editor: Editor, settings: CharacterSettings) -> None:
         return
     for name in PRESETS:
         if imgui.selectable(name, name == current)[0]:
-            editor.edit(_PATH, with_preset(settings, name), f"Preset {name}")
+            doc.edit(_PATH, with_preset(settings, name), f"Preset {name}")
         widgets.mark(f"preset {name}")
     imgui.end_combo()
 
 
-def _live_plots(editor: Editor, settings: CharacterSettings) -> None:
-    traces, state = editor.traces, editor.sim.player.state
-    top = max(settings.sprint_speed, settings.run_speed, *traces.speeds, 1)
-    _strip("Speed", "m/s", traces.speeds, (0, top), theme.EMBER, _GROUND_WORDS[state.ground])
-    low = min(traces.heights, default=0)
-    high = max(low + max(settings.jump_height, 0.5), *traces.heights, low)
-    jumped = "" if traces.last_jump_height is None else f"last jump {traces.last_jump_height:.2f} m"
-    _strip("Height", "m", traces.heights, (low, high), theme.BLUE, jumped)
+def _live_plots(sim: Simulation, motion: MotionTrace, settings: CharacterSettings) -> None:
+    state = sim.player.state
+    top = max(settings.sprint_speed, settings.run_speed, *motion.speeds, 1)
+    _strip("Speed", "m/s", motion.speeds, (0, top), theme.EMBER, _GROUND_WORDS[state.ground])
+    low = min(motion.heights, default=0)
+    high = max(low + max(settings.jump_height, 0.5), *motion.heights, low)
+    jumped = "" if motion.last_jump_height is None else f"last jump {motion.last_jump_height:.2f} m"
+    _strip("Height", "m", motion.heights, (low, high), theme.BLUE, jumped)
 
 
 def _strip(

@@ -8,6 +8,7 @@ import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
+from cinder import Simulation
 from cinder.anim import HUMANOID_SLOTS
 from cinder.project import Fit
 from cinder_panels import widgets
@@ -15,18 +16,19 @@ from cinder_panels.fit.bones import bones_of, is_finger, own_map, slot_title
 from cinder_panels.fit.guesses import Row, Sheet
 from cinder_panels.fit.overlay import joints_of
 from cinder_panels.graph import controls
-from cinder_panels.scene import actions
-from cinder_panels.state.editor import Editor
-from cinder_panels.state.fitting import Bone, Picking
+from cinder_panels.state.fitting import Bone, Fitting, Picking
+from cinder_panels.state.viewport import ViewportState
+from cinder_panels.state.window import WindowRequests
 
 _AXES = {axis: axis for axis in get_args(get_type_hints(Fit)["up"])}
 _BODIES = {kind.replace("_", "-").capitalize(): kind for kind in get_args(get_type_hints(Fit)["body"])}
 _FACINGS = {"+Z": 0.0, "+X": 90.0, "-Z": 180.0, "-X": -90.0}
 
 
-def draw_body(editor: Editor, fit: Fit) -> None:
-    fitting = editor.view.fitting
-    sheet, bones, bone_map = Sheet(fit, fitting), bones_of(editor.scene.models[0].model), own_map(fit)
+def draw_body(
+    sim: Simulation, view: ViewportState, fitting: Fitting, window: WindowRequests, fit: Fit
+) -> None:
+    sheet, bones, bone_map = Sheet(fit, fitting), bones_of(view.player.model), own_map(fit)
 
     def chosen(guess: str, title: str, value: float | str, options: dict[str, float] | dict[str, str]) -> Row:
         shown = next((text for text, each in options.items() if each == value), None) or f"{value:g}°"
@@ -34,7 +36,7 @@ def draw_body(editor: Editor, fit: Fit) -> None:
 
     def bone(slot: str, width: float) -> None:
         sheet.bone(slot, bone_map.get(slot), bones, width - imgui.get_frame_height() - 2)
-        pick_button(editor, slot, f"the {slot_title(slot).lower()}", partial(fitting.correct, slot))
+        pick_button(fitting, window, slot, f"the {slot_title(slot).lower()}", partial(fitting.correct, slot))
 
     whole = [
         chosen("body", "Body", fit.body, _BODIES),
@@ -49,7 +51,7 @@ def draw_body(editor: Editor, fit: Fit) -> None:
         Row(slot, slot_title(slot), partial(bone, slot), bone_map[slot].bone if slot in bone_map else "")
         for slot in HUMANOID_SLOTS
     ]
-    _draw_buttons(editor)
+    _draw_buttons(sim, view, window)
     sheet.draw_doubts("Body", [*whole, *slots])
     sheet.draw_rest("Model", whole)
     told = {each.guess for each in fit.corrections}
@@ -57,10 +59,10 @@ def draw_body(editor: Editor, fit: Fit) -> None:
     sheet.draw_rest("Bones", (row for row in slots if row.guess in wanted and not is_finger(row.guess)))
 
 
-def _draw_buttons(editor: Editor) -> None:
+def _draw_buttons(sim: Simulation, view: ViewportState, window: WindowRequests) -> None:
     half, is_free = (
         (controls.room() - imgui.get_style().item_spacing.x) / 2,
-        bool(editor.view.bench.free_camera),
+        bool(view.free_camera),
     )
     tip = (
         "Go back to the game's camera."
@@ -69,23 +71,26 @@ def _draw_buttons(editor: Editor) -> None:
     )
     if widgets.button(f"{icons.ICON_FA_EXPAND} Look closer", "look closer", on=is_free, width=half, tip=tip):
         if is_free:
-            actions.toggle_camera(editor)
+            view.use_follow_camera()
         else:
-            joints = joints_of(editor)
-            shown = [bone for bone in bones_of(editor.scene.models[0].model).joints if bone < len(joints)]
-            actions.frame(editor, np.vstack([joints[shown], editor.scene.player_position]))
+            joints = joints_of(sim, view)
+            shown = [bone for bone in bones_of(view.player.model).joints if bone < len(joints)]
+            points = np.vstack([joints[shown], view.scene.player_position])
+            view.frame(points.min(axis=0), points.max(axis=0))
+            window.show_panel("Viewport")
     imgui.same_line()
     tip = "Every slot, fingers included, beside the skeleton that the clips were made for."
     if widgets.button(f"{icons.ICON_FA_BONE} Bone map", "open bone map", width=half, tip=tip):
-        editor.view.wanted_panel = "Bone map"
+        window.show_panel("Bone map")
 
 
-def pick_button(editor: Editor, name: str, title: str, chosen: Callable[[Bone], None]) -> None:
+def pick_button(
+    fitting: Fitting, window: WindowRequests, name: str, title: str, chosen: Callable[[Bone], None]
+) -> None:
     """After a bone's dropdown. While it is lit, a click on the model in the viewport chooses the bone."""
-    fitting = editor.view.fitting
     is_on = bool(fitting.picking and fitting.picking.name == name)
     imgui.same_line(0, 2)
     if controls.icon(icons.ICON_FA_CROSSHAIRS, f"pick {name}", "Pick the bone on the model.", on=is_on):
         fitting.picking = None if is_on else Picking(name, title, chosen)
         if not is_on:
-            editor.view.wanted_panel = "Viewport"
+            window.show_panel("Viewport")

@@ -19,8 +19,12 @@ from cinder_panels.fit.sources import SourceFiles, counterparts
 from cinder_panels.fit.stand import Stand, Viewpoint
 from cinder_panels.fit.status import BY_HAND, draw_problem
 from cinder_panels.graph import controls
-from cinder_panels.state.editor import Editor
-from cinder_panels.state.fitting import Bone, Request
+from cinder_panels.panel import Panel
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.fitting import Bone, Fitting, Request
+from cinder_panels.state.notices import Notices
+from cinder_panels.state.viewport import ViewportState
+from cinder_panels.state.window import WindowRequests
 from cinder_panels.text.fit import DOUBTFUL
 from cinder_panels.widgets import rows, theme
 
@@ -31,11 +35,22 @@ _NO_SOURCE = (
 )
 
 
-class BoneMapPanel:
+class BoneMapPanel(Panel):
     title = "Bone map"
 
-    def __init__(self) -> None:
-        self.sources, self._view = SourceFiles(), Viewpoint()
+    def __init__(
+        self,
+        doc: OpenDocument,
+        view: ViewportState,
+        fitting: Fitting,
+        notices: Notices,
+        window: WindowRequests,
+    ) -> None:
+        self._doc = doc
+        self._view = view
+        self._fitting = fitting
+        self._window = window
+        self.sources, self._viewpoint = SourceFiles(doc, view, notices, window), Viewpoint()
         self._menus = {side: BoneMenu(f"{side} bone") for side in ("character", "source")}
         self._part, self._file = "Body", ""
         self._slot: str | None = None
@@ -44,15 +59,14 @@ class BoneMapPanel:
         self._clip: str | None = None
         self._time, self._playing = 0.0, True
 
-    def update(self, editor: Editor) -> None:
-        self.sources.jobs.update(editor)
-        editor.view.animating |= bool(self.sources.jobs.queue)
+    def update(self) -> None:
+        self.sources.jobs.update()
 
     def close(self) -> None:
         self.sources.jobs.close()
 
-    def draw(self, editor: Editor) -> None:
-        player, fitting = editor.document.player, editor.view.fitting
+    def draw(self) -> None:
+        player, fitting = self._doc.current.player, self._fitting
         draw_problem(fitting, "bone map")
         if not (fit := player.fit):
             widgets.note(BY_HAND)
@@ -65,13 +79,13 @@ class BoneMapPanel:
             widgets.note("Its last fit made no bone map. Correct any slot, and the rest are guessed.")
         if imgui.is_key_pressed(imgui.Key.escape):
             self._slot = None
-        own = Stand(bones_of(editor.scene.models[0].model), own_map(fit), player.facing_degrees)
+        own = Stand(bones_of(self._view.player.model), own_map(fit), player.facing_degrees)
         source = self._choose_source(fit)
-        read = self.sources.model(editor, self._file) if source else _NO_SOURCE
+        read = self.sources.model(self._file) if source else _NO_SOURCE
         other = (
             Stand(bones_of(read), by_slot(source.bone_map)) if source and isinstance(read, Model) else None
         )
-        self._choose_clip(editor, own, other)
+        self._choose_clip(own, other)
         suffix = f" of {source.files[0]}" if source else ""
 
         room, gap = imgui.get_content_region_avail(), imgui.get_style().item_spacing.x
@@ -80,10 +94,9 @@ class BoneMapPanel:
         size = ImVec2((room.x - list_width - gap - 2) / 2, height)
         if min(size.x, size.y) < 8:
             return
-        self._draw_box(editor, "character", Path(player.model).name, own, size, "")
+        self._draw_box("character", Path(player.model).name, own, size, "")
         imgui.same_line(0, 2)
         self._draw_box(
-            editor,
             "source",
             self._file,
             other or (read if isinstance(read, str) else "Reading…"),
@@ -108,10 +121,10 @@ class BoneMapPanel:
             "bone map", list(_PARTS), self._part, min(widgets.em(16.5), controls.room() * 0.42)
         )
         if part != self._part:
-            self._part, self._view, self._slot = part, Viewpoint(_PARTS[part]), None
+            self._part, self._viewpoint, self._slot = part, Viewpoint(_PARTS[part]), None
         imgui.same_line()
         if controls.icon(icons.ICON_FA_EXPAND, "bone map frame", "Look from the front again."):
-            self._view = Viewpoint(_PARTS[part])
+            self._viewpoint = Viewpoint(_PARTS[part])
         if files:
             imgui.same_line()
             width = min(widgets.em(14), (controls.room() - controls.square()) / 2)
@@ -120,13 +133,15 @@ class BoneMapPanel:
             widgets.tooltip("The file of clips whose skeleton is shown.")
         return files.get(self._file)
 
-    def _choose_clip(self, editor: Editor, own: Stand, other: Stand | None) -> None:
+    def _choose_clip(self, own: Stand, other: Stand | None) -> None:
         """It plays on both skeletons: as it was made, and as it was retargeted."""
         rig = own.bones.model.rig
         played, ours = rig, {clip.name: clip.name for clip in rig.clips}
         if other:
-            played, borrowed = other.bones.model.rig, editor.document.player.borrowed
-            is_borrowed = bool(borrowed and editor.project.path_of(borrowed.path) == other.bones.model.path)
+            played, borrowed = other.bones.model.rig, self._doc.current.player.borrowed
+            is_borrowed = bool(
+                borrowed and self._doc.project.path_of(borrowed.path) == other.bones.model.path
+            )
             ours = counterparts(rig, played, self._file, is_borrowed=is_borrowed)
         clips = {clip.name: clip for clip in played.clips if clip.name in ours}
 
@@ -147,14 +162,12 @@ class BoneMapPanel:
             return
         if self._playing:
             self._time = (self._time + imgui.get_io().delta_time) % max(clip.end - clip.start, 1e-3)
-            editor.view.animating = True
+            self._window.animating = True
         if other:
             other.clip, other.time = clip.name, self._time
         own.clip, own.time = ours[clip.name], self._time
 
-    def _draw_box(
-        self, editor: Editor, side: str, title: str, stand: Stand | str, size: ImVec2, suffix: str
-    ) -> None:
+    def _draw_box(self, side: str, title: str, stand: Stand | str, size: ImVec2, suffix: str) -> None:
         """In place of a skeleton, it may have a message."""
         still = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse
         padded = imgui.ChildFlags_.always_use_window_padding if isinstance(stand, str) else 0
@@ -163,19 +176,17 @@ class BoneMapPanel:
         if isinstance(stand, str):
             widgets.note(stand)
         else:
-            self._draw_skeleton(editor, side, title, stand, size, suffix)
+            self._draw_skeleton(side, title, stand, size, suffix)
         imgui.end_child()
 
-    def _draw_skeleton(
-        self, editor: Editor, side: str, title: str, stand: Stand, size: ImVec2, suffix: str
-    ) -> None:
+    def _draw_skeleton(self, side: str, title: str, stand: Stand, size: ImVec2, suffix: str) -> None:
         def correct(slot: str, bone: Bone) -> None:
-            editor.view.fitting.correct(slot + suffix, bone)
+            self._fitting.correct(slot + suffix, bone)
             self._slot = None
 
         low, slot = imgui.get_cursor_screen_pos(), self._slot
         caption = widgets.em(1.6)
-        figure = stand.figure(self._view, low + ImVec2(0, caption), size - ImVec2(0, caption))
+        figure = stand.figure(self._viewpoint, low + ImVec2(0, caption), size - ImVec2(0, caption))
         figure.draw(f"{side} bone")
         figure.flag_doubts(low + ImVec2(0, caption), low + size)
         for each, color in ((self._pointed, theme.TEXT), (slot, theme.EMBER)):
@@ -186,7 +197,7 @@ class BoneMapPanel:
             plate(text, low.x + 2, low.y + 2, theme.DIM)
         imgui.invisible_button("skeleton", size, imgui.ButtonFlags_.mouse_button_mask_)
         widgets.mark(f"bone map {side}")
-        self._view.use_pointer(low + (size + ImVec2(0, caption)) / 2, min(size.x, size.y - caption))
+        self._viewpoint.use_pointer(low + (size + ImVec2(0, caption)) / 2, min(size.x, size.y - caption))
         if (
             imgui.is_item_hovered()
             and not imgui.is_item_active()

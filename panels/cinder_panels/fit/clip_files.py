@@ -10,39 +10,39 @@ from cinder import BadValueError, printable
 from cinder.project import Player, Project
 from cinder_panels import widgets
 from cinder_panels.graph import controls
-from cinder_panels.state.editor import Editor
-from cinder_panels.state.fitting import Request
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.fitting import Fitting, Request
 
 _IN_VIEW = 4
 
 
-def add_clips(editor: Editor, path: Path) -> None:
+def add_clips(doc: OpenDocument, fitting: Fitting, path: Path) -> None:
     """A file or a folder. A file alone does not cost a player that was set up by hand its graph."""
     label = f"Add the clips of {printable(path.name)}"
-    if editor.document.player.fit or path.is_dir():
+    if doc.current.player.fit or path.is_dir():
         request = Request(label, clips=(path.absolute(),))
     else:
-        request = Request(label, change=partial(_with, editor.project.asset_of(path)), refit=False)
-    editor.view.fitting.requests.append(request)
+        request = Request(label, change=partial(_with, doc.project.asset_of(path)), refit=False)
+    fitting.requests.append(request)
 
 
-def draw_files(editor: Editor, name: str) -> None:
-    player = editor.document.player
+def draw_files(doc: OpenDocument, fitting: Fitting, name: str) -> None:
+    player = doc.current.player
     if not player.clips:
         return
     controls.heading("Files of clips" + f" ({len(player.clips)})" * (len(player.clips) > _IN_VIEW))
     imgui.begin_child("files", (0, min(len(player.clips), _IN_VIEW) * imgui.get_frame_height_with_spacing()))
     retargeted = {file for source in player.fit.sources for file in source.files} if player.fit else set()
     for index, asset in enumerate(player.clips):
-        file, room = editor.project.path_of(asset).name, controls.room() - imgui.get_frame_height()
+        file, room = doc.project.path_of(asset).name, controls.room() - imgui.get_frame_height()
         imgui.align_text_to_frame_padding()
         imgui.text_unformatted(widgets.fitted(printable(file), room - widgets.em(0.3)))
         widgets.tooltip(printable(asset), "Its clips are retargeted." * (file in retargeted))
         imgui.same_line(room)
         if controls.icon(controls.TRASH, f"{name} {index}", "Take these clips from the player."):
-            change = partial(_without, editor.project, asset)
+            change = partial(_without, doc.project, asset)
             request = Request(f"Remove {printable(file)}", change=change, refit=bool(player.fit))
-            editor.view.fitting.requests.append(request)
+            fitting.requests.append(request)
     imgui.end_child()
 
 

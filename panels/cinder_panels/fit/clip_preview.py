@@ -8,14 +8,18 @@ from msgspec.structs import replace
 
 from cinder import CinderError, printable
 from cinder.anim import ClipEdit, Rig, edit_clip
+from cinder.render import Renderer
 from cinder.sim import RenderScene
 from cinder_panels import widgets
-from cinder_panels.assets.jobs import Finish, Jobs, Progress
 from cinder_panels.assets.picture import orbit
 from cinder_panels.assets.preview import Preview
 from cinder_panels.fit.skeleton import plate
 from cinder_panels.graph import controls
-from cinder_panels.state.editor import Editor
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.jobs import Finish, Jobs, Progress
+from cinder_panels.state.notices import Notices
+from cinder_panels.state.viewport import ViewportState
+from cinder_panels.state.window import WindowRequests
 from cinder_panels.widgets import theme
 
 _PICTURE = "clip tools"
@@ -23,8 +27,19 @@ _FROM_THE_SIDE = 1.0
 
 
 class ClipPreview:
-    def __init__(self) -> None:
-        self.jobs = Jobs()
+    def __init__(
+        self,
+        doc: OpenDocument,
+        view: ViewportState,
+        renderer: Renderer,
+        notices: Notices,
+        window: WindowRequests,
+    ) -> None:
+        self._doc = doc
+        self._view = view
+        self._renderer = renderer
+        self._window = window
+        self.jobs = Jobs(notices, window)
         self.result: Rig | str | None = None
         """A rig of just the new clip; or why there is none; or None while it is being made."""
         self.time, self.playing = 0.0, True
@@ -36,11 +51,10 @@ class ClipPreview:
     def length(self) -> float:
         return self.result.clips[0].end - self.result.clips[0].start if isinstance(self.result, Rig) else 0
 
-    def update(self, editor: Editor) -> None:
-        self.jobs.update(editor)
-        editor.view.animating |= bool(self.jobs.queue)
+    def update(self) -> None:
+        self.jobs.update()
         if not self._is_drawn:
-            editor.renderer.release_picture(_PICTURE)
+            self._renderer.release_picture(_PICTURE)
         self._is_drawn = False
 
     def want(self, rig: Rig, edit: ClipEdit) -> None:
@@ -52,23 +66,23 @@ class ClipPreview:
                 result.sample(0)  # a clip is cooked when it is first played, which is slow and may fail
             except CinderError as error:
                 result = str(error)
-            return lambda editor: setattr(self, "result", result)
+            return lambda: setattr(self, "result", result)
 
         if (wanted := (rig, replace(edit, name="preview"))) != self._wanted:
             self._wanted, self.result, self.time = wanted, None, 0.0
             self.jobs.cancel()
             self.jobs.add("Preview", work)
 
-    def draw(self, editor: Editor, edit: ClipEdit, frame: float | None, size: ImVec2) -> None:
+    def draw(self, edit: ClipEdit, frame: float | None, size: ImVec2) -> None:
         """Given a `frame`, it shows the source at that time instead."""
-        drawn, origin = editor.scene.models[0], imgui.get_cursor_screen_pos()
+        drawn, origin = self._view.player, imgui.get_cursor_screen_pos()
         if self._stand is None or self._stand.model.parts is not drawn.model.parts:
             old, self._stand = self._stand, Preview(drawn.model)
-            side = _FROM_THE_SIDE + math.radians(editor.document.player.facing_degrees)
+            side = _FROM_THE_SIDE + math.radians(self._doc.current.player.facing_degrees)
             self._stand.heading = old.heading if old and old.model.path == drawn.model.path else side
         if self.playing and self.length:
             self.time = (self.time + imgui.get_io().delta_time) % self.length
-            editor.view.animating = True
+            self._window.animating = True
         rig, stand = drawn.model.rig, self._stand
         if frame is None and isinstance(self.result, Rig):
             pose, caption = self.result.sample(0, self.result.clips[0].start + self.time), edit.name
@@ -80,7 +94,7 @@ class ClipPreview:
         alone = stand.scene(pose)
         dressed = replace(alone.models[0], model=drawn.model, outfit=drawn.outfit)
         scene, camera = RenderScene(alone.batches, (dressed,)), stand.camera(pose, size.x / size.y)
-        texture = editor.renderer.render(scene, camera, pixels, picture=_PICTURE)
+        texture = self._renderer.render(scene, camera, pixels, picture=_PICTURE)
         imgui.get_window_draw_list().add_image(
             imgui.ImTextureRef(texture), origin, origin + size, (0, 1), (1, 0)
         )

@@ -8,14 +8,19 @@ from msgspec.structs import replace
 from cinder import printable
 from cinder.anim import ClipEdit, Rig
 from cinder.project import Player
+from cinder.render import Renderer
 from cinder_panels import widgets
 from cinder_panels.fit.clip_preview import ClipPreview
 from cinder_panels.fit.range_bar import SHORTEST, RangeBar
 from cinder_panels.fit.status import draw_problem
 from cinder_panels.graph import controls
-from cinder_panels.state.editor import Editor
-from cinder_panels.state.fitting import Request
+from cinder_panels.panel import Panel
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.fitting import Fitting, Request
 from cinder_panels.state.naming import free_name
+from cinder_panels.state.notices import Notices
+from cinder_panels.state.viewport import ViewportState
+from cinder_panels.state.window import WindowRequests
 from cinder_panels.widgets import theme
 
 _SWITCHES = {
@@ -33,26 +38,37 @@ _LABEL = 3.6
 _LONGEST_NAME = 200
 
 
-class ClipToolsPanel:
+class ClipToolsPanel(Panel):
     title = "Clip tools"
 
-    def __init__(self) -> None:
-        self.preview, self._bar = ClipPreview(), RangeBar()
+    def __init__(
+        self,
+        doc: OpenDocument,
+        view: ViewportState,
+        fitting: Fitting,
+        renderer: Renderer,
+        notices: Notices,
+        window: WindowRequests,
+    ) -> None:
+        self._doc = doc
+        self._view = view
+        self._fitting = fitting
+        self.preview, self._bar = ClipPreview(doc, view, renderer, notices, window), RangeBar()
         self._draft = ClipEdit(name="New", source="")
         self._editing: str | None = None
         """The name of the made clip that the draft is to replace."""
         self._typed = ""
         """The name that was asked for. Without one, it follows from the settings."""
 
-    def update(self, editor: Editor) -> None:
-        self.preview.update(editor)
+    def update(self) -> None:
+        self.preview.update()
 
     def close(self) -> None:
         self.preview.jobs.close()
 
-    def draw(self, editor: Editor) -> None:
-        rig, player = editor.scene.models[0].model.rig, editor.document.player
-        draw_problem(editor.view.fitting, "clip tools")
+    def draw(self) -> None:
+        rig, player = self._view.player.model.rig, self._doc.current.player
+        draw_problem(self._fitting, "clip tools")
         made = [each.name for each in player.clip_edits]
         if self._editing not in made:
             self._editing = None
@@ -73,13 +89,13 @@ class ClipToolsPanel:
         if min(size.x, size.y) < 8:
             return
         imgui.begin_group()
-        self._draw_picture(editor, rig, size)
+        self._draw_picture(rig, size)
         imgui.end_group()
         imgui.same_line()
         imgui.begin_child("settings")
         self._draw_settings(rig, sources)
-        self._draw_buttons(editor, rig)
-        self._draw_made(editor)
+        self._draw_buttons(rig)
+        self._draw_made()
         imgui.end_child()
 
     def _begin(self, source: str) -> None:
@@ -107,11 +123,11 @@ class ClipToolsPanel:
     def _taken(self, rig: Rig) -> set[str]:
         return {clip.name for clip in rig.clips if clip.name != self._editing}
 
-    def _draw_picture(self, editor: Editor, rig: Rig, size: ImVec2) -> None:
+    def _draw_picture(self, rig: Rig, size: ImVec2) -> None:
         held, span = self._bar.held, self._span(rig)
         if held is None:
             self.preview.want(rig, self._edit(rig))
-        self.preview.draw(editor, self._edit(rig), None if held is None else span[held], size)
+        self.preview.draw(self._edit(rig), None if held is None else span[held], size)
         self.preview.draw_scrubber(size.x)
         label = imgui.calc_text_size("Trim").x + imgui.get_style().item_spacing.x
         imgui.align_text_to_frame_padding()
@@ -147,8 +163,8 @@ class ClipToolsPanel:
         ) is not None:
             self._typed = typed[:_LONGEST_NAME]
 
-    def _draw_buttons(self, editor: Editor, rig: Rig) -> None:
-        edit, fitting, result = self._edit(rig), editor.view.fitting, self.preview.result
+    def _draw_buttons(self, rig: Rig) -> None:
+        edit, fitting, result = self._edit(rig), self._fitting, self.preview.result
         refusal = "Another clip has that name." if edit.name in self._taken(rig) else result
         if isinstance(refusal, str):
             widgets.note(refusal[:1].upper() + refusal[1:], theme.RED)
@@ -165,7 +181,7 @@ class ClipToolsPanel:
             color=theme.DIM if isinstance(refusal, str) else theme.TEXT,
         ):
             label = f"{'Change' if self._editing else 'Add'} the clip {printable(edit.name)}"
-            _request(editor, label, self._editing, edit)
+            _request(self._doc, self._fitting, label, self._editing, edit)
             self._begin(edit.source)
         imgui.end_disabled()
         if self._editing:
@@ -173,8 +189,8 @@ class ClipToolsPanel:
             if widgets.button("Cancel", "clip cancel", width=controls.room()):
                 self._begin(edit.source)
 
-    def _draw_made(self, editor: Editor) -> None:
-        player = editor.document.player
+    def _draw_made(self) -> None:
+        player = self._doc.current.player
         if player.clip_edits:
             controls.heading("Clips that you made")
         for index, edit in enumerate(player.clip_edits):
@@ -186,7 +202,7 @@ class ClipToolsPanel:
                 self._draft, self._typed, self._editing = edit, edit.name, edit.name
             imgui.same_line()
             if controls.icon(controls.TRASH, f"remove made {index}", "Remove it."):
-                _request(editor, f"Remove the clip {name}", edit.name, None)
+                _request(self._doc, self._fitting, f"Remove the clip {name}", edit.name, None)
         if player.clip_edits:
             widgets.note("Give one a role on the Fit panel's Clips page, or use it in the Graph.")
         fitted = player.fit.clip_edits if player.fit else ()
@@ -200,12 +216,12 @@ class ClipToolsPanel:
                 self._draft, self._typed, self._editing = edit, "", None
 
 
-def _request(editor: Editor, label: str, old: str | None, new: ClipEdit | None) -> None:
+def _request(doc: OpenDocument, fitting: Fitting, label: str, old: str | None, new: ClipEdit | None) -> None:
     """A clip that has a role is measured again, or its role is given to another."""
-    player = editor.document.player
+    player = doc.current.player
     users = [each.name for each in player.clip_edits if each.source == old]
     if users and new is None:
-        editor.view.fitting.problem = f"{printable(users[0])} is made from that clip. Remove it first."
+        fitting.problem = f"{printable(users[0])} is made from that clip. Remove it first."
         return
     touched = {old}
     for each in player.clip_edits:
@@ -216,9 +232,7 @@ def _request(editor: Editor, label: str, old: str | None, new: ClipEdit | None) 
         for each in (player.fit.corrections if player.fit and refit else ())
         if each.value == old
     }
-    editor.view.fitting.requests.append(
-        Request(label, renamed, change=partial(_swapped, old, new), refit=refit)
-    )
+    fitting.requests.append(Request(label, renamed, change=partial(_swapped, old, new), refit=refit))
 
 
 def _swapped(old: str | None, new: ClipEdit | None, player: Player) -> Player:

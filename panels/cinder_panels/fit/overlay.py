@@ -6,39 +6,49 @@ import numpy as np
 from imgui_bundle import ImVec2, imgui
 from numpy.typing import NDArray
 
+from cinder import Simulation
 from cinder_panels import widgets
 from cinder_panels.fit.bones import bones_of, own_map
 from cinder_panels.fit.skeleton import BoneMenu, Figure, plate
-from cinder_panels.state.editor import Editor
+from cinder_panels.state.fitting import Fitting
+from cinder_panels.state.viewport import ViewportState
 from cinder_panels.text.fit import DOUBTFUL
 from cinder_panels.widgets import theme
 
 
 class BoneOverlay:
-    def __init__(self) -> None:
+    def __init__(self, sim: Simulation, view: ViewportState, fitting: Fitting) -> None:
+        self._sim = sim
+        self._view = view
+        self._fitting = fitting
         self._menu = BoneMenu("bone on the model")
         self._figure: Figure | None = None
         self._pressed: list[int] = []
 
-    def draw(self, editor: Editor, origin: ImVec2, size: tuple[int, int]) -> None:
+    @property
+    def is_shown(self) -> bool:
+        """Whether the skeleton is drawn over the player."""
+        return self._fitting.shows_skeleton
+
+    def draw(self, origin: ImVec2, size: tuple[int, int]) -> None:
         """Before the picture's own button."""
-        fitting, self._figure = editor.view.fitting, None
+        fitting, self._figure = self._fitting, None
         if not fitting.shows_skeleton:
             return
-        drawn, fit = editor.scene.models[0], editor.sim.project.document.player.fit
+        drawn, fit = self._view.player, self._sim.project.document.player.fit
         bone_map = own_map(fit)
-        joints = joints_of(editor)
+        joints = joints_of(self._sim, self._view)
         if len(joints) != len(drawn.model.rig.skeleton.nodes):  # a panel has just rewound to another model
             return
         self._figure = figure = Figure(
-            bones_of(drawn.model), _on_screen(editor, joints, origin, size), bone_map
+            bones_of(drawn.model), _on_screen(self._view, joints, origin, size), bone_map
         )
         figure.draw("bone")
         if fit:
             is_sure = all(
                 each.confidence >= DOUBTFUL for each in fit.guesses if each.name == "facing_degrees"
             )
-            _draw_forward(editor, origin, size, is_sure=is_sure)
+            _draw_forward(self._sim, self._view, origin, size, is_sure=is_sure)
         figure.flag_doubts(origin, origin + ImVec2(*size))
         if picking := fitting.picking:
             if present := bone_map.get(picking.name):
@@ -49,9 +59,9 @@ class BoneOverlay:
             left = origin.x + (size[0] - imgui.calc_text_size(text).x) / 2
             plate(text, left, origin.y + widgets.em(0.5), theme.EMBER)
 
-    def use_pointer(self, editor: Editor) -> bool:
+    def use_pointer(self) -> bool:
         """After the picture's own button. It says whether the left button is the skeleton's."""
-        fitting, figure = editor.view.fitting, self._figure
+        fitting, figure = self._fitting, self._figure
         is_free = imgui.is_item_hovered() and (imgui.is_item_activated() or not imgui.is_item_active())
         found = figure.at(imgui.get_mouse_pos()) if figure and is_free else []
         if imgui.is_item_clicked(imgui.MouseButton_.left):
@@ -69,29 +79,31 @@ class BoneOverlay:
         # While a bone is wanted, a near miss must not select the floor or grab a crate.
         return bool(pressed or picking)
 
-    def draw_menu(self, editor: Editor) -> None:
-        self._menu.draw(self._figure, editor.view.fitting.correct)
+    def draw_menu(self) -> None:
+        self._menu.draw(self._figure, self._fitting.correct)
 
 
-def joints_of(editor: Editor) -> NDArray[np.floating]:
+def joints_of(sim: Simulation, view: ViewportState) -> NDArray[np.floating]:
     """The player's, in the world. They are placed as it is drawn, between two ticks, so as not to trail."""
-    transform = editor.scene.models[0].transform
-    return np.asarray(editor.sim.player_pose()[1].bones[:, :, 3] @ transform[:3, :3].T + transform[:3, 3])
+    transform = view.player.transform
+    return np.asarray(sim.player_pose()[1].bones[:, :, 3] @ transform[:3, :3].T + transform[:3, 3])
 
 
 def _on_screen(
-    editor: Editor, points: NDArray[np.floating], origin: ImVec2, size: tuple[int, int]
+    view: ViewportState, points: NDArray[np.floating], origin: ImVec2, size: tuple[int, int]
 ) -> NDArray[np.floating]:
-    return widgets.on_screen(editor.camera.view_projection(size[0] / size[1]), points, origin, size)
+    return widgets.on_screen(view.camera.view_projection(size[0] / size[1]), points, origin, size)
 
 
-def _draw_forward(editor: Editor, origin: ImVec2, size: tuple[int, int], *, is_sure: bool) -> None:
+def _draw_forward(
+    sim: Simulation, view: ViewportState, origin: ImVec2, size: tuple[int, int], *, is_sure: bool
+) -> None:
     """An arrow on the ground, by which a model that faces the wrong way can be seen to."""
-    heading, length = editor.sim.player.heading, editor.sim.player.settings.height / 2
+    heading, length = sim.player.heading, sim.player.settings.height / 2
     ahead = np.array([-math.sin(heading), 0, -math.cos(heading)]) * length
     aside = np.cross(ahead, (0, 0.14, 0))
     arrow = np.array([0 * ahead, ahead, 0.75 * ahead + aside, 0.75 * ahead - aside])
-    pixels = _on_screen(editor, arrow + editor.scene.player_position, origin, size)
+    pixels = _on_screen(view, arrow + view.scene.player_position, origin, size)
     if (np.abs(pixels) < 1e5).all():
         tail, tip, left, right = (ImVec2(*pixel) for pixel in pixels)
         canvas, color = imgui.get_window_draw_list(), theme.TEXT if is_sure else theme.AMBER

@@ -5,109 +5,136 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
-from cinder import printable
+from cinder import Simulation, printable
 from cinder.platform import FileDropped
 from cinder_panels import widgets
-from cinder_panels.assets.jobs import Jobs
 from cinder_panels.fit import roles
 from cinder_panels.fit.body import draw_body
 from cinder_panels.fit.bones import own_map
 from cinder_panels.fit.clip_files import add_clips, draw_files
+from cinder_panels.fit.fitter import Fitter
 from cinder_panels.fit.guesses import doubtful_pages
 from cinder_panels.fit.meshes import MeshesPage
-from cinder_panels.fit.playing import play_as
 from cinder_panels.fit.slide import SlideView
 from cinder_panels.fit.status import BY_HAND, draw_problem
-from cinder_panels.state.editor import Editor
-from cinder_panels.state.fitting import Request
-from cinder_panels.state.menu_command import Command
+from cinder_panels.panel import Panel
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.fitting import Fitting, Request
+from cinder_panels.state.footprints import Footprints
+from cinder_panels.state.jobs import Jobs
+from cinder_panels.state.menu_command import MenuCommand
+from cinder_panels.state.notices import Notices
+from cinder_panels.state.viewport import ViewportState
+from cinder_panels.state.window import WindowRequests
 from cinder_panels.text.fit import DOUBTFUL
 from cinder_panels.widgets import theme
-from cinder_panels.widgets.file_chooser import Chooser
+from cinder_panels.widgets.file_chooser import FileChooser
 
 _PAGES = ("Feet", "Body", "Clips", "Meshes")
 
 
-class FitPanel:
+class FitPanel(Panel):
     title = "Fit"
 
-    def __init__(self) -> None:
-        self.jobs, self.slide, self._chooser = Jobs(), SlideView(), Chooser()
-        self._meshes, self._page = MeshesPage(self._chooser), _PAGES[0]
-        self._editor: Editor | None = None
+    def __init__(
+        self,
+        doc: OpenDocument,
+        sim: Simulation,
+        view: ViewportState,
+        fitting: Fitting,
+        footprints: Footprints,
+        notices: Notices,
+        window: WindowRequests,
+        chooser: FileChooser,
+        fitter: Fitter,
+        slide: SlideView,
+        meshes: MeshesPage,
+    ) -> None:
+        self._doc = doc
+        self._sim = sim
+        self._view = view
+        self._fitting = fitting
+        self._footprints = footprints
+        self._window = window
+        self._chooser = chooser
+        self._fitter = fitter
+        self.slide = slide
+        self._meshes = meshes
+        self.jobs = Jobs(notices, window)
+        self._page = _PAGES[0]
         self._is_seen = False
 
-    def update(self, editor: Editor) -> None:
-        fitting, editor.footprints.wanted = editor.view.fitting, False
-        if editor is not self._editor:
-            self.jobs.cancel()
-            self.slide.jobs.cancel()
-            self._editor = editor
+    def update(self) -> None:
+        fitting, self._footprints.wanted = self._fitting, False
         while fitting.requests:
-            self.jobs.add("Fit", partial(play_as, editor, None, request=fitting.requests.popleft()))
+            self.jobs.add("Fit", partial(self._fitter.play_as, None, request=fitting.requests.popleft()))
             fitting.problem = ""
         for jobs in (self.jobs, self.slide.jobs):
-            jobs.update(editor)
-            editor.view.animating |= bool(jobs.queue)
+            jobs.update()
         fitting.busy = bool(self.jobs.queue)
         if self.jobs.problems:
             fitting.problem, self.jobs.problems = self.jobs.problems[-1], []
-        self._chooser.draw()
         if not self._is_seen or imgui.is_key_pressed(imgui.Key.escape):
             fitting.picking = None
-        page = self._page if self._is_seen and editor.document.player.fit else None
-        has_doubts = any(each.confidence < DOUBTFUL for each in own_map(editor.document.player.fit).values())
+        page = self._page if self._is_seen and self._doc.current.player.fit else None
+        has_doubts = any(
+            each.confidence < DOUBTFUL for each in own_map(self._doc.current.player.fit).values()
+        )
         fitting.shows_skeleton = (
             bool(fitting.picking) or page == "Body" or (has_doubts and page in ("Feet", "Clips"))
         )
         self._is_seen = False
 
-    def commands(self, editor: Editor) -> list[Command]:
-        fitting = editor.view.fitting
+    def commands(self) -> list[MenuCommand]:
+        fitting = self._fitting
         return [
-            Command("Play", "Fit the player again", partial(fitting.requests.append, Request())),
-            Command("File", "Add clips to the player…", partial(roles.ask_for_clips, editor, self._chooser)),
+            MenuCommand("Play", "Fit the player again", partial(fitting.requests.append, Request())),
+            MenuCommand(
+                "File",
+                "Add clips to the player…",
+                partial(roles.ask_for_clips, self._doc, self._fitting, self._chooser),
+            ),
         ]
 
-    def dropped(self, editor: Editor, event: FileDropped) -> bool:
+    def take_dropped_file(self, event: FileDropped) -> bool:
         """A folder that is dropped on the viewport, and is no project, is taken for one of clips."""
         is_here = widgets.is_within("viewport", event.x, event.y)
         if taken := is_here and event.path.is_dir() and not (event.path / "project.toml").exists():
-            add_clips(editor, event.path)
+            add_clips(self._doc, self._fitting, event.path)
         return taken
 
     def close(self) -> None:
         self.jobs.close()
         self.slide.jobs.close()
 
-    def draw(self, editor: Editor) -> None:
-        self._is_seen, fit = True, editor.document.player.fit
-        self._heading(editor)
-        self._tabs(editor)
-        draw_problem(editor.view.fitting, "fit")
+    def draw(self) -> None:
+        self._is_seen, fit = True, self._doc.current.player.fit
+        self._heading()
+        self._tabs()
+        draw_problem(self._fitting, "fit")
         imgui.begin_child(self._page)
         if self._page == "Feet":
-            self.slide.draw(editor)
+            self.slide.draw()
             for note in fit.notes if fit else ():
                 widgets.note(printable(note), theme.AMBER)
             widgets.note("Drop a rigged model on the viewport to play as it.")
         elif self._page == "Meshes":
-            self._meshes.draw(editor)
+            self._meshes.draw()
         elif self._page == "Clips":
-            roles.draw_file_buttons(editor, self._chooser)
-            draw_files(editor, "remove clips")
+            roles.draw_file_buttons(self._doc, self._fitting, self._window, self._chooser)
+            draw_files(self._doc, self._fitting, "remove clips")
             if fit:
-                roles.draw_roles(editor, fit)
+                roles.draw_roles(self._sim, self._fitting, fit)
             else:
                 widgets.note(BY_HAND)
         elif fit:
-            draw_body(editor, fit)
+            draw_body(self._sim, self._view, self._fitting, self._window, fit)
         else:
             widgets.note(BY_HAND)
         imgui.end_child()
 
-    def _heading(self, editor: Editor) -> None:
-        player, fitting, width = editor.document.player, editor.view.fitting, widgets.em(5.2)
+    def _heading(self) -> None:
+        player, fitting, width = self._doc.current.player, self._fitting, widgets.em(5.2)
         room, start = imgui.get_content_region_avail().x - width, imgui.get_cursor_pos_x()
         imgui.align_text_to_frame_padding()
         imgui.text_unformatted(widgets.fitted(printable(Path(player.model).name), room - widgets.em(0.3)))
@@ -117,9 +144,9 @@ class FitPanel:
         if widgets.button(text, "fit again", width=width, tip=tip, on=fitting.busy) and not fitting.busy:
             fitting.requests.append(Request())
 
-    def _tabs(self, editor: Editor) -> None:
+    def _tabs(self) -> None:
         """A page that has doubts gets a dot."""
-        fitting, doubtful = editor.view.fitting, doubtful_pages(editor.document.player.fit)
+        fitting, doubtful = self._fitting, doubtful_pages(self._doc.current.player.fit)
         wanted, fitting.wanted_page = fitting.wanted_page, None
         page = min(doubtful, default=None) if wanted == "Doubts" else wanted
         page = widgets.tabs("fit page", _PAGES, page or self._page, imgui.get_content_region_avail().x)

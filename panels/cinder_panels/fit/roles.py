@@ -5,24 +5,26 @@ from functools import partial
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from cinder import printable
+from cinder import Simulation, printable
 from cinder.project import Fit, FittedClip
 from cinder_panels import widgets
 from cinder_panels.fit.bones import NONE
 from cinder_panels.fit.clip_files import add_clips
 from cinder_panels.fit.guesses import ROLES, Row, Sheet
 from cinder_panels.graph import controls
-from cinder_panels.state.editor import Editor
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.fitting import Fitting
+from cinder_panels.state.window import WindowRequests
 from cinder_panels.text.fit import DOUBTFUL
 from cinder_panels.widgets import theme
-from cinder_panels.widgets.file_chooser import Chooser
+from cinder_panels.widgets.file_chooser import FileChooser
 
 
-def draw_roles(editor: Editor, fit: Fit) -> None:
-    fitting, rows = editor.view.fitting, list[Row]()
+def draw_roles(sim: Simulation, fitting: Fitting, fit: Fit) -> None:
+    rows = list[Row]()
     sheet, names = (
         Sheet(fit, fitting, label=5.6),
-        {clip.name: clip.name for clip in editor.sim.animator.rig.clips},
+        {clip.name: clip.name for clip in sim.animator.rig.clips},
     )
 
     def add(guess: str, title: str, clip: FittedClip | None, options: dict[str, str]) -> None:
@@ -57,19 +59,21 @@ def draw_roles(editor: Editor, fit: Fit) -> None:
     sheet.draw_rest("Roles", [*rows, Row("strafe CLIP", "Strafe", add_strafe)])
 
 
-def ask_for_clips(editor: Editor, chooser: Chooser) -> None:
-    chooser.ask("Add clips to the player", partial(add_clips, editor), or_folder=True)
+def ask_for_clips(doc: OpenDocument, fitting: Fitting, chooser: FileChooser) -> None:
+    chooser.ask("Add clips to the player", partial(add_clips, doc, fitting), or_folder=True)
 
 
-def draw_file_buttons(editor: Editor, chooser: Chooser) -> None:
+def draw_file_buttons(
+    doc: OpenDocument, fitting: Fitting, window: WindowRequests, chooser: FileChooser
+) -> None:
     half = (controls.room() - imgui.get_style().item_spacing.x) / 2
     tip = "Add a file or a folder of clips, or drop one on the viewport. Another rig's are retargeted."
     if widgets.button(f"{icons.ICON_FA_PLUS} Add clips…", "add clips", width=half, tip=tip):
-        ask_for_clips(editor, chooser)
+        ask_for_clips(doc, fitting, chooser)
     imgui.same_line()
     tip = "Trim a clip, mirror it, make it in place, or find a loop in it."
     if widgets.button(f"{icons.ICON_FA_SCISSORS} Clip tools", "open clip tools", width=half, tip=tip):
-        editor.view.wanted_panel = "Clip tools"
+        window.show_panel("Clip tools")
 
 
 def _gait(sheet: Sheet, clip: FittedClip, width: float) -> None:

@@ -2,13 +2,16 @@
 
 from imgui_bundle import ImVec2, ImVec4, imgui, implot
 
-from cinder import CinderError
+from cinder import CinderError, Simulation
 from cinder.fit import gait_speeds, steady_gait
 from cinder.project import Player, Project
 from cinder_panels import widgets
-from cinder_panels.assets.jobs import Finish, Jobs, Progress
-from cinder_panels.state.editor import Editor
-from cinder_panels.state.footprints import GOOD_SLIDE, slide_color
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.footprints import GOOD_SLIDE, Footprints, slide_color
+from cinder_panels.state.jobs import Finish, Jobs, Progress
+from cinder_panels.state.motion_trace import MotionTrace
+from cinder_panels.state.notices import Notices
+from cinder_panels.state.window import WindowRequests
 from cinder_panels.widgets import fields, theme
 
 _SECONDS = 3.0
@@ -24,36 +27,48 @@ _Curve = list[tuple[float, float]]
 
 
 class SlideView:
-    def __init__(self) -> None:
-        self.jobs = Jobs()
+    def __init__(
+        self,
+        doc: OpenDocument,
+        sim: Simulation,
+        motion: MotionTrace,
+        footprints: Footprints,
+        notices: Notices,
+        window: WindowRequests,
+    ) -> None:
+        self._doc = doc
+        self._sim = sim
+        self._motion = motion
+        self._footprints = footprints
+        self.jobs = Jobs(notices, window)
         self.curve: _Curve = []
         """Speeds and centimetres. It grows as the other thread measures."""
         self._last_curve: _Curve = []
         self._measured: Player | None = None
 
-    def draw(self, editor: Editor) -> None:
-        prints, playing = editor.footprints, editor.sim.project
+    def draw(self) -> None:
+        prints, playing = self._footprints, self._sim.project
         if playing.document.player.animator.planting.legs:
             prints.wanted = True
             if playing.document.player != self._measured and not imgui.is_any_item_active():
                 self._measure(playing)
-            _live(editor)
-            self._plot(editor)
+            _live(self._footprints)
+            self._plot()
         else:
             widgets.note("The player has no legs to plant, so there is no slide to measure.")
         half = (imgui.get_content_region_avail().x - imgui.get_style().item_spacing.x) / 2
         for index, (switch, title) in enumerate(_SWITCHES.items()):
             path, on = (
                 ("player", "animator", "planting", switch),
-                getattr(editor.document.player.animator.planting, switch),
+                getattr(self._doc.current.player.animator.planting, switch),
             )
             if index % 2:
                 imgui.same_line()
-            tip = f"{fields.field_info(editor, path).help}. It is {'on' if on else 'off'}."
+            tip = f"{fields.field_info(self._doc, path).help}. It is {'on' if on else 'off'}."
             if widgets.button(
                 title, f"planting {switch}", on=on, width=half, tip=tip, color=theme.TEXT if on else theme.DIM
             ):
-                editor.edit(path, not on, title)
+                self._doc.edit(path, not on, title)
 
     def _measure(self, project: Project) -> None:
         if not self.jobs.queue:
@@ -69,13 +84,13 @@ class SlideView:
                 except CinderError:
                     break  # its file has changed under it, and the editor says so
                 curve.append((speed, 100 * (metres or 0)))
-            return lambda editor: None
+            return lambda: None
 
         self.jobs.cancel()
         self.jobs.add("Slide", work)
 
-    def _plot(self, editor: Editor) -> None:
-        curve, fastest = list(self.curve), gait_speeds(editor.sim.project.document)[-1]
+    def _plot(self) -> None:
+        curve, fastest = list(self.curve), gait_speeds(self._sim.project.document)[-1]
         top = max([8, *(1.25 * slide for _, slide in (*curve, *self._last_curve))])
         with (
             widgets.small_font(),
@@ -85,7 +100,7 @@ class SlideView:
         ):
             if shown:
                 widgets.curve((0, fastest * 1.04), (100 * GOOD_SLIDE,) * 2, theme.faded(theme.GREEN, 0.45))
-                speed = editor.traces.speeds[-1] if editor.traces.speeds else 0
+                speed = self._motion.speeds[-1] if self._motion.speeds else 0
                 widgets.curve((speed, speed), (-top, top), theme.faded(theme.BLUE, 0.6))
                 for points, color in ((self._last_curve, theme.faded(theme.DIM, 0.6)), (curve, theme.EMBER)):
                     if points:
@@ -104,8 +119,8 @@ class SlideView:
         widgets.note(f"cm a plant against m/s: {'measuring…' if self.jobs.queue else worst}")
 
 
-def _live(editor: Editor) -> None:
-    prints = editor.footprints
+def _live(footprints: Footprints) -> None:
+    prints = footprints
     width = imgui.calc_text_size("Footprints").x + widgets.em(1.2)
     right = imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x - width
     imgui.align_text_to_frame_padding()

@@ -7,28 +7,35 @@ from pathlib import Path
 from cinder import CinderError
 from cinder.anim import Rig
 from cinder.models import Model, load_model
-from cinder_panels.assets.jobs import Finish, Jobs, Progress
-from cinder_panels.state.editor import Editor
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.jobs import Finish, Jobs, Progress
+from cinder_panels.state.notices import Notices
+from cinder_panels.state.viewport import ViewportState
+from cinder_panels.state.window import WindowRequests
 
 
 class SourceFiles:
     """It keeps only the last file that was asked for."""
 
-    def __init__(self) -> None:
-        self.jobs = Jobs()
+    def __init__(
+        self, doc: OpenDocument, view: ViewportState, notices: Notices, window: WindowRequests
+    ) -> None:
+        self._doc = doc
+        self._view = view
+        self.jobs = Jobs(notices, window)
         self._wanted: tuple[Path, Model] | None = None
         self._read: Model | str | None = None
 
-    def model(self, editor: Editor, name: str) -> Model | str | None:
+    def model(self, name: str) -> Model | str | None:
         """Or why it cannot be read; or None while it is being read."""
         # The player's own model comes last, since a file of clips may have the same name.
-        own, *others = editor.document.model_paths()
-        assets = [*editor.document.player.clips, *others, own]
-        path = next((each for each in map(editor.project.path_of, assets) if each.name == name), None)
+        own, *others = self._doc.current.model_paths()
+        assets = [*self._doc.current.player.clips, *others, own]
+        path = next((each for each in map(self._doc.project.path_of, assets) if each.name == name), None)
         if path is None:
             return "That file is no longer among the player's. Fit it again."
         # The player's model is made again whenever one of its files changes.
-        wanted = path, editor.scene.models[0].model
+        wanted = path, self._view.player.model
         if wanted != self._wanted:
             if not (self._wanted and self._wanted[0] == path):
                 self._read = None
@@ -43,7 +50,7 @@ class SourceFiles:
             read = load_model(path, progress=progress)
         except CinderError as error:
             read = str(error)
-        return lambda editor: setattr(self, "_read", read)
+        return lambda: setattr(self, "_read", read)
 
 
 @functools.lru_cache(1)

@@ -11,7 +11,7 @@ from cinder.anim import Transition
 from cinder_panels import widgets
 from cinder_panels.graph import controls
 from cinder_panels.graph.arrange import NODE
-from cinder_panels.graph.context import Session
+from cinder_panels.graph.context import GraphContext
 from cinder_panels.widgets import theme
 
 Corners = dict[int, ImVec2]
@@ -20,9 +20,9 @@ ANY = -1
 _GLOW_SECONDS = 0.6
 
 
-def draw_all(session: Session, corners: Corners, size: ImVec2, *, pointing: bool) -> int | None:
+def draw_all(context: GraphContext, corners: Corners, size: ImVec2, *, pointing: bool) -> int | None:
     """Returns the one under the pointer."""
-    layer, scale = session.layer, size.x / NODE[0]
+    layer, scale = context.layer, size.x / NODE[0]
     indices: dict[str | None, int] = {None: ANY} | {state.id: i for i, state in enumerate(layer.states)}
     lanes: Counter[tuple[int, int]] = Counter()
     lines = {}
@@ -36,19 +36,19 @@ def draw_all(session: Session, corners: Corners, size: ImVec2, *, pointing: bool
     if nearest is not None and (gaps[nearest] > 7 * nodes.get_current_zoom() or not pointing):
         nearest = None
     # In a busy graph, only the arrows that could be taken next stand out.
-    playing = session.stack[-1].state if session.stack else None
-    chosen = playing if session.state is None else layer.states[session.state].id
+    playing = context.stack[-1].state if context.stack else None
+    chosen = playing if context.state is None else layer.states[context.state].id
     for number, line in lines.items():
         transition = layer.transitions[number]
         near = transition.source in (None, chosen)
         color = theme.TEXT if number == nearest else theme.faded(theme.DIM, 1 if near else 0.38)
-        color = controls.color_of(session.problems_under((*session.path, "transitions", number)), color)
-        if (fade := _running(session, transition)) is not None:
+        color = controls.color_of(context.problems_under((*context.path, "transitions", number)), color)
+        if (fade := _running(context, transition)) is not None:
             draw_one(line, theme.faded(theme.GREEN, 0.35), 7 * scale)
             spark = line[0] + (line[1] - line[0]) * fade
             imgui.get_window_draw_list().add_circle_filled(spark, 4.5 * scale, theme.packed(theme.GREEN))
             color = theme.GREEN
-        selected = number == session.transition
+        selected = number == context.transition
         draw_one(line, theme.EMBER if selected else color, (2.6 if selected else 1.6) * scale)
         middle = (line[len(line) // 2 - 1] + line[len(line) // 2]) / 2
         mark(f"arrow {number}", middle - ImVec2(2, 2), middle + ImVec2(2, 2))
@@ -80,16 +80,16 @@ def mark(name: str, low: ImVec2, high: ImVec2) -> None:
     widgets.marks[name] = (low.x, low.y, high.x, high.y)
 
 
-def _running(session: Session, transition: Transition) -> float | None:
+def _running(context: GraphContext, transition: Transition) -> float | None:
     """How far its crossfade has come, if it is under way or has only just ended."""
-    if not session.stack or (now := session.stack[-1]).state != transition.target:
+    if not context.stack or (now := context.stack[-1]).state != transition.target:
         return None
-    change = next((each for each in reversed(session.status.changes) if each.target == now.state), None)
+    change = next((each for each in reversed(context.status.changes) if each.target == now.state), None)
     if change is None or change.played or transition.source != (None if now.from_any else change.source):
         return None
     if change.values.keys() != {condition.parameter for condition in transition.conditions}:
         return None
-    return now.fade if now.fade < 1 or session.status.time - change.time < _GLOW_SECONDS else None
+    return now.fade if now.fade < 1 or context.status.time - change.time < _GLOW_SECONDS else None
 
 
 def draw_one(line: list[ImVec2], color: ImVec4, thickness: float) -> None:

@@ -14,7 +14,7 @@ from cinder_panels import widgets
 from cinder_panels.graph import arrows, controls, edits
 from cinder_panels.graph.arrange import NODE, Point, any_state_place, positions
 from cinder_panels.graph.arrows import ANY
-from cinder_panels.graph.context import Session
+from cinder_panels.graph.context import GraphContext
 from cinder_panels.state.naming import free_name
 from cinder_panels.widgets import theme
 
@@ -27,26 +27,26 @@ def _id(index: int) -> nodes.NodeId:
     return nodes.NodeId(index + 4)
 
 
-def add_state(session: Session, place: Point | None = None, source: int | None = None) -> None:
-    clips, layer = session.clips, session.layer
-    name = free_name("state", edits.state_ids(session.graph))
+def add_state(context: GraphContext, place: Point | None = None, source: int | None = None) -> None:
+    clips, layer = context.clips, context.layer
+    name = free_name("state", edits.state_ids(context.graph))
     grown = edits.with_state(layer, State(name, Leaf(clips[0]) if clips else None, position=place))
     if source is not None:
         grown = edits.connected(grown, None if source == ANY else layer.states[source].id, name)
-    session.change_layer("Add a state", lambda _: grown)
-    session.later(lambda: session.select(state=len(layer.states)))
+    context.change_layer("Add a state", lambda _: grown)
+    context.later(lambda: context.select(state=len(layer.states)))
 
 
-def delete_selection(session: Session) -> None:
-    if (index := session.transition) is not None:
-        kept = edits.without(session.layer.transitions, index)
-        session.change_layer(
+def delete_selection(context: GraphContext) -> None:
+    if (index := context.transition) is not None:
+        kept = edits.without(context.layer.transitions, index)
+        context.change_layer(
             "Delete a transition", lambda layer: replace(edits.placed(layer), transitions=kept)
         )
-    elif session.state is not None:
-        id = session.layer.states[session.state].id
-        session.change_layer("Delete a state", lambda layer: edits.without_states(layer, {id}))
-    session.later(session.select)
+    elif context.state is not None:
+        id = context.layer.states[context.state].id
+        context.change_layer("Delete a state", lambda layer: edits.without_states(layer, {id}))
+    context.later(context.select)
 
 
 class Canvas:
@@ -71,11 +71,11 @@ class Canvas:
     def fit(self) -> None:
         self._fit_in = _FRAMES_TO_MEASURE
 
-    def draw(self, session: Session) -> None:
+    def draw(self, context: GraphContext) -> None:
         low, room = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()
         if min(room.x, room.y) < 8:
             return
-        if (shown := (id(session), session.layer_index, room.x, room.y)) != self._shown:
+        if (shown := (id(context), context.layer_index, room.x, room.y)) != self._shown:
             self._shown = shown
             self.fit()
         scale = widgets.em() / theme.FONT_SIZE
@@ -86,17 +86,17 @@ class Canvas:
         nodes.set_current_editor(self._context)
         _style(scale)
         with _editing(room):
-            places = dict(enumerate(positions(session.layer)))
+            places = dict(enumerate(positions(context.layer)))
             places[ANY] = any_state_place(list(places.values()))
-            self._place(session, places, scale)
+            self._place(context, places, scale)
             for index in places:
-                self._node(session, index, scale)
+                self._node(context, index, scale)
             self._pad_the_view()
             arrow = arrows.draw_all(
-                session, self._corners, self._size, pointing=self._node_under_pointer() is None
+                context, self._corners, self._size, pointing=self._node_under_pointer() is None
             )
             if hovered:
-                self._use_pointer(session, arrow, scale)
+                self._use_pointer(context, arrow, scale)
         if self._fit_in:
             self._fit_in -= 1
             nodes.navigate_to_content(0)
@@ -104,9 +104,9 @@ class Canvas:
         if has_keys and (
             imgui.is_key_pressed(imgui.Key.delete, False) or imgui.is_key_pressed(imgui.Key.backspace, False)
         ):
-            delete_selection(session)
+            delete_selection(context)
 
-    def _place(self, session: Session, places: dict[int, Point], scale: float) -> None:
+    def _place(self, context: GraphContext, places: dict[int, Point], scale: float) -> None:
         """The document says where the nodes are, except during a drag."""
         was_dragging = self._dragging and places.keys() == self._corners.keys()
         self._dragging = (
@@ -117,16 +117,16 @@ class Canvas:
             moved = {
                 i: p for i, p in now.items() if i != ANY and math.dist(p, ImVec2(*places[i]) * scale) > 2
             }
-            if moved and not self._dragging and self._layer == session.layer:
+            if moved and not self._dragging and self._layer == context.layer:
                 new = [
                     (round(now[i].x / scale), round(now[i].y / scale)) if i in moved else places[i]
                     for i in places
                 ]
-                session.change_layer("Move a state", lambda layer: edits.placed(layer, new[:-1]))
-            if self._layer == session.layer:
+                context.change_layer("Move a state", lambda layer: edits.placed(layer, new[:-1]))
+            if self._layer == context.layer:
                 self._corners = now
                 return
-        self._layer = session.layer
+        self._layer = context.layer
         self._corners = {index: ImVec2(*place) * scale for index, place in places.items()}
         for index, corner in self._corners.items():
             nodes.set_node_position(_id(index), corner)
@@ -147,17 +147,17 @@ class Canvas:
             nodes.end_node()
         nodes.pop_style_color()
 
-    def _node(self, session: Session, index: int, scale: float) -> None:
-        state = None if index == ANY else session.layer.states[index]
-        problems = session.problems_under((*session.path, "states", index))
-        border = theme.EMBER if index == session.state else controls.color_of(problems, theme.LINE)
+    def _node(self, context: GraphContext, index: int, scale: float) -> None:
+        state = None if index == ANY else context.layer.states[index]
+        problems = context.problems_under((*context.path, "states", index))
+        border = theme.EMBER if index == context.state else controls.color_of(problems, theme.LINE)
         with _inside_node(index, border, theme.FIELD if state else theme.PANEL):
             low, size, name = imgui.get_cursor_screen_pos(), self._size, state.id if state else "Any state"
             high, grip = low + size, 20 * scale
             imgui.dummy(size)
             arrows.mark(f"node {name}", low, high)
             if state:
-                _progress(session, state, low, high, scale)
+                _progress(context, state, low, high, scale)
             _label(state, index == 0, problems, low, ImVec2(size.x - grip, size.y), scale)
 
             imgui.set_cursor_screen_pos((high.x - grip, low.y))
@@ -174,20 +174,20 @@ class Canvas:
         if pulling:
             arrows.draw_one([dot, imgui.get_mouse_pos()], theme.EMBER, 2 * scale)
         elif dropped and math.dist(imgui.get_mouse_pos(), dot) > grip:
-            self._connect(session, index, scale)
+            self._connect(context, index, scale)
 
-    def _connect(self, session: Session, source: int, scale: float) -> None:
-        layer, target = session.layer, self._node_under_pointer()
+    def _connect(self, context: GraphContext, source: int, scale: float) -> None:
+        layer, target = context.layer, self._node_under_pointer()
         if target is None:
             pointer = nodes.canvas_to_screen(imgui.get_mouse_pos())
             if self._view[0] < pointer.x < self._view[2] and self._view[1] < pointer.y < self._view[3]:
-                add_state(session, self._pointed_place(scale), source)
+                add_state(context, self._pointed_place(scale), source)
         elif target != ANY:
             name = None if source == ANY else layer.states[source].id
-            session.change_layer(
+            context.change_layer(
                 "Add a transition", lambda now: edits.connected(now, name, layer.states[target].id)
             )
-            session.later(lambda: session.select(transition=len(layer.transitions)))
+            context.later(lambda: context.select(transition=len(layer.transitions)))
 
     def _pointed_place(self, scale: float) -> Point:
         place = (imgui.get_mouse_pos() - self._size / 2) / scale
@@ -202,16 +202,16 @@ class Canvas:
         )
         return next(under, None)
 
-    def _use_pointer(self, session: Session, arrow: int | None, scale: float) -> None:
+    def _use_pointer(self, context: GraphContext, arrow: int | None, scale: float) -> None:
         node = self._node_under_pointer()
         state = None if node == ANY else node
         if imgui.is_mouse_double_clicked(imgui.MouseButton_.left):
             if state is not None:
-                session.later(lambda: session.open(state))
+                context.later(lambda: context.open(state))
             elif node is None and arrow is None:
-                add_state(session, self._pointed_place(scale))
+                add_state(context, self._pointed_place(scale))
         elif imgui.is_mouse_clicked(imgui.MouseButton_.left):
-            session.later(lambda: session.select(state=state, transition=arrow))
+            context.later(lambda: context.select(state=state, transition=arrow))
 
 
 def _style(scale: float) -> None:
@@ -262,15 +262,15 @@ def _summary(state: State | None) -> str:
     return plays if state.loop else f"{plays}, once"
 
 
-def _progress(session: Session, state: State, low: ImVec2, high: ImVec2, scale: float) -> None:
+def _progress(context: GraphContext, state: State, low: ImVec2, high: ImVec2, scale: float) -> None:
     """Its share of the pose as a tint, and its phase as a bar."""
-    playing = next((each for each in reversed(session.stack) if each.state == state.id), None)
+    playing = next((each for each in reversed(context.stack) if each.state == state.id), None)
     if playing is None:
         return
-    canvas, weight = imgui.get_window_draw_list(), session.status.state_weights.get(state.id, 0)
+    canvas, weight = imgui.get_window_draw_list(), context.status.state_weights.get(state.id, 0)
     canvas.add_rect_filled(low, high, theme.packed(theme.GREEN, 0.22 * weight), 5 * scale)
     left, right, y = low.x + 5 * scale, high.x - 5 * scale, high.y - 4.5 * scale
-    color = theme.GREEN if playing is session.stack[-1] else theme.DIM
+    color = theme.GREEN if playing is context.stack[-1] else theme.DIM
     canvas.add_line((left, y), (right, y), theme.packed(theme.WELL), 3 * scale)
     canvas.add_line((left, y), (left + (right - left) * playing.phase, y), theme.packed(color), 3 * scale)
 

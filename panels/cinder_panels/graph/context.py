@@ -2,17 +2,21 @@
 
 from collections.abc import Callable
 
+from cinder import Simulation
 from cinder.anim import Animator, AnimatorGraph, GraphProblem, Layer, PlayingState, Rig, check_graph
 from cinder_panels.graph import edits
 from cinder_panels.graph.preview import Preview
-from cinder_panels.state.editor import Editor, KeyPath
+from cinder_panels.state.document import KeyPath, OpenDocument
+from cinder_panels.state.notices import Notices
+from cinder_panels.state.window import WindowRequests
 
 GRAPH: KeyPath = ("player", "animator")
 
 
-class Session:
-    def __init__(self, editor: Editor) -> None:
-        self.editor = editor
+class GraphContext:
+    def __init__(self, doc: OpenDocument, sim: Simulation, notices: Notices, window: WindowRequests) -> None:
+        self.doc, self.notices = doc, notices
+        self._sim, self._window = sim, window
         self.layer_index = 0
         self.state: int | None = None
         self.transition: int | None = None
@@ -23,11 +27,11 @@ class Session:
         self.problems: list[GraphProblem] = []
         self._checked: tuple[AnimatorGraph, Rig] | None = None
         self._deferred: list[Callable[[], None]] = []
-        self.begin_frame(0)
+        self.status = sim.animator.status
 
     @property
     def graph(self) -> AnimatorGraph:
-        return self.editor.document.player.animator
+        return self.doc.current.player.animator
 
     @property
     def layer(self) -> Layer:
@@ -40,7 +44,7 @@ class Session:
 
     @property
     def animator(self) -> Animator:
-        return self.preview.animator if self.preview else self.editor.sim.animator
+        return self.preview.animator if self.preview else self._sim.animator
 
     @property
     def stack(self) -> tuple[PlayingState, ...]:
@@ -61,7 +65,7 @@ class Session:
         return any(problem.is_error for problem in self.problems)
 
     def begin_frame(self, dt: float) -> None:
-        game, graph = self.editor.sim.animator, self.graph
+        game, graph = self._sim.animator, self.graph
         if not self._checked or self._checked[0] is not graph or self._checked[1] is not game.rig:
             self.problems, self._checked = check_graph(graph, game.rig), (graph, game.rig)
         if self.preview:
@@ -85,10 +89,10 @@ class Session:
         self._deferred.append(action)
 
     def set(self, path: KeyPath, value: object, label: str) -> None:
-        self.later(lambda: self.editor.edit(path, value, label))
+        self.later(lambda: self.doc.edit(path, value, label))
 
     def change(self, label: str, change: Callable[[AnimatorGraph], AnimatorGraph]) -> None:
-        self.later(lambda: self.editor.edit(GRAPH, change(self.graph), label))
+        self.later(lambda: self.doc.edit(GRAPH, change(self.graph), label))
 
     def change_layer(self, label: str, change: Callable[[Layer], Layer]) -> None:
         index = self.layer_index
@@ -109,7 +113,7 @@ class Session:
     def show(self, problem: GraphProblem) -> None:
         place = problem.place
         if place[0] == "planting":
-            self.editor.view.wanted_panel = "Fit"
+            self._window.show_panel("Fit")
             return
         self.show_layer(int(place[1]) + 1 if place[0] == "layers" else 0)
         match place[2:] if place[0] == "layers" else place:
@@ -127,7 +131,7 @@ class Session:
         return [problem for problem in self.problems if problem.place[: len(place)] == place]
 
     def previewing(self) -> Preview:
-        self.preview = self.preview or Preview(self.editor.sim.animator)
+        self.preview = self.preview or Preview(self._sim.animator)
         return self.preview
 
     def pin(self, parameter: str, value: float) -> None:

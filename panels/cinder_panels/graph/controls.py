@@ -9,8 +9,8 @@ from cinder import printable
 from cinder.anim import GraphProblem
 from cinder.project import get_value
 from cinder_panels import widgets
-from cinder_panels.graph.context import GRAPH, Session
-from cinder_panels.state.editor import KeyPath
+from cinder_panels.graph.context import GRAPH, GraphContext
+from cinder_panels.state.document import KeyPath
 from cinder_panels.widgets import fields, theme
 
 YES, NO, WARNING, ARROW, PIN, TRASH = "\uf00c", "\uf00d", "\uf071", "\uf061", "\uf08d", "\uf2ed"
@@ -47,10 +47,12 @@ def color_of(problems: Sequence[GraphProblem], otherwise: ImVec4) -> ImVec4:
     return theme.RED if any(each.is_error for each in problems) else theme.AMBER if problems else otherwise
 
 
-def unique_name(session: Session, name: str, value: str, taken: Iterable[str], width: float) -> str | None:
+def unique_name(
+    context: GraphContext, name: str, value: str, taken: Iterable[str], width: float
+) -> str | None:
     entered = widgets.finished_text(name, value, width) or None
     if entered is not None and entered in taken:
-        session.editor.tell(f'The name "{printable(entered)}" is taken; choose another.', is_error=True)
+        context.notices.tell(f'The name "{printable(entered)}" is taken; choose another.', is_error=True)
         return None
     return entered
 
@@ -96,7 +98,7 @@ def choice(
 
 
 def pick(
-    session: Session,
+    context: GraphContext,
     path: KeyPath,
     options: Sequence[str],
     width: float,
@@ -105,22 +107,22 @@ def pick(
     none: str | None = None,
 ) -> None:
     """Chooses the name at `path`. `none` is what to call having no name, where that is allowed."""
-    value = get_value(session.editor.document, path)
+    value = get_value(context.doc.current, path)
     values = [*([None] if none else []), *options]
     shown = [each or none or _NONE for each in values]
-    color = color_of(session.problems_under(path), theme.TEXT)
+    color = color_of(context.problems_under(path), theme.TEXT)
     current = f"node {value}" if isinstance(value, int) else value or none or _NONE
     index = choice(fields.mark_name(path), current, shown, width, color)
     if index is not None:
-        session.set(path, values[index], label)
+        context.set(path, values[index], label)
 
 
 def pick_row(
-    session: Session, path: KeyPath, options: Sequence[str], label: str, none: str | None = None
+    context: GraphContext, path: KeyPath, options: Sequence[str], label: str, none: str | None = None
 ) -> None:
-    width = fields.caption(label, fields.field_info(session.editor, path).help)
-    pick(session, path, options, width, label, none=none)
-    complaints(session, path)
+    width = fields.caption(label, fields.field_info(context.doc, path).help)
+    pick(context, path, options, width, label, none=none)
+    complaints(context, path)
 
 
 def number_box(name: str, value: float, width: float, form: str = "%.4g", tip: str = "") -> float | None:
@@ -134,18 +136,18 @@ def number_box(name: str, value: float, width: float, form: str = "%.4g", tip: s
 
 
 def number(
-    session: Session, path: KeyPath, width: float, label: str, form: str = "%.4g", low: float = -1e6
+    context: GraphContext, path: KeyPath, width: float, label: str, form: str = "%.4g", low: float = -1e6
 ) -> None:
     value = number_box(
-        f"number {fields.mark_name(path)}", get_value(session.editor.document, path), width, form, f"{label}."
+        f"number {fields.mark_name(path)}", get_value(context.doc.current, path), width, form, f"{label}."
     )
     if value is not None:
-        session.editor.edit(path, max(value, low), label, gesture=path)
+        context.doc.edit(path, max(value, low), label, gesture=path)
 
 
-def complaints(session: Session, path: KeyPath, *, deep: bool = True) -> None:
+def complaints(context: GraphContext, path: KeyPath, *, deep: bool = True) -> None:
     """What is wrong there, with a button for each suggestion."""
-    for problem in session.problems_under(path):
+    for problem in context.problems_under(path):
         place = (*GRAPH, *problem.place)
         if deep or place == path:
             message = f"{WARNING} {problem.message[:1].upper()}{problem.message[1:]}"
@@ -153,4 +155,4 @@ def complaints(session: Session, path: KeyPath, *, deep: bool = True) -> None:
             if cure := problem.suggestion:
                 text = f'Use "{printable(cure)}"'
                 if widgets.button(text, f"mend {fields.mark_name(place)}", on=True):
-                    session.set(place, cure, text)
+                    context.set(place, cure, text)

@@ -9,18 +9,18 @@ from cinder import printable
 from cinder.anim import Condition, Parameter
 from cinder_panels import widgets
 from cinder_panels.graph import canvas, controls, edits, reasons
-from cinder_panels.graph.context import GRAPH, Session
-from cinder_panels.state.editor import KeyPath
+from cinder_panels.graph.context import GRAPH, GraphContext
+from cinder_panels.state.document import KeyPath
 from cinder_panels.widgets import fields, theme
 
 
-def draw(session: Session) -> None:
-    if session.transition is not None:
-        _transition(session, session.transition)
-    elif session.state is not None:
-        _state(session, session.state)
-    elif session.layer_index:
-        _layer(session)
+def draw(context: GraphContext) -> None:
+    if context.transition is not None:
+        _transition(context, context.transition)
+    elif context.state is not None:
+        _state(context, context.state)
+    elif context.layer_index:
+        _layer(context)
     else:
         widgets.note("Click a state or an arrow to edit it, and double-click a state to open its tree.")
         widgets.note(
@@ -28,51 +28,51 @@ def draw(session: Session) -> None:
         )
         widgets.note("Drag with the right button to pan, and scroll to zoom.")
         controls.heading("Root motion")
-        controls.pick_row(session, (*GRAPH, "root_bone"), _bones(session), "Root bone", "Automatic")
+        controls.pick_row(context, (*GRAPH, "root_bone"), _bones(context), "Root bone", "Automatic")
 
 
-def _bones(session: Session) -> list[str]:
-    return list(dict.fromkeys(filter(None, session.animator.rig.skeleton.names)))
+def _bones(context: GraphContext) -> list[str]:
+    return list(dict.fromkeys(filter(None, context.animator.rig.skeleton.names)))
 
 
-def _state(session: Session, index: int) -> None:
-    editor, state, path = session.editor, session.layer.states[index], (*session.path, "states", index)
+def _state(context: GraphContext, index: int) -> None:
+    state, path = context.layer.states[index], (*context.path, "states", index)
     width = controls.room() - controls.square()
-    if name := controls.unique_name(session, "state name", state.id, edits.state_ids(session.graph), width):
-        session.change_layer("Rename a state", lambda layer: edits.state_renamed(layer, index, name))
+    if name := controls.unique_name(context, "state name", state.id, edits.state_ids(context.graph), width):
+        context.change_layer("Rename a state", lambda layer: edits.state_renamed(layer, index, name))
     imgui.same_line()
     if controls.icon(controls.TRASH, "delete state", "Delete this state and its transitions."):
-        canvas.delete_selection(session)
-    controls.complaints(session, path, deep=False)
-    if session.opened is None:
-        controls.complaints(session, (*path, "tree"))
+        canvas.delete_selection(context)
+    controls.complaints(context, path, deep=False)
+    if context.opened is None:
+        controls.complaints(context, (*path, "tree"))
         if widgets.button("Open", "open state", tip="Edit its clips, its blends and its events."):
-            session.later(lambda: session.open(index))
+            context.later(lambda: context.open(index))
         imgui.same_line()
     if widgets.button("Preview", "preview state", tip="Play it in the picture, apart from the game."):
-        session.play(state.id)
+        context.play(state.id)
     if index:
         controls.wrap_for("Start here")
         if widgets.button("Start here", "start here", tip="Make this the state that its layer starts in."):
-            session.change_layer("Change the first state", lambda layer: edits.starting_in(layer, index))
-            session.later(lambda: session.select(state=0))
-    fields.row(editor, (*path, "loop"))
-    fields.row(editor, (*path, "speed"), "Playback rate")
-    controls.pick_row(session, (*path, "match_ground_speed"), session.floats, "Match speed", "Off")
-    fields.row(editor, (*path, "root_motion"))
+            context.change_layer("Change the first state", lambda layer: edits.starting_in(layer, index))
+            context.later(lambda: context.select(state=0))
+    fields.row(context.doc, (*path, "loop"))
+    fields.row(context.doc, (*path, "speed"), "Playback rate")
+    controls.pick_row(context, (*path, "match_ground_speed"), context.floats, "Match speed", "Off")
+    fields.row(context.doc, (*path, "root_motion"))
     if state.root_motion:
-        fields.row(editor, (*path, "root_yaw"))
-        fields.row(editor, (*path, "keep_sway"))
+        fields.row(context.doc, (*path, "root_yaw"))
+        fields.row(context.doc, (*path, "keep_sway"))
     controls.heading("Ways out, as they are tried")
-    ways = reasons.in_order(session, state.id)
-    is_current = bool(session.stack) and session.stack[-1].state == state.id
+    ways = reasons.in_order(context, state.id)
+    is_current = bool(context.stack) and context.stack[-1].state == state.id
     for number in ways:
-        transition = session.layer.transitions[number]
+        transition = context.layer.transitions[number]
         text = f"{controls.ARROW} {printable(transition.target)}"
         if widgets.button(text, f"way out {number}", width=controls.room(), align=0):
-            session.later(partial(session.select, transition=number))
+            context.later(partial(context.select, transition=number))
         if is_current:
-            widgets.note(f"Waits: {why}" if (why := reasons.obstacle(session, transition)) else "Ready")
+            widgets.note(f"Waits: {why}" if (why := reasons.obstacle(context, transition)) else "Ready")
     if not ways:
         widgets.note("None yet. Drag its dot onto another state.")
 
@@ -84,33 +84,33 @@ def _verdict(check: reasons.Check) -> None:
     )
 
 
-def _transition(session: Session, index: int) -> None:
-    transition, path = session.layer.transitions[index], (*session.path, "transitions", index)
-    states = [state.id for state in session.layer.states]
+def _transition(context: GraphContext, index: int) -> None:
+    transition, path = context.layer.transitions[index], (*context.path, "transitions", index)
+    states = [state.id for state in context.layer.states]
     width = (controls.room() - controls.square() - widgets.em(1.7)) / 2
-    controls.pick(session, (*path, "source"), states, width, "Change a transition's source", none="Any state")
+    controls.pick(context, (*path, "source"), states, width, "Change a transition's source", none="Any state")
     imgui.same_line()
     widgets.colored(controls.ARROW, theme.DIM)
     imgui.same_line()
-    controls.pick(session, (*path, "target"), states, width, "Change a transition's target")
+    controls.pick(context, (*path, "target"), states, width, "Change a transition's target")
     imgui.same_line()
     if controls.icon(controls.TRASH, "delete transition", "Delete this transition."):
-        canvas.delete_selection(session)
+        canvas.delete_selection(context)
     for end in ("source", "target"):
-        controls.complaints(session, (*path, end))
-    for check in reasons.source_checks(session, transition):
+        controls.complaints(context, (*path, end))
+    for check in reasons.source_checks(context, transition):
         _verdict(check)
-    order = reasons.in_order(session, session.stack[-1].state) if session.stack else []
+    order = reasons.in_order(context, context.stack[-1].state) if context.stack else []
     if index in order and order[0] != index:
-        rivals = (printable(session.layer.transitions[each].target) for each in order[: order.index(index)])
+        rivals = (printable(context.layer.transitions[each].target) for each in order[: order.index(index)])
         widgets.note(f"Tried after those to {', '.join(rivals)}.")
 
     controls.heading("Conditions")
     for number, condition in enumerate(transition.conditions):
-        _condition(session, (*path, "conditions"), transition.conditions, number)
-        _verdict(reasons.condition_check(session, condition))
-        controls.complaints(session, (*path, "conditions", number))
-    parameters = session.graph.parameters
+        _condition(context, (*path, "conditions"), transition.conditions, number)
+        _verdict(reasons.condition_check(context, condition))
+        controls.complaints(context, (*path, "conditions", number))
+    parameters = context.graph.parameters
     picked = controls.choice(
         "add condition", "Add a condition", [each.name for each in parameters], controls.room()
     )
@@ -118,31 +118,33 @@ def _transition(session: Session, index: int) -> None:
         # A new transition waits for the end of its source only for want of a condition.
         exit_phase = 0 if transition.exit_phase == 1 and not transition.conditions else transition.exit_phase
         conditions = (*transition.conditions, _first_condition(parameters[picked]))
-        session.set(
+        context.set(
             path, replace(transition, conditions=conditions, exit_phase=exit_phase), "Add a condition"
         )
     controls.heading("Blend")
     for key in ("duration", "inertial", "exit_phase", "start_phase", "priority"):
-        fields.row(session.editor, (*path, key))
+        fields.row(context.doc, (*path, key))
 
 
 def _first_condition(parameter: Parameter) -> Condition:
     return Condition(parameter.name, above=0.5 if parameter.kind == "float" else None)
 
 
-def _condition(session: Session, siblings: KeyPath, conditions: tuple[Condition, ...], index: int) -> None:
+def _condition(
+    context: GraphContext, siblings: KeyPath, conditions: tuple[Condition, ...], index: int
+) -> None:
     condition, path = conditions[index], (*siblings, index)
-    name, parameters = fields.mark_name(path), session.graph.parameters
-    parameter = reasons.parameter_named(session, condition.parameter) or Parameter(condition.parameter)
+    name, parameters = fields.mark_name(path), context.graph.parameters
+    parameter = reasons.parameter_named(context, condition.parameter) or Parameter(condition.parameter)
     gap, room = imgui.get_style().item_spacing.x, controls.room() - controls.square()
-    color = controls.color_of(session.problems_under((*path, "parameter")), theme.TEXT)
+    color = controls.color_of(context.problems_under((*path, "parameter")), theme.TEXT)
     picked = controls.choice(
         f"{name}.parameter", condition.parameter, [p.name for p in parameters], room * 0.55, color
     )
     if picked is not None:
         new = parameters[picked]
         kept = replace(condition, parameter=new.name) if new.kind == parameter.kind else _first_condition(new)
-        session.set(path, kept, "Change a condition")
+        context.set(path, kept, "Change a condition")
 
     low, high = condition.limits(parameter)
     bounds = [key for key in ("above", "below") if getattr(condition, key) is not None]
@@ -160,34 +162,34 @@ def _condition(session: Session, siblings: KeyPath, conditions: tuple[Condition,
     imgui.same_line()
     picked = controls.choice(f"{name}.test", current, list(tests), room * 0.45 - gap)
     if picked is not None and list(tests)[picked] != current:
-        session.set(path, list(tests.values())[picked], "Change a condition")
+        context.set(path, list(tests.values())[picked], "Change a condition")
     imgui.same_line()
     if controls.icon(controls.NO, f"delete {name}", "Remove this condition."):
-        session.set(siblings, edits.without(conditions, index), "Remove a condition")
+        context.set(siblings, edits.without(conditions, index), "Remove a condition")
     for number, key in enumerate(bounds):
         if number:
             imgui.same_line()
         controls.number(
-            session, (*path, key), (room + gap) / len(bounds) - gap, "Condition's limit", f"{key} %.4g"
+            context, (*path, key), (room + gap) / len(bounds) - gap, "Condition's limit", f"{key} %.4g"
         )
 
 
-def _layer(session: Session) -> None:
-    layer, path, index = session.layer, session.path, session.layer_index
-    taken = [each.name for each in session.graph.all_layers]
+def _layer(context: GraphContext) -> None:
+    layer, path, index = context.layer, context.path, context.layer_index
+    taken = [each.name for each in context.graph.all_layers]
     if name := controls.unique_name(
-        session, "layer name", layer.name, taken, controls.room() - controls.square()
+        context, "layer name", layer.name, taken, controls.room() - controls.square()
     ):
-        session.set((*path, "name"), name, "Rename a layer")
+        context.set((*path, "name"), name, "Rename a layer")
     imgui.same_line()
     if controls.icon(controls.TRASH, "delete layer", "Delete this layer and its states."):
-        session.set((*GRAPH, "layers"), edits.without(session.graph.layers, index - 1), "Delete a layer")
-        session.later(lambda: session.show_layer(0))
-    controls.pick_row(session, (*path, "mode"), ["override", "additive"], "Mode")
+        context.set((*GRAPH, "layers"), edits.without(context.graph.layers, index - 1), "Delete a layer")
+        context.later(lambda: context.show_layer(0))
+    controls.pick_row(context, (*path, "mode"), ["override", "additive"], "Mode")
     if layer.mode == "additive":
-        controls.pick_row(session, (*path, "reference"), ["first_frame", "rest"], "Reference")
-    fields.row(session.editor, (*path, "weight"))
-    controls.pick_row(session, (*path, "weight_parameter"), session.floats, "Times", "Nothing")
+        controls.pick_row(context, (*path, "reference"), ["first_frame", "rest"], "Reference")
+    fields.row(context.doc, (*path, "weight"))
+    controls.pick_row(context, (*path, "weight_parameter"), context.floats, "Times", "Nothing")
     for key, title, names in (
         ("mask", "Only these bones", layer.mask),
         ("exclude", "But not these", layer.exclude),
@@ -195,13 +197,13 @@ def _layer(session: Session) -> None:
         controls.heading(title)
         for number in range(len(names)):
             width = controls.room() - controls.square()
-            controls.pick(session, (*path, key, number), _bones(session), width, "Change a mask")
+            controls.pick(context, (*path, key, number), _bones(context), width, "Change a mask")
             imgui.same_line()
             if controls.icon(controls.NO, f"delete {key} {number}", "Remove this bone."):
-                session.set((*path, key), edits.without(names, number), "Change a mask")
-            controls.complaints(session, (*path, key, number))
-        free = [bone for bone in _bones(session) if bone not in names]
+                context.set((*path, key), edits.without(names, number), "Change a mask")
+            controls.complaints(context, (*path, key, number))
+        free = [bone for bone in _bones(context) if bone not in names]
         if (
             picked := controls.choice(f"add to {key}", "Add a bone and all under it", free, controls.room())
         ) is not None:
-            session.set((*path, key), (*names, free[picked]), "Change a mask")
+            context.set((*path, key), (*names, free[picked]), "Change a mask")

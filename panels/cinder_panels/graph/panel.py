@@ -7,24 +7,44 @@ import numpy as np
 from imgui_bundle import ImVec2, imgui
 from numpy.typing import NDArray
 
-from cinder import printable
+from cinder import Simulation, printable
 from cinder.project import Entity, Player
+from cinder.render import Renderer
 from cinder.sim import Camera, RenderScene, SkinnedModel
 from cinder_panels import widgets
 from cinder_panels.graph import canvas, controls, edits, inspector, parameters, reasons
-from cinder_panels.graph.context import GRAPH, Session
+from cinder_panels.graph.context import GRAPH, GraphContext
 from cinder_panels.graph.tree import TreeEditor
-from cinder_panels.state.editor import Editor
+from cinder_panels.panel import Panel
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.notices import Notices
+from cinder_panels.state.transport import Transport
+from cinder_panels.state.viewport import ViewportState
+from cinder_panels.state.window import WindowRequests
 from cinder_panels.widgets import theme
 
 _PICTURE = "graph"
 
 
-class GraphPanel:
+class GraphPanel(Panel):
     title = "Graph"
 
-    def __init__(self) -> None:
-        self.session: Session | None = None
+    def __init__(
+        self,
+        doc: OpenDocument,
+        sim: Simulation,
+        transport: Transport,
+        view: ViewportState,
+        renderer: Renderer,
+        notices: Notices,
+        window: WindowRequests,
+    ) -> None:
+        self._sim = sim
+        self._transport = transport
+        self._view = view
+        self._renderer = renderer
+        self._window = window
+        self.context = GraphContext(doc, sim, notices, window)
         self._canvas = canvas.Canvas()
         self._tree = TreeEditor()
         self._enlarged = False
@@ -32,28 +52,23 @@ class GraphPanel:
         self._orbit = 0.6
         self._drawn = False
 
-    def update(self, editor: Editor) -> None:
+    def update(self) -> None:
         """Every frame, shown or not. Out of sight, it holds no picture."""
         if not self._drawn:
-            editor.renderer.release_picture(_PICTURE)
+            self._renderer.release_picture(_PICTURE)
         self._drawn = False
 
     def close(self) -> None:
-        if self.session:
-            self.session.stop_preview()
+        self.context.stop_preview()
         self._canvas.close()
 
-    def draw(self, editor: Editor) -> None:
-        if editor.transport.rewound and editor.plays_another_model:
+    def draw(self) -> None:
+        if self._transport.rewound and self._transport.plays_another_model:
             widgets.note("At this moment the player had another model. Play on, or go to the latest moment.")
             return
-        if self.session is None or self.session.editor is not editor:
-            if self.session:
-                self.session.stop_preview()
-            self.session = Session(editor)
-        session, self._drawn = self.session, True
-        session.begin_frame(imgui.get_io().delta_time * editor.view.time_scale)
-        editor.view.animating |= bool(session.preview)
+        context, self._drawn = self.context, True
+        context.begin_frame(imgui.get_io().delta_time * self._transport.time_scale)
+        self._window.animating |= bool(context.preview)
         if self._enlarged:
             imgui.set_next_window_pos(imgui.get_main_viewport().work_pos)
             imgui.set_next_window_size(imgui.get_main_viewport().work_size)
@@ -61,14 +76,14 @@ class GraphPanel:
                 imgui.WindowFlags_.no_decoration | imgui.WindowFlags_.no_docking | imgui.WindowFlags_.no_move
             )
             imgui.begin("##enlarged graph", flags=flags)
-            self._contents(session)
+            self._contents(context)
             imgui.end()
         else:
-            self._contents(session)
-        session.end_frame()
+            self._contents(context)
+        context.end_frame()
 
-    def _contents(self, session: Session) -> None:
-        self._toolbar(session)
+    def _contents(self, context: GraphContext) -> None:
+        self._toolbar(context)
         origin, room, em = imgui.get_cursor_pos(), imgui.get_content_region_avail(), widgets.em()
         if room.x < em * 12 or room.y < em * 6:
             widgets.note("Too small to edit in. Enlarge it.")
@@ -79,39 +94,39 @@ class GraphPanel:
             em * 0.5,
         )
         width, strip = room.x - side - gap, int(min(strip, side))
-        state, opened = session.state, session.opened
+        state, opened = context.state, context.opened
         in_tree = state is not None and opened is not None
         # The side goes first, so that a name that was being typed is entered before a click selects another.
         imgui.set_cursor_pos((origin.x + width + gap, origin.y))
         if imgui.begin_child("side", (side, room.y - (strip + gap) * in_tree)):
-            self._side(session)
+            self._side(context)
         imgui.end_child()
         imgui.set_cursor_pos(origin)
         if state is not None and opened is not None:
             if imgui.begin_child("tree", (width, room.y)):
-                self._tree.draw(session, state, opened)
+                self._tree.draw(context, state, opened)
             imgui.end_child()
             imgui.set_cursor_pos((origin.x + width + gap, origin.y + room.y - strip))
-            self._picture(session, ImVec2(int(side), strip))
+            self._picture(context, ImVec2(int(side), strip))
             return
         still = imgui.WindowFlags_.no_scroll_with_mouse | imgui.WindowFlags_.no_scrollbar
         if imgui.begin_child("canvas", (width, room.y - strip - gap), window_flags=still):
-            self._canvas.draw(session)
+            self._canvas.draw(context)
         imgui.end_child()
         imgui.set_cursor_pos((origin.x, origin.y + room.y - strip))
-        self._picture(session, ImVec2(int(strip * 0.8), strip))
+        self._picture(context, ImVec2(int(strip * 0.8), strip))
         imgui.same_line()
         if imgui.begin_child("log", (width - strip * 0.8 - gap, strip)):
-            _log(session)
+            _log(context)
         imgui.end_child()
 
-    def _toolbar(self, session: Session) -> None:
-        names = [*(layer.name for layer in session.graph.all_layers), "Add a layer…"]
-        picked = controls.choice("layer", f"Layer: {session.layer.name}", names, widgets.em(9))
+    def _toolbar(self, context: GraphContext) -> None:
+        names = [*(layer.name for layer in context.graph.all_layers), "Add a layer…"]
+        picked = controls.choice("layer", f"Layer: {context.layer.name}", names, widgets.em(9))
         if picked == len(names) - 1:
-            session.change("Add a layer", edits.with_new_layer)
+            context.change("Add a layer", edits.with_new_layer)
         if picked is not None:
-            session.later(partial(session.show_layer, picked))
+            context.later(partial(context.show_layer, picked))
             self._shows_parameters = False
 
         def button(text: str, tip: str, *, on: bool = False) -> bool:
@@ -119,30 +134,30 @@ class GraphPanel:
             return widgets.button(text, f"graph {text.lower()}", tip=tip, on=on)
 
         if button("Add state", "Or double-click where it should go."):
-            canvas.add_state(session)
+            canvas.add_state(context)
             self._canvas.fit()
         if button("Arrange", "Lay this layer's states out automatically."):
-            session.change_layer("Arrange the states", edits.rearranged)
+            context.change_layer("Arrange the states", edits.rearranged)
             self._canvas.fit()
         if button("Fit", "Bring every state into view."):
             self._canvas.fit()
         if button("Clear", "Start again from an empty graph. It can be undone."):
-            session.set(GRAPH, edits.EMPTY, "Clear the graph")
-            session.later(partial(session.show_layer, 0))
+            context.set(GRAPH, edits.EMPTY, "Clear the graph")
+            context.later(partial(context.show_layer, 0))
             self._canvas.fit()
         if button("Enlarge", "Fill the window, or go back.", on=self._enlarged):
             self._enlarged = not self._enlarged
-        if preview := session.preview:
+        if preview := context.preview:
             if button("End preview", "Let go of the pins, and watch the game again.", on=True):
-                session.later(session.stop_preview)
+                context.later(context.stop_preview)
             if button("Play" if preview.paused else "Pause", "The preview only."):
                 preview.paused = not preview.paused
 
-    def _side(self, session: Session) -> None:
-        if session.wants_inspector:
-            self._shows_parameters = session.wants_inspector = False
+    def _side(self, context: GraphContext) -> None:
+        if context.wants_inspector:
+            self._shows_parameters = context.wants_inspector = False
         selected = (
-            "Transition" if session.transition is not None else "Layer" if session.state is None else "State"
+            "Transition" if context.transition is not None else "Layer" if context.state is None else "State"
         )
         page = "Parameters" if self._shows_parameters else selected
         self._shows_parameters = (
@@ -150,16 +165,16 @@ class GraphPanel:
         )
         imgui.spacing()
         if imgui.begin_child("settings"):
-            imgui.push_id(f"{session.layer_index} {session.state} {session.transition}")
-            (parameters if self._shows_parameters else inspector).draw(session)
+            imgui.push_id(f"{context.layer_index} {context.state} {context.transition}")
+            (parameters if self._shows_parameters else inspector).draw(context)
             imgui.pop_id()
         imgui.end_child()
 
-    def _picture(self, session: Session, size: ImVec2) -> None:
-        editor, pose, origin = session.editor, session.animator.pose(), imgui.get_cursor_screen_pos()
-        drawn = editor.scene.models[0]
-        if drawn.model.rig is session.animator.rig:
-            player = editor.sim.project.document.player
+    def _picture(self, context: GraphContext, size: ImVec2) -> None:
+        pose, origin = context.animator.pose(), imgui.get_cursor_screen_pos()
+        drawn = self._view.player
+        if drawn.model.rig is context.animator.rig:
+            player = self._sim.project.document.player
             height, pitch = player.character.height, 0.15
             distance = height * 2.2
             eye = (
@@ -170,15 +185,15 @@ class GraphPanel:
             camera = Camera(position=eye, heading=self._orbit, pitch=pitch, field_of_view_degrees=32)
             posed = SkinnedModel(drawn.model, _standing(player), pose.palette, pose.morphs, drawn.outfit)
             scene = RenderScene(models=(posed,))
-            texture = editor.renderer.render(scene, camera, (int(size.x), int(size.y)), picture=_PICTURE)
+            texture = self._renderer.render(scene, camera, (int(size.x), int(size.y)), picture=_PICTURE)
             imgui.get_window_draw_list().add_image(
                 imgui.ImTextureRef(texture), origin, origin + size, (0, 1), (1, 0)
             )
         with widgets.small_font():
-            text = "Preview" if session.preview else "Game"
+            text = "Preview" if context.preview else "Game"
             corner = origin + imgui.calc_text_size(text) + ImVec2(widgets.em(0.8), widgets.em(0.3))
             imgui.get_window_draw_list().add_rect_filled(origin, corner, theme.packed(theme.BACKDROP, 0.8))
-            color = theme.EMBER if session.preview else theme.TEXT
+            color = theme.EMBER if context.preview else theme.TEXT
             widgets.draw_text(text, origin.x + widgets.em(0.4), origin.y + widgets.em(0.15), color)
         imgui.invisible_button("picture", size)
         widgets.mark("graph picture")
@@ -193,21 +208,21 @@ def _standing(player: Player) -> NDArray[np.floating]:
     return np.asarray(placed.transform * (*[player.scale] * 3, 1))
 
 
-def _log(session: Session) -> None:
-    if session.is_broken:
+def _log(context: GraphContext) -> None:
+    if context.is_broken:
         widgets.note("The game plays the last sound graph until these are mended:", theme.RED)
     with widgets.small_font(), widgets.colors(button=theme.CLEAR):
-        for index, problem in enumerate(sorted(session.problems, key=lambda each: not each.is_error)):
+        for index, problem in enumerate(sorted(context.problems, key=lambda each: not each.is_error)):
             text, color = f"{controls.WARNING} {problem}", controls.color_of([problem], theme.DIM)
             if widgets.button(
                 text, f"problem {index}", width=controls.room(), color=color, align=0, tip=str(problem)
             ):
-                session.later(partial(session.show, problem))
+                context.later(partial(context.show, problem))
     # A preview begins by playing what the game was playing, which is no news.
-    changes = [each for each in session.status.changes if each.time or not each.played]
+    changes = [each for each in context.status.changes if each.time or not each.played]
     for change in reversed(changes):
         way = f"{printable(change.source)} {controls.ARROW} {printable(change.target)}"
-        color = theme.GREEN if session.status.time - change.time < 1 else theme.DIM
-        widgets.note(f"{change.time:.2f} s   {way}: {reasons.cause(session, change)}", color)
+        color = theme.GREEN if context.status.time - change.time < 1 else theme.DIM
+        widgets.note(f"{change.time:.2f} s   {way}: {reasons.cause(context, change)}", color)
     if not changes:
         widgets.note("Each change of state is listed here, with its reason.")

@@ -5,43 +5,43 @@ from imgui_bundle import imgui
 from cinder.anim import Parameter
 from cinder_panels import widgets
 from cinder_panels.graph import controls, edits, reasons
-from cinder_panels.graph.context import GRAPH, Session
+from cinder_panels.graph.context import GRAPH, GraphContext
 from cinder_panels.widgets import fields, theme
 
 _KINDS: tuple[edits.ParameterKind, ...] = ("float", "bool", "trigger")
 
 
-def draw(session: Session) -> None:
-    for index, parameter in enumerate(session.graph.parameters):
-        _row(session, index, parameter)
+def draw(context: GraphContext) -> None:
+    for index, parameter in enumerate(context.graph.parameters):
+        _row(context, index, parameter)
     if (picked := controls.choice("add parameter", "Add a parameter", _KINDS, controls.room())) is not None:
-        session.change("Add a parameter", lambda graph: edits.with_new_parameter(graph, _KINDS[picked]))
+        context.change("Add a parameter", lambda graph: edits.with_new_parameter(graph, _KINDS[picked]))
     widgets.note(
         "Change a value to pin it in a preview. The game sets those it knows by name, such as speed."
     )
 
 
-def _row(session: Session, index: int, parameter: Parameter) -> None:
+def _row(context: GraphContext, index: int, parameter: Parameter) -> None:
     name, room = parameter.name, controls.room() - 2 * controls.square()
-    taken = [each.name for each in session.graph.parameters]
-    if new := controls.unique_name(session, f"parameter name {index}", name, taken, room * 0.62):
-        session.change("Rename a parameter", lambda graph: edits.parameter_renamed(graph, index, new))
+    taken = [each.name for each in context.graph.parameters]
+    if new := controls.unique_name(context, f"parameter name {index}", name, taken, room * 0.62):
+        context.change("Rename a parameter", lambda graph: edits.parameter_renamed(graph, index, new))
     imgui.same_line()
-    pins = session.preview.pins if session.preview else {}
-    value = pins.get(name, session.status.parameters.get(name, parameter.default))
+    pins = context.preview.pins if context.preview else {}
+    value = pins.get(name, context.status.parameters.get(name, parameter.default))
     width, text = room * 0.38 - imgui.get_style().item_spacing.x, reasons.value_text(parameter, value)
     if parameter.kind == "float":
         if (
             pinned := controls.number_box(f"value {name}", value, width, "%.2f", "Drag to pin it.")
         ) is not None:
-            session.pin(name, pinned)
+            context.pin(name, pinned)
     elif parameter.kind == "bool":
         if widgets.button(
             text, f"value {name}", on=bool(value), width=width, tip="Click to pin the opposite."
         ):
-            session.pin(name, not value)
+            context.pin(name, not value)
     elif widgets.button("Fire", f"value {name}", on=bool(value), width=width, tip="Sets it in the preview."):
-        animator = session.previewing().animator
+        animator = context.previewing().animator
         if name in animator.status.parameters:
             animator.trigger(name)
     imgui.same_line()
@@ -51,9 +51,9 @@ def _row(session: Session, index: int, parameter: Parameter) -> None:
         controls.PIN, f"pin {name}", "Hold this value in a preview, apart from the game.", on=name in pins
     ):
         if name not in pins:
-            session.pin(name, value)
+            context.pin(name, value)
         elif len(pins) == 1:
-            session.later(session.stop_preview)
+            context.later(context.stop_preview)
         else:
             del pins[name]
     imgui.same_line()
@@ -61,28 +61,28 @@ def _row(session: Session, index: int, parameter: Parameter) -> None:
         imgui.open_popup(f"parameter {index}")
     imgui.set_next_window_size((widgets.em(16), 0))
     if imgui.begin_popup(f"parameter {index}"):
-        _settings(session, index, parameter)
+        _settings(context, index, parameter)
         imgui.end_popup()
-    controls.complaints(session, (*GRAPH, "parameters", index))
+    controls.complaints(context, (*GRAPH, "parameters", index))
 
 
-def _settings(session: Session, index: int, parameter: Parameter) -> None:
+def _settings(context: GraphContext, index: int, parameter: Parameter) -> None:
     path = (*GRAPH, "parameters", index)
-    controls.pick_row(session, (*path, "kind"), _KINDS, "Kind")
+    controls.pick_row(context, (*path, "kind"), _KINDS, "Kind")
     if parameter.kind == "float":
         controls.number(
-            session, (*path, "default"), fields.caption("Default", "Its value at the start"), "Default"
+            context, (*path, "default"), fields.caption("Default", "Its value at the start"), "Default"
         )
     elif parameter.kind == "bool":
         width = fields.caption("Default", "Its value at the start")
         if widgets.button(reasons.value_text(parameter, parameter.default), "default", width=width):
-            session.set((*path, "default"), not parameter.default, "Default")
+            context.set((*path, "default"), not parameter.default, "Default")
     else:
         changed, expires = imgui.checkbox("Clear it if unused", parameter.expires is not None)
         if changed:
-            session.set((*path, "expires"), 0.2 if expires else None, "Expiry")
+            context.set((*path, "expires"), 0.2 if expires else None, "Expiry")
         if parameter.expires is not None:
-            fields.row(session.editor, (*path, "expires"), "After")
+            fields.row(context.doc, (*path, "expires"), "After")
     if widgets.button("Delete", "delete parameter", color=theme.RED):
-        session.set(path[:-1], edits.without(session.graph.parameters, index), "Delete a parameter")
+        context.set(path[:-1], edits.without(context.graph.parameters, index), "Delete a parameter")
         imgui.close_current_popup()

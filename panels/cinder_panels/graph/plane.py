@@ -9,8 +9,8 @@ from cinder import printable
 from cinder.anim import Blend2D, Leaf
 from cinder_panels import widgets
 from cinder_panels.graph.arrange import Point
-from cinder_panels.graph.context import Session
-from cinder_panels.state.editor import KeyPath
+from cinder_panels.graph.context import GraphContext
+from cinder_panels.state.document import KeyPath
 from cinder_panels.widgets import fields, theme
 
 Bounds = tuple[float, float, float]
@@ -36,7 +36,7 @@ def _heat(tree: Blend2D, bounds: Bounds) -> list[list[int]]:
     return [row.tolist() for row in colors.view("<u4").reshape(_CELLS + 1, -1)]
 
 
-def draw(session: Session, path: KeyPath, tree: Blend2D, bounds: Bounds, side: float) -> None:
+def draw(context: GraphContext, path: KeyPath, tree: Blend2D, bounds: Bounds, side: float) -> None:
     origin, canvas, em = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list(), widgets.em()
     size, (mid_x, mid_y, reach) = ImVec2(side, side), bounds
 
@@ -71,12 +71,12 @@ def draw(session: Session, path: KeyPath, tree: Blend2D, bounds: Bounds, side: f
         canvas.add_circle_filled(centre, radius + em * 0.1, theme.packed(theme.WELL))
         canvas.add_circle_filled(centre, radius, theme.packed(theme.SERIES[index % len(theme.SERIES)]))
         if imgui.is_item_active() and imgui.is_mouse_dragging(imgui.MouseButton_.left, 1):
-            session.editor.edit(point, pointed(), "Move a point", point)
+            context.doc.edit(point, pointed(), "Move a point", point)
         with widgets.small_font():
             name = widgets.fitted(printable(child.clip) if isinstance(child, Leaf) else "Blend", side * 0.33)
             widgets.draw_text(name, centre.x, centre.y + em * 0.4, theme.TEXT, (centre.x - origin.x) / side)
 
-    x, y = (session.status.parameters.get(name, 0) for name in (tree.x, tree.y))
+    x, y = (context.status.parameters.get(name, 0) for name in (tree.x, tree.y))
     canvas.add_circle(on_screen(x, y), em * 0.55, theme.packed(theme.TEXT), thickness=em * 0.13)
     with widgets.small_font():
         text = widgets.fitted(f"{printable(tree.x)} {x:.2f}, {printable(tree.y)} {y:.2f}", side - em * 0.6)
@@ -87,4 +87,4 @@ def draw(session: Session, path: KeyPath, tree: Blend2D, bounds: Bounds, side: f
     widgets.tooltip("Press to pin both parameters here, in a preview.")
     if imgui.is_item_active():
         for name, value in zip((tree.x, tree.y), pointed(), strict=True):
-            session.pin(name, value)
+            context.pin(name, value)

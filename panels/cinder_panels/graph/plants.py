@@ -5,33 +5,33 @@ from imgui_bundle import imgui
 from cinder.anim import Leaf, Plant
 from cinder_panels import widgets
 from cinder_panels.graph import controls, edits
-from cinder_panels.graph.context import Session
-from cinder_panels.state.editor import KeyPath
+from cinder_panels.graph.context import GraphContext
+from cinder_panels.state.document import KeyPath
 from cinder_panels.widgets import fields
 
 _MOST_PLANTS = 32
 _USUAL_LENGTH = 0.35
 
 
-def draw(session: Session, path: KeyPath, leaf: Leaf) -> None:
+def draw(context: GraphContext, path: KeyPath, leaf: Leaf) -> None:
     controls.heading("Sync markers: when each foot is down")
     foot, gap = widgets.em(5), imgui.get_style().item_spacing.x
     width = min((controls.room() - foot - controls.square()) / 2 - gap, widgets.em(12))
     for index, plant in enumerate(leaf.plants):
         at = (*path, "plants", index)
-        controls.pick(session, (*at, "foot"), ("left", "right"), foot, "Change a sync marker's foot")
+        controls.pick(context, (*at, "foot"), ("left", "right"), foot, "Change a sync marker's foot")
         for edge in ("down", "up"):
             imgui.same_line()
             name = fields.mark_name((*at, edge))
             moved = widgets.slider(name, getattr(plant, edge), (0, 1), f"{edge} at %.2f", width)
             if moved is not None:
-                session.editor.edit((*at, edge), min(max(moved, 0), 1), "Move a sync marker", (*at, edge))
+                context.doc.edit((*at, edge), min(max(moved, 0), 1), "Move a sync marker", (*at, edge))
         imgui.same_line()
         if controls.icon(controls.NO, f"delete plant {index}", "Remove this marker."):
-            session.set((*path, "plants"), edits.without(leaf.plants, index), "Remove a sync marker")
+            context.set((*path, "plants"), edits.without(leaf.plants, index), "Remove a sync marker")
     tip = "Clips whose markers go left, right, keep in step with each other, and their feet are locked."
     if len(leaf.plants) < _MOST_PLANTS and widgets.button("Add a marker", "add plant", tip=tip):
-        session.set((*path, "plants"), (*leaf.plants, _following(leaf.plants)), "Add a sync marker")
+        context.set((*path, "plants"), (*leaf.plants, _following(leaf.plants)), "Add a sync marker")
 
 
 def _following(plants: tuple[Plant, ...]) -> Plant:

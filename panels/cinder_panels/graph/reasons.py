@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from cinder import printable
 from cinder.anim import Condition, Parameter, StateChange, Transition
-from cinder_panels.graph.context import Session
+from cinder_panels.graph.context import GraphContext
 
 
 class Check(Struct, frozen=True):
@@ -12,8 +12,8 @@ class Check(Struct, frozen=True):
     text: str
 
 
-def parameter_named(session: Session, name: str) -> Parameter | None:
-    return next((each for each in session.graph.parameters if each.name == name), None)
+def parameter_named(context: GraphContext, name: str) -> Parameter | None:
+    return next((each for each in context.graph.parameters if each.name == name), None)
 
 
 def value_text(parameter: Parameter | None, value: float) -> str:
@@ -22,11 +22,11 @@ def value_text(parameter: Parameter | None, value: float) -> str:
     return ("on" if value else "off") if parameter.kind == "bool" else "set" if value else "not set"
 
 
-def condition_check(session: Session, condition: Condition) -> Check:
-    parameter, name = parameter_named(session, condition.parameter), printable(condition.parameter)
+def condition_check(context: GraphContext, condition: Condition) -> Check:
+    parameter, name = parameter_named(context, condition.parameter), printable(condition.parameter)
     if parameter is None:
         return Check(False, f"{name} does not exist")
-    value = session.status.parameters.get(parameter.name, parameter.default)
+    value = context.status.parameters.get(parameter.name, parameter.default)
     low, high = condition.limits(parameter)
     text = f"{name} is {value_text(parameter, value)}"
     if parameter.kind == "float" and not low < value < high:
@@ -34,10 +34,10 @@ def condition_check(session: Session, condition: Condition) -> Check:
     return Check(low < value < high, text)
 
 
-def source_checks(session: Session, transition: Transition) -> list[Check]:
-    if not session.stack:
+def source_checks(context: GraphContext, transition: Transition) -> list[Check]:
+    if not context.stack:
         return [Check(False, "its layer is not playing yet")]
-    now = session.stack[-1]
+    now = context.stack[-1]
     name = printable(now.state)
     if transition.source is None:
         holds = now.state != transition.target
@@ -56,26 +56,26 @@ def source_checks(session: Session, transition: Transition) -> list[Check]:
     return checks
 
 
-def obstacle(session: Session, transition: Transition) -> str | None:
-    checks = [condition_check(session, each) for each in transition.conditions]
-    source = source_checks(session, transition)
+def obstacle(context: GraphContext, transition: Transition) -> str | None:
+    checks = [condition_check(context, each) for each in transition.conditions]
+    source = source_checks(context, transition)
     return next((check.text for check in [source[0], *checks, *source[1:]] if not check.holds), None)
 
 
-def in_order(session: Session, state: str | None) -> list[int]:
+def in_order(context: GraphContext, state: str | None) -> list[int]:
     """The transitions that can leave a state, as they are tried."""
-    transitions = session.layer.transitions
+    transitions = context.layer.transitions
     leaving = (
         i for i, t in enumerate(transitions) if t.source == state or (t.source is None and t.target != state)
     )
     return sorted(leaving, key=lambda index: -transitions[index].priority)
 
 
-def cause(session: Session, change: StateChange) -> str:
+def cause(context: GraphContext, change: StateChange) -> str:
     if change.played:
         return "played directly"
     parts = [
-        f"{printable(name)} {value_text(parameter_named(session, name), value)}"
+        f"{printable(name)} {value_text(parameter_named(context, name), value)}"
         for name, value in change.values.items()
     ]
     if change.exit_phase:

@@ -9,8 +9,8 @@ from cinder import printable
 from cinder.anim import Blend1D, Blend2D, Leaf, State
 from cinder_panels import widgets
 from cinder_panels.graph import controls, edits, events, plane, plants
-from cinder_panels.graph.context import Session
-from cinder_panels.state.editor import KeyPath
+from cinder_panels.graph.context import GraphContext
+from cinder_panels.state.document import KeyPath
 from cinder_panels.widgets import fields, ruler, theme
 
 _KINDS: tuple[edits.TreeKind, ...] = ("Nothing", "Clip", "1D blend", "2D blend")
@@ -22,120 +22,122 @@ class TreeEditor:
         self._span = (0.0, 1.0)
         self._bounds = (0.0, 0.0, 1.0)
 
-    def draw(self, session: Session, index: int, opened: tuple[int, ...]) -> None:
-        state, state_path = session.layer.states[index], (*session.path, "states", index)
+    def draw(self, context: GraphContext, index: int, opened: tuple[int, ...]) -> None:
+        state, state_path = context.layer.states[index], (*context.path, "states", index)
         tree, path, depth = state.tree, (*state_path, "tree"), 0
         for child in opened:
             if not isinstance(tree, Blend1D | Blend2D) or child >= len(tree.children):
                 break
             tree, path, depth = tree.children[child], (*path, "children", child), depth + 1
         opened = opened[:depth]
-        _trail(session, index, state, opened)
-        _kind(session, path, tree, _KINDS[bool(opened) :])
+        _trail(context, index, state, opened)
+        _kind(context, path, tree, _KINDS[bool(opened) :])
         if isinstance(tree, Leaf):
-            controls.complaints(session, path)
+            controls.complaints(context, path)
             controls.number(
-                session, (*path, "ground_speed"), widgets.em(12), "Ground speed", "ground speed %.3g m/s", 0
+                context, (*path, "ground_speed"), widgets.em(12), "Ground speed", "ground speed %.3g m/s", 0
             )
-            fields.row(session.editor, (*path, "in_place"))
-            plants.draw(session, path, tree)
+            fields.row(context.doc, (*path, "in_place"))
+            plants.draw(context, path, tree)
         elif tree:
             for key in ("parameter",) if isinstance(tree, Blend1D) else ("x", "y"):
-                controls.complaints(session, (*path, key))
-            self._diagram(session, path, tree)
+                controls.complaints(context, (*path, key))
+            self._diagram(context, path, tree)
             imgui.begin_group()
-            _children(session, path, tree, index, opened)
+            _children(context, path, tree, index, opened)
             imgui.end_group()
         else:
-            widgets.note("It shows the layers below." if session.layer_index else "It shows the rest pose.")
-        events.draw(session, state_path, state)
+            widgets.note("It shows the layers below." if context.layer_index else "It shows the rest pose.")
+        events.draw(context, state_path, state)
 
-    def _diagram(self, session: Session, path: KeyPath, tree: Blend1D | Blend2D) -> None:
+    def _diagram(self, context: GraphContext, path: KeyPath, tree: Blend1D | Blend2D) -> None:
         settled = not imgui.is_any_item_active()
         if isinstance(tree, Blend1D):
             self._span = ruler.span_of(tree) if settled else self._span
-            value = session.status.parameters.get(tree.parameter, 0)
-            if (pressed := ruler.draw(session.editor, path, tree, self._span, value, pins=True)) is not None:
-                session.pin(tree.parameter, pressed)
+            value = context.status.parameters.get(tree.parameter, 0)
+            if (pressed := ruler.draw(context.doc, path, tree, self._span, value, pins=True)) is not None:
+                context.pin(tree.parameter, pressed)
             return
         self._bounds = plane.bounds_of(tree) if settled else self._bounds
         room, em = imgui.get_content_region_avail(), widgets.em()
         side = min(max(imgui.get_window_height() - em * 9, em * 11), em * 26, room.x)
         beside = room.x - em * 23 >= em * 11
         plane.draw(
-            session, path, tree, self._bounds, max(min(side, room.x - em * 23) if beside else side, em)
+            context, path, tree, self._bounds, max(min(side, room.x - em * 23) if beside else side, em)
         )
         if beside:
             imgui.same_line()
 
 
-def _trail(session: Session, index: int, state: State, opened: tuple[int, ...]) -> None:
+def _trail(context: GraphContext, index: int, state: State, opened: tuple[int, ...]) -> None:
     if widgets.button("\uf060 States", "back to states", tip="Back to the graph."):
-        session.later(partial(session.select, state=index))
+        context.later(partial(context.select, state=index))
     for depth in range(len(opened) + 1):
         text = (
             f"child {opened[depth - 1] + 1}" if depth else widgets.fitted(printable(state.id), widgets.em(10))
         )
         controls.wrap_for(text)
         if widgets.button(text, f"trail {depth}", on=depth == len(opened)):
-            session.later(partial(session.open, index, opened[:depth]))
+            context.later(partial(context.open, index, opened[:depth]))
 
 
 def _kind(
-    session: Session, path: KeyPath, tree: edits.Tree | None, kinds: tuple[edits.TreeKind, ...]
+    context: GraphContext, path: KeyPath, tree: edits.Tree | None, kinds: tuple[edits.TreeKind, ...]
 ) -> None:
     width = min(controls.room() / 3 - widgets.em(0.4), widgets.em(10))
     picked = controls.choice("tree kind", edits.kind_of(tree), kinds, width)
     if picked is not None and kinds[picked] != edits.kind_of(tree):
-        _convert(session, path, tree, kinds[picked])
+        _convert(context, path, tree, kinds[picked])
     if isinstance(tree, Leaf):
         imgui.same_line()
-        _pick_clip(session, path, tree, width * 2)
+        _pick_clip(context, path, tree, width * 2)
     elif tree:
         for key in ("parameter",) if isinstance(tree, Blend1D) else ("x", "y"):
             imgui.same_line()
-            controls.pick(session, (*path, key), session.floats, width, "Pick a blend's parameter")
+            controls.pick(context, (*path, key), context.floats, width, "Pick a blend's parameter")
 
 
-def _pick_clip(session: Session, path: KeyPath, leaf: Leaf, width: float) -> None:
+def _pick_clip(context: GraphContext, path: KeyPath, leaf: Leaf, width: float) -> None:
     """The old clip's plants would lock the new one's feet at the wrong moments."""
-    color = controls.color_of(session.problems_under((*path, "clip")), theme.TEXT)
-    picked = controls.choice(fields.mark_name((*path, "clip")), leaf.clip, session.clips, width, color)
-    if picked is not None and (clip := session.clips[picked]) != leaf.clip:
-        fit = session.editor.document.player.fit
+    color = controls.color_of(context.problems_under((*path, "clip")), theme.TEXT)
+    picked = controls.choice(fields.mark_name((*path, "clip")), leaf.clip, context.clips, width, color)
+    if picked is not None and (clip := context.clips[picked]) != leaf.clip:
+        fit = context.doc.current.player.fit
         known = next((each for each in (fit.clips if fit else ()) if each.clip == clip), None)
         marks, in_place = (known.plants, known.travels) if known else ((), False)
-        session.set(path, replace(leaf, clip=clip, plants=marks, in_place=in_place), "Pick a clip")
+        context.set(path, replace(leaf, clip=clip, plants=marks, in_place=in_place), "Pick a clip")
 
 
-def _convert(session: Session, path: KeyPath, tree: edits.Tree | None, kind: edits.TreeKind) -> None:
-    if not session.clips and kind != "Nothing":
-        session.editor.tell(
+def _convert(context: GraphContext, path: KeyPath, tree: edits.Tree | None, kind: edits.TreeKind) -> None:
+    if not context.clips and kind != "Nothing":
+        context.notices.tell(
             "The player's model has no clips. Give it some in the Assets panel.", is_error=True
         )
         return
 
     def convert() -> None:
-        editor, gesture = session.editor, object()
-        for _ in range({"1D blend": 1, "2D blend": 2}.get(kind, 0) - len(session.floats)):
-            editor.edit(path[:2], edits.with_new_parameter(session.graph, "float"), "Change a tree", gesture)
-        clip = next(iter(session.clips), "")
-        editor.edit(path, edits.converted(tree, kind, clip, session.floats), "Change a tree", gesture)
+        gesture = object()
+        for _ in range({"1D blend": 1, "2D blend": 2}.get(kind, 0) - len(context.floats)):
+            context.doc.edit(
+                path[:2], edits.with_new_parameter(context.graph, "float"), "Change a tree", gesture
+            )
+        clip = next(iter(context.clips), "")
+        context.doc.edit(path, edits.converted(tree, kind, clip, context.floats), "Change a tree", gesture)
 
-    session.later(convert)
+    context.later(convert)
 
 
 def _children(
-    session: Session, path: KeyPath, tree: Blend1D | Blend2D, state: int, opened: tuple[int, ...]
+    context: GraphContext, path: KeyPath, tree: Blend1D | Blend2D, state: int, opened: tuple[int, ...]
 ) -> None:
-    em, gap, id = widgets.em(), imgui.get_style().item_spacing.x, session.layer.states[state].id
+    em, gap, id = widgets.em(), imgui.get_style().item_spacing.x, context.layer.states[state].id
     places: list[KeyPath] = [("threshold",)] if isinstance(tree, Blend1D) else [("point", 0), ("point", 1)]
     box, speed_box = em * 2.7, em * 3.7
     width = controls.room() - len(places) * (box + gap) - speed_box - gap - 2 * controls.square() - em * 2.8
     for index, child in enumerate(tree.children):
         at, color = (*path, "children", index), theme.SERIES[index % len(theme.SERIES)]
         weight, low = (
-            session.status.node_weights.get((id, (*opened, index)), 0),
+            context.status.node_weights.get((id, (*opened, index)), 0),
             imgui.get_cursor_screen_pos(),
         )
         widgets.bar(weight, em * 2.8 - gap / 2, theme.faded(color, 0.5))
@@ -146,35 +148,35 @@ def _children(
             widgets.draw_text(f"{weight:.0%}", low.x + em * 2.45, low.y + em * 0.27, theme.TEXT, 1)
         imgui.dummy((em * 2.8 - gap, imgui.get_frame_height()))
         imgui.same_line()
-        enter = partial(session.open, state, (*opened, index))
+        enter = partial(context.open, state, (*opened, index))
         if isinstance(child, Leaf):
-            _pick_clip(session, at, child, max(width, em * 3))
+            _pick_clip(context, at, child, max(width, em * 3))
         else:
-            shade = controls.color_of(session.problems_under(at), theme.TEXT)
+            shade = controls.color_of(context.problems_under(at), theme.TEXT)
             if widgets.button(
                 edits.kind_of(child), f"child {index}", width=max(width, em * 3), color=shade, align=0
             ):
-                session.later(enter)
+                context.later(enter)
         for place in places:
             imgui.same_line()
-            controls.number(session, (*at, *place), box, str(place[0]).capitalize(), "%.3g")
+            controls.number(context, (*at, *place), box, str(place[0]).capitalize(), "%.3g")
         imgui.same_line()
         if isinstance(child, Leaf):
-            controls.number(session, (*at, "ground_speed"), speed_box, "Ground speed", "%.3g m/s", 0)
+            controls.number(context, (*at, "ground_speed"), speed_box, "Ground speed", "%.3g m/s", 0)
         else:
             imgui.dummy((speed_box, 0))
         imgui.same_line()
         if controls.icon(
             "\uf0e8", f"open child {index}", "Open it, to edit its sync markers or make it a blend."
         ):
-            session.later(enter)
+            context.later(enter)
         if len(tree.children) > 1:
             imgui.same_line()
             if controls.icon(controls.NO, f"delete child {index}", "Remove it from the blend."):
-                session.set(
+                context.set(
                     path, replace(tree, children=edits.without(tree.children, index)), "Remove a clip"
                 )
         for key in ("clip", "plants"):
-            controls.complaints(session, (*at, key))
-    if (picked := controls.choice("add clip", "Add a clip", session.clips, em * 9)) is not None:
-        session.set(path, edits.with_child(tree, session.clips[picked]), "Add a clip")
+            controls.complaints(context, (*at, key))
+    if (picked := controls.choice("add clip", "Add a clip", context.clips, em * 9)) is not None:
+        context.set(path, edits.with_child(tree, context.clips[picked]), "Add a clip")

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from cinder.audio import Drop, ImpactSnapshot, Material, Resolution, Route, RouteMap, Tier
 from cinder.project import get_value
+from cinder.sim import Soundscape
 from cinder_panels import widgets
 from cinder_panels.impacts.trace import TIER_COLORS, words
-from cinder_panels.state.editor import Editor, KeyPath
+from cinder_panels.state.document import KeyPath, OpenDocument
 from cinder_panels.widgets import theme
 
 _route_map = functools.lru_cache(4)(RouteMap)
@@ -26,19 +27,21 @@ _MEANINGS = {
 
 
 class Matrix:
-    def __init__(self) -> None:
+    def __init__(self, doc: OpenDocument, soundscape: Soundscape) -> None:
+        self._doc = doc
+        self._soundscape = soundscape
         self._map: str | None = None
         self._cell: tuple[str, str] | None = None
 
-    def draw(self, editor: Editor, snapshot: ImpactSnapshot) -> bool:
+    def draw(self, snapshot: ImpactSnapshot) -> bool:
         """Returns whether a cell was chosen."""
-        audio, chosen = editor.document.audio, False
+        audio, chosen = self._doc.current.audio, False
         maps = {None: "The project's routes"} | {each.id: each.id for each in audio.route_maps}
         self._map = self._map if self._map in maps else None
         if audio.route_maps:
             self._map = widgets.choice("route map", self._map, maps, widgets.row_label("Route map"))
-        routes: tuple[Route, ...] = get_value(editor.document, self._path(editor))
-        surfaces = _surfaces(editor, routes)
+        routes: tuple[Route, ...] = get_value(self._doc.current, self._path())
+        surfaces = _surfaces(self._doc, routes)
         if not surfaces:
             widgets.note("There are no materials yet. Add some under Sounds.")
             return False
@@ -68,25 +71,25 @@ class Matrix:
                     found = _route_map(routes).resolve(source, target)
                     pair = source.id, target.id
                     imgui.push_id(row * len(surfaces) + column)
-                    chosen |= self._draw_square(editor, pair, found, snapshot.pairs.get(pair, 0), size)
+                    chosen |= self._draw_square(pair, found, snapshot.pairs.get(pair, 0), size)
                     imgui.pop_id()
         return chosen
 
-    def draw_cell(self, editor: Editor) -> None:
-        materials = {each.id: each for each in editor.document.audio.materials}
+    def draw_cell(self) -> None:
+        materials = {each.id: each for each in self._doc.current.audio.materials}
         if not (self._cell and materials.keys() >= set(self._cell)):
             widgets.note("Click a cell of the matrix to hear it, see why it sounds so, and change it.")
             return
         source, target = self._cell
-        path = self._path(editor)
-        routes: tuple[Route, ...] = get_value(editor.document, path)
+        path = self._path()
+        routes: tuple[Route, ...] = get_value(self._doc.current, path)
         found = _route_map(routes).resolve(materials[source], materials[target])
         square, gap = imgui.get_frame_height(), imgui.get_style().item_spacing.x
         if widgets.button(icons.ICON_FA_PLAY, "audition", width=square, tip="Hear it"):
-            self._audition(editor)
+            self._audition()
         imgui.same_line()
         imgui.text_unformatted(widgets.fitted(f"{source} on {target}", imgui.get_content_region_avail().x))
-        widgets.note(_verdict(editor, found), TIER_COLORS[found.tier])
+        widgets.note(_verdict(self._doc, found), TIER_COLORS[found.tier])
 
         own = next((route for route in routes if (route.source, route.target) == self._cell), None)
         others = tuple(route for route in routes if (route.source, route.target) != self._cell)
@@ -108,45 +111,49 @@ class Matrix:
         if wanted != own:
             at = routes.index(own) if own else len(others)
             edited = (*others[:at], *filter(None, [wanted]), *others[at:])
-            editor.edit(path, edited, f"Route {source} on {target}")
+            self._doc.edit(path, edited, f"Route {source} on {target}")
 
         for index, route in enumerate(found.matches):
             if widgets.button(
                 icons.ICON_FA_XMARK, f"remove route {index}", width=square, tip="Remove this route"
             ):
                 at = routes.index(route)
-                editor.edit(path, routes[:at] + routes[at + 1 :], "Remove a route")
+                self._doc.edit(path, routes[:at] + routes[at + 1 :], "Remove a route")
             imgui.same_line(0, gap)
             widgets.note(_described(route), theme.TEXT)
 
-    def _path(self, editor: Editor) -> KeyPath:
-        ids = [each.id for each in editor.document.audio.route_maps]
+    def _path(self) -> KeyPath:
+        ids = [each.id for each in self._doc.current.audio.route_maps]
         return (
             ("audio", "route_maps", ids.index(self._map), "routes")
             if self._map in ids
             else ("audio", "routes")
         )
 
-    def _audition(self, editor: Editor) -> None:
+    def _audition(self) -> None:
         if self._cell:
-            editor.soundscape.play_impact(*self._cell, route_map=self._map)
+            self._soundscape.play_impact(*self._cell, route_map=self._map)
 
-    def _draw_square(
-        self, editor: Editor, pair: tuple[str, str], found: Resolution, hits: int, size: ImVec2
-    ) -> bool:
+    def _draw_square(self, pair: tuple[str, str], found: Resolution, hits: int, size: ImVec2) -> bool:
         low, canvas = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list()
         high = low + size - ImVec2(1, 1)
         if clicked := imgui.invisible_button("cell", size):
             self._cell = pair
-            self._audition(editor)
+            self._audition()
         widgets.mark(f"cell {pair[0]} {pair[1]}")
         if hovered := imgui.is_item_hovered():
             widgets.tooltip(
-                f"{pair[0]} on {pair[1]}. {_verdict(editor, found)}", f"Hits: {hits}. Click to hear it."
+                f"{pair[0]} on {pair[1]}. {_verdict(self._doc, found)}", f"Hits: {hits}. Click to hear it."
             )
         is_hole = found.drop is Drop.NO_ROUTE
         sign = (
-            "·" if is_hole else "!" if found.drop is Drop.AMBIGUOUS else "" if _sounds(editor, found) else "x"
+            "·"
+            if is_hole
+            else "!"
+            if found.drop is Drop.AMBIGUOUS
+            else ""
+            if _sounds(self._doc, found)
+            else "x"
         )
         fill = theme.packed(TIER_COLORS[found.tier], 0.07 if is_hole else 0.42)
         canvas.add_rect_filled(low, high, fill)
@@ -158,23 +165,23 @@ class Matrix:
         return clicked
 
 
-def _surfaces(editor: Editor, routes: tuple[Route, ...]) -> list[Material]:
+def _surfaces(doc: OpenDocument, routes: tuple[Route, ...]) -> list[Material]:
     """The materials that can strike or be struck, as against those that only hold a route's sounds."""
-    document = editor.document
+    document = doc.current
     used = {document.player.material, *(id for route in routes for id in (route.source, route.target))}
     used |= {entity.material for entity in document.entities}
     used |= {part.material for entity in document.entities for part in entity.part_materials}
     return [each for each in document.audio.materials if each.id in used or each.family or not each.variants]
 
 
-def _sounds(editor: Editor, found: Resolution) -> bool:
-    return any(each.id == found.output and each.variants for each in editor.document.audio.materials)
+def _sounds(doc: OpenDocument, found: Resolution) -> bool:
+    return any(each.id == found.output and each.variants for each in doc.current.audio.materials)
 
 
-def _verdict(editor: Editor, found: Resolution) -> str:
+def _verdict(doc: OpenDocument, found: Resolution) -> str:
     if found.drop:
         return f"Silent: {found.why_dropped}."
-    if not _sounds(editor, found):
+    if not _sounds(doc, found):
         return f"Silent: its output, {found.output}, has no sounds."
     return f"Plays {found.output}, by the tier {words(found.tier)}."
 

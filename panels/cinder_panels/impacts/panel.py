@@ -4,37 +4,52 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
+from cinder import Simulation
+from cinder.sim import Soundscape
 from cinder_panels import widgets
 from cinder_panels.impacts.matrix import Matrix
 from cinder_panels.impacts.sounds import Sounds
 from cinder_panels.impacts.trace import Trace, draw_counts
-from cinder_panels.state.editor import Editor
+from cinder_panels.panel import Panel
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.notices import Notices
+from cinder_panels.state.window import WindowRequests
 
 _PAGE_EMS = (17.5, 26)
 
 
-class ImpactsPanel:
+class ImpactsPanel(Panel):
     title = "Impacts"
 
-    def __init__(self) -> None:
+    def __init__(
+        self,
+        doc: OpenDocument,
+        sim: Simulation,
+        soundscape: Soundscape,
+        notices: Notices,
+        window: WindowRequests,
+    ) -> None:
+        self._sim = sim
+        self._window = window
         self._page = "Trace"
-        self._matrix = Matrix()
-        self._sounds = Sounds()
+        self._matrix = Matrix(doc, soundscape)
+        self._sounds = Sounds(doc, soundscape, notices)
         self._trace = Trace()
 
-    def drop(self, editor: Editor, path: Path) -> None:
+    def drop(self, path: Path) -> None:
         """Takes a sound file that was dropped on the window."""
-        self._sounds.drop(editor, path)
-        self._page, editor.view.wanted_panel = "Sounds", self.title
+        self._sounds.drop(path)
+        self._page = "Sounds"
+        self._window.show_panel(self.title)
 
-    def draw(self, editor: Editor) -> None:
-        snapshot = editor.sim.impact_log.snapshot()
+    def draw(self) -> None:
+        snapshot = self._sim.impact_log.snapshot()
         width = imgui.get_content_region_avail().x
         page_width = min(max(0.4 * width, widgets.em(_PAGE_EMS[0])), widgets.em(_PAGE_EMS[1]), 0.6 * width)
         if imgui.begin_child("overview", (width - page_width, 0), 0, imgui.WindowFlags_.horizontal_scrollbar):
             if self._page == "Sounds":
-                self._sounds.draw_materials(editor)
-            elif self._matrix.draw(editor, snapshot):
+                self._sounds.draw_materials()
+            elif self._matrix.draw(snapshot):
                 self._page = "Cell"
         imgui.end_child()
         imgui.same_line()
@@ -45,10 +60,10 @@ class ImpactsPanel:
             if self._page == "Trace":
                 self._trace.draw(snapshot)
             elif self._page == "Counts":
-                draw_counts(editor, snapshot)
+                draw_counts(self._sim, snapshot)
             elif self._page == "Cell":
-                self._matrix.draw_cell(editor)
+                self._matrix.draw_cell()
             else:
-                self._sounds.draw_chosen(editor)
+                self._sounds.draw_chosen()
         imgui.end_child()
         imgui.end_group()

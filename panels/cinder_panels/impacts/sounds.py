@@ -7,9 +7,11 @@ from imgui_bundle import imgui
 
 from cinder import CinderError
 from cinder.audio import AudioSource, Material, Variant
+from cinder.sim import Soundscape
 from cinder_panels import widgets
 from cinder_panels.mixer.buses import bus_names
-from cinder_panels.state.editor import Editor, KeyPath
+from cinder_panels.state.document import KeyPath, OpenDocument
+from cinder_panels.state.notices import Notices
 from cinder_panels.widgets import fields, theme
 
 _MATERIALS = ("audio", "materials")
@@ -18,23 +20,26 @@ _POINTER_SECONDS = 0.4
 
 
 class Sounds:
-    def __init__(self) -> None:
+    def __init__(self, doc: OpenDocument, soundscape: Soundscape, notices: Notices) -> None:
+        self._doc = doc
+        self._soundscape = soundscape
+        self._notices = notices
         self._chosen: str | None = None
         self._new_id = ""
         self._dropped: list[str] = []
         self._pointer_seconds = 0.0
         self._drawn_at = -2
 
-    def drop(self, editor: Editor, path: Path) -> None:
+    def drop(self, path: Path) -> None:
         try:
-            editor.soundscape.engine.load(path)
-            self._dropped.append(editor.project.asset_of(path))
+            self._soundscape.engine.load(path)
+            self._dropped.append(self._doc.project.asset_of(path))
         except CinderError as error:
-            editor.tell(str(error), is_error=True)
+            self._notices.tell(str(error), is_error=True)
         # Unless the materials were on screen, none can have been aimed at.
         self._pointer_seconds = _POINTER_SECONDS if self._drawn_at == imgui.get_frame_count() else 0
 
-    def draw_materials(self, editor: Editor) -> None:
+    def draw_materials(self) -> None:
         self._drawn_at = imgui.get_frame_count()
         if self._dropped:
             if widgets.button("Cancel", "cancel drop"):
@@ -49,68 +54,70 @@ class Sounds:
         room, gap = imgui.get_content_region_avail().x, imgui.get_style().item_spacing.x
         columns = max(int((room + gap) // (widgets.em(7.6) + gap)), 1)
         width = (room + gap) // columns - gap
-        for index, material in enumerate(editor.document.audio.materials):
+        for index, material in enumerate(self._doc.current.audio.materials):
             text = material.id + (f"  {len(material.variants)}" if material.variants else "")
-            broken = any(editor.soundscape.problem_with(each.path) for each in material.variants)
+            broken = any(self._soundscape.problem_with(each.path) for each in material.variants)
             color = theme.RED if broken else theme.TEXT if material.variants else theme.DIM
             on = material.id == self._chosen
             with widgets.small_font():
                 clicked = widgets.button(text, f"material {material.id}", on=on, width=width, color=color)
             if clicked or (self._dropped and self._pointer_seconds > 0 and imgui.is_item_hovered()):
                 self._chosen = material.id
-                self._take_dropped(editor, index)
+                self._take_dropped(index)
             if (index + 1) % columns:
                 imgui.same_line()
-        self._draw_new(editor, width)
-        self._take_for_open_material(editor)
+        self._draw_new(width)
+        self._take_for_open_material()
         self._pointer_seconds -= imgui.get_io().delta_time
 
-    def draw_chosen(self, editor: Editor) -> None:
-        ids = [each.id for each in editor.document.audio.materials]
+    def draw_chosen(self) -> None:
+        ids = [each.id for each in self._doc.current.audio.materials]
         if self._chosen not in ids:
             widgets.note("Click a material to see its family, bus and sounds.")
             return
         index = ids.index(self._chosen)
-        material, path = editor.document.audio.materials[index], (*_MATERIALS, index)
+        material, path = self._doc.current.audio.materials[index], (*_MATERIALS, index)
         imgui.push_id(index)
         family = widgets.text_field("family", material.family or "", widgets.row_label("Family"), "None")
         imgui.pop_id()
         if family is not None:
-            editor.edit((*path, "family"), family or None, f"Family of {material.id}", path)
+            self._doc.edit((*path, "family"), family or None, f"Family of {material.id}", path)
         if (
-            bus := widgets.choice("bus", material.bus, bus_names(editor), widgets.row_label("Bus"))
+            bus := widgets.choice("bus", material.bus, bus_names(self._doc), widgets.row_label("Bus"))
         ) != material.bus:
-            editor.edit((*path, "bus"), bus, f"Bus of {material.id}")
-        fields.slider(editor, (*path, "volume_db"), f"Volume of {material.id}", widgets.row_label("Volume"))
+            self._doc.edit((*path, "bus"), bus, f"Bus of {material.id}")
+        fields.slider(
+            self._doc, (*path, "volume_db"), f"Volume of {material.id}", widgets.row_label("Volume")
+        )
         with widgets.small_font():
             for number in range(len(material.variants)):
-                _draw_variant(editor, material, (*path, "variants"), number)
+                _draw_variant(self._doc, self._soundscape, material, (*path, "variants"), number)
         if not material.variants:
             widgets.note("It has no sounds, which only a route's output needs. Drop some here.")
 
-    def _take_for_open_material(self, editor: Editor) -> None:
+    def _take_for_open_material(self) -> None:
         """A drop on the page beside the list is for the material that is open there."""
-        ids = [each.id for each in editor.document.audio.materials]
+        ids = [each.id for each in self._doc.current.audio.materials]
         low, size, pointer = imgui.get_window_pos(), imgui.get_window_size(), imgui.get_mouse_pos()
         beside = pointer.x > low.x + size.x and low.y < pointer.y < low.y + size.y
         if beside and self._pointer_seconds > 0 and self._chosen in ids:
-            self._take_dropped(editor, ids.index(self._chosen))
+            self._take_dropped(ids.index(self._chosen))
 
-    def _take_dropped(self, editor: Editor, index: int) -> None:
+    def _take_dropped(self, index: int) -> None:
         if not self._dropped:
             return
-        material = editor.document.audio.materials[index]
+        material = self._doc.current.audio.materials[index]
         known = {each.path for each in material.variants}
         added = [Variant(path) for path in dict.fromkeys(self._dropped) if path not in known]
         self._dropped.clear()
-        editor.tell(
+        self._notices.tell(
             f"Added {len(added)} to the sounds of {material.id}." if added else "It has those already."
         )
-        editor.edit(
+        self._doc.edit(
             (*_MATERIALS, index, "variants"), (*material.variants, *added), f"Add sounds to {material.id}"
         )
 
-    def _draw_new(self, editor: Editor, width: float) -> None:
+    def _draw_new(self, width: float) -> None:
         with widgets.small_font():
             if (
                 typed := widgets.text_field("new material", self._new_id, width, "+ New material")
@@ -120,18 +127,20 @@ class Sounds:
         widgets.tooltip("Type an ID, and press Enter.")
         if finished and self._new_id:
             self._chosen, self._new_id = self._new_id, ""
-            editor.edit(
-                _MATERIALS, (*editor.document.audio.materials, Material(self._chosen)), "Add a material"
+            self._doc.edit(
+                _MATERIALS, (*self._doc.current.audio.materials, Material(self._chosen)), "Add a material"
             )
 
 
-def _draw_variant(editor: Editor, material: Material, path: KeyPath, number: int) -> None:
+def _draw_variant(
+    doc: OpenDocument, soundscape: Soundscape, material: Material, path: KeyPath, number: int
+) -> None:
     variant, square, gap = (
         material.variants[number],
         imgui.get_frame_height(),
         imgui.get_style().item_spacing.x,
     )
-    problem, weight_width = editor.soundscape.problem_with(variant.path), widgets.em(3.4)
+    problem, weight_width = soundscape.problem_with(variant.path), widgets.em(3.4)
     if widgets.button(
         PurePosixPath(variant.path.replace("\\", "/")).name,
         f"variant {number}",
@@ -140,17 +149,17 @@ def _draw_variant(editor: Editor, material: Material, path: KeyPath, number: int
         color=theme.RED if problem else theme.TEXT,
     ):
         heard = AudioSource(path=variant.path, bus=material.bus, volume_db=material.volume_db, loop=False)
-        editor.soundscape.play_source(heard)
+        soundscape.play_source(heard)
     imgui.same_line()
     weight = widgets.slider(
         f"weight {number}", variant.weight, (0.1, 10), "%.2f", weight_width, logarithmic=True
     )
     widgets.tooltip("Its weight: how often it is picked, against the others.")
     if weight is not None:
-        editor.edit((*path, number, "weight"), weight, f"A weight in {material.id}", (path, number))
+        doc.edit((*path, number, "weight"), weight, f"A weight in {material.id}", (path, number))
     imgui.same_line()
     if widgets.button(
         icons.ICON_FA_XMARK, f"remove variant {number}", width=square, tip="Remove this variant"
     ):
         kept = material.variants[:number] + material.variants[number + 1 :]
-        editor.edit(path, kept, f"Remove a sound from {material.id}")
+        doc.edit(path, kept, f"Remove a sound from {material.id}")

@@ -4,9 +4,9 @@ from pathlib import PurePosixPath
 
 from imgui_bundle import imgui
 
+from cinder import Simulation
 from cinder.audio import Cue, Drop, ImpactSnapshot, Tier
 from cinder_panels import widgets
-from cinder_panels.state.editor import Editor
 from cinder_panels.widgets import theme
 
 TIER_COLORS = {
@@ -65,14 +65,14 @@ def _draw_cue(cue: Cue, index: int) -> None:
     widgets.tooltip(f"{pair}: {outcome}", origin + " Which struck which is estimated." * cue.estimated)
 
 
-def draw_counts(editor: Editor, snapshot: ImpactSnapshot) -> None:
+def draw_counts(sim: Simulation, snapshot: ImpactSnapshot) -> None:
     width = imgui.get_content_region_avail().x / 2 - imgui.get_style().item_spacing.x
     with widgets.small_font():
         imgui.begin_group()
         for tier, count in snapshot.tiers.items():
             widgets.cells((words(tier), str(count)), (0.68, 0.32), width, TIER_COLORS[tier])
         if widgets.button("Clear", "clear counts", tip="Empty the counts and the trace"):
-            editor.sim.impact_log.clear()
+            sim.impact_log.clear()
         imgui.end_group()
         imgui.same_line()
         imgui.begin_group()

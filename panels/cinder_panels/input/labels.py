@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from cinder.input import Binding, Conflict, Control, Device, InputMap, PadFamily
 from cinder.input import binding_label as printed_label
-from cinder_panels.state.editor import Editor
+from cinder_panels.state.player_input import PlayerInput
 
 _DIRECTIONS = {
     "move_y": ("Forward", "Back"),
@@ -33,10 +33,10 @@ def conflicts_label(input_map: InputMap, conflicts: Iterable[Conflict]) -> str:
     )
 
 
-def binding_label(editor: Editor, binding: Binding, direction: int = 1) -> str:
+def binding_label(inputs: PlayerInput, binding: Binding, direction: int = 1) -> str:
     """As printed on the keyboard, or on the pad that is in use."""
-    family = pad.family if editor.pads and (pad := editor.pad) else PadFamily.XBOX
-    character = editor.key_character(binding.code) if binding.device is Device.KEY else None
+    family = pad.family if inputs.pads and (pad := inputs.pad) else PadFamily.XBOX
+    character = inputs.key_character(binding.code) if binding.device is Device.KEY else None
     return _label(binding, direction, family, character)
 
 

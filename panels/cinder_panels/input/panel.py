@@ -15,7 +15,9 @@ from cinder_panels.input import labels
 from cinder_panels.input.prompt import draw_prompt
 from cinder_panels.input.slots import KEYS, PAD, Slot, SlotButtons
 from cinder_panels.input.tuning import draw_tuning
-from cinder_panels.state.editor import Editor
+from cinder_panels.panel import Panel
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.player_input import PlayerInput
 from cinder_panels.widgets import theme
 
 _COLUMNS = {"keys": ("Keys, mouse", KEYS), "pad": ("Gamepad", PAD)}
@@ -45,11 +47,13 @@ def _rows_of(input_map: InputMap) -> list[_Row]:
     return [row(control, way) for control in input_map.controls for way in labels.directions(control)]
 
 
-class InputPanel:
+class InputPanel(Panel):
     title = "Input"
 
-    def __init__(self) -> None:
-        self._buttons = SlotButtons()
+    def __init__(self, doc: OpenDocument, inputs: PlayerInput) -> None:
+        self._doc = doc
+        self._inputs = inputs
+        self._buttons = SlotButtons(doc, inputs)
         self._tuned = ""
         self._new_name: str | None = None
         self._problem = ""
@@ -58,23 +62,23 @@ class InputPanel:
         self._listed: InputMap | None = None
         self._rows: list[_Row] = []
 
-    def draw(self, editor: Editor) -> None:
-        if self._tuned in editor.input.map:
-            self._tuning_page(editor, editor.input.map[self._tuned])
+    def draw(self) -> None:
+        if self._tuned in self._inputs.state.map:
+            self._tuning_page(self._inputs.state.map[self._tuned])
             return
         self._tuned = ""
-        draw_prompt(editor, self._buttons.asked, "Click a slot and press. Click a name to tune it.")
-        self._table(editor)
+        draw_prompt(self._inputs, self._buttons.asked, "Click a slot and press. Click a name to tune it.")
+        self._table()
         if self._new_name is None:
-            self._list_footer(editor)
+            self._list_footer()
         else:
-            self._ask_for_name(editor, self._new_name)
+            self._ask_for_name(self._new_name)
 
-    def _tuning_page(self, editor: Editor, control: Control) -> None:
-        draw_prompt(editor, self._buttons.asked, "Changes apply at once. Ctrl+Z undoes them.")
-        state, name = editor.input, control.name
+    def _tuning_page(self, control: Control) -> None:
+        draw_prompt(self._inputs, self._buttons.asked, "Changes apply at once. Ctrl+Z undoes them.")
+        state, name = self._inputs.state, control.name
         width, top = imgui.get_content_region_avail().x, imgui.get_cursor_screen_pos()
-        widgets.bar(max(_live(editor, control, way) for way in labels.directions(control)), width, _LIT)
+        widgets.bar(max(_live(self._inputs, control, way) for way in labels.directions(control)), width, _LIT)
         with widgets.colors(button=theme.CLEAR, button_hovered=theme.faded(theme.TEXT, 0.06)):
             if widgets.button("", "all controls", width=width, tip="Back to the list"):
                 self._tuned = ""
@@ -89,17 +93,33 @@ class InputPanel:
         widgets.draw_text(heading, top.x + padding.x, top.y + padding.y, theme.TEXT)
         widgets.draw_text(value, top.x + width - padding.x, top.y + padding.y, theme.TEXT, 1)
         if imgui.begin_child(f"tuning {name}", (0, -imgui.get_frame_height_with_spacing())):
-            draw_tuning(editor, control, self._buttons)
+            draw_tuning(self._doc, self._inputs, control, self._buttons)
         imgui.end_child()
-        defaults = _defaults(editor)
+        defaults = _defaults(self._inputs)
         if name in defaults:
             tip = "Put its default bindings back."
-            _edit_button(editor, "Reset", "reset control", tip, lambda old: old.reset(defaults, name), name)
+            _edit_button(
+                self._doc,
+                self._inputs,
+                "Reset",
+                "reset control",
+                tip,
+                lambda old: old.reset(defaults, name),
+                name,
+            )
             imgui.same_line()
         tip = f"Take this {control.kind} out of the project."
-        _edit_button(editor, "Remove", "remove control", tip, lambda old: old.without_control(name), name)
+        _edit_button(
+            self._doc,
+            self._inputs,
+            "Remove",
+            "remove control",
+            tip,
+            lambda old: old.without_control(name),
+            name,
+        )
 
-    def _table(self, editor: Editor) -> None:
+    def _table(self) -> None:
         footer = imgui.get_frame_height_with_spacing() + bool(self._problem) * widgets.em(2.1)
         if not imgui.begin_table("bindings", 3, imgui.TableFlags_.scroll_y, (0, -footer)):
             return
@@ -109,33 +129,33 @@ class InputPanel:
         imgui.table_setup_scroll_freeze(0, 1)
         with widgets.small_font(), widgets.colors(text=theme.DIM, table_header_bg=theme.PANEL):
             imgui.table_headers_row()
-        if editor.input.map is not self._listed:
-            self._listed, self._rows = editor.input.map, _rows_of(editor.input.map)
+        if self._inputs.state.map is not self._listed:
+            self._listed, self._rows = self._inputs.state.map, _rows_of(self._inputs.state.map)
         line, gap = imgui.get_frame_height_with_spacing(), imgui.get_style().item_spacing.y
         for row in self._rows:
             size = (1, row.lines * line - gap)
             imgui.table_next_row()
             imgui.table_next_column()
             if imgui.is_rect_visible(size):
-                self._row(editor, row)
+                self._row(row)
             else:
                 imgui.dummy(size)
             if row.control.name == self._reveal:
                 imgui.set_scroll_here_y(1)
-        self._reveal = "" if self._reveal in editor.input.map else self._reveal
+        self._reveal = "" if self._reveal in self._inputs.state.map else self._reveal
         imgui.end_table()
 
-    def _row(self, editor: Editor, row: _Row) -> None:
-        self._name(editor, row.control, row.direction, f"control {row.name}")
+    def _row(self, row: _Row) -> None:
+        self._name(row.control, row.direction, f"control {row.name}")
         for column, slots in row.slots.items():
             imgui.table_next_column()
             width = imgui.get_content_region_avail().x
             for rank, slot in enumerate(slots):
-                self._buttons.draw(editor, slot, f"binding {row.name} {column} {rank}", width)
+                self._buttons.draw(slot, f"binding {row.name} {column} {rank}", width)
 
-    def _name(self, editor: Editor, control: Control, direction: int, name: str) -> None:
+    def _name(self, control: Control, direction: int, name: str) -> None:
         """It fills with the live value."""
-        width, live = imgui.get_content_region_avail().x, _live(editor, control, direction)
+        width, live = imgui.get_content_region_avail().x, _live(self._inputs, control, direction)
         if live:
             widgets.bar(live, width, _LIT)
         with widgets.colors(button=theme.CLEAR, button_hovered=theme.faded(theme.TEXT, 0.08)):
@@ -146,16 +166,22 @@ class InputPanel:
             "Click to add bindings, tune them, reset it or remove it.",
         )
 
-    def _list_footer(self, editor: Editor) -> None:
+    def _list_footer(self) -> None:
         if widgets.button("Add an action or axis", "add control"):
             self._new_name, self._focus_name = "", True
         imgui.same_line()
         tip = "Put every default binding back. Controls that you added stay."
         _edit_button(
-            editor, "Reset all", "reset all", tip, lambda old: old.reset(_defaults(editor)), "bindings"
+            self._doc,
+            self._inputs,
+            "Reset all",
+            "reset all",
+            tip,
+            lambda old: old.reset(_defaults(self._inputs)),
+            "bindings",
         )
 
-    def _ask_for_name(self, editor: Editor, name: str) -> None:
+    def _ask_for_name(self, name: str) -> None:
         if self._focus_name:
             imgui.set_keyboard_focus_here()
             self._focus_name = False
@@ -171,10 +197,10 @@ class InputPanel:
             widgets.button("Action", "add action", width=widgets.em(3.6), tip="Held or not (Enter)")
             or entered
         ):
-            self._add(editor, name, "action")
+            self._add(name, "action")
         imgui.same_line()
         if widgets.button("Axis", "add axis", width=widgets.em(2.8), tip="A number, with two ends"):
-            self._add(editor, name, "axis")
+            self._add(name, "axis")
         imgui.same_line()
         closed = widgets.button(icons.ICON_FA_XMARK, "add nothing", width=square, tip="Cancel")
         if closed or (left and imgui.is_key_pressed(imgui.Key.escape)):
@@ -183,38 +209,44 @@ class InputPanel:
             widgets.note(self._problem, theme.RED)
             widgets.mark("name problem")
 
-    def _add(self, editor: Editor, typed: str, kind: Literal["action", "axis"]) -> None:
+    def _add(self, typed: str, kind: Literal["action", "axis"]) -> None:
         name = "_".join(typed.lower().split())
         try:
             control = Control(name, kind)
         except CinderError:
             self._problem = "Give it a name of up to 100 letters, digits, dots, dashes and underscores."
         else:
-            self._problem = "That name is taken. Choose another." if name in editor.input.map else ""
+            self._problem = "That name is taken. Choose another." if name in self._inputs.state.map else ""
         if self._problem:
             self._focus_name = True
         else:
-            editor.edit(("bindings",), editor.input.map.with_control(control), f"Add {name}")
+            self._doc.edit(("bindings",), self._inputs.state.map.with_control(control), f"Add {name}")
             self._new_name, self._reveal = None, name
 
 
-def _live(editor: Editor, control: Control, direction: int) -> float:
-    state = editor.input
+def _live(inputs: PlayerInput, control: Control, direction: int) -> float:
+    state = inputs.state
     if control.kind == "action":
         return float(state.held(control.name) or state.pressed(control.name))
     return max(0.0, (state.axis(control.name) + state.motion(control.name)) * direction)
 
 
 def _edit_button(
-    editor: Editor, text: str, name: str, tip: str, change: Callable[[InputMap], InputMap], subject: str
+    doc: OpenDocument,
+    inputs: PlayerInput,
+    text: str,
+    name: str,
+    tip: str,
+    change: Callable[[InputMap], InputMap],
+    subject: str,
 ) -> None:
     if widgets.button(text, name, tip=tip):
-        editor.edit(("bindings",), change(editor.input.map), f"{text} {subject}")
+        doc.edit(("bindings",), change(inputs.state.map), f"{text} {subject}")
 
 
-def _defaults(editor: Editor) -> InputMap:
+def _defaults(inputs: PlayerInput) -> InputMap:
     """The sandbox's own controls as they come, and a game's as its project was opened with."""
-    return editor.opened_bindings.reset(_built_in())
+    return inputs.opened_bindings.reset(_built_in())
 
 
 @functools.cache

@@ -10,41 +10,41 @@ from cinder_panels import widgets
 from cinder_panels.input import labels
 from cinder_panels.input.slots import Slot
 from cinder_panels.input.stick_plot import draw_stick
-from cinder_panels.state.editor import Editor
+from cinder_panels.state.player_input import PlayerInput
 from cinder_panels.widgets import theme
 
 _HEIGHT_EMS = 3.7
 
 
-def draw_prompt(editor: Editor, asked: Slot | None, hint: str) -> None:
+def draw_prompt(inputs: PlayerInput, asked: Slot | None, hint: str) -> None:
     """Its height never changes, so the slot that was clicked stays under the pointer."""
     height = widgets.em(_HEIGHT_EMS)
     flags = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse
     if imgui.begin_child("prompt", (0, height), window_flags=flags):
-        if editor.contested and asked:
-            _conflict(editor, editor.contested, asked)
-        elif editor.input.listener and asked:
-            _what_to_press(editor, editor.input.listener, asked)
+        if inputs.conflict and asked:
+            _conflict(inputs, inputs.conflict, asked)
+        elif inputs.state.listener and asked:
+            _what_to_press(inputs, inputs.state.listener, asked)
         else:
-            _at_ease(editor, hint, height)
+            _at_ease(inputs, hint, height)
     imgui.end_child()
 
 
-def _at_ease(editor: Editor, hint: str, height: float) -> None:
+def _at_ease(inputs: PlayerInput, hint: str, height: float) -> None:
     for side in ("Left", "Right"):
-        draw_stick(editor.input, side, height)
+        draw_stick(inputs.state, side, height)
         imgui.same_line()
     imgui.begin_group()
     with widgets.small_font():
-        name = editor.pad.name if editor.pad else "No gamepad"
+        name = inputs.pad.name if inputs.pad else "No gamepad"
         imgui.text_unformatted(widgets.fitted(name, imgui.get_content_region_avail().x))
     widgets.note(hint)
     imgui.end_group()
 
 
-def _what_to_press(editor: Editor, listener: Listener, asked: Slot) -> None:
+def _what_to_press(inputs: PlayerInput, listener: Listener, asked: Slot) -> None:
     if Device.PAD_AXIS in listener.devices:
-        what = "press a button, or push a stick or a trigger" if editor.pad else "plug in a gamepad and press"
+        what = "press a button, or push a stick or a trigger" if inputs.pad else "plug in a gamepad and press"
     elif Device.MOUSE_MOTION in listener.devices:
         what = "sweep the mouse that way" + (", or press a key" if Device.KEY in listener.devices else "")
     else:
@@ -55,10 +55,10 @@ def _what_to_press(editor: Editor, listener: Listener, asked: Slot) -> None:
     widgets.mark("countdown")
 
 
-def _conflict(editor: Editor, listener: Listener, asked: Slot) -> None:
+def _conflict(inputs: PlayerInput, listener: Listener, asked: Slot) -> None:
     assert listener.binding
-    input_map = editor.input.map
-    heard = labels.binding_label(editor, listener.binding, asked.direction)
+    input_map = inputs.state.map
+    heard = labels.binding_label(inputs, listener.binding, asked.direction)
     rivals = labels.conflicts_label(input_map, listener.conflicts(input_map))
     mine = labels.control_label(asked.control, asked.direction)
     question = f"{heard} already does {rivals}. Use it for {mine}?"
@@ -68,13 +68,13 @@ def _conflict(editor: Editor, listener: Listener, asked: Slot) -> None:
 
     tips: dict[Literal["swap", "replace", "keep"], tuple[str, str]] = {}
     if displaced := listener.displaced(input_map):
-        tips["swap"] = ("Swap", f"{rivals} gets {labels.binding_label(editor, displaced, asked.direction)}.")
+        tips["swap"] = ("Swap", f"{rivals} gets {labels.binding_label(inputs, displaced, asked.direction)}.")
     tips["replace"] = ("Replace", f"{rivals} loses {heard}.")
     tips["keep"] = ("Keep both", f"{heard} does both.")
     imgui.set_cursor_pos_y(imgui.get_window_height() - imgui.get_frame_height())
     for choice, (text, tip) in tips.items():
         if widgets.button(text, f"conflict {choice}", tip=tip):
-            editor.rebind(listener, choice)
+            inputs.rebind(listener, choice)
         imgui.same_line()
     if widgets.button("Cancel", "conflict cancel", tip="Leave the bindings as they were (Escape)."):
-        editor.contested = None
+        inputs.conflict = None

@@ -8,7 +8,8 @@ from imgui_bundle import imgui
 from cinder.input import Binding, Control, Device, InputMap, Listener
 from cinder_panels import widgets
 from cinder_panels.input import labels
-from cinder_panels.state.editor import Editor
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.player_input import PlayerInput
 from cinder_panels.widgets import theme
 
 KEYS = (Device.KEY, Device.MOUSE_BUTTON, Device.MOUSE_WHEEL)
@@ -48,15 +49,17 @@ class Slot:
 
 
 class SlotButtons:
-    def __init__(self) -> None:
+    def __init__(self, doc: OpenDocument, inputs: PlayerInput) -> None:
+        self._doc = doc
+        self._inputs = inputs
         self.asked: Slot | None = None
         """The one that listened last."""
         self._listening_at = ""
         self._rivals_in: InputMap | None = None
         self._rivals: dict[tuple[str, int], str] = {}
 
-    def draw(self, editor: Editor, slot: Slot, name: str, width: float, empty: str = "Not bound") -> None:
-        listener, binding = editor.input.listener, slot.binding
+    def draw(self, slot: Slot, name: str, width: float, empty: str = "Not bound") -> None:
+        listener, binding = self._inputs.state.listener, slot.binding
         if listener and self._listening_at == name:
             widgets.bar(listener.remaining / _SECONDS, width, theme.faded(theme.EMBER, 0.6))
             with widgets.colors(button=theme.CLEAR, button_hovered=theme.CLEAR):
@@ -66,19 +69,19 @@ class SlotButtons:
             with widgets.colors(button=theme.WELL):
                 clicked = widgets.button(empty, name, width=width, tip="Click, then press.", color=theme.DIM)
         else:
-            clicked = self._bound(editor, slot, binding, name, width)
+            clicked = self._bound(slot, binding, name, width)
         if clicked:
             self.asked, self._listening_at = slot, name
-            editor.listen(slot.listener())
+            self._inputs.listen(slot.listener())
         elif binding and imgui.is_item_clicked(imgui.MouseButton_.right):
-            unbind(editor, slot.control, slot.index)
+            unbind(self._doc, self._inputs, slot.control, slot.index)
 
-    def _bound(self, editor: Editor, slot: Slot, binding: Binding, name: str, width: float) -> bool:
-        text = labels.binding_label(editor, binding, slot.direction)
-        rivals = self._rivals_of(editor.input.map, slot)
+    def _bound(self, slot: Slot, binding: Binding, name: str, width: float) -> bool:
+        text = labels.binding_label(self._inputs, binding, slot.direction)
+        rivals = self._rivals_of(self._inputs.state.map, slot)
         with widgets.colors(**({"button": theme.faded(theme.RED, 0.4)} if rivals else {})):
             clicked = widgets.button(
-                text, name, width=width, on=bool(editor.contested) and name == self._listening_at
+                text, name, width=width, on=bool(self._inputs.conflict) and name == self._listening_at
             )
         tip = f"{text} also does: {rivals}." if rivals else text
         widgets.tooltip(tip, "Click to rebind. Right-click to unbind.")
@@ -93,6 +96,6 @@ class SlotButtons:
         return self._rivals[key]
 
 
-def unbind(editor: Editor, control: Control, index: int) -> None:
+def unbind(doc: OpenDocument, inputs: PlayerInput, control: Control, index: int) -> None:
     kept = (*control.bindings[:index], *control.bindings[index + 1 :])
-    editor.edit(("bindings",), editor.input.map.with_bindings(control.name, kept), f"Unbind {control.name}")
+    doc.edit(("bindings",), inputs.state.map.with_bindings(control.name, kept), f"Unbind {control.name}")

@@ -11,7 +11,8 @@ from cinder.project import describe_fields
 from cinder_panels import widgets
 from cinder_panels.input import labels
 from cinder_panels.input.slots import KEYS, MOTION, PAD, Slot, SlotButtons, unbind
-from cinder_panels.state.editor import Editor
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.player_input import PlayerInput
 from cinder_panels.widgets import theme
 
 _FIELDS = {field.name: field for field in describe_fields(Binding)}
@@ -19,9 +20,9 @@ _LABEL_EMS = 5.2
 _BUTTON_EMS = 3.6
 
 
-def draw_tuning(editor: Editor, control: Control, buttons: SlotButtons) -> None:
+def draw_tuning(doc: OpenDocument, inputs: PlayerInput, control: Control, buttons: SlotButtons) -> None:
     for index in range(len(control.bindings)):
-        _binding(editor, control, index, buttons)
+        _binding(doc, inputs, control, index, buttons)
         imgui.separator()
     kinds = {"Key": KEYS, "Pad": PAD} | ({"Mouse": MOTION} if control.kind == "axis" else {})
     for direction in labels.directions(control):
@@ -30,12 +31,14 @@ def draw_tuning(editor: Editor, control: Control, buttons: SlotButtons) -> None:
         width = (imgui.get_content_region_avail().x - gaps) / len(kinds)
         for text, devices in kinds.items():
             slot = Slot(control, len(control.bindings), direction, devices)
-            buttons.draw(editor, slot, f"add {direction:+} {text.lower()}", width, f"+ {text}")
+            buttons.draw(slot, f"add {direction:+} {text.lower()}", width, f"+ {text}")
             imgui.same_line()
         imgui.new_line()
 
 
-def _binding(editor: Editor, control: Control, index: int, buttons: SlotButtons) -> None:
+def _binding(
+    doc: OpenDocument, inputs: PlayerInput, control: Control, index: int, buttons: SlotButtons
+) -> None:
     binding, gap = control.bindings[index], imgui.get_style().item_spacing.x
     is_axis = control.kind == "axis"
     direction = -1 if is_axis and not binding.two_way and binding.scale < 0 else 1
@@ -43,22 +46,22 @@ def _binding(editor: Editor, control: Control, index: int, buttons: SlotButtons)
     square = imgui.get_frame_height()
     _row_label(labels.control_label(control, direction))
     width = imgui.get_content_region_avail().x - square - gap - can_invert * (widgets.em(_BUTTON_EMS) + gap)
-    buttons.draw(editor, Slot.of(control, index, direction), f"slot {index}", width)
+    buttons.draw(Slot.of(control, index, direction), f"slot {index}", width)
     if can_invert:
         imgui.same_line()
         tip = "Turn it the other way. It is lit while the scale is negative."
         if _toggle("Invert", f"invert {index}", binding.scale < 0, tip):
-            _change(editor, control, index, "Invert", scale=-binding.scale)
+            _change(doc, inputs, control, index, "Invert", scale=-binding.scale)
     imgui.same_line()
     if widgets.button(icons.ICON_FA_XMARK, f"unbind {index}", width=square, tip="Remove this binding"):
-        unbind(editor, control, index)
+        unbind(doc, inputs, control, index)
     if is_axis:
-        _scale(editor, control, index)
+        _scale(doc, inputs, control, index)
     if binding.device is Device.PAD_AXIS:
-        _dead_zone(editor, control, index)
+        _dead_zone(doc, inputs, control, index)
 
 
-def _scale(editor: Editor, control: Control, index: int) -> None:
+def _scale(doc: OpenDocument, inputs: PlayerInput, control: Control, index: int) -> None:
     binding = control.bindings[index]
     per_pixel = binding.device is Device.MOUSE_MOTION
     span, form = ((0.0005, 0.05), "%.4f a pixel") if per_pixel else ((0.1, 10), "%.2f")
@@ -68,28 +71,30 @@ def _scale(editor: Editor, control: Control, index: int) -> None:
     widgets.tooltip("What it gives when fully on.", "Ctrl+click to type a value.")
     if size is not None:
         scale = _within("scale", size * math.copysign(1, binding.scale))
-        _change(editor, control, index, "Scale", scale=scale)
+        _change(doc, inputs, control, index, "Scale", scale=scale)
 
 
-def _dead_zone(editor: Editor, control: Control, index: int) -> None:
+def _dead_zone(doc: OpenDocument, inputs: PlayerInput, control: Control, index: int) -> None:
     binding, gap = control.bindings[index], imgui.get_style().item_spacing.x
     _row_label("Dead zone", dim=True)
     width = imgui.get_content_region_avail().x - bool(binding.stick) * (widgets.em(_BUTTON_EMS) + gap)
     zone = widgets.slider(f"dead zone {index}", binding.dead_zone, (0, 0.8), "%.2f", width)
     widgets.tooltip(f"{_FIELDS['dead_zone'].help}.", "Ctrl+click to type a value.")
     if zone is not None:
-        _change(editor, control, index, "Dead zone of", dead_zone=_within("dead_zone", zone))
+        _change(doc, inputs, control, index, "Dead zone of", dead_zone=_within("dead_zone", zone))
     if binding.stick:
         imgui.same_line()
         if _toggle("Radial", f"radial {index}", binding.radial, f"{_FIELDS['radial'].help}."):
-            _change(editor, control, index, "Dead zone of", radial=not binding.radial)
+            _change(doc, inputs, control, index, "Dead zone of", radial=not binding.radial)
 
 
-def _change(editor: Editor, control: Control, index: int, verb: str, **values: float | bool) -> None:
+def _change(
+    doc: OpenDocument, inputs: PlayerInput, control: Control, index: int, verb: str, **values: float | bool
+) -> None:
     old = control.bindings[index]
     new = replace(old, **values)
     bindings = [*control.bindings[:index], new, *control.bindings[index + 1 :]]
-    changed = editor.input.map.with_bindings(control.name, bindings)
+    changed = inputs.state.map.with_bindings(control.name, bindings)
     if control.kind == "axis" and "scale" not in values and (old.radial or new.radial):
         # A radial dead zone is the stick's, so its other axis follows.
         for axis in (each for each in changed.controls if each.kind == "axis"):
@@ -98,7 +103,7 @@ def _change(editor: Editor, control: Control, index: int, verb: str, **values: f
                 for each in axis.bindings
             )
             changed = changed.with_bindings(axis.name, shared)
-    editor.edit(("bindings",), changed, f"{verb} {control.name}", gesture=(control.name, index, *values))
+    doc.edit(("bindings",), changed, f"{verb} {control.name}", gesture=(control.name, index, *values))
 
 
 def _within(field: str, value: float) -> float:

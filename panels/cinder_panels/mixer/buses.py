@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from cinder.audio import BusSettings, Ducking
 from cinder.project import get_value
 from cinder_panels import widgets
-from cinder_panels.state.editor import Editor, KeyPath
+from cinder_panels.state.document import KeyPath, OpenDocument
 from cinder_panels.widgets import fields
 
 MASTER = "master"
@@ -19,28 +19,28 @@ _HERTZ = (20.0, 20_000.0)
 _MOST_ON_SLIDER = 128
 
 
-def bus_path(editor: Editor, id: str) -> KeyPath:
-    ids = [bus.id for bus in editor.document.audio.mixer.buses]
+def bus_path(doc: OpenDocument, id: str) -> KeyPath:
+    ids = [bus.id for bus in doc.current.audio.mixer.buses]
     return (*_MIXER, "buses", ids.index(id)) if id in ids else _MIXER
 
 
-def bus_names(editor: Editor) -> dict[str, str]:
-    return {MASTER: MASTER} | {bus.id: bus.name or bus.id for bus in editor.document.audio.mixer.buses}
+def bus_names(doc: OpenDocument) -> dict[str, str]:
+    return {MASTER: MASTER} | {bus.id: bus.name or bus.id for bus in doc.current.audio.mixer.buses}
 
 
-def add_bus(editor: Editor) -> str:
-    id = next(id for n in itertools.count(1) if (id := f"bus {n}") not in bus_names(editor))
-    editor.edit((*_MIXER, "buses"), (*editor.document.audio.mixer.buses, BusSettings(id)), "Add a bus")
+def add_bus(doc: OpenDocument) -> str:
+    id = next(id for n in itertools.count(1) if (id := f"bus {n}") not in bus_names(doc))
+    doc.edit((*_MIXER, "buses"), (*doc.current.audio.mixer.buses, BusSettings(id)), "Add a bus")
     return id
 
 
-def _remove_bus(editor: Editor, gone: BusSettings) -> None:
+def _remove_bus(doc: OpenDocument, gone: BusSettings) -> None:
     """Whatever played on it or fed it goes to its parent."""
 
     def moved(user: Any) -> Any:
         return replace(user, bus=gone.parent) if user and user.bus == gone.id else user
 
-    document, audio = editor.document, editor.document.audio
+    document, audio = doc.current, doc.current.audio
     buses = tuple(
         replace(
             bus,
@@ -62,14 +62,12 @@ def _remove_bus(editor: Editor, gone: BusSettings) -> None:
         else replace(each, audio_source=source)
         for each in document.entities
     )
-    editor.edit(
-        (), replace(document, audio=audio, entities=entities), f"Remove the bus {gone.name or gone.id}"
-    )
+    doc.edit((), replace(document, audio=audio, entities=entities), f"Remove the bus {gone.name or gone.id}")
 
 
-def draw_bus(editor: Editor, id: str) -> None:
-    path, names = bus_path(editor, id), bus_names(editor)
-    bus = get_value(editor.document, path)
+def draw_bus(doc: OpenDocument, id: str) -> None:
+    path, names = bus_path(doc, id), bus_names(doc)
+    bus = get_value(doc.current, path)
     name = names.get(id, MASTER)
 
     def slider(
@@ -89,12 +87,12 @@ def draw_bus(editor: Editor, id: str) -> None:
         )
         widgets.tooltip(tip, "Ctrl+click to type a value.")
         if new is not None:
-            editor.edit(
+            doc.edit(
                 (*path, key), None if new == off else round(new), f"{label} of {name}", gesture=(path, key)
             )
 
     if isinstance(bus, BusSettings):
-        _draw_place(editor, bus, path)
+        _draw_place(doc, bus, path)
     slider("Low-pass", "low_pass_hz", _HERTZ, "%.0f Hz", _HERTZ[1], "Cuts what is above this.")
     slider("High-pass", "high_pass_hz", _HERTZ, "%.0f Hz", _HERTZ[0], "Cuts what is below this.")
     slider("Reverb", "reverb_db", (-80, 0), "%.0f dB", None, "How much is sent to the reverb.")
@@ -108,12 +106,12 @@ def draw_bus(editor: Editor, id: str) -> None:
         tip,
     )
     if isinstance(bus, BusSettings):
-        _draw_ducking(editor, bus, path)
+        _draw_ducking(doc, bus, path)
     else:
         widgets.note("A limiter follows the master's fader, so the output never clips.")
 
 
-def _draw_place(editor: Editor, bus: BusSettings, path: KeyPath) -> None:
+def _draw_place(doc: OpenDocument, bus: BusSettings, path: KeyPath) -> None:
     name, square = bus.name or bus.id, imgui.get_frame_height()
     imgui.push_id(bus.id)
     typed = widgets.text_field(
@@ -121,31 +119,31 @@ def _draw_place(editor: Editor, bus: BusSettings, path: KeyPath) -> None:
     )
     imgui.pop_id()
     if typed is not None:
-        editor.edit(
+        doc.edit(
             (*path, "name"), typed if typed not in ("", bus.id) else None, f"Rename the bus {bus.id}", path
         )
     imgui.same_line()
     remove = widgets.button(
         icons.ICON_FA_TRASH, "remove bus", width=square, tip="Remove this bus. Its sounds go to its parent."
     )
-    below = {bus.id, *(each.id for each in editor.document.audio.mixer.under(bus.id))}
-    parents = {id: shown for id, shown in bus_names(editor).items() if id not in below}
+    below = {bus.id, *(each.id for each in doc.current.audio.mixer.under(bus.id))}
+    parents = {id: shown for id, shown in bus_names(doc).items() if id not in below}
     if (parent := widgets.choice("parent", bus.parent, parents, widgets.row_label("Feeds"))) != bus.parent:
-        editor.edit((*path, "parent"), parent, f"Move the bus {name}")
+        doc.edit((*path, "parent"), parent, f"Move the bus {name}")
     if remove:
-        _remove_bus(editor, bus)
+        _remove_bus(doc, bus)
 
 
-def _draw_ducking(editor: Editor, bus: BusSettings, path: KeyPath) -> None:
+def _draw_ducking(doc: OpenDocument, bus: BusSettings, path: KeyPath) -> None:
     name, by = bus.name or bus.id, bus.duck.by if bus.duck else None
     others = {None: "Nothing"} | {
-        id: each for id, each in bus_names(editor).items() if id not in (bus.id, MASTER)
+        id: each for id, each in bus_names(doc).items() if id not in (bus.id, MASTER)
     }
     if (chosen := widgets.choice("duck", by, others, widgets.row_label("Ducks under"))) != by:
         duck = chosen and (replace(bus.duck, by=chosen) if bus.duck else Ducking(chosen))
-        editor.edit((*path, "duck"), duck, f"Ducking of {name}")
-    elif bus.duck and bus.id in bus_names(editor):
+        doc.edit((*path, "duck"), duck, f"Ducking of {name}")
+    elif bus.duck and bus.id in bus_names(doc):
         for key in ("depth_db", "threshold_db", "attack", "release"):
-            field = fields.field_info(editor, (*path, "duck", key))
+            field = fields.field_info(doc, (*path, "duck", key))
             width = widgets.row_label(f"  {fields.title(field.name)}")
-            fields.slider(editor, (*path, "duck", key), f"Ducking of {name}", width, default=field.default)
+            fields.slider(doc, (*path, "duck", key), f"Ducking of {name}", width, default=field.default)

@@ -4,8 +4,9 @@ import numpy as np
 from imgui_bundle import ImVec2, imgui
 
 from cinder import CinderError
+from cinder.sim import Soundscape
 from cinder_panels import widgets
-from cinder_panels.state.editor import Editor
+from cinder_panels.state.notices import Notices
 from cinder_panels.widgets import theme
 
 _FLOOR_DB = -90.0
@@ -15,21 +16,23 @@ _MARKS_HZ = {100: "100 Hz", 1000: "1k", 10_000: "10k"}
 
 
 class OutputPage:
-    def __init__(self) -> None:
+    def __init__(self, soundscape: Soundscape, notices: Notices) -> None:
+        self._soundscape = soundscape
+        self._notices = notices
         self._levels = np.full(len(_BANDS) - 1, _FLOOR_DB)
         self._devices: list[str] | None = None
 
-    def draw(self, editor: Editor) -> None:
-        engine = editor.soundscape.engine
-        self._draw_device(editor)
+    def draw(self) -> None:
+        engine = self._soundscape.engine
+        self._draw_device()
         if engine.stalled:
             widgets.note("The device has stopped taking sound. Choose another.", theme.RED)
         elif engine.messages:
             widgets.note(engine.messages[-1])
-        self._draw_spectrum(editor)
+        self._draw_spectrum()
 
-    def _draw_device(self, editor: Editor) -> None:
-        engine, width = editor.soundscape.engine, widgets.row_label("Device", 3.4)
+    def _draw_device(self) -> None:
+        engine, width = self._soundscape.engine, widgets.row_label("Device", 3.4)
         shown = "None: offscreen" if engine.headless else engine.device_name or "No sound card"
         with widgets.dropdown("device", shown, width) as is_open:
             if not is_open:
@@ -47,10 +50,10 @@ class OutputPage:
                         engine.use_device(name)
                         engine.messages.clear()
                     except CinderError as error:
-                        editor.tell(str(error), is_error=True)
+                        self._notices.tell(str(error), is_error=True)
 
-    def _draw_spectrum(self, editor: Editor) -> None:
-        frequencies, amplitudes = editor.soundscape.engine.spectrum()
+    def _draw_spectrum(self) -> None:
+        frequencies, amplitudes = self._soundscape.engine.spectrum()
         starts = np.minimum(np.searchsorted(frequencies, _BANDS), len(frequencies) - 1)
         now = 20 * np.log10(np.maximum.reduceat(amplitudes, starts)[:-1] + 1e-9)
         fallen = self._levels - _FALL_DB_A_SECOND * imgui.get_io().delta_time
@@ -74,8 +77,8 @@ class OutputPage:
         widgets.tooltip(f"The spectrum of the output, from {_FLOOR_DB:g} dB to full scale.")
 
 
-def draw_voices(editor: Editor) -> None:
-    engine = editor.soundscape.engine
+def draw_voices(soundscape: Soundscape) -> None:
+    engine = soundscape.engine
     voices, width = engine.voices(), imgui.get_content_region_avail().x
     columns = (0.42, 0.27, 0.15, 0.16)
     with widgets.small_font():

@@ -3,10 +3,11 @@
 from imgui_bundle import ImVec2, imgui
 
 from cinder.project import get_value
+from cinder.sim import Soundscape
 from cinder_panels import widgets
 from cinder_panels.mixer.buses import MASTER, bus_names, bus_path
-from cinder_panels.state.editor import Editor
-from cinder_panels.state.traces import METER_FLOOR_DB, Meter
+from cinder_panels.state.bus_meters import METER_FLOOR_DB, BusMeters, Meter
+from cinder_panels.state.document import OpenDocument
 from cinder_panels.widgets import theme
 
 _TOP_DB = 6.0
@@ -14,10 +15,12 @@ _HOT_DB = -6.0
 _MARKS_DB = (0, -12, -24, -36, -48)
 
 
-def draw_strip(editor: Editor, id: str, size: ImVec2, *, chosen: bool) -> bool:
+def draw_strip(
+    doc: OpenDocument, soundscape: Soundscape, meters: BusMeters, id: str, size: ImVec2, *, chosen: bool
+) -> bool:
     """Returns whether its name was clicked."""
-    path, names, em = bus_path(editor, id), bus_names(editor), widgets.em()
-    settings, name = get_value(editor.document, path), names[id]
+    path, names, em = bus_path(doc, id), bus_names(doc), widgets.em()
+    settings, name = get_value(doc.current, path), names[id]
     origin, gap = imgui.get_cursor_screen_pos(), imgui.get_style().item_spacing.y
     imgui.get_window_draw_list().add_rect_filled(
         origin, origin + size, theme.packed(theme.FIELD, 0.75 if id == MASTER else 0.35), em * 0.2
@@ -31,15 +34,15 @@ def draw_strip(editor: Editor, id: str, size: ImVec2, *, chosen: bool) -> bool:
     height = max(size.y - 2 * imgui.get_frame_height() - em - 3 * gap, 3 * em)
     fader_x = origin.x + size.x / 2 - em * 0.6
     _scale(fader_x, top, height)
-    _meter(editor, id, ImVec2(fader_x + em * 1.5, top), ImVec2(em * 0.6, height))
+    _meter(meters, id, ImVec2(fader_x + em * 1.5, top), ImVec2(em * 0.6, height))
     imgui.set_cursor_screen_pos((fader_x, top))
     changed, volume = _fader(settings.volume_db, ImVec2(em * 1.3, height))
     widgets.mark(f"fader {id}")
     widgets.tooltip(f'The volume of "{name}".', "Right-click for 0 dB.")
     if changed:
-        editor.edit((*path, "volume_db"), round(widgets.typed(volume), 1), f"Volume of {name}", gesture=path)
+        doc.edit((*path, "volume_db"), round(widgets.typed(volume), 1), f"Volume of {name}", gesture=path)
     elif imgui.is_item_clicked(imgui.MouseButton_.right):
-        editor.edit((*path, "volume_db"), 0.0, f"Reset the volume of {name}")
+        doc.edit((*path, "volume_db"), 0.0, f"Reset the volume of {name}")
 
     y = imgui.get_cursor_screen_pos().y
     imgui.dummy((size.x, em))
@@ -47,9 +50,9 @@ def draw_strip(editor: Editor, id: str, size: ImVec2, *, chosen: bool) -> bool:
         widgets.draw_text(f"{settings.volume_db:+.1f} dB", origin.x + size.x / 2, y, theme.DIM, 0.5)
     width = size.x if id == MASTER else (size.x - gap) / 2
     if widgets.button("M", f"mute {id}", on=settings.muted, width=width, tip="Mute"):
-        editor.edit((*path, "muted"), not settings.muted, f"{'Unmute' if settings.muted else 'Mute'} {name}")
-    if id != MASTER and id in editor.soundscape.mixer:  # a new bus goes live in the next frame
-        bus = editor.soundscape.mixer[id]
+        doc.edit((*path, "muted"), not settings.muted, f"{'Unmute' if settings.muted else 'Mute'} {name}")
+    if id != MASTER and id in soundscape.mixer:  # a new bus goes live in the next frame
+        bus = soundscape.mixer[id]
         imgui.same_line(0, gap)
         if widgets.button("S", f"solo {id}", on=bus.solo, width=width, tip="Solo. It is not saved."):
             bus.solo = not bus.solo
@@ -86,8 +89,8 @@ def _scale(right: float, top: float, height: float) -> None:
             widgets.draw_text(str(decibels), right - widgets.em(0.2), y, theme.faded(theme.DIM, 0.7), 1)
 
 
-def _meter(editor: Editor, id: str, low: ImVec2, size: ImVec2) -> None:
-    meter = editor.traces.meters.get(id, Meter())
+def _meter(meters: BusMeters, id: str, low: ImVec2, size: ImVec2) -> None:
+    meter = meters.by_bus.get(id, Meter())
     canvas, high = imgui.get_window_draw_list(), low + size
     lamp_bottom = low.y + size.x * 0.8
     canvas.add_rect_filled((low.x, lamp_bottom + 2), high, theme.packed(theme.BACKDROP))

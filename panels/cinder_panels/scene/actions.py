@@ -1,137 +1,129 @@
 """What the menus, the keys and the panels do with the selection."""
 
 import math
-from collections.abc import Callable, Hashable
 
 import numpy as np
 from imgui_bundle import imgui
 from numpy.typing import NDArray
 
-from cinder import CinderError
-from cinder.project import Document
+from cinder import Simulation
 from cinder.sim import Overlays, build_render_scene
 from cinder_panels.scene import edits
-from cinder_panels.state.editor import Editor
-from cinder_panels.state.selection import PLAYER, FreeCamera
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.notices import Notices
+from cinder_panels.state.selection import PLAYER, Selection
+from cinder_panels.state.viewport import ViewportState
+from cinder_panels.state.window import WindowRequests
 
 _CORNERS = np.indices((2, 2, 2)).reshape(3, -1).T
 _GAP, _WIDEST_STEP = 0.25, 8.0
 
 
-def commit(editor: Editor, label: str, change: Callable[[], Document], gesture: Hashable = None) -> bool:
-    """Whether the document changed. If the change is refused, the status bar says why."""
-    before = editor.document
-    try:
-        editor.edit((), change(), label, gesture)
-    except CinderError as error:
-        editor.tell(str(error), is_error=True)
-    return editor.document is not before
+class SceneActions:
+    """The edits and camera moves that act on the selection."""
 
+    def __init__(
+        self,
+        doc: OpenDocument,
+        sim: Simulation,
+        view: ViewportState,
+        selection: Selection,
+        notices: Notices,
+        window: WindowRequests,
+    ) -> None:
+        self._doc = doc
+        self._sim = sim
+        self._view = view
+        self._selection = selection
+        self._notices = notices
+        self._window = window
+        self.inspected_at = -2
+        """The last frame in which the Inspector was drawn."""
+        self.focused_at = -2
+        """The last frame in which one of the scene's panels had the keyboard's focus."""
 
-def select(editor: Editor, *ids: str | None) -> None:
-    editor.view.bench.selection = ids
-    show_inspector(editor)
+    def select(self, *ids: str | None) -> None:
+        self._selection.ids = ids
+        self.show_inspector()
 
+    def show_inspector(self) -> None:
+        if self.inspected_at < imgui.get_frame_count() - 1:
+            self._window.show_panel("Inspector")
 
-def show_inspector(editor: Editor) -> None:
-    if editor.view.bench.inspected_at < imgui.get_frame_count() - 1:
-        editor.view.wanted_panel = "Inspector"
+    def note_focus(self) -> None:
+        if imgui.is_window_focused(imgui.FocusedFlags_.child_windows):
+            self.focused_at = imgui.get_frame_count()
 
+    def described(self) -> str:
+        """The selection, for the label of an edit."""
+        ids = self._selection.ids
+        if len(ids) != 1:
+            return f"{len(ids)} entities"
+        return "the player's start" if ids[0] is PLAYER else self._doc.current.scene[ids[0]].label
 
-def note_focus(editor: Editor) -> None:
-    if imgui.is_window_focused(imgui.FocusedFlags_.child_windows):
-        editor.view.bench.focused_at = imgui.get_frame_count()
+    def with_children(self) -> tuple[str | None, ...]:
+        scene = self._doc.current.scene
+        chosen = self._selection.ids
+        return tuple(each for id in chosen for each in ([PLAYER] if id is PLAYER else scene.family(id)))
 
+    def delete(self) -> None:
+        ids = self._selection.entities
+        if self._doc.try_edit(f"Delete {self.described()}", lambda: edits.deleted(self._doc.current, ids)):
+            self._selection.ids = ()
 
-def described(editor: Editor) -> str:
-    """The selection, for the label of an edit."""
-    ids = editor.view.bench.selection
-    if len(ids) != 1:
-        return f"{len(ids)} entities"
-    return "the player's start" if ids[0] is PLAYER else editor.document.scene[ids[0]].label
+    def duplicate(self) -> None:
+        """The copy goes beside the original, since two bodies in one place would fly apart."""
+        low, high = self.bounds()
+        right = self._view.camera.axes[:, 0]
+        axis = 0 if abs(right[0]) > abs(right[2]) else 2
+        offset = np.eye(3)[axis] * math.copysign(
+            round(min(high[axis] - low[axis], _WIDEST_STEP) + _GAP, 2), right[axis]
+        )
+        new, copies = edits.duplicated(self._doc.current, self._selection.entities, offset)
+        if self._doc.try_edit(f"Duplicate {self.described()}", lambda: new):
+            self._selection.ids = tuple(copies)
 
+    def group(self) -> None:
+        new, id = edits.grouped(self._doc.current, self._selection.entities)
+        if self._doc.try_edit(f"Group {self.described()}", lambda: new):
+            self._selection.ids = (id,)
 
-def with_children(editor: Editor) -> tuple[str | None, ...]:
-    scene = editor.document.scene
-    chosen = editor.view.bench.selection
-    return tuple(each for id in chosen for each in ([PLAYER] if id is PLAYER else scene.family(id)))
-
-
-def delete(editor: Editor) -> None:
-    ids = editor.view.bench.entities
-    if commit(editor, f"Delete {described(editor)}", lambda: edits.deleted(editor.document, ids)):
-        editor.view.bench.selection = ()
-
-
-def duplicate(editor: Editor) -> None:
-    """The copy goes beside the original, since two bodies in one place would fly apart."""
-    low, high = bounds(editor)
-    right = editor.camera.axes[:, 0]
-    axis = 0 if abs(right[0]) > abs(right[2]) else 2
-    offset = np.eye(3)[axis] * math.copysign(
-        round(min(high[axis] - low[axis], _WIDEST_STEP) + _GAP, 2), right[axis]
-    )
-    new, copies = edits.duplicated(editor.document, editor.view.bench.entities, offset)
-    if commit(editor, f"Duplicate {described(editor)}", lambda: new):
-        editor.view.bench.selection = tuple(copies)
-
-
-def group(editor: Editor) -> None:
-    new, id = edits.grouped(editor.document, editor.view.bench.entities)
-    if commit(editor, f"Group {described(editor)}", lambda: new):
-        editor.view.bench.selection = (id,)
-
-
-def reparent(editor: Editor, parent: str | None) -> None:
-    ids = editor.view.bench.entities
-    commit(editor, f"Parent of {described(editor)}", lambda: edits.reparented(editor.document, ids, parent))
-
-
-def rename(editor: Editor) -> None:
-    editor.view.bench.renaming = editor.view.bench.entities[-1]
-    editor.view.wanted_panel = "Outliner"
-
-
-def toggle_camera(editor: Editor) -> None:
-    if free := editor.view.bench.free_camera:
-        editor.follow.zoom, editor.view.bench.free_camera = free.follow_zoom, None
-    else:
-        _free_camera(editor)
-        editor.tell(
-            "Free camera: hold the right button and use the move keys to fly. The middle button pans."
+    def reparent(self, parent: str | None) -> None:
+        ids = self._selection.entities
+        self._doc.try_edit(
+            f"Parent of {self.described()}", lambda: edits.reparented(self._doc.current, ids, parent)
         )
 
+    def rename(self) -> None:
+        self._selection.renaming = self._selection.entities[-1]
+        self._window.show_panel("Outliner")
 
-def _free_camera(editor: Editor) -> FreeCamera:
-    bench = editor.view.bench
-    if bench.free_camera is None:
-        bench.free_camera = FreeCamera(np.array(editor.camera.position), follow_zoom=editor.follow.zoom)
-        editor.follow.zoom = 1
-    return bench.free_camera
+    def toggle_camera(self) -> None:
+        if self._view.free_camera:
+            self._view.use_follow_camera()
+        else:
+            self._view.use_free_camera()
+            self._notices.tell(
+                "Free camera: hold the right button and use the move keys to fly. The middle button pans."
+            )
 
+    def frame(self) -> None:
+        """Moves the free camera to show the selection."""
+        self._view.frame(*self.bounds())
+        self._window.show_panel("Viewport")
 
-def frame(editor: Editor, points: NDArray[np.floating] | None = None) -> None:
-    """Has the free camera show those points or else the selection, from the side that it is seen from now."""
-    low, high = bounds(editor) if points is None else (points.min(axis=0), points.max(axis=0))
-    radius = max(float(np.linalg.norm(high - low)) / 2, 0.5)
-    reach = min(1.15 * radius / math.sin(math.radians(editor.camera.field_of_view_degrees) / 2), 300.0)
-    free = _free_camera(editor)
-    free.position, free.reach = (low + high) / 2 + editor.camera.axes[:, 2] * reach, reach
-    editor.view.wanted_panel = "Viewport"
-
-
-def bounds(editor: Editor) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
-    """Of the selection as it is drawn now."""
-    ids, scene = with_children(editor), editor.document.scene
-    drawn = build_render_scene(editor.sim, overlays=Overlays(outlined=ids)).outlined
-    points = []
-    for batch in drawn.batches if drawn else ():
-        low, high = batch.geometry.positions.min(axis=0), batch.geometry.positions.max(axis=0)
-        points.append(_corners(low, high, batch.transforms))
-    for each in drawn.models if drawn else ():
-        points.append(_corners(*each.model.sample().bounds(), each.transform[..., :3, :]))
-    points = points or [scene.transform(id)[None, :3, 3] for id in ids if id is not PLAYER]
-    return np.concatenate(points).min(axis=0), np.concatenate(points).max(axis=0)
+    def bounds(self) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
+        """Of the selection as it is drawn now."""
+        ids, scene = self.with_children(), self._doc.current.scene
+        drawn = build_render_scene(self._sim, overlays=Overlays(outlined=ids)).outlined
+        points = []
+        for batch in drawn.batches if drawn else ():
+            low, high = batch.geometry.positions.min(axis=0), batch.geometry.positions.max(axis=0)
+            points.append(_corners(low, high, batch.transforms))
+        for each in drawn.models if drawn else ():
+            points.append(_corners(*each.model.sample().bounds(), each.transform[..., :3, :]))
+        points = points or [scene.transform(id)[None, :3, 3] for id in ids if id is not PLAYER]
+        return np.concatenate(points).min(axis=0), np.concatenate(points).max(axis=0)
 
 
 def _corners(low: object, high: object, transforms: NDArray[np.floating]) -> NDArray[np.floating]:

@@ -21,7 +21,7 @@ from cinder.physics import (
 from cinder.project import Attachment, Character, Document, Entity, Mover, PlacedModel, get_value, set_value
 from cinder_panels.scene import edits
 from cinder_panels.scene.pieces import some_sound, with_a_ragdoll_design
-from cinder_panels.state.editor import KeyPath
+from cinder_panels.state.document import KeyPath
 
 
 @dataclass(frozen=True)

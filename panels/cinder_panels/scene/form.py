@@ -13,7 +13,7 @@ from msgspec import NODEFAULT, Struct, inspect
 from cinder import printable
 from cinder_panels import widgets
 from cinder_panels.scene.schema import Slot, converted, following, initial, slots_of, struct_slot
-from cinder_panels.state.editor import KeyPath
+from cinder_panels.state.document import KeyPath
 from cinder_panels.widgets import fields, theme
 
 Choices = Mapping[str | None, str]

@@ -7,14 +7,17 @@ import numpy as np
 from imgui_bundle import ImVec2, imgui, imguizmo
 from msgspec.structs import replace
 
-from cinder import CinderError
+from cinder import CinderError, Simulation
 from cinder.physics import Motion
 from cinder.project import Document, Entity
 from cinder_panels import widgets
-from cinder_panels.scene import actions, edits
+from cinder_panels.scene import edits
+from cinder_panels.scene.actions import SceneActions
 from cinder_panels.scene.edits import Matrix
-from cinder_panels.state.editor import Editor
-from cinder_panels.state.selection import PLAYER
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.selection import PLAYER, Selection
+from cinder_panels.state.transport import Transport
+from cinder_panels.state.viewport import ViewportState
 
 _gizmo = imguizmo.im_guizmo
 _OPERATIONS = {
@@ -36,22 +39,40 @@ class _Drag:
 
 
 class Gizmo:
-    def __init__(self) -> None:
+    def __init__(
+        self,
+        doc: OpenDocument,
+        sim: Simulation,
+        transport: Transport,
+        view: ViewportState,
+        selection: Selection,
+        actions: SceneActions,
+    ) -> None:
+        self._doc = doc
+        self._sim = sim
+        self._transport = transport
+        self._view = view
+        self._selection = selection
+        self._actions = actions
         self._drag: _Drag | None = None
 
-    def draw(self, editor: Editor, origin: ImVec2, size: tuple[int, int]) -> bool:
+    def draw(self, origin: ImVec2, size: tuple[int, int]) -> bool:
         """Whether it has the pointer."""
-        bench, camera = editor.view.bench, editor.camera
-        is_wanted = bench.tool != "select" and bool(bench.selection)
+        camera = self._view.camera
+        is_wanted = self._selection.tool != "select" and bool(self._selection.ids)
         if self._drag and (not is_wanted or not imgui.is_mouse_down(imgui.MouseButton_.left)):
             self._drag = None
-            editor.history.end_gesture()
+            self._doc.history.end_gesture()
         if self._drag is None:
             _gizmo.enable(False)  # forgets a drag whose end it did not see
             _gizmo.enable(True)
         if not is_wanted:
             return False
-        pivot = self._drag.now if self._drag else _grip(editor, bench.selection[-1])
+        pivot = (
+            self._drag.now
+            if self._drag
+            else _grip(self._doc, self._sim, self._transport, self._selection.ids[-1])
+        )
         view = np.eye(4)
         view[:3] = camera.axes.T @ np.column_stack([np.eye(3), np.negative(camera.position)])
         if self._drag is None and (view @ pivot)[2, 3] > -0.2:
@@ -63,30 +84,39 @@ class Gizmo:
         _gizmo.set_gizmo_size_clip_space(2 * widgets.em(_LENGTH_EMS) / max(size))
         _gizmo.allow_axis_flip(False)
         matrix = _packed(pivot)
-        is_snapped = bench.snapping != imgui.get_io().key_ctrl
+        is_snapped = self._selection.snapping != imgui.get_io().key_ctrl
         _gizmo.manipulate(
             _packed(view),
             _packed(projection),
-            _OPERATIONS[bench.tool],
-            _gizmo.MODE.local if bench.local_axes else _gizmo.MODE.world,
+            _OPERATIONS[self._selection.tool],
+            _gizmo.MODE.local if self._selection.local_axes else _gizmo.MODE.world,
             matrix,
-            snap=_gizmo.Matrix3([bench.steps[bench.tool]] * 3) if is_snapped else None,
+            snap=_gizmo.Matrix3([self._selection.snap_steps[self._selection.tool]] * 3)
+            if is_snapped
+            else None,
         )
         if _gizmo.is_using():
-            self._follow(editor, pivot, np.array(matrix.values, float).reshape(4, 4).T)
+            self._follow(pivot, np.array(matrix.values, float).reshape(4, 4).T)
         return self._drag is not None or (_gizmo.is_over() and imgui.is_window_hovered())
 
-    def _follow(self, editor: Editor, before: Matrix, now: Matrix) -> None:
-        bench = editor.view.bench
+    def _follow(self, before: Matrix, now: Matrix) -> None:
         if self._drag is None:
-            roots = [*edits.outermost(editor.document, bench.entities), *({PLAYER} & {*bench.selection})]
-            self._drag = _Drag(editor.document, {id: _grip(editor, id) for id in roots}, before, before)
+            roots = [
+                *edits.outermost(self._doc.current, self._selection.entities),
+                *({PLAYER} & {*self._selection.ids}),
+            ]
+            self._drag = _Drag(
+                self._doc.current,
+                {id: _grip(self._doc, self._sim, self._transport, id) for id in roots},
+                before,
+                before,
+            )
         drag = self._drag
         if not np.isfinite(now).all() or np.allclose(now, drag.now, rtol=1e-6, atol=1e-5):
             return
         drag.now = now
-        label = f"{bench.tool.capitalize()} {actions.described(editor)}"
-        actions.commit(editor, label, lambda: _dragged(drag, bench.tool), gesture="gizmo")
+        label = f"{self._selection.tool.capitalize()} {self._actions.described()}"
+        self._doc.try_edit(label, lambda: _dragged(drag, self._selection.tool), gesture="gizmo")
 
 
 def _dragged(drag: _Drag, tool: str) -> Document:
@@ -119,9 +149,9 @@ def _rounded_turn(turn: Matrix) -> Matrix:
     return np.asarray(np.eye(3) + math.sin(angle) * cross + (1 - math.cos(angle)) * cross @ cross)
 
 
-def _grip(editor: Editor, id: str | None) -> Matrix:
+def _grip(doc: OpenDocument, sim: Simulation, transport: Transport, id: str | None) -> Matrix:
     """Where it is placed; but a loose prop that has strayed is taken hold of where it now lies."""
-    document = editor.document
+    document = doc.current
     if id is PLAYER:
         player = document.player
         return Entity(id="start", position=player.position, angles=(0, player.heading_degrees, 0)).transform
@@ -129,9 +159,9 @@ def _grip(editor: Editor, id: str | None) -> Matrix:
     entity, place = scene[id], scene.transform(id)
     is_tied = entity.attachments or scene.joined_to(id) or scene.children(id)
     is_loose = entity.has_body and entity.body.motion is Motion.DYNAMIC and not is_tied
-    if is_loose and not editor.transport.playback:  # in a loop it is the baseline's that lies there
+    if is_loose and not transport.loop:  # in a loop it is the baseline's that lies there
         try:
-            lies = editor.sim.transform(id)
+            lies = sim.transform(id)
         except CinderError:  # it joins the running scene at the next tick
             return place
         return place if np.allclose(lies, place, rtol=0, atol=0.03) else lies

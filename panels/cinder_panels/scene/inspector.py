@@ -13,87 +13,96 @@ from cinder.audio import load_sound
 from cinder.models import MODEL_SUFFIXES, load_model
 from cinder.project import Document, Entity, get_value
 from cinder_panels import widgets
-from cinder_panels.scene import actions, components
+from cinder_panels.panel import Panel
+from cinder_panels.scene import components
+from cinder_panels.scene.actions import SceneActions
 from cinder_panels.scene.components import COMPONENTS
 from cinder_panels.scene.form import Choices, Form
 from cinder_panels.scene.schema import slot_of
-from cinder_panels.state.editor import Editor, KeyPath
-from cinder_panels.state.selection import PLAYER
+from cinder_panels.state.document import KeyPath, OpenDocument
+from cinder_panels.state.selection import PLAYER, Selection
+from cinder_panels.state.window import WindowRequests
 from cinder_panels.widgets import fields, theme
-from cinder_panels.widgets.file_chooser import SOUNDS, Chooser
+from cinder_panels.widgets.file_chooser import SOUNDS, FileChooser
 
 _USUAL = ("motion", "layer", "mass", "friction", "restitution", "sensor")
 _FILES = {"audio_source": SOUNDS, "model": MODEL_SUFFIXES}
 _NONE = {"to": "The world", "layer": "By its motion", "route_map": "The project's", "material": "Silent"}
 
 
-class InspectorPanel:
+class InspectorPanel(Panel):
     title = "Inspector"
 
-    def __init__(self) -> None:
-        self._chooser = Chooser()
+    def __init__(
+        self,
+        doc: OpenDocument,
+        selection: Selection,
+        window: WindowRequests,
+        chooser: FileChooser,
+        actions: SceneActions,
+    ) -> None:
+        self._doc = doc
+        self._selection = selection
+        self._window = window
+        self._chooser = chooser
+        self._actions = actions
 
-    def update(self, editor: Editor) -> None:
-        self._chooser.draw()
-
-    def draw(self, editor: Editor) -> None:
-        bench, document = editor.view.bench, editor.document
-        bench.inspected_at = imgui.get_frame_count()
-        actions.note_focus(editor)
-        form = Form(partial(_change, editor), partial(_choices, document), partial(_named, document))
-        chosen = [id for id in bench.selection if id is PLAYER or id in document.scene]
+    def draw(self) -> None:
+        document = self._doc.current
+        self._actions.inspected_at = imgui.get_frame_count()
+        self._actions.note_focus()
+        form = Form(partial(_change, self._doc), partial(_choices, document), partial(_named, document))
+        chosen = [id for id in self._selection.ids if id is PLAYER or id in document.scene]
         if not chosen:
-            _draw_world(editor, form)
+            _draw_world(self._doc, self._window, form)
         elif (id := chosen[-1]) is PLAYER:
-            _draw_player(editor, form)
+            _draw_player(self._doc, self._window, form)
         else:
             if len(chosen) > 1:
                 widgets.note(f"{len(chosen):,} are selected. These are the settings of the last.")
-            _draw_entity(editor, form, document.scene[id], self._chooser)
+            _draw_entity(self._doc, self._chooser, form, document.scene[id])
 
 
-def _draw_world(editor: Editor, form: Form) -> None:
-    document = editor.document
+def _draw_world(doc: OpenDocument, window: WindowRequests, form: Form) -> None:
+    document = doc.current
     widgets.note(
         "These are the world's settings. Click something in the viewport or the Outliner for its own."
     )
     form.rows((), document, only=("name", "seed"))
     if _section("Physics"):
         form.rows(("physics",), document.physics, only=("gravity",))
-        _link(editor, "Collision layers…", "Layers")
+        _link(window, "Collision layers…", "Layers")
     if _section("Camera"):
         form.rows(("camera",), document.camera)
     if _section("Ragdolls and crowd"):
         form.rows((), document, only=("ragdolls", "crowd") if document.crowd else ("ragdolls",))
 
 
-def _draw_player(editor: Editor, form: Form) -> None:
-    player = editor.document.player
+def _draw_player(doc: OpenDocument, window: WindowRequests, form: Form) -> None:
+    player = doc.current.player
     widgets.note("The player. It goes back to this place when the scene is reset.")
     form.rows(("player",), player, only=("position", "heading_degrees", "material"))
     if _section("Character"):
         form.rows(("player", "character"), player.character)
     if _section("Animator"):
         form.rows(("player", "animator"), player.animator)
-        _link(editor, "Edit it as a graph…", "Graph")
+        _link(window, "Edit it as a graph…", "Graph")
 
 
-def _draw_entity(editor: Editor, form: Form, entity: Entity, chooser: Chooser) -> None:
+def _draw_entity(doc: OpenDocument, chooser: FileChooser, form: Form, entity: Entity) -> None:
     path = ("entities", entity.id)
     if (name := widgets.finished_text(fields.mark_name((*path, "name")), entity.label, -1)) is not None:
-        editor.edit((*path, "name"), "" if name == entity.id else name, f"Rename {entity.label}")
+        doc.edit((*path, "name"), "" if name == entity.id else name, f"Rename {entity.label}")
     widgets.tooltip(
         "Its name. Joints, takes and code know it by its ID, which stays.", f"ID: {printable(entity.id)}"
     )
     form.rows(path, entity, only=("parent", "position", "angles"))
     for field, component in COMPONENTS.items():
         if value := getattr(entity, field):
-            remove = partial(components.without_component, editor.document, entity.id, field)
-            if _section(
-                component.title, partial(actions.commit, editor, f"Remove {component.title.lower()}", remove)
-            ):
+            remove = partial(components.without_component, doc.current, entity.id, field)
+            if _section(component.title, partial(doc.try_edit, f"Remove {component.title.lower()}", remove)):
                 if field in _FILES:
-                    _draw_file_button(editor, chooser, (*path, field, "path"), _FILES[field])
+                    _draw_file_button(doc, chooser, (*path, field, "path"), _FILES[field])
                 _draw_component(form, entity, field, value)
             if field in ("shape", "model") and _section("Body"):
                 form.rows((*path, "body"), entity.body, only=_USUAL)
@@ -103,7 +112,7 @@ def _draw_entity(editor: Editor, form: Form, entity: Entity, chooser: Chooser) -
         looks = () if entity.model else ("color", "finish")
         form.rows(path, entity, only=("material", *looks, *(("part_materials",) if entity.has_body else ())))
     imgui.spacing()
-    _draw_adder(editor, entity)
+    _draw_adder(doc, entity)
 
 
 def _draw_component(form: Form, entity: Entity, field: str, value: object) -> None:
@@ -120,18 +129,20 @@ def _draw_component(form: Form, entity: Entity, field: str, value: object) -> No
     imgui.pop_id()
 
 
-def _draw_file_button(editor: Editor, chooser: Chooser, path: KeyPath, endings: tuple[str, ...]) -> None:
+def _draw_file_button(
+    doc: OpenDocument, chooser: FileChooser, path: KeyPath, endings: tuple[str, ...]
+) -> None:
     def chosen(file: Path) -> None:
         (load_sound if endings is SOUNDS else load_model)(file)  # so that the dialog can say what is wrong
-        editor.edit(path, editor.project.asset_of(file), f"Use {file.name}")
+        doc.edit(path, doc.project.asset_of(file), f"Use {file.name}")
 
     if widgets.button("Choose a file…", f"choose {path[-2]}", width=imgui.get_content_region_avail().x):
         chooser.ask(
-            "Choose a file", chosen, endings, editor.project.path_of(get_value(editor.document, path)).parent
+            "Choose a file", chosen, endings, doc.project.path_of(get_value(doc.current, path)).parent
         )
 
 
-def _draw_adder(editor: Editor, entity: Entity) -> None:
+def _draw_adder(doc: OpenDocument, entity: Entity) -> None:
     if widgets.button(
         f"{icons.ICON_FA_PLUS} Add a component", "add component", width=imgui.get_content_region_avail().x
     ):
@@ -142,8 +153,8 @@ def _draw_adder(editor: Editor, entity: Entity) -> None:
         if not getattr(entity, field):
             fits = component.needs(entity)
             if imgui.menu_item(component.title, "", False, fits)[0]:
-                add = partial(components.with_component, editor.document, entity.id, field)
-                actions.commit(editor, f"Add {component.title.lower()} to {entity.label}", add)
+                add = partial(components.with_component, doc.current, entity.id, field)
+                doc.try_edit(f"Add {component.title.lower()} to {entity.label}", add)
             widgets.mark(f"component {field}")
             widgets.tooltip(slot_of(Entity, field).tip if fits else component.why_not)
     imgui.end_popup()
@@ -168,18 +179,18 @@ def _section(title: str, remove: Callable[[], object] | None = None, *, at_first
     return is_open
 
 
-def _link(editor: Editor, text: str, panel: str) -> None:
+def _link(window: WindowRequests, text: str, panel: str) -> None:
     if widgets.button(text, f"show {panel}", width=imgui.get_content_region_avail().x):
-        editor.view.wanted_panel = panel
+        window.show_panel(panel)
 
 
 def _change(
-    editor: Editor, path: KeyPath, value: Callable[[], object], label: str, gesture: Hashable
+    doc: OpenDocument, path: KeyPath, value: Callable[[], object], label: str, gesture: Hashable
 ) -> None:
-    document = editor.document
+    document = doc.current
     if path[0] == "entities":
         label = f"{label} of {document.scene[str(path[1])].label}"
-    actions.commit(editor, label, lambda: components.with_setting(document, path, value()), gesture)
+    doc.try_edit(label, lambda: components.with_setting(document, path, value()), gesture)
 
 
 def _choices(document: Document, path: KeyPath) -> Callable[[], Choices] | None:

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from cinder import printable
 from cinder.physics import LayerConfig
 from cinder_panels import widgets
-from cinder_panels.scene import actions, edits
-from cinder_panels.state.editor import Editor
+from cinder_panels.panel import Panel
+from cinder_panels.scene import edits
+from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.naming import free_name
 from cinder_panels.widgets import theme
 
@@ -17,11 +18,14 @@ _MOST = 32
 _DEFAULTS = ("static", "moving", "character")
 
 
-class LayersPanel:
+class LayersPanel(Panel):
     title = "Layers"
 
-    def draw(self, editor: Editor) -> None:
-        config = editor.document.physics.collision
+    def __init__(self, doc: OpenDocument) -> None:
+        self._doc = doc
+
+    def draw(self) -> None:
+        config = self._doc.current.physics.collision
         imgui.begin_disabled(len(config.layers) >= _MOST)
         if widgets.button(
             f"{icons.ICON_FA_PLUS} Add a layer", "add layer", tip="It collides with all, at first."
@@ -29,7 +33,7 @@ class LayersPanel:
             name = free_name("layer", config.layers)
             layers = (*config.layers, name)
             pairs = (*config.pairs, *((each, name) for each in layers))
-            editor.edit(_PATH, LayerConfig(layers, pairs), "Add a layer")
+            self._doc.edit(_PATH, LayerConfig(layers, pairs), "Add a layer")
         imgui.end_disabled()
         imgui.same_line()
         imgui.align_text_to_frame_padding()
@@ -43,12 +47,12 @@ class LayersPanel:
                     widgets.colored(widgets.fitted(printable(name), widgets.em(4.5)), theme.DIM)
                     widgets.tooltip(printable(name))
             for row in range(len(config.layers)):
-                _draw_row(editor, config, row)
+                _draw_row(self._doc, config, row)
             imgui.end_table()
 
 
-def _draw_row(editor: Editor, config: LayerConfig, row: int) -> None:
-    name, document = config.layers[row], editor.document
+def _draw_row(doc: OpenDocument, config: LayerConfig, row: int) -> None:
+    name, document = config.layers[row], doc.current
     imgui.table_next_column()
     # The engine finds these by name, for whatever names no layer.
     if name in _DEFAULTS or len(config.layers) == 1:
@@ -59,15 +63,11 @@ def _draw_row(editor: Editor, config: LayerConfig, row: int) -> None:
         width=widgets.em(1.6),
         tip="Remove it. This restarts the scene.",
     ):
-        actions.commit(
-            editor, f"Remove the layer {name}", lambda: edits.with_layer_renamed(document, name, None)
-        )
+        doc.try_edit(f"Remove the layer {name}", lambda: edits.with_layer_renamed(document, name, None))
     imgui.same_line()
     imgui.begin_disabled(name in _DEFAULTS)
     if new := widgets.finished_text(f"layer {row}", name, widgets.em(8)):
-        actions.commit(
-            editor, f"Rename the layer {name}", lambda: edits.with_layer_renamed(document, name, new)
-        )
+        doc.try_edit(f"Rename the layer {name}", lambda: edits.with_layer_renamed(document, name, new))
     imgui.end_disabled()
     if name in _DEFAULTS:
         widgets.tooltip("The default for bodies and characters that name no layer, so it keeps its name.")
@@ -87,4 +87,4 @@ def _draw_row(editor: Editor, config: LayerConfig, row: int) -> None:
                 if collide
                 else tuple(each for each in config.pairs if each not in pair)
             )
-            editor.edit(_PATH, replace(config, pairs=pairs), f"Collisions of {name} with {other}")
+            doc.edit(_PATH, replace(config, pairs=pairs), f"Collisions of {name} with {other}")

@@ -1,6 +1,5 @@
 """The Outliner panel: the entities as a tree. Only the rows that can be seen are drawn."""
 
-import weakref
 from collections.abc import Sequence
 
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -10,11 +9,13 @@ from cinder import printable
 from cinder.physics import Motion
 from cinder.project import Document, Entity
 from cinder_panels import widgets
-from cinder_panels.scene import actions, palette
-from cinder_panels.scene.commands import scene_commands, selection_commands
-from cinder_panels.state.editor import Editor
-from cinder_panels.state.menu_command import Command
-from cinder_panels.state.selection import PLAYER
+from cinder_panels.panel import Panel
+from cinder_panels.scene.actions import SceneActions
+from cinder_panels.scene.menu import SceneMenu
+from cinder_panels.scene.palette import POPUP, PiecePalette
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.menu_command import MenuCommand
+from cinder_panels.state.selection import PLAYER, Selection
 from cinder_panels.widgets import theme
 
 _DRAGGED = "entities"
@@ -37,10 +38,22 @@ def icon_of(entity: Entity) -> str:
     return next((icon for has, icon in kinds if has), icons.ICON_FA_FOLDER)
 
 
-class OutlinerPanel:
+class OutlinerPanel(Panel):
     title = "Outliner"
 
-    def __init__(self) -> None:
+    def __init__(
+        self,
+        doc: OpenDocument,
+        selection: Selection,
+        actions: SceneActions,
+        palette: PiecePalette,
+        menu: SceneMenu,
+    ) -> None:
+        self._doc = doc
+        self._selection = selection
+        self._actions = actions
+        self._palette = palette
+        self._menu = menu
         self._search = ""
         self._open: set[str] = set()
         self._rows: list[str | None] = []
@@ -48,53 +61,50 @@ class OutlinerPanel:
         self._shown_selection: tuple[str | None, ...] = ()
         self._typing: str | None = None
         self._has_keys = self._wants_menu = False
-        self._editor: weakref.ref[Editor] | None = None
 
-    def update(self, editor: Editor) -> None:
-        bench, scene = editor.view.bench, editor.document.scene
-        if not self._editor or self._editor() is not editor:
-            self._editor, self._search, self._open = weakref.ref(editor), "", set()
-        bench.selection = tuple(id for id in bench.selection if id is PLAYER or id in scene)
+    def update(self) -> None:
+        scene = self._doc.current.scene
+        self._selection.ids = tuple(id for id in self._selection.ids if id is PLAYER or id in scene)
         if not imgui.is_popup_open("", imgui.PopupFlags_.any_popup):
-            self._has_keys = bench.focused_at >= imgui.get_frame_count() - 1
+            self._has_keys = self._actions.focused_at >= imgui.get_frame_count() - 1
 
-    def commands(self, editor: Editor) -> list[Command]:
-        return scene_commands(editor, has_keys=self._has_keys)
+    def commands(self) -> list[MenuCommand]:
+        return self._menu.scene_commands(has_keys=self._has_keys)
 
-    def draw(self, editor: Editor) -> None:
-        actions.note_focus(editor)
+    def draw(self) -> None:
+        self._actions.note_focus()
         if widgets.button(
             f"{icons.ICON_FA_PLUS} Add", "outliner add", tip="Add a shape, a joint, a character…"
         ):
-            imgui.open_popup(palette.POPUP)
-        palette.draw_popup(editor)
+            imgui.open_popup(POPUP)
+        self._palette.draw_popup()
         imgui.same_line()
-        count = len(editor.document.entities)
+        count = len(self._doc.current.entities)
         hint = f"Search {count:,} entities" if count > 1 else "Search"
         if (typed := widgets.text_field("outliner search", self._search, -1, hint)) is not None:
             self._search = typed
         imgui.begin_child("rows")
         try:
-            self._draw_rows(editor)
+            self._draw_rows()
         finally:
             imgui.end_child()
 
-    def _draw_rows(self, editor: Editor) -> None:
-        bench, document, height = editor.view.bench, editor.document, imgui.get_frame_height()
-        wanted = bench.renaming if bench.renaming != self._typing else None
-        if bench.selection != self._shown_selection:
-            self._shown_selection = bench.selection
-            wanted = next(reversed(bench.entities), None)
+    def _draw_rows(self) -> None:
+        document, height = self._doc.current, imgui.get_frame_height()
+        wanted = self._selection.renaming if self._selection.renaming != self._typing else None
+        if self._selection.ids != self._shown_selection:
+            self._shown_selection = self._selection.ids
+            wanted = next(reversed(self._selection.entities), None)
         if wanted is not None and wanted in document.scene:
             self._reveal(document, wanted, height)
-        rows, chosen = self._current_rows(document), set(bench.selection)
+        rows, chosen = self._current_rows(document), set(self._selection.ids)
         clipper = imgui.ListClipper()
         clipper.begin(len(rows), height)
         while clipper.step():
             for index in range(clipper.display_start, clipper.display_end):
                 top = imgui.get_cursor_pos_y()
                 imgui.push_id(repr(rows[index]).replace("#", "#."))
-                self._draw_row(editor, document, rows[index], rows[index] in chosen)
+                self._draw_row(document, rows[index], rows[index] in chosen)
                 imgui.pop_id()
                 imgui.set_cursor_pos_y(top + height - imgui.get_style().item_spacing.y)
                 imgui.dummy((0, 0))
@@ -103,9 +113,9 @@ class OutlinerPanel:
         imgui.invisible_button("rest", (-1, max(imgui.get_content_region_avail().y, height)))
         widgets.mark("outliner rest")
         if imgui.is_item_clicked():
-            bench.selection = ()
-        _take_drop(editor, None)
-        self._draw_menu(editor)
+            self._selection.ids = ()
+        _take_drop(self._actions, None)
+        self._draw_menu()
 
     def _reveal(self, document: Document, id: str, height: float) -> None:
         if closed := {each.id for each in document.scene.ancestors(id)} - self._open:
@@ -135,8 +145,8 @@ class OutlinerPanel:
                 rows += self._tree(document, id)
         return rows
 
-    def _draw_row(self, editor: Editor, document: Document, id: str | None, is_chosen: bool) -> None:
-        scene, bench, em = document.scene, editor.view.bench, widgets.em()
+    def _draw_row(self, document: Document, id: str | None, is_chosen: bool) -> None:
+        scene, em = document.scene, widgets.em()
         low, width, height = (
             imgui.get_cursor_screen_pos(),
             imgui.get_content_region_avail().x,
@@ -147,9 +157,9 @@ class OutlinerPanel:
             low.x + em * (1.1 + 0.9 * min(depth, _DEEPEST_INDENT)),
             low.y + imgui.get_style().frame_padding.y,
         )
-        if id is not PLAYER and id == bench.renaming:
+        if id is not PLAYER and id == self._selection.renaming:
             imgui.set_cursor_screen_pos((x + em, low.y))
-            self._draw_renaming(editor, scene[id])
+            self._draw_renaming(scene[id])
             return
         released = imgui.invisible_button("row", (width, height))
         widgets.mark("outliner player" if id is PLAYER else f"entity {id}")
@@ -171,55 +181,59 @@ class OutlinerPanel:
                 if released:
                     self._open, self._rows_are_of = self._open ^ {id}, None
                 return
-        self._use_row(editor, id, released, is_chosen)
+        self._use_row(id, released, is_chosen)
 
-    def _use_row(self, editor: Editor, id: str | None, released: bool, is_chosen: bool) -> None:
-        bench, io = editor.view.bench, imgui.get_io()
+    def _use_row(self, id: str | None, released: bool, is_chosen: bool) -> None:
+        io = imgui.get_io()
         was_dragged = io.mouse_drag_max_distance_sqr[0] > io.mouse_drag_threshold**2 if released else False
         if released and not was_dragged:
-            if io.key_shift and bench.selection and bench.selection[-1] in self._rows:
-                start, end = self._rows.index(bench.selection[-1]), self._rows.index(id)
+            if io.key_shift and self._selection.ids and self._selection.ids[-1] in self._rows:
+                start, end = self._rows.index(self._selection.ids[-1]), self._rows.index(id)
                 between = self._rows[min(start, end) : max(start, end) + 1]
-                bench.selection = tuple(between if start <= end else reversed(between))
+                self._selection.ids = tuple(between if start <= end else reversed(between))
             elif io.key_ctrl:
-                bench.toggle(id)
+                self._selection.toggle(id)
             else:
-                bench.selection = (id,)
-            actions.show_inspector(editor)
-            if io.mouse_clicked_last_count[0] == 2 and bench.selection and not (io.key_ctrl or io.key_shift):
-                actions.frame(editor)
+                self._selection.ids = (id,)
+            self._actions.show_inspector()
+            if (
+                io.mouse_clicked_last_count[0] == 2
+                and self._selection.ids
+                and not (io.key_ctrl or io.key_shift)
+            ):
+                self._actions.frame()
         if imgui.is_item_clicked(imgui.MouseButton_.right):
-            bench.selection = bench.selection if is_chosen else (id,)
+            self._selection.ids = self._selection.ids if is_chosen else (id,)
             self._wants_menu = True
         if id is PLAYER:
             return
         if imgui.begin_drag_drop_source():
-            bench.selection = bench.selection if is_chosen else (id,)
+            self._selection.ids = self._selection.ids if is_chosen else (id,)
             imgui.set_drag_drop_payload_py_id(_DRAGGED, 0)
             imgui.text_unformatted(
-                f"Drop {printable(actions.described(editor))} on a new parent, or below the list"
+                f"Drop {printable(self._actions.described())} on a new parent, or below the list"
             )
             imgui.end_drag_drop_source()
-        if _take_drop(editor, id):
+        if _take_drop(self._actions, id):
             self._open, self._rows_are_of = self._open | {id}, None
 
-    def _draw_renaming(self, editor: Editor, entity: Entity) -> None:
+    def _draw_renaming(self, entity: Entity) -> None:
         if self._typing != entity.id:
             imgui.set_keyboard_focus_here()
         if (name := widgets.finished_text("rename", entity.label, -1)) is not None:
             path = ("entities", entity.id, "name")
-            editor.edit(path, "" if name == entity.id else name, f"Rename {entity.label}")
+            self._doc.edit(path, "" if name == entity.id else name, f"Rename {entity.label}")
         if imgui.is_item_active():
             self._typing = entity.id
         elif self._typing == entity.id:
-            editor.view.bench.renaming = self._typing = None
+            self._selection.renaming = self._typing = None
 
-    def _draw_menu(self, editor: Editor) -> None:
+    def _draw_menu(self) -> None:
         if self._wants_menu:
             imgui.open_popup("entity")
         self._wants_menu = False
         if imgui.begin_popup("entity"):
-            for command in selection_commands(editor):
+            for command in self._menu.selection_commands():
                 if imgui.menu_item(command.text, command.shortcut, False, command.enabled)[0]:
                     command.action()
                 widgets.mark(f"entity menu {command.text}")
@@ -234,11 +248,11 @@ def _found(document: Document, search: str) -> list[str | None]:
     return [id for id, _ in rows]
 
 
-def _take_drop(editor: Editor, parent: str | None) -> bool:
+def _take_drop(actions: SceneActions, parent: str | None) -> bool:
     if not imgui.begin_drag_drop_target():
         return False
     dropped = imgui.accept_drag_drop_payload_py_id(_DRAGGED) is not None
     imgui.end_drag_drop_target()
     if dropped:
-        actions.reparent(editor, parent)
+        actions.reparent(parent)
     return dropped

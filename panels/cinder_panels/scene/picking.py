@@ -9,13 +9,15 @@ from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 from numpy.typing import NDArray
 
-from cinder import CinderError
+from cinder import CinderError, Simulation
 from cinder.project import Entity
 from cinder_panels import widgets
-from cinder_panels.scene import actions
+from cinder_panels.scene.actions import SceneActions
 from cinder_panels.scene.outliner import icon_of
-from cinder_panels.state.editor import Editor
-from cinder_panels.state.selection import PLAYER
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.notices import Notices
+from cinder_panels.state.selection import PLAYER, Selection
+from cinder_panels.state.viewport import ViewportState
 from cinder_panels.widgets import theme
 
 _REACH = 600.0
@@ -24,25 +26,40 @@ _MARKED_WITHIN = 40.0
 
 
 class Picker:
-    def __init__(self) -> None:
+    def __init__(
+        self,
+        doc: OpenDocument,
+        sim: Simulation,
+        view: ViewportState,
+        selection: Selection,
+        notices: Notices,
+        actions: SceneActions,
+    ) -> None:
+        self._doc = doc
+        self._sim = sim
+        self._view = view
+        self._selection = selection
+        self._notices = notices
+        self._actions = actions
         self._entities: tuple[Entity, ...] = ()
         self._unseen: list[Entity] = []
         self._markers: list[tuple[str | None, float, float]] = []
 
-    def draw_markers(self, editor: Editor, origin: ImVec2, size: tuple[int, int]) -> None:
+    def draw_markers(self, origin: ImVec2, size: tuple[int, int]) -> None:
         """While playing with no tool in hand, only what is selected is marked."""
-        bench, document, em = editor.view.bench, editor.document, widgets.em()
+        document, em = self._doc.current, widgets.em()
         self._markers = []
-        if bench.tool == "select" and not bench.selection:
+        if self._selection.tool == "select" and not self._selection.ids:
             return
         if self._entities is not document.entities:
             self._entities = document.entities
             shapeless = itertools.filterfalse(operator.attrgetter("shape"), document.entities)
             self._unseen = [each for each in shapeless if not (each.model or each.ragdoll or each.character)]
-        chosen, matrix = set(bench.selection), editor.camera.view_projection(size[0] / size[1])
-        marked = (each for each in self._unseen if bench.tool != "select" or each.id in chosen)
+        chosen, matrix = set(self._selection.ids), self._view.camera.view_projection(size[0] / size[1])
+        marked = (each for each in self._unseen if self._selection.tool != "select" or each.id in chosen)
         places: list[tuple[str | None, str, object]] = [
-            (each.id, icon_of(each), _place(editor, each)) for each in itertools.islice(marked, _MOST_MARKERS)
+            (each.id, icon_of(each), _place(self._doc, self._sim, each))
+            for each in itertools.islice(marked, _MOST_MARKERS)
         ]
         if PLAYER in chosen:
             places.append((PLAYER, icons.ICON_FA_FLAG, document.player.position))
@@ -62,38 +79,40 @@ class Picker:
             with widgets.small_font():
                 widgets.draw_text(icon, x, y - widgets.em(0.5), theme.TEXT, 0.5)
 
-    def click(self, editor: Editor, ray: NDArray[np.floating]) -> None:
-        bench, io = editor.view.bench, imgui.get_io()
-        found = self._under_pointer(editor, ray)
+    def click(self, ray: NDArray[np.floating]) -> None:
+        io = imgui.get_io()
+        found = self._under_pointer(ray)
         if found and io.key_ctrl:
-            bench.toggle(found[0])
+            self._selection.toggle(found[0])
         elif not io.key_ctrl:
-            bench.selection = () if found == bench.selection and bench.tool == "select" else found
+            self._selection.ids = (
+                () if found == self._selection.ids and self._selection.tool == "select" else found
+            )
         # A click on the picture while tuning the character must not swap that panel for another.
-        if found and bench.tool != "select":
-            actions.show_inspector(editor)
+        if found and self._selection.tool != "select":
+            self._actions.show_inspector()
 
-    def _under_pointer(self, editor: Editor, ray: NDArray[np.floating]) -> tuple[str | None, ...]:
-        sim, pointer = editor.sim, imgui.get_mouse_pos()
+    def _under_pointer(self, ray: NDArray[np.floating]) -> tuple[str | None, ...]:
+        sim, pointer = self._sim, imgui.get_mouse_pos()
         for id, x, y in self._markers:
             if math.dist((x, y), (pointer.x, pointer.y)) < widgets.em(0.7):
                 return (id,)
-        hit = sim.physics.cast_ray(editor.camera.position, ray, _REACH, sensors=True)
+        hit = sim.physics.cast_ray(self._view.camera.position, ray, _REACH, sensors=True)
         if hit and hit.distance < 1e-3:  # the camera is inside a sensor
-            hit = sim.physics.cast_ray(editor.camera.position, ray, _REACH)
+            hit = sim.physics.cast_ray(self._view.camera.position, ray, _REACH)
         if hit and hit.body == sim.player:
             return (PLAYER,)
         found = sim.entity_of(hit.body) if hit else None
-        if found and found[0] not in editor.document.scene:
-            editor.tell("That was thrown into the running scene, and is no part of the project.")
+        if found and found[0] not in self._doc.current.scene:
+            self._notices.tell("That was thrown into the running scene, and is no part of the project.")
             return ()
         return (found[0],) if found else ()
 
 
-def _place(editor: Editor, entity: Entity) -> object:
+def _place(doc: OpenDocument, sim: Simulation, entity: Entity) -> object:
     if entity.parent is None:
         return entity.position
     try:
-        return editor.sim.transform(entity.id)[:3, 3]
+        return sim.transform(entity.id)[:3, 3]
     except CinderError:  # it joins the running scene at the next tick
-        return editor.document.scene.transform(entity.id)[:3, 3]
+        return doc.current.scene.transform(entity.id)[:3, 3]

@@ -11,7 +11,7 @@ from msgspec import NODEFAULT, Struct, inspect, structs
 from cinder.audio import PartMaterial
 from cinder.physics import Box, Compound, ConvexHull, HeightField, Part, RagdollPart, TriangleMesh
 from cinder_panels.scene.pieces import WEDGE
-from cinder_panels.state.editor import KeyPath
+from cinder_panels.state.document import KeyPath
 from cinder_panels.state.naming import free_name
 from cinder_panels.widgets import fields
 

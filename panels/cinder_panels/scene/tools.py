@@ -6,13 +6,20 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from cinder import Simulation
 from cinder_panels import widgets
-from cinder_panels.scene import actions, palette
-from cinder_panels.scene.commands import TOOL_KEYS
+from cinder_panels.scene.actions import SceneActions
 from cinder_panels.scene.gizmo import Gizmo
+from cinder_panels.scene.menu import TOOL_KEYS
+from cinder_panels.scene.palette import POPUP, PiecePalette
 from cinder_panels.scene.picking import Picker
-from cinder_panels.state.editor import Editor
-from cinder_panels.state.selection import Tool
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.notices import Notices
+from cinder_panels.state.player_input import PlayerInput
+from cinder_panels.state.selection import Selection, Tool
+from cinder_panels.state.transport import Transport
+from cinder_panels.state.viewport import ViewportState
+from cinder_panels.state.window import WindowRequests
 from cinder_panels.widgets import theme
 
 _TOOLS: dict[Tool, tuple[str, str]] = {
@@ -30,57 +37,91 @@ _SPRINT = 4.0
 
 
 class SceneTools:
-    def __init__(self) -> None:
-        self._gizmo = Gizmo()
-        self._picker = Picker()
+    def __init__(
+        self,
+        doc: OpenDocument,
+        sim: Simulation,
+        transport: Transport,
+        view: ViewportState,
+        selection: Selection,
+        inputs: PlayerInput,
+        notices: Notices,
+        window: WindowRequests,
+        actions: SceneActions,
+        palette: PiecePalette,
+    ) -> None:
+        self._doc = doc
+        self._view = view
+        self._selection = selection
+        self._inputs = inputs
+        self._notices = notices
+        self._window = window
+        self._actions = actions
+        self._palette = palette
+        self._gizmo = Gizmo(doc, sim, transport, view, selection, actions)
+        self._picker = Picker(doc, sim, view, selection, notices, actions)
         self._outlined_for: tuple[object, ...] = (None, None)
 
-    def draw(self, editor: Editor, origin: ImVec2, size: tuple[int, int]) -> bool:
+    def draw(self, origin: ImVec2, size: tuple[int, int]) -> bool:
         """Before the picture's own button. It says whether the gizmo has the pointer."""
-        actions.note_focus(editor)
-        self._outline(editor)
-        if (free := editor.view.bench.free_camera) and editor.follow.zoom != 1:
-            free.dolly(editor.camera, editor.follow.zoom)
-            editor.follow.zoom = 1
-        self._picker.draw_markers(editor, origin, size)
-        has_pointer = self._gizmo.draw(editor, origin, size)
-        _draw_buttons(editor, origin, size[1])
+        self._actions.note_focus()
+        self._outline()
+        if (free := self._view.free_camera) and self._view.follow.zoom != 1:
+            free.dolly(self._view.camera, self._view.follow.zoom)
+            self._view.follow.zoom = 1
+        self._picker.draw_markers(origin, size)
+        has_pointer = self._gizmo.draw(origin, size)
+        _draw_buttons(
+            self._view, self._selection, self._notices, self._actions, self._palette, origin, size[1]
+        )
         return has_pointer and not imgui.is_mouse_down(imgui.MouseButton_.right)
 
-    def use_pointer(
-        self, editor: Editor, ray: NDArray[np.floating], height: int, *, may_select: bool
-    ) -> None:
+    def use_pointer(self, ray: NDArray[np.floating], height: int, *, may_select: bool) -> None:
         """After the picture's own button."""
-        bench, io = editor.view.bench, imgui.get_io()
+        io = imgui.get_io()
         is_click = may_select and widgets.is_click()
         if imgui.is_item_deactivated() and imgui.is_mouse_released(imgui.MouseButton_.left) and is_click:
-            self._picker.click(editor, ray)
-        if not (free := bench.free_camera):
+            self._picker.click(ray)
+        if not (free := self._view.free_camera):
             return
         if imgui.is_item_active() and imgui.is_mouse_down(imgui.MouseButton_.middle):
-            free.move(editor.camera, np.array([-io.mouse_delta.x, io.mouse_delta.y, 0]) * free.reach / height)
-        if editor.view.orbiting:
+            free.move(
+                self._view.camera, np.array([-io.mouse_delta.x, io.mouse_delta.y, 0]) * free.reach / height
+            )
+        if self._view.orbiting:
 
             def pushed(name: str) -> float:
-                return editor.input.axis(name) if name in editor.input.map else 0
+                return self._inputs.state.axis(name) if name in self._inputs.state.map else 0
 
             way = np.array(
-                [pushed("move_x"), editor.is_held("jump") - editor.is_held("crouch"), -pushed("move_y")]
+                [
+                    pushed("move_x"),
+                    self._inputs.is_held("jump") - self._inputs.is_held("crouch"),
+                    -pushed("move_y"),
+                ]
             )
-            speed = max(free.reach, 4.0) * (_SPRINT if editor.is_held("sprint") else 1)
-            free.move(editor.camera, way * speed * min(io.delta_time, 0.25))
-            editor.view.animating = True
+            speed = max(free.reach, 4.0) * (_SPRINT if self._inputs.is_held("sprint") else 1)
+            free.move(self._view.camera, way * speed * min(io.delta_time, 0.25))
+            self._window.animating = True
 
-    def _outline(self, editor: Editor) -> None:
-        view, (selection, roots) = editor.view, self._outlined_for
-        now = view.bench.selection, editor.document.scene.children(None)
+    def _outline(self) -> None:
+        (selection, roots) = self._outlined_for
+        now = self._selection.ids, self._doc.current.scene.children(None)
         if now[0] != selection or now[1] is not roots:
             self._outlined_for = now
-            view.overlays = replace(view.overlays, outlined=actions.with_children(editor))
+            self._view.overlays = replace(self._view.overlays, outlined=self._actions.with_children())
 
 
-def _draw_buttons(editor: Editor, origin: ImVec2, height: int) -> None:
-    bench, side, inset = editor.view.bench, widgets.em(1.7), widgets.em(0.4)
+def _draw_buttons(
+    view: ViewportState,
+    selection: Selection,
+    notices: Notices,
+    actions: SceneActions,
+    palette: PiecePalette,
+    origin: ImVec2,
+    height: int,
+) -> None:
+    side, inset = widgets.em(1.7), widgets.em(0.4)
     at = origin + ImVec2(inset, inset)
 
     def button(icon: str, name: str, tip: str, *, on: bool = False, gap: float = 0) -> bool:
@@ -94,31 +135,33 @@ def _draw_buttons(editor: Editor, origin: ImVec2, height: int) -> None:
         return widgets.button(icon, name, on=on, width=side, tip=tip)
 
     if button(icons.ICON_FA_PLUS, "palette", "Add a shape, stairs, a joint, a character…"):
-        imgui.open_popup(palette.POPUP)
+        imgui.open_popup(POPUP)
     for tool, (icon, tip) in _TOOLS.items():
         gap = 0.4 if tool == "select" else 0
-        if button(icon, f"tool {tool}", f"{tip} ({TOOL_KEYS[tool]})", on=bench.tool == tool, gap=gap):
-            bench.tool = tool
+        if button(icon, f"tool {tool}", f"{tip} ({TOOL_KEYS[tool]})", on=selection.tool == tool, gap=gap):
+            selection.tool = tool
     tip = "Snap to steps, or hold Ctrl while dragging. Right-click to set the steps."
-    bench.snapping ^= button(icons.ICON_FA_MAGNET, "snap", tip, on=bench.snapping, gap=0.4)
+    selection.snapping ^= button(icons.ICON_FA_MAGNET, "snap", tip, on=selection.snapping, gap=0.4)
     if imgui.is_item_clicked(imgui.MouseButton_.right):
         imgui.open_popup("steps")
     tip = "Move and rotate along the selection's own axes, rather than the world's"
-    bench.local_axes ^= button(icons.ICON_FA_CUBE, "local axes", tip, on=bench.local_axes)
+    selection.local_axes ^= button(icons.ICON_FA_CUBE, "local axes", tip, on=selection.local_axes)
     tip = "Free camera (Ctrl+E). Hold the right button and use the move keys to fly; the middle button pans."
-    if button(icons.ICON_FA_VIDEO, "free camera", tip, on=bool(bench.free_camera), gap=0.4):
-        actions.toggle_camera(editor)
+    if button(icons.ICON_FA_VIDEO, "free camera", tip, on=bool(view.free_camera), gap=0.4):
+        actions.toggle_camera()
     if button(icons.ICON_FA_EXPAND, "frame", "Frame the selection (Ctrl+F)"):
-        if bench.selection:
-            actions.frame(editor)
+        if selection.ids:
+            actions.frame()
         else:
-            editor.tell("Select something to frame first: click it, or its row in the Outliner.")
-    palette.draw_popup(editor)
+            notices.tell("Select something to frame first: click it, or its row in the Outliner.")
+    palette.draw_popup()
     if imgui.begin_popup("steps"):
         for tool, (span, form) in _STEPS.items():
             widgets.row_label(f"{tool.capitalize()} by")
             step = widgets.slider(
-                f"step {tool}", bench.steps[tool], span, form, widgets.em(9), logarithmic=True
+                f"step {tool}", selection.snap_steps[tool], span, form, widgets.em(9), logarithmic=True
             )
-            bench.steps[tool] = bench.steps[tool] if step is None else min(max(step, 0.001), 180)
+            selection.snap_steps[tool] = (
+                selection.snap_steps[tool] if step is None else min(max(step, 0.001), 180)
+            )
         imgui.end_popup()

@@ -15,7 +15,7 @@ def _stamp(file: Path) -> _Stamp:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
-class Watcher:
+class FileWatcher:
     def __init__(self) -> None:
         self._known: dict[Path, _Stamp] = {}
         self._last_seen: dict[Path, _Stamp] = {}

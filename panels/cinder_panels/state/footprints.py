@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from cinder import Simulation
 from cinder.sim import TICK, Geometry, RenderScene, ShapeBatch, measure_slide
+from cinder.takes import Timeline
 from cinder_panels.widgets import theme
 
 GOOD_SLIDE, BAD_SLIDE = 0.02, 0.06
@@ -52,7 +53,6 @@ class Footprints:
         self.shown, self.wanted = True, False
         self.prints: deque[Print] = deque(maxlen=_MOST_PRINTS)
         self._ticks: deque[tuple[NDArray[np.floating], NDArray[np.floating]]] = deque(maxlen=_WINDOW)
-        self._now = -1
 
     @property
     def slide(self) -> float | None:
@@ -60,13 +60,12 @@ class Footprints:
         feet = ([each.metres for each in self.prints if each.foot == foot][-3:] for foot in (0, 1))
         return max((float(np.mean(plants)) for plants in feet if plants), default=None)
 
-    def note_tick(self, sim: Simulation) -> None:
+    def after_tick(self, sim: Simulation) -> None:
+        """Notes where the feet are, and every few ticks looks for a plant that has ended."""
         if not self.wanted:
+            self._forget()  # a slide cannot be measured across a gap
             return
-        if sim.ticks != self._now + 1:
-            self._ticks.clear()
-            self.prints.clear()
-        self._now, joints, graph = sim.ticks, sim.foot_joints, sim.animator.graph
+        joints, graph = sim.foot_joints, sim.animator.graph
         if not len(joints):
             return
         (transform, pose), skeleton = sim.player_pose(), sim.animator.rig.skeleton
@@ -75,8 +74,12 @@ class Footprints:
         under = pose.bones[bones, :, 3] @ transform[:3, :3].T + transform[:3, 3]
         under[..., 1] -= joints[..., 1]
         self._ticks.append((joints, under))
-        if self._now % _EVERY == 0:
+        if sim.ticks % _EVERY == 0:
             self._measure(sim)
+
+    def after_jump(self, timeline: Timeline) -> None:
+        """Starts measuring afresh, since the timeline does not keep the feet's positions."""
+        self._forget()
 
     def added_to(self, scene: RenderScene) -> RenderScene:
         if not (self.wanted and self.shown and self.prints):
@@ -85,9 +88,13 @@ class Footprints:
         looks = np.array([(*np.power(slide_color(each.metres), 2.2), 0) for each in self.prints], np.float32)
         return replace(scene, batches=(*scene.batches, ShapeBatch(_SOLE, transforms, looks)))
 
+    def _forget(self) -> None:
+        self._ticks.clear()
+        self.prints.clear()
+
     def _measure(self, sim: Simulation) -> None:
         joints, places = (np.array(column) for column in zip(*self._ticks, strict=True))
-        start = self._now - len(joints) + 1
+        start = sim.ticks - len(joints) + 1
         for plant in measure_slide(joints).footprints:
             known = max((each.last_tick for each in self.prints if each.foot == plant.foot), default=-1)
             middle = (plant.first_tick + plant.last_tick) // 2

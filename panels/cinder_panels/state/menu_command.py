@@ -5,12 +5,16 @@ from dataclasses import dataclass
 
 
 @dataclass
-class Command:
+class MenuCommand:
+    """Something that the user can run from a menu, a shortcut or the command palette."""
+
     menu: str
-    """Such as "Edit", or "File/Examples" for a submenu. With "", it is in no menu."""
+    """The menu that lists it, such as "Edit", or "File/Recent" for a submenu. With "", it is in no menu."""
     text: str
     action: Callable[[], object]
     shortcut: str = ""
-    """Such as "Ctrl+Shift+S", "Delete" or "F2". Keys that the game has bound play instead."""
+    """Its keys, such as "Ctrl+Shift+S", "Delete" or "F2". Keys that the game has bound go to the game."""
     enabled: bool = True
     checked: bool = False
+    other_shortcut: str = ""
+    """A second way to run it, which no menu shows."""

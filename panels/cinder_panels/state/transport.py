@@ -1,139 +1,203 @@
-"""What moves the editor's simulation through time: the player, its own past, or a take in a loop."""
+"""Playback of the editor's simulation: play, pause, step, rewind, record, and loop a take."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Protocol
 
-from msgspec.structs import replace
-
-from cinder import Simulation
-from cinder.project import Document
-from cinder.sim import Edit, Grab, Release, RenderScene, ShapeBatch, TickResult
+from cinder import CinderError, Simulation
+from cinder.sim import Edit, Grab, Release, ShapeBatch, TickClock, TickResult
 from cinder.takes import Playback, Replay, Timeline
-from cinder_panels.state.traces import MOTION_TICKS, Traces
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.notices import Notices
+from cinder_panels.state.stand_in import has_same_rig
+
+Actions = Mapping[str, float | bool]
 
 _FAST_FORWARD = 20  # ticks in the place of one, on the way to the part that loops
-_LONGEST_BETWEEN_GRABS = 60  # ticks; a hand renews its grab in each frame
+_LONGEST_BETWEEN_GRABS = 60  # ticks; a grab is renewed in each frame while it is held
 _TAKING_OVER = ("move_x", "move_y", "jump")
 
 
+class TickObserver(Protocol):
+    """Anything that remembers earlier ticks, and so must be told when time jumps."""
+
+    def after_tick(self, sim: Simulation) -> None:
+        """Takes note of the tick that has just run."""
+
+    def after_jump(self, timeline: Timeline) -> None:
+        """Drops what it remembers, or rebuilds it from the timeline, after a seek or a restart."""
+
+
+@dataclass(eq=False)
+class Loop:
+    """A take that plays over and over, with what the What if panel draws beside it."""
+
+    playback: Playback
+    section: range
+    """The ticks that repeat."""
+    ghost: Replay | None = None
+    """The same take under the edited document."""
+    paths: tuple[ShapeBatch, ...] = ()
+    """The player's path and the ghost's, as shapes to draw."""
+    caption: str = ""
+    """What differs in the ghost's document, in words."""
+    changed_entities: tuple[str, ...] = ()
+    """The IDs of the first few entities that differ in the ghost's document."""
+
+
 class Transport:
-    def __init__(self, sim: Simulation, traces: Traces) -> None:
+    """Moves the simulation through time, and tells its `observers` of every tick and every jump."""
+
+    def __init__(self, sim: Simulation, doc: OpenDocument, notices: Notices) -> None:
+        self.sim = sim
         self.timeline = Timeline(sim)
-        self.playback: Playback | None = None
-        """The take that is looping. Edits do not reach the simulation meanwhile: they go to its ghost."""
-        self.section = range(0)
-        """The ticks that loop."""
+        self.observers: list[TickObserver] = []
+        self.paused = False
+        self.single_steps = 0
+        """The number of ticks to run in the next frame, while paused."""
+        self.time_scale = 1.0
+        self.loop: Loop | None = None
+        """While a take loops, edits go to its ghost and not to the simulation."""
         self.watching = False
-        """Whether play goes through the ticks ahead, rather than over them."""
-        self.ghost: Replay | None = None
-        self.paths: tuple[ShapeBatch, ...] = ()
-        self.caption = ""
-        """Of the ghost."""
-        self.changed: tuple[str, ...] = ()
-        """The IDs of the first few entities that are otherwise in the ghost's scene."""
-        self._traces = traces
-        self._has_travelled = self._has_cut = False
+        """Whether playing in the past shows the ticks that came next, instead of replacing them."""
+        self._doc, self._notices = doc, notices
+        self._clock = TickClock()
+        self._has_jumped = False
 
     @property
     def rewound(self) -> bool:
-        return self.timeline.sim.ticks < self.timeline.last
+        """Whether the simulation is earlier than the timeline's last tick."""
+        return self.sim.ticks < self.timeline.last
 
     @property
     def has_recording(self) -> bool:
+        """Whether a recording is under way and has at least one tick."""
         return self.timeline.recording and self.timeline.last > 0
 
-    def loop(self, playback: Playback) -> None:
-        playback.begin(self.timeline.sim)
-        self.timeline.clear()
-        self.playback, self.section = playback, range(playback.take.ticks)
-        self._arrive()
+    @property
+    def plays_another_model(self) -> bool:
+        """Whether the running player's model differs from the document's, as it may after a rewind."""
+        return not has_same_rig(self.sim.project.document.player, self._doc.playable.player)
 
-    def end_loop(self) -> None:
-        self.playback, self.ghost, self.paths, self.changed = None, None, (), ()
+    @property
+    def alpha(self) -> float:
+        """How far this frame lies between the last two ticks, from 0 to 1."""
+        return 1 if self.paused else self._clock.alpha
 
-    def cut(self) -> None:
-        """After a change that no command stands for, which the past could not be replayed across."""
-        self.end_loop()
-        self.timeline.clear()
+    def run_due_ticks(self, dt: float, actions_at: Callable[[int], Actions]) -> Iterator[TickResult]:
+        """Runs the ticks that `dt` seconds make due, and yields the result of each."""
+        ticks = self.single_steps if self.paused else self._clock.advance(dt * self.time_scale)
+        self.single_steps = 0
+        if self.paused and not ticks:
+            try:
+                self._apply_pending_commands()
+            except CinderError as error:
+                self._refuse_edit(error)
+        for _ in range(ticks):
+            try:
+                result = self.step(actions_at(self.sim.ticks))
+            except CinderError as error:
+                self._refuse_edit(error)
+            else:
+                yield result
 
-    def apply(self, document: Document) -> None:
-        """While paused. Back in the present, it shows the edits that were made there."""
-        if not (self.playback or self.rewound):
-            self._catch_up(document)
-        if self.timeline.sim.pending:
-            self.end_loop()
-            self.timeline.sim.apply()
-
-    def record(self, document: Document) -> None:
-        self.end_loop()
-        self._catch_up(document)
-        self.timeline.record()
-        self._arrive()
-
-    def seek(self, tick: int) -> None:
-        self.timeline.seek(min(max(tick, self.timeline.first), self.timeline.last))
-        self._arrive()
-
-    def step(self, actions: Mapping[str, float | bool], document: Document) -> TickResult:
-        """`document` is the one to play under. Going back in time undoes no edit, so it is applied anew."""
-        if self.timeline.sim.pending or any(actions.get(name) for name in _TAKING_OVER):
+    def step(self, actions: Actions) -> TickResult:
+        """Runs one tick. Moving the player, or any command, takes over from a loop or from watching."""
+        if self.sim.pending or any(actions.get(name) for name in _TAKING_OVER):
             self.end_loop()
             self.watching = False
         self.watching &= self.rewound
-        if self.playback:
-            self._go_round(self.playback)
-        if self.playback or self.watching:
-            return self._play_on()
-        self._catch_up(document)
-        return self.timeline.step(actions)
+        if self.loop:
+            self._stay_in_section(self.loop)
+        if self.loop or self.watching:
+            return self._replay_tick()
+        self._resume_live_play()
+        return self._ticked(self.timeline.step(actions))
 
-    def camera_time(self, dt: float) -> float:
-        """After a jump in time, the camera is given long enough to be there at once."""
-        has_cut, self._has_cut = self._has_cut, False
-        return 60 if has_cut else dt
+    def seek(self, tick: int) -> None:
+        """Goes to that tick, or to the nearest one that the timeline has."""
+        self.timeline.seek(min(max(tick, self.timeline.first), self.timeline.last))
+        self._jumped()
 
-    def decorated(self, scene: RenderScene, alpha: float) -> RenderScene:
-        sim = self.timeline.sim
-        ghost = self.ghost and self.ghost.ghost(sim, sim.ticks - 1 + alpha)
-        if not (ghost or self.paths):
-            return scene
-        ghosts = (ghost,) if ghost else ()
-        return replace(scene, batches=(*scene.batches, *self.paths), ghosts=ghosts)
+    def record(self) -> None:
+        """Resets the scene, and begins recording a take from where the player stands."""
+        self.end_loop()
+        self._resume_live_play()
+        self.timeline.record()
+        self._jumped()
 
-    def _go_round(self, playback: Playback) -> None:
-        sim, section = self.timeline.sim, self.section
+    def start_loop(self, playback: Playback) -> Loop:
+        """Begins looping the whole of a take. The timeline's past is forgotten."""
+        self._restart(playback)
+        self.loop = Loop(playback, range(playback.take.ticks))
+        return self.loop
+
+    def end_loop(self) -> None:
+        """Stops looping, and leaves the simulation where it is."""
+        self.loop = None
+
+    def forget_past(self) -> None:
+        """Clears the timeline, after a change that is no command and so could not be replayed."""
+        self.end_loop()
+        self.timeline.clear()
+
+    def _ticked(self, result: TickResult) -> TickResult:
+        for observer in self.observers:
+            observer.after_tick(self.sim)
+        return result
+
+    def _jumped(self) -> None:
+        self._has_jumped = True
+        for observer in self.observers:
+            observer.after_jump(self.timeline)
+
+    def _restart(self, playback: Playback) -> None:
+        playback.begin(self.sim)
+        self.timeline.clear()
+        self._jumped()
+
+    def _stay_in_section(self, loop: Loop) -> None:
+        sim, section = self.sim, loop.section
         if sim.ticks >= section.stop and self.timeline.first > section.start:  # it is too long to be kept
-            self.loop(playback)
-            self.section = section
+            self._restart(loop.playback)
         elif sim.ticks >= section.stop or sim.ticks < min(section.start, self.timeline.last):
             self.seek(section.start)
         for _ in range(min(section.start - sim.ticks, _FAST_FORWARD)):
-            self._play_on()
+            self._replay_tick()
 
-    def _play_on(self) -> TickResult:
-        timeline, tick = self.timeline, self.timeline.sim.ticks
-        if self.playback and not self.rewound:
-            return timeline.play(self.playback)
+    def _replay_tick(self) -> TickResult:
+        """Runs the next tick of the timeline, or of the looping take where the timeline has none."""
+        timeline, tick = self.timeline, self.sim.ticks
+        if self.loop and not self.rewound:
+            return self._ticked(timeline.play(self.loop.playback))
         timeline.seek(tick + 1)
         moment = timeline.moments(tick, tick + 1)[0]
-        return TickResult(moment.commands, moment.cues, (), moment.events)
+        return self._ticked(TickResult(moment.commands, moment.cues, (), moment.events))
 
-    def _catch_up(self, document: Document) -> None:
-        sim = self.timeline.sim
-        if self._has_travelled:
-            self._let_go()
-            if sim.project.document != document:
-                sim.submit(Edit(document))
-        self._has_travelled = False
+    def _apply_pending_commands(self) -> None:
+        """Lets edits show while paused, without running a tick."""
+        if not (self.loop or self.rewound):
+            self._resume_live_play()
+        if self.sim.pending:
+            self.end_loop()
+            self.sim.apply()
 
-    def _let_go(self) -> None:
-        """Of a prop that was held in the past, or in a take: the hand that would release it has gone."""
-        sim = self.timeline.sim
+    def _resume_live_play(self) -> None:
+        """Submits the commands that bring a moment of the past up to date with the editor.
+
+        Going back in time undoes no edit, and nobody is still holding a prop that was held back then.
+        """
+        if not self._has_jumped:
+            return
+        sim, self._has_jumped = self.sim, False
         lately = self.timeline.moments(sim.ticks - _LONGEST_BETWEEN_GRABS, sim.ticks)
-        hands = [each for moment in lately for each in moment.commands if isinstance(each, Grab | Release)]
-        if hands and isinstance(hands[-1], Grab):
+        grabs = [each for moment in lately for each in moment.commands if isinstance(each, Grab | Release)]
+        if grabs and isinstance(grabs[-1], Grab):
             sim.submit(Release())
+        if sim.project.document != self._doc.playable:
+            sim.submit(Edit(self._doc.playable))
 
-    def _arrive(self) -> None:
-        self._has_travelled = self._has_cut = True
-        tick = self.timeline.sim.ticks
-        self._traces.retrace(each.player for each in self.timeline.moments(tick - MOTION_TICKS, tick))
+    def _refuse_edit(self, error: CinderError) -> None:
+        self._notices.tell(str(error), is_error=True)
+        if self.sim.project.document != self._doc.playable:
+            self._doc.history.undo()

@@ -4,12 +4,12 @@ from imgui_bundle import ImVec2, ImVec4, imgui
 
 from cinder.sim import TICK
 from cinder_panels import widgets
-from cinder_panels.state.editor import Editor
+from cinder_panels.state.transport import Transport
 from cinder_panels.widgets import theme
 
 
-def draw_banner(editor: Editor, low: ImVec2, high: ImVec2) -> None:
-    parts = _parts(editor)
+def draw_banner(transport: Transport, low: ImVec2, high: ImVec2) -> None:
+    parts = _parts(transport)
     if not parts:
         return
     canvas, em = imgui.get_window_draw_list(), widgets.em()
@@ -25,17 +25,15 @@ def draw_banner(editor: Editor, low: ImVec2, high: ImVec2) -> None:
         x += width
 
 
-def _parts(editor: Editor) -> list[tuple[ImVec4, str]]:
-    transport, ticks = editor.transport, editor.sim.ticks
-    if transport.playback:
-        return [(theme.TEXT, "Baseline"), (theme.GHOST, transport.caption)]
+def _parts(transport: Transport) -> list[tuple[ImVec4, str]]:
+    ticks = transport.sim.ticks
+    if transport.loop:
+        return [(theme.TEXT, "Baseline"), (theme.GHOST, transport.loop.caption)]
     if transport.timeline.recording:
         return [(theme.RED, f"Recording  {ticks * TICK:.1f} s")]
     if transport.rewound:
         cure = (
-            "Move to take over"
-            if transport.watching and not editor.view.paused
-            else "Play to go on from here"
+            "Move to take over" if transport.watching and not transport.paused else "Play to go on from here"
         )
         return [(theme.AMBER, f"{(transport.timeline.last - ticks) * TICK:.1f} s ago. {cure}")]
     return []

@@ -8,8 +8,12 @@ from imgui_bundle import imgui
 from cinder import CinderError
 from cinder.sim import TICK
 from cinder_panels import widgets
-from cinder_panels.state.editor import Editor
-from cinder_panels.state.menu_command import Command
+from cinder_panels.panel import Panel
+from cinder_panels.state.menu_command import MenuCommand
+from cinder_panels.state.notices import Notices
+from cinder_panels.state.take_list import TakeList
+from cinder_panels.state.transport import Transport
+from cinder_panels.state.window import WindowRequests
 from cinder_panels.timeline.saving import Naming
 from cinder_panels.timeline.tracks import TRACKS, Stretch, describe
 from cinder_panels.widgets import theme
@@ -18,58 +22,67 @@ _SHORTEST_SPAN, _USUAL_SPAN, _LONGEST_SPAN = 60, 600, 36_000
 _RULER_SECONDS = (0.25, 0.5, 1, 2, 5, 10, 30, 60, 120, 300, 600)
 
 
-class TimelinePanel:
+class TimelinePanel(Panel):
     title = "Timeline"
 
-    def __init__(self) -> None:
+    def __init__(
+        self, transport: Transport, takes: TakeList, notices: Notices, window: WindowRequests
+    ) -> None:
+        self._transport = transport
+        self._takes = takes
+        self._notices = notices
+        self._window = window
         self._span = float(_USUAL_SPAN)
         self._stop = 0
         self._naming: Naming | None = None
 
-    def commands(self, editor: Editor) -> list[Command]:
-        recording = editor.transport.timeline.recording
+    def commands(self) -> list[MenuCommand]:
+        recording = self._transport.timeline.recording
         return [
-            Command("Play", "Rewind a second", partial(_go, editor, -60), "Ctrl+B"),
-            Command("Play", "Step back", partial(_go, editor, -1)),
-            Command(
+            MenuCommand("Play", "Rewind a second", partial(_go, self._transport, -60), "Ctrl+B"),
+            MenuCommand("Play", "Step back", partial(_go, self._transport, -1)),
+            MenuCommand(
                 "Play",
                 "Stop recording" if recording else "Record a take",
-                partial(self._record, editor),
+                self._record,
                 "F9",
             ),
         ]
 
-    def update(self, editor: Editor) -> None:
-        transport = editor.transport
-        if not (editor.view.paused and (transport.timeline.recording or transport.playback)):
+    def update(self) -> None:
+        transport = self._transport
+        if not (self._transport.paused and (transport.timeline.recording or transport.loop)):
             self._naming = None
 
-    def draw(self, editor: Editor) -> None:
-        _transport_buttons(editor)
+    def draw(self) -> None:
+        _transport_buttons(self._transport)
         imgui.same_line(spacing=widgets.em(0.9))
         if self._naming is None:
-            self._take_buttons(editor)
-        elif not self._naming.draw(editor):
+            self._take_buttons()
+        elif not self._naming.draw():
             self._naming = None
         with widgets.small_font():
-            self._tracks(editor)
+            self._tracks()
 
-    def _record(self, editor: Editor) -> None:
-        editor.view.wanted_panel = self.title
-        if editor.transport.timeline.recording:
-            self._name(editor)
+    def _record(self) -> None:
+        self._window.show_panel(self.title)
+        if self._transport.timeline.recording:
+            self._name()
             return
         try:
-            editor.transport.record(editor.playable)
-            editor.view.paused = False
+            self._transport.record()
+            self._transport.paused = False
         except CinderError as error:
-            editor.tell(str(error), is_error=True)
+            self._notices.tell(str(error), is_error=True)
 
-    def _name(self, editor: Editor) -> None:
-        editor.view.paused, self._naming = True, Naming(editor)
+    def _name(self) -> None:
+        self._transport.paused, self._naming = (
+            True,
+            Naming(self._transport, self._takes, self._notices, self._window),
+        )
 
-    def _take_buttons(self, editor: Editor) -> None:
-        transport = editor.transport
+    def _take_buttons(self) -> None:
+        transport = self._transport
         if transport.timeline.recording:
             text, tip = f"{icons.ICON_FA_STOP}  Stop", "Then name the take, and trim its end (F9)"
         else:
@@ -78,15 +91,15 @@ class TimelinePanel:
                 "Reset the scene, and record a take from where the player stands (F9)",
             )
         if widgets.button(text, "record", on=transport.timeline.recording, tip=tip):
-            self._record(editor)
+            self._record()
         imgui.same_line()
-        if transport.playback:
+        if transport.loop:
             if widgets.button(
                 f"{icons.ICON_FA_SCISSORS}  Trim", "trim", tip="Save the take up to the playhead"
             ):
-                self._name(editor)
+                self._name()
         elif widgets.button("What if…", "open what if", tip="Play a take again under other values"):
-            editor.view.wanted_panel = "What if"
+            self._window.show_panel("What if")
         imgui.same_line()
         room = imgui.get_content_region_avail().x
         hint = next(
@@ -99,7 +112,7 @@ class TimelinePanel:
         )
         widgets.colored(hint, theme.DIM)
 
-    def _tracks(self, editor: Editor) -> None:
+    def _tracks(self) -> None:
         corner, room, em = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail(), widgets.em()
         left, width = corner.x + 4.6 * em, room.x - 4.6 * em
         if width < 4 * em or room.y < 4 * em:
@@ -108,8 +121,8 @@ class TimelinePanel:
         imgui.set_cursor_screen_pos((left, corner.y))
         imgui.invisible_button("tracks", (width, bottom - corner.y))
         widgets.mark("timeline tracks")
-        stretch = self._stretch(editor, left, width)
-        self._use_pointer(editor, stretch)
+        stretch = self._stretch(left, width)
+        self._use_pointer(stretch)
 
         canvas, y = imgui.get_window_draw_list(), top
         for name, share, draw in TRACKS:
@@ -122,41 +135,49 @@ class TimelinePanel:
             y += height
         canvas.push_clip_rect((left - em / 2, corner.y), (left + width + em / 2, bottom), True)
         _ruler(stretch, corner.y)
-        self._playhead(editor, stretch, top, bottom)
+        self._playhead(stretch, top, bottom)
         canvas.pop_clip_rect()
         imgui.set_cursor_screen_pos((left, bottom + 0.2 * em))
-        _overview(editor, stretch, 0.6 * em)
+        _overview(self._transport, stretch, 0.6 * em)
 
-    def _stretch(self, editor: Editor, left: float, width: float) -> Stretch:
-        timeline, playback, now = editor.transport.timeline, editor.transport.playback, editor.sim.ticks
+    def _stretch(self, left: float, width: float) -> Stretch:
+        timeline, loop, now = self._transport.timeline, self._transport.loop, self._transport.sim.ticks
         span = round(self._span)
-        if playback and self._span == _USUAL_SPAN:
-            span = playback.take.ticks
+        if loop and self._span == _USUAL_SPAN:
+            span = loop.playback.take.ticks
         # It stays still under a drag, and otherwise moves no more than it must to keep the playhead in view.
-        end = playback.take.ticks if playback else timeline.last
+        end = loop.playback.take.ticks if loop else timeline.last
         self._stop = max(min(max(self._stop, now), now + span, end), timeline.first + span)
         start = self._stop - span
-        states = [state.id for state in editor.sim.animator.graph.states]
+        states = [state.id for state in self._transport.sim.animator.graph.states]
         return Stretch(start, self._stop, left, width, start, timeline.moments(start, self._stop), states)
 
-    def _use_pointer(self, editor: Editor, stretch: Stretch) -> None:
+    def _use_pointer(self, stretch: Stretch) -> None:
         tick = stretch.tick_at(imgui.get_mouse_pos().x)
         if imgui.is_item_active():
             # Past either end it scrolls, at a pace that can be followed.
             beyond = tick - min(max(tick, stretch.start), stretch.stop)
-            _go(editor, tick - beyond + int(beyond / 8) - editor.sim.ticks)
-            editor.view.animating = True
+            _go(self._transport, tick - beyond + int(beyond / 8) - self._transport.sim.ticks)
+            self._window.animating = True
         elif imgui.is_item_hovered():
             if notches := min(max(imgui.get_io().mouse_wheel, -20), 20):
                 span = (stretch.stop - stretch.start) * 0.8**notches
                 self._span = min(max(span, _SHORTEST_SPAN), _LONGEST_SPAN)
-            for moment in editor.transport.timeline.moments(tick - 1, tick):
+            for moment in self._transport.timeline.moments(tick - 1, tick):
                 widgets.tooltip(describe(moment, tick))
 
-    def _playhead(self, editor: Editor, stretch: Stretch, top: float, bottom: float) -> None:
-        canvas, x, size = imgui.get_window_draw_list(), round(stretch.x(editor.sim.ticks)), widgets.em(0.4)
-        transport, shade = editor.transport, theme.packed(theme.PANEL, 0.62)
-        kept = transport.section if transport.playback and not self._naming else range(editor.sim.ticks)
+    def _playhead(self, stretch: Stretch, top: float, bottom: float) -> None:
+        canvas, x, size = (
+            imgui.get_window_draw_list(),
+            round(stretch.x(self._transport.sim.ticks)),
+            widgets.em(0.4),
+        )
+        transport, shade = self._transport, theme.packed(theme.PANEL, 0.62)
+        kept = (
+            transport.loop.section
+            if transport.loop and not self._naming
+            else range(self._transport.sim.ticks)
+        )
         for start, stop in ((stretch.start, kept.start), (kept.stop, stretch.stop)):
             if start < stop:
                 canvas.add_rect_filled((stretch.x(start), top), (stretch.x(stop), bottom), shade)
@@ -165,14 +186,13 @@ class TimelinePanel:
         canvas.add_triangle_filled((x - size, top - size), (x + size, top - size), (x, top + size / 2), color)
 
 
-def _go(editor: Editor, ticks: int) -> None:
-    editor.view.paused = True
+def _go(transport: Transport, ticks: int) -> None:
+    transport.paused = True
     if ticks:
-        editor.transport.seek(editor.sim.ticks + ticks)
+        transport.seek(transport.sim.ticks + ticks)
 
 
-def _transport_buttons(editor: Editor) -> None:
-    view, transport = editor.view, editor.transport
+def _transport_buttons(transport: Transport) -> None:
 
     def pressed(icon: str, name: str, tip: str, on: bool = False) -> bool:
         clicked = widgets.button(icon, f"timeline {name}", width=widgets.em(1.9), tip=tip, on=on)
@@ -180,22 +200,24 @@ def _transport_buttons(editor: Editor) -> None:
         return clicked
 
     if pressed(icons.ICON_FA_BACKWARD_FAST, "first", "Go to the earliest moment that is kept"):
-        _go(editor, transport.timeline.first - editor.sim.ticks)
+        _go(transport, transport.timeline.first - transport.sim.ticks)
     imgui.push_item_flag(imgui.ItemFlags_.button_repeat, True)
     if pressed(icons.ICON_FA_BACKWARD_STEP, "back", "One tick back"):
-        _go(editor, -1)
+        _go(transport, -1)
     if pressed(icons.ICON_FA_FORWARD_STEP, "forward", "One tick on"):
-        view.single_steps = 0 if transport.rewound else 1
-        _go(editor, 1)
+        transport.single_steps = 0 if transport.rewound else 1
+        _go(transport, 1)
     imgui.pop_item_flag()
     if pressed(icons.ICON_FA_FORWARD_FAST, "last", "Go to the latest moment"):
-        _go(editor, transport.timeline.last - editor.sim.ticks)
-    tip = "Play on from here, in place of what came after" if view.paused else "Pause"
-    if pressed(icons.ICON_FA_PLAY if view.paused else icons.ICON_FA_PAUSE, "play", tip, view.paused):
-        view.paused, transport.watching = not view.paused, False
-    imgui.begin_disabled(not transport.rewound or bool(transport.playback))
+        _go(transport, transport.timeline.last - transport.sim.ticks)
+    tip = "Play on from here, in place of what came after" if transport.paused else "Pause"
+    if pressed(
+        icons.ICON_FA_PLAY if transport.paused else icons.ICON_FA_PAUSE, "play", tip, transport.paused
+    ):
+        transport.paused, transport.watching = not transport.paused, False
+    imgui.begin_disabled(not transport.rewound or bool(transport.loop))
     if pressed(icons.ICON_FA_EYE, "watch", "Watch what came after, without changing it", transport.watching):
-        view.paused, transport.watching = transport.watching, not transport.watching
+        transport.paused, transport.watching = transport.watching, not transport.watching
     imgui.end_disabled()
     imgui.dummy((0, 0))
 
@@ -214,17 +236,15 @@ def _ruler(stretch: Stretch, y: float) -> None:
             widgets.draw_text(text, x + 3, y, theme.DIM)
 
 
-def _overview(editor: Editor, stretch: Stretch, height: float) -> None:
+def _overview(transport: Transport, stretch: Stretch, height: float) -> None:
     """All that is kept, with the part on show lit."""
-    first, last = editor.transport.timeline.first, max(editor.transport.timeline.last, stretch.stop)
+    first, last = transport.timeline.first, max(transport.timeline.last, stretch.stop)
     imgui.invisible_button("overview", (stretch.width, height))
     widgets.mark("timeline overview")
-    widgets.tooltip(
-        f"All {(editor.transport.timeline.last - first) * TICK:.0f} s that are kept. Drag to go far."
-    )
+    widgets.tooltip(f"All {(transport.timeline.last - first) * TICK:.0f} s that are kept. Drag to go far.")
     if imgui.is_item_active():
         share = (imgui.get_mouse_pos().x - stretch.left) / stretch.width
-        _go(editor, round(first + share * (last - first)) - editor.sim.ticks)
+        _go(transport, round(first + share * (last - first)) - transport.sim.ticks)
     low, high, canvas = imgui.get_item_rect_min(), imgui.get_item_rect_max(), imgui.get_window_draw_list()
     start, stop = (
         low.x + stretch.width * (tick - first) / (last - first) for tick in (stretch.start, stretch.stop)

@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 
 from cinder.physics import Body, Motion, Sphere
 from cinder.sim import Grab, Release
-from cinder_panels.state.editor import Editor
+from cinder_panels.state.notices import Notices
+from cinder_panels.state.transport import Transport
+from cinder_panels.state.viewport import ViewportState
 
 _POINTER_REACH = 60.0
 _ARMS_REACH = Sphere(1.6)
@@ -26,53 +28,56 @@ class _Held:
     """Not by a mere click, which selects, and must not end a loop or cut off the timeline's future."""
 
 
-class Hands:
-    def __init__(self) -> None:
+class Grabber:
+    def __init__(self, transport: Transport, view: ViewportState, notices: Notices) -> None:
+        self._transport = transport
+        self._view = view
+        self._notices = notices
         self._held: _Held | None = None
 
     @property
     def dragging(self) -> bool:
         return self._held is not None and self._held.distance is not None
 
-    def pick(self, editor: Editor, ray: NDArray[np.floating]) -> None:
-        sim = editor.sim
-        hit = sim.physics.cast_ray(editor.camera.position, ray, _POINTER_REACH, ignore=sim.player)
+    def pick(self, ray: NDArray[np.floating]) -> None:
+        sim = self._transport.sim
+        hit = sim.physics.cast_ray(self._view.camera.position, ray, _POINTER_REACH, ignore=sim.player)
         if hit and (body := _movable(hit.body)) and (found := sim.entity_of(body)):
             self._held = _Held(*found, body.to_local(hit.point), hit.distance)
 
-    def pick_nearest(self, editor: Editor) -> None:
-        sim, place = editor.sim, _carrying_place(editor)
+    def pick_nearest(self) -> None:
+        sim, place = self._transport.sim, _carrying_place(self._transport, self._view)
         bodies = filter(None, map(_movable, sim.physics.overlap_shape(_ARMS_REACH, place, ignore=sim.player)))
         body = min(bodies, key=lambda each: float(np.linalg.norm(each.position - place)), default=None)
         if body and (found := sim.entity_of(body)):
             self._held = _Held(*found, (0, 0, 0), None)
         else:
-            editor.tell("There is no prop within reach to grab.")
+            self._notices.tell("There is no prop within reach to grab.")
 
-    def pull(self, editor: Editor, ray: NDArray[np.floating], notches: float, *, holding: bool) -> None:
+    def pull(self, ray: NDArray[np.floating], notches: float, *, holding: bool) -> None:
         held = self._held
         if held is None:
             return
-        if not holding or held.entity not in editor.sim.entities():
+        if not holding or held.entity not in self._transport.sim.entities():
             if held.is_lifted:
-                editor.sim.submit(Release())
+                self._transport.sim.submit(Release())
             self._held = None
             return
         if held.distance is None:
-            x, y, z = _carrying_place(editor).tolist()
+            x, y, z = _carrying_place(self._transport, self._view).tolist()
         else:
             held.distance = min(max(held.distance / 0.9**notches, 1), _POINTER_REACH)
-            x, y, z = (editor.camera.position + ray * held.distance).tolist()
+            x, y, z = (self._view.camera.position + ray * held.distance).tolist()
         has_moved = held.is_lifted or held.distance is None or notches or imgui.is_mouse_dragging(0)
-        if has_moved and not editor.view.paused:
+        if has_moved and not self._transport.paused:
             held.is_lifted = True
-            editor.sim.submit(Grab(held.entity, held.point, (x, y, z), held.part))
+            self._transport.sim.submit(Grab(held.entity, held.point, (x, y, z), held.part))
 
 
 def _movable(solid: object) -> Body | None:
     return solid if isinstance(solid, Body) and solid.motion is Motion.DYNAMIC else None
 
 
-def _carrying_place(editor: Editor) -> NDArray[np.floating]:
-    offset = editor.ahead * _CARRIED_AHEAD + (0, _CARRIED_HEIGHT, 0)
-    return np.asarray(np.add(editor.sim.player.position, offset))
+def _carrying_place(transport: Transport, view: ViewportState) -> NDArray[np.floating]:
+    offset = view.ahead * _CARRIED_AHEAD + (0, _CARRIED_HEIGHT, 0)
+    return np.asarray(np.add(transport.sim.player.position, offset))

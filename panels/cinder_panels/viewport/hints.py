@@ -5,7 +5,7 @@ from imgui_bundle import ImVec2, imgui
 from cinder.input import Binding, Device
 from cinder_panels import widgets
 from cinder_panels.input import labels
-from cinder_panels.state.editor import Editor
+from cinder_panels.state.player_input import PlayerInput
 from cinder_panels.widgets import theme
 
 _Ways = tuple[tuple[str, int], ...]
@@ -24,17 +24,17 @@ _PAD_HINTS: dict[str, _Ways] = {
 _MOUSE_HINTS = [(["Right-drag"], "look"), (["Drag"], "grab a prop")]
 
 
-def current_hints(editor: Editor) -> list[tuple[list[str], str]]:
+def current_hints(inputs: PlayerInput) -> list[tuple[list[str], str]]:
     """What to press for what, from the bindings as they are now, on whichever device was used last."""
-    device = editor.input.last_device
-    on_pad = bool(editor.pad and device and device.on_pad)
+    device = inputs.state.last_device
+    on_pad = bool(inputs.pad and device and device.on_pad)
     wanted = _PAD_HINTS if on_pad else _HINTS
-    hints = [(caps, what) for what, ways in wanted.items() if (caps := _caps(editor, ways, on_pad))]
+    hints = [(caps, what) for what, ways in wanted.items() if (caps := _caps(inputs, ways, on_pad))]
     return hints if on_pad else hints + _MOUSE_HINTS
 
 
-def _caps(editor: Editor, ways: _Ways, on_pad: bool) -> list[str]:
-    input_map = editor.input.map
+def _caps(inputs: PlayerInput, ways: _Ways, on_pad: bool) -> list[str]:
+    input_map = inputs.state.map
     firsts: list[tuple[Binding, int]] = []
     for control, direction in ((input_map[name], way) for name, way in ways if name in input_map):
         bindings = (control.bindings[slot] for slot in control.slots(direction))
@@ -43,25 +43,38 @@ def _caps(editor: Editor, ways: _Ways, on_pad: bool) -> list[str]:
     sticks = {binding.stick for binding, _ in firsts}
     if len(firsts) > 1 and len(sticks) == 1 and (side := sticks.pop()):
         return [f"{side[0]} stick"]
-    return [labels.binding_label(editor, *first) for first in firsts]
+    return [labels.binding_label(inputs, *first) for first in firsts]
 
 
 class HintStrip:
     """It is laid out again only when what it shows may have changed."""
 
-    def __init__(self) -> None:
+    def __init__(self, inputs: PlayerInput) -> None:
+        self._inputs = inputs
         self._made_for: object = None
         self._plates: list[tuple[ImVec2, ImVec2, int, float]] = []
         self._words: list[tuple[ImVec2, int, str]] = []
 
-    def draw(self, editor: Editor, low: ImVec2, high: ImVec2) -> None:
-        canvas, state = imgui.get_window_draw_list(), editor.input
+    def draw(self, low: ImVec2, high: ImVec2) -> None:
+        canvas, state = imgui.get_window_draw_list(), self._inputs.state
         with widgets.small_font():
-            letters = editor.key_character("W"), editor.key_character("Z")  # these tell layouts apart
-            wanted = (state.map, state.last_device, editor.pad, letters, low.x, high.x, high.y, widgets.em())
+            letters = (
+                self._inputs.key_character("W"),
+                self._inputs.key_character("Z"),
+            )  # these tell layouts apart
+            wanted = (
+                state.map,
+                state.last_device,
+                self._inputs.pad,
+                letters,
+                low.x,
+                high.x,
+                high.y,
+                widgets.em(),
+            )
             if wanted != self._made_for:
                 self._made_for = wanted
-                self._lay_out(current_hints(editor), low, high)
+                self._lay_out(current_hints(self._inputs), low, high)
             for plate in self._plates:
                 canvas.add_rect_filled(*plate)
             for word in self._words:

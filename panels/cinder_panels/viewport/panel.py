@@ -3,47 +3,74 @@
 from imgui_bundle import ImVec2, imgui
 
 from cinder.input import Device
+from cinder.render import Renderer
 from cinder_panels import widgets
 from cinder_panels.fit.overlay import BoneOverlay
+from cinder_panels.panel import Panel
 from cinder_panels.scene import SceneTools
-from cinder_panels.state.editor import Editor
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.frame_times import FrameTimes
+from cinder_panels.state.menu_command import MenuCommand
+from cinder_panels.state.player_input import PlayerInput
+from cinder_panels.state.transport import Transport
+from cinder_panels.state.viewport import ViewportState
 from cinder_panels.timeline import draw_banner
-from cinder_panels.viewport.grabbing import Hands
+from cinder_panels.viewport.grabbing import Grabber
 from cinder_panels.viewport.hints import HintStrip
-from cinder_panels.viewport.toolbar import draw_toolbar, reset, throw_crate
+from cinder_panels.viewport.toolbar import Toolbar
 from cinder_panels.whatif import draw_pins
 
 
-class ViewportPanel:
+class ViewportPanel(Panel):
     title = "Viewport"
 
-    def __init__(self) -> None:
-        self._hands = Hands()
-        self._hints = HintStrip()
-        self._tools = SceneTools()
-        self._bones = BoneOverlay()
+    def __init__(
+        self,
+        doc: OpenDocument,
+        transport: Transport,
+        view: ViewportState,
+        inputs: PlayerInput,
+        renderer: Renderer,
+        times: FrameTimes,
+        toolbar: Toolbar,
+        grabber: Grabber,
+        tools: SceneTools,
+        bones: BoneOverlay,
+    ) -> None:
+        self._doc = doc
+        self._transport = transport
+        self._view = view
+        self._inputs = inputs
+        self._renderer = renderer
+        self._times = times
+        self._toolbar = toolbar
+        self._grabber = grabber
+        self._tools = tools
+        self._bones = bones
+        self._hints = HintStrip(inputs)
 
-    def draw(self, editor: Editor) -> None:
-        draw_toolbar(editor)
+    def commands(self) -> list[MenuCommand]:
+        return self._toolbar.commands()
+
+    def draw(self) -> None:
+        self._toolbar.draw()
         # The picture runs to the panel's edges, past its padding.
         origin = ImVec2(imgui.get_window_pos().x, imgui.get_cursor_screen_pos().y + widgets.em(0.2))
         corner = imgui.get_window_pos() + imgui.get_window_size()
         size = (int(corner.x - origin.x), int(corner.y - origin.y))
         if min(size) < 8:
             return
-        with editor.times.part("Rendering"):
-            texture = editor.renderer.render(editor.scene, editor.camera, size)
+        with self._times.part("Rendering"):
+            texture = self._renderer.render(self._view.scene, self._view.camera, size)
         canvas = imgui.get_window_draw_list()
         canvas.push_clip_rect(origin, corner)
         canvas.add_image(imgui.ImTextureRef(texture), origin, origin + ImVec2(*size), (0, 1), (1, 0))
-        self._bones.draw(editor, origin, size)
-        draw_pins(editor, origin, size)
-        draw_banner(editor, origin, corner)
-        if editor.view.show_controls and not (
-            editor.transport.playback or editor.view.fitting.shows_skeleton
-        ):
-            self._hints.draw(editor, origin, corner)
-        on_gizmo = self._tools.draw(editor, origin, size)
+        self._bones.draw(origin, size)
+        draw_pins(self._doc, self._transport, self._view, origin, size)
+        draw_banner(self._transport, origin, corner)
+        if self._view.show_controls and not (self._transport.loop or self._bones.is_shown):
+            self._hints.draw(origin, corner)
+        on_gizmo = self._tools.draw(origin, size)
         canvas.pop_clip_rect()
 
         imgui.set_cursor_screen_pos(origin)
@@ -53,39 +80,40 @@ class ViewportPanel:
         else:
             imgui.invisible_button("picture", size, buttons | imgui.ButtonFlags_.mouse_button_middle)
         widgets.mark("viewport")
-        view = editor.view
-        view.hovered = imgui.is_item_hovered()
-        view.orbiting = imgui.is_item_active() and imgui.is_mouse_down(imgui.MouseButton_.right)
+        self._view.hovered = imgui.is_item_hovered()
+        self._view.orbiting = imgui.is_item_active() and imgui.is_mouse_down(imgui.MouseButton_.right)
         pointer = imgui.get_mouse_pos() - origin
-        ray = editor.camera.ray(2 * pointer.x / size[0] - 1, 1 - 2 * pointer.y / size[1], size[0] / size[1])
+        ray = self._view.camera.ray(
+            2 * pointer.x / size[0] - 1, 1 - 2 * pointer.y / size[1], size[0] / size[1]
+        )
         if not on_gizmo:
-            on_a_bone = self._bones.use_pointer(editor)
+            on_a_bone = self._bones.use_pointer()
             if imgui.is_item_clicked(imgui.MouseButton_.left) and not on_a_bone:
-                self._hands.pick(editor, ray)
-            self._tools.use_pointer(editor, ray, size[1], may_select=not on_a_bone)
-        self._bones.draw_menu(editor)
-        self._use_actions(editor)
-        notches = imgui.get_io().mouse_wheel if view.hovered else 0
-        if self._hands.dragging:
-            self._hands.pull(editor, ray, notches, holding=imgui.is_mouse_down(imgui.MouseButton_.left))
+                self._grabber.pick(ray)
+            self._tools.use_pointer(ray, size[1], may_select=not on_a_bone)
+        self._bones.draw_menu()
+        self._use_actions()
+        notches = imgui.get_io().mouse_wheel if self._view.hovered else 0
+        if self._grabber.dragging:
+            self._grabber.pull(ray, notches, holding=imgui.is_mouse_down(imgui.MouseButton_.left))
             return
-        self._hands.pull(editor, ray, 0, holding=editor.is_held("grab"))
-        if notches and not _wheel_is_bound(editor):
-            editor.follow.zoom_in(notches)
+        self._grabber.pull(ray, 0, holding=self._inputs.is_held("grab"))
+        if notches and not _wheel_is_bound(self._inputs):
+            self._view.follow.zoom_in(notches)
 
-    def _use_actions(self, editor: Editor) -> None:
+    def _use_actions(self) -> None:
         """What the toolbar and the pointer do, for someone who holds only a pad."""
-        if editor.was_pressed("grab") and not self._hands.dragging:
-            self._hands.pick_nearest(editor)
-        if editor.was_pressed("throw"):
-            throw_crate(editor)
-        if editor.was_pressed("reset"):
-            reset(editor)
-        if editor.was_pressed("pause"):
-            editor.view.paused = not editor.view.paused
+        if self._inputs.was_pressed("grab") and not self._grabber.dragging:
+            self._grabber.pick_nearest()
+        if self._inputs.was_pressed("throw"):
+            self._toolbar.throw_crate()
+        if self._inputs.was_pressed("reset"):
+            self._toolbar.reset()
+        if self._inputs.was_pressed("pause"):
+            self._toolbar.toggle_pause()
 
 
-def _wheel_is_bound(editor: Editor) -> bool:
+def _wheel_is_bound(inputs: PlayerInput) -> bool:
     """Someone who jumps with the wheel does not want it to zoom as well."""
-    controls = editor.input.map.controls
+    controls = inputs.state.map.controls
     return any(each.device is Device.MOUSE_WHEEL for control in controls for each in control.bindings)

@@ -6,10 +6,13 @@ from concurrent.futures import Executor
 import numpy as np
 from msgspec.structs import replace
 
-from cinder import CinderError
+from cinder import CinderError, Simulation
 from cinder.project import Document, Project
 from cinder.takes import Change, Playback, Replay, Take, Trial, changes_between
-from cinder_panels.state.editor import Editor
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.notices import Notices
+from cinder_panels.state.transport import Transport
+from cinder_panels.state.viewport import ViewportState
 from cinder_panels.text.takes import change_text
 from cinder_panels.whatif.paths import parted, path_batches
 
@@ -19,7 +22,7 @@ _SIDE_ZOOM = 1.5
 _MOST_PINS = 12
 
 
-class Session:
+class Comparison:
     """The simulation plays the baseline. The document, with whatever has been changed, is the ghost's."""
 
     document: Document
@@ -30,21 +33,35 @@ class Session:
     _trial: Trial | None
     _tried: tuple[Change, ...]
 
-    def __init__(self, editor: Editor, pool: Executor, name: str, take: Take) -> None:
-        self.editor, self.pool, self.name, self.take = editor, pool, name, take
+    def __init__(
+        self,
+        doc: OpenDocument,
+        sim: Simulation,
+        transport: Transport,
+        view: ViewportState,
+        notices: Notices,
+        pool: Executor,
+        name: str,
+        take: Take,
+    ) -> None:
+        self._doc = doc
+        self._transport = transport
+        self._view = view
+        self._notices = notices
+        self.pool, self.name, self.take = pool, name, take
         self.focused = True
         """Whether only the part where the two first differ is looped."""
         self._begin(None)
         # From behind, a jump is a line straight up.
-        self._view = (editor.follow.heading, editor.follow.zoom)
-        editor.follow.heading = editor.sim.player.heading + _SIDE_VIEW
-        editor.follow.zoom = max(editor.follow.zoom, _SIDE_ZOOM)
-        editor.view.paused = False
+        self._camera_before = (view.follow.heading, view.follow.zoom)
+        view.follow.heading = sim.player.heading + _SIDE_VIEW
+        view.follow.zoom = max(view.follow.zoom, _SIDE_ZOOM)
+        transport.paused = False
 
     @property
     def is_looping(self) -> bool:
         """It ends when the player takes over, for one."""
-        return self.editor.transport.playback is self._playback
+        return self._transport.loop is self._loop
 
     @property
     def busy(self) -> bool:
@@ -62,8 +79,8 @@ class Session:
         if self._trial and self._trial.done():
             self.other, self._trial = self._result(self._trial), None
             self._show()
-        if self.document is not self.editor.playable:
-            self.document = self.editor.playable
+        if self.document is not self._doc.playable:
+            self.document = self._doc.playable
             self.changes = changes_between(self.project.document, self.document)
             self._show_caption()
         if not self.changes and self._tried:
@@ -75,22 +92,22 @@ class Session:
 
     def keep(self) -> None:
         known = self.other if not self._trial and self._tried == self.changes else None
-        self.editor.tell(f"Kept: {self.summary()}")
+        self._notices.tell(f"Kept: {self.summary()}")
         self._begin(known)
 
     def revert(self) -> None:
-        now = self.editor.document
+        now = self._doc.current
         baseline = replace(self._authored, name=now.name, bindings=now.bindings, limits=now.limits)
-        self.editor.history.commit(baseline, "Revert the what-if")
+        self._doc.history.commit(baseline, "Revert the what-if")
 
     def end(self) -> None:
         """The changes stay in the document, where they can be undone."""
         for trial in filter(None, (self._base_trial, self._trial)):
             trial.cancel()
         if self.is_looping:
-            self.editor.transport.end_loop()
-            self.editor.follow.heading = self._view[0]
-        self.editor.follow.zoom = self._view[1]
+            self._transport.end_loop()
+            self._view.follow.heading = self._camera_before[0]
+        self._view.follow.zoom = self._camera_before[1]
 
     def focus(self, focused: bool) -> None:
         self.focused = focused
@@ -104,11 +121,9 @@ class Session:
         return [change_text(self.project.document, each, brief=True) for each in self.changes[:20]]
 
     def _begin(self, known: Replay | None) -> None:
-        editor = self.editor
-        project = Project(editor.project.folder, editor.playable)
-        playback = Playback(project, self.take)
-        editor.transport.loop(playback)
-        self.project, self._playback, self._authored = project, playback, editor.document
+        project = Project(self._doc.folder, self._doc.playable)
+        self._loop = self._transport.start_loop(Playback(project, self.take))
+        self.project, self._authored = project, self._doc.current
         self.document = project.document
         self.changes = ()
         self.problem = ""
@@ -130,10 +145,10 @@ class Session:
             return None
 
     def _show(self) -> None:
-        transport, ticks = self.editor.transport, self.take.ticks
-        transport.ghost = self.other
-        transport.paths = path_batches(self.baseline, self.other) if self.baseline else ()
-        transport.section = range(ticks)
+        loop, ticks = self._loop, self.take.ticks
+        loop.ghost = self.other
+        loop.paths = path_batches(self.baseline, self.other) if self.baseline else ()
+        loop.section = range(ticks)
         if (
             self.focused
             and self.baseline
@@ -141,9 +156,9 @@ class Session:
             and (apart := parted(self.baseline, self.other)).any()
         ):
             start = max(int(np.argmax(apart)) - _LEAD_IN, 0)
-            transport.section = range(start, min(start + _FOCUS_TICKS, ticks))
+            loop.section = range(start, min(start + _FOCUS_TICKS, ticks))
 
     def _show_caption(self) -> None:
-        self.editor.transport.caption = self.summary() or "Drag any slider to see what if"
+        self._loop.caption = self.summary() or "Drag any slider to see what if"
         ids = (str(each.path[1]) for each in self.changes if each.path[0] == "entities" and each.path[1:])
-        self.editor.transport.changed = tuple(dict.fromkeys(ids))[:_MOST_PINS]
+        self._loop.changed_entities = tuple(dict.fromkeys(ids))[:_MOST_PINS]

@@ -6,17 +6,22 @@ from imgui_bundle import ImVec2, imgui
 from cinder import printable
 from cinder.project import Document
 from cinder_panels import widgets
-from cinder_panels.state.editor import Editor
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.transport import Transport
+from cinder_panels.state.viewport import ViewportState
 from cinder_panels.widgets import theme
 
 _KEY = ("Props are drawn as in the baseline. The pins mark the ghost's.", "Props are the baseline's.")
 
 
-def draw_pins(editor: Editor, origin: ImVec2, size: tuple[int, int]) -> None:
-    if not editor.transport.changed:
+def draw_pins(
+    doc: OpenDocument, transport: Transport, view: ViewportState, origin: ImVec2, size: tuple[int, int]
+) -> None:
+    loop = transport.loop
+    if not (loop and loop.changed_entities):
         return
     canvas, em = imgui.get_window_draw_list(), widgets.em()
-    matrix, blue = editor.camera.view_projection(size[0] / size[1]), theme.packed(theme.GHOST)
+    matrix, blue = view.camera.view_projection(size[0] / size[1]), theme.packed(theme.GHOST)
 
     def on_screen(document: Document, id: str) -> ImVec2 | None:
         if id not in document.scene:
@@ -24,9 +29,9 @@ def draw_pins(editor: Editor, origin: ImVec2, size: tuple[int, int]) -> None:
         x, y, _, depth = (matrix @ document.scene.transform(id)[:, 3]).tolist()
         return origin + ImVec2(1 + x / depth, 1 - y / depth) * ImVec2(*size) / 2 if depth > 0.1 else None
 
-    before, after = editor.sim.project.document, editor.playable
+    before, after = transport.sim.project.document, doc.playable
     with widgets.small_font():
-        for id in editor.transport.changed:
+        for id in loop.changed_entities:
             old, new = on_screen(before, id), on_screen(after, id)
             pin = new if id in after.scene else old
             if pin is None:

@@ -9,10 +9,25 @@ from concurrent.futures import ProcessPoolExecutor
 _MOST_WORKERS = 6
 
 
-def open_pool() -> ProcessPoolExecutor:
-    workers = min(max((os.cpu_count() or 2) - 1, 2), _MOST_WORKERS)
-    # A fork would copy the OpenGL context, and locks that the audio and physics threads hold.
-    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _begin_work)
+class ReplayPool:
+    """The worker processes. They start when first needed, and outlive projects, since starting is slow."""
+
+    def __init__(self) -> None:
+        self._executor: ProcessPoolExecutor | None = None
+
+    def executor(self) -> ProcessPoolExecutor:
+        """Returns the pool, and starts it if it is not running."""
+        if self._executor is None:
+            workers = min(max((os.cpu_count() or 2) - 1, 2), _MOST_WORKERS)
+            # A fork would copy the OpenGL context, and locks that the audio and physics threads hold.
+            self._executor = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _begin_work)
+        return self._executor
+
+    def close(self) -> None:
+        """Stops the workers. The next `executor` starts new ones."""
+        if self._executor:
+            self._executor.shutdown(cancel_futures=True)
+            self._executor = None
 
 
 def _begin_work() -> None:

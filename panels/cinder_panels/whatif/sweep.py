@@ -10,9 +10,10 @@ from cinder.physics import CharacterSettings
 from cinder.project import describe_fields, get_value
 from cinder.takes import Metrics, Sweep
 from cinder_panels import widgets
-from cinder_panels.state.editor import KeyPath
+from cinder_panels.state.document import KeyPath, OpenDocument
+from cinder_panels.state.window import WindowRequests
 from cinder_panels.text.takes import FIGURES, figure_text, figure_title
-from cinder_panels.whatif.comparison import Session
+from cinder_panels.whatif.comparison import Comparison
 from cinder_panels.widgets import fields, theme
 
 _CHOICES = 13
@@ -25,27 +26,29 @@ _CHARACTER = [
 class SweepPage:
     """It sweeps by itself while it is on show, and again whenever its question changes."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, doc: OpenDocument, window: WindowRequests, comparison: Comparison) -> None:
+        self._doc = doc
+        self._window = window
         self.sweep: Sweep | None = None
-        self._session = session
+        self._comparison = comparison
         self._question: object = None
         self._figure: str | None = None
         """None for whichever the setting moves most."""
-        changed = [path for path in self._settings() if any(each.path == path for each in session.changes)]
+        changed = [path for path in self._settings() if any(each.path == path for each in comparison.changes)]
         self._choose(changed[0] if changed else ("player", "character", "braking"))
 
     def draw(self) -> None:
         results = self.sweep.results(wait=False) if self.sweep else {}
         figure = self._figure or _most_moved(results)
         self._controls(figure)
-        session = self._session
-        others = tuple(each for each in session.changes if each.path != self._path)
-        question = (session.project, self._path, self._span, others)
+        comparison = self._comparison
+        others = tuple(each for each in comparison.changes if each.path != self._path)
+        question = (comparison.project, self._path, self._span, others)
         if question != self._question and not imgui.is_any_item_active():
             self._question = question
             self._begin()
         if self.sweep:
-            session.editor.view.animating |= self.sweep.progress < 1
+            self._window.animating |= self.sweep.progress < 1
             self._status(self.sweep)
             self._plot({x: getattr(each, figure) for x, each in results.items()}, figure)
 
@@ -56,19 +59,19 @@ class SweepPage:
     def _settings(self) -> dict[KeyPath, str]:
         """The character's, and any other number that has been changed."""
         found: dict[KeyPath, str] = {}
-        for change in self._session.changes:
+        for change in self._comparison.changes:
             *parents, name = change.path
             if isinstance(change.value, float) and isinstance(name, str) and change.path not in _CHARACTER:
                 with contextlib.suppress(CinderError):  # an undo in this very frame may have taken it away
-                    if fields.field_info(self._session.editor, change.path).slider:
+                    if fields.field_info(self._doc, change.path).slider:
                         found[change.path] = f"{fields.title(name)} ({'.'.join(map(str, parents[-2:]))})"
         return found | {path: fields.title(path[-1]) for path in _CHARACTER}
 
     def _choose(self, path: KeyPath) -> None:
-        self._path, self._field = path, fields.field_info(self._session.editor, path)
+        self._path, self._field = path, fields.field_info(self._doc, path)
         assert self._field.slider
         low, high = self._range = self._field.slider
-        value = get_value(self._session.editor.document, path) or 0
+        value = get_value(self._doc.current, path) or 0
         if path not in _CHARACTER and 0 < _TOO_WIDE * abs(value) < high - low:
             self._range = (max(low, value - _AROUND * abs(value)), min(high, value + _AROUND * abs(value)))
         self._span, self._figure = self._range, None
@@ -101,9 +104,11 @@ class SweepPage:
 
     def _begin(self) -> None:
         self.close()
-        session = self._session
+        comparison = self._comparison
         choices = [widgets.typed(each) for each in np.linspace(min(self._span), max(self._span), _CHOICES)]
-        self.sweep = Sweep(session.pool, session.project, session.take, self._path, choices, session.document)
+        self.sweep = Sweep(
+            comparison.pool, comparison.project, comparison.take, self._path, choices, comparison.document
+        )
 
     def _status(self, sweep: Sweep) -> None:
         if sweep.progress < 1:
@@ -149,14 +154,14 @@ class SweepPage:
             with imgui_ctx.begin_tooltip():
                 imgui.text_unformatted(f"At {pointed:g}{fields.spaced(self._field.unit)}{about}")
             if imgui.is_mouse_clicked(imgui.MouseButton_.left):
-                self._session.editor.edit(self._path, pointed, fields.title(self._field.name))
+                self._doc.edit(self._path, pointed, fields.title(self._field.name))
 
     def _rules(self, pointed: float | None, corner: ImVec2, far: ImVec2) -> None:
         """Upright lines at the baseline's value, the ghost's, and the pointer."""
         lines = [] if pointed is None else [(pointed, theme.DIM)]
         for document, color in (
-            (self._session.document, theme.GHOST),
-            (self._session.project.document, theme.TEXT),
+            (self._comparison.document, theme.GHOST),
+            (self._comparison.project.document, theme.TEXT),
         ):
             with contextlib.suppress(CinderError):  # the setting may be of something new, or gone
                 lines.append((get_value(document, self._path), color))

@@ -4,15 +4,16 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from cinder_panels import widgets
+from cinder_panels.state.document import OpenDocument
 from cinder_panels.text.takes import FIGURES, bounds_text, figure_text, figure_title
-from cinder_panels.whatif.comparison import Session
+from cinder_panels.whatif.comparison import Comparison
 from cinder_panels.widgets import theme
 
 _EDGES = (0.6, 0.8, 1.0)
 _LEEWAY = 0.05
 
 
-def draw_table(session: Session) -> None:
+def draw_table(doc: OpenDocument, comparison: Comparison) -> None:
     with widgets.small_font():
         left, em = imgui.get_cursor_screen_pos().x, widgets.em()
         width = imgui.get_content_region_avail().x - 1.5 * em
@@ -26,17 +27,19 @@ def draw_table(session: Session) -> None:
             widgets.draw_text(text, right, y, color, 1)
         imgui.dummy((width, height))
         for name in FIGURES:
-            _row(session, name, rights, int(height))
+            _row(doc, comparison, name, rights, int(height))
         imgui.pop_style_var()
 
 
-def _row(session: Session, name: str, rights: list[float], height: float) -> None:
+def _row(doc: OpenDocument, comparison: Comparison, name: str, rights: list[float], height: float) -> None:
     low, em = imgui.get_cursor_screen_pos(), widgets.em()
-    old, new = (getattr(each.metrics, name) if each else None for each in (session.baseline, session.other))
-    texts = [figure_text(name, old, unit=False) if session.baseline else "…", "", ""]
-    if session.other:
+    old, new = (
+        getattr(each.metrics, name) if each else None for each in (comparison.baseline, comparison.other)
+    )
+    texts = [figure_text(name, old, unit=False) if comparison.baseline else "…", "", ""]
+    if comparison.other:
         texts[1] = figure_text(name, new, unit=False)
-    differs = bool(session.baseline and session.other) and texts[0] != texts[1]
+    differs = bool(comparison.baseline and comparison.other) and texts[0] != texts[1]
     if differs:
         texts[2] = "" if old is None or new is None else figure_text(name, new - old, signed=True, unit=False)
         plate = (low.x - 3, low.y + 1), (rights[-1] + 3, low.y + height - 1)
@@ -49,16 +52,18 @@ def _row(session: Session, name: str, rights: list[float], height: float) -> Non
     for text, right, color in zip(texts, rights, (theme.TEXT, lit, lit), strict=True):
         widgets.draw_text(text, right, y, color, 1)
     imgui.same_line()
-    _pin(session, name, new if session.other else old, y, height)
+    _pin(doc, comparison, name, new if comparison.other else old, y, height)
 
 
-def _pin(session: Session, name: str, value: float | None, y: float, height: float) -> None:
-    editor, limits = session.editor, session.editor.document.limits
-    own = [each for each in limits if (each.take, each.figure) == (session.name, name)]
+def _pin(
+    doc: OpenDocument, comparison: Comparison, name: str, value: float | None, y: float, height: float
+) -> None:
+    limits = doc.current.limits
+    own = [each for each in limits if (each.take, each.figure) == (comparison.name, name)]
     clicked = imgui.invisible_button(f"pin {name}", (widgets.em(1.5), height))
     widgets.mark(f"pin {name}")
     if own:
-        met = not session.baseline or all(each.allows(value) for each in own)
+        met = not comparison.baseline or all(each.allows(value) for each in own)
         color = theme.GREEN if met else theme.RED
         verdict = "" if met else ", and it is not"
         widgets.tooltip(
@@ -69,8 +74,8 @@ def _pin(session: Session, name: str, value: float | None, y: float, height: flo
         widgets.tooltip(f"Pin this figure: `cinder check` will fail if it moves by over {_LEEWAY:.0%}.")
     widgets.draw_text(icons.ICON_FA_THUMBTACK, imgui.get_item_rect_max().x - widgets.em(0.45), y, color, 0.5)
     if clicked and own:
-        editor.edit(("limits",), tuple(each for each in limits if each not in own), "Drop a limit")
+        doc.edit(("limits",), tuple(each for each in limits if each not in own), "Drop a limit")
     elif clicked and value is not None:
         low, high = (round(value + side * abs(value) * _LEEWAY, 4) for side in (-1, 1))
-        pinned = {"take": session.name, "figure": name, "min": low, "max": high}
-        editor.edit(("limits",), (*limits, pinned), "Pin a figure")
+        pinned = {"take": comparison.name, "figure": name, "min": low, "max": high}
+        doc.edit(("limits",), (*limits, pinned), "Pin a figure")

@@ -7,18 +7,18 @@ from imgui_bundle import imgui
 
 from cinder.project import FieldInfo, describe_fields, get_value
 from cinder_panels import widgets
-from cinder_panels.state.editor import Editor, KeyPath
+from cinder_panels.state.document import KeyPath, OpenDocument
 from cinder_panels.text.settings import title as title
 
 _LABEL_SHARE = 0.46
 
 
-def field_info(editor: Editor, path: KeyPath) -> FieldInfo:
-    return _field_and_value(editor, path)[0]
+def field_info(doc: OpenDocument, path: KeyPath) -> FieldInfo:
+    return _field_and_value(doc, path)[0]
 
 
-def _field_and_value(editor: Editor, path: KeyPath) -> tuple[FieldInfo, Any]:
-    owner, name = get_value(editor.document, path[:-1]), str(path[-1])
+def _field_and_value(doc: OpenDocument, path: KeyPath) -> tuple[FieldInfo, Any]:
+    owner, name = get_value(doc.current, path[:-1]), str(path[-1])
     kind: Any = type(owner)
     return _fields_by_name(kind)[name], getattr(owner, name)
 
@@ -55,13 +55,13 @@ def caption(text: str, help: str) -> float:
     return width * (1 - _LABEL_SHARE)
 
 
-def row(editor: Editor, path: KeyPath, label: str = "") -> None:
+def row(doc: OpenDocument, path: KeyPath, label: str = "") -> None:
     """A label, and a slider or a checkbox. Right-clicking puts the default back."""
     line = (1, imgui.get_frame_height())
     if not imgui.is_rect_visible(line) and not imgui.is_any_item_active():  # Tab may be on its way here
         imgui.dummy(line)
         return
-    field, value = _field_and_value(editor, path)
+    field, value = _field_and_value(doc, path)
     label = label or title(field.name)
     width = caption(label, field.help)
     if isinstance(value, bool):
@@ -71,13 +71,13 @@ def row(editor: Editor, path: KeyPath, label: str = "") -> None:
         widgets.mark(mark_name(path))
         widgets.tooltip(f"{field.help}.")
         if changed:
-            editor.edit(path, value, label)
+            doc.edit(path, value, label)
     else:
-        _slider(editor, path, field, value, label, width, field.default, None)
+        _slider(doc, path, field, value, label, width, field.default, None)
 
 
 def slider(
-    editor: Editor,
+    doc: OpenDocument,
     path: KeyPath,
     label: str,
     width: float,
@@ -85,11 +85,11 @@ def slider(
     default: float | None = None,
     span: tuple[float, float] | None = None,
 ) -> None:
-    _slider(editor, path, *_field_and_value(editor, path), label, width, default, span)
+    _slider(doc, path, *_field_and_value(doc, path), label, width, default, span)
 
 
 def _slider(
-    editor: Editor,
+    doc: OpenDocument,
     path: KeyPath,
     field: FieldInfo,
     value: float,
@@ -109,6 +109,6 @@ def _slider(
         widgets.tooltip(f"{field.help}.", f"Ctrl+click to type a value.{reset}")
     if moved is not None:
         value = min(max(moved, field.limits[0]), field.limits[1])
-        editor.edit(path, round(value) if is_whole else value, label, gesture=path)
+        doc.edit(path, round(value) if is_whole else value, label, gesture=path)
     elif default is not None and imgui.is_item_clicked(imgui.MouseButton_.right):
-        editor.edit(path, default, f"Reset {label.lower()}")
+        doc.edit(path, default, f"Reset {label.lower()}")

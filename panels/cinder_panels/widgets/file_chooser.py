@@ -17,12 +17,14 @@ SOUNDS = (".wav", ".flac", ".ogg", ".mp3")
 PROJECTS = ("/project.toml",)
 
 
-class Chooser:
+class FileChooser:
     def __init__(self) -> None:
         self._title = ""
         self._chosen: Callable[[Path], None] | None = None
         self._opening = self._or_folder = False
         self._folder = Path()
+        self._last_folders: dict[tuple[str, ...], Path] = {}
+        """The folder in which each kind of file was last looked for."""
         self._entries: list[tuple[bool, str]] = []
         self._endings: tuple[str, ...] = ()
         self._typed = self._problem = ""
@@ -39,7 +41,7 @@ class Chooser:
         """If `chosen` refuses the file, the dialog says why and stays open."""
         self._title, self._chosen, self._opening = widgets.as_label(title), chosen, True
         self._endings, self._or_folder = endings, or_folder
-        self._enter(start or self._folder)
+        self._enter(start or self._last_folders.get(endings, Path()))
 
     def draw(self) -> None:
         if self._chosen is None:
@@ -126,5 +128,5 @@ class Chooser:
             self._problem = f"{printable(folder)} cannot be listed ({error.strerror})."
             return
         wanted = (each for each in found if not each[0] or f"/{each[1].lower()}".endswith(self._endings))
-        self._folder = folder
+        self._folder = self._last_folders[self._endings] = folder
         self._entries = [(False, ".."), *sorted(wanted, key=lambda each: (each[0], each[1].casefold()))]

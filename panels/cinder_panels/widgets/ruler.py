@@ -5,7 +5,7 @@ from imgui_bundle import ImVec2, imgui
 from cinder import printable
 from cinder.anim import Blend1D
 from cinder_panels import widgets
-from cinder_panels.state.editor import Editor, KeyPath
+from cinder_panels.state.document import KeyPath, OpenDocument
 from cinder_panels.widgets import fields, theme
 
 
@@ -16,7 +16,7 @@ def span_of(tree: Blend1D) -> tuple[float, float]:
 
 
 def draw(
-    editor: Editor,
+    doc: OpenDocument,
     path: KeyPath,
     tree: Blend1D,
     span: tuple[float, float],
@@ -60,7 +60,7 @@ def draw(
         canvas.add_line((xs[rank], top), (xs[rank], bottom), theme.packed(color), em * 0.08)
         canvas.add_circle_filled((xs[rank], top), radius, theme.packed(color))
         if imgui.is_item_active() and imgui.is_mouse_dragging(imgui.MouseButton_.left, 1):
-            editor.edit(threshold, pointed, "Move threshold", threshold)
+            doc.edit(threshold, pointed, "Move threshold", threshold)
 
     needle = x_of(value)
     canvas.add_line((needle, top - em * 0.45), (needle, bottom), theme.packed(theme.TEXT), em * 0.12)

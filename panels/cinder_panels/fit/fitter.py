@@ -1,0 +1,67 @@
+"""Makes a model the player, or changes the present one, away from the window's thread."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from cinder import Simulation, printable
+from cinder.fit import fit_character
+from cinder.project import set_value
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.fitting import Fitting, Request
+from cinder_panels.state.jobs import Finish, Progress
+from cinder_panels.state.notices import Notices
+from cinder_panels.state.window import WindowRequests
+from cinder_panels.text.fit import summary
+
+
+class Fitter:
+    """Fits a model as the player, or applies a `Request` to the present one."""
+
+    def __init__(
+        self, doc: OpenDocument, sim: Simulation, fitting: Fitting, notices: Notices, window: WindowRequests
+    ) -> None:
+        self._doc = doc
+        self._sim = sim
+        self._fitting = fitting
+        self._notices = notices
+        self._window = window
+
+    def play_as(self, model: Path | None, progress: Progress, request: Request | None = None) -> Finish:
+        """Does the work of a job. With no `model`, it applies the request to the player, or fits it again."""
+        progress(0.8, "Fitting it")
+        asked, project = request or Request(), self._doc.project
+        before = project.document.player
+        project = replace(project, document=set_value(project.document, "player", asked.change(before)))
+        if asked.refit:
+            project = fit_character(project, model, clips=asked.clips, corrections=asked.corrections)
+        fitted, name = project.document, printable(Path(project.document.player.model).name)
+        self._sim.preload(fitted)
+
+        def finish() -> None:
+            now, fit = self._doc.current, fitted.player.fit
+            if not model and now.player != before:
+                # What was changed meanwhile must not be lost to the fit, so it is done again from there.
+                if Path(now.player.model).name == Path(before.model).name:
+                    self._fitting.requests.appendleft(asked)
+                else:
+                    self._notices.tell(f"{name} is no longer the player, so the change to it was dropped.")
+                return
+            camera = fitted.camera if asked.refit else now.camera
+            self._doc.history.commit(
+                replace(now, player=fitted.player, camera=camera), asked.label or f"Fit {name}"
+            )
+            if fit and (asked.clips or not asked.label):
+                news = [
+                    note
+                    for note in fit.notes
+                    if not (asked.clips and before.fit and note in before.fit.notes)
+                ]
+                self._notices.tell(printable(" ".join([f"Fitted {name}: {summary(fit)}", *news[:1]])))
+            elif not asked.corrections:
+                self._notices.tell(f"Done: {asked.label}")
+            if model or asked.clips:
+                self._window.show_panel("Fit")
+                self._fitting.wanted_page = "Clips" if asked.clips else "Doubts"
+
+        return finish

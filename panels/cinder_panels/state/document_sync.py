@@ -1,0 +1,98 @@
+"""Keeps the running simulation and its sound in step with the document and its files."""
+
+import contextlib
+import os
+from pathlib import Path
+
+from cinder import CinderError
+from cinder.project import Document, Project, relinked
+from cinder.sim import Edit, Soundscape
+from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.notices import Notices
+from cinder_panels.state.stand_in import StandIns
+from cinder_panels.state.take_list import TakeList
+from cinder_panels.state.transport import Transport
+
+
+class DocumentSync:
+    """Hands edits to the simulation, and reloads it when its models change or move."""
+
+    def __init__(
+        self,
+        doc: OpenDocument,
+        stand_ins: StandIns,
+        transport: Transport,
+        takes: TakeList,
+        soundscape: Soundscape,
+        notices: Notices,
+    ) -> None:
+        self.stand_ins = stand_ins
+        self._doc, self._transport, self._takes = doc, transport, takes
+        self._soundscape, self._notices = soundscape, notices
+        self._submitted = doc.current
+        self._report_mistake()
+
+    def submit_edits(self) -> None:
+        """Sends the document to the simulation if it has changed. While a take loops, its ghost gets it."""
+        doc, transport = self._doc, self._transport
+        if doc.current is self._submitted:
+            return
+        self._submitted = doc.current
+        doc.playable = self.stand_ins.playable(doc.project, transport.sim)
+        self._report_mistake()
+        if transport.loop and transport.plays_another_model:  # the panels work on the running rig
+            transport.end_loop()
+            self._notices.log.add(
+                "The player has another model, so the loop has ended. Ctrl+L begins it again."
+            )
+        if not transport.loop:
+            transport.sim.submit(Edit(doc.playable))
+        self._soundscape.apply(doc.project)
+
+    def reload_models(self, folder: Path | None = None) -> None:
+        """Reads the models' files again. Given a folder, it finds every asset there from now on."""
+        doc, sim = self._doc, self._transport.sim
+        self._takes.try_to_keep_recording()
+        try:
+            self.stand_ins.start(Project(folder or doc.folder, doc.current), sim.reload)
+        except CinderError as error:
+            self._notices.tell(str(error), is_error=True)
+            return
+        self._transport.forget_past()
+        doc.folder, doc.playable = sim.project.folder, sim.project.document
+        self._report_mistake()
+
+    def follow_save(self, saved: Project) -> None:
+        """Switches to the saved project's folder, and to any copies of assets that saving made."""
+        doc, old = self._doc, self._doc.project
+        moves = dict(zip(_asset_paths(old.document), _asset_paths(saved.document), strict=True))
+
+        def moved(asset: str) -> str:
+            with contextlib.suppress(CinderError):  # only an undo could miss it
+                return moves.get(asset) or saved.asset_of(os.path.normpath(old.path_of(asset)))
+            return asset
+
+        if old != saved:
+            doc.history.rewrite(lambda each: relinked(each, moved))
+            doc.history.commit(saved.document, "Name the project")
+        if old.folder != saved.folder:
+            self._takes.folder = saved.folder / "takes"
+            self.reload_models(saved.folder)
+            self._soundscape.apply(doc.project)
+            self._soundscape.reload()
+
+    def _report_mistake(self) -> None:
+        if mistake := self.stand_ins.mistake:
+            self._notices.tell(f"{mistake} Mend it in the {self.stand_ins.panel} panel.", is_error=True)
+
+
+def _asset_paths(document: Document) -> list[str]:
+    """Returns every asset path in the document, with repeats, in an order that no renaming changes."""
+    found: list[str] = []
+
+    def note(asset: str) -> str:
+        found.append(asset)
+        return asset
+
+    relinked(document, note)
+    return found
