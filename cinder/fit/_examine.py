@@ -55,10 +55,8 @@ def examine(
     builder.edit(edits)
 
     judge = ClipJudge(sampler, plan, placement, log)
-    assigner, added = (
-        ClipAssigner(judge, plan, builder.clips, log),
-        [name for name in names if name not in own],
-    )
+    assigner = ClipAssigner(judge, plan, builder.clips, log)
+    added = [name for name in names if name not in own]
     if added and _is_the_mannequin(builder):
         assigner.assign(added, added)  # the user's clips replace the mannequin's own
     assigner.assign(names, added)

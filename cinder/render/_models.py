@@ -133,19 +133,21 @@ class ModelPass:
                 self._draw(self._ghosts, "ghost", {**frame, "opacity": opacity})
             self._context.polygon_offset = (0, 0)
 
-    def _draw(self, drawn: Sequence[tuple[_Posed, Batch]], stage: str, frame: Mapping[str, Any]) -> None:
+    def _draw(
+        self, drawn: Sequence[tuple[_Posed, Batch]], render_pass: str, frame: Mapping[str, Any]
+    ) -> None:
         context, ready = self._context, set()
         self._poses.use(_POSE_UNIT)
         for posed, batch in drawn:
             surface = batch.surface
-            bare = stage == "ghost" or (stage == "shadow" and surface.alpha_mode == "OPAQUE")
-            fragment = _FRAGMENTS.get(stage, "model.frag")
+            bare = render_pass == "ghost" or (render_pass == "shadow" and surface.alpha_mode == "OPAQUE")
+            fragment = _FRAGMENTS.get(render_pass, "model.frag")
             program = self._program(fragment, *(("MAPS 0",) if bare else batch.defines))
             if program not in ready:
                 ready.add(program)
-                set_uniforms(program, **frame, blended=stage == "blended")
+                set_uniforms(program, **frame, blended=render_pass == "blended")
             if not bare:
-                set_uniforms(program, **batch.look.uniforms, alpha_range=_alpha_range(batch, stage))
+                set_uniforms(program, **batch.look.uniforms, alpha_range=_alpha_range(batch, render_pass))
                 for unit, texture in enumerate(batch.look.textures, FIRST_MAP_UNIT):
                     texture.use(unit)
             if batch.morphs is not None:
@@ -172,10 +174,10 @@ def _pieces(drawn: SkinnedModel) -> tuple[Model, ...]:
     return (drawn.model,) if drawn.outfit is None else drawn.outfit
 
 
-def _alpha_range(batch: Batch, stage: str) -> tuple[float, float]:
-    """The range of alpha that this stage draws, for a masked or blended surface."""
+def _alpha_range(batch: Batch, render_pass: str) -> tuple[float, float]:
+    """The range of alpha that this pass draws, for a masked or blended surface."""
     if batch.surface.alpha_mode == "MASK":
         return (batch.surface.alpha_cutoff, _ANY_ALPHA)
-    if stage == "blended":
+    if render_pass == "blended":
         return (0, _SOLID)
-    return (_SOLID if stage == "solid" else _CASTS_A_SHADOW, _ANY_ALPHA)
+    return (_SOLID if render_pass == "solid" else _CASTS_A_SHADOW, _ANY_ALPHA)
