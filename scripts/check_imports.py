@@ -14,8 +14,6 @@ from pathlib import Path
 LIBRARY_AND_TOOLS = {"cinder": ".", "assets": ".", "benchmarks": ".", "scripts": "."}
 PUBLIC_NAMES_ONLY = {"app": "app", "panels": "panels", "examples": "."}
 TOP_PACKAGES = ("cinder", "cinder_app", "cinder_panels")
-# Temporary, until cinder.sim and cinder.takes have their _internal modules.
-EXEMPT = ("cinder.takes.", "assets.generators.examples.courses")
 
 
 def is_private(name: str) -> bool:
@@ -80,7 +78,7 @@ def problems_in(root: Path) -> Iterator[str]:
             found = sorted(imports_in(ast.parse(file.read_bytes()), ".".join(parts[:-1])))
             files[module], names[module] = file.relative_to(root), {name for _, name in found}
             public_only = folder in PUBLIC_NAMES_ONLY
-            for line, name in () if module.startswith(EXEMPT) else found:
+            for line, name in found:
                 if not may_import(module, name, public_only=public_only):
                     cure = "." if public_only else f", or share it through {package_of(name)}._internal."
                     yield f"{files[module]}:{line}: {name} is private. Use a public name{cure}"

@@ -8,8 +8,6 @@ import pytest
 
 from tests.support.surface import members, packages
 
-# Temporary. `cinder` is here for `Simulation` and `load_project`.
-_UNFINISHED = {"cinder", "cinder.sim", "cinder.takes"}
 # A sentence that opens so leans on the name above it, or on its neighbour, to say what it is about.
 _LEANING = re.compile(
     r"(Of|That|Those|These|It|Its|They|Their|As|In|By|From|For|With|Without|And|But|Or|Also|The same)\b"
@@ -48,8 +46,6 @@ def docstrings(package):
 
 @pytest.mark.parametrize("package", packages(), ids=lambda package: package.__name__)
 def test_every_public_name_says_what_it_is(package):
-    if package.__name__ in _UNFINISHED:
-        pytest.skip("its docstrings are being rewritten")
     found = dict(docstrings(package))
     assert found
     assert {name: fault for name, text in found.items() if (fault := fault_in(text))} == {}

@@ -7,14 +7,33 @@ import enum
 import numpy
 from numpy.typing import NDArray
 
+class Action(enum.Enum):
+    move_x = 0
+
+    move_y = 1
+
+    heading = 2
+
+    jump = 3
+
+    sprint = 4
+
+    walk = 5
+
+    crouch = 6
+
+    strafe = 7
+
 class Behaviour(enum.Enum):
-    stand = 0
+    external = 0
 
-    patrol = 1
+    stand = 1
 
-    follow = 2
+    patrol = 2
 
-    mirror = 3
+    follow = 3
+
+    mirror = 4
 
 class Signal(enum.Enum):
     speed = 0
@@ -39,36 +58,21 @@ class Signal(enum.Enum):
 
     air_time = 10
 
-    dodge = 11
+class SignalParameter:
+    def __init__(self, parameter: int, signal: Signal) -> None: ...
 
-    wave = 12
+class ActionParameter:
+    def __init__(self, parameter: int, column: int, is_trigger: bool) -> None: ...
 
-    limp = 13
+class Ragdolled:
+    def __init__(self, row: int, crouched: bool) -> None: ...
 
-class Actions:
-    def __init__(
-        self,
-        move_x: float,
-        move_y: float,
-        heading: float,
-        jump: bool,
-        sprint: bool,
-        walk: bool,
-        crouch: bool,
-        strafe: bool,
-        dodge: bool,
-        wave: bool,
-        limp: bool,
-    ) -> None: ...
-
-class Wire:
-    def __init__(self, signal: Signal, parameter: int, is_trigger: bool) -> None: ...
-
-class Role:
+class CharacterConfig:
     def __init__(
         self,
         animator: int,
-        wires: Sequence[Wire],
+        signals: Sequence[SignalParameter],
+        actions: Sequence[ActionParameter],
         behaviour: Behaviour,
         home: Sequence[float],
         patrol_end: Sequence[float],
@@ -83,19 +87,26 @@ class Role:
         facing: float,
     ) -> None: ...
 
-class Troupe:
-    def __init__(self, tick: float, roles: Sequence[Role]) -> None: ...
+class Batch:
+    def __init__(self, tick: float, columns: int, characters: Sequence[CharacterConfig]) -> None: ...
     def fallen(self, arg: bytes, /) -> list[int]: ...
-    def decide(
-        self, arg0: bytes, arg1: bytes, arg2: Actions, arg3: Sequence[float], /
+    def choose_actions(
+        self,
+        arg0: bytes,
+        arg1: bytes,
+        arg2: bytes,
+        arg3: Sequence[float],
+        arg4: Sequence[float],
+        arg5: Sequence[float],
+        /,
     ) -> tuple[bytes, bytes]: ...
     def steer(self, arg0: bytes, arg1: bytes, arg2: bytes, /) -> bytes: ...
-    def animate(self, arg0: bytes, arg1: bytes, arg2: bytes, /) -> tuple[bytes, bytes]: ...
+    def set_parameters(
+        self, arg0: bytes, arg1: bytes, arg2: bytes, arg3: Sequence[Ragdolled], /
+    ) -> tuple[bytes, bytes]: ...
     def take_root_motion(self, arg0: bytes, arg1: bytes, arg2: bytes, arg3: bytes, /) -> bytes: ...
-    def stances(self, arg0: bytes, arg1: bool, /) -> tuple[bytes, NDArray[numpy.float32]]: ...
+    def stances(self, arg0: bytes, arg1: Sequence[Ragdolled], /) -> tuple[bytes, NDArray[numpy.float32]]: ...
 
-def as_if_still(arg0: bytes, arg1: bool, /) -> bytes: ...
 def places(arg: bytes, /) -> NDArray[numpy.float64]: ...
-def gait_at_rest() -> bytes: ...
-def speed_of(arg: bytes, /) -> float: ...
-def asks_to_go_limp(arg: bytes, /) -> bool: ...
+
+LOCOMOTION_BYTES: int = 88

@@ -1,6 +1,6 @@
 """What the other packages of `cinder` may use of this one, beyond its public names. Games must not."""
 
-from cinder._maths import Float32s, quat_from_matrix, square
+from cinder._maths import Float32s
 from cinder._native import anim as native
 from cinder.anim._baking import sample_clip
 from cinder.anim._binding import match_nodes
@@ -65,13 +65,11 @@ __all__ = [
     "model_space",
     "native_system",
     "precompile",
-    "quat_from_matrix",
     "read_names",
     "reference_to",
     "sample_clip",
     "snap_to_axis",
     "spline_at",
-    "square",
     "update_with_events_of",
     "why_not_humanoid",
     "word_set",

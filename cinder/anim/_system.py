@@ -2,6 +2,7 @@
 
 import hashlib
 import threading
+from collections import deque
 from collections.abc import Hashable, Iterable
 
 import numpy as np
@@ -45,7 +46,7 @@ class AnimationSystem(Owner):
         self._native = native.System(whole(workers, "workers", 0, 64))
         self._groups: dict[int, AnimatorGroup] = {}
         self._lock = threading.Lock()  # keeps the groups in step with the native animators
-        self._last_compiled: CompiledGraph | None = None
+        self._compiled_lately: deque[CompiledGraph] = deque(maxlen=8)
 
     def add(self, rig: Rig, graph: AnimatorGraph, *, phase: float = 0, name: str = "animator") -> Animator:
         """Adds an animator that plays a graph on a rig, starting at `phase`, from 0 to 1."""
@@ -136,8 +137,9 @@ class AnimationSystem(Owner):
     def _compile(self, rig: Rig, graph: AnimatorGraph) -> CompiledGraph:
         if not isinstance(rig, Rig):
             raise BadValueError(f"expected a Rig, such as a model's .rig, not a {type(rig).__name__}")
-        # Animators that are added in a row with one graph share its compiled form.
-        last = self._last_compiled
-        if last is None or last.rig is not rig or last.graph != graph:
-            last = self._last_compiled = CompiledGraph(rig, graph)
-        return last
+        # Animators of one graph share its compiled form, and so does a check that comes before their adding.
+        for compiled in tuple(self._compiled_lately):
+            if compiled.rig is rig and compiled.graph == graph:
+                return compiled
+        self._compiled_lately.appendleft(compiled := CompiledGraph(rig, graph))
+        return compiled

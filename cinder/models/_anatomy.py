@@ -8,7 +8,7 @@ from cinder._maths import square
 from cinder.anim import MappedBone
 from cinder.anim._internal import SLOT_PARENTS, Anatomy, KnownBones, MeshPoints, guess_bone_map
 from cinder.models._model import Model
-from cinder.models._vertex_bones import flesh_of
+from cinder.models._vertex_bones import vertices_with_bones
 
 _MOST_POINTS = 30_000
 _FROM_VRM = {
@@ -24,7 +24,7 @@ _KNUCKLES = {"thumb": ("metacarpal", "proximal", "distal"), "": ("proximal", "in
 def anatomy_of(model: Model) -> Anatomy:
     if not model.parts:
         return Anatomy(model.rig)
-    points, bones = flesh_of(model)
+    points, bones = vertices_with_bones(model)
     # Thin the vertices out, but keep at least one for every bone that has any.
     kept = np.union1d(
         np.arange(0, len(bones), len(bones) // _MOST_POINTS + 1), np.unique(bones, return_index=True)[1]

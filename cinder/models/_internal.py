@@ -8,7 +8,7 @@ from cinder.models._load import companion_files
 from cinder.models._model_builder import ModelBuilder
 from cinder.models._motion import save_motion
 from cinder.models._upright import Axis, lying_axis
-from cinder.models._vertex_bones import flesh_of
+from cinder.models._vertex_bones import vertices_with_bones
 
 __all__ = [
     "Axis",
@@ -17,10 +17,10 @@ __all__ = [
     "anatomy_of",
     "bone_map_of",
     "companion_files",
-    "flesh_of",
     "lying_axis",
     "read_clip_file",
     "save_motion",
+    "vertices_with_bones",
     "with_ankles",
     "with_bone_mesh",
 ]

@@ -7,7 +7,7 @@ from cinder._maths import Floats
 from cinder.models._model import Model
 
 
-def flesh_of(model: Model) -> tuple[Floats, NDArray[np.int64]]:
+def vertices_with_bones(model: Model) -> tuple[Floats, NDArray[np.int64]]:
     """The vertices at rest, and the most heavily weighted bone of each. With no meshes, the joints."""
     skeleton, pose = model.rig.skeleton, model.sample()
     if not model.parts:

@@ -4,7 +4,7 @@ import math
 from typing import Annotated, TypeAlias
 
 from cinder._errors import BadValueError, printable
-from cinder._maths import Vec3, direction, scalar
+from cinder._maths import ZERO, Vec3, direction, scalar
 from cinder._native import physics as native
 from cinder._schema import Point, Settings, about, checked, number
 from cinder.physics._bodies import Body
@@ -87,13 +87,14 @@ class Cone(_Joint, frozen=True, kw_only=True, tag="cone"):
 JointSettings: TypeAlias = Weld | BallJoint | Distance | Hinge | Slider | Cone
 
 
-def describe_joint(settings: JointSettings, body: Body, other: Body | None) -> native.JointDesc:
+def describe_joint(settings: JointSettings, to_world: bool) -> native.JointDesc:
+    """An anchor that the settings leave out is left at zero, to be put at its body when the joint is made."""
     if not isinstance(settings, _Joint):
         raise BadValueError(f"expected a joint such as Hinge or Weld, not {printable(repr(settings))[:80]}")
     settings = checked(settings, type(settings))
     desc = native.JointDesc()
     desc.kind = native.JointKind[str(settings.__struct_config__.tag).upper()]
-    desc.anchor = desc.other_anchor = list(settings.anchor or body.position)
+    desc.anchor = list(settings.anchor or ZERO)
     desc.collide = settings.collide
     if isinstance(settings, Hinge | Slider | Cone):
         desc.axis = list(direction(settings.axis, "a joint's axis"))
@@ -107,12 +108,11 @@ def describe_joint(settings: JointSettings, body: Body, other: Body | None) -> n
     elif isinstance(settings, Cone):
         desc.swing = math.radians(settings.swing_degrees)
     elif isinstance(settings, Distance):
-        far_end = settings.other_anchor or (other.position if other else None)
-        if far_end is None:
+        if to_world and settings.other_anchor is None:
             raise BadValueError("a distance joint to the world has no far end; give it an other_anchor")
         if settings.limits and settings.limits[0] > settings.limits[1]:
             raise BadValueError(f"a distance joint's limits are {settings.limits}; put the smaller first")
-        desc.other_anchor = list(far_end)
+        desc.other_anchor = list(settings.other_anchor or ZERO)
         desc.limits = list(settings.limits) if settings.limits else None
     return desc
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import Annotated
 
 import numpy as np
+from msgspec import Struct
 
-from cinder._errors import BadValueError, CinderError, quoted, suggest
-from cinder._maths import IDENTITY, ZERO, Quat, Vec3, direction, quat, quat_multiply, rotate
+from cinder._errors import BadValueError, quoted, suggest
+from cinder._maths import IDENTITY, ZERO, Float32s, Quat, Vec3, direction, quat, quat_multiply, rotate
 from cinder._native import physics as native
 from cinder._schema import Name, Point, Rotation, Settings, about, checked, number
 from cinder.physics._bodies import BodyGroup, describe_body
@@ -86,32 +87,29 @@ def _describe_joint(
     return desc
 
 
-def build_ragdoll(
-    world: native.World,
-    layers: LayerConfig,
-    parts: Sequence[RagdollPart],
-    position: Vec3,
-    rotation: Quat,
-    layer: str | None,
-    label: tuple[str, str],
-) -> int:
-    """Adds all of a ragdoll's bodies and joints, or none of them, and returns its ID."""
-    by_name = _ordered(parts)
-    ids: dict[str, int] = {}
-    try:
-        for part in by_name.values():
-            settings = {"mass": part.mass, "layer": layer, "angular_damping": 0.5}
-            desc = describe_body(compile_shape(part.shape), settings, layers)
-            desc.inertia_scale = _INERTIA_SCALE
-            place = (rotate(rotation, part.position) + position).astype(np.float32)
-            turn = quat_multiply(rotation, quat(part.rotation)).astype(np.float32)
-            part_label = (f"{label[0]} {quoted(part.name)}", label[1])
-            ids[part.name] = int(world.add_bodies(desc, place, turn, part_label)[0])
-            if part.parent is not None:
-                joint = _describe_joint(part, by_name[part.parent], position, rotation)
-                world.add_joint(joint, ids[part.name], ids[part.parent], part_label)
-    except CinderError:
-        for id in ids.values():
-            world.remove(id)
-        raise
-    return world.add_ragdoll(list(ids.values()), label)
+class PartDesc(Struct, frozen=True):
+    """One part of a ragdoll as the native world takes it, in the world's space."""
+
+    name: str
+    body: native.BodyDesc
+    position: Float32s
+    rotation: Float32s
+    joint: native.JointDesc | None
+    parent: int
+    """The index of the part that `joint` holds it to."""
+
+
+def describe_ragdoll(
+    parts: Sequence[RagdollPart], position: Vec3, rotation: Quat, layer: str | None, layers: LayerConfig
+) -> list[PartDesc]:
+    by_name, described = _ordered(parts), []
+    indices = {name: index for index, name in enumerate(by_name)}
+    for part in by_name.values():
+        settings = {"mass": part.mass, "layer": layer, "angular_damping": 0.5}
+        desc = describe_body(compile_shape(part.shape), settings, layers)
+        desc.inertia_scale = _INERTIA_SCALE
+        place = (rotate(rotation, part.position) + position).astype(np.float32)
+        turn = quat_multiply(rotation, quat(part.rotation)).astype(np.float32)
+        joint = _describe_joint(part, by_name[part.parent], position, rotation) if part.parent else None
+        described.append(PartDesc(part.name, desc, place, turn, joint, indices.get(part.parent or "", 0)))
+    return described

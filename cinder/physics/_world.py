@@ -9,7 +9,6 @@ from msgspec import Struct
 from numpy.typing import ArrayLike
 
 from cinder._errors import BadValueError, HandleError
-from cinder._ledger import label
 from cinder._maths import (
     IDENTITY,
     ZERO,
@@ -19,7 +18,6 @@ from cinder._maths import (
     quat,
     rows,
     scalar,
-    unit_rows,
     vec3,
     whole,
 )
@@ -27,12 +25,13 @@ from cinder._maths import direction as unit
 from cinder._native import physics as native
 from cinder._owner import Owner
 from cinder._schema import FARTHEST, checked
-from cinder.physics._bodies import Body, BodyGroup, Motion, describe_body
-from cinder.physics._characters import CharacterController, CharacterSettings, describe_character
+from cinder.physics._bodies import Body, BodyGroup, Motion
+from cinder.physics._characters import CharacterController, CharacterSettings
 from cinder.physics._handle import as_vec3
-from cinder.physics._joints import Joint, JointSettings, describe_joint
-from cinder.physics._layers import ALL_LAYERS, LayerConfig, character_layer, collision_masks
-from cinder.physics._ragdolls import Ragdoll, RagdollPart, build_ragdoll
+from cinder.physics._joints import Joint, JointSettings
+from cinder.physics._layers import ALL_LAYERS, LayerConfig, collision_masks
+from cinder.physics._plans import Planner
+from cinder.physics._ragdolls import Ragdoll, RagdollPart
 from cinder.physics._results import Hit, Overflows, RayHits, Solid, StepEvents
 from cinder.physics._shapes import Shape, compile_shape
 
@@ -141,10 +140,8 @@ class PhysicsWorld(Owner):
         **settings: Any,
     ) -> BodyGroup:
         """Adds a body at each position, all with one shape and settings. If any fails, none is added."""
-        desc = describe_body(compile_shape(shape), {"motion": motion, **settings}, self._layers)
-        places = rows(positions, 3, "positions")
-        turns = unit_rows(rotations, 4, "rotations", len(places))
-        return BodyGroup(self, self._native.add_bodies(desc, places, turns, label(name)))
+        add = self._planner.bodies(shape, {"motion": motion, **settings}, positions, rotations, name)
+        return BodyGroup(self, add())
 
     def add_character(
         self,
@@ -156,21 +153,16 @@ class PhysicsWorld(Owner):
         name: str = "character",
     ) -> CharacterController:
         """Adds a character with its feet at `position`, facing `heading` radians about +Y."""
-        id = self._native.add_character(
-            describe_character(CharacterSettings() if settings is None else settings),
-            character_layer(self._layers, layer),
-            vec3(position, "position"),
-            scalar(heading, "heading"),
-            label(name),
-        )
-        return CharacterController(self, id)
+        settings = CharacterSettings() if settings is None else settings
+        return CharacterController(self, self._planner.character(settings, position, heading, layer, name)())
 
     def add_joint(
         self, settings: JointSettings, body: Body, other: Body | None = None, *, name: str = "joint"
     ) -> Joint:
         """Joins a body to another, or to the world if `other` is None."""
-        ids = self._id_of(body, Body), 0 if other is None else self._id_of(other, Body)
-        return Joint(self, self._native.add_joint(describe_joint(settings, body, other), *ids, label(name)))
+        for each in (body,) if other is None else (body, other):
+            self._id_of(each, Body)
+        return Joint(self, self._planner.joint(settings, other is None, name)(body, other))
 
     def add_ragdoll(
         self,
@@ -182,8 +174,7 @@ class PhysicsWorld(Owner):
         name: str = "ragdoll",
     ) -> Ragdoll:
         """Adds a body and a joint for each part, parents first. A part does not collide with its parent."""
-        pose = vec3(position, "position"), quat(rotation)
-        return Ragdoll(self, build_ragdoll(self._native, self._layers, parts, *pose, layer, label(name)))
+        return Ragdoll(self, self._planner.ragdoll(parts, position, rotation, layer, name)())
 
     def remove(self, thing: Body | BodyGroup | CharacterController | Joint | Ragdoll) -> None:
         """Removes something from the world. A body takes its joints with it, and wakes what rested on it."""
@@ -303,6 +294,10 @@ class PhysicsWorld(Owner):
     def state_hash(self) -> str:
         """A hash of the state of every body, joint and character. Equal states hash alike in any process."""
         return hashlib.blake2b(self._native.state_bytes(), digest_size=16).hexdigest()
+
+    @property
+    def _planner(self) -> Planner:
+        return Planner(self._native, self._layers)
 
     def _use_layers(self, layers: LayerConfig) -> None:
         """Sets the layers even if that drops some, so the caller must know that nothing is in those."""

@@ -1,5 +1,6 @@
 """What the other packages of `cinder` may use of this one, beyond its public names. Games must not."""
 
+from cinder.project._assets import asset_file
 from cinder.project._checks import check_entity, from_table, validated
 from cinder.project._diff import Change, diff, patched
 from cinder.project._fit import BodyType, Role
@@ -15,6 +16,7 @@ __all__ = [
     "Change",
     "ModelSource",
     "Role",
+    "asset_file",
     "check_entity",
     "diff",
     "differing_rows",

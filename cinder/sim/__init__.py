@@ -1,16 +1,16 @@
 """The running game: the fixed tick, snapshots, and what is drawn and heard of it."""
 
-from cinder.sim._camera import Camera, FollowCamera
 from cinder.sim._clock import TICK, TickClock
 from cinder.sim._commands import Command, Despawn, Edit, Grab, Release, Reset, Spawn
-from cinder.sim._geometry import Geometry
-from cinder.sim._motion_log import MotionLog
-from cinder.sim._overlays import Overlays
-from cinder.sim._render_scene import RenderScene, ShapeBatch, Sign, SkinnedModel, build_render_scene
-from cinder.sim._simulation import Simulation, Snapshot, TickResult
-from cinder.sim._slide import Footprint, FootSlide, measure_slide
-from cinder.sim._soundscape import Soundscape
-from cinder.sim._stage import Trigger
+from cinder.sim._results import TickResult, Trigger
+from cinder.sim._simulation import Simulation, Snapshot
+from cinder.sim._view._camera import Camera, FollowCamera
+from cinder.sim._view._geometry import Geometry
+from cinder.sim._view._motion_log import MotionLog
+from cinder.sim._view._overlays import Overlays
+from cinder.sim._view._render_scene import RenderScene, ShapeBatch, Sign, SkinnedModel, build_render_scene
+from cinder.sim._view._slide import Footprint, FootSlide, measure_slide
+from cinder.sim._view._soundscape import Soundscape
 
 __all__ = [
     "TICK",

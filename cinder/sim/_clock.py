@@ -9,13 +9,13 @@ _LONGEST_FRAME = 0.35
 
 
 class TickClock:
-    """Turns frame times into whole ticks. It reads no clock of its own."""
+    """Turns the lengths of frames into whole numbers of ticks. It reads no clock of its own."""
 
     def __init__(self) -> None:
         self._owed = 0.0
 
     def advance(self, seconds: float) -> int:
-        """How many ticks to run for a frame this long. For slow motion, pass less than it really took."""
+        """Returns how many ticks to run for a frame this long. For slow motion, pass less than it took."""
         self._owed += min(scalar(seconds, "seconds", 0, float("inf")), _LONGEST_FRAME) / TICK
         ticks = int(self._owed + 1e-9)
         self._owed = max(self._owed - ticks, 0)

@@ -5,44 +5,65 @@ from typing import TypeAlias
 from cinder._maths import ZERO
 from cinder._schema import Name, Point, Settings
 from cinder.project import Document, Entity
+from cinder.sim._state import StatePart
 
 
 class Edit(Settings, frozen=True, tag="edit"):
-    """Runs on under a new document. Only what differs from the old one is touched."""
+    """A command to run on under a new document. Only what differs from the old one is touched."""
 
     document: Document
 
 
 class Spawn(Settings, frozen=True, tag="spawn"):
-    """Adds an entity to the running scene, and not to the document."""
+    """A command that adds an entity to the running scene, and not to the document."""
 
     entity: Entity
     velocity: Point = ZERO
 
 
 class Despawn(Settings, frozen=True, tag="despawn"):
-    """Takes an entity and those under it out of the running scene, and not out of the document."""
+    """A command that takes an entity and its children out of the running scene, but not the document."""
 
     id: Name
 
 
 class Grab(Settings, frozen=True, tag="grab"):
-    """Pulls a point of a dynamic body toward a target, until `Release`. Send it again to move the target."""
+    """A command that pulls a point of a dynamic body toward a target, until `Release`.
+
+    Send it again to move the target.
+    """
 
     id: Name
     point: Point
-    """In the body's own space."""
+    """The point that is held, in the body's own space."""
     target: Point
     part: int = 0
-    """Which of a ragdoll's bodies."""
+    """Which body is held, if the entity is a ragdoll."""
 
 
 class Release(Settings, frozen=True, tag="release"):
-    """Lets go. The body keeps its velocity, so a moving one is thrown."""
+    """A command that lets go of the grabbed body. It keeps its velocity, so a moving one is thrown."""
 
 
 class Reset(Settings, frozen=True, tag="reset"):
-    """Puts the scene and the player back as the document has them."""
+    """A command that puts the scene and the player back as the document has them."""
 
 
 Command: TypeAlias = Edit | Spawn | Despawn | Grab | Release | Reset
+
+
+class CommandQueue(StatePart[tuple[tuple[Command, ...], tuple[Command, ...]]]):
+    """The commands of the next tick."""
+
+    name = "commands"
+
+    def __init__(self) -> None:
+        self.pending: list[Command] = []
+        self.applied: tuple[Command, ...] = ()
+        """The commands that were carried out early, as while paused. The tick's result still lists them."""
+
+    def save(self) -> tuple[tuple[Command, ...], tuple[Command, ...]]:
+        return tuple(self.pending), self.applied
+
+    def restore(self, saved: tuple[tuple[Command, ...], tuple[Command, ...]]) -> None:
+        self.pending, self.applied = list(saved[0]), saved[1]

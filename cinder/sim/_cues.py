@@ -8,6 +8,7 @@ from cinder.audio._internal import ImpactRouter, PickState, log_cue, log_unexami
 from cinder.physics import Motion, StepEvents
 from cinder.physics._internal import contact_speeds
 from cinder.project import AudioSettings, Entity
+from cinder.sim._state import DocumentChange, Plan, StatePart
 
 _QUIETEST_IMPACT = 0.7  # m/s; slower contacts are things settling
 _LOUDEST_IMPACT = 6.0
@@ -23,20 +24,35 @@ def _emitter_of(entity: Entity) -> ImpactEmitter | None:
     return entity.emitter or (_USUAL_EMITTER if sounds else None)
 
 
-class CueMaker:
-    """It notes every cue in the log, and yields those that are to be played."""
+class SoundCues(StatePart[tuple[AudioSettings, int, PickState]]):
+    """Routes impacts, logs every cue, and yields those to play. Its state is the random choice of sounds."""
 
-    def __init__(self, settings: AudioSettings, seed: int, state: PickState, log: ImpactLog) -> None:
-        self._router = ImpactRouter(settings.materials, seed=seed)
-        self._router.state = state
-        self._maps = {None: RouteMap(settings.routes)} | {
-            m.id: RouteMap(m.routes) for m in settings.route_maps
-        }
-        self._log = log
+    name = "sound cues"
 
-    @property
-    def state(self) -> PickState:
+    def __init__(self) -> None:
+        self.log = ImpactLog()
+        self._settings, self._seed = AudioSettings(), 0
+        self._router = ImpactRouter(())
+        self._maps: dict[str | None, RouteMap] = {}
+
+    def save(self) -> tuple[AudioSettings, int, PickState]:
+        return self._settings, self._seed, self._router.state
+
+    def restore(self, saved: tuple[AudioSettings, int, PickState]) -> None:
+        settings, seed, picks = saved
+        if (settings, seed) != (self._settings, self._seed) or not self._maps:
+            self._settings, self._seed = settings, seed
+            self._router = ImpactRouter(settings.materials, seed=seed)
+            self._maps = {None: RouteMap(settings.routes)} | {
+                each.id: RouteMap(each.routes) for each in settings.route_maps
+            }
+        self._router.state = picks
+
+    def hashed(self) -> object:
         return self._router.state
+
+    def plan(self, change: DocumentChange) -> Plan:
+        return Plan(lambda: self.restore((change.new.audio, change.new.seed, self._router.state)))
 
     def impacts(self, events: StepEvents, entity_of: Callable[[int], Entity | None]) -> Iterator[Cue]:
         played = 0
@@ -67,22 +83,22 @@ class CueMaker:
                 cue = unrouted(*pair, event).dropped(Drop.CROWDED, why)
             else:
                 cue = self._router.route(self._maps.get(emitter.route_map), *pair, event)
-            log_cue(self._log, cue)
+            log_cue(self.log, cue)
             if not cue.drop:
                 played += 1
                 yield cue
         speeds = contact_speeds(events)
         if (unexamined := len(speeds) - _MOST_EXAMINED) > 0:
             soft = min(int((speeds < _QUIETEST_IMPACT).sum()), unexamined)
-            log_unexamined(self._log, Drop.TOO_SOFT, soft)
-            log_unexamined(self._log, Drop.CROWDED, unexamined - soft)
+            log_unexamined(self.log, Drop.TOO_SOFT, soft)
+            log_unexamined(self.log, Drop.CROWDED, unexamined - soft)
 
     def footstep(
         self, foot: str | None, ground: str | None, position: Vec3, strength: float
     ) -> Iterator[Cue]:
         event = ImpactEvent(position=position, strength=strength, emitter="the player", footstep=True)
         cue = self._router.route(self._maps[None], foot, ground, event)
-        log_cue(self._log, cue)
+        log_cue(self.log, cue)
         if not cue.drop:
             yield cue
 

@@ -11,7 +11,7 @@ from cinder.audio import ImpactLog
 from cinder.audio._internal import log_totals
 from cinder.physics import CharacterState, Ground
 from cinder.sim import TICK
-from cinder.sim._player import Actions
+from cinder.sim._internal import Actions
 
 _SILENCE = 1e-6
 _AT_REST = 0.01  # m/s
@@ -20,21 +20,26 @@ _NEAR = 0.999  # of the top speed, which float32 positions only ever come close 
 
 
 class Metrics(Struct, frozen=True, kw_only=True):
-    """`describe_fields` gives each figure's help and unit. None means that the take does no such thing."""
+    """The figures that were measured from a replay. One is None if the take never does that thing.
 
-    jump_height: Annotated[float, about("The highest apex above take-off", "m")]
-    air_time: Annotated[float, about("Of that jump, from take-off to landing", "s")]
-    air_distance: Annotated[float, about("Of that jump, over the ground", "m")]
-    top_speed: Annotated[float, about("Over the ground, less a platform's own", "m/s")]
+    `describe_fields` gives each figure's help and unit.
+    """
+
+    jump_height: Annotated[float, about("How far the highest jump rises above its take-off", "m")]
+    air_time: Annotated[float, about("How long the highest jump lasts, from take-off to landing", "s")]
+    air_distance: Annotated[float, about("How far the highest jump goes over the ground", "m")]
+    top_speed: Annotated[float, about("The highest speed over the ground, less a platform's own", "m/s")]
     time_to_top_speed: (
-        Annotated[float, about("Of the unbroken acceleration that first reached it", "s")] | None
+        Annotated[float, about("How long the acceleration that first reached top speed took", "s")] | None
     )
-    stopping_distance: Annotated[float, about("From letting go to rest, in the fastest stop", "m")] | None
+    stopping_distance: (
+        Annotated[float, about("How far the fastest stop goes, from letting go to rest", "m")] | None
+    )
     foot_slide: Annotated[float, about("How far a planted foot slips, on average", "m")] | None
-    footsteps: Annotated[int, about("Landings among them")]
-    impacts_played: Annotated[int, about("Contacts between bodies that sounded")]
-    impacts_dropped: Annotated[int, about("Those that were too soft, had no route or found no voice")]
-    peak_level: Annotated[float, about("Of the whole mix, as heard from behind the player", "dB")]
+    footsteps: Annotated[int, about("How many footsteps there were, landings included")]
+    impacts_played: Annotated[int, about("How many contacts between bodies made a sound")]
+    impacts_dropped: Annotated[int, about("How many contacts were too soft, had no route or found no voice")]
+    peak_level: Annotated[float, about("The mix's highest level, as heard from behind the player", "dB")]
 
 
 def measure(
@@ -45,7 +50,7 @@ def measure(
     peak: float,
     slide: float | None,
 ) -> Metrics:
-    """`states` begin with the one before the first tick. Past three places there is only float32's noise."""
+    """Works out the figures. `states` begin before the first tick. Rounding drops only float32's noise."""
     height, air_time, air_distance = _highest_jump(states)
     top_speed, time_to_top_speed = _top_speed(states)
     stopping_distance = _stopping_distance(states, actions, brakings)
@@ -66,7 +71,7 @@ def measure(
 
 
 def _highest_jump(states: Sequence[CharacterState]) -> tuple[float, float, float]:
-    """Its height, time and distance."""
+    """The height, air time and distance of the highest jump."""
     best = (0.0, 0.0, 0.0)
     for first in (tick for tick, state in enumerate(states) if tick and state.jumped):
         last = first
@@ -88,7 +93,7 @@ def _ground_speed(state: CharacterState) -> float:
 
 
 def _top_speed(states: Sequence[CharacterState]) -> tuple[float, float | None]:
-    """And the time that it took to reach."""
+    """The top speed, and the time that it took to reach."""
     speeds = [_ground_speed(state) for state in states]
     top = max(speeds)
     if top < _AT_REST:
@@ -106,8 +111,8 @@ def _stopping_distance(
     fastest, distance = _AT_REST, None
     began: float | None = None
     travelled, was_pushed = 0.0, False
-    for before, after, wishes, braking in zip(states, states[1:], actions, brakings, strict=False):
-        pushed = bool(wishes.move_x or wishes.move_y)
+    for before, after, given, braking in zip(states, states[1:], actions, brakings, strict=False):
+        pushed = bool(given["move_x"] or given["move_y"])
         if was_pushed and not pushed:
             began, travelled = _ground_speed(before), 0.0
         jolted = abs(_ground_speed(after) - _ground_speed(before)) > _JOLT * braking * TICK + _AT_REST

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Raw, Struct, msgpack
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
-from cinder._errors import BadValueError, printable
+from cinder._errors import BadValueError, printable, quoted
 from cinder._files import (
     LARGEST_TEXT,
     LFS_POINTER,
@@ -19,13 +19,12 @@ from cinder._files import (
     within_memory,
     write_atomically,
 )
-from cinder._schema import Settings, from_plain, to_plain
-from cinder.input import InputMap
+from cinder._schema import Name, Settings, from_plain, to_plain
 from cinder.project._internal import from_table
-from cinder.sim._player import Actions, read_actions
-from cinder.takes._take import MOST_TICKS, Logged, Start, Take
+from cinder.sim._internal import BUILT_IN_ACTIONS, Actions
+from cinder.takes._take import MOST_TICKS, Logged, Start, Take, action_names
 
-_VERSION = 1
+_VERSION = 2
 _SIGNATURE = b"\xabcinder_take"
 _CURE = "Restore it from a backup, or record it again."
 
@@ -45,17 +44,22 @@ class _Body(Settings, frozen=True, kw_only=True):
     start: Start
     document: Any
     assets: dict[str, str]
+    action_names: tuple[Name, ...] = ()
+    """Version 1 lacks this and `parts`; their defaults are all that it takes to read it."""
     actions: list[tuple[Tick, dict[str, float]]]
-    """Only those that differ from the tick before."""
+    """For each tick at which any action changes, the new values."""
     commands: list[tuple[Tick, tuple[Logged, ...]]]
+    parts: tuple[Name, ...] = ()
     hashes: list[tuple[Tick, str]]
 
 
 def save_take(take: Take, path: PathLike) -> None:
+    """Writes a take to a `.take` file, replacing any that is there in one step."""
     write_atomically(path, encode(take))
 
 
 def load_take(path: PathLike) -> Take:
+    """Reads a `.take` file of this release or an earlier one. A damaged one raises `BadFileError`."""
     data = read_bytes(path, 4 * LARGEST_TEXT)
     try:
         with within_memory(path):
@@ -81,6 +85,8 @@ def plain_body(take: Take) -> Any:
         start=take._start,
         document=document,
         assets=dict(take._assets),
+        action_names=action_names(take),
+        parts=take._parts,
         actions=list(_action_changes(take._actions)),
         commands=sorted(take._commands.items()),
         hashes=sorted(take._hashes.items()),
@@ -120,14 +126,17 @@ def _checksum(data: bytes) -> str:
 def _action_changes(actions: tuple[Actions, ...]) -> Iterator[tuple[int, dict[str, float]]]:
     for tick, (old, new) in enumerate(itertools.pairwise((Actions(), *actions))):
         if new != old:
-            yield tick, {name: float(now) for name, now in asdict(new).items() if now != getattr(old, name)}
+            was, now = old.as_dict(), dict.fromkeys(old.names, 0.0) | new.as_dict()
+            yield tick, {name: value for name, value in now.items() if value != was.get(name)}
 
 
 def _take_of(body: _Body) -> Take:
     actions, now, changes = [], Actions(), dict(body.actions)
+    if unknown := set().union(*changes.values()).difference(BUILT_IN_ACTIONS, body.action_names):
+        raise BadValueError(f"it has an action {quoted(min(unknown))} that it does not list")
     for tick in range(body.ticks):
         if tick in changes:
-            now = read_actions(asdict(now) | changes[tick], InputMap())
+            now = Actions.of(now.as_dict() | changes[tick])
         actions.append(now)
     document = None if body.document is None else from_table(body.document)
     return Take(
@@ -135,6 +144,7 @@ def _take_of(body: _Body) -> Take:
         _actions=tuple(actions),
         _commands=dict(body.commands),
         _hashes=dict(body.hashes),
+        _parts=body.parts,
         _assets=body.assets,
         _made_by=body.made_by,
         document=document,

@@ -14,12 +14,12 @@ from cinder.takes._timeline import Timeline
 
 
 def take_files(folder: Path) -> dict[str, Path]:
-    """Those of the project in that folder, by name, in order."""
+    """Returns the take files of the project in that folder, by name and in order."""
     return {file.stem: file for file in sorted((folder / "takes").glob("*.take")) if file.is_file()}
 
 
 def copy_takes(source: Project, saved: Project) -> None:
-    """Carries a project's takes to where `save_project` has put it. It overwrites none."""
+    """Copies a project's takes to where `save_project` has put it. It overwrites none."""
     before, after = ([*each.document.model_paths(), *each.document.sound_paths()] for each in (source, saved))
     moved = dict(zip(before, after, strict=True)) if len(before) == len(after) else {}
     for file in take_files(source.folder).values():

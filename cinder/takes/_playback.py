@@ -8,7 +8,9 @@ from cinder._errors import BadValueError, CinderError, printable, quoted
 from cinder.project import Document, Project, set_value
 from cinder.project._internal import patched
 from cinder.sim import Edit, Simulation, TickResult
+from cinder.sim._internal import apply_now, place_player, restart, step_with
 from cinder.takes._changes import changes_between
+from cinder.takes._hashes import differing_parts
 from cinder.takes._take import Patch, Take, asset_hashes, this_release
 
 Layer: TypeAlias = Mapping[Any, object] | Document
@@ -16,10 +18,11 @@ Values: TypeAlias = Layer | Sequence[Layer]
 
 
 class Playback:
-    """A take, playing. It plays against the project's present values, and `values` win over all others.
+    """Feeds a take to a simulation, a tick at a time.
 
-    `values` maps paths, as `set_value` takes them, to values. It may instead be a document, which stands for
-    each value in which that differs from the project's; or a list of either, of which the last wins.
+    It plays against the project's present values, except where `values` gives others. `values` maps paths, as
+    `set_value` takes them, to values. It may instead be a document, which stands for each value in which that
+    differs from the project's; or a list of either, of which the last wins.
     """
 
     def __init__(self, project: Project, take: Take, values: Values = ()) -> None:
@@ -28,8 +31,9 @@ class Playback:
         self.take = take
         self._force = _forcing(project.document, values)
         self.project = Project(project.folder, self._force(_first_document(project.document, take)))
-        """As the take begins."""
+        """The project as it is at the take's first tick."""
         self.warnings: list[str] = []
+        """A message for each way in which this run is known not to be the recorded one."""
         self.departs_at: int | None = None
         """The first tick whose state is known not to be the recorded one, though the values are the same."""
         self._as_recorded = bool(take.document and not changes_between(take.document, self.project.document))
@@ -42,7 +46,8 @@ class Playback:
     def begin(self, sim: Simulation) -> None:
         """Puts a simulation of the project at the take's first tick."""
         start = self.take._start
-        sim._restart(self.project.document, start.position, start.heading)
+        restart(sim, self.project.document)
+        place_player(sim, start.position, start.heading)
 
     def step(self, sim: Simulation) -> TickResult:
         """Runs the take's next tick, which is the one numbered `sim.ticks`."""
@@ -53,13 +58,12 @@ class Playback:
             )
         for command in self.take._commands.get(tick, ()):
             try:
-                sim.submit(
-                    self._edit(sim.project.document, command) if isinstance(command, Patch) else command
+                apply_now(
+                    sim, self._edit(sim.project.document, command) if isinstance(command, Patch) else command
                 )
-                sim._apply_pending()
             except CinderError as error:
                 self._warn(f"a logged {command.__struct_config__.tag} was left out: {error}")
-        result = sim._step(self.take._actions[tick])
+        result = step_with(sim, self.take._actions[tick])
         if self._as_recorded and self.departs_at is None and tick + 1 in self.take._hashes:
             self._compare(sim)
         return result
@@ -71,7 +75,8 @@ class Playback:
         return Edit(forced)
 
     def _compare(self, sim: Simulation) -> None:
-        if sim.state_hash() == self.take._hashes[sim.ticks]:
+        parts = differing_parts(sim, self.take._parts, self.take._hashes[sim.ticks])
+        if parts is None:
             self._agreed_at = sim.ticks
             return
         self.departs_at = sim.ticks
@@ -83,7 +88,8 @@ class Playback:
         else:
             why = "its values and models are the same, so it may have been recorded by another build"
         when = f"at tick {sim.ticks}, having agreed up to tick {self._agreed_at}"
-        self._warn(f"the take departs from its recording {when}: {why}.")
+        where = f" The state differs in: {', '.join(parts)}." if parts else ""
+        self._warn(f"the take departs from its recording {when}: {why}.{where}")
 
     def _warn(self, text: str) -> None:
         if text not in self.warnings:
@@ -91,7 +97,7 @@ class Playback:
 
 
 def _first_document(present: Document, take: Take) -> Document:
-    """The present one, but that an edit which the take logs is not there before its time."""
+    """The present document, less any edit that the take logs, which must not be there before its tick."""
     commands = (each for _, logged in sorted(take._commands.items()) for each in logged)
     changes = [change for each in commands if isinstance(each, Patch) for change in each.changes]
     if take.document and changes:

@@ -12,7 +12,7 @@ from cinder._maths import Float32s, Vec3, scalar
 from cinder.audio import AudioEngine, write_wav
 from cinder.project import Project
 from cinder.sim import TICK, Camera, Edit, MotionLog, Simulation, SkinnedModel, Soundscape, TickResult
-from cinder.sim._render_scene import TELEPORT, blended_player
+from cinder.sim._internal import TELEPORT, drawn_model, latest_frame, model_transform, place_player
 from cinder.takes._figures import Metrics, measure
 from cinder.takes._playback import Playback, Values
 from cinder.takes._take import Take
@@ -29,7 +29,7 @@ class _Pose(Struct, frozen=True, array_like=True):
 
 
 class Replay(Struct, frozen=True, kw_only=True):
-    """What a take did."""
+    """What came of replaying a take: its figures, the player's path, and any warnings."""
 
     ticks: int
     state_hash: str
@@ -37,12 +37,12 @@ class Replay(Struct, frozen=True, kw_only=True):
     path: tuple[Vec3, ...]
     """The player's feet, before the first tick and after each."""
     departs_at: int | None
-    """As `Playback` has it."""
+    """The first tick at which the state was found not to be the recorded one, if there was one."""
     warnings: tuple[str, ...]
     _poses: tuple[_Pose, ...] = ()
 
     def ghost(self, sim: Simulation, tick: float) -> SkinnedModel | None:
-        """The player at that moment, to draw in a simulation's scene. None unless `ghost=True` was given."""
+        """Returns the player at that tick, to draw in a simulation's scene. None without `ghost=True`."""
         if not self._poses:
             return None
         tick = min(max(scalar(tick, "tick"), 0), self.ticks)
@@ -57,14 +57,15 @@ class Replay(Struct, frozen=True, kw_only=True):
             start, end = np.frombuffer(old, np.float32), np.frombuffer(new, np.float32)
             return start + (end - start) * np.float32(tick % 1) if start.shape == end.shape else end
 
-        document = sim.project.document
-        document = replace(document, player=replace(document.player, model=now.model, clips=now.clips))
+        model, outfit = drawn_model(
+            sim, replace(sim.project.document.player, model=now.model, clips=now.clips)
+        )
         return SkinnedModel(
-            sim._models.character(document),
+            model,
             blended(before.transform, now.transform).reshape(4, 4).astype(float),
             blended(before.palette, now.palette).reshape(-1, 3, 4),
             blended(before.morphs, now.morphs),
-            sim._models.outfit(document).pieces,
+            outfit,
         )
 
 
@@ -78,49 +79,55 @@ def replay(
     wav: PathLike | None = None,
     glb: PathLike | None = None,
 ) -> Replay:
-    """Plays it through as `Playback` does. It can save the mix, and the player's motion on its model."""
+    """Plays a take from start to end with no window, and measures it.
+
+    `values` are as `Playback` takes them. `wav` saves the mix, `glb` saves the player's motion on its model,
+    and `ghost` keeps the poses for `Replay.ghost`.
+    """
     playback = Playback(project, take, values)
     with (
         Simulation(playback.project, workers=workers) as sim,
-        contextlib.closing(_Ears(sim, bool(wav))) as ears,
+        contextlib.closing(_MixRenderer(sim, bool(wav))) as audio,
     ):
-        sim.player.teleport(take._start.position, take._start.heading)
-        sim._cut()
+        place_player(sim, take._start.position, take._start.heading)
         states, poses = [sim.player.state], [_pose(sim)] if ghost else []
         brakings = []
         motion = MotionLog(poses=bool(glb))
         motion.note(sim)
         for actions in take._actions:
-            ears.hear(playback.step(sim), actions.heading)
-            states.append(sim._frame.player)
+            audio.render(playback.step(sim), actions["heading"])
+            states.append(latest_frame(sim).player)
             brakings.append(sim.project.document.player.character.braking)
             motion.note(sim)
             if ghost:
                 poses.append(_pose(sim))
         if wav:
-            write_wav(wav, np.concatenate(ears.mix), ears.engine.sample_rate)
+            write_wav(wav, np.concatenate(audio.mix), audio.engine.sample_rate)
         if glb:
             motion.save(glb, "Take")
         return Replay(
             ticks=take.ticks,
             state_hash=sim.state_hash(),
             metrics=measure(
-                states, take._actions, brakings, sim.impact_log, ears.peak, motion.slide().metres_per_plant
+                states, take._actions, brakings, sim.impact_log, audio.peak, motion.slide().metres_per_plant
             ),
             path=tuple(state.position for state in states),
             departs_at=playback.departs_at,
-            warnings=(*playback.warnings, *ears.soundscape.problems),
+            warnings=(*playback.warnings, *audio.soundscape.problems),
             _poses=tuple(poses),
         )
 
 
 def _pose(sim: Simulation) -> _Pose:
-    frame, player = sim._frame, sim.project.document.player
-    arrays = (blended_player(frame, frame, 1).transform.astype(np.float32), frame.palette, frame.morphs)
-    return _Pose(player.model, player.clips, *(each.tobytes() for each in arrays))
+    frame = latest_frame(sim).characters
+    transform = model_transform(frame.settings, frame.places[0, :3], frame.places[0, 3]).astype(np.float32)
+    palette, morphs = (each.ravel()[: each.size // len(frame.ids)] for each in (frame.palettes, frame.morphs))
+    return _Pose(
+        frame.settings.model, frame.settings.clips, *(each.tobytes() for each in (transform, palette, morphs))
+    )
 
 
-class _Ears:
+class _MixRenderer:
     """Renders the mix a tick at a time, as heard from where the follow camera would be but for walls."""
 
     def __init__(self, sim: Simulation, keeps_mix: bool) -> None:
@@ -130,11 +137,11 @@ class _Ears:
         self.mix: list[Float32s] = []
         self._sim, self._keeps_mix = sim, keeps_mix
 
-    def hear(self, result: TickResult, heading: float) -> None:
+    def render(self, result: TickResult, heading: float) -> None:
         sim = self._sim
         if any(isinstance(command, Edit) for command in result.commands):
             self.soundscape.apply(sim.project)
-        settings, (x, y, z) = sim.project.document.camera, sim._frame.player.position
+        settings, (x, y, z) = sim.project.document.camera, latest_frame(sim).player.position
         pitch = math.radians(settings.pitch_degrees)
         back, up = settings.distance * math.cos(pitch), settings.distance * math.sin(pitch) + settings.height
         place = (x + back * math.sin(heading), y + up, z + back * math.cos(heading))

@@ -17,9 +17,8 @@ from cinder.models._internal import companion_files
 from cinder.project import Document, Project
 from cinder.project._internal import Change
 from cinder.sim import TICK, Despawn, Grab, Release, Reset, Spawn
-from cinder.sim._player import Actions
+from cinder.sim._internal import Actions, in_order
 
-HASH_EVERY = 10
 MOST_TICKS = round(4 * 3600 / TICK)
 
 
@@ -38,24 +37,30 @@ class Start(Settings, frozen=True):
 
 
 class Take(Struct, frozen=True, kw_only=True):
-    """A run from a reset scene. It holds input and no snapshots, so it can be played against other values."""
+    """A recorded run from a reset scene.
+
+    It holds input and no snapshots, so it can be played against other values.
+    """
 
     _start: Start
     _actions: tuple[Actions, ...]
     _commands: Mapping[int, tuple[Logged, ...]] = {}
-    """By the number of ticks that had run before them."""
+    """The commands, by the number of ticks that had run before them."""
     _hashes: Mapping[int, str] = {}
+    _parts: tuple[str, ...] = ()
+    """The names of the state parts in each hash. A take of version 1 has none."""
     _assets: Mapping[str, str] = {}
     _made_by: str = ""
     document: Document | None = None
-    """The one that it began under. A built-in example's take has none: it is only input."""
+    """The document that it began under. A built-in example's take has none: it is only input."""
 
     @property
     def ticks(self) -> int:
+        """The take's length, in ticks of 1/60 s."""
         return len(self._actions)
 
     def trimmed(self, ticks: int) -> "Take":
-        """Without what follows its first so many ticks."""
+        """Returns a copy that ends after so many ticks."""
         ticks = whole(ticks, "ticks", 1, self.ticks)
         return replace(
             self,
@@ -65,7 +70,7 @@ class Take(Struct, frozen=True, kw_only=True):
         )
 
     def describe(self) -> dict[str, object]:
-        """What it holds, as plain values."""
+        """Returns a summary of the take as plain values, as `cinder inspect` prints it."""
         return {
             "ticks": self.ticks,
             "seconds": self.ticks * TICK,
@@ -73,13 +78,16 @@ class Take(Struct, frozen=True, kw_only=True):
             "seed": self.document and self.document.seed,
             "made_by": self._made_by,
             "start": list(self._start.position),
-            "actions": [
-                name for name in Actions.__struct_fields__ if any(getattr(a, name) for a in self._actions)
-            ],
+            "actions": list(action_names(self)),
             "commands": sum(map(len, self._commands.values())),
             "state_hashes": len(self._hashes),
             "assets": len(self._assets),
         }
+
+
+def action_names(take: Take) -> tuple[str, ...]:
+    """The names of the actions that are ever other than zero in a take."""
+    return in_order(frozenset().union(*{actions.names for actions in take._actions}))
 
 
 @functools.cache
@@ -91,7 +99,7 @@ def this_release() -> str:
 
 
 def asset_hashes(project: Project, only: Iterable[str] | None = None) -> dict[str, str]:
-    """Of each file that can be read. A model's takes in its buffers and textures."""
+    """A hash of each of the project's files that can be read. A model's covers its buffers and textures."""
     models = set(project.document.model_paths())
     assets = {*models, *project.document.sound_paths()}
     hashes = {}

@@ -1,11 +1,10 @@
 """A simulation's recent past, which can be gone back to exactly, and recorded as a take."""
 
 import sys
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Mapping
 
 from msgspec import Struct
-from msgspec.structs import asdict
 
 from cinder._errors import BadValueError
 from cinder._maths import scalar, whole
@@ -14,37 +13,52 @@ from cinder.audio._internal import restore_log
 from cinder.physics import CharacterState
 from cinder.project import Document
 from cinder.sim import TICK, Command, Edit, Simulation, Snapshot, TickResult
-from cinder.sim._player import Actions
+from cinder.sim._internal import (
+    BUILT_IN_ACTIONS,
+    Actions,
+    is_between_ticks,
+    latest_frame,
+    place_player,
+    read_actions,
+    rerun,
+    restart,
+    step_with,
+)
 from cinder.takes._changes import changes_between
+from cinder.takes._hashes import HASH_EVERY, hashed_parts, stored_hash
 from cinder.takes._playback import Playback
-from cinder.takes._take import HASH_EVERY, MOST_TICKS, Logged, Patch, Start, Take, asset_hashes, this_release
+from cinder.takes._take import MOST_TICKS, Logged, Patch, Start, Take, asset_hashes, this_release
 
 _KEY_EVERY = 30
 _BYTES_A_THING = 500  # in a snapshot, for each body, joint or animator
 
 
 class Moment(Struct, frozen=True, gc=False):
-    """One tick: what it was given, and what came of it."""
+    """One tick of a timeline: what it was given, and what came of it."""
 
     _actions: Actions
     commands: tuple[Command, ...]
     player: CharacterState
     weights: tuple[tuple[str, float], ...]
-    """Of the animator's states that have any, with the base layer's current state first."""
+    """The weight of each animator state that has any, with the base layer's current state first."""
     events: tuple[str, ...]
     cues: tuple[Cue, ...]
 
     @property
     def actions(self) -> dict[str, float]:
-        return asdict(self._actions)
+        """The tick's actions by name. It lists the built-in ones and any other that is not zero.
+
+        Looking up an action that is not listed gives zero.
+        """
+        return defaultdict(float, dict.fromkeys(BUILT_IN_ACTIONS, 0.0) | self._actions.as_dict())
 
 
-class _Key(Struct):
+class _Keyframe(Struct):
     tick: int
     snapshot: Snapshot
     impacts: ImpactSnapshot
     size: int
-    """In bytes, roughly, with the edits that follow it."""
+    """Roughly how many bytes it holds, with the edits that follow it."""
 
 
 class _Recording(Struct):
@@ -55,9 +69,10 @@ class _Recording(Struct):
 
 
 class Timeline:
-    """Steps a simulation, and keeps its last so many `seconds`, or as many as about `mib` of snapshots hold.
+    """Steps a simulation and keeps its past, so that it can be rewound or recorded as a take.
 
-    It knows only of actions and commands. After changing the simulation in any other way, call `clear`.
+    It keeps the last so many `seconds`, or fewer if their snapshots would pass about `mib` mebibytes. It
+    knows only of actions and commands: after changing the simulation in any other way, call `clear`.
     """
 
     def __init__(self, sim: Simulation, *, seconds: float = 600, mib: float = 100) -> None:
@@ -68,50 +83,52 @@ class Timeline:
 
     @property
     def first(self) -> int:
-        """The earliest value of `sim.ticks` that it can go to."""
+        """The earliest value of `sim.ticks` that `seek` can go to."""
         return self._keys[0].tick
 
     @property
     def last(self) -> int:
+        """The latest value of `sim.ticks` that `seek` can go to."""
         return self._offset + len(self._moments)
 
     @property
     def recording(self) -> bool:
+        """Whether a take is being recorded."""
         return self._recording is not None
 
     def clear(self) -> None:
-        """Forgets all but the present, and any recording."""
+        """Forgets the past, and any recording."""
         self._recording: _Recording | None = None
         self._moments: list[Moment] = []
         self._offset = self.sim.ticks
-        self._keys: deque[_Key] = deque()
+        self._keys: deque[_Keyframe] = deque()
         self._bytes = 0
         self._add_key()
 
     def moments(self, start: int, stop: int) -> list[Moment]:
-        """Of the ticks that lead from `start` to `stop`, as far as it has them."""
+        """Returns the ticks that lead from `start` to `stop`, as far as the timeline has them."""
         return self._moments[max(start, self.first) - self._offset : max(stop - self._offset, 0)]
 
     def step(self, actions: Mapping[str, float | bool] | None = None) -> TickResult:
-        """As `Simulation.step`. In the past, this begins a new future and forgets the old one."""
-        wishes = self.sim._wishes(actions)
-        return self._note(wishes, self.sim._step(wishes))
+        """Runs a tick as `Simulation.step` does, and keeps it. After a rewind it replaces the later ticks."""
+        checked = read_actions(actions, self.sim.project.document.bindings)
+        return self._note(checked, step_with(self.sim, checked))
 
     def play(self, playback: Playback) -> TickResult:
-        """As `step`, with the next tick of a take."""
+        """Runs the next tick of a take, and keeps it as `step` does."""
         result = playback.step(self.sim)
         return self._note(playback.take._actions[self.sim.ticks - 1], result)
 
     def seek(self, tick: int) -> None:
-        """Puts the simulation as it was at that tick, by running 30 at most. Commands that wait, still do."""
+        """Puts the simulation as it was at that tick, by running 30 ticks at most. Queued commands stay."""
         sim, tick = self.sim, whole(tick, "tick", self.first, self.last)
         key = self._keys[(tick - self.first + self.first % _KEY_EVERY) // _KEY_EVERY]
-        if sim._is_between_ticks and key.tick - 1 <= sim.ticks <= tick:
+        if is_between_ticks(sim) and key.tick - 1 <= sim.ticks <= tick:
             start, snapshot = sim.ticks, None
         else:
             start, snapshot = key.tick, key.snapshot
             restore_log(sim.impact_log, key.impacts)
-        sim._retrace(snapshot, ((each.commands, each._actions) for each in self.moments(start, tick)))
+        rerun(sim, snapshot, ((each.commands, each._actions) for each in self.moments(start, tick)))
 
     def record(self) -> None:
         """Resets the scene, with the player where it stands, and begins a take. The past is forgotten."""
@@ -125,7 +142,7 @@ class Timeline:
         self._recording = None
 
     def take(self) -> Take:
-        """The recording so far. It runs to the present tick, so seeking back first trims it."""
+        """Returns the recording so far. It runs to the present tick, so seeking back first trims it."""
         recording, ticks = self._recording, min(self.sim.ticks, MOST_TICKS)
         if recording is None or not ticks:
             raise BadValueError("nothing has been recorded; call record(), then step()")
@@ -143,6 +160,7 @@ class Timeline:
             _actions=tuple(moment._actions for moment in self._moments[:ticks]),
             _commands=commands,
             _hashes={tick: each for tick, each in recording.hashes.items() if tick <= ticks},
+            _parts=hashed_parts(self.sim),
             _assets=asset_hashes(self.sim.project) | recording.assets,
             _made_by=this_release(),
             document=recording.document,
@@ -150,7 +168,8 @@ class Timeline:
 
     def _record_from(self, start: Start) -> None:
         project = self.sim.project
-        self.sim._restart(project.document, start.position, start.heading)
+        restart(self.sim, project.document)
+        place_player(self.sim, start.position, start.heading)
         self.clear()
         self._recording = _Recording(start, project.document, asset_hashes(project), {})
 
@@ -166,11 +185,11 @@ class Timeline:
             actions = moments[-1]._actions if moments[-1]._actions == actions else actions
             shared = moments[-1].weights if moments[-1].weights == shared else shared
         moments.append(
-            Moment(actions, result.commands, sim._frame.player, shared, result.events, result.cues)
+            Moment(actions, result.commands, latest_frame(sim).player, shared, result.events, result.cues)
         )
         self._charge_for_edits(result.commands)
         if self._recording and sim.ticks % HASH_EVERY == 0:
-            self._recording.hashes[sim.ticks] = sim.state_hash()
+            self._recording.hashes[sim.ticks] = stored_hash(sim)
         if sim.ticks % _KEY_EVERY == 0:
             self._add_key()
             self._forget_the_oldest()
@@ -187,7 +206,7 @@ class Timeline:
     def _add_key(self) -> None:
         sim = self.sim
         size = _BYTES_A_THING * sum(count.live for count in sim.resources())
-        self._keys.append(_Key(sim.ticks, sim.snapshot(), sim.impact_log.snapshot(), size))
+        self._keys.append(_Keyframe(sim.ticks, sim.snapshot(), sim.impact_log.snapshot(), size))
         self._bytes += size
 
     def _forget_the_oldest(self) -> None:

@@ -46,7 +46,7 @@ _packer = _Packer()
 
 
 class Trial:
-    """One `replay`, begun on an executor. Use a process pool to keep it off a window's interpreter lock."""
+    """One `replay`, begun on an executor. With a process pool, it does not hold up a window."""
 
     def __init__(
         self, executor: Executor, project: Project, take: Take, values: Values = (), *, ghost: bool = False
@@ -61,22 +61,23 @@ class Trial:
         self._future = executor.submit(_run, msgpack.encode(job))
 
     def done(self) -> bool:
+        """Whether the replay has ended, so that `result` will not wait."""
         return self._future.done()
 
     def result(self) -> Replay:
-        """Waits for it. If the values would not do, it raises."""
+        """Waits for the replay and returns it. It raises `BadValueError` if the values could not be used."""
         outcome = msgpack.decode(self._future.result(), type=Replay | str)
         if isinstance(outcome, Replay):
             return outcome
         raise BadValueError(outcome)
 
     def cancel(self) -> None:
-        """If it has not begun."""
+        """Cancels the replay, unless it has begun."""
         self._future.cancel()
 
 
 class Sweep:
-    """A trial for each of one setting's `choices`, begun at once. `values` are set in all of them."""
+    """Replays of a take for each of one setting's `choices`, all begun at once. `values` apply to all."""
 
     def __init__(
         self,
@@ -89,7 +90,7 @@ class Sweep:
     ) -> None:
         self.path = path
         self.problems: dict[float, str] = {}
-        """Why a choice gave no figures."""
+        """For each choice that gave no figures, the reason."""
         self._found: dict[float, Metrics] = {}
         self._trials = {
             choice: Trial(executor, project, take, [*layers_of(values), {path: choice}])
@@ -98,11 +99,11 @@ class Sweep:
 
     @property
     def progress(self) -> float:
-        """From 0 to 1."""
+        """The share of the replays that have ended, from 0 to 1."""
         return sum(each.done() for each in self._trials.values()) / len(self._trials) if self._trials else 1
 
     def results(self, *, wait: bool = True) -> dict[float, Metrics]:
-        """The figures of each choice, in the order given. Without `wait`, of those that are ready."""
+        """Returns the figures for each choice, in the order given. Without `wait`, only the ready ones."""
         for choice, trial in self._trials.items():
             if choice not in self._found and choice not in self.problems and (wait or trial.done()):
                 try:

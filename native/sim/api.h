@@ -5,20 +5,36 @@
 #include "anim/api.h"
 #include "physics/api.h"
 
+#include <span>
+
 namespace cinder::sim {
 
 using Double3 = std::array<double, 3>;
 using States = Records<physics::CharacterState>;
 
-struct Actions {
-    double move_x = 0, move_y = 0, heading = 0;
-    bool jump = false, sprint = false, walk = false, crouch = false, strafe = false;
-    bool dodge = false, wave = false, limp = false;
+// The actions that steering reads. They are the first columns of the table of actions; Python names the rest.
+enum class Action : uint32_t { move_x, move_y, heading, jump, sprint, walk, crouch, strafe, count };
+
+// One action of one character in one tick. It is pressed as it leaves zero, and released as it comes back.
+struct ActionState {
+    double value;
+    uint32_t pressed, released;
+};
+static_assert(sizeof(ActionState) == 2 * sizeof(double), "padding would be hashed");
+
+// A row for each character, of `Batch::columns` actions.
+using ActionTable = Records<ActionState>;
+
+struct ActionRow {
+    std::span<const ActionState> cells;
+    double operator[](Action action) const { return cells[size_t(action)].value; }
+    bool held(Action action) const { return (*this)[action] != 0; }
 };
 
-enum class Behaviour { stand, patrol, follow, mirror };
+// Where a character's actions come from. A mirror copies the input that the game gives.
+enum class Behaviour { external, stand, patrol, follow, mirror };
 
-// What a graph is told, if it declares a parameter of that name. The last three are buttons.
+// What a graph is told of its controller, if it declares a parameter of that name.
 enum class Signal {
     speed,
     right_speed,
@@ -31,21 +47,23 @@ enum class Signal {
     root_motion,
     jumped,
     air_time,
-    dodge,
-    wave,
-    limp,
 };
 
-struct Wire {
-    Signal signal;
+struct SignalParameter {
     uint32_t parameter;
+    Signal signal;
+};
+
+struct ActionParameter {
+    uint32_t parameter, column;
     bool is_trigger;
 };
 
-struct Role {
+struct CharacterConfig {
     Handle animator = 0;
-    std::vector<Wire> wires;
-    Behaviour behaviour = Behaviour::mirror;
+    std::vector<SignalParameter> signals;
+    std::vector<ActionParameter> actions;
+    Behaviour behaviour = Behaviour::stand;
     Double3 home{}, patrol_end{};
     double walk_speed = 0, run_speed = 0, sprint_speed = 0, crouch_speed = 0;
     double height = 0, step_height = 0;
@@ -53,13 +71,14 @@ struct Role {
     double scale = 1, facing = 0;
 };
 
-struct Troupe {
+struct Batch {
     double tick; // seconds
-    std::vector<Role> roles;
+    uint32_t columns;
+    std::vector<CharacterConfig> characters;
 };
 
 // What the last update's root motion asks of the next tick.
-struct Drive {
+struct RootMotion {
     double heading, east, south;
     double share; // of the pose that has root motion; the rest of the velocity is the stick's
     uint32_t state;
@@ -69,41 +88,53 @@ struct Drive {
 };
 
 // What a character remembers from tick to tick. It starts as zeros, and is hashed as bytes.
-struct Gait {
+struct Locomotion {
     double speed, right_speed, forward_speed, air_time;
-    Drive drive;
-    uint16_t held, pressed; // a bit for each button among the signals
-    uint32_t returning;     // on the way back of a patrol
+    RootMotion root_motion;
+    uint64_t returning; // on the way back of a patrol
 };
-static_assert(sizeof(Gait) == 11 * sizeof(double), "padding would be hashed");
+static_assert(sizeof(Locomotion) == 11 * sizeof(double), "padding would be hashed");
 
-// Those so far below their homes that they should be put back.
-std::vector<uint32_t> fallen(const Troupe&, const States&);
-std::tuple<Records<Actions>, Records<Gait>> decide(const Troupe&, const States&, Records<Gait>,
-                                                   const Actions& wishes, Double3 leader);
-Records<physics::Steering> steer(const Troupe&, const States&, const Records<Gait>&, const Records<Actions>&);
+// A character that a ragdoll is in charge of. Its animator is told that it stands or crouches, at rest.
+struct Ragdolled {
+    uint32_t row;
+    bool crouched;
+};
+
+// The rows of those that are so far below their homes that they should be put back.
+std::vector<uint32_t> fallen(const Batch&, const States&);
+// This tick's actions. `external` has a row of values for each external character, and `mirrored` has one.
+std::tuple<ActionTable, Records<Locomotion>>
+choose_actions(const Batch&, const States&, Records<Locomotion>, ActionTable previous,
+               const std::vector<double>& external, const std::vector<double>& mirrored, Double3 leader);
+Records<physics::Steering> steer(const Batch&, const States&, const Records<Locomotion>&, const ActionTable&);
 
 // After the physics' step.
-States as_if_still(States, bool crouched);
-std::tuple<Records<anim::Assignment>, Records<Gait>> animate(const Troupe&, const States&, Records<Gait>,
-                                                             const Records<Actions>&);
+std::tuple<Records<anim::Assignment>, Records<Locomotion>>
+set_parameters(const Batch&, States, Records<Locomotion>, const ActionTable&, const std::vector<Ragdolled>&);
 
 // After the animators' update.
-Records<Gait> take_root_motion(const Troupe&, const States&, Records<Gait>, const Records<Actions>&,
-                               const Records<anim::RootStatus>&);
+Records<Locomotion> take_root_motion(const Batch&, const States&, Records<Locomotion>, const ActionTable&,
+                                     const Records<anim::RootStatus>&);
 // With each, how far down to look for the ground from its probes.
-std::tuple<Records<anim::Stance>, Column<float>> stances(const Troupe&, const States&, bool aloft);
+std::tuple<Records<anim::Stance>, Column<float>> stances(const Batch&, const States&,
+                                                         const std::vector<Ragdolled>&);
 // Where each is drawn: x, y, z and its heading.
 Column<double, 4> places(const States&);
 
-bool was_pressed(const Gait&, Signal button);
-
 template <class... Each>
-size_t count_of(const Troupe& troupe, const Each&... records) {
-    require(((records.size() == troupe.roles.size()) && ...), "give one record for each character");
-    return troupe.roles.size();
+size_t count_of(const Batch& batch, const Each&... records) {
+    require(((records.size() == batch.characters.size()) && ...), "give one record for each character");
+    return batch.characters.size();
 }
 
-std::array<double, 2> wanted_velocity(const Role&, const Actions&, bool crouched);
+inline ActionRow row_of(const Batch& batch, const ActionTable& actions, size_t row) {
+    require(batch.columns >= uint32_t(Action::count) &&
+                actions.size() == batch.characters.size() * batch.columns,
+            "give a whole row of actions for each character");
+    return {std::span(actions).subspan(row * batch.columns, batch.columns)};
+}
+
+std::array<double, 2> wanted_velocity(const CharacterConfig&, ActionRow, bool crouched);
 
 } // namespace cinder::sim

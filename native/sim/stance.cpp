@@ -11,33 +11,37 @@ namespace {
 // On a slope or on stairs, the leading foot is above the highest step from the capsule.
 constexpr double kSpare = 0.15;
 
-anim::Stance stance_of(const Role& role, const physics::CharacterState& state, bool aloft, double tick) {
+anim::Stance stance_of(const CharacterConfig& config, const physics::CharacterState& state, bool aloft,
+                       double tick) {
     const bool grounded = state.ground == physics::Ground::Walkable && !aloft;
     const double east = state.ground_velocity[0], up = state.ground_velocity[1];
     const double south = state.ground_velocity[2], heading = state.heading;
-    const auto [left, above, ahead] = role.offset;
+    const auto [left, above, ahead] = config.offset;
     const double sine = -std::sin(heading), cosine = -std::cos(heading);
-    const double turn = heading + std::numbers::pi - role.facing;
+    const double turn = heading + std::numbers::pi - config.facing;
     return {.dt = tick,
             .origin = {state.position[0], double(state.position[1]) + state.step_offset, state.position[2]},
             .shift = {left * cosine + ahead * sine, above, ahead * cosine - left * sine},
-            .across = {role.scale * std::cos(turn), -role.scale * std::sin(turn)},
+            .across = {config.scale * std::cos(turn), -config.scale * std::sin(turn)},
             .velocity = {state.velocity[0] - east, 0, state.velocity[2] - south},
             .carry = {east * tick, up * tick, south * tick},
             .carry_turn = grounded && (east != 0 || south != 0) ? state.ground_spin * tick : 0,
-            .step_height = role.step_height + kSpare - std::min(state.step_offset, 0.0f),
+            .step_height = config.step_height + kSpare - std::min(state.step_offset, 0.0f),
             .grounded = grounded};
 }
 
 } // namespace
 
-std::tuple<Records<anim::Stance>, Column<float>> stances(const Troupe& troupe, const States& states,
-                                                         bool aloft) {
-    Records<anim::Stance> all(count_of(troupe, states));
+std::tuple<Records<anim::Stance>, Column<float>> stances(const Batch& batch, const States& states,
+                                                         const std::vector<Ragdolled>& ragdolled) {
+    Records<anim::Stance> all(count_of(batch, states));
+    std::vector<bool> aloft(all.size());
+    for (const Ragdolled& each : ragdolled)
+        aloft.at(each.row) = true;
     Column<float> depths;
     for (size_t i = 0; i < all.size(); ++i) {
-        all[i] = stance_of(troupe.roles[i], states[i], aloft, troupe.tick);
-        depths.push(float(all[i].step_height + troupe.roles[i].height));
+        all[i] = stance_of(batch.characters[i], states[i], aloft[i], batch.tick);
+        depths.push(float(all[i].step_height + batch.characters[i].height));
     }
     return {std::move(all), std::move(depths)};
 }

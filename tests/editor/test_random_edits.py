@@ -107,7 +107,7 @@ def drawn(sim):
     """All that is drawn and heard of the entities, in an order that no edit changes."""
     chosen = tuple(sim.entities()[::3])
     scene = build_render_scene(sim, overlays=Overlays(colliders=True, outlined=chosen))
-    layout = sim._stage.layout
+    entities = sim._world.entities
     return (
         *(
             sorted(
@@ -119,13 +119,13 @@ def drawn(sim):
         ),
         np.sort(scene.lines.reshape(-1, 12).round(3), axis=0).tolist(),
         sorted((each.text, each.position) for each in scene.signs),
-        (dict(layout.sounding), dict(layout.listening), dict(layout._driven)),
+        (entities.having("audio_source"), entities.having("audio_listener"), dict(entities.movers.driven)),
     )
 
 
 def drawn_afresh(sim, make_sim):
     twin = make_sim(sim.project)
-    twin._stage.clear()
+    twin._world.entities.release()
     twin.restore(sim.snapshot())
     return drawn(twin)
 
@@ -136,9 +136,9 @@ def test_random_edits_undos_and_ticks_end_with_no_error_and_no_leak(open_sandbox
     editor, start = ui.editor, ui.editor.doc.current
     log, real_step, beginning = [], editor.transport.step, editor.sim.snapshot()
 
-    def logged_step(wishes):
-        result = real_step(wishes)
-        log.append((wishes, result.commands))
+    def logged_step(given):
+        result = real_step(given)
+        log.append((given, result.commands))
         return result
 
     editor.transport.step = logged_step
@@ -159,10 +159,10 @@ def test_random_edits_undos_and_ticks_end_with_no_error_and_no_leak(open_sandbox
     # Edits that were made while paused must replay, all in the next tick, to the same bits.
     replay = make_sim(cinder.load_project(tmp_path))
     replay.restore(beginning)
-    for wishes, commands in log:
+    for given, commands in log:
         for command in commands:
             replay.submit(command)
-        replay.step(wishes)
+        replay.step(given)
     assert replay.state_hash() == editor.sim.state_hash()
 
     # What was patched edit by edit must be what is built in one go.
@@ -178,7 +178,7 @@ def test_random_edits_undos_and_ticks_end_with_no_error_and_no_leak(open_sandbox
     assert {id for id in editor.sim.entities() if not id.startswith("thrown")} == set(fresh.entities())
     assert len(editor.sim.physics.joints()) == len(fresh.physics.joints())
     for id in fresh.entities():
-        assert editor.sim._stage.instance(id).entity == fresh._stage.instance(id).entity
+        assert editor.sim._world.entities.instance(id).entity == fresh._world.entities.instance(id).entity
 
     while editor.doc.history.undo_label:
         editor.doc.undo()

@@ -59,7 +59,7 @@ def seen(sim):
 )
 def test_an_edit_copies_no_world_and_spoils_no_snapshot(sim, monkeypatch, path, value):
     snapshot, before = sim.snapshot(), seen(sim)
-    monkeypatch.setattr(sim._scene, "save", lambda: pytest.fail("the world was copied"))
+    monkeypatch.setattr(sim._world, "save", lambda: pytest.fail("the world was copied"))
     sim.submit(edit := edited(sim, path, value))
     sim.step()
     after = seen(sim)

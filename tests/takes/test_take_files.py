@@ -99,6 +99,7 @@ def test_a_departure_is_placed_and_explained(data):
     result = replay(scene(), take)
     assert result.departs_at == 30
     assert "at tick 30, having agreed up to tick 20: it was recorded by Cinder 0.0.1" in result.warnings[0]
+    assert result.warnings[0].endswith("differs in: physics, animation, characters.")
     assert replay(scene(player__character__run_speed=5), take).warnings == (), "other values are no fault"
 
 
@@ -137,3 +138,26 @@ def test_version_1_opens_and_plays():
     result = replay(project, take)
     assert result.metrics.jump_height == 0.75, "by an edit that it logs"
     assert not [each for each in result.warnings if "left out" in each]
+
+
+def test_version_1_hashes_are_still_checked_even_after_trimming(tmp_path):
+    """It has placed characters, held buttons, a grab and a limp player: all that version 1 hashed."""
+    take = load_take(FROZEN.with_name("take-1-hashes.take"))
+    project = cinder.project.Project(FROZEN.parent / "project-1", take.document)
+    save_take(take.trimmed(55), tmp_path / "short.take")
+    for each in (take, load_take(tmp_path / "short.take")):
+        assert replay(project, each).departs_at is None
+    body = _file.plain_body(take)
+    body["actions"].append([44, {"wave": 1.0}])
+    result = replay(project, _file.decode(_file.sealed(body)))
+    assert (result.departs_at, "differs in" in result.warnings[-1]) == (50, False)
+
+
+def test_version_2_opens_and_plays():
+    """take-2.take is never written again, either."""
+    take = load_take(FROZEN.with_name("take-2.take"))
+    facts = take.describe()
+    assert (facts["ticks"], facts["commands"], facts["state_hashes"]) == (60, 1, 6)
+    assert facts["actions"] == ["move_y", "heading", "dodge", "wave", "limp", "dash", "lean"]
+    result = replay(cinder.project.Project(FROZEN.parent / "project-1", take.document), take)
+    assert result.path[-1][2] < result.path[0][2] - 0.3

@@ -1,7 +1,7 @@
 """Each example's course take. It is input alone, so no change to the simulation can make it stale."""
 
-from cinder.sim._player import Actions
-from cinder.takes._take import Start, Take
+from cinder.takes import Take
+from cinder.takes._internal import take_of_input
 
 _Leg = tuple[int, dict[str, float]]
 _AHEAD, _BACK, _LEFT, _RIGHT = {"move_y": 1.0}, {"move_y": -1.0}, {"move_x": -1.0}, {"move_x": 1.0}
@@ -55,5 +55,5 @@ _COURSES: dict[str, tuple[tuple[float, float], list[_Leg]]] = {
 
 def course(example: str) -> Take:
     (x, z), legs = _COURSES[example]
-    actions = (Actions(**held) for ticks, held in (*_OPENING, *legs) for _ in range(ticks))
-    return Take(_start=Start((float(x), 0.0, float(z))), _actions=tuple(actions))
+    actions = (held for ticks, held in (*_OPENING, *legs) for _ in range(ticks))
+    return take_of_input((float(x), 0.0, float(z)), actions)

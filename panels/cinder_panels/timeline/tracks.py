@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import zlib
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
@@ -19,14 +20,15 @@ from cinder_panels.widgets import theme
 K = TypeVar("K", bound=Hashable)
 
 _MOST_SAMPLES = 150
-_BUTTONS = ("jump", "dodge", "wave", "crouch", "sprint", "strafe", "walk", "limp")
+_STICK = ("move_x", "move_y")
+_CAMERA = ("heading", "look_x", "look_y", "zoom")
 _GROUNDS = {
     Ground.WALKABLE: ("ground", theme.GREEN),
     Ground.STEEP: ("steep", theme.RED),
     Ground.AIR: ("air", theme.BLUE),
 }
-_HELD: dict[int, tuple[Moment, tuple[bool, str]]] = {}
-"""Of the moments that were drawn lately, by identity: hashing one costs more than working it out."""
+_HELD: dict[int, tuple[Moment, tuple[bool, tuple[str, ...]]]] = {}
+"""What was held in the moments drawn lately, by identity: hashing one costs more than working it out."""
 
 
 @dataclass
@@ -41,7 +43,7 @@ class Stretch:
     """The tick that `moments` begin at."""
     moments: Sequence[Moment]
     states: Sequence[str]
-    """Of the animator's base layer."""
+    """The states of the animator's base layer."""
 
     def x(self, tick: float) -> float:
         return self.left + (tick - self.start) * self.width / (self.stop - self.start)
@@ -77,6 +79,11 @@ class Stretch:
 
 def _block(left: float, top: float, right: float, bottom: float, color: ImVec4, text: str = "") -> None:
     imgui.get_window_draw_list().add_rect_filled((left, top), (right, bottom), theme.packed(color, 0.55))
+    _caption(text, left, top, right, bottom)
+
+
+def _caption(text: str, left: float, top: float, right: float, bottom: float) -> None:
+    """Writes the text in that rectangle, if there is room for all of it."""
     if text and right - left > imgui.calc_text_size(text).x + 4:
         widgets.draw_text(text, left + 3, (top + bottom - widgets.em()) / 2, theme.TEXT)
 
@@ -85,25 +92,32 @@ def _speed_of(moment: Moment) -> float:
     return math.hypot(*moment.player.velocity[::2])
 
 
-def _held(moment: Moment) -> tuple[bool, str]:
-    """Whether the stick is pushed, and the button that matters most."""
+def _held(moment: Moment) -> tuple[bool, tuple[str, ...]]:
+    """Whether the stick is pushed, and the other actions that are not zero."""
     if known := _HELD.get(id(moment)):
         return known[1]
     if len(_HELD) > 10 * _MOST_SAMPLES:
         _HELD.clear()
-    actions = moment.actions
-    held = bool(actions["move_x"] or actions["move_y"]), next(filter(actions.get, _BUTTONS), "")
+    names = [name for name, value in moment.actions.items() if value and name not in _CAMERA]
+    held = any(name in _STICK for name in names), tuple(name for name in names if name not in _STICK)
     _HELD[id(moment)] = (moment, held)
     return held
 
 
+def _color_of(action: str) -> ImVec4:
+    """The same colour for an action in every project and every run."""
+    return theme.SERIES[zlib.crc32(action.encode()) % len(theme.SERIES)]
+
+
 def _input(stretch: Stretch, top: float, bottom: float) -> None:
     line = bottom - (bottom - top) * 0.22
-    for left, right, (moving, button) in stretch.runs(_held):
+    for left, right, (moving, actions) in stretch.runs(_held):
         if moving:
             _block(left, line + 1, right, bottom, theme.TEXT)
-        if button:
-            _block(left, top, right, line, theme.SERIES[_BUTTONS.index(button)], button)
+        for place, action in enumerate(actions):
+            band = (line - top) / len(actions)
+            _block(left, top + place * band, right, top + (place + 1) * band, _color_of(action))
+        _caption(" + ".join(actions), left, top, right, line)
 
 
 def _speed(stretch: Stretch, top: float, bottom: float) -> None:
@@ -131,8 +145,7 @@ def _animator(stretch: Stretch, top: float, bottom: float) -> None:
             _block(left, y, right, y + weight * (bottom - top), theme.SERIES[(index + 1) % len(theme.SERIES)])
             y += weight * (bottom - top)
     for left, right, state in stretch.runs(lambda moment: moment.weights[0][0]):
-        if right - left > imgui.calc_text_size(state).x + 4:
-            widgets.draw_text(state, left + 3, (top + bottom - widgets.em()) / 2, theme.TEXT)
+        _caption(state, left, top, right, bottom)
 
 
 def _events(stretch: Stretch, top: float, bottom: float) -> None:
@@ -161,7 +174,8 @@ TRACKS: tuple[tuple[str, float, Callable[[Stretch, float, float], None]], ...] =
 
 
 def describe(moment: Moment, tick: int) -> str:
-    held = [name for name, value in moment.actions.items() if value and name != "heading"]
+    actions = {name: value for name, value in moment.actions.items() if value and name != "heading"}
+    held = [name if value == 1 else f"{name} {value:.2g}" for name, value in actions.items()]
     lines = {
         "Input": held,
         "Animator": [f"{id} {weight:.0%}" for id, weight in moment.weights],

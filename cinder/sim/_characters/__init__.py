@@ -1,0 +1,1 @@
+"""The player, the placed characters and the crowd."""

@@ -1,0 +1,184 @@
+"""Steps all the characters at once.
+
+Actions drive a controller, the controller drives an animator, and root motion drives the controller back.
+The rules are in `native/sim`; each step here carries every character's records between it and the subsystems.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from msgspec import Struct
+
+from cinder._maths import ZERO, Float32s, Floats, Vec3
+from cinder._native import sim as native
+from cinder.anim import AnimationSystem, AnimatorGraph
+from cinder.anim._internal import native_system
+from cinder.physics import PhysicsWorld
+from cinder.physics._internal import native_world
+from cinder.project import Player
+from cinder.sim._actions import BUILT_IN_ACTIONS, Actions, in_order
+from cinder.sim._clock import TICK
+
+_SIGNALS = native.Signal.__members__
+_ACTION = np.dtype([("value", float), ("pressed", np.uint32), ("released", np.uint32)])
+_SPEED = np.dtype({"names": ["speed"], "formats": [float], "itemsize": native.LOCOMOTION_BYTES})
+
+
+class CharacterSpec(Struct, frozen=True, kw_only=True):
+    """What the document says of one character."""
+
+    settings: Player
+    home: Vec3
+    """Where it starts, and where it is put back if it falls out of the world."""
+    heading: float
+    behaviour: str
+    """Where its actions come from: "external" for the player, or else as `project.Character` has it."""
+    patrol_end: Vec3 = ZERO
+    layer: str | None = None
+
+
+class Character(Struct, frozen=True):
+    """A running character. It holds IDs rather than handles, so that it means the same in any world."""
+
+    spec: CharacterSpec
+    controller: int
+    animator: int
+
+
+class CharacterRows(Struct, frozen=True):
+    """What the characters remember from tick to tick, as native records with a row for each."""
+
+    animators: tuple[int, ...] = ()
+    """Says whose each row is. A character that is built again has a new animator, and so a new row."""
+    columns: tuple[str, ...] = ()
+    """The names of the actions in each row of `actions`."""
+    actions: bytes = b""
+    locomotion: bytes = b""
+
+    def action_table(self) -> np.ndarray:
+        """The last tick's actions by row and column, each with its `value`, `pressed` and `released`."""
+        return np.frombuffer(self.actions, _ACTION).reshape(len(self.animators), len(self.columns))
+
+    def pressed(self, row: int, action: str) -> bool:
+        """Whether that action of that character left zero in the last tick."""
+        return bool(self.action_table()[row, self.columns.index(action)]["pressed"])
+
+    def speed(self, row: int) -> float:
+        """The character's smoothed speed over the ground, in m/s."""
+        return float(np.frombuffer(self.locomotion, _SPEED)[row]["speed"])
+
+    def rearranged(self, animators: tuple[int, ...], columns: tuple[str, ...]) -> "CharacterRows":
+        """The same records for other characters and actions. Those that are new start at zero."""
+        actions = np.zeros((len(animators), len(columns)), _ACTION)
+        locomotion = np.zeros((len(animators), native.LOCOMOTION_BYTES), np.uint8)
+        (new_rows, old_rows), (new, old) = _common(animators, self.animators), _common(columns, self.columns)
+        actions[np.ix_(new_rows, new)] = self.action_table()[np.ix_(old_rows, old)]
+        before = np.frombuffer(self.locomotion, np.uint8).reshape(-1, native.LOCOMOTION_BYTES)
+        locomotion[new_rows] = before[old_rows]
+        return CharacterRows(animators, columns, actions.tobytes(), locomotion.tobytes())
+
+
+def _common(new: Sequence[object], old: Sequence[object]) -> tuple[list[int], list[int]]:
+    """The indices in each list of the items that both have."""
+    places = {key: index for index, key in enumerate(old)}
+    kept = [index for index, key in enumerate(new) if key in places]
+    return kept, [places[new[index]] for index in kept]
+
+
+class CharacterBatch:
+    """The characters, compiled for the native steps. It holds no state, and is made anew when one changes."""
+
+    def __init__(
+        self, physics: PhysicsWorld, animation: AnimationSystem, characters: Mapping[str | None, Character]
+    ) -> None:
+        self.ids, self.characters = tuple(characters), tuple(characters.values())
+        self.animators = tuple(each.animator for each in self.characters)
+        self.graphs = [animation.lookup(id).graph for id in self.animators]
+        # Only an action that something reads needs a column. The bindings have no say in it, since a take
+        # must play the same under any.
+        named = {parameter.name for graph in self.graphs for parameter in graph.parameters}
+        self.columns = in_order(frozenset(named - _SIGNALS.keys()).union(BUILT_IN_ACTIONS))
+        self._physics, self._animation = native_world(physics), native_system(animation)
+        self._controller_ids = np.array([each.controller for each in self.characters], np.uint64)
+        self._animator_ids = np.array(self.animators, np.uint64)
+        places = {name: column for column, name in enumerate(self.columns)}
+        configs = [_config(*each, places) for each in zip(self.characters, self.graphs, strict=True)]
+        self._native = native.Batch(TICK, len(self.columns), configs)
+
+    def fallen(self) -> list[Character]:
+        """The characters that are so far below their homes that they should be put back."""
+        return [self.characters[row] for row in self._native.fallen(self._states())]
+
+    def steer(self, rows: CharacterRows, own: Actions, mirrored: Actions, leader: Vec3) -> CharacterRows:
+        """Chooses each character's actions and sets its controller by them. The player's are `own`."""
+        if rows.animators != self.animators or rows.columns != self.columns:
+            rows = rows.rearranged(self.animators, self.columns)
+        states, given = self._states(), mirrored.row(self.columns)
+        external = given if own is mirrored else own.row(self.columns)
+        actions, locomotion = self._native.choose_actions(
+            states, rows.locomotion, rows.actions, external, given, leader
+        )
+        self._physics.steer_characters(self._controller_ids, self._native.steer(states, locomotion, actions))
+        return CharacterRows(self.animators, self.columns, actions, locomotion)
+
+    def set_parameters(self, rows: CharacterRows, ragdolled: list[native.Ragdolled]) -> CharacterRows:
+        """Tells each animator of its controller and its actions, before the animators' update."""
+        assignments, locomotion = self._native.set_parameters(
+            self._states(), rows.locomotion, rows.actions, ragdolled
+        )
+        self._animation.set_parameters(assignments)
+        return CharacterRows(rows.animators, rows.columns, rows.actions, locomotion)
+
+    def take_root_motion(self, rows: CharacterRows) -> CharacterRows:
+        """Keeps what the animators' update asks of each controller in the next tick."""
+        roots = self._animation.root_statuses(self._animator_ids)
+        locomotion = self._native.take_root_motion(self._states(), rows.locomotion, rows.actions, roots)
+        return CharacterRows(rows.animators, rows.columns, rows.actions, locomotion)
+
+    def plant_feet(self, ground_mask: int, ragdolled: list[native.Ragdolled]) -> None:
+        """Puts the feet on whatever is under them in those layers, after the animators' update."""
+        stances, depths = self._native.stances(self._states(), ragdolled)
+        probes, rows = self._animation.probes(self._animator_ids, stances)
+        hits = self._physics.cast_down(probes, depths[rows], self._controller_ids[rows], ground_mask)
+        self._animation.plant_feet(self._animator_ids, stances, hits.points, hits.normals)
+
+    def places(self) -> Floats:
+        """A row for each character: x, y and z of its feet as they are drawn, and its heading."""
+        return native.places(self._states())
+
+    def poses(self) -> tuple[Float32s, Float32s]:
+        """The skinning palettes and the morph weights, flat and one character after another."""
+        return self._animation.poses(self._animator_ids)
+
+    def _states(self) -> bytes:
+        return self._physics.character_states(self._controller_ids)
+
+
+def _config(character: Character, graph: AnimatorGraph, columns: Mapping[str, int]) -> native.CharacterConfig:
+    spec, player, controller = character.spec, character.spec.settings, character.spec.settings.character
+    return native.CharacterConfig(
+        animator=character.animator,
+        signals=[
+            native.SignalParameter(index, _SIGNALS[parameter.name])
+            for index, parameter in enumerate(graph.parameters)
+            if parameter.name in _SIGNALS
+        ],
+        actions=[
+            native.ActionParameter(index, columns[parameter.name], parameter.kind == "trigger")
+            for index, parameter in enumerate(graph.parameters)
+            if parameter.name in columns
+        ],
+        behaviour=native.Behaviour[spec.behaviour],
+        home=spec.home,
+        patrol_end=spec.patrol_end,
+        walk_speed=controller.walk_speed,
+        run_speed=controller.run_speed,
+        sprint_speed=controller.sprint_speed,
+        crouch_speed=controller.crouch_speed,
+        height=controller.height,
+        step_height=controller.step_height,
+        offset=player.offset,
+        scale=player.scale,
+        facing=math.radians(player.facing_degrees),
+    )

@@ -1,0 +1,204 @@
+"""The characters. The player is the first, and differs only in that its actions come from outside."""
+
+import contextlib
+import math
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+from msgspec.structs import replace
+
+from cinder._errors import HandleError, located, quoted
+from cinder._maths import Floats
+from cinder.anim import AnimationSystem, Animator
+from cinder.anim._internal import precompile
+from cinder.models import Model
+from cinder.physics import CharacterController, PhysicsWorld
+from cinder.physics._internal import Planner, native_world
+from cinder.project import Document, Entity, Player
+from cinder.sim._characters._batch import Character, CharacterBatch, CharacterRows, CharacterSpec
+from cinder.sim._characters._placement import model_transform
+from cinder.sim._models import ModelStore
+from cinder.sim._state import DocumentChange, Plan, StatePart
+
+PLAYER = None
+"""Stands for the player among the IDs of the placed characters, since the player is no entity."""
+
+_Saved: TypeAlias = tuple[dict[str | None, Character], CharacterRows]
+
+
+def spec_of(entity: Entity | None, document: Document) -> CharacterSpec:
+    """The player's spec, or a placed character's. That has the player's settings unless it has its own."""
+    player = document.player
+    if entity is None:
+        heading = math.radians(player.heading_degrees)
+        return CharacterSpec(settings=player, home=player.position, heading=heading, behaviour="external")
+    own = entity.character
+    assert own
+    x, y, z = (entity.transform @ (*own.patrol, 1))[:3].tolist()
+    return CharacterSpec(
+        settings=replace(
+            player, character=own.controller or player.character, animator=own.animator or player.animator
+        ),
+        home=entity.position,
+        heading=math.radians(entity.angles[1]),
+        behaviour=own.behaviour,
+        patrol_end=(x, y, z),
+        layer=entity.body.layer,
+    )
+
+
+class Characters(StatePart[_Saved]):
+    """Every character's controller and animator. The entities add and remove the placed ones."""
+
+    name = "characters"
+
+    player: CharacterController
+    animator: Animator
+    """The player's animator."""
+
+    def __init__(self, physics: PhysicsWorld, animation: AnimationSystem, models: ModelStore) -> None:
+        self._physics, self._animation, self._models = physics, animation, models
+        self._members: dict[str | None, Character] = {}
+        self._is_shared = False
+        """Whether a snapshot holds `_members`, so that the next change must copy it first."""
+        self._batch: CharacterBatch | None = None
+        self.rows = CharacterRows()
+        """Only the tick brings its rows into line with the members, so grouping commands changes nothing."""
+
+    @property
+    def settings(self) -> Player:
+        """The player's settings."""
+        return self._members[PLAYER].spec.settings
+
+    @property
+    def model(self) -> Model:
+        """The model that every character has."""
+        return self._models.character(self.settings)
+
+    @property
+    def batch(self) -> CharacterBatch:
+        # A game may have given `sim.animator` another graph, with other parameters.
+        if self._batch is None or self._batch.graphs[0] is not self.animator.graph:
+            in_order = {PLAYER: self._members[PLAYER], **self._members}
+            self._batch = CharacterBatch(self._physics, self._animation, in_order)
+        return self._batch
+
+    def player_transform(self) -> Floats:
+        """The 4x4 matrix from the player's model to the world."""
+        state = self.player.state
+        return model_transform(
+            self.settings, np.add(state.position, (0, state.step_offset, 0)), state.heading
+        )
+
+    def send_home(self, character: Character) -> None:
+        """Puts a character back where it began. The player also faces the way that it began."""
+        spec = character.spec
+        heading = spec.heading if character is self._members[PLAYER] else None
+        self._physics.lookup(character.controller).teleport(spec.home, heading)
+
+    def plan_new(self, entity: Entity, document: Document, planner: Planner) -> Callable[[], int]:
+        """Plans a placed character. The function that is returned adds it, and gives its controller's ID."""
+        spec, name = spec_of(entity, document), f"entity {quoted(entity.id)}"
+        add_controller = planner.character(spec.settings.character, spec.home, spec.heading, spec.layer, name)
+        add_animator = self._plan_animator(spec, None, name)
+        return lambda: self._put(entity.id, Character(spec, add_controller(), add_animator())).controller
+
+    def plan_change(self, entity: Entity | None, document: Document) -> Callable[[], object]:
+        """Plans new settings for a placed character, or for the player. It keeps running."""
+        id, spec = entity.id if entity else PLAYER, spec_of(entity, document)
+        old = self._members[id]
+        change_animator = self._plan_animator(spec, old, "")
+        controller = self._physics.lookup(old.controller)
+
+        def change() -> None:
+            if spec.settings.character != old.spec.settings.character:
+                controller.settings = spec.settings.character
+            self._put(id, Character(spec, old.controller, change_animator()))
+
+        return change
+
+    def remove(self, id: str | None) -> None:
+        character = self._changing().pop(id)
+        with contextlib.suppress(HandleError):  # a game may have removed it through the world
+            self._physics.remove(self._physics.lookup(character.controller))
+        self._animation.remove(self._animation.lookup(character.animator))
+
+    def save(self) -> _Saved:
+        self._is_shared = True
+        return self._members, self.rows
+
+    def restore(self, saved: _Saved) -> None:
+        if saved[0] is not self._members:
+            self._batch = None
+        (self._members, self.rows), self._is_shared = saved, True
+        self._find_player()
+
+    def hashed(self) -> object:
+        return self.rows.columns, self.rows.actions, self.rows.locomotion
+
+    def reset(self, document: Document) -> None:
+        self.send_home(self._members[PLAYER])
+        graph, table = self.animator.graph, self.rows.action_table()
+        held = [
+            name for name, *cells in zip(self.rows.columns, *table[:1]["value"], strict=True) if any(cells)
+        ]
+        for layer in graph.all_layers:
+            self.animator.play(layer.states[0].id)
+        for parameter in graph.parameters:
+            if parameter.kind == "trigger" or parameter.name in held:  # its release will never be seen
+                self.animator.set(parameter.name, False)
+        self.rows = CharacterRows()
+
+    def plan(self, change: DocumentChange) -> Plan | None:
+        document = change.new
+        if change.old is None:
+            return Plan(self._plan_player(document), needs_room=True)
+        if change.old.player == document.player and not change.is_reload:
+            return None
+        return Plan(self.plan_change(None, document))
+
+    def release(self) -> None:
+        self.remove(PLAYER)
+
+    def _plan_player(self, document: Document) -> Callable[[], None]:
+        """Plans a new controller for the player. If it has an animator already, that plays on."""
+        spec, planner = (
+            spec_of(None, document),
+            Planner(native_world(self._physics), document.physics.collision),
+        )
+        add_controller = planner.character(spec.settings.character, (0, 0, 0), 0, None, "the player")
+        add_animator = self._plan_animator(spec, self._members.get(PLAYER), "the player's animator")
+        return lambda: self.send_home(self._put(PLAYER, Character(spec, add_controller(), add_animator())))
+
+    def _plan_animator(self, spec: CharacterSpec, old: Character | None, name: str) -> Callable[[], int]:
+        rig, graph = self._models.character(spec.settings).rig, spec.settings.animator
+        playing = self._animation.lookup(old.animator) if old else None
+        if old and playing and playing.rig is rig and old.spec.settings.animator == graph:
+            return lambda: old.animator
+        with located("player" if spec.behaviour == "external" else "character", "animator"):
+            precompile(self._animation, rig, graph)
+
+        def commit() -> int:
+            if playing is None:
+                return self._animation.add(rig, graph, name=name).id
+            playing.use(rig, graph)
+            return playing.id
+
+        return commit
+
+    def _put(self, id: str | None, character: Character) -> Character:
+        self._changing()[id] = character
+        if id is PLAYER:
+            self._find_player()
+        return character
+
+    def _changing(self) -> dict[str | None, Character]:
+        if self._is_shared:
+            self._members, self._is_shared = self._members.copy(), False
+        self._batch = None
+        return self._members
+
+    def _find_player(self) -> None:
+        self.player = self._physics.lookup(self._members[PLAYER].controller)
+        self.animator = self._animation.lookup(self._members[PLAYER].animator)

@@ -1,0 +1,21 @@
+"""Stands a character's model in the world."""
+
+import functools
+import math
+
+import numpy as np
+
+from cinder._maths import Floats, compose, quat_from_turn
+from cinder.project import Player
+
+
+def model_transform(player: Player, feet: Floats, heading: Floats | float) -> Floats:
+    """The matrix from the model's space to the world. Like `feet`, it may have a leading axis."""
+    # A fitted model faces +Z, and a heading of zero faces -Z.
+    stand = compose(feet, quat_from_turn(np.multiply.outer(np.add(heading, math.pi), (0, 1, 0))))
+    return stand @ _placement(player.offset, player.facing_degrees, player.scale)
+
+
+@functools.lru_cache(4)
+def _placement(offset: tuple[float, ...], facing_degrees: float, scale: float) -> Floats:
+    return compose(offset, quat_from_turn((0, -math.radians(facing_degrees), 0)), scale)

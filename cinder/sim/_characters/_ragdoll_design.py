@@ -1,0 +1,151 @@
+"""Makes a ragdoll for a rig: a capsule round the skin of each long bone, in the rest pose."""
+
+import functools
+import math
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from cinder._maths import Floats, compose, quat, quat_from_matrix, square, vec3
+from cinder.anim import Leg
+from cinder.models import Model
+from cinder.models._internal import vertices_with_bones
+from cinder.physics import Capsule, Hinge, RagdollPart
+
+# As shares of the character's height.
+_LONG_BONE, _LONG_RUN, _MIDLINE, _THINNEST = 0.085, 0.14, 0.03, 0.015
+_MOST_PARTS, _DEEPEST = 24, 4
+_SWINGS = {"thigh": 70.0, "knee": 180.0, "ankle": 25.0, "trunk": 28.0, "limb": 85.0}
+_FULL_BEND = 140.0
+
+
+class RagdollRig(Struct, frozen=True, eq=False):
+    """A rig's ragdoll, in metres, standing at the origin and facing +Z."""
+
+    parts: tuple[RagdollPart, ...]
+    knees: tuple[tuple[int, int, Hinge], ...]
+    """A shin, its thigh, and the joint that lets it bend only one way."""
+    bones: list[int]
+    """The bone that each part is built round."""
+    on_bones: Floats
+    """(parts, 4, 4): each part in its bone's space."""
+    carriers: NDArray[np.int64]
+    """The part that carries each of the skeleton's bones."""
+
+
+@functools.lru_cache(2)
+def design_ragdoll(
+    model: Model, legs: tuple[Leg, ...], hips: str | int | None, placement: bytes, mass: float
+) -> RagdollRig:
+    skeleton, to_metres = model.rig.skeleton, np.frombuffer(placement).reshape(4, 4)
+    frames = to_metres @ square(model.rig.sample().bones)
+    points, owners = vertices_with_bones(model)
+    body = _Body(skeleton.parents, frames[:, :3, 3], points @ to_metres[:3, :3].T + to_metres[:3, 3], owners)
+    chains = [[skeleton.find(bone) or 0 for bone in (leg.thigh, leg.knee, leg.ankle)] for leg in legs]
+    root = None if hips is None else skeleton.find(hips)
+    kinds, above = body.choose(body.fork([chain[0] for chain in chains]) if root is None else root, chains)
+
+    bones = list(kinds)
+    carriers = np.zeros(len(frames), int)
+    for bone, parent in enumerate(skeleton.parents):
+        carriers[bone] = bones.index(bone) if bone in kinds else carriers[parent] if parent >= 0 else 0
+    capsules = [body.capsule(bone, carriers[owners] == index) for index, bone in enumerate(bones)]
+    volumes = np.array([capsule.radius**2 * capsule.height for capsule, _ in capsules])
+    # The solver cannot hold a very light part on a very heavy one.
+    shares = np.maximum(volumes / volumes.sum(), volumes.max() / volumes.sum() / 10)
+    parts = tuple(
+        RagdollPart(
+            name=f"bone {bone}",
+            shape=capsule,
+            position=vec3(frame[:3, 3], "a ragdoll's part"),
+            rotation=quat(quat_from_matrix(frame[:3, :3])),
+            mass=float(share / shares.sum() * mass),
+            parent=f"bone {above[bone]}" if bone in above else None,
+            pivot=vec3(body.joints[bone], "a ragdoll's joint"),
+            swing_degrees=_SWINGS[kinds[bone]],
+            twist_degrees=180.0 if kinds[bone] == "knee" else 25.0,
+        )
+        for bone, (capsule, frame), share in zip(bones, capsules, shares, strict=True)
+    )
+    knees = tuple(
+        (bones.index(chain[1]), bones.index(chain[0]), _knee(*body.joints[chain]))
+        for chain in chains
+        if kinds[chain[1]] == "knee"
+    )
+    on_bones = np.linalg.pinv(frames[bones]) @ np.array([frame for _, frame in capsules])
+    return RagdollRig(parts, knees, bones, on_bones, carriers)
+
+
+def _knee(hip: Floats, knee: Floats, ankle: Floats) -> Hinge:
+    def backward(span: Floats) -> float:
+        return math.degrees(math.atan2(-span[2], -span[1]))
+
+    bend = math.remainder(backward(ankle - knee) - backward(knee - hip), 360)
+    way = -1 if bend < -15 else 1  # a bird's goes the other way
+    bend = min(max(bend * way, 0), _FULL_BEND)
+    return Hinge(anchor=vec3(knee, "a knee"), axis=(way, 0, 0), limits_degrees=(-bend, _FULL_BEND - bend))
+
+
+class _Body:
+    def __init__(self, parents: tuple[int, ...], joints: Floats, points: Floats, owners: NDArray[np.int64]):
+        self.parents, self.joints, self._points = parents, joints, points
+        self._height = max(float(np.ptp(points[:, 1])), 0.1)
+        self._vertex_counts = np.bincount(owners, minlength=len(parents))
+        """How many vertices each bone and those under it carry."""
+        self._reach = np.zeros(len(parents))
+        np.maximum.at(self._reach, owners, np.linalg.norm(points - joints[owners], axis=1))
+        self._spans, heaviest = self._reach.copy(), np.zeros(len(parents))
+        for bone, parent in reversed(list(enumerate(parents))):
+            if parent >= 0 and self._vertex_counts[bone]:
+                length = float(np.linalg.norm(joints[bone] - joints[parent]))
+                self._vertex_counts[parent] += self._vertex_counts[bone]
+                self._reach[parent] = max(self._reach[parent], length + self._reach[bone])
+                if self._vertex_counts[bone] > heaviest[parent]:
+                    heaviest[parent], self._spans[parent] = self._vertex_counts[bone], length
+
+    def fork(self, thighs: list[int]) -> int:
+        """The bone where the legs meet, or with no legs the last bone that carries nearly all of the skin."""
+        if not thighs:
+            return int(np.flatnonzero(self._vertex_counts >= 0.9 * self._vertex_counts.max())[-1])
+        left, right = thighs
+        while left != right:
+            left, right = min(left, right), self.parents[max(left, right)]
+        return max(left, 0)
+
+    def choose(self, root: int, chains: list[list[int]]) -> tuple[dict[int, str], dict[int, int]]:
+        """The kind of each bone that gets a body, parents first, and the one that each hangs from."""
+        kinds, depths = {root: "trunk"}, {root: 0}
+        above: dict[int, int] = {}
+        for chain in (chain for chain in chains if root not in chain):
+            kinds |= zip(chain, ("thigh", "knee", "ankle"), strict=True)
+            above |= zip(chain, (root, *chain), strict=False)
+        carrier = {root: root}
+        for bone, parent in enumerate(self.parents):
+            if bone in kinds or parent not in carrier:
+                continue
+            over = carrier[bone] = carrier[parent]
+            run = min(float(np.linalg.norm(self.joints[bone] - self.joints[over])), self._reach[bone])
+            is_long = self._spans[bone] > _LONG_BONE * self._height or run > _LONG_RUN * self._height
+            if is_long and self._vertex_counts[bone] and depths[over] < _DEEPEST and len(kinds) < _MOST_PARTS:
+                aside = abs(self.joints[bone, 0] - self.joints[root, 0])
+                kinds[bone] = "trunk" if aside < _MIDLINE * self._height else "limb"
+                carrier[bone], above[bone], depths[bone] = bone, over, depths[over] + 1
+        for chain in (chain for chain in chains if root in chain):
+            kinds |= {bone: "limb" for bone in chain if bone not in kinds}
+            above |= {bone: root for bone in chain if bone not in above and bone != root}
+        return kinds, above
+
+    def capsule(self, bone: int, carried: NDArray[np.bool_]) -> tuple[Capsule, Floats]:
+        """A capsule round that bone's skin, and its 4x4. It lies along the longest spread of the skin."""
+        points, joint, least = self._points[carried], self.joints[bone], _THINNEST * self._height
+        # A sword or a cape is no part of the body.
+        near = np.linalg.norm(points - joint, axis=1) < max(2 * self._spans[bone], 0.2 * self._height)
+        points = points[near] if near.any() else joint[None]
+        centred = points - points.mean(axis=0)
+        first, axis, third = np.linalg.eigh(centred.T @ centred)[1].T[[0, 2, 1]]
+        axes = np.array([first, axis, third if np.cross(first, axis) @ third > 0 else -third])
+        low, high = np.percentile(points @ axes.T, (2, 98), axis=0)
+        radius = max(float(high[0] - low[0] + high[2] - low[2]) / 4, least)
+        frame = compose((low + high) / 2 @ axes, quat_from_matrix(axes.T))
+        return Capsule(radius, max(float(high[1] - low[1]), 2.05 * radius)), frame

@@ -1,0 +1,92 @@
+"""The poses that each tick publishes. The view blends the last two."""
+
+import numpy as np
+from msgspec import Struct
+
+from cinder._maths import Float32s, Floats
+from cinder.models import Model
+from cinder.physics import CharacterState
+from cinder.project import Player
+from cinder.sim._characters._characters import Characters
+from cinder.sim._characters._crowd import CrowdFrame, CrowdPart
+from cinder.sim._characters._limp import Limp
+from cinder.sim._core_parts import Clock
+from cinder.sim._entities._store import EntityStore
+from cinder.sim._state import StatePart
+
+
+class CharactersFrame(Struct, frozen=True, eq=False):
+    """The characters at the end of a tick, the player first. They all have the player's model."""
+
+    ids: tuple[str | None, ...]
+    model: Model
+    settings: Player
+    places: Floats
+    """A row each: x, y and z of the feet as they are drawn, and the heading."""
+    palettes: Float32s
+    """Every character's (joints, 3, 4) matrices, flat and one after another."""
+    morphs: Float32s
+
+
+class Frame(Struct, frozen=True, eq=False):
+    """Where everything is at the end of a tick."""
+
+    positions: Float32s
+    """The bodies' positions, in the rows of `EntityStore.bodies`."""
+    rotations: Float32s
+    player: CharacterState
+    characters: CharactersFrame
+    crowd: CrowdFrame | None
+
+
+class Frames(StatePart[None]):
+    """The last two frames. They follow from the other parts, so a snapshot need not hold them."""
+
+    name = "frames"
+
+    def __init__(
+        self, clock: Clock, entities: EntityStore, characters: Characters, limp: Limp, crowd: CrowdPart
+    ) -> None:
+        self._clock, self._entities, self._characters = clock, entities, characters
+        self._limp, self._crowd = limp, crowd
+        self._pair: tuple[Frame, Frame] | None = None
+
+    @property
+    def pair(self) -> tuple[Frame, Frame]:
+        """The frames before and after the last tick. After a cut, both are the present."""
+        if self._pair is None:
+            frame = self._capture(self._characters.player.state)
+            self._pair = (frame, frame)
+        return self._pair
+
+    @property
+    def latest(self) -> Frame:
+        return self.pair[1]
+
+    def publish(self, before: Frame, player: CharacterState) -> None:
+        self._pair = (before, self._capture(player))
+
+    def cut(self) -> None:
+        """Forgets both. After a jump in time or a change to the scene, there is no pose to blend from."""
+        self._pair = None
+
+    def save(self) -> None:
+        return None
+
+    def restore(self, saved: None) -> None:
+        self.cut()
+
+    def _capture(self, player: CharacterState) -> Frame:
+        characters, batch = self._characters, self._characters.batch
+        palettes, morphs = batch.poses()
+        if self._limp.state:
+            own = self._limp.final_pose().palette.ravel()
+            palettes = np.concatenate([own, palettes.ravel()[own.size :]])
+        return Frame(
+            *self._entities.bodies.group.poses(),
+            player,
+            CharactersFrame(
+                batch.ids, characters.model, characters.settings, batch.places(), palettes, morphs
+            ),
+            self._crowd.capture(self._clock.scene_time),
+        )

@@ -1,0 +1,105 @@
+"""What the other packages of `cinder` may use of this one, beyond its public names. Games must not."""
+
+import contextlib
+from collections.abc import Iterable
+
+from cinder._maths import Vec3
+from cinder.models import Model
+from cinder.project import Document, Player
+from cinder.project._internal import validated
+from cinder.sim._actions import BUILT_IN_ACTIONS, Actions, in_order, read_actions
+from cinder.sim._characters._placement import model_transform
+from cinder.sim._commands import Command
+from cinder.sim._frames import Frame
+from cinder.sim._results import TickResult
+from cinder.sim._simulation import Simulation, Snapshot, open_world
+from cinder.sim._tick import run_tick
+from cinder.sim._tick._commands import apply_pending
+from cinder.sim._version_1_hash import version_1_hash
+from cinder.sim._view._outfit import outfit_of
+from cinder.sim._view._render_scene import TELEPORT
+from cinder.sim._world import World
+
+__all__ = [
+    "BUILT_IN_ACTIONS",
+    "TELEPORT",
+    "Actions",
+    "apply_now",
+    "drawn_model",
+    "in_order",
+    "is_between_ticks",
+    "latest_frame",
+    "model_transform",
+    "part_hashes",
+    "place_player",
+    "read_actions",
+    "rerun",
+    "restart",
+    "step_with",
+    "whole_hash_of_version_1",
+]
+
+
+def step_with(sim: Simulation, actions: Actions) -> TickResult:
+    """Runs a tick with actions that have been checked already, whatever the bindings now name."""
+    return run_tick(open_world(sim), actions)
+
+
+def apply_now(sim: Simulation, command: Command) -> None:
+    """Carries out a command as the start of the next tick would. Unlike `apply`, a grab cuts no blending."""
+    sim.submit(command)
+    apply_pending(open_world(sim))
+
+
+def is_between_ticks(sim: Simulation) -> bool:
+    """Whether none of the next tick's commands has been carried out yet."""
+    return not open_world(sim).commands.applied
+
+
+def rerun(
+    sim: Simulation, start: Snapshot | None, ticks: Iterable[tuple[tuple[Command, ...], Actions]]
+) -> None:
+    """Runs past ticks again, from a snapshot or else from now. Commands that were waiting still wait."""
+    world = open_world(sim)
+    waiting = world.commands.pending
+    if start is not None:
+        sim.restore(start)
+    for commands, actions in ticks:
+        world.commands.pending = list(commands[len(world.commands.applied) :])
+        run_tick(world, actions)
+    world.commands.pending = waiting
+
+
+def restart(sim: Simulation, document: Document) -> None:
+    """Makes it as a new simulation would be. A `Reset` does not: Jolt's IDs remember what came before."""
+    world = open_world(sim)
+    with contextlib.closing(World(world.models, 0)) as fresh:
+        fresh.open(validated(document))
+        world.restore(fresh.save())
+
+
+def place_player(sim: Simulation, position: Vec3, heading: float) -> None:
+    """Puts the player there before the first tick of a take."""
+    sim.player.teleport(position, heading)
+    open_world(sim).frames.cut()
+
+
+def latest_frame(sim: Simulation) -> Frame:
+    """Where the last tick left everything."""
+    return open_world(sim).frames.latest
+
+
+def drawn_model(sim: Simulation, player: Player) -> tuple[Model, tuple[Model, ...] | None]:
+    """The model and the outfit that a player with these settings is drawn as, from the simulation's cache."""
+    models = open_world(sim).models
+    return models.character(player), outfit_of(models, player)
+
+
+def part_hashes(sim: Simulation) -> dict[str, str]:
+    """The hash of each part of the state, by the part's name."""
+    return open_world(sim).part_hashes()
+
+
+def whole_hash_of_version_1(sim: Simulation) -> str:
+    """The state's hash as a take of version 1 stored it. Call it straight after a tick."""
+    return version_1_hash(open_world(sim))

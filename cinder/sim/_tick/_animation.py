@@ -1,0 +1,33 @@
+"""Advances the animators, and the ragdoll that may stand in for the player's."""
+
+import functools
+from time import perf_counter
+
+from cinder.anim._internal import update_with_events_of
+from cinder.physics import LayerConfig
+from cinder.physics._internal import character_layer, collision_masks
+from cinder.sim._clock import TICK
+from cinder.sim._tick._context import Tick
+from cinder.sim._world import World
+
+
+def animate_characters(world: World, tick: Tick) -> None:
+    """Sets the graphs' parameters, updates every animator, keeps their root motion, and plants their feet."""
+    began = perf_counter()
+    characters, batch, ragdolled = world.characters, world.characters.batch, world.limp.ragdolled()
+    rows = batch.set_parameters(characters.rows, ragdolled)
+    tick.events = update_with_events_of(world.animation, TICK, characters.animator)
+    characters.rows = batch.take_root_motion(rows)
+    batch.plant_feet(_ground_mask(world.physics.layers), ragdolled)
+    world.seconds_spent["animation"] += perf_counter() - began
+
+
+def update_limp(world: World, tick: Tick) -> None:
+    """Has the player go limp, or get up, at a press of `limp`."""
+    tick.was_limp, held = world.limp.is_in_charge, bool(tick.actions["limp"])
+    world.limp.update(pressed=held and world.characters.rows.pressed(0, "limp"), held=held)
+
+
+@functools.lru_cache(4)
+def _ground_mask(layers: LayerConfig) -> int:
+    return collision_masks(layers)[character_layer(layers)]

@@ -1,0 +1,19 @@
+"""Turns actions into what each character's controller is asked to do."""
+
+from cinder.sim._actions import Actions
+from cinder.sim._tick._context import Tick
+from cinder.sim._world import World
+
+
+def steer_characters(world: World, tick: Tick) -> None:
+    characters, limp, batch = world.characters, world.limp, world.characters.batch
+    leader = characters.player.position
+    for character in batch.fallen():
+        if character is batch.characters[0]:
+            limp.release()
+        characters.send_home(character)
+    # A limp player can only get up.
+    own = Actions.of({"limp": tick.actions["limp"]}) if limp.is_in_charge else tick.actions
+    characters.rows = batch.steer(characters.rows, own, tick.actions, leader)
+    if limp.is_in_charge:
+        limp.steer()

@@ -1,0 +1,139 @@
+"""Cameras. They belong to the view: only their heading reaches the simulation, with the actions."""
+
+import math
+
+import numpy as np
+from msgspec import Struct
+
+from cinder._maths import Floats, Vec3, vec3
+from cinder.input import InputState
+from cinder.physics import Sphere
+from cinder.sim._simulation import Simulation
+
+_NEAR, _FAR = 0.08, 600.0
+_STEEPEST = math.radians(80)
+# Holds the whole near plane at the widest field of view that is in common use.
+_PROBE = Sphere(0.2)
+_RETURN_TIME = 0.25
+_LOOK_RADIANS_A_SECOND, _ZOOM_NOTCHES_A_SECOND = 2.4, 10
+_NOTCH, _NEAREST_ZOOM, _FARTHEST_ZOOM = 0.9, 0.35, 6
+
+
+class Camera(Struct, frozen=True, kw_only=True):
+    """A point of view: where it is, which way it looks, and how wide it sees."""
+
+    position: Vec3
+    heading: float = 0
+    """Radians about +Y. At zero it looks along -Z."""
+    pitch: float = 0
+    """Radians downward."""
+    field_of_view_degrees: float = 52
+
+    @property
+    def axes(self) -> Floats:
+        """The camera's right, up and backward directions, as the columns of a 3x3 matrix."""
+        sine, cosine = math.sin(self.heading), math.cos(self.heading)
+        dip, level = math.sin(self.pitch), math.cos(self.pitch)
+        return np.array(
+            [[cosine, -sine * dip, sine * level], [0, level, dip], [-sine, -cosine * dip, cosine * level]]
+        )
+
+    def view_projection(self, aspect: float) -> Floats:
+        """Returns the 4x4 matrix from the world to clip space. `aspect` is the width over the height."""
+        view = np.eye(4)
+        view[:3, :3] = self.axes.T
+        view[:3, 3] = -view[:3, :3] @ self.position
+        focal = 1 / math.tan(math.radians(self.field_of_view_degrees) / 2)
+        projection = np.diag([focal / aspect, focal, (_FAR + _NEAR) / (_NEAR - _FAR), 0])
+        projection[2, 3], projection[3, 2] = 2 * _FAR * _NEAR / (_NEAR - _FAR), -1
+        return projection @ view
+
+    def ray(self, x: float, y: float, aspect: float) -> Floats:
+        """Returns the direction through a point of the picture, from (-1, -1) at bottom left to (1, 1)."""
+        reach = math.tan(math.radians(self.field_of_view_degrees) / 2)
+        direction = self.axes @ (x * reach * aspect, y * reach, -1)
+        return np.asarray(direction / np.linalg.norm(direction))
+
+
+class FollowCamera:
+    """A third-person camera. It trails the player as the document says, and stays on its side of walls."""
+
+    def __init__(self, sim: Simulation) -> None:
+        self._sim = sim
+        self.face_start()
+        self.zoom = 1.0
+        """Multiplies the settings' distance."""
+        self._focus: Floats | None = None
+        self._distance = math.inf
+
+    def face_start(self) -> None:
+        """Turns the camera to look the way that the player faces at its start."""
+        document = self._sim.project.document
+        self.heading = math.radians(document.player.heading_degrees)
+        self.pitch = math.radians(document.camera.pitch_degrees)
+
+    def turn(self, right: float, down: float) -> None:
+        """Orbits the camera about the player, by so many radians."""
+        self.heading = math.remainder(self.heading - right, math.tau)
+        self.pitch = min(max(self.pitch + down, -_STEEPEST), _STEEPEST)
+
+    def zoom_in(self, notches: float) -> None:
+        """Moves the camera a tenth closer for each notch of a mouse wheel, or away for negative ones."""
+        factor = _NOTCH ** min(max(notches, -50), 50)  # any further is past the limits, and could overflow
+        self.zoom = min(max(self.zoom * factor, _NEAREST_ZOOM), _FARTHEST_ZOOM)
+
+    def look(self, controls: InputState, dt: float) -> None:
+        """Turns and zooms by whichever of `look_x`, `look_y` and `zoom` are bound. Call it once a frame."""
+
+        def moved(name: str) -> float:
+            return controls.motion(name) if name in controls.map else 0
+
+        def pushed(name: str) -> float:
+            return controls.axis(name) if name in controls.map else 0
+
+        if "look_x" in controls.map and "look_y" in controls.map:
+            right, down = controls.vector("look_x", "look_y")
+        else:
+            right, down = pushed("look_x"), pushed("look_y")
+        turn = _LOOK_RADIANS_A_SECOND * dt
+        self.turn(moved("look_x") + right * turn, moved("look_y") + down * turn)
+        self.zoom_in(moved("zoom") + pushed("zoom") * _ZOOM_NOTCHES_A_SECOND * dt)
+
+    def follow(self, feet: Vec3, dt: float) -> Camera:
+        """Returns this frame's camera. Call it once a frame, with the render scene's `player_position`."""
+        document = self._sim.project.document
+        settings, character = document.camera, document.player.character
+        wanted = np.add(feet, (0, settings.height, 0))
+        if self._focus is None or np.linalg.norm(wanted - self._focus) > 20:
+            self._focus = wanted
+        self._focus = self._focus + (wanted - self._focus) * _approach(dt, settings.lag)
+
+        # The trailing point can itself be inside a wall or a low roof. The middle of the capsule cannot.
+        inside = np.add(self._sim.player.position, (0, min(character.crouch_height, character.height) / 2, 0))
+        to_focus = self._focus - inside
+        if (length := float(np.linalg.norm(to_focus))) > 1e-6:
+            inside += to_focus * (self._clear(inside, to_focus, length) / length)
+
+        camera = Camera(position=(0, 0, 0), heading=self.heading, pitch=self.pitch)
+        backward = camera.axes[:, 2]
+        clear = self._clear(inside, backward, settings.distance * self.zoom)
+        # In at once, or the wall would show its inside; out gently, or each pillar would jolt the view.
+        self._distance = min(self._distance, clear)
+        self._distance += (clear - self._distance) * _approach(dt, _RETURN_TIME)
+        return Camera(
+            position=vec3(inside + backward * self._distance, "the camera's position", math.inf),
+            heading=self.heading,
+            pitch=self.pitch,
+            field_of_view_degrees=settings.field_of_view_degrees,
+        )
+
+    def _clear(self, origin: Floats, direction: Floats, distance: float) -> float:
+        # Props are passed over: a camera that dodged every crate would never be still.
+        hit = self._sim.physics.cast_shape(
+            _PROBE, origin, direction, distance, ignore=self._sim.player, dynamic=False
+        )
+        return distance if hit is None else max(hit.distance - 0.01, 0)
+
+
+def _approach(dt: float, time_constant: float) -> float:
+    return 1 - math.exp(-dt / time_constant) if time_constant > 0 else 1
