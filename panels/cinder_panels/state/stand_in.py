@@ -1,10 +1,14 @@
-"""Keeps the game going while a model cannot be read, or the document's graph has a mistake in it."""
+"""Keeps the game going while a model cannot be read, or a setting does not fit its model.
 
-import contextlib
+The document that is played is made from the one that is edited, which keeps all its settings. A model that
+cannot be read gets a placeholder. Any other error is looked up by its place in `_REMEDIES`.
+"""
+
 import functools
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from pathlib import Path
+from types import EllipsisType
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -20,141 +24,192 @@ _MAGENTA = "#ff2bd6"
 _AT_REST = AnimatorGraph(states=(State("at rest"),))
 
 
+@dataclass(frozen=True)
+class _Remedy:
+    """What to play in place of some settings, and where the user can mend them."""
+
+    place: tuple[str | EllipsisType, ...]
+    """How the place of an error in those settings begins. `...` matches any key."""
+    panel: str
+    stand_in: Callable[[Document], Document]
+    depends_on: Callable[[Document], object] | None
+    """The stand-in is kept until this changes. None is for the player's graph, which each edit checks."""
+
+
+@dataclass(frozen=True)
+class _Fault:
+    message: str
+    remedy: _Remedy
+    settings: object = None
+    """What the remedy's `depends_on` gave when the fault was found."""
+
+
 class StandIns:
-    """Makes the document that is played from the one that is edited, which keeps all its settings."""
+    """Makes the document that is played from the one that is edited."""
 
     def __init__(self) -> None:
         self.unreadable: dict[str, str] = {}
-        """Why, for each model that has a placeholder."""
-        self.mistake: str | None = None
-        """In the player's graph."""
+        """Why each model that has a placeholder could not be read, by its path in the document."""
         self._tried: set[str] = set()
-        self._unfit: tuple[Player, str] | None = None
-        """A player whose model can be read but cannot take the clips that it was given, and why."""
+        self._known_faults: list[_Fault] = []
+        """Those that `start` found. They are kept when an edit mends them, since an undo brings them back."""
+        self._faults: list[_Fault] = []
+
+    @property
+    def mistake(self) -> str | None:
+        """The first error that needed a stand-in, which any later ones may well follow from."""
+        return self._faults[0].message if self._faults else None
 
     @property
     def panel(self) -> str:
-        """The title of the one in which the `mistake` can be mended."""
-        is_of_a_leg = re.search(r"(^|: )the (left|right) leg: ", self.mistake or "")
-        return "Fit" if is_of_a_leg or (self._unfit and self.mistake == self._unfit[1]) else "Graph"
+        """The title of the panel in which the `mistake` can be mended. There must be a mistake."""
+        return self._faults[0].remedy.panel
 
     def start(self, project: Project, attempt: Callable[[Project], T]) -> T:
-        """Opens or reloads a simulation by `attempt`, with as few stand-ins as will do."""
-        self.unreadable, self.mistake, self._unfit = {}, None, None
-        self._tried = set(project.document.model_paths())
-        try:
-            return attempt(project)
-        except CinderError:
-            self._probe(project, self._tried)
-        document = self._with_placeholders(project.document)
-        try:
-            return attempt(Project(project.folder, document))
-        except CinderError as error:
-            self.mistake = str(error)
-        try:
-            return attempt(Project(project.folder, _with_graph(document, _AT_REST)))
-        except CinderError as error:
-            refusal, self.mistake = error, None
-        with contextlib.suppress(CinderError):
-            started = attempt(Project(project.folder, _bare(document)))
-            self.mistake, self._unfit = str(refusal), (document.player, str(refusal))
-            return started
-        # A character's model may have lost the bones or the clips that its settings name.
-        for model in [document.player.model, *([document.crowd.model] if document.crowd else [])]:
-            self.unreadable[model] = str(refusal)
-            with contextlib.suppress(CinderError):
-                return attempt(Project(project.folder, self._with_placeholders(document)))
-            del self.unreadable[model]
-        raise refusal
+        """Opens or reloads a simulation by `attempt`, adding a stand-in for each error until it works."""
+        self.unreadable, self._tried = {}, set(project.document.model_paths())
+        authored = played = project.document
+        faults: list[_Fault] = []
+        while True:
+            try:
+                started = attempt(Project(project.folder, played))
+            except CinderError as error:
+                # All the files are tried at once, so that a lost folder of models costs one more attempt.
+                if played is project.document and self._find_unreadable(project, self._tried):
+                    authored = played = self._with_placeholders(project.document)
+                    continue
+                remedy = _remedy_for(error.place)
+                if remedy is None or (mended := remedy.stand_in(played)) == played:
+                    raise
+                faults.append(_Fault(str(error), remedy, remedy.depends_on and remedy.depends_on(authored)))
+                played = mended
+            else:
+                self._faults = self._known_faults = faults
+                return started
 
     def playable(self, project: Project, sim: Simulation) -> Document:
+        """Returns the document to play after an edit."""
         if new := set(project.document.model_paths()) - self._tried:
             self._tried |= new
             try:
                 sim.preload(self._with_placeholders(project.document))
             except CinderError:
-                self._probe(project, new)
-        document, self.mistake = self._with_placeholders(project.document), None
+                self._find_unreadable(project, new)
+        document = self._with_placeholders(project.document)
+        self._faults = [
+            fault
+            for fault in self._known_faults
+            if fault.remedy.depends_on and fault.remedy.depends_on(document) == fault.settings
+        ]
+        for fault in self._faults:
+            document = fault.remedy.stand_in(document)
+        return self._with_a_sound_graph(Project(project.folder, document), sim)
+
+    def _with_a_sound_graph(self, project: Project, sim: Simulation) -> Document:
+        """Keeps the last sound graph playing, since one that is being edited is often unfinished."""
+        document = project.document
         player, playing = document.player, sim.project.document.player
-        if self._unfit and has_same_rig(player, self._unfit[0]) and player.fit == self._unfit[0].fit:
-            self.mistake = self._unfit[1]
-            return _bare(document)
         if has_same_rig(player, playing):
             if player.animator == playing.animator:
                 return document
             rig, fallback = sim.animator.rig, playing.animator
-        elif self.unreadable and (found := _rig_of(project, player)):
+        elif self.unreadable and (found := _rig_of(project)):
             rig, fallback = found, _AT_REST
         else:
-            return document  # the simulation judges the graph as it loads the model, and may refuse both
-        self.mistake = next((str(each) for each in check_graph(player.animator, rig) if each.is_error), None)
-        return _with_graph(document, fallback) if self.mistake else document
+            return document  # the simulation checks the graph as it loads the model, and may refuse both
+        for problem in check_graph(player.animator, rig):
+            if problem.is_error and (remedy := _remedy_for(("player", "animator", *problem.place))):
+                self._faults.append(_Fault(str(problem), remedy))
+                return _with_graph(document, fallback)
+        return document
 
-    def _probe(self, project: Project, assets: set[str]) -> None:
+    def _find_unreadable(self, project: Project, assets: Iterable[str]) -> bool:
         for asset in assets:
             try:
                 read_model_file(project.path_of(asset))
             except CinderError as error:
                 self.unreadable[asset] = str(error)
+        return bool(self.unreadable)
 
     def _with_placeholders(self, document: Document) -> Document:
-        lost, player, crowd = self.unreadable, document.player, document.crowd
+        lost = self.unreadable
         if not lost:
             return document
-        if player.model in lost:
-            kept = ("position", "heading_degrees", "material", "character")
-            player = replace(_mannequin(), **{name: getattr(player, name) for name in kept})
-        player = replace(player, clips=tuple(each for each in player.clips if each not in lost))
+        if document.player.model in lost:
+            document = _with_mannequin_as_player(document)
+        if document.crowd and document.crowd.model in lost:
+            document = _with_mannequins_as_crowd(document)
+        player = document.player
         attachments = (
             replace(each, model=None, shape=Box((0.1, 0.1, 0.1)), color=_MAGENTA, scale=1.0)
             if each.model in lost
             else each
             for each in player.attachments
         )
-        borrowed = None if player.borrowed and player.borrowed.path in lost else player.borrowed
-        player = replace(player, attachments=tuple(attachments), borrowed=borrowed)
-        if crowd and crowd.model in lost:
-            crowd = replace(crowd, model=_mannequin().model, animator=_mannequin().animator)
+        player = replace(
+            player,
+            clips=tuple(each for each in player.clips if each not in lost),
+            borrowed=None if player.borrowed and player.borrowed.path in lost else player.borrowed,
+            attachments=tuple(attachments),
+        )
         entities = tuple(
             _as_a_box(each) if each.model and each.model.path in lost else each for each in document.entities
         )
-        if document.player.model in lost:  # their own graphs name clips that the mannequin may lack
-            entities = tuple(
-                replace(each, character=replace(each.character, animator=None)) if each.character else each
-                for each in entities
-            )
-        return replace(document, player=player, crowd=crowd, entities=entities)
+        return replace(document, player=player, entities=entities)
 
 
 def has_same_rig(a: Player, b: Player) -> bool:
-    """Whether they have one model, and clips of the same names."""
-
-    def basis(player: Player) -> object:
-        loops = player.fit.clip_edits if player.fit else ()
-        return player.model, player.clips, player.borrowed, player.clip_edits, loops
-
-    return basis(a) == basis(b)
+    """Returns whether two players have the same model, and clips of the same names."""
+    return _rig_settings(a) == _rig_settings(b)
 
 
 def read_model_file(file: Path) -> None:
+    """Raises if a model or a cooked clip cannot be read."""
     (load_clip if file.suffix.lower() == ".cclip" else load_model)(file)
 
 
-def _rig_of(project: Project, player: Player) -> Rig | None:
+def _rig_settings(player: Player) -> object:
+    loops = player.fit.clip_edits if player.fit else ()
+    return player.model, player.clips, player.borrowed, player.clip_edits, loops
+
+
+def _rig_of(project: Project) -> Rig | None:
     try:
-        return replace(project, document=replace(project.document, player=player)).load_player().rig
+        return project.load_player().rig
     except CinderError:
         return None
 
 
-def _with_graph(document: Document, graph: AnimatorGraph) -> Document:
+def _with_graph(document: Document, graph: AnimatorGraph = _AT_REST) -> Document:
     return replace(document, player=replace(document.player, animator=graph))
 
 
-def _bare(document: Document) -> Document:
-    """With the player's model alone, at rest."""
+def _without_added_clips(document: Document) -> Document:
+    """Returns the document with the player at rest, and with only the clips in its model's own file."""
     player = replace(document.player, clips=(), borrowed=None, clip_edits=(), animator=_AT_REST)
     return replace(document, player=replace(player, fit=player.fit and replace(player.fit, clip_edits=())))
+
+
+def _without_characters_own_graphs(document: Document) -> Document:
+    entities = tuple(
+        replace(each, character=replace(each.character, animator=None))
+        if each.character and each.character.animator
+        else each
+        for each in document.entities
+    )
+    return replace(document, entities=entities)
+
+
+def _with_mannequin_as_player(document: Document) -> Document:
+    kept = ("position", "heading_degrees", "material", "character")
+    player = replace(_mannequin(), **{name: getattr(document.player, name) for name in kept})
+    # Placed characters have the player's model, and their graphs name clips that the mannequin may lack.
+    return _without_characters_own_graphs(replace(document, player=player))
+
+
+def _with_mannequins_as_crowd(document: Document) -> Document:
+    model, graph = _mannequin().model, _mannequin().animator
+    return replace(document, crowd=document.crowd and replace(document.crowd, model=model, animator=graph))
 
 
 def _as_a_box(entity: Entity) -> Entity:
@@ -168,3 +223,41 @@ def _mannequin() -> Player:
     project = load_project()
     player = project.document.player
     return replace(player, model=project.path_of(player.model).resolve().as_posix())
+
+
+def _player_model(document: Document) -> object:
+    return _rig_settings(document.player), document.player.fit
+
+
+def _characters_own_graphs(document: Document) -> object:
+    graphs = [each.character.animator for each in document.entities if each.character]
+    return _player_model(document), list(filter(None, graphs))
+
+
+def _crowd_model_and_graph(document: Document) -> object:
+    return document.crowd and (document.crowd.model, document.crowd.animator)
+
+
+# The first that matches is used.
+_REMEDIES = (
+    _Remedy(("player", "animator", "planting"), "Fit", _with_graph, None),
+    _Remedy(("player", "animator"), "Graph", _with_graph, None),
+    _Remedy(("player", "model"), "Fit", _with_mannequin_as_player, _player_model),
+    _Remedy(("player", "clip_edits"), "Clip tools", _without_added_clips, _player_model),
+    _Remedy(("player",), "Fit", _without_added_clips, _player_model),
+    _Remedy(("crowd",), "Inspector", _with_mannequins_as_crowd, _crowd_model_and_graph),
+    _Remedy(
+        ("entities", ..., "character", "animator"),
+        "Inspector",
+        _without_characters_own_graphs,
+        _characters_own_graphs,
+    ),
+)
+
+
+def _remedy_for(place: tuple[str | int, ...]) -> _Remedy | None:
+    for remedy in _REMEDIES:
+        keys = zip(remedy.place, place, strict=False)
+        if len(place) >= len(remedy.place) and all(wanted in (..., key) for wanted, key in keys):
+            return remedy
+    return None
