@@ -51,6 +51,10 @@ class ModelSource(Struct, frozen=True):
         """Reads the files and puts the model together. An error's place is the setting at fault."""
         with located("player", "model"):
             model = load_model(asset_file(folder, self.model))
+            if not model.rig.skeleton.parents and (self.borrowed or self.edits or self.fit_edits):
+                raise file_error(
+                    model.path, "it has no nodes for the player's clips to move. Export it again."
+                )
         paths = [asset_file(folder, each) for each in self.clips]
         builder = self._with_own_rigs_clips(model, paths)
         builder.bone_map = self.bone_map or None

@@ -75,9 +75,9 @@ def test_a_fault_of_the_crowd_or_a_character_leaves_the_player_alone(start):
 
 def test_mending_one_fault_shows_the_next(start):
     stand_ins, sim, _ = start(project_with(FAULTS["clip edit"], FAULTS["crowd"]))
-    assert stand_ins.panel == "Clip tools"
-    play(stand_ins, sim, project_with(FAULTS["crowd"]))
-    assert (stand_ins.panel, sim.project.document.player) == ("Inspector", PROJECT.document.player)
+    assert stand_ins.panel == "Inspector"
+    play(stand_ins, sim, project_with(FAULTS["clip edit"]))
+    assert (stand_ins.panel, sim.project.document.crowd) == ("Clip tools", None)
 
 
 def test_any_number_of_lost_models_costs_one_more_attempt(start):

@@ -183,3 +183,13 @@ def test_what_keeps_the_players_model_from_loading_has_a_place(settings, place):
     document = replace(DOCUMENT, player=replace(DOCUMENT.player, **settings))
     assert refusal(Project(playground().folder, document).load_player).place == ("player", *place)
     assert get_value(document, ("player", *place))
+
+
+@pytest.mark.parametrize(
+    "settings", [{"borrowed": BorrowedClips(MANNEQUIN, ("Walk",))}, {"clip_edits": EDITS}]
+)
+def test_a_player_with_no_nodes_cannot_be_given_clips(settings, tmp_path):
+    (file := tmp_path / "empty.gltf").write_text('{"asset": {"version": "2.0"}}')
+    document = replace(DOCUMENT, player=replace(DOCUMENT.player, model=str(file), **settings))
+    error = refusal(Project(playground().folder, document).load_player)
+    assert (error.place, "no nodes" in str(error)) == (("player", "model"), True)
