@@ -3,10 +3,15 @@
 import time
 
 import pytest
+from msgspec.structs import replace
 
-from cinder.project import get_value, save_project
+import cinder
+from cinder.input import Binding, Control, Device, InputMap
+from cinder.project import get_value, save_project, set_value
 from cinder.takes import load_take, replay, save_take
 from cinder_panels import widgets
+from cinder_panels.timeline import tracks
+from cinder_panels.viewport.hints import current_hints
 from tests.support.scenes import scene
 from tests.support.takes import recorded
 
@@ -155,3 +160,16 @@ def test_a_looping_take_is_trimmed_and_a_damaged_or_missing_one_is_explained(ui,
     file.unlink()
     ui.click("loop")
     assert ("no take yet" in ui.editor.notices.current.text, ui.editor.transport.loop) == (True, None)
+
+
+def test_an_action_of_the_projects_own_is_hinted_recorded_and_shown(open_sandbox):
+    project = cinder.load_project()
+    dash = Control("dash", "action", (Binding(Device.KEY, "E"),))
+    bound = InputMap((*project.document.bindings.controls, dash))
+    ui = open_sandbox(replace(project, document=set_value(project.document, "bindings", bound)))
+    assert (["E"], "dash") in current_hints(ui.editor.inputs)
+    ui.press("F9")
+    ui.hold("E", "LeftShift", seconds=0.25)
+    timeline = ui.editor.transport.timeline
+    assert timeline.take().describe()["actions"] == ["sprint", "dash"]
+    assert "Input: sprint, dash" in tracks.describe(timeline.moments(10, 11)[0], 11)

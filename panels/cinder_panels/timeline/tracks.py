@@ -105,8 +105,8 @@ def _held(moment: Moment) -> tuple[bool, tuple[str, ...]]:
 
 
 def _color_of(action: str) -> ImVec4:
-    """The same colour for an action in every project and every run."""
-    return theme.SERIES[zlib.crc32(action.encode()) % len(theme.SERIES)]
+    """The same colour for an action in every project and every run, and never the stick's grey."""
+    return theme.SERIES[zlib.crc32(action.encode()) % (len(theme.SERIES) - 1)]
 
 
 def _input(stretch: Stretch, top: float, bottom: float) -> None:

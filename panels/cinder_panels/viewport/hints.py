@@ -10,17 +10,10 @@ from cinder_panels.widgets import theme
 
 _Ways = tuple[tuple[str, int], ...]
 
-_HINTS: dict[str, _Ways] = {
-    "move": (("move_y", 1), ("move_x", -1), ("move_y", -1), ("move_x", 1)),
-    **{
-        name: ((name, 1),) for name in ("jump", "sprint", "crouch", "walk", "strafe", "dodge", "wave", "limp")
-    },
-}
-_PAD_HINTS: dict[str, _Ways] = {
-    **{what: ways for what, ways in _HINTS.items() if what != "walk"},  # half a push of the stick walks
-    "look": (("look_y", -1), ("look_x", -1), ("look_y", 1), ("look_x", 1)),
-    **{name: ((name, 1),) for name in ("grab", "throw", "reset")},
-}
+_MOVE = (("move_y", 1), ("move_x", -1), ("move_y", -1), ("move_x", 1))
+_LOOK = (("look_y", -1), ("look_x", -1), ("look_y", 1), ("look_x", 1))
+# These work the sandbox and not the character. With a keyboard, the mouse and the toolbar do their jobs.
+_SANDBOX_ACTIONS = ("grab", "throw", "reset")
 _MOUSE_HINTS = [(["Right-drag"], "look"), (["Drag"], "grab a prop")]
 
 
@@ -28,7 +21,13 @@ def current_hints(inputs: PlayerInput) -> list[tuple[list[str], str]]:
     """What to press for what, from the bindings as they are now, on whichever device was used last."""
     device = inputs.state.last_device
     on_pad = bool(inputs.pad and device and device.on_pad)
-    wanted = _PAD_HINTS if on_pad else _HINTS
+    left_out = (*_SANDBOX_ACTIONS, "pause", *(["walk"] if on_pad else []))  # half a push of the stick walks
+    actions = [each.name for each in inputs.state.map.controls if each.kind == "action"]
+    wanted: dict[str, _Ways] = {"move": _MOVE} | {
+        name: ((name, 1),) for name in actions if name not in left_out
+    }
+    if on_pad:
+        wanted |= {"look": _LOOK} | {name: ((name, 1),) for name in _SANDBOX_ACTIONS}
     hints = [(caps, what) for what, ways in wanted.items() if (caps := _caps(inputs, ways, on_pad))]
     return hints if on_pad else hints + _MOUSE_HINTS
 
