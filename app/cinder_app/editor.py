@@ -51,7 +51,7 @@ class Editor:
         )
         self.inputs = PlayerInput(self.doc, window.pads, window.key_character)
         self.motion, self.footprints = MotionTrace(), Footprints()
-        self.view = ViewportState(self.transport, self.footprints, self.inputs.state)
+        self.view = ViewportState(self.transport, self.inputs.state)
         self.selection, self.fitting, self.window = Selection(), Fitting(), WindowRequests()
         self.times, self.meters, self.resources = FrameTimes(), BusMeters(self.soundscape), ResourceHistory()
         self.transport.observers += [self.motion, self.footprints, self.view]

@@ -103,7 +103,7 @@ def _weight_bar(name: str, weight: float, width: float, index: int) -> None:
     imgui.get_window_draw_list().add_circle_filled(
         (low.x + em * 0.7, y + em / 2), em * 0.25, theme.packed(color)
     )
-    widgets.draw_text(widgets.fitted(name, width - em * 4.5), low.x + em * 1.3, y, theme.TEXT)
+    widgets.draw_text(widgets.elided(name, width - em * 4.5), low.x + em * 1.3, y, theme.TEXT)
     widgets.draw_text(f"{weight:.0%}", low.x + width - em * 0.4, y, theme.TEXT if weight else theme.DIM, 1)
 
 

@@ -70,7 +70,7 @@ def _draw_problems(log: Log) -> None:
 
 
 def _line(text: str, color: ImVec4) -> None:
-    shown = widgets.fitted(text.replace("\n", " "), imgui.get_content_region_avail().x)
+    shown = widgets.elided(text.replace("\n", " "), imgui.get_content_region_avail().x)
     widgets.colored(shown, color)
     if shown != text:
         widgets.tooltip(text)

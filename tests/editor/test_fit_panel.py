@@ -4,7 +4,7 @@ import pytest
 
 from cinder.fit import fit_character
 from cinder_panels import widgets
-from cinder_panels.state.footprints import slide_color
+from cinder_panels.fit.footprint_shapes import slide_color
 from cinder_panels.widgets import theme
 from tests.fit.rigs import walker
 from tests.gltf.building import Gltf, block

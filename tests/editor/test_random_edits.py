@@ -12,7 +12,7 @@ from cinder.sim import TICK, Overlays, build_render_scene
 from cinder_panels.scene import components, edits
 from cinder_panels.scene.components import COMPONENTS
 from cinder_panels.scene.pieces import PIECES
-from cinder_panels.scene.schema import converted, initial, slots_of, struct_slot
+from cinder_panels.scene.schema import converted, initial, specs_of, struct_spec
 
 # These must agree with a neighbour, and a value that does not is rightly refused.
 PAIRED = ("min_distance", "max_distance", "limits", "limits_degrees")
@@ -20,23 +20,23 @@ PAIRED = ("min_distance", "max_distance", "limits", "limits_degrees")
 
 def settings_in(value, path, chance):
     """A path and a new value for each setting under this one that can be drawn at random."""
-    for slot in slots_of(type(value)):
-        here, inner = (*path, slot.name), getattr(value, slot.name)
-        if slot.name in PAIRED or inner is None:
+    for spec in specs_of(type(value)):
+        here, inner = (*path, spec.name), getattr(value, spec.name)
+        if spec.name in PAIRED or inner is None:
             continue
-        if len(slot.variants) > 1:
-            yield here, converted(inner, initial(struct_slot(chance.choice(slot.variants)), lambda _: None))
+        if len(spec.variants) > 1:
+            yield here, converted(inner, initial(struct_spec(chance.choice(spec.variants)), lambda _: None))
         if isinstance(inner, Struct):
             yield from settings_in(inner, here, chance)
         elif isinstance(inner, bool):
             yield here, not inner
-        elif isinstance(slot.kind, inspect.FloatType):
-            yield here, chance.uniform(max(slot.slider[0], -3), min(slot.slider[1], 3))
-        elif isinstance(slot.kind, inspect.EnumType | inspect.LiteralType):
-            yield here, chance.choice(getattr(slot.kind, "values", None) or list(slot.kind.cls))
-        elif slot.is_vector:
+        elif isinstance(spec.kind, inspect.FloatType):
+            yield here, chance.uniform(max(spec.slider[0], -3), min(spec.slider[1], 3))
+        elif isinstance(spec.kind, inspect.EnumType | inspect.LiteralType):
+            yield here, chance.choice(getattr(spec.kind, "values", None) or list(spec.kind.cls))
+        elif spec.is_vector:
             yield here, tuple(chance.uniform(0.2, 3) for _ in inner)
-        elif slot.name == "attachments":
+        elif spec.name == "attachments":
             for index, each in enumerate(inner):
                 yield from settings_in(each, (*here, index), chance)
 

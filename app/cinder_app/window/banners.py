@@ -23,7 +23,7 @@ def draw_banner(banner: Banner) -> Callable[[], object] | None:
         gaps = 2 * style.frame_padding.x + style.item_spacing.x
         buttons = sum(imgui.calc_text_size(text).x + gaps for text in banner.answers)
         imgui.align_text_to_frame_padding()
-        imgui.text_unformatted(widgets.fitted(banner.text, imgui.get_content_region_avail().x - buttons))
+        imgui.text_unformatted(widgets.elided(banner.text, imgui.get_content_region_avail().x - buttons))
         widgets.mark("banner")
         widgets.tooltip(banner.text)
         for text, action in banner.answers.items():

@@ -8,7 +8,7 @@ from cinder_app.editor import Editor
 from cinder_app.window.panel_host import PanelEntry
 from cinder_panels.animator import AnimatorPanel
 from cinder_panels.assets import AssetsPanel
-from cinder_panels.assets.library import Library
+from cinder_panels.assets.library import AssetLibrary
 from cinder_panels.assets.opened import OpenedModels
 from cinder_panels.assets.placing import Placer
 from cinder_panels.character.panel import CharacterPanel
@@ -76,11 +76,11 @@ def create_panels(editor: Editor, services: PanelServices) -> list[PanelEntry]:
         doc, transport, view, inputs, renderer, editor.times, toolbar, grabber, tools, bones
     )
 
-    library = Library(doc, sim, view, fitting, notices, window, services.opened_models, fitter)
+    library = AssetLibrary(doc, sim, view, fitting, notices, window, services.opened_models, fitter)
     placer = Placer(doc, sim, view, selection, notices)
     assets = AssetsPanel(doc, fitting, renderer, notices, window, chooser, library, placer)
 
-    slide = SlideView(doc, sim, editor.motion, footprints, notices, window)
+    slide = SlideView(doc, sim, view, editor.motion, footprints, notices, window)
     meshes = MeshesPage(doc, sim, view, fitting, notices, window, chooser)
     fit = FitPanel(doc, sim, view, fitting, footprints, notices, window, chooser, fitter, slide, meshes)
 

@@ -31,7 +31,7 @@ def draw_status_bar(
             if notice := notices.current:
                 room = viewport.size.x - left - imgui.calc_text_size(facts).x - 3 * em
                 color = theme.RED if notice.is_error else theme.TEXT
-                widgets.draw_text(widgets.fitted(notice.text, room), left, y, color)
+                widgets.draw_text(widgets.elided(notice.text, room), left, y, color)
         imgui.end_menu_bar()
     imgui.end()
 

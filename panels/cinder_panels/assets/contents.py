@@ -6,14 +6,14 @@ from cinder import printable
 from cinder.anim import RigPose
 from cinder_panels import widgets
 from cinder_panels.assets.picture import bone_name
-from cinder_panels.assets.preview import Preview
 from cinder_panels.widgets import rows, theme
+from cinder_panels.widgets.model_preview import ModelPreview
 
 _FEW_CLIPS = 12
 _NOTE_COLORS = {"missing": theme.RED, "corrected": theme.AMBER, "ignored": theme.BLUE}
 
 
-def draw_clips(preview: Preview, wanted: str) -> str:
+def draw_clips(preview: ModelPreview, wanted: str) -> str:
     """Returns the text that the list is filtered by."""
     clips = preview.model.rig.clips
     if len(clips) > _FEW_CLIPS:
@@ -38,7 +38,7 @@ def draw_clips(preview: Preview, wanted: str) -> str:
     return wanted
 
 
-def draw_skeleton(preview: Preview) -> None:
+def draw_skeleton(preview: ModelPreview) -> None:
     nodes, joints, skins = len(preview.depths), len(preview.joints), len(preview.model.skins)
     widgets.note(
         f"{nodes} nodes; {joints} are joints of {skins} skin{'s' * (skins != 1)}."
@@ -56,7 +56,7 @@ def draw_skeleton(preview: Preview) -> None:
     imgui.end_child()
 
 
-def draw_morphs(preview: Preview, pose: RigPose) -> None:
+def draw_morphs(preview: ModelPreview, pose: RigPose) -> None:
     model, skeleton = preview.model, preview.model.rig.skeleton
     if not skeleton.morphs:
         widgets.note("It has no morph targets.")
@@ -72,7 +72,7 @@ def draw_morphs(preview: Preview, pose: RigPose) -> None:
         for target in rows.visible(len(model.morph_names[node])):
             index, name = span.start + target, printable(model.morph_names[node][target])
             imgui.align_text_to_frame_padding()
-            imgui.text_unformatted(widgets.fitted(name, width / 2 - widgets.em(0.3)))
+            imgui.text_unformatted(widgets.elided(name, width / 2 - widgets.em(0.3)))
             widgets.tooltip(name)
             imgui.same_line(width / 2)
             imgui.set_next_item_width(-1)
@@ -84,7 +84,7 @@ def draw_morphs(preview: Preview, pose: RigPose) -> None:
     imgui.end_child()
 
 
-def draw_report(preview: Preview) -> None:
+def draw_report(preview: ModelPreview) -> None:
     model = preview.model
     imgui.begin_child("report")
     triangles = sum(len(part.triangles) for part in model.parts)

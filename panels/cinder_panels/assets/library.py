@@ -9,7 +9,6 @@ from cinder.fit import is_character
 from cinder.models import Model, add_clips, load_model
 from cinder.project import set_value
 from cinder_panels.assets.opened import OpenedModels
-from cinder_panels.assets.preview import Preview
 from cinder_panels.fit import clip_files
 from cinder_panels.fit.fitter import Fitter
 from cinder_panels.state.document import OpenDocument
@@ -19,9 +18,10 @@ from cinder_panels.state.jobs import Finish, Jobs, Progress
 from cinder_panels.state.notices import Notices
 from cinder_panels.state.viewport import ViewportState
 from cinder_panels.state.window import WindowRequests
+from cinder_panels.widgets.model_preview import ModelPreview
 
 
-class Library:
+class AssetLibrary:
     def __init__(
         self,
         doc: OpenDocument,
@@ -42,7 +42,7 @@ class Library:
         self.opened = opened
         self._fitter = fitter
         self.jobs = Jobs(notices, window)
-        self._preview: Preview | None = None
+        self._preview: ModelPreview | None = None
         self._until_poll = 0.0
 
     def models(self) -> dict[Path | None, Model]:
@@ -51,17 +51,17 @@ class Library:
         models.update((model.path, model) for model in (*placed, *self.opened.models.values()))
         return models
 
-    def preview(self) -> Preview:
+    def preview(self) -> ModelPreview:
         """Of the chosen model."""
         models = self.models()
         if self.opened.chosen not in models:
             self.opened.chosen = None
         model, old = models[self.opened.chosen], self._preview
         if old is None or old.model is not model:
-            old = self._preview = Preview(model, old)
+            old = self._preview = ModelPreview(model, old)
         return old
 
-    def show(self, preview: Preview) -> None:
+    def show(self, preview: ModelPreview) -> None:
         self.opened.chosen, self._preview = preview.model.path, preview
         self.opened.models[preview.model.path] = preview.model
 
@@ -113,7 +113,7 @@ class Library:
 
     def _shown(self, model: Model, notice: str, progress: Progress) -> Finish:
         progress(1, "Measuring it")
-        preview = Preview(model, self._preview)
+        preview = ModelPreview(model, self._preview)
 
         def finish() -> None:
             self.show(preview)

@@ -13,10 +13,9 @@ from cinder.platform import FileDropped
 from cinder.render import Renderer
 from cinder_panels import widgets
 from cinder_panels.assets import contents
-from cinder_panels.assets.library import Library
-from cinder_panels.assets.picture import Picture
+from cinder_panels.assets.library import AssetLibrary
+from cinder_panels.assets.picture import PreviewPicture
 from cinder_panels.assets.placing import Placer
-from cinder_panels.assets.preview import Preview
 from cinder_panels.fit.clip_files import draw_files
 from cinder_panels.panel import Panel
 from cinder_panels.state.document import OpenDocument
@@ -26,6 +25,7 @@ from cinder_panels.state.notices import Notices
 from cinder_panels.state.window import WindowRequests
 from cinder_panels.widgets import rows, theme
 from cinder_panels.widgets.file_chooser import FileChooser
+from cinder_panels.widgets.model_preview import ModelPreview
 
 _MOST_PROBLEMS_SHOWN = 3
 
@@ -41,7 +41,7 @@ class AssetsPanel(Panel):
         notices: Notices,
         window: WindowRequests,
         chooser: FileChooser,
-        library: Library,
+        library: AssetLibrary,
         placer: Placer,
     ) -> None:
         self._doc = doc
@@ -51,7 +51,7 @@ class AssetsPanel(Panel):
         self._chooser = chooser
         self.library = library
         self._placer = placer
-        self.picture = Picture(renderer)
+        self.picture = PreviewPicture(renderer)
         self._filter = ""
 
     def open(self, path: Path) -> None:
@@ -69,7 +69,7 @@ class AssetsPanel(Panel):
         return taken
 
     def show(self, model: Model) -> None:
-        self.library.show(Preview(model))
+        self.library.show(ModelPreview(model))
         self._window.show_panel(self.title)
 
     def ask_to_open(self) -> None:
@@ -129,10 +129,10 @@ class AssetsPanel(Panel):
             imgui.end_combo()
         else:
             widgets.mark("asset model")
-        text = widgets.fitted(names.get(library.opened.chosen, ""), width - widgets.em(2.2))
+        text = widgets.elided(names.get(library.opened.chosen, ""), width - widgets.em(2.2))
         widgets.draw_text(text, corner.x + padding.x, corner.y + padding.y, theme.TEXT)
 
-    def _draw_actions(self, preview: Preview) -> None:
+    def _draw_actions(self, preview: ModelPreview) -> None:
         library, solid = self.library, bool(preview.model.parts)
         show_the_scene = partial(self._window.show_panel, "Viewport")
         if _action("Open…", "open", "Open a glTF, VRM, FBX or BVH file (Ctrl+I), or drop one on the window."):
@@ -168,7 +168,7 @@ class AssetsPanel(Panel):
             text = f"{job.title}: {job.step or 'Starting'}…" + (
                 f" ({waiting} more to come)" if waiting else ""
             )
-            text = widgets.fitted(text, width - 2 * padding.x)
+            text = widgets.elided(text, width - 2 * padding.x)
             widgets.draw_text(text, corner.x + padding.x, corner.y + padding.y, theme.TEXT)
         elif jobs.problems:
             dismissed = widgets.button("Dismiss", "asset dismiss")
@@ -180,7 +180,7 @@ class AssetsPanel(Panel):
             if dismissed:
                 jobs.problems.clear()
 
-    def _draw_lists(self, preview: Preview, pose: RigPose) -> None:
+    def _draw_lists(self, preview: ModelPreview, pose: RigPose) -> None:
         def draw_clips() -> None:
             self._filter = contents.draw_clips(preview, self._filter)
 

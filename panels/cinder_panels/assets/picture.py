@@ -9,15 +9,14 @@ from cinder.anim import RigPose
 from cinder.render import Renderer
 from cinder.sim import Camera
 from cinder_panels import widgets
-from cinder_panels.assets.preview import Preview
 from cinder_panels.widgets import theme
+from cinder_panels.widgets.model_preview import ModelPreview
 
 _NAME = "assets"
 _MOST_BONES_DRAWN = 2000
-_RADIANS_AN_EM = 0.14
 
 
-class Picture:
+class PreviewPicture:
     def __init__(self, renderer: Renderer) -> None:
         self._renderer = renderer
         self.show_bones = False
@@ -28,7 +27,7 @@ class Picture:
             self._renderer.release_picture(_NAME)
         self._drawn = False
 
-    def draw(self, preview: Preview, pose: RigPose) -> None:
+    def draw(self, preview: ModelPreview, pose: RigPose) -> None:
         room, origin = imgui.get_content_region_avail(), imgui.get_cursor_screen_pos()
         size = (int(room.x), int(room.y - imgui.get_frame_height_with_spacing()))
         if min(size) < 8:
@@ -42,16 +41,16 @@ class Picture:
         everything = self.show_bones or not preview.model.parts
         _draw_bones(preview, pose, camera, origin, size, everything=everything)
         if clip := preview.clip:
-            name = widgets.fitted(printable(clip.name), size[0] - widgets.em())
+            name = widgets.elided(printable(clip.name), size[0] - widgets.em())
             widgets.draw_text(name, origin.x + widgets.em(0.5), origin.y + widgets.em(0.3), theme.BACKDROP)
         canvas.pop_clip_rect()
         buttons = imgui.ButtonFlags_.mouse_button_left | imgui.ButtonFlags_.mouse_button_right
         imgui.invisible_button("preview", size, buttons)
         widgets.mark("asset preview")
-        orbit(preview)
+        preview.orbit()
         self._transport(preview)
 
-    def _transport(self, preview: Preview) -> None:
+    def _transport(self, preview: ModelPreview) -> None:
         start, end = preview.span
         imgui.begin_disabled(end <= start)
         icon, tip = (icons.ICON_FA_PAUSE, "Pause") if preview.playing else (icons.ICON_FA_PLAY, "Play")
@@ -75,18 +74,8 @@ class Picture:
             self.show_bones = not self.show_bones
 
 
-def orbit(preview: Preview) -> None:
-    io = imgui.get_io()
-    if imgui.is_item_active():
-        turn = _RADIANS_AN_EM / widgets.em()
-        preview.heading -= io.mouse_delta.x * turn
-        preview.pitch = min(max(preview.pitch + io.mouse_delta.y * turn, -1.4), 1.4)
-    if imgui.is_item_hovered():
-        preview.zoom = min(max(preview.zoom * 0.9**io.mouse_wheel, 0.1), 5)
-
-
 def _draw_bones(
-    preview: Preview,
+    preview: ModelPreview,
     pose: RigPose,
     camera: Camera,
     origin: ImVec2,
@@ -110,7 +99,7 @@ def _draw_bones(
         canvas.add_circle_filled(place, 0.13 * em, theme.packed(theme.TEXT))
     if preview.bone is not None and seen[preview.bone]:
         place = ImVec2(*pixels[preview.bone])
-        name = widgets.fitted(bone_name(preview, preview.bone), size[0] - em)
+        name = widgets.elided(bone_name(preview, preview.bone), size[0] - em)
         half = imgui.calc_text_size(name).x / 2 + 0.3 * em
         middle = min(max(place.x, origin.x + half), origin.x + size[0] - half)
         canvas.add_circle_filled(place, 0.38 * em, edge)
@@ -121,6 +110,6 @@ def _draw_bones(
         widgets.draw_text(name, middle, place.y - 1.85 * em, theme.TEXT, 0.5)
 
 
-def bone_name(preview: Preview, bone: int) -> str:
+def bone_name(preview: ModelPreview, bone: int) -> str:
     skeleton = preview.model.rig.skeleton
     return printable(skeleton.names[bone]) or f"Node {skeleton.nodes[bone]}"

@@ -8,12 +8,12 @@ import numpy as np
 from cinder import Simulation, printable
 from cinder.physics import BodySettings, Motion
 from cinder.project import Entity, PlacedModel, set_value
-from cinder_panels.assets.preview import Preview
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.jobs import Finish, Jobs, Progress
 from cinder_panels.state.notices import Notices
 from cinder_panels.state.selection import Selection
 from cinder_panels.state.viewport import ViewportState
+from cinder_panels.widgets.model_preview import ModelPreview
 
 # Anything longer than these, in metres, was made in centimetres.
 _LONGEST_PROP, _LONGEST_LEVEL = 25.0, 2500.0
@@ -33,7 +33,7 @@ class Placer:
         self._selection = selection
         self._notices = notices
 
-    def place(self, jobs: Jobs, preview: Preview, *, level: bool, then: Callable[[], None]) -> None:
+    def place(self, jobs: Jobs, preview: ModelPreview, *, level: bool, then: Callable[[], None]) -> None:
         """Queues a job that makes its collider and adds it. `then` runs once it is in the document."""
         size, middle = preview.high - preview.low, (preview.low + preview.high) / 2
         scale = 0.01 if size.max() > (_LONGEST_LEVEL if level else _LONGEST_PROP) else 1.0

@@ -104,7 +104,7 @@ def _caption(left: str, right: str) -> None:
     with widgets.small_font():
         widgets.draw_text(left, low.x + inset, low.y + inset / 2, theme.TEXT)
         room = high.x - low.x - 3 * inset - imgui.calc_text_size(left).x
-        widgets.draw_text(widgets.fitted(right, room), high.x - inset, low.y + inset / 2, theme.DIM, 1)
+        widgets.draw_text(widgets.elided(right, room), high.x - inset, low.y + inset / 2, theme.DIM, 1)
 
 
 @functools.lru_cache(1)

@@ -13,12 +13,12 @@ from cinder.anim import HUMANOID_SLOTS
 from cinder.project import Fit
 from cinder_panels import widgets
 from cinder_panels.fit.bones import bones_of, is_finger, own_map, slot_title
-from cinder_panels.fit.guesses import Row, Sheet
+from cinder_panels.fit.guesses import GuessForm, Row
 from cinder_panels.fit.overlay import joints_of
-from cinder_panels.graph import controls
-from cinder_panels.state.fitting import Bone, Fitting, Picking
+from cinder_panels.state.fitting import Bone, BonePick, Fitting
 from cinder_panels.state.viewport import ViewportState
 from cinder_panels.state.window import WindowRequests
+from cinder_panels.widgets import controls
 
 _AXES = {axis: axis for axis in get_args(get_type_hints(Fit)["up"])}
 _BODIES = {kind.replace("_", "-").capitalize(): kind for kind in get_args(get_type_hints(Fit)["body"])}
@@ -28,22 +28,25 @@ _FACINGS = {"+Z": 0.0, "+X": 90.0, "-Z": 180.0, "-X": -90.0}
 def draw_body(
     sim: Simulation, view: ViewportState, fitting: Fitting, window: WindowRequests, fit: Fit
 ) -> None:
-    sheet, bones, bone_map = Sheet(fit, fitting), bones_of(view.player.model), own_map(fit)
+    guesses, bones, bone_map = GuessForm(fit, fitting), bones_of(view.player.model), own_map(fit)
 
     def chosen(guess: str, title: str, value: float | str, options: dict[str, float] | dict[str, str]) -> Row:
         shown = next((text for text, each in options.items() if each == value), None) or f"{value:g}°"
-        return Row(guess, title, partial(sheet.choice, guess, shown, options), value)
+        return Row(guess, title, partial(guesses.choice, guess, shown, options), value)
 
     def bone(slot: str, width: float) -> None:
-        sheet.bone(slot, bone_map.get(slot), bones, width - imgui.get_frame_height() - 2)
+        guesses.bone(slot, bone_map.get(slot), bones, width - imgui.get_frame_height() - 2)
         pick_button(fitting, window, slot, f"the {slot_title(slot).lower()}", partial(fitting.correct, slot))
 
     whole = [
         chosen("body", "Body", fit.body, _BODIES),
         Row(
-            "height", "Height", partial(sheet.number, "height", fit.height, "%.2f m", (0.05, 100)), fit.height
+            "height",
+            "Height",
+            partial(guesses.number, "height", fit.height, "%.2f m", (0.05, 100)),
+            fit.height,
         ),
-        Row("scale", "Scale", partial(sheet.number, "scale", fit.scale, "%.4g x", (1e-6, 1e6)), fit.scale),
+        Row("scale", "Scale", partial(guesses.number, "scale", fit.scale, "%.4g x", (1e-6, 1e6)), fit.scale),
         chosen("up", "Up axis", fit.up, _AXES),
         chosen("facing_degrees", "Forward axis", fit.facing_degrees, _FACINGS),
     ]
@@ -52,11 +55,11 @@ def draw_body(
         for slot in HUMANOID_SLOTS
     ]
     _draw_buttons(sim, view, window)
-    sheet.draw_doubts("Body", [*whole, *slots])
-    sheet.draw_rest("Model", whole)
+    guesses.draw_doubts("Body", [*whole, *slots])
+    guesses.draw_rest("Model", whole)
     told = {each.guess for each in fit.corrections}
     wanted = HUMANOID_SLOTS if fit.body == "biped" else {"hips", *bone_map, *told}
-    sheet.draw_rest("Bones", (row for row in slots if row.guess in wanted and not is_finger(row.guess)))
+    guesses.draw_rest("Bones", (row for row in slots if row.guess in wanted and not is_finger(row.guess)))
 
 
 def _draw_buttons(sim: Simulation, view: ViewportState, window: WindowRequests) -> None:
@@ -91,6 +94,6 @@ def pick_button(
     is_on = bool(fitting.picking and fitting.picking.name == name)
     imgui.same_line(0, 2)
     if controls.icon(icons.ICON_FA_CROSSHAIRS, f"pick {name}", "Pick the bone on the model.", on=is_on):
-        fitting.picking = None if is_on else Picking(name, title, chosen)
+        fitting.picking = None if is_on else BonePick(name, title, chosen)
         if not is_on:
             window.show_panel("Viewport")

@@ -13,20 +13,19 @@ from cinder.models import Model
 from cinder.project import ClipSource, Fit
 from cinder_panels import widgets
 from cinder_panels.fit.bones import bones_of, by_slot, is_finger, own_map, side_color, slot_title
-from cinder_panels.fit.guesses import Sheet, confidence_width
+from cinder_panels.fit.guesses import GuessForm, confidence_width
+from cinder_panels.fit.rig_view import RigView, Viewpoint
 from cinder_panels.fit.skeleton import BoneMenu, plate
 from cinder_panels.fit.sources import SourceFiles, counterparts
-from cinder_panels.fit.stand import Stand, Viewpoint
 from cinder_panels.fit.status import BY_HAND, draw_problem
-from cinder_panels.graph import controls
 from cinder_panels.panel import Panel
 from cinder_panels.state.document import OpenDocument
-from cinder_panels.state.fitting import Bone, Fitting, Request
+from cinder_panels.state.fitting import Bone, FitRequest, Fitting
 from cinder_panels.state.notices import Notices
 from cinder_panels.state.viewport import ViewportState
 from cinder_panels.state.window import WindowRequests
 from cinder_panels.text.fit import DOUBTFUL
-from cinder_panels.widgets import rows, theme
+from cinder_panels.widgets import controls, rows, theme
 
 _PARTS = {"Body": None, "Left hand": "left", "Right hand": "right"}
 _REST = "Rest pose"
@@ -71,7 +70,7 @@ class BoneMapPanel(Panel):
         if not (fit := player.fit):
             widgets.note(BY_HAND)
             if widgets.button("Fitting…" if fitting.busy else "Fit", "bone map fit") and not fitting.busy:
-                fitting.requests.append(Request())
+                fitting.requests.append(FitRequest())
             return
         if fit.body != "biped":
             widgets.note("Only a biped has a bone map. If this is one, say so on the Fit panel's Body page.")
@@ -79,11 +78,11 @@ class BoneMapPanel(Panel):
             widgets.note("Its last fit made no bone map. Correct any slot, and the rest are guessed.")
         if imgui.is_key_pressed(imgui.Key.escape):
             self._slot = None
-        own = Stand(bones_of(self._view.player.model), own_map(fit), player.facing_degrees)
+        own = RigView(bones_of(self._view.player.model), own_map(fit), player.facing_degrees)
         source = self._choose_source(fit)
         read = self.sources.model(self._file) if source else _NO_SOURCE
         other = (
-            Stand(bones_of(read), by_slot(source.bone_map)) if source and isinstance(read, Model) else None
+            RigView(bones_of(read), by_slot(source.bone_map)) if source and isinstance(read, Model) else None
         )
         self._choose_clip(own, other)
         suffix = f" of {source.files[0]}" if source else ""
@@ -106,7 +105,7 @@ class BoneMapPanel(Panel):
         imgui.same_line()
         imgui.begin_child("slots", (0, height))
         self._draw_slots(
-            Sheet(fit, fitting, "map"),
+            GuessForm(fit, fitting, "map"),
             {"": own} | ({suffix: other} if other else {}),
             is_guessed=bool(fit.bone_map),
         )
@@ -133,7 +132,7 @@ class BoneMapPanel(Panel):
             widgets.tooltip("The file of clips whose skeleton is shown.")
         return files.get(self._file)
 
-    def _choose_clip(self, own: Stand, other: Stand | None) -> None:
+    def _choose_clip(self, own: RigView, other: RigView | None) -> None:
         """It plays on both skeletons: as it was made, and as it was retargeted."""
         rig = own.bones.model.rig
         played, ours = rig, {clip.name: clip.name for clip in rig.clips}
@@ -167,33 +166,33 @@ class BoneMapPanel(Panel):
             other.clip, other.time = clip.name, self._time
         own.clip, own.time = ours[clip.name], self._time
 
-    def _draw_box(self, side: str, title: str, stand: Stand | str, size: ImVec2, suffix: str) -> None:
+    def _draw_box(self, side: str, title: str, rig_view: RigView | str, size: ImVec2, suffix: str) -> None:
         """In place of a skeleton, it may have a message."""
         still = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse
-        padded = imgui.ChildFlags_.always_use_window_padding if isinstance(stand, str) else 0
+        padded = imgui.ChildFlags_.always_use_window_padding if isinstance(rig_view, str) else 0
         with widgets.colors(child_bg=theme.WELL):
             imgui.begin_child(side, size, padded, still)
-        if isinstance(stand, str):
-            widgets.note(stand)
+        if isinstance(rig_view, str):
+            widgets.note(rig_view)
         else:
-            self._draw_skeleton(side, title, stand, size, suffix)
+            self._draw_skeleton(side, title, rig_view, size, suffix)
         imgui.end_child()
 
-    def _draw_skeleton(self, side: str, title: str, stand: Stand, size: ImVec2, suffix: str) -> None:
+    def _draw_skeleton(self, side: str, title: str, rig_view: RigView, size: ImVec2, suffix: str) -> None:
         def correct(slot: str, bone: Bone) -> None:
             self._fitting.correct(slot + suffix, bone)
             self._slot = None
 
         low, slot = imgui.get_cursor_screen_pos(), self._slot
         caption = widgets.em(1.6)
-        figure = stand.figure(self._viewpoint, low + ImVec2(0, caption), size - ImVec2(0, caption))
-        figure.draw(f"{side} bone")
-        figure.flag_doubts(low + ImVec2(0, caption), low + size)
+        skeleton = rig_view.on_screen(self._viewpoint, low + ImVec2(0, caption), size - ImVec2(0, caption))
+        skeleton.draw(f"{side} bone")
+        skeleton.flag_doubts(low + ImVec2(0, caption), low + size)
         for each, color in ((self._pointed, theme.TEXT), (slot, theme.EMBER)):
-            if each and each in stand.bone_map:
-                figure.ring(stand.bones.find(stand.bone_map[each].bone), color)
+            if each and each in rig_view.bone_map:
+                skeleton.ring(rig_view.bones.find(rig_view.bone_map[each].bone), color)
         with widgets.small_font():
-            text = widgets.fitted(f"{side.capitalize()}: {printable(title)}", size.x - widgets.em())
+            text = widgets.elided(f"{side.capitalize()}: {printable(title)}", size.x - widgets.em())
             plate(text, low.x + 2, low.y + 2, theme.DIM)
         imgui.invisible_button("skeleton", size, imgui.ButtonFlags_.mouse_button_mask_)
         widgets.mark(f"bone map {side}")
@@ -201,22 +200,22 @@ class BoneMapPanel(Panel):
         if (
             imgui.is_item_hovered()
             and not imgui.is_item_active()
-            and (found := figure.at(imgui.get_mouse_pos()))
+            and (found := skeleton.at(imgui.get_mouse_pos()))
         ):
             is_click = widgets.is_click()
             if imgui.is_item_deactivated() and imgui.is_mouse_released(imgui.MouseButton_.left) and is_click:
-                self._menus[side].click(figure, found, partial(correct, slot) if slot else None)
+                self._menus[side].click(skeleton, found, partial(correct, slot) if slot else None)
             else:
                 use = f"use it for the {slot_title(slot).lower()}" if slot else "give it a slot"
-                figure.describe(found, f"Click to {use}.")
-        self._menus[side].draw(figure, correct)
+                skeleton.describe(found, f"Click to {use}.")
+        self._menus[side].draw(skeleton, correct)
 
-    def _draw_slots(self, sheet: Sheet, stands: Mapping[str, Stand], *, is_guessed: bool) -> None:
-        """`stands` are by the ending of their corrections' names."""
+    def _draw_slots(self, guesses: GuessForm, rig_views: Mapping[str, RigView], *, is_guessed: bool) -> None:
+        """`rig_views` are by the ending of their corrections' names."""
         hand, self._pointed = _PARTS[self._part], None
 
         def is_doubtful(slot: str) -> bool:
-            return any(_confidence(each.bone_map.get(slot)) < DOUBTFUL for each in stands.values())
+            return any(_confidence(each.bone_map.get(slot)) < DOUBTFUL for each in rig_views.values())
 
         def belongs(slot: str) -> bool:
             return (
@@ -227,9 +226,9 @@ class BoneMapPanel(Panel):
 
         slots = sorted(filter(belongs, HUMANOID_SLOTS), key=lambda slot: not is_doubtful(slot))
         label = widgets.em(7.3)
-        column = (controls.room() - label) / len(stands)
+        column = (controls.room() - label) / len(rig_views)
         is_roomy, gap = column > widgets.em(8.5), imgui.get_style().item_spacing.x
-        shares = [label + gap, *[column] * len(stands)]
+        shares = [label + gap, *[column] * len(rig_views)]
         with widgets.small_font():
             widgets.cells(("Slot", "Character", "Source")[: len(shares)], shares, 1, theme.DIM)
         for slot in (slots[row] for row in rows.visible(len(slots))):
@@ -244,14 +243,14 @@ class BoneMapPanel(Panel):
                     self._slot = None if is_on else slot
             stripe = top + ImVec2(2, imgui.get_frame_height())
             imgui.get_window_draw_list().add_rect_filled(top, stripe, theme.packed(side_color(slot)))
-            for suffix, stand in stands.items():
-                present = stand.bone_map.get(slot)
+            for suffix, rig_view in rig_views.items():
+                present = rig_view.bone_map.get(slot)
                 imgui.same_line(0, gap)
                 width = column - gap - confidence_width() * is_roomy
-                sheet.bone(slot + suffix, present, stand.bones, width)
+                guesses.bone(slot + suffix, present, rig_view.bones, width)
                 if is_roomy:
                     imgui.same_line(0, 0)
-                    sheet.confidence(slot + suffix, present.confidence if present and is_guessed else None)
+                    guesses.confidence(slot + suffix, present.confidence if present and is_guessed else None)
             imgui.end_group()
             if imgui.is_item_hovered():
                 self._pointed = slot
@@ -268,7 +267,7 @@ class BoneMapPanel(Panel):
                 theme.DIM,
             )
         with widgets.small_font():
-            widgets.colored(widgets.fitted(text, controls.room()), color)
+            widgets.colored(widgets.elided(text, controls.room()), color)
 
 
 def _confidence(bone: MappedBone | None) -> float:

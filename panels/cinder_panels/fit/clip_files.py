@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from cinder import BadValueError, printable
 from cinder.project import Player, Project
 from cinder_panels import widgets
-from cinder_panels.graph import controls
 from cinder_panels.state.document import OpenDocument
-from cinder_panels.state.fitting import Fitting, Request
+from cinder_panels.state.fitting import FitRequest, Fitting
+from cinder_panels.widgets import controls
 
 _IN_VIEW = 4
 
@@ -20,9 +20,9 @@ def add_clips(doc: OpenDocument, fitting: Fitting, path: Path) -> None:
     """A file or a folder. A file alone does not cost a player that was set up by hand its graph."""
     label = f"Add the clips of {printable(path.name)}"
     if doc.current.player.fit or path.is_dir():
-        request = Request(label, clips=(path.absolute(),))
+        request = FitRequest(label, clips=(path.absolute(),))
     else:
-        request = Request(label, change=partial(_with, doc.project.asset_of(path)), refit=False)
+        request = FitRequest(label, change=partial(_with, doc.project.asset_of(path)), refit=False)
     fitting.requests.append(request)
 
 
@@ -36,12 +36,12 @@ def draw_files(doc: OpenDocument, fitting: Fitting, name: str) -> None:
     for index, asset in enumerate(player.clips):
         file, room = doc.project.path_of(asset).name, controls.room() - imgui.get_frame_height()
         imgui.align_text_to_frame_padding()
-        imgui.text_unformatted(widgets.fitted(printable(file), room - widgets.em(0.3)))
+        imgui.text_unformatted(widgets.elided(printable(file), room - widgets.em(0.3)))
         widgets.tooltip(printable(asset), "Its clips are retargeted." * (file in retargeted))
         imgui.same_line(room)
         if controls.icon(controls.TRASH, f"{name} {index}", "Take these clips from the player."):
             change = partial(_without, doc.project, asset)
-            request = Request(f"Remove {printable(file)}", change=change, refit=bool(player.fit))
+            request = FitRequest(f"Remove {printable(file)}", change=change, refit=bool(player.fit))
             fitting.requests.append(request)
     imgui.end_child()
 

@@ -11,16 +11,14 @@ from cinder.anim import ClipEdit, Rig, edit_clip
 from cinder.render import Renderer
 from cinder.sim import RenderScene
 from cinder_panels import widgets
-from cinder_panels.assets.picture import orbit
-from cinder_panels.assets.preview import Preview
 from cinder_panels.fit.skeleton import plate
-from cinder_panels.graph import controls
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.jobs import Finish, Jobs, Progress
 from cinder_panels.state.notices import Notices
 from cinder_panels.state.viewport import ViewportState
 from cinder_panels.state.window import WindowRequests
-from cinder_panels.widgets import theme
+from cinder_panels.widgets import controls, theme
+from cinder_panels.widgets.model_preview import ModelPreview
 
 _PICTURE = "clip tools"
 _FROM_THE_SIDE = 1.0
@@ -44,7 +42,7 @@ class ClipPreview:
         """A rig of just the new clip; or why there is none; or None while it is being made."""
         self.time, self.playing = 0.0, True
         self._wanted: tuple[Rig, ClipEdit] | None = None
-        self._stand: Preview | None = None
+        self._preview: ModelPreview | None = None
         self._is_drawn = False
 
     @property
@@ -76,14 +74,14 @@ class ClipPreview:
     def draw(self, edit: ClipEdit, frame: float | None, size: ImVec2) -> None:
         """Given a `frame`, it shows the source at that time instead."""
         drawn, origin = self._view.player, imgui.get_cursor_screen_pos()
-        if self._stand is None or self._stand.model.parts is not drawn.model.parts:
-            old, self._stand = self._stand, Preview(drawn.model)
+        if self._preview is None or self._preview.model.parts is not drawn.model.parts:
+            old, self._preview = self._preview, ModelPreview(drawn.model)
             side = _FROM_THE_SIDE + math.radians(self._doc.current.player.facing_degrees)
-            self._stand.heading = old.heading if old and old.model.path == drawn.model.path else side
+            self._preview.heading = old.heading if old and old.model.path == drawn.model.path else side
         if self.playing and self.length:
             self.time = (self.time + imgui.get_io().delta_time) % self.length
             self._window.animating = True
-        rig, stand = drawn.model.rig, self._stand
+        rig, preview = drawn.model.rig, self._preview
         if frame is None and isinstance(self.result, Rig):
             pose, caption = self.result.sample(0, self.result.clips[0].start + self.time), edit.name
         else:
@@ -91,23 +89,23 @@ class ClipPreview:
             start = rig.clips[rig.clip_index(edit.source)].start
             pose, caption = rig.sample(edit.source, start + time), f"{edit.source} at {time:.2f} s"
         pixels, self._is_drawn = (int(size.x), int(size.y)), True
-        alone = stand.scene(pose)
+        alone = preview.scene(pose)
         dressed = replace(alone.models[0], model=drawn.model, outfit=drawn.outfit)
-        scene, camera = RenderScene(alone.batches, (dressed,)), stand.camera(pose, size.x / size.y)
+        scene, camera = RenderScene(alone.batches, (dressed,)), preview.camera(pose, size.x / size.y)
         texture = self._renderer.render(scene, camera, pixels, picture=_PICTURE)
         imgui.get_window_draw_list().add_image(
             imgui.ImTextureRef(texture), origin, origin + size, (0, 1), (1, 0)
         )
         with widgets.small_font():
             plate(
-                widgets.fitted(printable(caption), size.x - widgets.em()),
+                widgets.elided(printable(caption), size.x - widgets.em()),
                 origin.x + 2,
                 origin.y + 2,
                 theme.TEXT,
             )
         imgui.invisible_button("picture", size, imgui.ButtonFlags_.mouse_button_mask_)
         widgets.mark("clip picture")
-        orbit(stand)
+        preview.orbit()
 
     def draw_scrubber(self, width: float) -> None:
         icon, tip = (icons.ICON_FA_PAUSE, "Pause") if self.playing else (icons.ICON_FA_PLAY, "Play")

@@ -13,15 +13,14 @@ from cinder_panels import widgets
 from cinder_panels.fit.clip_preview import ClipPreview
 from cinder_panels.fit.range_bar import SHORTEST, RangeBar
 from cinder_panels.fit.status import draw_problem
-from cinder_panels.graph import controls
 from cinder_panels.panel import Panel
 from cinder_panels.state.document import OpenDocument
-from cinder_panels.state.fitting import Fitting, Request
+from cinder_panels.state.fitting import FitRequest, Fitting
 from cinder_panels.state.naming import free_name
 from cinder_panels.state.notices import Notices
 from cinder_panels.state.viewport import ViewportState
 from cinder_panels.state.window import WindowRequests
-from cinder_panels.widgets import theme
+from cinder_panels.widgets import controls, theme
 
 _SWITCHES = {
     "mirror": ("Mirror", "mirrored", "Swap left and right."),
@@ -232,7 +231,7 @@ def _request(doc: OpenDocument, fitting: Fitting, label: str, old: str | None, n
         for each in (player.fit.corrections if player.fit and refit else ())
         if each.value == old
     }
-    fitting.requests.append(Request(label, renamed, change=partial(_swapped, old, new), refit=refit))
+    fitting.requests.append(FitRequest(label, renamed, change=partial(_swapped, old, new), refit=refit))
 
 
 def _swapped(old: str | None, new: ClipEdit | None, player: Player) -> Player:

@@ -8,7 +8,7 @@ from cinder import Simulation, printable
 from cinder.fit import fit_character
 from cinder.project import set_value
 from cinder_panels.state.document import OpenDocument
-from cinder_panels.state.fitting import Fitting, Request
+from cinder_panels.state.fitting import FitRequest, Fitting
 from cinder_panels.state.jobs import Finish, Progress
 from cinder_panels.state.notices import Notices
 from cinder_panels.state.window import WindowRequests
@@ -16,7 +16,7 @@ from cinder_panels.text.fit import summary
 
 
 class Fitter:
-    """Fits a model as the player, or applies a `Request` to the present one."""
+    """Fits a model as the player, or applies a `FitRequest` to the present one."""
 
     def __init__(
         self, doc: OpenDocument, sim: Simulation, fitting: Fitting, notices: Notices, window: WindowRequests
@@ -27,10 +27,10 @@ class Fitter:
         self._notices = notices
         self._window = window
 
-    def play_as(self, model: Path | None, progress: Progress, request: Request | None = None) -> Finish:
+    def play_as(self, model: Path | None, progress: Progress, request: FitRequest | None = None) -> Finish:
         """Does the work of a job. With no `model`, it applies the request to the player, or fits it again."""
         progress(0.8, "Fitting it")
-        asked, project = request or Request(), self._doc.project
+        asked, project = request or FitRequest(), self._doc.project
         before = project.document.player
         project = replace(project, document=set_value(project.document, "player", asked.change(before)))
         if asked.refit:

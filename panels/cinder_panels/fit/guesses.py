@@ -11,10 +11,9 @@ from cinder.anim import HUMANOID_SLOTS, MappedBone
 from cinder.project import Fit, FittedClip, Guess
 from cinder_panels import widgets
 from cinder_panels.fit.bones import NONE, Bones, own_map, slot_title
-from cinder_panels.graph import controls
 from cinder_panels.state.fitting import Fitting, Value
 from cinder_panels.text.fit import DOUBTFUL
-from cinder_panels.widgets import theme
+from cinder_panels.widgets import controls, theme
 
 ROLES = get_args(get_type_hints(FittedClip)["role"])
 _AGAIN = "(guess again)"
@@ -53,7 +52,7 @@ def doubtful_pages(fit: Fit | None) -> set[str]:
     }
 
 
-class Sheet:
+class GuessForm:
     """A fit's guesses, for one frame."""
 
     def __init__(self, fit: Fit, fitting: Fitting, name: str = "fit", label: float = 6.9) -> None:
@@ -170,7 +169,7 @@ class Sheet:
         )
         width = widgets.em(self._label) if row.control else room
         imgui.align_text_to_frame_padding()
-        imgui.text_unformatted(widgets.fitted(title, width))
+        imgui.text_unformatted(widgets.elided(title, width))
         widgets.tooltip(title, f"A correction calls it {printable(row.guess)}.")
         if row.control:
             imgui.same_line(start + width)

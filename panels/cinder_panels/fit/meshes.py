@@ -15,15 +15,14 @@ from cinder.project import BoneAttachment, set_value
 from cinder_panels import widgets
 from cinder_panels.fit.body import pick_button
 from cinder_panels.fit.bones import Bones, bones_of, own_map
-from cinder_panels.graph import controls
 from cinder_panels.scene.form import Form
-from cinder_panels.scene.schema import slot_of
+from cinder_panels.scene.schema import spec_of
 from cinder_panels.state.document import KeyPath, OpenDocument
 from cinder_panels.state.fitting import Bone, Fitting
 from cinder_panels.state.notices import Notices
 from cinder_panels.state.viewport import ViewportState
 from cinder_panels.state.window import WindowRequests
-from cinder_panels.widgets import rows, theme
+from cinder_panels.widgets import controls, rows, theme
 from cinder_panels.widgets.file_chooser import FileChooser
 
 _HIDDEN, _ATTACHMENTS = ("player", "hidden"), ("player", "attachments")
@@ -135,9 +134,9 @@ def _draw_settings(
     pick_button(fitting, window, f"attachment {path[-1]}", "the attachment", move_to)
     form = Form(change, lambda _: None, lambda _, name: name or "")
     for name, label in (("position", "Position"), ("angles", "Rotation"), ("scale", "Scale")):
-        form.row((*path, name), slot_of(BoneAttachment, name).titled(label), getattr(attachment, name))
+        form.row((*path, name), spec_of(BoneAttachment, name).titled(label), getattr(attachment, name))
     if attachment.shape:
-        form.variant((*path, "shape"), slot_of(BoneAttachment, "shape"), attachment.shape)
+        form.variant((*path, "shape"), spec_of(BoneAttachment, "shape"), attachment.shape)
         form.rows(path, attachment, only=("color",))
 
 
@@ -162,7 +161,7 @@ def _draw_meshes(doc: OpenDocument, bones: Bones) -> None:
         changed, is_shown = imgui.checkbox(f"##mesh {node}", bone not in unseen)
         widgets.mark(f"mesh {label}")
         imgui.same_line()
-        widgets.colored(widgets.fitted(label, controls.room()), theme.TEXT if is_shown else theme.DIM)
+        widgets.colored(widgets.elided(label, controls.room()), theme.TEXT if is_shown else theme.DIM)
         if changed and is_shown:
             doc.edit(_HIDDEN, tuple(each for each in hidden if found.get(each) != bone), f"Show {label}")
         elif changed:

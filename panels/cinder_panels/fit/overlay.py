@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from cinder import Simulation
 from cinder_panels import widgets
 from cinder_panels.fit.bones import bones_of, own_map
-from cinder_panels.fit.skeleton import BoneMenu, Figure, plate
+from cinder_panels.fit.skeleton import BoneMenu, ScreenSkeleton, plate
 from cinder_panels.state.fitting import Fitting
 from cinder_panels.state.viewport import ViewportState
 from cinder_panels.text.fit import DOUBTFUL
@@ -22,7 +22,7 @@ class BoneOverlay:
         self._view = view
         self._fitting = fitting
         self._menu = BoneMenu("bone on the model")
-        self._figure: Figure | None = None
+        self._skeleton: ScreenSkeleton | None = None
         self._pressed: list[int] = []
 
     @property
@@ -32,7 +32,7 @@ class BoneOverlay:
 
     def draw(self, origin: ImVec2, size: tuple[int, int]) -> None:
         """Before the picture's own button."""
-        fitting, self._figure = self._fitting, None
+        fitting, self._skeleton = self._fitting, None
         if not fitting.shows_skeleton:
             return
         drawn, fit = self._view.player, self._sim.project.document.player.fit
@@ -40,20 +40,20 @@ class BoneOverlay:
         joints = joints_of(self._sim, self._view)
         if len(joints) != len(drawn.model.rig.skeleton.nodes):  # a panel has just rewound to another model
             return
-        self._figure = figure = Figure(
+        self._skeleton = skeleton = ScreenSkeleton(
             bones_of(drawn.model), _on_screen(self._view, joints, origin, size), bone_map
         )
-        figure.draw("bone")
+        skeleton.draw("bone")
         if fit:
             is_sure = all(
                 each.confidence >= DOUBTFUL for each in fit.guesses if each.name == "facing_degrees"
             )
             _draw_forward(self._sim, self._view, origin, size, is_sure=is_sure)
-        figure.flag_doubts(origin, origin + ImVec2(*size))
+        skeleton.flag_doubts(origin, origin + ImVec2(*size))
         if picking := fitting.picking:
             if present := bone_map.get(picking.name):
-                figure.ring(figure.bones.find(present.bone), theme.TEXT)
-            text = widgets.fitted(
+                skeleton.ring(skeleton.bones.find(present.bone), theme.TEXT)
+            text = widgets.elided(
                 f"Click the bone for {picking.title}. Esc cancels.", size[0] - widgets.em(6)
             )
             left = origin.x + (size[0] - imgui.calc_text_size(text).x) / 2
@@ -61,26 +61,26 @@ class BoneOverlay:
 
     def use_pointer(self) -> bool:
         """After the picture's own button. It says whether the left button is the skeleton's."""
-        fitting, figure = self._fitting, self._figure
+        fitting, skeleton = self._fitting, self._skeleton
         is_free = imgui.is_item_hovered() and (imgui.is_item_activated() or not imgui.is_item_active())
-        found = figure.at(imgui.get_mouse_pos()) if figure and is_free else []
+        found = skeleton.at(imgui.get_mouse_pos()) if skeleton and is_free else []
         if imgui.is_item_clicked(imgui.MouseButton_.left):
             self._pressed = found
         picking, pressed = fitting.picking, self._pressed
         if imgui.is_mouse_released(imgui.MouseButton_.left):
             self._pressed = []
-            if figure and pressed and widgets.is_click() and max(pressed) < len(figure.pixels):
+            if skeleton and pressed and widgets.is_click() and max(pressed) < len(skeleton.pixels):
                 fitting.picking = None
-                self._menu.click(figure, pressed, picking.chosen if picking else None)
-        elif figure and found:
-            figure.describe(
+                self._menu.click(skeleton, pressed, picking.chosen if picking else None)
+        elif skeleton and found:
+            skeleton.describe(
                 found, f"Click to use it for {picking.title}." if picking else "Click to give it a slot."
             )
         # While a bone is wanted, a near miss must not select the floor or grab a crate.
         return bool(pressed or picking)
 
     def draw_menu(self) -> None:
-        self._menu.draw(self._figure, self._fitting.correct)
+        self._menu.draw(self._skeleton, self._fitting.correct)
 
 
 def joints_of(sim: Simulation, view: ViewportState) -> NDArray[np.floating]:

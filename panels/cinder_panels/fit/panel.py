@@ -19,7 +19,7 @@ from cinder_panels.fit.slide import SlideView
 from cinder_panels.fit.status import BY_HAND, draw_problem
 from cinder_panels.panel import Panel
 from cinder_panels.state.document import OpenDocument
-from cinder_panels.state.fitting import Fitting, Request
+from cinder_panels.state.fitting import FitRequest, Fitting
 from cinder_panels.state.footprints import Footprints
 from cinder_panels.state.jobs import Jobs
 from cinder_panels.state.menu_command import MenuCommand
@@ -88,7 +88,7 @@ class FitPanel(Panel):
     def commands(self) -> list[MenuCommand]:
         fitting = self._fitting
         return [
-            MenuCommand("Play", "Fit the player again", partial(fitting.requests.append, Request())),
+            MenuCommand("Play", "Fit the player again", partial(fitting.requests.append, FitRequest())),
             MenuCommand(
                 "File",
                 "Add clips to the player…",
@@ -137,12 +137,12 @@ class FitPanel(Panel):
         player, fitting, width = self._doc.current.player, self._fitting, widgets.em(5.2)
         room, start = imgui.get_content_region_avail().x - width, imgui.get_cursor_pos_x()
         imgui.align_text_to_frame_padding()
-        imgui.text_unformatted(widgets.fitted(printable(Path(player.model).name), room - widgets.em(0.3)))
+        imgui.text_unformatted(widgets.elided(printable(Path(player.model).name), room - widgets.em(0.3)))
         imgui.same_line(start + room)
         text = "Fitting…" if fitting.busy else "Fit again" if player.fit else "Fit"
         tip = "Measure the model's file as it is now. Your corrections and your edits to the graph are kept."
         if widgets.button(text, "fit again", width=width, tip=tip, on=fitting.busy) and not fitting.busy:
-            fitting.requests.append(Request())
+            fitting.requests.append(FitRequest())
 
     def _tabs(self) -> None:
         """A page that has doubts gets a dot."""

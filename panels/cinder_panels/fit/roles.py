@@ -10,30 +10,31 @@ from cinder.project import Fit, FittedClip
 from cinder_panels import widgets
 from cinder_panels.fit.bones import NONE
 from cinder_panels.fit.clip_files import add_clips
-from cinder_panels.fit.guesses import ROLES, Row, Sheet
-from cinder_panels.graph import controls
+from cinder_panels.fit.guesses import ROLES, GuessForm, Row
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.fitting import Fitting
 from cinder_panels.state.window import WindowRequests
 from cinder_panels.text.fit import DOUBTFUL
-from cinder_panels.widgets import theme
+from cinder_panels.widgets import controls, theme
 from cinder_panels.widgets.file_chooser import FileChooser
 
 
 def draw_roles(sim: Simulation, fitting: Fitting, fit: Fit) -> None:
     rows = list[Row]()
-    sheet, names = (
-        Sheet(fit, fitting, label=5.6),
+    guesses, names = (
+        GuessForm(fit, fitting, label=5.6),
         {clip.name: clip.name for clip in sim.animator.rig.clips},
     )
 
     def add(guess: str, title: str, clip: FittedClip | None, options: dict[str, str]) -> None:
-        control = partial(sheet.choice, guess, clip.clip if clip else NONE, {NONE: ""} | options)
+        control = partial(guesses.choice, guess, clip.clip if clip else NONE, {NONE: ""} | options)
         rows.append(Row(guess, title, control, clip.clip if clip else ""))
         if clip and clip.speed:
             speed = f"speed of {clip.clip}"
-            title = f"{title} speed" if sheet.is_doubtful(guess) or sheet.is_doubtful(speed) else "    Speed"
-            rows.append(Row(speed, title, partial(_gait, sheet, clip), clip.speed))
+            title = (
+                f"{title} speed" if guesses.is_doubtful(guess) or guesses.is_doubtful(speed) else "    Speed"
+            )
+            rows.append(Row(speed, title, partial(_gait, guesses, clip), clip.speed))
 
     for role in (role for role in ROLES if role != "strafe"):
         add(
@@ -51,12 +52,12 @@ def draw_roles(sim: Simulation, fitting: Fitting, fit: Fit) -> None:
         if (picked := controls.choice("fit add strafe", "Add a clip", free, width, theme.DIM)) is not None:
             fitting.correct(f"strafe {free[picked]}", free[picked])
 
-    sheet.draw_doubts("Clips", rows)
+    guesses.draw_doubts("Clips", rows)
     for source in fit.sources:
         if count := sum(each.confidence < DOUBTFUL for each in source.bone_map):
             bones = "1 bone" if count == 1 else f"{count} bones"
             widgets.note(f"Check {bones} of {printable(source.files[0])} in the Bone map panel.", theme.AMBER)
-    sheet.draw_rest("Roles", [*rows, Row("strafe CLIP", "Strafe", add_strafe)])
+    guesses.draw_rest("Roles", [*rows, Row("strafe CLIP", "Strafe", add_strafe)])
 
 
 def ask_for_clips(doc: OpenDocument, fitting: Fitting, chooser: FileChooser) -> None:
@@ -76,14 +77,14 @@ def draw_file_buttons(
         window.show_panel("Clip tools")
 
 
-def _gait(sheet: Sheet, clip: FittedClip, width: float) -> None:
+def _gait(guesses: GuessForm, clip: FittedClip, width: float) -> None:
     number = min(widgets.em(4.8), width * 0.65)
-    sheet.number(f"speed of {clip.clip}", clip.speed, "%.2f m/s", (0.01, 100), number)
+    guesses.number(f"speed of {clip.clip}", clip.speed, "%.2f m/s", (0.01, 100), number)
     imgui.same_line(0, 2)
-    _plants(sheet, clip, width - number - 2)
+    _plants(guesses, clip, width - number - 2)
 
 
-def _plants(sheet: Sheet, clip: FittedClip, width: float) -> None:
+def _plants(guesses: GuessForm, clip: FittedClip, width: float) -> None:
     """A bar for each plant along the clip. A click opens their phases."""
     name, low, height = f"plants of {clip.clip}", imgui.get_cursor_screen_pos(), imgui.get_frame_height()
     if not clip.plants:
@@ -105,7 +106,7 @@ def _plants(sheet: Sheet, clip: FittedClip, width: float) -> None:
             widgets.row_label(plant.foot.capitalize(), 3)
             for edge in ("down", "up"):
                 guess = f"{edge} {index} of {clip.clip}"
-                sheet.number(guess, getattr(plant, edge), f"{edge} %.3f", (0, 1), widgets.em(6))
+                guesses.number(guess, getattr(plant, edge), f"{edge} %.3f", (0, 1), widgets.em(6))
                 imgui.same_line()
             imgui.new_line()
         imgui.end_popup()

@@ -19,7 +19,7 @@ _JOINT_REACH, _LIMB_REACH, _SAME_PLACE = 0.5, 0.3, 0.15  # in ems
 
 
 @dataclass
-class Figure:
+class ScreenSkeleton:
     """A skeleton as it lies on the screen in this frame."""
 
     bones: Bones
@@ -118,7 +118,7 @@ class Figure:
         imgui.set_mouse_cursor(imgui.MouseCursor_.hand)
         if imgui.begin_tooltip():
             for bone in found:
-                imgui.text_unformatted(widgets.fitted(self.bones.labels[bone], widgets.em(22)))
+                imgui.text_unformatted(widgets.elided(self.bones.labels[bone], widgets.em(22)))
                 if each := self.mapped.get(bone):
                     imgui.same_line()
                     widgets.colored(f"{slot_title(each.slot)}, {each.confidence:.0%}", self._color(bone))
@@ -150,26 +150,30 @@ class BoneMenu:
         self._bone = 0
         self._chosen: Callable[[Bone], None] | None = None
 
-    def click(self, figure: Figure, found: list[int], chosen: Callable[[Bone], None] | None) -> None:
+    def click(
+        self, skeleton: ScreenSkeleton, found: list[int], chosen: Callable[[Bone], None] | None
+    ) -> None:
         """`chosen` is what waits for a bone. With none, the slots are offered."""
         if chosen and len(found) == 1:
-            chosen(figure.bones.references[found[0]])
+            chosen(skeleton.bones.references[found[0]])
             return
-        self._bones, self._found, self._bone, self._chosen = figure.bones, found, found[0], chosen
+        self._bones, self._found, self._bone, self._chosen = skeleton.bones, found, found[0], chosen
         self._filter = ""
         imgui.open_popup(self._name)
 
-    def draw(self, figure: Figure | None, correct: Callable[[str, Bone], None]) -> None:
+    def draw(self, skeleton: ScreenSkeleton | None, correct: Callable[[str, Bone], None]) -> None:
         if not imgui.begin_popup(self._name):
             return
-        is_stale = figure is None or figure.bones is not self._bones or imgui.is_key_pressed(imgui.Key.escape)
-        if is_stale or (figure and self._fill(figure, correct)):
+        is_stale = (
+            skeleton is None or skeleton.bones is not self._bones or imgui.is_key_pressed(imgui.Key.escape)
+        )
+        if is_stale or (skeleton and self._fill(skeleton, correct)):
             imgui.close_current_popup()
         imgui.end_popup()
 
-    def _fill(self, figure: Figure, correct: Callable[[str, Bone], None]) -> bool:
+    def _fill(self, skeleton: ScreenSkeleton, correct: Callable[[str, Bone], None]) -> bool:
         """Whether something was chosen."""
-        bones, width = figure.bones, widgets.em(15)
+        bones, width = skeleton.bones, widgets.em(15)
         if len(self._found) > 1:
             widgets.note("These bones are in one place.")
         for bone in self._found:
@@ -184,9 +188,9 @@ class BoneMenu:
         imgui.set_next_item_width(width)
         self._filter = imgui.input_text_with_hint("##slot", "Search the slots", self._filter)[1]
         widgets.mark("slot search")
-        present = figure.mapped.get(self._bone)
+        present = skeleton.mapped.get(self._bone)
         picked: tuple[str, Bone] | None = None
-        doubts = {each.slot for each in figure.bone_map.values() if each.confidence < DOUBTFUL}
+        doubts = {each.slot for each in skeleton.bone_map.values() if each.confidence < DOUBTFUL}
         slots = [slot for slot in HUMANOID_SLOTS if self._filter.casefold() in slot_title(slot).casefold()]
         imgui.begin_child("slots", (width, widgets.em(15)))
         with widgets.colors(button=theme.CLEAR):

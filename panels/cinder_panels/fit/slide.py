@@ -1,16 +1,20 @@
 """The top of the Fit panel: slide now, slide at each speed, and the switches that fight it."""
 
+from functools import partial
+
 from imgui_bundle import ImVec2, ImVec4, imgui, implot
 
 from cinder import CinderError, Simulation
 from cinder.fit import gait_speeds, steady_gait
 from cinder.project import Player, Project
 from cinder_panels import widgets
+from cinder_panels.fit.footprint_shapes import GOOD_SLIDE, slide_color, with_footprints
 from cinder_panels.state.document import OpenDocument
-from cinder_panels.state.footprints import GOOD_SLIDE, Footprints, slide_color
+from cinder_panels.state.footprints import Footprints
 from cinder_panels.state.jobs import Finish, Jobs, Progress
 from cinder_panels.state.motion_trace import MotionTrace
 from cinder_panels.state.notices import Notices
+from cinder_panels.state.viewport import ViewportState
 from cinder_panels.state.window import WindowRequests
 from cinder_panels.widgets import fields, theme
 
@@ -31,6 +35,7 @@ class SlideView:
         self,
         doc: OpenDocument,
         sim: Simulation,
+        view: ViewportState,
         motion: MotionTrace,
         footprints: Footprints,
         notices: Notices,
@@ -40,6 +45,7 @@ class SlideView:
         self._sim = sim
         self._motion = motion
         self._footprints = footprints
+        view.decorators.append(partial(with_footprints, footprints))
         self.jobs = Jobs(notices, window)
         self.curve: _Curve = []
         """Speeds and centimetres. It grows as the other thread measures."""

@@ -3,9 +3,8 @@
 from imgui_bundle import imgui
 
 from cinder_panels import widgets
-from cinder_panels.graph import controls
 from cinder_panels.state.fitting import Fitting
-from cinder_panels.widgets import theme
+from cinder_panels.widgets import controls, theme
 
 BY_HAND = "This player was set up by hand. Fitting it replaces its graph and speeds, and can be undone."
 

@@ -9,7 +9,7 @@ from imgui_bundle import imgui_node_editor as nodes
 
 from cinder.anim import Transition
 from cinder_panels import widgets
-from cinder_panels.graph import controls
+from cinder_panels.graph import forms
 from cinder_panels.graph.arrange import NODE
 from cinder_panels.graph.context import GraphContext
 from cinder_panels.widgets import theme
@@ -42,7 +42,7 @@ def draw_all(context: GraphContext, corners: Corners, size: ImVec2, *, pointing:
         transition = layer.transitions[number]
         near = transition.source in (None, chosen)
         color = theme.TEXT if number == nearest else theme.faded(theme.DIM, 1 if near else 0.38)
-        color = controls.color_of(context.problems_under((*context.path, "transitions", number)), color)
+        color = forms.color_of(context.problems_under((*context.path, "transitions", number)), color)
         if (fade := _running(context, transition)) is not None:
             draw_one(line, theme.faded(theme.GREEN, 0.35), 7 * scale)
             spark = line[0] + (line[1] - line[0]) * fade

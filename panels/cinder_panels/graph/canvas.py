@@ -11,12 +11,12 @@ from msgspec.structs import replace
 from cinder import printable
 from cinder.anim import GraphProblem, Layer, Leaf, State
 from cinder_panels import widgets
-from cinder_panels.graph import arrows, controls, edits
+from cinder_panels.graph import arrows, edits, forms
 from cinder_panels.graph.arrange import NODE, Point, any_state_place, positions
 from cinder_panels.graph.arrows import ANY
 from cinder_panels.graph.context import GraphContext
 from cinder_panels.state.naming import free_name
-from cinder_panels.widgets import theme
+from cinder_panels.widgets import controls, theme
 
 _CORNERS = (-2, -3)
 _FRAMES_TO_MEASURE = 3
@@ -150,7 +150,7 @@ class Canvas:
     def _node(self, context: GraphContext, index: int, scale: float) -> None:
         state = None if index == ANY else context.layer.states[index]
         problems = context.problems_under((*context.path, "states", index))
-        border = theme.EMBER if index == context.state else controls.color_of(problems, theme.LINE)
+        border = theme.EMBER if index == context.state else forms.color_of(problems, theme.LINE)
         with _inside_node(index, border, theme.FIELD if state else theme.PANEL):
             low, size, name = imgui.get_cursor_screen_pos(), self._size, state.id if state else "Any state"
             high, grip = low + size, 20 * scale
@@ -240,19 +240,19 @@ def _label(
     is_far = distance > _FAR
     sign = f"{controls.WARNING} " if problems else "\uf04b " if is_first and not is_far else ""
     title = sign + (printable(state.id) if state else "Any" if is_far else "Any state")
-    color = controls.color_of(problems, theme.TEXT if state else theme.DIM)
+    color = forms.color_of(problems, theme.TEXT if state else theme.DIM)
     if is_far:
         fits = max(width / (imgui.calc_text_size(title).x + scale), 1)
         imgui.push_font(None, theme.FONT_SIZE * min(distance * 0.9, _LARGEST_LABEL, fits))
         widgets.draw_text(
-            widgets.fitted(title, width), x, low.y + (room.y - widgets.em()) / 2 - 2 * scale, color
+            widgets.elided(title, width), x, low.y + (room.y - widgets.em()) / 2 - 2 * scale, color
         )
         imgui.pop_font()
         return
-    widgets.draw_text(widgets.fitted(title, width), x, low.y + 5 * scale, color)
+    widgets.draw_text(widgets.elided(title, width), x, low.y + 5 * scale, color)
     with widgets.small_font():
         summary = "Unreachable" if problems and not any(p.is_error for p in problems) else _summary(state)
-        widgets.draw_text(widgets.fitted(summary, width), x, low.y + 23 * scale, theme.DIM)
+        widgets.draw_text(widgets.elided(summary, width), x, low.y + 23 * scale, theme.DIM)
 
 
 def _summary(state: State | None) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from cinder import Simulation
 from cinder.anim import Animator, AnimatorGraph, GraphProblem, Layer, PlayingState, Rig, check_graph
 from cinder_panels.graph import edits
-from cinder_panels.graph.preview import Preview
+from cinder_panels.graph.preview import GraphPreview
 from cinder_panels.state.document import KeyPath, OpenDocument
 from cinder_panels.state.notices import Notices
 from cinder_panels.state.window import WindowRequests
@@ -22,7 +22,7 @@ class GraphContext:
         self.transition: int | None = None
         self.opened: tuple[int, ...] | None = None
         """While the selected state's tree is open, the child indices of the node on show."""
-        self.preview: Preview | None = None
+        self.preview: GraphPreview | None = None
         self.wants_inspector = False
         self.problems: list[GraphProblem] = []
         self._checked: tuple[AnimatorGraph, Rig] | None = None
@@ -130,8 +130,8 @@ class GraphContext:
         place = path[len(GRAPH) :]
         return [problem for problem in self.problems if problem.place[: len(place)] == place]
 
-    def previewing(self) -> Preview:
-        self.preview = self.preview or Preview(self._sim.animator)
+    def previewing(self) -> GraphPreview:
+        self.preview = self.preview or GraphPreview(self._sim.animator)
         return self.preview
 
     def pin(self, parameter: str, value: float) -> None:

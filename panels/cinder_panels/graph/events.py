@@ -5,10 +5,10 @@ from imgui_bundle import ImVec2, imgui
 from cinder import printable
 from cinder.anim import Event, State
 from cinder_panels import widgets
-from cinder_panels.graph import controls, edits
+from cinder_panels.graph import edits
 from cinder_panels.graph.context import GraphContext
 from cinder_panels.state.document import KeyPath
-from cinder_panels.widgets import fields, theme
+from cinder_panels.widgets import controls, fields, theme
 
 
 def draw(context: GraphContext, path: KeyPath, state: State) -> None:
@@ -48,7 +48,7 @@ def _strip(context: GraphContext, path: KeyPath, state: State) -> None:
         radius = em * (0.55 if just_passed or imgui.is_item_hovered() else 0.42)
         canvas.add_ngon_filled((x, y), radius, theme.packed(theme.TEXT if just_passed else theme.AMBER), 4)
         with widgets.small_font():
-            name = widgets.fitted(printable(event.name), length / max(len(state.events), 2))
+            name = widgets.elided(printable(event.name), length / max(len(state.events), 2))
             widgets.draw_text(name, x, origin.y + em * 0.15, theme.DIM, event.phase)
         if imgui.is_item_active() and imgui.is_mouse_dragging(imgui.MouseButton_.left, 1):
             context.doc.edit(phase, pointed, "Move an event", phase)

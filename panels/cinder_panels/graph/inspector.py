@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from cinder import printable
 from cinder.anim import Condition, Parameter
 from cinder_panels import widgets
-from cinder_panels.graph import canvas, controls, edits, reasons
+from cinder_panels.graph import canvas, edits, forms, reasons
 from cinder_panels.graph.context import GRAPH, GraphContext
 from cinder_panels.state.document import KeyPath
-from cinder_panels.widgets import fields, theme
+from cinder_panels.widgets import controls, fields, theme
 
 
 def draw(context: GraphContext) -> None:
@@ -28,7 +28,7 @@ def draw(context: GraphContext) -> None:
         )
         widgets.note("Drag with the right button to pan, and scroll to zoom.")
         controls.heading("Root motion")
-        controls.pick_row(context, (*GRAPH, "root_bone"), _bones(context), "Root bone", "Automatic")
+        forms.pick_row(context, (*GRAPH, "root_bone"), _bones(context), "Root bone", "Automatic")
 
 
 def _bones(context: GraphContext) -> list[str]:
@@ -38,14 +38,14 @@ def _bones(context: GraphContext) -> list[str]:
 def _state(context: GraphContext, index: int) -> None:
     state, path = context.layer.states[index], (*context.path, "states", index)
     width = controls.room() - controls.square()
-    if name := controls.unique_name(context, "state name", state.id, edits.state_ids(context.graph), width):
+    if name := forms.unique_name(context, "state name", state.id, edits.state_ids(context.graph), width):
         context.change_layer("Rename a state", lambda layer: edits.state_renamed(layer, index, name))
     imgui.same_line()
     if controls.icon(controls.TRASH, "delete state", "Delete this state and its transitions."):
         canvas.delete_selection(context)
-    controls.complaints(context, path, deep=False)
+    forms.complaints(context, path, deep=False)
     if context.opened is None:
-        controls.complaints(context, (*path, "tree"))
+        forms.complaints(context, (*path, "tree"))
         if widgets.button("Open", "open state", tip="Edit its clips, its blends and its events."):
             context.later(lambda: context.open(index))
         imgui.same_line()
@@ -58,7 +58,7 @@ def _state(context: GraphContext, index: int) -> None:
             context.later(lambda: context.select(state=0))
     fields.row(context.doc, (*path, "loop"))
     fields.row(context.doc, (*path, "speed"), "Playback rate")
-    controls.pick_row(context, (*path, "match_ground_speed"), context.floats, "Match speed", "Off")
+    forms.pick_row(context, (*path, "match_ground_speed"), context.floats, "Match speed", "Off")
     fields.row(context.doc, (*path, "root_motion"))
     if state.root_motion:
         fields.row(context.doc, (*path, "root_yaw"))
@@ -88,16 +88,16 @@ def _transition(context: GraphContext, index: int) -> None:
     transition, path = context.layer.transitions[index], (*context.path, "transitions", index)
     states = [state.id for state in context.layer.states]
     width = (controls.room() - controls.square() - widgets.em(1.7)) / 2
-    controls.pick(context, (*path, "source"), states, width, "Change a transition's source", none="Any state")
+    forms.pick(context, (*path, "source"), states, width, "Change a transition's source", none="Any state")
     imgui.same_line()
     widgets.colored(controls.ARROW, theme.DIM)
     imgui.same_line()
-    controls.pick(context, (*path, "target"), states, width, "Change a transition's target")
+    forms.pick(context, (*path, "target"), states, width, "Change a transition's target")
     imgui.same_line()
     if controls.icon(controls.TRASH, "delete transition", "Delete this transition."):
         canvas.delete_selection(context)
     for end in ("source", "target"):
-        controls.complaints(context, (*path, end))
+        forms.complaints(context, (*path, end))
     for check in reasons.source_checks(context, transition):
         _verdict(check)
     order = reasons.in_order(context, context.stack[-1].state) if context.stack else []
@@ -109,7 +109,7 @@ def _transition(context: GraphContext, index: int) -> None:
     for number, condition in enumerate(transition.conditions):
         _condition(context, (*path, "conditions"), transition.conditions, number)
         _verdict(reasons.condition_check(context, condition))
-        controls.complaints(context, (*path, "conditions", number))
+        forms.complaints(context, (*path, "conditions", number))
     parameters = context.graph.parameters
     picked = controls.choice(
         "add condition", "Add a condition", [each.name for each in parameters], controls.room()
@@ -137,7 +137,7 @@ def _condition(
     name, parameters = fields.mark_name(path), context.graph.parameters
     parameter = reasons.parameter_named(context, condition.parameter) or Parameter(condition.parameter)
     gap, room = imgui.get_style().item_spacing.x, controls.room() - controls.square()
-    color = controls.color_of(context.problems_under((*path, "parameter")), theme.TEXT)
+    color = forms.color_of(context.problems_under((*path, "parameter")), theme.TEXT)
     picked = controls.choice(
         f"{name}.parameter", condition.parameter, [p.name for p in parameters], room * 0.55, color
     )
@@ -169,7 +169,7 @@ def _condition(
     for number, key in enumerate(bounds):
         if number:
             imgui.same_line()
-        controls.number(
+        forms.number(
             context, (*path, key), (room + gap) / len(bounds) - gap, "Condition's limit", f"{key} %.4g"
         )
 
@@ -177,7 +177,7 @@ def _condition(
 def _layer(context: GraphContext) -> None:
     layer, path, index = context.layer, context.path, context.layer_index
     taken = [each.name for each in context.graph.all_layers]
-    if name := controls.unique_name(
+    if name := forms.unique_name(
         context, "layer name", layer.name, taken, controls.room() - controls.square()
     ):
         context.set((*path, "name"), name, "Rename a layer")
@@ -185,11 +185,11 @@ def _layer(context: GraphContext) -> None:
     if controls.icon(controls.TRASH, "delete layer", "Delete this layer and its states."):
         context.set((*GRAPH, "layers"), edits.without(context.graph.layers, index - 1), "Delete a layer")
         context.later(lambda: context.show_layer(0))
-    controls.pick_row(context, (*path, "mode"), ["override", "additive"], "Mode")
+    forms.pick_row(context, (*path, "mode"), ["override", "additive"], "Mode")
     if layer.mode == "additive":
-        controls.pick_row(context, (*path, "reference"), ["first_frame", "rest"], "Reference")
+        forms.pick_row(context, (*path, "reference"), ["first_frame", "rest"], "Reference")
     fields.row(context.doc, (*path, "weight"))
-    controls.pick_row(context, (*path, "weight_parameter"), context.floats, "Times", "Nothing")
+    forms.pick_row(context, (*path, "weight_parameter"), context.floats, "Times", "Nothing")
     for key, title, names in (
         ("mask", "Only these bones", layer.mask),
         ("exclude", "But not these", layer.exclude),
@@ -197,11 +197,11 @@ def _layer(context: GraphContext) -> None:
         controls.heading(title)
         for number in range(len(names)):
             width = controls.room() - controls.square()
-            controls.pick(context, (*path, key, number), _bones(context), width, "Change a mask")
+            forms.pick(context, (*path, key, number), _bones(context), width, "Change a mask")
             imgui.same_line()
             if controls.icon(controls.NO, f"delete {key} {number}", "Remove this bone."):
                 context.set((*path, key), edits.without(names, number), "Change a mask")
-            controls.complaints(context, (*path, key, number))
+            forms.complaints(context, (*path, key, number))
         free = [bone for bone in _bones(context) if bone not in names]
         if (
             picked := controls.choice(f"add to {key}", "Add a bone and all under it", free, controls.room())

@@ -12,7 +12,7 @@ from cinder.project import Entity, Player
 from cinder.render import Renderer
 from cinder.sim import Camera, RenderScene, SkinnedModel
 from cinder_panels import widgets
-from cinder_panels.graph import canvas, controls, edits, inspector, parameters, reasons
+from cinder_panels.graph import canvas, edits, forms, inspector, parameters, reasons
 from cinder_panels.graph.context import GRAPH, GraphContext
 from cinder_panels.graph.tree import TreeEditor
 from cinder_panels.panel import Panel
@@ -21,7 +21,7 @@ from cinder_panels.state.notices import Notices
 from cinder_panels.state.transport import Transport
 from cinder_panels.state.viewport import ViewportState
 from cinder_panels.state.window import WindowRequests
-from cinder_panels.widgets import theme
+from cinder_panels.widgets import controls, theme
 
 _PICTURE = "graph"
 
@@ -213,7 +213,7 @@ def _log(context: GraphContext) -> None:
         widgets.note("The game plays the last sound graph until these are mended:", theme.RED)
     with widgets.small_font(), widgets.colors(button=theme.CLEAR):
         for index, problem in enumerate(sorted(context.problems, key=lambda each: not each.is_error)):
-            text, color = f"{controls.WARNING} {problem}", controls.color_of([problem], theme.DIM)
+            text, color = f"{controls.WARNING} {problem}", forms.color_of([problem], theme.DIM)
             if widgets.button(
                 text, f"problem {index}", width=controls.room(), color=color, align=0, tip=str(problem)
             ):

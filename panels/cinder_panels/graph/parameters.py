@@ -4,9 +4,9 @@ from imgui_bundle import imgui
 
 from cinder.anim import Parameter
 from cinder_panels import widgets
-from cinder_panels.graph import controls, edits, reasons
+from cinder_panels.graph import edits, forms, reasons
 from cinder_panels.graph.context import GRAPH, GraphContext
-from cinder_panels.widgets import fields, theme
+from cinder_panels.widgets import controls, fields, theme
 
 _KINDS: tuple[edits.ParameterKind, ...] = ("float", "bool", "trigger")
 
@@ -24,7 +24,7 @@ def draw(context: GraphContext) -> None:
 def _row(context: GraphContext, index: int, parameter: Parameter) -> None:
     name, room = parameter.name, controls.room() - 2 * controls.square()
     taken = [each.name for each in context.graph.parameters]
-    if new := controls.unique_name(context, f"parameter name {index}", name, taken, room * 0.62):
+    if new := forms.unique_name(context, f"parameter name {index}", name, taken, room * 0.62):
         context.change("Rename a parameter", lambda graph: edits.parameter_renamed(graph, index, new))
     imgui.same_line()
     pins = context.preview.pins if context.preview else {}
@@ -63,14 +63,14 @@ def _row(context: GraphContext, index: int, parameter: Parameter) -> None:
     if imgui.begin_popup(f"parameter {index}"):
         _settings(context, index, parameter)
         imgui.end_popup()
-    controls.complaints(context, (*GRAPH, "parameters", index))
+    forms.complaints(context, (*GRAPH, "parameters", index))
 
 
 def _settings(context: GraphContext, index: int, parameter: Parameter) -> None:
     path = (*GRAPH, "parameters", index)
-    controls.pick_row(context, (*path, "kind"), _KINDS, "Kind")
+    forms.pick_row(context, (*path, "kind"), _KINDS, "Kind")
     if parameter.kind == "float":
-        controls.number(
+        forms.number(
             context, (*path, "default"), fields.caption("Default", "Its value at the start"), "Default"
         )
     elif parameter.kind == "bool":

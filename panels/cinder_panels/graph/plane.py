@@ -73,13 +73,13 @@ def draw(context: GraphContext, path: KeyPath, tree: Blend2D, bounds: Bounds, si
         if imgui.is_item_active() and imgui.is_mouse_dragging(imgui.MouseButton_.left, 1):
             context.doc.edit(point, pointed(), "Move a point", point)
         with widgets.small_font():
-            name = widgets.fitted(printable(child.clip) if isinstance(child, Leaf) else "Blend", side * 0.33)
+            name = widgets.elided(printable(child.clip) if isinstance(child, Leaf) else "Blend", side * 0.33)
             widgets.draw_text(name, centre.x, centre.y + em * 0.4, theme.TEXT, (centre.x - origin.x) / side)
 
     x, y = (context.status.parameters.get(name, 0) for name in (tree.x, tree.y))
     canvas.add_circle(on_screen(x, y), em * 0.55, theme.packed(theme.TEXT), thickness=em * 0.13)
     with widgets.small_font():
-        text = widgets.fitted(f"{printable(tree.x)} {x:.2f}, {printable(tree.y)} {y:.2f}", side - em * 0.6)
+        text = widgets.elided(f"{printable(tree.x)} {x:.2f}, {printable(tree.y)} {y:.2f}", side - em * 0.6)
         widgets.draw_text(text, origin.x + em * 0.3, origin.y + em * 0.2, theme.TEXT)
     imgui.set_cursor_screen_pos(origin)
     imgui.invisible_button("plane", size)

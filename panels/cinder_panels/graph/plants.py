@@ -4,10 +4,10 @@ from imgui_bundle import imgui
 
 from cinder.anim import Leaf, Plant
 from cinder_panels import widgets
-from cinder_panels.graph import controls, edits
+from cinder_panels.graph import edits, forms
 from cinder_panels.graph.context import GraphContext
 from cinder_panels.state.document import KeyPath
-from cinder_panels.widgets import fields
+from cinder_panels.widgets import controls, fields
 
 _MOST_PLANTS = 32
 _USUAL_LENGTH = 0.35
@@ -19,7 +19,7 @@ def draw(context: GraphContext, path: KeyPath, leaf: Leaf) -> None:
     width = min((controls.room() - foot - controls.square()) / 2 - gap, widgets.em(12))
     for index, plant in enumerate(leaf.plants):
         at = (*path, "plants", index)
-        controls.pick(context, (*at, "foot"), ("left", "right"), foot, "Change a sync marker's foot")
+        forms.pick(context, (*at, "foot"), ("left", "right"), foot, "Change a sync marker's foot")
         for edge in ("down", "up"):
             imgui.same_line()
             name = fields.mark_name((*at, edge))

@@ -3,7 +3,7 @@
 from cinder.anim import AnimationSystem, Animator, AnimatorGraph
 
 
-class Preview:
+class GraphPreview:
     def __init__(self, game: Animator) -> None:
         self.pins: dict[str, float] = {}
         self.paused = False

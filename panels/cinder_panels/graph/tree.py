@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from cinder import printable
 from cinder.anim import Blend1D, Blend2D, Leaf, State
 from cinder_panels import widgets
-from cinder_panels.graph import controls, edits, events, plane, plants
+from cinder_panels.graph import edits, events, forms, plane, plants
 from cinder_panels.graph.context import GraphContext
 from cinder_panels.state.document import KeyPath
-from cinder_panels.widgets import fields, ruler, theme
+from cinder_panels.widgets import controls, fields, ruler, theme
 
 _KINDS: tuple[edits.TreeKind, ...] = ("Nothing", "Clip", "1D blend", "2D blend")
 
@@ -33,15 +33,15 @@ class TreeEditor:
         _trail(context, index, state, opened)
         _kind(context, path, tree, _KINDS[bool(opened) :])
         if isinstance(tree, Leaf):
-            controls.complaints(context, path)
-            controls.number(
+            forms.complaints(context, path)
+            forms.number(
                 context, (*path, "ground_speed"), widgets.em(12), "Ground speed", "ground speed %.3g m/s", 0
             )
             fields.row(context.doc, (*path, "in_place"))
             plants.draw(context, path, tree)
         elif tree:
             for key in ("parameter",) if isinstance(tree, Blend1D) else ("x", "y"):
-                controls.complaints(context, (*path, key))
+                forms.complaints(context, (*path, key))
             self._diagram(context, path, tree)
             imgui.begin_group()
             _children(context, path, tree, index, opened)
@@ -74,7 +74,7 @@ def _trail(context: GraphContext, index: int, state: State, opened: tuple[int, .
         context.later(partial(context.select, state=index))
     for depth in range(len(opened) + 1):
         text = (
-            f"child {opened[depth - 1] + 1}" if depth else widgets.fitted(printable(state.id), widgets.em(10))
+            f"child {opened[depth - 1] + 1}" if depth else widgets.elided(printable(state.id), widgets.em(10))
         )
         controls.wrap_for(text)
         if widgets.button(text, f"trail {depth}", on=depth == len(opened)):
@@ -94,12 +94,12 @@ def _kind(
     elif tree:
         for key in ("parameter",) if isinstance(tree, Blend1D) else ("x", "y"):
             imgui.same_line()
-            controls.pick(context, (*path, key), context.floats, width, "Pick a blend's parameter")
+            forms.pick(context, (*path, key), context.floats, width, "Pick a blend's parameter")
 
 
 def _pick_clip(context: GraphContext, path: KeyPath, leaf: Leaf, width: float) -> None:
     """The old clip's plants would lock the new one's feet at the wrong moments."""
-    color = controls.color_of(context.problems_under((*path, "clip")), theme.TEXT)
+    color = forms.color_of(context.problems_under((*path, "clip")), theme.TEXT)
     picked = controls.choice(fields.mark_name((*path, "clip")), leaf.clip, context.clips, width, color)
     if picked is not None and (clip := context.clips[picked]) != leaf.clip:
         fit = context.doc.current.player.fit
@@ -152,17 +152,17 @@ def _children(
         if isinstance(child, Leaf):
             _pick_clip(context, at, child, max(width, em * 3))
         else:
-            shade = controls.color_of(context.problems_under(at), theme.TEXT)
+            shade = forms.color_of(context.problems_under(at), theme.TEXT)
             if widgets.button(
                 edits.kind_of(child), f"child {index}", width=max(width, em * 3), color=shade, align=0
             ):
                 context.later(enter)
         for place in places:
             imgui.same_line()
-            controls.number(context, (*at, *place), box, str(place[0]).capitalize(), "%.3g")
+            forms.number(context, (*at, *place), box, str(place[0]).capitalize(), "%.3g")
         imgui.same_line()
         if isinstance(child, Leaf):
-            controls.number(context, (*at, "ground_speed"), speed_box, "Ground speed", "%.3g m/s", 0)
+            forms.number(context, (*at, "ground_speed"), speed_box, "Ground speed", "%.3g m/s", 0)
         else:
             imgui.dummy((speed_box, 0))
         imgui.same_line()
@@ -177,6 +177,6 @@ def _children(
                     path, replace(tree, children=edits.without(tree.children, index)), "Remove a clip"
                 )
         for key in ("clip", "plants"):
-            controls.complaints(context, (*at, key))
+            forms.complaints(context, (*at, key))
     if (picked := controls.choice("add clip", "Add a clip", context.clips, em * 9)) is not None:
         context.set(path, edits.with_child(tree, context.clips[picked]), "Add a clip")

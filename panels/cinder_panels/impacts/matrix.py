@@ -26,7 +26,7 @@ _MEANINGS = {
 }
 
 
-class Matrix:
+class RouteMatrix:
     def __init__(self, doc: OpenDocument, soundscape: Soundscape) -> None:
         self._doc = doc
         self._soundscape = soundscape
@@ -58,10 +58,10 @@ class Matrix:
             for row, source in enumerate(surfaces):
                 for line, text in enumerate(source.id.split("_", 1)):
                     x = first.x + (row + 0.5) * size.x
-                    widgets.draw_text(widgets.fitted(text, size.x), x, corner.y + line * em, theme.DIM, 0.5)
+                    widgets.draw_text(widgets.elided(text, size.x), x, corner.y + line * em, theme.DIM, 0.5)
                 y = first.y + row * size.y
                 widgets.draw_text(
-                    widgets.fitted(source.id, 6.1 * em), corner.x, y + (size.y - em) / 2, theme.DIM
+                    widgets.elided(source.id, 6.1 * em), corner.x, y + (size.y - em) / 2, theme.DIM
                 )
                 for column, target in enumerate(surfaces):
                     imgui.set_cursor_screen_pos((first.x + column * size.x, y))
@@ -88,7 +88,7 @@ class Matrix:
         if widgets.button(icons.ICON_FA_PLAY, "audition", width=square, tip="Hear it"):
             self._audition()
         imgui.same_line()
-        imgui.text_unformatted(widgets.fitted(f"{source} on {target}", imgui.get_content_region_avail().x))
+        imgui.text_unformatted(widgets.elided(f"{source} on {target}", imgui.get_content_region_avail().x))
         widgets.note(_verdict(self._doc, found), TIER_COLORS[found.tier])
 
         own = next((route for route in routes if (route.source, route.target) == self._cell), None)

@@ -7,9 +7,9 @@ from imgui_bundle import imgui
 from cinder import Simulation
 from cinder.sim import Soundscape
 from cinder_panels import widgets
-from cinder_panels.impacts.matrix import Matrix
-from cinder_panels.impacts.sounds import Sounds
-from cinder_panels.impacts.trace import Trace, draw_counts
+from cinder_panels.impacts.matrix import RouteMatrix
+from cinder_panels.impacts.sounds import SoundsPage
+from cinder_panels.impacts.trace import TracePage, draw_counts
 from cinder_panels.panel import Panel
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.notices import Notices
@@ -32,9 +32,9 @@ class ImpactsPanel(Panel):
         self._sim = sim
         self._window = window
         self._page = "Trace"
-        self._matrix = Matrix(doc, soundscape)
-        self._sounds = Sounds(doc, soundscape, notices)
-        self._trace = Trace()
+        self._matrix = RouteMatrix(doc, soundscape)
+        self._sounds = SoundsPage(doc, soundscape, notices)
+        self._trace = TracePage()
 
     def drop(self, path: Path) -> None:
         """Takes a sound file that was dropped on the window."""

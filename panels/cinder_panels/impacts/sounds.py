@@ -19,7 +19,7 @@ _MATERIALS = ("audio", "materials")
 _POINTER_SECONDS = 0.4
 
 
-class Sounds:
+class SoundsPage:
     def __init__(self, doc: OpenDocument, soundscape: Soundscape, notices: Notices) -> None:
         self._doc = doc
         self._soundscape = soundscape

@@ -24,7 +24,7 @@ def words(name: Tier | Drop) -> str:
     return name.value.replace("_", " ")
 
 
-class Trace:
+class TracePage:
     def __init__(self) -> None:
         self._show_soft = False
         self._held: tuple[Cue, ...] | None = None
@@ -59,8 +59,8 @@ def _draw_cue(cue: Cue, index: int) -> None:
     outcome = cue.why_dropped or f"{variant}, {cue.volume_db:.1f} dB, {cue.bus}"
     widgets.draw_text(verdict, low.x + width, low.y, TIER_COLORS[cue.tier], 1)
     room = width - imgui.calc_text_size(verdict).x - em / 2
-    widgets.draw_text(widgets.fitted(pair, room), low.x, low.y, theme.TEXT)
-    widgets.draw_text(widgets.fitted(outcome, width), low.x, low.y + em, theme.DIM)
+    widgets.draw_text(widgets.elided(pair, room), low.x, low.y, theme.TEXT)
+    widgets.draw_text(widgets.elided(outcome, width), low.x, low.y + em, theme.DIM)
     origin = f"Reported by {cue.emitter}." if cue.emitter else "An authored event."
     widgets.tooltip(f"{pair}: {outcome}", origin + " Which struck which is estimated." * cue.estimated)
 

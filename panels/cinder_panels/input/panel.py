@@ -86,7 +86,7 @@ class InputPanel(Panel):
             value = f"{state.axis(name) + state.motion(name):+.2f}"
         else:
             value = "held" if state.held(name) else "up"
-        heading = widgets.fitted(
+        heading = widgets.elided(
             f"{icons.ICON_FA_CHEVRON_LEFT}  {control.kind} {name}", width - widgets.em(4)
         )
         padding = imgui.get_style().frame_padding

@@ -37,7 +37,7 @@ def _at_ease(inputs: PlayerInput, hint: str, height: float) -> None:
     imgui.begin_group()
     with widgets.small_font():
         name = inputs.pad.name if inputs.pad else "No gamepad"
-        imgui.text_unformatted(widgets.fitted(name, imgui.get_content_region_avail().x))
+        imgui.text_unformatted(widgets.elided(name, imgui.get_content_region_avail().x))
     widgets.note(hint)
     imgui.end_group()
 
@@ -49,7 +49,7 @@ def _what_to_press(inputs: PlayerInput, listener: Listener, asked: Slot) -> None
         what = "sweep the mouse that way" + (", or press a key" if Device.KEY in listener.devices else "")
     else:
         what = "press a key, turn the wheel, or click in the viewport"
-    label = widgets.fitted(labels.control_label(asked.control, asked.direction), widgets.em(8))
+    label = widgets.elided(labels.control_label(asked.control, asked.direction), widgets.em(8))
     widgets.note(f"{label}: {what}.", theme.EMBER)
     widgets.note(f"Escape cancels, as does waiting {math.ceil(listener.remaining)} s.")
     widgets.mark("countdown")
@@ -63,7 +63,7 @@ def _conflict(inputs: PlayerInput, listener: Listener, asked: Slot) -> None:
     mine = labels.control_label(asked.control, asked.direction)
     question = f"{heard} already does {rivals}. Use it for {mine}?"
     with widgets.small_font():
-        question = widgets.fitted(question, imgui.get_content_region_avail().x * 1.7)
+        question = widgets.elided(question, imgui.get_content_region_avail().x * 1.7)
     widgets.note(question, theme.AMBER)
 
     tips: dict[Literal["swap", "replace", "keep"], tuple[str, str]] = {}

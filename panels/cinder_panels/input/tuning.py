@@ -119,5 +119,5 @@ def _toggle(text: str, name: str, on: bool, tip: str) -> bool:
 def _row_label(text: str, *, dim: bool = False) -> None:
     start = imgui.get_cursor_pos_x()
     imgui.align_text_to_frame_padding()
-    widgets.colored(widgets.fitted(text, widgets.em(_LABEL_EMS - 0.3)), theme.DIM if dim else theme.TEXT)
+    widgets.colored(widgets.elided(text, widgets.em(_LABEL_EMS - 0.3)), theme.DIM if dim else theme.TEXT)
     imgui.same_line(start + widgets.em(_LABEL_EMS))

@@ -12,7 +12,7 @@ from msgspec import NODEFAULT, Struct, inspect
 
 from cinder import printable
 from cinder_panels import widgets
-from cinder_panels.scene.schema import Slot, converted, following, initial, slots_of, struct_slot
+from cinder_panels.scene.schema import FieldSpec, converted, following, initial, specs_of, struct_spec
 from cinder_panels.state.document import KeyPath
 from cinder_panels.widgets import fields, theme
 
@@ -41,87 +41,87 @@ class Form:
         self, path: KeyPath, owner: Struct, only: Collection[str] = (), but: Collection[str] = ()
     ) -> None:
         group = ""
-        for slot in slots_of(type(owner)):
-            if (only and slot.name not in only) or slot.name in but:
+        for spec in specs_of(type(owner)):
+            if (only and spec.name not in only) or spec.name in but:
                 continue
-            if slot.group != group:
-                widgets.note(group := slot.group)
-            self.row((*path, slot.name), slot, getattr(owner, slot.name))
+            if spec.group != group:
+                widgets.note(group := spec.group)
+            self.row((*path, spec.name), spec, getattr(owner, spec.name))
 
-    def row(self, path: KeyPath, slot: Slot, value: Any) -> None:
+    def row(self, path: KeyPath, spec: FieldSpec, value: Any) -> None:
         imgui.push_id(str(path[-1]))
-        kind = slot.kind
+        kind = spec.kind
         if offer := self.choices(path):
-            self._reference(path, slot, value, offer)
-        elif isinstance(kind, inspect.StructType | inspect.UnionType) and slot.variants:
-            self._struct(path, slot, value)
-        elif isinstance(kind, inspect.VarTupleType | inspect.TupleType) and not slot.is_vector:
-            self._list(path, slot, value)
+            self._reference(path, spec, value, offer)
+        elif isinstance(kind, inspect.StructType | inspect.UnionType) and spec.variants:
+            self._struct(path, spec, value)
+        elif isinstance(kind, inspect.VarTupleType | inspect.TupleType) and not spec.is_vector:
+            self._list(path, spec, value)
         else:
-            width = self._caption(path, slot, value, _VECTOR_LABEL_SHARE if slot.is_vector else _LABEL_SHARE)
-            if slot.optional:
-                width = self._switch(path, slot, value, width)
+            width = self._caption(path, spec, value, _VECTOR_LABEL_SHARE if spec.is_vector else _LABEL_SHARE)
+            if spec.optional:
+                width = self._switch(path, spec, value, width)
             if value is not None:
-                self._control(path, slot, value, width)
+                self._control(path, spec, value, width)
         imgui.pop_id()
 
-    def variant(self, path: KeyPath, slot: Slot, value: Struct) -> None:
+    def variant(self, path: KeyPath, spec: FieldSpec, value: Struct) -> None:
         """The rows of a struct, after the choice of its kind if there is one."""
-        if len(slot.variants) > 1:
-            width = self._caption(path, Slot("type", slot.kind, slot.help), value, _LABEL_SHARE)
-            tags = {str(each.tag): each for each in slot.variants}
+        if len(spec.variants) > 1:
+            width = self._caption(path, FieldSpec("type", spec.kind, spec.help), value, _LABEL_SHARE)
+            tags = {str(each.tag): each for each in spec.variants}
             present, texts = str(value.__struct_config__.tag), {tag: fields.title(tag) for tag in tags}
             if (tag := widgets.choice(fields.mark_name((*path, "type")), present, texts, width)) != present:
                 self.change(
-                    path, lambda: converted(value, self.initial(path, struct_slot(tags[tag]))), "Type", None
+                    path, lambda: converted(value, self.initial(path, struct_spec(tags[tag]))), "Type", None
                 )
         self.rows(path, value)
 
-    def initial(self, path: KeyPath, slot: Slot) -> object:
+    def initial(self, path: KeyPath, spec: FieldSpec) -> object:
         def named(below: KeyPath) -> str | None:
             offer = self.choices((*path, *below))
             return next(filter(None, offer()), None) if offer else None
 
-        return initial(slot, named)
+        return initial(spec, named)
 
-    def _caption(self, path: KeyPath, slot: Slot, value: object, share: float) -> float:
+    def _caption(self, path: KeyPath, spec: FieldSpec, value: object, share: float) -> float:
         """Begins a row, with a button for the default if it is off that. It returns the width left."""
         width, start = imgui.get_content_region_avail().x, imgui.get_cursor_pos_x()
-        can_reset = slot.default is not NODEFAULT and value != slot.default and not slot.optional
+        can_reset = spec.default is not NODEFAULT and value != spec.default and not spec.optional
         # A long label takes room from its control, up to a point, rather than be cut short.
-        wanted = imgui.calc_text_size(slot.title).x + widgets.em(1.3)
+        wanted = imgui.calc_text_size(spec.title).x + widgets.em(1.3)
         share = min(max(share, wanted / max(width, 1)), share + _LABEL_STRETCH)
         room = width * share - widgets.em(1.2 if can_reset else 0.3)
         imgui.align_text_to_frame_padding()
-        imgui.text_unformatted(widgets.fitted(slot.title, room))
-        widgets.tooltip(slot.tip, slot.hint)
+        imgui.text_unformatted(widgets.elided(spec.title, room))
+        widgets.tooltip(spec.tip, spec.hint)
         if can_reset:
             imgui.same_line(0, 0)
             imgui.set_cursor_pos_x(start + room)
             if _small_button(
                 icons.ICON_FA_ROTATE_LEFT, f"reset {fields.mark_name(path)}", "Back to the default"
             ):
-                self._reset(path, slot)
+                self._reset(path, spec)
         imgui.same_line(0, 0)
         imgui.set_cursor_pos_x(start + width * share)
         return width * (1 - share)
 
-    def _reset(self, path: KeyPath, slot: Slot) -> None:
-        self.change(path, lambda: slot.default, f"Reset {slot.title.lower()}", None)
+    def _reset(self, path: KeyPath, spec: FieldSpec) -> None:
+        self.change(path, lambda: spec.default, f"Reset {spec.title.lower()}", None)
 
-    def _switch(self, path: KeyPath, slot: Slot, value: object, width: float) -> float:
+    def _switch(self, path: KeyPath, spec: FieldSpec, value: object, width: float) -> float:
         changed, is_given = imgui.checkbox("##given", value is not None)
         widgets.mark(f"give {fields.mark_name(path)}")
-        widgets.tooltip(slot.tip, "Tick it to give a value of your own.")
+        widgets.tooltip(spec.tip, "Tick it to give a value of your own.")
         if changed:
-            self.change(path, lambda: self.initial(path, slot) if is_given else None, slot.title, None)
+            self.change(path, lambda: self.initial(path, spec) if is_given else None, spec.title, None)
         imgui.same_line(0, widgets.em(0.3))
         if value is None:
             widgets.colored("left out", theme.DIM)
         return width - imgui.get_frame_height() - widgets.em(0.3)
 
-    def _control(self, path: KeyPath, slot: Slot, value: Any, width: float) -> None:
-        name, kind = fields.mark_name(path), slot.kind
+    def _control(self, path: KeyPath, spec: FieldSpec, value: Any, width: float) -> None:
+        name, kind = fields.mark_name(path), spec.kind
         new: object = None
         if isinstance(value, bool):
             changed, ticked = imgui.checkbox("##value", value)
@@ -134,50 +134,52 @@ class Form:
             new = by_text[widgets.choice(name, present, {text: text.capitalize() for text in by_text}, width)]
         elif isinstance(kind, inspect.StrType):
             new = _color(name, value, width) if kind.pattern else widgets.finished_text(name, value, width)
-        elif slot.is_vector:
-            new = _vector(name, slot.items, value, width)
+        elif spec.is_vector:
+            new = _vector(name, spec.items, value, width)
         else:
-            new = _number(name, slot, value, width)
-        widgets.tooltip(slot.tip, slot.hint)
+            new = _number(name, spec, value, width)
+        widgets.tooltip(spec.tip, spec.hint)
         if new is not None and new != value:
-            self.change(path, lambda: new, slot.title, path if imgui.is_any_item_active() else None)
-        elif slot.default is not NODEFAULT and imgui.is_item_clicked(imgui.MouseButton_.right):
-            self._reset(path, slot)
+            self.change(path, lambda: new, spec.title, path if imgui.is_any_item_active() else None)
+        elif spec.default is not NODEFAULT and imgui.is_item_clicked(imgui.MouseButton_.right):
+            self._reset(path, spec)
 
-    def _reference(self, path: KeyPath, slot: Slot, value: str | None, offer: Callable[[], Choices]) -> None:
-        name, width = fields.mark_name(path), self._caption(path, slot, value, _LABEL_SHARE)
+    def _reference(
+        self, path: KeyPath, spec: FieldSpec, value: str | None, offer: Callable[[], Choices]
+    ) -> None:
+        name, width = fields.mark_name(path), self._caption(path, spec, value, _LABEL_SHARE)
         with widgets.dropdown(name, printable(self.named(path, value)), width) as is_open:
             options = _narrowed(name, offer()) if is_open else {}
-            for key in [None, *options] if is_open and slot.optional else options:
+            for key in [None, *options] if is_open and spec.optional else options:
                 text = printable(options[key] if key else self.named(path, None))
                 if widgets.option(text, f"{name} {key}", key == value) and key != value:
-                    self.change(path, lambda key=key: key, slot.title, None)  # type: ignore[misc]
-        widgets.tooltip(slot.tip)
+                    self.change(path, lambda key=key: key, spec.title, None)  # type: ignore[misc]
+        widgets.tooltip(spec.tip)
 
-    def _struct(self, path: KeyPath, slot: Slot, value: Struct | None) -> None:
-        if slot.optional:
-            self._switch(path, slot, value, self._caption(path, slot, value, _LABEL_SHARE))
+    def _struct(self, path: KeyPath, spec: FieldSpec, value: Struct | None) -> None:
+        if spec.optional:
+            self._switch(path, spec, value, self._caption(path, spec, value, _LABEL_SHARE))
             if value is not None:
                 imgui.new_line()
-                _indented(lambda: self.variant(path, slot, value))
-        elif value is not None and _unfolded(path, slot.title, slot.tip, at_first=len(slot.variants) > 1):
-            _indented(lambda: self.variant(path, slot, value))
+                _indented(lambda: self.variant(path, spec, value))
+        elif value is not None and _unfolded(path, spec.title, spec.tip, at_first=len(spec.variants) > 1):
+            _indented(lambda: self.variant(path, spec, value))
 
-    def _list(self, path: KeyPath, slot: Slot, values: tuple[Any, ...]) -> None:
-        if _unfolded(path, f"{slot.title} ({len(values):,})", slot.tip):
-            _indented(lambda: self.items(path, slot, values))
+    def _list(self, path: KeyPath, spec: FieldSpec, values: tuple[Any, ...]) -> None:
+        if _unfolded(path, f"{spec.title} ({len(values):,})", spec.tip):
+            _indented(lambda: self.items(path, spec, values))
 
-    def items(self, path: KeyPath, slot: Slot, values: tuple[Any, ...], *, unfold: bool = False) -> None:
-        name, kind = fields.mark_name(path), slot.kind
+    def items(self, path: KeyPath, spec: FieldSpec, values: tuple[Any, ...], *, unfold: bool = False) -> None:
+        name, kind = fields.mark_name(path), spec.kind
         is_free = isinstance(kind, inspect.VarTupleType)
         first = _page(name, len(values))
         for index, value in enumerate(values[first : first + _PAGE], first):
-            item = slot.items[0 if is_free else index].titled(_item_title(value, index))
+            item = spec.items[0 if is_free else index].titled(_item_title(value, index))
             imgui.push_id(index)
             if is_free and len(values) > (getattr(kind, "min_length", None) or 0):
                 if _small_button(icons.ICON_FA_XMARK, f"remove {name}.{index}", "Remove it"):
                     rest = values[:index] + values[index + 1 :]
-                    self.change(path, lambda rest=rest: rest, f"Remove from {slot.title.lower()}", None)  # type: ignore[misc]
+                    self.change(path, lambda rest=rest: rest, f"Remove from {spec.title.lower()}", None)  # type: ignore[misc]
                 imgui.same_line(0, 0)
             if not item.variants:
                 self.row((*path, index), item, value)
@@ -191,9 +193,9 @@ class Form:
             def longer() -> object:
                 if values and not isinstance(values[-1], Struct | str):
                     return (*values, values[-1])
-                return (*values, following(values, self.initial((*path, len(values)), slot.items[0])))
+                return (*values, following(values, self.initial((*path, len(values)), spec.items[0])))
 
-            self.change(path, longer, f"Add to {slot.title.lower()}", None)
+            self.change(path, longer, f"Add to {spec.title.lower()}", None)
 
 
 def _small_button(icon: str, name: str, tip: str) -> bool:
@@ -222,7 +224,7 @@ def _unfolded(path: KeyPath, title: str, tip: str, *, at_first: bool = False) ->
     is_open = imgui.tree_node_ex("##node", flags)
     widgets.mark(f"unfold {fields.mark_name(path)}")
     widgets.tooltip(tip)
-    text = widgets.fitted(printable(title), width - widgets.em(1.8))
+    text = widgets.elided(printable(title), width - widgets.em(1.8))
     widgets.draw_text(text, low.x + widgets.em(1.7), low.y + imgui.get_style().frame_padding.y, theme.TEXT)
     return is_open
 
@@ -273,39 +275,41 @@ def _color(name: str, value: str, width: float) -> str | None:
     )
 
 
-def _number(name: str, slot: Slot, value: float, width: float) -> float | None:
-    low, high = slot.slider
-    is_whole = isinstance(slot.kind, inspect.IntType)
+def _number(name: str, spec: FieldSpec, value: float, width: float) -> float | None:
+    low, high = spec.slider
+    is_whole = isinstance(spec.kind, inspect.IntType)
     if high - low <= _WIDEST_SLIDER:
         moved = widgets.slider(
-            name, value, (low, high), fields.number_format(low, high, slot.unit, is_whole), width
+            name, value, (low, high), fields.number_format(low, high, spec.unit, is_whole), width
         )
-        return None if moved is None else slot.clamped(round(moved) if is_whole else moved)
+        return None if moved is None else spec.clamped(round(moved) if is_whole else moved)
     if not is_whole:
-        return _drag(name, slot, value, width, fields.spaced(slot.unit))
+        return _drag(name, spec, value, width, fields.spaced(spec.unit))
     typed = widgets.finished_text(name, str(value), width)  # a float would lose the digits of a long one
     return (
-        slot.clamped(int(typed))
+        spec.clamped(int(typed))
         if typed and len(typed) < 30 and typed.removeprefix("-").isdecimal()
         else None
     )
 
 
-def _drag(name: str, slot: Slot, value: float, width: float, unit: str) -> float | None:
-    speed = 0.5 if slot.unit.startswith("°") else 0.01 if slot.limits[0] < 0 else max(abs(value) / 100, 0.01)
+def _drag(name: str, spec: FieldSpec, value: float, width: float, unit: str) -> float | None:
+    speed = 0.5 if spec.unit.startswith("°") else 0.01 if spec.limits[0] < 0 else max(abs(value) / 100, 0.01)
     imgui.set_next_item_width(width)
     flags = imgui.SliderFlags_.no_round_to_format
     changed, moved = imgui.drag_float(f"##{name}", value, speed, format=f"%.5g{unit}", flags=flags)
     widgets.mark(name)
     if not changed or not math.isfinite(moved):
         return None
-    return slot.clamped(widgets.typed(moved if imgui.get_io().want_text_input else round(moved, 3)))
+    return spec.clamped(widgets.typed(moved if imgui.get_io().want_text_input else round(moved, 3)))
 
 
-def _vector(name: str, slots: Sequence[Slot], values: tuple[float, ...], width: float) -> tuple[float, ...]:
+def _vector(
+    name: str, specs: Sequence[FieldSpec], values: tuple[float, ...], width: float
+) -> tuple[float, ...]:
     each, new = (width - 2 * (len(values) - 1)) / len(values), list(values)
     imgui.begin_group()
-    for index, (slot, value) in enumerate(zip(slots, values, strict=True)):
+    for index, (spec, value) in enumerate(zip(specs, values, strict=True)):
         if index:
             imgui.same_line(0, 2)
         with widgets.small_font():
@@ -316,7 +320,7 @@ def _vector(name: str, slots: Sequence[Slot], values: tuple[float, ...], width: 
             )
             imgui.push_style_var(imgui.StyleVar_.frame_padding, padding)
             moved = _drag(
-                f"{name}.{index}", slot, value, each, fields.spaced(slot.unit) if each > widgets.em(4) else ""
+                f"{name}.{index}", spec, value, each, fields.spaced(spec.unit) if each > widgets.em(4) else ""
             )
             imgui.pop_style_var()
         if len(values) > 2:

@@ -18,7 +18,7 @@ from cinder_panels.scene import components
 from cinder_panels.scene.actions import SceneActions
 from cinder_panels.scene.components import COMPONENTS
 from cinder_panels.scene.form import Choices, Form
-from cinder_panels.scene.schema import slot_of
+from cinder_panels.scene.schema import spec_of
 from cinder_panels.state.document import KeyPath, OpenDocument
 from cinder_panels.state.selection import PLAYER, Selection
 from cinder_panels.state.window import WindowRequests
@@ -116,14 +116,14 @@ def _draw_entity(doc: OpenDocument, chooser: FileChooser, form: Form, entity: En
 
 
 def _draw_component(form: Form, entity: Entity, field: str, value: object) -> None:
-    path, slot = ("entities", entity.id, field), slot_of(Entity, field)
+    path, spec = ("entities", entity.id, field), spec_of(Entity, field)
     imgui.push_id(field)
     if isinstance(value, Struct):
-        form.variant(path, slot, value)
+        form.variant(path, spec, value)
     elif isinstance(value, tuple):
-        form.items(path, slot, value, unfold=True)
+        form.items(path, spec, value, unfold=True)
     else:
-        form.row(path, slot, value)
+        form.row(path, spec, value)
     if field in ("ragdoll", "character"):
         form.rows((*path[:2], "body"), entity.body, only=("layer",))
     imgui.pop_id()
@@ -156,7 +156,7 @@ def _draw_adder(doc: OpenDocument, entity: Entity) -> None:
                 add = partial(components.with_component, doc.current, entity.id, field)
                 doc.try_edit(f"Add {component.title.lower()} to {entity.label}", add)
             widgets.mark(f"component {field}")
-            widgets.tooltip(slot_of(Entity, field).tip if fits else component.why_not)
+            widgets.tooltip(spec_of(Entity, field).tip if fits else component.why_not)
     imgui.end_popup()
 
 

@@ -44,7 +44,7 @@ class LayersPanel(Panel):
             imgui.table_next_column()
             for name in config.layers:
                 if imgui.table_next_column():
-                    widgets.colored(widgets.fitted(printable(name), widgets.em(4.5)), theme.DIM)
+                    widgets.colored(widgets.elided(printable(name), widgets.em(4.5)), theme.DIM)
                     widgets.tooltip(printable(name))
             for row in range(len(config.layers)):
                 _draw_row(self._doc, config, row)

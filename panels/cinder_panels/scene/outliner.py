@@ -171,7 +171,7 @@ class OutlinerPanel(Panel):
         )
         widgets.draw_text(icon, x + em * 0.5, y, theme.DIM, 0.5)
         widgets.draw_text(
-            widgets.fitted(printable(label), low.x + width - x - em * 1.4), x + em * 1.3, y, theme.TEXT
+            widgets.elided(printable(label), low.x + width - x - em * 1.4), x + em * 1.3, y, theme.TEXT
         )
         if id is not PLAYER and scene.children(id) and not self._search:
             caret = icons.ICON_FA_CARET_DOWN if id in self._open else icons.ICON_FA_CARET_RIGHT

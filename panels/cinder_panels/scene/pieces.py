@@ -160,13 +160,13 @@ PIECES: Mapping[str, Piece] = {
     ),
     "Weld": _joint("weld", "Allows no movement.", Weld(), Box((0.25, 0.25, 0.25)), (-0.2, 1.95, 0)),
     "Character": Piece(
-        "Figures",
+        "Characters",
         icons.ICON_FA_PERSON_WALKING,
         "Another character, which can stand, patrol, follow you, or take your input with other settings.",
         lambda _: [Entity(id="character", character=Character(behaviour="patrol"))],
     ),
     "Ragdoll": Piece(
-        "Figures",
+        "Characters",
         icons.ICON_FA_PERSON_FALLING,
         "A jointed dummy.",
         lambda document: [

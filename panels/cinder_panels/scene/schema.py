@@ -27,7 +27,7 @@ _SHAPES: dict[type, Struct] = {
 
 
 @dataclass(frozen=True)
-class Slot:
+class FieldSpec:
     """A field of a struct, or an item of a list."""
 
     name: str
@@ -44,7 +44,7 @@ class Slot:
     def title(self) -> str:
         return self.label or fields.title(self.name)
 
-    def titled(self, label: str) -> "Slot":
+    def titled(self, label: str) -> "FieldSpec":
         return replace(self, label=label)
 
     @functools.cached_property
@@ -54,10 +54,10 @@ class Slot:
         return tuple(each for each in kinds if isinstance(each, inspect.StructType))
 
     @functools.cached_property
-    def items(self) -> tuple["Slot", ...]:
+    def items(self) -> tuple["FieldSpec", ...]:
         """One for each place of a tuple, or one for all those of a list."""
         kinds = getattr(self.kind, "item_types", None) or (getattr(self.kind, "item_type", None),)
-        return tuple(_slot(self.name, each, NODEFAULT, self.unit) for each in kinds if each)
+        return tuple(_spec(self.name, each, NODEFAULT, self.unit) for each in kinds if each)
 
     @functools.cached_property
     def is_vector(self) -> bool:
@@ -97,26 +97,26 @@ class Slot:
 
 
 @functools.cache
-def slots_of(owner: Any) -> tuple[Slot, ...]:
+def specs_of(owner: Any) -> tuple[FieldSpec, ...]:
     info = inspect.type_info(owner)
     assert isinstance(info, inspect.StructType)
-    return tuple(_slot(field.name, field.type, field.default) for field in info.fields)
+    return tuple(_spec(field.name, field.type, field.default) for field in info.fields)
 
 
-def slot_of(owner: Any, name: str) -> Slot:
-    return next(slot for slot in slots_of(owner) if slot.name == name)
+def spec_of(owner: Any, name: str) -> FieldSpec:
+    return next(spec for spec in specs_of(owner) if spec.name == name)
 
 
-def struct_slot(kind: inspect.StructType) -> Slot:
-    return Slot(str(kind.tag), kind)
+def struct_spec(kind: inspect.StructType) -> FieldSpec:
+    return FieldSpec(str(kind.tag), kind)
 
 
-def _slot(name: str, kind: inspect.Type, default: object, unit: str = "") -> Slot:
+def _spec(name: str, kind: inspect.Type, default: object, unit: str = "") -> FieldSpec:
     facts: dict[str, Any] = {}
     members = _members(kind, facts)
     given = tuple(each for each in members if not isinstance(each, inspect.NoneType))
     is_choice = len(given) > 1 and isinstance(given[0], inspect.StructType)
-    return Slot(
+    return FieldSpec(
         name,
         inspect.UnionType(given) if is_choice else given[0],
         help=facts.get("description", ""),
@@ -138,26 +138,26 @@ def _members(kind: inspect.Type, facts: dict[str, Any]) -> list[inspect.Type]:
     return [kind]
 
 
-def initial(slot: Slot, named: Callable[[KeyPath], str | None], path: KeyPath = ()) -> Any:
+def initial(spec: FieldSpec, named: Callable[[KeyPath], str | None], path: KeyPath = ()) -> Any:
     """A sound first value. `named` gives one for a setting that must name something."""
-    kind = slot.kind
-    if slot.variants:
-        cls = slot.variants[0].cls
-        required = (each for each in slots_of(cls) if each.default is NODEFAULT)
+    kind = spec.kind
+    if spec.variants:
+        cls = spec.variants[0].cls
+        required = (each for each in specs_of(cls) if each.default is NODEFAULT)
         return _SHAPES.get(cls) or cls(
             **{each.name: initial(each, named, (*path, each.name)) for each in required}
         )
     if isinstance(kind, inspect.TupleType):
-        values = [initial(each, named, (*path, index)) for index, each in enumerate(slot.items)]
-        if slot.name.startswith("limits"):  # limits of nothing would lock the joint
-            reach = 45 if slot.items[0].unit == "°" else 1 if slot.items[0].limits[0] < 0 else 2
-            values = [slot.items[0].clamped(-reach), slot.items[1].clamped(reach)]
+        values = [initial(each, named, (*path, index)) for index, each in enumerate(spec.items)]
+        if spec.name.startswith("limits"):  # limits of nothing would lock the joint
+            reach = 45 if spec.items[0].unit == "°" else 1 if spec.items[0].limits[0] < 0 else 2
+            values = [spec.items[0].clamped(-reach), spec.items[1].clamped(reach)]
         return tuple(values)
     if isinstance(kind, inspect.VarTupleType):
-        return tuple(initial(slot.items[0], named, (*path, index)) for index in range(kind.min_length or 0))
+        return tuple(initial(spec.items[0], named, (*path, index)) for index in range(kind.min_length or 0))
     if isinstance(kind, _NUMBERS):
-        return slot.clamped(
-            10 if slot.unit == "kg" else 0 if slot.limits[0] <= 0 else math.ceil(slot.limits[0])
+        return spec.clamped(
+            10 if spec.unit == "kg" else 0 if spec.limits[0] <= 0 else math.ceil(spec.limits[0])
         )
     if isinstance(kind, inspect.StrType):
         return named(path) or "new"

@@ -13,7 +13,7 @@ Bone = str | int
 
 
 @dataclass(frozen=True)
-class Request:
+class FitRequest:
     """A change to the player that reads its files, and so is made away from the window's thread."""
 
     label: str = ""
@@ -26,7 +26,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Picking:
+class BonePick:
     """The next bone that is clicked on the model is for this."""
 
     name: str
@@ -36,15 +36,15 @@ class Picking:
 
 @dataclass
 class Fitting:
-    requests: deque[Request] = field(default_factory=deque)
+    requests: deque[FitRequest] = field(default_factory=deque)
     busy: bool = False
     problem: str = ""
     """Why the last request was refused."""
-    picking: Picking | None = None
+    picking: BonePick | None = None
     shows_skeleton: bool = False
     """Over the player, in the viewport."""
     wanted_page: str | None = None
     """Of the Fit panel. "Doubts" is whichever has some."""
 
     def correct(self, guess: str, value: Value) -> None:
-        self.requests.append(Request(f"Correct {printable(guess)}", {guess: value}))
+        self.requests.append(FitRequest(f"Correct {printable(guess)}", {guess: value}))

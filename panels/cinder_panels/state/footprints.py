@@ -4,42 +4,18 @@ from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
-from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from cinder import Simulation
-from cinder.sim import TICK, Geometry, RenderScene, ShapeBatch, measure_slide
+from cinder.sim import TICK, measure_slide
 from cinder.takes import Timeline
-from cinder_panels.widgets import theme
 
-GOOD_SLIDE, BAD_SLIDE = 0.02, 0.06
 _WINDOW, _EVERY = round(4 / TICK), 6
 _MOST_PRINTS = 24
 
 
-def slide_color(metres: float) -> tuple[float, float, float]:
-    """Green under 2 cm, through amber, to red from 6 cm."""
-    stops, colors = (GOOD_SLIDE / 2, GOOD_SLIDE * 1.2, BAD_SLIDE), (theme.GREEN, theme.AMBER, theme.RED)
-    red, green, blue = (float(np.interp(metres, stops, [each[i] for each in colors])) for i in range(3))
-    return red, green, blue
-
-
-def _sole() -> Geometry:
-    """Flat, with the ankle at the origin and the toe at +Z."""
-    angles = np.linspace(0, 2 * np.pi, 20, endpoint=False)
-    along = 0.55 + 0.95 * np.cos(angles)
-    rim = np.stack([np.sin(angles) * (0.3 + 0.09 * along), np.zeros(20), along], axis=1).astype(np.float32)
-    fan = np.array([(0, i, i + 1) for i in range(1, 19)], np.uint32)
-    return Geometry(
-        rim, np.tile(np.array([0, 1, 0], np.float32), (20, 1)), fan, np.zeros((0, 2, 3), np.float32)
-    )
-
-
-_SOLE = _sole()
-
-
 @dataclass
-class Print:
+class Footprint:
     foot: int
     last_tick: int
     metres: float
@@ -51,7 +27,7 @@ class Footprints:
 
     def __init__(self) -> None:
         self.shown, self.wanted = True, False
-        self.prints: deque[Print] = deque(maxlen=_MOST_PRINTS)
+        self.prints: deque[Footprint] = deque(maxlen=_MOST_PRINTS)
         self._ticks: deque[tuple[NDArray[np.floating], NDArray[np.floating]]] = deque(maxlen=_WINDOW)
 
     @property
@@ -81,13 +57,6 @@ class Footprints:
         """Starts measuring afresh, since the timeline does not keep the feet's positions."""
         self._forget()
 
-    def added_to(self, scene: RenderScene) -> RenderScene:
-        if not (self.wanted and self.shown and self.prints):
-            return scene
-        transforms = np.array([each.transform for each in self.prints], np.float32)
-        looks = np.array([(*np.power(slide_color(each.metres), 2.2), 0) for each in self.prints], np.float32)
-        return replace(scene, batches=(*scene.batches, ShapeBatch(_SOLE, transforms, looks)))
-
     def _forget(self) -> None:
         self._ticks.clear()
         self.prints.clear()
@@ -101,7 +70,7 @@ class Footprints:
             is_over = plant.last_tick < len(joints) - 4 and joints[middle, plant.foot, :, 1].min() < 0.5
             if is_over and start + plant.first_tick > known:
                 placed = _placed(places[middle, plant.foot], sim)
-                self.prints.append(Print(plant.foot, start + plant.last_tick, plant.metres, placed))
+                self.prints.append(Footprint(plant.foot, start + plant.last_tick, plant.metres, placed))
 
 
 def _placed(joints: NDArray[np.floating], sim: Simulation) -> NDArray[np.floating]:

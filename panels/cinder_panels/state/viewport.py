@@ -1,6 +1,7 @@
 """What the viewport shows, and the camera that it is seen from. None of it is saved."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +12,6 @@ from cinder import Simulation
 from cinder.input import InputState
 from cinder.sim import Camera, FollowCamera, Overlays, RenderScene, SkinnedModel, build_render_scene
 from cinder.takes import Timeline
-from cinder_panels.state.footprints import Footprints
 from cinder_panels.state.transport import Transport
 
 _FARTHEST = 1e5
@@ -46,16 +46,18 @@ class ViewportState:
     scene: RenderScene
     camera: Camera
 
-    def __init__(self, transport: Transport, footprints: Footprints, look_input: InputState) -> None:
+    def __init__(self, transport: Transport, look_input: InputState) -> None:
         self.follow = FollowCamera(transport.sim)
         self.free_camera: FreeCamera | None = None
         self.overlays = Overlays()
+        self.decorators: list[Callable[[RenderScene], RenderScene]] = []
+        """Functions by which panels add shapes of their own to each frame's scene."""
         self.show_controls = True
         """Whether the hint of the controls is drawn."""
         self.hovered = False
         self.orbiting = False
         """Whether the right button is held on the picture, so that the mouse turns the camera."""
-        self._transport, self._footprints, self._look_input = transport, footprints, look_input
+        self._transport, self._look_input = transport, look_input
         self._has_jumped = False
         self.update(0)
 
@@ -72,7 +74,9 @@ class ViewportState:
     def update(self, dt: float) -> None:
         """Builds this frame's scene from the simulation, and moves the camera."""
         self.follow.look(self._look_input, dt)
-        self.scene = self._footprints.added_to(self._build_scene())
+        self.scene = self._build_scene()
+        for decorate in self.decorators:
+            self.scene = decorate(self.scene)
         seconds, self._has_jumped = _SECONDS_TO_SETTLE if self._has_jumped else dt, False
         self.camera = self.follow.follow(self.scene.player_position, seconds)
         if self.free_camera:

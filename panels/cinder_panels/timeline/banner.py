@@ -14,7 +14,7 @@ def draw_banner(transport: Transport, low: ImVec2, high: ImVec2) -> None:
         return
     canvas, em = imgui.get_window_draw_list(), widgets.em()
     room = high.x - low.x - 9 * em - sum(imgui.calc_text_size(text).x + 2 * em for _, text in parts[:-1])
-    parts[-1] = (parts[-1][0], widgets.fitted(parts[-1][1], room))
+    parts[-1] = (parts[-1][0], widgets.elided(parts[-1][1], room))
     widths = [imgui.calc_text_size(text).x + 2 * em for _, text in parts]
     x, y = (low.x + high.x - sum(widths)) / 2, low.y + 0.9 * em
     plate = (x, y - 0.4 * em), (x + sum(widths) + 0.2 * em, y + 1.4 * em)

@@ -14,7 +14,7 @@ from cinder_panels.state.notices import Notices
 from cinder_panels.state.take_list import TakeList
 from cinder_panels.state.transport import Transport
 from cinder_panels.state.window import WindowRequests
-from cinder_panels.timeline.saving import Naming
+from cinder_panels.timeline.saving import TakeNameRow
 from cinder_panels.timeline.tracks import TRACKS, Stretch, describe
 from cinder_panels.widgets import theme
 
@@ -34,7 +34,7 @@ class TimelinePanel(Panel):
         self._window = window
         self._span = float(_USUAL_SPAN)
         self._stop = 0
-        self._naming: Naming | None = None
+        self._naming: TakeNameRow | None = None
 
     def commands(self) -> list[MenuCommand]:
         recording = self._transport.timeline.recording
@@ -78,7 +78,7 @@ class TimelinePanel(Panel):
     def _name(self) -> None:
         self._transport.paused, self._naming = (
             True,
-            Naming(self._transport, self._takes, self._notices, self._window),
+            TakeNameRow(self._transport, self._takes, self._notices, self._window),
         )
 
     def _take_buttons(self) -> None:
@@ -106,7 +106,7 @@ class TimelinePanel(Panel):
             (
                 each
                 for each in ("Drag to rewind, scroll to zoom", "Drag to rewind")
-                if widgets.fitted(each, room) == each
+                if widgets.elided(each, room) == each
             ),
             "",
         )

@@ -18,7 +18,7 @@ from cinder_panels.widgets import theme
 _FILE_NAME = re.compile(r'[^\\/:*?"<>|.\x00-\x1f][^\\/:*?"<>|\x00-\x1f]{0,79}')
 
 
-class Naming:
+class TakeNameRow:
     """Of the recording, or of a copy of the take that is looping. Either ends at the playhead."""
 
     def __init__(
@@ -48,7 +48,7 @@ class Naming:
             self._transport.paused = False
             return False
         imgui.same_line()
-        hint = widgets.fitted("Drag the playhead to trim its end", imgui.get_content_region_avail().x)
+        hint = widgets.elided("Drag the playhead to trim its end", imgui.get_content_region_avail().x)
         widgets.colored(hint, theme.DIM)
         return True
 

@@ -141,7 +141,7 @@ class WhatIfPanel(Panel):
         if comparison.warnings:
             with widgets.small_font():
                 widgets.colored(
-                    widgets.fitted(f"{icons.ICON_FA_TRIANGLE_EXCLAMATION} {comparison.warnings[0]}", width),
+                    widgets.elided(f"{icons.ICON_FA_TRIANGLE_EXCLAMATION} {comparison.warnings[0]}", width),
                     theme.AMBER,
                 )
             widgets.mark("take warning")
@@ -154,12 +154,12 @@ class WhatIfPanel(Panel):
     def _changes_row(self, comparison: Comparison, width: float) -> None:
         imgui.align_text_to_frame_padding()
         if not comparison.changes:
-            widgets.colored(widgets.fitted("Now drag any slider, such as Jump height", width), theme.GHOST)
+            widgets.colored(widgets.elided("Now drag any slider, such as Jump height", width), theme.GHOST)
             return
         button, gap, start = widgets.em(3.6), 2, imgui.get_cursor_pos_x()
         with widgets.small_font():
             color = theme.faded(theme.GHOST, 0.55) if comparison.busy else theme.GHOST
-            widgets.colored(widgets.fitted(comparison.summary(), width - 2 * button - 3 * gap), color)
+            widgets.colored(widgets.elided(comparison.summary(), width - 2 * button - 3 * gap), color)
         widgets.tooltip("\n".join(comparison.texts()))
         imgui.same_line(start + width - 2 * button - gap)
         if widgets.button("Keep", "keep", on=True, width=button, tip="Make this the baseline"):

@@ -41,12 +41,12 @@ def draw_pins(
             canvas.add_circle_filled(pin, em * 0.3, blue)
             _plate(_what_became_of(id, before, after), pin - ImVec2(0, em * 1.6))
             widgets.marks[f"pin of {id}"] = (pin.x, pin.y, pin.x, pin.y)
-        key = next((each for each in _KEY if widgets.fitted(each, size[0] - 6 * em) == each), _KEY[-1])
+        key = next((each for each in _KEY if widgets.elided(each, size[0] - 6 * em) == each), _KEY[-1])
         _plate(key, origin + ImVec2(size[0] / 2, size[1] - em * 1.8))
 
 
 def _what_became_of(id: str, before: Document, after: Document) -> str:
-    label = widgets.fitted(
+    label = widgets.elided(
         printable((after if id in after.scene else before).scene[id].label), widgets.em(10)
     )
     if id not in before.scene or id not in after.scene:

@@ -48,7 +48,7 @@ def _row(doc: OpenDocument, comparison: Comparison, name: str, rights: list[floa
     widgets.mark(f"figure {name}")
     widgets.tooltip(f"{FIGURES[name].help}.")
     y, lit = low.y + (height - em) / 2, theme.GHOST if differs else theme.DIM
-    widgets.draw_text(widgets.fitted(figure_title(name), rights[0] - low.x - 2.6 * em), low.x, y, theme.TEXT)
+    widgets.draw_text(widgets.elided(figure_title(name), rights[0] - low.x - 2.6 * em), low.x, y, theme.TEXT)
     for text, right, color in zip(texts, rights, (theme.TEXT, lit, lit), strict=True):
         widgets.draw_text(text, right, y, color, 1)
     imgui.same_line()

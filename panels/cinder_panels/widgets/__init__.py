@@ -112,7 +112,7 @@ def note(text: str, color: ImVec4 = theme.DIM) -> None:
         imgui.pop_text_wrap_pos()
 
 
-def fitted(text: str, width: float) -> str:
+def elided(text: str, width: float) -> str:
     """Cut short, with an ellipsis, if it is wider than that."""
     if imgui.calc_text_size(text).x <= width:
         return text
@@ -147,7 +147,7 @@ def button(
     imgui.pop_id()
     corner, room = imgui.get_item_rect_min(), width - padding.x
     if text_width > room:
-        text = fitted(text, room)
+        text = elided(text, room)
         text_width = imgui.calc_text_size(text).x
     draw_text(text, corner.x + padding.x / 2 + (room - text_width) * align, corner.y + padding.y, color)
     mark(name)
@@ -182,7 +182,7 @@ def cells(texts: Sequence[str], shares: Sequence[float], width: float, color: Im
     imgui.dummy((width, em()))
     if imgui.is_item_visible():
         for text, share in zip(texts, shares, strict=True):
-            draw_text(fitted(text, share * width), at.x, at.y, color)
+            draw_text(elided(text, share * width), at.x, at.y, color)
             at.x += share * width
 
 
@@ -215,7 +215,7 @@ def dropdown(name: str, shown: str, width: float) -> Iterator[bool]:
         imgui.get_style().frame_padding,
         imgui.get_frame_height(),
     )
-    canvas, text = imgui.get_window_draw_list(), fitted(shown, width - height - padding.x)
+    canvas, text = imgui.get_window_draw_list(), elided(shown, width - height - padding.x)
     if imgui.is_rect_visible((width, height)):
         marks[name] = (low.x, low.y, low.x + width, low.y + height)
     imgui.set_next_item_width(width)
@@ -234,7 +234,7 @@ def option(text: str, name: str, chosen: bool) -> bool:
     clicked = imgui.selectable("##option", chosen)[0]
     imgui.pop_id()
     imgui.set_cursor_screen_pos(low)
-    imgui.text_unformatted(fitted(text, em(30)))
+    imgui.text_unformatted(elided(text, em(30)))
     mark(name)
     return clicked
 

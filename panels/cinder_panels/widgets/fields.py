@@ -48,7 +48,7 @@ def caption(text: str, help: str) -> float:
     width = imgui.get_content_region_avail().x
     start = imgui.get_cursor_pos_x()
     imgui.align_text_to_frame_padding()
-    imgui.text_unformatted(widgets.fitted(text, width * _LABEL_SHARE - widgets.em(0.3)))
+    imgui.text_unformatted(widgets.elided(text, width * _LABEL_SHARE - widgets.em(0.3)))
     if imgui.is_item_hovered():
         widgets.tooltip(f"{text}: {help[:1].lower()}{help[1:]}.")
     imgui.same_line(start + width * _LABEL_SHARE)

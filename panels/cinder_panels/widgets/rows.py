@@ -27,7 +27,7 @@ def row(
     imgui.pop_id()
     widgets.mark(name)
     margin = widgets.em(0.3)
-    shown = widgets.fitted(text, width - indent - imgui.calc_text_size(aside).x - 3 * margin)
+    shown = widgets.elided(text, width - indent - imgui.calc_text_size(aside).x - 3 * margin)
     if shown != text:
         widgets.tooltip(text)
     widgets.draw_text(shown, start.x + margin + indent, start.y, color)

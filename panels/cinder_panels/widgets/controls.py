@@ -1,20 +1,15 @@
-"""The Graph panel's form controls."""
+"""Compact controls for forms: icon buttons, headings, searchable dropdowns and number boxes."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from imgui_bundle import ImVec4, imgui
 
 from cinder import printable
-from cinder.anim import GraphProblem
-from cinder.project import get_value
 from cinder_panels import widgets
-from cinder_panels.graph.context import GRAPH, GraphContext
-from cinder_panels.state.document import KeyPath
-from cinder_panels.widgets import fields, theme
+from cinder_panels.widgets import theme
 
 YES, NO, WARNING, ARROW, PIN, TRASH = "\uf00c", "\uf00d", "\uf071", "\uf061", "\uf08d", "\uf2ed"
-_NONE = "(none)"
 _typed = {"filter": ""}
 
 
@@ -43,20 +38,6 @@ def heading(text: str) -> None:
         imgui.separator_text(text)
 
 
-def color_of(problems: Sequence[GraphProblem], otherwise: ImVec4) -> ImVec4:
-    return theme.RED if any(each.is_error for each in problems) else theme.AMBER if problems else otherwise
-
-
-def unique_name(
-    context: GraphContext, name: str, value: str, taken: Iterable[str], width: float
-) -> str | None:
-    entered = widgets.finished_text(name, value, width) or None
-    if entered is not None and entered in taken:
-        context.notices.tell(f'The name "{printable(entered)}" is taken; choose another.', is_error=True)
-        return None
-    return entered
-
-
 def choice(
     name: str, shown: str, options: Sequence[str], width: float, color: ImVec4 = theme.TEXT
 ) -> int | None:
@@ -67,7 +48,7 @@ def choice(
     if widgets.button("", name, width=width):
         imgui.open_popup("options")
         _typed["filter"] = ""
-    text = widgets.fitted(printable(shown), width - widgets.em(1.7))
+    text = widgets.elided(printable(shown), width - widgets.em(1.7))
     widgets.draw_text(text, low.x + padding.x, low.y + padding.y, color)
     widgets.draw_text("\uf0d7", low.x + width - padding.x, low.y + padding.y, theme.DIM, 1)
     imgui.set_next_window_size_constraints((0, 0), (widgets.em(40), widgets.em(26)))
@@ -97,34 +78,6 @@ def choice(
     return picked
 
 
-def pick(
-    context: GraphContext,
-    path: KeyPath,
-    options: Sequence[str],
-    width: float,
-    label: str,
-    *,
-    none: str | None = None,
-) -> None:
-    """Chooses the name at `path`. `none` is what to call having no name, where that is allowed."""
-    value = get_value(context.doc.current, path)
-    values = [*([None] if none else []), *options]
-    shown = [each or none or _NONE for each in values]
-    color = color_of(context.problems_under(path), theme.TEXT)
-    current = f"node {value}" if isinstance(value, int) else value or none or _NONE
-    index = choice(fields.mark_name(path), current, shown, width, color)
-    if index is not None:
-        context.set(path, values[index], label)
-
-
-def pick_row(
-    context: GraphContext, path: KeyPath, options: Sequence[str], label: str, none: str | None = None
-) -> None:
-    width = fields.caption(label, fields.field_info(context.doc, path).help)
-    pick(context, path, options, width, label, none=none)
-    complaints(context, path)
-
-
 def number_box(name: str, value: float, width: float, form: str = "%.4g", tip: str = "") -> float | None:
     imgui.set_next_item_width(width)
     imgui.push_id(name)
@@ -133,26 +86,3 @@ def number_box(name: str, value: float, width: float, form: str = "%.4g", tip: s
     widgets.mark(name)
     widgets.tooltip(tip or "Drag to change it.", "Double-click to type a value.")
     return widgets.typed(value) if changed and math.isfinite(value) else None
-
-
-def number(
-    context: GraphContext, path: KeyPath, width: float, label: str, form: str = "%.4g", low: float = -1e6
-) -> None:
-    value = number_box(
-        f"number {fields.mark_name(path)}", get_value(context.doc.current, path), width, form, f"{label}."
-    )
-    if value is not None:
-        context.doc.edit(path, max(value, low), label, gesture=path)
-
-
-def complaints(context: GraphContext, path: KeyPath, *, deep: bool = True) -> None:
-    """What is wrong there, with a button for each suggestion."""
-    for problem in context.problems_under(path):
-        place = (*GRAPH, *problem.place)
-        if deep or place == path:
-            message = f"{WARNING} {problem.message[:1].upper()}{problem.message[1:]}"
-            widgets.note(message, color_of([problem], theme.DIM))
-            if cure := problem.suggestion:
-                text = f'Use "{printable(cure)}"'
-                if widgets.button(text, f"mend {fields.mark_name(place)}", on=True):
-                    context.set(place, cure, text)

@@ -4,15 +4,18 @@ import math
 from functools import cached_property
 
 import numpy as np
+from imgui_bundle import imgui
 from numpy.typing import NDArray
 
 from cinder.anim import Clip, RigPose
 from cinder.models import Model
 from cinder.sim import Camera, Geometry, RenderScene, ShapeBatch, SkinnedModel
+from cinder_panels import widgets
 
 # Every model is scaled to this, which suits the sun's shadows and the camera's range.
-_STAGE_SIZE = 2.0
+_SHOWN_SIZE = 2.0
 _FIELD_OF_VIEW = 36.0
+_RADIANS_AN_EM = 0.14
 _SLACK = 0.3  # how far the model may stray before the camera follows
 _FLOOR = ShapeBatch(
     Geometry(
@@ -26,8 +29,8 @@ _FLOOR = ShapeBatch(
 )
 
 
-class Preview:
-    def __init__(self, model: Model, before: "Preview | None" = None) -> None:
+class ModelPreview:
+    def __init__(self, model: Model, before: "ModelPreview | None" = None) -> None:
         """If `before` showed the same file with fewer clips, it starts on the first of the new ones."""
         self.model = model
         clips = model.rig.clips
@@ -43,7 +46,7 @@ class Preview:
         self.low, self.high = model.sample().bounds()
         if not model.parts and len(self._rest_points):
             self.low, self.high = self._rest_points.min(axis=0), self._rest_points.max(axis=0)
-        scale = _STAGE_SIZE / max(float((self.high - self.low).max()), 1e-9)
+        scale = _SHOWN_SIZE / max(float((self.high - self.low).max()), 1e-9)
         middle = (self.low + self.high) / 2
         self.transform = np.diag([scale, scale, scale, 1.0])
         self.transform[:3, 3] = -scale * np.array([middle[0], self.low[1], middle[2]])
@@ -88,6 +91,16 @@ class Preview:
         if self.playing and end > start:
             self.time = start + (self.time - start + dt) % (end - start)
 
+    def orbit(self) -> None:
+        """Turns and zooms the camera with the pointer. Call it just after the picture's button."""
+        io = imgui.get_io()
+        if imgui.is_item_active():
+            turn = _RADIANS_AN_EM / widgets.em()
+            self.heading -= io.mouse_delta.x * turn
+            self.pitch = min(max(self.pitch + io.mouse_delta.y * turn, -1.4), 1.4)
+        if imgui.is_item_hovered():
+            self.zoom = min(max(self.zoom * 0.9**io.mouse_wheel, 0.1), 5)
+
     def pose(self) -> RigPose:
         pose = self.model.rig.sample(self.clip_index, self.time)
         morphs = pose.morphs.copy()
@@ -99,7 +112,7 @@ class Preview:
 
     def camera(self, pose: RigPose, aspect: float) -> Camera:
         target = np.array([0, self._size[1] / 2, 0]) + self._travel(pose)
-        reach = max(self._size[1], math.hypot(self._size[0], self._size[2]) / aspect, _STAGE_SIZE / 2)
+        reach = max(self._size[1], math.hypot(self._size[0], self._size[2]) / aspect, _SHOWN_SIZE / 2)
         distance = (0.57 * reach / math.tan(math.radians(_FIELD_OF_VIEW / 2)) + self._size[2] / 3) * self.zoom
         backward = Camera(position=(0, 0, 0), heading=self.heading, pitch=self.pitch).axes[:, 2]
         x, y, z = (target + backward * distance).tolist()

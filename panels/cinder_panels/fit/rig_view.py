@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from cinder.anim import MappedBone
 from cinder_panels import widgets
 from cinder_panels.fit.bones import Bones, is_finger
-from cinder_panels.fit.skeleton import Figure
+from cinder_panels.fit.skeleton import ScreenSkeleton
 
 Points = NDArray[np.floating]
 _FILLED = 0.84
@@ -54,7 +54,7 @@ class Viewpoint:
 
 
 @dataclass
-class Stand:
+class RigView:
     bones: Bones
     bone_map: Mapping[str, MappedBone]
     facing_degrees: float | None = None
@@ -63,7 +63,7 @@ class Stand:
     time: float = 0.0
     """From the clip's first key."""
 
-    def figure(self, view: Viewpoint, low: ImVec2, size: ImVec2) -> Figure:
+    def on_screen(self, view: Viewpoint, low: ImVec2, size: ImVec2) -> ScreenSkeleton:
         rig = self.bones.model.rig
         found = {slot: self.bones.find(each.bone) for slot, each in self.bone_map.items()}
         slots = {slot: bone for slot, bone in found.items() if bone is not None}
@@ -74,7 +74,7 @@ class Stand:
                 rig.sample(self.clip, start + t).bones[:, :, 3].astype(float) for t in (0, self.time)
             )
         if not len(rest):
-            return Figure(self.bones, np.empty((0, 2)), {})
+            return ScreenSkeleton(self.bones, np.empty((0, 2)), {})
         if view.hand and (hand := self._hand(slots, view.hand)):
             axes = _hand_axes(now[hand])
             flat = now[hand] @ axes.T
@@ -95,7 +95,9 @@ class Stand:
         width = max(math.hypot(extent[0], extent[2]), 0.95 * extent[1])
         scale = _FILLED * view.zoom / max(width / size.x, extent[1] / size.y, 1e-12)
         middle = np.array([low.x + size.x / 2, low.y + size.y / 2]) + view.pan * min(size.x, size.y)
-        return Figure(self.bones, (points @ view.turn.T)[:, :2] * (scale, -scale) + middle, self.bone_map)
+        return ScreenSkeleton(
+            self.bones, (points @ view.turn.T)[:, :2] * (scale, -scale) + middle, self.bone_map
+        )
 
     def _hand(self, slots: Mapping[str, int], side: str) -> list[int]:
         """The wrist and all that hangs from it, mapped or not."""
@@ -109,7 +111,7 @@ class Stand:
         return hand + fingers if len(hand) > 1 else []
 
     def _axes(self, points: Points, slots: Mapping[str, int], *, snap: bool) -> Points:
-        """Rows: the figure's left, up and forward."""
+        """Rows: the skeleton's left, up and forward."""
 
         def way(*pairs: tuple[str, str]) -> Points:
             spans = [points[slots[to]] - points[slots[at]] for at, to in pairs if at in slots and to in slots]
