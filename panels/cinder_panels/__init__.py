@@ -1,1 +1,1 @@
-"""The editor's ImGui panels, one a module, over the state in `editor`. Private to the sandbox."""
+"""The editor's ImGui panels, a module or folder each, with their `state` and `widgets`. Private."""

@@ -13,6 +13,8 @@ _GRAPH = ("player", "animator")
 
 
 class AnimatorPanel(Panel):
+    """Shows the player's states and blend weights live, and tunes their thresholds and fades."""
+
     title = "Animator"
 
     def __init__(self, doc: OpenDocument, sim: Simulation) -> None:

@@ -11,6 +11,8 @@ _MOST_PROBLEM_LINES = 4
 
 
 class LogPanel(Panel):
+    """Lists the present problems, and every message that the status bar has shown."""
+
     title = "Log"
 
     def __init__(self, log: Log) -> None:

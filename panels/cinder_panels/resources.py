@@ -19,6 +19,8 @@ _LEAK_TIP = (
 
 
 class ResourcesPanel(Panel):
+    """Counts the native objects that are alive, and plots them over time."""
+
     title = "Resources"
 
     def __init__(self, sim: Simulation, resources: ResourceHistory, notices: Notices) -> None:

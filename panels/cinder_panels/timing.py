@@ -23,6 +23,8 @@ _BUDGET_MS = 1000 / 60
 
 
 class TimingPanel(Panel):
+    """Shows where the time of each frame goes."""
+
     title = "Timing"
 
     def __init__(self, times: FrameTimes) -> None:

@@ -74,6 +74,7 @@ def test_a_loop_that_has_a_role_is_renamed_and_then_removed(ui):
     assert walk() == made.name
     ui.click("made 0")
     name_it(ui, "Stroll")
+    settle(ui)  # the note of the loop's length moves the button when its preview arrives
     ui.click("clip add")
     assert (walk(), ui.editor.sync.stand_ins.mistake) == ("Stroll", None)
     assert "Stroll" in [leaf.clip for leaf in ui.editor.sim.animator.graph.states[0].leaves()]

@@ -31,13 +31,15 @@ _SECONDS_UNTIL_STALE = 24 * 3600
 class _Contents(Struct):
     cinder_autosave: Literal[1]
     folder: str
-    """With percent escapes, since a path need not be text."""
+    """The project's folder, with percent escapes, since a path need not be valid text."""
     document: Document
     base: Document | None = None
-    """What it is an edit of, so that whatever has changed on disk since can be kept too."""
+    """The saved document that the edits began from, so that later changes on disk can be merged."""
 
 
 class Autosave:
+    """Writes one open project's unsaved work to a folder of its own, on another thread."""
+
     def __init__(self, root: Path | None) -> None:
         self.problem = ""
         self.base: Document | None = None
@@ -54,6 +56,7 @@ class Autosave:
         self._wait = 0.0
 
     def update(self, project: Project, unsaved: bool, dt: float) -> None:
+        """Writes the project every few seconds while it is unsaved, and removes the copy once it is saved."""
         self._wait -= dt
         wanted = project.document if unsaved else None
         if wanted is self._written or (unsaved and self._wait > 0):
@@ -63,12 +66,15 @@ class Autosave:
             self._writing = self._writer.submit(self._write, project if unsaved else None)
 
     def write_now(self, project: Project) -> bool:
-        """Whether it is now safely on disk."""
+        """Writes the project at once, and returns whether it is safely on disk."""
         self._writer.submit(self._write, project).result()
         return self._written is project.document
 
     def close(self, unsaved: Project | None) -> bool:
-        """Whether `unsaved` was left for the next sandbox to find."""
+        """Leaves `unsaved` for the next sandbox to find, or else removes the folder.
+
+        Returns whether it was left.
+        """
         kept = unsaved is not None and not self._is_temporary
         is_written = unsaved is not None and kept and self.write_now(unsaved)
         self._writer.shutdown()
@@ -117,11 +123,12 @@ class Orphan:
     when: float
 
     def discard(self) -> None:
+        """Deletes this autosave."""
         shutil.rmtree(self.folder, ignore_errors=True)
 
 
 def find_orphans(root: Path | None) -> tuple[list[Orphan], list[str]]:
-    """The newest first, and a note on each that cannot be read."""
+    """Returns the autosaves that no sandbox holds, newest first, and a message for each damaged one."""
     orphans, notes = [], []
     folders: list[Path] = []
     with contextlib.suppress(OSError):

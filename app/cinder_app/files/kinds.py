@@ -29,7 +29,7 @@ _SUFFIXES: dict[Kind, tuple[str, ...]] = {
 
 
 def kind_of(path: Path) -> Kind | None:
-    """By content, or failing that by name, so that a damaged file gets its own reader's error."""
+    """Returns a file's kind by its content, or else by its name, so that its own reader reports damage."""
     if path.is_dir():
         return "project"
     if not path.is_file():
@@ -42,6 +42,7 @@ def kind_of(path: Path) -> Kind | None:
 
 
 def is_sound(path: Path) -> bool:
+    """Returns whether a path is a sound file."""
     try:
         return kind_of(path) == "sound"
     except OSError:
@@ -49,5 +50,8 @@ def is_sound(path: Path) -> bool:
 
 
 def is_model(path: Path) -> bool:
-    """A missing one counts too, so that it is not reported as a missing project."""
+    """Returns whether a path is a model.
+
+    A missing one counts, so as not to be reported as a missing project.
+    """
     return kind_of(path) == "model" or (not path.exists() and path.suffix.lower() in MODEL_SUFFIXES)

@@ -19,6 +19,8 @@ from cinder_panels.widgets.file_chooser import PROJECTS, FileChooser
 
 
 class ProjectSwitcher:
+    """Holds the open project's editor and files, and replaces them when another project is opened."""
+
     def __init__(
         self,
         first: Project,
@@ -37,6 +39,7 @@ class ProjectSwitcher:
         self._begin(make_editor(first))
 
     def commands(self) -> list[MenuCommand]:
+        """Returns the File menu's commands for projects, and the Examples menu."""
         saver, recent = self.files.saver, self._preferences.settings.recent
         return [
             MenuCommand("File", "New", partial(self.ask_to_open, blank_project), "Ctrl+N"),
@@ -59,10 +62,14 @@ class ProjectSwitcher:
         ]
 
     def ask_to_open(self, load: Callable[[], Project], orphan: Orphan | None = None) -> None:
+        """Has a project opened before the next frame, once unsaved work has been saved or discarded."""
         self.files.saver.when_saved_or_discarded(partial(setattr, self, "_wanted", (load, orphan)))
 
     def switch_if_wanted(self) -> None:
-        """Between frames. If the project will not open, the present one stays, edits and all."""
+        """Opens the project that was asked for, if any.
+
+        If that raises, the present one stays, with its edits.
+        """
         if self._wanted is None:
             return
         (load, orphan), self._wanted = self._wanted, None
@@ -74,7 +81,7 @@ class ProjectSwitcher:
             self._restore(orphan)
 
     def banner(self) -> Banner | None:
-        """The one question that is most pressing."""
+        """Returns the most pressing question about the project's files, if there is one."""
         if self.files.reloader.banner or not self._orphans:
             return self.files.reloader.banner
         orphan = self._orphans[0]
@@ -89,6 +96,7 @@ class ProjectSwitcher:
         )
 
     def close(self, *, discarding: bool) -> LeakReport:
+        """Closes the open project, and returns the leaks of every project that has been open."""
         return self._closed + self.files.close(discarding=discarding)
 
     def _begin(self, editor: Editor) -> None:
@@ -125,7 +133,7 @@ class ProjectSwitcher:
 
 
 def _as_last_saved(orphan: Orphan) -> Project:
-    """What the restored work is an edit of, even if its files have gone."""
+    """Returns the project that the autosaved work began from, even if its files have gone."""
     try:
         return load_project(orphan.project.folder)
     except (CinderError, OSError):

@@ -1,4 +1,4 @@
-"""What the sandbox keeps for its user, outside any project."""
+"""The user's preferences, and the folders outside any project in which the sandbox keeps files."""
 
 import contextlib
 import json
@@ -19,12 +19,14 @@ _LARGEST_SETTINGS = 1 << 20
 
 @dataclass(frozen=True)
 class UserFolders:
+    """The user's folders for Cinder's settings and for its autosaves."""
+
     config: Path
     state: Path
 
     @staticmethod
     def usual() -> "UserFolders | None":
-        """None for a user who has no home."""
+        """Returns the system's usual folders, or None for a user who has no home."""
         try:
             config, state = platformdirs.user_config_path("cinder"), platformdirs.user_state_path("cinder")
         except (RuntimeError, OSError):
@@ -33,20 +35,24 @@ class UserFolders:
 
 
 class SavedLayout(Struct, frozen=True):
+    """The window's layout as it is kept between runs."""
+
     shown: dict[str, bool]
     docking: str
-    """ImGui's own text."""
+    """ImGui's own description of the docked windows."""
     checksum: int
-    """ImGui trusts that text, and may crash on a damaged one."""
+    """The CRC of `docking`, since ImGui trusts that text and may crash if it is damaged."""
     side_width: float
     bottom_height: float
 
     @staticmethod
     def of(shown: dict[str, bool], docking: str, measures: tuple[float, float]) -> "SavedLayout":
+        """Returns a layout with its checksum filled in."""
         return SavedLayout(dict(shown), docking, zlib.crc32(docking.encode(errors="replace")), *measures)
 
     @property
     def is_whole(self) -> bool:
+        """Whether the checksum is right and the sizes are sensible."""
         measures = (self.side_width, self.bottom_height)
         return all(1 <= each < 1e5 for each in measures) and self == self.of(
             self.shown, self.docking, measures
@@ -54,6 +60,8 @@ class SavedLayout(Struct, frozen=True):
 
 
 class Settings(Struct, frozen=True):
+    """The contents of settings.json."""
+
     cinder_settings: int = 1
     welcomed: bool = False
     show_controls: bool = True
@@ -62,7 +70,7 @@ class Settings(Struct, frozen=True):
 
 
 class Preferences:
-    """settings.json. Nothing that goes wrong with it is worth more than a note."""
+    """Reads and writes settings.json. A failure only adds a message to `notes`."""
 
     def __init__(self, folders: UserFolders | None) -> None:
         self.notes: list[str] = []
@@ -74,7 +82,7 @@ class Preferences:
             self.notes.append(f"{printable(self._file)} is damaged ({printable(error)}), so it is ignored.")
 
     def change(self, **changes: object) -> None:
-        """Only these are written, so that what another sandbox has changed meanwhile is kept."""
+        """Writes these settings and no others, so that what another sandbox has changed meanwhile is kept."""
         with contextlib.suppress(OSError, ValueError, RecursionError):
             self.settings = self._read()
         old, self.settings = self.settings, msgspec.structs.replace(self.settings, **changes)
@@ -87,6 +95,7 @@ class Preferences:
             self.notes.append(f"{place} cannot be written ({error.strerror}), so no layout is remembered.")
 
     def note_project(self, folder: Path) -> None:
+        """Puts a project's folder at the top of the recent ones."""
         with contextlib.suppress(OSError, ValueError, RecursionError):
             self.settings = self._read()
         recent = dict.fromkeys([os.path.normpath(folder), *self.settings.recent])
@@ -105,7 +114,7 @@ class Preferences:
 
 
 def replace_file(file: Path, data: bytes) -> None:
-    """In one step, so that a kill leaves the old one whole."""
+    """Writes a file atomically, so that a kill leaves the old one whole."""
     file.parent.mkdir(parents=True, exist_ok=True)
     draft = file.with_name(f".{file.name}.{os.getpid()}")
     try:

@@ -1,4 +1,4 @@
-"""One project while it is open: its editor, and all that keeps it in step with the disk."""
+"""Keeps the open project in step with the disk: saving, autosaving and reloading."""
 
 import shutil
 from collections.abc import Callable
@@ -20,6 +20,8 @@ from cinder_panels.widgets.file_chooser import FileChooser
 
 
 class ProjectFiles:
+    """The saver, autosave and reloader of one open project, and the problems that they have found."""
+
     def __init__(
         self,
         editor: Editor,
@@ -50,10 +52,12 @@ class ProjectFiles:
 
     @property
     def title(self) -> str:
+        """The window's title, with the project's name and whether it is unsaved."""
         name = f": {name_of(self._editor.doc.project)}" if self.saver.folder else ""
         return f"Cinder{name}" + " (unsaved)" * (self.saver.edited or self._has_takes)
 
     def update(self, dt: float) -> None:
+        """Looks for changed files a few times a second, and autosaves."""
         self._until_poll -= dt
         if self._until_poll <= 0:
             self._until_poll = POLL_SECONDS
@@ -64,6 +68,7 @@ class ProjectFiles:
         self.autosave.update(self._editor.doc.project, self.saver.edited or self._has_takes, dt)
 
     def restore(self, orphan: Orphan) -> None:
+        """Brings autosaved work back as one edit, merged with any later changes on disk, and its takes."""
         editor = self._editor
         work = orphan.project.document
         both, clashes = merge_documents(orphan.base, work, editor.doc.current) if orphan.base else (work, ())
@@ -78,6 +83,10 @@ class ProjectFiles:
         editor.notices.tell(f"Restored your unsaved work. Ctrl+S saves it.{clash}")
 
     def close(self, *, discarding: bool) -> LeakReport:
+        """Closes the project, and returns its leaks.
+
+        Unless `discarding`, unsaved work is kept for next time.
+        """
         if not discarding:
             self._editor.takes.try_to_keep_recording()
         self.autosave.base = self.saver.saved

@@ -1,4 +1,4 @@
-"""Saving a project where there was none."""
+"""A project's name and own files, the blank project, and saving to a folder that has no project yet."""
 
 import contextlib
 from pathlib import Path
@@ -14,12 +14,12 @@ OWN_FILES = ("project.toml", "bindings.txt")
 
 
 def name_of(project: Project) -> str:
-    """Its folder's, since every copy of an example begins with the example's own."""
+    """Returns the name to show for a project: its folder's, since copies of an example share a name."""
     return printable(project.document.name if project.built_in else project.folder.resolve().name)
 
 
 def blank_project() -> Project:
-    """The playground's player and sounds, on its bare ground. It is yet to be saved."""
+    """Returns an unsaved project with the playground's player and sounds, on bare ground."""
     playground = load_project()
     document = playground.document
     folder = playground.folder.parent  # built in, so never written to, and with no takes
@@ -29,7 +29,7 @@ def blank_project() -> Project:
 
 
 def save_to_new_folder(project: Project, folder: Path, *, more_takes: Path | None = None) -> Project:
-    """The folder may hold other things, such as a game's own code, but never a project to be overwritten."""
+    """Saves a project and its takes in a folder, which may hold other files but no project."""
     if folder.exists() and not folder.is_dir():
         raise BadFileError(f"{printable(folder)}: this is a file. Name a folder, new or existing.")
     for name in OWN_FILES:

@@ -22,6 +22,8 @@ from cinder_panels.widgets.file_chooser import MODELS, SOUNDS, FileChooser
 
 
 class Reloader:
+    """Reloads the project, its models and its sounds when their files change."""
+
     def __init__(
         self,
         doc: OpenDocument,
@@ -38,7 +40,7 @@ class Reloader:
         self._soundscape = soundscape
         self._notices = notices
         self.banner: Banner | None = None
-        """It asks whose changes are to stand."""
+        """The question to ask when changes on disk clash with unsaved edits."""
         self._saver, self._chooser = saver, chooser
         self._watcher = FileWatcher()
         self._unreadable = ""
@@ -49,6 +51,7 @@ class Reloader:
         self.poll()
 
     def poll(self) -> None:
+        """Reloads whatever has changed on disk since the last call."""
         folder = self._saver.folder
         self._list_assets()
         own = {folder / name for name in OWN_FILES} if folder else set()
@@ -67,11 +70,11 @@ class Reloader:
             self._sync.reload_models()
 
     def forget_disputes(self) -> None:
-        """Saving has settled them."""
+        """Drops any clash with the project's files or error in them, which saving has settled."""
         self.banner, self._unreadable = None, ""
 
     def lost_assets(self) -> dict[str, str]:
-        """Why, for each that is missing or cannot be read."""
+        """Returns each asset that is missing or cannot be read, with the reason."""
         lost = {asset: why for asset, why in self._sync.stand_ins.unreadable.items() if asset in self._models}
         for asset, file in self._sounds.items():
             if self._watcher.is_missing(file):
@@ -81,6 +84,7 @@ class Reloader:
         return lost
 
     def problems(self) -> list[Problem]:
+        """Returns what is wrong with the project's files, for the Log panel."""
         problems = [Problem(self._unreadable)] if self._unreadable else []
         for asset, why in self.lost_assets().items():
             outcome = "is silent" if asset in self._sounds else "has a placeholder"
@@ -90,13 +94,14 @@ class Reloader:
         return problems
 
     def ask_to_relink(self, asset: str) -> None:
+        """Opens a dialog in which the user finds a lost asset."""
         project = self._doc.project
         title = f"Find {printable(project.path_of(asset).name)}"
         kinds = SOUNDS if asset in self._sounds else MODELS
         self._chooser.ask(title, partial(self._relink, asset), kinds, self._saver.folder)
 
     def _relink(self, asset: str, file: Path) -> None:
-        """Files tend to be moved together, so the others that are lost are looked for beside this one."""
+        """Points an asset at a file, and looks for other lost ones beside it, since files move together."""
         project = self._doc.project
         (load_sound if asset in self._sounds else read_model_file)(file)
         beside = {each: file.with_name(project.path_of(each).name or "-") for each in self.lost_assets()}

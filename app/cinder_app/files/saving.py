@@ -23,7 +23,7 @@ from cinder_panels.widgets import theme
 
 
 class Saver:
-    """Where the open project is saved, and whether it has changed since."""
+    """Saves the open project, and knows where it is saved and whether it has changed since."""
 
     def __init__(
         self,
@@ -43,7 +43,7 @@ class Saver:
         project = doc.project
         self.folder: Path | None = None if project.built_in else project.folder
         self.saved: Document = project.document
-        """As its files had it when they were last read or written."""
+        """The document as it was when its files were last read or written."""
         self._compared = (self.saved, self.saved, False)
         self._dialog: Callable[[], None] | None = None
         self._afterwards: Callable[[], None] | None = None
@@ -51,6 +51,7 @@ class Saver:
 
     @property
     def edited(self) -> bool:
+        """Whether the document differs from the saved one."""
         document, (last_document, last_saved, _) = self._doc.current, self._compared
         if document is not last_document or self.saved is not last_saved:  # comparing is slow in a big scene
             self._compared = (document, self.saved, document != self.saved)
@@ -58,13 +59,19 @@ class Saver:
 
     @property
     def has_loose_takes(self) -> bool:
+        """Whether there are takes that have no project folder to live in yet."""
         return self.folder is None and any(self._takes.folder.glob("*.take"))
 
     @property
     def unsaved(self) -> bool:
+        """Whether closing the project would lose edits, takes or a recording."""
         return self.edited or self.has_loose_takes or self._transport.has_recording
 
     def save(self) -> None:
+        """Saves in the project's folder.
+
+        It asks first if there is none, or if the files were changed elsewhere.
+        """
         if self.folder is None:
             self.save_as()
         elif self._was_changed_elsewhere(self.folder):
@@ -73,18 +80,21 @@ class Saver:
             self._write()
 
     def save_as(self) -> None:
+        """Asks for a new folder, and saves there."""
         names = itertools.chain(["my-game"], (f"my-game-{number}" for number in itertools.count(2)))
         place = self.folder.parent if self.folder else Path()
         self._typed_folder = str(next(place / name for name in names if not os.path.lexists(place / name)))
         self._dialog, self._problem = self._ask_for_folder, ""
 
     def when_saved_or_discarded(self, action: Callable[[], None]) -> None:
+        """Runs `action` now if nothing is unsaved, or else once the user has saved or discarded it."""
         if self.unsaved:
             self._dialog, self._afterwards, self._problem = self._ask_about_edits, action, ""
         else:
             action()
 
     def draw(self) -> None:
+        """Draws the saving dialog, if one is open."""
         if self._dialog is None:
             return
         imgui.open_popup("Save")

@@ -12,7 +12,7 @@ _BACKGROUND = theme.rgb("#4a3a17")
 
 
 def draw_banner(banner: Banner) -> Callable[[], object] | None:
-    """The answer, in the frame in which one is clicked."""
+    """Draws a question under the menus, and returns the action of an answer that was clicked."""
     style, chosen = imgui.get_style(), None
     height = imgui.get_frame_height() + 2 * style.window_padding.y
     flags = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_focus_on_appearing

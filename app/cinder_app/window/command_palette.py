@@ -13,11 +13,12 @@ _ROWS = 12
 
 
 def full_name(command: MenuCommand) -> str:
+    """Returns a command's menus and text, such as "File: Save"."""
     return printable(": ".join(filter(None, (*command.menu.split("/"), command.text.strip()))))
 
 
 def matching(commands: Sequence[MenuCommand], typed: str) -> list[MenuCommand]:
-    """Those that hold each word, or failing that its letters in order. The closest come first."""
+    """Returns the commands that contain each typed word, or else its letters in order, best first."""
     words = typed.casefold().split()
 
     def distance(command: MenuCommand) -> int | None:
@@ -35,17 +36,20 @@ def matching(commands: Sequence[MenuCommand], typed: str) -> list[MenuCommand]:
 
 
 class CommandPalette:
+    """The popup in which a command is found by typing."""
+
     def __init__(self) -> None:
         self.is_open = False
         self._opening = False
         self._typed, self._row = "", 0
 
     def open(self) -> None:
+        """Opens the popup, with nothing typed."""
         self.is_open = self._opening = True
         self._typed, self._row = "", 0
 
     def draw(self, commands: Sequence[MenuCommand]) -> MenuCommand | None:
-        """The command that is chosen in this frame."""
+        """Draws the popup, and returns the command that was chosen in this frame, if any."""
         if self._opening:
             imgui.open_popup("commands")
             self._opening = False

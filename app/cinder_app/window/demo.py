@@ -11,7 +11,7 @@ _LAST_MOVING_TICK = 330
 
 
 def actions_at(tick: int) -> Actions:
-    """In the playground: down the lane, through the crates, a jump, and a stop."""
+    """Returns the actions for a tick: a run down the playground's lane, through the crates, and a jump."""
     return {
         "move_y": float(tick < _LAST_MOVING_TICK),
         "sprint": 110 < tick < 200,
@@ -20,5 +20,5 @@ def actions_at(tick: int) -> Actions:
 
 
 def camera_turn(tick: int) -> float:
-    """Radians from straight behind: it swings out a little, to show the stride from the side."""
+    """Returns the camera's angle from straight behind, in radians. It swings out to show the stride."""
     return math.radians(20) * (1 - math.exp(-tick / 25))

@@ -94,7 +94,7 @@ def _arrange(dock: int, areas: Mapping[str, Area], measures: Measures) -> None:
 
 
 def float_next_window() -> None:
-    """For a panel that needs more room than any dock has. It opens over the others."""
+    """Makes the next window open large over the others, for a panel that needs more room than a dock."""
     viewport, at_first = imgui.get_main_viewport(), imgui.Cond_.appearing
     imgui.set_next_window_size(viewport.work_size * 0.88, at_first)
     imgui.set_next_window_pos(viewport.get_work_center(), at_first, (0.5, 0.5))
@@ -102,7 +102,7 @@ def float_next_window() -> None:
 
 
 def _rescaled(docking: str, old: Measures, new: Measures) -> str:
-    """ImGui keeps docks' sizes in pixels, so those from a 4K display would fill a laptop's."""
+    """Returns ImGui's docking text with its sizes scaled, or a 4K display's docks would fill a laptop's."""
 
     def scaled(found: re.Match[str]) -> str:
         width, height = (

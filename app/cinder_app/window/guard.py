@@ -21,11 +21,11 @@ class Guard:
     def __init__(self, report: Callable[[str], None]) -> None:
         self._report = report
         self.faults: dict[str, Exception] = {}
-        """By the name of the part that raised it."""
+        """The last exception of each part that has failed, by the part's name."""
 
     @contextlib.contextmanager
     def action(self, name: str) -> Iterator[None]:
-        """Around something that the user asked for. Bad input is told of, and is no fault."""
+        """Guards something that the user asked for. Bad input is reported, but is not counted as a fault."""
         try:
             yield
         except (CinderError, OSError) as error:
@@ -35,7 +35,7 @@ class Guard:
 
     @contextlib.contextmanager
     def drawing(self, name: str) -> Iterator[None]:
-        """Around ImGui calls. It ends whatever they began and pops whatever they pushed."""
+        """Guards ImGui calls. After an exception it ends whatever they began, and pops what they pushed."""
         before = imgui.internal.ErrorRecoveryState()
         imgui.internal.error_recovery_store_state(before)
         try:
@@ -47,6 +47,7 @@ class Guard:
             self._note(name, error)
 
     def problems(self) -> list[Problem]:
+        """Returns a problem for each fault, for the Log panel."""
         return [
             Problem(
                 f"{name} failed: {_summary(error)}",
@@ -56,7 +57,7 @@ class Guard:
         ]
 
     def draw_fault(self, name: str) -> None:
-        """In place of the panel."""
+        """Draws a failed panel's error in its place, with a button to try again."""
         error = self.faults[name]
         widgets.note("This panel has stopped. The rest of Cinder and your work are unharmed.", theme.TEXT)
         widgets.note(_summary(error), theme.RED)

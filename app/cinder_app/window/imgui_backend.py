@@ -29,7 +29,7 @@ _MOUSE_BUTTONS = {"Left": 0, "Right": 1, "Middle": 2}
 
 
 class ImGuiBackend:
-    """It works in pixels throughout; the theme does the scaling."""
+    """Owns the ImGui context, feeds it the window's events, and draws it. It works in pixels."""
 
     def __init__(self, window: Window, scale: float | None) -> None:
         self._window = window
@@ -53,21 +53,23 @@ class ImGuiBackend:
 
     @property
     def control_keys(self) -> set[str]:
-        """Those of the keys that begin a shortcut which are down."""
+        """The codes of the Ctrl and Meta keys that are down."""
         return {code for code in self._held_modifiers if code.endswith(("Ctrl", "Meta"))}
 
     @property
     def shift_held(self) -> bool:
+        """Whether either Shift key is down."""
         return any(code.endswith("Shift") for code in self._held_modifiers)
 
     def letter_of(self, code: str) -> str | None:
-        """Shortcuts follow the layout's letters, or the US ones where it has no Latin letters."""
+        """Returns the letter on a key, or the US keyboard's where the user's has no Latin letters."""
         character = self._window.key_character(code)
         if character is None or not character.isascii():
             character = code
         return character if len(character) == 1 and character.isalpha() else None
 
     def feed(self, event: Event) -> None:
+        """Passes one event to ImGui."""
         io = imgui.get_io()
         match event:
             case PointerMoved(x, y):
@@ -96,11 +98,12 @@ class ImGuiBackend:
 
     @property
     def scale(self) -> float:
-        """A 4K display that asks for no scaling gets some all the same."""
+        """The scale of the interface. A 4K display gets 2 even if it asks for no scaling."""
         width, height = self._window.size
         return self._chosen_scale or max(self._window.scale, 2 if width >= 3200 and height >= 1800 else 0)
 
     def begin_frame(self, dt: float) -> None:
+        """Begins an ImGui frame, after applying any change of scale."""
         scale = self.scale
         if scale != self._applied_scale:
             theme.apply(scale)
@@ -112,6 +115,7 @@ class ImGuiBackend:
         imgui.new_frame()
 
     def end_frame(self) -> None:
+        """Ends the ImGui frame, and draws it."""
         # ImGui does this only with its keyboard navigation on, which would take the game's keys.
         if imgui.is_key_pressed(imgui.Key.escape, repeat=False) and not self._was_typing:
             imgui.internal.close_popups_except_modals()
@@ -121,6 +125,7 @@ class ImGuiBackend:
         self._window.accept_text(imgui.get_io().want_text_input)
 
     def close(self) -> None:
+        """Destroys the ImGui context."""
         imgui.backends.opengl3_shutdown()
         implot.destroy_context(self._plot_context)
         imgui.destroy_context(self._context)

@@ -22,9 +22,11 @@ class IdleThrottle:
 
     @property
     def idle(self) -> bool:
+        """Whether nothing has moved or been touched for a second."""
         return self._quiet > _AWAKE_SECONDS
 
     def note_event(self, event: Event) -> None:
+        """Wakes up for any event but the jitter of a gamepad's stick."""
         if not (
             isinstance(event, InputEvent) and event.device.on_pad and 0 < abs(event.value) < _STICK_NOISE
         ):
@@ -42,9 +44,10 @@ class IdleThrottle:
 
 
 class GarbageCollector:
-    """A full collection visits every object, which takes longer than a frame.
+    """Runs Python's garbage collector without hitches.
 
-    So what has lived for a second is put out of its sight, until a pause or a new project hides the hitch.
+    A full collection takes longer than a frame, so objects that have lived for a second are frozen out of it
+    until a pause or a new project hides the delay.
     """
 
     def __init__(self) -> None:
@@ -53,6 +56,7 @@ class GarbageCollector:
         gc.freeze()
 
     def update(self, dt: float, *, unseen: bool) -> None:
+        """Collects the young objects once a second, and all of them when a hitch would first go `unseen`."""
         self._since_freeze += dt
         if unseen and not self._was_unseen:
             gc.unfreeze()
@@ -64,4 +68,5 @@ class GarbageCollector:
         self._since_freeze, self._was_unseen = 0.0, unseen
 
     def close(self) -> None:
+        """Gives every object back to Python's own collector."""
         gc.unfreeze()

@@ -15,6 +15,7 @@ from cinder_panels.widgets import theme
 def draw_status_bar(
     transport: Transport, soundscape: Soundscape, notices: Notices, window: WindowRequests
 ) -> None:
+    """Draws the count of problems, the latest message, and the sound device, tick and frame rate."""
     flags = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.menu_bar
     viewport, height = imgui.get_main_viewport(), imgui.get_frame_height()
     if imgui.internal.begin_viewport_side_bar("##status", viewport, imgui.Dir.down, height, flags):

@@ -21,7 +21,7 @@ _FLAGS = (
 
 
 def draw_welcome() -> bool:
-    """Whether it was dismissed."""
+    """Draws the three things to try, and returns whether they were dismissed."""
     if "viewport" not in widgets.marks:
         return False
     left, top, right, _ = widgets.marks["viewport"]

@@ -14,7 +14,7 @@ _NOTE_COLORS = {"missing": theme.RED, "corrected": theme.AMBER, "ignored": theme
 
 
 def draw_clips(preview: ModelPreview, wanted: str) -> str:
-    """Returns the text that the list is filtered by."""
+    """Draws the list of clips, and returns the text that it is now filtered by."""
     clips = preview.model.rig.clips
     if len(clips) > _FEW_CLIPS:
         imgui.set_next_item_width(-1)
@@ -39,6 +39,7 @@ def draw_clips(preview: ModelPreview, wanted: str) -> str:
 
 
 def draw_skeleton(preview: ModelPreview) -> None:
+    """Draws the model's nodes as a tree. A click picks one out in the picture."""
     nodes, joints, skins = len(preview.depths), len(preview.joints), len(preview.model.skins)
     widgets.note(
         f"{nodes} nodes; {joints} are joints of {skins} skin{'s' * (skins != 1)}."
@@ -57,6 +58,7 @@ def draw_skeleton(preview: ModelPreview) -> None:
 
 
 def draw_morphs(preview: ModelPreview, pose: RigPose) -> None:
+    """Draws a slider for each morph target."""
     model, skeleton = preview.model, preview.model.rig.skeleton
     if not skeleton.morphs:
         widgets.note("It has no morph targets.")
@@ -85,6 +87,7 @@ def draw_morphs(preview: ModelPreview, pose: RigPose) -> None:
 
 
 def draw_report(preview: ModelPreview) -> None:
+    """Draws the model's size, and what its import corrected, ignored or missed."""
     model = preview.model
     imgui.begin_child("report")
     triangles = sum(len(part.triangles) for part in model.parts)

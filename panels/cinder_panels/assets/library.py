@@ -22,6 +22,8 @@ from cinder_panels.widgets.model_preview import ModelPreview
 
 
 class AssetLibrary:
+    """Opens models on another thread, and keeps the preview of the chosen one."""
+
     def __init__(
         self,
         doc: OpenDocument,
@@ -46,13 +48,14 @@ class AssetLibrary:
         self._until_poll = 0.0
 
     def models(self) -> dict[Path | None, Model]:
+        """Returns every model that can be shown, by its file. The player's is under None."""
         player, *placed = (drawn.model for drawn in self._view.scene.models)
         models: dict[Path | None, Model] = {None: player}
         models.update((model.path, model) for model in (*placed, *self.opened.models.values()))
         return models
 
     def preview(self) -> ModelPreview:
-        """Of the chosen model."""
+        """Returns the preview of the chosen model."""
         models = self.models()
         if self.opened.chosen not in models:
             self.opened.chosen = None
@@ -62,11 +65,12 @@ class AssetLibrary:
         return old
 
     def show(self, preview: ModelPreview) -> None:
+        """Adds a preview's model to the opened ones, and chooses it."""
         self.opened.chosen, self._preview = preview.model.path, preview
         self.opened.models[preview.model.path] = preview.model
 
     def follow_files(self, dt: float) -> None:
-        """A model that was opened, and has been exported again since, is read again when it is looked at."""
+        """Reads the chosen model again if it has been exported again since it was opened."""
         self._until_poll -= dt
         if self._until_poll > 0:
             return
@@ -77,7 +81,7 @@ class AssetLibrary:
             self.open(self.opened.chosen)
 
     def open(self, path: Path, *, play: bool = False) -> None:
-        """A model is shown, or with `play` a character is played.
+        """Queues a job that opens a file and shows it, or with `play` makes a character the player.
 
         A file of nothing but clips goes to the model that is shown, or with `play` to the player.
         """
@@ -103,6 +107,7 @@ class AssetLibrary:
         self.jobs.add(printable(path.name), partial(self._fitter.play_as, path))
 
     def add_clips(self, path: Path) -> None:
+        """Queues a job that adds a file's clips to the chosen model."""
         self.jobs.add(printable(path.name), lambda progress: self._with_clips(path.absolute(), progress))
 
     def _with_clips(self, path: Path, progress: Progress) -> Finish:
@@ -125,7 +130,7 @@ class AssetLibrary:
 
 
 def _for_the_player(doc: OpenDocument, sim: Simulation, notices: Notices, path: Path) -> Finish:
-    """The player's clips are part of the project."""
+    """Loads a file of clips for the player, and returns the edit that adds it to the project."""
 
     def files() -> tuple[str, ...]:
         return tuple(dict.fromkeys([*doc.current.player.clips, doc.project.asset_of(path)]))

@@ -1,4 +1,4 @@
-"""The panel itself: the choice of model and what can be done with it, its picture, and its lists."""
+"""The Assets panel's frame: the choice of model, what can be done with it, its picture, and its lists."""
 
 from collections.abc import Callable
 from functools import partial
@@ -31,6 +31,8 @@ _MOST_PROBLEMS_SHOWN = 3
 
 
 class AssetsPanel(Panel):
+    """Opens and previews models, and puts them in the project as the player, a level or a prop."""
+
     title = "Assets"
 
     def __init__(
@@ -55,11 +57,12 @@ class AssetsPanel(Panel):
         self._filter = ""
 
     def open(self, path: Path) -> None:
+        """Opens a model's file, and brings the panel to the front."""
         self.library.open(path)
         self._window.show_panel(self.title)
 
     def take_dropped_file(self, event: FileDropped) -> bool:
-        """A character that is dropped on the viewport becomes the player."""
+        """Takes a model that is dropped on the viewport. A character becomes the player."""
         taken = (
             widgets.is_within("viewport", event.x, event.y) and event.path.suffix.lower() in MODEL_SUFFIXES
         )
@@ -69,10 +72,12 @@ class AssetsPanel(Panel):
         return taken
 
     def show(self, model: Model) -> None:
+        """Shows a model that is already loaded, and brings the panel to the front."""
         self.library.show(ModelPreview(model))
         self._window.show_panel(self.title)
 
     def ask_to_open(self) -> None:
+        """Opens a dialog in which the user chooses a model."""
         self._chooser.ask("Open a model", self.open)
 
     def update(self) -> None:

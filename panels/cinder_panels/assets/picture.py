@@ -17,17 +17,21 @@ _MOST_BONES_DRAWN = 2000
 
 
 class PreviewPicture:
+    """The picture of the previewed model, and the controls that play its clip."""
+
     def __init__(self, renderer: Renderer) -> None:
         self._renderer = renderer
         self.show_bones = False
         self._drawn = False
 
     def release_if_hidden(self) -> None:
+        """Frees the picture's texture if it was not drawn in the last frame."""
         if not self._drawn:
             self._renderer.release_picture(_NAME)
         self._drawn = False
 
     def draw(self, preview: ModelPreview, pose: RigPose) -> None:
+        """Draws the model in a pose, with its bones and the scrubber."""
         room, origin = imgui.get_content_region_avail(), imgui.get_cursor_screen_pos()
         size = (int(room.x), int(room.y - imgui.get_frame_height_with_spacing()))
         if min(size) < 8:
@@ -111,5 +115,6 @@ def _draw_bones(
 
 
 def bone_name(preview: ModelPreview, bone: int) -> str:
+    """Returns a bone's name, or its node's number if it has none."""
     skeleton = preview.model.rig.skeleton
     return printable(skeleton.names[bone]) or f"Node {skeleton.nodes[bone]}"

@@ -25,6 +25,8 @@ _GROUND_WORDS = {Ground.WALKABLE: "on the ground", Ground.STEEP: "on a steep slo
 
 
 class CharacterPanel(Panel):
+    """Tunes the player's controller and camera, under plots of its speed and height."""
+
     title = "Character"
 
     def __init__(self, doc: OpenDocument, sim: Simulation, motion: MotionTrace) -> None:

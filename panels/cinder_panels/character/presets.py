@@ -55,9 +55,11 @@ PRESETS: dict[str, dict[str, float]] = {
 
 
 def with_preset(settings: CharacterSettings, name: str) -> CharacterSettings:
+    """Returns the settings with a preset's speeds, handling and jump."""
     return replace(settings, **{field.name: PRESETS[name].get(field.name, field.default) for field in _FEEL})
 
 
 @functools.lru_cache(1)
 def matching_preset(settings: CharacterSettings) -> str | None:
+    """Returns the name of the preset that the settings are equal to, if any."""
     return next((name for name in PRESETS if with_preset(settings, name) == settings), None)

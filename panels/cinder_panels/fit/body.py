@@ -28,6 +28,7 @@ _FACINGS = {"+Z": 0.0, "+X": 90.0, "-Z": 180.0, "-X": -90.0}
 def draw_body(
     sim: Simulation, view: ViewportState, fitting: Fitting, window: WindowRequests, fit: Fit
 ) -> None:
+    """Draws the Body page: the model's size and axes, and the bone in each slot."""
     guesses, bones, bone_map = GuessForm(fit, fitting), bones_of(view.player.model), own_map(fit)
 
     def chosen(guess: str, title: str, value: float | str, options: dict[str, float] | dict[str, str]) -> Row:
@@ -90,7 +91,7 @@ def _draw_buttons(sim: Simulation, view: ViewportState, window: WindowRequests) 
 def pick_button(
     fitting: Fitting, window: WindowRequests, name: str, title: str, chosen: Callable[[Bone], None]
 ) -> None:
-    """After a bone's dropdown. While it is lit, a click on the model in the viewport chooses the bone."""
+    """Draws the button beside a bone's dropdown. While it is lit, a click in the viewport picks the bone."""
     is_on = bool(fitting.picking and fitting.picking.name == name)
     imgui.same_line(0, 2)
     if controls.icon(icons.ICON_FA_CROSSHAIRS, f"pick {name}", "Pick the bone on the model.", on=is_on):

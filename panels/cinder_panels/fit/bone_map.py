@@ -35,6 +35,8 @@ _NO_SOURCE = (
 
 
 class BoneMapPanel(Panel):
+    """Shows which bone fills each humanoid slot, in the character and in its clips' rig, and corrects it."""
+
     title = "Bone map"
 
     def __init__(
@@ -75,7 +77,9 @@ class BoneMapPanel(Panel):
         if fit.body != "biped":
             widgets.note("Only a biped has a bone map. If this is one, say so on the Fit panel's Body page.")
         elif not fit.bone_map:
-            widgets.note("Its last fit made no bone map. Correct any slot, and the rest are guessed.")
+            widgets.note(
+                "The player's last fit made no bone map. Correct any slot, and the rest are guessed."
+            )
         if imgui.is_key_pressed(imgui.Key.escape):
             self._slot = None
         own = RigView(bones_of(self._view.player.model), own_map(fit), player.facing_degrees)
@@ -133,7 +137,7 @@ class BoneMapPanel(Panel):
         return files.get(self._file)
 
     def _choose_clip(self, own: RigView, other: RigView | None) -> None:
-        """It plays on both skeletons: as it was made, and as it was retargeted."""
+        """Draws the choice of a clip, which plays on both skeletons: as it was made, and as retargeted."""
         rig = own.bones.model.rig
         played, ours = rig, {clip.name: clip.name for clip in rig.clips}
         if other:
@@ -167,7 +171,7 @@ class BoneMapPanel(Panel):
         own.clip, own.time = ours[clip.name], self._time
 
     def _draw_box(self, side: str, title: str, rig_view: RigView | str, size: ImVec2, suffix: str) -> None:
-        """In place of a skeleton, it may have a message."""
+        """Draws one of the two boxes, with a skeleton or a message in it."""
         still = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse
         padded = imgui.ChildFlags_.always_use_window_padding if isinstance(rig_view, str) else 0
         with widgets.colors(child_bg=theme.WELL):
@@ -211,7 +215,7 @@ class BoneMapPanel(Panel):
         self._menus[side].draw(skeleton, correct)
 
     def _draw_slots(self, guesses: GuessForm, rig_views: Mapping[str, RigView], *, is_guessed: bool) -> None:
-        """`rig_views` are by the ending of their corrections' names."""
+        """Draws a row for each slot. `rig_views` are keyed by the suffix of their corrections' names."""
         hand, self._pointed = _PARTS[self._part], None
 
         def is_doubtful(slot: str) -> bool:

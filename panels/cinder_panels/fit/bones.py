@@ -23,24 +23,28 @@ _TITLES = {"forearm": "lower arm", "thigh": "upper leg", "knee": "lower leg", "a
 
 
 def slot_title(slot: str) -> str:
+    """Returns a humanoid slot's name in words, such as "Left lower arm"."""
     words = (_TITLES.get(word, word) for word in re.findall(r"[a-z]+|\d", slot))
     return " ".join(words).capitalize()
 
 
 def is_finger(slot: str) -> bool:
+    """Returns whether a slot is a joint of a finger."""
     return slot[-1].isdigit()
 
 
 def side_color(slot: str) -> ImVec4:
+    """Returns a slot's colour: blue on the left, red on the right, and green in the middle."""
     return {"left": theme.BLUE, "right": theme.RED}.get(slot.partition(".")[0], theme.GREEN)
 
 
 def by_slot(bone_map: Iterable[MappedBone]) -> dict[str, MappedBone]:
+    """Returns a bone map's entries by their slots."""
     return {each.slot: each for each in bone_map if each.slot in HUMANOID_SLOTS}
 
 
 def own_map(fit: Fit | None) -> dict[str, MappedBone]:
-    """The character's. A fit that was saved before there were bone maps has only hips and legs."""
+    """Returns the character's bone map. A fit that was saved without one gives only the hips and legs."""
     if fit is None or fit.bone_map:
         return by_slot(fit.bone_map if fit else ())
     legs = {slot: getattr(getattr(fit, slot.split(".")[0]), slot.split(".")[1], None) for slot in LEG_SLOTS}
@@ -51,25 +55,28 @@ def own_map(fit: Fit | None) -> dict[str, MappedBone]:
 
 @dataclass(frozen=True, eq=False)
 class Bones:
-    """By their indices in the skeleton."""
+    """A model's bones as the panels name them. Each tuple is indexed as the skeleton is."""
 
     model: Model
     labels: tuple[str, ...]
-    """No two are alike, and a namespace that they share is left out."""
+    """The names to show. No two are alike, and a namespace that they all share is left out."""
     references: tuple[Bone, ...]
-    """As a document names them."""
+    """The name or node number by which a document refers to each bone."""
     joints: tuple[int, ...]
-    """Those that are worth drawing: not the nodes that merely hold the meshes or the armature."""
+    """The indices of the bones worth drawing, without nodes that only hold meshes or the armature."""
 
     @functools.cached_property
     def options(self) -> dict[str, Bone]:
+        """The references by their labels, joints first, for a dropdown."""
         order = dict.fromkeys([*self.joints, *range(len(self.labels))])
         return {self.labels[bone]: self.references[bone] for bone in order}
 
     def find(self, bone: Bone) -> int | None:
+        """Returns the index of the bone that a document refers to, or None if the model lacks it."""
         return self.model.rig.skeleton.find(bone)
 
     def label(self, bone: Bone | None) -> str:
+        """Returns the name to show for a reference."""
         if bone is None:
             return NONE
         return printable(bone) if (found := self.find(bone)) is None else self.labels[found]
@@ -77,6 +84,7 @@ class Bones:
 
 @functools.lru_cache(4)
 def bones_of(model: Model) -> Bones:
+    """Returns a model's bones with their labels."""
     skeleton, meshes = model.rig.skeleton, {part.node for part in model.parts}
     joints = {bone for skin in model.skins for bone in skin.bones}
     for bone, (node, parent) in enumerate(zip(skeleton.nodes, skeleton.parents, strict=True)):

@@ -17,7 +17,10 @@ _IN_VIEW = 4
 
 
 def add_clips(doc: OpenDocument, fitting: Fitting, path: Path) -> None:
-    """A file or a folder. A file alone does not cost a player that was set up by hand its graph."""
+    """Asks for a file or folder of clips to be added to the player.
+
+    One file does not refit a player that was set up by hand, since that would replace its graph.
+    """
     label = f"Add the clips of {printable(path.name)}"
     if doc.current.player.fit or path.is_dir():
         request = FitRequest(label, clips=(path.absolute(),))
@@ -27,6 +30,7 @@ def add_clips(doc: OpenDocument, fitting: Fitting, path: Path) -> None:
 
 
 def draw_files(doc: OpenDocument, fitting: Fitting, name: str) -> None:
+    """Draws the player's files of clips, each with a button that removes it."""
     player = doc.current.player
     if not player.clips:
         return

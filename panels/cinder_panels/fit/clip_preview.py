@@ -25,6 +25,8 @@ _FROM_THE_SIDE = 1.0
 
 
 class ClipPreview:
+    """Makes the edited clip on another thread, and plays it on the player's model."""
+
     def __init__(
         self,
         doc: OpenDocument,
@@ -39,7 +41,7 @@ class ClipPreview:
         self._window = window
         self.jobs = Jobs(notices, window)
         self.result: Rig | str | None = None
-        """A rig of just the new clip; or why there is none; or None while it is being made."""
+        """A rig with only the new clip, or why it cannot be made, or None while it is being made."""
         self.time, self.playing = 0.0, True
         self._wanted: tuple[Rig, ClipEdit] | None = None
         self._preview: ModelPreview | None = None
@@ -47,15 +49,19 @@ class ClipPreview:
 
     @property
     def length(self) -> float:
+        """The new clip's length in seconds, or 0 if there is none."""
         return self.result.clips[0].end - self.result.clips[0].start if isinstance(self.result, Rig) else 0
 
     def update(self) -> None:
+        """Collects a finished clip, and frees the picture's texture while it is hidden."""
         self.jobs.update()
         if not self._is_drawn:
             self._renderer.release_picture(_PICTURE)
         self._is_drawn = False
 
     def want(self, rig: Rig, edit: ClipEdit) -> None:
+        """Starts making the clip for an edit, unless it is the one that was last asked for."""
+
         def work(progress: Progress) -> Finish:
             progress(0, "Making it")
             result: Rig | str
@@ -72,7 +78,7 @@ class ClipPreview:
             self.jobs.add("Preview", work)
 
     def draw(self, edit: ClipEdit, frame: float | None, size: ImVec2) -> None:
-        """Given a `frame`, it shows the source at that time instead."""
+        """Draws the new clip playing or, given a `frame` in seconds, the source clip at that time."""
         drawn, origin = self._view.player, imgui.get_cursor_screen_pos()
         if self._preview is None or self._preview.model.parts is not drawn.model.parts:
             old, self._preview = self._preview, ModelPreview(drawn.model)
@@ -108,6 +114,7 @@ class ClipPreview:
         preview.orbit()
 
     def draw_scrubber(self, width: float) -> None:
+        """Draws the play button and the slider of the new clip's time."""
         icon, tip = (icons.ICON_FA_PAUSE, "Pause") if self.playing else (icons.ICON_FA_PLAY, "Play")
         self.playing ^= controls.icon(icon, "clip play", f"{tip} the new clip.")
         imgui.same_line()

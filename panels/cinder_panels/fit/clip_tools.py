@@ -38,6 +38,8 @@ _LONGEST_NAME = 200
 
 
 class ClipToolsPanel(Panel):
+    """Makes new clips for the player from those that it has."""
+
     title = "Clip tools"
 
     def __init__(
@@ -57,7 +59,7 @@ class ClipToolsPanel(Panel):
         self._editing: str | None = None
         """The name of the made clip that the draft is to replace."""
         self._typed = ""
-        """The name that was asked for. Without one, it follows from the settings."""
+        """The name that the user typed. Without one, a name is made from the settings."""
 
     def update(self) -> None:
         self.preview.update()
@@ -216,7 +218,7 @@ class ClipToolsPanel(Panel):
 
 
 def _request(doc: OpenDocument, fitting: Fitting, label: str, old: str | None, new: ClipEdit | None) -> None:
-    """A clip that has a role is measured again, or its role is given to another."""
+    """Asks for a made clip to be added, replaced or removed. If it has a role, the player is fitted again."""
     player = doc.current.player
     users = [each.name for each in player.clip_edits if each.source == old]
     if users and new is None:

@@ -11,14 +11,14 @@ GOOD_SLIDE, BAD_SLIDE = 0.02, 0.06
 
 
 def slide_color(metres: float) -> tuple[float, float, float]:
-    """Green under 2 cm, through amber, to red from 6 cm."""
+    """Returns the colour for a slide: green under 2 cm, through amber, to red from 6 cm."""
     stops, colors = (GOOD_SLIDE / 2, GOOD_SLIDE * 1.2, BAD_SLIDE), (theme.GREEN, theme.AMBER, theme.RED)
     red, green, blue = (float(np.interp(metres, stops, [each[i] for each in colors])) for i in range(3))
     return red, green, blue
 
 
 def _sole() -> Geometry:
-    """Flat, with the ankle at the origin and the toe at +Z."""
+    """Returns the flat shape of a footprint, with the ankle at the origin and the toe at +Z."""
     angles = np.linspace(0, 2 * np.pi, 20, endpoint=False)
     along = 0.55 + 0.95 * np.cos(angles)
     rim = np.stack([np.sin(angles) * (0.3 + 0.09 * along), np.zeros(20), along], axis=1).astype(np.float32)

@@ -23,25 +23,29 @@ _dragged: dict[str, float] = {}
 
 @dataclass(frozen=True)
 class Row:
+    """One guess as a row of a `GuessForm`."""
+
     guess: str
     title: str
     control: Callable[[float], None] | None = None
-    """Takes its width."""
+    """Draws the row's widget, given its width."""
     value: Value = None
     """The correction that would confirm the guess."""
 
 
 def guesses_of(fit: Fit) -> dict[str, Guess]:
-    """By name, with those of the character's bones."""
+    """Returns a fit's guesses by name, including those of the character's bones."""
     bones = {slot: Guess(slot, each.confidence) for slot, each in own_map(fit).items() if fit.bone_map}
     return bones | {each.name: each for each in fit.guesses}
 
 
 def page_of(guess: str) -> str:
+    """Returns the page of the Fit panel that shows a guess."""
     return "Clips" if " of " in guess or guess.partition(" ")[0] in ROLES else "Body"
 
 
 def doubtful_pages(fit: Fit | None) -> set[str]:
+    """Returns the pages that have a doubtful guess which the user has not corrected."""
     if fit is None:
         return set()
     told = {each.guess for each in fit.corrections}
@@ -53,7 +57,7 @@ def doubtful_pages(fit: Fit | None) -> set[str]:
 
 
 class GuessForm:
-    """A fit's guesses, for one frame."""
+    """Draws a fit's guesses for one frame, and sends each change as a correction."""
 
     def __init__(self, fit: Fit, fitting: Fitting, name: str = "fit", label: float = 6.9) -> None:
         """`label` is the width of the rows' titles, in ems."""
@@ -62,12 +66,13 @@ class GuessForm:
         self._told = {each.guess for each in fit.corrections}
 
     def is_doubtful(self, guess: str) -> bool:
+        """Returns whether a guess has low confidence and has not been corrected."""
         return (
             guess not in self._told and guess in self._guesses and self._guesses[guess].confidence < DOUBTFUL
         )
 
     def draw_doubts(self, page: str, rows: Iterable[Row]) -> None:
-        """Those of that page, even if it has no row for them."""
+        """Draws a page's doubtful guesses with their reasons, even those that `rows` lacks."""
         known = {row.guess: row for row in rows}
         names = [name for name in self._guesses if page_of(name) == page and self.is_doubtful(name)]
         if names:
@@ -91,6 +96,7 @@ class GuessForm:
                 imgui.spacing()
 
     def draw_rest(self, heading: str, rows: Iterable[Row]) -> None:
+        """Draws the rows that are not doubtful, under a heading."""
         controls.heading(heading)
         for row in rows:
             if not self.is_doubtful(row.guess):
@@ -105,6 +111,7 @@ class GuessForm:
         color: ImVec4 | None = None,
         hint: str = "",
     ) -> None:
+        """Draws a dropdown that corrects a guess."""
         texts = [*([_AGAIN] if guess in self._told else []), *options]
         color = color or (theme.DIM if shown == NONE and guess not in self._told else self._color(guess))
         if (picked := controls.choice(f"{self._name} {guess}", shown, texts, width, color)) is not None:
@@ -112,6 +119,7 @@ class GuessForm:
         widgets.tooltip(printable(shown), hint)
 
     def bone(self, guess: str, present: MappedBone | None, bones: Bones, width: float) -> None:
+        """Draws a dropdown of bones that corrects a slot."""
         guessed = present if guess not in self._told else None
         color = theme.AMBER if guessed and guessed.confidence < DOUBTFUL else None
         hint = f"The guess is {guessed.confidence:.0%} sure." if guessed else ""
@@ -125,7 +133,7 @@ class GuessForm:
         )
 
     def number(self, guess: str, value: float, form: str, limits: tuple[float, float], width: float) -> None:
-        """It corrects when the drag ends, since each correction is a whole fit."""
+        """Draws a number that corrects a guess when its drag ends, since each correction is a whole fit."""
         is_told = guess in self._told
         tip = "You corrected this. Right-click to guess again." if is_told else "A guess. Drag to correct it."
         with widgets.colors(text=self._color(guess)):
@@ -138,7 +146,7 @@ class GuessForm:
             self._fitting.correct(guess, None)
 
     def confidence(self, guess: str, share: float | None) -> None:
-        """At the end of a row."""
+        """Draws a guess's confidence at the end of its row, or "set" if it was corrected."""
         at, width = imgui.get_cursor_screen_pos(), widgets.em(_CONFIDENCE)
         imgui.dummy((width, imgui.get_frame_height()))
         if guess in self._told:
@@ -170,7 +178,7 @@ class GuessForm:
         width = widgets.em(self._label) if row.control else room
         imgui.align_text_to_frame_padding()
         imgui.text_unformatted(widgets.elided(title, width))
-        widgets.tooltip(title, f"A correction calls it {printable(row.guess)}.")
+        widgets.tooltip(title, f"Its name in the project's corrections is {printable(row.guess)}.")
         if row.control:
             imgui.same_line(start + width)
             row.control(room - width)
@@ -180,6 +188,7 @@ class GuessForm:
 
 
 def confidence_width() -> float:
+    """Returns the width in pixels that the confidence takes in a row."""
     return widgets.em(_CONFIDENCE)
 
 

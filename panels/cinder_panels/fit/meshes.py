@@ -31,6 +31,8 @@ _IN_CENTIMETRES = 10  # times the player's height
 
 
 class MeshesPage:
+    """Attaches models and shapes to the player's bones, and hides its meshes."""
+
     def __init__(
         self,
         doc: OpenDocument,
@@ -52,6 +54,7 @@ class MeshesPage:
         """The attachment whose settings show."""
 
     def draw(self) -> None:
+        """Draws the attachments, and then the meshes."""
         bones = bones_of(self._view.player.model)
         for problem in self._sim.outfit_problems:
             widgets.note(problem, theme.RED)
@@ -171,7 +174,7 @@ def _draw_meshes(doc: OpenDocument, bones: Bones) -> None:
 
 
 def _hand(doc: OpenDocument, bones: Bones) -> Bone:
-    """Where a new attachment begins."""
+    """Returns the bone that a new attachment starts on: the right hand, or the nearest thing to it."""
     bone_map = own_map(doc.current.player.fit)
     mapped = (
         bone_map[slot].bone for slot in ("right.hand", "right.forearm", "head", "hips") if slot in bone_map

@@ -17,6 +17,8 @@ from cinder_panels.widgets import theme
 
 
 class BoneOverlay:
+    """Draws the player's skeleton in the viewport, and lets its bones be clicked."""
+
     def __init__(self, sim: Simulation, view: ViewportState, fitting: Fitting) -> None:
         self._sim = sim
         self._view = view
@@ -31,7 +33,7 @@ class BoneOverlay:
         return self._fitting.shows_skeleton
 
     def draw(self, origin: ImVec2, size: tuple[int, int]) -> None:
-        """Before the picture's own button."""
+        """Draws the skeleton, if it is shown. Call it before the picture's own button."""
         fitting, self._skeleton = self._fitting, None
         if not fitting.shows_skeleton:
             return
@@ -60,7 +62,10 @@ class BoneOverlay:
             plate(text, left, origin.y + widgets.em(0.5), theme.EMBER)
 
     def use_pointer(self) -> bool:
-        """After the picture's own button. It says whether the left button is the skeleton's."""
+        """Handles clicks on bones, and returns whether it took the left button.
+
+        Call it after the picture's own button.
+        """
         fitting, skeleton = self._fitting, self._skeleton
         is_free = imgui.is_item_hovered() and (imgui.is_item_activated() or not imgui.is_item_active())
         found = skeleton.at(imgui.get_mouse_pos()) if skeleton and is_free else []
@@ -80,11 +85,12 @@ class BoneOverlay:
         return bool(pressed or picking)
 
     def draw_menu(self) -> None:
+        """Draws the popup that follows a click on a bone."""
         self._menu.draw(self._skeleton, self._fitting.correct)
 
 
 def joints_of(sim: Simulation, view: ViewportState) -> NDArray[np.floating]:
-    """The player's, in the world. They are placed as it is drawn, between two ticks, so as not to trail."""
+    """Returns the player's joints in world space, placed as it is drawn between two ticks."""
     transform = view.player.transform
     return np.asarray(sim.player_pose()[1].bones[:, :, 3] @ transform[:3, :3].T + transform[:3, 3])
 
@@ -98,7 +104,7 @@ def _on_screen(
 def _draw_forward(
     sim: Simulation, view: ViewportState, origin: ImVec2, size: tuple[int, int], *, is_sure: bool
 ) -> None:
-    """An arrow on the ground, by which a model that faces the wrong way can be seen to."""
+    """Draws an arrow on the ground ahead, which shows up a model that faces the wrong way."""
     heading, length = sim.player.heading, sim.player.settings.height / 2
     ahead = np.array([-math.sin(heading), 0, -math.cos(heading)]) * length
     aside = np.cross(ahead, (0, 0.14, 0))

@@ -1,4 +1,4 @@
-"""The Fit panel: how the player's feet slide, what was guessed of its model, and what it wears."""
+"""The Fit panel: how the player's feet slide, what was guessed about its model, and its meshes."""
 
 from functools import partial
 from pathlib import Path
@@ -34,6 +34,8 @@ _PAGES = ("Feet", "Body", "Clips", "Meshes")
 
 
 class FitPanel(Panel):
+    """Shows and corrects how the player's model was fitted, and runs every request to fit it."""
+
     title = "Fit"
 
     def __init__(
@@ -97,7 +99,7 @@ class FitPanel(Panel):
         ]
 
     def take_dropped_file(self, event: FileDropped) -> bool:
-        """A folder that is dropped on the viewport, and is no project, is taken for one of clips."""
+        """Takes a folder that is dropped on the viewport, and is no project, as a folder of clips."""
         is_here = widgets.is_within("viewport", event.x, event.y)
         if taken := is_here and event.path.is_dir() and not (event.path / "project.toml").exists():
             add_clips(self._doc, self._fitting, event.path)
@@ -145,7 +147,7 @@ class FitPanel(Panel):
             fitting.requests.append(FitRequest())
 
     def _tabs(self) -> None:
-        """A page that has doubts gets a dot."""
+        """Draws the pages' tabs, with a dot on each that has doubtful guesses."""
         fitting, doubtful = self._fitting, doubtful_pages(self._doc.current.player.fit)
         wanted, fitting.wanted_page = fitting.wanted_page, None
         page = min(doubtful, default=None) if wanted == "Doubts" else wanted

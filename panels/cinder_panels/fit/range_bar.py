@@ -9,12 +9,14 @@ SHORTEST = 0.05  # seconds
 
 
 class RangeBar:
+    """A widget that chooses a start and an end within a clip."""
+
     def __init__(self) -> None:
         self.held: int | None = None
         """The end that is being dragged: 0 or 1."""
 
     def draw(self, name: str, span: tuple[float, float], length: float, width: float) -> tuple[float, float]:
-        """The span as it is now. A press takes the nearer handle."""
+        """Draws the bar, and returns the span in seconds as it is now. A press takes the nearer handle."""
         low, height, grip = imgui.get_cursor_screen_pos(), imgui.get_frame_height(), widgets.em(0.45)
         imgui.invisible_button(name, (width, height))
         widgets.mark(name)

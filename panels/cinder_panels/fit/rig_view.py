@@ -21,7 +21,7 @@ _RADIANS_AN_EM = 0.14
 
 @dataclass
 class Viewpoint:
-    """Both boxes share it, so that they turn together."""
+    """The camera of the Bone map panel's two boxes, which share it so that they turn together."""
 
     hand: str | None = None
     """The side whose hand fills the box; or None for the whole body."""
@@ -29,10 +29,10 @@ class Viewpoint:
     pitch: float = 0.0
     zoom: float = 1.0
     pan: Points = field(default_factory=lambda: np.zeros(2))
-    """In shares of the box's shorter side."""
+    """The camera's offset, as shares of the box's shorter side."""
 
     def use_pointer(self, centre: ImVec2, side: float) -> None:
-        """After a box's button."""
+        """Turns, pans and zooms with the pointer. Call it just after a box's button."""
         io = imgui.get_io()
         if imgui.is_item_active() and imgui.is_mouse_dragging(imgui.MouseButton_.middle):
             self.pan += np.array([io.mouse_delta.x, io.mouse_delta.y]) / side
@@ -47,6 +47,7 @@ class Viewpoint:
 
     @property
     def turn(self) -> Points:
+        """The camera's rotation, as a 3 by 3 matrix."""
         sine, cosine = math.sin(self.heading), math.cos(self.heading)
         dip, level = math.sin(self.pitch), math.cos(self.pitch)
         about_y = np.array([[cosine, 0, sine], [0, 1, 0], [-sine, 0, cosine]])
@@ -55,15 +56,18 @@ class Viewpoint:
 
 @dataclass
 class RigView:
+    """A rig as one box shows it: its bones, its bone map, and the pose that it is in."""
+
     bones: Bones
     bone_map: Mapping[str, MappedBone]
     facing_degrees: float | None = None
-    """Known of the character, which is upright already. Another rig's axes are told from its bone map."""
+    """The way that the character faces, or None for another rig, whose axes come from its bone map."""
     clip: str | None = None
     time: float = 0.0
-    """From the clip's first key."""
+    """The seconds since the clip's first key."""
 
     def on_screen(self, view: Viewpoint, low: ImVec2, size: ImVec2) -> ScreenSkeleton:
+        """Returns the skeleton, posed and scaled to fill a box whose top left corner is `low`."""
         rig = self.bones.model.rig
         found = {slot: self.bones.find(each.bone) for slot, each in self.bone_map.items()}
         slots = {slot: bone for slot, bone in found.items() if bone is not None}
@@ -100,7 +104,7 @@ class RigView:
         )
 
     def _hand(self, slots: Mapping[str, int], side: str) -> list[int]:
-        """The wrist and all that hangs from it, mapped or not."""
+        """Returns the wrist and every joint under it, mapped or not."""
         if (wrist := slots.get(f"{side}.hand")) is None:
             return []
         hand, joints = [wrist], set(self.bones.joints)
@@ -111,7 +115,7 @@ class RigView:
         return hand + fingers if len(hand) > 1 else []
 
     def _axes(self, points: Points, slots: Mapping[str, int], *, snap: bool) -> Points:
-        """Rows: the skeleton's left, up and forward."""
+        """Returns the body's left, up and forward as the rows of a matrix."""
 
         def way(*pairs: tuple[str, str]) -> Points:
             spans = [points[slots[to]] - points[slots[at]] for at, to in pairs if at in slots and to in slots]
@@ -137,7 +141,7 @@ def _nearest_axis(way: Points) -> Points:
 
 
 def _hand_axes(points: Points) -> Points:
-    """Flat to the screen, with the fingers up. The first point is the wrist."""
+    """Returns axes that lay a hand flat to the screen, fingers up. The first point is the wrist."""
     reach = points[1:] - points[0]
     up = reach.mean(axis=0) / max(float(np.linalg.norm(reach.mean(axis=0))), 1e-12)
     spread = reach - np.outer(reach @ up, up)

@@ -20,6 +20,7 @@ from cinder_panels.widgets.file_chooser import FileChooser
 
 
 def draw_roles(sim: Simulation, fitting: Fitting, fit: Fit) -> None:
+    """Draws the clip that plays each role, with its speed and plants."""
     rows = list[Row]()
     guesses, names = (
         GuessForm(fit, fitting, label=5.6),
@@ -61,12 +62,14 @@ def draw_roles(sim: Simulation, fitting: Fitting, fit: Fit) -> None:
 
 
 def ask_for_clips(doc: OpenDocument, fitting: Fitting, chooser: FileChooser) -> None:
+    """Opens a dialog in which the user chooses clips to add to the player."""
     chooser.ask("Add clips to the player", partial(add_clips, doc, fitting), or_folder=True)
 
 
 def draw_file_buttons(
     doc: OpenDocument, fitting: Fitting, window: WindowRequests, chooser: FileChooser
 ) -> None:
+    """Draws the buttons that add clips and open Clip tools."""
     half = (controls.room() - imgui.get_style().item_spacing.x) / 2
     tip = "Add a file or a folder of clips, or drop one on the viewport. Another rig's are retargeted."
     if widgets.button(f"{icons.ICON_FA_PLUS} Add clips…", "add clips", width=half, tip=tip):
@@ -85,7 +88,7 @@ def _gait(guesses: GuessForm, clip: FittedClip, width: float) -> None:
 
 
 def _plants(guesses: GuessForm, clip: FittedClip, width: float) -> None:
-    """A bar for each plant along the clip. A click opens their phases."""
+    """Draws a bar for each plant along the clip. A click opens their phases for correcting."""
     name, low, height = f"plants of {clip.clip}", imgui.get_cursor_screen_pos(), imgui.get_frame_height()
     if not clip.plants:
         imgui.dummy((width, height))

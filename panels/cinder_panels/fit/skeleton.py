@@ -24,7 +24,7 @@ class ScreenSkeleton:
 
     bones: Bones
     pixels: NDArray[np.floating]
-    """A row a bone; NaN for one that cannot be seen."""
+    """The position of each bone on screen, or NaN for one that cannot be seen."""
     bone_map: Mapping[str, MappedBone]
 
     def __post_init__(self) -> None:
@@ -36,7 +36,7 @@ class ScreenSkeleton:
         self.limbs = [(parents[bone], bone) for bone in self.shown if parents[bone] in shown]
 
     def at(self, point: ImVec2) -> list[int]:
-        """The joint that is nearest, with any in the same place; or else the bone whose limb is there."""
+        """Returns the joints nearest a point, which share one place, or else the bone whose limb is there."""
         if not self.shown:
             return []
         place, em = np.array([point.x, point.y]), widgets.em()
@@ -55,7 +55,7 @@ class ScreenSkeleton:
         return [self.limbs[distances.argmin()][0]] if distances.min() < _LIMB_REACH * em else []
 
     def draw(self, name: str) -> None:
-        """Each joint is marked as `name` and its label."""
+        """Draws the limbs and joints, and marks each joint with `name` and its label."""
         canvas, em, edge = imgui.get_window_draw_list(), widgets.em(), theme.packed(theme.BACKDROP, 0.7)
         places = {bone: ImVec2(*self.pixels[bone]) for bone in self.shown}
         # A joint is no larger than its limb allows, or a hand from afar would be one blot.
@@ -77,6 +77,7 @@ class ScreenSkeleton:
             widgets.marks[f"{name} {self.bones.labels[bone]}"] = (place.x, place.y, place.x, place.y)
 
     def ring(self, bone: int | None, color: ImVec4) -> None:
+        """Draws a ring round a bone's joint."""
         if bone is not None and bone in self.shown:
             canvas, em, place = imgui.get_window_draw_list(), widgets.em(), ImVec2(*self.pixels[bone])
             canvas.add_circle(place, 0.45 * em, theme.packed(theme.BACKDROP, 0.8), 0, 0.26 * em)
@@ -113,7 +114,7 @@ class ScreenSkeleton:
                 plate(text, left, top, theme.AMBER)
 
     def describe(self, found: list[int], hint: str) -> None:
-        """For what is under the pointer."""
+        """Rings the bones that are under the pointer, and names them in a tooltip."""
         self.ring(found[0], theme.TEXT)
         imgui.set_mouse_cursor(imgui.MouseCursor_.hand)
         if imgui.begin_tooltip():
@@ -131,7 +132,7 @@ class ScreenSkeleton:
 
 
 def plate(text: str, left: float, top: float, color: ImVec4) -> None:
-    """Text that can be read over any picture."""
+    """Draws text on a dark plate, so that it can be read over any picture."""
     em = widgets.em()
     corner = (left + imgui.calc_text_size(text).x + 0.6 * em, top + 1.3 * em)
     imgui.get_window_draw_list().add_rect_filled(
@@ -141,7 +142,7 @@ def plate(text: str, left: float, top: float, color: ImVec4) -> None:
 
 
 class BoneMenu:
-    """What follows a click on a skeleton: which bone was meant, if several lie there, and for which slot."""
+    """The popup after a click on a skeleton, which asks which bone was meant and for which slot."""
 
     def __init__(self, name: str) -> None:
         self._name, self._filter = name, ""
@@ -153,7 +154,7 @@ class BoneMenu:
     def click(
         self, skeleton: ScreenSkeleton, found: list[int], chosen: Callable[[Bone], None] | None
     ) -> None:
-        """`chosen` is what waits for a bone. With none, the slots are offered."""
+        """Hands a clicked bone to `chosen`, or with no `chosen` opens the popup to offer the slots."""
         if chosen and len(found) == 1:
             chosen(skeleton.bones.references[found[0]])
             return
@@ -162,6 +163,7 @@ class BoneMenu:
         imgui.open_popup(self._name)
 
     def draw(self, skeleton: ScreenSkeleton | None, correct: Callable[[str, Bone], None]) -> None:
+        """Draws the popup if it is open, and calls `correct` with the chosen slot and bone."""
         if not imgui.begin_popup(self._name):
             return
         is_stale = (
@@ -172,7 +174,7 @@ class BoneMenu:
         imgui.end_popup()
 
     def _fill(self, skeleton: ScreenSkeleton, correct: Callable[[str, Bone], None]) -> bool:
-        """Whether something was chosen."""
+        """Draws the popup's contents, and returns whether something was chosen."""
         bones, width = skeleton.bones, widgets.em(15)
         if len(self._found) > 1:
             widgets.note("These bones are in one place.")

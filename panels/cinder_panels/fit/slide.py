@@ -1,4 +1,4 @@
-"""The top of the Fit panel: slide now, slide at each speed, and the switches that fight it."""
+"""The Fit panel's Feet page: foot slide now, foot slide at each speed, and the switches that reduce it."""
 
 from functools import partial
 
@@ -31,6 +31,8 @@ _Curve = list[tuple[float, float]]
 
 
 class SlideView:
+    """Measures foot slide at steady speeds on another thread, and plots it."""
+
     def __init__(
         self,
         doc: OpenDocument,
@@ -48,11 +50,12 @@ class SlideView:
         view.decorators.append(partial(with_footprints, footprints))
         self.jobs = Jobs(notices, window)
         self.curve: _Curve = []
-        """Speeds and centimetres. It grows as the other thread measures."""
+        """Pairs of speed (m/s) and slide (cm). The list grows as the other thread measures."""
         self._last_curve: _Curve = []
         self._measured: Player | None = None
 
     def draw(self) -> None:
+        """Draws the present slide, its plot against speed, and the planting switches."""
         prints, playing = self._footprints, self._sim.project
         if playing.document.player.animator.planting.legs:
             prints.wanted = True
@@ -122,7 +125,7 @@ class SlideView:
             "Green is the 2 cm to stay under, grey is before the last change, and blue is the speed now.",
         )
         worst = f"worst {max(slide for _, slide in curve):.1f} cm" if curve else ""
-        widgets.note(f"cm a plant against m/s: {'measuring…' if self.jobs.queue else worst}")
+        widgets.note(f"Slide (cm) against speed (m/s): {'measuring…' if self.jobs.queue else worst}")
 
 
 def _live(footprints: Footprints) -> None:

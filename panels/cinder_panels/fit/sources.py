@@ -15,7 +15,7 @@ from cinder_panels.state.window import WindowRequests
 
 
 class SourceFiles:
-    """It keeps only the last file that was asked for."""
+    """Reads the file that some retargeted clips came from. It keeps only the last one asked for."""
 
     def __init__(
         self, doc: OpenDocument, view: ViewportState, notices: Notices, window: WindowRequests
@@ -27,7 +27,7 @@ class SourceFiles:
         self._read: Model | str | None = None
 
     def model(self, name: str) -> Model | str | None:
-        """Or why it cannot be read; or None while it is being read."""
+        """Returns a file's model, or the reason that it cannot be read, or None while it is being read."""
         # The player's own model comes last, since a file of clips may have the same name.
         own, *others = self._doc.current.model_paths()
         assets = [*self._doc.current.player.clips, *others, own]
@@ -55,7 +55,7 @@ class SourceFiles:
 
 @functools.lru_cache(1)
 def counterparts(rig: Rig, source: Rig, file: str, *, is_borrowed: bool) -> dict[str, str]:
-    """What each of a source's clips is called in the player's rig, where a taken name gets a number."""
+    """Returns the name that each of a source's clips has in the player's rig, where it may be numbered."""
     ending, found = r" \(mannequin\)" if is_borrowed else r"( \(\d+\))?", {}
     for clip in source.clips:
         names = [clip.name, *[Path(file).stem] * (len(source.clips) == 1)]

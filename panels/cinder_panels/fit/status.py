@@ -10,6 +10,7 @@ BY_HAND = "This player was set up by hand. Fitting it replaces its graph and spe
 
 
 def draw_problem(fitting: Fitting, panel: str) -> None:
+    """Draws why the last request to fit was refused, until that is dismissed."""
     if fitting.problem:
         is_dismissed = controls.icon(controls.NO, f"{panel} dismiss", "Dismiss this message.")
         imgui.same_line()

@@ -12,14 +12,14 @@ from cinder.anim import Layer
 Point = tuple[float, float]
 
 NODE = (124.0, 46.0)
-"""Like every position, in pixels at a display scale of one."""
+"""A node's width and height. Like every position here, they are pixels at a display scale of one."""
 _COLUMN, _ROW = 176.0, 96.0
 _MOST_TRIES = 3000
 _CLEARANCE = 0.42  # of a cell
 
 
 def arranged(layer: Layer) -> list[Point]:
-    """The any-state node counts as one more, over the first state."""
+    """Returns a position for each state, leaving room over the first for the any-state node."""
     count = len(layer.states)
     indices: dict[str | None, int] = {None: count} | {state.id: i for i, state in enumerate(layer.states)}
     known = (each for each in layer.transitions if each.source in indices and each.target in indices)
@@ -63,7 +63,7 @@ def _cost(cells: NDArray[np.float64], ends: NDArray[np.int_]) -> float:
 
 
 def positions(layer: Layer) -> list[Point]:
-    """Each state's own, or else a free one."""
+    """Returns each state's saved position, or a free one if it has none."""
     if not any(state.position for state in layer.states):
         return arranged(layer)
     taken = [state.position for state in layer.states if state.position]
@@ -75,6 +75,7 @@ def positions(layer: Layer) -> list[Point]:
 
 
 def free_place(taken: list[Point]) -> Point:
+    """Returns a position beside the first node that overlaps none."""
     x, y = taken[0][0] + _COLUMN, taken[0][1]
     while any(abs(x - other[0]) < NODE[0] + 20 and abs(y - other[1]) < NODE[1] + 20 for other in taken):
         y += _ROW
@@ -82,7 +83,7 @@ def free_place(taken: list[Point]) -> Point:
 
 
 def any_state_place(places: list[Point]) -> Point:
-    """Over the first state, clear of the others."""
+    """Returns the position of the any-state node: over the first state, and clear of the others."""
     x, y = places[0][0], places[0][1] - _ROW
     while any(abs(x - other[0]) < NODE[0] + 20 and abs(y - other[1]) < NODE[1] + 20 for other in places):
         y -= _ROW / 2

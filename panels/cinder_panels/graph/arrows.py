@@ -15,13 +15,13 @@ from cinder_panels.graph.context import GraphContext
 from cinder_panels.widgets import theme
 
 Corners = dict[int, ImVec2]
-"""By the index of each state, or `ANY`."""
+"""Each node's top left corner, by the index of its state or `ANY`."""
 ANY = -1
 _GLOW_SECONDS = 0.6
 
 
 def draw_all(context: GraphContext, corners: Corners, size: ImVec2, *, pointing: bool) -> int | None:
-    """Returns the one under the pointer."""
+    """Draws every transition, and returns the index of the one under the pointer."""
     layer, scale = context.layer, size.x / NODE[0]
     indices: dict[str | None, int] = {None: ANY} | {state.id: i for i, state in enumerate(layer.states)}
     lanes: Counter[tuple[int, int]] = Counter()
@@ -75,13 +75,13 @@ def _route(source: ImVec2, target: ImVec2, size: ImVec2, offset: float) -> list[
 
 
 def mark(name: str, low: ImVec2, high: ImVec2) -> None:
-    """As `widgets.mark`, for a place on the canvas."""
+    """Does what `widgets.mark` does, for a box on the canvas."""
     low, high = nodes.canvas_to_screen(low), nodes.canvas_to_screen(high)
     widgets.marks[name] = (low.x, low.y, high.x, high.y)
 
 
 def _running(context: GraphContext, transition: Transition) -> float | None:
-    """How far its crossfade has come, if it is under way or has only just ended."""
+    """Returns how far a transition's crossfade has come, if it is under way or has just ended."""
     if not context.stack or (now := context.stack[-1]).state != transition.target:
         return None
     change = next((each for each in reversed(context.status.changes) if each.target == now.state), None)
@@ -93,6 +93,7 @@ def _running(context: GraphContext, transition: Transition) -> float | None:
 
 
 def draw_one(line: list[ImVec2], color: ImVec4, thickness: float) -> None:
+    """Draws an arrow along a line of points."""
     if (length := math.dist(line[-2], line[-1])) < 1:
         return
     canvas, packed = imgui.get_window_draw_list(), theme.packed(color)

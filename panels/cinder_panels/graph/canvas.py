@@ -28,6 +28,7 @@ def _id(index: int) -> nodes.NodeId:
 
 
 def add_state(context: GraphContext, place: Point | None = None, source: int | None = None) -> None:
+    """Adds a state and selects it, with a transition to it from `source` if that is given."""
     clips, layer = context.clips, context.layer
     name = free_name("state", edits.state_ids(context.graph))
     grown = edits.with_state(layer, State(name, Leaf(clips[0]) if clips else None, position=place))
@@ -38,6 +39,7 @@ def add_state(context: GraphContext, place: Point | None = None, source: int | N
 
 
 def delete_selection(context: GraphContext) -> None:
+    """Deletes the selected state or transition."""
     if (index := context.transition) is not None:
         kept = edits.without(context.layer.transitions, index)
         context.change_layer(
@@ -50,7 +52,11 @@ def delete_selection(context: GraphContext) -> None:
 
 
 class Canvas:
-    """The node editor pans, zooms and drags. The arrows are ours, since its links all run left to right."""
+    """The diagram of a layer.
+
+    The node editor pans, zooms and drags it; the arrows are drawn here, since its own links all run left to
+    right.
+    """
 
     def __init__(self) -> None:
         config = nodes.Config()
@@ -66,12 +72,15 @@ class Canvas:
         self._size = ImVec2(*NODE)
 
     def close(self) -> None:
+        """Destroys the node editor."""
         nodes.destroy_editor(self._context)
 
     def fit(self) -> None:
+        """Zooms to show every state."""
         self._fit_in = _FRAMES_TO_MEASURE
 
     def draw(self, context: GraphContext) -> None:
+        """Draws the layer on show, and handles the pointer and the Delete key."""
         low, room = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()
         if min(room.x, room.y) < 8:
             return
@@ -107,7 +116,7 @@ class Canvas:
             delete_selection(context)
 
     def _place(self, context: GraphContext, places: dict[int, Point], scale: float) -> None:
-        """The document says where the nodes are, except during a drag."""
+        """Puts the nodes where the document says, or saves their positions when a drag ends."""
         was_dragging = self._dragging and places.keys() == self._corners.keys()
         self._dragging = (
             imgui.is_mouse_down(imgui.MouseButton_.left) and places.keys() == self._corners.keys()
@@ -132,7 +141,7 @@ class Canvas:
             nodes.set_node_position(_id(index), corner)
 
     def _pad_the_view(self) -> None:
-        """Two unseen nodes keep a fit from blowing a small graph up."""
+        """Adds two invisible nodes, which keep a small graph from being zoomed in too far."""
         if not self._fit_in:
             return
         xs, ys = zip(*((each.x, each.y) for each in self._corners.values()), strict=True)
@@ -235,7 +244,7 @@ def _label(
     room: ImVec2,
     scale: float,
 ) -> None:
-    """From afar it shows only the name, enlarged so that it can still be read."""
+    """Draws a node's name and summary. From afar it draws only the name, enlarged to stay readable."""
     x, width, distance = low.x + 8 * scale, room.x - 8 * scale, nodes.get_current_zoom()
     is_far = distance > _FAR
     sign = f"{controls.WARNING} " if problems else "\uf04b " if is_first and not is_far else ""
@@ -263,7 +272,7 @@ def _summary(state: State | None) -> str:
 
 
 def _progress(context: GraphContext, state: State, low: ImVec2, high: ImVec2, scale: float) -> None:
-    """Its share of the pose as a tint, and its phase as a bar."""
+    """Draws a state's share of the pose as a tint, and its phase as a bar."""
     playing = next((each for each in reversed(context.stack) if each.state == state.id), None)
     if playing is None:
         return

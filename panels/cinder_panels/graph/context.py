@@ -14,6 +14,8 @@ GRAPH: KeyPath = ("player", "animator")
 
 
 class GraphContext:
+    """The Graph panel's selection, preview and problems, and the way in which its parts edit the graph."""
+
     def __init__(self, doc: OpenDocument, sim: Simulation, notices: Notices, window: WindowRequests) -> None:
         self.doc, self.notices = doc, notices
         self._sim, self._window = sim, window
@@ -21,7 +23,7 @@ class GraphContext:
         self.state: int | None = None
         self.transition: int | None = None
         self.opened: tuple[int, ...] | None = None
-        """While the selected state's tree is open, the child indices of the node on show."""
+        """The child indices that lead to the tree node on show, or None while no state's tree is open."""
         self.preview: GraphPreview | None = None
         self.wants_inspector = False
         self.problems: list[GraphProblem] = []
@@ -31,40 +33,47 @@ class GraphContext:
 
     @property
     def graph(self) -> AnimatorGraph:
+        """The player's graph, as it is in the document."""
         return self.doc.current.player.animator
 
     @property
     def layer(self) -> Layer:
+        """The layer on show."""
         return self.graph.all_layers[self.layer_index]
 
     @property
     def path(self) -> KeyPath:
-        """Of the layer on show."""
+        """The document path of the layer on show."""
         return (*GRAPH, "layers", self.layer_index - 1) if self.layer_index else GRAPH
 
     @property
     def animator(self) -> Animator:
+        """The animator that is watched: the preview's if there is one, or else the player's."""
         return self.preview.animator if self.preview else self._sim.animator
 
     @property
     def stack(self) -> tuple[PlayingState, ...]:
-        """What the layer on show is playing. It is empty until the animator has that layer."""
+        """The states that the layer on show is playing. It is empty until the animator has that layer."""
         layers = self.status.layers
         return layers[self.layer_index] if self.layer_index < len(layers) else ()
 
     @property
     def clips(self) -> list[str]:
+        """The names of the rig's clips."""
         return list(dict.fromkeys(clip.name for clip in self.animator.rig.clips if clip.name))
 
     @property
     def floats(self) -> list[str]:
+        """The names of the graph's float parameters."""
         return [parameter.name for parameter in self.graph.parameters if parameter.kind == "float"]
 
     @property
     def is_broken(self) -> bool:
+        """Whether the graph has an error, and so cannot be played."""
         return any(problem.is_error for problem in self.problems)
 
     def begin_frame(self, dt: float) -> None:
+        """Checks the graph, advances the preview, and drops a selection that no longer exists."""
         game, graph = self._sim.animator, self.graph
         if not self._checked or self._checked[0] is not graph or self._checked[1] is not game.rig:
             self.problems, self._checked = check_graph(graph, game.rig), (graph, game.rig)
@@ -80,37 +89,45 @@ class GraphContext:
             self.select()
 
     def end_frame(self) -> None:
+        """Runs the actions that were put off with `later`."""
         deferred, self._deferred = self._deferred, []
         for action in deferred:
             action()
 
     def later(self, action: Callable[[], None]) -> None:
-        """After the frame is drawn, so that no widget is left with a path that leads nowhere."""
+        """Runs an action after the frame is drawn, so that no widget is left with a stale path."""
         self._deferred.append(action)
 
     def set(self, path: KeyPath, value: object, label: str) -> None:
+        """Sets a value in the document at the end of the frame."""
         self.later(lambda: self.doc.edit(path, value, label))
 
     def change(self, label: str, change: Callable[[AnimatorGraph], AnimatorGraph]) -> None:
+        """Replaces the graph with what `change` makes of it, at the end of the frame."""
         self.later(lambda: self.doc.edit(GRAPH, change(self.graph), label))
 
     def change_layer(self, label: str, change: Callable[[Layer], Layer]) -> None:
+        """Replaces the layer on show with what `change` makes of it, at the end of the frame."""
         index = self.layer_index
         self.change(label, lambda graph: edits.with_layer(graph, index, change(graph.all_layers[index])))
 
     def select(self, *, state: int | None = None, transition: int | None = None) -> None:
+        """Selects a state or a transition, or with neither the layer."""
         self.state, self.transition, self.opened = state, transition, None
         self.wants_inspector = state is not None or transition is not None
 
     def open(self, state: int, node: tuple[int, ...] = ()) -> None:
+        """Selects a state, and shows a node of its tree."""
         self.select(state=state)
         self.opened = node
 
     def show_layer(self, index: int) -> None:
+        """Shows a layer, with nothing selected."""
         self.layer_index = index
         self.select()
 
     def show(self, problem: GraphProblem) -> None:
+        """Selects or opens the place of a problem."""
         place = problem.place
         if place[0] == "planting":
             self._window.show_panel("Fit")
@@ -127,18 +144,21 @@ class GraphContext:
         self.wants_inspector = True
 
     def problems_under(self, path: KeyPath) -> list[GraphProblem]:
+        """Returns the problems at a document path, or anywhere under it."""
         place = path[len(GRAPH) :]
         return [problem for problem in self.problems if problem.place[: len(place)] == place]
 
     def previewing(self) -> GraphPreview:
+        """Returns the preview, and starts one if there is none."""
         self.preview = self.preview or GraphPreview(self._sim.animator)
         return self.preview
 
     def pin(self, parameter: str, value: float) -> None:
+        """Holds a parameter at a value in the preview."""
         self.previewing().pins[parameter] = min(max(value, -1e6), 1e6)
 
     def play(self, state: str, *, phase: float | None = None) -> None:
-        """In the preview. With a phase, it holds still there."""
+        """Plays a state in the preview. Given a phase, it holds still there."""
         preview = self.previewing()
         preview.paused = phase is not None
         status = preview.animator.status
@@ -151,6 +171,7 @@ class GraphContext:
             preview.animator.play(state, phase=phase or 0)
 
     def stop_preview(self) -> None:
+        """Ends the preview, so that the panel watches the game again."""
         if self.preview:
             self.preview.close()
             self.preview = None

@@ -20,53 +20,61 @@ _COMPASS = [(0, 0), (0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, -1),
 
 
 def without(items: tuple[T, ...], index: int) -> tuple[T, ...]:
+    """Returns the items without the one at an index."""
     return (*items[:index], *items[index + 1 :])
 
 
 def state_ids(graph: AnimatorGraph) -> list[str]:
+    """Returns the IDs of the states of every layer."""
     return [state.id for layer in graph.all_layers for state in layer.states]
 
 
 def with_layer(graph: AnimatorGraph, index: int, layer: Layer) -> AnimatorGraph:
+    """Returns the graph with a layer replaced. Index 0 is the base layer."""
     if index == 0:
         return replace(graph, states=layer.states, transitions=layer.transitions)
     return replace(graph, layers=(*graph.layers[: index - 1], layer, *graph.layers[index:]))
 
 
 def placed(layer: Layer, places: Sequence[Point] | None = None) -> Layer:
-    """With every position written down, so that a change to its arrows moves nothing."""
+    """Returns the layer with every state's position saved, so that a change to its arrows moves nothing."""
     pairs = zip(layer.states, places or positions(layer), strict=True)
     return replace(layer, states=tuple(replace(state, position=place) for state, place in pairs))
 
 
 def rearranged(layer: Layer) -> Layer:
+    """Returns the layer with its states arranged automatically."""
     return placed(layer, arranged(layer))
 
 
 def with_state(layer: Layer, state: State) -> Layer:
+    """Returns the layer with a state added, in a free place if it has no position."""
     state = replace(state, position=state.position or free_place(positions(layer)))
     return replace(layer, states=(*placed(layer).states, state))
 
 
 def without_states(layer: Layer, ids: set[str]) -> Layer:
-    """A layer always has a state, so the last is only emptied."""
+    """Returns the layer without those states and their transitions. The last state is only emptied."""
     states = tuple(state for state in placed(layer).states if state.id not in ids)
     kept = tuple(each for each in layer.transitions if not {each.source, each.target} & ids)
     return replace(layer, states=states or (State(layer.states[0].id),), transitions=kept)
 
 
 def starting_in(layer: Layer, index: int) -> Layer:
+    """Returns the layer with a state moved to the front, so that it starts there."""
     states = placed(layer).states
     return replace(layer, states=(states[index], *without(states, index)))
 
 
 def connected(layer: Layer, source: str | None, target: str) -> Layer:
+    """Returns the layer with a new transition. A `source` of None means any state."""
     # With no condition yet, it would otherwise leave the moment that it arrived.
     transition = Transition(source=source, target=target, exit_phase=1)
     return replace(placed(layer), transitions=(*layer.transitions, transition))
 
 
 def state_renamed(layer: Layer, index: int, name: str) -> Layer:
+    """Returns the layer with a state renamed, in its transitions too."""
     old = layer.states[index].id
     states = tuple(replace(each, id=name) if i == index else each for i, each in enumerate(layer.states))
     transitions = tuple(
@@ -77,17 +85,20 @@ def state_renamed(layer: Layer, index: int, name: str) -> Layer:
 
 
 def with_new_layer(graph: AnimatorGraph) -> AnimatorGraph:
+    """Returns the graph with an empty layer added."""
     name = free_name("layer", [layer.name for layer in graph.layers])
     layer = Layer(name=name, states=(State(free_name("off", state_ids(graph))),))
     return replace(graph, layers=(*graph.layers, layer))
 
 
 def with_new_parameter(graph: AnimatorGraph, kind: ParameterKind) -> AnimatorGraph:
+    """Returns the graph with a parameter of that kind added."""
     name = free_name(kind, [parameter.name for parameter in graph.parameters])
     return replace(graph, parameters=(*graph.parameters, Parameter(name, kind=kind)))
 
 
 def parameter_renamed(graph: AnimatorGraph, index: int, name: str) -> AnimatorGraph:
+    """Returns the graph with a parameter renamed wherever it is used."""
     old = graph.parameters[index].name
 
     def new(used: T) -> T | str:
@@ -119,13 +130,14 @@ def parameter_renamed(graph: AnimatorGraph, index: int, name: str) -> AnimatorGr
 
 
 def kind_of(tree: Tree | None) -> TreeKind:
+    """Returns the name that the panel shows for a tree's kind."""
     if tree is None:
         return "Nothing"
     return "Clip" if isinstance(tree, Leaf) else "1D blend" if isinstance(tree, Blend1D) else "2D blend"
 
 
 def converted(tree: Tree | None, kind: TreeKind, clip: str, floats: Sequence[str]) -> Tree | None:
-    """Keeps its place in its parent, and as much of what it plays as the new kind can hold."""
+    """Returns a tree as another kind, keeping its place in its parent and as many clips as it can."""
     if kind == "Nothing":
         return None
     old = tree or Leaf(clip)
@@ -146,6 +158,7 @@ def converted(tree: Tree | None, kind: TreeKind, clip: str, floats: Sequence[str
 
 
 def with_child(tree: Blend1D | Blend2D, clip: str) -> Tree:
+    """Returns a blend with a clip added at a free threshold or point."""
     if isinstance(tree, Blend1D):
         leaf = Leaf(clip, threshold=max(child.threshold for child in tree.children) + 1)
     else:

@@ -12,6 +12,7 @@ from cinder_panels.widgets import controls, fields, theme
 
 
 def draw(context: GraphContext, path: KeyPath, state: State) -> None:
+    """Draws a state's phase strip, and a row for each of its events."""
     controls.heading("Phase and events")
     _strip(context, path, state)
     for index, event in enumerate(state.events):

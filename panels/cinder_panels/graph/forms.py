@@ -16,12 +16,14 @@ _NONE = "(none)"
 
 
 def color_of(problems: Sequence[GraphProblem], otherwise: ImVec4) -> ImVec4:
+    """Returns red if any of the problems is an error, amber if they are warnings, and else `otherwise`."""
     return theme.RED if any(each.is_error for each in problems) else theme.AMBER if problems else otherwise
 
 
 def unique_name(
     context: GraphContext, name: str, value: str, taken: Iterable[str], width: float
 ) -> str | None:
+    """Draws a text field, and returns a newly entered name unless it is taken."""
     entered = widgets.finished_text(name, value, width) or None
     if entered is not None and entered in taken:
         context.notices.tell(f'The name "{printable(entered)}" is taken; choose another.', is_error=True)
@@ -38,7 +40,7 @@ def pick(
     *,
     none: str | None = None,
 ) -> None:
-    """Chooses the name at `path`. `none` is what to call having no name, where that is allowed."""
+    """Draws a dropdown that sets the name at `path`. `none` is the text for no name, if that is allowed."""
     value = get_value(context.doc.current, path)
     values = [*([None] if none else []), *options]
     shown = [each or none or _NONE for each in values]
@@ -52,6 +54,7 @@ def pick(
 def pick_row(
     context: GraphContext, path: KeyPath, options: Sequence[str], label: str, none: str | None = None
 ) -> None:
+    """Draws `pick` as a labelled row, with any problems under it."""
     width = fields.caption(label, fields.field_info(context.doc, path).help)
     pick(context, path, options, width, label, none=none)
     complaints(context, path)
@@ -60,6 +63,7 @@ def pick_row(
 def number(
     context: GraphContext, path: KeyPath, width: float, label: str, form: str = "%.4g", low: float = -1e6
 ) -> None:
+    """Draws a box that edits the number at `path`."""
     value = controls.number_box(
         f"number {fields.mark_name(path)}", get_value(context.doc.current, path), width, form, f"{label}."
     )
@@ -68,7 +72,7 @@ def number(
 
 
 def complaints(context: GraphContext, path: KeyPath, *, deep: bool = True) -> None:
-    """What is wrong there, with a button for each suggestion."""
+    """Draws the problems at a path, with a button for each suggested cure."""
     for problem in context.problems_under(path):
         place = (*GRAPH, *problem.place)
         if deep or place == path:

@@ -15,6 +15,7 @@ from cinder_panels.widgets import controls, fields, theme
 
 
 def draw(context: GraphContext) -> None:
+    """Draws the settings of the selected transition or state, or else of the layer."""
     if context.transition is not None:
         _transition(context, context.transition)
     elif context.state is not None:
@@ -63,7 +64,7 @@ def _state(context: GraphContext, index: int) -> None:
     if state.root_motion:
         fields.row(context.doc, (*path, "root_yaw"))
         fields.row(context.doc, (*path, "keep_sway"))
-    controls.heading("Ways out, as they are tried")
+    controls.heading("Transitions out, in order")
     ways = reasons.in_order(context, state.id)
     is_current = bool(context.stack) and context.stack[-1].state == state.id
     for number in ways:
@@ -189,7 +190,7 @@ def _layer(context: GraphContext) -> None:
     if layer.mode == "additive":
         forms.pick_row(context, (*path, "reference"), ["first_frame", "rest"], "Reference")
     fields.row(context.doc, (*path, "weight"))
-    forms.pick_row(context, (*path, "weight_parameter"), context.floats, "Times", "Nothing")
+    forms.pick_row(context, (*path, "weight_parameter"), context.floats, "Weight scaled by", "No parameter")
     for key, title, names in (
         ("mask", "Only these bones", layer.mask),
         ("exclude", "But not these", layer.exclude),

@@ -27,6 +27,8 @@ _PICTURE = "graph"
 
 
 class GraphPanel(Panel):
+    """Edits the player's states, transitions and blend trees while they play."""
+
     title = "Graph"
 
     def __init__(
@@ -53,7 +55,7 @@ class GraphPanel(Panel):
         self._drawn = False
 
     def update(self) -> None:
-        """Every frame, shown or not. Out of sight, it holds no picture."""
+        """Frees the picture's texture while the panel is hidden."""
         if not self._drawn:
             self._renderer.release_picture(_PICTURE)
         self._drawn = False
@@ -203,14 +205,14 @@ class GraphPanel(Panel):
 
 
 def _standing(player: Player) -> NDArray[np.floating]:
-    """The model at its size in the game, over the origin, and facing +Z."""
+    """Returns the transform that puts the model over the origin, at its size in the game, facing +Z."""
     placed = Entity(id="model", position=player.offset, angles=(0, -player.facing_degrees, 0))
     return np.asarray(placed.transform * (*[player.scale] * 3, 1))
 
 
 def _log(context: GraphContext) -> None:
     if context.is_broken:
-        widgets.note("The game plays the last sound graph until these are mended:", theme.RED)
+        widgets.note("The game plays the last valid graph until these are fixed:", theme.RED)
     with widgets.small_font(), widgets.colors(button=theme.CLEAR):
         for index, problem in enumerate(sorted(context.problems, key=lambda each: not each.is_error)):
             text, color = f"{controls.WARNING} {problem}", forms.color_of([problem], theme.DIM)

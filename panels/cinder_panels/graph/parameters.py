@@ -12,6 +12,7 @@ _KINDS: tuple[edits.ParameterKind, ...] = ("float", "bool", "trigger")
 
 
 def draw(context: GraphContext) -> None:
+    """Draws a row for each parameter, and the button that adds one."""
     for index, parameter in enumerate(context.graph.parameters):
         _row(context, index, parameter)
     if (picked := controls.choice("add parameter", "Add a parameter", _KINDS, controls.room())) is not None:

@@ -14,11 +14,12 @@ from cinder_panels.state.document import KeyPath
 from cinder_panels.widgets import fields, theme
 
 Bounds = tuple[float, float, float]
-"""The x and y of its middle, and how far it reaches from there."""
+"""The x and y of the plane's middle, and how far it reaches from there."""
 _CELLS = 28
 
 
 def bounds_of(tree: Blend2D) -> Bounds:
+    """Returns bounds that hold a blend's points, with a margin."""
     points = np.array([child.point for child in tree.children])
     x, y = (points.min(axis=0) + points.max(axis=0)) / 2
     return float(x), float(y), max(float(np.ptp(points, axis=0).max()) * 0.68, 1.0)
@@ -26,7 +27,7 @@ def bounds_of(tree: Blend2D) -> Bounds:
 
 @functools.lru_cache(maxsize=1)
 def _heat(tree: Blend2D, bounds: Bounds) -> list[list[int]]:
-    """By row from the top: the children's colours, mixed by weight and brightest where one plays alone."""
+    """Returns the map's colours, top row first. Each mixes the children's colours by their weights."""
     steps = np.linspace(-bounds[2], bounds[2], _CELLS + 1)
     samples = np.stack(np.meshgrid(bounds[0] + steps, bounds[1] - steps), axis=-1).reshape(-1, 2)
     weights = tree.weights(np.clip(samples, -1e6, 1e6))
@@ -37,6 +38,7 @@ def _heat(tree: Blend2D, bounds: Bounds) -> list[list[int]]:
 
 
 def draw(context: GraphContext, path: KeyPath, tree: Blend2D, bounds: Bounds, side: float) -> None:
+    """Draws a 2D blend as a square of `side` pixels. A press between the points pins both parameters."""
     origin, canvas, em = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list(), widgets.em()
     size, (mid_x, mid_y, reach) = ImVec2(side, side), bounds
 

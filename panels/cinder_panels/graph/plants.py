@@ -14,6 +14,7 @@ _USUAL_LENGTH = 0.35
 
 
 def draw(context: GraphContext, path: KeyPath, leaf: Leaf) -> None:
+    """Draws a row for each of a clip's sync markers, and the button that adds one."""
     controls.heading("Sync markers: when each foot is down")
     foot, gap = widgets.em(5), imgui.get_style().item_spacing.x
     width = min((controls.room() - foot - controls.square()) / 2 - gap, widgets.em(12))
@@ -35,7 +36,7 @@ def draw(context: GraphContext, path: KeyPath, leaf: Leaf) -> None:
 
 
 def _following(plants: tuple[Plant, ...]) -> Plant:
-    """The other foot's, half a cycle on."""
+    """Returns a plant to add: the other foot's, half a cycle after the last."""
     last = plants[-1] if plants else Plant("right", 0.5, 0.5 + _USUAL_LENGTH)
     down, up = (round((each + 0.5) % 1, 3) for each in (last.down, last.up))
     return Plant("left" if last.foot == "right" else "right", down, up)

@@ -4,6 +4,8 @@ from cinder.anim import AnimationSystem, Animator, AnimatorGraph
 
 
 class GraphPreview:
+    """An animator that starts as a copy of the player's, and follows its parameters but for the pinned."""
+
     def __init__(self, game: Animator) -> None:
         self.pins: dict[str, float] = {}
         self.paused = False
@@ -14,7 +16,7 @@ class GraphPreview:
         self._graph = game.graph
 
     def advance(self, game: Animator, graph: AnimatorGraph, dt: float) -> None:
-        """`graph` may be newer than the game's, which takes no edits while a take loops."""
+        """Plays `graph` for `dt` seconds. It may be newer than the game's, which takes no edits in a loop."""
         if graph != self._graph or game.rig is not self.animator.rig:
             self.animator.use(game.rig, graph)
             self._graph = graph
@@ -28,5 +30,6 @@ class GraphPreview:
             self._system.update(min(dt, 1))
 
     def close(self) -> None:
+        """Frees the animator."""
         self._system.remove(self.animator)
         self._system.close()

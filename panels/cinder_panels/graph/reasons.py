@@ -8,21 +8,26 @@ from cinder_panels.graph.context import GraphContext
 
 
 class Check(Struct, frozen=True):
+    """One requirement of a transition: whether it holds, and why in words."""
+
     holds: bool
     text: str
 
 
 def parameter_named(context: GraphContext, name: str) -> Parameter | None:
+    """Returns the graph's parameter of that name, if it has one."""
     return next((each for each in context.graph.parameters if each.name == name), None)
 
 
 def value_text(parameter: Parameter | None, value: float) -> str:
+    """Returns a parameter's value in the words that suit its kind."""
     if parameter is None or parameter.kind == "float":
         return f"{value:.2f}"
     return ("on" if value else "off") if parameter.kind == "bool" else "set" if value else "not set"
 
 
 def condition_check(context: GraphContext, condition: Condition) -> Check:
+    """Returns whether a condition holds now."""
     parameter, name = parameter_named(context, condition.parameter), printable(condition.parameter)
     if parameter is None:
         return Check(False, f"{name} does not exist")
@@ -35,6 +40,7 @@ def condition_check(context: GraphContext, condition: Condition) -> Check:
 
 
 def source_checks(context: GraphContext, transition: Transition) -> list[Check]:
+    """Returns whether a transition's source is playing, and has reached its exit phase."""
     if not context.stack:
         return [Check(False, "its layer is not playing yet")]
     now = context.stack[-1]
@@ -57,13 +63,14 @@ def source_checks(context: GraphContext, transition: Transition) -> list[Check]:
 
 
 def obstacle(context: GraphContext, transition: Transition) -> str | None:
+    """Returns the first reason that a transition cannot fire now, or None if it can."""
     checks = [condition_check(context, each) for each in transition.conditions]
     source = source_checks(context, transition)
     return next((check.text for check in [source[0], *checks, *source[1:]] if not check.holds), None)
 
 
 def in_order(context: GraphContext, state: str | None) -> list[int]:
-    """The transitions that can leave a state, as they are tried."""
+    """Returns the indices of the transitions that can leave a state, in the order that they are tried."""
     transitions = context.layer.transitions
     leaving = (
         i for i, t in enumerate(transitions) if t.source == state or (t.source is None and t.target != state)
@@ -72,8 +79,9 @@ def in_order(context: GraphContext, state: str | None) -> list[int]:
 
 
 def cause(context: GraphContext, change: StateChange) -> str:
+    """Returns why a change of state happened, in words."""
     if change.played:
-        return "played directly"
+        return "started without a transition"
     parts = [
         f"{printable(name)} {value_text(parameter_named(context, name), value)}"
         for name, value in change.values.items()

@@ -17,12 +17,15 @@ _KINDS: tuple[edits.TreeKind, ...] = ("Nothing", "Clip", "1D blend", "2D blend")
 
 
 class TreeEditor:
+    """Edits the blend tree of one state."""
+
     def __init__(self) -> None:
         # Held still during a drag, or the diagram would stretch under the pointer.
         self._span = (0.0, 1.0)
         self._bounds = (0.0, 0.0, 1.0)
 
     def draw(self, context: GraphContext, index: int, opened: tuple[int, ...]) -> None:
+        """Draws the node of a state's tree that the child indices in `opened` lead to."""
         state, state_path = context.layer.states[index], (*context.path, "states", index)
         tree, path, depth = state.tree, (*state_path, "tree"), 0
         for child in opened:
@@ -98,7 +101,7 @@ def _kind(
 
 
 def _pick_clip(context: GraphContext, path: KeyPath, leaf: Leaf, width: float) -> None:
-    """The old clip's plants would lock the new one's feet at the wrong moments."""
+    """Draws the choice of a leaf's clip. The plants change with it, or they would lock the feet wrongly."""
     color = forms.color_of(context.problems_under((*path, "clip")), theme.TEXT)
     picked = controls.choice(fields.mark_name((*path, "clip")), leaf.clip, context.clips, width, color)
     if picked is not None and (clip := context.clips[picked]) != leaf.clip:

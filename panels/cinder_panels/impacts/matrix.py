@@ -27,6 +27,8 @@ _MEANINGS = {
 
 
 class RouteMatrix:
+    """The grid of every material against every other, coloured by the route that each pair takes."""
+
     def __init__(self, doc: OpenDocument, soundscape: Soundscape) -> None:
         self._doc = doc
         self._soundscape = soundscape
@@ -34,7 +36,7 @@ class RouteMatrix:
         self._cell: tuple[str, str] | None = None
 
     def draw(self, snapshot: ImpactSnapshot) -> bool:
-        """Returns whether a cell was chosen."""
+        """Draws the grid, and returns whether a cell was clicked."""
         audio, chosen = self._doc.current.audio, False
         maps = {None: "The project's routes"} | {each.id: each.id for each in audio.route_maps}
         self._map = self._map if self._map in maps else None
@@ -76,6 +78,7 @@ class RouteMatrix:
         return chosen
 
     def draw_cell(self) -> None:
+        """Draws the chosen cell's page: what it plays, why, and its own route."""
         materials = {each.id: each for each in self._doc.current.audio.materials}
         if not (self._cell and materials.keys() >= set(self._cell)):
             widgets.note("Click a cell of the matrix to hear it, see why it sounds so, and change it.")
@@ -166,7 +169,7 @@ class RouteMatrix:
 
 
 def _surfaces(doc: OpenDocument, routes: tuple[Route, ...]) -> list[Material]:
-    """The materials that can strike or be struck, as against those that only hold a route's sounds."""
+    """Returns the materials that can strike or be struck, without those that only hold a route's sounds."""
     document = doc.current
     used = {document.player.material, *(id for route in routes for id in (route.source, route.target))}
     used |= {entity.material for entity in document.entities}
@@ -183,7 +186,7 @@ def _verdict(doc: OpenDocument, found: Resolution) -> str:
         return f"Silent: {found.why_dropped}."
     if not _sounds(doc, found):
         return f"Silent: its output, {found.output}, has no sounds."
-    return f"Plays {found.output}, by the tier {words(found.tier)}."
+    return f"Plays {found.output}. Route matched: {words(found.tier)}."
 
 
 def _described(route: Route) -> str:

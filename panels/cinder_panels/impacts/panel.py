@@ -1,4 +1,4 @@
-"""The matrix or the materials, and the pages beside them."""
+"""The Impacts panel's frame: the matrix or the materials, and the pages beside them."""
 
 from pathlib import Path
 
@@ -19,6 +19,8 @@ _PAGE_EMS = (17.5, 26)
 
 
 class ImpactsPanel(Panel):
+    """Shows which sound each impact played and why, and edits the routes and materials."""
+
     title = "Impacts"
 
     def __init__(

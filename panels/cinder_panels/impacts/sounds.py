@@ -20,6 +20,8 @@ _POINTER_SECONDS = 0.4
 
 
 class SoundsPage:
+    """Lists the materials, and edits the sounds of the chosen one."""
+
     def __init__(self, doc: OpenDocument, soundscape: Soundscape, notices: Notices) -> None:
         self._doc = doc
         self._soundscape = soundscape
@@ -31,6 +33,7 @@ class SoundsPage:
         self._drawn_at = -2
 
     def drop(self, path: Path) -> None:
+        """Loads a dropped sound file, and holds it until a material is pointed at or clicked."""
         try:
             self._soundscape.engine.load(path)
             self._dropped.append(self._doc.project.asset_of(path))
@@ -40,6 +43,7 @@ class SoundsPage:
         self._pointer_seconds = _POINTER_SECONDS if self._drawn_at == imgui.get_frame_count() else 0
 
     def draw_materials(self) -> None:
+        """Draws a button for each material, and the field that adds one."""
         self._drawn_at = imgui.get_frame_count()
         if self._dropped:
             if widgets.button("Cancel", "cancel drop"):
@@ -71,6 +75,7 @@ class SoundsPage:
         self._pointer_seconds -= imgui.get_io().delta_time
 
     def draw_chosen(self) -> None:
+        """Draws the chosen material's family, bus, volume and sounds."""
         ids = [each.id for each in self._doc.current.audio.materials]
         if self._chosen not in ids:
             widgets.note("Click a material to see its family, bus and sounds.")
@@ -96,7 +101,7 @@ class SoundsPage:
             widgets.note("It has no sounds, which only a route's output needs. Drop some here.")
 
     def _take_for_open_material(self) -> None:
-        """A drop on the page beside the list is for the material that is open there."""
+        """Gives sounds that were dropped on the page beside the list to the material open there."""
         ids = [each.id for each in self._doc.current.audio.materials]
         low, size, pointer = imgui.get_window_pos(), imgui.get_window_size(), imgui.get_mouse_pos()
         beside = pointer.x > low.x + size.x and low.y < pointer.y < low.y + size.y
@@ -111,7 +116,9 @@ class SoundsPage:
         added = [Variant(path) for path in dict.fromkeys(self._dropped) if path not in known]
         self._dropped.clear()
         self._notices.tell(
-            f"Added {len(added)} to the sounds of {material.id}." if added else "It has those already."
+            f"Added {len(added)} to the sounds of {material.id}."
+            if added
+            else f"{material.id} already has those sounds."
         )
         self._doc.edit(
             (*_MATERIALS, index, "variants"), (*material.variants, *added), f"Add sounds to {material.id}"

@@ -21,15 +21,19 @@ _MOST_SHOWN = 40
 
 
 def words(name: Tier | Drop) -> str:
+    """Returns a tier's or a drop's name in plain words."""
     return name.value.replace("_", " ")
 
 
 class TracePage:
+    """Lists the latest impacts, with the sound that each played or why it played none."""
+
     def __init__(self) -> None:
         self._show_soft = False
         self._held: tuple[Cue, ...] | None = None
 
     def draw(self, snapshot: ImpactSnapshot) -> None:
+        """Draws the list, newest first."""
         with widgets.small_font():
             if widgets.button(
                 "Hold", "hold trace", on=self._held is not None, tip="Keep these still to read"
@@ -66,6 +70,7 @@ def _draw_cue(cue: Cue, index: int) -> None:
 
 
 def draw_counts(sim: Simulation, snapshot: ImpactSnapshot) -> None:
+    """Draws how many impacts took each tier, and how many were dropped for each reason."""
     width = imgui.get_content_region_avail().x / 2 - imgui.get_style().item_spacing.x
     with widgets.small_font():
         imgui.begin_group()

@@ -17,10 +17,12 @@ _DIRECTIONS = {
 
 
 def directions(control: Control) -> tuple[int, ...]:
+    """Returns the directions that a control has: 1 for an action, and 1 and -1 for an axis."""
     return (1,) if control.kind == "action" else (1, -1)
 
 
 def control_label(control: Control, direction: float) -> str:
+    """Returns the name to show for one direction of a control, such as "Forward"."""
     plain = control.name.replace("_", " ").capitalize()
     if control.kind == "action":
         return plain
@@ -28,13 +30,14 @@ def control_label(control: Control, direction: float) -> str:
 
 
 def conflicts_label(input_map: InputMap, conflicts: Iterable[Conflict]) -> str:
+    """Returns the names of the controls in some conflicts, as one list."""
     return ", ".join(
         dict.fromkeys(control_label(input_map[each.control], each.direction) for each in conflicts)
     )
 
 
 def binding_label(inputs: PlayerInput, binding: Binding, direction: int = 1) -> str:
-    """As printed on the keyboard, or on the pad that is in use."""
+    """Returns a binding's name as it is printed on the keyboard, or on the gamepad in use."""
     family = pad.family if inputs.pads and (pad := inputs.pad) else PadFamily.XBOX
     character = inputs.key_character(binding.code) if binding.device is Device.KEY else None
     return _label(binding, direction, family, character)

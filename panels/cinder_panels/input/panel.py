@@ -48,6 +48,8 @@ def _rows_of(input_map: InputMap) -> list[_Row]:
 
 
 class InputPanel(Panel):
+    """Lists every action and axis with its bindings, and rebinds and tunes them."""
+
     title = "Input"
 
     def __init__(self, doc: OpenDocument, inputs: PlayerInput) -> None:
@@ -154,7 +156,7 @@ class InputPanel(Panel):
                 self._buttons.draw(slot, f"binding {row.name} {column} {rank}", width)
 
     def _name(self, control: Control, direction: int, name: str) -> None:
-        """It fills with the live value."""
+        """Draws a control's name as a button that fills with its live value."""
         width, live = imgui.get_content_region_avail().x, _live(self._inputs, control, direction)
         if live:
             widgets.bar(live, width, _LIT)
@@ -245,7 +247,7 @@ def _edit_button(
 
 
 def _defaults(inputs: PlayerInput) -> InputMap:
-    """The sandbox's own controls as they come, and a game's as its project was opened with."""
+    """Returns the bindings to reset to: the built-in ones, and a game's own as the project was opened."""
     return inputs.opened_bindings.reset(_built_in())
 
 

@@ -17,7 +17,7 @@ _HEIGHT_EMS = 3.7
 
 
 def draw_prompt(inputs: PlayerInput, asked: Slot | None, hint: str) -> None:
-    """Its height never changes, so the slot that was clicked stays under the pointer."""
+    """Draws the top of the panel, at a fixed height so that a clicked slot stays under the pointer."""
     height = widgets.em(_HEIGHT_EMS)
     flags = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse
     if imgui.begin_child("prompt", (0, height), window_flags=flags):

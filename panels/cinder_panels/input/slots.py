@@ -21,14 +21,17 @@ _SECONDS = 5
 
 @dataclass(frozen=True)
 class Slot:
+    """The place of one binding in a control, and the devices that it may listen to."""
+
     control: Control
     index: int
-    """Past the last binding, it is a place for a new one."""
+    """The binding's index in the control. One past the last is the place for a new binding."""
     direction: int
     devices: tuple[Device, ...]
 
     @staticmethod
     def of(control: Control, index: int, direction: int) -> "Slot":
+        """Returns the slot of a binding that exists."""
         device = control.bindings[index].device
         # Reaching for a key jogs the mouse, so only a slot that holds a movement listens for one.
         devices = PAD if device.on_pad else (*KEYS, *MOTION) if device in MOTION else KEYS
@@ -36,9 +39,11 @@ class Slot:
 
     @property
     def binding(self) -> Binding | None:
+        """The binding that is there, or None for a new slot."""
         return self.control.bindings[self.index] if self.index < len(self.control.bindings) else None
 
     def listener(self) -> Listener:
+        """Returns a listener that will fill this slot."""
         return Listener(
             self.control.name,
             slot=self.index,
@@ -49,16 +54,19 @@ class Slot:
 
 
 class SlotButtons:
+    """Draws slots as buttons, and remembers which one is listening."""
+
     def __init__(self, doc: OpenDocument, inputs: PlayerInput) -> None:
         self._doc = doc
         self._inputs = inputs
         self.asked: Slot | None = None
-        """The one that listened last."""
+        """The slot that listened last."""
         self._listening_at = ""
         self._rivals_in: InputMap | None = None
         self._rivals: dict[tuple[str, int], str] = {}
 
     def draw(self, slot: Slot, name: str, width: float, empty: str = "Not bound") -> None:
+        """Draws one slot. A click listens for a new binding, and a right-click removes the present one."""
         listener, binding = self._inputs.state.listener, slot.binding
         if listener and self._listening_at == name:
             widgets.bar(listener.remaining / _SECONDS, width, theme.faded(theme.EMBER, 0.6))
@@ -97,5 +105,6 @@ class SlotButtons:
 
 
 def unbind(doc: OpenDocument, inputs: PlayerInput, control: Control, index: int) -> None:
+    """Removes one of a control's bindings."""
     kept = (*control.bindings[:index], *control.bindings[index + 1 :])
     doc.edit(("bindings",), inputs.state.map.with_bindings(control.name, kept), f"Unbind {control.name}")

@@ -10,7 +10,7 @@ from cinder_panels.widgets import theme
 
 
 def draw_stick(state: InputState, side: str, size: float) -> None:
-    """A ring marks where the stick is, and a dot what comes of it past the dead zone."""
+    """Draws a stick: a ring where it is, and a dot for its value after the dead zone."""
     across, along = (_unscaled(state.map, side + axis) for axis in "XY")
     radius, canvas = size / 2 - 1, imgui.get_window_draw_list()
     centre = imgui.get_cursor_screen_pos() + ImVec2(size / 2, size / 2)
@@ -43,7 +43,7 @@ def draw_stick(state: InputState, side: str, size: float) -> None:
 
 
 def _unscaled(input_map: InputMap, code: str) -> Binding:
-    """With the dead zone of the first binding of that axis."""
+    """Returns a binding of a pad's axis with a scale of 1, and the dead zone of its first real binding."""
     bindings = (binding for control in input_map.controls for binding in control.bindings)
     found = next((each for each in bindings if each.stick and each.code == code), None)
     return Binding(Device.PAD_AXIS, code, 1, *((found.dead_zone, found.radial) if found else (0, False)))

@@ -21,6 +21,7 @@ _BUTTON_EMS = 3.6
 
 
 def draw_tuning(doc: OpenDocument, inputs: PlayerInput, control: Control, buttons: SlotButtons) -> None:
+    """Draws each of a control's bindings with its settings, and the buttons that add more."""
     for index in range(len(control.bindings)):
         _binding(doc, inputs, control, index, buttons)
         imgui.separator()

@@ -20,22 +20,25 @@ _MOST_ON_SLIDER = 128
 
 
 def bus_path(doc: OpenDocument, id: str) -> KeyPath:
+    """Returns the document path of a bus's settings. The master's are the mixer's own."""
     ids = [bus.id for bus in doc.current.audio.mixer.buses]
     return (*_MIXER, "buses", ids.index(id)) if id in ids else _MIXER
 
 
 def bus_names(doc: OpenDocument) -> dict[str, str]:
+    """Returns each bus's name by its ID, with the master first."""
     return {MASTER: MASTER} | {bus.id: bus.name or bus.id for bus in doc.current.audio.mixer.buses}
 
 
 def add_bus(doc: OpenDocument) -> str:
+    """Adds a bus under the master, and returns its ID."""
     id = next(id for n in itertools.count(1) if (id := f"bus {n}") not in bus_names(doc))
     doc.edit((*_MIXER, "buses"), (*doc.current.audio.mixer.buses, BusSettings(id)), "Add a bus")
     return id
 
 
 def _remove_bus(doc: OpenDocument, gone: BusSettings) -> None:
-    """Whatever played on it or fed it goes to its parent."""
+    """Removes a bus. Whatever played on it or fed it goes to its parent."""
 
     def moved(user: Any) -> Any:
         return replace(user, bus=gone.parent) if user and user.bus == gone.id else user
@@ -66,6 +69,7 @@ def _remove_bus(doc: OpenDocument, gone: BusSettings) -> None:
 
 
 def draw_bus(doc: OpenDocument, id: str) -> None:
+    """Draws a bus's name, parent, filters, reverb, voice limit and ducking."""
     path, names = bus_path(doc, id), bus_names(doc)
     bus = get_value(doc.current, path)
     name = names.get(id, MASTER)
@@ -73,7 +77,10 @@ def draw_bus(doc: OpenDocument, id: str) -> None:
     def slider(
         label: str, key: str, span: tuple[float, float], form: str, off: float | None, tip: str
     ) -> None:
-        """At `off`, one end of its span, the setting is left out."""
+        """Draws a row for one setting.
+
+        At `off`, which is one end of its span, the setting is switched off.
+        """
         value, width = getattr(bus, key), widgets.row_label(label)
         shown = "Off" if value is None or (key == "reverb_db" and value <= span[0]) else form
         new = widgets.slider(

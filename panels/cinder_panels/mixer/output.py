@@ -16,6 +16,8 @@ _MARKS_HZ = {100: "100 Hz", 1000: "1k", 10_000: "10k"}
 
 
 class OutputPage:
+    """Chooses the sound device, and shows the spectrum of what it plays."""
+
     def __init__(self, soundscape: Soundscape, notices: Notices) -> None:
         self._soundscape = soundscape
         self._notices = notices
@@ -23,6 +25,7 @@ class OutputPage:
         self._devices: list[str] | None = None
 
     def draw(self) -> None:
+        """Draws the device, its latest message, and the spectrum."""
         engine = self._soundscape.engine
         self._draw_device()
         if engine.stalled:
@@ -78,6 +81,7 @@ class OutputPage:
 
 
 def draw_voices(soundscape: Soundscape) -> None:
+    """Draws a line for each voice that is playing."""
     engine = soundscape.engine
     voices, width = engine.voices(), imgui.get_content_region_avail().x
     columns = (0.42, 0.27, 0.15, 0.16)

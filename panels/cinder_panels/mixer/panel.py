@@ -1,4 +1,4 @@
-"""The desk, and the pages beside it."""
+"""The Mixer panel's frame: the channel strips, and the pages beside them."""
 
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -18,6 +18,8 @@ _STRIP_EMS = (4.4, 6.5)
 
 
 class MixerPanel(Panel):
+    """Shows a fader and a meter for each bus, and edits the buses."""
+
     title = "Mixer"
 
     def __init__(

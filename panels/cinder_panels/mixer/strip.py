@@ -18,7 +18,7 @@ _MARKS_DB = (0, -12, -24, -36, -48)
 def draw_strip(
     doc: OpenDocument, soundscape: Soundscape, meters: BusMeters, id: str, size: ImVec2, *, chosen: bool
 ) -> bool:
-    """Returns whether its name was clicked."""
+    """Draws one bus's strip, and returns whether its name was clicked."""
     path, names, em = bus_path(doc, id), bus_names(doc), widgets.em()
     settings, name = get_value(doc.current, path), names[id]
     origin, gap = imgui.get_cursor_screen_pos(), imgui.get_style().item_spacing.y

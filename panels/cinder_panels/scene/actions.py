@@ -43,36 +43,41 @@ class SceneActions:
         """The last frame in which one of the scene's panels had the keyboard's focus."""
 
     def select(self, *ids: str | None) -> None:
+        """Selects those entities, and shows the Inspector."""
         self._selection.ids = ids
         self.show_inspector()
 
     def show_inspector(self) -> None:
+        """Brings the Inspector to the front, unless it can be seen already."""
         if self.inspected_at < imgui.get_frame_count() - 1:
             self._window.show_panel("Inspector")
 
     def note_focus(self) -> None:
+        """Notes that the scene has the keyboard, if the ImGui window being drawn has the focus."""
         if imgui.is_window_focused(imgui.FocusedFlags_.child_windows):
             self.focused_at = imgui.get_frame_count()
 
     def described(self) -> str:
-        """The selection, for the label of an edit."""
+        """Returns the selection in words, for the label of an edit."""
         ids = self._selection.ids
         if len(ids) != 1:
             return f"{len(ids)} entities"
         return "the player's start" if ids[0] is PLAYER else self._doc.current.scene[ids[0]].label
 
     def with_children(self) -> tuple[str | None, ...]:
+        """Returns the selected IDs, and those of every entity under them."""
         scene = self._doc.current.scene
         chosen = self._selection.ids
         return tuple(each for id in chosen for each in ([PLAYER] if id is PLAYER else scene.family(id)))
 
     def delete(self) -> None:
+        """Deletes the selected entities and their children."""
         ids = self._selection.entities
         if self._doc.try_edit(f"Delete {self.described()}", lambda: edits.deleted(self._doc.current, ids)):
             self._selection.ids = ()
 
     def duplicate(self) -> None:
-        """The copy goes beside the original, since two bodies in one place would fly apart."""
+        """Puts a copy of the selection beside it, since two bodies in one place would fly apart."""
         low, high = self.bounds()
         right = self._view.camera.axes[:, 0]
         axis = 0 if abs(right[0]) > abs(right[2]) else 2
@@ -84,21 +89,25 @@ class SceneActions:
             self._selection.ids = tuple(copies)
 
     def group(self) -> None:
+        """Puts the selected entities under a new one."""
         new, id = edits.grouped(self._doc.current, self._selection.entities)
         if self._doc.try_edit(f"Group {self.described()}", lambda: new):
             self._selection.ids = (id,)
 
     def reparent(self, parent: str | None) -> None:
+        """Moves the selected entities under `parent`, or with None to the top."""
         ids = self._selection.entities
         self._doc.try_edit(
             f"Parent of {self.described()}", lambda: edits.reparented(self._doc.current, ids, parent)
         )
 
     def rename(self) -> None:
+        """Starts renaming the last selected entity in the Outliner."""
         self._selection.renaming = self._selection.entities[-1]
         self._window.show_panel("Outliner")
 
     def toggle_camera(self) -> None:
+        """Switches between the free camera and the follow camera."""
         if self._view.free_camera:
             self._view.use_follow_camera()
         else:
@@ -113,7 +122,7 @@ class SceneActions:
         self._window.show_panel("Viewport")
 
     def bounds(self) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
-        """Of the selection as it is drawn now."""
+        """Returns the low and high corners of the box round the selection, as it is drawn now."""
         ids, scene = self.with_children(), self._doc.current.scene
         drawn = build_render_scene(self._sim, overlays=Overlays(outlined=ids)).outlined
         points = []

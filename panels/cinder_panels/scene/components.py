@@ -26,6 +26,8 @@ from cinder_panels.state.document import KeyPath
 
 @dataclass(frozen=True)
 class Component:
+    """A kind of component that the Inspector can add: its first value, and which entities may have it."""
+
     title: str
     first: Callable[[Document], object]
     needs: Callable[[Entity], bool] = lambda _: True
@@ -57,15 +59,17 @@ COMPONENTS: Mapping[str, Component] = {
     "audio_listener": Component("Listener", lambda _: AudioListener()),
     "sign": Component("Sign", lambda _: "Sign"),
 }
-"""By the field of `Entity` that holds each."""
+"""Every kind of component, by the field of `Entity` that holds it."""
 
 
 def with_component(document: Document, id: str, field: str) -> Document:
+    """Returns the document with a component added to an entity, at its first value."""
     document = with_a_ragdoll_design(document) if field == "ragdoll" else document
     return with_setting(document, ("entities", id, field), COMPONENTS[field].first(document))
 
 
 def without_component(document: Document, id: str, field: str) -> Document:
+    """Returns the document with a component removed from an entity, and whatever depended on it."""
     changes: dict[str, Any] = {field: getattr(Entity(id=id), field)}
     if field in ("shape", "model"):
         document = edits.unjoined(document, {id})
@@ -74,7 +78,7 @@ def without_component(document: Document, id: str, field: str) -> Document:
 
 
 def with_setting(document: Document, path: KeyPath, value: Any) -> Document:
-    """As `set_value`, but where two settings depend on each other the other one gives way."""
+    """Returns the document with a value set, and any setting that depends on it changed to suit."""
     if path[-2:] == ("character", "controller") and value is not None:
         value = document.player.character
     elif path[-2:] == ("character", "animator") and value is not None:

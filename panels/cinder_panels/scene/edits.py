@@ -16,7 +16,7 @@ Matrix = NDArray[np.floating]
 
 
 def with_entities(document: Document, changed: Iterable[Entity]) -> Document:
-    """Each takes the place of the one with its ID."""
+    """Returns the document with each changed entity in place of the one that has its ID."""
     scene, entities = document.scene, list(document.entities)
     for entity in changed:
         entities[scene.row(entity.id)] = entity
@@ -24,13 +24,13 @@ def with_entities(document: Document, changed: Iterable[Entity]) -> Document:
 
 
 def outermost(document: Document, ids: Collection[str]) -> list[str]:
-    """Without those that are under another of them, and so go along with it."""
+    """Returns the IDs without those that are under another of them, and so move along with it."""
     scene, chosen = document.scene, set(ids)
     return [id for id in ids if not any(each.id in chosen for each in scene.ancestors(id))]
 
 
 def added(document: Document, entities: Sequence[Entity]) -> Document:
-    """At the end, under IDs that are free. Where they refer to each other, they still do."""
+    """Returns the document with entities added under free IDs. References among them are kept."""
     ids: dict[str, str] = {}
     given: set[str] = set()
     for entity in entities:
@@ -53,7 +53,7 @@ def added(document: Document, entities: Sequence[Entity]) -> Document:
 
 
 def duplicated(document: Document, ids: Collection[str], offset: ArrayLike) -> tuple[Document, list[str]]:
-    """With their children. It also returns the IDs of the copies of the outermost."""
+    """Returns the document with entities and their children copied, and the IDs of the outermost copies."""
     scene, shift = document.scene, np.eye(4)
     shift[:3, 3] = offset
     roots = [_put(document, scene[id], shift @ scene.transform(id)) for id in outermost(document, ids)]
@@ -64,7 +64,7 @@ def duplicated(document: Document, ids: Collection[str], offset: ArrayLike) -> t
 
 
 def deleted(document: Document, ids: Iterable[str]) -> Document:
-    """With their children, and the joints that others had to them."""
+    """Returns the document without those entities, their children, and the joints that lead to them."""
     scene = document.scene
     gone = {each for id in ids for each in scene.family(id)}
     entities = list(unjoined(document, gone).entities)
@@ -74,6 +74,7 @@ def deleted(document: Document, ids: Iterable[str]) -> Document:
 
 
 def unjoined(document: Document, ids: Collection[str]) -> Document:
+    """Returns the document without the joints that lead to those entities."""
     scene = document.scene
     holders = (scene[holder] for id in ids for holder in scene.joined_to(id))
     return with_entities(
@@ -86,7 +87,7 @@ def unjoined(document: Document, ids: Collection[str]) -> Document:
 
 
 def reparented(document: Document, ids: Collection[str], parent: str | None) -> Document:
-    """They stay where they are in the world."""
+    """Returns the document with entities under a new parent. They stay where they are in the world."""
     scene, roots = document.scene, outermost(document, ids)
     above = set() if parent is None else {parent, *(each.id for each in scene.ancestors(parent))}
     if inside := [id for id in roots if id in above]:
@@ -100,7 +101,7 @@ def reparented(document: Document, ids: Collection[str], parent: str | None) -> 
 
 
 def grouped(document: Document, ids: Collection[str]) -> tuple[Document, str]:
-    """Under a new entity in their midst, whose ID it also returns."""
+    """Returns the document with entities under a new one at their centre, and the new one's ID."""
     scene, roots = document.scene, outermost(document, ids)
     parents, place = {scene[id].parent for id in roots}, np.eye(4)
     place[:3, 3] = np.mean([scene.transform(id)[:3, 3] for id in roots], axis=0)
@@ -109,12 +110,12 @@ def grouped(document: Document, ids: Collection[str]) -> tuple[Document, str]:
 
 
 def placed(document: Document, transforms: Mapping[str, Matrix]) -> Document:
-    """At those places in the world."""
+    """Returns the document with entities moved to those world transforms."""
     return with_entities(document, (_put(document, document.scene[id], at) for id, at in transforms.items()))
 
 
 def resized(document: Document, ids: Collection[str], factors: ArrayLike) -> Document:
-    """Each about its own origin and along its own axes, with its children."""
+    """Returns the document with entities and their children scaled, each about its own origin and axes."""
     scene, changed = document.scene, []
     waiting = [(scene[id], np.asarray(factors, float)) for id in outermost(document, ids)]
     for entity, own in waiting:
@@ -127,7 +128,7 @@ def resized(document: Document, ids: Collection[str], factors: ArrayLike) -> Doc
 
 
 def anchored(attachment: Attachment) -> Attachment:
-    """A rod to the world needs a far end, which the schema leaves optional."""
+    """Returns the joint with a far anchor if it is a rod to the world, which needs one."""
     joint = attachment.joint
     if isinstance(joint, Distance) and attachment.to is None and joint.other_anchor is None:
         return replace(attachment, joint=replace(joint, other_anchor=(0.0, 2.0, 0.0)))
@@ -135,7 +136,10 @@ def anchored(attachment: Attachment) -> Attachment:
 
 
 def with_layer_renamed(document: Document, old: str, new: str | None) -> Document:
-    """With None it is removed, and what was in it goes to its default layer."""
+    """Returns the document with a collision layer renamed.
+
+    With None the layer is removed, and its bodies go to their default layers.
+    """
     config = document.physics.collision
     names = {name: name for name in config.layers if name != old} | ({old: new} if new else {})
     config = LayerConfig(

@@ -28,18 +28,19 @@ _AXES = (theme.RED, theme.GREEN, theme.BLUE, theme.DIM)
 
 @dataclass
 class Form:
-    """It draws values, and reports each change with its path. It changes nothing itself."""
+    """Draws settings as rows, and reports each change with its path. It changes nothing itself."""
 
     change: Callable[[KeyPath, Callable[[], object], str, Hashable], None]
-    """Takes the path, what makes the new value, a label and the gesture."""
+    """Called with the path, a function that makes the new value, the edit's label, and its gesture."""
     choices: Callable[[KeyPath], Callable[[], Choices] | None]
-    """For a setting that names something, what there is to name."""
+    """For a setting that refers to something by name, returns a function that lists the names."""
     named: Callable[[KeyPath, str | None], str]
-    """What to show for such a name."""
+    """Returns the text to show for such a name."""
 
     def rows(
         self, path: KeyPath, owner: Struct, only: Collection[str] = (), but: Collection[str] = ()
     ) -> None:
+        """Draws a row for each field of a struct, or `only` some, or all `but` some."""
         group = ""
         for spec in specs_of(type(owner)):
             if (only and spec.name not in only) or spec.name in but:
@@ -49,6 +50,7 @@ class Form:
             self.row((*path, spec.name), spec, getattr(owner, spec.name))
 
     def row(self, path: KeyPath, spec: FieldSpec, value: Any) -> None:
+        """Draws one value with the control that suits its type."""
         imgui.push_id(str(path[-1]))
         kind = spec.kind
         if offer := self.choices(path):
@@ -66,7 +68,7 @@ class Form:
         imgui.pop_id()
 
     def variant(self, path: KeyPath, spec: FieldSpec, value: Struct) -> None:
-        """The rows of a struct, after the choice of its kind if there is one."""
+        """Draws the rows of a struct, after the choice of its type if there are several."""
         if len(spec.variants) > 1:
             width = self._caption(path, FieldSpec("type", spec.kind, spec.help), value, _LABEL_SHARE)
             tags = {str(each.tag): each for each in spec.variants}
@@ -78,6 +80,8 @@ class Form:
         self.rows(path, value)
 
     def initial(self, path: KeyPath, spec: FieldSpec) -> object:
+        """Returns a valid first value for a setting."""
+
         def named(below: KeyPath) -> str | None:
             offer = self.choices((*path, *below))
             return next(filter(None, offer()), None) if offer else None
@@ -117,7 +121,7 @@ class Form:
             self.change(path, lambda: self.initial(path, spec) if is_given else None, spec.title, None)
         imgui.same_line(0, widgets.em(0.3))
         if value is None:
-            widgets.colored("left out", theme.DIM)
+            widgets.colored("not set", theme.DIM)
         return width - imgui.get_frame_height() - widgets.em(0.3)
 
     def _control(self, path: KeyPath, spec: FieldSpec, value: Any, width: float) -> None:
@@ -170,6 +174,7 @@ class Form:
             _indented(lambda: self.items(path, spec, values))
 
     def items(self, path: KeyPath, spec: FieldSpec, values: tuple[Any, ...], *, unfold: bool = False) -> None:
+        """Draws a list's items a page at a time, with buttons to add and remove them."""
         name, kind = fields.mark_name(path), spec.kind
         is_free = isinstance(kind, inspect.VarTupleType)
         first = _page(name, len(values))
@@ -239,7 +244,7 @@ def _item_title(value: object, index: int) -> str:
 
 
 def _page(name: str, count: int) -> int:
-    """The first of the items to show. A mesh may have a million."""
+    """Draws the choice of a page, and returns the index of its first item. A mesh may have a million."""
     if count <= _PAGE:
         return 0
     storage, key = imgui.get_state_storage(), imgui.get_id("page")
@@ -255,7 +260,7 @@ _narrowing = {"text": ""}
 
 
 def _narrowed(name: str, options: Choices) -> Choices:
-    """Those that match what is typed at the top of a long list."""
+    """Draws a search field over a long list, and returns the options that match it."""
     if imgui.is_window_appearing():
         _narrowing["text"] = ""
     if len(options) <= 20:

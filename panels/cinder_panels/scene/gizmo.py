@@ -30,7 +30,10 @@ _LENGTH_EMS = 5.5
 
 @dataclass
 class _Drag:
-    """Each frame's edit starts afresh from these, so rounding never adds up."""
+    """The document and transforms at the start of a drag.
+
+    Each frame starts from them, so no rounding adds up.
+    """
 
     document: Document
     starts: dict[str | None, Matrix]
@@ -39,6 +42,8 @@ class _Drag:
 
 
 class Gizmo:
+    """The handles that move, rotate and scale the selection."""
+
     def __init__(
         self,
         doc: OpenDocument,
@@ -57,7 +62,7 @@ class Gizmo:
         self._drag: _Drag | None = None
 
     def draw(self, origin: ImVec2, size: tuple[int, int]) -> bool:
-        """Whether it has the pointer."""
+        """Draws the handles, applies any drag, and returns whether they have the pointer."""
         camera = self._view.camera
         is_wanted = self._selection.tool != "select" and bool(self._selection.ids)
         if self._drag and (not is_wanted or not imgui.is_mouse_down(imgui.MouseButton_.left)):
@@ -142,7 +147,7 @@ def _dragged(drag: _Drag, tool: str) -> Document:
 
 
 def _rounded_turn(turn: Matrix) -> Matrix:
-    """To a quarter of a degree. ImGuizmo adds up single floats, and misses even its own steps."""
+    """Returns a rotation rounded to a quarter of a degree, since ImGuizmo's floats miss its own steps."""
     axis = np.linalg.svd(turn - np.eye(3))[2][2].round(5)
     cross = np.cross(np.eye(3), axis / np.linalg.norm(axis))
     angle = math.radians(round(4 * math.degrees(math.atan2(np.sum(cross * turn), np.trace(turn) - 1))) / 4)
@@ -150,7 +155,7 @@ def _rounded_turn(turn: Matrix) -> Matrix:
 
 
 def _grip(doc: OpenDocument, sim: Simulation, transport: Transport, id: str | None) -> Matrix:
-    """Where it is placed; but a loose prop that has strayed is taken hold of where it now lies."""
+    """Returns the transform that the gizmo sits at: the document's, or where a loose prop has moved to."""
     document = doc.current
     if id is PLAYER:
         player = document.player

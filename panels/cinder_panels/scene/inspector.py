@@ -31,6 +31,8 @@ _NONE = {"to": "The world", "layer": "By its motion", "route_map": "The project'
 
 
 class InspectorPanel(Panel):
+    """Edits the selected entity's components, or the player's or the world's settings."""
+
     title = "Inspector"
 
     def __init__(

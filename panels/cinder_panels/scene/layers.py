@@ -19,6 +19,8 @@ _DEFAULTS = ("static", "moving", "character")
 
 
 class LayersPanel(Panel):
+    """Edits the collision layers, and which pairs of them collide."""
+
     title = "Layers"
 
     def __init__(self, doc: OpenDocument) -> None:

@@ -34,7 +34,10 @@ class SceneMenu:
         self._palette = palette
 
     def selection_commands(self, *, has_keys: bool = True) -> list[MenuCommand]:
-        """Other panels have their own use for Delete, so it is offered only while the scene has the keys."""
+        """Returns the commands that act on the selection.
+
+        Other panels have their own use for Delete, so that key is offered only while the scene `has_keys`.
+        """
         scene = self._doc.current.scene
         ids = self._selection.entities
         some, nested = bool(ids), any(id in scene and scene[id].parent for id in ids)
@@ -54,6 +57,7 @@ class SceneMenu:
         ]
 
     def scene_commands(self, *, has_keys: bool) -> list[MenuCommand]:
+        """Returns every command of the Scene menu."""
 
         def toggle(flag: str, text: str) -> MenuCommand:
             is_on = getattr(self._selection, flag)

@@ -23,6 +23,7 @@ _DEEPEST_INDENT = 8
 
 
 def icon_of(entity: Entity) -> str:
+    """Returns the icon for an entity's most telling component."""
     kinds = (
         (entity.character, icons.ICON_FA_PERSON_WALKING),
         (entity.ragdoll, icons.ICON_FA_PERSON_FALLING),
@@ -39,6 +40,8 @@ def icon_of(entity: Entity) -> str:
 
 
 class OutlinerPanel(Panel):
+    """Lists the entities as a tree, in which they are selected, renamed and given parents."""
+
     title = "Outliner"
 
     def __init__(

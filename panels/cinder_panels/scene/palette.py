@@ -46,6 +46,7 @@ class PiecePalette:
         self._actions = actions
 
     def draw_popup(self) -> None:
+        """Draws the popup of pieces, if it is open."""
         if not imgui.begin_popup(POPUP):
             return
         for group, names in itertools.groupby(PIECES, lambda name: PIECES[name].group):
@@ -61,6 +62,10 @@ class PiecePalette:
         imgui.end_popup()
 
     def add(self, name: str) -> None:
+        """Adds the named piece in view and selects it.
+
+        With two bodies selected, a joint joins them instead.
+        """
         piece, document = PIECES[name], self._doc.current
         bodies = [each for each in map(document.scene.__getitem__, self._selection.entities) if each.has_body]
         if piece.joint and len(bodies) == len(self._selection.ids) == 2:
@@ -85,7 +90,7 @@ class PiecePalette:
             self._view.overlays = replace(self._view.overlays, joints=True)
 
     def _free_place(self) -> Entity:
-        """On the ground ahead, squared to the world's axes, and beside whatever is there already."""
+        """Returns a place on the ground ahead, square to the world's axes, and clear of what is there."""
         physics, camera, free = self._sim.physics, self._view.camera, self._view.free_camera
         if free:
             hit = physics.cast_ray(camera.position, -camera.axes[:, 2], _FARTHEST, dynamic=False)

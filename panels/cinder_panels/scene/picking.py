@@ -26,6 +26,8 @@ _MARKED_WITHIN = 40.0
 
 
 class Picker:
+    """Selects what is clicked in the viewport."""
+
     def __init__(
         self,
         doc: OpenDocument,
@@ -46,7 +48,10 @@ class Picker:
         self._markers: list[tuple[str | None, float, float]] = []
 
     def draw_markers(self, origin: ImVec2, size: tuple[int, int]) -> None:
-        """While playing with no tool in hand, only what is selected is marked."""
+        """Draws an icon for each entity that has no shape.
+
+        With the select tool, only the selected get one.
+        """
         document, em = self._doc.current, widgets.em()
         self._markers = []
         if self._selection.tool == "select" and not self._selection.ids:
@@ -80,6 +85,7 @@ class Picker:
                 widgets.draw_text(icon, x, y - widgets.em(0.5), theme.TEXT, 0.5)
 
     def click(self, ray: NDArray[np.floating]) -> None:
+        """Selects what is under the pointer, or with Ctrl toggles it."""
         io = imgui.get_io()
         found = self._under_pointer(ray)
         if found and io.key_ctrl:

@@ -38,24 +38,29 @@ WEDGE = ConvexHull(tuple((x, y, z) for x in (-1.0, 1.0) for y, z in ((0.0, 1.5),
 
 @dataclass(frozen=True)
 class Piece:
+    """Something that the Add popup offers, with the function that makes its entities."""
+
     group: str
     icon: str
     tip: str
     make: Callable[[Document], list[Entity]]
     joint: JointSettings | None = None
-    """With two bodies selected, they are joined by this instead."""
+    """The joint to make instead, when two bodies are selected."""
 
 
 @functools.cache
 def dummy() -> RagdollDesign:
+    """Returns the ragdoll design of the ragdolls example."""
     return load_example("ragdolls").document.ragdolls[0]
 
 
 def with_a_ragdoll_design(document: Document) -> Document:
+    """Returns the document, with the example's ragdoll design added if it has none."""
     return document if document.ragdolls else replace(document, ragdolls=(dummy(),))
 
 
 def some_sound(document: Document) -> AudioSource:
+    """Returns a sound source that plays one of the project's sounds."""
     return AudioSource(
         path=next(reversed(document.sound_paths()), "assets/sounds/sound.wav"), volume_db=-12.0
     )

@@ -25,12 +25,13 @@ _THINNEST = 0.005
 
 
 def vector(values: ArrayLike) -> tuple[float, float, float]:
-    """Rounded, so that it reads well in the file."""
+    """Returns three numbers as a tuple, rounded so that they read well in the project's file."""
     x, y, z = (round(each, 5) + 0.0 for each in np.asarray(values, float).tolist())
     return x, y, z
 
 
 def scaled(entity: Entity, factors: Factors) -> Entity:
+    """Returns the entity with its shape, model and joint anchors scaled along its axes."""
     model = entity.model
     return replace(
         entity,
@@ -41,7 +42,7 @@ def scaled(entity: Entity, factors: Factors) -> Entity:
 
 
 def _boldest(factors: Factors) -> float:
-    """For a size that several axes share: whichever of them was dragged."""
+    """Returns the factor furthest from 1, for a size that several axes share."""
     return float(factors[np.argmax(np.abs(factors - 1))])
 
 

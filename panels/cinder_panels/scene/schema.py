@@ -28,7 +28,7 @@ _SHAPES: dict[type, Struct] = {
 
 @dataclass(frozen=True)
 class FieldSpec:
-    """A field of a struct, or an item of a list."""
+    """What the schema says about a field of a struct, or an item of a list."""
 
     name: str
     kind: inspect.Type
@@ -42,44 +42,51 @@ class FieldSpec:
 
     @property
     def title(self) -> str:
+        """The label to show."""
         return self.label or fields.title(self.name)
 
     def titled(self, label: str) -> "FieldSpec":
+        """Returns a copy with another label."""
         return replace(self, label=label)
 
     @functools.cached_property
     def variants(self) -> tuple[inspect.StructType, ...]:
-        """The structs that it may hold."""
+        """The struct types that the field may hold."""
         kinds = self.kind.types if isinstance(self.kind, inspect.UnionType) else (self.kind,)
         return tuple(each for each in kinds if isinstance(each, inspect.StructType))
 
     @functools.cached_property
     def items(self) -> tuple["FieldSpec", ...]:
-        """One for each place of a tuple, or one for all those of a list."""
+        """A spec for each place of a tuple, or one for all the items of a list."""
         kinds = getattr(self.kind, "item_types", None) or (getattr(self.kind, "item_type", None),)
         return tuple(_spec(self.name, each, NODEFAULT, self.unit) for each in kinds if each)
 
     @functools.cached_property
     def is_vector(self) -> bool:
+        """Whether the field is a tuple of numbers."""
         return isinstance(self.kind, inspect.TupleType) and all(
             isinstance(each.kind, _NUMBERS) for each in self.items
         )
 
     @property
     def limits(self) -> tuple[float, float]:
+        """The lowest and highest values that are allowed."""
         low, high = getattr(self.kind, "ge", None), getattr(self.kind, "le", None)
         return (-1e6 if low is None else low, 1e6 if high is None else high)
 
     @property
     def slider(self) -> tuple[float, float]:
+        """The values at the two ends of the field's slider."""
         return self.span or self.limits
 
     def clamped(self, value: float) -> float:
+        """Returns a number brought within the limits, and rounded if the field is an integer."""
         value = min(max(value, self.limits[0]), self.limits[1])
         return round(value) if isinstance(self.kind, inspect.IntType) else float(value)
 
     @functools.cached_property
     def tip(self) -> str:
+        """The tooltip's text."""
         documented = self.variants[0].cls.__doc__ if len(self.variants) == 1 else None
         help = (
             self.help or (self.items[0].help if self.items else "") or (documented or "").partition("\n")[0]
@@ -88,6 +95,7 @@ class FieldSpec:
 
     @functools.cached_property
     def hint(self) -> str:
+        """The tooltip's second line for a number: its range and its default."""
         number = self.items[0] if self.is_vector else self
         if not isinstance(number.kind, _NUMBERS):
             return ""
@@ -98,16 +106,19 @@ class FieldSpec:
 
 @functools.cache
 def specs_of(owner: Any) -> tuple[FieldSpec, ...]:
+    """Returns a spec for each field of a struct type."""
     info = inspect.type_info(owner)
     assert isinstance(info, inspect.StructType)
     return tuple(_spec(field.name, field.type, field.default) for field in info.fields)
 
 
 def spec_of(owner: Any, name: str) -> FieldSpec:
+    """Returns the spec of one field of a struct type."""
     return next(spec for spec in specs_of(owner) if spec.name == name)
 
 
 def struct_spec(kind: inspect.StructType) -> FieldSpec:
+    """Returns a spec that holds one variant of a union."""
     return FieldSpec(str(kind.tag), kind)
 
 
@@ -139,7 +150,7 @@ def _members(kind: inspect.Type, facts: dict[str, Any]) -> list[inspect.Type]:
 
 
 def initial(spec: FieldSpec, named: Callable[[KeyPath], str | None], path: KeyPath = ()) -> Any:
-    """A sound first value. `named` gives one for a setting that must name something."""
+    """Returns a valid first value. `named` supplies one for a setting that must refer to something."""
     kind = spec.kind
     if spec.variants:
         cls = spec.variants[0].cls
@@ -165,7 +176,7 @@ def initial(spec: FieldSpec, named: Callable[[KeyPath], str | None], path: KeyPa
 
 
 def following(items: tuple[Any, ...], new: Any) -> Any:
-    """`new`, made fit to come after those in a list."""
+    """Returns `new`, changed to suit being added after `items`: with a free name, for example."""
     if items and isinstance(new, RagdollPart):
         new = structs.replace(new, parent=items[-1].name)
     elif isinstance(new, PartMaterial):
@@ -178,6 +189,6 @@ def following(items: tuple[Any, ...], new: Any) -> Any:
 
 
 def converted(old: Struct, new: Any) -> Any:
-    """`new`, with those settings of `old` that mean the same in any kind of joint or tree."""
+    """Returns `new`, with those settings of `old` that mean the same in every kind of joint or tree."""
     kept = {"anchor", "collide", "threshold", "point"} & {*old.__struct_fields__} & {*new.__struct_fields__}
     return structs.replace(new, **{name: getattr(old, name) for name in kept})

@@ -37,6 +37,8 @@ _SPRINT = 4.0
 
 
 class SceneTools:
+    """The viewport's editing tools: their buttons, the gizmo, picking, and flying the free camera."""
+
     def __init__(
         self,
         doc: OpenDocument,
@@ -63,7 +65,10 @@ class SceneTools:
         self._outlined_for: tuple[object, ...] = (None, None)
 
     def draw(self, origin: ImVec2, size: tuple[int, int]) -> bool:
-        """Before the picture's own button. It says whether the gizmo has the pointer."""
+        """Draws the tools, and returns whether the gizmo has the pointer.
+
+        Call it before the picture's own button.
+        """
         self._actions.note_focus()
         self._outline()
         if (free := self._view.free_camera) and self._view.follow.zoom != 1:
@@ -77,7 +82,7 @@ class SceneTools:
         return has_pointer and not imgui.is_mouse_down(imgui.MouseButton_.right)
 
     def use_pointer(self, ray: NDArray[np.floating], height: int, *, may_select: bool) -> None:
-        """After the picture's own button."""
+        """Selects on a click, and moves the free camera. Call it after the picture's own button."""
         io = imgui.get_io()
         is_click = may_select and widgets.is_click()
         if imgui.is_item_deactivated() and imgui.is_mouse_released(imgui.MouseButton_.left) and is_click:

@@ -16,12 +16,17 @@ def _stamp(file: Path) -> _Stamp:
 
 
 class FileWatcher:
+    """Tells which of some files have changed since it last looked."""
+
     def __init__(self) -> None:
         self._known: dict[Path, _Stamp] = {}
         self._last_seen: dict[Path, _Stamp] = {}
 
     def changed(self, files: Iterable[Path]) -> set[Path]:
-        """A change counts once it has stood for two calls, since an exporter may still be writing."""
+        """Returns the files that have changed.
+
+        One counts after standing for two calls, since an exporter may still be writing it.
+        """
         seen = {file: _stamp(file) for file in files}
         known = {file: self._known.get(file, stamp) for file, stamp in seen.items()}
         changed = {
@@ -34,4 +39,5 @@ class FileWatcher:
         return changed
 
     def is_missing(self, file: Path) -> bool:
+        """Returns whether a watched file does not exist."""
         return file in self._known and self._known[file] is None

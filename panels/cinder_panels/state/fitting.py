@@ -1,4 +1,4 @@
-"""What the fit's panels share with one another and with the viewport. None of it is saved."""
+"""What the Fit, Bone map and Clip tools panels share with each other and the viewport. It is not saved."""
 
 from collections import deque
 from collections.abc import Callable, Mapping
@@ -17,7 +17,7 @@ class FitRequest:
     """A change to the player that reads its files, and so is made away from the window's thread."""
 
     label: str = ""
-    """Of the step that can be undone."""
+    """The label of the edit, as Undo shows it."""
     corrections: Mapping[str, Value] = field(default_factory=dict)
     clips: tuple[Path, ...] = ()
     """Files or folders to add."""
@@ -27,7 +27,7 @@ class FitRequest:
 
 @dataclass(frozen=True)
 class BonePick:
-    """The next bone that is clicked on the model is for this."""
+    """A wait for the user to click a bone in the viewport, and what to do with that bone."""
 
     name: str
     title: str
@@ -36,15 +36,18 @@ class BonePick:
 
 @dataclass
 class Fitting:
+    """The requests to fit the player that are waiting, and what the fit's panels are showing."""
+
     requests: deque[FitRequest] = field(default_factory=deque)
     busy: bool = False
     problem: str = ""
     """Why the last request was refused."""
     picking: BonePick | None = None
     shows_skeleton: bool = False
-    """Over the player, in the viewport."""
+    """Whether the viewport draws the player's skeleton."""
     wanted_page: str | None = None
-    """Of the Fit panel. "Doubts" is whichever has some."""
+    """The page that the Fit panel is to turn to. "Doubts" means one that has doubtful guesses."""
 
     def correct(self, guess: str, value: Value) -> None:
+        """Asks for a guess to be replaced by a value, or with None to be guessed again."""
         self.requests.append(FitRequest(f"Correct {printable(guess)}", {guess: value}))

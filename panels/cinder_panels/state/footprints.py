@@ -1,4 +1,4 @@
-"""The player's last plants, measured as it plays, and drawn on the ground in the colour of their slide."""
+"""The player's last foot plants, measured as it plays."""
 
 from collections import deque
 from dataclasses import dataclass
@@ -16,6 +16,8 @@ _MOST_PRINTS = 24
 
 @dataclass
 class Footprint:
+    """One plant of a foot: when it ended, how far it slid in metres, and where to draw it."""
+
     foot: int
     last_tick: int
     metres: float
@@ -23,7 +25,7 @@ class Footprint:
 
 
 class Footprints:
-    """It costs nothing unless a panel has set `wanted` in this frame."""
+    """Measures the player's foot plants. It costs nothing unless a panel has set `wanted` in this frame."""
 
     def __init__(self) -> None:
         self.shown, self.wanted = True, False
@@ -32,7 +34,7 @@ class Footprints:
 
     @property
     def slide(self) -> float | None:
-        """Over the last three plants of the worse foot."""
+        """The mean slide in metres over the last three plants of the worse foot, or None before any plant."""
         feet = ([each.metres for each in self.prints if each.foot == foot][-3:] for foot in (0, 1))
         return max((float(np.mean(plants)) for plants in feet if plants), default=None)
 

@@ -9,7 +9,7 @@ from cinder.project import Document
 
 
 def free_name(wanted: str, *taken: Container[str]) -> str:
-    """The one wanted, or else that with the number after a run of those in use."""
+    """Returns `wanted` if it is not taken, or else that name with a number that is free."""
     stem = re.sub(r" \d+$", "", wanted)[:180]
 
     def is_free(name: str) -> bool:
@@ -24,5 +24,5 @@ def free_name(wanted: str, *taken: Container[str]) -> str:
 
 
 def material_if_known(document: Document, id: str) -> str | None:
-    """The examples have it, but a game's own project may not."""
+    """Returns a material's ID if the project has it, as the examples do, or else None."""
     return id if any(each.id == id for each in document.audio.materials) else None

@@ -1,4 +1,4 @@
-"""What the panel and the command line both say of a fit."""
+"""Descriptions of a fit, for the Fit panel and the command line alike."""
 
 from cinder.anim import AnimatorGraph
 from cinder.project import Fit
@@ -8,11 +8,12 @@ DOUBTFUL = 0.6
 
 
 def summary(fit: Fit) -> str:
+    """Returns a fitted character's height and the roles of its clips, in words."""
     roles = dict.fromkeys(clip.role.replace("_", " ") for clip in fit.clips)
     return f"{fit.height:g} m tall, with {', '.join(roles) or 'no clips to play'}."
 
 
 def ground_speeds(graph: AnimatorGraph) -> dict[str, float]:
-    """Of each clip in it that has one."""
+    """Returns the ground speed in m/s of each clip in a graph that has one."""
     leaves = (leaf for state in graph.states for leaf in state.leaves())
     return {leaf.clip: leaf.ground_speed for leaf in leaves if leaf.ground_speed}

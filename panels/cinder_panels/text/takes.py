@@ -9,10 +9,12 @@ FIGURES = {field.name: field for field in describe_fields(Metrics)}
 
 
 def figure_title(name: str, *, unit: bool = True) -> str:
+    """Returns a figure's name as a label, with its unit if `unit` is set."""
     return title(name) + (f", {FIGURES[name].unit}" if unit and FIGURES[name].unit else "")
 
 
 def figure_text(name: str, value: float | None, *, signed: bool = False, unit: bool = True) -> str:
+    """Returns a figure's value, rounded to suit its unit."""
     if value is None:
         return "none"
     own = FIGURES[name].unit
@@ -21,6 +23,7 @@ def figure_text(name: str, value: float | None, *, signed: bool = False, unit: b
 
 
 def bounds_text(limit: Limit) -> str:
+    """Returns a limit's range in words, such as "at most 2 m"."""
     if limit.min is None or limit.max is None:
         text = f"at most {limit.max:g}" if limit.min is None else f"at least {limit.min:g}"
     else:
@@ -29,7 +32,7 @@ def bounds_text(limit: Limit) -> str:
 
 
 def change_text(before: Document, change: Change, *, brief: bool = False) -> str:
-    """If `brief`, it is named as its slider is."""
+    """Returns a change to the document in words. If `brief`, it has its slider's label and not its path."""
     name = ".".join(map(str, change.path))
     if brief:
         name = title(next(key for key in reversed(change.path) if isinstance(key, str)))

@@ -9,6 +9,7 @@ from cinder_panels.widgets import theme
 
 
 def draw_banner(transport: Transport, low: ImVec2, high: ImVec2) -> None:
+    """Draws what the viewport is showing, if that is a loop, a recording or the past."""
     parts = _parts(transport)
     if not parts:
         return

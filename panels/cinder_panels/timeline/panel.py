@@ -23,6 +23,8 @@ _RULER_SECONDS = (0.25, 0.5, 1, 2, 5, 10, 30, 60, 120, 300, 600)
 
 
 class TimelinePanel(Panel):
+    """Shows the recent ticks as tracks, rewinds through them, and records takes."""
+
     title = "Timeline"
 
     def __init__(
@@ -193,7 +195,6 @@ def _go(transport: Transport, ticks: int) -> None:
 
 
 def _transport_buttons(transport: Transport) -> None:
-
     def pressed(icon: str, name: str, tip: str, on: bool = False) -> bool:
         clicked = widgets.button(icon, f"timeline {name}", width=widgets.em(1.9), tip=tip, on=on)
         imgui.same_line(spacing=2)
@@ -237,7 +238,7 @@ def _ruler(stretch: Stretch, y: float) -> None:
 
 
 def _overview(transport: Transport, stretch: Stretch, height: float) -> None:
-    """All that is kept, with the part on show lit."""
+    """Draws a bar for the whole timeline, with the part on show lit. Dragging it seeks."""
     first, last = transport.timeline.first, max(transport.timeline.last, stretch.stop)
     imgui.invisible_button("overview", (stretch.width, height))
     widgets.mark("timeline overview")

@@ -19,7 +19,7 @@ _FILE_NAME = re.compile(r'[^\\/:*?"<>|.\x00-\x1f][^\\/:*?"<>|\x00-\x1f]{0,79}')
 
 
 class TakeNameRow:
-    """Of the recording, or of a copy of the take that is looping. Either ends at the playhead."""
+    """Names and saves the recording, or a copy of the looping take. Either one ends at the playhead."""
 
     def __init__(
         self, transport: Transport, takes: TakeList, notices: Notices, window: WindowRequests
@@ -32,7 +32,7 @@ class TakeNameRow:
         self._name = takes.unused_name()
 
     def draw(self) -> bool:
-        """Returns whether it is still wanted."""
+        """Draws the row, and returns whether it is still wanted."""
         transport, ticks = self._transport, self._transport.sim.ticks
         typed = widgets.text_field("take name", self._name, widgets.em(7), "Its name")
         self._name = self._name if typed is None else typed

@@ -23,12 +23,14 @@ class _Held:
     part: int
     point: tuple[float, float, float]
     distance: float | None
-    """Along the pointer's ray; or None if it is carried in front of the player."""
+    """Metres along the pointer's ray, or None if the prop is carried in front of the player."""
     is_lifted: bool = False
-    """Not by a mere click, which selects, and must not end a loop or cut off the timeline's future."""
+    """Whether it has been moved. A mere click selects, and must not end a loop or cut off the future."""
 
 
 class Grabber:
+    """Holds one prop at a time, by sending the simulation a `Grab` command in each frame."""
+
     def __init__(self, transport: Transport, view: ViewportState, notices: Notices) -> None:
         self._transport = transport
         self._view = view
@@ -37,15 +39,18 @@ class Grabber:
 
     @property
     def dragging(self) -> bool:
+        """Whether a prop is held with the pointer."""
         return self._held is not None and self._held.distance is not None
 
     def pick(self, ray: NDArray[np.floating]) -> None:
+        """Takes hold of the dynamic body that the pointer's ray hits, if any."""
         sim = self._transport.sim
         hit = sim.physics.cast_ray(self._view.camera.position, ray, _POINTER_REACH, ignore=sim.player)
         if hit and (body := _movable(hit.body)) and (found := sim.entity_of(body)):
             self._held = _Held(*found, body.to_local(hit.point), hit.distance)
 
     def pick_nearest(self) -> None:
+        """Takes hold of the nearest dynamic body in front of the player."""
         sim, place = self._transport.sim, _carrying_place(self._transport, self._view)
         bodies = filter(None, map(_movable, sim.physics.overlap_shape(_ARMS_REACH, place, ignore=sim.player)))
         body = min(bodies, key=lambda each: float(np.linalg.norm(each.position - place)), default=None)
@@ -55,6 +60,7 @@ class Grabber:
             self._notices.tell("There is no prop within reach to grab.")
 
     def pull(self, ray: NDArray[np.floating], notches: float, *, holding: bool) -> None:
+        """Moves the held prop, nearer or farther by the wheel's `notches`, or lets go if not `holding`."""
         held = self._held
         if held is None:
             return

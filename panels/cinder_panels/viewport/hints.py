@@ -18,7 +18,7 @@ _MOUSE_HINTS = [(["Right-drag"], "look"), (["Drag"], "grab a prop")]
 
 
 def current_hints(inputs: PlayerInput) -> list[tuple[list[str], str]]:
-    """What to press for what, from the bindings as they are now, on whichever device was used last."""
+    """Returns the keys or buttons for each control, on whichever device was used last."""
     device = inputs.state.last_device
     on_pad = bool(inputs.pad and device and device.on_pad)
     left_out = (*_SANDBOX_ACTIONS, "pause", *(["walk"] if on_pad else []))  # half a push of the stick walks
@@ -46,7 +46,7 @@ def _caps(inputs: PlayerInput, ways: _Ways, on_pad: bool) -> list[str]:
 
 
 class HintStrip:
-    """It is laid out again only when what it shows may have changed."""
+    """The strip of controls. Its text is arranged again only when what it shows may have changed."""
 
     def __init__(self, inputs: PlayerInput) -> None:
         self._inputs = inputs
@@ -55,6 +55,7 @@ class HintStrip:
         self._words: list[tuple[ImVec2, int, str]] = []
 
     def draw(self, low: ImVec2, high: ImVec2) -> None:
+        """Draws the strip along the bottom of the box between two corners."""
         canvas, state = imgui.get_window_draw_list(), self._inputs.state
         with widgets.small_font():
             letters = (

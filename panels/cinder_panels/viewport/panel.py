@@ -22,6 +22,8 @@ from cinder_panels.whatif import draw_pins
 
 
 class ViewportPanel(Panel):
+    """Shows the game, with the toolbar, the editing tools and the overlays."""
+
     title = "Viewport"
 
     def __init__(
@@ -102,7 +104,7 @@ class ViewportPanel(Panel):
             self._view.follow.zoom_in(notches)
 
     def _use_actions(self) -> None:
-        """What the toolbar and the pointer do, for someone who holds only a pad."""
+        """Handles the actions that stand for the toolbar and the pointer on a gamepad."""
         if self._inputs.was_pressed("grab") and not self._grabber.dragging:
             self._grabber.pick_nearest()
         if self._inputs.was_pressed("throw"):
@@ -114,6 +116,6 @@ class ViewportPanel(Panel):
 
 
 def _wheel_is_bound(inputs: PlayerInput) -> bool:
-    """Someone who jumps with the wheel does not want it to zoom as well."""
+    """Returns whether the game uses the mouse wheel, which then must not zoom as well."""
     controls = inputs.state.map.controls
     return any(each.device is Device.MOUSE_WHEEL for control in controls for each in control.bindings)

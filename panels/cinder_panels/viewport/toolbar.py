@@ -36,6 +36,7 @@ class Toolbar:
         self._crate_numbers = itertools.count(1)
 
     def draw(self) -> None:
+        """Draws the row of buttons."""
         square = widgets.em(1.9)
         icon, tip = (icons.ICON_FA_PLAY, "Play") if self._transport.paused else (icons.ICON_FA_PAUSE, "Pause")
         if widgets.button(icon, "pause", on=self._transport.paused, width=square, tip=f"{tip} (Ctrl+P)"):
@@ -83,10 +84,12 @@ class Toolbar:
         self._transport.paused = not self._transport.paused
 
     def reset(self) -> None:
+        """Puts the scene and the camera back as they began."""
         self._transport.sim.submit(Reset())
         self._view.follow.face_start()
 
     def throw_crate(self) -> None:
+        """Throws a crate ahead of the player. It joins the running scene, and not the document."""
         ahead = self._view.ahead
         x, y, z = (self._transport.sim.player.position + ahead * 0.9 + (0, 1.4, 0)).tolist()
         crate = Entity(

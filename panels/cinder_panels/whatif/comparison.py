@@ -23,7 +23,10 @@ _MOST_PINS = 12
 
 
 class Comparison:
-    """The simulation plays the baseline. The document, with whatever has been changed, is the ghost's."""
+    """Compares a looping take with the same take under the edits made since.
+
+    The simulation plays the baseline, and the ghost plays the edited document.
+    """
 
     document: Document
     changes: tuple[Change, ...]
@@ -50,7 +53,7 @@ class Comparison:
         self._notices = notices
         self.pool, self.name, self.take = pool, name, take
         self.focused = True
-        """Whether only the part where the two first differ is looped."""
+        """Whether only the part where the baseline and the ghost first differ is looped."""
         self._begin(None)
         # From behind, a jump is a line straight up.
         self._camera_before = (view.follow.heading, view.follow.zoom)
@@ -60,19 +63,24 @@ class Comparison:
 
     @property
     def is_looping(self) -> bool:
-        """It ends when the player takes over, for one."""
+        """Whether the take still loops. It stops when the player takes over, for example."""
         return self._transport.loop is self._loop
 
     @property
     def busy(self) -> bool:
+        """Whether a replay is running."""
         return bool(self._base_trial or self._trial)
 
     @property
     def warnings(self) -> tuple[str, ...]:
+        """The warnings of the baseline's replay."""
         return self.baseline.warnings if self.baseline else ()
 
     def update(self) -> None:
-        """One replay at a time, and always of the latest values, so that a drag never builds a queue."""
+        """Collects finished replays, and starts one for the latest edits.
+
+        Only one runs at a time, so a drag never builds a queue.
+        """
         if self._base_trial and self._base_trial.done():
             self.baseline, self._base_trial = self._result(self._base_trial), None
             self._show()
@@ -91,17 +99,19 @@ class Comparison:
             self._trial = Trial(self.pool, self.project, self.take, self.document, ghost=True)
 
     def keep(self) -> None:
+        """Makes the edited document the baseline."""
         known = self.other if not self._trial and self._tried == self.changes else None
         self._notices.tell(f"Kept: {self.summary()}")
         self._begin(known)
 
     def revert(self) -> None:
+        """Puts the baseline's values back, as an edit that can be undone."""
         now = self._doc.current
         baseline = replace(self._authored, name=now.name, bindings=now.bindings, limits=now.limits)
         self._doc.history.commit(baseline, "Revert the what-if")
 
     def end(self) -> None:
-        """The changes stay in the document, where they can be undone."""
+        """Stops looping, and puts the camera back. The edits stay in the document."""
         for trial in filter(None, (self._base_trial, self._trial)):
             trial.cancel()
         if self.is_looping:
@@ -110,14 +120,17 @@ class Comparison:
         self._view.follow.zoom = self._camera_before[1]
 
     def focus(self, focused: bool) -> None:
+        """Loops only the part that differs, or the whole take."""
         self.focused = focused
         self._show()
 
     def summary(self) -> str:
+        """Returns the first change in words, and how many more there are."""
         more = f", and {len(self.changes) - 1} more" if len(self.changes) > 1 else ""
         return self.texts()[0] + more if self.changes else ""
 
     def texts(self) -> list[str]:
+        """Returns the first twenty changes in words."""
         return [change_text(self.project.document, each, brief=True) for each in self.changes[:20]]
 
     def _begin(self, known: Replay | None) -> None:

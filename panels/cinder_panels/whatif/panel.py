@@ -35,6 +35,8 @@ _STEPS = (
 
 
 class WhatIfPanel(Panel):
+    """Loops a take, and compares its figures before and after the user's edits."""
+
     title = "What if"
 
     def __init__(

@@ -15,7 +15,7 @@ _TELEPORT = 5.0
 
 
 def _rod() -> Geometry:
-    """Six-sided, from the origin to 1 along Z."""
+    """Returns a six-sided rod, from the origin to 1 along Z."""
     angles = np.arange(6) * np.pi / 3
     ring = np.stack([np.cos(angles), np.sin(angles), np.zeros(6)], axis=1).astype(np.float32)
     quads = [(n, (n + 1) % 6, (n + 1) % 6 + 6, n, (n + 1) % 6 + 6, n + 6) for n in range(6)]
@@ -28,12 +28,12 @@ _ROD = _rod()
 
 
 def parted(baseline: Replay, other: Replay) -> NDArray[np.bool_]:
-    """For each point of their paths."""
+    """Returns, for each tick, whether two replays' paths are apart there."""
     return np.asarray(np.linalg.norm(np.subtract(baseline.path, other.path), axis=1) > _APART)
 
 
 def path_batches(baseline: Replay, other: Replay | None) -> tuple[ShapeBatch, ...]:
-    """The second is drawn only where it is not on the first."""
+    """Returns the two paths as shapes. The second is drawn only where it leaves the first."""
     rods = [_rods(baseline, np.ones(len(baseline.path), bool), theme.TEXT, _RADIUS)]
     rods += [_rods(other, parted(baseline, other), theme.GHOST, _RADIUS * 0.9)] if other else []
     transforms, looks = (np.concatenate(column, dtype=np.float32) for column in zip(*rods, strict=True))

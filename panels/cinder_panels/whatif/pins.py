@@ -17,6 +17,7 @@ _KEY = ("Props are drawn as in the baseline. The pins mark the ghost's.", "Props
 def draw_pins(
     doc: OpenDocument, transport: Transport, view: ViewportState, origin: ImVec2, size: tuple[int, int]
 ) -> None:
+    """Draws a labelled pin for each entity that differs in the ghost's document."""
     loop = transport.loop
     if not (loop and loop.changed_entities):
         return

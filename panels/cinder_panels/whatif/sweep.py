@@ -24,7 +24,7 @@ _CHARACTER = [
 
 
 class SweepPage:
-    """It sweeps by itself while it is on show, and again whenever its question changes."""
+    """Replays the take over a range of one setting while it is on show, and again when anything changes."""
 
     def __init__(self, doc: OpenDocument, window: WindowRequests, comparison: Comparison) -> None:
         self._doc = doc
@@ -33,11 +33,12 @@ class SweepPage:
         self._comparison = comparison
         self._question: object = None
         self._figure: str | None = None
-        """None for whichever the setting moves most."""
+        """The figure to plot, or None for whichever the setting moves most."""
         changed = [path for path in self._settings() if any(each.path == path for each in comparison.changes)]
         self._choose(changed[0] if changed else ("player", "character", "braking"))
 
     def draw(self) -> None:
+        """Draws the choice of figure, setting and range, and the plot."""
         results = self.sweep.results(wait=False) if self.sweep else {}
         figure = self._figure or _most_moved(results)
         self._controls(figure)
@@ -53,11 +54,12 @@ class SweepPage:
             self._plot({x: getattr(each, figure) for x, each in results.items()}, figure)
 
     def close(self) -> None:
+        """Cancels the replays that are still to run."""
         if self.sweep:
             self.sweep.cancel()
 
     def _settings(self) -> dict[KeyPath, str]:
-        """The character's, and any other number that has been changed."""
+        """Returns the settings that can be swept: the character's, and any other number that was changed."""
         found: dict[KeyPath, str] = {}
         for change in self._comparison.changes:
             *parents, name = change.path
@@ -118,7 +120,7 @@ class SweepPage:
             return
         with widgets.small_font():
             text = (
-                f"{len(sweep.problems)} values would not do"
+                f"{len(sweep.problems)} values could not be replayed"
                 if sweep.problems
                 else "Click the plot to try a value"
             )
@@ -157,7 +159,7 @@ class SweepPage:
                 self._doc.edit(self._path, pointed, fields.title(self._field.name))
 
     def _rules(self, pointed: float | None, corner: ImVec2, far: ImVec2) -> None:
-        """Upright lines at the baseline's value, the ghost's, and the pointer."""
+        """Draws upright lines at the baseline's value, the ghost's, and the pointer."""
         lines = [] if pointed is None else [(pointed, theme.DIM)]
         for document, color in (
             (self._comparison.document, theme.GHOST),
@@ -171,7 +173,7 @@ class SweepPage:
 
 
 def _most_moved(results: dict[float, Metrics]) -> str:
-    """Counts come last: any change of path changes those."""
+    """Returns the figure that the sweep changes most. Counts come last, since any change alters those."""
 
     def movement(name: str) -> float:
         values = [value for each in results.values() if (value := getattr(each, name)) is not None]

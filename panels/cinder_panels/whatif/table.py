@@ -14,6 +14,7 @@ _LEEWAY = 0.05
 
 
 def draw_table(doc: OpenDocument, comparison: Comparison) -> None:
+    """Draws a row for each figure, with a pin that makes it a limit."""
     with widgets.small_font():
         left, em = imgui.get_cursor_screen_pos().x, widgets.em()
         width = imgui.get_content_region_avail().x - 1.5 * em

@@ -1,4 +1,4 @@
-"""Small pieces of interface that several panels use."""
+"""Small pieces of interface that several panels use. Larger ones have a module each in this package."""
 
 import bisect
 import contextlib
@@ -31,24 +31,25 @@ _SEE_THROUGH = {
 
 
 def em(count: float = 1) -> float:
-    """A length that follows the font, and so the display's scale."""
+    """Returns `count` times the font's size, in pixels, so that a length follows the display's scale."""
     return imgui.get_font_size() * count
 
 
 def mark(name: str) -> None:
+    """Records where the last widget was drawn, under a name, in `marks`."""
     if imgui.is_item_visible():
         low, high = imgui.get_item_rect_min(), imgui.get_item_rect_max()
         marks[name] = (low.x, low.y, high.x, high.y)
 
 
 def is_within(name: str, x: float, y: float) -> bool:
-    """Whether a point was on the widget with that mark."""
+    """Returns whether a point is on the widget with that mark."""
     left, top, right, bottom = marks.get(name, (0, 0, 0, 0))
     return left < x < right and top < y < bottom
 
 
 def is_click() -> bool:
-    """Whether the pointer has stayed where the left button went down, and so is not dragging."""
+    """Returns whether the pointer has stayed where the left button went down, and so is not dragging."""
     io = imgui.get_io()
     return bool(io.mouse_drag_max_distance_sqr[0] < io.mouse_drag_threshold**2)
 
@@ -56,7 +57,7 @@ def is_click() -> bool:
 def on_screen(
     to_clip: NDArray[np.floating], points: NDArray[np.floating], origin: ImVec2, size: tuple[int, int]
 ) -> NDArray[np.floating]:
-    """Each point's pixel in a picture of that size; NaN for one that is behind the camera."""
+    """Returns each point's pixel in a picture of that size, or NaN for one behind the camera."""
     with np.errstate(all="ignore"):
         x, y, _, depth = (points @ to_clip[:, :3].T + to_clip[:, 3]).T
         depth = np.where(depth > 0.01, depth, np.nan)
@@ -64,11 +65,15 @@ def on_screen(
 
 
 def as_label(text: str) -> str:
-    """ImGui hides whatever follows ## in a label, so each # gets a space of no width after it."""
+    """Returns text that is safe in a label.
+
+    ImGui hides what follows ##, so each # gets an invisible space.
+    """
     return text.replace("#", "#\u200b")
 
 
 def tooltip(text: str, hint: str = "") -> None:
+    """Gives the last widget a tooltip, with a dimmer `hint` under it."""
     if imgui.is_item_hovered(_FOR_TOOLTIP) and not imgui.is_item_active() and imgui.begin_tooltip():
         imgui.push_text_wrap_pos(em(22))
         imgui.text_unformatted(text)
@@ -80,6 +85,8 @@ def tooltip(text: str, hint: str = "") -> None:
 
 # These two are classes, and not generators, since they are entered a hundred times a frame.
 class colors:
+    """Overrides ImGui's colours, by their names, inside a `with` block."""
+
     def __init__(self, **slots: ImVec4) -> None:
         self._slots = slots
 
@@ -92,6 +99,8 @@ class colors:
 
 
 class small_font:
+    """Uses the small font inside a `with` block."""
+
     def __enter__(self) -> None:
         imgui.push_font(None, theme.SMALL_FONT_SIZE)
 
@@ -100,12 +109,13 @@ class small_font:
 
 
 def colored(text: str, color: ImVec4) -> None:
+    """Draws a line of text in a colour."""
     with colors(text=color):
         imgui.text_unformatted(text)
 
 
 def note(text: str, color: ImVec4 = theme.DIM) -> None:
-    """A wrapped line of small print."""
+    """Draws a wrapped line of small print."""
     with small_font():
         imgui.push_text_wrap_pos(0)
         colored(text, color)
@@ -113,7 +123,7 @@ def note(text: str, color: ImVec4 = theme.DIM) -> None:
 
 
 def elided(text: str, width: float) -> str:
-    """Cut short, with an ellipsis, if it is wider than that."""
+    """Returns the text, cut short with an ellipsis if it is wider than `width` pixels."""
     if imgui.calc_text_size(text).x <= width:
         return text
     lengths = range(1, min(len(text), 400))
@@ -122,7 +132,7 @@ def elided(text: str, width: float) -> str:
 
 
 def draw_text(text: str, x: float, y: float, color: ImVec4, align: float = 0) -> None:
-    """At a point on screen: from it at an `align` of 0, centred on it at 0.5, and up to it at 1."""
+    """Draws text at a point on screen: from it at an `align` of 0, centred at 0.5, and up to it at 1."""
     left = x - imgui.calc_text_size(text).x * align if align else x
     imgui.get_window_draw_list().add_text(ImVec2(round(left), round(y)), theme.packed(color), text)
 
@@ -137,7 +147,7 @@ def button(
     color: ImVec4 = theme.TEXT,
     align: float = 0.5,
 ) -> bool:
-    """Its text is drawn apart from its ID, so that a user's `##` stays text."""
+    """Draws a button, and returns whether it was pressed. `name` is its ID and its mark; `on` lights it."""
     padding = imgui.get_style().frame_padding
     text_width = imgui.calc_text_size(text).x
     width = width or text_width + 2 * padding.x
@@ -157,7 +167,7 @@ def button(
 
 
 def tabs(name: str, pages: Sequence[str], present: str, width: float) -> str:
-    """A row of buttons, of which one is lit. It returns the page that is now chosen."""
+    """Draws a row of buttons with one lit, and returns the page that is now chosen."""
     each = (width - 2 * (len(pages) - 1)) / len(pages)
     for index, page in enumerate(pages):
         if index:
@@ -177,7 +187,7 @@ def row_label(text: str, ems: float = 5.6) -> float:
 
 
 def cells(texts: Sequence[str], shares: Sequence[float], width: float, color: ImVec4) -> None:
-    """A line of a table, as one item. Each text has its share of the width."""
+    """Draws a line of a table as one item. Each text has its share of the width."""
     at = imgui.get_cursor_screen_pos()
     imgui.dummy((width, em()))
     if imgui.is_item_visible():
@@ -187,7 +197,7 @@ def cells(texts: Sequence[str], shares: Sequence[float], width: float, color: Im
 
 
 def text_field(name: str, text: str, width: float, hint: str = "") -> str | None:
-    """The new text, without spaces at its ends, in a frame in which it changes."""
+    """Draws a text field, and returns its text, stripped, in a frame in which that changes."""
     imgui.set_next_item_width(width)
     changed, text = imgui.input_text_with_hint(f"##{name}", hint, text, imgui.InputTextFlags_.auto_select_all)
     mark(name)
@@ -195,7 +205,7 @@ def text_field(name: str, text: str, width: float, hint: str = "") -> str | None
 
 
 def finished_text(name: str, text: str, width: float) -> str | None:
-    """The new text, in the frame in which the typing ends. Escape gives it up."""
+    """Draws a text field, and returns its new text in the frame in which typing ends. Escape cancels."""
     typed = text_field(name, text, width)
     if imgui.is_item_activated():
         _typing.pop(name, None)
@@ -209,7 +219,7 @@ def finished_text(name: str, text: str, width: float) -> str | None:
 
 @contextlib.contextmanager
 def dropdown(name: str, shown: str, width: float) -> Iterator[bool]:
-    """Yields whether its list is open, to be filled with `option`s."""
+    """Draws a dropdown, and yields whether its list is open, to be filled with `option`s."""
     low, padding, height = (
         imgui.get_cursor_screen_pos(),
         imgui.get_style().frame_padding,
@@ -229,6 +239,7 @@ def dropdown(name: str, shown: str, width: float) -> Iterator[bool]:
 
 
 def option(text: str, name: str, chosen: bool) -> bool:
+    """Draws one line of a dropdown's list, and returns whether it was clicked."""
     low = imgui.get_cursor_screen_pos()
     imgui.push_id(name)
     clicked = imgui.selectable("##option", chosen)[0]
@@ -240,7 +251,7 @@ def option(text: str, name: str, chosen: bool) -> bool:
 
 
 def choice(name: str, present: T, options: Mapping[T, str], width: float) -> T:
-    """A dropdown of the options' texts. It returns the key that is now chosen."""
+    """Draws a dropdown of the options' texts, and returns the key that is now chosen."""
     with dropdown(name, options.get(present, str(present)), width) as is_open:
         for key, text in options.items() if is_open else ():
             if option(text, f"{name} {key}", key == present):
@@ -259,7 +270,7 @@ def bar(share: float, width: float, color: ImVec4) -> None:
 
 
 def typed(value: float) -> float:
-    """ImGui's floats have 32 bits: this keeps 1.3 from being saved as 1.2999999523."""
+    """Returns a 32-bit float of ImGui's as it was typed, so that 1.3 is not saved as 1.2999999523."""
     return float(f"{value:.6g}")
 
 
@@ -273,7 +284,10 @@ def slider(
     logarithmic: bool = False,
     lit: bool = True,
 ) -> float | None:
-    """The new value, in a frame in which it changes. A typed one may lie outside the span."""
+    """Draws a slider, and returns its value in a frame in which it changes.
+
+    A typed value may lie outside the span.
+    """
     warp = math.log if logarithmic else float
     low, high, here = warp(span[0]), warp(span[1]), warp(max(value, span[0]))
     bar((here - low) / (high - low), width, _FILLED if lit else theme.FIELD)
@@ -289,7 +303,7 @@ def slider(
 def plot(
     name: str, size: ImVec2, x: tuple[float, float], y: tuple[float, float], *, axes: bool
 ) -> Iterator[bool]:
-    """A plot that only shows: it has no menus, zooming or legend."""
+    """Begins a plot with no menus, zooming or legend, and yields whether it can be seen."""
     shown = implot.begin_plot(f"##{name}", size, implot.Flags_.canvas_only | implot.Flags_.no_inputs)
     try:
         if shown:
@@ -305,6 +319,7 @@ def plot(
 def curve(
     xs: Sequence[float] | np.ndarray, ys: Sequence[float] | np.ndarray, color: ImVec4, *, fill: float = 0
 ) -> None:
+    """Draws a line in the present plot, shaded underneath with an opacity of `fill`."""
     points = np.asarray(xs, float), np.asarray(ys, float)
     spec = implot.Spec(line_color=color, line_weight=em(0.11), fill_color=color, fill_alpha=fill)
     if fill:

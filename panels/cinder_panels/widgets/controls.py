@@ -14,15 +14,17 @@ _typed = {"filter": ""}
 
 
 def room() -> float:
+    """Returns the width in pixels that is left on this line."""
     return imgui.get_content_region_avail().x
 
 
 def square() -> float:
-    """The room that an icon takes in a row."""
+    """Returns the width in pixels that an icon button takes in a row."""
     return imgui.get_frame_height() + imgui.get_style().item_spacing.x
 
 
 def icon(glyph: str, name: str, tip: str, *, on: bool = False) -> bool:
+    """Draws a square button with an icon, and returns whether it was pressed."""
     return widgets.button(glyph, name, on=on, width=imgui.get_frame_height(), tip=tip)
 
 
@@ -34,6 +36,7 @@ def wrap_for(text: str) -> None:
 
 
 def heading(text: str) -> None:
+    """Draws a dim heading on a rule."""
     with widgets.colors(text=theme.DIM):
         imgui.separator_text(text)
 
@@ -41,7 +44,10 @@ def heading(text: str) -> None:
 def choice(
     name: str, shown: str, options: Sequence[str], width: float, color: ImVec4 = theme.TEXT
 ) -> int | None:
-    """The index of the option that was picked. A long list can be narrowed by typing."""
+    """Draws a dropdown, and returns the index of an option that was picked.
+
+    A long list has a search field.
+    """
     low, padding = imgui.get_cursor_screen_pos(), imgui.get_style().frame_padding
     picked = None
     imgui.push_id(name)
@@ -79,6 +85,7 @@ def choice(
 
 
 def number_box(name: str, value: float, width: float, form: str = "%.4g", tip: str = "") -> float | None:
+    """Draws a number to drag or type, and returns it in a frame in which it changes."""
     imgui.set_next_item_width(width)
     imgui.push_id(name)
     changed, value = imgui.drag_float("##number", value, 0.02, format=form)

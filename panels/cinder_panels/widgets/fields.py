@@ -14,6 +14,7 @@ _LABEL_SHARE = 0.46
 
 
 def field_info(doc: OpenDocument, path: KeyPath) -> FieldInfo:
+    """Returns the schema's description of the field at a document path."""
     return _field_and_value(doc, path)[0]
 
 
@@ -29,17 +30,19 @@ def _fields_by_name(kind: Any) -> dict[str, FieldInfo]:
 
 
 def spaced(unit: str) -> str:
-    """As it follows a number."""
+    """Returns a unit as it follows a number: after a space, unless it is degrees."""
     return unit if unit.startswith("°") else f" {unit}".rstrip()
 
 
 @functools.lru_cache(256)
 def number_format(low: float, high: float, unit: str, is_whole: bool) -> str:
+    """Returns a slider's printf format, with as many decimals as suit its range."""
     decimals = 0 if is_whole or high - low > 50 else 1 if high - low > 15 else 2
     return f"%.{decimals}f{spaced(unit)}"
 
 
 def mark_name(path: KeyPath) -> str:
+    """Returns the mark of the widget that edits a path, such as "player.character.height"."""
     return ".".join(map(str, path))
 
 
@@ -56,7 +59,7 @@ def caption(text: str, help: str) -> float:
 
 
 def row(doc: OpenDocument, path: KeyPath, label: str = "") -> None:
-    """A label, and a slider or a checkbox. Right-clicking puts the default back."""
+    """Draws a label, and a slider or a checkbox that edits a path. A right-click restores the default."""
     line = (1, imgui.get_frame_height())
     if not imgui.is_rect_visible(line) and not imgui.is_any_item_active():  # Tab may be on its way here
         imgui.dummy(line)
@@ -85,6 +88,7 @@ def slider(
     default: float | None = None,
     span: tuple[float, float] | None = None,
 ) -> None:
+    """Draws a slider with no label that edits a path. `label` names the edit."""
     _slider(doc, path, *_field_and_value(doc, path), label, width, default, span)
 
 

@@ -18,6 +18,8 @@ PROJECTS = ("/project.toml",)
 
 
 class FileChooser:
+    """The modal dialog in which a file is chosen. The window has one, which every panel shares."""
+
     def __init__(self) -> None:
         self._title = ""
         self._chosen: Callable[[Path], None] | None = None
@@ -38,12 +40,16 @@ class FileChooser:
         *,
         or_folder: bool = False,
     ) -> None:
-        """If `chosen` refuses the file, the dialog says why and stays open."""
+        """Opens the dialog, to call `chosen` with the file.
+
+        If that refuses it, the dialog says why and stays.
+        """
         self._title, self._chosen, self._opening = widgets.as_label(title), chosen, True
         self._endings, self._or_folder = endings, or_folder
         self._enter(start or self._last_folders.get(endings, Path()))
 
     def draw(self) -> None:
+        """Draws the dialog, if it is open."""
         if self._chosen is None:
             return
         viewport = imgui.get_main_viewport()

@@ -1,4 +1,4 @@
-"""A model on a stand: which clip it plays, how it is looked at, and the scene that shows it."""
+"""A model shown by itself: which clip it plays, its camera, and the scene to draw."""
 
 import math
 from functools import cached_property
@@ -30,6 +30,8 @@ _FLOOR = ShapeBatch(
 
 
 class ModelPreview:
+    """One model on a plain floor, playing one of its clips."""
+
     def __init__(self, model: Model, before: "ModelPreview | None" = None) -> None:
         """If `before` showed the same file with fewer clips, it starts on the first of the new ones."""
         self.model = model
@@ -59,6 +61,7 @@ class ModelPreview:
 
     @property
     def clip(self) -> Clip | None:
+        """The clip that is playing, or None for the rest pose."""
         return None if self.clip_index is None else self.model.rig.clips[self.clip_index]
 
     @cached_property
@@ -68,6 +71,7 @@ class ModelPreview:
 
     @property
     def span(self) -> tuple[float, float]:
+        """The times in seconds of the playing clip's first and last keys."""
         return (0, 0) if self.clip_index is None else self.spans[self.clip_index]
 
     @cached_property
@@ -77,16 +81,19 @@ class ModelPreview:
 
     @cached_property
     def depths(self) -> list[int]:
+        """The number of ancestors of each bone."""
         depths: list[int] = []
         for parent in self.model.rig.skeleton.parents:
             depths.append(depths[parent] + 1 if parent >= 0 else 0)
         return depths
 
     def choose(self, clip: int | None) -> None:
+        """Starts the clip with that index, or with None shows the rest pose."""
         self.clip_index = clip
         self.time = self.span[0]
 
     def advance(self, dt: float) -> None:
+        """Plays on for `dt` seconds, in a loop."""
         start, end = self.span
         if self.playing and end > start:
             self.time = start + (self.time - start + dt) % (end - start)
@@ -102,15 +109,18 @@ class ModelPreview:
             self.zoom = min(max(self.zoom * 0.9**io.mouse_wheel, 0.1), 5)
 
     def pose(self) -> RigPose:
+        """Returns the present pose, with the morph weights that were set by hand."""
         pose = self.model.rig.sample(self.clip_index, self.time)
         morphs = pose.morphs.copy()
         morphs[list(self.morphs)] = list(self.morphs.values())
         return RigPose(pose.bones, pose.palette, morphs)
 
     def scene(self, pose: RigPose) -> RenderScene:
+        """Returns the model in a pose, and its floor, to be rendered."""
         return RenderScene((_FLOOR,), (SkinnedModel(self.model, self.transform, pose.palette, pose.morphs),))
 
     def camera(self, pose: RigPose, aspect: float) -> Camera:
+        """Returns a camera that frames the model in a picture of that aspect ratio."""
         target = np.array([0, self._size[1] / 2, 0]) + self._travel(pose)
         reach = max(self._size[1], math.hypot(self._size[0], self._size[2]) / aspect, _SHOWN_SIZE / 2)
         distance = (0.57 * reach / math.tan(math.radians(_FIELD_OF_VIEW / 2)) + self._size[2] / 3) * self.zoom
@@ -121,7 +131,7 @@ class ModelPreview:
         )
 
     def _travel(self, pose: RigPose) -> NDArray[np.float64]:
-        """How far the camera must go along the ground, to keep up with a clip that has root motion."""
+        """Returns how far the camera must move along the ground to keep up with a clip's root motion."""
         if not len(self._rest_points):
             return np.zeros(3)
         moved = np.median(pose.bones[:, :, 3] - self._rest_points, axis=0) * self.transform[0, 0] * (1, 0, 1)

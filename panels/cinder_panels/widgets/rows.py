@@ -1,4 +1,4 @@
-"""Long lists of users' names."""
+"""Rows for long lists, of which only those in view are drawn."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,7 @@ from cinder_panels.widgets import theme
 
 
 def visible(count: int) -> Iterator[int]:
-    """The rows, all equally high, that are scrolled into view."""
+    """Yields the indices of the rows that are scrolled into view. All rows must be equally high."""
     clipper = imgui.ListClipper()
     clipper.begin(count)
     while clipper.step():
@@ -19,7 +19,7 @@ def visible(count: int) -> Iterator[int]:
 def row(
     text: str, name: str, *, on: bool = False, aside: str = "", indent: float = 0, color: ImVec4 = theme.TEXT
 ) -> bool:
-    """Its text is drawn apart from its ID, so that a user's `##` stays text."""
+    """Draws a selectable row, with `aside` at its right end, and returns whether it was clicked."""
     start, width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
     imgui.push_id(name)
     with widgets.colors(header=theme.faded(theme.EMBER, 0.42)):

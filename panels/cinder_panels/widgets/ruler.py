@@ -10,6 +10,7 @@ from cinder_panels.widgets import fields, theme
 
 
 def span_of(tree: Blend1D) -> tuple[float, float]:
+    """Returns the values at the ruler's two ends, which leave a margin round the thresholds."""
     thresholds = [child.threshold for child in tree.children]
     low, high = min(0, *thresholds), max(1, *thresholds)
     return low - (high - low) * 0.25 * (low < 0), high + (high - low) * 0.25
@@ -24,7 +25,7 @@ def draw(
     *,
     pins: bool = False,
 ) -> float | None:
-    """Each child's weight against the parameter, with a handle on each threshold.
+    """Draws each child's weight against the parameter, with a handle on each threshold.
 
     With `pins`, it returns the value under the pointer while that is pressed between the handles.
     """

@@ -30,15 +30,18 @@ SMALL_FONT_SIZE = 13.0
 
 
 def rgb(code: str, alpha: float = 1) -> ImVec4:
+    """Returns the colour of a code such as "#f07a3c"."""
     red, green, blue = (byte / 255 for byte in bytes.fromhex(code[1:]))
     return ImVec4(red, green, blue, alpha)
 
 
 def faded(color: ImVec4, alpha: float) -> ImVec4:
+    """Returns the colour with another opacity."""
     return ImVec4(color.x, color.y, color.z, alpha)
 
 
 def packed(color: ImVec4, alpha: float | None = None) -> int:
+    """Returns the colour as the integer that a draw list takes."""
     return imgui.color_convert_float4_to_u32(color if alpha is None else faded(color, alpha))
 
 
@@ -52,6 +55,7 @@ SERIES = (*(EMBER, BLUE, GREEN, AMBER), *map(rgb, ("#c48bf0", "#4fd1cb", "#f08bb
 
 
 def load_fonts() -> None:
+    """Loads the text font, the icons, and the system's fonts for other scripts."""
     fonts = imgui.get_io().fonts
     fonts.add_font_from_file_ttf(str(TEXT_FONT), FONT_SIZE)
     icons = imgui.ImFontConfig()
