@@ -50,7 +50,9 @@ def run_frames(sandbox: Sandbox, frames: int | None, stops: list[int]) -> None:
                 return
             if drawn:
                 window.present()
-            collector.update(dt, unseen=sandbox.idle or sandbox.editor is not editor)
+            # A closed project's editor must be let go of first, or the collector would freeze it alive.
+            has_switched, editor = sandbox.editor is not editor, sandbox.editor
+            collector.update(dt, unseen=sandbox.idle or has_switched)
             time.sleep(max(frame_began + _SHORTEST_FRAME - time.perf_counter(), 0))
             if sandbox.idle:
                 window.wait(_IDLE_FRAME)
