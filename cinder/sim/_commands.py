@@ -49,7 +49,10 @@ class Reset(Settings, frozen=True, tag="reset"):
     """A command that puts the scene and the player back as the document has them."""
 
 
-Command: TypeAlias = Edit | Spawn | Despawn | Grab | Release | Reset
+LoggedCommand: TypeAlias = Spawn | Despawn | Grab | Release | Reset
+"""The commands that a take stores as they are. It stores an `Edit` as the values that it changes."""
+
+Command: TypeAlias = Edit | LoggedCommand
 
 
 class CommandQueue(StatePart[tuple[tuple[Command, ...], tuple[Command, ...]]]):

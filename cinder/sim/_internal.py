@@ -9,7 +9,7 @@ from cinder.project import Document, Player
 from cinder.project._internal import validated
 from cinder.sim._actions import BUILT_IN_ACTIONS, Actions, in_order, read_actions
 from cinder.sim._characters._placement import model_transform
-from cinder.sim._commands import Command
+from cinder.sim._commands import Command, LoggedCommand
 from cinder.sim._frames import Frame
 from cinder.sim._results import TickResult
 from cinder.sim._simulation import Simulation, Snapshot, open_world
@@ -24,6 +24,7 @@ __all__ = [
     "BUILT_IN_ACTIONS",
     "TELEPORT",
     "Actions",
+    "LoggedCommand",
     "apply_now",
     "drawn_model",
     "in_order",

@@ -16,8 +16,8 @@ from cinder._schema import Point, Settings, number
 from cinder.models._internal import companion_files
 from cinder.project import Document, Project
 from cinder.project._internal import Change
-from cinder.sim import TICK, Despawn, Grab, Release, Reset, Spawn
-from cinder.sim._internal import Actions, in_order
+from cinder.sim import TICK
+from cinder.sim._internal import Actions, LoggedCommand, in_order
 
 MOST_TICKS = round(4 * 3600 / TICK)
 
@@ -28,7 +28,7 @@ class Patch(Settings, frozen=True, tag="edit"):
     changes: tuple[Change, ...]
 
 
-Logged: TypeAlias = Patch | Spawn | Despawn | Grab | Release | Reset
+Logged: TypeAlias = Patch | LoggedCommand
 
 
 class Start(Settings, frozen=True):

@@ -77,6 +77,11 @@ class Characters(StatePart[_Saved]):
         return self._models.character(self.settings)
 
     @property
+    def placed(self) -> list[str]:
+        """The IDs of the entities that are characters."""
+        return [id for id in self._members if id is not PLAYER]
+
+    @property
     def batch(self) -> CharacterBatch:
         # A game may have given `sim.animator` another graph, with other parameters.
         if self._batch is None or self._batch.graphs[0] is not self.animator.graph:

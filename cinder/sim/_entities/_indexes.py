@@ -23,7 +23,7 @@ class Index(Protocol):
     def remove(self, instance: Instance) -> None: ...
 
 
-class Selection:
+class Query:
     """The entities that pass a test."""
 
     def __init__(self, test: Callable[[Instance], object]) -> None:

@@ -14,7 +14,7 @@ from cinder.project import Document, Entity
 from cinder.sim._characters._characters import Characters
 from cinder.sim._entities._builder import Builder
 from cinder.sim._entities._edits import Revision, revise
-from cinder.sim._entities._indexes import BodyTable, Index, Selection
+from cinder.sim._entities._indexes import BodyTable, Index, Query
 from cinder.sim._entities._instance import Instance, bare_instance
 from cinder.sim._entities._movers import Movers
 from cinder.sim._entities._transforms import transform_of
@@ -62,9 +62,7 @@ class EntityStore(StatePart[_Saved]):
 
     def having(self, component: str) -> tuple[Instance, ...]:
         """The entities in which that field of `Entity` is set. It is cached until one of them changes."""
-        return self.index(
-            component, lambda: Selection(lambda each: getattr(each.entity, component))
-        ).instances
+        return self.index(component, lambda: Query(lambda each: getattr(each.entity, component))).instances
 
     def instance(self, id: str) -> Instance:
         if id not in self.instances:
@@ -125,7 +123,7 @@ class EntityStore(StatePart[_Saved]):
         if old is None:
             return Plan(self._plan(_building(new.entities, new), new, change.can_roll_back), needs_room=True)
         follows_player = old.player != new.player or change.is_reload
-        placed = [each.entity.id for each in self.having("character")] if follows_player else []
+        placed = self._characters.placed if follows_player else ()
         revision = revise(live, old, new, self._with_stale_models(new) if change.is_reload else (), placed)
         needs_room = old.ragdolls != new.ragdolls or any(
             _size(live.get(each.entity.id)) != _size(each) for each in revision.built

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from msgspec import inspect
 from msgspec.structs import replace
 
 from cinder.audio import AudioListener, ImpactEmitter
@@ -21,7 +22,9 @@ from cinder.physics import (
 from cinder.project import Attachment, Character, Document, Entity, Mover, PlacedModel, get_value, set_value
 from cinder_panels.scene import edits
 from cinder_panels.scene.pieces import some_sound, with_a_ragdoll_design
+from cinder_panels.scene.schema import FieldSpec, initial, specs_of
 from cinder_panels.state.document import KeyPath
+from cinder_panels.text.settings import title
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ def _is_empty(entity: Entity) -> bool:
 _ONE_FORM = "An entity is one of a shape, a model, a ragdoll or a character."
 _NO_BODY = "It needs a shape or a model."
 
-COMPONENTS: Mapping[str, Component] = {
+_SPECIAL = {
     "shape": Component("Shape", lambda _: Box(), _is_empty, _ONE_FORM),
     "model": Component(
         "Model", lambda document: PlacedModel(path=document.player.model), _is_empty, _ONE_FORM
@@ -59,7 +62,18 @@ COMPONENTS: Mapping[str, Component] = {
     "audio_listener": Component("Listener", lambda _: AudioListener()),
     "sign": Component("Sign", lambda _: "Sign"),
 }
-"""Every kind of component, by the field of `Entity` that holds it."""
+
+
+def _plain(spec: FieldSpec) -> Component:
+    return Component(title(spec.name), lambda _: initial(spec, lambda _: None))
+
+
+COMPONENTS: Mapping[str, Component] = _SPECIAL | {
+    spec.name: _plain(spec)
+    for spec in specs_of(Entity)
+    if spec.optional and isinstance(spec.kind, inspect.StructType) and spec.name not in _SPECIAL
+}
+"""Every kind of component, by its field of `Entity`. An optional Struct is one without being listed."""
 
 
 def with_component(document: Document, id: str, field: str) -> Document:
