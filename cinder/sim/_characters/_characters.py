@@ -35,7 +35,7 @@ def spec_of(entity: Entity | None, document: Document) -> CharacterSpec:
         return CharacterSpec(settings=player, home=player.position, heading=heading, behaviour="external")
     own = entity.character
     assert own
-    x, y, z = (entity.transform @ (*own.patrol, 1))[:3].tolist()
+    x, y, z = (entity.transform @ (*own.patrol, 1))[:3].tolist() if own.behaviour == "patrol" else (0, 0, 0)
     return CharacterSpec(
         settings=replace(
             player, character=own.controller or player.character, animator=own.animator or player.animator
