@@ -1,6 +1,7 @@
 """What all owners of native objects share, and the handles to those objects."""
 
 import abc
+from collections.abc import Callable
 from types import TracebackType
 from typing import Any, Generic, Self, TypeVar
 
@@ -48,6 +49,11 @@ class Owner(Closing):
         if handle._owner is not self:
             raise HandleError(f"this {type(handle).__name__} belongs to another {type(self).__name__}")
         return handle.id
+
+
+def wrap_native(owner: Owner, wrap: Callable[[Any], Any]) -> None:
+    """Puts a stand-in between an owner and its native object, for all calls from now on."""
+    owner._native = wrap(owner._native)
 
 
 OwnerT = TypeVar("OwnerT", bound=Owner)

@@ -3,14 +3,19 @@
 import contextlib
 from collections.abc import Iterable
 
+import numpy as np
+
 from cinder._maths import Vec3
+from cinder._schema import FARTHEST
 from cinder.models import Model
+from cinder.physics import Capsule
 from cinder.project import Document, Player
 from cinder.project._internal import validated
 from cinder.sim._actions import BUILT_IN_ACTIONS, Actions, in_order, read_actions
 from cinder.sim._characters._placement import model_transform
 from cinder.sim._commands import Command, LoggedCommand
 from cinder.sim._frames import Frame
+from cinder.sim._outside_changes import OutsideChanges
 from cinder.sim._results import TickResult
 from cinder.sim._simulation import Simulation, Snapshot, open_world
 from cinder.sim._tick import run_tick
@@ -31,12 +36,14 @@ __all__ = [
     "is_between_ticks",
     "latest_frame",
     "model_transform",
+    "outside_changes",
     "part_hashes",
     "place_player",
     "read_actions",
     "rerun",
     "restart",
     "step_with",
+    "touched_by_player",
     "whole_hash_of_version_1",
 ]
 
@@ -94,6 +101,24 @@ def drawn_model(sim: Simulation, player: Player) -> tuple[Model, tuple[Model, ..
     """The model and the outfit that a player with these settings is drawn as, from the simulation's cache."""
     models = open_world(sim).models
     return models.character(player), outfit_of(models, player)
+
+
+def outside_changes(sim: Simulation) -> OutsideChanges:
+    """What notices the calls that change the simulation from outside its tick."""
+    return sim._world.outside_changes
+
+
+def touched_by_player(sim: Simulation) -> tuple[str, ...]:
+    """The IDs of the solid entities within 10 cm of the player's capsule, in order."""
+    world = open_world(sim)
+    settings, state = world.characters.settings.character, world.characters.player.state
+    height = max(
+        min(settings.crouch_height, settings.height) if state.crouched else settings.height,
+        2 * settings.radius,
+    )
+    centre = np.clip(np.add(state.position, (0, height / 2, 0)), -FARTHEST, FARTHEST)
+    near = world.physics.overlap_shape(Capsule(settings.radius + 0.1, height + 0.2001), centre)
+    return tuple(sorted({id for each in near if (id := world.entities.owners.get(each.id))}))
 
 
 def part_hashes(sim: Simulation) -> dict[str, str]:

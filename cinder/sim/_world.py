@@ -19,6 +19,7 @@ from cinder.sim._cues import SoundCues
 from cinder.sim._entities._store import EntityStore
 from cinder.sim._frames import Frames
 from cinder.sim._models import ModelStore
+from cinder.sim._outside_changes import OutsideChanges
 from cinder.sim._state import DocumentChange, StatePart, Value
 
 SavedWorld: TypeAlias = tuple[object, ...]
@@ -32,6 +33,7 @@ class World:
         self.physics = PhysicsWorld(workers=workers)
         self.animation = AnimationSystem()
         self.seconds_spent = {"physics": 0.0, "animation": 0.0}
+        self.outside_changes = OutsideChanges(self.physics, self.animation)
 
         self._document = DocumentPart(models)
         self.commands = CommandQueue()

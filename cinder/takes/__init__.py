@@ -5,6 +5,7 @@ from cinder.takes._changes import changes_between
 from cinder.takes._figures import Metrics
 from cinder.takes._file import load_take, save_take
 from cinder.takes._folder import copy_takes, take_files
+from cinder.takes._path import OffPath
 from cinder.takes._playback import Playback
 from cinder.takes._replay import Replay, replay
 from cinder.takes._take import Take
@@ -15,6 +16,7 @@ __all__ = [
     "Change",
     "Metrics",
     "Moment",
+    "OffPath",
     "Playback",
     "Replay",
     "Sweep",

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Annotated, Any
 
 import msgspec
+import numpy as np
 from msgspec import Meta, Raw, Struct, msgpack
 from msgspec.structs import replace
 
@@ -22,7 +23,8 @@ from cinder._files import (
 from cinder._schema import Name, Settings, from_plain, to_plain
 from cinder.project._internal import from_table
 from cinder.sim._internal import BUILT_IN_ACTIONS, Actions
-from cinder.takes._take import MOST_TICKS, Logged, Start, Take, action_names
+from cinder.takes._path import RecordedPath
+from cinder.takes._take import MOST_TICKS, MOST_UNRECORDED, Logged, Start, Take, action_names
 
 _VERSION = 2
 _SIGNATURE = b"\xabcinder_take"
@@ -45,12 +47,16 @@ class _Body(Settings, frozen=True, kw_only=True):
     document: Any
     assets: dict[str, str]
     action_names: tuple[Name, ...] = ()
-    """Version 1 lacks this and `parts`; their defaults are all that it takes to read it."""
+    """Version 1 lacks each field that has a default, and those defaults are all that it takes to read it."""
     actions: list[tuple[Tick, dict[str, float]]]
     """For each tick at which any action changes, the new values."""
     commands: list[tuple[Tick, tuple[Logged, ...]]]
     parts: tuple[Name, ...] = ()
     hashes: list[tuple[Tick, str]]
+    path: tuple[Annotated[int, Meta(ge=-(2**31), le=2**31)], ...] = ()
+    """How far the player's feet moved along x, y and z in each tick, in millimetres, from the origin."""
+    touches: tuple[tuple[Tick, tuple[Name, ...]], ...] = ()
+    unrecorded: Annotated[tuple[tuple[Tick, str], ...], Meta(max_length=MOST_UNRECORDED)] = ()
 
 
 def save_take(take: Take, path: PathLike) -> None:
@@ -90,6 +96,9 @@ def plain_body(take: Take) -> Any:
         actions=list(_action_changes(take._actions)),
         commands=sorted(take._commands.items()),
         hashes=sorted(take._hashes.items()),
+        path=tuple(np.diff(take._path.points, axis=0, prepend=0).ravel().tolist()) if take._path else (),
+        touches=tuple(sorted(take._path.touches.items())) if take._path else (),
+        unrecorded=take._unrecorded,
     )
     return to_plain(body)
 
@@ -130,6 +139,17 @@ def _action_changes(actions: tuple[Actions, ...]) -> Iterator[tuple[int, dict[st
             yield tick, {name: value for name, value in now.items() if value != was.get(name)}
 
 
+def _path_of(body: _Body) -> RecordedPath | None:
+    if not body.path:
+        return None
+    if len(body.path) != 3 * body.ticks:
+        raise BadValueError(
+            f"its path has {len(body.path)} numbers, and not three for each of {body.ticks} ticks"
+        )
+    points = np.reshape(body.path, (-1, 3)).cumsum(axis=0).astype(np.int32)
+    return RecordedPath(points.tobytes(), dict(body.touches))
+
+
 def _take_of(body: _Body) -> Take:
     actions, now, changes = [], Actions(), dict(body.actions)
     if unknown := set().union(*changes.values()).difference(BUILT_IN_ACTIONS, body.action_names):
@@ -145,6 +165,8 @@ def _take_of(body: _Body) -> Take:
         _commands=dict(body.commands),
         _hashes=dict(body.hashes),
         _parts=body.parts,
+        _path=_path_of(body),
+        _unrecorded=body.unrecorded,
         _assets=body.assets,
         _made_by=body.made_by,
         document=document,

@@ -6,11 +6,9 @@ from typing import Any
 from cinder._errors import BadFileError, CinderError
 from cinder._files import read_bytes, write_atomically
 from cinder.project import Project
-from cinder.sim import Simulation
 from cinder.takes._file import encode, load_take, plain_body, sealed
-from cinder.takes._playback import Playback
 from cinder.takes._take import Take
-from cinder.takes._timeline import Timeline
+from cinder.takes._timeline import recorded_again
 
 
 def take_files(folder: Path) -> dict[str, Path]:
@@ -39,12 +37,7 @@ def copy_takes(source: Project, saved: Project) -> None:
 def _recorded(take: Take, project: Project) -> bytes:
     """An example's take is only input, so that it cannot go stale. It gets its values and hashes here."""
     try:
-        with Simulation(project, workers=0) as sim:
-            timeline, playback = Timeline(sim), Playback(project, take)
-            timeline._record_from(take._start)
-            for _ in range(take.ticks):
-                timeline.play(playback)
-            return encode(timeline.take())
+        return encode(recorded_again(project, take))
     except CinderError:  # a project that will not run can still be saved
         return encode(take)
 

@@ -1,6 +1,5 @@
 """Feeds a take to a simulation, under values that may not be those it was made with."""
 
-import contextlib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -11,7 +10,8 @@ from cinder.sim import Edit, Simulation, TickResult
 from cinder.sim._internal import apply_now, place_player, restart, step_with
 from cinder.takes._changes import changes_between
 from cinder.takes._hashes import differing_parts
-from cinder.takes._take import Patch, Take, asset_hashes, this_release
+from cinder.takes._rebase import LaterChanges
+from cinder.takes._take import Patch, Take, asset_hashes, this_release, unrecorded_warning
 
 Layer: TypeAlias = Mapping[Any, object] | Document
 Values: TypeAlias = Layer | Sequence[Layer]
@@ -30,7 +30,8 @@ class Playback:
             raise BadValueError("expected a Project and a Take, as load_project() and load_take() return")
         self.take = take
         self._force = _forcing(project.document, values)
-        self.project = Project(project.folder, self._force(_first_document(project.document, take)))
+        self._later = LaterChanges(take, project.document)
+        self.project = Project(project.folder, self._force(self._later.first_document))
         """The project as it is at the take's first tick."""
         self.warnings: list[str] = []
         """A message for each way in which this run is known not to be the recorded one."""
@@ -42,6 +43,12 @@ class Playback:
         self._altered = [asset for asset, digest in found.items() if take._assets[asset] != digest]
         for asset in self._altered:
             self._warn(f"{quoted(asset)} has changed since this take was recorded.")
+        for tick, call in take._unrecorded:
+            self._warn(unrecorded_warning(tick, call))
+        if problem := self._later.problem:
+            self._warn(
+                f"the edits that this take logs no longer fit the project, so they may come early: {problem}"
+            )
 
     def begin(self, sim: Simulation) -> None:
         """Puts a simulation of the project at the take's first tick."""
@@ -69,9 +76,9 @@ class Playback:
         return result
 
     def _edit(self, document: Document, patch: Patch) -> Edit:
-        logged = patched(document, patch.changes)
+        logged = self._later.edited(document, patch)
         forced = self._force(logged)
-        self._as_recorded &= forced == logged
+        self._as_recorded &= forced == patched(document, patch.changes)
         return Edit(forced)
 
     def _compare(self, sim: Simulation) -> None:
@@ -83,6 +90,8 @@ class Playback:
         sounds = self.project.document.sound_paths()
         if models := [asset for asset in self._altered if asset not in sounds]:
             why = f"{quoted(models[0])} has changed"
+        elif calls := [call for tick, call in self.take._unrecorded if tick < sim.ticks]:
+            why = f"it could not hold a call to {printable(calls[0])}"
         elif self.take._made_by != this_release():
             why = f"it was recorded by {printable(self.take._made_by)}, and this is {this_release()}"
         else:
@@ -94,17 +103,6 @@ class Playback:
     def _warn(self, text: str) -> None:
         if text not in self.warnings:
             self.warnings.append(text)
-
-
-def _first_document(present: Document, take: Take) -> Document:
-    """The present document, less any edit that the take logs, which must not be there before its tick."""
-    commands = (each for _, logged in sorted(take._commands.items()) for each in logged)
-    changes = [change for each in commands if isinstance(each, Patch) for change in each.changes]
-    if take.document and changes:
-        with contextlib.suppress(CinderError):
-            since = changes_between(patched(take.document, changes), present)
-            return patched(take.document, since)
-    return present
 
 
 def layers_of(values: Values) -> list[Layer]:

@@ -7,15 +7,19 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from cinder._errors import CinderError, printable, quoted
 from cinder._files import PathLike
 from cinder._maths import Float32s, Vec3, scalar
 from cinder.audio import AudioEngine, write_wav
 from cinder.project import Project
 from cinder.sim import TICK, Camera, Edit, MotionLog, Simulation, SkinnedModel, Soundscape, TickResult
 from cinder.sim._internal import TELEPORT, drawn_model, latest_frame, model_transform, place_player
+from cinder.takes._changes import changes_between
 from cinder.takes._figures import Metrics, measure
-from cinder.takes._playback import Playback, Values
+from cinder.takes._path import OffPath, PathFollower
+from cinder.takes._playback import Playback, Values, layers_of
 from cinder.takes._take import Take
+from cinder.takes._timeline import recorded_again
 
 
 class _Pose(Struct, frozen=True, array_like=True):
@@ -39,6 +43,8 @@ class Replay(Struct, frozen=True, kw_only=True):
     departs_at: int | None
     """The first tick at which the state was found not to be the recorded one, if there was one."""
     warnings: tuple[str, ...]
+    off_path: OffPath | None = None
+    """Where and why the player left the path that the take recorded, if it did."""
     _poses: tuple[_Pose, ...] = ()
 
     def ghost(self, sim: Simulation, tick: float) -> SkinnedModel | None:
@@ -85,6 +91,7 @@ def replay(
     and `ghost` keeps the poses for `Replay.ghost`.
     """
     playback = Playback(project, take, values)
+    follower = _follower(playback, has_values=any(layers_of(values)))
     with (
         Simulation(playback.project, workers=workers) as sim,
         contextlib.closing(_MixRenderer(sim, bool(wav))) as audio,
@@ -97,6 +104,8 @@ def replay(
         for actions in take._actions:
             audio.render(playback.step(sim), actions["heading"])
             states.append(latest_frame(sim).player)
+            if follower:
+                follower.note(sim, states[-1].position)
             brakings.append(sim.project.document.player.character.braking)
             motion.note(sim)
             if ghost:
@@ -114,8 +123,37 @@ def replay(
             path=tuple(state.position for state in states),
             departs_at=playback.departs_at,
             warnings=(*playback.warnings, *audio.soundscape.problems),
+            off_path=follower.result(_other_causes(playback)) if follower else None,
             _poses=tuple(poses),
         )
+
+
+def _follower(playback: Playback, *, has_values: bool) -> PathFollower | None:
+    take, present = playback.take, playback.project.document
+    if take.document is None:  # an example's take is only input
+        return None
+    path = take._path
+    if path is None and not has_values and changes_between(take.document, present):
+        # A take of version 1 holds no path, but playing it under its own document gives that again.
+        try:
+            path = recorded_again(Project(playback.project.folder, take.document), take)._path
+        except CinderError as error:
+            playback._warn(
+                f"this take holds no path to compare with, and its own document will not run: {error}"
+            )
+    return PathFollower(path, take.document, present, playback._altered) if path else None
+
+
+def _other_causes(playback: Playback) -> list[str]:
+    player = playback.project.document.player
+    causes = [
+        f"The file {quoted(each)} has changed."
+        for each in (player.model, *player.clips)
+        if each in playback._altered
+    ]
+    return causes + [
+        f"The take could not hold a call to {printable(call)}." for _, call in playback.take._unrecorded[:1]
+    ]
 
 
 def _pose(sim: Simulation) -> _Pose:

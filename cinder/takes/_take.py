@@ -9,7 +9,7 @@ from typing import Annotated, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cinder._errors import CinderError
+from cinder._errors import CinderError, printable
 from cinder._files import read_bytes
 from cinder._maths import whole
 from cinder._schema import Point, Settings, number
@@ -18,8 +18,10 @@ from cinder.project import Document, Project
 from cinder.project._internal import Change
 from cinder.sim import TICK
 from cinder.sim._internal import Actions, LoggedCommand, in_order
+from cinder.takes._path import RecordedPath
 
 MOST_TICKS = round(4 * 3600 / TICK)
+MOST_UNRECORDED = 20
 
 
 class Patch(Settings, frozen=True, tag="edit"):
@@ -49,6 +51,9 @@ class Take(Struct, frozen=True, kw_only=True):
     _hashes: Mapping[int, str] = {}
     _parts: tuple[str, ...] = ()
     """The names of the state parts in each hash. A take of version 1 has none."""
+    _path: RecordedPath | None = None
+    _unrecorded: tuple[tuple[int, str], ...] = ()
+    """Each call that changed the run in a way that a take cannot hold, with the first tick of it."""
     _assets: Mapping[str, str] = {}
     _made_by: str = ""
     document: Document | None = None
@@ -66,6 +71,8 @@ class Take(Struct, frozen=True, kw_only=True):
             self,
             _actions=self._actions[:ticks],
             _commands={tick: each for tick, each in self._commands.items() if tick < ticks},
+            _path=self._path and self._path.trimmed(ticks),
+            _unrecorded=tuple(each for each in self._unrecorded if each[0] < ticks),
             _hashes={tick: each for tick, each in self._hashes.items() if tick <= ticks},
         )
 
@@ -81,8 +88,17 @@ class Take(Struct, frozen=True, kw_only=True):
             "actions": list(action_names(self)),
             "commands": sum(map(len, self._commands.values())),
             "state_hashes": len(self._hashes),
+            "has_path": self._path is not None,
+            "warnings": [unrecorded_warning(*each) for each in self._unrecorded],
             "assets": len(self._assets),
         }
+
+
+def unrecorded_warning(tick: int, call: str) -> str:
+    return (
+        f"a call to {printable(call)} changed the run at tick {tick} of its recording. A take holds actions "
+        "and commands, so its replay leaves that call out. Record it again without the call."
+    )
 
 
 def action_names(take: Take) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """A simulation's recent past, which can be gone back to exactly, and recorded as a take."""
 
+import logging
 import sys
 from collections import defaultdict, deque
 from collections.abc import Mapping
@@ -11,23 +12,36 @@ from cinder._maths import scalar, whole
 from cinder.audio import Cue, ImpactSnapshot
 from cinder.audio._internal import restore_log
 from cinder.physics import CharacterState
-from cinder.project import Document
+from cinder.project import Document, Project
 from cinder.sim import TICK, Command, Edit, Simulation, Snapshot, TickResult
 from cinder.sim._internal import (
     BUILT_IN_ACTIONS,
     Actions,
     is_between_ticks,
     latest_frame,
+    outside_changes,
     place_player,
     read_actions,
     rerun,
     restart,
     step_with,
+    touched_by_player,
 )
 from cinder.takes._changes import changes_between
 from cinder.takes._hashes import HASH_EVERY, hashed_parts, stored_hash
+from cinder.takes._path import RecordedPath
 from cinder.takes._playback import Playback
-from cinder.takes._take import MOST_TICKS, Logged, Patch, Start, Take, asset_hashes, this_release
+from cinder.takes._take import (
+    MOST_TICKS,
+    MOST_UNRECORDED,
+    Logged,
+    Patch,
+    Start,
+    Take,
+    asset_hashes,
+    this_release,
+    unrecorded_warning,
+)
 
 _KEY_EVERY = 30
 _BYTES_A_THING = 500  # in a snapshot, for each body, joint or animator
@@ -65,7 +79,11 @@ class _Recording(Struct):
     start: Start
     document: Document
     assets: dict[str, str]
-    hashes: dict[int, str]
+    hashes: dict[int, str] = {}
+    touches: list[tuple[str, ...]] = []
+    """What the player touched at the end of each tick."""
+    unrecorded: dict[str, int] = {}
+    """Each call that changed the run from outside the tick, and the tick at which it first did."""
 
 
 class Timeline:
@@ -96,9 +114,19 @@ class Timeline:
         """Whether a take is being recorded."""
         return self._recording is not None
 
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """A message for each call that has changed the recording in a way that its take cannot hold.
+
+        A take holds actions and commands, not calls such as `Body.apply_impulse`. Each message is also logged
+        as a warning, by the logger "cinder", and is repeated whenever the take is played.
+        """
+        calls = self._recording.unrecorded if self._recording else {}
+        return tuple(unrecorded_warning(tick, call) for call, tick in calls.items())
+
     def clear(self) -> None:
         """Forgets the past, and any recording."""
-        self._recording: _Recording | None = None
+        self.stop()
         self._moments: list[Moment] = []
         self._offset = self.sim.ticks
         self._keys: deque[_Keyframe] = deque()
@@ -127,6 +155,8 @@ class Timeline:
             start, snapshot = sim.ticks, None
         else:
             start, snapshot = key.tick, key.snapshot
+            if calls := outside_changes(sim).calls:
+                calls.clear()  # going back undoes them
             restore_log(sim.impact_log, key.impacts)
         rerun(sim, snapshot, ((each.commands, each._actions) for each in self.moments(start, tick)))
 
@@ -139,11 +169,12 @@ class Timeline:
 
     def stop(self) -> None:
         """Ends the recording, and keeps the past."""
-        self._recording = None
+        self._recording: _Recording | None = None
+        outside_changes(self.sim).calls = None
 
     def take(self) -> Take:
         """Returns the recording so far. It runs to the present tick, so seeking back first trims it."""
-        recording, ticks = self._recording, min(self.sim.ticks, MOST_TICKS)
+        recording, ticks = self._recording, min(self.sim.ticks, len(self._moments), MOST_TICKS)
         if recording is None or not ticks:
             raise BadValueError("nothing has been recorded; call record(), then step()")
         document, commands = recording.document, dict[int, tuple[Logged, ...]]()
@@ -160,6 +191,10 @@ class Timeline:
             _actions=tuple(moment._actions for moment in self._moments[:ticks]),
             _commands=commands,
             _hashes={tick: each for tick, each in recording.hashes.items() if tick <= ticks},
+            _path=RecordedPath.of(
+                [each.player.position for each in self._moments[:ticks]], recording.touches[:ticks]
+            ),
+            _unrecorded=tuple((tick, call) for call, tick in recording.unrecorded.items() if tick < ticks),
             _parts=hashed_parts(self.sim),
             _assets=asset_hashes(self.sim.project) | recording.assets,
             _made_by=this_release(),
@@ -171,7 +206,8 @@ class Timeline:
         restart(self.sim, project.document)
         place_player(self.sim, start.position, start.heading)
         self.clear()
-        self._recording = _Recording(start, project.document, asset_hashes(project), {})
+        self._recording = _Recording(start, project.document, asset_hashes(project))
+        outside_changes(self.sim).watch()
 
     def _note(self, actions: Actions, result: TickResult) -> TickResult:
         sim, moments = self.sim, self._moments
@@ -188,12 +224,27 @@ class Timeline:
             Moment(actions, result.commands, latest_frame(sim).player, shared, result.events, result.cues)
         )
         self._charge_for_edits(result.commands)
-        if self._recording and sim.ticks % HASH_EVERY == 0:
-            self._recording.hashes[sim.ticks] = stored_hash(sim)
+        if self._recording:
+            self._record_tick(self._recording)
         if sim.ticks % _KEY_EVERY == 0:
             self._add_key()
             self._forget_the_oldest()
         return result
+
+    def _record_tick(self, recording: _Recording) -> None:
+        sim, tick, calls = self.sim, len(self._moments) - 1, outside_changes(self.sim).calls or {}
+        if sim.ticks % HASH_EVERY == 0:
+            recording.hashes[sim.ticks] = stored_hash(sim)
+        touched, touches = touched_by_player(sim), recording.touches
+        touches[tick:] = [touches[tick - 1] if tick and touches[tick - 1] == touched else touched]
+        if sim.ticks != tick + 1:
+            calls["Simulation.step, in place of Timeline.step,"] = None
+        recording.unrecorded = {call: at for call, at in recording.unrecorded.items() if at < tick}
+        for call in calls:
+            if call not in recording.unrecorded and len(recording.unrecorded) < MOST_UNRECORDED:
+                recording.unrecorded[call] = tick
+                logging.getLogger("cinder").warning("warning: %s", unrecorded_warning(tick, call))
+        calls.clear()
 
     def _charge_for_edits(self, commands: tuple[Command, ...]) -> None:
         """Documents share their entities, but each may have a list of its own."""
@@ -218,3 +269,13 @@ class Timeline:
         if not self._recording:  # a take needs every tick, though they cannot all be gone back to
             del self._moments[: self.first - self._offset]
             self._offset = self.first
+
+
+def recorded_again(project: Project, take: Take) -> Take:
+    """Plays a take under a project, and returns a recording of that, with this release's hashes and path."""
+    with Simulation(project, workers=0) as sim:
+        timeline, playback = Timeline(sim, seconds=1), Playback(project, take)
+        timeline._record_from(take._start)
+        for _ in range(take.ticks):
+            timeline.play(playback)
+        return timeline.take()

@@ -7,12 +7,13 @@ from msgspec.structs import replace
 
 import cinder
 from cinder.input import Binding, Control, Device, InputMap
-from cinder.project import get_value, save_project, set_value
+from cinder.physics import Box
+from cinder.project import Entity, get_value, save_project, set_value
 from cinder.takes import load_take, replay, save_take
 from cinder_panels import widgets
 from cinder_panels.timeline import tracks
 from cinder_panels.viewport.hints import current_hints
-from tests.support.scenes import scene
+from tests.support.scenes import STATIC, scene
 from tests.support.takes import recorded
 
 HEIGHT = "player.character.jump_height"
@@ -173,3 +174,25 @@ def test_an_action_of_the_projects_own_is_hinted_recorded_and_shown(open_sandbox
     timeline = ui.editor.transport.timeline
     assert timeline.take().describe()["actions"] == ["sprint", "dash"]
     assert "Input: sprint, dash" in tracks.describe(timeline.moments(10, 11)[0], 11)
+
+
+def test_what_if_says_where_a_changed_level_sends_the_run_astray(ui, project):
+    wall = Entity(id="wall", position=(0, 1, -3), shape=Box((2, 1, 0.1)), body=STATIC)
+    walled = set_value(project.document, "entities", (*project.document.entities, wall))
+    ui.press("LeftCtrl", "L")
+    assert settled(ui).warnings == ()
+    ui.editor.doc.history.commit(walled, "Add a wall")
+    assert "With these changes, the player leaves its recorded path at tick 4" in settled(ui).warnings[0]
+    ui.click("keep")
+    (warning,) = settled(ui).warnings
+    assert warning.endswith('There it meets "wall", which has been added.')
+    ui.point_at("take warning")
+
+
+def test_a_change_that_a_recording_cannot_hold_is_told_of_at_once(ui):
+    ui.press("F9")
+    ui.hold("W", seconds=0.25)
+    assert ui.editor.transport.timeline.warnings == ()
+    ui.player.teleport((1, 0, 0))
+    ui.frames()
+    assert "CharacterController.teleport" in ui.editor.notices.current.text

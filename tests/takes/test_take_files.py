@@ -158,6 +158,7 @@ def test_version_2_opens_and_plays():
     take = load_take(FROZEN.with_name("take-2.take"))
     facts = take.describe()
     assert (facts["ticks"], facts["commands"], facts["state_hashes"]) == (60, 1, 6)
+    assert facts["has_path"]
     assert facts["actions"] == ["move_y", "heading", "dodge", "wave", "limp", "dash", "lean"]
     result = replay(cinder.project.Project(FROZEN.parent / "project-1", take.document), take)
     assert result.path[-1][2] < result.path[0][2] - 0.3

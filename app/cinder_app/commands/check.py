@@ -8,10 +8,10 @@ from msgspec.structs import asdict
 
 from cinder import BadFileError, load_project, printable
 from cinder.project import Limit, Project
-from cinder.takes import Take, changes_between, load_take, replay, take_files
+from cinder.takes import Replay, Take, changes_between, load_take, replay, take_files
 from cinder_app.commands._options import add_json_option, add_workers_option
 from cinder_app.console import Exit, say
-from cinder_panels.text.takes import bounds_text, change_text, figure_text
+from cinder_panels.text.takes import bounds_text, change_text, figure_text, warnings_of
 
 _MOST_CHANGES = 8
 
@@ -21,6 +21,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("project", type=Path, metavar="PROJECT")
     add_workers_option(parser)
     add_json_option(parser)
+    parser.add_argument(
+        "--strict",
+        action="store_true",
+        help="also fail if a take leaves its recorded path, or gives any warning",
+    )
 
 
 def run(options: argparse.Namespace) -> Exit:
@@ -32,30 +37,53 @@ def run(options: argparse.Namespace) -> Exit:
             missing = project.folder / "takes" / f"{limit.take}.take"
             raise BadFileError(f"{printable(missing)}: there is no such take. {cure}")
     takes = {name: load_take(file) for name, file in files.items()}
-    rows, broken = [], 0
+    rows, warnings, off_path = [], [], []
     for name, take in takes.items():
         result = replay(project, take, workers=options.workers)
-        for warning in result.warnings:
+        for warning in warnings_of(result):
             say(f"warning: {printable(name)}: {warning}")
+            warnings.append({"take": name, "message": warning})
+        if result.off_path:
+            off_path.append({"take": name, **asdict(result.off_path)})
         own = [(limit, getattr(result.metrics, limit.figure)) for limit in limits if limit.take == name]
-        failed = sum(not limit.allows(value) for limit, value in own)
-        broken += failed
         rows += [{**asdict(limit), "value": value, "met": limit.allows(value)} for limit, value in own]
         if not options.json:
-            print(f"{printable(name)}: {result.ticks} ticks{'' if own else ', no limits stated'}")
-            for limit, value in own:
-                print(_verdict(limit, value))
-            if failed:
+            _print_take(name, result, own)
+            if not all(limit.allows(value) for limit, value in own):
                 _print_changes(project, take)
+    broken, doubted = sum(not row["met"] for row in rows), len({each["take"] for each in warnings})
+    passed = not broken and not (options.strict and doubted)
     if options.json:
-        print(json.dumps({"passed": not broken, "takes": list(takes), "limits": rows}, indent=2))
-    elif limits:
-        print(
-            f"FAILED: {broken} of {len(limits)} limits broken" if broken else f"all {len(limits)} limits met"
-        )
+        report = {
+            "passed": passed,
+            "takes": list(takes),
+            "limits": rows,
+            "off_path": off_path,
+            "warnings": warnings,
+        }
+        print(json.dumps(report, indent=2))
     else:
-        print("nothing was checked: project.toml states no limits. Pin a figure in the What if panel.")
-    return Exit.CHECK_FAILED if broken else Exit.FINE
+        print(_summary(len(limits), broken, doubted, options.strict))
+    return Exit.FINE if passed else Exit.CHECK_FAILED
+
+
+def _print_take(name: str, result: Replay, limits: list[tuple[Limit, float | None]]) -> None:
+    print(f"{printable(name)}: {result.ticks} ticks{'' if limits else ', no limits stated'}")
+    if result.off_path:
+        print(f"  ASTRAY  it left its recorded path at tick {result.off_path.tick}; the figures may mislead")
+    for limit, value in limits:
+        print(_verdict(limit, value))
+
+
+def _summary(limits: int, broken: int, doubted: int, strict: bool) -> str:
+    doubt = f"{doubted} take{' has' if doubted == 1 else 's have'} warnings"
+    if broken:
+        return f"FAILED: {broken} of {limits} limits broken"
+    if doubted and strict:
+        return f"FAILED: {doubt}. Record {'it' if doubted == 1 else 'them'} again if the changes are meant."
+    if not limits:
+        return "nothing was checked: project.toml states no limits. Pin a figure in the What if panel."
+    return f"all {limits} limits met" + (f", but {doubt}; --strict fails on that" if doubted else "")
 
 
 def _verdict(limit: Limit, value: float | None) -> str:

@@ -15,7 +15,7 @@ from cinder.takes import load_take, replay, take_files
 from cinder_app.commands._options import add_json_option, add_workers_option
 from cinder_app.commands._outputs import require_writable
 from cinder_app.console import Exit, say
-from cinder_panels.text.takes import figure_text
+from cinder_panels.text.takes import figure_text, warnings_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +40,8 @@ def run(options: argparse.Namespace) -> Exit:
     values = _values(project, options.set)
     require_writable(project, options.wav, options.export)
     result = replay(project, take, values, workers=options.workers, wav=options.wav, glb=options.export)
-    for warning in result.warnings:
+    # Other settings are meant to change the path, so only a changed level is worth a warning.
+    for warning in warnings_of(result) if result.off_path and result.off_path.entities else result.warnings:
         say(f"warning: {warning}")
     for file in filter(None, (options.wav, options.export)):
         say(f"saved {printable(file)}")
@@ -51,6 +52,7 @@ def run(options: argparse.Namespace) -> Exit:
             "metrics": asdict(result.metrics),
             "player": {"start": result.path[0], "position": result.path[-1]},
             "departs_at": result.departs_at,
+            "off_path": result.off_path and asdict(result.off_path),
             "warnings": result.warnings,
         }
         print(json.dumps(facts, indent=2))

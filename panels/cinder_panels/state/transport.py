@@ -112,7 +112,12 @@ class Transport:
         if self.loop or self.watching:
             return self._replay_tick()
         self._resume_live_play()
-        return self._ticked(self.timeline.step(actions))
+        known = self.timeline.warnings
+        result = self.timeline.step(actions)
+        for warning in self.timeline.warnings:
+            if warning not in known:
+                self._notices.tell(f"This take will not replay as played: {warning}", is_error=True)
+        return self._ticked(result)
 
     def seek(self, tick: int) -> None:
         """Goes to that tick, or to the nearest one that the timeline has."""

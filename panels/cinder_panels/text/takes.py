@@ -2,7 +2,7 @@
 
 from cinder import CinderError
 from cinder.project import Document, Limit, describe_fields, get_value
-from cinder.takes import Change, Metrics
+from cinder.takes import Change, Metrics, Replay
 from cinder_panels.text.settings import title
 
 FIGURES = {field.name: field for field in describe_fields(Metrics)}
@@ -20,6 +20,11 @@ def figure_text(name: str, value: float | None, *, signed: bool = False, unit: b
     own = FIGURES[name].unit
     places = {"": 0, "dB": 1}.get(own, 3 if name == "foot_slide" else 2)
     return f"{value:{'+' if signed else ''}.{places}f} {own if unit else ''}".rstrip()
+
+
+def warnings_of(replay: Replay) -> tuple[str, ...]:
+    """Returns a replay's warnings, led by where and why it left its recorded path, if it did."""
+    return (replay.off_path.message, *replay.warnings) if replay.off_path else replay.warnings
 
 
 def bounds_text(limit: Limit) -> str:

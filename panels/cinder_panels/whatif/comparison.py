@@ -13,7 +13,7 @@ from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.notices import Notices
 from cinder_panels.state.transport import Transport
 from cinder_panels.state.viewport import ViewportState
-from cinder_panels.text.takes import change_text
+from cinder_panels.text.takes import change_text, warnings_of
 from cinder_panels.whatif.paths import parted, path_batches
 
 _LEAD_IN, _FOCUS_TICKS = 40, 200
@@ -73,8 +73,13 @@ class Comparison:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        """The warnings of the baseline's replay."""
-        return self.baseline.warnings if self.baseline else ()
+        """What makes the figures doubtful. A ghost is meant to go its own way, unless the level sends it."""
+        warnings = warnings_of(self.baseline) if self.baseline else ()
+        ghost = self.other and self.other.off_path
+        known = self.baseline.off_path.entities if self.baseline and self.baseline.off_path else ()
+        if ghost and not set(ghost.entities) <= set(known):
+            return (f"With these changes, {ghost.message}", *warnings)
+        return warnings
 
     def update(self) -> None:
         """Collects finished replays, and starts one for the latest edits.

@@ -141,11 +141,8 @@ class WhatIfPanel(Panel):
         if comparison.problem:
             widgets.note(comparison.problem, theme.RED)
         if comparison.warnings:
-            with widgets.small_font():
-                widgets.colored(
-                    widgets.elided(f"{icons.ICON_FA_TRIANGLE_EXCLAMATION} {comparison.warnings[0]}", width),
-                    theme.AMBER,
-                )
+            first = comparison.warnings[0]
+            widgets.note(f"{icons.ICON_FA_TRIANGLE_EXCLAMATION} {first[0].upper()}{first[1:]}", theme.AMBER)
             widgets.mark("take warning")
             widgets.tooltip("\n".join(comparison.warnings[:10]))
         if self.sweeping:
