@@ -13,6 +13,7 @@ from cinder._errors import (
     printable,
 )
 from cinder._ledger import Leak, LeakReport, ResourceCount
+from cinder._writing import check_outputs, write_file
 
 if TYPE_CHECKING:
     from cinder.project import load_project
@@ -29,8 +30,10 @@ __all__ = [
     "PlatformError",
     "ResourceCount",
     "Simulation",
+    "check_outputs",
     "load_project",
     "printable",
+    "write_file",
 ]
 
 # Imported on first use, so that `import cinder.input` does not bring in every other subsystem.

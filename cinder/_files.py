@@ -1,10 +1,7 @@
-"""Reading files however they were saved, and writing them without ever leaving half of one."""
+"""Reading files, with errors that name the file and the cure."""
 
-import codecs
 import contextlib
 import os
-import secrets
-import shutil
 import stat
 from collections.abc import Iterator
 from pathlib import Path
@@ -91,45 +88,3 @@ def _nearby(missing: Path) -> str:
     except OSError:
         hint = ""
     return hint if hint.startswith("Did") else "Check the path."
-
-
-def decode_text(data: bytes) -> str:
-    """Decodes UTF-8, UTF-16 or Windows-1252, with or without a byte order mark, and unifies line ends."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    else:
-        encoding = "utf-8-sig"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode("cp1252" if encoding == "utf-8-sig" else encoding, errors="replace")
-    # Old Windows tools end a file with Ctrl+Z, and a twice-converted one has two returns a line.
-    return text.rstrip("\x1a").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def read_text(path: PathLike, limit: int = LARGEST_TEXT) -> str:
-    with within_memory(path):
-        return decode_text(read_bytes(path, limit))
-
-
-def write_atomically(path: PathLike, data: bytes) -> None:
-    """Replaces the file in one step, or leaves the old one whole."""
-    file = as_path(path).resolve()  # through a link, rather than over it
-    draft = file.with_name(f".{file.name}.{secrets.token_hex(4)}.tmp")
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("xb") as out:
-                out.write(data)
-                out.flush()
-                os.fsync(out.fileno())
-            if file.is_file():
-                shutil.copymode(file, draft)
-            draft.replace(file)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        problem = f"cannot be written ({error.strerror}). Free some space or choose another place."
-        raise file_error(path, problem) from None

@@ -1,15 +1,17 @@
 """The command line: the list of commands, and how a failure is reported."""
 
 import argparse
+import errno
 import importlib
 import importlib.metadata
 import io
 import os
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 from cinder import CinderError, printable
-from cinder_app.console import Exit
+from cinder_app.console import Exit, saying_the_log
 
 # Each is a module of `cinder_app.commands`.
 _COMMANDS = {
@@ -25,8 +27,13 @@ _COMMANDS = {
 }
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))  # argparse repeats the arguments as they were given
+
+
 def _parser(given: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="cinder",
         description="Makes a game character feel right. With no command, it opens the sandbox.",
         epilog="Exit codes: 0 fine, 1 a check failed, 2 bad input, 3 leaks.",
@@ -52,10 +59,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no error
     try:
         options = _parser(words[0]).parse_args(words)
-        code: Exit = options.run(options)
+        with saying_the_log():
+            code: Exit = options.run(options)
         sys.stdout.flush()
     except CinderError as error:
         print(f"error: {error}", file=sys.stderr)
+        return Exit.BAD_INPUT
+    except MemoryError:
+        cure = "Free some, raise the limit on it, or give a smaller input."
+        print(f"error: there is not enough memory for `cinder {words[0]}`. {cure}", file=sys.stderr)
         return Exit.BAD_INPUT
     except KeyboardInterrupt:
         return 130
@@ -64,9 +76,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return Exit.FINE
     except OSError as error:
         place = f"{printable(error.filename)}: " if error.filename else ""
-        print(
-            f"error: {place}{error.strerror}. Check the path, its permissions and the free space.",
-            file=sys.stderr,
-        )
+        cure = "Free some space." if error.errno == errno.ENOSPC else "Check the path and its permissions."
+        print(f"error: {place}{error.strerror}. {cure}", file=sys.stderr)
         return Exit.BAD_INPUT
     return code

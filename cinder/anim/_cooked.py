@@ -11,8 +11,9 @@ from msgspec import Meta, Struct
 from numpy.typing import ArrayLike
 
 from cinder._errors import printable
-from cinder._files import LFS_POINTER, PathLike, file_error, read_bytes, within_memory, write_atomically
+from cinder._files import LFS_POINTER, PathLike, file_error, read_bytes, within_memory
 from cinder._maths import Floats
+from cinder._writing import write_file
 from cinder.anim._clips import LARGEST_NUMBER, ChannelPath, Clip, ClipChannel, Interpolation
 from cinder.anim._skeleton import Skeleton, Skin
 
@@ -135,7 +136,7 @@ def _unpack(data: bytes, dtype: str, *shape: int) -> Floats:
 
 def _write(path: PathLike, magic: bytes, stored: Struct) -> None:
     body = msgspec.msgpack.encode(stored)
-    write_atomically(path, _HEADER.pack(magic, _VERSION, zlib.crc32(body)) + body)
+    write_file(path, _HEADER.pack(magic, _VERSION, zlib.crc32(body)) + body)
 
 
 def _read(path: PathLike, magic: bytes, kind: type[Stored], build: Callable[[Stored], Built]) -> Built:

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cinder._errors import BadValueError
-from cinder._files import PathLike, as_path, file_error, read_bytes, within_memory, write_atomically
+from cinder._files import PathLike, as_path, file_error, read_bytes, within_memory
 from cinder._maths import Float32s, rows, whole
 from cinder._native import audio as native
+from cinder._writing import write_file
 from cinder.audio._ogg import require_sound_headers
 
 
@@ -46,4 +47,4 @@ def write_wav(path: PathLike, frames: ArrayLike, sample_rate: int) -> None:
     with wave.open(data, "wb") as file:
         file.setparams((2, 2, rate, 0, "NONE", ""))
         file.writeframes(samples.tobytes())
-    write_atomically(path, data.getvalue())
+    write_file(path, data.getvalue())

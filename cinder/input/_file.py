@@ -4,8 +4,10 @@ import io
 import re
 
 from cinder._errors import BadValueError, quoted, suggest
-from cinder._files import PathLike, file_error, read_text, write_atomically
+from cinder._files import PathLike, file_error
 from cinder._schema import from_plain
+from cinder._text import read_text
+from cinder._writing import write_file
 from cinder.input._codes import Device, canonical_code, code_name, device_named, is_code
 from cinder.input._controls import Binding, Control
 
@@ -29,7 +31,7 @@ def write_controls(controls: tuple[Control, ...], path: PathLike) -> None:
     for control in controls:
         head = f"{control.kind} {control.name}"
         lines += [f"{head} {binding}" for binding in control.bindings] or [head]
-    write_atomically(path, "".join(f"{line}\n" for line in lines).encode())
+    write_file(path, "".join(f"{line}\n" for line in lines).encode())
 
 
 def read_controls(path: PathLike) -> tuple[Control, ...]:

@@ -1,5 +1,6 @@
 """Loads glTF, VRM, FBX and BVH files, and saves GLB: meshes, materials, skins, morph targets and clips."""
 
+from cinder.models._companions import model_files
 from cinder.models._cook import cook_model
 from cinder.models._formats import MODEL_SUFFIXES
 from cinder.models._glb._save import save_model
@@ -19,6 +20,7 @@ __all__ = [
     "add_clips",
     "cook_model",
     "load_model",
+    "model_files",
     "save_model",
     "skeleton_from_gltf",
 ]

@@ -4,7 +4,9 @@ import re
 from pathlib import Path
 
 from cinder._errors import BadValueError
+from cinder._file_kinds import kind_with_suffix
 from cinder._files import PathLike, as_path, file_error
+from cinder._writing import require_replaceable
 from cinder.anim import save_clip, save_skeleton
 from cinder.models._load import load_model, skeleton_from_gltf
 from cinder.models._model import Model
@@ -26,19 +28,23 @@ def cook_model(model: Model | PathLike, folder: PathLike) -> list[Path]:
             model.sample(index)
     except BadValueError as error:
         raise file_error(model.path, error) from None
-    written = []
-    for index in range(len(model.skins)):
-        written.append(out / (f"{stem}.cskel" if len(model.skins) == 1 else f"{stem}.{index}.cskel"))
-        save_skeleton(skeleton_from_gltf(model, index), written[-1])
+    count = len(model.skins)
+    skeletons = [out / (f"{stem}.cskel" if count == 1 else f"{stem}.{index}.cskel") for index in range(count)]
+    clips: list[Path] = []
     taken: set[str] = set()
     for index, clip in enumerate(model.rig.clips):
         name = _file_name(clip.name)
         while name.casefold() in taken:  # Walk and walk are one file on Windows and macOS
             name += f"_{index}"
         taken.add(name.casefold())
-        written.append(out / f"{stem}.{name}.cclip")
-        save_clip(clip, written[-1])
-    return written
+        clips.append(out / f"{stem}.{name}.cclip")
+    for file in (*skeletons, *clips):
+        require_replaceable(file, kind_with_suffix(file.suffix), (model.path, *model.files))
+    for index, file in enumerate(skeletons):
+        save_skeleton(skeleton_from_gltf(model, index), file)
+    for clip, file in zip(model.rig.clips, clips, strict=True):
+        save_clip(clip, file)
+    return [*skeletons, *clips]
 
 
 def _file_name(name: str) -> str:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from cinder._files import LFS_POINTER, decode_text, file_error
+from cinder._files import LFS_POINTER, file_error
 
 Format: TypeAlias = Literal["glTF", "FBX", "BVH"]
 
@@ -47,6 +47,7 @@ def format_of(path: Path) -> Format:
         return "glTF"
     if head.startswith(BINARY_FBX):
         return "FBX"
-    text = decode_text(head)
+    # The head may end within a character, and the patterns need only its ASCII.
+    text = head.replace(b"\0", b"").replace(b"\r", b"\n").decode("ascii", "ignore")
     found = (name for name, pattern in _TEXTS.items() if pattern.search(text))
     return next(found, by_name)

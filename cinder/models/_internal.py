@@ -4,7 +4,7 @@ from cinder.models._anatomy import anatomy_of, bone_map_of
 from cinder.models._ankles import with_ankles
 from cinder.models._bone_mesh import with_bone_mesh
 from cinder.models._clip_files import ClipFile, read_clip_file
-from cinder.models._load import companion_files
+from cinder.models._companions import companion_files, proven_companions
 from cinder.models._model_builder import ModelBuilder
 from cinder.models._motion import save_motion
 from cinder.models._upright import Axis, lying_axis
@@ -18,6 +18,7 @@ __all__ = [
     "bone_map_of",
     "companion_files",
     "lying_axis",
+    "proven_companions",
     "read_clip_file",
     "save_motion",
     "vertices_with_bones",

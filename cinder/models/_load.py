@@ -71,12 +71,6 @@ def skeleton_from_gltf(model: Model | PathLike, skin: int = 0) -> Skeleton:
     )
 
 
-def companion_files(path: PathLike) -> tuple[Path, ...]:
-    """The other files that a model or clip file needs, such as buffers and textures."""
-    file = as_path(path)
-    return () if is_cooked(file) else load_model(file).files
-
-
 def is_cooked(file: Path) -> bool:
     try:
         if file.is_file():

@@ -36,12 +36,12 @@ class Fetcher:
     def fetch(self, uri: str) -> bytes:
         if uri[:5].lower() == "data:":
             return _embedded(uri)
-        file = self._locate(uri)
+        file = self.locate(uri)
         data = read_companion(file, self._budget)
         self.files[uri] = file
         return data
 
-    def _locate(self, uri: str) -> Path:
+    def locate(self, uri: str) -> Path:
         local = re.sub(r"^file://(localhost)?(?=/[^/\\])", "", uri, flags=re.IGNORECASE)
         # An exporter may not have escaped the name at all, so "100%25.bin" could mean just that.
         names = [name.replace("\\", "/") for name in (unquote(local), local)]

@@ -18,7 +18,14 @@ from cinder.project._fit import BorrowedClips, ClipSource, Correction, Fit, Fitt
 from cinder.project._index import SceneIndex
 from cinder.project._limits import Limit
 from cinder.project._merge import Clash, merge_documents
-from cinder.project._project import Project, example_names, load_example, load_project, save_project
+from cinder.project._project import (
+    Project,
+    example_names,
+    load_example,
+    load_project,
+    outside_files,
+    save_project,
+)
 
 __all__ = [
     "Attachment",
@@ -52,6 +59,7 @@ __all__ = [
     "load_example",
     "load_project",
     "merge_documents",
+    "outside_files",
     "relinked",
     "save_project",
     "set_value",

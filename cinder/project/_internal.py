@@ -7,11 +7,10 @@ from cinder.project._fit import BodyType, Role
 from cinder.project._index import differing_rows
 from cinder.project._merge import merge
 from cinder.project._player_model import BORROWED, ModelSource
-from cinder.project._project import PROJECT_FILE, write_document
+from cinder.project._project import write_document
 
 __all__ = [
     "BORROWED",
-    "PROJECT_FILE",
     "BodyType",
     "Change",
     "ModelSource",

@@ -1,16 +1,20 @@
 """A project on disk: a folder with project.toml, bindings.txt and assets."""
 
 import contextlib
+from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
-from cinder._errors import BadFileError, BadValueError, printable, quoted, suggest
-from cinder._files import ASSETS, PathLike, as_path, file_error, read_text, within_memory, write_atomically
+from cinder._errors import BadFileError, BadValueError, CinderError, printable, quoted, suggest
+from cinder._files import ASSETS, LARGEST_TEXT, PathLike, as_path, file_error, read_bytes, within_memory
+from cinder._text import Text, read_text
+from cinder._writing import write_file
 from cinder.input import InputMap
-from cinder.models import Model
-from cinder.project._assets import asset_file, gather_assets
+from cinder.models import Model, model_files
+from cinder.project._asset_copies import AssetCopies
+from cinder.project._assets import asset_file
 from cinder.project._checks import validated
 from cinder.project._document import Document
 from cinder.project._player_model import ModelSource
@@ -22,10 +26,25 @@ _EXAMPLES = ASSETS / "examples"
 
 
 class Project(Struct, frozen=True):
-    """A document, and the folder that its assets' paths are relative to."""
+    """A document, the folder that its assets' paths are relative to, and the name of its file there.
+
+    To give a project another document, use `msgspec.structs.replace`, which keeps the file's name.
+    """
 
     folder: Path
     document: Document
+    file_name: str = PROJECT_FILE
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.folder, Path):
+            force_setattr(self, "folder", as_path(self.folder))
+        if not isinstance(self.file_name, str) or Path(self.file_name).name != self.file_name:
+            raise BadValueError(f"file_name: give a name with no folder in it, not {quoted(self.file_name)}.")
+
+    @property
+    def file(self) -> Path:
+        """The TOML file that the project came from, and is saved to."""
+        return self.folder / self.file_name
 
     @property
     def built_in(self) -> bool:
@@ -35,6 +54,21 @@ class Project(Struct, frozen=True):
     def path_of(self, asset: str) -> Path:
         """Returns the file that an asset's path in the document leads to."""
         return asset_file(self.folder, asset)
+
+    def files(self) -> Iterator[Path]:
+        """Yields every file that the project is read from, with its models' buffers and textures."""
+        yield from (self.file, self.folder / BINDINGS_FILE, *map(self.path_of, self.document.sound_paths()))
+        for model in map(self.path_of, self.document.model_paths()):
+            with contextlib.suppress(CinderError):  # playing the project reports a bad path
+                yield from model_files(model)
+
+    def file_warnings(self) -> list[str]:
+        """Returns a message for each of its two text files that, on disk now, reads as Windows-1252."""
+        warnings = []
+        for file in (self.file, self.folder / BINDINGS_FILE):
+            with contextlib.suppress(BadFileError):
+                warnings.append(Text(read_bytes(file, LARGEST_TEXT), file).warning)
+        return list(filter(None, warnings))
 
     def load_player(self) -> Model:
         """Loads the player's model as it plays: stood up, with its added, borrowed and edited clips."""
@@ -65,7 +99,7 @@ def load_example(name: str) -> Project:
 
 
 def load_project(path: PathLike | None = None) -> Project:
-    """Reads a project from its folder or its project.toml. With no path, reads the built-in playground."""
+    """Reads a project from its folder or its TOML file. With no path, reads the built-in playground."""
     if path is None:
         return load_example("playground")
     given = as_path(path)
@@ -79,22 +113,42 @@ def load_project(path: PathLike | None = None) -> Project:
     except BadValueError as error:
         raise file_error(file, error) from None
     bindings = InputMap.load(file.parent / BINDINGS_FILE)
-    return Project(file.parent.absolute(), replace(document, bindings=bindings))
+    return Project(file.parent.absolute(), replace(document, bindings=bindings), file.name)
 
 
 def save_project(project: Project, folder: PathLike | None = None) -> Project:
-    """Writes a project and its assets to its own folder or another, and returns it as saved there."""
-    target = Project(
-        project.folder if folder is None else as_path(folder).absolute(), validated(project.document)
-    )
+    """Writes a project and its assets, and returns it as saved.
+
+    It goes to the file that it came from or, given another folder, to project.toml there.
+    """
+    target = _target(project, folder)
     if target.built_in:
         raise file_error(target.folder, "the built-in examples are never written to. Choose another folder.")
-    target = replace(target, document=gather_assets(target.document, project.folder, target.folder))
-    write_document(target.document, target.folder)
+    copies = AssetCopies(target.document, project.folder, target.folder)
+    copies.write()
+    target = replace(target, document=copies.document)
+    write_document(target.document, target.folder, target.file_name)
     return target
 
 
-def write_document(document: Document, folder: Path) -> None:
+def outside_files(project: Project, folder: PathLike | None = None) -> list[Path]:
+    """Returns the files from outside a project's folder that `save_project` would copy, given that folder.
+
+    Links are followed, and Cinder's own assets are left out. Show it before saving a stranger's project.
+    """
+    target = _target(project, folder)
+    return AssetCopies(target.document, project.folder, target.folder).outside
+
+
+def _target(project: Project, folder: PathLike | None) -> Project:
+    if not isinstance(project, Project):
+        raise BadValueError(f"expected what load_project() returned, not a {type(project).__name__}")
+    place = project.folder if folder is None else as_path(folder).absolute()
+    is_home = place.resolve() == project.folder.resolve()
+    return Project(place, validated(project.document), project.file_name if is_home else PROJECT_FILE)
+
+
+def write_document(document: Document, folder: Path, name: str = PROJECT_FILE) -> None:
     """Writes project.toml and bindings.txt, and copies no assets."""
     table = table_of(document)
     del table["bindings"]
@@ -103,7 +157,7 @@ def write_document(document: Document, folder: Path) -> None:
     # An empty list would read as if the player had no clips at all, and bar a table that is added by hand.
     table["player"] = {key: value for key, value in table["player"].items() if value != []}
     # The larger file is written first, so that a full disk leaves both as they were.
-    write_atomically(folder / PROJECT_FILE, dumps({VERSION_KEY: VERSION, **table}).encode())
+    write_file(folder / name, dumps({VERSION_KEY: VERSION, **table}).encode())
     with contextlib.suppress(BadFileError):
         if InputMap.load(folder / BINDINGS_FILE) == document.bindings:
             return  # leaving the file alone keeps its comments

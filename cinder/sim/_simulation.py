@@ -15,7 +15,7 @@ from cinder.anim._internal import native_system
 from cinder.models import Model
 from cinder.physics import Body, CharacterController
 from cinder.project import Document, Project, load_project
-from cinder.project._internal import PROJECT_FILE, validated
+from cinder.project._internal import validated
 from cinder.sim._actions import read_actions
 from cinder.sim._characters._attachments import outfit_problems
 from cinder.sim._commands import Command, Edit
@@ -41,6 +41,7 @@ class Simulation(Closing):
     def __init__(self, project: Project | None = None, *, workers: int = 2) -> None:
         project = _checked_project(load_project() if project is None else project)
         self._report: LeakReport | None = None
+        self._file_name = project.file_name
         self._world = world = World(ModelStore(project.folder), workers)
         self.physics = world.physics
         """The `PhysicsWorld` that holds its bodies and controllers."""
@@ -53,13 +54,13 @@ class Simulation(Closing):
         except CinderError as error:
             world.close()
             if isinstance(error, BadValueError):
-                raise file_error(project.folder / PROJECT_FILE, error) from None
+                raise file_error(project.file, error) from None
             raise
 
     @property
     def project(self) -> Project:
         """The project as it runs now, with every edit that has been applied."""
-        return Project(self._world.models.loaded.folder, self._world.document)
+        return Project(self._world.models.loaded.folder, self._world.document, self._file_name)
 
     @property
     def ticks(self) -> int:
@@ -154,6 +155,7 @@ class Simulation(Closing):
         except CinderError:
             world.restore(before)
             raise
+        self._file_name = project.file_name
         world.commands.applied = ()
         world.frames.cut()
 

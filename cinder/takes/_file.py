@@ -11,16 +11,9 @@ from msgspec import Meta, Raw, Struct, msgpack
 from msgspec.structs import replace
 
 from cinder._errors import BadValueError, printable, quoted
-from cinder._files import (
-    LARGEST_TEXT,
-    LFS_POINTER,
-    PathLike,
-    file_error,
-    read_bytes,
-    within_memory,
-    write_atomically,
-)
+from cinder._files import LARGEST_TEXT, LFS_POINTER, PathLike, file_error, read_bytes, within_memory
 from cinder._schema import Name, Settings, from_plain, to_plain
+from cinder._writing import write_file
 from cinder.project._internal import from_table
 from cinder.sim._internal import BUILT_IN_ACTIONS, Actions
 from cinder.takes._path import RecordedPath
@@ -59,9 +52,9 @@ class _Body(Settings, frozen=True, kw_only=True):
     unrecorded: Annotated[tuple[tuple[Tick, str], ...], Meta(max_length=MOST_UNRECORDED)] = ()
 
 
-def save_take(take: Take, path: PathLike) -> None:
-    """Writes a take to a `.take` file, replacing any that is there in one step."""
-    write_atomically(path, encode(take))
+def save_take(take: Take, path: PathLike, *, overwrite: bool = True) -> None:
+    """Writes a take to a `.take` file in one step. Without `overwrite`, it raises if the file exists."""
+    write_file(path, encode(take), overwrite=overwrite)
 
 
 def load_take(path: PathLike) -> Take:

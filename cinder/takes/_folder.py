@@ -4,16 +4,17 @@ from pathlib import Path
 from typing import Any
 
 from cinder._errors import BadFileError, CinderError
-from cinder._files import read_bytes, write_atomically
+from cinder._files import PathLike, as_path, read_bytes
+from cinder._writing import write_file
 from cinder.project import Project
 from cinder.takes._file import encode, load_take, plain_body, sealed
 from cinder.takes._take import Take
 from cinder.takes._timeline import recorded_again
 
 
-def take_files(folder: Path) -> dict[str, Path]:
+def take_files(folder: PathLike) -> dict[str, Path]:
     """Returns the take files of the project in that folder, by name and in order."""
-    return {file.stem: file for file in sorted((folder / "takes").glob("*.take")) if file.is_file()}
+    return {file.stem: file for file in sorted((as_path(folder) / "takes").glob("*.take")) if file.is_file()}
 
 
 def copy_takes(source: Project, saved: Project) -> None:
@@ -27,9 +28,11 @@ def copy_takes(source: Project, saved: Project) -> None:
         try:
             take = load_take(file)
         except BadFileError:
-            write_atomically(copy, read_bytes(file))  # a later release, or a backup, may make sense of it
+            # A later release may make sense of it. But a link could lead to any file of the user's.
+            if file.resolve().is_relative_to(source.folder.resolve()):
+                write_file(copy, read_bytes(file))
             continue
-        write_atomically(
+        write_file(
             copy, sealed(_renamed(plain_body(take), moved)) if take.document else _recorded(take, saved)
         )
 

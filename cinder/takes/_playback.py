@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
+from msgspec.structs import replace
+
 from cinder._errors import BadValueError, CinderError, printable, quoted
 from cinder.project import Document, Project, set_value
 from cinder.project._internal import patched
@@ -31,7 +33,7 @@ class Playback:
         self.take = take
         self._force = _forcing(project.document, values)
         self._later = LaterChanges(take, project.document)
-        self.project = Project(project.folder, self._force(self._later.first_document))
+        self.project = replace(project, document=self._force(self._later.first_document))
         """The project as it is at the take's first tick."""
         self.warnings: list[str] = []
         """A message for each way in which this run is known not to be the recorded one."""

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from cinder._errors import CinderError, printable, quoted
 from cinder._files import PathLike
 from cinder._maths import Float32s, Vec3, scalar
+from cinder._writing import check_outputs
 from cinder.audio import AudioEngine, write_wav
 from cinder.project import Project
 from cinder.sim import TICK, Camera, Edit, MotionLog, Simulation, SkinnedModel, Soundscape, TickResult
@@ -92,6 +93,8 @@ def replay(
     """
     playback = Playback(project, take, values)
     follower = _follower(playback, has_values=any(layers_of(values)))
+    played = (project, playback.project, replace(project, document=take.document or project.document))
+    check_outputs([(wav, ".wav"), (glb, ".glb")], (file for each in played for file in each.files()))
     with (
         Simulation(playback.project, workers=workers) as sim,
         contextlib.closing(_MixRenderer(sim, bool(wav))) as audio,
@@ -136,7 +139,7 @@ def _follower(playback: Playback, *, has_values: bool) -> PathFollower | None:
     if path is None and not has_values and changes_between(take.document, present):
         # A take of version 1 holds no path, but playing it under its own document gives that again.
         try:
-            path = recorded_again(Project(playback.project.folder, take.document), take)._path
+            path = recorded_again(replace(playback.project, document=take.document), take)._path
         except CinderError as error:
             playback._warn(
                 f"this take holds no path to compare with, and its own document will not run: {error}"

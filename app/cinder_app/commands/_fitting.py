@@ -10,8 +10,10 @@ from pathlib import Path
 
 from cinder import printable
 from cinder.fit import fit_character
+from cinder.models import model_files
 from cinder.project import Fit, Project
 from cinder_app.console import say
+from cinder_app.files.kinds import is_model
 from cinder_panels.text.fit import DOUBTFUL, summary
 
 _NUMBERS = re.compile(r"scale|height|facing_degrees|(speed|down \d+|up \d+) of .*", re.DOTALL)
@@ -62,6 +64,13 @@ class FitOptions:
         return FitOptions(
             options.clips, corrections | ({} if options.height is None else {"height": options.height})
         )
+
+    def inputs(self, project: Project, model: Path | None) -> Iterator[Path]:
+        """Yields every file that is read to fit this model, if there is one, and play the project."""
+        yield from project.files()
+        for given in filter(None, (model, *self.clips)):
+            for file in filter(is_model, given.rglob("*")) if given.is_dir() else [given]:
+                yield from model_files(file)
 
     def __bool__(self) -> bool:
         return bool(self.clips or self.corrections)

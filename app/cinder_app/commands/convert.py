@@ -6,9 +6,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from cinder import BadFileError, printable
+from cinder import BadFileError, check_outputs, printable
 from cinder.anim import ClipEdit, Rig, edit_clip
-from cinder.models import Model, add_clips, load_model, save_model
+from cinder.models import Model, add_clips, load_model, model_files, save_model
 from cinder_app.console import Exit, say
 
 
@@ -39,13 +39,13 @@ def _time_range(text: str) -> tuple[float, float | None]:
 
 def run(options: argparse.Namespace) -> Exit:
     target: Path = options.target
-    # This also keeps swapped arguments from overwriting the source file.
     if target.suffix.lower() != ".glb":
         raise BadFileError(f"{printable(target)}: only GLB files are written. Give a name that ends in .glb.")
+    model = load_model(options.onto or options.source)
+    given = filter(None, (options.source, options.onto))
+    check_outputs([(target, ".glb")], (file for each in given for file in model_files(each)))
     if options.onto:
-        model = add_clips(load_model(options.onto), options.source, keep_own=False)
-    else:
-        model = load_model(options.source)
+        model = add_clips(model, options.source, keep_own=False)
     model = _with_tools(model, options)
     for note in model.report:
         say(f"{note.kind}: {note.text}")

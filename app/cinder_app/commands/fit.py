@@ -7,6 +7,7 @@ from cinder import load_project, printable
 from cinder.project import save_project
 from cinder_app.commands._fitting import FitOptions, add_character_option, add_fit_options, fitted
 from cinder_app.console import Exit
+from cinder_app.files.project_folder import path_to_open
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,5 +18,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> Exit:
     saved = save_project(fitted(load_project(options.project), options.character, FitOptions.of(options)))
-    print(f"Saved {printable(saved.folder)}.")
+    print(f"Saved {printable(path_to_open(saved))}.")
     return Exit.FINE

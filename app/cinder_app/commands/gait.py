@@ -4,11 +4,10 @@ import argparse
 import json
 from pathlib import Path
 
-from cinder import load_project, printable
+from cinder import check_outputs, load_project, printable
 from cinder.fit import gait_speeds, steady_gait
 from cinder_app.commands._fitting import FitOptions, add_fit_options, fitted
 from cinder_app.commands._options import add_json_option
-from cinder_app.commands._outputs import require_writable
 from cinder_app.console import Exit, say
 from cinder_app.files.kinds import is_model
 from cinder_panels.text.fit import ground_speeds
@@ -28,8 +27,8 @@ def run(options: argparse.Namespace) -> Exit:
     given = options.project
     model, wanted = given if is_model(given) else None, FitOptions.of(options)
     project = load_project(None if model else given)
+    check_outputs([(options.export, ".glb")], wanted.inputs(project, model))
     project = fitted(project, model, wanted) if model or wanted else project
-    require_writable(project, options.export)
     player = project.document.player
     speeds = gait_speeds(project.document) if options.speed is None else [options.speed]
     slide = []

@@ -91,7 +91,7 @@ def _project(path: Path) -> Facts:
     with Simulation(project, workers=0) as sim:
         counts = {count.kind: count.live for count in sim.resources()}
         if problems := sim.outfit_problems:
-            raise BadFileError(f"{printable(project.folder / 'project.toml')}: {' '.join(problems)}")
+            raise BadFileError(f"{printable(project.file)}: {' '.join(problems)}")
     sounds = document.sound_paths()
     for sound in sounds:
         load_sound(project.path_of(sound))

@@ -13,7 +13,6 @@ from cinder.project import Project, set_value
 from cinder.sim import TICK
 from cinder.takes import load_take, replay, take_files
 from cinder_app.commands._options import add_json_option, add_workers_option
-from cinder_app.commands._outputs import require_writable
 from cinder_app.console import Exit, say
 from cinder_panels.text.takes import figure_text, warnings_of
 
@@ -38,7 +37,6 @@ def run(options: argparse.Namespace) -> Exit:
     project = load_project(options.project)
     take = load_take(_find_take(project, options.take))
     values = _values(project, options.set)
-    require_writable(project, options.wav, options.export)
     result = replay(project, take, values, workers=options.workers, wav=options.wav, glb=options.export)
     # Other settings are meant to change the path, so only a changed level is worth a warning.
     for warning in warnings_of(result) if result.off_path and result.off_path.entities else result.warnings:

@@ -9,13 +9,12 @@ from pathlib import Path
 import msgspec
 from PIL import Image
 
-from cinder import BadFileError, load_project, printable
+from cinder import BadFileError, check_outputs, load_project, printable, write_file
 from cinder.fit import is_character
 from cinder.models import load_model
 from cinder.platform import NoDisplayError, Window
 from cinder.project import load_example
 from cinder_app.commands._fitting import FitOptions, add_fit_options, fitted
-from cinder_app.commands._outputs import require_writable
 from cinder_app.console import Exit, say
 from cinder_app.files.kinds import is_model
 from cinder_app.files.preferences import UserFolders
@@ -76,6 +75,13 @@ def run(options: argparse.Namespace) -> Exit:
     project = (
         load_example(options.example) if options.example else load_project(None if model else options.project)
     )
+
+    def check() -> None:
+        outputs = [(options.screenshot, ".png"), (options.report, ".json")]
+        check_outputs(outputs, fit.inputs(given, model.path if model else None))
+
+    given = project
+    check()
     plays_model = model is not None and is_character(model)
     if model and (plays_model or fit):
         project, plays_model = fitted(project, model.path, fit), True
@@ -85,8 +91,9 @@ def run(options: argparse.Namespace) -> Exit:
             project, plays_model = fitted(project, None, FitOptions([model.path])), True
     elif fit:
         project = fitted(project, None, fit)
-    require_writable(project, options.screenshot, options.report)
     with stop_requests() as stops, _open_window(options) as window:
+        if options.screenshot is _FALLBACK_SCREENSHOT:
+            check()
         folders = None if window.offscreen else UserFolders.usual()
         sandbox = Sandbox(project, window, scale=options.scale, folders=folders)
         try:
@@ -105,12 +112,12 @@ def run(options: argparse.Namespace) -> Exit:
     if picture is not None:
         png = io.BytesIO()
         Image.fromarray(picture).save(png, "PNG")
-        options.screenshot.write_bytes(png.getvalue())
+        write_file(options.screenshot, png.getvalue())
         say(f"saved {printable(options.screenshot)}")
     if options.report:
         counts = [{**msgspec.to_builtins(count), "live": count.live} for count in leaks.counts]
         report = {**facts, "leaks": {"clean": leaks.clean, "counts": counts}}
-        options.report.write_text(json.dumps(report, indent=2) + "\n", encoding="utf-8")
+        write_file(options.report, f"{json.dumps(report, indent=2)}\n".encode())
     return Exit.FINE if leaks.clean else Exit.LEAKS
 
 

@@ -35,6 +35,8 @@ class _Contents(Struct):
     document: Document
     base: Document | None = None
     """The saved document that the edits began from, so that later changes on disk can be merged."""
+    file_name: str = "project.toml"
+    """The name of the project's file, escaped as `folder` is."""
 
 
 class Autosave:
@@ -99,7 +101,8 @@ class Autosave:
             return
         try:
             if project:
-                contents = _Contents(1, quote(os.fsencode(project.folder)), project.document, self.base)
+                folder, name = (quote(os.fsencode(each)) for each in (project.folder, project.file_name))
+                contents = _Contents(1, folder, project.document, self.base, name)
                 replace_file(self.folder / _FILE, msgspec.json.encode(contents))
             else:
                 (self.folder / _FILE).unlink(missing_ok=True)
@@ -156,5 +159,5 @@ def find_orphans(root: Path | None) -> tuple[list[Orphan], list[str]]:
 def _read(file: Path) -> Orphan:
     contents = msgspec.json.decode(file.read_bytes(), type=_Contents)
     document = set_value(contents.document, "name", contents.document.name)  # which validates it
-    folder = Path(os.fsdecode(unquote_to_bytes(contents.folder)))
-    return Orphan(file.parent, Project(folder, document), contents.base, file.stat().st_mtime)
+    folder, name = (os.fsdecode(unquote_to_bytes(each)) for each in (contents.folder, contents.file_name))
+    return Orphan(file.parent, Project(Path(folder), document, name), contents.base, file.stat().st_mtime)

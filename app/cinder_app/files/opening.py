@@ -6,6 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from cinder import CinderError, LeakReport, load_project, printable
 from cinder.project import Project, example_names, load_example
 from cinder_app.editor import Editor
@@ -116,7 +118,7 @@ class ProjectSwitcher:
         self._chooser.ask("Open a project", chosen, PROJECTS, folder.parent if folder else None)
 
     def _is_open(self, project: Project) -> bool:
-        return os.path.realpath(project.folder) == os.path.realpath(self.editor.doc.project.folder)
+        return os.path.realpath(project.file) == os.path.realpath(self.editor.doc.project.file)
 
     def _ask_to_restore(self, orphan: Orphan) -> None:
         if self._is_open(orphan.project) and not self.files.saver.unsaved:
@@ -135,6 +137,6 @@ class ProjectSwitcher:
 def _as_last_saved(orphan: Orphan) -> Project:
     """Returns the project that the autosaved work began from, even if its files have gone."""
     try:
-        return load_project(orphan.project.folder)
+        return load_project(orphan.project.file)
     except (CinderError, OSError):
-        return Project(orphan.project.folder, orphan.base or orphan.project.document)
+        return replace(orphan.project, document=orphan.base or orphan.project.document)

@@ -10,7 +10,7 @@ from cinder.project import merge_documents
 from cinder_app.console import say
 from cinder_app.editor import Editor
 from cinder_app.files.autosave import Autosave, Orphan
-from cinder_app.files.project_folder import name_of
+from cinder_app.files.project_folder import name_of, path_to_open
 from cinder_app.files.reloading import Reloader
 from cinder_app.files.saving import Saver
 from cinder_panels.state.file_watcher import POLL_SECONDS
@@ -46,7 +46,7 @@ class ProjectFiles:
         self._until_poll = 0.0
         self._told: set[str] = set()
         if self.saver.folder:
-            note_folder(self.saver.folder)
+            note_folder(path_to_open(editor.doc.project))
         else:
             editor.takes.folder = self.autosave.folder / "takes"
 

@@ -15,7 +15,20 @@ OWN_FILES = ("project.toml", "bindings.txt")
 
 def name_of(project: Project) -> str:
     """Returns the name to show for a project: its folder's, since copies of an example share a name."""
-    return printable(project.document.name if project.built_in else project.folder.resolve().name)
+    if project.built_in:
+        return printable(project.document.name)
+    variant = "" if project.file_name in OWN_FILES else f"/{project.file_name}"
+    return printable(project.folder.resolve().name + variant)
+
+
+def own_files(project: Project) -> tuple[Path, Path]:
+    """Returns the two files that hold a project's document."""
+    return project.file, project.folder / OWN_FILES[1]
+
+
+def path_to_open(project: Project) -> Path:
+    """Returns the shortest path that `load_project` finds this project by."""
+    return project.folder if project.file_name in OWN_FILES else project.file
 
 
 def blank_project() -> Project:

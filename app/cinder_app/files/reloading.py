@@ -9,7 +9,7 @@ from cinder.audio import load_sound
 from cinder.project import Document, merge_documents, relinked
 from cinder.sim import Soundscape
 from cinder_app.files.banner import Banner
-from cinder_app.files.project_folder import OWN_FILES
+from cinder_app.files.project_folder import own_files
 from cinder_app.files.saving import Saver
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.document_sync import DocumentSync
@@ -54,7 +54,7 @@ class Reloader:
         """Reloads whatever has changed on disk since the last call."""
         folder = self._saver.folder
         self._list_assets()
-        own = {folder / name for name in OWN_FILES} if folder else set()
+        own = set(own_files(self._doc.project)) if folder else set()
         models = {*self._models.values(), *(file for files in self._companions.values() for file in files)}
         sounds = set(self._sounds.values())
         changed = self._watcher.changed(own | models | sounds)
@@ -130,7 +130,7 @@ class Reloader:
         saver = self._saver
         self.forget_disputes()
         try:
-            on_disk = load_project(saver.folder).document
+            on_disk = load_project(self._doc.project.file).document
         except (CinderError, OSError) as error:
             self._unreadable = f"{error} The game goes on as it was."
             self._notices.tell(self._unreadable, is_error=True)

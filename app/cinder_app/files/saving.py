@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from cinder import CinderError, load_project, printable
 from cinder.project import Document, Project, save_project
 from cinder.takes import copy_takes
-from cinder_app.files.project_folder import OWN_FILES, UNTITLED, name_of, save_to_new_folder
+from cinder_app.files.project_folder import UNTITLED, name_of, own_files, path_to_open, save_to_new_folder
 from cinder_panels import widgets
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.document_sync import DocumentSync
@@ -74,7 +74,7 @@ class Saver:
         """
         if self.folder is None:
             self.save_as()
-        elif self._was_changed_elsewhere(self.folder):
+        elif self._was_changed_elsewhere():
             self._dialog, self._problem = self._ask_to_overwrite, ""
         else:
             self._write()
@@ -113,11 +113,11 @@ class Saver:
                 imgui.close_current_popup()
             imgui.end_popup()
 
-    def _was_changed_elsewhere(self, folder: Path) -> bool:
+    def _was_changed_elsewhere(self) -> bool:
         try:
-            return load_project(folder).document not in (self.saved, self._doc.current)
+            return load_project(self._doc.project.file).document not in (self.saved, self._doc.current)
         except (CinderError, OSError):
-            return all(os.path.lexists(folder / name) for name in OWN_FILES)
+            return all(map(os.path.lexists, own_files(self._doc.project)))
 
     def _ask_about_edits(self) -> None:
         kinds = {
@@ -178,7 +178,7 @@ class Saver:
             else:
                 name = project.document.name
                 name = printable(new_folder.name)[:100] or name if name == UNTITLED else name
-                named = Project(project.folder, replace(project.document, name=name))
+                named = replace(project, document=replace(project.document, name=name))
                 saved = save_to_new_folder(named, new_folder, more_takes=self._takes.folder)
                 with tempfile.TemporaryDirectory() as scratch:  # copying gives it the assets' new paths
                     self._takes.keep_recording(Path(scratch, "takes"))
@@ -192,8 +192,8 @@ class Saver:
         self.folder, self.saved = saved.folder, self._doc.current
         kept = was_recording and not self._transport.has_recording
         recording = f', with the recording as the take "{self._takes.chosen}"' * kept
-        self._notices.tell(f"Saved to {printable(saved.folder)}{recording}")
-        self._on_saved(saved.folder)
+        self._notices.tell(f"Saved to {printable(path_to_open(saved))}{recording}")
+        self._on_saved(path_to_open(saved))
         self._finish()
 
     def _finish(self) -> None:

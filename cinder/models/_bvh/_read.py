@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from cinder._errors import BadValueError, printable
-from cinder._files import read_text
 from cinder._maths import IDENTITY, Floats, quat_multiply
+from cinder._text import read_text
 from cinder.anim import ClipChannel, Rig, Skeleton
 from cinder.anim._internal import model_space, sample_clip
 from cinder.models._bvh._frames import read_frames

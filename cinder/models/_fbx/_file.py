@@ -5,8 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from cinder._errors import BadValueError, printable
-from cinder._files import decode_text, read_bytes
+from cinder._files import read_bytes
 from cinder._native import fbx as native
+from cinder._text import decode_text
 from cinder.models._formats import BINARY_FBX
 from cinder.models._limits import DEEPEST_FBX, MOST_CLIPS, MOST_NODES, Budget, LimitError, require_within
 from cinder.models._report import Report
@@ -19,7 +20,7 @@ class FbxFile:
         self.path = path
         self.report = Report()
         self.budget = Budget()
-        self.scene = _load(read_bytes(path), self.budget)
+        self.scene = _load(path, self.budget)
         self.summary = self.scene.summary()
         require_within(self.summary.nodes - 1, MOST_NODES, "nodes")
         require_within(len(self.summary.takes), MOST_CLIPS, "animations")
@@ -30,10 +31,11 @@ class FbxFile:
                 self.report.ignored(f"{kind}, of which it has {count}.")
 
 
-def _load(data: bytes, budget: Budget) -> native.Scene:
+def _load(path: Path, budget: Budget) -> native.Scene:
+    data = read_bytes(path)
     binary = data.startswith(BINARY_FBX)
     if not binary:
-        data = decode_text(data).encode()
+        data = decode_text(data, path).encode()
     scene = native.Scene(np.frombuffer(data, np.uint8), budget.left, DEEPEST_FBX)
     if failure := scene.failure:
         if failure.too_large:

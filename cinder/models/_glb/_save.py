@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from cinder._errors import BadValueError, quoted
-from cinder._files import PathLike, as_path, file_error, write_atomically
+from cinder._errors import BadValueError
+from cinder._files import PathLike, as_path, file_error
 from cinder._maths import unit_rotations
+from cinder._writing import write_file
 from cinder.anim import Skeleton
 from cinder.anim._internal import COLUMNS
 from cinder.models._glb._builder import Builder, Table
@@ -17,15 +18,12 @@ from cinder.models._model import Model
 def save_model(model: Model, path: PathLike) -> None:
     """Writes a model's meshes, skins, materials and clips as a GLB file.
 
-    Nodes keep their names and indices. It refuses to overwrite a file that the model was read from.
+    Nodes keep their names and indices. It refuses to overwrite a file that the model was read from, or
+    one that is not a GLB.
     """
     if not isinstance(model, Model):
         raise BadValueError(f"expected what load_model() returned, not a {type(model).__name__}")
     file = as_path(path)
-    if file.exists() and any(each.exists() and file.samefile(each) for each in (model.path, *model.files)):
-        raise file_error(
-            file, f"{quoted(model.path.name)} is read from this file, which would be lost. Name another."
-        )
     try:
         data = _glb(model)
     except BadValueError as error:
@@ -34,7 +32,7 @@ def save_model(model: Model, path: PathLike) -> None:
         raise file_error(
             file, "there is not enough memory to write it. Simplify the model, or free some."
         ) from None
-    write_atomically(file, data)
+    write_file(file, data, inputs=(model.path, *model.files))
 
 
 def _glb(model: Model) -> bytes:

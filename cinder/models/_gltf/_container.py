@@ -1,5 +1,7 @@
 """An open glTF file: its buffers, their views, and the accessors into those."""
 
+import contextlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +31,14 @@ class Container:
         self.document, self._embedded = read_document(path, self.report)
         self._buffers: dict[int, memoryview] = {}
         self._views: dict[int, memoryview] = {}
+
+    def named_files(self) -> Iterator[tuple[Path, int | None]]:
+        """Yields the file of each buffer, with its stated length, and of each image. It reads none."""
+        buffers = [(each.uri, each.byte_length) for each in self.document.buffers]
+        for uri, length in (*buffers, *((each.uri, None) for each in self.document.images)):
+            if uri and uri[:5].lower() != "data:":
+                with contextlib.suppress(UnreachableError):
+                    yield self.fetcher.locate(uri), length
 
     def accessor(self, index: int) -> Accessor:
         accessor = item(self.document.accessors, index, "accessor")

@@ -1,6 +1,7 @@
 """Reads the JSON of a .gltf or .glb file, and checks that Cinder supports the extensions it requires."""
 
 import json
+import re
 import struct
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,8 @@ from typing import Any
 import msgspec
 
 from cinder._errors import BadValueError, printable, quoted
-from cinder._files import decode_text, file_error, read_bytes
+from cinder._files import file_error, read_bytes
+from cinder._text import decode_text
 from cinder.models._gltf._json import Document
 from cinder.models._gltf._vrm import without_unset
 from cinder.models._limits import LARGEST_JSON, MOST_OBJECTS, LimitError, require_within
@@ -63,11 +65,12 @@ def _read_chunks(path: Path) -> tuple[str, memoryview | None]:
     if _JSON_CHUNK not in chunks:
         raise BadValueError("it has no JSON chunk")
     require_within(len(chunks[_JSON_CHUNK]), LARGEST_JSON, "bytes of JSON")
-    text = decode_text(bytes(chunks[_JSON_CHUNK])).rstrip("\0 ")
-    if not text.lstrip().startswith("{"):
-        if '"asset"' in text and '"version"' in text and "\0" not in text:
+    content = bytes(chunks[_JSON_CHUNK])
+    if not re.match(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*\{", content):
+        if b'"asset"' in content and b'"version"' in content and b"\0" not in content:
             raise file_error(path, "glTF begins with {, and has no comments. Remove what comes before that.")
         raise file_error(path, f"this is not a glTF model, nor a VRM, FBX or BVH file. {_CONVERT}")
+    text = decode_text(content, path).rstrip("\0 ")
     require_within(text.count("{"), MOST_OBJECTS, "JSON objects")
     return text, chunks.get(_BINARY_CHUNK)
 

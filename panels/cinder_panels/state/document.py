@@ -16,6 +16,8 @@ class OpenDocument:
     def __init__(self, project: Project, playable: Document, notices: Notices) -> None:
         self.folder = project.folder
         """The folder in which the document's assets are found."""
+        self.file_name = project.file_name
+        """The name of the project's TOML file in that folder."""
         self.history = History(project.document)
         self.playable = playable
         """The document as the simulation plays it, with stand-ins for whatever is broken."""
@@ -29,7 +31,7 @@ class OpenDocument:
     @property
     def project(self) -> Project:
         """The current document together with its folder."""
-        return Project(self.folder, self.history.document)
+        return Project(self.folder, self.history.document, self.file_name)
 
     def edit(self, path: KeyPath, value: object, label: str, gesture: Hashable = None) -> None:
         """Sets one value. Edits with the same `gesture`, such as those of a drag, undo as one step."""

@@ -4,6 +4,8 @@ import contextlib
 import os
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from cinder import CinderError
 from cinder.project import Document, Project, relinked
 from cinder.sim import Edit, Soundscape
@@ -54,7 +56,7 @@ class DocumentSync:
         doc, sim = self._doc, self._transport.sim
         self._takes.try_to_keep_recording()
         try:
-            self.stand_ins.start(Project(folder or doc.folder, doc.current), sim.reload)
+            self.stand_ins.start(replace(doc.project, folder=folder or doc.folder), sim.reload)
         except CinderError as error:
             self._notices.tell(str(error), is_error=True)
             return
@@ -72,6 +74,7 @@ class DocumentSync:
                 return moves.get(asset) or saved.asset_of(os.path.normpath(old.path_of(asset)))
             return asset
 
+        doc.file_name = saved.file_name
         if old != saved:
             doc.history.rewrite(lambda each: relinked(each, moved))
             doc.history.commit(saved.document, "Name the project")

@@ -72,7 +72,7 @@ class StandIns:
         faults: list[_Fault] = []
         while True:
             try:
-                started = attempt(Project(project.folder, played))
+                started = attempt(replace(project, document=played))
             except CinderError as error:
                 # All the files are tried at once, so that a lost folder of models costs one more attempt.
                 if played is project.document and self._find_unreadable(project, self._tried):
@@ -103,7 +103,7 @@ class StandIns:
         ]
         for fault in self._faults:
             document = fault.remedy.stand_in(document)
-        return self._with_a_sound_graph(Project(project.folder, document), sim)
+        return self._with_a_sound_graph(replace(project, document=document), sim)
 
     def _with_a_sound_graph(self, project: Project, sim: Simulation) -> Document:
         """Keeps the last sound graph playing, since one that is being edited is often unfinished."""

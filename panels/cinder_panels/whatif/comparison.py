@@ -139,7 +139,7 @@ class Comparison:
         return [change_text(self.project.document, each, brief=True) for each in self.changes[:20]]
 
     def _begin(self, known: Replay | None) -> None:
-        project = Project(self._doc.folder, self._doc.playable)
+        project = Project(self._doc.folder, self._doc.playable, self._doc.file_name)
         self._loop = self._transport.start_loop(Playback(project, self.take))
         self.project, self._authored = project, self._doc.current
         self.document = project.document
