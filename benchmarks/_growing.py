@@ -12,6 +12,7 @@ import numpy as np
 from msgspec.structs import replace
 
 import cinder
+from benchmarks._level import level_actions, level_project
 from cinder import anim, audio, physics, sim, takes
 from cinder.gltf import add_clips, load_model
 from cinder.input import Device, InputEvent, InputMap, InputState
@@ -227,6 +228,18 @@ def scene_materials(folder: Path, count: int) -> Work:
     routes = tuple(audio.Route(source=each.id, target="m0", output=each.id) for each in materials)
     sounds = replace(project.document.audio, materials=materials, routes=routes)
     return _running(replace(project, document=replace(project.document, audio=sounds)))
+
+
+@_from(50_000)
+def level_triangles(folder: Path, count: int) -> Work:
+    project = level_project(folder, count)
+
+    def work() -> None:
+        with cinder.Simulation(project, workers=0) as simulation:
+            for action in level_actions(simulation).values():
+                action()
+
+    return work
 
 
 @_from(1000)

@@ -1,10 +1,13 @@
 """Editing one thing among many entities, against the same among a few."""
 
+import tempfile
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from msgspec.structs import replace
 
+from benchmarks._level import level_actions, level_project
 from benchmarks.harness import Result, benchmark, timed
 from cinder import Simulation, load_project
 from cinder.physics import BodySettings, Box, Hinge, Motion
@@ -96,3 +99,11 @@ def edit_among_10000() -> Result:
     ratios = {name: large / small for name, (small, large) in times.items()}
     details = dict(zip(("move_among_100_ms", "move_among_10000_ms"), times["move"], strict=True))
     return Result(max(ratios[name] for name in _CHANGES), details | ratios)
+
+
+@benchmark(at_most=0.1)
+def large_level_stall_s() -> Result:
+    """The longest that an edit, a rewind or the start of a recording holds up a million triangles."""
+    with tempfile.TemporaryDirectory() as folder, Simulation(level_project(Path(folder), 1_000_000)) as sim:
+        times = {name: timed(action)[0] for name, action in level_actions(sim).items()}
+    return Result(max(times.values()), times)

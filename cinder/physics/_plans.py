@@ -15,24 +15,33 @@ from cinder.physics._characters import CharacterSettings, describe_character
 from cinder.physics._joints import Distance, JointSettings, describe_joint
 from cinder.physics._layers import LayerConfig, character_layer
 from cinder.physics._ragdolls import RagdollPart, describe_ragdoll
-from cinder.physics._shapes import Shape, compile_shape
+from cinder.physics._shapes import Shape, compile_shape, compile_shape_once
 
 
 class Planner:
     """Each method raises for bad settings, changes nothing, and returns a function that makes the change.
 
     That function can fail only if the world is full, or if Jolt refuses a shape. With `tries_shapes` the plan
-    finds a refused shape too, at the price of building each new shape twice.
+    finds a refused shape too. `keeps_shapes` is for shapes that cannot change, and builds each large one
+    only once.
     """
 
-    def __init__(self, world: native.World, layers: LayerConfig, *, tries_shapes: bool = False) -> None:
+    def __init__(
+        self,
+        world: native.World,
+        layers: LayerConfig,
+        *,
+        tries_shapes: bool = False,
+        keeps_shapes: bool = False,
+    ) -> None:
+        self._compile = compile_shape_once if keeps_shapes else compile_shape
         self._world, self._layers, self._tries_shapes = world, layers, tries_shapes
 
     def bodies(
         self, shape: Shape, settings: dict[str, Any], positions: ArrayLike, rotations: ArrayLike, name: str
     ) -> Callable[[], NDArray[np.uint64]]:
         """Plans a body at each position."""
-        desc, tag = describe_body(compile_shape(shape), settings, self._layers), label(name)
+        desc, tag = describe_body(self._compile(shape), settings, self._layers), label(name)
         places = rows(positions, 3, "positions")
         turns = unit_rows(rotations, 4, "rotations", len(places))
         self._try(desc, tag)
@@ -41,7 +50,7 @@ class Planner:
     def body_change(self, id: int, shape: Shape | None, settings: dict[str, Any]) -> Callable[[], None]:
         """Plans new settings for a body, and a new shape if one is given."""
         old = self._world.body_desc(id)
-        desc = describe_body(old.shape if shape is None else compile_shape(shape), settings, self._layers)
+        desc = describe_body(old.shape if shape is None else self._compile(shape), settings, self._layers)
         desc.inertia_scale = old.inertia_scale
         self._try(desc, label("body"))
         return lambda: self._world.configure_body(id, desc)

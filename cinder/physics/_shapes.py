@@ -18,7 +18,7 @@ _DEEPEST_COMPOUND = 8
 _MOST_HEIGHT_SAMPLES = 4096
 
 
-class _Shape(Settings, frozen=True, tag_field="type"):
+class _Shape(Settings, frozen=True, tag_field="type", dict=True, cache_hash=True):
     pass
 
 
@@ -101,6 +101,19 @@ def compile_shape(shape: Shape) -> native.Shape:
     if not isinstance(shape, _Shape):
         raise BadValueError(f"expected a shape such as Box or Sphere, not {printable(repr(shape))[:80]}")
     return _compile(checked(shape, type(shape)), depth=0)
+
+
+def compile_shape_once(shape: Shape) -> native.Shape:
+    """As `compile_shape`, but a shape that may be large keeps the result, and with it what Jolt builds.
+
+    The caller must know that the shape holds only tuples, as a validated one does, so that it cannot change.
+    """
+    if not isinstance(shape, ConvexHull | TriangleMesh | HeightField | Compound):
+        return compile_shape(shape)
+    compiled: native.Shape = vars(shape).get("_compiled") or vars(shape).setdefault(
+        "_compiled", compile_shape(shape)
+    )
+    return compiled
 
 
 def shape_triangles(shape: Shape) -> Float32s:

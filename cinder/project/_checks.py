@@ -12,12 +12,15 @@ from msgspec.structs import astuple, replace
 from cinder._errors import BadValueError, ItemId, Place, located, quoted, suggest
 from cinder._schema import checked, from_plain
 from cinder.audio import Route
+from cinder.physics import Box, Compound, ConvexHull, HeightField, TriangleMesh
 from cinder.project._document import Document
 from cinder.project._entity import Entity
 from cinder.project._index import DEEPEST, differing_rows, note_difference
 
 # The last few that were found valid. Documents are frozen, so what a new one shares with them is valid too.
 _passed: deque[Document] = deque(maxlen=4)
+
+_LARGE_SHAPES = (Compound, ConvexHull, HeightField, TriangleMesh)
 
 
 class _Names(Struct, frozen=True):
@@ -58,15 +61,19 @@ def _with_rows(entities: tuple[Entity, ...], changed: Mapping[int, Entity]) -> t
 
 def _amended(base: Document, document: Document, gone: list[int], changed: Mapping[int, Entity]) -> Document:
     """Validates the document with `changed` in their rows. Its other entities come from the valid `base`."""
+    # A shape may have a million points, so one that has passed is left out, and stays the same object.
+    sound = {row: each.shape for row, each in changed.items() if _keeps_its_shape(each, base)}
+    unchecked = (replace(each, shape=Box()) if row in sound else each for row, each in changed.items())
     try:
-        part = checked(replace(document, entities=tuple(changed.values())), Document, named=False)
+        part = checked(replace(document, entities=tuple(unchecked)), Document, named=False)
     except BadValueError:
         # Checking them all gives the error the entity's index in the whole list.
         checked(replace(document, entities=_with_rows(document.entities, changed)), Document, named=False)
         raise
     entities = document.entities
     if changed:
-        entities = _with_rows(entities, dict(zip(changed, part.entities, strict=True)))
+        rows = dict(zip(changed, part.entities, strict=True))
+        entities = _with_rows(entities, rows | {row: replace(rows[row], shape=sound[row]) for row in sound})
         note_difference(base.entities, entities, (gone, list(changed)))
     shared = {
         name: value
@@ -74,6 +81,14 @@ def _amended(base: Document, document: Document, gone: list[int], changed: Mappi
         if value is old
     }
     return _with_references_checked(replace(part, **{**shared, "entities": entities}), base)
+
+
+def _keeps_its_shape(entity: object, base: Document) -> bool:
+    if not (
+        isinstance(entity, Entity) and isinstance(entity.shape, _LARGE_SHAPES) and isinstance(entity.id, str)
+    ):
+        return False
+    return entity.id in base.scene and base.scene[entity.id].shape is entity.shape
 
 
 def from_table(table: object) -> Document:
@@ -116,6 +131,9 @@ def _affected(old: Document, new: Document) -> list[Entity]:
         elif scene[was.id].parent != was.parent:
             rows.update(map(scene.row, scene.family(was.id)))
     return [new.entities[row] for row in sorted(rows)]
+
+
+_LARGE_SHAPES = (Compound, ConvexHull, HeightField, TriangleMesh)
 
 
 class _Solid:

@@ -17,7 +17,7 @@ _HULL_DIRECTIONS = 200  # Jolt keeps up to 256 of a hull's points
 _THINNEST_HULL = 0.01
 
 
-class ModelInstance(Struct, frozen=True, eq=False):
+class ModelInstance(Struct, frozen=True, eq=False, weakref=True):
     """A model as an entity has it: at rest, scaled, and with its collider."""
 
     model: Model

@@ -1,6 +1,7 @@
 """The models that a document names, each loaded once."""
 
 import functools
+import weakref
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -45,6 +46,8 @@ class ModelStore:
         self.loaded = ModelSet(object(), folder)
         self._last_character: tuple[ModelSet, Player, ModelSource, Model] | None = None
         self._instance = functools.lru_cache(_COLLIDERS_KEPT)(instance_of)
+        self._in_use = weakref.WeakValueDictionary[tuple[Model, float, str], ModelInstance]()
+        """Every instance that an entity or a snapshot still has, however many there are."""
 
     def forget_changed(self, folder: Path) -> None:
         """Has the models whose files have changed read again, from that folder, when next asked for."""
@@ -105,4 +108,5 @@ class ModelStore:
         return loaded.files[key].model
 
     def instance(self, placed: PlacedModel) -> ModelInstance:
-        return self._instance(self.file(placed.path), placed.scale, placed.collider)
+        key = self.file(placed.path), placed.scale, placed.collider
+        return self._in_use.get(key) or self._in_use.setdefault(key, self._instance(*key))

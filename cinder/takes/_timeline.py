@@ -4,6 +4,7 @@ import logging
 import sys
 from collections import defaultdict, deque
 from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from msgspec import Struct
 
@@ -78,7 +79,7 @@ class _Keyframe(Struct):
 class _Recording(Struct):
     start: Start
     document: Document
-    assets: dict[str, str]
+    assets: Future[dict[str, str]]
     hashes: dict[int, str] = {}
     touches: list[tuple[str, ...]] = []
     """What the player touched at the end of each tick."""
@@ -196,17 +197,26 @@ class Timeline:
             ),
             _unrecorded=tuple((tick, call) for call, tick in recording.unrecorded.items() if tick < ticks),
             _parts=hashed_parts(self.sim),
-            _assets=asset_hashes(self.sim.project) | recording.assets,
+            _assets=self._assets_of(recording),
             _made_by=this_release(),
             document=recording.document,
         )
+
+    def _assets_of(self, recording: _Recording) -> dict[str, str]:
+        """The hashes of the files that the recording began with, and of any that its edits brought in."""
+        known, project = recording.assets.result(), self.sim.project
+        named = {*project.document.model_paths(), *project.document.sound_paths()}
+        return asset_hashes(project, named - known.keys()) | known
 
     def _record_from(self, start: Start) -> None:
         project = self.sim.project
         restart(self.sim, project.document)
         place_player(self.sim, start.position, start.heading)
         self.clear()
-        self._recording = _Recording(start, project.document, asset_hashes(project))
+        # Reading a large level to hash it would hold up the first tick.
+        pool = ThreadPoolExecutor(1)
+        self._recording = _Recording(start, project.document, pool.submit(asset_hashes, project))
+        pool.shutdown(wait=False)
         outside_changes(self.sim).watch()
 
     def _note(self, actions: Actions, result: TickResult) -> TickResult:

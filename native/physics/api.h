@@ -32,6 +32,8 @@ std::string name_of(World&, Handle);
 
 enum class ShapeKind { Box, Sphere, Capsule, Cylinder, Hull, Mesh, HeightField, Compound };
 
+struct BuiltShapes;
+
 struct ShapeData {
     ShapeKind kind;
     Float3 size;                   // half extents; radius and half height; or rows, columns and spacing
@@ -39,6 +41,9 @@ struct ShapeData {
     std::vector<uint32_t> indices; // of triangles
     std::vector<std::shared_ptr<const ShapeData>> children;
     std::string key; // equal for equal shapes, which then share one Jolt shape
+    // Jolt's forms of it, kept for as long as it is described anywhere, since a big mesh takes seconds to
+    // build.
+    std::shared_ptr<BuiltShapes> built;
 };
 
 struct Shape {

@@ -9,7 +9,15 @@
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
 
+#include <mutex>
+
 namespace cinder::physics {
+
+struct BuiltShapes {
+    std::mutex mutex; // worlds on different threads may share a description
+    JPH::ShapeRefC as_scenery, as_prop;
+};
+
 namespace {
 
 constexpr const char* kNames[] = {"box",         "sphere",        "capsule",      "cylinder",
@@ -87,7 +95,10 @@ JPH::ShapeRefC build_compound(const ShapeData& data, float edge_radius) {
 
 Shape::Shape(ShapeKind kind, Float3 size, std::span<const float> numbers, std::span<const uint32_t> indices,
              const std::vector<Shape>& children) {
-    ShapeData made{kind, size, {numbers.begin(), numbers.end()}, {indices.begin(), indices.end()}, {}, {}};
+    ShapeData made{kind, size, {numbers.begin(), numbers.end()}, {indices.begin(), indices.end()}, {},
+                   {},   {}};
+    if (kind >= ShapeKind::Hull)
+        made.built = std::make_shared<BuiltShapes>();
     made.key = kNames[int(kind)];
     append_bytes<float>(made.key, size);
     append_bytes(made.key, numbers);
@@ -157,12 +168,23 @@ bool is_solid(const ShapeData& data) {
            std::ranges::all_of(data.children, [](const auto& child) { return is_solid(*child); });
 }
 
+JPH::ShapeRefC ShapeCache::build_once(const ShapeData& data, bool is_prop) {
+    const float edge_radius = is_prop ? kPropEdgeRadius : kSceneryEdgeRadius;
+    if (!data.built)
+        return build_shape(data, edge_radius);
+    const std::lock_guard lock(data.built->mutex);
+    JPH::ShapeRefC& shape = is_prop ? data.built->as_prop : data.built->as_scenery;
+    if (!shape)
+        shape = build_shape(data, edge_radius);
+    return shape;
+}
+
 JPH::ShapeRefC ShapeCache::acquire(const BodyDesc& desc, const Label& user) {
     const Key key = key_of(desc);
     auto found = entries_.find(key);
     if (found == entries_.end()) {
         const ShapeData& data = *desc.shape.data;
-        const JPH::ShapeRefC shape = build_shape(data, key.second ? kPropEdgeRadius : kSceneryEdgeRadius);
+        const JPH::ShapeRefC shape = build_once(data, key.second);
         const Label label{std::string(kNames[int(data.kind)]) + " of " + user.first, user.second};
         found = entries_.emplace(key, Entry{desc.shape.data, shape, label, 0}).first;
         ++made_;

@@ -34,8 +34,15 @@ private:
     };
     using Key = std::pair<std::string_view, bool>;
     static Key key_of(const BodyDesc& desc) { return {desc.shape.data->key, desc.motion == Motion::Dynamic}; }
+    static JPH::ShapeRefC build_once(const ShapeData&, bool is_prop);
+    // A mesh's key is as long as the mesh, so one that is compared with itself must not be read.
+    struct ByKey {
+        bool operator()(const Key& a, const Key& b) const {
+            return a.first.data() == b.first.data() ? a.second < b.second : a < b;
+        }
+    };
 
-    std::map<Key, Entry> entries_;
+    std::map<Key, Entry, ByKey> entries_;
     uint64_t made_ = 0;
 };
 

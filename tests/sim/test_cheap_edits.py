@@ -3,8 +3,20 @@
 import pytest
 from msgspec.structs import replace
 
+from benchmarks._level import level_actions, level_project
 from cinder import BadValueError, CinderError, load_project
-from cinder.physics import BodySettings, Box, ConvexHull, Distance, Hinge, Motion, TriangleMesh
+from cinder.physics import (
+    BodySettings,
+    Box,
+    Capsule,
+    ConvexHull,
+    Distance,
+    HeightField,
+    Hinge,
+    Motion,
+    TriangleMesh,
+    _shapes,
+)
 from cinder.project import Attachment, Character, Entity, set_value
 from cinder.sim import Despawn, Edit, build_render_scene
 
@@ -113,3 +125,22 @@ def test_a_moved_entity_is_drawn_at_its_new_place_from_the_start_of_the_tick(sim
     places = [row for each in build_render_scene(sim, 0).batches for row in each.transforms[:, :, 3].tolist()]
     assert [0, 9, 9] in places
     assert [each.looks.tolist() for each in shown.batches] == looks
+
+
+@pytest.mark.parametrize("is_inline", [False, True])
+def test_a_large_shape_is_compiled_once_however_it_is_edited_rewound_or_restarted(
+    make_sim, tmp_path, monkeypatch, is_inline
+):
+    project = level_project(tmp_path, 50)
+    if is_inline:
+        level = Entity(id="level", shape=HeightField(((0.0,) * 9,) * 9), body=STATIC)
+        project = replace(project, document=set_value(project.document, "entities", (level,)))
+    sim, compiled, plain = make_sim(project), [], _shapes._compile
+    build_render_scene(sim)
+    monkeypatch.setattr(
+        _shapes, "_compile", lambda shape, depth: compiled.append(shape) or plain(shape, depth)
+    )
+    for action in level_actions(sim).values():
+        action()
+    assert {type(each) for each in compiled} == {Capsule}, "only the recording's look round the player"
+    assert sim.physics.cast_ray((1, 5, 1), (0, -1, 0)).body == sim.body("level")

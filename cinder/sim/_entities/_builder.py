@@ -37,7 +37,9 @@ class Builder:
         tries_shapes: bool,
     ) -> None:
         self._physics, self._models, self._characters, self._document = physics, models, characters, document
-        self._planner = Planner(native_world(physics), document.physics.collision, tries_shapes=tries_shapes)
+        self._planner = Planner(
+            native_world(physics), document.physics.collision, tries_shapes=tries_shapes, keeps_shapes=True
+        )
 
     def plan_new(self, bare: Instance) -> Build:
         """Plans whichever of a character, a ragdoll or a body the entity has."""
