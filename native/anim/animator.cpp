@@ -1,5 +1,7 @@
 #include "anim/animator.h"
 
+#include "anim/blending.h"
+
 #include <cmath>
 #include <limits>
 
@@ -11,6 +13,7 @@ constexpr size_t kMostChanges = 32;
 constexpr uint64_t kMostLapsWithEvents = 1000;
 constexpr double kMostLaps = 1e15;    // still a whole number in a double
 constexpr float kMoment = 1 / 240.0f; // over which a pose's velocity is taken
+constexpr float kArcChangeSeconds = 0.4f;
 constexpr float kUsedUp = std::numeric_limits<float>::infinity();
 
 void drop_faintest(Stack& stack) {
@@ -27,11 +30,12 @@ void drop_faintest(Stack& stack) {
 
 void enter(Stack& stack, uint32_t state, float fade, float phase, bool from_any) {
     const bool fades = fade > 1e-6f;
+    const uint32_t serial = stack.empty() ? 0 : stack.back().serial + 1;
     if (!fades)
         stack.clear();
     else if (stack.size() >= kMostStatesAtOnce)
         drop_faintest(stack);
-    stack.push_back({state, phase, fades ? 0.0f : 1.0f, fades ? 1 / fade : 0, true, from_any, 0});
+    stack.push_back({state, phase, fades ? 0.0f : 1.0f, fades ? 1 / fade : 0, true, from_any, 0, serial});
 }
 
 void record(Animator& animator, const Playing& source, uint32_t target, const Transition* transition) {
@@ -108,17 +112,20 @@ void move_on(Playing& playing, Step step, float dt) {
     playing.fade = std::min(1.0f, playing.fade + playing.fade_rate * dt);
 }
 
-PosePair now_and_soon(Animator animator) {
-    Scratch now, soon;
-    blend_pose(animator, now);
-    for (Stack& stack : animator.layers) {
-        const float shared = shared_rate(animator, stack);
-        for (Playing& each : stack)
-            move_on(each, step_of(animator, each, shared, kMoment), kMoment);
+Glimpse now_and_soon(Animator animator) {
+    Glimpse poses;
+    Scratch scratch;
+    for (std::vector<float>& pose : poses) {
+        blend_pose(animator, scratch);
+        pose = scratch.pose;
+        for (Stack& stack : animator.layers) {
+            const float shared = shared_rate(animator, stack);
+            for (Playing& each : stack)
+                move_on(each, step_of(animator, each, shared, kMoment), kMoment);
+        }
+        animator.inertia.elapsed = std::min(animator.inertia.elapsed + kMoment, animator.inertia.duration);
     }
-    animator.inertia.elapsed = std::min(animator.inertia.elapsed + kMoment, animator.inertia.duration);
-    blend_pose(animator, soon);
-    return {std::move(now.pose), std::move(soon.pose)};
+    return poses;
 }
 
 // `late` is how much of this update the stack has already played.
@@ -131,7 +138,7 @@ void take(Animator& animator, Stack& stack, const Transition& transition, float 
             animator.trigger_ages[condition.parameter] = kUsedUp;
 
     const bool inertial = transition.inertial && transition.duration > 1e-6f;
-    PosePair shown;
+    Glimpse shown;
     if (inertial) {
         animator.inertia.elapsed = std::min(animator.inertia.elapsed + late, animator.inertia.duration);
         shown = now_and_soon(animator);
@@ -145,6 +152,8 @@ void take(Animator& animator, Stack& stack, const Transition& transition, float 
         stack.back().just_entered = source.just_entered;
     }
     if (inertial) {
+        Scratch scratch;
+        find_arcs(animator, scratch);
         animator.inertia = inertia_between(*animator.graph->rig, shown, now_and_soon(animator), kMoment,
                                            transition.duration);
         animator.inertia.elapsed = -late;
@@ -224,30 +233,23 @@ void advance_layer(Animator& animator, size_t layer, float dt) {
         take(animator, stack, *at_end, dt);
 }
 
-void sample_state(const Animator& animator, const Playing& playing, const std::vector<float>& nothing,
-                  std::vector<float>& pose) {
-    const State& state = animator.graph->states[playing.state];
-    if (state.root < 0) {
-        pose = nothing;
+// Where an arc has grown too long, all go back to the short way, and inertia hides the change.
+void follow_arcs(Animator& animator, Scratch& scratch) {
+    if (!find_arcs(animator, scratch))
         return;
-    }
-    pose.assign(nothing.size(), 0);
-    visit_leaves(*animator.graph, state, animator.parameters.data(), 1,
-                 [&](const Node& leaf, const ClipData& clip, float weight) {
-                     const float phase = clip_phase(*animator.graph, leaf, playing);
-                     kernel.add_sample(clip, clip.start() + phase * clip.duration(), weight, pose.data());
-                 });
-}
-
-// `nothing` is what a state with no tree shows.
-void sample_stack(const Animator& animator, const Stack& stack, const std::vector<float>& nothing,
-                  std::vector<float>& pose, std::vector<float>& spare) {
-    sample_state(animator, stack.front(), nothing, pose);
-    for (size_t i = 1; i < stack.size(); ++i)
-        if (stack[i].fade > 0) {
-            sample_state(animator, stack[i], nothing, spare);
-            kernel.blend_towards(*animator.graph->rig, spare.data(), stack[i].fade, nullptr, pose.data());
-        }
+    float duration = kArcChangeSeconds;
+    for (const Arc& arc : *animator.arcs)
+        if (arc.is_long() && arc.blend.kind == Blend::fade) // the fade must end on its target all the same
+            for (const Playing& each : animator.layers[arc.blend.layer_index])
+                if (each.serial == arc.blend.serial)
+                    duration = std::min(duration, (1 - each.fade) / each.fade_rate);
+    duration = std::max(duration, animator.inertia.duration - animator.inertia.elapsed);
+    const Glimpse shown = now_and_soon(animator);
+    animator.inertia = {};
+    animator.arcs = nullptr;
+    find_arcs(animator, scratch);
+    animator.inertia =
+        inertia_between(*animator.graph->rig, shown, now_and_soon(animator), kMoment, duration);
 }
 
 } // namespace
@@ -302,6 +304,7 @@ void change_graph(Animator& old, std::shared_ptr<const GraphData> graph, Ints st
     }
     if (graph->rig == old.graph->rig) {
         next.inertia = old.inertia;
+        next.arcs = old.arcs;
         next.footing = graph->planting.legs.empty() ? nullptr : old.footing;
     }
     next.travel = old.travel;
@@ -335,7 +338,7 @@ float layer_weight(const Animator& animator, size_t index) {
     return layer.weight * std::clamp(animator.parameters[layer.weight_parameter], 0.0f, 1.0f);
 }
 
-void advance(Animator& animator, float dt) {
+void advance(Animator& animator, float dt, Scratch& scratch) {
     animator.travel = {};
     animator.fired.clear();
     for (size_t layer = 0; layer < animator.layers.size(); ++layer)
@@ -350,26 +353,8 @@ void advance(Animator& animator, float dt) {
     }
     if (animator.inertia.terms && (animator.inertia.elapsed += dt) >= animator.inertia.duration)
         animator.inertia = {};
+    follow_arcs(animator, scratch);
     animator.time += dt;
-}
-
-void blend_pose(const Animator& animator, Scratch& scratch) {
-    const GraphData& graph = *animator.graph;
-    const RigData& rig = *graph.rig;
-    sample_stack(animator, animator.layers[0], rig.rest, scratch.pose, scratch.state);
-    for (size_t i = 1; i < graph.layers.size(); ++i) {
-        const Stack& stack = animator.layers[i];
-        const Layer& layer = graph.layers[i];
-        const float weight = layer_weight(animator, i);
-        if (weight == 0 || (stack.size() == 1 && graph.states[stack[0].state].root < 0))
-            continue;
-        sample_stack(animator, stack, layer.additive ? rig.no_difference : scratch.pose, scratch.layer,
-                     scratch.state);
-        const auto apply = layer.additive ? kernel.add_difference : kernel.blend_towards;
-        apply(rig, scratch.layer.data(), weight, layer.mask.data(), scratch.pose.data());
-    }
-    if (animator.inertia.terms)
-        add_inertia(rig, animator.inertia, scratch.state, scratch.pose.data());
 }
 
 void pose_bones(const Animator& animator, Scratch& scratch) {

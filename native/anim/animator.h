@@ -1,6 +1,7 @@
 // One animator. Nothing here touches another, which is what lets them run on any thread.
 #pragma once
 
+#include "anim/arcs.h"
 #include "anim/footing.h"
 #include "anim/inertia.h"
 #include "anim/travel.h"
@@ -21,12 +22,13 @@ struct Animator {
     bool in_crowd = false;
     std::shared_ptr<const std::vector<Change>> changes; // shared with snapshots; a crowd keeps none
     Inertia inertia;
-    std::shared_ptr<const Footing> footing; // once its feet have been planted
+    std::shared_ptr<const std::vector<Arc>> arcs; // of the last update, if it had any
+    std::shared_ptr<const Footing> footing;       // once its feet have been planted
 };
 
 // The buffers that one thread poses in.
 struct Scratch {
-    std::vector<float> pose, layer, state;
+    std::vector<float> pose, layer, state, leaf;
     std::vector<Affine> bones;
 };
 
@@ -46,9 +48,7 @@ void change_graph(Animator&, std::shared_ptr<const GraphData>, Ints state_map, I
 void assign(Animator&, uint32_t parameter, float value);
 void play_state(Animator&, uint32_t state, float fade, float phase);
 float layer_weight(const Animator&, size_t layer);
-void advance(Animator&, float dt);
-// Leaves the local pose in `scratch.pose`.
-void blend_pose(const Animator&, Scratch& scratch);
+void advance(Animator&, float dt, Scratch&);
 // Leaves the final pose in `scratch.bones`, in model space, with the feet where they were last planted.
 void pose_bones(const Animator&, Scratch& scratch);
 void plant(Animator&, const Stance&, Floats hit_points, Floats hit_normals);

@@ -148,7 +148,7 @@ struct Graph {
 // For each (x, y) of `samples`, the weight of each (x, y) of `points`.
 Column<float> plane_weights(Floats points, Floats samples);
 
-// Four-byte members only: it is hashed as bytes.
+// Four-byte members only: it is hashed as bytes, up to `serial`.
 struct Playing {
     uint32_t state;
     float phase;
@@ -157,6 +157,7 @@ struct Playing {
     uint32_t just_entered;
     int32_t from_any; // whether an any-state transition began it
     uint32_t lap;
+    uint32_t serial; // tells it from the others of its layer, whichever of those have gone
 };
 
 // A change of state, and the values that allowed it.

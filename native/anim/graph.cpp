@@ -1,10 +1,48 @@
 #include "anim/graph.h"
 
+#include "anim/arcs.h"
 #include "anim/footing.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace cinder::anim {
+namespace {
+
+std::vector<const ClipData*> clips_under(const GraphData& graph, int32_t root) {
+    std::vector<const ClipData*> clips;
+    for (std::vector<uint32_t> open(root >= 0, uint32_t(root)); !open.empty();) {
+        const Node& node = graph.nodes[open.back()];
+        open.pop_back();
+        if (node.clip >= 0)
+            clips.push_back(graph.clips[node.clip].get());
+        else
+            for (uint32_t i = 0; i < node.child_count; ++i)
+                open.push_back(node.first_child + i);
+    }
+    return clips;
+}
+
+void find_wide_bones(GraphData& graph) {
+    const RigData& rig = *graph.rig;
+    std::vector<const ClipData*> poses, differences;
+    for (const State& state : graph.states) {
+        const auto clips = clips_under(graph, state.root);
+        graph.wide_in_state.push_back(wide_bones(rig, clips));
+        auto& all = graph.layers[state.layer].additive ? differences : poses;
+        all.insert(all.end(), clips.begin(), clips.end());
+    }
+    // An override of an additive layer blends from a pose that is in no clip.
+    if (!std::ranges::is_sorted(graph.layers, {}, &Layer::additive)) {
+        graph.wide.resize(rig.bones());
+        std::iota(graph.wide.begin(), graph.wide.end(), 0);
+    } else
+        std::ranges::set_union(wide_bones(rig, poses, &rig.rest),
+                               wide_bones(rig, differences, &rig.no_difference),
+                               std::back_inserter(graph.wide));
+}
+
+} // namespace
 
 Graph::Graph(const Rig& rig, const std::vector<Clip>& clips, std::vector<Parameter> parameters,
              std::vector<Node> nodes, std::vector<State> states, std::vector<Layer> layers,
@@ -63,6 +101,7 @@ Graph::Graph(const Rig& rig, const std::vector<Clip>& clips, std::vector<Paramet
     graph.nodes = std::move(nodes);
     graph.states = std::move(states);
     graph.layers = std::move(layers);
+    find_wide_bones(graph);
     data = std::make_shared<const GraphData>(std::move(graph));
 }
 

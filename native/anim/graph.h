@@ -13,6 +13,9 @@ struct GraphData {
     std::vector<Layer> layers; // their masks padded to whole groups of bones
     Planting planting;
     std::vector<uint8_t> leg_parts; // see `parts_of_legs`
+    // See `wide_bones`: for fades and layers, and for the tree of each state.
+    std::vector<uint32_t> wide;
+    std::vector<std::vector<uint32_t>> wide_in_state;
 };
 
 constexpr size_t kMostPoints = 64;

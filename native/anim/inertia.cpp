@@ -13,7 +13,7 @@ std::vector<float> difference(const RigData& rig, const std::vector<float>& pose
     for (size_t i = 0; i < out.size(); ++i)
         out[i] = pose[i] - base[i];
     for (size_t bone = 0; bone < rig.groups() * kLanes; ++bone) {
-        const auto at = [&](size_t c) { return (bone / kLanes * kChannels + c) * kLanes + bone % kLanes; };
+        const auto at = [&](size_t c) { return place_of(bone, c); };
         for (size_t c = kScale; c < kChannels; ++c)
             out[at(c)] = std::abs(base[at(c)]) > 1e-6f ? out[at(c)] / base[at(c)] : 0;
         const float ax = -base[at(3)], ay = -base[at(4)], az = -base[at(5)], aw = base[at(6)];
@@ -32,14 +32,24 @@ std::vector<float> difference(const RigData& rig, const std::vector<float>& pose
     return out;
 }
 
+float largest_change(const std::vector<float>& from, const std::vector<float>& to) {
+    float largest = 0;
+    for (size_t i = 0; i < from.size(); ++i)
+        largest = std::max(largest, std::abs(to[i] - from[i]));
+    return largest;
+}
+
 } // namespace
 
-Inertia inertia_between(const RigData& rig, const PosePair& shown, const PosePair& next, float moment,
+Inertia inertia_between(const RigData& rig, const Glimpse& shown, const Glimpse& next, float moment,
                         float duration) {
     std::vector<float> terms = difference(rig, shown[0], next[0], std::vector<float>(rig.pose_size()));
     const std::vector<float> later = difference(rig, shown[1], next[1], terms);
+    const std::vector<float> last = difference(rig, shown[2], next[2], later);
+    // A stepped key or the seam of a loop is a jump. Taken for a velocity, it would fling the bone.
+    const bool jumps = largest_change(terms, later) > 0.01f + 8 * largest_change(later, last);
     for (size_t i = 0; i < later.size(); ++i)
-        terms.push_back((later[i] - terms[i]) / moment);
+        terms.push_back((jumps ? last[i] - later[i] : later[i] - terms[i]) / moment);
     return {std::make_shared<const std::vector<float>>(std::move(terms)), 0, duration};
 }
 

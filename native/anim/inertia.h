@@ -10,9 +10,9 @@ struct Inertia {
     float elapsed = 0, duration = 0;
 };
 
-// Each pair is a pose, and the same `moment` seconds later.
-using PosePair = std::array<std::vector<float>, 2>;
-Inertia inertia_between(const RigData&, const PosePair& shown, const PosePair& next, float moment,
+// A pose, the same a `moment` later, and the same a moment after that.
+using Glimpse = std::array<std::vector<float>, 3>;
+Inertia inertia_between(const RigData&, const Glimpse& shown, const Glimpse& next, float moment,
                         float duration);
 void add_inertia(const RigData&, const Inertia&, std::vector<float>& spare, float* pose);
 

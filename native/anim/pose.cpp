@@ -1,5 +1,7 @@
 #include "anim/pose.h"
 
+#include "anim/arcs.h"
+
 #include <cstdlib>
 #include <cstring>
 
@@ -90,12 +92,13 @@ Clip::Clip(const Rig& rig, Floats times, Floats poses, Floats curves, Floats tra
     require(std::ranges::is_sorted(times), "a clip's keys must be in the order of their times");
     require(curves.empty() || curves.size() == 2 * poses.size(), "a curved clip needs two more poses a key");
     require(travel.empty() || travel.size() == 3 * times.size(), "root motion needs three numbers a key");
-    ClipData clip{rig.data, {times.begin(), times.end()}, {}, {}, {travel.begin(), travel.end()}};
+    ClipData clip{rig.data, {times.begin(), times.end()}, {}, {}, {travel.begin(), travel.end()}, {}};
     clip.poses.reserve(times.size() * rig.data->pose_size());
     for (size_t key = 0; key < times.size(); ++key)
         append_pose(*rig.data, poses.data() + key * row, clip.poses);
     for (size_t at = 0; at < curves.size(); at += row)
         append_pose(*rig.data, curves.data() + at, clip.curves);
+    clip.bounds = rotation_bounds(clip);
     data = std::make_shared<const ClipData>(std::move(clip));
 }
 

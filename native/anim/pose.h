@@ -12,6 +12,17 @@ namespace cinder::anim {
 constexpr size_t kLanes = 8;
 constexpr size_t kChannels = 10, kRotation = 3, kScale = 7;
 
+// Where one channel of a bone lies in a pose.
+constexpr size_t place_of(size_t bone, size_t channel) {
+    return (bone / kLanes * kChannels + channel) * kLanes + bone % kLanes;
+}
+
+// Among quaternions.
+struct Ball {
+    Float4 centre;
+    float radius;
+};
+
 struct Affine {
     float m[3][4];
 };
@@ -51,6 +62,7 @@ struct ClipData {
     std::vector<float> poses;
     std::vector<float> curves; // two poses a key, or empty
     std::vector<float> travel; // x, z and yaw a key, or empty
+    std::vector<Ball> bounds;  // see `rotation_bounds`
 };
 
 // The keys either side of a time, and how far it is from one to the other.

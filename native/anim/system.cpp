@@ -77,6 +77,7 @@ void seek(System& system, Handle handle, uint32_t layer, float phase) {
     require(layer < animator.layers.size(), "this animator has no such layer");
     animator.layers[layer].back().phase = phase;
     animator.layers[layer].back().just_entered = false;
+    animator.arcs = nullptr;
     if (layer == 0)
         animator.travel = {};
 }
@@ -123,7 +124,7 @@ std::tuple<Column<Handle>, Column<uint32_t>> update(System& system, float dt, bo
     system.workers.run(jobs.size(), pose ? kPoseBatch : kAdvanceBatch, [&](size_t first, size_t last) {
         Scratch scratch;
         for (const auto& [animator, place] : std::span(jobs).subspan(first, last - first)) {
-            advance(*animator, dt);
+            advance(*animator, dt, scratch);
             if (pose)
                 system.published.pose(*animator, place, scratch);
         }
@@ -275,18 +276,29 @@ void restore(System& system, const Snapshot& from) {
 
 std::string state_bytes(System& system) {
     std::string bytes;
+    const auto write = [&](const void* data, size_t size) {
+        bytes.append(static_cast<const char*>(data), size);
+    };
     const auto append = [&](const auto& list) {
         const auto size = uint32_t(list.size());
-        bytes.append(reinterpret_cast<const char*>(&size), sizeof size);
-        bytes.append(reinterpret_cast<const char*>(list.data()), list.size() * sizeof list[0]);
+        write(&size, sizeof size);
+        write(list.data(), list.size() * sizeof list[0]);
     };
     system.animators.for_each([&](Handle, const Animator& animator) {
         append(animator.parameters);
         append(animator.trigger_ages);
         append(animator.fired);
         append(std::span(&animator.travel, 1));
-        for (const Stack& stack : animator.layers)
-            append(stack);
+        for (const Stack& stack : animator.layers) {
+            const auto size = uint32_t(stack.size());
+            write(&size, sizeof size);
+            for (const Playing& each : stack)
+                write(&each, offsetof(Playing, serial));
+        }
+        if (animator.arcs) // the short ones follow from the rest
+            for (const Arc& arc : *animator.arcs)
+                if (arc.is_long())
+                    write(&arc, sizeof arc);
         if (const Inertia& inertia = animator.inertia; inertia.terms) {
             append(*inertia.terms);
             append(std::array{inertia.elapsed, inertia.duration});
