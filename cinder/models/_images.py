@@ -26,9 +26,26 @@ Pixels: TypeAlias = NDArray[np.uint8]
 """(height, width, RGBA), top row first."""
 _Decoder: TypeAlias = Callable[[io.BytesIO], Image.Image]
 
+_PNG_SIGNATURE_SIZE = 8
+
+
+def _png_without_metadata(file: io.BytesIO) -> Image.Image:
+    """Pillow refuses a PNG whose text or colour profile is large or damaged. Neither is used here."""
+    parts = [file.read(_PNG_SIGNATURE_SIZE)]
+    while head := file.read(8):
+        name, rest = head[4:], int.from_bytes(head[:4]) + 4
+        if name[:1].islower() and name != b"tRNS":  # a small first letter marks a chunk as optional
+            file.seek(rest, io.SEEK_CUR)
+        else:
+            parts += [head, file.read(rest)]
+        if name == b"IEND":
+            break
+    return PngImagePlugin.PngImageFile(io.BytesIO(b"".join(parts)))
+
+
 # Image.open would try forty other decoders, and warn of a size that is checked here.
 _WEB_DECODERS: dict[bytes, _Decoder] = {
-    b"\x89PNG": PngImagePlugin.PngImageFile,
+    b"\x89PNG": _png_without_metadata,
     b"\xff\xd8": JpegImagePlugin.JpegImageFile,
     b"RIFF": WebPImagePlugin.WebPImageFile,
 }

@@ -1,6 +1,7 @@
 """The ways in which a file can hold its data."""
 
 import json
+import zlib
 from urllib.parse import quote, quote_from_bytes
 
 import DracoPy
@@ -224,6 +225,27 @@ def test_images(gltf, load, tmp_path, format, where):
     )
     pixels = load(textured(gltf, texture)).parts[0].surface.maps["color"].pixels
     assert_allclose(pixels, np.full((4, 8, 4), (200, 100, 50, 255)), atol=2)
+
+
+@pytest.mark.parametrize("place", [33, -12], ids=["before the pixels", "after them"])
+@pytest.mark.parametrize(
+    ("name", "head", "spoilt"),
+    [
+        (b"zTXt", b"history\0\0", False),
+        (b"iTXt", b"XML:com.adobe.xmp\0\1\0\0\0", False),
+        (b"iCCP", b"profile\0\0", False),
+        (b"tEXt", b"note\0", True),
+    ],
+)
+def test_a_png_loads_whatever_its_metadata(gltf, load, tmp_path, name, head, spoilt, place):
+    image = Image.new("P", (2, 2))
+    image.putpalette((200, 100, 50))
+    image.save(tmp_path / "a.png", transparency=b"\x80")
+    data, body = (tmp_path / "a.png").read_bytes(), name + head + zlib.compress(bytes(3 << 20), 1)
+    chunk = (len(body) - 4).to_bytes(4) + body + (zlib.crc32(body) ^ spoilt).to_bytes(4)
+    (tmp_path / "a.png").write_bytes(data[:place] + chunk + data[place:])
+    model = load(textured(gltf, gltf.add("textures", source=gltf.add("images", uri="a.png"))))
+    assert_array_equal(model.parts[0].surface.maps["color"].pixels, np.full((2, 2, 4), (200, 100, 50, 128)))
 
 
 def test_sixteen_bit_grey_is_scaled(gltf, load, tmp_path):
