@@ -1,8 +1,12 @@
 """What is drawn of a simulation, and from where."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
+from cinder import BadValueError
+from cinder.input import InputState
 from cinder.physics import (
     BodySettings,
     Box,
@@ -116,3 +120,23 @@ def test_the_camera_is_never_inside_the_course_whichever_way_it_looks(sim):
         assert not sim.physics.overlap_shape(Sphere(0.12), eye, dynamic=False, ignore=sim.player)
         assert np.linalg.norm(eye - chest) < 6
     assert sim.player.position[0] < -7.5
+
+
+@pytest.mark.parametrize("bad", [float("nan"), -float("inf"), "1", None])
+def test_a_bad_number_is_refused_and_leaves_the_camera_as_it_was(sim, bad):
+    follow, untouched = FollowCamera(sim), FollowCamera(sim)
+    feet, controls = sim.player.position, InputState(sim.project.document.bindings)
+    assert follow.follow(feet, TICK) == untouched.follow(feet, TICK)
+    for misuse in (
+        lambda: follow.turn(bad, 0.1),
+        lambda: follow.turn(0.1, bad),
+        lambda: follow.zoom_in(float("nan")),
+        lambda: follow.look(controls, bad),
+        lambda: follow.follow((0, bad, 0), TICK),
+        lambda: follow.follow((1, 0, 0), bad),
+        lambda: follow.follow((1, 0, 0), -1000),
+        *(partial(setattr, follow, name, bad) for name in ("heading", "pitch", "zoom")),
+    ):
+        with pytest.raises(BadValueError, match="must be"):
+            misuse()
+        assert follow.follow(feet, TICK) == untouched.follow(feet, TICK)

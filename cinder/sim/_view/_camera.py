@@ -5,7 +5,7 @@ import math
 import numpy as np
 from msgspec import Struct
 
-from cinder._maths import Floats, Vec3, vec3
+from cinder._maths import Floats, Vec3, scalar, vec3
 from cinder.input import InputState
 from cinder.physics import Sphere
 from cinder.sim._simulation import Simulation
@@ -17,6 +17,8 @@ _PROBE = Sphere(0.2)
 _RETURN_TIME = 0.25
 _LOOK_RADIANS_A_SECOND, _ZOOM_NOTCHES_A_SECOND = 2.4, 10
 _NOTCH, _NEAREST_ZOOM, _FARTHEST_ZOOM = 0.9, 0.35, 6
+_MOST_ZOOM = 1000
+_LARGEST = 1e100  # whose square is still finite
 
 
 class Camera(Struct, frozen=True, kw_only=True):
@@ -56,15 +58,44 @@ class Camera(Struct, frozen=True, kw_only=True):
 
 
 class FollowCamera:
-    """A third-person camera. It trails the player as the document says, and stays on its side of walls."""
+    """A third-person camera. It trails the player as the document says, and stays on its side of walls.
+
+    Given NaN, or another number that it cannot use, it raises `BadValueError` and stays as it was.
+    """
 
     def __init__(self, sim: Simulation) -> None:
         self._sim = sim
         self.face_start()
-        self.zoom = 1.0
-        """Multiplies the settings' distance."""
+        self._zoom = 1.0
         self._focus: Floats | None = None
         self._distance = math.inf
+
+    @property
+    def heading(self) -> float:
+        """The camera's turn about +Y, in radians. At zero it looks along -Z."""
+        return self._heading
+
+    @heading.setter
+    def heading(self, radians: float) -> None:
+        self._heading = _finite(radians, "heading")
+
+    @property
+    def pitch(self) -> float:
+        """How far the camera looks down, in radians."""
+        return self._pitch
+
+    @pitch.setter
+    def pitch(self, radians: float) -> None:
+        self._pitch = _finite(radians, "pitch")
+
+    @property
+    def zoom(self) -> float:
+        """Multiplies the settings' distance."""
+        return self._zoom
+
+    @zoom.setter
+    def zoom(self, factor: float) -> None:
+        self._zoom = scalar(factor, "zoom", 0, _MOST_ZOOM)
 
     def face_start(self) -> None:
         """Turns the camera to look the way that the player faces at its start."""
@@ -74,16 +105,19 @@ class FollowCamera:
 
     def turn(self, right: float, down: float) -> None:
         """Orbits the camera about the player, by so many radians."""
+        right, down = _finite(right, "right"), _finite(down, "down")
         self.heading = math.remainder(self.heading - right, math.tau)
         self.pitch = min(max(self.pitch + down, -_STEEPEST), _STEEPEST)
 
     def zoom_in(self, notches: float) -> None:
         """Moves the camera a tenth closer for each notch of a mouse wheel, or away for negative ones."""
+        notches = scalar(notches, "notches", -math.inf, math.inf)
         factor = _NOTCH ** min(max(notches, -50), 50)  # any further is past the limits, and could overflow
         self.zoom = min(max(self.zoom * factor, _NEAREST_ZOOM), _FARTHEST_ZOOM)
 
     def look(self, controls: InputState, dt: float) -> None:
         """Turns and zooms by whichever of `look_x`, `look_y` and `zoom` are bound. Call it once a frame."""
+        dt = scalar(dt, "dt", 0)
 
         def moved(name: str) -> float:
             return controls.motion(name) if name in controls.map else 0
@@ -101,6 +135,7 @@ class FollowCamera:
 
     def follow(self, feet: Vec3, dt: float) -> Camera:
         """Returns this frame's camera. Call it once a frame, with the render scene's `player_position`."""
+        feet, dt = vec3(feet, "feet", _LARGEST), scalar(dt, "dt", 0, math.inf)
         document = self._sim.project.document
         settings, character = document.camera, document.player.character
         wanted = np.add(feet, (0, settings.height, 0))
@@ -133,6 +168,10 @@ class FollowCamera:
             _PROBE, origin, direction, distance, ignore=self._sim.player, dynamic=False
         )
         return distance if hit is None else max(hit.distance - 0.01, 0)
+
+
+def _finite(value: float, name: str) -> float:
+    return scalar(value, name, -_LARGEST, _LARGEST)
 
 
 def _approach(dt: float, time_constant: float) -> float:
