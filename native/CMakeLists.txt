@@ -59,13 +59,20 @@ cinder_module(anim)
 target_link_libraries(anim_core PRIVATE Threads::Threads)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_definitions(anim_core PRIVATE CINDER_HAS_AVX2_KERNEL _CRT_SECURE_NO_WARNINGS)
-  set_source_files_properties(anim/kernel_avx2.cpp PROPERTIES
+  set_source_files_properties(anim/kernel_avx2.cpp audio/sinc.cpp PROPERTIES
                               COMPILE_OPTIONS $<IF:$<CXX_COMPILER_ID:MSVC>,/arch:AVX2,-mavx2>)
 endif()
 
 cinder_module(sim)
 
+# stb_vorbis sizes a residue for two coupled channels at most, and so decodes libvorbis's 5.1 as loud noise.
+file(READ ${FETCHED}/miniaudio/stb_vorbis.c stb_vorbis)
+string(REPLACE "rtype == 2 ? n*2 : n;" "rtype == 2 ? n*ch : n;" stb_vorbis "${stb_vorbis}")
+file(WRITE ${CMAKE_BINARY_DIR}/stb_vorbis.new "${stb_vorbis}")
+configure_file(${CMAKE_BINARY_DIR}/stb_vorbis.new mended/stb_vorbis.c COPYONLY)
+
 add_library(miniaudio STATIC audio/miniaudio.c)
+target_include_directories(miniaudio SYSTEM PRIVATE ${CMAKE_BINARY_DIR}/mended)
 target_include_directories(miniaudio SYSTEM PUBLIC ${FETCHED}/miniaudio)
 target_compile_definitions(miniaudio PUBLIC MA_NO_ENCODING MA_NO_GENERATION)
 target_link_libraries(miniaudio PUBLIC Threads::Threads ${CMAKE_DL_LIBS})

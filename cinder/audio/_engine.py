@@ -3,25 +3,26 @@
 import contextlib
 import os
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
 from cinder._errors import BadFileError, BadValueError, PlatformError, printable, quoted, suggest
-from cinder._files import PathLike, as_path, file_error, read_bytes, stamp
+from cinder._files import PathLike, as_path, file_error, stamp
 from cinder._ledger import label
 from cinder._maths import ZERO, Float32s, VectorLike, direction, scalar, vec3, whole
 from cinder._native import audio as native
 from cinder._owner import Owner
 from cinder._schema import checked
 from cinder.audio._bus import Bus
-from cinder.audio._ogg import require_sound_headers
-from cinder.audio._sound import Sound, load_sound, write_wav
+from cinder.audio._sound import Sound, Stream, load_sound, open_stream, write_wav
 from cinder.audio._units import MOST_VOICES, checked_db, subsonic
 from cinder.audio._voice import CURVES, Attenuation, Controls, Voice, checked_pitch
 
 _USUAL_ATTENUATION = Attenuation()
+_Read = TypeVar("_Read")
 
 
 class AudioEngine(Owner):
@@ -44,6 +45,7 @@ class AudioEngine(Owner):
         self._buses = {self.master}
         self._voices: dict[int, Voice] = {}
         self._sounds: dict[Path, tuple[object, Sound]] = {}
+        self._streams: dict[Path, tuple[object, Stream | Sound]] = {}
 
     @property
     def device_name(self) -> str | None:
@@ -99,11 +101,7 @@ class AudioEngine(Owner):
 
         Call it ahead of `play` to keep the decoding out of a frame.
         """
-        file = as_path(path).absolute()
-        present = stamp(file)
-        if file not in self._sounds or self._sounds[file][0] != present:
-            self._sounds[file] = (present, load_sound(path))
-        return self._sounds[file][1]
+        return _cached(self._sounds, as_path(path), load_sound)
 
     def play(
         self,
@@ -132,16 +130,24 @@ class AudioEngine(Owner):
         desc.loop, desc.spatial = bool(loop), place is not None
         desc.priority = whole(priority, "priority", -1000, 1000)
         desc.fade_in = scalar(fade_in, "fade_in", 0, 3600)
-        if stream:
-            if isinstance(sound, Sound):
-                raise BadValueError("this sound is decoded already; to stream it, give its file's path")
-            file = as_path(sound)
-            name, id = file.name, self._stream(file, bus, desc, controls)
+        if isinstance(sound, Sound) and stream:
+            raise BadValueError("this sound is decoded already; to stream it, give its file's path")
+        found: Stream | Sound
+        if isinstance(sound, Sound):
+            found = sound
         else:
-            loaded = sound if isinstance(sound, Sound) else self.load(sound)
-            name = loaded.name
-            id = self._native.play(loaded._sample, bus.id, desc, controls.compiled(), label(name))
-        voice = Voice(self, id, name, bus, desc, controls, bool(stream))
+            found = _cached(self._streams, as_path(sound), open_stream) if stream else self.load(sound)
+        desc.downmix = found._downmix
+        arguments = (bus.id, desc, controls.compiled(), label(found.name))
+        if isinstance(found, Sound):
+            id = self._native.play(found._sample, *arguments)
+        else:
+            try:
+                id = self._native.stream(found.source, *arguments)
+            except BadFileError as error:  # it has changed since it was checked
+                raise file_error(found.file, f"{error}.") from None
+        voice = Voice(self, id, found.name, bus, desc, controls, bool(stream))
+        voice.warnings = found.warnings
         if id:
             self._voices[id] = voice
         return voice
@@ -204,16 +210,13 @@ class AudioEngine(Owner):
         with _without_stderr():
             return {_text(name): name for name in self._native.device_names()}
 
-    def _stream(self, file: Path, bus: Bus, desc: native.VoiceDesc, controls: Controls) -> int:
-        if not (os.path.isfile(file) and os.access(file, os.R_OK)):  # noqa: PTH113 (it never raises)
-            read_bytes(file)  # for its account of what is wrong
-        try:
-            with file.open("rb") as stream:
-                require_sound_headers(stream)
-            path = list(os.fsencode(file.absolute()))
-            return self._native.stream(path, bus.id, desc, controls.compiled(), label(file.name))
-        except (BadFileError, BadValueError, OSError) as error:
-            raise file_error(file, f"{error}.") from None
+
+def _cached(cache: dict[Path, tuple[object, _Read]], path: Path, read: Callable[[Path], _Read]) -> _Read:
+    file = path.absolute()
+    present = stamp(file)
+    if file not in cache or cache[file][0] != present:
+        cache[file] = (present, read(path))
+    return cache[file][1]
 
 
 def _described(attenuation: Attenuation) -> native.VoiceDesc:

@@ -37,12 +37,15 @@ class ImpactPlayer:
         self.log = log or ImpactLog()
         self.problems: dict[str, str] = {}
         """Why each sound that could not be loaded failed, by its path."""
+        self.warnings: dict[str, tuple[str, ...]] = {}
+        """The warnings of each sound that was loaded, by its path."""
         self._mixer = mixer
         self._sounds: dict[str, Sound] = {}
         for material in self._router.materials.values():
             for variant in material.variants:
                 try:
                     self._sounds[variant.path] = mixer.engine.load(path_of(variant.path))
+                    self.warnings[variant.path] = self._sounds[variant.path].warnings
                 except BadFileError as error:
                     self.problems[variant.path] = str(error)
 

@@ -1,7 +1,9 @@
-"""Decoded sounds, and WAV files of a mix."""
+"""Decoded and streamed sounds, and WAV files of a mix."""
 
 import io
+import os
 import wave
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +13,8 @@ from cinder._files import PathLike, as_path, file_error, read_bytes, within_memo
 from cinder._maths import Float32s, rows, whole
 from cinder._native import audio as native
 from cinder._writing import write_file
-from cinder.audio._ogg import require_sound_headers
+from cinder.audio._containers import CUT_SHORT, Container, read_container
+from cinder.audio._speakers import Downmix, downmix_for
 
 
 class Sound:
@@ -21,10 +24,13 @@ class Sound:
         self.name = name
         self.channels: int = sample.channels
         self.rate: int = sample.rate
+        self.warnings: tuple[str, ...] = ()
+        """What is amiss with its file, such as being cut short, and anything that had to be guessed."""
         self._sample = sample
+        self._downmix = downmix_for(sample.channels, ())[0]
 
     def samples(self) -> Float32s:
-        """A copy of the sound's samples, as (frames, channels)."""
+        """A copy of the sound's samples, as (frames, channels). Surround channels are in WAV's order."""
         return self._sample.interleaved().reshape(-1, self.channels)
 
 
@@ -34,10 +40,47 @@ def load_sound(path: PathLike) -> Sound:
     try:
         with within_memory(file):
             data = read_bytes(file)
-            require_sound_headers(io.BytesIO(data))
-            return Sound(file.name, native.Sample(np.frombuffer(data, np.uint8)))
+            container = read_container(io.BytesIO(data))
+            sample = native.Sample(np.frombuffer(data, np.uint8))
     except BadValueError as error:
         raise file_error(file, f"{error}.") from None
+    sound = Sound(file.name, sample)
+    sound._downmix, sound.warnings = _assess(
+        file, container, sound.channels, sample.frames >= container.frames
+    )
+    return sound
+
+
+class Stream:
+    """A sound file that has been checked, and can be decoded as it plays."""
+
+    def __init__(self, file: Path, source: native.SoundFile, container: Container) -> None:
+        self.file, self.name, self.source = file, file.name, source
+        has_all = not container.frames or source.has_frame(container.frames - 1)
+        self._downmix, self.warnings = _assess(file, container, source.channels, has_all)
+
+
+def open_stream(file: Path) -> Stream | Sound:
+    """A sound that is too short to stream is decoded instead."""
+    if not (os.path.isfile(file) and os.access(file, os.R_OK)):  # noqa: PTH113 (it never raises)
+        read_bytes(file)  # for its account of what is wrong
+    try:
+        with file.open("rb") as opened:
+            container = read_container(opened)
+        source = native.SoundFile(list(os.fsencode(file.absolute())))
+        if source.can_stream:
+            return Stream(file, source, container)
+    except (BadValueError, OSError) as error:
+        raise file_error(file, f"{error}.") from None
+    return load_sound(file)
+
+
+def _assess(
+    file: Path, container: Container, channels: int, has_all: bool
+) -> tuple[Downmix, tuple[str, ...]]:
+    downmix, guess = downmix_for(channels, container.layouts)
+    warnings = (container.fault if has_all else CUT_SHORT, guess)
+    return downmix, tuple(str(file_error(file, f"{each}.")) for each in warnings if each)
 
 
 def write_wav(path: PathLike, frames: ArrayLike, sample_rate: int) -> None:

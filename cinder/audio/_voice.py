@@ -65,7 +65,7 @@ class Voice(Handle["AudioEngine"]):
     That can happen at any moment, so changing a voice that is gone is not an error, and does nothing.
     """
 
-    __slots__ = ("_controls", "bus", "looping", "name", "priority", "streamed")
+    __slots__ = ("_controls", "bus", "looping", "name", "priority", "streamed", "warnings")
 
     def __init__(
         self,
@@ -80,6 +80,8 @@ class Voice(Handle["AudioEngine"]):
         super().__init__(owner, id)
         self.name, self.bus, self.streamed = name, bus, streamed
         self.looping, self.priority = desc.loop, desc.priority
+        self.warnings: tuple[str, ...] = ()
+        """What is amiss with its file, such as being cut short, and anything that had to be guessed."""
         self._controls = controls
 
     @property

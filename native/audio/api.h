@@ -4,6 +4,7 @@
 #include "common/column.h"
 #include "common/pool.h"
 
+#include <filesystem>
 #include <optional>
 #include <span>
 #include <tuple>
@@ -12,13 +13,32 @@ namespace cinder::audio {
 
 struct Engine;
 
+// Text from outside is in no known encoding, so it crosses as bytes.
+using Bytes = std::vector<uint8_t>;
+// For each channel of a sound, its share of the left and of the right. Empty for plain mono and stereo.
+using Downmix = std::vector<std::array<float, 2>>;
+
+constexpr const char* kUnreadable =
+    "this is not a WAV, FLAC, MP3 or Ogg Vorbis sound, or it is damaged; export it again as one of them";
+
 // A whole sound, decoded at its own rate and channel count.
 struct Sample {
     explicit Sample(std::span<const uint8_t> file);
     Column<float> interleaved() const { return {*pcm}; }
+    size_t frames() const { return pcm->size() / channels; }
     std::shared_ptr<const std::vector<float>> pcm;
     uint32_t channels = 0;
     uint32_t rate = 0;
+};
+
+// A sound that stays in its file.
+struct SoundFile {
+    explicit SoundFile(const Bytes& path);
+    // It seeks there, and so decodes little.
+    bool has_frame(uint64_t index) const;
+    std::filesystem::path path;
+    uint32_t channels = 0;
+    bool can_stream = false; // or else it must be decoded whole
 };
 
 // What may change while a voice plays.
@@ -39,6 +59,7 @@ struct VoiceDesc {
     float max_distance = 1;
     float rolloff = 1;
     float doppler = 1;
+    Downmix downmix;
 };
 
 constexpr Handle kMaster = 0;
@@ -68,8 +89,6 @@ Column<float> recent_output(Engine&);
 // Releases the voices that have ended, and returns all that the engine has released since the last call.
 std::vector<Handle> update(Engine&);
 
-// Text from outside is in no known encoding, so it crosses as bytes.
-using Bytes = std::vector<uint8_t>;
 // What the log and device callbacks have posted since the last call.
 std::vector<Bytes> take_messages(Engine&);
 // Empty if there is no sound card, in which case the mix is still pulled in real time, and thrown away.
@@ -87,7 +106,7 @@ std::tuple<float, float, float> read_meter(Engine&, Handle bus);
 
 // These return zero if a voice limit is filled by voices of higher priority.
 Handle play(Engine&, const Sample&, Handle bus, const VoiceDesc&, const VoiceControls&, const Label&);
-Handle stream(Engine&, const Bytes& path, Handle bus, const VoiceDesc&, const VoiceControls&, const Label&);
+Handle stream(Engine&, const SoundFile&, Handle bus, const VoiceDesc&, const VoiceControls&, const Label&);
 // A one-shot may end at any moment, so it is no mistake to give these a voice that is gone.
 bool is_playing(Engine&, Handle voice);
 void control(Engine&, Handle voice, const VoiceControls&);

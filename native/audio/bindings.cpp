@@ -10,8 +10,14 @@ NB_MODULE(audio, m) {
     nb::class_<Sample>(m, "Sample")
         .def(nb::init<std::span<const uint8_t>>())
         .def("interleaved", &Sample::interleaved)
+        .def_prop_ro("frames", &Sample::frames)
         .def_ro("channels", &Sample::channels)
         .def_ro("rate", &Sample::rate);
+    nb::class_<SoundFile>(m, "SoundFile")
+        .def(nb::init<const Bytes&>(), WithoutGil())
+        .def("has_frame", &SoundFile::has_frame, WithoutGil())
+        .def_ro("channels", &SoundFile::channels)
+        .def_ro("can_stream", &SoundFile::can_stream);
     nb::class_<VoiceControls>(m, "VoiceControls").def(nb::init<float, float, Float3, Float3>());
     {
         using T = VoiceDesc;
@@ -25,7 +31,8 @@ NB_MODULE(audio, m) {
             .FIELD(min_distance)
             .FIELD(max_distance)
             .FIELD(rolloff)
-            .FIELD(doppler);
+            .FIELD(doppler)
+            .FIELD(downmix);
     }
     {
         using T = BusDesc;

@@ -127,9 +127,9 @@ Handle play(Engine& audio, const Sample& sample, Handle bus, const VoiceDesc& de
     return start(audio, std::move(voice), bus, controls, label);
 }
 
-Handle stream(Engine& audio, const Bytes& path, Handle bus, const VoiceDesc& desc,
+Handle stream(Engine& audio, const SoundFile& file, Handle bus, const VoiceDesc& desc,
               const VoiceControls& controls, const Label& label) {
-    auto voice = std::make_unique<Voice>(audio.engine, path, *audio.record(bus).bus, desc);
+    auto voice = std::make_unique<Voice>(audio.engine, file, *audio.record(bus).bus, desc);
     return start(audio, std::move(voice), bus, controls, label);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "audio/bus.h"
+#include "audio/playhead.h"
 
 namespace cinder::audio {
 
@@ -8,7 +9,7 @@ namespace cinder::audio {
 class Voice {
 public:
     Voice(ma_engine&, const Sample&, Bus&, const VoiceDesc&);
-    Voice(ma_engine&, const Bytes& streamed_path, Bus&, const VoiceDesc&);
+    Voice(ma_engine&, const SoundFile& streamed, Bus&, const VoiceDesc&);
     Voice(const Voice&) = delete;
     ~Voice();
 
@@ -28,14 +29,24 @@ public:
     bool stolen = false;
 
 private:
-    ma_result open(ma_sound_config, Bus&);
+    // Makes a sample known to the resource manager.
+    struct Registration {
+        Registration(ma_engine&, const Sample&);
+        Registration(const Registration&) = delete;
+        ~Registration();
+        ma_resource_manager* resources;
+        std::shared_ptr<const std::vector<float>> pcm;
+        std::string name;
+    };
+
+    void open(const ma_resource_manager_data_source_config&, Bus&);
     void fade_to(float level, ma_uint64 frames);
     ma_uint64 now() const { return ma_engine_get_time_in_pcm_frames(&engine_); }
     ma_uint64 frames_in(float seconds) const;
 
     ma_engine& engine_;
-    std::shared_ptr<const std::vector<float>> pcm_;
-    std::string resource_name_;
+    std::optional<Registration> registration_;
+    std::optional<Playhead> playhead_;
     ma_sound sound_;
     float gain_ = 1;
     bool audible_ = true;

@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 
 import cinder
-from cinder.audio import write_wav
+from cinder.audio import AudioSource, write_wav
 from cinder.gltf import load_model
 from cinder.project import Entity, PlacedModel, Project, example_names, load_example, save_project, set_value
 from cinder.takes import take_files
 from cinder_panels import widgets
+from tests.support.tones import write_tone
 
 JUMP, RUN = "player.character.jump_height", "player.character.run_speed"
 
@@ -131,6 +132,27 @@ def test_a_changed_model_and_sound_are_reloaded_and_the_tuning_is_kept(open_sand
     ui.wait(1)
     assert (ui.editor.sim.animator.graph, problems(ui)) == (game.document.player.animator, [])
     assert (ui.player.position, ui.player.settings.jump_height) == (pytest.approx(place), 2.0)
+
+
+def test_a_damaged_or_cut_source_is_among_the_problems_until_it_is_mended(open_sandbox, game, capsys):
+    file = game.folder / "assets" / "hum.wav"
+    whole = write_tone(file).read_bytes()
+    hum = Entity(id="hum", audio_source=AudioSource(path="assets/hum.wav"))
+    game = save_project(
+        Project(game.folder, set_value(game.document, "entities", (*game.document.entities, hum)))
+    )
+    file.write_bytes(b"not a sound")
+    ui = open_sandbox(game)
+    ui.wait(0.6)
+    assert ["assets/hum.wav is silent: this is not a WAV" in each for each in problems(ui)] == [True]
+    capsys.readouterr()
+    file.write_bytes(whole[:4000])
+    ui.wait(1)
+    assert ["hum.wav: this sound is cut short" in each for each in problems(ui)] == [True]
+    assert capsys.readouterr().err == f"cinder: warning: {problems(ui)[0]}\n"
+    file.write_bytes(whole)
+    ui.wait(1)
+    assert problems(ui) == []
 
 
 def test_missing_assets_get_placeholders_keep_their_settings_and_are_relinked(open_sandbox, game, tmp_path):

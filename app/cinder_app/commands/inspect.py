@@ -15,7 +15,7 @@ from cinder.input import InputMap
 from cinder.models import load_model
 from cinder.takes import load_take
 from cinder_app.commands._options import add_json_option
-from cinder_app.console import Exit
+from cinder_app.console import Exit, say
 from cinder_app.files.kinds import Kind, kind_of
 
 Facts = dict[str, Any]
@@ -71,6 +71,7 @@ def _sound(path: Path) -> Facts:
         "seconds": len(samples) / sound.rate,
         "rms": float(np.sqrt(np.mean(np.square(samples, dtype=float)))),
         "peak": float(np.abs(samples).max()),
+        "warnings": list(sound.warnings),
     }
 
 
@@ -93,8 +94,7 @@ def _project(path: Path) -> Facts:
         if problems := sim.outfit_problems:
             raise BadFileError(f"{printable(project.file)}: {' '.join(problems)}")
     sounds = document.sound_paths()
-    for sound in sounds:
-        load_sound(project.path_of(sound))
+    warnings = [each for sound in sounds for each in load_sound(project.path_of(sound)).warnings]
     return {
         "name": document.name,
         "model": document.player.model,
@@ -105,6 +105,7 @@ def _project(path: Path) -> Facts:
         "buses": [bus.id for bus in document.audio.mixer.buses],
         "sounds": len(sounds),
         "controls": _controls(document.bindings),
+        "warnings": warnings,
     }
 
 
@@ -143,9 +144,12 @@ def _text(value: object) -> str:
 
 def run(options: argparse.Namespace) -> Exit:
     facts = _facts(options.file)
+    for warning in facts.get("warnings", ()):
+        say(f"warning: {warning}")
     if options.json:
         print(json.dumps(facts, indent=2))
         return Exit.FINE
+    facts.pop("warnings", None)
     for key, value in facts.items():
         is_table = isinstance(value, list) and bool(value) and isinstance(value[0], dict)
         print(f"{key.replace('_', ' '):<15}{len(value) if is_table else _text(value)}")

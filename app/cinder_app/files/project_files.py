@@ -111,6 +111,8 @@ class ProjectFiles:
             *editor.sim.outfit_problems,
         ]
         for problem in (each for each in lost if each not in self._told):
-            say(f"{problem} The game goes on without it.")
+            sounds = editor.doc.current.sound_paths()
+            plays = any(problem in editor.soundscape.warnings_about(each) for each in sounds)
+            say(f"warning: {problem}" if plays else f"{problem} The game goes on without it.")
             editor.notices.tell(problem, is_error=True)
         self._told = set(lost)

@@ -91,6 +91,9 @@ class Reloader:
             reason = why.removeprefix(f"{printable(self._doc.project.path_of(asset))}: ")
             relink = MenuCommand("", "Relink…", partial(self.ask_to_relink, asset))
             problems.append(Problem(f"{printable(asset)} {outcome}: {reason}", relink))
+        problems += [
+            Problem(text) for asset in self._sounds for text in self._soundscape.warnings_about(asset)
+        ]
         return problems
 
     def ask_to_relink(self, asset: str) -> None:

@@ -1,6 +1,7 @@
 """Plays a simulation's cues and sources. It feeds nothing back, so a silent run is the same run."""
 
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -45,10 +46,12 @@ class Soundscape(Closing):
         self.mixer = Mixer(engine, project.document.audio.mixer)
         self.log = log or ImpactLog()
         self.problems: list[str] = []
-        """A message for each sound file that could not be loaded. The game goes on without those."""
+        """A message for each sound file that could not be loaded, and each warning about one that could."""
         self._project = project
         self._voices: set[Voice] = set()
         self._stamps: dict[Path, object] = {}
+        self._source_errors: dict[str, str] = {}
+        self._source_warnings: dict[str, tuple[str, ...]] = {}
         self._sources: dict[str, tuple[AudioSource, Voice | None]] = {}
         self._load_impacts()
 
@@ -61,18 +64,26 @@ class Soundscape(Closing):
 
     def reload(self) -> None:
         """Reads again the sound files that have changed on disk. A source whose file has starts again."""
+        self._source_errors.clear()
+        for path in list(self._source_warnings):
+            if self._has_changed(path):
+                del self._source_warnings[path]
         self.problems.clear()
+        self._report(*self._source_warnings.values())
         self._load_impacts_again()
         for id, (source, voice) in list(self._sources.items()):
-            file = self._project.path_of(source.path)
-            if voice is None or self._stamps.get(file) != stamp(file):
+            if voice is None or self._has_changed(source.path):
                 del self._sources[id]
                 if voice:
                     voice.stop(_FADE_OUT)
 
     def problem_with(self, variant: str) -> str | None:
-        """Returns why the impact sound with that path could not be loaded, or None if it was."""
-        return self._impacts.problems.get(variant)
+        """Returns why the impact sound or the source with that path could not be loaded, if it could not."""
+        return self._impacts.problems.get(variant) or self._source_errors.get(variant)
+
+    def warnings_about(self, path: str) -> tuple[str, ...]:
+        """Returns the warnings about the sound with that path, which plays in spite of them."""
+        return self._impacts.warnings.get(path) or self._source_warnings.get(path, ())
 
     def play(self, cues: Iterable[Cue]) -> None:
         """Plays the impacts and footsteps that a tick returned."""
@@ -111,8 +122,12 @@ class Soundscape(Closing):
                 attenuation=source.attenuation,
             )
         except BadFileError as error:
+            self._source_errors[source.path] = str(error)
             self._report([str(error)])
             return None
+        self._source_errors.pop(source.path, None)
+        self._source_warnings[source.path] = voice.warnings
+        self._report(voice.warnings)
         return self._keep(voice)
 
     def update(self, camera: Camera, sim: Simulation | None = None) -> None:
@@ -139,6 +154,10 @@ class Soundscape(Closing):
             self.engine.release(self._voices.pop())
         self.mixer.close()
 
+    def _has_changed(self, path: str) -> bool:
+        file = self._project.path_of(path)
+        return self._stamps.get(file) != stamp(file)
+
     def _load_impacts_again(self) -> None:
         previous = self._impacts
         self._load_impacts()
@@ -154,10 +173,10 @@ class Soundscape(Closing):
             path_of=project.path_of,
             log=self.log,
         )
-        self._report(self._impacts.problems.values())
+        self._report(self._impacts.problems.values(), *self._impacts.warnings.values())
 
-    def _report(self, problems: Iterable[str]) -> None:
-        self.problems[:] = dict.fromkeys([*self.problems, *problems])
+    def _report(self, *problems: Iterable[str]) -> None:
+        self.problems[:] = dict.fromkeys(chain(self.problems, *problems))
 
     def _keep(self, voice: Voice | None) -> Voice | None:
         if voice and voice.id:
