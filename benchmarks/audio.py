@@ -31,9 +31,9 @@ def our_voices(sound: Sound) -> tuple[list[float], list[float]]:
         buses = [audio.add_bus(f"bus {n}") for n in range(4)]
         for n in range(VOICES):
             place = (5 * math.cos(n), 0, 5 * math.sin(n))
-            audio.play(
-                sound, bus=buses[n % 4], position=place, pitch=0.75 + n / 256, volume_db=-20, loop=True
-            )
+            # The bare engine rounds its pitches down to thousandths, and the mixes must beat alike.
+            pitch = math.floor(1000 * (0.75 + n / 256)) / 1000
+            audio.play(sound, bus=buses[n % 4], position=place, pitch=pitch, volume_db=-20, loop=True)
         blocks, clock = [], [time.perf_counter()]
         for _ in range(UPDATES):
             blocks.append(audio.render(FRAMES))
