@@ -12,6 +12,7 @@ import numpy as np
 from msgspec.structs import replace
 
 import cinder
+from benchmarks._graph_panel import opening_the_graph
 from benchmarks._level import level_actions, level_project
 from cinder import anim, audio, physics, sim, takes
 from cinder.gltf import add_clips, load_model
@@ -181,6 +182,12 @@ def _project(folder: Path, entities: tuple[Entity, ...] = ()) -> Project:
     graph = anim.AnimatorGraph(states=(anim.State("a"),))
     player = replace(document.player, model=_model(folder / "a.gltf").name, animator=graph, material=None)
     return Project(folder, type(document)(player=player, entities=entities, bindings=document.bindings))
+
+
+@_from(300)
+def graph_panel(folder: Path, count: int) -> Work:
+    project = _project(folder)
+    return opening_the_graph(project, _states_in_a_row(count, "state"))
 
 
 def _running(project: Project) -> Work:

@@ -7,9 +7,10 @@ from cinder.anim import AnimatorStatus, Blend1D, Blend2D, Leaf, State
 from cinder_panels import widgets
 from cinder_panels.panel import Panel
 from cinder_panels.state.document import KeyPath, OpenDocument
-from cinder_panels.widgets import fields, ruler, theme
+from cinder_panels.widgets import fields, rows, ruler, theme
 
 _GRAPH = ("player", "animator")
+_MOST_LINES = 5
 
 
 class AnimatorPanel(Panel):
@@ -52,20 +53,28 @@ class AnimatorPanel(Panel):
                     )
 
     def _state_buttons(self, states: tuple[State, ...], selected: State, status: AnimatorStatus) -> None:
-        style, available = imgui.get_style(), imgui.get_content_region_avail().x
-        columns = max(1, min(len(states), int(available / widgets.em(3.6))))
-        width = (available - style.item_spacing.x * (columns - 1)) / columns
-        for index, state in enumerate(states):
-            if index % columns:
-                imgui.same_line()
-            tip = f'The state "{state.id}". The green line is its share of the pose. Click to edit it.'
-            if widgets.button(state.id, f"state {state.id}", on=state is selected, width=width, tip=tip):
-                self._selected = state.id
-            low, high = imgui.get_item_rect_min(), imgui.get_item_rect_max()
-            end = low.x + width * status.state_weights.get(state.id, 0)
-            imgui.get_window_draw_list().add_rect_filled(
-                (low.x, high.y - widgets.em(0.15)), (end, high.y), theme.packed(theme.GREEN)
-            )
+        count = max(1, min(len(states), int(imgui.get_content_region_avail().x / widgets.em(3.6))))
+        lines = [states[start : start + count] for start in range(0, len(states), count)]
+        # A long list scrolls by itself, or it would push the selected state's settings out of sight.
+        gap = imgui.get_style().item_spacing
+        height = min(len(lines), _MOST_LINES) * imgui.get_frame_height_with_spacing() - gap.y
+        if imgui.begin_child("states", (0, height)):
+            width = (imgui.get_content_region_avail().x - gap.x * (count - 1)) / count
+            for line in rows.visible(len(lines)):
+                for index, state in enumerate(lines[line]):
+                    if index:
+                        imgui.same_line()
+                    self._state_button(state, state is selected, status.state_weights.get(state.id, 0), width)
+        imgui.end_child()
+
+    def _state_button(self, state: State, is_selected: bool, weight: float, width: float) -> None:
+        tip = f'The state "{state.id}". The green line is its share of the pose. Click to edit it.'
+        if widgets.button(state.id, f"state {state.id}", on=is_selected, width=width, tip=tip):
+            self._selected = state.id
+        low, high = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+        imgui.get_window_draw_list().add_rect_filled(
+            (low.x, high.y - widgets.em(0.15)), (low.x + width * weight, high.y), theme.packed(theme.GREEN)
+        )
 
     def _blend(
         self,

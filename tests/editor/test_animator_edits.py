@@ -1,13 +1,15 @@
 """The Graph panel's edits and its automatic layout."""
 
 import itertools
+import math
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from cinder.anim import Blend1D, Layer, Leaf, State, Transition
 from cinder_panels.graph import edits
-from cinder_panels.graph.arrange import NODE, any_state_place, arranged
+from cinder_panels.graph.arrange import NODE, any_state_place, arranged, positions
 
 
 def layer_of(count, pairs):
@@ -37,3 +39,18 @@ def test_changing_a_nodes_kind_keeps_its_clips_and_its_place():
     plane = edits.converted(line, "2D blend", "Other", ["x", "y"])
     assert [(each.clip, each.point) for each in plane.children] == [("Idle", (0, 0)), ("Walk", (0, 1))]
     assert edits.converted(plane, "Clip", "Other", []) == Leaf("Idle", threshold=7)
+
+
+@pytest.mark.parametrize("placed", [0, 1, 150])
+def test_hundreds_of_states_never_overlap_and_those_in_a_row_stay_near_each_other(placed):
+    layer = layer_of(300, itertools.pairwise(np.random.default_rng(1).permutation(300)))
+    states = [replace(each, position=(i % 9 * 200.0, i // 9 * 99.0)) for i, each in enumerate(layer.states)]
+    places = positions(replace(layer, states=(*states[:placed], *layer.states[placed:])))
+    assert places[:placed] == [each.position for each in states[:placed]]
+    points = np.array([*places, any_state_place(places)])
+    assert (np.abs(points[:, None] - points) <= NODE).all(axis=2).sum() == len(points)
+    if not placed:
+        lengths = [
+            math.dist(places[int(each.source)], places[int(each.target)]) for each in layer.transitions
+        ]
+        assert np.mean(lengths) < 2 * NODE[0]

@@ -1,10 +1,15 @@
 import cProfile
 import pstats
 
+import numpy as np
+import pytest
+
+from cinder.anim import Leaf, State
 from cinder.physics import Box
 from cinder.project import Entity
 from cinder.sim import TICK
 from cinder_panels import widgets
+from cinder_panels.graph.arrange import NODE, positions
 from tests.support.scenes import STATIC, scene
 
 
@@ -58,3 +63,25 @@ def test_an_edit_and_its_frame_make_as_many_calls_among_10000_entities_as_among_
     ui.press("Enter")
     ui.click("entity block 9876")
     assert ui.editor.selection.ids == ("block 9876",)
+
+
+def test_a_state_among_hundreds_is_selected_and_dragged_though_few_are_widgets(ui):
+    graph = ui.editor.doc.current.player.animator
+    more = tuple(State(f"move {i}", Leaf("Idle")) for i in range(300))
+    ui.editor.doc.edit(("player", "animator", "states"), (*graph.states, *more), "Add states")
+    ui.editor.window.show_panel("Graph")
+    ui.frames(6)
+    for step in range(10):  # until the pointer is on a state, and not between two
+        ui.point_at("graph canvas", 0.6 + step / 130, 0.6 + step / 170)
+        if nodes := [each for each in widgets.marks if each.startswith("node ")]:
+            break
+    (node,) = nodes
+    ui.drag(node, (0.3, 0.5), (1.3, 2.5), (2.3, 4.5))
+    context = ui.sandbox.host.panels["Graph"].context
+    assert f"node {context.layer.states[context.state].id}" == node
+    ui.editor.doc.undo()
+    before = positions(context.layer)
+    ui.editor.doc.redo()
+    moves = np.subtract(positions(context.layer), before)
+    assert np.flatnonzero(moves.any(axis=1)).tolist() == [context.state]
+    assert moves[context.state] == pytest.approx((2 * NODE[0], 4 * NODE[1]), abs=20)

@@ -5,6 +5,7 @@ import itertools
 import math
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from cinder.anim import Layer
@@ -15,6 +16,8 @@ NODE = (124.0, 46.0)
 """A node's width and height. Like every position here, they are pixels at a display scale of one."""
 _COLUMN, _ROW = 176.0, 96.0
 _MOST_TRIES = 3000
+# Judging a layout compares each arrow with every node and arrow. This many take about 0.1 s.
+_MOST_COMPARISONS = 8_000_000
 _CLEARANCE = 0.42  # of a cell
 
 
@@ -30,15 +33,56 @@ def arranged(layer: Layer) -> list[Point]:
 
 @functools.lru_cache(maxsize=16)
 def _best_cells(count: int, edges: tuple[tuple[int, int], ...]) -> list[Point]:
-    """Swaps each state with each cell of a grid, for as long as that helps."""
+    """Gives each state a cell of a grid. The any-state node has the index `count`."""
     reach = math.ceil(math.sqrt(count) / 2)
-    grid = itertools.product(range(-reach, reach + 1), range(-reach, reach + 2))
-    free = sorted(set(grid) - {(0, 0), (0, -1)}, key=lambda cell: (math.hypot(*cell), -cell[0], -cell[1]))
-    cells = np.array([(0, 0), *free[: count - 1], (0, -1), *free[count - 1 :]], float)
-    ends = np.array(edges, int).reshape(-1, 2)
+    grid = set(itertools.product(range(-reach, reach + 1), range(-reach, reach + 2))) - {(0, 0), (0, -1)}
+    free = sorted(grid, key=lambda cell: (math.hypot(*cell), -cell[0], -cell[1]))
+    cells, ends = _grown(count, edges, np.array(free, float)), np.array(edges, int).reshape(-1, 2)
+    tries = min(_MOST_COMPARISONS // max(len(ends) * (count + len(ends)), 1), _MOST_TRIES)
+    if edges and tries > 4 * count:
+        # Swapping gets stuck, so it also starts from the states' own order, which their author chose.
+        listed = np.array([(0, 0), *free[: count - 1], (0, -1), *free[count - 1 :]], float)
+        cells = min(listed, cells, key=lambda start: _improve(start, count, ends, tries))
+    return [(x, y) for x, y in cells[:count].tolist()]
+
+
+def _grown(count: int, edges: tuple[tuple[int, int], ...], free: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Puts each state in turn as near as it can to its placed neighbours. The unused cells come last."""
+    neighbours: list[list[int]] = [[] for _ in range(count + 1)]
+    for a, b in edges:
+        neighbours[a].append(b)
+        neighbours[b].append(a)
+    xs, ys = free.T.copy()
+    # A slight pull to the middle coils a chain up, where it would run to the grid's edge and have to jump.
+    pull = 0.02 * np.hypot(xs, ys)
+    placed = {0: (0.0, 0.0), count: (0.0, -1.0)}
+    for state in _depth_first(neighbours, count)[1:]:
+        near = [placed[each] for each in neighbours[state] if each in placed] or [placed[0]]
+        x, y = (sum(axis) / len(near) for axis in zip(*near, strict=True))
+        best = int(np.argmin((xs - x) ** 2 + (ys - y) ** 2 + pull))
+        placed[state], pull[best] = (xs[best], ys[best]), math.inf
+    return np.concatenate([[placed[each] for each in range(count + 1)], free[np.isfinite(pull)]])
+
+
+def _depth_first(neighbours: list[list[int]], count: int) -> list[int]:
+    """Returns the states in an order that keeps each branch together, and a state's dead ends next to it."""
+    order: dict[int, None] = {}
+    waiting = list(reversed(range(count)))
+    while waiting:
+        if (state := waiting.pop()) not in order and state != count:
+            order[state] = None
+            waiting += sorted(neighbours[state], key=lambda each: (len(neighbours[each]), each), reverse=True)
+    return list(order)
+
+
+def _improve(cells: NDArray[np.float64], count: int, ends: NDArray[np.int_], tries: int) -> float:
+    """Swaps each state with each cell for as long as that helps, and returns the cost that it comes to."""
     moves = [(a, b) for a in range(1, count) for b in range(a + 1, len(cells)) if b != count]
+    if len(moves) > tries:  # the short ones are the likeliest to help
+        points = cells.tolist()
+        moves.sort(key=lambda move: math.dist(points[move[0]], points[move[1]]))
     least, since_better = _cost(cells[: count + 1], ends), 0
-    for a, b in itertools.islice(itertools.cycle(moves), _MOST_TRIES):
+    for a, b in itertools.islice(itertools.cycle(moves), tries):
         cells[[a, b]] = cells[[b, a]]
         if (cost := _cost(cells[: count + 1], ends)) < least - 1e-9:
             least, since_better = cost, 0
@@ -47,7 +91,7 @@ def _best_cells(count: int, edges: tuple[tuple[int, int], ...]) -> list[Point]:
         since_better += 1
         if since_better > len(moves):
             break
-    return [(x, y) for x, y in cells[:count].tolist()]
+    return least
 
 
 def _cost(cells: NDArray[np.float64], ends: NDArray[np.int_]) -> float:
@@ -63,28 +107,31 @@ def _cost(cells: NDArray[np.float64], ends: NDArray[np.int_]) -> float:
 
 
 def positions(layer: Layer) -> list[Point]:
-    """Returns each state's saved position, or a free one if it has none."""
-    if not any(state.position for state in layer.states):
-        return arranged(layer)
+    """Returns each state's saved position. Those that have none are arranged to the right of the rest."""
     taken = [state.position for state in layer.states if state.position]
-    places = []
-    for state in layer.states:
-        places.append(state.position or free_place(taken))
-        taken.append(places[-1])
-    return places
+    if len(taken) in (0, len(layer.states)):
+        return taken or arranged(layer)
+    loose = arranged(replace(layer, states=tuple(state for state in layer.states if not state.position)))
+    left, top = max(x for x, _ in taken) + _COLUMN - min(x for x, _ in loose), taken[0][1]
+    moved = ((x + left, y + top) for x, y in loose)
+    return [state.position or next(moved) for state in layer.states]
 
 
 def free_place(taken: list[Point]) -> Point:
     """Returns a position beside the first node that overlaps none."""
     x, y = taken[0][0] + _COLUMN, taken[0][1]
-    while any(abs(x - other[0]) < NODE[0] + 20 and abs(y - other[1]) < NODE[1] + 20 for other in taken):
-        y += _ROW
-    return x, y
+    return x, _first_clear(taken, x, y, _ROW)
 
 
 def any_state_place(places: list[Point]) -> Point:
     """Returns the position of the any-state node: over the first state, and clear of the others."""
-    x, y = places[0][0], places[0][1] - _ROW
-    while any(abs(x - other[0]) < NODE[0] + 20 and abs(y - other[1]) < NODE[1] + 20 for other in places):
-        y -= _ROW / 2
-    return x, y
+    x, y = places[0]
+    return x, _first_clear(places, x, y - _ROW, -_ROW / 2)
+
+
+def _first_clear(taken: list[Point], x: float, y: float, step: float) -> float:
+    """Returns the first height, going from `y` in steps, at which a node would overlap none."""
+    for other in sorted((at for across, at in taken if abs(x - across) < NODE[0] + 20), reverse=step < 0):
+        while abs(y - other) < NODE[1] + 20:
+            y += step
+    return y

@@ -3,11 +3,13 @@
 import itertools
 import math
 from collections import Counter
+from typing import NamedTuple
 
+import numpy as np
 from imgui_bundle import ImVec2, ImVec4, imgui
 from imgui_bundle import imgui_node_editor as nodes
 
-from cinder.anim import Transition
+from cinder.anim import Layer, Transition
 from cinder_panels import widgets
 from cinder_panels.graph import forms
 from cinder_panels.graph.arrange import NODE
@@ -18,47 +20,89 @@ Corners = dict[int, ImVec2]
 """Each node's top left corner, by the index of its state or `ANY`."""
 ANY = -1
 _GLOW_SECONDS = 0.6
+_MOST_MARKS = 60
 
 
-def draw_all(context: GraphContext, corners: Corners, size: ImVec2, *, pointing: bool) -> int | None:
-    """Draws every transition, and returns the index of the one under the pointer."""
-    layer, scale = context.layer, size.x / NODE[0]
-    indices: dict[str | None, int] = {None: ANY} | {state.id: i for i, state in enumerate(layer.states)}
-    lanes: Counter[tuple[int, int]] = Counter()
-    lines = {}
-    for number, each in enumerate(layer.transitions):
-        if each.source in indices and each.target in indices:
-            ends = indices[each.source], indices[each.target]
-            lanes[ends] += 1
-            lines[number] = _route(corners[ends[0]], corners[ends[1]], size, (lanes[ends] * 11 - 4) * scale)
-    gaps = {number: _distance(imgui.get_mouse_pos(), line) for number, line in lines.items()}
-    nearest = min(gaps, key=gaps.__getitem__, default=None)
-    if nearest is not None and (gaps[nearest] > 7 * nodes.get_current_zoom() or not pointing):
-        nearest = None
-    # In a busy graph, only the arrows that could be taken next stand out.
-    playing = context.stack[-1].state if context.stack else None
-    chosen = playing if context.state is None else layer.states[context.state].id
-    for number, line in lines.items():
-        transition = layer.transitions[number]
-        near = transition.source in (None, chosen)
-        color = theme.TEXT if number == nearest else theme.faded(theme.DIM, 1 if near else 0.38)
-        color = forms.color_of(context.problems_under((*context.path, "transitions", number)), color)
-        if (fade := _running(context, transition)) is not None:
-            draw_one(line, theme.faded(theme.GREEN, 0.35), 7 * scale)
-            spark = line[0] + (line[1] - line[0]) * fade
-            imgui.get_window_draw_list().add_circle_filled(spark, 4.5 * scale, theme.packed(theme.GREEN))
-            color = theme.GREEN
-        selected = number == context.transition
-        draw_one(line, theme.EMBER if selected else color, (2.6 if selected else 1.6) * scale)
-        middle = (line[len(line) // 2 - 1] + line[len(line) // 2]) / 2
-        mark(f"arrow {number}", middle - ImVec2(2, 2), middle + ImVec2(2, 2))
-    return nearest
+class _Shape(NamedTuple):
+    line: list[ImVec2]
+    strokes: list[tuple[ImVec2, ImVec2]]
+    head: tuple[ImVec2, ImVec2, ImVec2] | None
+
+
+class Arrows:
+    """A layer's arrows. It keeps their shapes, since a large graph has too many to work out in each frame."""
+
+    def __init__(self) -> None:
+        self._shapes: dict[int, _Shape] = {}
+        self._known: dict[tuple[float, ...], _Shape] = {}
+        self._numbers = np.zeros(0, int)
+        self._ends = np.zeros((0, 2, 2))
+
+    def lay_out(self, layer: Layer, corners: Corners, size: ImVec2) -> None:
+        """Works out the shapes of the arrows that are new or have moved."""
+        indices: dict[str | None, int] = {None: ANY} | {state.id: i for i, state in enumerate(layer.states)}
+        lanes: Counter[tuple[int, int]] = Counter()
+        known, self._known, self._shapes, ends = self._known, {}, {}, []
+        for number, each in enumerate(layer.transitions):
+            if each.source in indices and each.target in indices:
+                pair = indices[each.source], indices[each.target]
+                lanes[pair] += 1
+                start, end, offset = corners[pair[0]], corners[pair[1]], (lanes[pair] * 11 - 4) / NODE[0]
+                key = (start.x, start.y, end.x, end.y, offset, size.x)
+                shape = known.get(key) or _shape(_route(start, end, size, offset * size.x))
+                self._shapes[number] = self._known[key] = shape
+                ends.append(key[:4])
+        self._numbers = np.array(list(self._shapes), int)
+        self._ends = np.array(ends).reshape(-1, 2, 2) + np.array([size.x, size.y]) / 2
+
+    def draw(self, context: GraphContext, view: widgets.Rect, size: ImVec2, *, pointing: bool) -> int | None:
+        """Draws the transitions in that part of the canvas, and returns the one under the pointer."""
+        layer, scale, canvas = context.layer, size.x / NODE[0], imgui.get_window_draw_list()
+        nearest = self._under_pointer(size) if pointing else None
+        is_seen = (self._ends.max(axis=1) > view[:2]) & (self._ends.min(axis=1) < view[2:])
+        seen = self._numbers[is_seen.all(axis=1)].tolist()
+        # In a busy graph, only the arrows that could be taken next stand out.
+        playing = context.stack[-1].state if context.stack else None
+        chosen = playing if context.state is None else layer.states[context.state].id
+        dim, bright = (theme.packed(theme.faded(theme.DIM, share)) for share in (0.38, 1))
+        path = (*context.path, "transitions")
+        for number in seen:
+            transition, shape, thickness = layer.transitions[number], self._shapes[number], 1.6 * scale
+            color = bright if transition.source in (None, chosen) else dim
+            if problems := context.problems_under((*path, number)):
+                color = theme.packed(forms.color_of(problems, theme.DIM))
+            elif number == nearest:
+                color = theme.packed(theme.TEXT)
+            if transition.target == playing and (fade := _running(context, transition)) is not None:
+                _draw(canvas, shape, theme.packed(theme.faded(theme.GREEN, 0.35)), 7 * scale)
+                color, (start, end, *_) = theme.packed(theme.GREEN), shape.line
+                canvas.add_circle_filled(start + (end - start) * fade, 4.5 * scale, color)
+            if number == context.transition:
+                color, thickness = theme.packed(theme.EMBER), 2.6 * scale
+            _draw(canvas, shape, color, thickness)
+        for number in seen[:_MOST_MARKS]:
+            line = self._shapes[number].line
+            middle = (line[len(line) // 2 - 1] + line[len(line) // 2]) / 2
+            mark(f"arrow {number}", middle - ImVec2(2, 2), middle + ImVec2(2, 2))
+        return nearest
+
+    def _under_pointer(self, size: ImVec2) -> int | None:
+        pointer, reach = imgui.get_mouse_pos(), 7 * nodes.get_current_zoom()
+        starts, ways = self._ends[:, 0] - (pointer.x, pointer.y), self._ends[:, 1] - self._ends[:, 0]
+        shares = np.clip(-(starts * ways).sum(axis=1) / np.maximum((ways**2).sum(axis=1), 1), 0, 1)
+        # An arrow runs beside the line between its nodes' middles, and a loop stands over its node.
+        is_close = np.hypot(*(starts + ways * shares[:, None]).T) < reach + size.x
+        gaps = {
+            each: _distance(pointer, self._shapes[each].line) for each in self._numbers[is_close].tolist()
+        }
+        nearest = min(gaps, key=gaps.__getitem__, default=None)
+        return nearest if nearest is not None and gaps[nearest] <= reach else None
 
 
 def _route(source: ImVec2, target: ImVec2, size: ImVec2, offset: float) -> list[ImVec2]:
     half = size / 2
     start, end = source + half, target + half
-    if (length := math.dist(start, end)) < 1:
+    if (length := math.hypot(end.x - start.x, end.y - start.y)) < 1:
         top, wide = start.y - half.y, offset + half.y / 2
         return [ImVec2(start.x + x * wide, top - y * wide) for x, y in ((1, 0), (1, 1), (-1, 1), (-1, 0))]
     along = (end - start) / length
@@ -94,16 +138,25 @@ def _running(context: GraphContext, transition: Transition) -> float | None:
 
 def draw_one(line: list[ImVec2], color: ImVec4, thickness: float) -> None:
     """Draws an arrow along a line of points."""
-    if (length := math.dist(line[-2], line[-1])) < 1:
-        return
-    canvas, packed = imgui.get_window_draw_list(), theme.packed(color)
+    _draw(imgui.get_window_draw_list(), _shape(line), theme.packed(color), thickness)
+
+
+def _shape(line: list[ImVec2]) -> _Shape:
+    if (length := math.hypot(line[-2].x - line[-1].x, line[-2].y - line[-1].y)) < 1:
+        return _Shape(line, [], None)
     back = (line[-2] - line[-1]) * (widgets.em(0.65) / length)
     base, wing = line[-1] + back, ImVec2(-back.y, back.x) * 0.45
-    for start, end in zip(line[:-1], [*line[1:-1], base], strict=True):
-        canvas.add_line(start, end, packed, thickness)
-    canvas.add_triangle_filled(line[-1], base + wing, base - wing, packed)
+    strokes = list(zip(line[:-1], [*line[1:-1], base], strict=True))
+    return _Shape(line, strokes, (line[-1], base + wing, base - wing))
+
+
+def _draw(canvas: imgui.ImDrawList, shape: _Shape, color: int, thickness: float) -> None:
+    for start, end in shape.strokes:
+        canvas.add_line(start, end, color, thickness)
+    if shape.head:
+        canvas.add_triangle_filled(*shape.head, color)
 
 
 def _distance(point: ImVec2, line: list[ImVec2]) -> float:
     nearest = (imgui.internal.im_line_closest_point(a, b, point) for a, b in itertools.pairwise(line))
-    return min(math.dist(point, each) for each in nearest)
+    return min(math.hypot(point.x - each.x, point.y - each.y) for each in nearest)

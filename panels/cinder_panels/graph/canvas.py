@@ -20,7 +20,8 @@ from cinder_panels.widgets import controls, theme
 
 _CORNERS = (-2, -3)
 _FRAMES_TO_MEASURE = 3
-_FAR, _LARGEST_LABEL = 1.25, 2.0
+_FAR, _TOO_FAR_TO_READ, _LARGEST_LABEL = 1.25, 3.5, 2.0
+_MOST_LIVE = 40
 
 
 def _id(index: int) -> nodes.NodeId:
@@ -55,7 +56,7 @@ class Canvas:
     """The diagram of a layer.
 
     The node editor pans, zooms and drags it; the arrows are drawn here, since its own links all run left to
-    right.
+    right. Its nodes are costly, so in a crowded view it gets only those in use, and the rest are painted.
     """
 
     def __init__(self) -> None:
@@ -68,6 +69,10 @@ class Canvas:
         self._corners: dict[int, ImVec2] = {}
         self._dragging = False
         self._layer: Layer | None = None
+        self._places: dict[int, Point] = {}
+        self._arrows = arrows.Arrows()
+        self._live: set[int] = set()
+        self._pressed_at = ImVec2(0, 0)
         self._view: widgets.Rect = (0, 0, 0, 0)
         self._size = ImVec2(*NODE)
 
@@ -88,24 +93,24 @@ class Canvas:
             self._shown = shown
             self.fit()
         scale = widgets.em() / theme.FONT_SIZE
-        self._size = ImVec2(*NODE) * scale
+        if (size := ImVec2(*NODE) * scale).x != self._size.x:
+            self._size, self._layer = size, None
         hovered = imgui.is_window_hovered(imgui.HoveredFlags_.allow_when_blocked_by_active_item)
         self._view = (low.x, low.y, low.x + room.x, low.y + room.y)
         widgets.marks["graph canvas"] = self._view
         nodes.set_current_editor(self._context)
         _style(scale)
         with _editing(room):
-            places = dict(enumerate(positions(context.layer)))
-            places[ANY] = any_state_place(list(places.values()))
-            self._place(context, places, scale)
-            for index in places:
-                self._node(context, index, scale)
+            self._place(context, scale)
+            pointed = self._node_under_pointer()
+            seen = self._seen()
+            arrow = self._arrows.draw(context, seen, self._size, pointing=hovered and pointed is None)
+            self._draw_nodes(context, self._nodes_in(seen), pointed, scale)
             self._pad_the_view()
-            arrow = arrows.draw_all(
-                context, self._corners, self._size, pointing=self._node_under_pointer() is None
-            )
             if hovered:
                 self._use_pointer(context, arrow, scale)
+        if hovered and pointed is not None and pointed != ANY and nodes.get_current_zoom() > _TOO_FAR_TO_READ:
+            imgui.set_tooltip(printable(context.layer.states[pointed].id))
         if self._fit_in:
             self._fit_in -= 1
             nodes.navigate_to_content(0)
@@ -115,39 +120,104 @@ class Canvas:
         ):
             delete_selection(context)
 
-    def _place(self, context: GraphContext, places: dict[int, Point], scale: float) -> None:
-        """Puts the nodes where the document says, or saves their positions when a drag ends."""
-        was_dragging = self._dragging and places.keys() == self._corners.keys()
-        self._dragging = (
-            imgui.is_mouse_down(imgui.MouseButton_.left) and places.keys() == self._corners.keys()
-        )
-        if was_dragging:
-            now = {index: nodes.get_node_position(_id(index)) for index in places}
-            moved = {
-                i: p for i, p in now.items() if i != ANY and math.dist(p, ImVec2(*places[i]) * scale) > 2
-            }
-            if moved and not self._dragging and self._layer == context.layer:
-                new = [
-                    (round(now[i].x / scale), round(now[i].y / scale)) if i in moved else places[i]
-                    for i in places
-                ]
-                context.change_layer("Move a state", lambda layer: edits.placed(layer, new[:-1]))
-            if self._layer == context.layer:
-                self._corners = now
+    def _place(self, context: GraphContext, scale: float) -> None:
+        """Puts the nodes where the document says, follows a drag, and saves their positions when it ends."""
+        layer, was_dragging = context.layer, self._dragging
+        self._dragging = imgui.is_mouse_down(imgui.MouseButton_.left)
+        if layer != self._layer:
+            places = positions(layer)
+            self._layer, self._places = layer, dict(enumerate(places)) | {ANY: any_state_place(places)}
+            self._corners = {index: ImVec2(x * scale, y * scale) for index, (x, y) in self._places.items()}
+            self._live = set()
+        elif was_dragging:
+            now = {index: nodes.get_node_position(_id(index)) for index in self._live}
+            dragged = {i: p for i, p in now.items() if math.dist(p, self._corners[i]) > 1}
+            self._corners |= dragged
+            if not self._dragging:
+                self._drop(context, scale)
+            if not dragged:
                 return
-        self._layer = context.layer
-        self._corners = {index: ImVec2(*place) * scale for index, place in places.items()}
-        for index, corner in self._corners.items():
-            nodes.set_node_position(_id(index), corner)
+        else:
+            return
+        self._arrows.lay_out(layer, self._corners, self._size)
+
+    def _drop(self, context: GraphContext, scale: float) -> None:
+        moved = {
+            index: (round(corner.x / scale), round(corner.y / scale))
+            for index, corner in self._corners.items()
+            if math.dist((corner.x / scale, corner.y / scale), self._places[index]) > 2
+        }
+        if moved:
+            self._layer = None  # whatever is not saved, such as the any-state node, goes back
+        if moved.keys() - {ANY}:
+            places = list((self._places | moved).values())[:-1]
+            context.change_layer("Move a state", lambda layer: edits.placed(layer, places))
+
+    def _seen(self) -> widgets.Rect:
+        """Returns the part of the canvas that is in view, with a margin."""
+        low = nodes.screen_to_canvas(ImVec2(*self._view[:2])) - self._size
+        high = nodes.screen_to_canvas(ImVec2(*self._view[2:])) + self._size
+        return low.x, low.y, high.x, high.y
+
+    def _nodes_in(self, box: widgets.Rect) -> list[int]:
+        left, top, right, bottom = box[0] - self._size.x, box[1] - self._size.y, box[2], box[3]
+        return [
+            i
+            for i, corner in self._corners.items()
+            if left <= corner.x <= right and top <= corner.y <= bottom
+        ]
+
+    def _draw_nodes(self, context: GraphContext, seen: list[int], pointed: int | None, scale: float) -> None:
+        live = {index for index in self._live if nodes.is_node_selected(_id(index))}
+        live.update(seen if len(seen) <= _MOST_LIVE else () if pointed is None else [pointed])
+        pointer = imgui.get_mouse_pos()
+        if imgui.is_mouse_clicked(imgui.MouseButton_.left):
+            self._pressed_at = ImVec2(pointer.x, pointer.y)
+        if self._dragging or imgui.is_mouse_released(imgui.MouseButton_.left):
+            # The node that is held must stay, and so must those that a selecting box may take.
+            xs, ys = sorted((self._pressed_at.x, pointer.x)), sorted((self._pressed_at.y, pointer.y))
+            live |= self._live | set(self._nodes_in((xs[0], ys[0], xs[1], ys[1])))
+        self._paint(context, [index for index in seen if index not in live], scale)
+        for index in self._corners:
+            if index in live:
+                if not (self._dragging and index in self._live):
+                    nodes.set_node_position(_id(index), self._corners[index])
+                self._node(context, index, scale)
+        self._live = live
+
+    def _paint(self, context: GraphContext, indices: list[int], scale: float) -> None:
+        canvas, states, path = imgui.get_window_draw_list(), context.layer.states, (*context.path, "states")
+        is_readable, fill = nodes.get_current_zoom() <= _TOO_FAR_TO_READ, theme.packed(theme.FIELD)
+        # From afar a node is a few pixels, and its colour is all that can be seen of it.
+        plain = theme.packed(theme.LINE if is_readable else theme.faded(theme.DIM, 0.5))
+        room, playing = self._size - ImVec2(20 * scale, 0), {each.state for each in context.stack}
+        for index in indices:
+            state, problems = None if index == ANY else states[index], context.problems_under((*path, index))
+            low, color = self._corners[index], plain
+            high = low + self._size
+            if index == context.state:
+                color = theme.packed(theme.EMBER)
+            elif problems:
+                color = theme.packed(forms.color_of(problems, theme.LINE))
+            if not is_readable:
+                is_playing = state and state.id in playing
+                canvas.add_rect_filled(low, high, theme.packed(theme.GREEN) if is_playing else color)
+                continue
+            canvas.add_rect_filled(low, high, fill, 5 * scale)
+            canvas.add_rect(low, high, color, rounding=5 * scale, thickness=1.5 * scale)
+            if state and state.id in playing:
+                _progress(context, state, low, high, scale)
+            _label(state, index == 0, problems, low, room, scale)
 
     def _pad_the_view(self) -> None:
-        """Adds two invisible nodes, which keep a small graph from being zoomed in too far."""
+        """Adds two invisible nodes around the graph, which keep a small one from being zoomed in too far."""
         if not self._fit_in:
             return
         xs, ys = zip(*((each.x, each.y) for each in self._corners.values()), strict=True)
         middle = (ImVec2(min(xs) + max(xs), min(ys) + max(ys)) + self._size) / 2
+        half = (ImVec2(max(xs) - min(xs), max(ys) - min(ys)) + self._size) / 2
         left, top, right, bottom = self._view
-        reach = ImVec2(right - left, bottom - top) * 0.42
+        reach = ImVec2(max((right - left) * 0.42, half.x), max((bottom - top) * 0.42, half.y))
         nodes.push_style_color(nodes.StyleColor.node_border, theme.CLEAR)
         for index, side in zip(_CORNERS, (-1, 1), strict=True):
             nodes.set_node_position(_id(index), middle + reach * side)
@@ -203,13 +273,8 @@ class Canvas:
         return round(place.x), round(place.y)
 
     def _node_under_pointer(self) -> int | None:
-        pointer, size = imgui.get_mouse_pos(), self._size
-        under = (
-            i
-            for i, c in self._corners.items()
-            if 0 <= pointer.x - c.x <= size.x and 0 <= pointer.y - c.y <= size.y
-        )
-        return next(under, None)
+        x, y = imgui.get_mouse_pos()
+        return next(iter(self._nodes_in((x, y, x, y))), None)
 
     def _use_pointer(self, context: GraphContext, arrow: int | None, scale: float) -> None:
         node = self._node_under_pointer()

@@ -27,6 +27,7 @@ class GraphContext:
         self.preview: GraphPreview | None = None
         self.wants_inspector = False
         self.problems: list[GraphProblem] = []
+        self._problems_under: dict[KeyPath, list[GraphProblem]] = {}
         self._checked: tuple[AnimatorGraph, Rig] | None = None
         self._deferred: list[Callable[[], None]] = []
         self.status = sim.animator.status
@@ -77,6 +78,10 @@ class GraphContext:
         game, graph = self._sim.animator, self.graph
         if not self._checked or self._checked[0] is not graph or self._checked[1] is not game.rig:
             self.problems, self._checked = check_graph(graph, game.rig), (graph, game.rig)
+            self._problems_under = {}
+            for problem in self.problems:
+                for depth in range(len(problem.place) + 1):
+                    self._problems_under.setdefault(problem.place[:depth], []).append(problem)
         if self.preview:
             self.preview.advance(game, game.graph if self.is_broken else graph, dt)
         self.status = self.animator.status
@@ -145,8 +150,7 @@ class GraphContext:
 
     def problems_under(self, path: KeyPath) -> list[GraphProblem]:
         """Returns the problems at a document path, or anywhere under it."""
-        place = path[len(GRAPH) :]
-        return [problem for problem in self.problems if problem.place[: len(place)] == place]
+        return self._problems_under.get(path[len(GRAPH) :], [])
 
     def previewing(self) -> GraphPreview:
         """Returns the preview, and starts one if there is none."""

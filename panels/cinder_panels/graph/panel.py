@@ -21,7 +21,7 @@ from cinder_panels.state.notices import Notices
 from cinder_panels.state.transport import Transport
 from cinder_panels.state.viewport import ViewportState
 from cinder_panels.state.window import WindowRequests
-from cinder_panels.widgets import controls, theme
+from cinder_panels.widgets import controls, rows, theme
 
 _PICTURE = "graph"
 
@@ -214,7 +214,9 @@ def _log(context: GraphContext) -> None:
     if context.is_broken:
         widgets.note("The game plays the last valid graph until these are fixed:", theme.RED)
     with widgets.small_font(), widgets.colors(button=theme.CLEAR):
-        for index, problem in enumerate(sorted(context.problems, key=lambda each: not each.is_error)):
+        problems = sorted(context.problems, key=lambda each: not each.is_error)
+        for index in rows.visible(len(problems)):
+            problem = problems[index]
             text, color = f"{controls.WARNING} {problem}", forms.color_of([problem], theme.DIM)
             if widgets.button(
                 text, f"problem {index}", width=controls.room(), color=color, align=0, tip=str(problem)
