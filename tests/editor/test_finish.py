@@ -1,13 +1,15 @@
 """The palette, the log, the timings, the first run, the layout, and resting."""
 
 import gc
+import json
 import shutil
 from pathlib import Path
 
 import pytest
+from imgui_bundle import imgui
 
 from cinder.platform._sdl import sdl3
-from cinder_app.files.preferences import Preferences
+from cinder_app.files.preferences import Preferences, SavedLayout
 from cinder_app.window.pacing import GarbageCollector
 from cinder_panels import widgets
 
@@ -80,6 +82,24 @@ def test_the_first_run_s_hint_and_the_layout_are_remembered(open_sandbox, folder
     assert width_of("viewport") == pytest.approx(usual - 100, abs=3)
     ui.choose("View", "Reset the layout")
     assert (width_of("viewport"), "panel Input" in widgets.marks) == (usual, True)
+
+
+def test_the_layout_of_a_release_with_other_panels_is_kept_and_the_new_ones_join_it(open_sandbox, folders):
+    def dock_of(title):
+        return imgui.internal.find_window_by_name(title).dock_id
+
+    settings = json.loads((Path(__file__).parents[1] / "frozen" / "settings-1.json").read_text())
+    old = settings["layout"]
+    docking = old["docking"].replace("DockId=0x00000008,2", "DockId=0x00000001,2")  # the Log, at the left
+    docking = docking.replace("[Resources]", "[Retired]")
+    shown = {title.replace("Resources", "Retired"): each for title, each in old["shown"].items()}
+    layout = SavedLayout.of(shown, docking, (old["side_width"], old["bottom_height"]))
+    Preferences(folders).change(layout=layout)
+    ui = open_sandbox(folders=folders)
+    ui.frames(2)
+    titles = ("Log", "Mixer", "Fit", "Clip tools", "What if", "Timeline")
+    assert [dock_of(each) for each in titles] == [1, 8, 1, 7, 6, 8]
+    assert ("panel Timing" in widgets.marks, "viewport" in widgets.marks) == (False, True)
 
 
 @pytest.mark.parametrize(

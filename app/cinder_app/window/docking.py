@@ -1,6 +1,7 @@
 """Where the panels are docked: by default, and as the user left them."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from typing import Literal
 
@@ -24,9 +25,9 @@ class Layout:
         self._measures = self._last_wanted = (1.0, 1.0)
         self._to_load: str | None = None
         self.reset()
-        if saved and saved.shown.keys() == self.shown.keys():  # or else it is of a release with other panels
-            self.shown.update(saved.shown)
-            self._to_load, self._arranged = saved.docking, True
+        if saved:  # which may be of a release with other panels
+            self.shown |= {title: shown for title, shown in saved.shown.items() if title in self.shown}
+            self._to_load, self._arranged = _with_new_panels(saved.docking, areas), True
             self._measures = (saved.side_width, saved.bottom_height)
 
     def reset(self) -> None:
@@ -99,6 +100,19 @@ def float_next_window() -> None:
     imgui.set_next_window_size(viewport.work_size * 0.88, at_first)
     imgui.set_next_window_pos(viewport.get_work_center(), at_first, (0.5, 0.5))
     imgui.set_next_window_size_constraints(viewport.work_size * 0.5, viewport.work_size)
+
+
+def _with_new_panels(docking: str, areas: Mapping[str, Area]) -> str:
+    """Returns ImGui's docking text, with each panel that it lacks docked where most of its area now is."""
+    windows = dict(re.findall(r"^\[Window\]\[(.*)\]\n((?:.+\n)*)", docking, re.MULTILINE))
+    docks = {title: re.findall(r"DockId=(\w+)", windows.get(title, "")) for title in areas}
+    centre = re.findall(r" ID=(\w+).*CentralNode=1", docking)
+    added = ""
+    for title, area in areas.items():
+        usual = Counter(dock for other in areas if areas[other] == area for dock in docks[other]) or centre
+        if title not in windows and area != "floating" and usual:
+            added += f"[Window][{title}]\nCollapsed=0\nDockId={Counter(usual).most_common(1)[0][0]}\n\n"
+    return added + docking
 
 
 def _rescaled(docking: str, old: Measures, new: Measures) -> str:
