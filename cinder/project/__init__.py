@@ -17,7 +17,7 @@ from cinder.project._entity import Attachment, Character, Entity, Mover, PlacedM
 from cinder.project._fit import BorrowedClips, ClipSource, Correction, Fit, FittedClip, Guess
 from cinder.project._index import SceneIndex
 from cinder.project._limits import Limit
-from cinder.project._merge import Clash, merge_documents
+from cinder.project._merge import Clash, Merge, merge_documents
 from cinder.project._project import (
     Project,
     example_names,
@@ -46,6 +46,7 @@ __all__ = [
     "Guess",
     "History",
     "Limit",
+    "Merge",
     "Mover",
     "PhysicsSettings",
     "PlacedModel",

@@ -121,6 +121,15 @@ class History:
         self._redo.clear()
         self.document = document
 
+    def mark(self, label: str) -> None:
+        """Adds a step that changes no value, for a decision that should be undone as edits are.
+
+        The present document becomes an equal copy, so `is` tells whether the step has been undone.
+        """
+        self._undo = [*self._undo[1 - _MOST_UNDOS :], _Step(label, self.document)]
+        self._redo.clear()
+        self.document, self._gesture = replace(self.document), None
+
     def rewrite(self, change: Callable[[Document], Document]) -> None:
         """Applies a change to every document in the history, for instance when assets have moved."""
         self.document = change(self.document)

@@ -1,22 +1,20 @@
 """The three-way merge: of unsaved edits with changes on disk, and of a user's changes with a new fit."""
 
-from collections import Counter
-from collections.abc import Hashable
+import itertools
+from collections.abc import Iterable, Set
 from typing import Any, TypeVar
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
 
 from cinder._errors import BadValueError, Place
-from cinder._schema import item_ids
-from cinder.anim import Blend1D, Blend2D, Condition, Leaf, Transition
 from cinder.project._checks import validated
-from cinder.project._diff import is_reordered
 from cinder.project._document import Document
+from cinder.project._forks import Fork, Side, fork_of, mixed
 
 T = TypeVar("T")
-_Items = dict[Hashable, Any]
-"""A list's items, each under a key that finds it in the other versions of the list."""
+
+# These bound the search for the changes that fit. What is left over is asked about, and so is not lost.
+_MOST_TRIALS, _MOST_LEAVES_TRIED = 300, 200_000
 
 
 class Clash(Struct, frozen=True):
@@ -35,7 +33,7 @@ def merge_documents(base: Document, ours: Document, theirs: Document) -> tuple[D
 
     The result has our value at each clash, and the changes of both everywhere else. If those are not valid
     together, as when one side removes what the other begins to use, the result is `ours`, and the last clash
-    has an empty path and the two whole documents.
+    has an empty path and the two whole documents. `Merge` narrows that down, and settles clashes one by one.
     """
     document, clashes = merge(base, ours, theirs)
     try:
@@ -47,93 +45,122 @@ def merge_documents(base: Document, ours: Document, theirs: Document) -> tuple[D
 def merge(base: T, ours: T, theirs: T) -> tuple[T, tuple[Clash, ...]]:
     """Merges two edited versions of any settings, keeping our value at each clash. It validates nothing."""
     clashes: list[Clash] = []
-    return _merged(base, ours, theirs, (), clashes), tuple(clashes)
+
+    def side_of(leaf: Fork) -> Side:
+        if leaf.by_us and leaf.by_them:
+            clashes.append(_clash(leaf))
+        return "theirs" if leaf.by_them and not leaf.by_us else "ours"
+
+    def clash_whole(fork: Fork) -> Any:
+        while clashes and clashes[-1].path[: len(fork.path)] == fork.path:
+            clashes.pop()
+        clashes.append(_clash(fork))
+        return fork.ours
+
+    return mixed(fork_of(base, ours, theirs), side_of, clash_whole), tuple(clashes)
 
 
-def _merged(base: Any, ours: Any, theirs: Any, path: Place, clashes: list[Clash]) -> Any:
-    if theirs in (base, ours):
-        return ours
-    if ours == base:
-        return theirs
-    if isinstance(base, Struct) and type(base) is type(ours) is type(theirs):
-        earlier = len(clashes)
-        fields = {
-            name: _merged(old, getattr(ours, name), getattr(theirs, name), (*path, name), clashes)
-            for name, old in asdict(base).items()
-        }
-        try:
-            return replace(ours, **fields)
-        except BadValueError:  # its fields depend on each other, so it clashes as a whole
-            del clashes[earlier:]
-    elif len(lists := [items for each in (base, ours, theirs) if (items := _keyed(each)) is not None]) == 3:
-        return _merged_list(lists[0], lists[1], lists[2], path, clashes)
-    clashes.append(Clash(path, ours, theirs))
-    return ours
+class Merge:
+    """Two edited versions of a document, from which their changes can be taken into ours one at a time.
 
-
-def _merged_list(base: _Items, ours: _Items, theirs: _Items, path: Place, clashes: list[Clash]) -> Any:
-    items = []
-    for key in _merged_order(base, ours, theirs):
-        old, mine, other = base.get(key), ours.get(key), theirs.get(key)
-        if other not in (old, mine):
-            sides = [base] if key in base else [side for side in (ours, theirs) if key in side]
-            name = key if isinstance(key, str) else min(list(side).index(key) for side in sides)
-            mine = _merged(old, mine, other, (*path, name), clashes)
-        if mine is not None:
-            items.append(mine)
-    return tuple(items)
-
-
-def _merged_order(base: _Items, ours: _Items, theirs: _Items) -> list[Hashable]:
-    """Returns the keys of both sides in our order, or in theirs if only they changed it.
-
-    Order can matter, as among transitions, so an item that only the other side has goes after the item that
-    it follows there, and after any that were added at the same spot.
+    Its methods take the very `Clash` objects that are in its `changes`. Every document that `taking` returns
+    is valid.
     """
-    swapped = is_reordered(base, theirs) and not is_reordered(base, ours)
-    first, second = (theirs, ours) if swapped else (ours, theirs)
-    following: dict[Hashable, list[Hashable]] = {}
-    last = None
-    for key in second:
-        if key in first:
-            last = key
-        else:
-            following.setdefault(last, []).append(key)
-    order, waiting = [], following.get(None, [])
-    for key in first:
-        if key in base or key in second:
-            order += waiting
-            waiting = following.get(key, [])
-        order.append(key)
-    return order + waiting
+
+    def __init__(self, base: Document, ours: Document, theirs: Document) -> None:
+        if not isinstance(base, Document):
+            raise BadValueError(f"base: expected a Document, not a {type(base).__name__}")
+        self._root = fork_of(base, validated(ours), validated(theirs))
+        self._clashes = {leaf: _clash(leaf) for leaf in self._root.leaves()}
+        self._leaves = {id(clash): leaf for leaf, clash in self._clashes.items()}
+        self._changes = tuple(clash for leaf, clash in self._clashes.items() if leaf.by_them)
+        self._needs: dict[frozenset[Fork], Set[Fork]] = {}
+
+    @property
+    def changes(self) -> tuple[Clash, ...]:
+        """Each change of theirs that our version lacks, with the two sides' values."""
+        return self._changes
+
+    def harmless(self) -> tuple[Clash, ...]:
+        """Returns the `changes` that can be taken together without undoing any of ours."""
+        taken = self._toggled(set(), [leaf for leaf in self._clashes if leaf.by_them and not leaf.by_us])
+        return tuple(clash for leaf, clash in self._clashes.items() if leaf in taken)
+
+    def needed_by(self, changes: Iterable[Clash]) -> tuple[Clash, ...]:
+        """Returns the other values that must become theirs too, if the document is to stay valid.
+
+        For instance, their removal of an entity needs the removal of a child that we gave it.
+        """
+        wanted = self._leaves_of(changes)
+        needs = self._with_needs(wanted) - wanted
+        return tuple(clash for leaf, clash in self._clashes.items() if leaf in needs)
+
+    def taking(self, changes: Iterable[Clash]) -> Document:
+        """Returns our version with these changes, and with whatever they need."""
+        return self._document(self._with_needs(self._leaves_of(changes)))
+
+    def base_leaving(self, changes: Iterable[Clash]) -> Document:
+        """Returns the base for a later merge, in which only these changes are still to be settled.
+
+        It is their version without those changes, and need not be valid.
+        """
+        left = self._leaves_of(changes)
+        if not left:
+            return validated(self._root.theirs)
+        base: Document = mixed(
+            self._root, lambda leaf: "base" if leaf in left else "theirs", lambda fork: fork.base
+        )
+        return base
+
+    def _leaves_of(self, changes: Iterable[Clash]) -> frozenset[Fork]:
+        try:
+            return frozenset(self._leaves[id(each)] for each in changes)
+        except (KeyError, TypeError):
+            raise BadValueError("changes: give a list of items from this merge's own `changes`.") from None
+
+    def _with_needs(self, wanted: frozenset[Fork]) -> Set[Fork]:
+        if wanted not in self._needs:
+            # Their whole version is valid, so the search starts there, and gives back to us all that it can.
+            others = [leaf for leaf in self._clashes if leaf not in wanted]
+            self._needs[wanted] = self._toggled(set(self._clashes), others)
+        return self._needs[wanted]
+
+    def _toggled(self, taken: Set[Fork], leaves: list[Fork]) -> Set[Fork]:
+        """Moves as many leaves as it can into or out of a valid choice, by halving what is refused."""
+        trials = min(_MOST_TRIALS, 8 + _MOST_LEAVES_TRIED // len(self._clashes))
+        while leaves:
+            refused, groups = [], [leaves]
+            while groups:
+                group, trials = groups.pop(), trials - 1
+                if trials >= 0 and self._is_valid(tried := taken ^ set(group)):
+                    taken = tried
+                elif trials > 0 and len(group) > 1:
+                    groups += reversed(_halves(group))
+                else:
+                    refused += group
+            leaves = refused if len(refused) < len(leaves) else []  # one may have lacked a later one
+        return taken
+
+    def _is_valid(self, taken: Set[Fork]) -> bool:
+        try:
+            self._document(taken)
+        except BadValueError:
+            return False
+        return True
+
+    def _document(self, taken: Set[Fork]) -> Document:
+        return validated(mixed(self._root, lambda leaf: "theirs" if leaf in taken else "ours"))
 
 
-def _keyed(items: object) -> _Items | None:
-    """Returns a list's items by their keys, or None if they cannot all be told apart, or it is no list."""
-    if not isinstance(items, tuple):
-        return None
-    ids = item_ids(items)
-    keyed: _Items = dict(zip(ids, items, strict=True))
-    if len(keyed) == len(items) and None not in keyed:
-        return keyed
-    keyed, seen = {}, Counter[Hashable]()
-    for id, item in zip(ids, items, strict=True):
-        if (name := id or _subject(item)) is None:
-            return None
-        keyed[(name, seen[name]) if seen[name] else name] = item
-        seen[name] += 1
-    return keyed
+def _clash(fork: Fork) -> Clash:
+    return Clash(fork.path, fork.ours, fork.theirs)
 
 
-def _subject(item: object) -> tuple[str | None, ...] | None:
-    """Returns what a piece of a graph refers to. Having no ID, it is known by that when its index moves."""
-    match item:
-        case Transition():
-            return item.source, item.target
-        case Leaf():
-            return "clip", item.clip
-        case Blend1D() | Condition():
-            return "parameter", item.parameter
-        case Blend2D():
-            return ("blend2d",)
-    return None
+def _halves(leaves: list[Fork]) -> tuple[list[Fork], list[Fork]]:
+    """Splits where neighbours are least related, since the fields of one entity may have to go together."""
+    depths = [
+        sum(itertools.takewhile(bool, (a == b for a, b in zip(first.path, second.path, strict=False))))
+        for first, second in itertools.pairwise(leaves)
+    ]
+    cut = min(range(1, len(leaves)), key=lambda at: (depths[at - 1], abs(2 * at - len(leaves))))
+    return leaves[:cut], leaves[cut:]

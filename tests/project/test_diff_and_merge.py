@@ -1,14 +1,15 @@
 import contextlib
 
 import msgspec
-from hypothesis import given
+import pytest
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import Struct
 from msgspec.structs import replace
 
 import cinder
 from cinder.anim import Parameter, Transition
-from cinder.project import Clash, Entity, get_value, merge_documents, set_value
+from cinder.project import Clash, Entity, Merge, get_value, merge_documents, set_value
 from cinder.project._internal import Change, diff, patched
 from tests.support.documents import example, paths_in, paths_of
 
@@ -163,9 +164,8 @@ def test_a_transition_is_followed_when_its_index_moves():
 
 
 def test_a_list_whose_items_cannot_be_told_apart_clashes_whole():
-    ours = set_value(BASE, "audio.routes", BASE.audio.routes[::-1])
-    theirs = set_value(BASE, "audio.routes", BASE.audio.routes[1:])
-    clash = Clash(("audio", "routes"), ours.audio.routes, theirs.audio.routes)
+    ours, theirs = (set_value(BASE, "player.hidden", each) for each in ((1, 2), (3,)))
+    clash = Clash(("player", "hidden"), (1, 2), (3,))
     assert merge_documents(BASE, ours, theirs) == (ours, (clash,))
 
 
@@ -189,3 +189,80 @@ def test_using_what_the_other_side_removed_clashes_as_the_whole_document():
     base = set_value(BASE, "entities", (Entity(id="a"), Entity(id="b")))
     ours, theirs = set_value(base, "entities.b.parent", "a"), set_value(base, "entities", base.entities[1:])
     assert merge_documents(base, ours, theirs) == (ours, (Clash((), ours, theirs),))
+
+
+def without(document, id):
+    return set_value(document, "entities", tuple(each for each in document.entities if each.id != id))
+
+
+def adding(document, *entities):
+    return set_value(document, "entities", (*document.entities, *entities))
+
+
+def test_changes_that_are_not_valid_together_are_narrowed_down_and_taken_one_by_one():
+    base = adding(BASE, Entity(id="a"), Entity(id="b"))
+    ours = set_value(adding(without(base, "a"), Entity(id="on b", parent="b")), JUMP, 2.0)
+    theirs = set_value(adding(without(base, "b"), Entity(id="on a", parent="a"), Entity(id="c")), "seed", 9)
+    merge = Merge(base, ours, theirs)
+    assert [each.path for each in merge.harmless()] == [("seed",), ("entities", "c")]
+
+    merge = Merge(base, merge.taking(merge.harmless()), theirs)
+    outcomes = {}
+    for change in merge.changes:
+        taken = merge.taking([change])
+        assert (taken.seed, get_value(taken, JUMP)) == (9, 2.0)
+        ids = {each.id for each in taken.entities[len(BASE.entities) :]}
+        outcomes[change.path[1]] = [each.path[1] for each in merge.needed_by([change])], ids
+    assert outcomes == {"b": (["on b"], {"c"}), "on a": (["a"], {"a", "on a", "b", "on b", "c"})}
+    with pytest.raises(cinder.BadValueError, match="own `changes`"):
+        merge.taking([Clash(("seed",), 1, 9)])
+
+
+@settings(max_examples=20)
+@given(edited(under=BUSY), edited(under=BUSY), st.randoms())
+def test_answering_each_clash_in_turn_loses_only_what_was_given_up(ours, theirs, random):
+    merge = Merge(BASE, ours, theirs)
+    harmless = merge.harmless()
+    both, clashes = merge_documents(BASE, ours, theirs)
+    base, work = merge.base_leaving(set(merge.changes) - set(harmless)), merge.taking(harmless)
+    if all(each.path for each in clashes):
+        assert (work, len(Merge(base, work, theirs).changes)) == (both, len(clashes))
+    for _ in range(len(merge.changes)):
+        merge = Merge(base, work, theirs)
+        settled = list(merge.changes[:1])
+        if random.random() < 0.5:
+            work, settled = merge.taking(settled), [*settled, *merge.needed_by(settled)]
+        base = merge.base_leaving([each for each in merge.changes if each not in settled])
+    assert (base, Merge(base, work, theirs).changes) == (theirs, ())
+    everything = Merge(ours, ours, theirs)
+    assert everything.taking(everything.changes) == theirs
+
+
+def test_bindings_and_routes_merge_one_by_one():
+    key, pad = BASE.bindings["jump"].bindings
+
+    def bound(*bindings):
+        return set_value(BASE, "bindings", BASE.bindings.with_bindings("jump", bindings))
+
+    j, k, north = replace(key, code="J"), replace(key, code="K"), replace(pad, code="North")
+    assert merge_documents(BASE, bound(j, pad), bound(key, north)) == (bound(j, north), ())
+    assert merge_documents(BASE, bound(key, pad, j), bound(key)) == (bound(key, j), ())
+    merged, (clash,) = merge_documents(BASE, bound(j, pad), bound(k, north))
+    assert (merged, clash.ours, clash.theirs) == (bound(j, north), j, k)
+
+    first, *rest = BASE.audio.routes
+    flipped = replace(first, symmetric=not first.symmetric)
+    sides = (set_value(BASE, "audio.routes", each) for each in ((flipped, *rest), (first, *rest[:-1])))
+    assert merge_documents(BASE, *sides) == (set_value(BASE, "audio.routes", (flipped, *rest[:-1])), ())
+
+
+def test_two_different_orders_clash_and_the_items_are_still_merged():
+    a, b, c = (Entity(id=each) for each in "abc")
+    base, ours, theirs = (
+        adding(BASE, a, b, c),
+        adding(BASE, b, a, c),
+        adding(BASE, a, replace(c, name="C"), b),
+    )
+    merge = Merge(base, ours, theirs)
+    assert merge.taking(merge.harmless()) == adding(BASE, b, a, replace(c, name="C"))
+    assert merge.taking(merge.changes) == theirs
