@@ -26,8 +26,8 @@ class AssetCopies:
     If the folders are the same, only files that are named by a full path are copied.
     """
 
-    def __init__(self, document: Document, source: Path, target: Path) -> None:
-        self._source, self._target = source, target
+    def __init__(self, document: Document, source: Path, target: Path, *, copy_outside: bool = True) -> None:
+        self._source, self._target, self._copy_outside = source, target, copy_outside
         self._originals: dict[Path, Path] = {}  # by the path of its copy
         self._refusals: list[str] = []
         models, moving = set(document.model_paths()), source.resolve() != target.resolve()
@@ -43,9 +43,8 @@ class AssetCopies:
     @functools.cached_property
     def outside(self) -> list[Path]:
         """The files to be copied that are neither in the source folder nor Cinder's own."""
-        homes = self._source.resolve(), ASSETS.resolve()
         files = dict.fromkeys(file.resolve() for file in self._originals.values())
-        return [file for file in files if not any(map(file.is_relative_to, homes))]
+        return list(filter(self._is_outside, files))
 
     def write(self) -> None:
         for refusal in self._refusals:
@@ -73,6 +72,8 @@ class AssetCopies:
         except CinderError as error:
             self._refusals.append(f"not copied, as it does not load: {error}")
             return asset
+        if not self._copy_outside and any(map(self._is_outside, files.values())):
+            return asset if named.is_absolute() else Path(os.path.normpath(file)).as_posix()
         # A model that reaches up to "../textures" needs that many folders above it inside the project.
         climb = max(Path(name).parts.count("..") for name in files)
         if inside and climb <= len(named.parent.parts):
@@ -89,6 +90,9 @@ class AssetCopies:
         place = next(each for each in places if all(itertools.starmap(self._fits, copies_in(each).items())))
         self._originals |= {copy: each for copy, each in copies_in(place).items() if not copy.exists()}
         return (place / file.name).as_posix()
+
+    def _is_outside(self, file: Path) -> bool:
+        return not any(map(file.resolve().is_relative_to, (self._source.resolve(), ASSETS.resolve())))
 
     def _fits(self, copy: Path, original: Path) -> bool:
         there = self._originals.get(copy, copy)

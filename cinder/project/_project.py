@@ -9,6 +9,7 @@ from msgspec.structs import force_setattr, replace
 
 from cinder._errors import BadFileError, BadValueError, CinderError, printable, quoted, suggest
 from cinder._files import ASSETS, LARGEST_TEXT, PathLike, as_path, file_error, read_bytes, within_memory
+from cinder._schema import checked
 from cinder._text import Text, read_text
 from cinder._writing import write_file
 from cinder.input import InputMap
@@ -98,11 +99,12 @@ def load_example(name: str) -> Project:
     return load_project(_EXAMPLES / name)
 
 
-def load_project(path: PathLike | None = None) -> Project:
-    """Reads a project from its folder or its TOML file. With no path, reads the built-in playground."""
-    if path is None:
-        return load_example("playground")
-    given = as_path(path)
+def load_project(path: PathLike | None = None, *, bindings: InputMap | None = None) -> Project:
+    """Reads a project from its folder or its TOML file. With no path, reads the built-in playground.
+
+    Given `bindings`, the project has those, and its bindings.txt is not read.
+    """
+    given = _EXAMPLES / "playground" if path is None else as_path(path)
     file = given if given.is_file() or given.suffix == ".toml" else given / PROJECT_FILE
     if not file.exists():
         cure = f"Check the path, or make one with `cinder new {printable(file.parent)}`."
@@ -112,19 +114,21 @@ def load_project(path: PathLike | None = None) -> Project:
             document = parse(read_text(file))
     except BadValueError as error:
         raise file_error(file, error) from None
-    bindings = InputMap.load(file.parent / BINDINGS_FILE)
+    bindings = InputMap.load(file.parent / BINDINGS_FILE) if bindings is None else checked(bindings, InputMap)
     return Project(file.parent.absolute(), replace(document, bindings=bindings), file.name)
 
 
-def save_project(project: Project, folder: PathLike | None = None) -> Project:
+def save_project(project: Project, folder: PathLike | None = None, *, copy_outside: bool = True) -> Project:
     """Writes a project and its assets, and returns it as saved.
+
+    Without `copy_outside`, an asset that needs any of `outside_files` stays put, and is named by a full path.
 
     It goes to the file that it came from or, given another folder, to project.toml there.
     """
     target = _target(project, folder)
     if target.built_in:
         raise file_error(target.folder, "the built-in examples are never written to. Choose another folder.")
-    copies = AssetCopies(target.document, project.folder, target.folder)
+    copies = AssetCopies(target.document, project.folder, target.folder, copy_outside=copy_outside)
     copies.write()
     target = replace(target, document=copies.document)
     write_document(target.document, target.folder, target.file_name)

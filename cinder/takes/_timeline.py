@@ -3,10 +3,12 @@
 import logging
 import sys
 from collections import defaultdict, deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cinder._errors import BadValueError
 from cinder._maths import scalar, whole
@@ -85,6 +87,42 @@ class _Recording(Struct):
     """What the player touched at the end of each tick."""
     unrecorded: dict[str, int] = {}
     """Each call that changed the run from outside the tick, and the tick at which it first did."""
+    patches: dict[tuple[int, int], tuple[Document, Document, Patch]] = {}
+    """What each edit changed, by the identity of its two documents, since a take is made again and again."""
+
+    def take(self, moments: list[Moment], parts: tuple[str, ...], project: Project) -> Take:
+        document, commands = self.document, dict[int, tuple[Logged, ...]]()
+        for tick, moment in enumerate(moments):
+            for command in moment.commands:
+                if isinstance(command, Edit):
+                    logged: Logged = self._patch(document, command.document)
+                    document = command.document
+                else:
+                    logged = command
+                commands[tick] = (*commands.get(tick, ()), logged)
+        return Take(
+            _start=self.start,
+            _actions=tuple(moment._actions for moment in moments),
+            _commands=commands,
+            _hashes=self.hashes,
+            _path=RecordedPath.of([each.player.position for each in moments], self.touches),
+            _unrecorded=tuple((tick, call) for call, tick in self.unrecorded.items()),
+            _parts=parts,
+            _assets=self._assets_with(replace(project, document=document)),
+            _made_by=this_release(),
+            document=self.document,
+        )
+
+    def _patch(self, old: Document, new: Document) -> Patch:
+        if (key := (id(old), id(new))) not in self.patches:
+            self.patches[key] = old, new, Patch(changes_between(old, new))
+        return self.patches[key][2]
+
+    def _assets_with(self, project: Project) -> dict[str, str]:
+        """The hashes of the files that the recording began with, and of any that its edits brought in."""
+        known = self.assets.result()
+        named = {*project.document.model_paths(), *project.document.sound_paths()}
+        return asset_hashes(project, named - known.keys()) | known
 
 
 class Timeline:
@@ -175,38 +213,26 @@ class Timeline:
 
     def take(self) -> Take:
         """Returns the recording so far. It runs to the present tick, so seeking back first trims it."""
-        recording, ticks = self._recording, min(self.sim.ticks, len(self._moments), MOST_TICKS)
-        if recording is None or not ticks:
-            raise BadValueError("nothing has been recorded; call record(), then step()")
-        document, commands = recording.document, dict[int, tuple[Logged, ...]]()
-        for tick, moment in enumerate(self._moments[:ticks]):
-            for command in moment.commands:
-                if isinstance(command, Edit):
-                    logged: Logged = Patch(changes_between(document, command.document))
-                    document = command.document
-                else:
-                    logged = command
-                commands[tick] = (*commands.get(tick, ()), logged)
-        return Take(
-            _start=recording.start,
-            _actions=tuple(moment._actions for moment in self._moments[:ticks]),
-            _commands=commands,
-            _hashes={tick: each for tick, each in recording.hashes.items() if tick <= ticks},
-            _path=RecordedPath.of(
-                [each.player.position for each in self._moments[:ticks]], recording.touches[:ticks]
-            ),
-            _unrecorded=tuple((tick, call) for call, tick in recording.unrecorded.items() if tick < ticks),
-            _parts=hashed_parts(self.sim),
-            _assets=self._assets_of(recording),
-            _made_by=this_release(),
-            document=recording.document,
-        )
+        return self._take_maker(self.sim.ticks)()
 
-    def _assets_of(self, recording: _Recording) -> dict[str, str]:
-        """The hashes of the files that the recording began with, and of any that its edits brought in."""
-        known, project = recording.assets.result(), self.sim.project
-        named = {*project.document.model_paths(), *project.document.sound_paths()}
-        return asset_hashes(project, named - known.keys()) | known
+    def whole_take_later(self) -> Callable[[], Take]:
+        """Returns a function that makes a take of all that is recorded now, even past a rewound present.
+
+        A long take is slow to make, so the function may be called on another thread while play goes on.
+        """
+        return self._take_maker(self.last)
+
+    def _take_maker(self, ticks: int) -> Callable[[], Take]:
+        live, ticks = self._recording, min(ticks, len(self._moments), MOST_TICKS)
+        if live is None or not ticks:
+            raise BadValueError("nothing has been recorded; call record(), then step()")
+        recording = replace(
+            live,
+            hashes={tick: each for tick, each in live.hashes.items() if tick <= ticks},
+            touches=live.touches[:ticks],
+            unrecorded={call: tick for call, tick in live.unrecorded.items() if tick < ticks},
+        )
+        return partial(recording.take, self._moments[:ticks], hashed_parts(self.sim), self.sim.project)
 
     def _record_from(self, start: Start) -> None:
         project = self.sim.project

@@ -58,6 +58,7 @@ def test_save_as_takes_a_recording_along_with_the_new_paths_of_its_assets(open_s
     ui = open_sandbox(fit_character(scene(), walker(tmp_path / "hero.glb")))
     record(ui)
     ui.save_as(tmp_path / "new")
+    ui.agree_to_copy()
     assert '"take 1"' in ui.editor.notices.current.text
     (tmp_path / "hero.glb").unlink()
     assert assert_kept(tmp_path / "new").warnings == ()

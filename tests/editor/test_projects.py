@@ -190,6 +190,7 @@ def test_missing_assets_get_placeholders_keep_their_settings_and_are_relinked(op
     assert len(problems(ui)) == 2
     ui.press("LeftCtrl", "Y")
     ui.press("LeftCtrl", "S")
+    ui.agree_to_copy()
     saved = cinder.load_project(game.folder)
     assert saved.document.scene["statue"].model.scale == 2
     assert saved.path_of(saved.document.scene["statue"].model.path).is_relative_to(game.folder)

@@ -143,6 +143,11 @@ class Driver:
         self.type(str(folder))
         self.press("Enter")
 
+    def agree_to_copy(self):
+        """Answers the question that saving asks about files from outside the project's folder."""
+        self.frames(2)
+        self.click("copy outside")
+
     def choose(self, menu, item):
         for title in menu.split("/"):
             self.click(f"menu {title}")

@@ -1,7 +1,8 @@
 """Copies of unsaved work, for when the program is killed.
 
 Each open project has a folder of its own, which it holds a lock on. The system lets go of the lock however
-the process ends, so a folder that can be locked belongs to no running sandbox.
+the process ends, so a folder that can be locked belongs to no running sandbox. It holds the document, any
+recording as an ordinary take, and the takes of a project that has no folder yet.
 """
 
 import contextlib
@@ -9,6 +10,7 @@ import os
 import shutil
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,11 +21,12 @@ import filelock
 import msgspec
 from msgspec import Struct
 
-from cinder import CinderError, printable
+from cinder import CinderError, printable, write_file
 from cinder.project import Document, Project, set_value
-from cinder_app.files.preferences import replace_file
+from cinder.takes import Moment, Take, save_take
+from cinder_panels.state.transport import Transport
 
-_FILE, _LOCK = "autosave.json", "lock"
+_FILE, _RECORDING, _LOCK = "autosave.json", "recording.take", "lock"
 _SECONDS_BETWEEN = 2.0
 _SECONDS_UNTIL_STALE = 24 * 3600
 
@@ -43,19 +46,26 @@ class Autosave:
     """Writes one open project's unsaved work to a folder of its own, on another thread."""
 
     def __init__(self, root: Path | None) -> None:
-        self.problem = ""
+        self._problems: dict[str, str] = {}
         self.base: Document | None = None
         self._lock: filelock.BaseFileLock | None = None
         try:
             self._claim(root)
         except OSError as error:
-            self.problem = _cannot_write(root, error)
+            self._problems[_FILE] = _cannot_write(root, error)
             self.folder = Path(tempfile.gettempdir(), f"cinder-{os.urandom(8).hex()}")
         self._is_temporary = root is None or self._lock is None
         self._writer = ThreadPoolExecutor(1, "autosave")  # a slow disk must not hold up a frame
         self._writing: Future[None] | None = None
         self._written: Document | None = None
-        self._wait = 0.0
+        self._wait = self._recording_wait = 0.0
+        self._recorded: Moment | None = None
+        self._writing_recording: Future[None] | None = None
+
+    @property
+    def problem(self) -> str:
+        """Why the last attempt to write failed, or empty."""
+        return self._problems.get(_FILE) or self._problems.get(_RECORDING, "")
 
     def update(self, project: Project, unsaved: bool, dt: float) -> None:
         """Writes the project every few seconds while it is unsaved, and removes the copy once it is saved."""
@@ -66,6 +76,18 @@ class Autosave:
         if self._writing is None or self._writing.done():
             self._wait = _SECONDS_BETWEEN
             self._writing = self._writer.submit(self._write, project if unsaved else None)
+
+    def update_recording(self, transport: Transport, dt: float, *, at_once: bool = False) -> None:
+        """Writes all of a recording every few seconds while it grows, and removes the copy once it ends."""
+        self._recording_wait -= dt
+        timeline = transport.timeline
+        last = timeline.moments(timeline.last - 1, timeline.last)[0] if transport.has_recording else None
+        is_free = self._writing_recording is None or self._writing_recording.done()
+        is_due = is_free and (last is None or self._recording_wait <= 0)
+        if last is not self._recorded and (is_due or at_once):
+            self._recorded, self._recording_wait = last, _SECONDS_BETWEEN if last else 0
+            take = timeline.whole_take_later() if last else None
+            self._writing_recording = self._writer.submit(self._write_recording, take)
 
     def write_now(self, project: Project) -> bool:
         """Writes the project at once, and returns whether it is safely on disk."""
@@ -103,17 +125,33 @@ class Autosave:
             if project:
                 folder, name = (quote(os.fsencode(each)) for each in (project.folder, project.file_name))
                 contents = _Contents(1, folder, project.document, self.base, name)
-                replace_file(self.folder / _FILE, msgspec.json.encode(contents))
+                write_file(self.folder / _FILE, msgspec.json.encode(contents))
             else:
                 (self.folder / _FILE).unlink(missing_ok=True)
-        except OSError as error:
-            self.problem = _cannot_write(self.folder, error)
+        except (CinderError, OSError) as error:
+            self._problems[_FILE] = _cannot_write(self.folder, error)
         else:
-            self.problem, self._written = "", project.document if project else None
+            self._problems[_FILE], self._written = "", project.document if project else None
+
+    def _write_recording(self, take: Callable[[], Take] | None) -> None:
+        if self._lock is None:
+            return
+        try:
+            if take:
+                save_take(take(), self.folder / _RECORDING)
+            else:
+                (self.folder / _RECORDING).unlink(missing_ok=True)
+        except (CinderError, OSError) as error:
+            self._problems[_RECORDING] = _cannot_write(self.folder, error)
+            self._recorded = None if take else self._recorded  # so that it is tried again
+        else:
+            self._problems[_RECORDING] = ""
 
 
-def _cannot_write(place: Path | None, error: OSError) -> str:
-    return f"Edits are not autosaved: {printable(place or 'the temporary folder')}: {error.strerror}."
+def _cannot_write(place: Path | None, error: Exception) -> str:
+    if isinstance(error, OSError):
+        return f"Your work is not autosaved: {printable(place or 'the temporary folder')}: {error.strerror}."
+    return f"Your work is not autosaved: {error}"
 
 
 @dataclass
@@ -124,6 +162,12 @@ class Orphan:
     project: Project
     base: Document | None
     when: float
+
+    @property
+    def recording(self) -> Path | None:
+        """The file of the take that was being recorded, if there was one."""
+        file = self.folder / _RECORDING
+        return file if os.path.isfile(file) else None  # noqa: PTH113 (it never raises)
 
     def discard(self) -> None:
         """Deletes this autosave."""

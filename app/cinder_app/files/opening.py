@@ -84,12 +84,13 @@ class ProjectSwitcher:
 
     def banner(self) -> Banner | None:
         """Returns the most pressing question about the project's files, if there is one."""
-        if self.files.reloader.banner or not self._orphans:
-            return self.files.reloader.banner
+        if (clashes := self.files.clash_dialog.banner()) or not self._orphans:
+            return clashes
         orphan = self._orphans[0]
-        name, when = name_of(orphan.project), time.localtime(orphan.when)
+        name, when = name_of(orphan.project), time.strftime("%d %b, %H:%M", time.localtime(orphan.when))
+        recording = ", with a recording" * bool(orphan.recording)
         return Banner(
-            f'Cinder was stopped with unsaved work on "{name}", from {time.strftime("%d %b, %H:%M", when)}.',
+            f'Cinder was stopped with unsaved work on "{name}", from {when}{recording}.',
             {
                 "Restore": partial(self._ask_to_restore, orphan),
                 "Discard": partial(self._answered, orphan, orphan.discard),

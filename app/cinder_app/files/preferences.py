@@ -11,7 +11,7 @@ import msgspec
 import platformdirs
 from msgspec import Struct
 
-from cinder import printable
+from cinder import BadFileError, printable, write_file
 
 _MOST_RECENT = 10
 _LARGEST_SETTINGS = 1 << 20
@@ -89,10 +89,10 @@ class Preferences:
         if self._file is None or self.settings == old:
             return
         try:
-            replace_file(self._file, json.dumps(msgspec.to_builtins(self.settings), indent=1).encode())
-        except OSError as error:
-            place, self._file = printable(self._file), None
-            self.notes.append(f"{place} cannot be written ({error.strerror}), so no layout is remembered.")
+            write_file(self._file, json.dumps(msgspec.to_builtins(self.settings), indent=1).encode())
+        except BadFileError as error:
+            self._file = None
+            self.notes.append(f"settings.json cannot be written, so no layout is remembered. {error}")
 
     def note_project(self, folder: Path) -> None:
         """Puts a project's folder at the top of the recent ones."""
@@ -111,17 +111,3 @@ class Preferences:
         if settings.layout and not settings.layout.is_whole:
             raise ValueError("its layout has been changed")
         return settings
-
-
-def replace_file(file: Path, data: bytes) -> None:
-    """Writes a file atomically, so that a kill leaves the old one whole."""
-    file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_name(f".{file.name}.{os.getpid()}")
-    try:
-        with draft.open("wb") as out:
-            out.write(data)
-            out.flush()
-            os.fsync(out.fileno())
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)

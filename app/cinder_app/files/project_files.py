@@ -1,15 +1,16 @@
 """Keeps the open project in step with the disk: saving, autosaving and reloading."""
 
-import shutil
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from cinder import LeakReport
-from cinder.project import merge_documents
+from cinder.takes import take_files
 from cinder_app.console import say
 from cinder_app.editor import Editor
 from cinder_app.files.autosave import Autosave, Orphan
+from cinder_app.files.clash_dialog import ClashDialog
+from cinder_app.files.outside_edits import OutsideEdits
 from cinder_app.files.project_folder import name_of, path_to_open
 from cinder_app.files.reloading import Reloader
 from cinder_app.files.saving import Saver
@@ -30,16 +31,27 @@ class ProjectFiles:
         note_folder: Callable[[Path], None],
     ) -> None:
         def on_saved(folder: Path) -> None:
-            self.reloader.forget_disputes()
             self.reloader.poll()
             note_folder(folder)
             self._until_poll = 0.0
 
         self._editor = editor
         self.autosave = Autosave(autosaves)
-        self.saver = Saver(editor.doc, editor.transport, editor.takes, editor.sync, editor.notices, on_saved)
+        doc, notices = editor.doc, editor.notices
+        self.outside = OutsideEdits(doc, notices)
+        self.clash_dialog = ClashDialog(self.outside)
+        self.saver = Saver(
+            doc,
+            editor.transport,
+            editor.takes,
+            editor.sync,
+            notices,
+            self.outside,
+            self.clash_dialog,
+            on_saved,
+        )
         self.reloader = Reloader(
-            editor.doc, editor.sync, editor.view, editor.soundscape, editor.notices, self.saver, chooser
+            doc, editor.sync, editor.view, editor.soundscape, notices, self.saver, self.outside, chooser
         )
         self.problems: list[Problem] = []
         self._has_takes = False
@@ -54,7 +66,12 @@ class ProjectFiles:
     def title(self) -> str:
         """The window's title, with the project's name and whether it is unsaved."""
         name = f": {name_of(self._editor.doc.project)}" if self.saver.folder else ""
-        return f"Cinder{name}" + " (unsaved)" * (self.saver.edited or self._has_takes)
+        return f"Cinder{name}" + " (unsaved)" * self._is_unsaved
+
+    @property
+    def _is_unsaved(self) -> bool:
+        """What `Saver.unsaved` says, without listing a folder in every frame."""
+        return self.saver.edited or self._has_takes or self._editor.transport.has_recording
 
     def update(self, dt: float) -> None:
         """Looks for changed files a few times a second, and autosaves."""
@@ -64,23 +81,26 @@ class ProjectFiles:
             self.reloader.poll()
             self._has_takes = self.saver.has_loose_takes
             self._gather_problems()
-        self.autosave.base = self.saver.saved
-        self.autosave.update(self._editor.doc.project, self.saver.edited or self._has_takes, dt)
+        self.autosave.base = self.outside.base
+        self.autosave.update(self._editor.doc.project, self._is_unsaved, dt)
+        self.autosave.update_recording(self._editor.transport, dt)
 
     def restore(self, orphan: Orphan) -> None:
         """Brings autosaved work back as one edit, merged with any later changes on disk, and its takes."""
-        editor = self._editor
-        work = orphan.project.document
-        both, clashes = merge_documents(orphan.base, work, editor.doc.current) if orphan.base else (work, ())
-        editor.doc.edit((), work if clashes else both, "Restore unsaved work")
-        for take in orphan.folder.glob("takes/*.take"):
-            editor.takes.folder.mkdir(parents=True, exist_ok=True)
-            if not (editor.takes.folder / take.name).exists():
-                shutil.copyfile(take, editor.takes.folder / take.name)
+        editor, outside = self._editor, self.outside
+        outside.merge_with(orphan.project.document, orphan.base or outside.saved, "Restore unsaved work")
+        for name, file in take_files(orphan.folder).items():
+            editor.takes.adopt(file, name)
+        recording = ""
+        if orphan.recording:
+            editor.takes.chosen = editor.takes.adopt(orphan.recording)
+            recording = f' The recording is now the take "{editor.takes.chosen}".'
+        self.autosave.base = outside.base
         if self.autosave.write_now(editor.doc.project):  # so that there is never a moment with no copy
             orphan.discard()
-        clash = " It replaces newer changes on disk; Ctrl+Z takes that back." * bool(clashes)
-        editor.notices.tell(f"Restored your unsaved work. Ctrl+S saves it.{clash}")
+        editor.notices.tell(
+            f"Restored your unsaved work.{recording}" + " Ctrl+S saves it." * self.saver.unsaved
+        )
 
     def close(self, *, discarding: bool) -> LeakReport:
         """Closes the project, and returns its leaks.
@@ -89,7 +109,8 @@ class ProjectFiles:
         """
         if not discarding:
             self._editor.takes.try_to_keep_recording()
-        self.autosave.base = self.saver.saved
+            self.autosave.update_recording(self._editor.transport, 0, at_once=True)  # in case that failed
+        self.autosave.base = self.outside.base
         if self.autosave.close(self._editor.doc.project if self.saver.unsaved and not discarding else None):
             say(f'the unsaved work on "{name_of(self._editor.doc.project)}" will be offered next time.')
         return self._editor.close()

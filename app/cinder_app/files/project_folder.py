@@ -1,13 +1,16 @@
 """A project's name and own files, the blank project, and saving to a folder that has no project yet."""
 
 import contextlib
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from cinder import BadFileError, CinderError, load_project, printable
 from cinder.project import Project, relinked, save_project
-from cinder.takes import copy_takes
+from cinder.takes import Take, copy_takes, load_take, save_take, take_files
+from cinder_panels.state.take_list import free_take_names
 
 UNTITLED = "Untitled"
 OWN_FILES = ("project.toml", "bindings.txt")
@@ -41,21 +44,50 @@ def blank_project() -> Project:
     return Project(folder, full)
 
 
-def save_to_new_folder(project: Project, folder: Path, *, more_takes: Path | None = None) -> Project:
-    """Saves a project and its takes in a folder, which may hold other files but no project."""
+def check_new_folder(folder: Path) -> None:
+    """Raises unless a project can be saved in this folder, which may hold other files but no project."""
     if folder.exists() and not folder.is_dir():
         raise BadFileError(f"{printable(folder)}: this is a file. Name a folder, new or existing.")
     for name in OWN_FILES:
         if (folder / name).exists():
             raise BadFileError(f"{printable(folder)}: it already has a {name}. Choose another folder.")
-    try:
-        saved = save_project(project, folder)
-        if more_takes and more_takes.parent != project.folder:
-            copy_takes(Project(more_takes.parent, project.document), saved)
-        copy_takes(project, saved)
-    except (CinderError, OSError):
-        for name in OWN_FILES:  # or the folder would be refused at the next try
-            with contextlib.suppress(OSError):
-                (folder / name).unlink()
-        raise
+
+
+def save_to_new_folder(project: Project, folder: Path) -> Project:
+    """Saves a project and its takes in a folder that passes `check_new_folder`."""
+    with saving_to_new_folder(project, folder) as saved:
+        carry_takes(project, saved)
     return saved
+
+
+@contextlib.contextmanager
+def saving_to_new_folder(project: Project, folder: Path, *, copy_outside: bool = True) -> Iterator[Project]:
+    """Saves a project without its takes, and yields it as saved. An error in the block takes that back."""
+    check_new_folder(folder)
+    theirs = set(take_files(folder).values())
+    try:
+        yield save_project(project, folder, copy_outside=copy_outside)
+    except (CinderError, OSError):
+        # Or the next try would find the folder refused, and the takes' names in use.
+        for file in {*(folder / name for name in OWN_FILES), *take_files(folder).values()} - theirs:
+            with contextlib.suppress(OSError):
+                file.unlink()
+        raise
+
+
+def carry_takes(source: Project, saved: Project) -> None:
+    """Copies a project's takes to where it has been saved. One whose name is in use there gets a number."""
+    there = take_files(saved.folder)
+    copy_takes(source, saved)
+    for name, file in take_files(source.folder).items():
+        if name in there:
+            carry_take(load_take(file), name, source, saved)
+
+
+def carry_take(take: Take, wanted: str | None, source: Project, saved: Project) -> str:
+    """Saves a take of a project where that has been saved, under a free name, which it returns."""
+    name = next(free_take_names(saved.folder / "takes", wanted=wanted))
+    with tempfile.TemporaryDirectory() as scratch:  # copying gives it the assets' new paths
+        save_take(take, Path(scratch, "takes", f"{name}.take"))
+        copy_takes(replace(source, folder=Path(scratch)), saved)
+    return name

@@ -4,11 +4,11 @@ import os
 from functools import partial
 from pathlib import Path
 
-from cinder import CinderError, load_project, printable
+from cinder import printable
 from cinder.audio import load_sound
-from cinder.project import Document, merge_documents, relinked
+from cinder.project import Document, relinked
 from cinder.sim import Soundscape
-from cinder_app.files.banner import Banner
+from cinder_app.files.outside_edits import OutsideEdits
 from cinder_app.files.project_folder import own_files
 from cinder_app.files.saving import Saver
 from cinder_panels.state.document import OpenDocument
@@ -32,6 +32,7 @@ class Reloader:
         soundscape: Soundscape,
         notices: Notices,
         saver: Saver,
+        outside: OutsideEdits,
         chooser: FileChooser,
     ) -> None:
         self._doc = doc
@@ -39,11 +40,8 @@ class Reloader:
         self._view = view
         self._soundscape = soundscape
         self._notices = notices
-        self.banner: Banner | None = None
-        """The question to ask when changes on disk clash with unsaved edits."""
-        self._saver, self._chooser = saver, chooser
+        self._saver, self._outside, self._chooser = saver, outside, chooser
         self._watcher = FileWatcher()
-        self._unreadable = ""
         self._listed: Document | None = None
         self._models: dict[str, Path] = {}
         self._sounds: dict[str, Path] = {}
@@ -59,7 +57,8 @@ class Reloader:
         sounds = set(self._sounds.values())
         changed = self._watcher.changed(own | models | sounds)
         if changed & own:
-            self._read_project()
+            self._outside.read_files()
+        self._outside.follow_edits()
         if changed & sounds:
             self._soundscape.reload()
         if found := sorted(file.name for file in changed - own if not self._watcher.is_missing(file)):
@@ -68,10 +67,6 @@ class Reloader:
             )
         if changed & models:  # last, so that what it has to tell stays on show
             self._sync.reload_models()
-
-    def forget_disputes(self) -> None:
-        """Drops any clash with the project's files or error in them, which saving has settled."""
-        self.banner, self._unreadable = None, ""
 
     def lost_assets(self) -> dict[str, str]:
         """Returns each asset that is missing or cannot be read, with the reason."""
@@ -85,7 +80,7 @@ class Reloader:
 
     def problems(self) -> list[Problem]:
         """Returns what is wrong with the project's files, for the Log panel."""
-        problems = [Problem(self._unreadable)] if self._unreadable else []
+        problems = self._outside.problems()
         for asset, why in self.lost_assets().items():
             outcome = "is silent" if asset in self._sounds else "has a placeholder"
             reason = why.removeprefix(f"{printable(self._doc.project.path_of(asset))}: ")
@@ -128,34 +123,3 @@ class Reloader:
         )
         known = self._companions | {model.path: model.files for model in models}
         self._companions = {file: known[file] for file in self._models.values() if file in known}
-
-    def _read_project(self) -> None:
-        saver = self._saver
-        self.forget_disputes()
-        try:
-            on_disk = load_project(self._doc.project.file).document
-        except (CinderError, OSError) as error:
-            self._unreadable = f"{error} The game goes on as it was."
-            self._notices.tell(self._unreadable, is_error=True)
-            return
-        if on_disk == saver.saved:
-            return
-        both, clashes = merge_documents(saver.saved, self._doc.current, on_disk)
-        if clashes:
-            setting = ".".join(map(str, clashes[0].path)) or "settings that depend on each other"
-            self.banner = Banner(
-                f"The project changed on disk, and clashes with your unsaved edits to {printable(setting)}.",
-                {
-                    "Load it": partial(self._settle, on_disk, on_disk),
-                    "Keep mine": partial(self._settle, on_disk, None),
-                },
-            )
-        else:
-            self._settle(on_disk, both)
-
-    def _settle(self, on_disk: Document, document: Document | None) -> None:
-        self.banner = None
-        if document and document != self._doc.current:
-            self._doc.edit((), document, "Reload from disk")
-            self._notices.tell("Reloaded the project from disk. Ctrl+Z takes that back.")
-        self._saver.saved = on_disk

@@ -2,17 +2,26 @@
 
 import itertools
 import os
-import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from imgui_bundle import imgui
 from msgspec.structs import replace
 
-from cinder import CinderError, load_project, printable
-from cinder.project import Document, Project, save_project
-from cinder.takes import copy_takes
-from cinder_app.files.project_folder import UNTITLED, name_of, own_files, path_to_open, save_to_new_folder
+from cinder import CinderError, printable
+from cinder.project import Project, outside_files, save_project
+from cinder_app.files import clash_dialog
+from cinder_app.files.outside_edits import OutsideEdits
+from cinder_app.files.project_folder import (
+    UNTITLED,
+    carry_take,
+    carry_takes,
+    check_new_folder,
+    name_of,
+    path_to_open,
+    saving_to_new_folder,
+)
 from cinder_panels import widgets
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.document_sync import DocumentSync
@@ -20,6 +29,8 @@ from cinder_panels.state.notices import Notices
 from cinder_panels.state.take_list import TakeList
 from cinder_panels.state.transport import Transport
 from cinder_panels.widgets import theme
+
+_WIDTH_EMS = 30
 
 
 class Saver:
@@ -32,6 +43,8 @@ class Saver:
         takes: TakeList,
         sync: DocumentSync,
         notices: Notices,
+        outside: OutsideEdits,
+        clashes: clash_dialog.ClashDialog,
         on_saved: Callable[[Path], None],
     ) -> None:
         self._doc = doc
@@ -39,22 +52,32 @@ class Saver:
         self._takes = takes
         self._sync = sync
         self._notices = notices
+        self._outside, self._clashes = outside, clashes
         self._on_saved = on_saved
         project = doc.project
         self.folder: Path | None = None if project.built_in else project.folder
-        self.saved: Document = project.document
-        """The document as it was when its files were last read or written."""
-        self._compared = (self.saved, self.saved, False)
+        self._compared = (outside.saved, outside.saved, False)
         self._dialog: Callable[[], None] | None = None
         self._afterwards: Callable[[], None] | None = None
         self._typed_folder = self._problem = ""
+        self._expendable: dict[Path, str] = {}
+        """The broken files that the user has agreed to overwrite in this save, with what was wrong."""
+        self._to_copy: set[Path] = set()
+        """The outside files that the user has agreed to copy in this save."""
+        self._to_leave: set[Path] = set()
+        """The outside files that the user has chosen not to copy, and is not asked about again."""
+
+    @property
+    def is_asking(self) -> bool:
+        """Whether the saving dialog is open."""
+        return self._dialog is not None
 
     @property
     def edited(self) -> bool:
         """Whether the document differs from the saved one."""
-        document, (last_document, last_saved, _) = self._doc.current, self._compared
-        if document is not last_document or self.saved is not last_saved:  # comparing is slow in a big scene
-            self._compared = (document, self.saved, document != self.saved)
+        document, saved = self._doc.current, self._outside.saved
+        if document is not self._compared[0] or saved is not self._compared[1]:  # it is slow in a big scene
+            self._compared = (document, saved, document != saved)
         return self._compared[2]
 
     @property
@@ -68,16 +91,12 @@ class Saver:
         return self.edited or self.has_loose_takes or self._transport.has_recording
 
     def save(self) -> None:
-        """Saves in the project's folder.
-
-        It asks first if there is none, or if the files were changed elsewhere.
-        """
+        """Saves in the project's folder, with whatever has changed there. It asks before losing any."""
+        self._expendable, self._to_copy = {}, set()
         if self.folder is None:
             self.save_as()
-        elif self._was_changed_elsewhere():
-            self._dialog, self._problem = self._ask_to_overwrite, ""
         else:
-            self._write()
+            self._go_on(None)
 
     def save_as(self) -> None:
         """Asks for a new folder, and saves there."""
@@ -85,6 +104,7 @@ class Saver:
         place = self.folder.parent if self.folder else Path()
         self._typed_folder = str(next(place / name for name in names if not os.path.lexists(place / name)))
         self._dialog, self._problem = self._ask_for_folder, ""
+        self._to_copy, self._to_leave = set(), set()
 
     def when_saved_or_discarded(self, action: Callable[[], None]) -> None:
         """Runs `action` now if nothing is unsaved, or else once the user has saved or discarded it."""
@@ -99,7 +119,8 @@ class Saver:
             return
         imgui.open_popup("Save")
         imgui.set_next_window_pos(imgui.get_main_viewport().get_center(), pivot=(0.5, 0.5))
-        imgui.set_next_window_size((widgets.em(28), 0))
+        ems = clash_dialog.WIDTH_EMS if self._dialog == self._ask_about_clashes else _WIDTH_EMS
+        imgui.set_next_window_size((min(widgets.em(ems), imgui.get_main_viewport().size.x), 0))
         flags = imgui.WindowFlags_.no_resize | imgui.WindowFlags_.no_move
         if imgui.begin_popup_modal("Save", flags=flags)[0]:
             self._dialog()
@@ -112,12 +133,6 @@ class Saver:
             if self._dialog is None:
                 imgui.close_current_popup()
             imgui.end_popup()
-
-    def _was_changed_elsewhere(self) -> bool:
-        try:
-            return load_project(self._doc.project.file).document not in (self.saved, self._doc.current)
-        except (CinderError, OSError):
-            return all(map(os.path.lexists, own_files(self._doc.project)))
 
     def _ask_about_edits(self) -> None:
         kinds = {
@@ -134,12 +149,45 @@ class Saver:
         if widgets.button("Discard", "discard"):
             self._finish()
 
+    def _ask_about_clashes(self) -> None:
+        imgui.text_wrapped("These were changed both here and on disk. Click the value to save for each.")
+        self._clashes.draw_choices()
+        if not self._outside.clashes:
+            self._go_on(None)
+
     def _ask_to_overwrite(self) -> None:
-        imgui.text_wrapped("Something else has changed the project's files. Saving would lose those changes.")
+        broken = dict(self._outside.broken)
+        names = " and ".join(printable(file.name) for file in broken)
+        imgui.text_wrapped(f"Cinder cannot read {names}, so saving would lose whatever was changed there.")
+        for why in broken.values():
+            widgets.note(why, theme.AMBER)
+        widgets.note("If you mend that now, its changes are merged and the save goes on.")
         imgui.spacing()
-        if widgets.button("Overwrite them", "overwrite"):
-            self._write()
+        if widgets.button("Overwrite", "overwrite") or not broken:
+            self._expendable = broken
+            self._go_on(None)
         self._offer_another_place()
+
+    def _ask_to_copy(self, files: list[Path], new_folder: Path | None) -> None:
+        these, them = ("this file", "it") if len(files) == 1 else (f"these {len(files)} files", "them")
+        imgui.text_wrapped(f"The project uses {these} from outside its folder. Copy {them} in?")
+        imgui.set_next_window_size_constraints((0, 0), (imgui.FLT_MAX, widgets.em(12)))
+        if imgui.begin_child("outside", child_flags=imgui.ChildFlags_.auto_resize_y):
+            for file in files:
+                widgets.note(printable(file), theme.AMBER)
+                widgets.mark(f"outside {file}")
+        imgui.end_child()
+        widgets.note(
+            "A copy goes to everyone you share the project with. Without one, it needs the file where it is."
+        )
+        imgui.spacing()
+        if widgets.button("Copy and save", "copy outside", on=True):
+            self._to_copy, self._to_leave = set(files), set()
+            self._go_on(new_folder)
+        imgui.same_line()
+        if widgets.button("Save without copying", "leave outside"):
+            self._to_leave = set(files)
+            self._go_on(new_folder)
 
     def _ask_what_now(self) -> None:
         imgui.text_wrapped("The project was not saved. Your edits are still here, and its files are whole.")
@@ -166,35 +214,65 @@ class Saver:
         widgets.note(printable(folder))
         entered = any(map(imgui.is_key_pressed, (imgui.Key.enter, imgui.Key.keypad_enter)))
         if (widgets.button("Save", "save", on=True) or entered) and typed:
-            self._write(folder)
+            self._go_on(folder)
 
-    def _write(self, new_folder: Path | None = None) -> None:
-        project, was_recording = self._doc.project, self._transport.has_recording
+    def _go_on(self, new_folder: Path | None) -> None:
+        """Asks the next question that saving raises, or saves. Each answer starts it from the files again."""
+        outside, self._problem, remarks = self._outside, "", ""
         try:
-            if new_folder is None:
-                saved = save_project(project, self.folder)
-                if self._afterwards:  # a plain save lets it go on
-                    self._takes.keep_recording()
+            if new_folder:
+                check_new_folder(new_folder)
             else:
-                name = project.document.name
-                name = printable(new_folder.name)[:100] or name if name == UNTITLED else name
-                named = replace(project, document=replace(project.document, name=name))
-                saved = save_to_new_folder(named, new_folder, more_takes=self._takes.folder)
-                with tempfile.TemporaryDirectory() as scratch:  # copying gives it the assets' new paths
-                    self._takes.keep_recording(Path(scratch, "takes"))
-                    copy_takes(Project(Path(scratch), project.document), saved)
+                remarks = ", with the changes that were made on disk" * outside.read_files()
+                remarks += "".join(f". {printable(each.name)} was missing" for each in outside.missing)
+                if outside.clashes:
+                    self._dialog = self._ask_about_clashes
+                    return
+                if not outside.broken.items() <= self._expendable.items():
+                    self._dialog = self._ask_to_overwrite
+                    return
+            files = outside_files(self._doc.project, new_folder)
+            copies = self._to_copy.issuperset(files)
+            if not (copies or self._to_leave.issuperset(files)):
+                self._dialog = partial(self._ask_to_copy, files, new_folder)
+                return
+            was_recording = self._transport.has_recording
+            saved = self._write_elsewhere(new_folder, copies) if new_folder else self._write(copies)
         except (CinderError, OSError) as error:
             self._problem = str(error)
-            self._dialog = self._dialog if new_folder else self._ask_what_now
+            self._dialog = self._ask_for_folder if new_folder else self._ask_what_now
             self._notices.tell(self._problem, is_error=True)
             return
         self._sync.follow_save(saved)
-        self.folder, self.saved = saved.folder, self._doc.current
-        kept = was_recording and not self._transport.has_recording
-        recording = f', with the recording as the take "{self._takes.chosen}"' * kept
-        self._notices.tell(f"Saved to {printable(path_to_open(saved))}{recording}")
+        self.folder = saved.folder
+        outside.mark_saved()
+        if self._transport.has_recording:
+            remarks += ". The recording goes on; F9 ends and saves it"
+        elif was_recording:
+            remarks += f'. The recording is the take "{self._takes.chosen}"'
+        self._notices.tell(f"Saved to {printable(path_to_open(saved))}{remarks}")
         self._on_saved(path_to_open(saved))
         self._finish()
+
+    def _write(self, copy_outside: bool) -> Project:
+        saved = save_project(self._doc.project, copy_outside=copy_outside)
+        if self._afterwards:  # a plain save lets it go on
+            self._takes.keep_recording()
+        return saved
+
+    def _write_elsewhere(self, folder: Path, copy_outside: bool) -> Project:
+        project, recording, kept = self._doc.project, self._takes.recording(), ""
+        if project.document.name == UNTITLED:
+            name = printable(folder.name)[:100] or UNTITLED
+            project = replace(project, document=replace(project.document, name=name))
+        with saving_to_new_folder(project, folder, copy_outside=copy_outside) as saved:
+            for source in dict.fromkeys((self._takes.folder.parent, project.folder)):
+                carry_takes(replace(project, folder=source), saved)
+            if recording:
+                kept = carry_take(recording, None, project, saved)
+        if kept:
+            self._takes.end_recording(kept)
+        return saved
 
     def _finish(self) -> None:
         action, self._dialog, self._afterwards = self._afterwards, None, None

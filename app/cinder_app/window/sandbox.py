@@ -24,6 +24,7 @@ from cinder_app.window.docking import Layout
 from cinder_app.window.guard import Guard
 from cinder_app.window.imgui_backend import ImGuiBackend
 from cinder_app.window.input_routing import InputRouter
+from cinder_app.window.library_warnings import LibraryWarnings
 from cinder_app.window.menus import Menus
 from cinder_app.window.pacing import IdleThrottle
 from cinder_app.window.panel_host import PanelHost
@@ -59,6 +60,7 @@ class Sandbox:
         self._log, self._throttle = Log(), IdleThrottle()
         self._title = ""
         with contextlib.ExitStack() as unless_it_opens:
+            self._warnings = unless_it_opens.enter_context(contextlib.closing(LibraryWarnings()))
             self.renderer = Renderer(window.gl_function, font=theme.SIGN_FONT)
             unless_it_opens.callback(self.renderer.close)
             # Offscreen time is not real time, so there the mix is rendered a frame at a time and not heard.
@@ -125,6 +127,7 @@ class Sandbox:
             with self.guard.action("Following the project's files"):
                 files.update(dt)
             self._log.problems = [*files.problems, *self.guard.problems()]
+            self._warnings.tell(editor.notices)
             while self.preferences.notes:
                 editor.notices.tell(self.preferences.notes.pop(0), is_error=True)
             if self.window.offscreen:
@@ -158,6 +161,7 @@ class Sandbox:
         sound = LeakReport(self.audio.resources(named=True))
         self.audio.close()
         self.gui.close()
+        self._warnings.close()
         return scenes + sound + self.renderer.close()
 
     def _attach_to_editor(self) -> None:
@@ -188,7 +192,7 @@ class Sandbox:
         messages = (
             notice and notice.text,
             len(self._log.problems),
-            bool(self.projects.files.reloader.banner),
+            id(self.projects.files.outside.clashes),
         )
         return editor.sim.ticks, id(editor.doc.current), place, messages, self.window.size
 
@@ -248,6 +252,8 @@ class Sandbox:
         if self.palette.is_open and (command := self.palette.draw(self.commands())):
             self.menus.run(command)
         self.services.chooser.draw()
+        if not self.saver.is_asking:  # its dialog may have the same rows
+            self.projects.files.clash_dialog.draw()
         self.saver.draw()
 
     def _remember_layout(self) -> None:

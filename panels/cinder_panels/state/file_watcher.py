@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 POLL_SECONDS = 0.25
-_Stamp = tuple[int, int, int] | None
+Stamp = tuple[int, int, int] | None
 
 
-def _stamp(file: Path) -> _Stamp:
+def stamp_of(file: Path) -> Stamp:
+    """Returns something that changes whenever the file does, or None if it is not there."""
     try:
         status = file.stat()
     except (OSError, ValueError):
@@ -19,15 +20,15 @@ class FileWatcher:
     """Tells which of some files have changed since it last looked."""
 
     def __init__(self) -> None:
-        self._known: dict[Path, _Stamp] = {}
-        self._last_seen: dict[Path, _Stamp] = {}
+        self._known: dict[Path, Stamp] = {}
+        self._last_seen: dict[Path, Stamp] = {}
 
     def changed(self, files: Iterable[Path]) -> set[Path]:
         """Returns the files that have changed.
 
         One counts after standing for two calls, since an exporter may still be writing it.
         """
-        seen = {file: _stamp(file) for file in files}
+        seen = {file: stamp_of(file) for file in files}
         known = {file: self._known.get(file, stamp) for file, stamp in seen.items()}
         changed = {
             file
