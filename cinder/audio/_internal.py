@@ -5,6 +5,7 @@ from collections import Counter, deque
 from cinder.audio._impacts import Cue, ImpactLog, ImpactRouter, ImpactSnapshot, PickState, unrouted
 from cinder.audio._player import ImpactPlayer
 from cinder.audio._routes import Drop, Tier
+from cinder.audio._sound import writing_wav
 
 __all__ = [
     "ImpactRouter",
@@ -15,6 +16,7 @@ __all__ = [
     "log_unexamined",
     "restore_log",
     "unrouted",
+    "writing_wav",
 ]
 
 

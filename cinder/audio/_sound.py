@@ -1,18 +1,21 @@
 """Decoded and streamed sounds, and WAV files of a mix."""
 
+import contextlib
 import io
 import os
-import wave
+import struct
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from cinder._errors import BadValueError
+from cinder._file_kinds import kind_with_suffix
 from cinder._files import PathLike, as_path, file_error, read_bytes, within_memory
 from cinder._maths import Float32s, rows, whole
 from cinder._native import audio as native
-from cinder._writing import write_file
+from cinder._writing import writing
 from cinder.audio._containers import CUT_SHORT, Container, read_container
 from cinder.audio._speakers import Downmix, downmix_for
 
@@ -85,9 +88,22 @@ def _assess(
 
 def write_wav(path: PathLike, frames: ArrayLike, sample_rate: int) -> None:
     """Saves stereo samples (frames, 2), as `AudioEngine.render` gives them, to a 16-bit WAV file."""
-    samples = np.clip(np.round(rows(frames, 2, "frames") * 32768), -32768, 32767).astype("<i2")
-    rate, data = whole(sample_rate, "sample_rate", 8000, 384_000), io.BytesIO()
-    with wave.open(data, "wb") as file:
-        file.setparams((2, 2, rate, 0, "NONE", ""))
-        file.writeframes(samples.tobytes())
-    write_file(path, data.getvalue())
+    samples = rows(frames, 2, "frames")
+    with writing_wav(path, len(samples), sample_rate) as write:
+        write(samples)
+
+
+@contextlib.contextmanager
+def writing_wav(path: PathLike, frames: int, sample_rate: int) -> Iterator[Callable[[ArrayLike], None]]:
+    """`write_wav` in pieces: yields a function that takes samples, which must come to `frames` in all."""
+    rate, size = whole(sample_rate, "sample_rate", 8000, 384_000), 4 * frames
+    if size + 36 >= 1 << 32:
+        raise file_error(path, "it would be over the 4 GiB that a WAV file can hold. Save a shorter one.")
+    with writing(path, kind_with_suffix(".wav")) as write:
+        # The wave module would go back to mend its header, which a pipe does not allow.
+        write(struct.pack("<4sI4s", b"RIFF", size + 36, b"WAVE"))
+        write(struct.pack("<4sIHHIIHH", b"fmt ", 16, 1, 2, rate, 4 * rate, 4, 16))  # PCM, stereo, 16 bits
+        write(struct.pack("<4sI", b"data", size))
+        yield lambda samples: write(
+            np.clip(np.round(np.multiply(samples, 32768)), -32768, 32767).astype("<i2").tobytes()
+        )

@@ -28,8 +28,8 @@ def model_files(path: PathLike) -> Iterator[Path]:
 
     These are the `inputs` to give `cinder.check_outputs`. A model that cannot be read names no others.
     """
-    yield (file := as_path(path))
     with contextlib.suppress(CinderError):  # whatever plays the model will report that
+        yield (file := as_path(path))
         if _is_gltf(file):
             yield from (named for named, _ in Container(file).named_files())
         else:

@@ -6,7 +6,7 @@ from cinder.models._bone_mesh import with_bone_mesh
 from cinder.models._clip_files import ClipFile, read_clip_file
 from cinder.models._companions import companion_files, proven_companions
 from cinder.models._model_builder import ModelBuilder
-from cinder.models._motion import save_motion
+from cinder.models._motion import Motion
 from cinder.models._upright import Axis, lying_axis
 from cinder.models._vertex_bones import vertices_with_bones
 
@@ -14,13 +14,13 @@ __all__ = [
     "Axis",
     "ClipFile",
     "ModelBuilder",
+    "Motion",
     "anatomy_of",
     "bone_map_of",
     "companion_files",
     "lying_axis",
     "proven_companions",
     "read_clip_file",
-    "save_motion",
     "vertices_with_bones",
     "with_ankles",
     "with_bone_mesh",

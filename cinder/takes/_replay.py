@@ -2,6 +2,8 @@
 
 import contextlib
 import math
+from collections.abc import Callable, Iterator
+from pathlib import Path
 
 import numpy as np
 from msgspec import Struct
@@ -11,7 +13,9 @@ from cinder._errors import CinderError, printable, quoted
 from cinder._files import PathLike
 from cinder._maths import Float32s, Vec3, scalar
 from cinder._writing import check_outputs
-from cinder.audio import AudioEngine, write_wav
+from cinder.audio import AudioEngine
+from cinder.audio._internal import writing_wav
+from cinder.models import model_files
 from cinder.project import Project
 from cinder.sim import TICK, Camera, Edit, MotionLog, Simulation, SkinnedModel, Soundscape, TickResult
 from cinder.sim._internal import TELEPORT, drawn_model, latest_frame, model_transform, place_player
@@ -93,11 +97,11 @@ def replay(
     """
     playback = Playback(project, take, values)
     follower = _follower(playback, has_values=any(layers_of(values)))
-    played = (project, playback.project, replace(project, document=take.document or project.document))
-    check_outputs([(wav, ".wav"), (glb, ".glb")], (file for each in played for file in each.files()))
+    check_outputs([(wav, ".wav"), (glb, ".glb")], _files_read(take, project, playback.project))
     with (
         Simulation(playback.project, workers=workers) as sim,
-        contextlib.closing(_MixRenderer(sim, bool(wav))) as audio,
+        contextlib.closing(_MixRenderer(sim)) as audio,
+        audio.saving(wav, take.ticks),
     ):
         place_player(sim, take._start.position, take._start.heading)
         states, poses = [sim.player.state], [_pose(sim)] if ghost else []
@@ -113,8 +117,6 @@ def replay(
             motion.note(sim)
             if ghost:
                 poses.append(_pose(sim))
-        if wav:
-            write_wav(wav, np.concatenate(audio.mix), audio.engine.sample_rate)
         if glb:
             motion.save(glb, "Take")
         return Replay(
@@ -159,6 +161,13 @@ def _other_causes(playback: Playback) -> list[str]:
     ]
 
 
+def _files_read(take: Take, project: Project, played: Project) -> Iterator[Path]:
+    yield from project.files()
+    yield from played.files()
+    for asset in take._assets:  # with those that an edit in the take brings in
+        yield from model_files(project.path_of(asset))
+
+
 def _pose(sim: Simulation) -> _Pose:
     frame = latest_frame(sim).characters
     transform = model_transform(frame.settings, frame.places[0, :3], frame.places[0, 3]).astype(np.float32)
@@ -171,12 +180,21 @@ def _pose(sim: Simulation) -> _Pose:
 class _MixRenderer:
     """Renders the mix a tick at a time, as heard from where the follow camera would be but for walls."""
 
-    def __init__(self, sim: Simulation, keeps_mix: bool) -> None:
+    def __init__(self, sim: Simulation) -> None:
         self.engine = AudioEngine(headless=True)
         self.soundscape = Soundscape(self.engine, sim.project, sim.impact_log)
         self.peak = 0.0
-        self.mix: list[Float32s] = []
-        self._sim, self._keeps_mix = sim, keeps_mix
+        self._sim, self._frames_a_tick = sim, round(TICK * self.engine.sample_rate)
+        self._write: Callable[[Float32s], None] = lambda samples: None
+
+    @contextlib.contextmanager
+    def saving(self, wav: PathLike | None, ticks: int) -> Iterator[None]:
+        """Writes that many ticks of the mix to a file, if one is given, as they are rendered."""
+        with contextlib.ExitStack() as stack:
+            if wav:
+                frames = ticks * self._frames_a_tick
+                self._write = stack.enter_context(writing_wav(wav, frames, self.engine.sample_rate))
+            yield
 
     def render(self, result: TickResult, heading: float) -> None:
         sim = self._sim
@@ -188,10 +206,9 @@ class _MixRenderer:
         place = (x + back * math.sin(heading), y + up, z + back * math.cos(heading))
         self.soundscape.update(Camera(position=place, heading=heading, pitch=pitch), sim)
         self.soundscape.play(result.cues)
-        samples = self.engine.render(round(TICK * self.engine.sample_rate))
+        samples = self.engine.render(self._frames_a_tick)
         self.peak = max(self.peak, float(np.abs(samples).max()))
-        if self._keeps_mix:
-            self.mix.append(samples)
+        self._write(samples)
 
     def close(self) -> None:
         self.soundscape.close()

@@ -9,6 +9,7 @@ import pytest
 import cinder
 from cinder.fit import steady_gait
 from cinder.gltf import load_model
+from cinder.sim import MotionLog
 from cinder_app.cli import main
 from tests.fit.rigs import KNIGHT, MANNEQUIN, QUATERNIUS, fitted, variant, walker
 from tests.gltf.building import matrix, turn
@@ -86,8 +87,9 @@ def test_a_new_project_plays_its_character_and_exports_a_gait_whose_feet_are_sti
         "gltf/RiggedSimple-Draco/RiggedSimple.gltf",
     ],
 )
-def test_an_export_has_the_models_own_nodes_and_meshes_in_the_final_pose(file, corpus, tmp_path):
-    project = fitted(corpus / file)
+def test_an_export_has_the_models_own_nodes_and_meshes_in_the_final_pose(file, corpus, tmp_path, monkeypatch):
+    project, poses, note = fitted(corpus / file), [], MotionLog.note
+    monkeypatch.setattr(MotionLog, "note", lambda log, sim: (poses.append(sim.player_pose()), note(log, sim)))
     log = steady_gait(project, 1.0, 1, poses=True)
     log.save(tmp_path / "out.glb")
     source, copy = load_model(corpus / file), load_model(tmp_path / "out.glb")
@@ -103,7 +105,7 @@ def test_an_export_has_the_models_own_nodes_and_meshes_in_the_final_pose(file, c
     assert [(len(part.positions), set(part.surface.maps)) for part in copy.parts] == [
         (len(part.positions), set(part.surface.maps)) for part in shown
     ]
-    transform, pose = log._poses[37]
+    transform, pose = poses[37]
     expected = pose.bones[:, :, 3] @ transform[:3, :3].T + transform[:3, 3]
     assert copy.rig.sample(0, 37 / 60).bones[1:, :, 3] == pytest.approx(expected, abs=2e-4)
 

@@ -2,7 +2,8 @@
 
 import hashlib
 import struct
-from typing import Any, TypeAlias
+from collections.abc import Iterator
+from typing import IO, Any, TypeAlias
 
 import msgspec
 import numpy as np
@@ -19,9 +20,10 @@ _TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 
 
 class Builder:
-    def __init__(self) -> None:
+    def __init__(self, binary: IO[bytes]) -> None:
+        """`binary` is an empty stream, to hold the buffer until the JSON that goes before it is known."""
         self.table: Table = {"asset": {"version": "2.0", "generator": "Cinder"}}
-        self._binary = bytearray()
+        self._binary = binary
         self._known: dict[object, int] = {}
 
     def add(self, kind: str, entry: Table) -> int:
@@ -47,9 +49,9 @@ class Builder:
         """
         key = hashlib.sha256(data).digest(), target, layout
         if key not in self._known:
-            view = {"buffer": 0, "byteOffset": len(self._binary), "byteLength": len(data)}
+            view = {"buffer": 0, "byteOffset": self._binary.tell(), "byteLength": len(data)}
             self._known[key] = self.add("bufferViews", view | ({"target": target} if target else {}))
-            self._binary += data + bytes(-len(data) % 4)
+            self._binary.write(data + bytes(-len(data) % 4))
         return self._known[key]
 
     def accessor(self, rows: NDArray[Any], target: int = 0, *, bounded: bool = False) -> int:
@@ -72,20 +74,19 @@ class Builder:
         }
         return self.share("accessors", _described(rows, bounded=True) | {"sparse": sparse})
 
-    def glb(self) -> bytes:
-        buffers = {"buffers": [{"byteLength": len(self._binary)}]} if self._binary else {}
-        text = msgspec.json.encode(self.table | buffers)
-        chunks: dict[bytes, bytes | bytearray] = {
-            b"JSON": text + b" " * (-len(text) % 4),
-            b"BIN\0": self._binary,
-        }
-        size = 12 + sum(8 + len(data) for data in chunks.values() if data)
+    def glb(self) -> Iterator[bytes]:
+        """Yields the whole file, in pieces."""
+        length = self._binary.tell()
+        text = msgspec.json.encode(self.table | ({"buffers": [{"byteLength": length}]} if length else {}))
+        text += b" " * (-len(text) % 4)
+        size = 20 + len(text) + (8 + length if length else 0)
         if size >= 1 << 32:
             raise BadValueError("it would be over the 4 GiB that a GLB file can hold")
-        pieces: list[bytes | bytearray] = [struct.pack("<4sII", b"glTF", 2, size)]
-        for kind, data in chunks.items():
-            pieces += [struct.pack("<I4s", len(data), kind), data] if data else []
-        return b"".join(pieces)
+        yield struct.pack("<4sIII4s", b"glTF", 2, size, len(text), b"JSON") + text
+        if length:
+            yield struct.pack("<I4s", length, b"BIN\0")
+            self._binary.seek(0)
+            yield from iter(lambda: self._binary.read(1 << 20), b"")
 
 
 def _described(rows: NDArray[Any], *, bounded: bool) -> Table:

@@ -1,6 +1,6 @@
 """Writes clips as animations with linear keys, which every engine plays alike."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -27,9 +27,14 @@ def write_clip(file: Builder, clip: Clip, skeleton: Skeleton) -> None:
     still = ClipChannel(skeleton.nodes[0], "translation", "LINEAR", np.zeros(1), skeleton.rest[:1, :3])
     kept = list(channels.values()) or [still]
     early = min(0.0, *(float(channel.times[0]) for channel in kept))  # glTF allows no negative times
-    entry: Table = {"name": clip.name, "samplers": [], "channels": []}
+    write_channels(file, clip.name, kept, early)
+
+
+def write_channels(file: Builder, name: str, channels: Iterable[ClipChannel], early: float = 0.0) -> None:
+    """Writes an animation a channel at a time, with its keys' times counted from `early`."""
+    entry: Table = {"name": name, "samplers": [], "channels": []}
     clocks: dict[bytes, int] = {}
-    for index, channel in enumerate(kept):
+    for index, channel in enumerate(channels):
         times, values = _linear_keys(channel)
         if (clock := times.tobytes() + times.dtype.char.encode()) not in clocks:
             clocks[clock] = file.accessor(_increasing(times - early)[:, None], bounded=True)

@@ -1,15 +1,20 @@
 """Writes a model's nodes, and puts the whole file together."""
 
+import io
+from collections.abc import Iterable, Mapping
+from typing import IO
+
 import numpy as np
 
 from cinder._errors import BadValueError
+from cinder._file_kinds import kind_with_suffix
 from cinder._files import PathLike, as_path, file_error
 from cinder._maths import unit_rotations
-from cinder._writing import write_file
-from cinder.anim import Skeleton
+from cinder._writing import writing
+from cinder.anim import ClipChannel, Skeleton
 from cinder.anim._internal import COLUMNS
 from cinder.models._glb._builder import Builder, Table
-from cinder.models._glb._clips import write_clip
+from cinder.models._glb._clips import write_channels, write_clip
 from cinder.models._glb._meshes import MeshWriter
 from cinder.models._gltf._vrm import HUMANOID_KEY
 from cinder.models._model import Model
@@ -23,20 +28,32 @@ def save_model(model: Model, path: PathLike) -> None:
     """
     if not isinstance(model, Model):
         raise BadValueError(f"expected what load_model() returned, not a {type(model).__name__}")
+    write_glb(path, model, io.BytesIO(), {})
+
+
+def write_glb(
+    path: PathLike, model: Model, binary: IO[bytes], more_clips: Mapping[str, Iterable[ClipChannel]]
+) -> None:
+    """Writes a model, and more clips whose channels come one at a time. `binary` is the `Builder`'s."""
     file = as_path(path)
     try:
-        data = _glb(model)
+        with writing(file, kind_with_suffix(".glb"), (model.path, *model.files)) as write:
+            builder = Builder(binary)
+            _build(builder, model)
+            for name, channels in more_clips.items():
+                write_channels(builder, name, channels)
+            for piece in builder.glb():
+                write(piece)
     except BadValueError as error:
         raise file_error(file, f"{error}. Simplify the model, or split it into several files.") from None
     except MemoryError:
         raise file_error(
             file, "there is not enough memory to write it. Simplify the model, or free some."
         ) from None
-    write_file(file, data, inputs=(model.path, *model.files))
 
 
-def _glb(model: Model) -> bytes:
-    file, skeleton = Builder(), model.rig.skeleton
+def _build(file: Builder, model: Model) -> None:
+    skeleton = model.rig.skeleton
     file.table |= {"scene": 0, "scenes": [{}]}
     if skeleton.nodes:
         file.table["nodes"] = _nodes(skeleton)
@@ -46,7 +63,6 @@ def _glb(model: Model) -> bytes:
         file.table["scenes"] = [{"nodes": _roots(file, model)}]
     if model.humanoid:
         file.table["extras"] = {HUMANOID_KEY: dict(model.humanoid)}
-    return file.glb()
 
 
 def _nodes(skeleton: Skeleton) -> list[Table]:
