@@ -192,6 +192,8 @@ def graph_panel(folder: Path, count: int) -> Work:
 
 def _running(project: Project) -> Work:
     save_project(project)
+    with project.file.open("a") as file:
+        file.write("# A text that has just been saved would not be parsed again.\n")
 
     def work() -> None:
         with cinder.Simulation(cinder.load_project(project.folder), workers=0) as simulation:
@@ -276,6 +278,29 @@ def _replaying(folder: Path, ticks: int, commands: Callable[[cinder.Simulation],
 @_from(400)
 def take_ticks(folder: Path, count: int) -> Work:
     return _replaying(folder, count, lambda _: [])
+
+
+@_from(600)
+def take_exports(folder: Path, count: int) -> Work:
+    """The mannequin's motion and the mix, which are both written as they come."""
+    project = cinder.load_project()
+    project = replace(project, document=replace(project.document, entities=project.document.entities[:1]))
+    with cinder.Simulation(project, workers=0) as simulation:
+        timeline = takes.Timeline(simulation)
+        timeline.record()
+        for tick in range(count):
+            timeline.step({"move_y": 1.0, "heading": float(np.sin(tick / 99) * 3), "jump": tick % 90 < 9})
+        take = timeline.take()
+    return lambda: takes.replay(project, take, wav=folder / "a.wav", glb=folder / "a.glb")
+
+
+@_from(1000)
+def scene_saved(folder: Path, count: int) -> Work:
+    """One entity in ten is removed, and one in ten is edited."""
+    project = save_project(_project(folder, tuple(map(_crate, range(count)))))
+    crates = (_crate(i, color="#ff0000") if i % 10 == 1 else _crate(i) for i in range(count) if i % 10)
+    edited = replace(project, document=replace(project.document, entities=tuple(crates)))
+    return lambda: save_project(edited)
 
 
 @_from(60)

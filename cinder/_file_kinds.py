@@ -18,7 +18,7 @@ class FileKind(Struct, frozen=True):
 
 def _line(pattern: bytes) -> bytes:
     """Matches a text file that has such a line, after any byte order mark."""
-    return rb"(?:.*?[\r\n])??[\s\x80-\xff]{0,200}" + pattern
+    return rb"(?:.*?[\r\n])??[ \t\x80-\xff]*+" + pattern
 
 
 _KINDS = (

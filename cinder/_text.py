@@ -30,12 +30,15 @@ class Text:
         """An edited copy of `text` as UTF-8, with the file's own line ends and byte order mark."""
         if "\r" in self._raw:
             parts = _LINE_END.split(self._raw)
-            usual = collections.Counter(parts[1::2]).most_common(1)[0][0]
-            ends: dict[str, collections.deque[str]] = collections.defaultdict(collections.deque)
-            for line, end in zip(parts[:-1:2], parts[1::2], strict=True):
-                ends[line].append(end)
-            *lines, last = edited.split("\n")
-            edited = "".join(line + (ends[line].popleft() if ends[line] else usual) for line in lines) + last
+            ends = parts[1::2]
+            rows: dict[str, collections.deque[int]] = collections.defaultdict(collections.deque)
+            for row, line in enumerate(parts[:-1:2]):
+                rows[line].append(row)
+            lines, row = edited.split("\n"), -1
+            for index, line in enumerate(lines[:-1]):  # a changed line ends as the one in its place did
+                row = rows[line].popleft() if rows[line] else min(row + 1, len(ends) - 1)
+                lines[index] += ends[row]
+            edited = "".join(lines)
         return (_BOM * self._has_bom + edited).encode()
 
     def _decoded(self, data: bytes, path: PathLike) -> str:

@@ -2,22 +2,25 @@
 
 import io
 import re
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
 
 from cinder._errors import BadValueError, quoted, suggest
 from cinder._files import PathLike, file_error
 from cinder._schema import from_plain
 from cinder._text import read_text
-from cinder._writing import write_file
 from cinder.input._codes import Device, canonical_code, code_name, device_named, is_code
 from cinder.input._controls import Binding, Control
 
 _MAGIC = "cinder-input"
 _VERSION = 1
-_LARGEST = 16 << 20
+HEADER = f"{_MAGIC} {_VERSION}"
+LARGEST = 16 << 20
 _MOST_WORDS = 16  # a sound line has nine at most, so the fault in a longer one lies among these
 _OPTIONS = ("scale", "dead_zone", "radial")
 _KINDS = ("action", "axis")
-_COMMENT = re.compile(r"#.*|//.*|^\s*;.*")
+COMMENT = re.compile(r"#.*|//.*|^\s*;.*")
 # Editors and chat programs slip in zero-width marks, and typographic dashes for a minus sign.
 _TIDY = str.maketrans(
     dict.fromkeys("\ufeff\u200b\u200e\u200f\u2060", "")
@@ -26,36 +29,45 @@ _TIDY = str.maketrans(
 )
 
 
-def write_controls(controls: tuple[Control, ...], path: PathLike) -> None:
-    lines = [f"{_MAGIC} {_VERSION}"]
-    for control in controls:
-        head = f"{control.kind} {control.name}"
-        lines += [f"{head} {binding}" for binding in control.bindings] or [head]
-    write_file(path, "".join(f"{line}\n" for line in lines).encode())
+class Line(Struct, frozen=True):
+    """A line that says something: it names a control and, unless that has none, one of its bindings."""
+
+    row: int
+    control: Control
+    binding: Binding | None
 
 
 def read_controls(path: PathLike) -> tuple[Control, ...]:
-    numbered = enumerate(io.StringIO(read_text(path, _LARGEST).translate(_TIDY)), 1)
-    lines = ((n, words) for n, line in numbered if (words := _COMMENT.sub("", line).split(None, _MOST_WORDS)))
-    controls: dict[str, tuple[Control, list[Binding]]] = {}
+    return controls_in(read_lines(read_text(path, LARGEST), path))
+
+
+def controls_in(lines: Iterable[Line]) -> tuple[Control, ...]:
+    controls: dict[Control, list[Binding]] = {}
+    for line in lines:
+        controls.setdefault(line.control, []).extend(filter(None, [line.binding]))
+    return tuple(Control(each.name, each.kind, tuple(bindings)) for each, bindings in controls.items())
+
+
+def read_lines(text: str, path: PathLike) -> Iterator[Line]:
+    rows = enumerate(io.StringIO(text.translate(_TIDY)))
+    lines = ((row, words) for row, line in rows if (words := COMMENT.sub("", line).split(None, _MOST_WORDS)))
+    controls: dict[str, Control] = {}
     has_header = False
-    for number, words in lines:
+    for row, words in lines:
         try:
             if not has_header:
                 _check_header(words)
                 has_header = True
                 continue
             control = _control(words)
-            first, bindings = controls.setdefault(control.name, (control, []))
+            first = controls.setdefault(control.name, control)
             if first.kind != control.kind:
                 raise BadValueError(f"{quoted(first.name)} is an {first.kind} further up; it cannot be both.")
-            if len(words) > 2:
-                bindings.append(_binding(words[2:]))
+            yield Line(row, first, _binding(words[2:]) if len(words) > 2 else None)
         except BadValueError as error:
-            raise file_error(path, f"line {number}: {error}") from None
+            raise file_error(path, f"line {row + 1}: {error}") from None
     if not has_header:
-        raise file_error(path, f'it is empty. A bindings file begins with "{_MAGIC} {_VERSION}".')
-    return tuple(Control(c.name, c.kind, tuple(bindings)) for c, bindings in controls.values())
+        raise file_error(path, f'it is empty. A bindings file begins with "{HEADER}".')
 
 
 def _check_header(words: list[str]) -> None:

@@ -9,8 +9,10 @@ from msgspec.structs import replace
 from cinder._errors import BadValueError, quoted, suggest
 from cinder._files import PathLike, within_memory
 from cinder._schema import Settings, checked
+from cinder._writing import write_file
 from cinder.input._controls import Binding, Control, sign
-from cinder.input._file import read_controls, write_controls
+from cinder.input._file import read_controls
+from cinder.input._file_edits import file_for
 
 _NAME = attrgetter("name")
 
@@ -101,8 +103,13 @@ class InputMap(Settings, frozen=True):
             return InputMap(read_controls(path))
 
     def save(self, path: PathLike) -> None:
-        """Writes the map to a bindings file, atomically and always in the same form."""
-        write_controls(checked(self, InputMap).controls, path)
+        """Writes the map to a bindings file in one step, keeping the comments and layout of one there."""
+        write_file(path, bindings_bytes(self, path))
+
+
+def bindings_bytes(bindings: InputMap, source: PathLike) -> bytes:
+    """A file of these bindings, with the comments and the layout of `source` if that can be read."""
+    return file_for(checked(bindings, InputMap).controls, source)
 
 
 def _ways(control: Control, binding: Binding) -> tuple[int, ...]:

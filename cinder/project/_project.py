@@ -7,20 +7,22 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import force_setattr, replace
 
-from cinder._errors import BadFileError, BadValueError, CinderError, printable, quoted, suggest
-from cinder._files import ASSETS, LARGEST_TEXT, PathLike, as_path, file_error, read_bytes, within_memory
+from cinder._errors import BadFileError, BadValueError, printable, quoted, suggest
+from cinder._file_kinds import kind_of
+from cinder._files import ASSETS, LARGEST_TEXT, PathLike, as_path, file_error, read_bytes
 from cinder._schema import checked
-from cinder._text import Text, read_text
-from cinder._writing import write_file
+from cinder._text import Text
+from cinder._writing import remove_dead_drafts, require_replaceable, write_file
 from cinder.input import InputMap
+from cinder.input._internal import bindings_bytes
 from cinder.models import Model, model_files
 from cinder.project._asset_copies import AssetCopies
 from cinder.project._assets import asset_file
 from cinder.project._checks import validated
 from cinder.project._document import Document
 from cinder.project._player_model import ModelSource
-from cinder.project._reading import BINDINGS_FILE, VERSION, VERSION_KEY, parse
-from cinder.project._toml import dumps, table_of
+from cinder.project._project_file import afresh, bytes_for, read_document
+from cinder.project._reading import BINDINGS_FILE
 
 PROJECT_FILE = "project.toml"
 _EXAMPLES = ASSETS / "examples"
@@ -60,8 +62,7 @@ class Project(Struct, frozen=True):
         """Yields every file that the project is read from, with its models' buffers and textures."""
         yield from (self.file, self.folder / BINDINGS_FILE, *map(self.path_of, self.document.sound_paths()))
         for model in map(self.path_of, self.document.model_paths()):
-            with contextlib.suppress(CinderError):  # playing the project reports a bad path
-                yield from model_files(model)
+            yield from model_files(model)
 
     def file_warnings(self) -> list[str]:
         """Returns a message for each of its two text files that, on disk now, reads as Windows-1252."""
@@ -109,11 +110,7 @@ def load_project(path: PathLike | None = None, *, bindings: InputMap | None = No
     if not file.exists():
         cure = f"Check the path, or make one with `cinder new {printable(file.parent)}`."
         raise file_error(file.parent, f"there is no {printable(file.name)} here. {cure}")
-    try:
-        with within_memory(file):
-            document = parse(read_text(file))
-    except BadValueError as error:
-        raise file_error(file, error) from None
+    document = read_document(file)
     bindings = InputMap.load(file.parent / BINDINGS_FILE) if bindings is None else checked(bindings, InputMap)
     return Project(file.parent.absolute(), replace(document, bindings=bindings), file.name)
 
@@ -121,17 +118,20 @@ def load_project(path: PathLike | None = None, *, bindings: InputMap | None = No
 def save_project(project: Project, folder: PathLike | None = None, *, copy_outside: bool = True) -> Project:
     """Writes a project and its assets, and returns it as saved.
 
-    Without `copy_outside`, an asset that needs any of `outside_files` stays put, and is named by a full path.
-
-    It goes to the file that it came from or, given another folder, to project.toml there.
+    It goes to the file that it came from or, given another folder, to project.toml there. The comments
+    and the layout of its files are kept. Only assets that load are copied; see `outside_files`.
+    Without `copy_outside`, an asset that needs any of those stays put, and is named by a full path.
     """
     target = _target(project, folder)
     if target.built_in:
         raise file_error(target.folder, "the built-in examples are never written to. Choose another folder.")
     copies = AssetCopies(target.document, project.folder, target.folder, copy_outside=copy_outside)
-    copies.write()
     target = replace(target, document=copies.document)
-    write_document(target.document, target.folder, target.file_name)
+    files = _files_to_write(target, project)
+    copies.write()
+    for file, data in files.items():
+        write_file(file, data)
+    remove_dead_drafts(target.file.resolve())
     return target
 
 
@@ -152,17 +152,28 @@ def _target(project: Project, folder: PathLike | None) -> Project:
     return Project(place, validated(project.document), project.file_name if is_home else PROJECT_FILE)
 
 
-def write_document(document: Document, folder: Path, name: str = PROJECT_FILE) -> None:
+def write_document(document: Document, folder: Path) -> None:
     """Writes project.toml and bindings.txt, and copies no assets."""
-    table = table_of(document)
-    del table["bindings"]
-    if not document.limits:
-        del table["limits"]  # so that a [[limits]] table can be added by hand
-    # An empty list would read as if the player had no clips at all, and bar a table that is added by hand.
-    table["player"] = {key: value for key, value in table["player"].items() if value != []}
-    # The larger file is written first, so that a full disk leaves both as they were.
-    write_file(folder / name, dumps({VERSION_KEY: VERSION, **table}).encode())
-    with contextlib.suppress(BadFileError):
-        if InputMap.load(folder / BINDINGS_FILE) == document.bindings:
-            return  # leaving the file alone keeps its comments
+    write_file(folder / PROJECT_FILE, afresh(document).encode())
     document.bindings.save(folder / BINDINGS_FILE)
+
+
+def _files_to_write(project: Project, source: Project) -> dict[Path, bytes]:
+    """Those of a project's two files that differ, as edits of the source's. It raises if one is refused."""
+    document = project.document
+    # The larger file is first, so that a full disk leaves both as they were.
+    files = {
+        project.file: bytes_for(document, project.file, source.file),
+        project.folder / BINDINGS_FILE: bindings_bytes(document.bindings, source.folder / BINDINGS_FILE),
+    }
+    changed = {file: data for file, data in files.items() if not _holds(file, data)}
+    for file, data in changed.items():
+        require_replaceable(file, kind_of(data))
+    return changed
+
+
+def _holds(file: Path, data: bytes) -> bool:
+    try:
+        return read_bytes(file, LARGEST_TEXT) == data
+    except BadFileError:
+        return False

@@ -30,7 +30,7 @@ _ENDLESS_KEY = re.compile(
 )
 _TOO_DEEP = "its keys, lists or tables are nested hundreds deep, which is over the limit; flatten them."
 _PATH_KEYS = ("model", "path", "clips")
-_UNSEEN = "\ufeff\u200b\u200e\u200f\u2060"
+UNSEEN = "\ufeff\u200b\u200e\u200f\u2060"
 _CURES = {
     r"=\s*-?\d+,\d+\s*(#|$)": "A decimal takes a point, not a comma.",
     r"=\s*-?[\d.]+\s*[^\W\d_e]": "A number takes no unit: they are metres, seconds and kilograms.",
@@ -44,7 +44,7 @@ _CURES = {
 
 
 def parse(text: str) -> Document:
-    table = _table(text)
+    table = read_table(text)
     version = table.pop(VERSION_KEY, None)
     if isinstance(version, bool) or not isinstance(version, int | float) or not version >= 1:
         raise BadValueError(
@@ -57,12 +57,12 @@ def parse(text: str) -> Document:
     return from_table(table)
 
 
-def _table(text: str) -> dict[str, Any]:
+def read_table(text: str) -> dict[str, Any]:
     if "\\" not in text:
         with contextlib.suppress(ValueError, RecursionError):
             return _loads(text)
     try:
-        return _loads(_as_meant(text))
+        return _loads(as_meant(text))
     except RecursionError:
         raise BadValueError(_TOO_DEEP) from None
     except ValueError as error:
@@ -79,7 +79,7 @@ def _loads(text: str) -> dict[str, Any]:
     return tomllib.loads(text)
 
 
-def _as_meant(text: str) -> str:
+def as_meant(text: str) -> str:
     r"""Mends what can mean only one thing, and keeps every line where it is.
 
     Word processors and web pages leave curly quotes, odd spaces and long minus signs. And a path typed as
@@ -94,7 +94,7 @@ def _as_meant(text: str) -> str:
             return found
         if kind == "other":
             key = last.rpartition(".")[2] if found == "=" else key
-            return "" if found in _UNSEEN else " " if found.isspace() else found
+            return "" if found in UNSEEN else " " if found.isspace() else found
         if kind == "word":
             last = found
             return _plain_word(found)

@@ -97,7 +97,9 @@ def replay(
     """
     playback = Playback(project, take, values)
     follower = _follower(playback, has_values=any(layers_of(values)))
-    check_outputs([(wav, ".wav"), (glb, ".glb")], _files_read(take, project, playback.project))
+    check_outputs(
+        [(wav or None, ".wav"), (glb or None, ".glb")], _files_read(take, project, playback.project)
+    )
     with (
         Simulation(playback.project, workers=workers) as sim,
         contextlib.closing(_MixRenderer(sim)) as audio,

@@ -21,7 +21,7 @@ from cinder.takes._take import Take
 
 
 class _Job(Struct):
-    folder: bytes
+    file: bytes
     document: bytes
     take: bytes
     values: list[tuple[tuple[Change, ...], list[tuple[str | Place, Any]]]]
@@ -57,7 +57,7 @@ class Trial:
             else ((), list(each.items()))
             for each in layers_of(values)
         ]
-        job = _Job(bytes(project.folder), *_packer.packed(project.document, take), to_plain(layers), ghost)
+        job = _Job(bytes(project.file), *_packer.packed(project.document, take), to_plain(layers), ghost)
         self._future = executor.submit(_run, msgpack.encode(job))
 
     def done(self) -> bool:
@@ -123,7 +123,8 @@ class Sweep:
 def _run(data: bytes) -> bytes:
     job = msgpack.decode(data, type=_Job)
     try:
-        project = Project(Path(os.fsdecode(job.folder)), from_table(msgpack.decode(job.document)))
+        file = Path(os.fsdecode(job.file))
+        project = Project(file.parent, from_table(msgpack.decode(job.document)), file.name)
         layers = [dict(pairs) or patched(project.document, changes) for changes, pairs in job.values]
         return msgpack.encode(replay(project, decode(job.take), layers, ghost=job.ghost))
     except CinderError as error:

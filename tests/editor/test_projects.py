@@ -235,3 +235,23 @@ def test_a_project_still_opens_when_its_character_has_been_exported_with_other_b
     ui = open_sandbox(game)
     ui.hold("W", seconds=0.5)
     assert (len(problems(ui)), ui.player.position[2] < -0.5, ui.sandbox.saver.unsaved) == (1, True, False)
+
+
+def test_a_sandbox_saves_autosaves_and_reloads_the_file_that_it_was_opened_on(open_sandbox, game, folders):
+    usual, floaty = game.file.read_bytes(), game.folder / "floaty.toml"
+    floaty.write_bytes(b"# On the moon\n" + usual)
+    ui = open_sandbox(cinder.load_project(floaty), folders=folders)
+    rewrite(floaty, "run_speed = 4.0", "run_speed = 5.0")
+    ui.wait(1)
+    assert ui.player.settings.run_speed == 5.0
+    tune(ui, JUMP, 2.0)
+    ui.close()
+    ui = open_sandbox(game, folders=folders)
+    ui.click("banner Restore")
+    ui.frames()
+    ui.press("LeftCtrl", "S")
+    assert ui.sandbox.projects.files.title == f"Cinder: {game.folder.name}/floaty.toml"
+    tuned = usual.replace(b"run_speed = 4.0", b"run_speed = 5.0").replace(
+        b"jump_height = 1.2", b"jump_height = 2.0"
+    )
+    assert (floaty.read_bytes(), game.file.read_bytes()) == (b"# On the moon\n" + tuned, usual)

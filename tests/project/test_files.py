@@ -11,7 +11,9 @@ from msgspec.structs import replace
 
 import cinder
 from assets.generators.examples.__main__ import main as write_examples
+from cinder.input import InputMap
 from cinder.project import Entity, example_names, load_example, save_project, set_value
+from cinder_app.cli import main
 from tests.support.scenes import playground, scene
 
 FROZEN = Path(__file__).parents[1] / "frozen"
@@ -204,3 +206,52 @@ def test_names_parents_and_characters_of_version_1_still_open(tmp_path):
     rival = cinder.load_project(tmp_path).document.scene["rival"]
     assert (rival.label, rival.parent, rival.character.behaviour) == ("The rival", "lift", "patrol")
     assert (rival.character.patrol, rival.character.controller.jump_height) == ((2, 0, 0), 1.6)
+
+
+def test_a_project_is_saved_to_the_file_that_it_came_from(folder, make_sim, capsys):
+    floaty = shutil.copyfile(folder / "project.toml", folder / "floaty.toml")
+    usual = (folder / "project.toml").read_bytes()
+    assert main(["fit", str(floaty), "--height", "1.5"]) == 0
+    assert capsys.readouterr().out == f"Saved {floaty}.\n"
+    sim = make_sim(cinder.load_project(floaty))
+    assert sim.project.document.player.scale < 0.9
+    sim.reload()
+    saved = save_project(replace(sim.project, document=set_value(sim.project.document, "seed", 9)), folder)
+    assert cinder.load_project(floaty).document.seed == 9
+    assert (folder / "project.toml").read_bytes() == usual
+    assert save_project(saved, folder / "copy").file == folder / "copy" / "project.toml"
+    floaty.write_text(floaty.read_text().replace('clip = "Walk"', 'clip = "Wlak"'))
+    with pytest.raises(cinder.BadFileError, match=r"floaty\.toml: "):
+        cinder.Simulation(cinder.load_project(floaty))
+
+
+@pytest.mark.parametrize(
+    ("name", "stray"),
+    [
+        ("Café".encode(), b"na\xefve"),
+        ("“Café” 跳".encode(), b"na\xefve"),  # it has bytes that Windows-1252 lacks
+        ("„Café groß“".encode("cp1252"), b""),  # it ends in two bytes that could be UTF-8
+    ],
+)
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+def test_a_byte_of_windows_1252_is_told_of_and_spoils_nothing(folder, capsys, name, stray, mark):
+    file, meant = folder / "project.toml", name.decode("utf-8" if stray else "cp1252")
+    file.write_bytes(mark + file.read_bytes().replace(b'"Playground"', b'"%b" # %b' % (name, stray)))
+    assert main(["inspect", str(folder)]) == 0
+    project = cinder.load_project(folder)
+    (warning,) = project.file_warnings()
+    assert warning.startswith(
+        f"{file}: line 2 is not UTF-8, so it and any like it were read as Windows-1252."
+    )
+    assert capsys.readouterr().err == f"cinder: warning: {warning}\n"
+    assert project.document.name == meant
+    assert save_project(project).file_warnings() == []
+    assert f'name = "{meant}" # {stray.decode("cp1252")}\n' in file.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("comment", ["😀\u200b", "coding: cp1252, café", "跳"])
+def test_a_short_file_in_utf_8_is_read_as_that(tmp_path, caplog, comment):
+    for padding in ("", " "):
+        (tmp_path / "a").write_text(f"cinder-input 1\n#{comment}{padding}\naction é\n", encoding="utf-8")
+        assert "é" in InputMap.load(tmp_path / "a")
+    assert not caplog.text

@@ -14,6 +14,7 @@ from cinder_app.console import Exit, say
 from cinder_panels.text.takes import bounds_text, change_text, figure_text, warnings_of
 
 _MOST_CHANGES = 8
+_PIN = "Pin a figure in the What if panel."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +34,7 @@ def run(options: argparse.Namespace) -> Exit:
     files, limits = take_files(project.folder), project.document.limits
     for limit in limits:
         if limit.take not in files:
-            cure = f"Record it, or take its limit on {limit.figure} out of project.toml."
+            cure = f"Record it, or take its limit on {limit.figure} out of {printable(project.file_name)}."
             missing = project.folder / "takes" / f"{limit.take}.take"
             raise BadFileError(f"{printable(missing)}: there is no such take. {cure}")
     takes = {name: load_take(file) for name, file in files.items()}
@@ -63,7 +64,7 @@ def run(options: argparse.Namespace) -> Exit:
         }
         print(json.dumps(report, indent=2))
     else:
-        print(_summary(len(limits), broken, doubted, options.strict))
+        print(_summary(len(limits), broken, doubted, options.strict, project.file_name))
     return Exit.FINE if passed else Exit.CHECK_FAILED
 
 
@@ -75,14 +76,14 @@ def _print_take(name: str, result: Replay, limits: list[tuple[Limit, float | Non
         print(_verdict(limit, value))
 
 
-def _summary(limits: int, broken: int, doubted: int, strict: bool) -> str:
+def _summary(limits: int, broken: int, doubted: int, strict: bool, file_name: str) -> str:
     doubt = f"{doubted} take{' has' if doubted == 1 else 's have'} warnings"
     if broken:
         return f"FAILED: {broken} of {limits} limits broken"
     if doubted and strict:
         return f"FAILED: {doubt}. Record {'it' if doubted == 1 else 'them'} again if the changes are meant."
     if not limits:
-        return "nothing was checked: project.toml states no limits. Pin a figure in the What if panel."
+        return f"nothing was checked: {printable(file_name)} states no limits. {_PIN}"
     return f"all {limits} limits met" + (f", but {doubt}; --strict fails on that" if doubted else "")
 
 

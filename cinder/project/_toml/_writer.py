@@ -5,7 +5,7 @@ The TOML libraries spread a vector over five lines, and msgspec omits a default 
 
 import enum
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec import Struct
@@ -22,50 +22,56 @@ def table_of(settings: Struct) -> dict[str, Any]:
     for field in describe_fields(type(settings)):
         value = getattr(settings, field.name)
         if value is not None and not (config.omit_defaults and value == field.default):
-            table[field.name] = _plain(value)
+            table[field.name] = plain(value)
     return table
 
 
-def _plain(value: object) -> object:
+def plain(value: object) -> Any:
     if isinstance(value, Struct):
         return table_of(value)
     if isinstance(value, tuple):
-        return [_plain(item) for item in value]
+        return [plain(item) for item in value]
     return value.value if isinstance(value, enum.Enum) else value
 
 
-def dumps(table: Mapping[str, Any]) -> str:
-    return "\n".join(_section("", table)) + "\n"
+def dumps(table: Mapping[str, Any], prefix: str = "") -> str:
+    nested = {key: value for key, value in table.items() if has_header(value)}
+    pairs = _pairs({key: value for key, value in table.items() if key not in nested})
+    return pairs + "".join(table_text(prefix + key, value) for key, value in nested.items())
 
 
-def _section(prefix: str, table: Mapping[str, Any]) -> Iterator[str]:
-    nested = {key: value for key, value in table.items() if isinstance(value, dict) or _is_long_tables(value)}
-    yield from _pairs({key: value for key, value in table.items() if key not in nested})
-    for key, value in nested.items():
-        if isinstance(value, dict):
-            yield from ("", f"[{prefix}{key}]", *_section(f"{prefix}{key}.", value))
-        else:
-            for item in value:
-                yield from ("", f"[[{prefix}{key}]]", *_pairs(item))
+def table_text(name: str, value: Any) -> str:
+    """Returns a table, or a list of them, under headers of that dotted name."""
+    if isinstance(value, dict):
+        return f"\n[{name}]\n{dumps(value, f'{name}.')}"
+    return "".join(row_text(name, item) for item in value)
 
 
-def _is_long_tables(value: object) -> bool:
+def row_text(name: str, table: Mapping[str, Any]) -> str:
+    return f"\n[[{name}]]\n{_pairs(table)}"
+
+
+def has_header(value: object) -> bool:
+    return isinstance(value, dict) or is_long_tables(value)
+
+
+def is_long_tables(value: object) -> bool:
     """Returns whether this is a list of tables that hold more than plain values, and so get a header each."""
     if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
         return False
     return any(isinstance(inner, dict | list) for item in value for inner in item.values())
 
 
-def _pairs(table: Mapping[str, Any]) -> Iterator[str]:
-    return (f"{key} = {_value(value, '')}" for key, value in table.items())
+def _pairs(table: Mapping[str, Any]) -> str:
+    return "".join(f"{key} = {value_text(value, '')}\n" for key, value in table.items())
 
 
-def _value(value: object, indent: str) -> str:
+def value_text(value: object, indent: str) -> str:
     if isinstance(value, dict):
-        pairs = ", ".join(f"{key} = {_value(inner, indent)}" for key, inner in value.items())
+        pairs = ", ".join(f"{key} = {value_text(inner, indent)}" for key, inner in value.items())
         return f"{{ {pairs} }}" if pairs else "{}"
     if isinstance(value, list):
-        items = [_value(item, indent + "  ") for item in value]
+        items = [value_text(item, indent + "  ") for item in value]
         several_tables = len(value) > 1 and isinstance(value[0], dict)
         too_wide = sum(map(len, items)) > _WIDEST_LINE and not isinstance(value[0], float | int)
         if several_tables or too_wide:
