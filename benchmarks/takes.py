@@ -3,6 +3,7 @@
 import multiprocessing
 import time
 from concurrent.futures import ProcessPoolExecutor
+from types import ModuleType
 
 import cinder
 from benchmarks.harness import DisagreementError, Result, benchmark, best_of, resident_bytes, timed
@@ -27,6 +28,28 @@ def replay_vs_realtime() -> Result:
         if sim.state_hash() != result.state_hash:
             raise DisagreementError("the replay did not end in the state that stepping the take does")
     return Result(take.ticks * TICK / seconds, {"take_s": take.ticks * TICK, "replay_ms": 1000 * seconds})
+
+
+@benchmark(at_most=1.3)
+def rules_overhead() -> Result:
+    """Stepping the course with a `before_move` that does nothing, against stepping it with no rules."""
+    project, rules = cinder.load_project(), ModuleType("rules")
+    take = load_take(take_files(project.folder)["course"])
+    vars(rules)["before_move"] = lambda game, settings, state: None
+
+    def stepped(sim: cinder.Simulation) -> tuple[float, object]:
+        playback = Playback(project, take)
+        playback.begin(sim)
+        return timed(lambda: [playback.step(sim) for _ in range(take.ticks)] and sim.player.position)
+
+    with (
+        cinder.Simulation(project, workers=0, rules=rules) as ruled,
+        cinder.Simulation(project, workers=0) as plain,
+    ):
+        (ours, end), (bare, bare_end) = best_of(7, lambda: stepped(ruled), lambda: stepped(plain))
+    if end != bare_end:
+        raise DisagreementError("rules that do nothing changed where the take ends")
+    return Result(ours / bare, {"with_rules_ms": 1000 * ours, "without_ms": 1000 * bare})
 
 
 def _history() -> tuple[float, float]:

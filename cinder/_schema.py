@@ -104,10 +104,10 @@ def _describe(field: inspect.Field) -> FieldInfo:
 
 def to_plain(value: object) -> Any:
     """Converts settings, which may hold numpy values or paths, to dicts, lists and scalars."""
-    return msgspec.to_builtins(value, enc_hook=_plain_leaf)
+    return msgspec.to_builtins(value, enc_hook=plain_leaf)
 
 
-def _plain_leaf(value: object) -> object:
+def plain_leaf(value: object) -> object:
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     if isinstance(value, PurePath):

@@ -7,21 +7,31 @@ from cinder._maths import scalar
 from cinder.physics import BodySettings, Box, Motion
 from cinder.project import Document, Entity, Project
 from cinder.sim import TICK, MotionLog, Simulation
+from cinder.sim._internal import RulesSource
 
 _WARM_UP = 1.5
 _SLOWEST = 0.5
 _SPEEDS = 8
 
 
-def steady_gait(project: Project, speed: float, seconds: float = 8, *, poses: bool = False) -> MotionLog:
+def steady_gait(
+    project: Project,
+    speed: float,
+    seconds: float = 8,
+    *,
+    poses: bool = False,
+    rules: RulesSource | None = None,
+) -> MotionLog:
     """Records the player running at a steady `speed` (m/s) for `seconds`, alone on flat ground.
 
     The log starts once the player is up to speed, and goes along +Z from about the origin. With `poses` it
-    also keeps every tick's pose, for export.
+    also keeps every tick's pose, for export. `rules` are as for `Simulation`.
     """
     if not isinstance(project, Project):
         raise BadValueError(f"expected what load_project() returned, not a {type(project).__name__}")
-    with Simulation(replace(project, document=treadmill(project.document, speed, seconds)), workers=0) as sim:
+    with Simulation(
+        replace(project, document=treadmill(project.document, speed, seconds)), workers=0, rules=rules
+    ) as sim:
         return run_steadily(sim, seconds, poses=poses)
 
 
@@ -36,7 +46,12 @@ def treadmill(document: Document, speed: float, seconds: float) -> Document:
         shape=Box((25.0, 1.0, 25.0 + speed * (seconds + _WARM_UP))),
         body=BodySettings(motion=Motion.STATIC),
     )
-    return Document(player=replace(player, character=character, material=None), entities=(floor,))
+    return Document(
+        player=replace(player, character=character, material=None),
+        entities=(floor,),
+        rules=document.rules,
+        bindings=document.bindings,
+    )
 
 
 def run_steadily(sim: Simulation, seconds: float, *, poses: bool) -> MotionLog:

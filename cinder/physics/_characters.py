@@ -223,6 +223,21 @@ class CharacterController(PhysicsHandle):
         steering = native.Steering(wanted, bool(jump), bool(crouch), facing is not None, heading, bool(exact))
         self._owner._native.steer_character(self._id, steering)
 
+    def launch(self, velocity: VectorLike) -> None:
+        """Sets the character's velocity in the world, in m/s. An upward one takes it off the ground.
+
+        In the air it keeps that velocity over the ground until it lands, and falls by its own gravity. On the
+        ground it brakes as usual.
+        """
+        self._owner._native.launch_character(self._id, vec3(velocity, "velocity", _FASTEST), False)
+
+    def add_velocity(self, change: VectorLike) -> None:
+        """Adds to the character's velocity, in m/s, as a jetpack or a gust does.
+
+        It then moves as after `launch`.
+        """
+        self._owner._native.launch_character(self._id, vec3(change, "change", _FASTEST), True)
+
     def teleport(self, position: VectorLike, heading: float | None = None) -> None:
         """Puts the character's feet at a position, at rest. `heading` is in radians; None keeps it."""
         facing = self.heading if heading is None else scalar(heading, "heading")

@@ -46,6 +46,8 @@ def _paired_parts(old: object, new: object) -> tuple[dict[Any, Any], dict[Any, A
     """Returns the parts of two values by their keys, or no parts if they can only be compared whole."""
     if isinstance(old, Struct) and isinstance(new, Struct) and type(old) is type(new):
         return asdict(old), asdict(new)
+    if isinstance(old, dict) and isinstance(new, dict):
+        return dict(sorted(old.items())), dict(sorted(new.items()))
     if isinstance(old, tuple) and isinstance(new, tuple):
         before, after = (dict(zip(item_ids(items), items, strict=True)) for items in (old, new))
         if (len(before), len(after)) == (len(old), len(new)) and None not in before and None not in after:

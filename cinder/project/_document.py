@@ -1,9 +1,9 @@
 """The document: everything that is authored, saved and undone."""
 
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
-from msgspec import Meta
-from msgspec.structs import replace
+from msgspec import Meta, field
+from msgspec.structs import astuple, replace
 
 from cinder._maths import ZERO
 from cinder._schema import ModelPath, Name, Point, Settings, about, number
@@ -21,6 +21,12 @@ from cinder.project._index import SceneIndex, index_of
 from cinder.project._limits import Limit
 
 Pull = Annotated[float, number(-1000, 1000, "Gravity on bodies; a character's follows from its jump", "m/s²")]
+
+RuleName = Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]{0,199}\Z")]
+_Scalar: TypeAlias = (
+    bool | Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] | Annotated[float, Meta(ge=-1e300, le=1e300)] | str
+)
+RuleValue: TypeAlias = _Scalar | tuple[_Scalar, ...]
 
 
 class Player(Settings, frozen=True, kw_only=True):
@@ -109,8 +115,14 @@ class Document(Settings, frozen=True, kw_only=True):
     ragdolls: tuple[RagdollDesign, ...] = ()
     entities: tuple[Entity, ...] = ()
     limits: Annotated[tuple[Limit, ...], about("Limits on the figures of takes, for `cinder check`")] = ()
+    rules: Annotated[
+        dict[RuleName, RuleValue], about("The values of the `Settings` in a module of rules")
+    ] = field(default_factory=dict)
     bindings: InputMap = InputMap()
     """The input bindings. They are saved apart from the rest, as bindings.txt."""
+
+    def __hash__(self) -> int:
+        return hash(tuple(each for each in astuple(self) if each is not self.rules))
 
     @property
     def scene(self) -> SceneIndex:

@@ -27,6 +27,10 @@ def get_value(document: Document, path: KeyPath) -> Any:
 def set_value(document: Document, path: KeyPath, value: object) -> Document:
     """Returns a validated document with a new value at a path, which is given as for `get_value`."""
     keys = _keys(path)
+    if (
+        len(keys) == 2 and keys[0] == "rules"
+    ):  # the rules' settings are in the document only once they are set
+        return validated(replace(document, rules={**document.rules, keys[1]: value}))
     steps, _ = _walk(document, keys)
     in_entity = len(keys) > 1 and keys[0] == "entities"
     new: Any = value
@@ -55,7 +59,7 @@ def _walk(document: Document, keys: Place) -> tuple[list[tuple[Any, str | int]],
             except BadValueError as error:
                 raise BadValueError(str(error), place=keys[: len(steps) + 1]) from None
         steps.append((node, slot))
-        node = node[slot] if isinstance(slot, int) else getattr(node, slot)
+        node = getattr(node, str(slot)) if isinstance(node, Struct) else node[slot]
     return steps, node
 
 
@@ -66,6 +70,10 @@ def _slot(node: object, key: str | int) -> str | int:
             raise BadValueError(
                 f"there is no setting {quoted(key)}. {suggest(str(key), node.__struct_fields__)}"
             )
+        return key
+    if isinstance(node, dict):
+        if key not in node:
+            raise BadValueError(f"the project sets no value for {quoted(key)}. {suggest(str(key), node)}")
         return key
     if not isinstance(node, tuple):
         raise BadValueError(f"there is no setting {quoted(key)}: the path ends before it.")
@@ -81,6 +89,8 @@ def _slot(node: object, key: str | int) -> str | int:
 
 
 def _replaced(node: Any, slot: str | int, child: object) -> Any:
+    if isinstance(node, dict):
+        return {**node, slot: child}
     if isinstance(slot, int):
         items = list(node)
         items[slot] = child

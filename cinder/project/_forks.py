@@ -55,6 +55,10 @@ def fork_of(base: Any, ours: Any, theirs: Any, path: Place = ()) -> Fork:
             mine, other = getattr(ours, name), getattr(theirs, name)
             if mine is not other and mine != other:
                 fork.parts[name] = fork_of(old, mine, other, (*path, name))
+    elif all(isinstance(each, dict) for each in sides):
+        for key in ours | theirs:
+            if ours.get(key) != theirs.get(key):
+                fork.parts[key] = fork_of(base.get(key), ours.get(key), theirs.get(key), (*path, key))
     elif len(lists := [items for each in sides if (items := _keyed(each, base)) is not None]) == 3:
         _pair_items(fork, lists)
     if not (fork.parts or fork.order):
@@ -73,6 +77,8 @@ def mixed(fork: Fork, side_of: Callable[[Fork], Side], instead: Callable[[Fork],
     parts: dict[Any, Any] = {key: mixed(part, side_of, instead) for key, part in fork.parts.items()}
     if lead == "ours" and all(parts[key] is part.ours for key, part in fork.parts.items()):
         return fork.ours  # the very object, since what is shared is not validated or rebuilt again
+    if isinstance(fork.ours, dict):
+        return {key: value for key, value in (fork.ours | parts).items() if value is not None}
     if fork.lists:
         items = fork.lists[1] | parts
         return tuple(item for key in _order(fork.lists, lead) if (item := items.get(key)) is not None)

@@ -1,31 +1,16 @@
 """Limits on a take's figures: regression tests for how a game feels."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from cinder._errors import BadValueError
 from cinder._schema import Coordinate, Name, Settings, about
-
-# The fields of `cinder.takes.Metrics`, which this lower layer cannot import. A test holds them equal.
-Figure = Literal[
-    "jump_height",
-    "air_time",
-    "air_distance",
-    "top_speed",
-    "time_to_top_speed",
-    "stopping_distance",
-    "foot_slide",
-    "footsteps",
-    "impacts_played",
-    "impacts_dropped",
-    "peak_level",
-]
 
 
 class Limit(Settings, frozen=True, kw_only=True, omit_defaults=True):
     """The range that one figure of one take must stay within, for `cinder check` to pass."""
 
     take: Annotated[Name, about("A file in the project's takes folder, without its .take")]
-    figure: Figure
+    figure: Annotated[Name, about("One of a replay's figures: a built-in one, or one that the rules add")]
     min: Coordinate | None = None
     max: Coordinate | None = None
 

@@ -1,9 +1,21 @@
 """The running game: the fixed tick, snapshots, and what is drawn and heard of it."""
 
 from cinder.sim._clock import TICK, TickClock
-from cinder.sim._commands import Command, Despawn, Edit, Grab, Release, Reset, Spawn
-from cinder.sim._results import TickResult, Trigger
+from cinder.sim._commands import (
+    Command,
+    Despawn,
+    Edit,
+    Grab,
+    Impulse,
+    Launch,
+    Release,
+    Reset,
+    Spawn,
+    Teleport,
+)
+from cinder.sim._results import RulesError, TickResult, Trigger
 from cinder.sim._simulation import Simulation, Snapshot
+from cinder.sim._tick._game import EntityContact, EntityHit, Game, GameCharacter
 from cinder.sim._view._camera import Camera, FollowCamera
 from cinder.sim._view._geometry import Geometry
 from cinder.sim._view._motion_log import MotionLog
@@ -18,16 +30,23 @@ __all__ = [
     "Command",
     "Despawn",
     "Edit",
+    "EntityContact",
+    "EntityHit",
     "FollowCamera",
     "FootSlide",
     "Footprint",
+    "Game",
+    "GameCharacter",
     "Geometry",
     "Grab",
+    "Impulse",
+    "Launch",
     "MotionLog",
     "Overlays",
     "Release",
     "RenderScene",
     "Reset",
+    "RulesError",
     "ShapeBatch",
     "Sign",
     "Simulation",
@@ -35,6 +54,7 @@ __all__ = [
     "Snapshot",
     "Soundscape",
     "Spawn",
+    "Teleport",
     "TickClock",
     "TickResult",
     "Trigger",

@@ -1,11 +1,15 @@
 """Everything but player input that changes a running simulation. Each takes effect at the next tick."""
 
-from typing import TypeAlias
+from typing import Annotated, TypeAlias
+
+from msgspec import Meta
 
 from cinder._maths import ZERO
-from cinder._schema import Name, Point, Settings
+from cinder._schema import Coordinate, Name, Point, Settings
 from cinder.project import Document, Entity
 from cinder.sim._state import StatePart
+
+Speed = Annotated[float, Meta(ge=-500, le=500)]
 
 
 class Edit(Settings, frozen=True, tag="edit"):
@@ -49,7 +53,41 @@ class Reset(Settings, frozen=True, tag="reset"):
     """A command that puts the scene and the player back as the document has them."""
 
 
-LoggedCommand: TypeAlias = Spawn | Despawn | Grab | Release | Reset
+class Launch(Settings, frozen=True, tag="launch"):
+    """A command that sets a character's velocity, or with `add` adds to it.
+
+    With no `id`, it is the player's.
+    """
+
+    velocity: tuple[Speed, Speed, Speed]
+    id: Name | None = None
+    add: bool = False
+
+
+class Teleport(Settings, frozen=True, tag="teleport"):
+    """A command that puts a character or a body somewhere at once. With no `id`, it moves the player.
+
+    A character is placed by its feet, and is left at rest. A body keeps its velocity.
+    """
+
+    position: Point
+    heading: Coordinate | None = None
+    """The way that it is to face, in radians about +Y. Without one it stays turned as it is."""
+    id: Name | None = None
+
+
+class Impulse(Settings, frozen=True, tag="impulse"):
+    """A command that strikes an entity's dynamic body, with an impulse in kg m/s."""
+
+    id: Name
+    impulse: Point
+    point: Point | None = None
+    """Where it is struck, in the world. Without one, that is its centre of mass."""
+    part: int = 0
+    """Which body is struck, if the entity is a ragdoll."""
+
+
+LoggedCommand: TypeAlias = Launch | Teleport | Impulse | Spawn | Despawn | Grab | Release | Reset
 """The commands that a take stores as they are. It stores an `Edit` as the values that it changes."""
 
 Command: TypeAlias = Edit | LoggedCommand

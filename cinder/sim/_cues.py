@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
+from cinder._errors import BadValueError, quoted, suggest
 from cinder._maths import Vec3
-from cinder.audio import Cue, Drop, ImpactEmitter, ImpactEvent, ImpactLog, RouteMap
+from cinder.audio import Cue, Drop, ImpactEmitter, ImpactEvent, ImpactLog, Route, RouteMap
 from cinder.audio._internal import ImpactRouter, PickState, log_cue, log_unexamined, unrouted
 from cinder.physics import Motion, StepEvents
 from cinder.physics._internal import contact_speeds
@@ -92,6 +93,17 @@ class SoundCues(StatePart[tuple[AudioSettings, int, PickState]]):
             soft = min(int((speeds < _QUIETEST_IMPACT).sum()), unexamined)
             log_unexamined(self.log, Drop.TOO_SOFT, soft)
             log_unexamined(self.log, Drop.CROWDED, unexamined - soft)
+
+    def sound_of(self, material: str, position: Vec3 | None, strength: float) -> Cue:
+        """A cue for one of a material's own sounds. It is no impact, so it is not logged."""
+        found = self._router.materials.get(material)
+        if found is None or not found.variants:
+            sounding = [id for id, each in self._router.materials.items() if each.variants]
+            raise BadValueError(
+                f"there is no material {quoted(material)} with sounds. {suggest(material, sounding)}"
+            )
+        event = ImpactEvent(position=position, strength=strength, emitter="the rules")
+        return self._router.route(RouteMap([Route(output=material)]), found, found, event)
 
     def footstep(
         self, foot: str | None, ground: str | None, position: Vec3, strength: float

@@ -16,7 +16,8 @@ from cinder.sim._characters._placement import model_transform
 from cinder.sim._commands import Command, LoggedCommand
 from cinder.sim._frames import Frame
 from cinder.sim._outside_changes import OutsideChanges
-from cinder.sim._results import TickResult
+from cinder.sim._results import RulesError, TickResult
+from cinder.sim._rules_module import RulesSource
 from cinder.sim._simulation import Simulation, Snapshot, open_world
 from cinder.sim._tick import run_tick
 from cinder.sim._tick._commands import apply_pending
@@ -30,6 +31,7 @@ __all__ = [
     "TELEPORT",
     "Actions",
     "LoggedCommand",
+    "RulesSource",
     "apply_now",
     "drawn_model",
     "in_order",
@@ -42,6 +44,7 @@ __all__ = [
     "read_actions",
     "rerun",
     "restart",
+    "rules_hash",
     "step_with",
     "touched_by_player",
     "whole_hash_of_version_1",
@@ -74,7 +77,8 @@ def rerun(
         sim.restore(start)
     for commands, actions in ticks:
         world.commands.pending = list(commands[len(world.commands.applied) :])
-        run_tick(world, actions)
+        with contextlib.suppress(RulesError):  # it was raised when the tick first ran
+            run_tick(world, actions)
     world.commands.pending = waiting
 
 
@@ -82,6 +86,7 @@ def restart(sim: Simulation, document: Document) -> None:
     """Makes it as a new simulation would be. A `Reset` does not: Jolt's IDs remember what came before."""
     world = open_world(sim)
     with contextlib.closing(World(world.models, 0)) as fresh:
+        fresh.rules.use(world.rules.module)
         fresh.open(validated(document))
         world.restore(fresh.save())
 
@@ -106,6 +111,12 @@ def drawn_model(sim: Simulation, player: Player) -> tuple[Model, tuple[Model, ..
 def outside_changes(sim: Simulation) -> OutsideChanges:
     """What notices the calls that change the simulation from outside its tick."""
     return sim._world.outside_changes
+
+
+def rules_hash(sim: Simulation) -> str:
+    """A hash of the code of the simulation's rules. It is empty if there are none."""
+    module = sim._world.rules.module
+    return module.hash if module else ""
 
 
 def touched_by_player(sim: Simulation) -> tuple[str, ...]:

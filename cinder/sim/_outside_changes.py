@@ -1,6 +1,7 @@
 """Notices calls that change a world from outside its tick, which no take can hold."""
 
 import sys
+import traceback
 from collections.abc import Callable
 from pathlib import Path
 from types import FrameType
@@ -13,7 +14,8 @@ from cinder._owner import Owner, wrap_native
 # not among them, since the next tick steers every character anew.
 CHANGING_CALLS = frozenset(
     """
-    add add_bodies add_character add_joint add_ragdoll configure_body configure_character move_bodies
+    add add_bodies add_character add_joint add_ragdoll configure_body configure_character
+    launch_character move_bodies
     plant_feet
     play push_body remove restore seek set_graph set_gravity set_layers set_motor set_parameter set_parameters
     step teleport_body teleport_character update
@@ -39,9 +41,9 @@ class OutsideChanges:
         if self.calls is None:
             return
         call = caller = sys._getframe(1)
-        while (module := _module_of(caller)).startswith("cinder.") and caller.f_back:
-            if module.startswith(_REPLAYABLE):
-                return
+        if any(_module_of(frame).startswith(_REPLAYABLE) for frame, _ in traceback.walk_stack(call)):
+            return
+        while _module_of(caller).startswith("cinder.") and caller.f_back:
             call, caller = caller, caller.f_back
         owner = f"{type(call.f_locals['self']).__name__}." if "self" in call.f_locals else ""
         place = f"{Path(caller.f_code.co_filename).name}, line {caller.f_lineno}"

@@ -1,7 +1,10 @@
 """What a tick tells the game."""
 
+from pathlib import Path
+
 from msgspec import Struct
 
+from cinder._errors import CinderError
 from cinder.audio import Cue
 from cinder.sim._commands import Command
 
@@ -26,3 +29,15 @@ class TickResult(Struct, frozen=True):
     triggers: tuple[Trigger, ...]
     events: tuple[str, ...] = ()
     """The names of the events that the player's animator fired."""
+
+
+class RulesError(CinderError):
+    """A user's rules could not be loaded, or failed in a tick. The message names their file and line.
+
+    A tick in which they fail still runs to its end, without the rest of that hook, and only then raises.
+    """
+
+    file: Path | None = None
+    line: int | None = None
+    result: TickResult | None = None
+    """What the tick did, if it was in a tick that they failed."""

@@ -1,6 +1,7 @@
 """The simulation, and its one way in: the tick."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from msgspec import Struct
 
@@ -21,6 +22,7 @@ from cinder.sim._characters._attachments import outfit_problems
 from cinder.sim._commands import Command, Edit
 from cinder.sim._models import ModelStore
 from cinder.sim._results import TickResult
+from cinder.sim._rules_module import RulesModule, RulesSource
 from cinder.sim._tick import run_tick
 from cinder.sim._tick._commands import apply_pending, settle
 from cinder.sim._world import SavedWorld, World
@@ -36,10 +38,22 @@ class Simulation(Closing):
     """A running project. The same actions and commands give the same states, bit for bit.
 
     With no `project` it runs the built-in playground. `workers` is the number of threads that physics uses.
+
+    `rules` is a Python file or module whose functions run inside each tick; no other code of a project's is
+    ever run. With `check_rules` each tick is run twice, and `step` raises if the rules keep state outside
+    `State`.
     """
 
-    def __init__(self, project: Project | None = None, *, workers: int = 2) -> None:
+    def __init__(
+        self,
+        project: Project | None = None,
+        *,
+        workers: int = 2,
+        rules: RulesSource | None = None,
+        check_rules: bool = False,
+    ) -> None:
         project = _checked_project(load_project() if project is None else project)
+        module = None if rules is None else RulesModule(rules)
         self._report: LeakReport | None = None
         self._file_name = project.file_name
         self._world = world = World(ModelStore(project.folder), workers)
@@ -50,6 +64,8 @@ class Simulation(Closing):
         self.impact_log = world.sounds.log
         """Why each contact and footstep sounded, or did not. It is no part of the state."""
         try:
+            world.rules.use(module)
+            world.rules.checks = check_rules
             world.open(validated(project.document))
         except CinderError as error:
             world.close()
@@ -101,6 +117,24 @@ class Simulation(Closing):
         return outfit_problems(self._world.characters.model, self._world.document.player)
 
     @property
+    def rules_state(self) -> Any:
+        """The rules' `State` as it is now, or None if they have none.
+
+        A tick may put another object in its place.
+        """
+        return self._world.rules.state
+
+    @property
+    def rules_settings(self) -> Any:
+        """The rules' `Settings` with the document's values in it, or None if they have none."""
+        return self._world.rules.settings
+
+    def rules_figures(self) -> dict[str, float | None]:
+        """Returns the figures that the rules' `figures` function gives for their state now."""
+        rules = self._world.rules
+        return rules.module.figures(rules.state) if rules.module else {}
+
+    @property
     def pending(self) -> tuple[Command, ...]:
         """The commands that wait for the next tick."""
         return tuple(self._world.commands.pending)
@@ -140,19 +174,26 @@ class Simulation(Closing):
         """
         self._world.models.preload(validated(document), models)
 
-    def reload(self, project: Project | None = None) -> None:
+    def reload(self, project: Project | None = None, *, rules: RulesSource | None = None) -> None:
         """Reads again the models whose files have changed, and runs on. If it raises, nothing has changed.
 
         Given a `project`, it runs under that one's document from now on, and finds assets in its folder.
+        Given `rules`, it runs those from now on. They keep the state if it fits their `State`, or else start
+        afresh.
         """
+        module = None if rules is None else RulesModule(rules)
         self.apply()
         world, project = self._world, _checked_project(self.project if project is None else project)
         document, before = validated(project.document), world.save()
+        old_module = world.rules.module
         try:
+            if module:
+                world.rules.use(module)
             world.models.forget_changed(project.folder)
             world.edit(document, lambda: None, is_reload=True)
             settle(world)
         except CinderError:
+            world.rules.module, world.rules.settings = old_module, None
             world.restore(before)
             raise
         self._file_name = project.file_name
@@ -173,7 +214,8 @@ class Simulation(Closing):
         project's bindings name. One that is left out is zero.
 
         If a queued command cannot be carried out, it raises and no tick runs: that command is dropped, and
-        everything else is as it was.
+        everything else is as it was. If the rules fail, the tick runs to its end and then raises
+        `RulesError`.
         """
         world = open_world(self)
         return run_tick(world, read_actions(actions, world.document.bindings))

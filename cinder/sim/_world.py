@@ -20,6 +20,7 @@ from cinder.sim._entities._store import EntityStore
 from cinder.sim._frames import Frames
 from cinder.sim._models import ModelStore
 from cinder.sim._outside_changes import OutsideChanges
+from cinder.sim._rules_part import RulesPart
 from cinder.sim._state import DocumentChange, StatePart, Value
 
 SavedWorld: TypeAlias = tuple[object, ...]
@@ -44,6 +45,7 @@ class World:
         self.crowd = CrowdPart(self.animation, models)
         self.grab = Value[Grab | None]("grab", None)
         self.sounds = SoundCues()
+        self.rules = RulesPart()
         self.frames = Frames(self.clock, self.entities, self.characters, self.limp, self.crowd)
         # Each is restored, reset and edited after those before it. The ragdoll goes before physics because
         # it has a layer of its own, which it gives up before an edit changes the layers.
@@ -59,6 +61,7 @@ class World:
             self.crowd,
             self.grab,
             self.sounds,
+            self.rules,
             self.frames,
         )
 

@@ -1,11 +1,14 @@
 """The figures that say how a take feels, and how each is measured."""
 
+import functools
 import math
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
 
-from msgspec import Struct
+from msgspec import Struct, defstruct
+from msgspec.structs import asdict
 
+from cinder._errors import BadValueError, quoted
 from cinder._schema import about
 from cinder.audio import ImpactLog
 from cinder.audio._internal import log_totals
@@ -22,7 +25,8 @@ _NEAR = 0.999  # of the top speed, which float32 positions only ever come close 
 class Metrics(Struct, frozen=True, kw_only=True):
     """The figures that were measured from a replay. One is None if the take never does that thing.
 
-    `describe_fields` gives each figure's help and unit.
+    `describe_fields` gives each figure's help and unit. A replay under rules has their figures as further
+    fields.
     """
 
     jump_height: Annotated[float, about("How far the highest jump rises above its take-off", "m")]
@@ -68,6 +72,24 @@ def measure(
         impacts_dropped=dropped,
         peak_level=round(20 * math.log10(max(peak, _SILENCE)), 3),
     )
+
+
+def with_figures(metrics: Metrics, figures: Mapping[str, float | None]) -> Metrics:
+    """Returns the metrics with the rules' own figures as further fields."""
+    if taken := [name for name in figures if hasattr(Metrics, name)]:
+        raise BadValueError(
+            f"the rules' figure {quoted(taken[0])} has the name of a built-in one; rename it."
+        )
+    values: dict[str, Any] = {**asdict(metrics), **figures}
+    return _metrics_type(tuple(figures))(**values) if figures else metrics
+
+
+@functools.lru_cache(32)
+def _metrics_type(names: tuple[str, ...]) -> type[Metrics]:
+    kind = Annotated[float, about("One of the rules' own figures")] | None
+    made = defstruct("Metrics", [(name, kind) for name in names], bases=(Metrics,), kw_only=True)
+    assert issubclass(made, Metrics)
+    return made
 
 
 def _highest_jump(states: Sequence[CharacterState]) -> tuple[float, float, float]:

@@ -44,6 +44,7 @@ class _Body(Settings, frozen=True, kw_only=True):
     actions: list[tuple[Tick, dict[str, float]]]
     """For each tick at which any action changes, the new values."""
     commands: list[tuple[Tick, tuple[Logged, ...]]]
+    rules: str = ""
     parts: tuple[Name, ...] = ()
     hashes: list[tuple[Tick, str]]
     path: tuple[Annotated[int, Meta(ge=-(2**31), le=2**31)], ...] = ()
@@ -85,6 +86,7 @@ def plain_body(take: Take) -> Any:
         document=document,
         assets=dict(take._assets),
         action_names=action_names(take),
+        rules=take._rules,
         parts=take._parts,
         actions=list(_action_changes(take._actions)),
         commands=sorted(take._commands.items()),
@@ -157,6 +159,7 @@ def _take_of(body: _Body) -> Take:
         _actions=tuple(actions),
         _commands=dict(body.commands),
         _hashes=dict(body.hashes),
+        _rules=body.rules,
         _parts=body.parts,
         _path=_path_of(body),
         _unrecorded=body.unrecorded,

@@ -9,7 +9,7 @@ from cinder._errors import BadValueError, CinderError, printable, quoted
 from cinder.project import Document, Project, set_value
 from cinder.project._internal import patched
 from cinder.sim import Edit, Simulation, TickResult
-from cinder.sim._internal import apply_now, place_player, restart, step_with
+from cinder.sim._internal import apply_now, place_player, restart, rules_hash, step_with
 from cinder.takes._changes import changes_between
 from cinder.takes._hashes import differing_parts
 from cinder.takes._rebase import LaterChanges
@@ -41,6 +41,7 @@ class Playback:
         """The first tick whose state is known not to be the recorded one, though the values are the same."""
         self._as_recorded = bool(take.document and not changes_between(take.document, self.project.document))
         self._agreed_at = 0
+        self._has_other_rules = False
         found = asset_hashes(self.project, take._assets)
         self._altered = [asset for asset, digest in found.items() if take._assets[asset] != digest]
         for asset in self._altered:
@@ -65,6 +66,7 @@ class Playback:
             raise BadValueError(
                 f"this take ends after {self.take.ticks} ticks; call begin() to play it again"
             )
+        self._compare_rules(sim)
         for command in self.take._commands.get(tick, ()):
             try:
                 apply_now(
@@ -76,6 +78,21 @@ class Playback:
         if self._as_recorded and self.departs_at is None and tick + 1 in self.take._hashes:
             self._compare(sim)
         return result
+
+    def _compare_rules(self, sim: Simulation) -> None:
+        """Other rules are like other values: the take plays under them, and its state need not agree."""
+        running = rules_hash(sim)
+        self._has_other_rules = running != self.take._rules
+        self._as_recorded &= not self._has_other_rules
+        if not running and (self.take._rules or self.project.document.rules):
+            what = (
+                "this take was recorded with rules"
+                if self.take._rules
+                else "the project has values for rules"
+            )
+            self._warn(
+                f"{what}, but none are running. Name their file with --rules, or with `rules=` in Python."
+            )
 
     def _edit(self, document: Document, patch: Patch) -> Edit:
         logged = self._later.edited(document, patch)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from cinder._errors import CinderError, printable, quoted
@@ -18,9 +18,16 @@ from cinder.audio._internal import writing_wav
 from cinder.models import model_files
 from cinder.project import Project
 from cinder.sim import TICK, Camera, Edit, MotionLog, Simulation, SkinnedModel, Soundscape, TickResult
-from cinder.sim._internal import TELEPORT, drawn_model, latest_frame, model_transform, place_player
+from cinder.sim._internal import (
+    TELEPORT,
+    RulesSource,
+    drawn_model,
+    latest_frame,
+    model_transform,
+    place_player,
+)
 from cinder.takes._changes import changes_between
-from cinder.takes._figures import Metrics, measure
+from cinder.takes._figures import Metrics, measure, with_figures
 from cinder.takes._path import OffPath, PathFollower
 from cinder.takes._playback import Playback, Values, layers_of
 from cinder.takes._take import Take
@@ -51,6 +58,8 @@ class Replay(Struct, frozen=True, kw_only=True):
     off_path: OffPath | None = None
     """Where and why the player left the path that the take recorded, if it did."""
     _poses: tuple[_Pose, ...] = ()
+    _figures: dict[str, float | int | None] = field(default_factory=dict)
+    """The rules' own. Between processes they travel apart, since `Metrics` does not declare them."""
 
     def ghost(self, sim: Simulation, tick: float) -> SkinnedModel | None:
         """Returns the player at that tick, to draw in a simulation's scene. None without `ghost=True`."""
@@ -89,11 +98,13 @@ def replay(
     ghost: bool = False,
     wav: PathLike | None = None,
     glb: PathLike | None = None,
+    rules: RulesSource | None = None,
+    check_rules: bool = False,
 ) -> Replay:
     """Plays a take from start to end with no window, and measures it.
 
     `values` are as `Playback` takes them. `wav` saves the mix, `glb` saves the player's motion on its model,
-    and `ghost` keeps the poses for `Replay.ghost`.
+    and `ghost` keeps the poses for `Replay.ghost`. `rules` and `check_rules` are as for `Simulation`.
     """
     playback = Playback(project, take, values)
     follower = _follower(playback, has_values=any(layers_of(values)))
@@ -101,7 +112,7 @@ def replay(
         [(wav or None, ".wav"), (glb or None, ".glb")], _files_read(take, project, playback.project)
     )
     with (
-        Simulation(playback.project, workers=workers) as sim,
+        Simulation(playback.project, workers=workers, rules=rules, check_rules=check_rules) as sim,
         contextlib.closing(_MixRenderer(sim)) as audio,
         audio.saving(wav, take.ticks),
     ):
@@ -121,12 +132,13 @@ def replay(
                 poses.append(_pose(sim))
         if glb:
             motion.save(glb, "Take")
+        slide, figures = motion.slide().metres_per_plant, sim.rules_figures()
+        metrics = measure(states, take._actions, brakings, sim.impact_log, audio.peak, slide)
         return Replay(
             ticks=take.ticks,
             state_hash=sim.state_hash(),
-            metrics=measure(
-                states, take._actions, brakings, sim.impact_log, audio.peak, motion.slide().metres_per_plant
-            ),
+            metrics=with_figures(metrics, figures),
+            _figures=figures,
             path=tuple(state.position for state in states),
             departs_at=playback.departs_at,
             warnings=(*playback.warnings, *audio.soundscape.problems),
@@ -158,6 +170,7 @@ def _other_causes(playback: Playback) -> list[str]:
         for each in (player.model, *player.clips)
         if each in playback._altered
     ]
+    causes += ["The rules are not those that it was recorded under."] * playback._has_other_rules
     return causes + [
         f"The take could not hold a call to {printable(call)}." for _, call in playback.take._unrecorded[:1]
     ]

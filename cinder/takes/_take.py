@@ -56,6 +56,8 @@ class Take(Struct, frozen=True, kw_only=True):
     """Each call that changed the run in a way that a take cannot hold, with the first tick of it."""
     _assets: Mapping[str, str] = {}
     _made_by: str = ""
+    _rules: str = ""
+    """A hash of the code of the rules that it was recorded under, if there were any."""
     document: Document | None = None
     """The document that it began under. A built-in example's take has none: it is only input."""
 
@@ -88,6 +90,7 @@ class Take(Struct, frozen=True, kw_only=True):
             "actions": list(action_names(self)),
             "commands": sum(map(len, self._commands.values())),
             "state_hashes": len(self._hashes),
+            "has_rules": bool(self._rules),
             "has_path": self._path is not None,
             "warnings": [unrecorded_warning(*each) for each in self._unrecorded],
             "assets": len(self._assets),
@@ -97,7 +100,7 @@ class Take(Struct, frozen=True, kw_only=True):
 def unrecorded_warning(tick: int, call: str) -> str:
     return (
         f"a call to {printable(call)} changed the run at tick {tick} of its recording. A take holds actions "
-        "and commands, so its replay leaves that call out. Record it again without the call."
+        "and commands, so its replay leaves that call out. Use a command such as Impulse, or rules."
     )
 
 

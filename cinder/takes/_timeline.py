@@ -16,7 +16,7 @@ from cinder.audio import Cue, ImpactSnapshot
 from cinder.audio._internal import restore_log
 from cinder.physics import CharacterState
 from cinder.project import Document, Project
-from cinder.sim import TICK, Command, Edit, Simulation, Snapshot, TickResult
+from cinder.sim import TICK, Command, Edit, RulesError, Simulation, Snapshot, TickResult
 from cinder.sim._internal import (
     BUILT_IN_ACTIONS,
     Actions,
@@ -27,6 +27,7 @@ from cinder.sim._internal import (
     read_actions,
     rerun,
     restart,
+    rules_hash,
     step_with,
     touched_by_player,
 )
@@ -82,6 +83,7 @@ class _Recording(Struct):
     start: Start
     document: Document
     assets: Future[dict[str, str]]
+    rules: str
     hashes: dict[int, str] = {}
     touches: list[tuple[str, ...]] = []
     """What the player touched at the end of each tick."""
@@ -108,6 +110,7 @@ class _Recording(Struct):
             _path=RecordedPath.of([each.player.position for each in moments], self.touches),
             _unrecorded=tuple((tick, call) for call, tick in self.unrecorded.items()),
             _parts=parts,
+            _rules=self.rules,
             _assets=self._assets_with(replace(project, document=document)),
             _made_by=this_release(),
             document=self.document,
@@ -179,12 +182,12 @@ class Timeline:
     def step(self, actions: Mapping[str, float | bool] | None = None) -> TickResult:
         """Runs a tick as `Simulation.step` does, and keeps it. After a rewind it replaces the later ticks."""
         checked = read_actions(actions, self.sim.project.document.bindings)
-        return self._note(checked, step_with(self.sim, checked))
+        return self._run(checked, partial(step_with, self.sim, checked))
 
     def play(self, playback: Playback) -> TickResult:
         """Runs the next tick of a take, and keeps it as `step` does."""
-        result = playback.step(self.sim)
-        return self._note(playback.take._actions[self.sim.ticks - 1], result)
+        actions = playback.take._actions[min(self.sim.ticks, playback.take.ticks - 1)]
+        return self._run(actions, partial(playback.step, self.sim))
 
     def seek(self, tick: int) -> None:
         """Puts the simulation as it was at that tick, by running 30 ticks at most. Queued commands stay."""
@@ -241,9 +244,19 @@ class Timeline:
         self.clear()
         # Reading a large level to hash it would hold up the first tick.
         pool = ThreadPoolExecutor(1)
-        self._recording = _Recording(start, project.document, pool.submit(asset_hashes, project))
+        self._recording = _Recording(
+            start, project.document, pool.submit(asset_hashes, project), rules_hash(self.sim)
+        )
         pool.shutdown(wait=False)
         outside_changes(self.sim).watch()
+
+    def _run(self, actions: Actions, step: Callable[[], TickResult]) -> TickResult:
+        try:
+            return self._note(actions, step())
+        except RulesError as error:
+            if error.result:  # the tick ran all the same
+                self._note(actions, error.result)
+            raise
 
     def _note(self, actions: Actions, result: TickResult) -> TickResult:
         sim, moments = self.sim, self._moments

@@ -7,13 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import Struct, msgpack
+from msgspec.structs import replace
 
 from cinder._errors import BadValueError, CinderError, Place
+from cinder._files import PathLike, as_path
 from cinder._schema import to_plain
 from cinder.project import Document, Project
 from cinder.project._internal import Change, from_table, patched
 from cinder.takes._changes import changes_between
-from cinder.takes._figures import Metrics
+from cinder.takes._figures import Metrics, with_figures
 from cinder.takes._file import decode, encode
 from cinder.takes._playback import Values, layers_of
 from cinder.takes._replay import Replay, replay
@@ -27,6 +29,7 @@ class _Job(Struct):
     values: list[tuple[tuple[Change, ...], list[tuple[str | Place, Any]]]]
     """For each layer: how it differs from the document, if it is one, and otherwise its paths and values."""
     ghost: bool
+    rules: bytes
 
 
 class _Packer:
@@ -46,10 +49,20 @@ _packer = _Packer()
 
 
 class Trial:
-    """One `replay`, begun on an executor. With a process pool, it does not hold up a window."""
+    """One `replay`, begun on an executor. With a process pool, it does not hold up a window.
+
+    `rules` is the path of a file of rules, which the executor's workers must be able to read.
+    """
 
     def __init__(
-        self, executor: Executor, project: Project, take: Take, values: Values = (), *, ghost: bool = False
+        self,
+        executor: Executor,
+        project: Project,
+        take: Take,
+        values: Values = (),
+        *,
+        ghost: bool = False,
+        rules: PathLike | None = None,
     ) -> None:
         layers = [
             (changes_between(project.document, each), [])
@@ -57,7 +70,13 @@ class Trial:
             else ((), list(each.items()))
             for each in layers_of(values)
         ]
-        job = _Job(bytes(project.file), *_packer.packed(project.document, take), to_plain(layers), ghost)
+        job = _Job(
+            bytes(project.file),
+            *_packer.packed(project.document, take),
+            to_plain(layers),
+            ghost,
+            b"" if rules is None else bytes(as_path(rules).absolute()),
+        )
         self._future = executor.submit(_run, msgpack.encode(job))
 
     def done(self) -> bool:
@@ -68,7 +87,7 @@ class Trial:
         """Waits for the replay and returns it. It raises `BadValueError` if the values could not be used."""
         outcome = msgpack.decode(self._future.result(), type=Replay | str)
         if isinstance(outcome, Replay):
-            return outcome
+            return replace(outcome, metrics=with_figures(outcome.metrics, outcome._figures))
         raise BadValueError(outcome)
 
     def cancel(self) -> None:
@@ -87,13 +106,15 @@ class Sweep:
         path: str | Place,
         choices: Iterable[float],
         values: Values = (),
+        *,
+        rules: PathLike | None = None,
     ) -> None:
         self.path = path
         self.problems: dict[float, str] = {}
         """For each choice that gave no figures, the reason."""
         self._found: dict[float, Metrics] = {}
         self._trials = {
-            choice: Trial(executor, project, take, [*layers_of(values), {path: choice}])
+            choice: Trial(executor, project, take, [*layers_of(values), {path: choice}], rules=rules)
             for choice in dict.fromkeys(choices)
         }
 
@@ -126,6 +147,8 @@ def _run(data: bytes) -> bytes:
         file = Path(os.fsdecode(job.file))
         project = Project(file.parent, from_table(msgpack.decode(job.document)), file.name)
         layers = [dict(pairs) or patched(project.document, changes) for changes, pairs in job.values]
-        return msgpack.encode(replay(project, decode(job.take), layers, ghost=job.ghost))
+        return msgpack.encode(
+            replay(project, decode(job.take), layers, ghost=job.ghost, rules=os.fsdecode(job.rules) or None)
+        )
     except CinderError as error:
         return msgpack.encode(str(error))

@@ -16,7 +16,7 @@ watch = parser.parse_args().watch
 try:
     take = load_take(PROJECT / "takes" / "win.take") if watch else None
     with Window("Skyhop", (1280, 720)) as window:
-        rules = play(window, platformdirs.user_config_path("skyhop"), take)
+        state = play(window, platformdirs.user_config_path("skyhop"), take)
 except CinderError as error:
     sys.exit(f"error: {error}")
-print(f"{len(rules.taken)} of {len(rules.gems)} gems in {rules.seconds:.1f} s")
+print(f"{len(state.taken)} of {state.gems} gems in {state.seconds:.1f} s")

@@ -3,26 +3,25 @@
 from pathlib import Path
 
 import cinder
+import rules
 import screen
-from cinder.audio import AudioEngine, AudioSource
+from cinder.audio import AudioEngine
 from cinder.input import InputState
 from cinder.platform import Window
 from cinder.render import Renderer
-from cinder.sim import FollowCamera, Soundscape, TickClock, build_render_scene
+from cinder.sim import FollowCamera, Reset, Soundscape, TickClock, build_render_scene
 from cinder.takes import Playback, Take
 from options import Options
 from preferences import Preferences
-from rules import Rules
 
 PROJECT = Path(__file__).parent / "project"
-_GEM_SOUND = AudioSource(path="assets/sounds/chime.wav", bus="effects", loop=False, spatial=False)
 
 
-def play(window: Window, preferences_folder: Path, take: Take | None = None) -> Rules:
+def play(window: Window, preferences_folder: Path, take: Take | None = None) -> rules.State:
     """Runs the game until the player quits. Given a take, it replays that to its end instead."""
     project = cinder.load_project(PROJECT)
     with (
-        cinder.Simulation(project) as sim,
+        cinder.Simulation(project, rules=rules) as sim,
         Renderer(window.gl_function) as renderer,
         AudioEngine(headless=window.offscreen) as audio,
         Soundscape(audio, project) as sounds,
@@ -30,11 +29,12 @@ def play(window: Window, preferences_folder: Path, take: Take | None = None) -> 
         playback = take and Playback(project, take)
         if playback:
             playback.begin(sim)
-        rules, follow, clock = Rules(sim), FollowCamera(sim), TickClock()
+        follow, clock = FollowCamera(sim), TickClock()
         controls, quitting = InputState(project.document.bindings), False
 
         def restart() -> None:
-            rules.restart()
+            sim.submit(Reset())
+            sim.apply()
             follow.face_start()
             options.is_open = False
 
@@ -56,18 +56,18 @@ def play(window: Window, preferences_folder: Path, take: Take | None = None) -> 
                 follow.look(controls, dt)
                 for _ in range(clock.advance(dt)):
                     if playback and sim.ticks == playback.take.ticks:
-                        return rules
+                        quit()
+                        break
                     actions = {**controls.tick(), "heading": follow.heading}
                     result = playback.step(sim) if playback else sim.step(actions)
                     sounds.play(result.cues)
-                    if rules.follow(result):
-                        sounds.play_source(_GEM_SOUND)
             if quitting:
                 break
             scene = build_render_scene(sim, clock.alpha)
             camera = follow.follow(scene.player_position, dt)
             sounds.update(camera, sim)
             renderer.render(scene, camera, window.size)
-            renderer.show(window.size, screen.overlay(window.size, rules, options))
+            renderer.show(window.size, screen.overlay(window.size, sim.rules_state, options))
             window.capture_mouse(not options.is_open and not playback)
-        return rules
+        state: rules.State = sim.rules_state
+        return state

@@ -1,50 +1,51 @@
-"""The game itself: take every gem, and do not fall. It knows nothing of windows, keys or sound."""
+"""The game itself: take every gem, and do not fall. Gems, flags and the sea are sensors, told apart by ID.
+
+The sandbox can run these rules too: `cinder run examples/skyhop/project --rules examples/skyhop/rules.py`.
+"""
 
 import math
 
-from cinder import Simulation
-from cinder.sim import TICK, Despawn, Reset, TickResult
+from msgspec import Struct
+
+from cinder.sim import Game
 
 
-class Rules:
-    """The score and the checkpoint. Gems, flags and the sea are sensors, told apart by their IDs."""
+class State(Struct):
+    """The score and the checkpoint. Keeping them here is what lets the game be rewound and replayed."""
 
-    def __init__(self, sim: Simulation) -> None:
-        self._sim = sim
-        self.gems = [each.id for each in sim.project.document.entities if each.id.startswith("gem")]
-        self._begin()
+    taken: list[str] = []
+    gems: int = 0
+    seconds: float = 0.0
+    falls: int = 0
+    checkpoint: str | None = None
 
     @property
     def won(self) -> bool:
-        return len(self.taken) == len(self.gems)
+        return 0 < self.gems == len(self.taken)
 
-    def restart(self) -> None:
-        self._sim.submit(Reset())
-        self._begin()
 
-    def follow(self, result: TickResult) -> bool:
-        """Applies one tick's trigger events, and returns whether a gem was taken. Call it after each tick."""
-        if not self.won:
-            self.seconds += TICK
-        before = len(self.taken)
-        for trigger in result.triggers:
-            if trigger.entered and trigger.visitor is None:  # the player, rather than a crate
-                self._touch(trigger.sensor)
-        return len(self.taken) > before
+def after_physics(game: Game, settings: None, state: State) -> None:
+    state.gems = state.gems or sum(id.startswith("gem") for id in game.entities())
+    if not state.won:
+        state.seconds += game.dt
+    for trigger in game.triggers:
+        if trigger.entered and trigger.visitor is None:  # the player, rather than a crate
+            _touch(game, state, trigger.sensor)
 
-    def _begin(self) -> None:
-        self.taken: set[str] = set()
-        self.seconds = 0.0
-        self.falls = 0
-        self._checkpoint = self._sim.project.document.player.position
 
-    def _touch(self, sensor: str) -> None:
-        sim = self._sim
-        if sensor in self.gems:
-            self.taken.add(sensor)
-            sim.submit(Despawn(sensor))
-        elif sensor.startswith("flag"):
-            self._checkpoint = sim.project.document.scene[sensor].position
-        elif sensor == "sea":
-            self.falls += 1
-            sim.player.teleport(self._checkpoint, math.radians(sim.project.document.player.heading_degrees))
+def figures(state: State) -> dict[str, float]:
+    return {"gems_taken": len(state.taken), "falls": state.falls, "seconds": state.seconds}
+
+
+def _touch(game: Game, state: State, sensor: str) -> None:
+    if sensor.startswith("gem"):
+        state.taken.append(sensor)
+        game.despawn(sensor)
+        game.play_sound("gem")
+    elif sensor.startswith("flag"):
+        state.checkpoint = sensor
+    elif sensor == "sea":
+        state.falls += 1
+        start = game.document.player
+        place = game.position_of(state.checkpoint) if state.checkpoint else start.position
+        game.player.teleport(place, math.radians(start.heading_degrees))

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from options import Options
-from rules import Rules
+from rules import State
 
 _HEIGHT = 720  # the height that the coordinates below assume; they are scaled to the window
 _WHITE, _GREY, _AMBER, _INK = "#f4f5f7", "#aab1bc", "#f2b544", "#15181ed8"
@@ -16,12 +16,12 @@ _Text = tuple[str, float, float, int, str, str]
 _Plate = tuple[float, float, float, float]
 
 
-def overlay(size: tuple[int, int], rules: Rules, options: Options) -> NDArray[np.uint8]:
-    minutes, seconds = divmod(int(rules.seconds), 60)
+def overlay(size: tuple[int, int], state: State, options: Options) -> NDArray[np.uint8]:
+    minutes, seconds = divmod(int(state.seconds), 60)
     clock = f"{minutes}:{seconds:02}"
     plates: list[_Plate] = [(-215, 16, 215, 62)]
     texts: list[_Text] = [
-        (f"Gems {len(rules.taken)} of {len(rules.gems)}", -195, 39, 24, _AMBER, "lm"),
+        (f"Gems {len(state.taken)} of {state.gems}", -195, 39, 24, _AMBER, "lm"),
         (clock, 15, 39, 24, _WHITE, "mm"),
         ("Esc: options", 195, 39, 18, _GREY, "rm"),
     ]
@@ -35,9 +35,9 @@ def overlay(size: tuple[int, int], rules: Rules, options: Options) -> NDArray[np
             texts += [(row.name, -220, y, 23, color, "lm"), (value, 220, y, 23, color, "rm")]
         hint = options.message or "Arrows move and adjust. Enter chooses. Esc goes back."
         texts.append((hint, 0, 630, 17, _AMBER if options.message else _GREY, "mm"))
-    elif rules.won:
+    elif state.won:
         plates.append((-260, 110, 260, 230))
-        falls = {0: "no falls", 1: "one fall"}.get(rules.falls, f"{rules.falls} falls")
+        falls = {0: "no falls", 1: "one fall"}.get(state.falls, f"{state.falls} falls")
         texts += [
             ("You have them all!", 0, 152, 40, _AMBER, "mm"),
             (f"{clock}, {falls}", 0, 200, 22, _WHITE, "mm"),

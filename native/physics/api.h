@@ -179,6 +179,8 @@ void configure_character(World&, Handle, const CharacterDesc&);
 void steer_character(World&, Handle, const Steering&);
 void steer_characters(World&, Handles, const Records<Steering>&);
 void teleport_character(World&, Handle, Float3 position, float heading);
+// Sets its velocity in the world, or adds to it.
+void launch_character(World&, Handle, Float3 velocity, bool adds);
 CharacterState character_state(World&, Handle);
 Records<CharacterState> character_states(World&, Handles);
 

@@ -149,6 +149,7 @@ NB_MODULE(physics, m) {
         .def("steer_character", method(steer_character))
         .def("steer_characters", method(steer_characters))
         .def("teleport_character", method(teleport_character))
+        .def("launch_character", method(launch_character))
         .def("character_state", method(character_state))
         .def("character_states", method(character_states))
         .def("cast_down", method(cast_down))

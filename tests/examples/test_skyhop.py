@@ -12,7 +12,7 @@ from cinder.audio import Mixer
 from cinder.input import InputMap
 from cinder.platform import Window
 from cinder.render import Renderer
-from cinder.takes import load_take
+from cinder.takes import Playback, Timeline, load_take
 
 GAME = Path(__file__).parents[2] / "examples" / "skyhop"
 
@@ -82,3 +82,20 @@ def test_damaged_options_do_not_stop_it(play, at_the_keyboard, tmp_path, name):
     (tmp_path / name).write_bytes(b"\xff{")
     at_the_keyboard(["S"] * 80 + [""] * 80)
     assert play().falls == 1
+
+
+def test_every_seek_through_its_take_and_a_fall_is_exact():
+    project = cinder.load_project(GAME / "project")
+    playback = Playback(project, load_take(GAME / "project" / "takes" / "win.take"))
+    with cinder.Simulation(project, workers=0, rules=GAME / "rules.py") as sim:
+        playback.begin(sim)
+        timeline, hashes = Timeline(sim), [sim.state_hash()]
+        for tick in range(playback.take.ticks + 300):
+            timeline.play(playback) if tick < playback.take.ticks else timeline.step(
+                {"move_x": tick % 600 < 580}
+            )
+            hashes.append(sim.state_hash())
+        assert (sim.rules_state.won, sim.rules_state.falls > 0, playback.warnings) == (True, True, [])
+        for tick in range(timeline.last, 0, -29):
+            timeline.seek(tick)
+            assert sim.state_hash() == hashes[tick], tick

@@ -2,7 +2,6 @@
 
 import math
 import re
-import typing
 import wave
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -174,7 +173,8 @@ def test_a_ghost_stands_where_the_path_goes(lap, make_sim):
 
 
 def test_a_limit_can_name_every_figure():
-    assert typing.get_args(typing.get_type_hints(Limit)["figure"]) == Metrics.__struct_fields__
+    limits = tuple(Limit(take="a", figure=name, min=0) for name in Metrics.__struct_fields__)
+    assert set_value(FIELD.document, "limits", limits).limits == limits
 
 
 def test_the_manual_lists_the_figures_as_the_schema_has_them():

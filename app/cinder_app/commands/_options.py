@@ -1,6 +1,7 @@
 """Options that several commands take."""
 
 import argparse
+from pathlib import Path
 
 
 def add_json_option(parser: argparse.ArgumentParser) -> None:
@@ -14,4 +15,13 @@ def add_workers_option(parser: argparse.ArgumentParser) -> None:
         default=2,
         metavar="N",
         help="physics threads; any number gives the same result",
+    )
+
+
+def add_rules_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--rules",
+        type=Path,
+        metavar="FILE",
+        help="run this Python file's rules in each tick; without it, no code is run",
     )

@@ -1,6 +1,7 @@
 """`cinder check`: replays every take against the limits that its project states."""
 
 import argparse
+import difflib
 import json
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from msgspec.structs import asdict
 from cinder import BadFileError, load_project, printable
 from cinder.project import Limit, Project
 from cinder.takes import Replay, Take, changes_between, load_take, replay, take_files
-from cinder_app.commands._options import add_json_option, add_workers_option
+from cinder_app.commands._options import add_json_option, add_rules_option, add_workers_option
 from cinder_app.console import Exit, say
 from cinder_panels.text.takes import bounds_text, change_text, figure_text, warnings_of
 
@@ -22,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("project", type=Path, metavar="PROJECT")
     add_workers_option(parser)
     add_json_option(parser)
+    add_rules_option(parser)
     parser.add_argument(
         "--strict",
         action="store_true",
@@ -40,13 +42,17 @@ def run(options: argparse.Namespace) -> Exit:
     takes = {name: load_take(file) for name, file in files.items()}
     rows, warnings, off_path = [], [], []
     for name, take in takes.items():
-        result = replay(project, take, workers=options.workers)
+        result = replay(project, take, workers=options.workers, rules=options.rules, check_rules=True)
         for warning in warnings_of(result):
             say(f"warning: {printable(name)}: {warning}")
             warnings.append({"take": name, "message": warning})
         if result.off_path:
             off_path.append({"take": name, **asdict(result.off_path)})
-        own = [(limit, getattr(result.metrics, limit.figure)) for limit in limits if limit.take == name]
+        own = [
+            (limit, _value_of(limit, result, project, options.rules))
+            for limit in limits
+            if limit.take == name
+        ]
         rows += [{**asdict(limit), "value": value, "met": limit.allows(value)} for limit, value in own]
         if not options.json:
             _print_take(name, result, own)
@@ -66,6 +72,18 @@ def run(options: argparse.Namespace) -> Exit:
     else:
         print(_summary(len(limits), broken, doubted, options.strict, project.file_name))
     return Exit.FINE if passed else Exit.CHECK_FAILED
+
+
+def _value_of(limit: Limit, result: Replay, project: Project, rules: Path | None) -> float | None:
+    figures: dict[str, float | None] = asdict(result.metrics)
+    if limit.figure not in figures:
+        near = difflib.get_close_matches(limit.figure, figures, 1)
+        hint = f'Did you mean "{near[0]}"?' if near else f"Choose from {', '.join(figures)}."
+        hint += "" if rules else " If it is one of your rules' figures, name their file with --rules."
+        raise BadFileError(
+            f'{printable(project.file)}: limits: there is no figure "{printable(limit.figure)}". {hint}'
+        )
+    return figures[limit.figure]
 
 
 def _print_take(name: str, result: Replay, limits: list[tuple[Limit, float | None]]) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from cinder import check_outputs, load_project, printable
 from cinder.fit import gait_speeds, steady_gait
 from cinder_app.commands._fitting import FitOptions, add_fit_options, fitted
-from cinder_app.commands._options import add_json_option
+from cinder_app.commands._options import add_json_option, add_rules_option
 from cinder_app.console import Exit, say
 from cinder_app.files.kinds import is_model
 from cinder_panels.text.fit import ground_speeds
@@ -18,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_fit_options(parser)
     parser.add_argument("--speed", type=float, metavar="V", help="only this one, in m/s")
     add_json_option(parser)
+    add_rules_option(parser)
     parser.add_argument(
         "--export", type=Path, metavar="GLB", help="save eight seconds at that speed, or at a run"
     )
@@ -34,7 +35,7 @@ def run(options: argparse.Namespace) -> Exit:
     slide = []
     for speed in speeds:
         exports = bool(options.export) and speed in (options.speed, player.character.run_speed)
-        log = steady_gait(project, speed, poses=exports)
+        log = steady_gait(project, speed, poses=exports, rules=options.rules)
         found = log.slide()
         slide.append(
             {"speed": speed, "metres_per_plant": found.metres_per_plant, "plants": len(found.footprints)}

@@ -12,7 +12,7 @@ from cinder import BadFileError, BadValueError, load_project, printable
 from cinder.project import Project, set_value
 from cinder.sim import TICK
 from cinder.takes import load_take, replay, take_files
-from cinder_app.commands._options import add_json_option, add_workers_option
+from cinder_app.commands._options import add_json_option, add_rules_option, add_workers_option
 from cinder_app.console import Exit, say
 from cinder_panels.text.takes import figure_text, warnings_of
 
@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("project", type=Path, metavar="PROJECT")
     add_workers_option(parser)
     add_json_option(parser)
+    add_rules_option(parser)
     parser.add_argument("take", type=Path, metavar="TAKE", help="a file, or the name of one of the project's")
     parser.add_argument(
         "--set",
@@ -37,7 +38,15 @@ def run(options: argparse.Namespace) -> Exit:
     project = load_project(options.project)
     take = load_take(_find_take(project, options.take))
     values = _values(project, options.set)
-    result = replay(project, take, values, workers=options.workers, wav=options.wav, glb=options.export)
+    result = replay(
+        project,
+        take,
+        values,
+        workers=options.workers,
+        rules=options.rules,
+        wav=options.wav,
+        glb=options.export,
+    )
     # Other settings are meant to change the path, so only a changed level is worth a warning.
     for warning in warnings_of(result) if result.off_path and result.off_path.entities else result.warnings:
         say(f"warning: {warning}")

@@ -21,7 +21,7 @@ def table_of(settings: Struct) -> dict[str, Any]:
     table: dict[str, Any] = {config.tag_field: config.tag} if config.tag_field else {}
     for field in describe_fields(type(settings)):
         value = getattr(settings, field.name)
-        if value is not None and not (config.omit_defaults and value == field.default):
+        if value is not None and value != {} and not (config.omit_defaults and value == field.default):
             table[field.name] = plain(value)
     return table
 
@@ -29,6 +29,8 @@ def table_of(settings: Struct) -> dict[str, Any]:
 def plain(value: object) -> Any:
     if isinstance(value, Struct):
         return table_of(value)
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
     if isinstance(value, tuple):
         return [plain(item) for item in value]
     return value.value if isinstance(value, enum.Enum) else value

@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 from msgspec.structs import replace
 
-from cinder._errors import HandleError, located, quoted
+from cinder._errors import BadValueError, HandleError, located, quoted, suggest
 from cinder._maths import Floats
 from cinder.anim import AnimationSystem, Animator
 from cinder.anim._internal import precompile
@@ -88,6 +88,16 @@ class Characters(StatePart[_Saved]):
             in_order = {PLAYER: self._members[PLAYER], **self._members}
             self._batch = CharacterBatch(self._physics, self._animation, in_order)
         return self._batch
+
+    def controller_of(self, id: str | None) -> CharacterController:
+        """The controller of the placed character with that entity's ID, or with None the player's."""
+        controller: CharacterController = (
+            self.player if id is PLAYER else self._physics.lookup(self._member(id).controller)
+        )
+        return controller
+
+    def animator_of(self, id: str | None) -> Animator:
+        return self._animation.lookup(self._member(id).animator)
 
     def player_transform(self) -> Floats:
         """The 4x4 matrix from the player's model to the world."""
@@ -191,6 +201,13 @@ class Characters(StatePart[_Saved]):
             return playing.id
 
         return commit
+
+    def _member(self, id: str | None) -> Character:
+        if id not in self._members:
+            raise BadValueError(
+                f"there is no character {quoted(id)} in the scene. {suggest(str(id), self.placed)}"
+            )
+        return self._members[id]
 
     def _put(self, id: str | None, character: Character) -> Character:
         self._changing()[id] = character

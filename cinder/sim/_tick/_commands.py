@@ -4,8 +4,20 @@ from collections.abc import Callable
 
 from cinder._errors import CinderError
 from cinder.project._internal import check_entity
-from cinder.sim._commands import Command, Despawn, Edit, Grab, Release, Reset, Spawn
+from cinder.sim._commands import (
+    Command,
+    Despawn,
+    Edit,
+    Grab,
+    Impulse,
+    Launch,
+    Release,
+    Reset,
+    Spawn,
+    Teleport,
+)
 from cinder.sim._tick._context import Tick
+from cinder.sim._tick._driving import drive
 from cinder.sim._world import SavedWorld, World
 
 
@@ -18,8 +30,19 @@ def apply_commands(world: World, tick: Tick) -> None:
 def apply_pending(world: World) -> None:
     """Carries out all the commands or none. If one fails, it is dropped and the others stay queued."""
     queue = world.commands
-    if not (commands := tuple(queue.pending)):
-        return
+    if commands := tuple(queue.pending):
+        apply_all(
+            world,
+            commands,
+            lambda index: setattr(queue, "pending", [*commands[:index], *commands[index + 1 :]]),
+        )
+        queue.pending, queue.applied = [], queue.applied + commands
+
+
+def apply_all(
+    world: World, commands: tuple[Command, ...], failed: Callable[[int], None] = lambda _: None
+) -> None:
+    """If a command fails, this undoes those before it, tells `failed` of its index, and raises."""
     grab, saved = world.grab.value, list[SavedWorld]()
 
     def checkpoint() -> None:
@@ -37,9 +60,9 @@ def apply_pending(world: World) -> None:
         except CinderError:
             if saved:
                 world.restore(saved[0])
-            world.grab.value, queue.pending = grab, [*commands[:index], *commands[index + 1 :]]
+            world.grab.value = grab
+            failed(index)
             raise
-    queue.pending, queue.applied = [], queue.applied + commands
 
 
 def settle(world: World) -> None:
@@ -68,6 +91,8 @@ def _apply(world: World, command: Command, checkpoint: Callable[[], None]) -> No
             world.grab.value = command
         case Release():
             world.grab.value = None
+        case Launch() | Teleport() | Impulse():
+            drive(world, command)
         case Reset():
             checkpoint()
             world.reset()

@@ -1,11 +1,14 @@
 """What the phases of one tick hand on to each other."""
 
+from typing import Any
+
+from cinder._maths import Vec3
 from cinder.audio import Cue
-from cinder.physics import CharacterState, StepEvents
+from cinder.physics import CharacterController, CharacterState, StepEvents
 from cinder.sim._actions import Actions
 from cinder.sim._commands import Command
 from cinder.sim._frames import Frame
-from cinder.sim._results import TickResult, Trigger
+from cinder.sim._results import RulesError, TickResult, Trigger
 
 
 class Tick:
@@ -24,6 +27,10 @@ class Tick:
         """The events that the player's animator fired."""
         self.was_limp = False
         """Whether the ragdoll was in charge of the player as it moved."""
+        self.steering: list[tuple[CharacterController, Vec3, dict[str, Any]]] | None = []
+        """The calls of `move` that the rules have made. It is None once the characters have been steered."""
+        self.error: RulesError | None = None
+        """The first way in which the rules failed."""
         self.cues: list[Cue] = []
         self.triggers: list[Trigger] = []
 

@@ -17,3 +17,6 @@ def steer_characters(world: World, tick: Tick) -> None:
     characters.rows = batch.steer(characters.rows, own, tick.actions, leader)
     if limp.is_in_charge:
         limp.steer()
+    for controller, velocity, more in tick.steering or ():
+        controller.move(velocity, **more)
+    tick.steering = None

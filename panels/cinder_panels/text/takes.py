@@ -10,16 +10,23 @@ FIGURES = {field.name: field for field in describe_fields(Metrics)}
 
 def figure_title(name: str, *, unit: bool = True) -> str:
     """Returns a figure's name as a label, with its unit if `unit` is set."""
-    return title(name) + (f", {FIGURES[name].unit}" if unit and FIGURES[name].unit else "")
+    return title(name) + (f", {_unit_of(name)}" if unit and _unit_of(name) else "")
 
 
 def figure_text(name: str, value: float | None, *, signed: bool = False, unit: bool = True) -> str:
     """Returns a figure's value, rounded to suit its unit."""
     if value is None:
         return "none"
-    own = FIGURES[name].unit
+    own = _unit_of(name)
+    if name not in FIGURES:
+        return f"{value:{'+' if signed else ''}.4g}"
     places = {"": 0, "dB": 1}.get(own, 3 if name == "foot_slide" else 2)
     return f"{value:{'+' if signed else ''}.{places}f} {own if unit else ''}".rstrip()
+
+
+def _unit_of(name: str) -> str:
+    """Returns a figure's unit. The rules' own figures have none."""
+    return FIGURES[name].unit if name in FIGURES else ""
 
 
 def warnings_of(replay: Replay) -> tuple[str, ...]:
@@ -33,7 +40,7 @@ def bounds_text(limit: Limit) -> str:
         text = f"at most {limit.max:g}" if limit.min is None else f"at least {limit.min:g}"
     else:
         text = f"from {limit.min:g} to {limit.max:g}"
-    return f"{text} {FIGURES[limit.figure].unit}".rstrip()
+    return f"{text} {_unit_of(limit.figure)}".rstrip()
 
 
 def change_text(before: Document, change: Change, *, brief: bool = False) -> str:
