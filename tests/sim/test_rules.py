@@ -354,3 +354,24 @@ def test_launches_teleports_and_impulses_are_commands_that_a_take_holds(make_sim
         with pytest.raises(cinder.BadValueError):
             sim.step()
         assert sim.state_hash() == result.state_hash
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[rules]\n# why\na = 1 # mine\nb = 2\n",
+        "rules.a = 1 # mine\nrules.b = 2\n",
+        "rules = { a = 1, b = 2 } # mine\n",
+    ],
+)
+def test_saving_a_value_keeps_the_comments_around_it(tmp_path, text):
+    file = save_project(yard(), tmp_path).file
+    first, rest = file.read_text(encoding="utf-8").split("\n", 1)
+    before = f"{first}\n{rest}\n{text}" if text[0] == "[" else f"{first}\n{text}{rest}"
+    file.write_text(before, encoding="utf-8")
+    project = cinder.load_project(tmp_path)
+    save_project(replace(project, document=set_value(project.document, "rules.a", 2.5)))
+    assert file.read_text(encoding="utf-8") == before.replace(text, text.replace("a = 1", "a = 2.5"))
+    for values in ({"a": 2.5, "c": (1, 2)}, {}):
+        save_project(replace(project, document=set_value(project.document, "rules", values)))
+        assert cinder.load_project(tmp_path).document.rules == values

@@ -3,13 +3,16 @@
 import collections
 import contextlib
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from cinder._schema import describe_fields
 from cinder.project._toml._writer import plain
+
+Table: TypeAlias = Struct | dict[str, Any]
+"""What a TOML table means: settings, or values by name such as those of `[rules]`."""
 
 
 class Change(Struct, frozen=True):
@@ -31,7 +34,15 @@ class Change(Struct, frozen=True):
         return plain(new)
 
 
-def changes(old: Struct, new: Struct) -> Iterator[Change]:
+def changes(old: Table, new: Table) -> Iterator[Change]:
+    if isinstance(old, dict) and isinstance(new, dict):
+        differing = (key for key in old | new if old.get(key) != new.get(key))
+        yield from (Change(key, old.get(key), new.get(key), is_implied=key not in new) for key in differing)
+    elif isinstance(old, Struct) and isinstance(new, Struct):
+        yield from _changed_fields(old, new)
+
+
+def _changed_fields(old: Struct, new: Struct) -> Iterator[Change]:
     config, is_alike = new.__struct_config__, type(old) is type(new)
     if not is_alike:
         yield Change(str(config.tag_field), None, config.tag, is_implied=False)
@@ -41,7 +52,7 @@ def changes(old: Struct, new: Struct) -> Iterator[Change]:
     for field in describe_fields(type(new)):
         was, now = getattr(old, field.name) if is_alike else None, getattr(new, field.name)
         if not is_alike or (was is not now and was != now):
-            is_usual = (config.omit_defaults or now == ()) and now == field.default
+            is_usual = ((config.omit_defaults or now == ()) and now == field.default) or now == {}
             yield Change(field.name, was, now, is_implied=now is None or is_usual)
 
 

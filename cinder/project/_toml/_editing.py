@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from cinder.project._toml._changes import Change, changes, origins
+from cinder.project._toml._changes import Change, Table, changes, origins
 from cinder.project._toml._layout import Entry, Keys, Piece, Section, joined, rearrange, rows_of
 from cinder.project._toml._values import edited_value
 from cinder.project._toml._writer import has_header, is_long_tables, plain, row_text, table_text, value_text
@@ -20,10 +20,10 @@ def edited_text(sections: list[Section], old: Struct, new: Struct) -> str:
 class _Table:
     """One table, however it is written: under a header, as dotted keys, or only as tables within it."""
 
-    def __init__(self, sections: list[Section], keys: Keys, new: Struct, *, is_in_row: bool) -> None:
+    def __init__(self, sections: list[Section], keys: Keys, new: Table, *, is_in_row: bool) -> None:
         self._sections, self._keys, self._new, self._is_in_row = sections, keys, new, is_in_row
 
-    def edit(self, old: Struct) -> None:
+    def edit(self, old: Table) -> None:
         for change in changes(old, self._new):
             self._apply(change)
 
@@ -40,7 +40,7 @@ class _Table:
         elif within and within[0].is_row and old and isinstance(new, tuple) and new:
             _edit_rows(rows_of(within, keys), old, new)
             return
-        elif (entries or within) and isinstance(old, Struct) and isinstance(new, Struct):
+        elif (entries or within) and isinstance(old, Struct | dict) and isinstance(new, Struct | dict):
             above = [each for each in self._sections if each.keys == self._keys[: len(each.keys)]]
             table = _Table(above + within, keys, new, is_in_row=self._is_in_row)
             table.edit(old)
@@ -95,7 +95,10 @@ class _Table:
 
     def _precedes(self, keys: Keys, key: str) -> bool:
         """Whether these keys are this table's, or within it and not after `key` in the schema's order."""
-        depth, order = len(self._keys), self._new.__struct_fields__
+        depth, order = (
+            len(self._keys),
+            tuple(self._new) if isinstance(self._new, dict) else self._new.__struct_fields__,
+        )
         later = order[order.index(key) + 1 :] if key in order else order
         return keys[:depth] == self._keys and (len(keys) == depth or keys[depth] not in later)
 
