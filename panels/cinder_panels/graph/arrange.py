@@ -65,14 +65,24 @@ def _grown(count: int, edges: tuple[tuple[int, int], ...], free: NDArray[np.floa
 
 
 def _depth_first(neighbours: list[list[int]], count: int) -> list[int]:
-    """Returns the states in an order that keeps each branch together, and a state's dead ends next to it."""
-    order: dict[int, None] = {}
-    waiting = list(reversed(range(count)))
+    """Returns the states branch by branch. Small branches come first, or large ones would crowd them out."""
+    children: dict[int, list[int]] = {count: []}  # the any-state node leads nowhere, and holds the roots
+    for root in range(count):
+        if root not in children:
+            children[count].append(root)
+            children[root], reached = [], [root]
+            for state in reached:
+                children[state] = [each for each in neighbours[state] if each not in children]
+                children |= {each: [] for each in children[state]}
+                reached += children[state]
+    sizes: dict[int, int] = {}
+    for state in reversed(children):
+        sizes[state] = 1 + sum(sizes[each] for each in children[state])
+    order, waiting = [], children[count][::-1]
     while waiting:
-        if (state := waiting.pop()) not in order and state != count:
-            order[state] = None
-            waiting += sorted(neighbours[state], key=lambda each: (len(neighbours[each]), each), reverse=True)
-    return list(order)
+        order.append(waiting.pop())
+        waiting += sorted(children[order[-1]], key=lambda each: (sizes[each], each), reverse=True)
+    return order
 
 
 def _improve(cells: NDArray[np.float64], count: int, ends: NDArray[np.int_], tries: int) -> float:
