@@ -74,6 +74,7 @@ class Merge:
         self._clashes = {leaf: _clash(leaf) for leaf in self._root.leaves()}
         self._leaves = {id(clash): leaf for leaf, clash in self._clashes.items()}
         self._changes = tuple(clash for leaf, clash in self._clashes.items() if leaf.by_them)
+        self._ours_alone = {leaf for leaf in self._clashes if not leaf.by_them}
         self._needs: dict[frozenset[Fork], Set[Fork]] = {}
 
     @property
@@ -120,9 +121,11 @@ class Merge:
 
     def _with_needs(self, wanted: frozenset[Fork]) -> Set[Fork]:
         if wanted not in self._needs:
-            # Their whole version is valid, so the search starts there, and gives back to us all that it can.
-            others = [leaf for leaf in self._clashes if leaf not in wanted]
-            self._needs[wanted] = self._toggled(set(self._clashes), others)
+            # What stands in the way is mostly an edit of ours. Failing that, their whole version is valid.
+            tries = (wanted, wanted | self._ours_alone)
+            start = next(filter(self._is_valid, tries), self._clashes.keys())
+            others = [leaf for leaf in self._clashes if leaf in start and leaf not in wanted]
+            self._needs[wanted] = self._toggled(set(start), others)
         return self._needs[wanted]
 
     def _toggled(self, taken: Set[Fork], leaves: list[Fork]) -> Set[Fork]:

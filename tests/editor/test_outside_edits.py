@@ -6,7 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 import cinder
-from cinder.project import Entity, Merge, get_value, save_project, set_value
+from cinder.physics import PhysicsWorld
+from cinder.project import Character, Entity, Merge, get_value, save_project, set_value
 from cinder_app.files.outside_edits import OutsideEdits
 from cinder_panels import widgets
 from cinder_panels.state.document import OpenDocument
@@ -141,6 +142,17 @@ def test_an_open_question_is_asked_again_when_the_work_is_restored(open_sandbox,
     assert values(ui.editor.doc.current) == [2.0, "Space", 5.0, 5]
     ui.click("banner Load it")
     assert values(ui.editor.doc.current) == [3.0, "Space", 5.0, 5]
+
+
+def test_a_change_on_disk_that_the_game_refuses_is_not_saved_over_unasked(open_sandbox, game, monkeypatch):
+    monkeypatch.setitem(PhysicsWorld.__init__.__kwdefaults__, "max_characters", 2)
+    ui = open_sandbox(game)
+    many = (Entity(id=f"extra {i}", character=Character()) for i in range(2))
+    on_disk(game, {"entities": (*game.document.entities, *many)})
+    ui.wait(1)
+    assert ui.editor.doc.current == game.document
+    ui.press("LeftCtrl", "S")
+    assert (ui.sandbox.saver.is_asking, "extra 0" in game.file.read_text()) == (True, True)
 
 
 def test_clashes_are_put_in_plain_words():

@@ -23,11 +23,13 @@ from msgspec import Struct
 
 from cinder import CinderError, printable, write_file
 from cinder.project import Document, Project, set_value
+from cinder.sim import TICK
 from cinder.takes import Moment, Take, save_take
 from cinder_panels.state.transport import Transport
 
 _FILE, _RECORDING, _LOCK = "autosave.json", "recording.take", "lock"
 _SECONDS_BETWEEN = 2.0
+_SHARE_AT_RISK = 0.03
 _SECONDS_UNTIL_STALE = 24 * 3600
 
 
@@ -83,7 +85,9 @@ class Autosave:
         timeline = transport.timeline
         last = timeline.moments(timeline.last - 1, timeline.last)[0] if transport.has_recording else None
         is_free = self._writing_recording is None or self._writing_recording.done()
-        is_due = is_free and (last is None or self._recording_wait <= 0)
+        # Writing a long recording can be felt in a frame, so in play it is done less often.
+        slack = 0 if transport.paused else max(timeline.last * TICK * _SHARE_AT_RISK - _SECONDS_BETWEEN, 0)
+        is_due = is_free and (last is None or self._recording_wait <= -slack)
         if last is not self._recorded and (is_due or at_once):
             self._recorded, self._recording_wait = last, _SECONDS_BETWEEN if last else 0
             take = timeline.whole_take_later() if last else None

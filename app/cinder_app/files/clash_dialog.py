@@ -23,7 +23,8 @@ class ClashDialog:
         self._outside = outside
         self._is_open = False
         self._described: tuple[Clash, ...] = ()
-        self._rows: list[tuple[str, str, str, str]] = []
+        self._rows: list[tuple[str, str, str]] = []
+        self._needs: dict[int, str] = {}
 
     def banner(self) -> Banner | None:
         """Returns the question in one line, if anything clashes."""
@@ -37,7 +38,7 @@ class ClashDialog:
                 f"{len(clashes)} changes on disk clash" if len(clashes) > 1 else "A change on disk clashes"
             )
             return Banner(f"{count} with your unsaved edits. Everything else is merged.", choose)
-        (setting, ours, theirs, _), key = self._texts()[0], printable(".".join(map(str, clashes[0].path)))
+        (setting, ours, theirs), key = self._texts()[0], printable(".".join(map(str, clashes[0].path)))
         text = f"A change on disk clashes with your edit to {setting}. Yours: {ours}. On disk: {theirs}."
         hint = f" ({key})" * (clashes[0].path[0] != "bindings")
         return Banner(text + hint, {"Keep mine": keep, "Load it": load, **choose})
@@ -81,6 +82,8 @@ class ClashDialog:
             for index, (clash, row) in enumerate(zip(clashes, rows, strict=False)):
                 if (take_theirs := _draw_row(index, *row)) is not None:
                     answer = (clash,), take_theirs
+                if imgui.is_item_visible() and (needs := self._needs_text(clash)):  # finding them can be slow
+                    widgets.note(needs, theme.AMBER)
             imgui.end_table()
             if len(clashes) > len(rows):
                 widgets.note(f"{len(clashes) - len(rows)} more will be listed as you answer these.")
@@ -94,24 +97,25 @@ class ClashDialog:
         if answer:
             self._outside.answer(answer[0], take_theirs=answer[1])
 
-    def _texts(self) -> list[tuple[str, str, str, str]]:
+    def _texts(self) -> list[tuple[str, str, str]]:
         outside = self._outside
         if outside.clashes is not self._described:
-            self._described, base = outside.clashes, outside.base
+            self._described, self._needs, base = outside.clashes, {}, outside.base
             self._rows = [
-                (setting_text(base, each), *value_texts(base, each), self._needs_text(each))
-                for each in outside.clashes[:_MOST_ROWS]
+                (setting_text(base, each), *value_texts(base, each)) for each in outside.clashes[:_MOST_ROWS]
             ]
         return self._rows
 
     def _needs_text(self, clash: Clash) -> str:
+        if id(clash) in self._needs:
+            return self._needs[id(clash)]
         needs, base = self._outside.needed_by(clash), self._outside.base
         texts = [taking_text(base, each) for each in needs[:_MOST_NEEDS]]
         more = f" and {len(needs) - _MOST_NEEDS} more" * (len(needs) > _MOST_NEEDS)
-        return f"This also {', '.join(texts)}{more}." * bool(needs)
+        return self._needs.setdefault(id(clash), f"This also {', '.join(texts)}{more}." * bool(needs))
 
 
-def _draw_row(index: int, setting: str, ours: str, theirs: str, needs: str) -> bool | None:
+def _draw_row(index: int, setting: str, ours: str, theirs: str) -> bool | None:
     """Returns True if the disk's value was clicked, and False if the user's was."""
     chosen = None
     imgui.table_next_row()
@@ -122,8 +126,6 @@ def _draw_row(index: int, setting: str, ours: str, theirs: str, needs: str) -> b
         imgui.table_next_column()
         if _wrapped_button(text, f"clash {index} {name}"):
             chosen = take_theirs
-    if needs:
-        widgets.note(needs, theme.AMBER)
     return chosen
 
 

@@ -1,5 +1,6 @@
 """Going from one project to another: New, Open, Recent, Examples, and work that a crash left behind."""
 
+import contextlib
 import os
 import time
 from collections.abc import Callable
@@ -9,7 +10,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from cinder import CinderError, LeakReport, load_project, printable
-from cinder.project import Project, example_names, load_example
+from cinder.project import Project, example_names, load_example, set_value
 from cinder_app.editor import Editor
 from cinder_app.files.autosave import Orphan, find_orphans
 from cinder_app.files.banner import Banner
@@ -140,4 +141,7 @@ def _as_last_saved(orphan: Orphan) -> Project:
     try:
         return load_project(orphan.project.file)
     except (CinderError, OSError):
-        return replace(orphan.project, document=orphan.base or orphan.project.document)
+        with contextlib.suppress(CinderError):  # a base from the middle of a merge may not be valid
+            if orphan.base:
+                return replace(orphan.project, document=set_value(orphan.base, (), orphan.base))
+        return orphan.project

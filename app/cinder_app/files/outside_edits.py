@@ -35,6 +35,7 @@ class OutsideEdits:
         self._merge: Merge | None = None
         # Each document before and after an answer, with its base, so that undoing the answer asks again.
         self._answers: list[tuple[Document, Document]] = []
+        self._last_merge: tuple[Document, Document] | None = None
         self._check_encodings()
 
     @property
@@ -89,13 +90,17 @@ class OutsideEdits:
         merge = Merge(base, work, self.saved)
         harmless = merge.harmless()
         self._doc.edit((), merge.taking(harmless), label)
-        self._answers = []
+        self._answers, self._last_merge = [], (self._doc.current, base)
         self._ask(merge.base_leaving(_without(merge.changes, harmless)))
 
     def follow_edits(self) -> None:
         """Brings the clashes up to date with the user's edits, and with the undoing of an answer."""
         current = self._doc.current
-        if current is not self._seen:
+        if self._last_merge and self._last_merge[0] is self._doc.refused:
+            # The user did not take those changes back, so saving must not drop them unasked.
+            (_, base), self._last_merge = self._last_merge, None
+            self._ask(base)
+        elif current is not self._seen:
             self._ask(next((base for each, base in reversed(self._answers) if each is current), self.base))
 
     def answer(self, clashes: Iterable[Clash], *, take_theirs: bool) -> None:

@@ -219,6 +219,7 @@ class Saver:
     def _go_on(self, new_folder: Path | None) -> None:
         """Asks the next question that saving raises, or saves. Each answer starts it from the files again."""
         outside, self._problem, remarks = self._outside, "", ""
+        self._dialog = self._ask_for_folder if new_folder else self._ask_what_now  # after any failure
         try:
             if new_folder:
                 check_new_folder(new_folder)
@@ -240,7 +241,6 @@ class Saver:
             saved = self._write_elsewhere(new_folder, copies) if new_folder else self._write(copies)
         except (CinderError, OSError) as error:
             self._problem = str(error)
-            self._dialog = self._ask_for_folder if new_folder else self._ask_what_now
             self._notices.tell(self._problem, is_error=True)
             return
         self._sync.follow_save(saved)

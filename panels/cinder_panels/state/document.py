@@ -21,6 +21,8 @@ class OpenDocument:
         self.history = History(project.document)
         self.playable = playable
         """The document as the simulation plays it, with stand-ins for whatever is broken."""
+        self.refused: Document | None = None
+        """The last document that the simulation would not take, and that was undone for it."""
         self._notices = notices
 
     @property

@@ -205,4 +205,5 @@ class Transport:
     def _refuse_edit(self, error: CinderError) -> None:
         self._notices.tell(str(error), is_error=True)
         if self.sim.project.document != self._doc.playable:
+            self._doc.refused = self._doc.current
             self._doc.history.undo()
