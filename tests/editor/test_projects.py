@@ -57,7 +57,7 @@ def test_a_new_project_is_saved_opened_again_and_listed_as_recent(open_sandbox, 
 
 
 def test_opening_keeps_the_present_project_if_the_other_is_broken(ui, game):
-    rewrite(game.folder / "project.toml", "jump_height", "jump_hieght")
+    rewrite(game.folder / "project.toml", "jump_height =", "jump_hieght =")
     ui.press("LeftCtrl", "O")
     ui.frames(2)
     ui.type(str(game.folder))

@@ -40,9 +40,10 @@ def _best_cells(count: int, edges: tuple[tuple[int, int], ...]) -> list[Point]:
     cells, ends = _grown(count, edges, np.array(free, float)), np.array(edges, int).reshape(-1, 2)
     tries = min(_MOST_COMPARISONS // max(len(ends) * (count + len(ends)), 1), _MOST_TRIES)
     if edges and tries > 4 * count:
-        # Swapping gets stuck, so it also starts from the states' own order, which their author chose.
+        # Swapping gets stuck, so it also starts from the author's order, and keeps that if it is as good.
         listed = np.array([(0, 0), *free[: count - 1], (0, -1), *free[count - 1 :]], float)
-        cells = min(listed, cells, key=lambda start: _improve(start, count, ends, tries))
+        if _improve(listed, count, ends, tries) < 1.1 * _improve(cells, count, ends, tries):
+            cells = listed
     return [(x, y) for x, y in cells[:count].tolist()]
 
 
