@@ -90,6 +90,10 @@ class CharacterSettings(Settings, frozen=True, kw_only=True):
             0, 1, "How long before landing a press of jump still counts", "s", slider=(0, 0.3), group="Jump"
         ),
     ] = 0.1
+    climb_kept: Annotated[
+        float,
+        number(0, 1, "The share of its upward speed on a slope that is added to a jump", "x", group="Jump"),
+    ] = 0.5
 
     height: Annotated[
         float, number(0.2, 20, "The character's standing height", "m", slider=(0.8, 2.6), group="Body")

@@ -60,14 +60,18 @@ class ConvexHull(_Shape, frozen=True, tag="hull"):
     points: Annotated[tuple[Point, ...], Meta(min_length=4)]
 
 
-class TriangleMesh(_Shape, frozen=True, tag="mesh"):
+class TriangleMesh(_Shape, frozen=True, tag="mesh", omit_defaults=True):
     """A mesh of triangles, for a static or kinematic body.
 
-    A triangle is solid from the side where it winds anticlockwise.
+    Bodies collide with the side of a triangle where it winds anticlockwise, or with both sides if the mesh is
+    `double_sided`. Characters and queries always meet both.
     """
 
     vertices: Annotated[tuple[Point, ...], Meta(min_length=3)]
     triangles: Annotated[tuple[tuple[Index, Index, Index], ...], Meta(min_length=1)]
+    double_sided: Annotated[bool, about("Whether the backs of its triangles are solid, and are drawn")] = (
+        False
+    )
 
 
 class HeightField(_Shape, frozen=True, tag="height_field"):
@@ -140,7 +144,8 @@ def _compile(shape: Shape, depth: int) -> native.Shape:
         case ConvexHull():
             return _native_shape(kinds.HULL, numbers=shape.points)
         case TriangleMesh():
-            return _native_shape(kinds.MESH, numbers=shape.vertices, indices=shape.triangles)
+            sides = (shape.double_sided, 0, 0)
+            return _native_shape(kinds.MESH, sides, numbers=shape.vertices, indices=shape.triangles)
         case HeightField():
             if len({len(row) for row in shape.heights}) > 1:
                 raise BadValueError("the rows of a height field must all be equally long")

@@ -37,16 +37,20 @@ def instance_of(model: Model, scale: float, collider: str) -> ModelInstance:
     triangles = np.concatenate(
         [pose.triangles(part) + start for part, start in zip(model.parts, starts, strict=False)]
     )
-    shape = _mesh(points, triangles) if collider == "mesh" else _hull(points[np.unique(triangles)])
+    if collider == "mesh":
+        double_sided = any(part.surface.double_sided for part in model.parts)
+        shape: ConvexHull | TriangleMesh = _mesh(points, triangles, double_sided)
+    else:
+        shape = _hull(points[np.unique(triangles)])
     return ModelInstance(model, model.rig.sample(), scale, shape)
 
 
-def _mesh(points: Floats, triangles: NDArray[np.integer]) -> TriangleMesh:
+def _mesh(points: Floats, triangles: NDArray[np.integer], double_sided: bool) -> TriangleMesh:
     # glTF splits a vertex wherever its normal or texture does. Jolt smooths only edges whose ends are shared.
     welded, new_index = np.unique(points.round(5) + 0.0, axis=0, return_inverse=True)
     if len(welded) < 3:
         raise BadValueError("its model is too small to collide with; give it a larger scale.")
-    return TriangleMesh(_tuples(welded), _tuples(new_index.ravel()[triangles]))
+    return TriangleMesh(_tuples(welded), _tuples(new_index.ravel()[triangles]), double_sided)
 
 
 def _hull(points: Floats) -> ConvexHull:

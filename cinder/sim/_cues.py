@@ -6,7 +6,7 @@ from cinder._errors import BadValueError, quoted, suggest
 from cinder._maths import Vec3
 from cinder.audio import Cue, Drop, ImpactEmitter, ImpactEvent, ImpactLog, Route, RouteMap
 from cinder.audio._internal import ImpactRouter, PickState, log_cue, log_unexamined, unrouted
-from cinder.physics import Motion, StepEvents
+from cinder.physics import BodySettings, Motion, StepEvents
 from cinder.physics._internal import contact_speeds
 from cinder.project import AudioSettings, Entity
 from cinder.sim._state import DocumentChange, Plan, StatePart
@@ -17,6 +17,8 @@ _MOST_IMPACTS_A_TICK = 4
 # The rest are only counted, so that a tick's work in Python does not grow with the number of bodies.
 _MOST_EXAMINED = 12
 _USUAL_EMITTER = ImpactEmitter()
+_PLAYER = "the player"
+_NEVER_THROWN = BodySettings(motion=Motion.KINEMATIC)
 
 
 def _emitter_of(entity: Entity) -> ImpactEmitter | None:
@@ -55,12 +57,25 @@ class SoundCues(StatePart[tuple[AudioSettings, int, PickState]]):
     def plan(self, change: DocumentChange) -> Plan:
         return Plan(lambda: self.restore((change.new.audio, change.new.seed, self._router.state)))
 
-    def impacts(self, events: StepEvents, entity_of: Callable[[int], Entity | None]) -> Iterator[Cue]:
+    def impacts(
+        self,
+        events: StepEvents,
+        entity_of: Callable[[int], Entity | None],
+        is_player: Callable[[int], bool],
+        player_material: str | None,
+    ) -> Iterator[Cue]:
         played = 0
         for contact in events.hardest(_MOST_EXAMINED):
             a, b = entity_of(contact.a.id), entity_of(contact.b.id)
             if not (a and b):
-                continue  # the player is heard by its footsteps
+                # A prop that the player only walks into meets it at no speed. Its footsteps are heard then.
+                prop, other = (a, contact.b) if a else (b, contact.a)
+                if not (
+                    prop and prop.body.motion is Motion.DYNAMIC and contact.speed and is_player(other.id)
+                ):
+                    continue
+                player = Entity(id=_PLAYER, material=player_material, body=_NEVER_THROWN)
+                a, b = a or player, b or player
             # An emitter is the source. Of two, the lower ID is, so that they make one sound.
             (source, source_part), (target, target_part) = sorted(
                 zip((a, b), contact.parts, strict=True), key=lambda side: _precedence(side[0])
@@ -108,7 +123,7 @@ class SoundCues(StatePart[tuple[AudioSettings, int, PickState]]):
     def footstep(
         self, foot: str | None, ground: str | None, position: Vec3, strength: float
     ) -> Iterator[Cue]:
-        event = ImpactEvent(position=position, strength=strength, emitter="the player", footstep=True)
+        event = ImpactEvent(position=position, strength=strength, emitter=_PLAYER, footstep=True)
         cue = self._router.route(self._maps[None], foot, ground, event)
         log_cue(self.log, cue)
         if not cue.drop:

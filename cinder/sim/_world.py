@@ -9,6 +9,7 @@ from msgspec import msgpack
 from cinder._ledger import LeakReport, ResourceCount
 from cinder.anim import AnimationSystem
 from cinder.physics import LayerConfig, PhysicsWorld
+from cinder.physics._internal import native_world
 from cinder.project import Document
 from cinder.sim._characters._characters import Characters
 from cinder.sim._characters._crowd import CrowdPart
@@ -32,6 +33,7 @@ class World:
     def __init__(self, models: ModelStore, workers: int) -> None:
         self.models = models
         self.physics = PhysicsWorld(workers=workers)
+        native_world(self.physics).fix_capacity()  # a project has no setting for it
         self.animation = AnimationSystem()
         self.seconds_spent = {"physics": 0.0, "animation": 0.0}
         self.outside_changes = OutsideChanges(self.physics, self.animation)

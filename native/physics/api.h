@@ -20,6 +20,8 @@ using LayerMasks = std::array<uint32_t, 32>; // for each layer, the layers that 
 std::shared_ptr<World> make_world(int workers, uint32_t max_bodies, uint32_t max_characters,
                                   uint32_t max_events);
 std::vector<Tally> tally(World&, bool with_labels);
+// From now on, the error for a full world does not advise raising a limit.
+void fix_capacity(World&);
 void set_layers(World&, LayerMasks);
 void set_gravity(World&, Float3);
 Float3 gravity(World&);
@@ -36,7 +38,8 @@ struct BuiltShapes;
 
 struct ShapeData {
     ShapeKind kind;
-    Float3 size;                   // half extents; radius and half height; or rows, columns and spacing
+    // Half extents; radius and half height; rows, columns and spacing; or whether a mesh is double-sided.
+    Float3 size;
     std::vector<float> numbers;    // points, heights, or a position and a rotation for each child
     std::vector<uint32_t> indices; // of triangles
     std::vector<std::shared_ptr<const ShapeData>> children;
@@ -143,7 +146,7 @@ struct CharacterDesc {
     float walk_speed, run_speed, sprint_speed, crouch_speed;
     float acceleration, braking, turn_rate_degrees, air_control;
     float jump_height, time_to_apex, fall_multiplier, release_multiplier, max_fall_speed;
-    float coyote_time, jump_buffer;
+    float coyote_time, jump_buffer, climb_kept;
     bool stick_to_lifts;
 };
 

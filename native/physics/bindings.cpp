@@ -68,7 +68,7 @@ void bind_descriptions(nb::module_& m) {
             .FIELD(crouch_speed).FIELD(acceleration).FIELD(braking).FIELD(turn_rate_degrees)
             .FIELD(air_control).FIELD(jump_height).FIELD(time_to_apex).FIELD(fall_multiplier)
             .FIELD(release_multiplier).FIELD(max_fall_speed).FIELD(coyote_time).FIELD(jump_buffer)
-            .FIELD(stick_to_lifts);
+            .FIELD(climb_kept).FIELD(stick_to_lifts);
     }
 }
 
@@ -119,6 +119,7 @@ NB_MODULE(physics, m) {
              [](Owner<World>* self, int workers, uint32_t bodies, uint32_t characters, uint32_t events) {
                  new (self) Owner<World>{make_world(workers, bodies, characters, events), "physics world"};
              })
+        .def("fix_capacity", method(fix_capacity))
         .def("set_layers", method(set_layers))
         .def("set_gravity", method(set_gravity))
         .def("gravity", method(gravity))

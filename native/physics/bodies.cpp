@@ -1,3 +1,4 @@
+#include "physics/small_bodies.h"
 #include "physics/world.h"
 
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
@@ -68,7 +69,10 @@ void build_body(World& world, const BodyRecord& record, const Label& label, cons
         settings.mOverrideMassProperties = JPH::EOverrideMassProperties::MassAndInertiaProvided;
         settings.mMassPropertiesOverride.SetMassAndInertiaOfSolidBox(Vec3::sOne(), 1);
     }
-    world.bodies().CreateBodyWithID(record.id, settings);
+    JPH::Body& body = *world.bodies().CreateBodyWithID(record.id, settings);
+    if (body.IsDynamic())
+        keep_small_inertia(body, settings.GetMassProperties());
+    world.sensors += desc.sensor;
     // Single additions use up the broad phase's nodes, and running out is fatal.
     if (++world.added_since_rebuild > 1024)
         balance_broad_phase(world);
@@ -79,6 +83,7 @@ void destroy_body(World& world, const BodyRecord& record) {
     world.bodies().RemoveBody(record.id);
     world.bodies().DestroyBody(record.id);
     world.shapes.release(*record.desc);
+    world.sensors -= record.desc->sensor;
 }
 
 Column<Handle> add_bodies(World& world, const BodyDesc& desc, Floats positions, Floats rotations,
@@ -88,8 +93,7 @@ Column<Handle> add_bodies(World& world, const BodyDesc& desc, Floats positions, 
     require_sound(desc);
     auto& bodies = world.scene.bodies;
     if (bodies.size() + count > world.max_bodies)
-        throw over_capacity("the world is full: it holds " + std::to_string(world.max_bodies) +
-                            " bodies at most. Remove some, or raise max_bodies");
+        throw world_is_full(world, world.max_bodies, "bodies", "max_bodies");
     const HeldShape held(world, desc, label);
     const auto shared_desc = std::make_shared<const BodyDesc>(desc);
     const auto shared_label = share(label);
@@ -100,6 +104,8 @@ Column<Handle> add_bodies(World& world, const BodyDesc& desc, Floats positions, 
                                 from_jolt(vec3_at(&positions[3 * i]))};
         build_body(world, record, label, {vec3_at(&positions[3 * i]), quat_at(&rotations[4 * i])});
         handles.push(bodies.add(record, shared_label));
+        if (desc.motion == Motion::Static)
+            wake_sleepers_around(world, *world.find(id));
     }
     return handles;
 }

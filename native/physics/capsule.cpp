@@ -1,17 +1,15 @@
+#include "physics/locomotion.h"
 #include "physics/seams.h"
 #include "physics/world.h"
 
 #include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/ShapeCast.h>
 
 namespace cinder::physics {
 namespace {
-
-// Jolt keeps its shape this far from everything. The shape is smaller by as much, so that the character is as
-// wide and as tall as its settings say.
-constexpr float kPadding = 0.02f;
 
 float stance_height(const CharacterDesc& desc, bool crouched) {
     return std::max(crouched ? std::min(desc.crouch_height, desc.height) : desc.height,
@@ -63,6 +61,7 @@ Capsule::Capsule(World& world, const CharacterRecord& record, Vec3 feet)
     settings.mInnerBodyIDOverride = record.id;
     settings.mInnerBodyLayer = object_layer(layer_, true);
     settings.mCharacterPadding = kPadding;
+    settings.mPredictiveContactDistance = kForesight;
     // Only the lower hemisphere supports.
     settings.mSupportingVolume = JPH::Plane(Vec3::sAxisY(), -radius_);
     // Jolt takes an angle under a degree to mean no limit. A slope at exactly the limit is walkable.
@@ -95,6 +94,38 @@ void Capsule::sweep(Vec3 velocity, float step_up, float step_down) {
     settings.mWalkStairsStepForwardTest = radius_ / 2;
     jolt_->SetLinearVelocity(velocity);
     jolt_->ExtendedUpdate(dt_, Vec3::sZero(), settings, {}, InMask(mask()), kSolid, {}, world_.scratch);
+}
+
+void Capsule::glide(Vec3 velocity) {
+    gliding_ = true;
+    sweep(velocity, 0, 0);
+    gliding_ = false;
+}
+
+void Capsule::shove(Vec3 distance, const JPH::Body& mover) {
+    constexpr int kMostTries = 6; // a slope turns part of each aside
+    const Vec3 way = distance.Normalized(), goal = feet() + distance;
+    shoved_ = true;
+    for (int tries = 0; tries < kMostTries && (goal - feet()).Dot(way) > 0.001f; ++tries) {
+        jolt_->SetLinearVelocity(way * (goal - feet()).Dot(way) / dt_);
+        jolt_->Update(dt_, Vec3::sZero(), {}, InMask(mask()), OtherBodies(mover.GetID(), false), {},
+                      world_.scratch);
+    }
+    shoved_ = false;
+    place(feet());
+}
+
+void Capsule::report_touches(Vec3 velocity) const {
+    for (const Prop& prop : pushed_) {
+        // Only the prop's share of the closing speed counts, so that to push one is not to be struck by it.
+        const float speed =
+            std::max(0.0f, std::min(0.0f, velocity.Dot(prop.normal)) - prop.point_velocity.Dot(prop.normal));
+        world_.contacts.add_touch(jolt_->GetInnerBodyID(), *prop.body, prop.part, prop.point, prop.normal,
+                                  speed, speed / prop.body->GetMotionProperties()->GetInverseMass());
+    }
+    for (const auto& contact : jolt_->GetActiveContacts())
+        if (contact.mMotionTypeB == JPH::EMotionType::Dynamic)
+            world_.contacts.keep_touch(jolt_->GetInnerBodyID(), contact.mBodyB);
 }
 
 // Jolt would do this, but not in a step that began with a gap underfoot, as on anything that is giving way.
@@ -143,19 +174,41 @@ std::pair<float, std::optional<Surface>> Capsule::clearance(Vec3 feet, float dis
     return {std::get<0>(nearest.best) * std::abs(distance), nearest.surface};
 }
 
+std::vector<JPH::Plane> Capsule::planes_around(Vec3 feet) const {
+    JPH::AllHitCollisionCollector<JPH::CollideShapeCollector> found;
+    jolt_->CheckCollision(feet, Quat::sIdentity(), Vec3::sZero(), kForesight, jolt_->GetShape(), feet, found,
+                          {}, InMask(mask()), OtherBodies(BodyID(), false, false), {});
+    // The broad phase's order is not the same on every run.
+    std::ranges::sort(found.mHits, {}, [](const JPH::CollideShapeResult& hit) {
+        return std::pair(hit.mBodyID2, hit.mSubShapeID2.GetValue());
+    });
+    std::vector<JPH::Plane> planes;
+    for (const JPH::CollideShapeResult& hit : found.mHits)
+        if (kind_of(world_.thing_at(hit.mBodyID2)) == kBody)
+            planes.emplace_back(-hit.mPenetrationAxis.NormalizedOr(Vec3::sZero()),
+                                -hit.mPenetrationDepth - kPadding);
+    return planes;
+}
+
 std::optional<Surface> Capsule::floor_below(Vec3 from, float depth) const {
-    // A ray that grazes an edge may be given the normal of the side. A second one, just beside it, will not.
+    // A ray that grazes an edge may be given the normal of the side, or slip between two triangles. A second
+    // one, just beside it, will not.
     for (int attempt = 0; attempt < 2; ++attempt) {
         const JPH::RRayCast ray(from, Vec3(0, -depth, 0));
         JPH::RayCastResult hit;
         if (!world_.queries().CastRay(ray, hit, {}, InMask(mask()),
-                                      OtherBodies(jolt_->GetInnerBodyID(), false)) ||
-            hit.mFraction <= 0)
+                                      OtherBodies(jolt_->GetInnerBodyID(), false))) {
+            from += Vec3(3e-4f, 0, 1e-4f);
+            continue;
+        }
+        if (hit.mFraction <= 0)
             break;
         const Vec3 point = ray.GetPointOnRay(hit.mFraction);
-        const Vec3 normal = world_.find(hit.mBodyID)->GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, point);
+        Vec3 normal = world_.find(hit.mBodyID)->GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, point);
+        if (normal.GetY() < -0.01f) // the back of a triangle
+            normal = -normal;
         if (is_walkable(normal))
-            return Surface{point, normal};
+            return Surface{point, normal, hit.mBodyID};
         from -= normal * 0.002f;
     }
     return {};
@@ -163,7 +216,7 @@ std::optional<Surface> Capsule::floor_below(Vec3 from, float depth) const {
 
 void Capsule::OnAdjustBodyVelocity(const JPH::CharacterVirtual*, const JPH::Body& body, Vec3& linear,
                                    Vec3& angular) {
-    if (&body == carrier_)
+    if (&body == carrier_ || shoved_)
         linear = angular = Vec3::sZero();
     else
         linear -= carried_;
@@ -175,13 +228,15 @@ bool Capsule::OnContactValidate(const JPH::CharacterVirtual*, const BodyID& id, 
            !is_buried_edge(world_, mask(), feet() + Vec3(0, radius_, 0), height_ - 2 * radius_, body, part);
 }
 
-void Capsule::OnContactAdded(const JPH::CharacterVirtual*, const BodyID& id, const JPH::SubShapeID&,
-                             JPH::RVec3Arg, JPH::Vec3Arg normal, JPH::CharacterContactSettings& settings) {
+void Capsule::OnContactAdded(const JPH::CharacterVirtual*, const BodyID& id, const JPH::SubShapeID& part,
+                             JPH::RVec3Arg point, JPH::Vec3Arg normal,
+                             JPH::CharacterContactSettings& settings) {
     const JPH::Body& body = *world_.find(id);
     if (!body.IsDynamic())
         return;
-    if (std::ranges::none_of(pushed_, [&](const auto& each) { return each.first == &body; }))
-        pushed_.emplace_back(&body, from_jolt(body.GetLinearVelocity()));
+    if (std::ranges::none_of(pushed_, [&](const Prop& prop) { return prop.body == &body; }))
+        pushed_.push_back(
+            {&body, part, point, normal, body.GetLinearVelocity(), body.GetPointVelocity(point)});
     // To Jolt anything that moves is irresistible. Let a prop shove only if it is the heavier, or underfoot.
     const bool lighter = body.GetMotionProperties()->GetInverseMass() * jolt_->GetMass() > 1;
     if (lighter && !is_walkable(-normal) && body.GetLinearVelocity().Dot(normal) < 0)
@@ -194,16 +249,20 @@ void Capsule::OnContactPersisted(const JPH::CharacterVirtual* character, const B
     OnContactAdded(character, id, part, point, normal, settings);
 }
 
-// Jolt gives each contact the whole strength, and again in each round of its solver. This makes it a budget.
 void Capsule::OnContactSolve(const JPH::CharacterVirtual*, const BodyID&, const JPH::SubShapeID&,
-                             JPH::RVec3Arg, JPH::Vec3Arg, JPH::Vec3Arg, const JPH::PhysicsMaterial*,
-                             JPH::Vec3Arg, Vec3&) {
-    float spent = 0;
-    for (const auto& [body, before] : pushed_) {
-        const Vec3 change = body->GetLinearVelocity() - to_jolt(before);
-        spent +=
-            Vec3(change.GetX(), 0, change.GetZ()).Length() / body->GetMotionProperties()->GetInverseMass();
+                             JPH::RVec3Arg, JPH::Vec3Arg normal, JPH::Vec3Arg ground_velocity,
+                             const JPH::PhysicsMaterial*, JPH::Vec3Arg velocity, Vec3& solved) {
+    if (gliding_ && normal.GetY() < kLevel && is_walkable(normal) &&
+        velocity.GetY() < ground_velocity.GetY()) {
+        const Vec3 across = horizontal(velocity - ground_velocity);
+        solved = ground_velocity + across - normal * std::min(0.0f, across.Dot(normal));
     }
+
+    // Jolt gives each contact the whole strength, and again in each round of its solver. Make it a budget.
+    float spent = 0;
+    for (const Prop& prop : pushed_)
+        spent += horizontal(prop.body->GetLinearVelocity() - prop.velocity).Length() /
+                 prop.body->GetMotionProperties()->GetInverseMass();
     jolt_->SetMaxStrength(dt_ > 0 ? std::max(0.0f, strength_ - spent / dt_) : 0);
 }
 

@@ -6,8 +6,17 @@
 
 namespace cinder::physics {
 
+// Jolt keeps its shape this far from everything. The shape is smaller by as much, so that the character is as
+// wide and as tall as its settings say.
+constexpr float kPadding = 0.02f;
+// The upward part of the normal of ground that has no downhill.
+constexpr float kLevel = 0.999999f;
+// Jolt sees what is coming at it only from this near.
+constexpr float kForesight = 0.1f;
+
 struct Surface {
     Vec3 point, normal;
+    BodyID body{};
 };
 
 // One character's collision: Jolt's CharacterVirtual, and the probes that it lacks. It keeps nothing between
@@ -19,6 +28,7 @@ public:
     JPH::CharacterVirtual& jolt() { return *jolt_; }
     const JPH::CharacterVirtual& jolt() const { return *jolt_; }
     Vec3 feet() const { return jolt_->GetPosition(); }
+    float radius() const { return radius_; }
     bool is_walkable(Vec3 normal) const { return !jolt_->IsSlopeTooSteep(normal); }
 
     // Renews the strength that it may spend on props. With no time, as between steps, it has none.
@@ -28,7 +38,13 @@ public:
 
     // Jolt's ExtendedUpdate.
     void sweep(Vec3 velocity, float step_up, float step_down);
+    // Like a sweep through the air, but walkable ground ends a fall rather than turning it downhill.
+    void glide(Vec3 velocity);
+    // Slides it along by `distance`, through `mover` and with everything else standing still.
+    void shove(Vec3 distance, const JPH::Body& mover);
     void press_on_ground();
+    // Tells the world's events of the props that it touched in this step, going at `velocity`.
+    void report_touches(Vec3 velocity) const;
     // Puts it there, and finds out what it touches.
     void place(Vec3 feet);
     // False, and unchanged, if there is no room to stand.
@@ -37,11 +53,21 @@ public:
     // How far it could rise or sink from there, at most `distance`, and what would stop it. Unlike Jolt's own
     // sweeps this includes the padding, so it does not slip past an edge that it would then be pushed off.
     std::pair<float, std::optional<Surface>> clearance(Vec3 feet, float distance) const;
+    // What it overlaps there or nearly does, other than props and characters. Each plane passes through the
+    // nearest place, measured from `feet`, where it would only touch.
+    std::vector<JPH::Plane> planes_around(Vec3 feet) const;
     // The first surface straight below a point, if it is walkable.
     std::optional<Surface> floor_below(Vec3 from, float depth) const;
 
-private:
     uint32_t mask() const;
+
+private:
+    struct Prop {
+        const JPH::Body* body;
+        JPH::SubShapeID part;
+        Vec3 point, normal;            // from the character to the prop
+        Vec3 velocity, point_velocity; // before it was pushed
+    };
 
     void OnAdjustBodyVelocity(const JPH::CharacterVirtual*, const JPH::Body&, Vec3& linear,
                               Vec3& angular) override;
@@ -64,7 +90,8 @@ private:
     float dt_ = 0;
     const JPH::Body* carrier_ = nullptr;
     Vec3 carried_ = Vec3::sZero();
-    std::vector<std::pair<const JPH::Body*, Float3>> pushed_; // with the velocity that each had before
+    bool gliding_ = false, shoved_ = false;
+    std::vector<Prop> pushed_;
 };
 
 } // namespace cinder::physics

@@ -23,8 +23,7 @@ Handle add_character(World& world, const CharacterDesc& desc, uint32_t layer, Fl
     auto& characters = world.scene.characters;
     require(layer < 32, "a world has at most 32 layers");
     if (characters.size() == world.max_characters)
-        throw over_capacity("the world is full: it holds " + std::to_string(world.max_characters) +
-                            " characters at most. Remove some, or raise max_characters");
+        throw world_is_full(world, world.max_characters, "characters", "max_characters");
     const BodyID id = world.fresh_id(kCharacter, characters.next_index());
     const Handle handle =
         characters.add({std::make_shared<const CharacterDesc>(desc), id, layer, {}}, share(label));

@@ -5,11 +5,6 @@
 #include <Jolt/Physics/Collision/EstimateCollisionResponse.h>
 
 namespace cinder::physics {
-namespace {
-
-BodyPair ordered(BodyID a, BodyID b) { return a.GetIndex() < b.GetIndex() ? BodyPair{a, b} : BodyPair{b, a}; }
-
-} // namespace
 
 JPH::ValidateResult ContactCollector::OnContactValidate(const JPH::Body& a, const JPH::Body& b,
                                                         JPH::RVec3Arg base,
@@ -37,6 +32,8 @@ void ContactCollector::OnContactAdded(const JPH::Body& a, const JPH::Body& b,
         centre += point / float(count);
         speed = std::max(speed, (a.GetPointVelocity(point) - b.GetPointVelocity(point)).Dot(normal));
     }
+    if ((centre * 0).IsNaN()) // a body that the solver lost in an earlier substep, which "touches" everything
+        return;
     if (speed > 0 && !settings.mIsSensor && (a.IsDynamic() || b.IsDynamic())) {
         // The solver has not run yet. A few rounds are close enough to set the loudness of a sound.
         JPH::CollisionEstimationResult estimate;
@@ -45,16 +42,36 @@ void ContactCollector::OnContactAdded(const JPH::Body& a, const JPH::Body& b,
         for (const auto& each : estimate.mImpulses)
             impulse += each.mContactImpulse;
     }
-    const BodyPair pair = ordered(a.GetID(), b.GetID());
-    Added added{pair,
-                {part_of(a, manifold.mSubShapeID1), part_of(b, manifold.mSubShapeID2)},
-                from_jolt(centre),
-                from_jolt(normal),
-                speed,
-                impulse};
-    if (pair.first != a.GetID()) {
+    add(a.GetID(), {ordered(a.GetID(), b.GetID()),
+                    {part_of(a, manifold.mSubShapeID1), part_of(b, manifold.mSubShapeID2)},
+                    from_jolt(centre),
+                    from_jolt(normal),
+                    speed,
+                    impulse});
+}
+
+void ContactCollector::add_touch(BodyID character, const JPH::Body& body, JPH::SubShapeID part, Vec3 point,
+                                 Vec3 normal, float speed, float impulse) {
+    passing_.push_back(ordered(character, body.GetID()));
+    add(character,
+        {passing_.back(), {0, part_of(body, part)}, from_jolt(point), from_jolt(normal), speed, impulse});
+}
+
+void ContactCollector::keep_touch(BodyID character, BodyID body) {
+    if (const BodyPair pair = ordered(character, body); world_.scene.running.touching.contains(pair))
+        add_passing(pair);
+}
+
+void ContactCollector::add_passing(BodyPair pair) {
+    passing_.push_back(pair);
+    added_.push_back({pair, {}, {}, {}, 0, 0});
+}
+
+// Its parts and normal are given with `first` first.
+void ContactCollector::add(BodyID first, Added added) {
+    if (added.pair.first != first) {
         std::swap(added.parts[0], added.parts[1]);
-        added.normal = from_jolt(-normal);
+        added.normal = from_jolt(-to_jolt(added.normal));
     }
     const std::lock_guard lock(mutex_);
     added_.push_back(added);
@@ -74,10 +91,17 @@ bool ContactCollector::has_room() {
     return true;
 }
 
-void ContactCollector::publish() {
+void ContactCollector::publish(const Crossings& crossings) {
+    auto& running = world_.scene.running;
     world_.last_events = {};
     published_ = 0;
     publish_begun();
+    for (const BodyPair& pair : crossings.find())
+        if (!running.touching.contains(pair))
+            add_passing(pair);
+    publish_begun();
+    removed_.insert(removed_.end(), running.passing.begin(), running.passing.end());
+    running.passing = std::exchange(passing_, {});
     publish_ended();
     publish_sleep();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/scene.h"
+#include "physics/crossings.h"
 
 #include <mutex>
 
@@ -11,7 +11,12 @@ namespace cinder::physics {
 class ContactCollector final : public JPH::ContactListener {
 public:
     explicit ContactCollector(World& world) : world_(world) {}
-    void publish();
+    // A character meets a body at its padding, where Jolt's own contacts may never reach it.
+    void add_touch(BodyID character, const JPH::Body&, JPH::SubShapeID part, Vec3 point, Vec3 normal,
+                   float speed, float impulse);
+    // If the two are touching, they go on doing so. Otherwise a light prop would strike again and again.
+    void keep_touch(BodyID character, BodyID body);
+    void publish(const Crossings&);
 
 private:
     struct Added {
@@ -27,6 +32,8 @@ private:
                         JPH::ContactSettings&) override;
     void OnContactRemoved(const JPH::SubShapeIDPair&) override;
 
+    void add(BodyID first, Added);
+    void add_passing(BodyPair);
     void publish_begun();
     void publish_ended();
     void publish_sleep();
@@ -35,7 +42,7 @@ private:
     World& world_;
     std::mutex mutex_;
     std::vector<Added> added_;
-    std::vector<BodyPair> removed_;
+    std::vector<BodyPair> removed_, passing_;
     uint32_t published_ = 0;
 };
 

@@ -36,33 +36,52 @@ void Controller::move(CharacterRecord& record, float dt) {
     const Vec3 before = to_jolt(motion.ground_velocity);
     motion.jumped = starts_jump(desc, motion, dt);
     if (motion.jumped) {
-        if (motion.grounded)
-            leave_ground(motion, underfoot);
-        // A late jump gets its full height, however far the fall has got.
-        motion.vertical = underfoot.GetY() + takeoff_speed(desc);
-        motion.in_jump = true;
+        jump(record, underfoot);
     } else if (motion.grounded && !desc.stick_to_lifts &&
                before.GetY() - underfoot.GetY() > rising_gravity(desc) * desc.fall_multiplier * dt) {
         leave_ground(motion, before);
     }
 
+    // Between faces that it does not fit between, Jolt would spend the whole step pushing it to and fro.
+    jolt().SetPenetrationRecoverySpeed(is_jammed(capsule_) ? 0 : 1);
+    const Vec3 velocity = to_jolt(motion.velocity);
     if (motion.grounded)
         walk(record, dt);
     else
         fly(record, dt);
+    leave_overlaps(capsule_);
+    capsule_.report_touches(velocity);
+}
+
+void Controller::jump(CharacterRecord& record, Vec3 underfoot) {
+    const CharacterDesc& desc = *record.desc;
+    CharacterMotion& motion = record.motion;
+    float climb = 0;
+    if (motion.grounded) {
+        const Vec3 run = to_jolt(motion.run), planned = along_ground(capsule_, desc, run);
+        if (planned.GetY() > 0) {
+            // Running uphill against a wall is no climb.
+            const Vec3 across = horizontal(planned), travel = to_jolt(motion.velocity) - underfoot;
+            const float kept =
+                desc.climb_kept * JPH::Clamp(travel.Dot(across) / across.LengthSq(), 0.0f, 1.0f);
+            climb = planned.GetY() * kept;
+            motion.run = from_jolt(run + (across - run) * kept); // what goes upward no longer goes forward
+        }
+        leave_ground(motion, underfoot);
+    }
+    // A late jump gets its full height, however far the fall has got.
+    motion.vertical = underfoot.GetY() + takeoff_speed(desc) + climb;
+    motion.in_jump = true;
 }
 
 // There is no gravity here: it would make the character creep down slopes and slip off the edges of steps.
 void Controller::walk(CharacterRecord& record, float dt) {
     const CharacterDesc& desc = *record.desc;
     CharacterMotion& motion = record.motion;
-    const Vec3 carried = platform_velocity();
-    if ((carrier_ = platform()))
-        carrier_before_ = {carrier_->GetPosition(), carrier_->GetRotation()};
+    const Vec3 carried = enter_frame_of(platform());
 
     const Vec3 start = capsule_.feet(), run = to_jolt(motion.run);
     const Vec3 velocity = along_ground(capsule_, desc, run);
-    capsule_.move_with(carrier_, carried);
     const bool grounded = take_stride(capsule_, desc, velocity, dt);
     capsule_.move_with(nullptr, Vec3::sZero());
     if (grounded)
@@ -89,8 +108,10 @@ void Controller::fly(CharacterRecord& record, float dt) {
     const float rise = fall(*record.desc, motion, dt);
     const Vec3 start = capsule_.feet(), inherited = to_jolt(motion.inherited);
     const Vec3 across = to_jolt(motion.run) + inherited;
-    capsule_.sweep(across + Vec3(0, rise, 0), 0, 0);
-    const Vec3 travel = (capsule_.feet() - start) / dt;
+    const Vec3 velocity = across + Vec3(0, rise, 0), carried = enter_frame_of(platform_below(velocity, dt));
+    capsule_.glide(velocity - carried);
+    capsule_.move_with(nullptr, Vec3::sZero());
+    const Vec3 travel = (capsule_.feet() - start) / dt + carried;
 
     // A flat ceiling ends the rise, and a glancing one only slows it.
     if (rise > 0 && travel.GetY() < rise - 0.01f)
@@ -98,7 +119,7 @@ void Controller::fly(CharacterRecord& record, float dt) {
             if (const float down = -contact.mContactNormal.GetY(); contact.mHadCollision && down > 0.1f)
                 motion.vertical = std::min(motion.vertical, motion.vertical * (1 - down * down));
 
-    const float closing = jolt.GetGroundVelocity().GetY() - motion.vertical;
+    const float closing = (jolt.GetGroundVelocity() + carried).GetY() - motion.vertical;
     if (jolt.GetGroundState() != JPH::CharacterBase::EGroundState::OnGround || closing < 0) {
         const Vec3 blocked = across - horizontal(travel);
         motion.blocked = from_jolt(blocked);
@@ -119,18 +140,80 @@ void Controller::fly(CharacterRecord& record, float dt) {
     motion.ground_velocity = from_jolt(underfoot);
 }
 
-void Controller::ride(CharacterRecord& record) {
-    const JPH::Body* carrier = std::exchange(carrier_, nullptr);
-    if (!carrier || (carrier->GetPosition() == carrier_before_.position &&
-                     carrier->GetRotation() == carrier_before_.rotation))
-        return;
-    Vec3 feet = capsule_.feet();
-    if (carrier->GetRotation() != carrier_before_.rotation) {
-        const Quat turn = (carrier->GetRotation() * carrier_before_.rotation.Conjugated()).Normalized();
-        feet = carrier_before_.position + turn * (feet - carrier_before_.position);
-        record.motion.heading = wrap_angle(record.motion.heading + turn.GetRotationAngle(Vec3::sAxisY()));
+void Controller::follow(CharacterRecord& record, std::span<const Mover> fast, float dt) {
+    const Mover carrier = std::exchange(carrier_, {});
+    const Vec3 start = capsule_.feet();
+    const bool carried = carrier.body && (carrier.body->GetPosition() != carrier.before.position ||
+                                          carrier.body->GetRotation() != carrier.before.rotation);
+    if (carried) {
+        capsule_.place(ride(record, carrier));
+        // With a gap underfoot, however slight, the next step would not know what carries it.
+        if (record.motion.grounded && !jolt().IsSupported())
+            if (const auto [drop, landing] = capsule_.clearance(capsule_.feet(), -kForesight); landing)
+                capsule_.place(capsule_.feet() - Vec3(0, drop, 0));
     }
-    capsule_.place(feet + (carrier->GetPosition() - carrier_before_.position));
+    const Vec3 unshoved = capsule_.feet();
+    if (make_way(world_, capsule_, start, fast, carrier.body))
+        record.motion.velocity =
+            from_jolt(to_jolt(record.motion.velocity) + (capsule_.feet() - unshoved) / dt);
+}
+
+// Turns the character with its carrier, and returns where that has taken its feet.
+Vec3 Controller::ride(CharacterRecord& record, const Mover& carrier) const {
+    const Pose& before = carrier.before;
+    const Vec3 feet = capsule_.feet(), travel = carrier.body->GetPosition() - before.position;
+    if (carrier.body->GetRotation() == before.rotation)
+        return feet + travel;
+    const Quat turn = (carrier.body->GetRotation() * before.rotation.Conjugated()).Normalized();
+    const auto carry = [&](Vec3 point) {
+        return before.position + turn * (point - before.position) + travel;
+    };
+    const Vec3 normal = capsule_.jolt().GetGroundNormal(), tilted = turn * normal;
+    const bool tilts = turn.GetX() != 0 || turn.GetZ() != 0;
+    float& heading = record.motion.heading;
+    if (!tilts || std::min(normal.GetY(), tilted.GetY()) < 0.1f) {
+        heading = wrap_angle(heading + turn.GetRotationAngle(Vec3::sAxisY()));
+        return carry(feet);
+    }
+
+    // The ground tilts and the capsule does not. All that follows is undone when the ground tilts back, or a
+    // rocking deck would walk the character off its side. Its gaze keeps to a line on the ground.
+    const Vec3 gaze(-JPH::Sin(heading), 0, -JPH::Cos(heading));
+    const Vec3 line = turn * (gaze - Vec3(0, gaze.Dot(normal) / normal.GetY(), 0));
+    heading = JPH::ATan2(-line.GetX(), -line.GetZ());
+
+    // On a face it keeps to the point below its feet. On an edge, it keeps its distance from the edge.
+    const Vec3 up(0, capsule_.radius(), 0), centre = carry(feet + up);
+    const auto floor = capsule_.floor_below(centre, capsule_.radius() / tilted.GetY() + 0.002f);
+    if (!floor || floor->normal.Dot(tilted) < 0.9999f)
+        return centre - up;
+    const auto hover = [&](Vec3 ground) { return up * (1 / ground.GetY() - 1); };
+    return carry(feet - hover(normal)) + hover(tilted);
+}
+
+// Returns the velocity of the platform, if there is one.
+Vec3 Controller::enter_frame_of(const JPH::Body* body) {
+    if (!body)
+        return Vec3::sZero();
+    const Vec3 velocity = body->GetPointVelocity(capsule_.feet());
+    carrier_ = {body, {body->GetPosition(), body->GetRotation()}};
+    capsule_.move_with(body, velocity);
+    return velocity;
+}
+
+// One that it is about to meet in the air, and that sinks or slopes. Jolt sweeps against a body where it is
+// now, so in the world's frame such a platform would be met in the wrong place.
+const JPH::Body* Controller::platform_below(Vec3 velocity, float dt) const {
+    constexpr float kAbove = 0.05f, kSearched = 3;
+    const Vec3 feet = capsule_.feet();
+    const auto floor = capsule_.floor_below(feet + Vec3(0, kAbove, 0), kSearched);
+    const JPH::Body* body = floor ? world_.find(floor->body) : nullptr;
+    if (!body || !body->IsKinematic() || !is_moving(*body))
+        return nullptr;
+    const Vec3 own = body->GetPointVelocity(feet), normal = floor->normal;
+    const float closing = std::max({0.0f, (own - velocity).Dot(normal), -velocity.Dot(normal)});
+    const float gap = (feet + Vec3(0, capsule_.radius(), 0) - floor->point).Dot(normal) - capsule_.radius();
+    return (own.GetY() < 0 || normal.GetY() < kLevel) && gap < kForesight + closing * dt ? body : nullptr;
 }
 
 // Never a dynamic body: that reports its reaction to our own weight, and inheriting it is a launch.

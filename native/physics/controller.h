@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/capsule.h"
+#include "physics/overlaps.h"
 
 namespace cinder::physics {
 
@@ -8,31 +8,34 @@ namespace cinder::physics {
 // in the record.
 //
 // On a kinematic platform the character moves in the platform's frame, where the platform stands still and
-// the rest of the world moves. Once the bodies have been stepped, ride() applies the platform's exact change
-// of pose. Adding the platform's velocity instead would drift outward on anything that turns.
+// the rest of the world moves. Once the bodies have been stepped, follow() applies the platform's exact
+// change of pose. Adding the platform's velocity instead would drift outward on anything that turns.
 class Controller {
 public:
     Controller(World& world, const CharacterRecord& record, Vec3 feet)
         : world_(world), capsule_(world, record, feet) {}
 
-    void move(CharacterRecord&, float dt); // before the bodies are stepped
-    void ride(CharacterRecord&);           // after
+    void move(CharacterRecord&, float dt);                                // before the bodies are stepped
+    void follow(CharacterRecord&, std::span<const Mover> fast, float dt); // after
     // Puts it there, and says whether it has ground to stand on.
     bool place(const CharacterRecord&, Vec3 feet);
 
     JPH::CharacterVirtual& jolt() { return capsule_.jolt(); }
 
 private:
+    void jump(CharacterRecord&, Vec3 underfoot);
     void walk(CharacterRecord&, float dt);
     void fly(CharacterRecord&, float dt);
+    Vec3 ride(CharacterRecord&, const Mover&) const;
+    Vec3 enter_frame_of(const JPH::Body*);
     const JPH::Body* platform() const;
+    const JPH::Body* platform_below(Vec3 velocity, float dt) const;
     Vec3 platform_velocity() const;
 
     World& world_;
     Capsule capsule_;
-    // These last from move() to ride().
-    const JPH::Body* carrier_ = nullptr;
-    Pose carrier_before_{};
+    // These last from move() to follow().
+    Mover carrier_{};
 };
 
 } // namespace cinder::physics

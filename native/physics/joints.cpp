@@ -169,6 +169,11 @@ std::vector<Handle> joints_of(World& world, Handle body) {
     return found;
 }
 
+bool has_joints(const World& world, Handle body) {
+    const auto first = world.jointed.lower_bound({body, 0});
+    return first != world.jointed.end() && first->first == body;
+}
+
 std::vector<Handle> all_joints(World& world) {
     std::vector<Handle> handles;
     world.scene.joints.for_each([&](Handle handle, const JointRecord&) { handles.push_back(handle); });
@@ -189,6 +194,20 @@ JointState joint_state(World& world, Handle handle) {
         value = static_cast<const JPH::SliderConstraint&>(constraint).GetCurrentPosition();
     return {spec.desc.kind,          spec.body,       spec.other, from_jolt(anchor),
             from_jolt(other_anchor), from_jolt(axis), value};
+}
+
+bool is_driving(World& world, Handle handle) {
+    constexpr float kAtLimit = 1e-4f; // metres or radians
+    const JointDesc& desc = world.scene.joints[handle].spec->desc;
+    if (desc.motor_strength == 0 || desc.motor_speed == 0)
+        return false;
+    if (!desc.limits)
+        return true;
+    const auto [low, high] = *desc.limits;
+    if (desc.kind == JointKind::Hinge && low <= -JPH::JPH_PI && high >= JPH::JPH_PI) // to Jolt, no limits
+        return true;
+    const float value = joint_state(world, handle).value;
+    return desc.motor_speed > 0 ? value < high - kAtLimit : value > low + kAtLimit;
 }
 
 void set_motor(World& world, Handle handle, float speed, float strength) {

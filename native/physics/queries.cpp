@@ -77,6 +77,18 @@ void push_hit(Hits& hits, const World& world, const Ray& ray) {
              fraction * ray.distance, point, normal.Dot(ray.direction) > 0 ? -normal : normal);
 }
 
+// Jolt also reports a triangle that the shape starts on and is leaving.
+struct FirstInTheWay final : JPH::ClosestHitCollisionCollector<JPH::CastShapeCollector> {
+    explicit FirstInTheWay(Vec3 way) : direction(way) {}
+    void AddHit(const JPH::ShapeCastResult& hit) override {
+        JPH::SubShapeID rest;
+        if (hit.mFraction > 0 || hit.mContactPointOn2.Dot(direction) > 0 ||
+            GetContext()->mShape->GetLeafShape(hit.mSubShapeID2, rest)->GetType() == JPH::EShapeType::Convex)
+            ClosestHitCollisionCollector::AddHit(hit);
+    }
+    Vec3 direction;
+};
+
 JPH::ShapeRefC query_shape(const Shape& shape) {
     require(is_solid(*shape.data), "a triangle mesh or height field cannot be a query's shape; "
                                    "use a convex shape or a compound of them");
@@ -141,8 +153,10 @@ Hits cast_shape(World& world, const Shape& shape, Float3 position, Float4 rotati
     const auto cast = JPH::RShapeCast::sFromWorldTransform(
         swept, Vec3::sOne(), JPH::Mat44::sRotationTranslation(to_jolt(rotation), start),
         to_jolt(direction) * distance);
-    JPH::ClosestHitCollisionCollector<JPH::CastShapeCollector> found;
-    world.queries().CastShape(cast, {}, start, found, {}, filters.layers, filters.bodies);
+    JPH::ShapeCastSettings settings;
+    settings.mBackFaceModeTriangles = JPH::EBackFaceMode::CollideWithBackFaces;
+    FirstInTheWay found(to_jolt(direction));
+    world.queries().CastShape(cast, settings, start, found, {}, filters.layers, filters.bodies);
     Hits hits;
     if (found.HadHit())
         push_hit(hits, world.thing_at(found.mHit.mBodyID2),

@@ -68,6 +68,10 @@ struct CharacterRecord {
 
 using BodyPair = std::pair<BodyID, BodyID>; // the lower index first
 
+inline BodyPair ordered(BodyID a, BodyID b) {
+    return a.GetIndex() < b.GetIndex() ? BodyPair{a, b} : BodyPair{b, a};
+}
+
 struct ByIndex {
     bool operator()(const BodyPair& a, const BodyPair& b) const {
         const auto key = [](const BodyPair& p) {
@@ -95,6 +99,7 @@ struct Scene {
         std::vector<uint8_t> sequences;
         std::map<BodyPair, Touch, ByIndex> touching;
         std::set<BodyPair, ByIndex> resting;
+        std::vector<BodyPair> passing;    // touches that Jolt did not see, each of which lasts for one step
         std::map<uint32_t, Pose> targets; // by body index: where a kinematic body is to be after the step
         std::set<uint32_t> steered;       // bodies whose velocity came from a target, and ends with it
     } running;

@@ -22,7 +22,8 @@ std::optional<PlacedBox> box_of(const JPH::Body& scenery, JPH::SubShapeID part) 
     // Asking for the part takes a reference, which workers would contend for on a floor that all touch.
     const JPH::Shape* shape = scenery.GetShape();
     JPH::Mat44 to_world = scenery.GetCenterOfMassTransform();
-    if (shape->GetType() == JPH::EShapeType::Compound || shape->GetType() == JPH::EShapeType::Decorated) {
+    if (shape->GetType() == JPH::EShapeType::Compound ||
+        shape->GetSubType() == JPH::EShapeSubType::RotatedTranslated) {
         JPH::SubShapeID rest;
         const JPH::TransformedShape leaf =
             scenery.GetTransformedShape().GetSubShapeTransformedShape(part, rest);
@@ -72,9 +73,8 @@ bool is_buried(const World& world, uint32_t mask, const PlacedBox& box, Vec3 at,
 bool is_buried_edge(const World& world, const JPH::Body& mover, const JPH::Body& scenery,
                     JPH::SubShapeID part, Vec3 point, Vec3 normal) {
     const auto box = box_of(scenery, part);
-    return box &&
-           is_buried(world, world.scene.running.masks[mover.GetObjectLayer() / 2], *box, box->to_box * point,
-                     box->to_box.Multiply3x3(normal), box->to_box * mover.GetCenterOfMassPosition());
+    return box && is_buried(world, world.mask_of(mover), *box, box->to_box * point,
+                            box->to_box.Multiply3x3(normal), box->to_box * mover.GetCenterOfMassPosition());
 }
 
 bool is_buried_edge(const World& world, uint32_t mask, Vec3 bottom, float length, const JPH::Body& scenery,

@@ -1,3 +1,4 @@
+#include "physics/double_sided.h"
 #include "physics/world.h"
 
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
@@ -128,7 +129,7 @@ JPH::ShapeRefC build_shape(const ShapeData& data, float edge_radius) {
     case ShapeKind::Hull:
         return build_hull(data, edge_radius);
     case ShapeKind::Mesh:
-        return build_mesh(data);
+        return data.size[0] != 0 ? double_sided(*build_mesh(data)) : build_mesh(data);
     case ShapeKind::HeightField:
         return build_height_field(data);
     default:
@@ -153,7 +154,7 @@ Column<float, 3> shape_triangles(const Shape& of) {
 }
 
 uint32_t part_of(const JPH::Body& body, JPH::SubShapeID id) {
-    const JPH::Shape* shape = body.GetShape();
+    const JPH::Shape* shape = &one_sided(*body.GetShape());
     if (shape->GetSubType() == JPH::EShapeSubType::Mesh)
         return static_cast<const JPH::MeshShape*>(shape)->GetTriangleUserData(id);
     if (shape->GetType() != JPH::EShapeType::Compound)

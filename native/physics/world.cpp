@@ -1,9 +1,11 @@
 #include "physics/world.h"
 
+#include "physics/double_sided.h"
+#include "physics/small_bodies.h"
+
 #include <Jolt/Core/Factory.h>
 #include <Jolt/Core/JobSystemSingleThreaded.h>
 #include <Jolt/Core/JobSystemThreadPool.h>
-#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/RegisterTypes.h>
 
 namespace cinder::physics {
@@ -24,6 +26,17 @@ void remove_character(World& world, Handle handle) {
     wake_around(world, *world.find(world.scene.characters[handle].id));
     world.controllers[index_of(handle)].reset();
     world.scene.characters.remove(handle);
+}
+
+void step_bodies(World& world, float dt) {
+    keep_driven_bodies_awake(world, dt);
+    const SinkGuard guard(world);
+    // Jolt is stable down to 60 Hz; a longer step is cut up.
+    const int substeps = std::max(1, int(std::ceil(dt * 60 - 0.05f)));
+    const auto error = world.system.Update(dt, substeps, &world.scratch, world.jobs.get());
+    world.crowded_steps += error != JPH::EPhysicsUpdateError::None;
+    rescue_unstable_bodies(world);
+    guard.pull_back(dt);
 }
 
 template <class Visit>
@@ -50,6 +63,7 @@ void start_jolt() {
         JPH::Trace = ignore_trace;
         JPH::Factory::sInstance = new JPH::Factory();
         JPH::RegisterTypes();
+        register_double_sided_shapes();
         return true;
     }();
     if (!matches)
@@ -103,23 +117,12 @@ std::vector<Tally> tally(World& world, bool with_labels) {
             scene.characters.tally(with_labels), scene.ragdolls.tally(with_labels)};
 }
 
-void wake_around(World& world, const JPH::Body& body) {
-    JPH::AABox bounds = body.GetWorldSpaceBounds();
-    bounds.ExpandBy(Vec3::sReplicate(0.05f));
-    JPH::AllHitCollisionCollector<JPH::CollideShapeBodyCollector> nearby;
-    world.system.GetBroadPhaseQuery().CollideAABox(bounds, nearby);
-    // The broad phase's boxes only grow until it is rebuilt, so they also cover where a body was before a
-    // restore. Who wakes must not depend on that.
-    for (const BodyID id : nearby.mHits)
-        if (world.find(id)->GetWorldSpaceBounds().Overlaps(bounds))
-            world.bodies().ActivateBody(id);
-}
+void fix_capacity(World& world) { world.capacity_is_fixed = true; }
 
-void wake_all(World& world) {
-    world.scene.bodies.for_each([&](Handle, BodyRecord& record) {
-        if (record.desc->motion == Motion::Dynamic)
-            world.bodies().ActivateBody(record.id);
-    });
+Error world_is_full(const World& world, uint32_t limit, const char* things, const char* setting) {
+    return over_capacity(
+        "the world is full: it holds " + std::to_string(limit) + " " + things + " at most. Remove some" +
+        (world.capacity_is_fixed ? " before adding more" : std::string(", or raise ") + setting));
 }
 
 void balance_broad_phase(World& world) {
@@ -144,18 +147,17 @@ Float3 gravity(World& world) { return from_jolt(world.system.GetGravity()); }
 void step(World& world, float dt) {
     balance_broad_phase(world);
     steer_kinematic_bodies(world, dt);
+    const Crossings crossings(world);
     auto& characters = world.scene.characters;
+    const std::vector<Mover> fast = characters.size() ? fast_movers(world, dt) : std::vector<Mover>();
     characters.for_each([&](Handle handle, CharacterRecord& record) {
         world.controllers[index_of(handle)]->move(record, dt);
     });
-    // Jolt is stable down to 60 Hz; a longer step is cut up.
-    const int substeps = std::max(1, int(std::ceil(dt * 60 - 0.05f)));
-    const auto error = world.system.Update(dt, substeps, &world.scratch, world.jobs.get());
-    world.crowded_steps += error != JPH::EPhysicsUpdateError::None;
-    rescue_unstable_bodies(world);
-    characters.for_each(
-        [&](Handle handle, CharacterRecord& record) { world.controllers[index_of(handle)]->ride(record); });
-    world.contacts.publish();
+    step_bodies(world, dt);
+    characters.for_each([&](Handle handle, CharacterRecord& record) {
+        world.controllers[index_of(handle)]->follow(record, fast, dt);
+    });
+    world.contacts.publish(crossings);
 }
 
 bool contains(World& world, Handle handle) {

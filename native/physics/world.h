@@ -21,6 +21,12 @@ struct World {
     const JPH::NarrowPhaseQuery& queries() const { return system.GetNarrowPhaseQueryNoLock(); }
     JPH::Body* find(BodyID id) const { return system.GetBodyLockInterfaceNoLock().TryGetBody(id); }
     JPH::Body& body(Handle handle) { return *find(scene.bodies[handle].id); }
+    // In no fixed order, and good only until a body wakes or sleeps.
+    std::span<const BodyID> awake_bodies() const {
+        return {system.GetActiveBodiesUnsafe(JPH::EBodyType::RigidBody),
+                system.GetNumActiveBodies(JPH::EBodyType::RigidBody)};
+    }
+    uint32_t mask_of(const JPH::Body& body) const { return scene.running.masks[body.GetObjectLayer() / 2]; }
 
     // Characters' inner bodies take the first Jolt indices, and bodies the rest.
     BodyID fresh_id(Kind kind, uint32_t index);
@@ -50,6 +56,8 @@ struct World {
     std::set<std::pair<Handle, uint32_t>> jointed;        // each body with the index of each of its joints
 
     uint32_t added_since_rebuild = 0;
+    uint32_t sensors = 0;
+    bool capacity_is_fixed = false;
     Events last_events;
     uint64_t dropped_events = 0, crowded_steps = 0, rescued_bodies = 0;
 };
@@ -67,11 +75,20 @@ void build_controller(World&, Handle, Vec3 position);
 void remove_body(World&, Handle);
 void remove_joint(World&, Handle);
 std::vector<Handle> joints_of(World&, Handle body);
+bool has_joints(const World&, Handle body);
 void steer_kinematic_bodies(World&, float dt);
 // Puts any body whose motion is no longer a number back where it last was, at rest.
 void rescue_unstable_bodies(World&);
 void wake_around(World&, const JPH::Body&);
+// For a new static body, which is never awake itself, and so would not meet them.
+void wake_sleepers_around(World&, const JPH::Body&);
 void wake_all(World&);
+// Jolt stops whatever moves by under 3 cm a second, even if a motor or the game is moving it.
+void keep_driven_bodies_awake(World&, float dt);
+// Whether its motor is on, and has not reached the joint's limit.
+bool is_driving(World&, Handle joint);
+// The error for one more than `limit` of these things, which `setting` chose.
+Error world_is_full(const World&, uint32_t limit, const char* things, const char* setting);
 // Queries are slow on a broad phase that many single additions have unbalanced.
 void balance_broad_phase(World&);
 

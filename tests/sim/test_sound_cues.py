@@ -57,6 +57,38 @@ def test_two_props_that_meet_make_one_sound_from_the_lower_id(make_sim):
     assert [(cue.source, cue.target) for cue in cues_of(run(sim, 120))] == [("metal_prop", "wood_prop")]
 
 
+@pytest.mark.parametrize(("mass", "limp"), [(0.3, False), (10, False), (300, False), (10, True)])
+def test_a_crate_thrown_at_the_player_is_routed_heard_and_logged(make_sim, audio, mass, limp):
+    sim = make_sim(scene(crate("box", (9, 9, 0), body=BodySettings(mass=mass, gravity_scale=0))))
+    run(sim, 10, limp=limp)
+    sim.body("box").teleport((-0.9, 0.7, 0))
+    sim.body("box").velocity = (5, 0, 0)
+    cues = cues_of(run(sim, 12, limp=limp))
+    assert len(cues) == 1 or limp, "which has many limbs to strike"
+    assert {(cue.emitter, cue.source, cue.target, cue.output) for cue in cues} == {
+        ("box", "wood_prop", "boot", "impact_wood")
+    }
+    assert cues[0] in sim.impact_log.snapshot().recent
+    soundscape = Soundscape(audio, sim.project)
+    soundscape.play(cues)
+    assert rms(audio.render(4800)).min() > 1e-3
+    soundscape.close()
+
+
+def test_a_player_with_no_material_is_struck_in_silence_and_the_log_says_why(make_sim):
+    sim = make_sim(scene(crate("box", (-1, 1, 0)), player__material=None))
+    sim.body("box").velocity = (5, 0, 0)
+    assert cues_of(run(sim, 10)) == []
+    (cue,) = sim.impact_log.snapshot().recent
+    assert (cue.emitter, cue.why_dropped) == ("box", "the target has no material")
+
+
+def test_pushing_a_crate_is_no_impact(make_sim):
+    sim = make_sim(scene(replace(crate("box", (0, 0.45, -2)), shape=Box((0.6, 0.45, 0.6)))))
+    assert {cue.footstep for cue in cues_of(run(sim, 150, move_y=0.6))} == {True}
+    assert sim.body("box").position[2] < -4
+
+
 def loudness_of_a_run(sim, audio, project):
     soundscape = Soundscape(audio, project)
     blocks = []

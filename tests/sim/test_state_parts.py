@@ -90,6 +90,7 @@ def test_an_edit_that_fills_the_world_leaves_no_trace(make_sim):
     with pytest.raises(cinder.CapacityError) as caught:
         sim.step()
     assert caught.value.place[0] == "entities"
+    assert str(caught.value).endswith("it holds 1024 characters at most. Remove some before adding more")
     assert (sim.state_hash(), sim.project.document, sim.entities()) == (before, document, ["floor", "a"])
     run(sim, 3)
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from cinder.physics import Box, Motion
+from cinder.physics import Box, Motion, TriangleMesh
 
 
 def slab(world, x=(-50, 50), y=(-1, 0), z=(-50, 50), motion=Motion.STATIC, **settings):
@@ -24,6 +24,14 @@ def slope(world, degrees, length=40):
     centre = (0.5 * math.sin(angle), -0.5 * math.cos(angle), 0)
     shape = Box((length / 2, 0.5, 20))
     return world.add_body(shape, position=centre, rotation=turn((0, 0, 1), degrees), motion=Motion.STATIC)
+
+
+def sheet(up=True, double_sided=False):
+    """A floor at zero, 20 m square, of triangles 1 m wide that face up or down."""
+    corners = [(x, 0, z) for x in range(-10, 11) for z in range(-10, 11)]
+    squares = [21 * x + z for x in range(20) for z in range(20)]
+    triangles = [each for n in squares for each in ((n, n + 1, n + 21), (n + 21, n + 1, n + 22))]
+    return TriangleMesh(corners, [each[:: 1 if up else -1] for each in triangles], double_sided)
 
 
 def stairs(world, rise=0.2, tread=0.3, steps=6, start=1):

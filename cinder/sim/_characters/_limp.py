@@ -59,6 +59,9 @@ class Limp(StatePart[LimpState | None]):
         """Whether the ragdoll moves the player. Until it has its velocities, the player moves as ever."""
         return self.state is not None and self.state.phase != "falling"
 
+    def has_body(self, id: int) -> bool:
+        return bool(self.state and self.state.ragdoll and any(body.id == id for body in self._bodies()))
+
     def ragdolled(self) -> list[native.Ragdolled]:
         """The player's row if it is limp. It is told to crouch, so that it has a pose to get up through."""
         if not (self.state and self.is_in_charge):

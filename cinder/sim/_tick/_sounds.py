@@ -9,13 +9,17 @@ _LOUDEST_STEP = 7.0
 
 
 def make_sound_cues(world: World, tick: Tick) -> None:
-    tick.cues += world.sounds.impacts(tick.contacts, world.entities.entity_of)
+    def is_player(id: int) -> bool:
+        return id == world.characters.player.id or world.limp.has_body(id)
+
+    material = world.document.player.material
+    tick.cues += world.sounds.impacts(tick.contacts, world.entities.entity_of, is_player, material)
     if not (strength := _footstep_strength(world, tick)):
         if "footstep" in tick.events:  # a tree's phase runs on while the character stands
             tick.events = tuple(name for name in tick.events if name != "footstep")
     elif (ground := world.characters.player.ground_body) and (floor := world.entities.entity_of(ground.id)):
-        foot, underfoot = world.document.player.material, floor.material_at(tick.player.ground_part)
-        tick.cues += world.sounds.footstep(foot, underfoot, tick.player.position, strength)
+        underfoot = floor.material_at(tick.player.ground_part)
+        tick.cues += world.sounds.footstep(material, underfoot, tick.player.position, strength)
 
 
 def _footstep_strength(world: World, tick: Tick) -> float:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from numpy.typing import ArrayLike, NDArray
 
 from cinder._maths import Float32s, Floats, Vec3
-from cinder.physics import Box, Capsule, Cylinder, HeightField, Shape, Sphere
+from cinder.physics import Box, Capsule, Cylinder, HeightField, Shape, Sphere, TriangleMesh
 from cinder.physics._internal import shape_triangles
 
 _SEGMENTS = 24
@@ -57,6 +57,8 @@ def _cached(shape: Shape) -> Geometry:
         case Cylinder():
             profile = np.array([(0, -1), (1, -1), (1, -1), (1, 1), (1, 1), (0, 1)], float)
             return _turned(profile, np.repeat([(0.0, -1), (1, 0), (0, 1)], 2, axis=0), rings=(2, 3))
+        case TriangleMesh(double_sided=True):
+            return _with_backs(_faceted(shape_triangles(shape), smooth=False))
         case _:
             return _faceted(shape_triangles(shape), smooth=isinstance(shape, HeightField))
 
@@ -95,6 +97,13 @@ def _faceted(corners: Float32s, smooth: bool) -> Geometry:
     np.add.at(agreement, which.ravel(), np.repeat(faces, 3, axis=0))
     creases = edges[np.linalg.norm(agreement, axis=1) < 1.9999]
     return _geometry(corners, normals, np.arange(corners.size // 3), points[creases])
+
+
+def _with_backs(fronts: Geometry) -> Geometry:
+    backs = fronts.triangles[:, ::-1] + len(fronts.positions)
+    return _geometry(
+        [fronts.positions] * 2, [fronts.normals, -fronts.normals], [fronts.triangles, backs], fronts.outline
+    )
 
 
 def _geometry(positions: ArrayLike, normals: ArrayLike, triangles: ArrayLike, outline: ArrayLike) -> Geometry:
