@@ -54,7 +54,7 @@ class Project(Struct, frozen=True):
         """Whether the project is one of Cinder's own examples, which are never written to."""
         return self.folder.resolve().is_relative_to(ASSETS.resolve())
 
-    def path_of(self, asset: str) -> Path:
+    def path_of(self, asset: PathLike) -> Path:
         """Returns the file that an asset's path in the document leads to."""
         return asset_file(self.folder, asset)
 

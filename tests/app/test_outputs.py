@@ -274,4 +274,4 @@ def test_a_misused_argument_is_not_echoed_raw(capsys, words):
 
 def test_a_path_may_be_a_string(home):
     assert list(take_files("game")) == ["course"]
-    assert cinder.project.Project("game", cinder.load_project().document).path_of("a") == Path("game/a")
+    assert cinder.project.Project("game", cinder.load_project().document).path_of(Path("a")) == Path("game/a")

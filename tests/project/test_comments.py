@@ -12,6 +12,7 @@ import pytest
 from msgspec.structs import replace
 
 import cinder
+from cinder.anim import Leaf
 from cinder.physics import Box, Sphere
 from cinder.project import Entity, Mover, load_project, save_project, set_value
 from tests.support.documents import paths_in
@@ -232,3 +233,13 @@ def test_any_edit_of_a_file_in_any_style_reads_back(tmp_path, caplog, seed):
             assert re.findall("# note.*", after) == re.findall("# note.*", before)
             lost = Counter(before.split("\n")) - Counter(after.split("\n"))
             assert lost.total() <= 6  # a vector that is back at its default may have had a line a number
+
+
+def test_dotted_keys_within_an_inline_table_can_be_replaced(file, caplog):
+    inline = (
+        'states=[{tree.type="blend1d", id="a", tree.parameter="p", tree.children=[{type="clip", clip="A"}]}]'
+    )
+    file.write_text(TEXT.replace('states=[{id="a"}]', inline))
+    text = save(file, setting(("player", "animator", "states", 0, "tree"), Leaf("B")))
+    assert text.split("animator =")[0] == TEXT.split("animator =")[0]
+    assert not caplog.text

@@ -55,17 +55,18 @@ def _with_rows_edited(text: str, old: tuple[Any, ...], new: tuple[Any, ...]) -> 
 def _edit_item(owner: Any, key: str | int, old: Any, new: Any) -> None:
     item = owner[key]
     if isinstance(item, MutableMapping) and isinstance(old, Struct) and isinstance(new, Struct):
-        _edit_table(item, old, new)
+        _edit_table(owner, key, old, new)
     elif isinstance(old, tuple) and isinstance(new, tuple):
         _edit_array(item, old, new)
     else:
         owner[key] = _item(plain(new))
 
 
-def _edit_table(table: Any, old: Struct, new: Struct) -> None:
+def _edit_table(owner: Any, key: str | int, old: Struct, new: Struct) -> None:
     # A table that is made of dotted keys would vanish with the last of them.
-    is_dotted = not isinstance(table, tomlkit.items.InlineTable)
+    is_dotted = not isinstance(owner[key], tomlkit.items.InlineTable)
     for change in changes(old, new):
+        table = owner[key]  # tomlkit's view of dotted keys is stale once one has been deleted
         if change.key not in table:
             if not change.is_implied:
                 table[change.key] = _item(change.addition())
