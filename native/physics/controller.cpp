@@ -43,13 +43,17 @@ void Controller::move(CharacterRecord& record, float dt) {
     }
 
     // Between faces that it does not fit between, Jolt would spend the whole step pushing it to and fro.
-    jolt().SetPenetrationRecoverySpeed(is_jammed(capsule_) ? 0 : 1);
+    const bool overlapped = may_overlap(capsule_);
+    jolt().SetPenetrationRecoverySpeed(overlapped && !free_place(capsule_) ? 0 : 1);
     const Vec3 velocity = to_jolt(motion.velocity);
     if (motion.grounded)
         walk(record, dt);
     else
         fly(record, dt);
-    leave_overlaps(capsule_);
+    // Jolt has had a step to get it out.
+    if (overlapped && may_overlap(capsule_))
+        if (const auto place = free_place(capsule_); place && *place != capsule_.feet())
+            capsule_.place(*place);
     capsule_.report_touches(velocity);
 }
 

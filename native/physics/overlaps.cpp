@@ -37,32 +37,6 @@ std::optional<Vec3> way_out(std::span<const JPH::Plane> planes) {
     return {};
 }
 
-// Jolt's contacts are from before its last move, so they only say whether it is worth looking. A snapshot
-// keeps only those that had a collision.
-bool may_overlap(const Capsule& capsule) {
-    return std::ranges::any_of(capsule.jolt().GetActiveContacts(), [](const auto& contact) {
-        return contact.mHadCollision && contact.mDistance < -kOverlap &&
-               contact.mMotionTypeB != JPH::EMotionType::Dynamic;
-    });
-}
-
-// The nearest place for its feet where it overlaps no scenery.
-std::optional<Vec3> free_place(const Capsule& capsule) {
-    constexpr int kMostMoves = 16;
-    Vec3 feet = capsule.feet();
-    for (int moves = 0; moves < kMostMoves; ++moves) {
-        const std::vector<JPH::Plane> planes = capsule.planes_around(feet);
-        if (deepest(planes) < (moves ? kOverlap / 4 : kOverlap))
-            return feet;
-        const std::optional<Vec3> way = way_out(planes);
-        if (!way)
-            break;
-        // No further than it has looked, or it could pass through something.
-        feet += *way * std::min(1.0f, kForesight / way->Length());
-    }
-    return {};
-}
-
 // The furthest that any point of a body goes, for a change of pose about its origin.
 float reach_of(const JPH::Body& body, float distance, float angle) {
     const JPH::AABox bounds = body.GetShape()->GetLocalBounds();
@@ -159,13 +133,28 @@ std::vector<Mover> fast_movers(World& world, float dt) {
     return fast;
 }
 
-bool is_jammed(const Capsule& capsule) { return may_overlap(capsule) && !free_place(capsule); }
+// A snapshot keeps only the contacts that had a collision.
+bool may_overlap(const Capsule& capsule) {
+    return std::ranges::any_of(capsule.jolt().GetActiveContacts(), [](const auto& contact) {
+        return contact.mHadCollision && contact.mDistance < -kOverlap &&
+               contact.mMotionTypeB != JPH::EMotionType::Dynamic;
+    });
+}
 
-void leave_overlaps(Capsule& capsule) {
-    if (!may_overlap(capsule))
-        return;
-    if (const std::optional<Vec3> place = free_place(capsule); place && *place != capsule.feet())
-        capsule.place(*place);
+std::optional<Vec3> free_place(const Capsule& capsule) {
+    constexpr int kMostMoves = 16;
+    Vec3 feet = capsule.feet();
+    for (int moves = 0; moves < kMostMoves; ++moves) {
+        const std::vector<JPH::Plane> planes = capsule.planes_around(feet);
+        if (deepest(planes) < (moves ? kOverlap / 4 : kOverlap))
+            return feet;
+        const std::optional<Vec3> way = way_out(planes);
+        if (!way)
+            break;
+        // No further than it has looked, or it could pass through something.
+        feet += *way * std::min(1.0f, kForesight / way->Length());
+    }
+    return {};
 }
 
 bool make_way(World& world, Capsule& capsule, Vec3 start, std::span<const Mover> fast,

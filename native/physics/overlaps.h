@@ -15,10 +15,10 @@ struct Mover {
 // The kinematic bodies that will move further in this step than a capsule foresees.
 std::vector<Mover> fast_movers(World&, float dt);
 
-// Whether it overlaps scenery, and there is no free place near.
-bool is_jammed(const Capsule&);
-// After a sweep: puts it in the nearest free place, if Jolt left it overlapping.
-void leave_overlaps(Capsule&);
+// By Jolt's contacts, which are from before its last move, and so only say whether it is worth looking.
+bool may_overlap(const Capsule&);
+// The nearest place for its feet where it overlaps no scenery, if there is one.
+std::optional<Vec3> free_place(const Capsule&);
 // After the step: shoves it ahead of whatever swept into it since its feet were at `start`, and holds it back
 // from whatever `carrier` took it into. Says whether it moved.
 bool make_way(World&, Capsule&, Vec3 start, std::span<const Mover> fast, const JPH::Body* carrier);
