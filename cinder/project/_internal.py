@@ -1,5 +1,6 @@
 """What the other packages of `cinder` may use of this one, beyond its public names. Games must not."""
 
+from cinder.project._asset_paths import Asset, assets_in
 from cinder.project._assets import asset_file
 from cinder.project._checks import check_entity, from_table, validated
 from cinder.project._diff import Change, diff, patched
@@ -11,11 +12,13 @@ from cinder.project._project import write_document
 
 __all__ = [
     "BORROWED",
+    "Asset",
     "BodyType",
     "Change",
     "ModelSource",
     "Role",
     "asset_file",
+    "assets_in",
     "check_entity",
     "diff",
     "differing_rows",

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterable
+from pathlib import Path
 
 import numpy as np
 
@@ -37,6 +38,7 @@ __all__ = [
     "in_order",
     "is_between_ticks",
     "latest_frame",
+    "model_files_read",
     "model_transform",
     "outside_changes",
     "part_hashes",
@@ -106,6 +108,12 @@ def drawn_model(sim: Simulation, player: Player) -> tuple[Model, tuple[Model, ..
     """The model and the outfit that a player with these settings is drawn as, from the simulation's cache."""
     models = open_world(sim).models
     return models.character(player), outfit_of(models, player)
+
+
+def model_files_read(sim: Simulation) -> list[Path]:
+    """The files of every model that the simulation has loaded, with their buffers and textures."""
+    loaded = open_world(sim).models.loaded
+    return [file for each in (*loaded.files.values(), *loaded.characters.values()) for file in each.stamps]
 
 
 def outside_changes(sim: Simulation) -> OutsideChanges:

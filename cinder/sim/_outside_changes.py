@@ -34,10 +34,11 @@ class OutsideChanges:
 
     def watch(self) -> None:
         for owner in self._unwatched:
-            wrap_native(owner, lambda native: _Watched(native, self._note))
+            wrap_native(owner, lambda native: _Watched(native, self.note))
         self._unwatched, self.calls = (), {}
 
-    def _note(self) -> None:
+    def note(self) -> None:
+        """Adds the public call that is under way, unless it is the tick's own."""
         if self.calls is None:
             return
         call = caller = sys._getframe(1)

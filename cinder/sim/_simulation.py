@@ -114,7 +114,8 @@ class Simulation(Closing):
     @property
     def outfit_problems(self) -> tuple[str, ...]:
         """A message for each of the player's `hidden` meshes and `attachments` that had to be passed over."""
-        return outfit_problems(self._world.characters.model, self._world.document.player)
+        player = self._world.document.player
+        return outfit_problems(self._world.models.character(player), player)
 
     @property
     def rules_state(self) -> Any:
@@ -184,6 +185,7 @@ class Simulation(Closing):
         module = None if rules is None else RulesModule(rules)
         self.apply()
         world, project = self._world, _checked_project(self.project if project is None else project)
+        ran_under = _code_and_values(world)
         document, before = validated(project.document), world.save()
         old_module = world.rules.module
         try:
@@ -197,6 +199,8 @@ class Simulation(Closing):
             world.restore(before)
             raise
         self._file_name = project.file_name
+        if world.commands.applied or _code_and_values(world) != ran_under:
+            world.outside_changes.note()
         world.commands.applied = ()
         world.frames.cut()
 
@@ -251,6 +255,10 @@ def open_world(sim: Simulation) -> World:
     if sim._report is not None:
         raise HandleError("this simulation is closed; make a new one")
     return sim._world
+
+
+def _code_and_values(world: World) -> object:
+    return world.rules.module and world.rules.module.hash, world.document
 
 
 def _checked_project(project: object) -> Project:

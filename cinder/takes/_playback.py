@@ -13,7 +13,7 @@ from cinder.sim._internal import apply_now, place_player, restart, rules_hash, s
 from cinder.takes._changes import changes_between
 from cinder.takes._hashes import differing_parts
 from cinder.takes._rebase import LaterChanges
-from cinder.takes._take import Patch, Take, asset_hashes, this_release, unrecorded_warning
+from cinder.takes._take import Patch, Take, asset_hashes, assets_of, this_release, unrecorded_warning
 
 Layer: TypeAlias = Mapping[Any, object] | Document
 Values: TypeAlias = Layer | Sequence[Layer]
@@ -42,7 +42,8 @@ class Playback:
         self._as_recorded = bool(take.document and not changes_between(take.document, self.project.document))
         self._agreed_at = 0
         self._has_other_rules = False
-        found = asset_hashes(self.project, take._assets)
+        dropped = assets_of(take.document) - assets_of(self.project.document)
+        found = asset_hashes(self.project, take._assets.keys() - dropped)
         self._altered = [asset for asset, digest in found.items() if take._assets[asset] != digest]
         for asset in self._altered:
             self._warn(f"{quoted(asset)} has changed since this take was recorded.")

@@ -32,12 +32,12 @@ class LaterChanges:
             self.problem = str(error)
 
     def edited(self, document: Document, patch: Patch) -> Document:
-        """Makes a logged edit. What it adds or replaces whole gets the later changes that lie inside that."""
-        paths = {change.path for change in patch.changes}
+        """Makes a logged edit. What it adds or replaces gets the later changes to that, or inside it."""
+        paths = {change.path for change in patch.changes if not change.removed}
         inside = [
             change
             for change in self._changes
-            if any(change.path[:length] in paths for length in range(1, len(change.path)))
+            if any(change.path[:length] in paths for length in range(1, len(change.path) + 1))
         ]
         return patched(document, [*patch.changes, *inside])
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
-from msgspec import Struct, field
+from msgspec import Struct
 from msgspec.structs import replace
 
 from cinder._errors import CinderError, printable, quoted
@@ -23,6 +23,7 @@ from cinder.sim._internal import (
     RulesSource,
     drawn_model,
     latest_frame,
+    model_files_read,
     model_transform,
     place_player,
 )
@@ -58,7 +59,7 @@ class Replay(Struct, frozen=True, kw_only=True):
     off_path: OffPath | None = None
     """Where and why the player left the path that the take recorded, if it did."""
     _poses: tuple[_Pose, ...] = ()
-    _figures: dict[str, float | int | None] = field(default_factory=dict)
+    _figures: tuple[tuple[str, float | int | None], ...] = ()
     """The rules' own. Between processes they travel apart, since `Metrics` does not declare them."""
 
     def ghost(self, sim: Simulation, tick: float) -> SkinnedModel | None:
@@ -131,6 +132,7 @@ def replay(
             if ghost:
                 poses.append(_pose(sim))
         if glb:
+            check_outputs([(glb, ".glb")], model_files_read(sim))  # rules may have spawned any model
             motion.save(glb, "Take")
         slide, figures = motion.slide().metres_per_plant, sim.rules_figures()
         metrics = measure(states, take._actions, brakings, sim.impact_log, audio.peak, slide)
@@ -138,7 +140,7 @@ def replay(
             ticks=take.ticks,
             state_hash=sim.state_hash(),
             metrics=with_figures(metrics, figures),
-            _figures=figures,
+            _figures=tuple(figures.items()),
             path=tuple(state.position for state in states),
             departs_at=playback.departs_at,
             warnings=(*playback.warnings, *audio.soundscape.problems),
@@ -179,7 +181,7 @@ def _other_causes(playback: Playback) -> list[str]:
 def _files_read(take: Take, project: Project, played: Project) -> Iterator[Path]:
     yield from project.files()
     yield from played.files()
-    for asset in take._assets:  # with those that an edit in the take brings in
+    for asset in take._assets:  # with those that the take's commands bring in
         yield from model_files(project.path_of(asset))
 
 

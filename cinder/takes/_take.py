@@ -4,6 +4,7 @@ import functools
 import hashlib
 import importlib.metadata
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Annotated, TypeAlias
 
 from msgspec import Struct
@@ -117,17 +118,27 @@ def this_release() -> str:
         return "Cinder"
 
 
-def asset_hashes(project: Project, only: Iterable[str] | None = None) -> dict[str, str]:
-    """A hash of each of the project's files that can be read. A model's covers its buffers and textures."""
-    models = set(project.document.model_paths())
-    assets = {*models, *project.document.sound_paths()}
-    hashes = {}
-    for asset in sorted(assets if only is None else assets.intersection(only)):
+def assets_of(document: Document | None) -> set[str]:
+    return {*document.model_paths(), *document.sound_paths()} if document else set()
+
+
+def asset_hashes(project: Project, assets: Iterable[str]) -> dict[str, str]:
+    """A hash of each of those files that can be read. A model's covers its buffers and textures."""
+    sounds, hashes = set(project.document.sound_paths()), {}
+    for asset in sorted(assets):
         file, digest = project.path_of(asset), hashlib.blake2b(digest_size=16)
         try:
-            for each in (file, *(companion_files(file) if asset in models else ())):
+            digest.update(read_bytes(file))
+            for each in () if asset in sounds else _companions(file):
                 digest.update(read_bytes(each))
         except CinderError:
             continue
         hashes[asset] = digest.hexdigest()
     return hashes
+
+
+def _companions(file: Path) -> tuple[Path, ...]:
+    try:
+        return companion_files(file)
+    except CinderError:  # a sound that a command brought in, or a model that no longer loads
+        return ()

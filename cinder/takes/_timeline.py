@@ -16,6 +16,7 @@ from cinder.audio import Cue, ImpactSnapshot
 from cinder.audio._internal import restore_log
 from cinder.physics import CharacterState
 from cinder.project import Document, Project
+from cinder.project._internal import Asset, assets_in, differing_rows
 from cinder.sim import TICK, Command, Edit, RulesError, Simulation, Snapshot, TickResult
 from cinder.sim._internal import (
     BUILT_IN_ACTIONS,
@@ -43,6 +44,7 @@ from cinder.takes._take import (
     Start,
     Take,
     asset_hashes,
+    assets_of,
     this_release,
     unrecorded_warning,
 )
@@ -79,28 +81,40 @@ class _Keyframe(Struct):
     """Roughly how many bytes it holds, with the edits that follow it."""
 
 
+class _LoggedEdit(Struct, frozen=True):
+    old: Document
+    new: Document
+    patch: Patch
+    assets: frozenset[Asset]
+    """The files that it may bring in."""
+
+
 class _Recording(Struct):
     start: Start
     document: Document
     assets: Future[dict[str, str]]
     rules: str
+    parts: tuple[str, ...]
     hashes: dict[int, str] = {}
     touches: list[tuple[str, ...]] = []
     """What the player touched at the end of each tick."""
     unrecorded: dict[str, int] = {}
     """Each call that changed the run from outside the tick, and the tick at which it first did."""
-    patches: dict[tuple[int, int], tuple[Document, Document, Patch]] = {}
-    """What each edit changed, by the identity of its two documents, since a take is made again and again."""
+    edits: dict[tuple[int, int], _LoggedEdit] = {}
+    """Each edit, by the identity of its two documents, since a take is made again and again."""
 
-    def take(self, moments: list[Moment], parts: tuple[str, ...], project: Project) -> Take:
-        document, commands = self.document, dict[int, tuple[Logged, ...]]()
+    def take(self, moments: list[Moment], project: Project) -> Take:
+        document, commands, named = self.document, dict[int, tuple[Logged, ...]](), set[Asset]()
         for tick, moment in enumerate(moments):
             for command in moment.commands:
                 if isinstance(command, Edit):
-                    logged: Logged = self._patch(document, command.document)
+                    edit = self._edit(document, command.document)
+                    logged: Logged = edit.patch
                     document = command.document
+                    named |= edit.assets
                 else:
                     logged = command
+                    named.update(assets_in([command]))
                 commands[tick] = (*commands.get(tick, ()), logged)
         return Take(
             _start=self.start,
@@ -109,23 +123,24 @@ class _Recording(Struct):
             _hashes=self.hashes,
             _path=RecordedPath.of([each.player.position for each in moments], self.touches),
             _unrecorded=tuple((tick, call) for call, tick in self.unrecorded.items()),
-            _parts=parts,
+            _parts=self.parts,
             _rules=self.rules,
-            _assets=self._assets_with(replace(project, document=document)),
+            _assets=self._assets_with(project, named),
             _made_by=this_release(),
             document=self.document,
         )
 
-    def _patch(self, old: Document, new: Document) -> Patch:
-        if (key := (id(old), id(new))) not in self.patches:
-            self.patches[key] = old, new, Patch(changes_between(old, new))
-        return self.patches[key][2]
+    def _edit(self, old: Document, new: Document) -> _LoggedEdit:
+        if (key := (id(old), id(new))) not in self.edits:
+            changed = tuple(new.entities[row] for row in differing_rows(old.entities, new.entities)[1])
+            assets = frozenset(assets_in([replace(new, entities=changed)]))
+            self.edits[key] = _LoggedEdit(old, new, Patch(changes_between(old, new)), assets)
+        return self.edits[key]
 
-    def _assets_with(self, project: Project) -> dict[str, str]:
-        """The hashes of the files that the recording began with, and of any that its edits brought in."""
+    def _assets_with(self, project: Project, named: set[Asset]) -> dict[str, str]:
+        """The hashes of the files that the recording began with, and of any that its commands named."""
         known = self.assets.result()
-        named = {*project.document.model_paths(), *project.document.sound_paths()}
-        return asset_hashes(project, named - known.keys()) | known
+        return asset_hashes(project, (path for _, path in named if path not in known)) | known
 
 
 class Timeline:
@@ -139,6 +154,7 @@ class Timeline:
         self.sim = sim
         self._most_ticks = round(scalar(seconds, "seconds", 1, MOST_TICKS * TICK) / TICK)
         self._most_bytes = scalar(mib, "mib", 0) * 2**20
+        self._recording: _Recording | None = None
         self.clear()
 
     @property
@@ -211,8 +227,9 @@ class Timeline:
 
     def stop(self) -> None:
         """Ends the recording, and keeps the past."""
-        self._recording: _Recording | None = None
-        outside_changes(self.sim).calls = None
+        if self._recording:  # otherwise it may be another timeline's recording that is watching
+            outside_changes(self.sim).calls = None
+        self._recording = None
 
     def take(self) -> Take:
         """Returns the recording so far. It runs to the present tick, so seeking back first trims it."""
@@ -235,7 +252,7 @@ class Timeline:
             touches=live.touches[:ticks],
             unrecorded={call: tick for call, tick in live.unrecorded.items() if tick < ticks},
         )
-        return partial(recording.take, self._moments[:ticks], hashed_parts(self.sim), self.sim.project)
+        return partial(recording.take, self._moments[:ticks], self.sim.project)
 
     def _record_from(self, start: Start) -> None:
         project = self.sim.project
@@ -244,8 +261,9 @@ class Timeline:
         self.clear()
         # Reading a large level to hash it would hold up the first tick.
         pool = ThreadPoolExecutor(1)
+        assets = pool.submit(asset_hashes, project, assets_of(project.document))
         self._recording = _Recording(
-            start, project.document, pool.submit(asset_hashes, project), rules_hash(self.sim)
+            start, project.document, assets, rules_hash(self.sim), hashed_parts(self.sim)
         )
         pool.shutdown(wait=False)
         outside_changes(self.sim).watch()
@@ -287,7 +305,7 @@ class Timeline:
         touched, touches = touched_by_player(sim), recording.touches
         touches[tick:] = [touches[tick - 1] if tick and touches[tick - 1] == touched else touched]
         if sim.ticks != tick + 1:
-            calls["Simulation.step, in place of Timeline.step,"] = None
+            calls["Simulation.step (in place of Timeline.step)"] = None
         recording.unrecorded = {call: at for call, at in recording.unrecorded.items() if at < tick}
         for call in calls:
             if call not in recording.unrecorded and len(recording.unrecorded) < MOST_UNRECORDED:

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 from msgspec.structs import replace
@@ -9,8 +10,8 @@ from msgspec.structs import replace
 import cinder
 from cinder._native import anim, physics
 from cinder.physics import Box
-from cinder.project import Entity, Limit, Project, save_project, set_value
-from cinder.sim import Edit, FollowCamera, Grab, Overlays, _outside_changes, build_render_scene
+from cinder.project import Entity, Limit, PlacedModel, Project, save_project, set_value
+from cinder.sim import Edit, FollowCamera, Grab, Overlays, Reset, Spawn, _outside_changes, build_render_scene
 from cinder.takes import Timeline, load_take, replay, save_take
 from cinder_app.cli import main
 from tests.support.scenes import STATIC, crate, scene
@@ -48,6 +49,9 @@ def record_with(sim, meddle):
         (lambda sim: sim.animator.play("crouch"), "Animator.play"),
         (lambda sim: sim.restore(sim.snapshot()), "Simulation.restore"),
         (lambda sim: sim.step(), "Simulation.step"),
+        (lambda sim: sim.reload(scene(crate("a", (3, 0.25, 0)), seed=9)), "Simulation.reload"),
+        (lambda sim: sim.submit(Reset()) or sim.reload(), "Simulation.reload"),
+        (lambda sim: Timeline(sim) and sim.player.launch((0, 5, 0)), "CharacterController.launch"),
     ],
 )
 def test_a_call_that_a_take_cannot_hold_is_named_at_once_and_at_every_replay(
@@ -80,6 +84,7 @@ def test_reading_commands_and_failed_calls_are_no_changes(make_sim):
         )
         sim.physics.cast_ray((0, 5, 0), (0, -1, 0))
         sim.player.move((9, 0, 0))
+        sim.reload()
         sim.submit(Edit(set_value(sim.project.document, "entities.a.body.mass", sim.ticks)))
         sim.submit(Grab("a", (0, 0, 0), (3, 2, 0)))
         sim.apply()
@@ -93,6 +98,44 @@ def test_reading_commands_and_failed_calls_are_no_changes(make_sim):
     for _ in range(5):
         timeline.step()
     assert (timeline.warnings, replay(YARD, timeline.take()).warnings) == ((), ())
+
+
+def test_reloading_other_rules_is_such_a_call(make_sim, tmp_path):
+    (tmp_path / "rules.py").write_text(
+        "def before_move(game, settings, state): game.player.launch((0, 1, 0))"
+    )
+    timeline = record_with(make_sim(YARD), lambda sim: sim.reload(rules=tmp_path / "rules.py"))
+    assert ["Simulation.reload" in each for each in timeline.warnings] == [True]
+
+
+def test_a_take_can_be_had_after_the_simulation_has_closed():
+    with cinder.Simulation(YARD, workers=0) as sim:
+        timeline = record_with(sim, lambda sim: None)
+        expected = sim.state_hash()
+    result = replay(YARD, timeline.take())
+    assert (result.state_hash, result.warnings, sim.outfit_problems) == (expected, (), ())
+    assert len({result, replay(YARD, timeline.take())}) == 1
+
+
+@pytest.mark.parametrize("by", ["spawn", "edit", "rules"])
+def test_a_model_that_a_run_brings_in_is_watched_and_never_written_over(tmp_path, by):
+    project, file, rules = save_project(YARD, tmp_path), tmp_path / "prop.glb", None
+    original = project.path_of(project.document.player.model).read_bytes()
+    file.write_bytes(original)
+    prop = Entity(id="prop", position=(5, 1, 5), model=PlacedModel(path="prop.glb"))
+    added = set_value(project.document, "entities", (*project.document.entities, prop))
+    legs = {"spawn": [Spawn(prop)], "edit": [Edit(added), (1, {}), Edit(project.document)], "rules": []}
+    take, _ = recorded(project, *legs[by], (3, {}))
+    if by == "rules":
+        rules = ModuleType("rules")
+        rules.before_move = lambda game, settings, state: game.time or game.spawn(prop)
+    with pytest.raises(cinder.BadFileError, match="being read"):
+        replay(project, take, glb=file, rules=rules)
+    assert file.read_bytes() == original
+    if by != "rules":
+        assert replay(project, take).warnings == ()
+        replay(project, recorded(project, (3, {}))[0], glb=file)
+        assert replay(project, take).warnings[0] == '"prop.glb" has changed since this take was recorded.'
 
 
 def test_rewinding_takes_such_a_call_back(make_sim):

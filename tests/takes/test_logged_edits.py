@@ -110,3 +110,17 @@ def test_a_saved_take_of_random_edits_and_undos_replays_as_it_was_played(make_si
     for present in (history.document, YARD.document):
         result = replay(under(present), take)
         assert (result.state_hash, result.warnings, result.off_path) == (sim.state_hash(), (), None)
+
+
+def test_a_later_change_holds_even_over_an_edit_of_the_same_value():
+    braking = "player.character.braking"
+    tuned = Edit(set_value(YARD.document, braking, 25))
+    take, _ = recorded(YARD, (5, {}), tuned, (60, {"move_y": -1, "sprint": 1}), (90, {}))
+    result = replay(under(set_value(YARD.document, braking, 5)), take)
+    assert result.metrics.stopping_distance == pytest.approx(6.5**2 / (2 * 5), abs=0.1)
+    assert braking in result.off_path.message
+
+
+def test_a_later_change_does_not_bring_back_what_the_take_deletes():
+    take, _ = recorded(YARD, (1, {}), Edit(without(YARD.document, "box 1")), (1, {}))
+    assert values_by_tick(under(set_value(YARD.document, MASS, 40)), take, MASS) == [40, None]

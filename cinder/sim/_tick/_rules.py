@@ -32,7 +32,7 @@ def apply_commands_of_rules(world: World, tick: Tick) -> None:
 def run_rules_before_move(world: World, tick: Tick) -> None:
     if rules := world.rules.module:
         if world.outside_changes.calls is not None and world.rules.encoded_state() != world.rules.settled:
-            world.outside_changes.calls["Simulation.rules_state, to alter it,"] = None
+            world.outside_changes.calls["Simulation.rules_state (to alter it)"] = None
         _run_hook(world, tick, rules.functions.get("before_move"))
 
 
