@@ -200,7 +200,7 @@ def test_nothing_is_copied_from_outside_the_folder_until_the_user_agrees(open_sa
     assert len(list(tmp_path.glob("whole/**/private.glb"))) == 1
 
 
-def test_a_file_that_is_read_as_windows_1252_is_a_notice_and_a_problem_until_it_is_saved(open_sandbox, game):
+def test_a_file_that_is_read_as_windows_1252_is_a_notice_and_a_problem_until_it_is_mended(open_sandbox, game):
     game.file.write_bytes(b"# caf\xe9\n" + game.file.read_bytes())
     ui = open_sandbox(cinder.load_project(game.folder))
     assert "Windows-1252" in ui.editor.notices.current.text
@@ -211,4 +211,8 @@ def test_a_file_that_is_read_as_windows_1252_is_a_notice_and_a_problem_until_it_
     assert [each.times for each in ui.editor.notices.log.entries if "1252" in each.text] == [1, 1]
     tune(ui.editor.doc, {JUMP: 2.0, KEY: "J"})
     ui.press("LeftCtrl", "S")
+    assert len(problems(ui)) == 2
+    for file in (game.file, game.folder / "bindings.txt"):
+        file.write_bytes(file.read_bytes().decode("cp1252").encode())
+    ui.wait(0.75)
     assert problems(ui) == []

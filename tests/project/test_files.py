@@ -226,30 +226,32 @@ def test_a_project_is_saved_to_the_file_that_it_came_from(folder, make_sim, caps
 
 
 @pytest.mark.parametrize(
-    ("name", "stray"),
-    [
-        ("Café".encode(), b"na\xefve"),
-        ("“Café” 跳".encode(), b"na\xefve"),  # it has bytes that Windows-1252 lacks
-        ("„Café groß“".encode("cp1252"), b""),  # it ends in two bytes that could be UTF-8
-    ],
+    ("name", "stray", "read"),
+    [("Café".encode(), b"na\xefve", "CafÃ©"), ("„Café größe“".encode("cp1252"), b"", "„Café größe“")],
 )
-@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
-def test_a_byte_of_windows_1252_is_told_of_and_spoils_nothing(folder, capsys, name, stray, mark):
-    file, meant = folder / "project.toml", name.decode("utf-8" if stray else "cp1252")
-    file.write_bytes(mark + file.read_bytes().replace(b'"Playground"', b'"%b" # %b' % (name, stray)))
+def test_windows_1252_is_told_of_and_saving_spoils_no_byte(folder, capsys, name, stray, read):
+    file = folder / "project.toml"
+    line = b'name = "%b" # %b\n' % (name, stray)
+    file.write_bytes(file.read_bytes().replace(b'name = "Playground"\n', line))
     assert main(["inspect", str(folder)]) == 0
     project = cinder.load_project(folder)
     (warning,) = project.file_warnings()
-    assert warning.startswith(
-        f"{file}: line 2 is not UTF-8, so it and any like it were read as Windows-1252."
-    )
-    assert capsys.readouterr().err == f"cinder: warning: {warning}\n"
-    assert project.document.name == meant
-    assert save_project(project).file_warnings() == []
-    assert f'name = "{meant}" # {stray.decode("cp1252")}\n' in file.read_text(encoding="utf-8")
+    assert warning.startswith(f"{file}: line 2 is not UTF-8, so the whole file was read as Windows-1252.")
+    assert (capsys.readouterr().err, project.document.name) == (f"cinder: warning: {warning}\n", read)
+    save_project(replace(project, document=set_value(project.document, "seed", 77)))
+    assert (line in file.read_bytes(), cinder.load_project(folder).document.seed) == (True, 77)
+    saved = save_project(replace(project, document=set_value(project.document, "name", "跳")))
+    assert (saved.file_warnings(), cinder.load_project(folder).document.name) == ([], "跳")
 
 
-@pytest.mark.parametrize("comment", ["😀\u200b", "coding: cp1252, café", "跳"])
+def test_a_stray_byte_that_fits_no_encoding_is_refused_by_its_line(folder):
+    file = folder / "project.toml"
+    file.write_bytes(file.read_bytes().replace(b'"Playground"', '"“Café”" # '.encode() + b"na\xefve"))
+    with pytest.raises(cinder.BadFileError, match="line 2 is not UTF-8"):
+        cinder.load_project(folder)
+
+
+@pytest.mark.parametrize("comment", ["😀\u200b", "coding: cp1252, café", "跳", "€", "→ ½"])
 def test_a_short_file_in_utf_8_is_read_as_that(tmp_path, caplog, comment):
     for padding in ("", " "):
         (tmp_path / "a").write_text(f"cinder-input 1\n#{comment}{padding}\naction é\n", encoding="utf-8")
