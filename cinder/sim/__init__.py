@@ -14,6 +14,7 @@ from cinder.sim._commands import (
     Teleport,
 )
 from cinder.sim._results import RulesError, TickResult, Trigger
+from cinder.sim._rules import Rules
 from cinder.sim._simulation import Simulation, Snapshot
 from cinder.sim._tick._game import EntityContact, EntityHit, Game, GameCharacter
 from cinder.sim._view._camera import Camera, FollowCamera
@@ -46,6 +47,7 @@ __all__ = [
     "Release",
     "RenderScene",
     "Reset",
+    "Rules",
     "RulesError",
     "ShapeBatch",
     "Sign",

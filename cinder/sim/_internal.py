@@ -18,7 +18,8 @@ from cinder.sim._commands import Command, LoggedCommand
 from cinder.sim._frames import Frame
 from cinder.sim._outside_changes import OutsideChanges
 from cinder.sim._results import RulesError, TickResult
-from cinder.sim._rules_module import RulesSource
+from cinder.sim._rules import RulesSource, rules_from, text_of
+from cinder.sim._rules_module import RulesModule, RulesText
 from cinder.sim._simulation import Simulation, Snapshot, open_world
 from cinder.sim._tick import run_tick
 from cinder.sim._tick._commands import apply_pending
@@ -32,7 +33,9 @@ __all__ = [
     "TELEPORT",
     "Actions",
     "LoggedCommand",
+    "RulesModule",
     "RulesSource",
+    "RulesText",
     "apply_now",
     "drawn_model",
     "in_order",
@@ -46,8 +49,11 @@ __all__ = [
     "read_actions",
     "rerun",
     "restart",
+    "rules_from",
     "rules_hash",
+    "running_rules",
     "step_with",
+    "text_of",
     "touched_by_player",
     "whole_hash_of_version_1",
 ]
@@ -70,26 +76,35 @@ def is_between_ticks(sim: Simulation) -> bool:
 
 
 def rerun(
-    sim: Simulation, start: Snapshot | None, ticks: Iterable[tuple[tuple[Command, ...], Actions]]
+    sim: Simulation,
+    start: tuple[Snapshot, RulesModule | None] | None,
+    ticks: Iterable[tuple[tuple[Command, ...], Actions, RulesModule | None]],
 ) -> None:
-    """Runs past ticks again, from a snapshot or else from now. Commands that were waiting still wait."""
+    """Runs past ticks again, from a snapshot or else from now, each under the rules that it had.
+
+    Commands and rules that were waiting still wait.
+    """
     world = open_world(sim)
-    waiting = world.commands.pending
+    waiting, rules = (world.commands.pending, world.rules.wanted), world.rules
     if start is not None:
-        sim.restore(start)
-    for commands, actions in ticks:
+        if rules.module is not start[1]:
+            rules.use(start[1])
+        sim.restore(start[0])
+    for commands, actions, module in ticks:
+        rules.wanted = module
         world.commands.pending = list(commands[len(world.commands.applied) :])
         with contextlib.suppress(RulesError):  # it was raised when the tick first ran
             run_tick(world, actions)
-    world.commands.pending = waiting
+    world.commands.pending, rules.wanted = waiting
 
 
 def restart(sim: Simulation, document: Document) -> None:
     """Makes it as a new simulation would be. A `Reset` does not: Jolt's IDs remember what came before."""
     world = open_world(sim)
     with contextlib.closing(World(world.models, 0)) as fresh:
-        fresh.rules.use(world.rules.module)
+        fresh.rules.use(world.rules.wanted)
         fresh.open(validated(document))
+        world.rules.use(world.rules.wanted)
         world.restore(fresh.save())
 
 
@@ -119,6 +134,11 @@ def model_files_read(sim: Simulation) -> list[Path]:
 def outside_changes(sim: Simulation) -> OutsideChanges:
     """What notices the calls that change the simulation from outside its tick."""
     return sim._world.outside_changes
+
+
+def running_rules(sim: Simulation) -> RulesModule | None:
+    """The rules that the present state came of."""
+    return sim._world.rules.module
 
 
 def rules_hash(sim: Simulation) -> str:

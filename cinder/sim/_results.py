@@ -39,5 +39,7 @@ class RulesError(CinderError):
 
     file: Path | None = None
     line: int | None = None
+    line_text: str = ""
+    """That line of the code, as it was when it ran."""
     result: TickResult | None = None
     """What the tick did, if it was in a tick that they failed."""

@@ -1,16 +1,18 @@
 """A user's module of rules: running its file, finding its names, and blaming its lines."""
 
+import contextlib
 import hashlib
 import inspect
 import math
 import numbers
+import os
 import sys
 import traceback
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from types import ModuleType
-from typing import Any, TypeAlias
+from typing import Any
 
 from msgspec import Struct
 from msgspec.inspect import type_info
@@ -20,8 +22,7 @@ from cinder._errors import BadValueError, CinderError, located, printable, quote
 from cinder._files import LARGEST_TEXT, PathLike, as_path, read_bytes
 from cinder._schema import from_plain
 from cinder.sim._results import RulesError
-
-RulesSource: TypeAlias = PathLike | ModuleType
+from cinder.sim._rules_imports import Stamp, importing_from
 
 _ARGUMENTS = {
     "before_move": ("game", "settings", "state"),
@@ -30,17 +31,30 @@ _ARGUMENTS = {
 }
 
 
+class RulesText(Struct, frozen=True):
+    """A file of rules that has been read and not run. It can go between processes."""
+
+    file: bytes
+    code: bytes
+    strict: bool = True
+
+    @staticmethod
+    def read(path: PathLike, *, strict: bool = True) -> "RulesText":
+        file = as_path(path).absolute()
+        return RulesText(bytes(file), read_bytes(file, LARGEST_TEXT), strict)
+
+
 class RulesModule:
     """The parts of a module of rules. Each is optional."""
 
-    def __init__(self, source: RulesSource) -> None:
+    def __init__(self, source: RulesText | ModuleType) -> None:
+        self.imports: dict[Path, Stamp] = {}
         if isinstance(source, ModuleType):
             self.file = Path(getattr(source, "__file__", None) or source.__name__)
             code = read_bytes(self.file, LARGEST_TEXT) if self.file.is_file() else b""
-            self.module = source
+            self.text, self.module = RulesText(bytes(self.file), code), source
         else:
-            self.file = as_path(source).absolute()
-            code = read_bytes(self.file, LARGEST_TEXT)
+            self.text, self.file, code = source, Path(os.fsdecode(source.file)), source.code
             self.module = self._run(code)
         # Git may give the same file other line endings on another machine.
         self.hash = hashlib.blake2b(code.replace(b"\r\n", b"\n"), digest_size=16).hexdigest()
@@ -48,9 +62,27 @@ class RulesModule:
         self.functions = {name: found for name in _ARGUMENTS if (found := self._function(name))}
         if not (self.functions or self.settings_type or self.state_type):
             raise self.error(f"it has no rules in it. Define one of {', '.join(_ARGUMENTS)}.")
+        if not self.text.strict:
+            self._settings({})  # the defaults are what a value that is passed over falls back on
 
     def settings(self, values: Mapping[str, object]) -> Struct | None:
         """Builds the module's `Settings` from a document's `rules`."""
+        return self._settings(values) if self.text.strict else self.fitting_settings(values)[0]
+
+    def fitting_settings(self, values: Mapping[str, object]) -> tuple[Struct | None, dict[str, str]]:
+        """Builds `Settings` from those of the values that fit, and says why each other one does not."""
+        with contextlib.suppress(CinderError):
+            return self._settings(values), {}
+        settings, kept, problems = self._settings({}), dict[str, object](), {}
+        for name, value in sorted(values.items()):
+            try:
+                settings = self._settings(kept | {name: value})
+                kept[name] = value
+            except CinderError as error:
+                problems[name] = str(error).strip()
+        return settings, problems
+
+    def _settings(self, values: Mapping[str, object]) -> Struct | None:
         kind = self.settings_type
         known = kind.__struct_encode_fields__ if kind else ()
         with located("rules"):
@@ -60,7 +92,12 @@ class RulesModule:
                         f"{printable(self.file.name)} has no setting {quoted(name)}. {suggest(name, known)}"
                     )
                     raise BadValueError(problem, place=(name,))
-            return from_plain(dict(values), kind) if kind else None
+            try:
+                return from_plain(dict(values), kind) if kind else None
+            except CinderError:
+                raise
+            except Exception as error:  # from the user's own __post_init__
+                raise self._blamed(error) from error
 
     def new_state(self) -> Struct | None:
         state: Struct | None = self.call(self.state_type) if self.state_type else None
@@ -97,6 +134,9 @@ class RulesModule:
         file = file or self.file
         error = RulesError(f"{printable(file)}{f', line {line}' if line else ''}: {problem}")
         error.file, error.line = file, line
+        with contextlib.suppress(CinderError, IndexError):
+            code = self.text.code if file == self.file else read_bytes(file, LARGEST_TEXT)
+            error.line_text = code.splitlines()[line - 1].decode(errors="replace").strip() if line else ""
         return error
 
     def global_values(self) -> dict[str, str]:
@@ -111,15 +151,13 @@ class RulesModule:
         Importing it would reuse stale bytecode, and share its globals between runs.
         """
         # msgspec looks the module up by name, to read annotations that are strings.
-        name = f"_cinder_rules_{hashlib.blake2b(bytes(self.file), digest_size=8).hexdigest()}"
+        # Each version has its own, since an older one may still be running.
+        name = f"_cinder_rules_{hashlib.blake2b(bytes(self.file) + code, digest_size=8).hexdigest()}"
         module = sys.modules[name] = ModuleType(name)
-        module.__file__, folder = str(self.file), str(self.file.parent)
-        sys.path.append(folder)  # so that it can import the files beside it
-        try:
+        module.__file__ = str(self.file)
+        with importing_from(self.file.parent) as self.imports:
             compiled = self.call(partial(compile, dont_inherit=True), code, str(self.file), "exec")
             self.call(exec, compiled, vars(module))
-        finally:
-            sys.path.remove(folder)
         return module
 
     def _struct(self, name: str) -> type[Struct] | None:

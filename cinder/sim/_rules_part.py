@@ -48,6 +48,8 @@ class RulesPart(StatePart[_Saved]):
 
     def __init__(self) -> None:
         self.module: RulesModule | None = None
+        self.wanted: RulesModule | None = None
+        """What the next tick runs under. A rewind leaves it, and puts the rules of the time in `module`."""
         self.checks = False
         """Whether each tick is run twice, to catch rules that keep state outside their `State`."""
         self.settings: Struct | None = None
@@ -63,8 +65,21 @@ class RulesPart(StatePart[_Saved]):
         An edit must follow, for their settings.
         """
         state = self.encoded_state() if self.module else None
-        self.module, self.settings = module, None
+        self.module, self.wanted, self.settings = module, module, None
         self._load(state)
+
+    def take_up_wanted(self) -> None:
+        self.use(self.wanted)
+        if self.module:
+            self.settings = self.module.fitting_settings(self._values)[0]
+        else:
+            self.memory = RulesMemory()
+
+    def figures(self) -> dict[str, float | None]:
+        """They are given a copy of the state, since they may be asked for at any tick."""
+        if self.module is None:
+            return {}
+        return self.module.figures(self._decoded(self.encoded_state()) if self.module.state_type else None)
 
     def encoded_state(self) -> bytes:
         try:

@@ -22,7 +22,8 @@ from cinder.sim._characters._attachments import outfit_problems
 from cinder.sim._commands import Command, Edit
 from cinder.sim._models import ModelStore
 from cinder.sim._results import TickResult
-from cinder.sim._rules_module import RulesModule, RulesSource
+from cinder.sim._rules import RulesSource, module_of
+from cinder.sim._rules_part import RulesPart
 from cinder.sim._tick import run_tick
 from cinder.sim._tick._commands import apply_pending, settle
 from cinder.sim._world import SavedWorld, World
@@ -53,7 +54,7 @@ class Simulation(Closing):
         check_rules: bool = False,
     ) -> None:
         project = _checked_project(load_project() if project is None else project)
-        module = None if rules is None else RulesModule(rules)
+        module = module_of(rules)
         self._report: LeakReport | None = None
         self._file_name = project.file_name
         self._world = world = World(ModelStore(project.folder), workers)
@@ -132,8 +133,27 @@ class Simulation(Closing):
 
     def rules_figures(self) -> dict[str, float | None]:
         """Returns the figures that the rules' `figures` function gives for their state now."""
-        rules = self._world.rules
-        return rules.module.figures(rules.state) if rules.module else {}
+        return self._world.rules.figures()
+
+    @property
+    def check_rules(self) -> bool:
+        """Whether each tick is run twice, to catch rules that keep state outside `State`. It can be set."""
+        return self._world.rules.checks
+
+    @check_rules.setter
+    def check_rules(self, checks: bool) -> None:
+        self._world.rules.checks = bool(checks)
+
+    def use_rules(self, rules: RulesSource | None) -> None:
+        """Runs other rules, or none, from the next tick on. They keep the state if it fits their `State`.
+
+        A `Timeline` keeps its past across this, and goes back to each tick under the rules that it ran with.
+        """
+        world, module = open_world(self), module_of(rules)
+        if module and module is not world.rules.wanted:
+            module.settings(world.document.rules)
+            RulesPart().use(module)
+        world.rules.wanted = module
 
     @property
     def pending(self) -> tuple[Command, ...]:
@@ -182,12 +202,12 @@ class Simulation(Closing):
         Given `rules`, it runs those from now on. They keep the state if it fits their `State`, or else start
         afresh.
         """
-        module = None if rules is None else RulesModule(rules)
+        module = module_of(rules)
         self.apply()
         world, project = self._world, _checked_project(self.project if project is None else project)
         ran_under = _code_and_values(world)
         document, before = validated(project.document), world.save()
-        old_module = world.rules.module
+        old_rules = world.rules.module, world.rules.wanted, None
         try:
             if module:
                 world.rules.use(module)
@@ -195,7 +215,7 @@ class Simulation(Closing):
             world.edit(document, lambda: None, is_reload=True)
             settle(world)
         except CinderError:
-            world.rules.module, world.rules.settings = old_module, None
+            world.rules.module, world.rules.wanted, world.rules.settings = old_rules
             world.restore(before)
             raise
         self._file_name = project.file_name

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Sequence
 
 from msgspec import msgpack
+from msgspec.structs import replace
 
 from cinder._errors import CinderError, Place
 from cinder.project import Document
@@ -27,7 +28,8 @@ class LaterChanges:
             return
         try:
             self._changes = _later(take.document, patches, present)
-            self.first_document = patched(take.document, self._changes)
+            # Rules may read an action that was added since.
+            self.first_document = replace(patched(take.document, self._changes), bindings=present.bindings)
         except CinderError as error:
             self.problem = str(error)
 

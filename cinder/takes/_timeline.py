@@ -21,6 +21,7 @@ from cinder.sim import TICK, Command, Edit, RulesError, Simulation, Snapshot, Ti
 from cinder.sim._internal import (
     BUILT_IN_ACTIONS,
     Actions,
+    RulesModule,
     is_between_ticks,
     latest_frame,
     outside_changes,
@@ -28,7 +29,7 @@ from cinder.sim._internal import (
     read_actions,
     rerun,
     restart,
-    rules_hash,
+    running_rules,
     step_with,
     touched_by_player,
 )
@@ -50,6 +51,7 @@ from cinder.takes._take import (
 )
 
 _KEY_EVERY = 30
+_SEVERAL_RULES = "0" * 32  # in the place of a hash
 _BYTES_A_THING = 500  # in a snapshot, for each body, joint or animator
 
 
@@ -63,6 +65,7 @@ class Moment(Struct, frozen=True, gc=False):
     """The weight of each animator state that has any, with the base layer's current state first."""
     events: tuple[str, ...]
     cues: tuple[Cue, ...]
+    _rules: RulesModule | None = None
 
     @property
     def actions(self) -> dict[str, float]:
@@ -76,6 +79,7 @@ class Moment(Struct, frozen=True, gc=False):
 class _Keyframe(Struct):
     tick: int
     snapshot: Snapshot
+    rules: RulesModule | None
     impacts: ImpactSnapshot
     size: int
     """Roughly how many bytes it holds, with the edits that follow it."""
@@ -93,7 +97,7 @@ class _Recording(Struct):
     start: Start
     document: Document
     assets: Future[dict[str, str]]
-    rules: str
+    rules: RulesModule | None
     parts: tuple[str, ...]
     hashes: dict[int, str] = {}
     touches: list[tuple[str, ...]] = []
@@ -116,15 +120,17 @@ class _Recording(Struct):
                     logged = command
                     named.update(assets_in([command]))
                 commands[tick] = (*commands.get(tick, ()), logged)
+        # If the rules changed on the way, no one file gives these states again. The input is still good.
+        is_mixed = any(each._rules is not self.rules for each in moments)
         return Take(
             _start=self.start,
             _actions=tuple(moment._actions for moment in moments),
             _commands=commands,
-            _hashes=self.hashes,
+            _hashes={} if is_mixed else self.hashes,
             _path=RecordedPath.of([each.player.position for each in moments], self.touches),
             _unrecorded=tuple((tick, call) for call, tick in self.unrecorded.items()),
             _parts=self.parts,
-            _rules=self.rules,
+            _rules=_SEVERAL_RULES if is_mixed else self.rules.hash if self.rules else "",
             _assets=self._assets_with(project, named),
             _made_by=this_release(),
             document=self.document,
@@ -212,11 +218,12 @@ class Timeline:
         if is_between_ticks(sim) and key.tick - 1 <= sim.ticks <= tick:
             start, snapshot = sim.ticks, None
         else:
-            start, snapshot = key.tick, key.snapshot
+            start, snapshot = key.tick, (key.snapshot, key.rules)
             if calls := outside_changes(sim).calls:
                 calls.clear()  # going back undoes them
             restore_log(sim.impact_log, key.impacts)
-        rerun(sim, snapshot, ((each.commands, each._actions) for each in self.moments(start, tick)))
+        ticks = ((each.commands, each._actions, each._rules) for each in self.moments(start, tick))
+        rerun(sim, snapshot, ticks)
 
     def record(self) -> None:
         """Resets the scene, with the player where it stands, and begins a take. The past is forgotten."""
@@ -263,7 +270,7 @@ class Timeline:
         pool = ThreadPoolExecutor(1)
         assets = pool.submit(asset_hashes, project, assets_of(project.document))
         self._recording = _Recording(
-            start, project.document, assets, rules_hash(self.sim), hashed_parts(self.sim)
+            start, project.document, assets, running_rules(self.sim), hashed_parts(self.sim)
         )
         pool.shutdown(wait=False)
         outside_changes(self.sim).watch()
@@ -287,9 +294,8 @@ class Timeline:
         if moments:  # most ticks repeat the one before, and can share its objects
             actions = moments[-1]._actions if moments[-1]._actions == actions else actions
             shared = moments[-1].weights if moments[-1].weights == shared else shared
-        moments.append(
-            Moment(actions, result.commands, latest_frame(sim).player, shared, result.events, result.cues)
-        )
+        player, rules = latest_frame(sim).player, running_rules(sim)
+        moments.append(Moment(actions, result.commands, player, shared, result.events, result.cues, rules))
         self._charge_for_edits(result.commands)
         if self._recording:
             self._record_tick(self._recording)
@@ -324,7 +330,9 @@ class Timeline:
     def _add_key(self) -> None:
         sim = self.sim
         size = _BYTES_A_THING * sum(count.live for count in sim.resources())
-        self._keys.append(_Keyframe(sim.ticks, sim.snapshot(), sim.impact_log.snapshot(), size))
+        self._keys.append(
+            _Keyframe(sim.ticks, sim.snapshot(), running_rules(sim), sim.impact_log.snapshot(), size)
+        )
         self._bytes += size
 
     def _forget_the_oldest(self) -> None:

@@ -10,10 +10,12 @@ from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from cinder._errors import BadValueError, CinderError, Place
-from cinder._files import PathLike, as_path
+from cinder._files import PathLike
 from cinder._schema import to_plain
 from cinder.project import Document, Project
 from cinder.project._internal import Change, from_table, patched
+from cinder.sim import Rules
+from cinder.sim._internal import RulesText, rules_from, text_of
 from cinder.takes._changes import changes_between
 from cinder.takes._figures import Metrics, with_figures
 from cinder.takes._file import decode, encode
@@ -29,7 +31,7 @@ class _Job(Struct):
     values: list[tuple[tuple[Change, ...], list[tuple[str | Place, Any]]]]
     """For each layer: how it differs from the document, if it is one, and otherwise its paths and values."""
     ghost: bool
-    rules: bytes
+    rules: RulesText | None
 
 
 class _Packer:
@@ -51,7 +53,7 @@ _packer = _Packer()
 class Trial:
     """One `replay`, begun on an executor. With a process pool, it does not hold up a window.
 
-    `rules` is the path of a file of rules, which the executor's workers must be able to read.
+    `rules` is a `Rules`, or the path of a file of rules. The workers run the text as it is now.
     """
 
     def __init__(
@@ -62,7 +64,7 @@ class Trial:
         values: Values = (),
         *,
         ghost: bool = False,
-        rules: PathLike | None = None,
+        rules: PathLike | Rules | None = None,
     ) -> None:
         layers = [
             (changes_between(project.document, each), [])
@@ -75,7 +77,7 @@ class Trial:
             *_packer.packed(project.document, take),
             to_plain(layers),
             ghost,
-            b"" if rules is None else bytes(as_path(rules).absolute()),
+            None if rules is None else text_of(rules),
         )
         self._future = executor.submit(_run, msgpack.encode(job))
 
@@ -107,7 +109,7 @@ class Sweep:
         choices: Iterable[float],
         values: Values = (),
         *,
-        rules: PathLike | None = None,
+        rules: PathLike | Rules | None = None,
     ) -> None:
         self.path = path
         self.problems: dict[float, str] = {}
@@ -147,8 +149,7 @@ def _run(data: bytes) -> bytes:
         file = Path(os.fsdecode(job.file))
         project = Project(file.parent, from_table(msgpack.decode(job.document)), file.name)
         layers = [dict(pairs) or patched(project.document, changes) for changes, pairs in job.values]
-        return msgpack.encode(
-            replay(project, decode(job.take), layers, ghost=job.ghost, rules=os.fsdecode(job.rules) or None)
-        )
+        rules = rules_from(job.rules) if job.rules else None
+        return msgpack.encode(replay(project, decode(job.take), layers, ghost=job.ghost, rules=rules))
     except CinderError as error:
         return msgpack.encode(str(error))

@@ -40,6 +40,9 @@ def run_tick(world: World, actions: Actions) -> TickResult:
 
     If a command fails, nothing has changed. If the rules fail, the tick has run to its end.
     """
+    if world.rules.module is not world.rules.wanted:
+        apply_pending(world)
+        world.rules.take_up_wanted()
     tick = _run_twice(world, actions) if world.rules.checks else _run(world, actions)
     if tick.error:
         tick.error.result = tick.result()
