@@ -55,3 +55,48 @@ def test_it_ends_with_the_tuned_jump_on_the_new_key(open_sandbox, at_the_keyboar
     Path("game.py").write_text(re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1], encoding="utf-8")
     runpy.run_path("game.py")
     assert max(heights) == pytest.approx(1.6, abs=0.01)
+
+
+def test_its_jetpack_is_bound_agreed_to_and_tuned_against_a_take(open_sandbox, tmp_path):
+    game, code = tmp_path / "my-game", re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)[-1]
+    assert main(["new", str(game)]) == 0
+    (game / "rules.py").write_text(code, encoding="utf-8")
+    ui = open_sandbox(cinder.load_project(game))
+    ui.click("panel Input")
+    ui.point_at("panel Input", y=5)
+    ui.scroll(-50)
+    ui.click("add control")
+    ui.frames(2)
+    ui.type("jetpack")
+    ui.press("Enter")
+    ui.frames(2)
+    ui.click("binding jetpack + keys 0")
+    ui.press("E")
+    ui.click("banner Run it")
+    ui.press("F9")
+    ui.hold("E", seconds=0.5)
+    ui.wait(0.75)
+    flown = ui.editor.sim.rules_state.highest
+    ui.press("F9")
+    ui.click("save take")
+    ui.press("LeftCtrl", "L")
+    ui.click("panel Rules")
+    ui.key("LeftCtrl", True)
+    ui.click("rules.thrust")
+    ui.key("LeftCtrl", False)
+    ui.type("35")
+    ui.press("Enter")
+    comparison = settled(ui)
+    assert comparison.summary() == "Thrust from 30 to 35"
+    assert not comparison.warnings
+    tuned = comparison.other.metrics.highest
+    assert 1 < flown == comparison.baseline.metrics.highest < tuned - 0.5
+    ui.click("keep")
+    (game / "rules.py").write_text(
+        code.replace(*re.search(r"change `(.*)` to `(.*)`", PAGE).groups()), "utf-8"
+    )
+    ui.wait(0.75)
+    settled(ui)
+    assert comparison.other.metrics.highest < flown < tuned == comparison.baseline.metrics.highest
+    ui.press("LeftCtrl", "S")
+    assert cinder.load_project(game).document.rules == {"thrust": 35}

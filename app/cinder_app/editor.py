@@ -21,6 +21,7 @@ from cinder_panels.state.motion_trace import MotionTrace
 from cinder_panels.state.notices import Log, Notices
 from cinder_panels.state.player_input import PlayerInput
 from cinder_panels.state.resource_history import ResourceHistory
+from cinder_panels.state.rules import Consent, ProjectRules
 from cinder_panels.state.selection import Selection
 from cinder_panels.state.stand_in import StandIns
 from cinder_panels.state.take_list import TakeList
@@ -36,7 +37,13 @@ class Editor:
     """Holds the parts of the editor's state for one project. Panels are handed parts, never the whole."""
 
     def __init__(
-        self, project: Project, window: Window, audio: AudioEngine, renderer: Renderer, log: Log
+        self,
+        project: Project,
+        window: Window,
+        audio: AudioEngine,
+        renderer: Renderer,
+        log: Log,
+        consent: Consent,
     ) -> None:
         stand_ins = StandIns()
         self.sim = stand_ins.start(project, Simulation)
@@ -49,6 +56,7 @@ class Editor:
         self.sync = DocumentSync(
             self.doc, stand_ins, self.transport, self.takes, self.soundscape, self.notices
         )
+        self.rules = ProjectRules(self.doc, self.transport, self.takes, self.notices, consent)
         self.inputs = PlayerInput(self.doc, window.pads, window.key_character)
         self.motion, self.footprints = MotionTrace(), Footprints()
         self.view = ViewportState(self.transport, self.inputs.state)

@@ -14,7 +14,9 @@ from cinder.fit import is_character
 from cinder.models import load_model
 from cinder.platform import NoDisplayError, Window
 from cinder.project import load_example
+from cinder.sim import Rules
 from cinder_app.commands._fitting import FitOptions, add_fit_options, fitted
+from cinder_app.commands._options import add_rules_option
 from cinder_app.console import Exit, say
 from cinder_app.files.kinds import is_model
 from cinder_app.files.preferences import UserFolders
@@ -47,6 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--size", type=_size, default=(1600, 900), metavar="WxH", help="of the window (default: 1600x900)"
     )
     parser.add_argument("--scale", type=_scale, help="of the interface (default: the display's)")
+    add_rules_option(parser)
     add_fit_options(parser)
 
 
@@ -91,11 +94,12 @@ def run(options: argparse.Namespace) -> Exit:
             project, plays_model = fitted(project, None, FitOptions([model.path])), True
     elif fit:
         project = fitted(project, None, fit)
+    rules = Rules(options.rules, strict=False) if options.rules else None
     with stop_requests() as stops, _open_window(options) as window:
         if options.screenshot is _FALLBACK_SCREENSHOT:
             check()
         folders = None if window.offscreen else UserFolders.usual()
-        sandbox = Sandbox(project, window, scale=options.scale, folders=folders)
+        sandbox = Sandbox(project, window, scale=options.scale, folders=folders, rules=rules)
         try:
             if plays_model:
                 sandbox.editor.window.show_panel("Fit")
@@ -105,6 +109,8 @@ def run(options: argparse.Namespace) -> Exit:
             run_frames(sandbox, options.frames, stops)
             picture = sandbox.screenshot() if options.screenshot else None
             sim = sandbox.editor.sim
+            # With nobody there to mend them, rules that fail leave the run unfinished.
+            failure = sandbox.editor.rules.error if window.offscreen else None
             facts = {"ticks": sim.ticks, "player": {"start": start, "position": sim.player.position}}
         finally:
             leaks = sandbox.close()
@@ -118,6 +124,9 @@ def run(options: argparse.Namespace) -> Exit:
         counts = [{**msgspec.to_builtins(count), "live": count.live} for count in leaks.counts]
         report = {**facts, "leaks": {"clean": leaks.clean, "counts": counts}}
         write_file(options.report, f"{json.dumps(report, indent=2)}\n".encode())
+    if failure:
+        say(f"the rules failed, so the run ended at tick {facts['ticks']}.")
+        return Exit.BAD_INPUT
     return Exit.FINE if leaks.clean else Exit.LEAKS
 
 

@@ -86,7 +86,7 @@ class ProjectSwitcher:
     def banner(self) -> Banner | None:
         """Returns the most pressing question about the project's files, if there is one."""
         if (clashes := self.files.clash_dialog.banner()) or not self._orphans:
-            return clashes
+            return clashes or self.files.rules.banner()
         orphan = self._orphans[0]
         name, when = name_of(orphan.project), time.strftime("%d %b, %H:%M", time.localtime(orphan.when))
         recording = ", with a recording" * bool(orphan.recording)

@@ -67,6 +67,8 @@ class Settings(Struct, frozen=True):
     show_controls: bool = True
     recent: tuple[str, ...] = ()
     layout: SavedLayout | None = None
+    allowed_rules: tuple[str, ...] = ()
+    """The real paths of the files of rules that the user has agreed to run."""
 
 
 class Preferences:
@@ -101,6 +103,19 @@ class Preferences:
         recent = dict.fromkeys([os.path.normpath(folder), *self.settings.recent])
         self.change(recent=tuple(recent)[:_MOST_RECENT])
 
+    def allows(self, file: Path) -> bool:
+        """Returns whether the user has agreed to run this file of rules."""
+        with contextlib.suppress(OSError, ValueError, RecursionError):
+            self.settings = self._read()
+        return _real_paths(file) <= set(self.settings.allowed_rules)
+
+    def set_allowed(self, file: Path, allowed: bool) -> None:
+        """Remembers that the user agrees to run this file of rules, or forgets it."""
+        with contextlib.suppress(OSError, ValueError, RecursionError):
+            self.settings = self._read()
+        known, paths = set(self.settings.allowed_rules), _real_paths(file)
+        self.change(allowed_rules=tuple(sorted(known | paths if allowed else known - paths)))
+
     def _read(self) -> Settings:
         if self._file is None or not os.path.isfile(self._file):  # noqa: PTH113 (it never raises)
             return self.settings
@@ -111,3 +126,8 @@ class Preferences:
         if settings.layout and not settings.layout.is_whole:
             raise ValueError("its layout has been changed")
         return settings
+
+
+def _real_paths(file: Path) -> set[str]:
+    """Returns where a file is, and where it leads. So a link to a file that is allowed is not allowed too."""
+    return {str(Path(os.path.realpath(file.parent), file.name)), os.path.realpath(file)}

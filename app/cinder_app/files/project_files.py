@@ -13,6 +13,7 @@ from cinder_app.files.clash_dialog import ClashDialog
 from cinder_app.files.outside_edits import OutsideEdits
 from cinder_app.files.project_folder import name_of, path_to_open
 from cinder_app.files.reloading import Reloader
+from cinder_app.files.rules_files import RulesFiles
 from cinder_app.files.saving import Saver
 from cinder_panels.state.file_watcher import POLL_SECONDS
 from cinder_panels.state.menu_command import MenuCommand
@@ -31,6 +32,7 @@ class ProjectFiles:
         note_folder: Callable[[Path], None],
     ) -> None:
         def on_saved(folder: Path) -> None:
+            self.rules.follow_save()
             self.reloader.poll()
             note_folder(folder)
             self._until_poll = 0.0
@@ -53,6 +55,7 @@ class ProjectFiles:
         self.reloader = Reloader(
             doc, editor.sync, editor.view, editor.soundscape, notices, self.saver, self.outside, chooser
         )
+        self.rules = RulesFiles(doc, editor.rules, editor.takes, notices, editor.window)
         self.problems: list[Problem] = []
         self._has_takes = False
         self._until_poll = 0.0
@@ -75,6 +78,7 @@ class ProjectFiles:
 
     def update(self, dt: float) -> None:
         """Looks for changed files a few times a second, and autosaves."""
+        self._editor.rules.update(dt)
         self._until_poll -= dt
         if self._until_poll <= 0:
             self._until_poll = POLL_SECONDS
@@ -117,7 +121,7 @@ class ProjectFiles:
 
     def _gather_problems(self) -> None:
         editor = self._editor
-        self.problems = self.reloader.problems()
+        self.problems = [*self.rules.problems(), *self.reloader.problems()]
         if mistake := editor.sync.stand_ins.mistake:
             panel = editor.sync.stand_ins.panel
             show = MenuCommand("", f"Open the {panel} panel", partial(editor.window.show_panel, panel))

@@ -25,6 +25,7 @@ from cinder_panels.input import InputPanel
 from cinder_panels.log import LogPanel
 from cinder_panels.mixer import MixerPanel
 from cinder_panels.resources import ResourcesPanel
+from cinder_panels.rules.panel import RulesPanel
 from cinder_panels.scene import InspectorPanel, LayersPanel, OutlinerPanel, SceneTools
 from cinder_panels.scene.actions import SceneActions
 from cinder_panels.scene.menu import SceneMenu
@@ -84,7 +85,9 @@ def create_panels(editor: Editor, services: PanelServices) -> list[PanelEntry]:
     meshes = MeshesPage(doc, sim, view, fitting, notices, window, chooser)
     fit = FitPanel(doc, sim, view, fitting, footprints, notices, window, chooser, fitter, slide, meshes)
 
-    what_if = WhatIfPanel(doc, sim, transport, takes, view, notices, window, services.replay_pool)
+    what_if = WhatIfPanel(
+        doc, sim, transport, takes, editor.rules, view, notices, window, services.replay_pool
+    )
     bone_map = BoneMapPanel(doc, view, fitting, notices, window)
     return [
         PanelEntry(viewport, "centre", _NO_SCROLLING),
@@ -94,6 +97,7 @@ def create_panels(editor: Editor, services: PanelServices) -> list[PanelEntry]:
         PanelEntry(CharacterPanel(doc, sim, editor.motion), "left"),
         PanelEntry(InspectorPanel(doc, selection, window, chooser, actions), "left"),
         PanelEntry(fit, "left"),
+        PanelEntry(RulesPanel(doc, sim, transport, editor.rules), "left"),
         PanelEntry(AnimatorPanel(doc, sim), "upper right"),
         PanelEntry(OutlinerPanel(doc, selection, actions, palette, menu), "upper right"),
         PanelEntry(what_if, "lower right"),

@@ -12,6 +12,7 @@ from cinder.audio import AudioEngine
 from cinder.platform import FileDropped, Signal, Window
 from cinder.project import Project
 from cinder.render import Renderer
+from cinder.sim import Rules
 from cinder_app.console import say
 from cinder_app.editor import Editor, Script
 from cinder_app.files.kinds import is_sound
@@ -40,7 +41,10 @@ from cinder_panels.widgets import theme
 
 
 class Sandbox:
-    """The editor in its window. Its caller runs the frames. With no `folders`, it keeps no preferences."""
+    """The editor in its window. Its caller runs the frames. With no `folders`, it keeps no preferences.
+
+    `rules` are for the first project only.
+    """
 
     def __init__(
         self,
@@ -49,6 +53,7 @@ class Sandbox:
         *,
         scale: float | None = None,
         folders: UserFolders | None = None,
+        rules: Rules | None = None,
     ) -> None:
         self.window = window
         self.running = True
@@ -66,13 +71,20 @@ class Sandbox:
             # Offscreen time is not real time, so there the mix is rendered a frame at a time and not heard.
             self.audio = unless_it_opens.enter_context(AudioEngine(headless=window.offscreen))
             make_editor = partial(
-                Editor, window=window, audio=self.audio, renderer=self.renderer, log=self._log
+                Editor,
+                window=window,
+                audio=self.audio,
+                renderer=self.renderer,
+                log=self._log,
+                consent=self.preferences,
             )
             self.projects = ProjectSwitcher(
                 project, make_editor, self.services.chooser, self.preferences, folders
             )
             self.gui = ImGuiBackend(window, scale)
             unless_it_opens.pop_all()
+        if rules:
+            self.editor.rules.run(rules)
         self._attach_to_editor()
         settings, entries = self.preferences.settings, self.host.entries
         areas = {title: each.area for title, each in entries.items()}
@@ -134,6 +146,7 @@ class Sandbox:
                 with editor.times.part("Audio"):
                     self.audio.render(round(dt * self.audio.sample_rate))
             editor.advance(dt, script)
+            files.rules.show_error()
             if files.title != self._title:
                 self._title = files.title
                 self.window.set_title(self._title)
@@ -192,6 +205,7 @@ class Sandbox:
         messages = (
             notice and notice.text,
             len(self._log.problems),
+            editor.rules.offered,
             id(self.projects.files.outside.clashes),
         )
         return editor.sim.ticks, id(editor.doc.current), place, messages, self.window.size

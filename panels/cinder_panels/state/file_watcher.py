@@ -23,6 +23,10 @@ class FileWatcher:
         self._known: dict[Path, Stamp] = {}
         self._last_seen: dict[Path, Stamp] = {}
 
+    def add(self, files: Iterable[Path]) -> None:
+        """Takes note of how any files that are new to it are now."""
+        self._known = {file: stamp_of(file) for file in files} | self._known
+
     def changed(self, files: Iterable[Path]) -> set[Path]:
         """Returns the files that have changed.
 

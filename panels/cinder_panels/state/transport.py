@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from cinder import CinderError, Simulation
-from cinder.sim import Edit, Grab, Release, ShapeBatch, TickClock, TickResult
+from cinder.sim import Edit, Grab, Release, Rules, RulesError, ShapeBatch, TickClock, TickResult
 from cinder.takes import Playback, Replay, Timeline
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.notices import Notices
 from cinder_panels.state.stand_in import has_same_rig
+from cinder_panels.text.rules import error_text
 
 Actions = Mapping[str, float | bool]
 
@@ -60,6 +61,10 @@ class Transport:
         """While a take loops, edits go to its ghost and not to the simulation."""
         self.watching = False
         """Whether playing in the past shows the ticks that came next, instead of replacing them."""
+        self.rules: Rules | None = None
+        """The rules for live play and for the next loop. The past, and a loop, keep those that they had."""
+        self.rules_error: RulesError | None = None
+        """The failure of the rules that paused the game, until a tick has run without one."""
         self._doc, self._notices = doc, notices
         self._clock = TickClock()
         self._has_jumped = False
@@ -96,9 +101,13 @@ class Transport:
         for _ in range(ticks):
             try:
                 result = self.step(actions_at(self.sim.ticks))
+            except RulesError as error:
+                self._pause_before(error)
+                return
             except CinderError as error:
                 self._refuse_edit(error)
             else:
+                self.rules_error = None
                 yield result
 
     def step(self, actions: Actions) -> TickResult:
@@ -133,6 +142,7 @@ class Transport:
 
     def start_loop(self, playback: Playback) -> Loop:
         """Begins looping the whole of a take. The timeline's past is forgotten."""
+        self.sim.use_rules(self.rules)
         self._restart(playback)
         self.loop = Loop(playback, range(playback.take.ticks))
         return self.loop
@@ -192,6 +202,7 @@ class Transport:
 
         Going back in time undoes no edit, and nobody is still holding a prop that was held back then.
         """
+        self.sim.use_rules(self.rules)
         if not self._has_jumped:
             return
         sim, self._has_jumped = self.sim, False
@@ -201,6 +212,16 @@ class Transport:
             sim.submit(Release())
         if sim.project.document != self._doc.playable:
             sim.submit(Edit(self._doc.playable))
+
+    def _pause_before(self, error: RulesError) -> None:
+        """Goes back to before the tick in which the rules failed. What the user asked of it still stands."""
+        self.paused, self.rules_error = True, error
+        self._notices.tell(error_text(error), is_error=True)
+        if error.result:
+            self.seek(self.sim.ticks - 1)
+            for command in () if self.loop else error.result.commands:
+                if not isinstance(command, Grab):
+                    self.sim.submit(command)
 
     def _refuse_edit(self, error: CinderError) -> None:
         self._notices.tell(str(error), is_error=True)

@@ -46,6 +46,8 @@ def value_texts(base: Document, clash: Clash) -> tuple[str, str]:
             there = "added" if not was_there else "kept" if item == old else f"kept, with {there}"
         missing = "removed" if was_there or isinstance(item, Binding) else "not there"
         texts = (there, missing) if clash.ours else (missing, there)
+    elif isinstance(holder, dict):  # the rules' values, of which those that are not set have their defaults
+        texts = (_set_or_not(clash.ours, clash.theirs), _set_or_not(clash.theirs, clash.ours))
     else:
         unit = _unit(holder, clash.path[-1])
         texts = (_described(clash.ours, clash.theirs, unit), _described(clash.theirs, clash.ours, unit))
@@ -56,11 +58,17 @@ def value_texts(base: Document, clash: Clash) -> tuple[str, str]:
 def taking_text(base: Document, clash: Clash) -> str:
     """Returns what taking their value would do, such as "removes Scene > Lamp"."""
     setting, (ours, theirs) = setting_text(base, clash), value_texts(base, clash)
+    if clash.path[0] == "rules":
+        return f"changes {setting} to {theirs}"
     if clash.theirs is None:
         return f"removes {setting}"
     if clash.ours is None:
         return f"{'brings back' if ours == 'removed' else 'adds'} {setting}"
     return f"changes {setting} to {theirs}"
+
+
+def _set_or_not(value: object, other: object) -> str:
+    return "its default" if value is None else _described(value, other)
 
 
 def _found(document: Document, path: tuple[str | int, ...]) -> Any:

@@ -1,11 +1,20 @@
 """A take's figures, limits and changes in words, for the panels and the command line alike."""
 
+from collections.abc import Iterable, Mapping
+
 from cinder import CinderError
 from cinder.project import Document, Limit, describe_fields, get_value
 from cinder.takes import Change, Metrics, Replay
+from cinder_panels.text.rules import value_text
 from cinder_panels.text.settings import title
 
 FIGURES = {field.name: field for field in describe_fields(Metrics)}
+
+
+def figure_names(measured: Iterable[Metrics]) -> list[str]:
+    """Returns the names of any figures that the rules added to these, and then the built-in ones."""
+    own = (name for each in measured for name in each.__struct_fields__ if name not in FIGURES)
+    return [*dict.fromkeys(own), *FIGURES]
 
 
 def figure_title(name: str, *, unit: bool = True) -> str:
@@ -43,9 +52,19 @@ def bounds_text(limit: Limit) -> str:
     return f"{text} {_unit_of(limit.figure)}".rstrip()
 
 
-def change_text(before: Document, change: Change, *, brief: bool = False) -> str:
-    """Returns a change to the document in words. If `brief`, it has its slider's label and not its path."""
+def change_text(
+    before: Document, change: Change, *, brief: bool = False, defaults: Mapping[str, object] | None = None
+) -> str:
+    """Returns a change to the document in words. If `brief`, it has its slider's label and not its path.
+
+    `defaults` are those of the rules' settings, which the document does not hold.
+    """
     name = ".".join(map(str, change.path))
+    if change.path[0] == "rules" and len(change.path) == 2:
+        key, usual = str(change.path[1]), defaults or {}
+        values = (before.rules.get(key, usual.get(key)), usual.get(key) if change.removed else change.value)
+        was, now = ("its default" if each is None else value_text(each) for each in values)
+        return f"{title(key) if brief else name} from {was} to {now}"
     if brief:
         name = title(next(key for key in reversed(change.path) if isinstance(key, str)))
         if change.path[0] == "entities" and change.path[1:]:

@@ -28,6 +28,8 @@ def draw_banner(transport: Transport, low: ImVec2, high: ImVec2) -> None:
 
 def _parts(transport: Transport) -> list[tuple[ImVec4, str]]:
     ticks = transport.sim.ticks
+    if transport.rules_error and transport.paused and ticks == transport.timeline.last - 1:
+        return [(theme.RED, "Paused just before the rules failed")]
     if transport.loop:
         return [(theme.TEXT, "Baseline"), (theme.GHOST, transport.loop.caption)]
     if transport.timeline.recording:

@@ -1,16 +1,19 @@
 """One take, looping: its baseline, the edits made since, and the replays that compare the two."""
 
 import math
+import os
 from concurrent.futures import Executor
 
 import numpy as np
 from msgspec.structs import replace
 
-from cinder import CinderError, Simulation
+from cinder import CinderError, Simulation, printable
 from cinder.project import Document, Project
+from cinder.sim import Rules
 from cinder.takes import Change, Playback, Replay, Take, Trial, changes_between
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.notices import Notices
+from cinder_panels.state.rule_fields import plain_values
 from cinder_panels.state.transport import Transport
 from cinder_panels.state.viewport import ViewportState
 from cinder_panels.text.takes import change_text, warnings_of
@@ -25,16 +28,19 @@ _MOST_PINS = 12
 class Comparison:
     """Compares a looping take with the same take under the edits made since.
 
-    The simulation plays the baseline, and the ghost plays the edited document.
+    The simulation plays the baseline, and the ghost plays the edited document under the rules as they were
+    last saved.
     """
 
+    project: Project
     document: Document
     changes: tuple[Change, ...]
+    rules: Rules | None
     baseline: Replay | None
     other: Replay | None
     _base_trial: Trial | None
     _trial: Trial | None
-    _tried: tuple[Change, ...]
+    _tried: object
 
     def __init__(
         self,
@@ -67,6 +73,11 @@ class Comparison:
         return self._transport.loop is self._loop
 
     @property
+    def has_new_code(self) -> bool:
+        """Whether the ghost's rules are another version than the baseline's."""
+        return self.rules != self._base_rules
+
+    @property
     def busy(self) -> bool:
         """Whether a replay is running."""
         return bool(self._base_trial or self._trial)
@@ -92,20 +103,29 @@ class Comparison:
         if self._trial and self._trial.done():
             self.other, self._trial = self._result(self._trial), None
             self._show()
-        if self.document is not self._doc.playable:
-            self.document = self._doc.playable
+        if self.document is not self._doc.playable or self.rules is not self._transport.rules:
+            self.document, self.rules = self._doc.playable, self._transport.rules
+            if self.document.bindings != self.project.document.bindings:  # new rules may read a new action
+                baseline = replace(self.project.document, bindings=self.document.bindings)
+                self.project = replace(self.project, document=baseline)
             self.changes = changes_between(self.project.document, self.document)
             self._show_caption()
-        if not self.changes and self._tried:
-            self.other, self._trial, self._tried, self.problem = None, None, (), ""
+        question = self._question()
+        if self.has_new_code and not (self.baseline or self._base_trial):
+            self._begin(None)  # the old rules failed, so there is nothing to compare with
+            self._transport.paused = False
+        elif not question and self._tried:
+            self.other, self._trial, self._tried, self.problem = None, None, None, ""
             self._show()
-        elif self.changes != self._tried and not self._trial:
-            self._tried = self.changes
-            self._trial = Trial(self.pool, self.project, self.take, self.document, ghost=True)
+        elif question != self._tried and not self._trial:
+            self._tried = question
+            self._trial = Trial(
+                self.pool, self.project, self.take, self.document, ghost=True, rules=self.rules
+            )
 
     def keep(self) -> None:
-        """Makes the edited document the baseline."""
-        known = self.other if not self._trial and self._tried == self.changes else None
+        """Makes the edited document, and the rules as they are now, the baseline."""
+        known = self.other if not self._trial and self._tried == self._question() else None
         self._notices.tell(f"Kept: {self.summary()}")
         self._begin(known)
 
@@ -114,6 +134,8 @@ class Comparison:
         now = self._doc.current
         baseline = replace(self._authored, name=now.name, bindings=now.bindings, limits=now.limits)
         self._doc.history.commit(baseline, "Revert the what-if")
+        if self.has_new_code:
+            self._notices.tell("Cinder never writes to your rules. Undo the change in your editor, and save.")
 
     def end(self) -> None:
         """Stops looping, and puts the camera back. The edits stay in the document."""
@@ -131,12 +153,25 @@ class Comparison:
 
     def summary(self) -> str:
         """Returns the first change in words, and how many more there are."""
-        more = f", and {len(self.changes) - 1} more" if len(self.changes) > 1 else ""
-        return self.texts()[0] + more if self.changes else ""
+        count = len(self.changes) + self.has_new_code
+        return self.texts()[0] + f", and {count - 1} more" * (count > 1) if count else ""
 
     def texts(self) -> list[str]:
         """Returns the first twenty changes in words."""
-        return [change_text(self.project.document, each, brief=True) for each in self.changes[:20]]
+        before, rules = self.project.document, self.rules
+        defaults = plain_values(rules.settings({})[0]) if rules else {}
+        texts = [change_text(before, each, brief=True, defaults=defaults) for each in self.changes[:20]]
+        return (
+            [f"New code in {printable(rules.files[0].name)}", *texts]
+            if rules and self.has_new_code
+            else texts
+        )
+
+    def _question(self) -> object:
+        """Returns all that the ghost's replay depends on, or None if it would be the baseline's."""
+        if not (self.changes or self.has_new_code):
+            return None
+        return self.changes, self.rules, self.rules and self.document.bindings
 
     def _begin(self, known: Replay | None) -> None:
         project = Project(self._doc.folder, self._doc.playable, self._doc.file_name)
@@ -144,13 +179,14 @@ class Comparison:
         self.project, self._authored = project, self._doc.current
         self.document = project.document
         self.changes = ()
+        self.rules = self._base_rules = self._transport.rules
         self.problem = ""
         # A kept value no longer wins over the take's own edits, so with any, the last replay will not do.
         self.baseline = None if self.take.describe()["commands"] else known
         self.other = None
-        self._base_trial = None if self.baseline else Trial(self.pool, project, self.take)
+        self._base_trial = None if self.baseline else Trial(self.pool, project, self.take, rules=self.rules)
         self._trial = None
-        self._tried = ()
+        self._tried = None
         self._show()
         self._show_caption()
 
@@ -159,7 +195,8 @@ class Comparison:
         try:
             return trial.result()
         except CinderError as error:
-            self.problem = str(error)
+            folder = f"{printable(self.rules.files[0].parent)}{os.sep}" if self.rules else ""
+            self.problem = str(error).removeprefix(folder)
             return None
 
     def _show(self) -> None:

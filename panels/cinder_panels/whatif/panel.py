@@ -15,6 +15,7 @@ from cinder_panels.panel import Panel
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.menu_command import MenuCommand
 from cinder_panels.state.notices import Notices
+from cinder_panels.state.rules import ProjectRules
 from cinder_panels.state.take_list import TakeList
 from cinder_panels.state.transport import Transport
 from cinder_panels.state.viewport import ViewportState
@@ -45,6 +46,7 @@ class WhatIfPanel(Panel):
         sim: Simulation,
         transport: Transport,
         takes: TakeList,
+        rules: ProjectRules,
         view: ViewportState,
         notices: Notices,
         window: WindowRequests,
@@ -54,6 +56,7 @@ class WhatIfPanel(Panel):
         self._sim = sim
         self._transport = transport
         self._takes = takes
+        self._rules = rules
         self._view = view
         self._notices = notices
         self._window = window
@@ -127,7 +130,9 @@ class WhatIfPanel(Panel):
         self._changes_row(comparison, width)
         page = "Sweep" if self.sweeping else "Figures"
         if widgets.tabs("what if", ("Figures", "Sweep"), page, width * 0.56) != page:
-            self._turn_to(None if self.sweeping else SweepPage(self._doc, self._window, comparison))
+            self._turn_to(
+                None if self.sweeping else SweepPage(self._doc, self._rules, self._window, comparison)
+            )
         imgui.same_line()
         tip = "Loop all of it, and not only the seconds in which the ghost first parts from the baseline"
         if widgets.button(
@@ -152,7 +157,7 @@ class WhatIfPanel(Panel):
 
     def _changes_row(self, comparison: Comparison, width: float) -> None:
         imgui.align_text_to_frame_padding()
-        if not comparison.changes:
+        if not (comparison.changes or comparison.has_new_code):
             widgets.colored(widgets.elided("Now drag any slider, such as Jump height", width), theme.GHOST)
             return
         button, gap, start = widgets.em(3.6), 2, imgui.get_cursor_pos_x()

@@ -1,18 +1,21 @@
 """The Sweep page: one figure, plotted against one setting. A click on the plot chooses a value."""
 
 import contextlib
+from typing import Any
 
 import numpy as np
 from imgui_bundle import ImVec2, imgui, imgui_ctx, implot
 
 from cinder import CinderError
 from cinder.physics import CharacterSettings
-from cinder.project import describe_fields, get_value
+from cinder.project import Document, describe_fields, get_value
 from cinder.takes import Metrics, Sweep
 from cinder_panels import widgets
 from cinder_panels.state.document import KeyPath, OpenDocument
+from cinder_panels.state.rule_fields import RuleField
+from cinder_panels.state.rules import ProjectRules
 from cinder_panels.state.window import WindowRequests
-from cinder_panels.text.takes import FIGURES, figure_text, figure_title
+from cinder_panels.text.takes import FIGURES, figure_names, figure_text, figure_title
 from cinder_panels.whatif.comparison import Comparison
 from cinder_panels.widgets import fields, theme
 
@@ -26,32 +29,38 @@ _CHARACTER = [
 class SweepPage:
     """Replays the take over a range of one setting while it is on show, and again when anything changes."""
 
-    def __init__(self, doc: OpenDocument, window: WindowRequests, comparison: Comparison) -> None:
-        self._doc = doc
+    def __init__(
+        self, doc: OpenDocument, rules: ProjectRules, window: WindowRequests, comparison: Comparison
+    ) -> None:
+        self._doc, self._rules = doc, rules
         self._window = window
         self.sweep: Sweep | None = None
         self._comparison = comparison
         self._question: object = None
         self._figure: str | None = None
         """The figure to plot, or None for whichever the setting moves most."""
-        changed = [path for path in self._settings() if any(each.path == path for each in comparison.changes)]
-        self._choose(changed[0] if changed else ("player", "character", "braking"))
+        self._choose_first()
 
     def draw(self) -> None:
         """Draws the choice of figure, setting and range, and the plot."""
+        if self._path[0] == "rules" and (rule := self._rule()) != self._rule_chosen:  # their code has changed
+            if rule and rule.info.slider:
+                self._choose(self._path)
+            else:
+                self._choose_first()
         results = self.sweep.results(wait=False) if self.sweep else {}
         figure = self._figure or _most_moved(results)
-        self._controls(figure)
+        self._controls(figure, figure_names(results.values()))
         comparison = self._comparison
         others = tuple(each for each in comparison.changes if each.path != self._path)
-        question = (comparison.project, self._path, self._span, others)
+        question = (comparison.project, self._path, self._span, others, comparison.rules)
         if question != self._question and not imgui.is_any_item_active():
             self._question = question
             self._begin()
         if self.sweep:
             self._window.animating |= self.sweep.progress < 1
             self._status(self.sweep)
-            self._plot({x: getattr(each, figure) for x, each in results.items()}, figure)
+            self._plot({x: getattr(each, figure, None) for x, each in results.items()}, figure)
 
     def close(self) -> None:
         """Cancels the replays that are still to run."""
@@ -59,9 +68,13 @@ class SweepPage:
             self.sweep.cancel()
 
     def _settings(self) -> dict[KeyPath, str]:
-        """Returns the settings that can be swept: the character's, and any other number that was changed."""
-        found: dict[KeyPath, str] = {}
-        for change in self._comparison.changes:
+        """Returns the settings that can be swept: the rules', the character's, and any that changed."""
+        found: dict[KeyPath, str] = {
+            ("rules", name): f"{fields.title(name)} (rules)"
+            for name, each in self._rules.fields.items()
+            if each.info.slider
+        }
+        for change in (each for each in self._comparison.changes if each.path[0] != "rules"):
             *parents, name = change.path
             if isinstance(change.value, float) and isinstance(name, str) and change.path not in _CHARACTER:
                 with contextlib.suppress(CinderError):  # an undo in this very frame may have taken it away
@@ -69,20 +82,39 @@ class SweepPage:
                         found[change.path] = f"{fields.title(name)} ({'.'.join(map(str, parents[-2:]))})"
         return found | {path: fields.title(path[-1]) for path in _CHARACTER}
 
+    def _rule(self) -> RuleField | None:
+        """Returns the chosen setting, if it is one of the rules'."""
+        return self._rules.fields.get(str(self._path[1])) if self._path[0] == "rules" else None
+
+    def _value_in(self, document: Document) -> Any:
+        rule = self._rule()
+        if rule is None:
+            return get_value(document, self._path)
+        value = document.rules.get(rule.info.name)
+        return value if isinstance(value, int | float) else rule.info.default
+
+    def _choose_first(self) -> None:
+        settings, changes = self._settings(), self._comparison.changes
+        changed = [path for path in settings if any(each.path == path for each in changes)]
+        of_rules = [path for path in settings if path[0] == "rules"]
+        self._choose(next(iter(changed or of_rules), ("player", "character", "braking")))
+
     def _choose(self, path: KeyPath) -> None:
-        self._path, self._field = path, fields.field_info(self._doc, path)
+        self._path: KeyPath = path
+        self._rule_chosen: RuleField | None = self._rule()
+        self._field = self._rule_chosen.info if self._rule_chosen else fields.field_info(self._doc, path)
         assert self._field.slider
         low, high = self._range = self._field.slider
-        value = get_value(self._doc.current, path) or 0
+        value = self._value_in(self._doc.current) or 0
         if path not in _CHARACTER and 0 < _TOO_WIDE * abs(value) < high - low:
             self._range = (max(low, value - _AROUND * abs(value)), min(high, value + _AROUND * abs(value)))
         self._span, self._figure = self._range, None
 
-    def _controls(self, figure: str) -> None:
+    def _controls(self, figure: str, names: list[str]) -> None:
         gap = imgui.get_style().item_spacing.x
         half = (imgui.get_content_region_avail().x - gap) / 2
         chosen = widgets.choice(
-            "sweep figure", figure, {name: figure_title(name, unit=False) for name in FIGURES}, half
+            "sweep figure", figure, {name: figure_title(name, unit=False) for name in names}, half
         )
         widgets.tooltip("The figure to plot.")
         self._figure = chosen if chosen != figure else self._figure
@@ -108,8 +140,17 @@ class SweepPage:
         self.close()
         comparison = self._comparison
         choices = [widgets.typed(each) for each in np.linspace(min(self._span), max(self._span), _CHOICES)]
+        if rule := self._rule():  # a value that the rules refuse would be passed over, and plot the default
+            allowed = map(rule.clamped, choices)
+            choices = [each for each in allowed if not self._rules.objection(rule.info.name, each)]
         self.sweep = Sweep(
-            comparison.pool, comparison.project, comparison.take, self._path, choices, comparison.document
+            comparison.pool,
+            comparison.project,
+            comparison.take,
+            self._path,
+            choices,
+            comparison.document,
+            rules=comparison.rules,
         )
 
     def _status(self, sweep: Sweep) -> None:
@@ -150,15 +191,22 @@ class SweepPage:
             widgets.marks["sweep plot"] = (corner.x, corner.y, far.x, far.y)
             if imgui.is_window_hovered() and imgui.is_mouse_hovering_rect(corner, far):
                 pointed = min(max(float(f"{implot.pixels_to_plot(imgui.get_mouse_pos()).x:.3g}"), low), high)
-            self._rules(pointed, corner, far)
+            self._lines(pointed, corner, far)
         if pointed is not None:
             about = f", about {figure_text(figure, float(np.interp(pointed, xs, ys)))}" if known else ""
             with imgui_ctx.begin_tooltip():
                 imgui.text_unformatted(f"At {pointed:g}{fields.spaced(self._field.unit)}{about}")
             if imgui.is_mouse_clicked(imgui.MouseButton_.left):
-                self._doc.edit(self._path, pointed, fields.title(self._field.name))
+                self._try(pointed)
 
-    def _rules(self, pointed: float | None, corner: ImVec2, far: ImVec2) -> None:
+    def _try(self, value: float) -> None:
+        label = fields.title(self._field.name)
+        if rule := self._rule():
+            self._rules.edit(rule.info.name, rule.clamped(value), label)
+        else:
+            self._doc.edit(self._path, value, label)
+
+    def _lines(self, pointed: float | None, corner: ImVec2, far: ImVec2) -> None:
         """Draws upright lines at the baseline's value, the ghost's, and the pointer."""
         lines = [] if pointed is None else [(pointed, theme.DIM)]
         for document, color in (
@@ -166,7 +214,7 @@ class SweepPage:
             (self._comparison.project.document, theme.TEXT),
         ):
             with contextlib.suppress(CinderError):  # the setting may be of something new, or gone
-                lines.append((get_value(document, self._path), color))
+                lines.append((self._value_in(document), color))
         for value, color in lines:
             if corner.x <= (x := round(implot.plot_to_pixels(value or 0, 0).x)) <= far.x:
                 implot.get_plot_draw_list().add_line((x, corner.y), (x, far.y), theme.packed(color))
@@ -176,10 +224,9 @@ def _most_moved(results: dict[float, Metrics]) -> str:
     """Returns the figure that the sweep changes most. Counts come last, since any change alters those."""
 
     def movement(name: str) -> float:
-        values = [value for each in results.values() if (value := getattr(each, name)) is not None]
+        values = [value for each in results.values() if (value := getattr(each, name, None)) is not None]
         spread = (max(values) - min(values)) / (max(map(abs, values)) or 1) if values else 0
-        return round(spread, 1) * (
-            1 if FIGURES[name].unit in ("m", "s", "m/s") and name != "foot_slide" else 0.01
-        )
+        is_measure = name not in FIGURES or (FIGURES[name].unit in ("m", "s", "m/s") and name != "foot_slide")
+        return round(spread, 1) * (1 if is_measure else 0.01)
 
-    return max(FIGURES, key=movement)
+    return max(figure_names(results.values()), key=movement)

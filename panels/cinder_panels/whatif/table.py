@@ -5,7 +5,7 @@ from imgui_bundle import imgui
 
 from cinder_panels import widgets
 from cinder_panels.state.document import OpenDocument
-from cinder_panels.text.takes import FIGURES, bounds_text, figure_text, figure_title
+from cinder_panels.text.takes import FIGURES, bounds_text, figure_names, figure_text, figure_title
 from cinder_panels.whatif.comparison import Comparison
 from cinder_panels.widgets import theme
 
@@ -15,10 +15,11 @@ _LEEWAY = 0.05
 
 def draw_table(doc: OpenDocument, comparison: Comparison) -> None:
     """Draws a row for each figure, with a pin that makes it a limit."""
+    names = figure_names(each.metrics for each in (comparison.baseline, comparison.other) if each)
     with widgets.small_font():
         left, em = imgui.get_cursor_screen_pos().x, widgets.em()
         width = imgui.get_content_region_avail().x - 1.5 * em
-        height = min(max(imgui.get_content_region_avail().y / (len(FIGURES) + 1), 1.1 * em), 1.7 * em)
+        height = min(max(imgui.get_content_region_avail().y / (len(names) + 1), 1.1 * em), 1.7 * em)
         rights = [left + edge * width for edge in _EDGES]
         imgui.push_style_var(imgui.StyleVar_.item_spacing, (0, 0))
         y = imgui.get_cursor_screen_pos().y + (height - em) / 2
@@ -27,7 +28,7 @@ def draw_table(doc: OpenDocument, comparison: Comparison) -> None:
         ):
             widgets.draw_text(text, right, y, color, 1)
         imgui.dummy((width, height))
-        for name in FIGURES:
+        for name in names:
             _row(doc, comparison, name, rights, int(height))
         imgui.pop_style_var()
 
@@ -35,7 +36,8 @@ def draw_table(doc: OpenDocument, comparison: Comparison) -> None:
 def _row(doc: OpenDocument, comparison: Comparison, name: str, rights: list[float], height: float) -> None:
     low, em = imgui.get_cursor_screen_pos(), widgets.em()
     old, new = (
-        getattr(each.metrics, name) if each else None for each in (comparison.baseline, comparison.other)
+        getattr(each.metrics, name, None) if each else None
+        for each in (comparison.baseline, comparison.other)
     )
     texts = [figure_text(name, old, unit=False) if comparison.baseline else "…", "", ""]
     if comparison.other:
@@ -47,7 +49,7 @@ def _row(doc: OpenDocument, comparison: Comparison, name: str, rights: list[floa
         imgui.get_window_draw_list().add_rect_filled(*plate, theme.packed(theme.GHOST, 0.14), 3)
     imgui.dummy((rights[-1] - low.x, height))
     widgets.mark(f"figure {name}")
-    widgets.tooltip(f"{FIGURES[name].help}.")
+    widgets.tooltip(f"{FIGURES[name].help}." if name in FIGURES else "One of the rules' own figures.")
     y, lit = low.y + (height - em) / 2, theme.GHOST if differs else theme.DIM
     widgets.draw_text(widgets.elided(figure_title(name), rights[0] - low.x - 2.6 * em), low.x, y, theme.TEXT)
     for text, right, color in zip(texts, rights, (theme.TEXT, lit, lit), strict=True):

@@ -1,6 +1,7 @@
 """Rows that edit the document, made from the schema's ranges, units and help."""
 
 import functools
+import math
 from typing import Any
 
 from imgui_bundle import imgui
@@ -38,7 +39,9 @@ def spaced(unit: str) -> str:
 def number_format(low: float, high: float, unit: str, is_whole: bool) -> str:
     """Returns a slider's printf format, with as many decimals as suit its range."""
     decimals = 0 if is_whole or high - low > 50 else 1 if high - low > 15 else 2
-    return f"%.{decimals}f{spaced(unit)}"
+    if not is_whole and 0 < high - low < 0.05:
+        decimals = 2 - math.floor(math.log10(high - low))
+    return f"%.{decimals}f{spaced(unit).replace('%', '%%')}"
 
 
 def mark_name(path: KeyPath) -> str:
