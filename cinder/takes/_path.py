@@ -146,7 +146,7 @@ class PathFollower:
 
 
 def _changed_entities(old: Document, new: Document, altered: Collection[str]) -> dict[str, str]:
-    """For each entity that is no longer the same obstacle, a word for what was done to it."""
+    """For each entity that is no longer the same obstacle, the words for what was done to it."""
     before, after = old.scene, new.scene
     changed = {each.id: "removed" for each in old.entities if each.id not in after}
     for entity in new.entities:
@@ -154,13 +154,15 @@ def _changed_entities(old: Document, new: Document, altered: Collection[str]) ->
             changed[entity.id] = "added"
         elif _pose(before[entity.id]) != _pose(entity):
             changed.update((id, "moved") for id in after.family(entity.id) if id in before)
+        elif before[entity.id].mover != entity.mover:
+            changed.update((id, "given another motion") for id in after.family(entity.id) if id in before)
         elif _form(before[entity.id]) != _form(entity) or (entity.model and entity.model.path in altered):
             changed.setdefault(entity.id, "changed")
     return changed
 
 
 def _pose(entity: Entity) -> Iterable[object]:
-    return entity.position, entity.angles, entity.parent, entity.mover
+    return entity.position, entity.angles, entity.parent
 
 
 def _form(entity: Entity) -> Iterable[object]:

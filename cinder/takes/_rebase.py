@@ -1,13 +1,11 @@
 """Fits the changes that were made to a project since a recording around the edits that the take logs."""
 
-import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from msgspec import msgpack
 from msgspec.structs import replace
 
 from cinder._errors import CinderError, Place
-from cinder.project import Document
+from cinder.project import Document, get_value
 from cinder.project._internal import Change, patched
 from cinder.takes._changes import changes_between
 from cinder.takes._take import Patch, Take
@@ -28,7 +26,7 @@ class LaterChanges:
             return
         try:
             self._changes = _later(take.document, patches, present)
-            # Rules may read an action that was added since.
+            # A take holds no bindings, but rules and the sandbox both look actions up in them.
             self.first_document = replace(patched(take.document, self._changes), bindings=present.bindings)
         except CinderError as error:
             self.problem = str(error)
@@ -36,11 +34,7 @@ class LaterChanges:
     def edited(self, document: Document, patch: Patch) -> Document:
         """Makes a logged edit. What it adds or replaces gets the later changes to that, or inside it."""
         paths = {change.path for change in patch.changes if not change.removed}
-        inside = [
-            change
-            for change in self._changes
-            if any(change.path[:length] in paths for length in range(1, len(change.path) + 1))
-        ]
+        inside = [each for each in self._changes if not paths.isdisjoint((each.path, *_wholes(each.path)))]
         return patched(document, [*patch.changes, *inside])
 
 
@@ -49,14 +43,31 @@ def _later(first: Document, patches: Sequence[Sequence[Change]], present: Docume
     last = first
     for changes in patches:
         last = patched(last, changes)
-    later = changes_between(last, present)
-    own: dict[Place, list[object]] = {change.path: [] for change in later}
-    for change in itertools.chain(*patches, changes_between(last, first)):
-        if change.path in own:
-            own[change.path].append(_effect(change))
-    return [change for change in later if _effect(change) not in own[change.path]]
+    later = {change.path: change for change in changes_between(last, present)}
+    for document, changes in _ways_back(first, patches, last, set(later)):
+        for own in changes:
+            path, other = own.path, later.get(own.path)
+            is_alike = other and own.removed == other.removed
+            if is_alike and (own.removed or get_value(document, path) == get_value(present, path)):
+                del later[path]
+    return list(later.values())
 
 
-def _effect(change: Change) -> object:
-    """What a change does, in a form that is equal whether or not the change has been through a file."""
-    return change.removed, msgpack.decode(msgpack.encode(change.value))
+def _ways_back(
+    first: Document, patches: Sequence[Sequence[Change]], last: Document, places: set[Place]
+) -> Iterator[tuple[Document, Sequence[Change]]]:
+    """Yields the take's documents that may have other values at those places, with changes that make them."""
+    if not places:
+        return
+    yield first, changes_between(last, first)
+    document, wholes = first, {whole for place in places for whole in _wholes(place)}
+    for changes in patches:
+        document = patched(document, changes)
+        yield document, changes
+        # Undoing the mass of an entity that the take adds gives a value that no patch has at that very path.
+        if any(each.path in wholes or not places.isdisjoint(_wholes(each.path)) for each in changes):
+            yield document, changes_between(last, document)
+
+
+def _wholes(place: Place) -> Iterator[Place]:
+    return (place[:length] for length in range(1, len(place)))

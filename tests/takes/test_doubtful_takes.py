@@ -10,11 +10,11 @@ from msgspec.structs import replace
 import cinder
 from cinder._native import anim, physics
 from cinder.physics import Box
-from cinder.project import Entity, Limit, PlacedModel, Project, save_project, set_value
+from cinder.project import Entity, Limit, Mover, PlacedModel, Project, save_project, set_value
 from cinder.sim import Edit, FollowCamera, Grab, Overlays, Reset, Spawn, _outside_changes, build_render_scene
 from cinder.takes import Timeline, load_take, replay, save_take
 from cinder_app.cli import main
-from tests.support.scenes import STATIC, crate, scene
+from tests.support.scenes import KINEMATIC, STATIC, crate, scene
 from tests.support.takes import recorded
 
 ROOT = Path(__file__).parents[2]
@@ -185,6 +185,14 @@ def test_an_added_wall_is_placed_and_blamed(take):
 def test_a_wall_that_has_gone_or_moved_is_blamed(entities, said):
     take, _ = recorded(scene(wall(-5)), *SPRINT_AND_STOP)
     assert said in replay(scene(*entities), take).off_path.message
+
+
+def test_a_platform_with_another_pace_is_not_said_to_have_moved():
+    raft = Entity(id="raft", shape=Box((2, 0.1, 2)), body=KINEMATIC, mover=Mover(travel=(4, 0, 0)))
+    project = scene(raft, player__position=(0, 0.1, 0))
+    hurried = replace(project, document=set_value(project.document, "entities.raft.mover.period", 2))
+    message = replay(hurried, recorded(project, (30, {}))[0]).off_path.message
+    assert '"raft", which has been given another motion.' in message
 
 
 def test_a_changed_setting_does_not_hide_a_changed_level(take):

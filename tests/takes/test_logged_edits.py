@@ -106,8 +106,9 @@ def test_a_saved_take_of_random_edits_and_undos_replays_as_it_was_played(make_si
     timeline.step()
     save_take(timeline.take(), tmp_path / "a.take")
     take = load_take(tmp_path / "a.take")
-    # The project may keep the take's edits, or none of them.
-    for present in (history.document, YARD.document):
+    # The project may keep the take's edits, or none of them, or have undone some.
+    passed = [edit.document for each in timeline.moments(0, sim.ticks) for edit in each.commands]
+    for present in (history.document, YARD.document, chance.choice(passed)):
         result = replay(under(present), take)
         assert (result.state_hash, result.warnings, result.off_path) == (sim.state_hash(), (), None)
 
@@ -124,3 +125,11 @@ def test_a_later_change_holds_even_over_an_edit_of_the_same_value():
 def test_a_later_change_does_not_bring_back_what_the_take_deletes():
     take, _ = recorded(YARD, (1, {}), Edit(without(YARD.document, "box 1")), (1, {}))
     assert values_by_tick(under(set_value(YARD.document, MASS, 40)), take, MASS) == [40, None]
+
+
+def test_undoing_an_edit_to_what_the_take_added_is_no_later_change(tmp_path):
+    empty = without(YARD.document, "box 1")
+    added = set_value(empty, "entities", (*empty.entities, YARD.document.scene["box 1"]))
+    legs = (1, {}), Edit(added), (1, {}), Edit(set_value(added, MASS, 90)), (1, {})
+    save_take(recorded(under(empty), *legs)[0], tmp_path / "a.take")
+    assert values_by_tick(under(added), load_take(tmp_path / "a.take"), MASS) == [None, 10, 90]
