@@ -9,6 +9,7 @@ import cinder
 from cinder.input import Binding, Control, Device, InputMap
 from cinder.physics import Box
 from cinder.project import Entity, get_value, save_project, set_value
+from cinder.sim import Edit
 from cinder.takes import load_take, replay, save_take
 from cinder_panels import widgets
 from cinder_panels.timeline import tracks
@@ -144,6 +145,15 @@ def test_a_click_on_the_sweep_chooses_a_value_and_moving_takes_over_with_it(ui):
     ui.frames()
     assert (ui.editor.transport.loop, ui.editor.view.scene.ghosts) == (None, ())
     assert ui.player.settings.braking == pytest.approx(braking)
+
+
+def test_moving_takes_over_from_a_take_that_holds_an_edit(ui, project):
+    take, _ = recorded(project, (5, {}), Edit(set_value(project.document, HEIGHT, 2)), (60, {}))
+    save_take(take, project.folder / "takes" / "hop.take")
+    ui.click("loop")
+    assert ui.editor.transport.loop
+    ui.hold("W", seconds=0.25)
+    assert (ui.editor.transport.loop, ui.player.position[2] < -0.1) == (None, True)
 
 
 def test_a_looping_take_is_trimmed_and_a_damaged_or_missing_one_is_explained(ui, project):
