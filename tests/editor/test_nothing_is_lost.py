@@ -8,9 +8,11 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 from functools import partial
 from pathlib import Path
 
+import filelock
 import pytest
 from imgui_bundle import imgui
 
@@ -208,3 +210,21 @@ def test_real_panels_survive_an_exception_half_way_through(open_sandbox, monkeyp
     ui.frames(2)
     ui.click(f"retry {title}")
     assert (ui.sandbox.guard.faults, "presets" in widgets.marks) == ({}, True)
+
+
+def test_a_save_waits_for_another_sandboxs_and_merges_it(open_sandbox, folders, game):
+    ui = open_sandbox(game, folders=folders)
+    ui.editor.doc.edit(JUMP, 2.5, "Tune")
+    lock = filelock.FileLock(folders.state / "saving.lock", thread_local=False)
+
+    def finish_the_other_save():
+        save_project(Project(game.folder, set_value(game.document, "seed", 77)))
+        lock.release()
+
+    lock.acquire()
+    other = threading.Timer(1, finish_the_other_save)
+    other.start()
+    ui.press("LeftCtrl", "S")
+    other.join()
+    saved = cinder.load_project(game.folder).document
+    assert (saved.player.character.jump_height, saved.seed) == (2.5, 77)

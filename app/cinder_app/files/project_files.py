@@ -51,6 +51,7 @@ class ProjectFiles:
             self.outside,
             self.clash_dialog,
             on_saved,
+            autosaves.with_name("saving.lock") if autosaves else None,
         )
         self.reloader = Reloader(
             doc, editor.sync, editor.view, editor.soundscape, notices, self.saver, self.outside, chooser

@@ -1,11 +1,13 @@
 """Saving from the window, and the questions that keep unsaved edits from being lost."""
 
+import contextlib
 import itertools
 import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import filelock
 from imgui_bundle import imgui
 from msgspec.structs import replace
 
@@ -31,6 +33,7 @@ from cinder_panels.state.transport import Transport
 from cinder_panels.widgets import theme
 
 _WIDTH_EMS = 30
+_LONGEST_WAIT = 5.0  # seconds, for another sandbox's save
 
 
 class Saver:
@@ -46,6 +49,7 @@ class Saver:
         outside: OutsideEdits,
         clashes: clash_dialog.ClashDialog,
         on_saved: Callable[[Path], None],
+        lock_file: Path | None,
     ) -> None:
         self._doc = doc
         self._transport = transport
@@ -53,7 +57,7 @@ class Saver:
         self._sync = sync
         self._notices = notices
         self._outside, self._clashes = outside, clashes
-        self._on_saved = on_saved
+        self._on_saved, self._lock_file = on_saved, lock_file
         project = doc.project
         self.folder: Path | None = None if project.built_in else project.folder
         self._compared = (outside.saved, outside.saved, False)
@@ -217,6 +221,14 @@ class Saver:
             self._go_on(folder)
 
     def _go_on(self, new_folder: Path | None) -> None:
+        """Sandboxes take turns, or one could save between another's reading of the files and its writing."""
+        with contextlib.ExitStack() as turn:
+            if self._lock_file:
+                with contextlib.suppress(OSError):  # a lock that cannot be had must not stop a save
+                    turn.enter_context(filelock.FileLock(self._lock_file, timeout=_LONGEST_WAIT))
+            self._ask_or_save(new_folder)
+
+    def _ask_or_save(self, new_folder: Path | None) -> None:
         """Asks the next question that saving raises, or saves. Each answer starts it from the files again."""
         outside, self._problem, remarks = self._outside, "", ""
         self._dialog = self._ask_for_folder if new_folder else self._ask_what_now  # after any failure
