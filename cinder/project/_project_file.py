@@ -14,6 +14,7 @@ from cinder._files import LARGEST_TEXT, file_error, read_bytes, within_memory
 from cinder._schema import from_plain
 from cinder._text import Text, decode_text
 from cinder.input import InputMap
+from cinder.project._assets import relinked
 from cinder.project._document import Document
 from cinder.project._entity import Entity
 from cinder.project._reading import VERSION, VERSION_KEY, parse, read_table
@@ -110,7 +111,12 @@ def _means(text: str, document: Document, known: dict[str, Entity]) -> bool:
         unknown = tuple(parsed)
     table = read_table(joined(sections))
     del table[VERSION_KEY]
-    return bool(from_plain(table, Document) == replace(document, entities=unknown))
+    return _with_slashes(from_plain(table, Document)) == _with_slashes(replace(document, entities=unknown))
+
+
+def _with_slashes(document: Document) -> Document:
+    """Either slash is a separator, and the reader turns some paths' backslashes round."""
+    return relinked(document, lambda path: path.replace("\\", "/"))
 
 
 def _own_text(row: list[Section]) -> str:

@@ -243,3 +243,10 @@ def test_dotted_keys_within_an_inline_table_can_be_replaced(file, caplog):
     text = save(file, setting(("player", "animator", "states", 0, "tree"), Leaf("B")))
     assert text.split("animator =")[0] == TEXT.split("animator =")[0]
     assert not caplog.text
+
+
+def test_a_path_that_is_set_with_backslashes_keeps_the_layout(file, caplog):
+    project = load_project(file)
+    save_project(replace(project, document=set_value(project.document, "player.model", "art\\new.glb")))
+    assert file.read_text() == TEXT.replace('"hero.glb"', r'"art\\new.glb"')
+    assert not caplog.text
