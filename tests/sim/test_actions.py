@@ -1,5 +1,7 @@
 """Any action that the bindings name reaches the graph, the take and the timeline."""
 
+from types import ModuleType
+
 import pytest
 from msgspec.structs import replace
 
@@ -150,3 +152,23 @@ def test_a_bad_action_is_refused_before_the_tick(make_sim, actions, message):
     with pytest.raises(cinder.BadValueError, match=message):
         sim.step(actions)
     assert sim.ticks == 0
+
+
+def test_rules_may_give_a_placed_character_another_graph_and_a_rewind_takes_it_back():
+    def before_move(game, settings, state):
+        animator = game.character("twin").animator
+        if game.pressed("guard"):
+            graph = animator.graph
+            animator.use(animator.rig, replace(graph, parameters=graph.parameters[::-1]))
+        seen.update(animator.status.parameters)
+
+    rules, seen = ModuleType("rules"), {}
+    rules.before_move = before_move
+    twin = Entity(id="twin", position=(3, 0, 0), character=Character(behaviour="mirror"))
+    with cinder.Simulation(project(twin), workers=0, rules=rules) as sim:
+        sim.step()
+        before = sim.snapshot()
+        for guard in (1, 0):
+            run(sim, 3, guard=guard, lean=0.5)
+            assert seen == sim.animator.status.parameters
+            sim.restore(before)

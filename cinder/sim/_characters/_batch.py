@@ -94,16 +94,17 @@ class CharacterBatch:
     ) -> None:
         self.ids, self.characters = tuple(characters), tuple(characters.values())
         self.animators = tuple(each.animator for each in self.characters)
-        self.graphs = [animation.lookup(id).graph for id in self.animators]
+        graphs = [animation.lookup(id).graph for id in self.animators]
+        self.graph_of = dict(zip(self.ids, graphs, strict=True))
         # Only an action that something reads needs a column. The bindings have no say in it, since a take
         # must play the same under any.
-        named = {parameter.name for graph in self.graphs for parameter in graph.parameters}
+        named = {parameter.name for graph in graphs for parameter in graph.parameters}
         self.columns = in_order(frozenset(named - _SIGNALS.keys()).union(BUILT_IN_ACTIONS))
         self._physics, self._animation = native_world(physics), native_system(animation)
         self._controller_ids = np.array([each.controller for each in self.characters], np.uint64)
         self._animator_ids = np.array(self.animators, np.uint64)
         places = {name: column for column, name in enumerate(self.columns)}
-        configs = [_config(*each, places) for each in zip(self.characters, self.graphs, strict=True)]
+        configs = [_config(*each, places) for each in zip(self.characters, graphs, strict=True)]
         self._native = native.Batch(TICK, len(self.columns), configs)
 
     def fallen(self) -> list[Character]:

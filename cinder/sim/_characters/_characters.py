@@ -63,6 +63,8 @@ class Characters(StatePart[_Saved]):
         self._is_shared = False
         """Whether a snapshot holds `_members`, so that the next change must copy it first."""
         self._batch: CharacterBatch | None = None
+        self._lent: set[str] = set()
+        """The placed characters whose animators have been handed out since the batch was last asked for."""
         self.rows = CharacterRows()
         """Only the tick brings its rows into line with the members, so grouping commands changes nothing."""
 
@@ -83,8 +85,12 @@ class Characters(StatePart[_Saved]):
 
     @property
     def batch(self) -> CharacterBatch:
-        # A game may have given `sim.animator` another graph, with other parameters.
-        if self._batch is None or self._batch.graphs[0] is not self.animator.graph:
+        # A game or its rules may have given an animator another graph, with other parameters.
+        while self._lent:
+            id, batch = self._lent.pop(), self._batch
+            if batch and id in self._members and batch.graph_of[id] is not self._animator_of(id).graph:
+                self._changing()  # so that going back to an earlier snapshot makes the batch anew too
+        if self._batch is None or self._batch.graph_of[PLAYER] is not self.animator.graph:
             in_order = {PLAYER: self._members[PLAYER], **self._members}
             self._batch = CharacterBatch(self._physics, self._animation, in_order)
         return self._batch
@@ -96,8 +102,12 @@ class Characters(StatePart[_Saved]):
         )
         return controller
 
-    def animator_of(self, id: str | None) -> Animator:
-        return self._animation.lookup(self._member(id).animator)
+    def lend_animator(self, id: str | None) -> Animator:
+        """A character's animator, for code that may give it another graph."""
+        animator = self._animator_of(id)
+        if id is not PLAYER:
+            self._lent.add(id)
+        return animator
 
     def player_transform(self) -> Floats:
         """The 4x4 matrix from the player's model to the world."""
@@ -201,6 +211,9 @@ class Characters(StatePart[_Saved]):
             return playing.id
 
         return commit
+
+    def _animator_of(self, id: str | None) -> Animator:
+        return self._animation.lookup(self._member(id).animator)
 
     def _member(self, id: str | None) -> Character:
         if id not in self._members:

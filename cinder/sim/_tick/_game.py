@@ -72,7 +72,7 @@ class GameCharacter:
     @property
     def animator(self) -> Animator:
         """The character's animator, for setting its graph's parameters or playing a state."""
-        return self._world.characters.animator_of(self._id)
+        return self._world.characters.lend_animator(self._id)
 
     def add_velocity(self, change: VectorLike) -> None:
         """Adds to the character's velocity, as `CharacterController.add_velocity` does."""
