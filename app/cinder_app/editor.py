@@ -1,12 +1,13 @@
 """The composition root of one open project: makes the parts of the editor's state, and runs their frame."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from msgspec.structs import replace
 
-from cinder import LeakReport, ResourceCount, Simulation
+from cinder import CinderError, LeakReport, ResourceCount, Simulation
 from cinder.audio import AudioEngine
+from cinder.input import InputState
 from cinder.platform import Window
 from cinder.project import Project
 from cinder.render import Renderer
@@ -76,6 +77,7 @@ class Editor:
             for name, seconds in self.sim.seconds_spent.items():
                 self.times.add(name.capitalize(), seconds - before[name])
         with self.times.part("Scene"):
+            self.view.follow.target = None if self.transport.loop else self.inputs.possessed
             self.view.update(dt)
         with self.times.part("Audio"):
             self.soundscape.update(self.view.camera, self.sim)
@@ -92,14 +94,32 @@ class Editor:
         self.soundscape.close()
         return self.sim.close()
 
-    def _actions_at(self, script: Script | None, tick: int) -> Actions:
+    def _actions_at(self, script: Script | None, tick: int) -> tuple[Actions, Mapping[str, Actions]]:
+        """Returns the player's actions, and those of the placed characters that are being driven."""
+        inputs, heading = self.inputs, {"heading": self.view.follow.heading}
         # A control that has just been added is unknown to the simulation until this tick has run.
         known = self.sim.project.document.bindings
-        actions = {name: value for name, value in self.inputs.state.tick().items() if name in known}
+
+        def read(state: InputState) -> Actions:
+            return {name: value for name, value in state.tick().items() if name in known} | heading
+
+        actions = read(inputs.state)
         if self.view.free_camera and self.view.orbiting:  # the keys fly the camera
-            actions = {}
-        actions["heading"] = self.view.follow.heading
-        return script(tick) if script else actions
+            actions = heading
+        if script:
+            return script(tick), {}
+        driven = {inputs.second_character: read(inputs.second_state)} if inputs.second_character else {}
+        if inputs.possessed and self._is_running(inputs.possessed):
+            driven[inputs.possessed], actions = actions, heading
+        return actions, {id: each for id, each in driven.items() if self._is_running(id)}
+
+    def _is_running(self, character: str) -> bool:
+        """Returns whether a placed character is in the scene. After a rewind or an edit it may not be."""
+        try:
+            self.sim.character(character)
+        except CinderError:
+            return False
+        return True
 
     def _report_triggers(self, result: TickResult) -> None:
         for trigger in result.triggers:

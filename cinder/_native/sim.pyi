@@ -25,15 +25,13 @@ class Action(enum.Enum):
     strafe = 7
 
 class Behaviour(enum.Enum):
-    external = 0
+    stand = 0
 
-    stand = 1
+    patrol = 1
 
-    patrol = 2
+    follow = 2
 
-    follow = 3
-
-    mirror = 4
+    mirror = 3
 
 class Signal(enum.Enum):
     speed = 0
@@ -95,7 +93,7 @@ class Batch:
         arg0: bytes,
         arg1: bytes,
         arg2: bytes,
-        arg3: Sequence[float],
+        arg3: Sequence[tuple[int, Sequence[float]]],
         arg4: Sequence[float],
         arg5: Sequence[float],
         /,

@@ -1,14 +1,18 @@
 """A tick's input: a number for each named action."""
 
 import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cinder._errors import BadValueError, quoted, suggest
 from cinder._maths import scalar
 from cinder._native import sim as native
 from cinder.input import InputMap
+
+ActionValues: TypeAlias = Mapping[str, float | bool]
 
 BUILT_IN_ACTIONS = (*native.Action.__members__, "dodge", "wave", "limp")
 """Those that steering reads, and the default character's. `step` takes them even if no binding names them."""
@@ -22,6 +26,8 @@ class Actions(Struct, frozen=True, gc=False):
 
     names: tuple[str, ...] = ()
     values: tuple[float, ...] = ()
+    others: "tuple[tuple[str, Actions], ...]" = ()
+    """The actions of each placed character that is driven in this tick, by its entity's ID."""
 
     @staticmethod
     def of(given: Mapping[str, float | bool]) -> "Actions":
@@ -49,7 +55,35 @@ def in_order(names: frozenset[str]) -> tuple[str, ...]:
     return (*(name for name in BUILT_IN_ACTIONS if name in names), *sorted(names - _BUILT_IN))
 
 
-def read_actions(given: Mapping[str, float | bool] | None, bindings: InputMap) -> Actions:
+def read_all_actions(
+    given: ActionValues | None,
+    characters: Mapping[str, ActionValues] | None,
+    bindings: InputMap,
+    placed: Callable[[], Collection[str]],
+) -> Actions:
+    """Checks the player's actions and those of the placed characters.
+
+    `placed` gives the IDs that there are.
+    """
+    actions = _read_actions(given, bindings)
+    if characters is None:
+        return actions
+    if not isinstance(characters, Mapping):
+        raise BadValueError(
+            f'characters are a dict such as {{"guard": {{"move_y": 1.0}}}}, not a {type(characters).__name__}'
+        )
+    known = placed() if characters else ()
+    for id in characters:
+        if id not in known:
+            raise BadValueError(
+                f"there is no placed character {quoted(id)} to give actions to. {suggest(id, known)}"
+            )
+    return replace(
+        actions, others=tuple((id, _read_actions(characters[id], bindings)) for id in sorted(characters))
+    )
+
+
+def _read_actions(given: ActionValues | None, bindings: InputMap) -> Actions:
     """Checks what a game passed to `step`. A name that is neither built in nor bound is taken for a slip."""
     if given is None:
         return Actions()

@@ -12,7 +12,7 @@ from cinder.models import Model
 from cinder.physics import Capsule
 from cinder.project import Document, Player
 from cinder.project._internal import validated
-from cinder.sim._actions import BUILT_IN_ACTIONS, Actions, in_order, read_actions
+from cinder.sim._actions import BUILT_IN_ACTIONS, Actions, ActionValues, in_order
 from cinder.sim._characters._placement import model_transform
 from cinder.sim._commands import Command, LoggedCommand
 from cinder.sim._frames import Frame
@@ -20,7 +20,7 @@ from cinder.sim._outside_changes import OutsideChanges
 from cinder.sim._results import RulesError, TickResult
 from cinder.sim._rules import RulesSource, rules_from, text_of
 from cinder.sim._rules_module import RulesModule, RulesText
-from cinder.sim._simulation import Simulation, Snapshot, open_world
+from cinder.sim._simulation import Simulation, Snapshot, open_world, read_actions
 from cinder.sim._tick import run_tick
 from cinder.sim._tick._commands import apply_pending
 from cinder.sim._version_1_hash import version_1_hash
@@ -31,6 +31,7 @@ from cinder.sim._world import World
 __all__ = [
     "BUILT_IN_ACTIONS",
     "TELEPORT",
+    "ActionValues",
     "Actions",
     "LoggedCommand",
     "RulesModule",

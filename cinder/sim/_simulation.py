@@ -17,9 +17,9 @@ from cinder.models import Model
 from cinder.physics import Body, CharacterController
 from cinder.project import Document, Project, load_project
 from cinder.project._internal import validated
-from cinder.sim._actions import read_actions
+from cinder.sim._actions import Actions, ActionValues, read_all_actions
 from cinder.sim._characters._attachments import outfit_problems
-from cinder.sim._commands import Command, Edit
+from cinder.sim._commands import Command, Edit, Spawn
 from cinder.sim._models import ModelStore
 from cinder.sim._results import TickResult
 from cinder.sim._rules import RulesSource, module_of
@@ -168,6 +168,10 @@ class Simulation(Closing):
         """Returns the body of the entity with that ID. For a ragdoll, `part` says which of its bodies."""
         return self._world.entities.body(entity, part)
 
+    def character(self, entity: str) -> CharacterController:
+        """Returns the controller of the placed character with that entity's ID."""
+        return self._world.characters.controller_of(entity)
+
     def entity_of(self, body: Body | CharacterController) -> tuple[str, int] | None:
         """Returns the entity's ID and the part that a body or controller is, or None if it is no entity's."""
         entities = self._world.entities
@@ -231,18 +235,21 @@ class Simulation(Closing):
             apply_pending(world)
             world.frames.cut()
 
-    def step(self, actions: Mapping[str, float | bool] | None = None) -> TickResult:
+    def step(
+        self, actions: ActionValues | None = None, characters: Mapping[str, ActionValues] | None = None
+    ) -> TickResult:
         """Runs one tick of 1/60 s.
 
         `actions` gives values by name: the built-in ones such as `move_y` and `jump`, and any that the
-        project's bindings name. One that is left out is zero.
+        project's bindings name. One that is left out is zero. `characters` gives actions to placed
+        characters, by their entities' IDs; each follows its own behaviour in any tick in which it is left
+        out.
 
         If a queued command cannot be carried out, it raises and no tick runs: that command is dropped, and
         everything else is as it was. If the rules fail, the tick runs to its end and then raises
         `RulesError`.
         """
-        world = open_world(self)
-        return run_tick(world, read_actions(actions, world.document.bindings))
+        return run_tick(open_world(self), read_actions(self, actions, characters))
 
     def snapshot(self) -> Snapshot:
         """Saves the whole state for `restore`, down to the document and the commands that are waiting."""
@@ -279,6 +286,28 @@ def open_world(sim: Simulation) -> World:
 
 def _code_and_values(world: World) -> object:
     return world.rules.module and world.rules.module.hash, world.document
+
+
+def read_actions(
+    sim: Simulation, actions: ActionValues | None, characters: Mapping[str, ActionValues] | None
+) -> Actions:
+    """Checks what a game passed to `step`.
+
+    A character that a queued command is about to add may have actions.
+    """
+    world = open_world(sim)
+
+    def placed() -> set[str]:
+        coming = [each.entity for each in world.commands.pending if isinstance(each, Spawn)]
+        coming += (
+            entity
+            for each in world.commands.pending
+            if isinstance(each, Edit)
+            for entity in each.document.entities
+        )
+        return {*world.characters.placed, *(entity.id for entity in coming if entity.character)}
+
+    return read_all_actions(actions, characters, world.document.bindings, placed)
 
 
 def _checked_project(project: object) -> Project:

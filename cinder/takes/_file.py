@@ -43,6 +43,8 @@ class _Body(Settings, frozen=True, kw_only=True):
     """Version 1 lacks each field that has a default, and those defaults are all that it takes to read it."""
     actions: list[tuple[Tick, dict[str, float]]]
     """For each tick at which any action changes, the new values."""
+    characters: tuple[tuple[Tick, dict[Name, dict[Name, float]]], ...] = ()
+    """For each tick at which any of them changes, all the placed characters' actions."""
     commands: list[tuple[Tick, tuple[Logged, ...]]]
     rules: str = ""
     parts: tuple[Name, ...] = ()
@@ -89,6 +91,7 @@ def plain_body(take: Take) -> Any:
         rules=take._rules,
         parts=take._parts,
         actions=list(_action_changes(take._actions)),
+        characters=tuple(_character_changes(take._actions)),
         commands=sorted(take._commands.items()),
         hashes=sorted(take._hashes.items()),
         path=tuple(np.diff(take._path.points, axis=0, prepend=0).ravel().tolist()) if take._path else (),
@@ -129,9 +132,15 @@ def _checksum(data: bytes) -> str:
 
 def _action_changes(actions: tuple[Actions, ...]) -> Iterator[tuple[int, dict[str, float]]]:
     for tick, (old, new) in enumerate(itertools.pairwise((Actions(), *actions))):
-        if new != old:
+        if (new.names, new.values) != (old.names, old.values):
             was, now = old.as_dict(), dict.fromkeys(old.names, 0.0) | new.as_dict()
             yield tick, {name: value for name, value in now.items() if value != was.get(name)}
+
+
+def _character_changes(actions: tuple[Actions, ...]) -> Iterator[tuple[int, dict[str, dict[str, float]]]]:
+    for tick, (old, new) in enumerate(itertools.pairwise((Actions(), *actions))):
+        if new.others != old.others:
+            yield tick, {id: own.as_dict() for id, own in new.others}
 
 
 def _path_of(body: _Body) -> RecordedPath | None:
@@ -149,9 +158,14 @@ def _take_of(body: _Body) -> Take:
     actions, now, changes = [], Actions(), dict(body.actions)
     if unknown := set().union(*changes.values()).difference(BUILT_IN_ACTIONS, body.action_names):
         raise BadValueError(f"it has an action {quoted(min(unknown))} that it does not list")
+    driven = dict(body.characters)
     for tick in range(body.ticks):
         if tick in changes:
-            now = Actions.of(now.as_dict() | changes[tick])
+            now = replace(Actions.of(now.as_dict() | changes[tick]), others=now.others)
+        if tick in driven:
+            now = replace(
+                now, others=tuple((id, Actions.of(own)) for id, own in sorted(driven[tick].items()))
+            )
         actions.append(now)
     document = None if body.document is None else from_table(body.document)
     return Take(

@@ -13,7 +13,15 @@ from cinder.sim._internal import apply_now, place_player, restart, rules_hash, s
 from cinder.takes._changes import changes_between
 from cinder.takes._hashes import differing_parts
 from cinder.takes._rebase import LaterChanges
-from cinder.takes._take import Patch, Take, asset_hashes, assets_of, this_release, unrecorded_warning
+from cinder.takes._take import (
+    Patch,
+    Take,
+    asset_hashes,
+    assets_of,
+    driven_characters,
+    this_release,
+    unrecorded_warning,
+)
 
 Layer: TypeAlias = Mapping[Any, object] | Document
 Values: TypeAlias = Layer | Sequence[Layer]
@@ -47,6 +55,8 @@ class Playback:
         self._altered = [asset for asset, digest in found.items() if take._assets[asset] != digest]
         for asset in self._altered:
             self._warn(f"{quoted(asset)} has changed since this take was recorded.")
+        for id in _lost_characters(take, self.project.document):
+            self._warn(f"the take drives a character {quoted(id)}, which is no longer in the scene.")
         for tick, call in take._unrecorded:
             self._warn(unrecorded_warning(tick, call))
         if problem := self._later.problem:
@@ -123,6 +133,17 @@ class Playback:
     def _warn(self, text: str) -> None:
         if text not in self.warnings:
             self.warnings.append(text)
+
+
+def _lost_characters(take: Take, present: Document) -> list[str]:
+    def is_character(id: str, document: Document | None) -> bool:
+        return bool(document and id in document.scene and document.scene[id].character)
+
+    return [
+        id
+        for id in driven_characters(take)
+        if is_character(id, take.document) and not is_character(id, present)
+    ]
 
 
 def layers_of(values: Values) -> list[Layer]:

@@ -89,6 +89,7 @@ class Take(Struct, frozen=True, kw_only=True):
             "made_by": self._made_by,
             "start": list(self._start.position),
             "actions": list(action_names(self)),
+            "characters": driven_characters(self),
             "commands": sum(map(len, self._commands.values())),
             "state_hashes": len(self._hashes),
             "has_rules": bool(self._rules),
@@ -103,6 +104,11 @@ def unrecorded_warning(tick: int, call: str) -> str:
         f"a call to {printable(call)} changed the run at tick {tick} of its recording. A take holds actions "
         "and commands, so its replay leaves that call out. Use a command such as Impulse, or rules."
     )
+
+
+def driven_characters(take: Take) -> list[str]:
+    """The IDs of the placed characters that a take gives actions to."""
+    return sorted({id for actions in take._actions for id, _ in actions.others})
 
 
 def action_names(take: Take) -> tuple[str, ...]:

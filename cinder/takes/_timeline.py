@@ -21,6 +21,7 @@ from cinder.sim import TICK, Command, Edit, RulesError, Simulation, Snapshot, Ti
 from cinder.sim._internal import (
     BUILT_IN_ACTIONS,
     Actions,
+    ActionValues,
     RulesModule,
     is_between_ticks,
     latest_frame,
@@ -73,7 +74,16 @@ class Moment(Struct, frozen=True, gc=False):
 
         Looking up an action that is not listed gives zero.
         """
-        return defaultdict(float, dict.fromkeys(BUILT_IN_ACTIONS, 0.0) | self._actions.as_dict())
+        return _by_name(self._actions)
+
+    @property
+    def characters(self) -> dict[str, dict[str, float]]:
+        """The actions of each placed character that was given any in this tick, by its entity's ID."""
+        return {id: _by_name(actions) for id, actions in self._actions.others}
+
+
+def _by_name(actions: Actions) -> dict[str, float]:
+    return defaultdict(float, dict.fromkeys(BUILT_IN_ACTIONS, 0.0) | actions.as_dict())
 
 
 class _Keyframe(Struct):
@@ -201,9 +211,11 @@ class Timeline:
         """Returns the ticks that lead from `start` to `stop`, as far as the timeline has them."""
         return self._moments[max(start, self.first) - self._offset : max(stop - self._offset, 0)]
 
-    def step(self, actions: Mapping[str, float | bool] | None = None) -> TickResult:
+    def step(
+        self, actions: ActionValues | None = None, characters: Mapping[str, ActionValues] | None = None
+    ) -> TickResult:
         """Runs a tick as `Simulation.step` does, and keeps it. After a rewind it replaces the later ticks."""
-        checked = read_actions(actions, self.sim.project.document.bindings)
+        checked = read_actions(self.sim, actions, characters)
         return self._run(checked, partial(step_with, self.sim, checked))
 
     def play(self, playback: Playback) -> TickResult:

@@ -27,18 +27,17 @@ void head_for_goal(const CharacterConfig& config, const Float3& here, const Doub
 
 std::tuple<ActionTable, Records<Locomotion>>
 choose_actions(const Batch& batch, const States& states, Records<Locomotion> locomotions, ActionTable actions,
-               const std::vector<double>& external, const std::vector<double>& mirrored, Double3 leader) {
+               const std::vector<Given>& given, const std::vector<double>& mirrored, Double3 leader) {
     require(mirrored.size() == batch.columns, "give a whole row of actions to mirror");
     std::vector<double> values;
-    std::span<const double> unread = external;
+    auto next = given.begin();
     for (size_t i = 0, count = count_of(batch, states, locomotions); i < count; ++i) {
         const CharacterConfig& config = batch.characters[i];
         const ActionRow previous = row_of(batch, actions, i);
         values.assign(batch.columns, 0);
-        if (config.behaviour == Behaviour::external) {
-            require(unread.size() >= batch.columns, "give a row of actions for each external character");
-            std::copy_n(unread.begin(), batch.columns, values.begin());
-            unread = unread.subspan(batch.columns);
+        if (next != given.end() && next->first == i) {
+            values = (next++)->second;
+            require(values.size() == batch.columns, "give a whole row of actions for a character");
         } else if (config.behaviour == Behaviour::mirror) {
             values = mirrored;
         } else if (config.behaviour != Behaviour::stand) {

@@ -31,8 +31,8 @@ struct ActionRow {
     bool held(Action action) const { return (*this)[action] != 0; }
 };
 
-// Where a character's actions come from. A mirror copies the input that the game gives.
-enum class Behaviour { external, stand, patrol, follow, mirror };
+// Where a character's actions come from, unless the game gives it some. A mirror copies the player's.
+enum class Behaviour { stand, patrol, follow, mirror };
 
 // What a graph is told of its controller, if it declares a parameter of that name.
 enum class Signal {
@@ -101,12 +101,14 @@ struct Ragdolled {
     bool crouched;
 };
 
+using Given = std::pair<uint32_t, std::vector<double>>; // a row, and a value for each column
+
 // The rows of those that are so far below their homes that they should be put back.
 std::vector<uint32_t> fallen(const Batch&, const States&);
-// This tick's actions. `external` has a row of values for each external character, and `mirrored` has one.
+// This tick's actions. `given` has the game's values for some characters, in the order of their rows.
 std::tuple<ActionTable, Records<Locomotion>>
 choose_actions(const Batch&, const States&, Records<Locomotion>, ActionTable previous,
-               const std::vector<double>& external, const std::vector<double>& mirrored, Double3 leader);
+               const std::vector<Given>& given, const std::vector<double>& mirrored, Double3 leader);
 Records<physics::Steering> steer(const Batch&, const States&, const Records<Locomotion>&, const ActionTable&);
 
 // After the physics' step.

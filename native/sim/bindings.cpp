@@ -17,7 +17,6 @@ void bind_enums(nb::module_& m) {
         .value("crouch", Action::crouch)
         .value("strafe", Action::strafe);
     nb::enum_<Behaviour>(m, "Behaviour")
-        .value("external", Behaviour::external)
         .value("stand", Behaviour::stand)
         .value("patrol", Behaviour::patrol)
         .value("follow", Behaviour::follow)

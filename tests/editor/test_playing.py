@@ -6,6 +6,8 @@ import pytest
 
 from cinder.input import Binding, Device
 from cinder.platform._sdl import sdl3
+from cinder.project import Character, Entity
+from tests.support.scenes import scene
 
 JUMP_HEIGHT = "player.character.jump_height"
 
@@ -85,3 +87,31 @@ def test_pause_step_and_reset(ui):
     assert ui.editor.sim.ticks == ticks + 1
     ui.click("reset")
     assert ui.player.position == pytest.approx((0, 0, 0), abs=1e-3)
+
+
+def test_the_keys_and_a_second_pad_drive_placed_characters(open_sandbox):
+    pair = (Entity(id=id, position=(x, 0, 0), character=Character()) for id, x in (("a", 6), ("b", 12)))
+    ui = open_sandbox(scene(*pair))
+    sim, first, second = ui.editor.sim, ui.plug(), ui.plug(name="Second")
+    ui.editor.selection.ids = ("b",)
+    ui.choose("Scene", "Give it the second gamepad")
+    assert ui.editor.notices.current.text == 'Second drives "b".'
+    ui.editor.selection.ids = ("a",)
+    ui.press("LeftCtrl", "U")
+    ui.press("F9")
+    second.move(LeftY=1)
+    first.move(LeftY=-1)
+    ui.wait(0.5)
+    speeds = [each.velocity[2] for each in (sim.player, sim.character("a"), sim.character("b"))]
+    assert (speeds, ui.editor.view.camera.position[0]) == (
+        pytest.approx([0, -4, 4], abs=0.01),
+        pytest.approx(6, abs=0.01),
+    )
+    assert ui.editor.transport.timeline.take().describe()["characters"] == ["a", "b"]
+    ui.press("LeftCtrl", "U")
+    second.unplug()
+    ui.hold("D", seconds=0.5)
+    assert (sim.player.velocity[0] > 2, sim.character("a").velocity) == (
+        True,
+        pytest.approx((0, 0, 0), abs=0.01),
+    )

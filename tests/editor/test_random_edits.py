@@ -136,8 +136,8 @@ def test_random_edits_undos_and_ticks_end_with_no_error_and_no_leak(open_sandbox
     editor, start = ui.editor, ui.editor.doc.current
     log, real_step, beginning = [], editor.transport.step, editor.sim.snapshot()
 
-    def logged_step(given):
-        result = real_step(given)
+    def logged_step(given, characters):
+        result = real_step(given, characters)
         log.append((given, result.commands))
         return result
 

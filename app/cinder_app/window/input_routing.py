@@ -32,7 +32,7 @@ class InputRouter:
             self._gui.feed(event)
         elif event.device.on_pad or (event.value == 0 and not event.device.relative):
             # Everyone hears of a release, wherever the press went, so nothing can stay held.
-            state.handle(event)
+            (self._inputs.state_for(event.pad) if event.device.on_pad else state).handle(event)
             self._gui.feed(event)
         elif state.listener and self._is_for(state.listener, event):
             state.handle(event)
@@ -46,12 +46,15 @@ class InputRouter:
         match event:
             case Signal.FOCUS_LOST:
                 state.release_all()
+                self._inputs.second_state.release_all()
                 if listener := state.listener:
                     listener.cancel()
             case PadAdded(pad) if pad in pads:
+                self._inputs.give_second_pad(self._inputs.second_character)  # it is now the last one
                 self._notices.tell(f"{pads[pad].name} is plugged in.")
             case PadRemoved(pad):
                 state.unplug(pad)
+                self._inputs.second_state.unplug(pad)
                 self._notices.tell("A gamepad was unplugged.")
 
     def _is_for(self, listener: Listener, event: InputEvent) -> bool:

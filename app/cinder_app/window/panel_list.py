@@ -30,6 +30,7 @@ from cinder_panels.scene import InspectorPanel, LayersPanel, OutlinerPanel, Scen
 from cinder_panels.scene.actions import SceneActions
 from cinder_panels.scene.menu import SceneMenu
 from cinder_panels.scene.palette import PiecePalette
+from cinder_panels.scene.possession import Possession
 from cinder_panels.timeline import TimelinePanel
 from cinder_panels.timing import TimingPanel
 from cinder_panels.viewport.grabbing import Grabber
@@ -67,7 +68,9 @@ def create_panels(editor: Editor, services: PanelServices) -> list[PanelEntry]:
 
     actions = SceneActions(doc, sim, view, selection, notices, window)
     palette = PiecePalette(doc, sim, view, selection, actions)
-    menu = SceneMenu(doc, view, selection, window, actions, palette)
+    menu = SceneMenu(
+        doc, view, selection, window, actions, palette, Possession(doc, selection, inputs, notices)
+    )
     fitter = Fitter(doc, sim, fitting, notices, window)
 
     toolbar, grabber = Toolbar(doc, transport, view), Grabber(transport, view, notices)

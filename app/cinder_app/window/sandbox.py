@@ -212,6 +212,7 @@ class Sandbox:
 
     def _handle_events(self, dt: float) -> None:
         self.editor.inputs.state.begin_frame(dt)
+        self.editor.inputs.second_state.begin_frame(dt)
         for event in self.window.poll():
             self._throttle.note_event(event)
             if event is Signal.QUIT:

@@ -33,9 +33,10 @@ class CharacterSpec(Struct, frozen=True, kw_only=True):
     """Where it starts, and where it is put back if it falls out of the world."""
     heading: float
     behaviour: str
-    """Where its actions come from: "external" for the player, or else as `project.Character` has it."""
+    """What it does in a tick in which it is given no actions, as `project.Character` has it."""
     patrol_end: Vec3 = ZERO
     layer: str | None = None
+    is_player: bool = False
 
 
 class Character(Struct, frozen=True):
@@ -93,6 +94,7 @@ class CharacterBatch:
         self, physics: PhysicsWorld, animation: AnimationSystem, characters: Mapping[str | None, Character]
     ) -> None:
         self.ids, self.characters = tuple(characters), tuple(characters.values())
+        self.rows = {id: row for row, id in enumerate(self.ids)}
         self.animators = tuple(each.animator for each in self.characters)
         graphs = [animation.lookup(id).graph for id in self.animators]
         self.graph_of = dict(zip(self.ids, graphs, strict=True))
@@ -112,13 +114,20 @@ class CharacterBatch:
         return [self.characters[row] for row in self._native.fallen(self._states())]
 
     def steer(self, rows: CharacterRows, own: Actions, mirrored: Actions, leader: Vec3) -> CharacterRows:
-        """Chooses each character's actions and sets its controller by them. The player's are `own`."""
+        """Chooses each character's actions and sets its controller by them. The player's are `own`.
+
+        `mirrored` is what the game gave, with the actions of any placed characters that it drives.
+        """
         if rows.animators != self.animators or rows.columns != self.columns:
             rows = rows.rearranged(self.animators, self.columns)
         states, given = self._states(), mirrored.row(self.columns)
-        external = given if own is mirrored else own.row(self.columns)
+        driven = [(0, given if own is mirrored else own.row(self.columns))]
+        if mirrored.others:
+            driven += sorted(
+                (self.rows[id], each.row(self.columns)) for id, each in mirrored.others if id in self.rows
+            )
         actions, locomotion = self._native.choose_actions(
-            states, rows.locomotion, rows.actions, external, given, leader
+            states, rows.locomotion, rows.actions, driven, given, leader
         )
         self._physics.steer_characters(self._controller_ids, self._native.steer(states, locomotion, actions))
         return CharacterRows(self.animators, self.columns, actions, locomotion)

@@ -1,4 +1,4 @@
-"""The characters. The player is the first, and differs only in that its actions come from outside."""
+"""The characters. The player is the first, and is always given its actions from outside."""
 
 import contextlib
 import math
@@ -13,7 +13,7 @@ from cinder._maths import Floats
 from cinder.anim import AnimationSystem, Animator
 from cinder.anim._internal import precompile
 from cinder.models import Model
-from cinder.physics import CharacterController, PhysicsWorld
+from cinder.physics import CharacterController, CharacterSettings, PhysicsWorld
 from cinder.physics._internal import Planner, native_world
 from cinder.project import Document, Entity, Player
 from cinder.sim._characters._batch import Character, CharacterBatch, CharacterRows, CharacterSpec
@@ -32,7 +32,9 @@ def spec_of(entity: Entity | None, document: Document) -> CharacterSpec:
     player = document.player
     if entity is None:
         heading = math.radians(player.heading_degrees)
-        return CharacterSpec(settings=player, home=player.position, heading=heading, behaviour="external")
+        return CharacterSpec(
+            settings=player, home=player.position, heading=heading, behaviour="stand", is_player=True
+        )
     own = entity.character
     assert own
     x, y, z = (entity.transform @ (*own.patrol, 1))[:3].tolist() if own.behaviour == "patrol" else (0, 0, 0)
@@ -102,6 +104,11 @@ class Characters(StatePart[_Saved]):
         )
         return controller
 
+    def followed(self, id: str | None) -> tuple[CharacterController, CharacterSettings]:
+        """A character's controller and its settings, or the player's if there is no such character."""
+        id = id if id in self._members else PLAYER
+        return self.controller_of(id), self._members[id].spec.settings.character
+
     def lend_animator(self, id: str | None) -> Animator:
         """A character's animator, for code that may give it another graph."""
         animator = self._animator_of(id)
@@ -119,7 +126,7 @@ class Characters(StatePart[_Saved]):
     def send_home(self, character: Character) -> None:
         """Puts a character back where it began. The player also faces the way that it began."""
         spec = character.spec
-        heading = spec.heading if character is self._members[PLAYER] else None
+        heading = spec.heading if spec.is_player else None
         self._physics.lookup(character.controller).teleport(spec.home, heading)
 
     def plan_new(self, entity: Entity, document: Document, planner: Planner) -> Callable[[], int]:
@@ -201,7 +208,7 @@ class Characters(StatePart[_Saved]):
         playing = self._animation.lookup(old.animator) if old else None
         if old and playing and playing.rig is rig and old.spec.settings.animator == graph:
             return lambda: old.animator
-        with located("player" if spec.behaviour == "external" else "character", "animator"):
+        with located("player" if spec.is_player else "character", "animator"):
             precompile(self._animation, rig, graph)
 
         def commit() -> int:

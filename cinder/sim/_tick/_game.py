@@ -70,6 +70,14 @@ class GameCharacter:
         return self._controller.state
 
     @property
+    def actions(self) -> Mapping[str, float]:
+        """The actions that the game gives this character in this tick. They are all zero if it gives none."""
+        given = self._tick.actions
+        return _ActionValues(
+            self._world, given if self._id is None else dict(given.others).get(self._id, Actions())
+        )
+
+    @property
     def animator(self) -> Animator:
         """The character's animator, for setting its graph's parameters or playing a state."""
         return self._world.characters.lend_animator(self._id)

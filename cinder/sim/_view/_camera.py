@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from cinder._maths import Floats, Vec3, scalar, vec3
 from cinder.input import InputState
-from cinder.physics import Sphere
-from cinder.sim._simulation import Simulation
+from cinder.physics import CharacterController, Sphere
+from cinder.sim._simulation import Simulation, open_world
 
 _NEAR, _FAR = 0.08, 600.0
 _STEEPEST = math.radians(80)
@@ -65,6 +65,11 @@ class FollowCamera:
 
     def __init__(self, sim: Simulation) -> None:
         self._sim = sim
+        self.target: str | None = None
+        """The ID of the placed character to trail.
+
+        With None, or once that one is gone, it trails the player.
+        """
         self.face_start()
         self._zoom = 1.0
         self._focus: Floats | None = None
@@ -134,24 +139,30 @@ class FollowCamera:
         self.zoom_in(moved("zoom") + pushed("zoom") * _ZOOM_NOTCHES_A_SECOND * dt)
 
     def follow(self, feet: Vec3, dt: float) -> Camera:
-        """Returns this frame's camera. Call it once a frame, with the render scene's `player_position`."""
+        """Returns this frame's camera.
+
+        Call it once a frame, with the render scene's `position_of(target)`.
+        """
         feet, dt = vec3(feet, "feet", _LARGEST), scalar(dt, "dt", 0, math.inf)
         document = self._sim.project.document
-        settings, character = document.camera, document.player.character
+        settings, (controller, character) = (
+            document.camera,
+            open_world(self._sim).characters.followed(self.target),
+        )
         wanted = np.add(feet, (0, settings.height, 0))
         if self._focus is None or np.linalg.norm(wanted - self._focus) > 20:
             self._focus = wanted
         self._focus = self._focus + (wanted - self._focus) * _approach(dt, settings.lag)
 
         # The trailing point can itself be inside a wall or a low roof. The middle of the capsule cannot.
-        inside = np.add(self._sim.player.position, (0, min(character.crouch_height, character.height) / 2, 0))
+        inside = np.add(controller.position, (0, min(character.crouch_height, character.height) / 2, 0))
         to_focus = self._focus - inside
         if (length := float(np.linalg.norm(to_focus))) > 1e-6:
-            inside += to_focus * (self._clear(inside, to_focus, length) / length)
+            inside += to_focus * (self._clear(controller, inside, to_focus, length) / length)
 
         camera = Camera(position=(0, 0, 0), heading=self.heading, pitch=self.pitch)
         backward = camera.axes[:, 2]
-        clear = self._clear(inside, backward, settings.distance * self.zoom)
+        clear = self._clear(controller, inside, backward, settings.distance * self.zoom)
         # In at once, or the wall would show its inside; out gently, or each pillar would jolt the view.
         self._distance = min(self._distance, clear)
         self._distance += (clear - self._distance) * _approach(dt, _RETURN_TIME)
@@ -162,11 +173,11 @@ class FollowCamera:
             field_of_view_degrees=settings.field_of_view_degrees,
         )
 
-    def _clear(self, origin: Floats, direction: Floats, distance: float) -> float:
+    def _clear(
+        self, ignored: CharacterController, origin: Floats, direction: Floats, distance: float
+    ) -> float:
         # Props are passed over: a camera that dodged every crate would never be still.
-        hit = self._sim.physics.cast_shape(
-            _PROBE, origin, direction, distance, ignore=self._sim.player, dynamic=False
-        )
+        hit = self._sim.physics.cast_shape(_PROBE, origin, direction, distance, ignore=ignored, dynamic=False)
         return distance if hit is None else max(hit.distance - 0.01, 0)
 
 

@@ -69,6 +69,17 @@ class RenderScene(Struct, frozen=True, eq=False):
     """Models that are drawn as blue glass, with no shadow."""
     outlined: "RenderScene | None" = None
     """The part of all this that has a line round it."""
+    _characters: tuple[tuple[str | None, ...], Floats] | None = None
+
+    def position_of(self, character: str | None) -> Vec3:
+        """Returns where a placed character's feet are drawn.
+
+        For None, or one that is not there, the player's.
+        """
+        ids, places = self._characters or ((), None)
+        if places is None or character not in ids:
+            return self.player_position
+        return vec3(places[ids.index(character), :3], "a character's position", math.inf)
 
 
 def build_render_scene(sim: Simulation, alpha: float = 1, overlays: Overlays | None = None) -> RenderScene:
@@ -97,6 +108,7 @@ def build_render_scene(sim: Simulation, alpha: float = 1, overlays: Overlays | N
         signs=tuple(_sign(entities, each) for each in entities.having("sign")),
         lines=overlay_lines(world, overlays, bodies, feet) if overlays else None,
         player_position=feet,
+        _characters=(now.characters.ids, places),
     )
     if overlays and overlays.outlined:
         return replace(scene, outlined=_outlined(scene, entities, now.characters.ids, overlays.outlined))

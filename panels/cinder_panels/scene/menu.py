@@ -5,6 +5,7 @@ from functools import partial
 from cinder_panels.scene.actions import SceneActions
 from cinder_panels.scene.palette import PiecePalette
 from cinder_panels.scene.pieces import PIECES
+from cinder_panels.scene.possession import Possession
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.menu_command import MenuCommand
 from cinder_panels.state.selection import Selection, Tool
@@ -25,6 +26,7 @@ class SceneMenu:
         window: WindowRequests,
         actions: SceneActions,
         palette: PiecePalette,
+        possession: Possession,
     ) -> None:
         self._doc = doc
         self._view = view
@@ -32,6 +34,7 @@ class SceneMenu:
         self._window = window
         self._actions = actions
         self._palette = palette
+        self._possession = possession
 
     def selection_commands(self, *, has_keys: bool = True) -> list[MenuCommand]:
         """Returns the commands that act on the selection.
@@ -54,6 +57,7 @@ class SceneMenu:
                 "Ctrl+F",
                 bool(self._selection.ids),
             ),
+            *self._possession.commands(),
         ]
 
     def scene_commands(self, *, has_keys: bool) -> list[MenuCommand]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Literal
 
-from cinder.input import InputState, Listener
+from cinder.input import Device, InputState, Listener
 from cinder.platform import Pad
 from cinder_panels.state.document import OpenDocument
 
@@ -16,6 +16,11 @@ class PlayerInput:
     ) -> None:
         self.state = InputState(doc.current.bindings)
         self.pads = pads
+        self.possessed: str | None = None
+        """The ID of the placed character that the controls drive, or None while they drive the player."""
+        self.second_character: str | None = None
+        """The ID of the placed character that the last gamepad to be plugged in drives, if any."""
+        self.second_state = InputState(doc.current.bindings)
         self.key_character = key_character
         """Returns what is printed on a key of the user's keyboard, given the key's code."""
         self.opened_bindings = doc.current.bindings
@@ -30,6 +35,18 @@ class PlayerInput:
         """The gamepad in use, or else any that is plugged in."""
         in_use = (pad for number, pad in self.pads.items() if number == self.state.pad_in_use)
         return next(in_use, None) or next(iter(self.pads.values()), None)
+
+    def state_for(self, pad: int) -> InputState:
+        """Returns the state that a gamepad's events go to."""
+        return (
+            self.second_state if self.second_character and pad == max(self.pads, default=None) else self.state
+        )
+
+    def give_second_pad(self, character: str | None) -> None:
+        """Has the last gamepad drive that placed character, or with None join the other controls again."""
+        self.second_character = character
+        for state in (self.state, self.second_state):
+            state.release_all(Device.PAD_AXIS, Device.PAD_BUTTON)
 
     def is_held(self, action: str) -> bool:
         """Returns whether an action is held. One that the project lacks never is."""
@@ -64,7 +81,7 @@ class PlayerInput:
             if self._listener:
                 self._listener.cancel()
             self._listener = self.conflict = None
-            self.state.map = self._doc.current.bindings
+            self.state.map = self.second_state.map = self._doc.current.bindings
 
     def _has_action(self, name: str) -> bool:
         return name in self.state.map and self.state.map[name].kind == "action"

@@ -89,7 +89,9 @@ class Transport:
         """How far this frame lies between the last two ticks, from 0 to 1."""
         return 1 if self.paused else self._clock.alpha
 
-    def run_due_ticks(self, dt: float, actions_at: Callable[[int], Actions]) -> Iterator[TickResult]:
+    def run_due_ticks(
+        self, dt: float, actions_at: Callable[[int], tuple[Actions, Mapping[str, Actions]]]
+    ) -> Iterator[TickResult]:
         """Runs the ticks that `dt` seconds make due, and yields the result of each."""
         ticks = self.single_steps if self.paused else self._clock.advance(dt * self.time_scale)
         self.single_steps = 0
@@ -100,7 +102,7 @@ class Transport:
                 self._refuse_edit(error)
         for _ in range(ticks):
             try:
-                result = self.step(actions_at(self.sim.ticks))
+                result = self.step(*actions_at(self.sim.ticks))
             except RulesError as error:
                 self._pause_before(error)
                 return
@@ -110,9 +112,11 @@ class Transport:
                 self.rules_error = None
                 yield result
 
-    def step(self, actions: Actions) -> TickResult:
-        """Runs one tick. Moving the player, or any command, takes over from a loop or from watching."""
-        if self.sim.pending or any(actions.get(name) for name in _TAKING_OVER):
+    def step(self, actions: Actions, characters: Mapping[str, Actions]) -> TickResult:
+        """Runs one tick. Moving a character, or any command, takes over from a loop or from watching."""
+        if self.sim.pending or any(
+            each.get(name) for each in (actions, *characters.values()) for name in _TAKING_OVER
+        ):
             self.end_loop()
             self.watching = False
         self.watching &= self.rewound
@@ -122,7 +126,7 @@ class Transport:
             return self._replay_tick()
         self._resume_live_play()
         known = self.timeline.warnings
-        result = self.timeline.step(actions)
+        result = self.timeline.step(actions, characters)
         for warning in self.timeline.warnings:
             if warning not in known:
                 self._notices.tell(f"This take will not replay as played: {warning}", is_error=True)

@@ -78,7 +78,7 @@ class ViewportState:
         for decorate in self.decorators:
             self.scene = decorate(self.scene)
         seconds, self._has_jumped = _SECONDS_TO_SETTLE if self._has_jumped else dt, False
-        self.camera = self.follow.follow(self.scene.player_position, seconds)
+        self.camera = self.follow.follow(self.scene.position_of(self.follow.target), seconds)
         if self.free_camera:
             x, y, z = self.free_camera.position.tolist()
             self.camera = replace(self.camera, position=(x, y, z))

@@ -93,12 +93,20 @@ def _speed_of(moment: Moment) -> float:
 
 
 def _held(moment: Moment) -> tuple[bool, tuple[str, ...]]:
-    """Whether the stick is pushed, and the other actions that are not zero."""
+    """Whether any character's stick is pushed, and the other actions that are not zero."""
     if known := _HELD.get(id(moment)):
         return known[1]
     if len(_HELD) > 10 * _MOST_SAMPLES:
         _HELD.clear()
-    names = [name for name, value in moment.actions.items() if value and name not in _CAMERA]
+    everyone = (moment.actions, *moment.characters.values())
+    names = list(
+        {
+            name: None
+            for actions in everyone
+            for name, value in actions.items()
+            if value and name not in _CAMERA
+        }
+    )
     held = any(name in _STICK for name in names), tuple(name for name in names if name not in _STICK)
     _HELD[id(moment)] = (moment, held)
     return held
@@ -173,11 +181,15 @@ TRACKS: tuple[tuple[str, float, Callable[[Stretch, float, float], None]], ...] =
 """Each one's name, its share of the height, and what draws it."""
 
 
+def _in_words(actions: dict[str, float]) -> list[str]:
+    held = ((name, value) for name, value in actions.items() if value and name != "heading")
+    return [name if value == 1 else f"{name} {value:.2g}" for name, value in held]
+
+
 def describe(moment: Moment, tick: int) -> str:
-    actions = {name: value for name, value in moment.actions.items() if value and name != "heading"}
-    held = [name if value == 1 else f"{name} {value:.2g}" for name, value in actions.items()]
     lines = {
-        "Input": held,
+        "Input": _in_words(moment.actions),
+        **{f"Input of {id}": _in_words(actions) for id, actions in moment.characters.items()},
         "Animator": [f"{id} {weight:.0%}" for id, weight in moment.weights],
         "Events": [*moment.events, *(type(command).__name__ for command in moment.commands)],
         "Sounds": [f"{cue.output} at {cue.volume_db:.0f} dB" for cue in moment.cues],
