@@ -18,6 +18,7 @@ from cinder.project._fit import BorrowedClips, ClipSource, Correction, Fit, Fitt
 from cinder.project._index import SceneIndex
 from cinder.project._limits import Limit
 from cinder.project._merge import Clash, Merge, merge_documents
+from cinder.project._move import HitVolume, Move, MoveWindow
 from cinder.project._project import (
     Project,
     example_names,
@@ -45,8 +46,11 @@ __all__ = [
     "FittedClip",
     "Guess",
     "History",
+    "HitVolume",
     "Limit",
     "Merge",
+    "Move",
+    "MoveWindow",
     "Mover",
     "PhysicsSettings",
     "PlacedModel",

@@ -11,11 +11,13 @@ from msgspec.structs import astuple, replace
 
 from cinder._errors import BadValueError, ItemId, Place, located, quoted, suggest
 from cinder._schema import checked, from_plain
+from cinder.anim import AnimatorGraph
 from cinder.audio import Route
 from cinder.physics import Box, Compound, ConvexHull, HeightField, TriangleMesh
 from cinder.project._document import Document
 from cinder.project._entity import Entity
 from cinder.project._index import DEEPEST, differing_rows, note_difference
+from cinder.project._move import JUMP, Move, check_move
 
 # The last few that were found valid. Documents are frozen, so what a new one shares with them is valid too.
 _passed: deque[Document] = deque(maxlen=4)
@@ -31,6 +33,8 @@ class _Names(Struct, frozen=True):
     route_maps: frozenset[str]
     ragdolls: frozenset[str]
     layers: frozenset[str]
+    states: frozenset[str]
+    """Those of the player's graph."""
 
 
 def validated(document: Document) -> Document:
@@ -133,9 +137,6 @@ def _affected(old: Document, new: Document) -> list[Entity]:
     return [new.entities[row] for row in sorted(rows)]
 
 
-_LARGE_SHAPES = (Compound, ConvexHull, HeightField, TriangleMesh)
-
-
 class _Solid:
     """The IDs of the entities that have a body."""
 
@@ -154,6 +155,7 @@ def _names_in(document: Document) -> _Names:
         route_maps=_unique(("audio", "route_maps"), (each.id for each in audio.route_maps)),
         ragdolls=_unique(("ragdolls",), (each.id for each in document.ragdolls)),
         layers=_unique(("physics", "collision", "layers"), document.physics.collision.layers),
+        states=_states_of(document.player.animator),
     )
 
 
@@ -162,6 +164,7 @@ def _check_settings(document: Document) -> _Names:
     for layer in itertools.chain(*document.physics.collision.pairs):
         _refer(("physics", "collision", "pairs"), "layer", layer, names.layers)
     _refer(("player", "material"), "material", document.player.material, names.materials)
+    _check_moves(("player", "moves"), document.player.moves, names.states, names.materials)
     for material in audio.materials:
         _refer(("audio", "materials", ItemId(material.id), "bus"), "bus", material.bus, names.buses)
     _refer(("audio", "chime", "bus"), "bus", audio.chime.bus if audio.chime else None, names.buses)
@@ -185,6 +188,9 @@ def _check_entity(names: _Names, entity: Entity, solid: Container[str], offered:
             _refer(("audio_source", "bus"), "bus", entity.audio_source.bus, names.buses)
         _refer(("ragdoll",), "ragdoll", entity.ragdoll, names.ragdolls)
         _refer(("body", "layer"), "layer", entity.body.layer, names.layers)
+        if (own := entity.character) and own.moves:
+            states = _states_of(own.animator) if own.animator else names.states
+            _check_moves(("character", "moves"), own.moves, states, names.materials)
         for attachment in entity.attachments:
             if attachment.to == entity.id:
                 _refuse(("attachments",), "it is joined to itself; leave `to` out to join it to the world.")
@@ -193,6 +199,29 @@ def _check_entity(names: _Names, entity: Entity, solid: Container[str], offered:
     except BadValueError:  # `located` is entered only now, since a large scene would pay for each entry
         with located("entities", ItemId(entity.id)):
             raise
+
+
+def _states_of(graph: AnimatorGraph) -> frozenset[str]:
+    return frozenset(state.id for layer in graph.all_layers for state in layer.states)
+
+
+def _check_moves(
+    place: Place, moves: tuple[Move, ...], states: Collection[str], sounds: Collection[str]
+) -> None:
+    ids = _unique(place, (move.id for move in moves))
+    for move in moves:
+        with located(*place, ItemId(move.id)):
+            check_move(move)
+            for field in ("state", "recovery_state"):
+                _refer((field,), "animator state", getattr(move, field), states)
+            for field in ("sound", "recovery_sound"):
+                _refer((field,), "material", getattr(move, field), sounds)
+            _refer(("hit", "sound"), "material", move.hit.sound if move.hit else None, sounds)
+            for other in move.during:
+                _refer(("during",), "move", other, ids)
+            for index, window in enumerate(move.windows):
+                for other in window.moves:
+                    _refer(("windows", index, "moves"), "move", other, ids | {JUMP})
 
 
 def _check_ancestry(document: Document, entity: Entity) -> None:

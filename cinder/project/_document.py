@@ -19,6 +19,7 @@ from cinder.project._entity import Entity
 from cinder.project._fit import BorrowedClips, Facing, Fit, Scale
 from cinder.project._index import SceneIndex, index_of
 from cinder.project._limits import Limit
+from cinder.project._move import MOST_MOVES, Move
 
 Pull = Annotated[float, number(-1000, 1000, "Gravity on bodies; a character's follows from its jump", "m/s²")]
 
@@ -54,6 +55,9 @@ class Player(Settings, frozen=True, kw_only=True):
     attachments: Annotated[tuple[BoneAttachment, ...], about("Models and shapes on its bones")] = ()
     material: Annotated[Name, about("What its feet are made of, for routing footsteps")] | None = None
     character: CharacterSettings = CharacterSettings()
+    moves: Annotated[
+        tuple[Move, ...], Meta(max_length=MOST_MOVES), about("What it can do besides run and jump")
+    ] = ()
     animator: AnimatorGraph
     fit: Fit | None = None
 

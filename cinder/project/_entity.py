@@ -12,6 +12,7 @@ from cinder._schema import ModelPath, Name, Point, Settings, about, number
 from cinder.anim import AnimatorGraph
 from cinder.audio import AudioListener, AudioSource, ImpactEmitter, PartMaterial
 from cinder.physics import BodySettings, CharacterSettings, JointSettings, Motion, Shape
+from cinder.project._move import MOST_MOVES, Move
 
 Color = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z", description="sRGB, as #rrggbb")]
 
@@ -55,6 +56,10 @@ class Character(Settings, frozen=True, kw_only=True, omit_defaults=True):
     patrol: Annotated[Point, about("A patrol goes this far from its place, and back", "m")] = (0.0, 0.0, -4.0)
     controller: Annotated[CharacterSettings, about("How it moves; left out, as the player")] | None = None
     animator: Annotated[AnimatorGraph, about("Its graph; left out, the player's")] | None = None
+    moves: (
+        Annotated[tuple[Move, ...], Meta(max_length=MOST_MOVES), about("Its moves; left out, the player's")]
+        | None
+    ) = None
 
 
 class Entity(Settings, frozen=True, kw_only=True, omit_defaults=True):
