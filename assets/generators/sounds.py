@@ -1,7 +1,8 @@
-"""Footsteps and impacts by modal synthesis: python -m assets.generators.sounds [OUT_DIR]
+"""Footsteps, impacts and the sounds of moves: python -m assets.generators.sounds [OUT_DIR]
 
 A contact is a pulse of force, roughened by noise. It rings the struck body's modes and sheds a little
 noise of its own. The longer the contact, the less treble it carries, which is what makes a shoe soft.
+A move adds a swish, which is noise that swells and fades while its pitch slides.
 """
 
 import argparse
@@ -17,6 +18,7 @@ Signal = NDArray[np.float64]
 
 SAMPLE_RATE = 44_100
 VARIANTS = 4
+MOVE_VARIANTS = 2
 PEAK = 10.0 ** (-3.0 / 20.0)
 _DEFAULT_OUT = Path(__file__).resolve().parents[1] / "sounds"
 
@@ -60,6 +62,32 @@ class Recipe:
     bodies: tuple[Body, ...]
     contacts: tuple[Contact, ...]
     grit: Grit
+
+
+@dataclass(frozen=True)
+class Swish:
+    """The noise of air or cloth rushing past, or of a sole being dragged."""
+
+    swell: float
+    """Seconds until it is loudest."""
+    pitches: tuple[float, float, float]
+    """The middle of its band in hertz: at the start, when it is loudest and at the end."""
+    octaves: float
+    """The standard deviation of its band."""
+    gain: float = 1.0
+    flutter: float = 0.0
+    """How many times a second its loudness wavers."""
+    crunch: float = 0.0
+    """Zero for a hiss, and more for separate grains."""
+
+
+@dataclass(frozen=True)
+class MoveSound:
+    duration: float
+    peak_db: float
+    """Lower for a sustained noise, which at an impact's peak would sound much the louder."""
+    swishes: tuple[Swish, ...]
+    impact: Recipe | None = None
 
 
 def _plate(aspect: float, count: int) -> tuple[float, ...]:
@@ -133,6 +161,73 @@ RECIPES = {
     ),
 }
 
+_PALM = Body(190.0, (1.0, 1.6, 2.4, 3.5, 5.1), decay=0.011, treble_damping=0.4, rolloff=0.1)
+_TORSO = Body(88.0, (1.0, 1.5, 2.2, 3.1, 4.4), decay=0.04, treble_damping=0.8, rolloff=0.3, gain=1.4)
+_GROUND = Body(52.0, (1.0, 1.4, 2.0, 2.9, 4.1, 6.0), decay=0.13, treble_damping=0.8, rolloff=0.3, gain=2.0)
+_SLAB = Body(430.0, _plate(1.23, 16), decay=0.009, treble_damping=0.4, rolloff=0.0, gain=0.8)
+
+MOVE_SOUNDS = {
+    "move_whoosh": MoveSound(
+        0.36, -8.0, (Swish(0.06, (500.0, 1500.0, 380.0), 0.7), Swish(0.08, (140.0, 260.0, 110.0), 0.6, 0.5))
+    ),
+    "move_flip": MoveSound(
+        0.42,
+        -9.0,
+        (
+            Swish(0.11, (320.0, 800.0, 1700.0), 0.5, flutter=11.0),
+            Swish(0.02, (160.0, 240.0, 200.0), 0.6, 0.4),
+        ),
+    ),
+    "move_kick": MoveSound(
+        0.3,
+        -3.0,
+        (Swish(0.08, (600.0, 1100.0, 500.0), 0.7, 0.22),),
+        Recipe(0.3, (_SHOE, _SLAB), (Contact(0.0, 1.0, 0.0014, 0.4),), Grit(800.0, 5000.0, 0.03, 0.45)),
+    ),
+    "move_scrape": MoveSound(
+        0.6,
+        -8.0,
+        (
+            Swish(0.04, (2200.0, 1900.0, 900.0), 0.9, crunch=1.0),
+            Swish(0.05, (320.0, 300.0, 180.0), 0.8, 0.5, crunch=0.3),
+        ),
+    ),
+    "move_grab": MoveSound(
+        0.36,
+        -5.0,
+        (Swish(0.15, (900.0, 1700.0, 1200.0), 0.9, 0.14, crunch=0.4),),
+        Recipe(
+            0.36,
+            (_PALM, _SLAB),
+            (Contact(0.0, 1.0, 0.001, 0.5), Contact(0.045, 0.75, 0.0012, 0.5)),
+            Grit(1000.0, 4500.0, 0.01, 0.5),
+        ),
+    ),
+    "move_swing": MoveSound(0.18, -8.0, (Swish(0.04, (700.0, 1900.0, 550.0), 0.45),)),
+    "move_hit": MoveSound(
+        0.26,
+        -3.0,
+        (),
+        Recipe(0.26, (_TORSO, _PALM), (Contact(0.0, 1.0, 0.0012, 0.4),), Grit(700.0, 4200.0, 0.014, 0.7)),
+    ),
+    "move_glide": MoveSound(
+        0.8,
+        -11.0,
+        (Swish(0.18, (350.0, 750.0, 520.0), 0.8), Swish(0.04, (150.0, 260.0, 190.0), 0.7, 0.8, flutter=17.0)),
+    ),
+    "move_pound": MoveSound(
+        0.7,
+        -3.0,
+        (Swish(0.05, (1800.0, 1400.0, 700.0), 1.0, 0.14, crunch=2.0),),
+        Recipe(
+            0.7,
+            (_GROUND, _TORSO, _SLAB),
+            (Contact(0.0, 1.0, 0.0018, 0.3), Contact(0.035, 0.3, 0.003, 0.5)),
+            Grit(250.0, 3000.0, 0.04, 0.4),
+        ),
+    ),
+}
+
 
 def _band_pass(signal: Signal, low: float, high: float) -> Signal:
     """Second-order Butterworth slopes. Being causal, it puts no ringing ahead of an attack."""
@@ -189,12 +284,17 @@ def _finished(signal: Signal, time: Signal) -> Signal:
     return PEAK * _normalised(_band_pass(signal, 45.0, 14_000.0) * fade)
 
 
-def synthesise(name: str, variant: int) -> Signal:
-    recipe = RECIPES[name]
-    rng = np.random.default_rng([zlib.crc32(name.encode()), variant])
-    time = np.arange(round(recipe.duration * SAMPLE_RATE), dtype=np.float64) / SAMPLE_RATE
-    # Evenly spaced, because random detunes could land close enough to sound like a repeat.
-    detune = 1.0 + 0.04 * (variant - (VARIANTS + 1) / 2.0)
+def _times(duration: float) -> Signal:
+    return np.arange(round(duration * SAMPLE_RATE), dtype=np.float64) / SAMPLE_RATE
+
+
+def _detune(variant: int, variants: int) -> float:
+    """Evenly spaced, because random detunes could land close enough to sound like a repeat."""
+    return 1.0 + 0.16 / variants * (variant - (variants + 1) / 2.0)
+
+
+def _impact(recipe: Recipe, detune: float, rng: np.random.Generator) -> Signal:
+    time = _times(recipe.duration)
     tunings = [
         body.fundamental * detune * np.array(body.ratios) * rng.uniform(0.98, 1.02, len(body.ratios))
         for body in recipe.bodies
@@ -206,7 +306,45 @@ def synthesise(name: str, variant: int) -> Signal:
         sound = _normalised(sound) + 0.5 * _scuff(recipe.grit, time, rng)
         start = round(contact.at * rng.uniform(0.85, 1.15) * SAMPLE_RATE)
         mix[start:] += contact.force * rng.uniform(0.85, 1.15) * sound[: len(time) - start]
-    return _finished(mix, time)
+    return mix
+
+
+def _swish(swish: Swish, time: Signal, detune: float, rng: np.random.Generator) -> Signal:
+    """Fixed bands of one noise, a third of an octave apart, each faded in as the pitch passes it."""
+    grains = rng.standard_normal(len(time))
+    spectrum = np.fft.rfft(grains + swish.crunch * grains**5)
+    octave = np.log2(np.maximum(np.fft.rfftfreq(len(time), 1.0 / SAMPLE_RATE), 1.0))
+    pitch = np.interp(time, (0.0, swish.swell, time[-1]), np.log2(detune * np.array(swish.pitches)))
+    noise = np.zeros_like(time)
+    for middle in np.arange(6.0, 13.7, 1.0 / 3.0):
+        band = np.fft.irfft(spectrum * np.maximum(1.0 - 3.0 * np.abs(octave - middle), 0.0), len(time))
+        noise += band / band.std() * np.exp(-0.5 * ((middle - pitch) / swish.octaves) ** 2)
+    envelope = np.interp(time, (0.0, swish.swell, time[-1]), (0.0, 1.0, 0.0))
+    envelope = np.sin(0.5 * np.pi * envelope) ** 2 * (0.4 + 0.6 * envelope)
+    envelope *= 1.0 - 0.6 * np.sin(np.pi * swish.flutter * detune * time) ** 2
+    return swish.gain * _normalised(noise * envelope)
+
+
+def _generator(name: str, variant: int) -> np.random.Generator:
+    return np.random.default_rng([zlib.crc32(name.encode()), variant])
+
+
+def synthesise(name: str, variant: int) -> Signal:
+    recipe = RECIPES[name]
+    mix = _impact(recipe, _detune(variant, VARIANTS), _generator(name, variant))
+    return _finished(mix, _times(recipe.duration))
+
+
+def synthesise_move(name: str, variant: int) -> Signal:
+    sound, rng, detune = MOVE_SOUNDS[name], _generator(name, variant), _detune(variant, MOVE_VARIANTS)
+    time = _times(sound.duration)
+    mix = np.zeros_like(time)
+    if sound.impact:
+        impact = _normalised(_impact(sound.impact, detune, rng))
+        mix[: len(impact)] = impact
+    for swish in sound.swishes:
+        mix += _swish(swish, time, detune, rng)
+    return np.asarray(10.0 ** (sound.peak_db / 20.0) / PEAK * _finished(mix, time))
 
 
 def write_wav(path: Path, signal: Signal, rate: int = SAMPLE_RATE) -> None:
@@ -218,13 +356,16 @@ def write_wav(path: Path, signal: Signal, rate: int = SAMPLE_RATE) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Write the default footstep and impact sounds.")
+    parser = argparse.ArgumentParser(description="Write the default sounds of footsteps, impacts and moves.")
     parser.add_argument("out_dir", nargs="?", type=Path, default=_DEFAULT_OUT)
     out_dir = parser.parse_args().out_dir
     out_dir.mkdir(parents=True, exist_ok=True)
     for name in RECIPES:
         for variant in range(1, VARIANTS + 1):
             write_wav(out_dir / f"{name}_{variant}.wav", synthesise(name, variant))
+    for name in MOVE_SOUNDS:
+        for variant in range(1, MOVE_VARIANTS + 1):
+            write_wav(out_dir / f"{name}_{variant}.wav", synthesise_move(name, variant))
 
 
 if __name__ == "__main__":

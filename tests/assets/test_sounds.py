@@ -1,4 +1,4 @@
-"""The committed footsteps and impacts."""
+"""The committed footsteps, impacts and sounds of moves."""
 
 import subprocess
 import sys
@@ -11,6 +11,7 @@ import pytest
 RATE = 44_100
 STEPS = ["step_stone", "step_wood", "step_metal"]
 NAMES = [*STEPS, "impact_wood", "impact_metal", "impact_stone", "impact_rubber"]
+MOVES = [f"move_{n}" for n in ("whoosh", "flip", "kick", "scrape", "grab", "swing", "hit", "glide", "pound")]
 
 
 def read(path):
@@ -79,7 +80,8 @@ def test_committed_files_are_what_the_generator_writes(assets, tmp_path):
         [sys.executable, "-m", "assets.generators.sounds", tmp_path], cwd=assets.parent, check=True
     )
     fresh = sorted(tmp_path.iterdir())
-    assert len(fresh) == 4 * len(NAMES)
-    assert sum(path.stat().st_size for path in fresh) < 1_200_000
+    assert len(fresh) == 4 * len(NAMES) + 2 * len(MOVES)
+    assert sum(path.stat().st_size for path in fresh if not path.match("move_*")) < 1_200_000
+    assert sum(path.stat().st_size for path in fresh if path.match("move_*")) < 750_000
     for path in fresh:
         np.testing.assert_allclose(read(path), read(assets / "sounds" / path.name), atol=2 / 32768)

@@ -43,6 +43,13 @@ class _Document:
         self.root.accessors.append(accessor)
         return len(self.root.accessors) - 1
 
+    def save(self, path: Path, top_nodes: list[int]) -> None:
+        self.root.scenes, self.root.scene = [gltf.Scene(nodes=top_nodes)], 0
+        self.root.buffers = [gltf.Buffer(byteLength=len(self.blob))]
+        self.root.set_binary_blob(bytes(self.blob))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(b"".join(self.root.save_to_bytes()))
+
 
 def _primitive(document: _Document, figure: Figure, material: int) -> Any:
     mesh = figure.mesh
@@ -91,12 +98,13 @@ def _skin(document: _Document) -> Any:
     )
 
 
-def _animation(document: _Document, clip: Clip) -> Any:
+def _animation(document: _Document, clip: Clip, breathes: bool) -> Any:
     tracks = [(BONE_INDEX["Hips"], "translation", clip.hips)]
     tracks += [
         (index, "rotation", clip.rotations[:, index]) for index, bone in enumerate(BONES) if bone.parent
     ]
-    tracks.append((_MESH_NODE, "weights", clip.breath))
+    if breathes:
+        tracks.append((_MESH_NODE, "weights", clip.breath))
     if clip.root is not None:
         tracks.append((BONE_INDEX["Root"], "translation", clip.root))
     times = document.accessor(clip.times, bounded=True)
@@ -122,9 +130,14 @@ def write_glb(path: Path, figure: Figure, clips: Sequence[Clip]) -> None:
     ]
     root.nodes = [*_bone_nodes(), gltf.Node(name="Mannequin", mesh=0, skin=0)]
     root.skins = [_skin(document)]
-    root.animations = [_animation(document, clip) for clip in clips]
-    root.scenes, root.scene = [gltf.Scene(nodes=[BONE_INDEX["Root"], _MESH_NODE])], 0
-    root.buffers = [gltf.Buffer(byteLength=len(document.blob))]
-    root.set_binary_blob(bytes(document.blob))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(b"".join(root.save_to_bytes()))
+    root.animations = [_animation(document, clip, breathes=True) for clip in clips]
+    document.save(path, [BONE_INDEX["Root"], _MESH_NODE])
+
+
+def write_clips(path: Path, clips: Sequence[Clip]) -> None:
+    """Write the skeleton and the clips, with no mesh."""
+    document = _Document()
+    document.root.nodes = _bone_nodes()
+    document.root.skins = [_skin(document)]
+    document.root.animations = [_animation(document, clip, breathes=False) for clip in clips]
+    document.save(path, [BONE_INDEX["Root"]])

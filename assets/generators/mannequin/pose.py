@@ -23,6 +23,10 @@ class Arm(NamedTuple):
     wrist: float = 0.0
     """Positive towards the thumb."""
     shrug: float = 0.0
+    twist: float = 0.0
+    """Positive with the thumb turned inward. The forearm and the wrist each take half."""
+    flex: float = 0.0
+    """Positive with the hand bent towards its palm."""
 
 
 @dataclass(frozen=True)
@@ -60,12 +64,12 @@ class Clip:
     """Where the Root bone is, in a clip that travels."""
 
 
-def _arm_rotations(chest: Floats, arm: Arm) -> dict[str, Floats]:
+def arm_rotations(chest: Floats, arm: Arm) -> dict[str, Floats]:
     # The collarbone follows the arm forward and up, which spares the skin of the shoulder.
     collar = rotation(yaw=-0.14 * arm.swing, roll=arm.shrug + 0.2 * (arm.spread - 20.0))
     upper = chest @ rotation(-arm.swing, 0.0, arm.spread) @ rotation(yaw=-arm.turn_in)
-    lower = upper @ rotation(-arm.elbow) @ rotation(yaw=-6.0)
-    hand = lower @ rotation(-arm.wrist, -6.0, -5.0)
+    lower = upper @ rotation(-arm.elbow) @ rotation(yaw=-6.0 - arm.twist / 2.0)
+    hand = lower @ rotation(-arm.wrist, -6.0 - arm.twist / 2.0, -5.0 - arm.flex)
     return {
         "Shoulder": chest @ collar,
         "UpperArm": upper @ ARM_FRAME.T,
@@ -74,13 +78,12 @@ def _arm_rotations(chest: Floats, arm: Arm) -> dict[str, Floats]:
     }
 
 
-def _on_side(side: str, matrix: Floats) -> Floats:
+def on_side(side: str, matrix: Floats) -> Floats:
     return matrix if side == "Left" else matrix * np.outer(MIRROR, MIRROR)
 
 
-def model_rotations(pose: Pose) -> dict[str, Floats]:
-    trunk = pose.trunk
-    model = {
+def trunk_rotations(trunk: Trunk) -> dict[str, Floats]:
+    return {
         "Root": np.eye(3),
         "Hips": rotation(*trunk.pelvis),
         "Spine": rotation(*(trunk.pelvis + 0.35 * (trunk.chest - trunk.pelvis))),
@@ -89,10 +92,15 @@ def model_rotations(pose: Pose) -> dict[str, Floats]:
         "Neck": rotation(*((trunk.chest + trunk.head) / 2.0)),
         "Head": rotation(*trunk.head),
     }
+
+
+def model_rotations(pose: Pose) -> dict[str, Floats]:
+    trunk = pose.trunk
+    model = trunk_rotations(trunk)
     for side, arm, foot in zip(SIDES, pose.arms, pose.feet, strict=True):
-        limbs = _arm_rotations(_on_side(side, model["UpperChest"]), arm)
+        limbs = arm_rotations(on_side(side, model["UpperChest"]), arm)
         limbs |= solve_leg(trunk.hip_joint(side), foot)
-        model |= {side + bone: _on_side(side, matrix) for bone, matrix in limbs.items()}
+        model |= {side + bone: on_side(side, matrix) for bone, matrix in limbs.items()}
     return model
 
 

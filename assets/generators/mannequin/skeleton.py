@@ -29,6 +29,8 @@ SHOULDER = vector(0.192, 1.44, -0.015)
 ELBOW = SHOULDER - ARM_FRAME[:, 1] * UPPER_ARM_LENGTH
 WRIST = ELBOW - ARM_FRAME[:, 1] * FOREARM_LENGTH
 PELVIS = vector(0.0, 0.98, 0.0)
+# A wall that the character is against is one capsule radius away.
+WALL_Z = 0.3
 
 
 @dataclass(frozen=True)
