@@ -18,6 +18,7 @@ _COMMANDS = {
     "run": "open the sandbox",
     "new": "make a project",
     "fit": "fit a project's player again, keeping your changes, or fit another",
+    "add": "add a preset move to a project's player, with its binding, animation and sound",
     "gait": "measure the player's foot slide at steady speeds",
     "inspect": "describe and validate a model, cooked file, sound, bindings file, project or take",
     "cook": "write a model's skeletons and clips as .cskel and .cclip files",

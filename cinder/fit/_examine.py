@@ -28,7 +28,7 @@ def examine(
     up: Axis,
     corrections: Corrections,
     edits: Sequence[ClipEdit],
-    lender_file: Path,
+    lender_files: tuple[Path, Path],
     kept: Collection[str],
 ) -> Fit:
     """Analyses a model and returns its fit.
@@ -49,7 +49,8 @@ def examine(
     placement = place(sampler, plan, log)
     sources = add_foreign_clips(builder, log)
     names = [*builder.clips, *(edit.name for edit in edits)]
-    lender = Lender(builder, read_clip_file(lender_file), log) if plan.is_humanoid else None
+    mannequin, moves_file = lender_files
+    lender = Lender(builder, read_clip_file(mannequin), moves_file, log) if plan.is_humanoid else None
     if lender:
         lender.lend({*kept, *map(str, corrections.values()), *(edit.source for edit in edits)})
     builder.edit(edits)

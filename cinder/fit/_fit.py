@@ -1,6 +1,6 @@
 """Fits a model as a project's player, and keeps the user's edits when it is fitted again."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -15,8 +15,9 @@ from cinder.fit import _corrections, _notes
 from cinder.fit._document import fitted_document
 from cinder.fit._examine import examine
 from cinder.fit._folders import usable_files
+from cinder.fit._move_refit import with_moves_refitted
 from cinder.fit._names import UPRIGHT, candidates
-from cinder.fit._sources import MANNEQUIN
+from cinder.fit._sources import borrowed_clips, lender_files
 from cinder.fit._spares import spare_meshes
 from cinder.models import Model, load_model
 from cinder.models._internal import (
@@ -28,7 +29,7 @@ from cinder.models._internal import (
     read_clip_file,
     with_ankles,
 )
-from cinder.project import BorrowedClips, Document, Fit, Player, Project
+from cinder.project import Document, Fit, Player, Project
 from cinder.project._internal import BORROWED, merge, validated
 
 
@@ -90,18 +91,17 @@ def fit_character(
     up: Axis = next((axis for axis in _corrections.AXES if axis == corrected.get("up")), "+Y")
 
     files, left_out = _files(project, player, loaded, clips, up)
-    lender = project.path_of(player.borrowed.path) if player.borrowed else MANNEQUIN
-    lender = lender if lender.is_file() else MANNEQUIN
+    lenders = lender_files(project)
     kept = _borrowed_by_hand(project.document) if last else set()
 
     def examined() -> tuple[ModelBuilder, Fit]:
         builder = ModelBuilder(loaded, [project.path_of(each) for each in files], up)
         try:
-            return builder, examine(builder, up, corrected, player.clip_edits, lender, kept)
+            return builder, examine(builder, up, corrected, player.clip_edits, lenders, kept)
         except BadValueError as error:
             raise file_error(loaded.path, error) from None
 
-    _check(corrections, project, player, loaded, files, lender)
+    _check(corrections, project, player, loaded, files, lenders[0])
     builder, fit = examined()
     # A corrected speed is in m/s, so it has to follow a change of scale.
     if last and fit.scale != last.scale:
@@ -118,17 +118,21 @@ def fit_character(
 
     document = replace(project.document, player=replace(player, model=asset, clips=files))
     fresh = fitted_document(document, fit)
-    document = _keeping_changes(document, last, fresh, builder.model().rig) if last else fresh
-    used = {
-        *_clips_in(document.player.animator),
-        *(edit.source for edit in (*player.clip_edits, *fit.clip_edits)),
-    }
-    used = {*used, *(clip.clip for clip in fit.clips)} & builder.origins.keys()
-    names = tuple(sorted(name.removesuffix(BORROWED) for name in used if name.endswith(BORROWED)))
-    borrowed = BorrowedClips(project.asset_of(lender), names) if names else None
-    return replace(
-        project, document=validated(replace(document, player=replace(document.player, borrowed=borrowed)))
+    document = _keeping_changes(document, last, fresh, builder.clips) if last else fresh
+    document, move_notes = with_moves_refitted(
+        project.document, document, builder, lenders[1], is_same=is_same
     )
+    graph = document.player.animator
+    problems = [each for each in check_graph(graph, builder.model().rig) if each.is_error] if last else []
+    misfits = (f"A change of yours no longer fits the model: {problem}" for problem in problems[:3])
+    fit = replace(fit, notes=(*misfits, *fit.notes, *move_notes))
+    used = {
+        *_clips_in(graph),
+        *(edit.source for edit in (*player.clip_edits, *fit.clip_edits)),
+        *(clip.clip for clip in fit.clips),
+    }
+    player = replace(document.player, borrowed=borrowed_clips(project, used, builder), fit=fit)
+    return replace(project, document=validated(replace(document, player=player)))
 
 
 def _is_same_character(player: Player, rig: Rig, same_file: bool) -> bool:
@@ -194,10 +198,9 @@ def _borrowed_by_hand(document: Document) -> set[str]:
     return {name for name in _clips_in(document.player.animator) if name.endswith(BORROWED)}
 
 
-def _keeping_changes(edited: Document, last: Fit, fresh: Document, rig: Rig) -> Document:
+def _keeping_changes(edited: Document, last: Fit, fresh: Document, names: Collection[str]) -> Document:
     fit = fresh.player.fit
     assert fit
-    names = {clip.name for clip in rig.clips}
     now = {clip.role: clip.clip for clip in fit.clips if clip.role != "strafe"}
     renamed = {old.clip: now[old.role] for old in last.clips if old.role in now and old.clip not in names}
 
@@ -208,10 +211,7 @@ def _keeping_changes(edited: Document, last: Fit, fresh: Document, rig: Rig) -> 
     character, _ = merge(built.player.character, edited.player.character, fresh.player.character)
     camera, _ = merge(built.camera, edited.camera, fresh.camera)
     offset, _ = merge(last.offset, edited.player.offset, fit.offset)
-    if problems := [str(problem) for problem in check_graph(graph, rig) if problem.is_error]:
-        notes = (f"A change of yours no longer fits the model: {problem}" for problem in problems[:3])
-        fit = replace(fit, notes=(*notes, *fit.notes))
-    player = replace(fresh.player, character=character, animator=graph, offset=offset, fit=fit)
+    player = replace(fresh.player, character=character, animator=graph, offset=offset)
     return replace(fresh, player=player, camera=camera)
 
 

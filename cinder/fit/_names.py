@@ -25,7 +25,7 @@ _KINDS = {
 }
 _KNOWN = frozenset().union(*_KINDS.values())
 _AHEAD = word_set("f fw fwd forward forwards front")
-_PLAIN = _AHEAD | word_set(
+PLAIN = _AHEAD | word_set(
     "a an anim animation action armature rig root mixamo com layer base baselayer take clip loop cycle "
     "ip inplace in place rm motion m mm mf n normal standard standing default neutral unarmed locomotion "
     "character skeleton unreal scene"
@@ -45,7 +45,7 @@ _ONE_SHOT = word_set("start begin end up")
 
 def is_uninformative(clip: str) -> bool:
     """Whether a clip's name says nothing about its motion, like `Take 001` or `cmu_07_01`."""
-    odd = [word for word in words(clip) if word not in _PLAIN and len(word) > 1]
+    odd = [word for word in words(clip) if word not in PLAIN and len(word) > 1]
     return not odd or (len(odd) <= 2 and any(letter.isdigit() for letter in clip))
 
 
@@ -70,7 +70,7 @@ def candidates(
             if not afloat:
                 continue
             kinds = kinds or {"run"}
-        extras = own - _KNOWN - _PLAIN - _ONE_SHOT - _AFLOAT
+        extras = own - _KNOWN - PLAIN - _ONE_SHOT - _AFLOAT
         # A lone letter only numbers a variant.
         oddness = sum(1 if len(word) > 1 else 0.1 for word in extras) - 0.5 * (clip in favoured)
         for role, doubt in _roles(kinds, own):

@@ -1,6 +1,7 @@
 """Retargets clips from other rigs: the user's files, and the mannequin's for roles that are still open."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from pathlib import Path
 
 from cinder._errors import BadValueError, listed, quoted
 from cinder._files import ASSETS
@@ -8,12 +9,39 @@ from cinder.fit._assigner import ClipAssigner
 from cinder.fit._body_plan import corrected_bones
 from cinder.fit._log import SURE, FitLog
 from cinder.fit._names import UPRIGHT, candidates
-from cinder.models._internal import ClipFile, ModelBuilder
-from cinder.project import ClipSource
+from cinder.models._internal import ClipFile, ModelBuilder, read_clip_file
+from cinder.project import BorrowedClips, ClipSource, Project
 from cinder.project._internal import BORROWED, Role
 
 MANNEQUIN = ASSETS / "models" / "mannequin.glb"
+_MANNEQUIN_MOVES = ASSETS / "models" / "mannequin_moves.glb"
 _APART = 1.2  # a borrowed gait must be this many times slower or faster than the model's own gaits
+
+
+def lender_files(project: Project) -> tuple[Path, Path]:
+    """The mannequin's file and that of its clips for moves: the project's own copies, where it has them."""
+    borrowed = project.document.player.borrowed
+
+    def copy_or(original: Path, asset: str | None) -> Path:
+        return project.path_of(asset) if asset and project.path_of(asset).is_file() else original
+
+    return (
+        copy_or(MANNEQUIN, borrowed.path if borrowed else None),
+        copy_or(_MANNEQUIN_MOVES, borrowed.moves_path if borrowed else None),
+    )
+
+
+def borrowed_clips(project: Project, used: Iterable[str], builder: ModelBuilder) -> BorrowedClips | None:
+    """The setting by which the player borrows those of the `used` clips that are the mannequin's."""
+    files = {
+        name: builder.origins[name].path
+        for name in used
+        if name.endswith(BORROWED) and name in builder.origins
+    }
+    mannequin, moves = lender_files(project)
+    names = tuple(sorted(name.removesuffix(BORROWED) for name in files))
+    moves_path = project.asset_of(moves) if moves in files.values() else None
+    return BorrowedClips(project.asset_of(mannequin), names, moves_path) if names else None
 
 
 def source_of(files: list[ClipFile], log: FitLog) -> ClipSource:
@@ -56,8 +84,8 @@ def add_foreign_clips(builder: ModelBuilder, log: FitLog) -> list[ClipSource]:
 class Lender:
     """The mannequin's clips, each retargeted to the character when it is first asked for."""
 
-    def __init__(self, builder: ModelBuilder, file: ClipFile, log: FitLog) -> None:
-        self._builder, self._file, self._log = builder, file, log
+    def __init__(self, builder: ModelBuilder, file: ClipFile, moves_file: Path, log: FitLog) -> None:
+        self._builder, self._file, self._moves_file, self._log = builder, file, moves_file, log
         self.source = source_of([file], log)
         if problem := builder.why_not_retargetable(file, self.source.bone_map):
             raise BadValueError(f"it cannot borrow clips, because {problem}. Correct that bone map.")
@@ -71,6 +99,10 @@ class Lender:
             if name + BORROWED in clips and name + BORROWED not in self._builder.clips
         ]
         self._builder.retarget(self._file, self.source.bone_map, wanted, BORROWED)
+        others = [name for name in clips if name.endswith(BORROWED) and name not in self._builder.clips]
+        if others:
+            names = [name.removesuffix(BORROWED) for name in others]
+            self._builder.borrow(read_clip_file(self._moves_file), self.source.bone_map, names, BORROWED)
 
     def fill(self, assigner: ClipAssigner, *, can_wave: bool) -> None:
         named, roles = candidates(self.names)[0], assigner.roles

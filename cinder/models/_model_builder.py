@@ -142,6 +142,13 @@ class ModelBuilder:
                 baked[named.name] = _with_morphs(moved, clip, self.base)
             self._add(file, replace(baked[named.name], name=named.name + suffix))
 
+    def borrow(self, file: ClipFile, bone_map: BoneMap | None, only: Collection[str], suffix: str) -> None:
+        """Adds some of a humanoid's clips: as they are if it has this model's rig, and else retargeted."""
+        if likeness(file, self._original.rig.skeleton).is_same:
+            self._bind(file, only, suffix)
+        else:
+            self.retarget(file, bone_map, only, suffix)
+
     def edit(self, edits: Iterable[ClipEdit]) -> None:
         for edit in edits:
             if edit.name in self.clips:
@@ -178,8 +185,9 @@ class ModelBuilder:
         if not found.is_close:
             raise self._refusal(file, found.missing, found.unlike, problem)
 
-    def _bind(self, file: ClipFile) -> None:
-        bindings = [bind_clip(clip, self._original.rig.skeleton) for clip in file.clips]
+    def _bind(self, file: ClipFile, only: Collection[str] | None = None, suffix: str = "") -> None:
+        clips = [clip for clip in file.clips if only is None or clip.name in only]
+        bindings = [bind_clip(clip, self._original.rig.skeleton) for clip in clips]
         if unbound := list(dict.fromkeys(quoted(name) for _, names in bindings for name in names)):
             if not any(clip.channels for clip, _ in bindings):
                 raise self._refusal(file, [name for _, names in bindings for name in names], (), "")
@@ -187,7 +195,7 @@ class ModelBuilder:
                 f"Nodes that {quoted(file.path.name)} moves, and that did not bind to a bone", *unbound
             )
         for clip in stood_up(self._with(self._original, [clip for clip, _ in bindings]), self._up).rig.clips:
-            self._add(file, clip)
+            self._add(file, replace(clip, name=clip.name + suffix))
 
     def _add(self, file: ClipFile, clip: Clip) -> None:
         name = self._names.unique(clip.name)

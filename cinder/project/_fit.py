@@ -67,6 +67,9 @@ class BorrowedClips(Settings, frozen=True):
 
     path: Annotated[ModelPath, about("The mannequin's file. A project keeps its own copy")]
     clips: tuple[Name, ...]
+    moves_path: Annotated[ModelPath, about("A second file on its rig, with its clips for moves")] | None = (
+        None
+    )
 
 
 class Fit(Settings, frozen=True, kw_only=True, omit_defaults=True):

@@ -49,6 +49,14 @@ class ModelSource(Struct, frozen=True):
 
     def load(self, folder: Path) -> Model:
         """Reads the files and puts the model together. An error's place is the setting at fault."""
+        builder = self.builder(folder)
+        with located("player", "model"):
+            model = builder.model()
+            is_drawable = model.parts or not model.rig.skeleton.parents
+            return model if is_drawable else with_bone_mesh(model, builder.anatomy)
+
+    def builder(self, folder: Path) -> ModelBuilder:
+        """Reads the files, and returns the model with all its clips gathered, ready to be given more."""
         with located("player", "model"):
             model = load_model(asset_file(folder, self.model))
             if not model.rig.skeleton.parents and (self.borrowed or self.edits or self.fit_edits):
@@ -71,10 +79,7 @@ class ModelSource(Struct, frozen=True):
                     except CinderError as error:
                         error.place = (index,)  # the message already names the clip
                         raise
-        with located("player", "model"):
-            model = builder.model()
-            is_drawable = model.parts or not model.rig.skeleton.parents
-            return model if is_drawable else with_bone_mesh(model, builder.anatomy)
+        return builder
 
     def _with_own_rigs_clips(self, model: Model, paths: list[Path]) -> ModelBuilder:
         try:
@@ -91,16 +96,23 @@ class ModelSource(Struct, frozen=True):
 
     def _borrow(self, builder: ModelBuilder, model: Path, borrowed: BorrowedClips, folder: Path) -> None:
         with located("player", "borrowed", "path"):
-            file = read_clip_file(asset_file(folder, borrowed.path))
-        names = [clip.name for clip in file.clips]
+            files = [read_clip_file(asset_file(folder, borrowed.path))]
+        if borrowed.moves_path:
+            with located("player", "borrowed", "moves_path"):
+                files.append(read_clip_file(asset_file(folder, borrowed.moves_path)))
+        names = [clip.name for file in files for clip in file.clips]
         if lost := [name for name in borrowed.clips if name not in names]:
             with located("player", "borrowed", "clips", borrowed.clips.index(lost[0])):
-                raise file_error(file.path, f"it has no clip {quoted(lost[0])}. {suggest(lost[0], names)}")
+                problem = f"it has no clip {quoted(lost[0])}. {suggest(lost[0], names)}"
+                raise file_error(files[0].path, problem)
+        bone_map = self._map_of(files[0])
         with located("player", *(("fit", "bone_map") if self.bone_map else ("borrowed",))):
-            if problem := builder.why_not_retargetable(file, self._map_of(file)):
+            if problem := builder.why_not_retargetable(files[0], bone_map):
                 cure = "Fit the player again, or correct its bone map."
                 raise file_error(model, f"it cannot borrow clips, because {problem}. {cure}")
-            builder.retarget(file, self._map_of(file), borrowed.clips, BORROWED)
+            builder.retarget(files[0], bone_map, borrowed.clips, BORROWED)
+            for file in files[1:]:
+                builder.borrow(file, bone_map, borrowed.clips, BORROWED)
 
     def _map_of(self, file: ClipFile) -> tuple[MappedBone, ...] | None:
         """Returns the bone map saved for a file, unless the file has since been exported with other bones."""

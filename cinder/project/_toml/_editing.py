@@ -8,7 +8,7 @@ from msgspec import Struct
 from cinder.project._toml._changes import Change, Table, changes, origins
 from cinder.project._toml._layout import Entry, Keys, Piece, Section, joined, rearrange, rows_of
 from cinder.project._toml._values import edited_value
-from cinder.project._toml._writer import has_header, is_long_tables, plain, row_text, table_text, value_text
+from cinder.project._toml._writer import has_header, is_rows, plain, row_text, table_text, value_text
 
 
 def edited_text(sections: list[Section], old: Struct, new: Struct) -> str:
@@ -33,7 +33,7 @@ class _Table:
         within = [each for each in self._sections if each.keys[: len(keys)] == keys]
         if entries and entries[0][0].keys + entries[0][1].keys == keys:
             entry = entries[0][1]
-            outgrows_a_line = old == () and not self._is_in_row and is_long_tables(plain(new))
+            outgrows_a_line = old == () and not self._is_in_row and is_rows(".".join(keys), plain(new))
             if new is not None and (entry.has_comment or not (change.is_implied or outgrows_a_line)):
                 entry.value = edited_value(entry.value, old, new, entry.indent)
                 return
@@ -69,9 +69,9 @@ class _Table:
 
     def _add(self, key: str, value: Any) -> None:
         dotted = list(self._entries_under(self._keys))
-        if has_header(value) and not (dotted or self._is_in_row):
-            text = table_text(".".join((*self._keys, key)), value)
-            self._section_before(key).after.append(Section(body=text))
+        name = ".".join((*self._keys, key))
+        if has_header(name, value) and not (dotted or self._is_in_row):
+            self._section_before(key).after.append(Section(body=table_text(name, value)))
             return
         section = dotted[-1][0] if dotted else self._own_section(key)
         entries, prefix = section.entries(), self._keys[len(section.keys) :]

@@ -37,7 +37,7 @@ def plain(value: object) -> Any:
 
 
 def dumps(table: Mapping[str, Any], prefix: str = "") -> str:
-    nested = {key: value for key, value in table.items() if has_header(value)}
+    nested = {key: value for key, value in table.items() if has_header(prefix + key, value)}
     pairs = _pairs({key: value for key, value in table.items() if key not in nested})
     return pairs + "".join(table_text(prefix + key, value) for key, value in nested.items())
 
@@ -53,15 +53,19 @@ def row_text(name: str, table: Mapping[str, Any]) -> str:
     return f"\n[[{name}]]\n{_pairs(table)}"
 
 
-def has_header(value: object) -> bool:
-    return isinstance(value, dict) or is_long_tables(value)
+def has_header(name: str, value: object) -> bool:
+    return isinstance(value, dict) or is_rows(name, value)
 
 
-def is_long_tables(value: object) -> bool:
-    """Returns whether this is a list of tables that hold more than plain values, and so get a header each."""
-    if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
+def is_rows(name: str, value: object) -> bool:
+    """Returns whether the value of that dotted name is a list of tables that get a header each.
+
+    They do if they hold more than plain values. Moves always do, so that one can be appended by hand.
+    """
+    if not value or not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
         return False
-    return any(isinstance(inner, dict | list) for item in value for inner in item.values())
+    is_nested = any(isinstance(inner, dict | list) for item in value for inner in item.values())
+    return is_nested or name == "player.moves"
 
 
 def _pairs(table: Mapping[str, Any]) -> str:

@@ -139,7 +139,7 @@ class StandIns:
             document = _with_mannequin_as_player(document)
         if document.crowd and document.crowd.model in lost:
             document = _with_mannequins_as_crowd(document)
-        player = document.player
+        player, lent = document.player, document.player.borrowed
         attachments = (
             replace(each, model=None, shape=Box((0.1, 0.1, 0.1)), color=_MAGENTA, scale=1.0)
             if each.model in lost
@@ -149,7 +149,7 @@ class StandIns:
         player = replace(
             player,
             clips=tuple(each for each in player.clips if each not in lost),
-            borrowed=None if player.borrowed and player.borrowed.path in lost else player.borrowed,
+            borrowed=None if lent and lost.keys() & {lent.path, lent.moves_path} else lent,
             attachments=tuple(attachments),
         )
         entities = tuple(
