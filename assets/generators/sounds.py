@@ -163,7 +163,7 @@ RECIPES = {
 
 _PALM = Body(190.0, (1.0, 1.6, 2.4, 3.5, 5.1), decay=0.011, treble_damping=0.4, rolloff=0.1)
 _TORSO = Body(88.0, (1.0, 1.5, 2.2, 3.1, 4.4), decay=0.04, treble_damping=0.8, rolloff=0.3, gain=1.4)
-_GROUND = Body(52.0, (1.0, 1.4, 2.0, 2.9, 4.1, 6.0), decay=0.13, treble_damping=0.8, rolloff=0.3, gain=2.0)
+_GROUND = Body(60.0, (1.0, 1.4, 2.0, 2.9, 4.1, 6.0), decay=0.1, treble_damping=0.6, rolloff=0.1, gain=1.5)
 _SLAB = Body(430.0, _plate(1.23, 16), decay=0.009, treble_damping=0.4, rolloff=0.0, gain=0.8)
 
 MOVE_SOUNDS = {
@@ -186,7 +186,7 @@ MOVE_SOUNDS = {
     ),
     "move_scrape": MoveSound(
         0.6,
-        -8.0,
+        -7.0,
         (
             Swish(0.04, (2200.0, 1900.0, 900.0), 0.9, crunch=1.0),
             Swish(0.05, (320.0, 300.0, 180.0), 0.8, 0.5, crunch=0.3),
@@ -208,7 +208,7 @@ MOVE_SOUNDS = {
         0.26,
         -3.0,
         (),
-        Recipe(0.26, (_TORSO, _PALM), (Contact(0.0, 1.0, 0.0012, 0.4),), Grit(700.0, 4200.0, 0.014, 0.7)),
+        Recipe(0.26, (_TORSO, _PALM), (Contact(0.0, 1.0, 0.0012, 0.4),), Grit(700.0, 4200.0, 0.02, 0.8)),
     ),
     "move_glide": MoveSound(
         0.8,
@@ -312,7 +312,7 @@ def _impact(recipe: Recipe, detune: float, rng: np.random.Generator) -> Signal:
 def _swish(swish: Swish, time: Signal, detune: float, rng: np.random.Generator) -> Signal:
     """Fixed bands of one noise, a third of an octave apart, each faded in as the pitch passes it."""
     grains = rng.standard_normal(len(time))
-    spectrum = np.fft.rfft(grains + swish.crunch * grains**5)
+    spectrum = np.fft.rfft(grains + swish.crunch * grains**3)
     octave = np.log2(np.maximum(np.fft.rfftfreq(len(time), 1.0 / SAMPLE_RATE), 1.0))
     pitch = np.interp(time, (0.0, swish.swell, time[-1]), np.log2(detune * np.array(swish.pitches)))
     noise = np.zeros_like(time)

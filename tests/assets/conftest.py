@@ -17,20 +17,14 @@ def rotation_matrix(quaternion):
     return np.eye(3) + 2 * w * cross + 2 * cross @ cross
 
 
-class Model:
+class Clips:
+    """A skeleton and its clips."""
+
     def __init__(self, path):
         self.path = path
         self.gltf = pygltflib.GLTF2.load_binary(path)
         self.names = [node.name for node in self.gltf.nodes]
         self.parents = {child: i for i, node in enumerate(self.gltf.nodes) for child in node.children}
-        self.primitives = self.gltf.meshes[0].primitives
-        self.positions = self.attribute("POSITION")
-        self.normals = self.attribute("NORMAL")
-        self.joints = self.attribute("JOINTS_0").astype(int)
-        self.weights = self.attribute("WEIGHTS_0")
-        shell, accent = (self.read(p.indices).astype(int).reshape(-1, 3) for p in self.primitives)
-        shell_vertices = self.gltf.accessors[self.primitives[0].attributes.POSITION].count
-        self.triangles = np.vstack([shell, accent + shell_vertices])
         self.clips = {clip.name: clip for clip in self.gltf.animations}
         self.tracks = {name: self._tracks(clip) for name, clip in self.clips.items()}
         self.skin = self.gltf.skins[0]
@@ -42,9 +36,6 @@ class Model:
         count = accessor.count * WIDTHS[accessor.type]
         data = np.frombuffer(self.gltf.binary_blob(), DTYPES[accessor.componentType], count, start)
         return data.reshape(accessor.count, -1).astype(np.float64)
-
-    def attribute(self, name):
-        return np.vstack([self.read(getattr(primitive.attributes, name)) for primitive in self.primitives])
 
     def _tracks(self, clip):
         return {
@@ -74,6 +65,22 @@ class Model:
             world[index] = world[self.parents[index]] @ local if index in self.parents else local
         return np.array(list(world.values()))
 
+
+class Model(Clips):
+    def __init__(self, path):
+        super().__init__(path)
+        self.primitives = self.gltf.meshes[0].primitives
+        self.positions = self.attribute("POSITION")
+        self.normals = self.attribute("NORMAL")
+        self.joints = self.attribute("JOINTS_0").astype(int)
+        self.weights = self.attribute("WEIGHTS_0")
+        shell, accent = (self.read(p.indices).astype(int).reshape(-1, 3) for p in self.primitives)
+        shell_vertices = self.gltf.accessors[self.primitives[0].attributes.POSITION].count
+        self.triangles = np.vstack([shell, accent + shell_vertices])
+
+    def attribute(self, name):
+        return np.vstack([self.read(getattr(primitive.attributes, name)) for primitive in self.primitives])
+
     def vertex_matrices(self, pose, vertices=slice(None)):
         skinning = (self.bone_matrices(pose) @ self.inverse_binds)[:, :3]
         return np.einsum("vk,vkij->vij", self.weights[vertices], skinning[self.joints[vertices]])
@@ -86,6 +93,11 @@ class Model:
 @pytest.fixture(scope="session")
 def assets():
     return ASSETS
+
+
+@pytest.fixture(scope="session")
+def load_clips():
+    return Clips
 
 
 @pytest.fixture(scope="session")

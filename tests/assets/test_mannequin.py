@@ -90,11 +90,11 @@ def generated(assets, tmp_path_factory):
     return out
 
 
-@pytest.mark.parametrize("name", ["mannequin.glb", "mannequin_low.glb"])
-def test_committed_file_is_what_the_generator_writes(load_model, assets, generated, name):
-    fresh, mannequin = load_model(generated / name), load_model(assets / "models" / name)
+@pytest.mark.parametrize("name", ["mannequin.glb", "mannequin_low.glb", "mannequin_moves.glb"])
+def test_committed_file_is_what_the_generator_writes(load_clips, assets, generated, name):
+    fresh, mannequin = load_clips(generated / name), load_clips(assets / "models" / name)
     written, committed = json.loads(fresh.gltf.gltf_to_json()), json.loads(mannequin.gltf.gltf_to_json())
     for part in ("nodes", "meshes", "materials", "skins", "animations"):
-        assert written[part] == committed[part]
+        assert written.get(part) == committed.get(part)
     for index in range(len(fresh.gltf.accessors)):
         np.testing.assert_allclose(fresh.read(index), mannequin.read(index), atol=5e-4)

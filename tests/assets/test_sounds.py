@@ -75,6 +75,26 @@ def test_materials_differ_in_every_variant(sounds, measure, less, more):
     assert 1.3 * max(map(measure, sounds[less])) < min(map(measure, sounds[more]))
 
 
+def loudness(signal):
+    """The level of the loudest tenth of a second, in decibels."""
+    energy = np.cumsum(signal**2)
+    return 10 * np.log10((energy[RATE // 10 :] - energy[: -RATE // 10]).max() / (RATE // 10))
+
+
+@pytest.mark.parametrize("name", MOVES)
+def test_sounds_of_moves_are_short_clean_and_as_loud_as_the_rest(assets, sounds, name):
+    others = [loudness(signal) for variants in sounds.values() for signal in variants]
+    first, second = (read(assets / "sounds" / f"{name}_{n}.wav") for n in (1, 2))
+    assert np.corrcoef(first, second)[0, 1] < 0.9
+    for signal in (first, second):
+        assert len(signal) < RATE
+        assert 20 * np.log10(np.abs(signal).max()) < -2.9
+        assert min(others) - 3.0 < loudness(signal) < max(others)
+        assert np.abs(signal[:2]).max() < 0.005
+        assert np.abs(signal[-100:]).max() < 1e-4
+        assert abs(signal.mean()) < 5e-4
+
+
 def test_committed_files_are_what_the_generator_writes(assets, tmp_path):
     subprocess.run(
         [sys.executable, "-m", "assets.generators.sounds", tmp_path], cwd=assets.parent, check=True

@@ -23,7 +23,7 @@ _FLIP = Keyframes({
     0.0: key(
         trunk((0, 1.0, 0), (4, 0, 0), (6, 0, 0), (4, 0, 0)),
         (Arm(95, 42, 50), Arm(95, 42, 50)),
-        (LegAngles(26, 44, 25, 0, 0.03), LegAngles(12, 46, 28, 0, 0.03)),
+        (LegAngles(42, 68, 20, 0, 0.03), LegAngles(22, 68, 24, 0, 0.03)),
     ),
     0.25: _TUCK,
     0.56: _TUCK,
@@ -64,16 +64,16 @@ def wall_slide(phase: float) -> Pose:
     """The right hand and the left foot drag on the wall ahead, and the body judders between them."""
     judder, sway = wave(3.0 * phase), wave(phase)
     body = trunk(
-        (0.006 * sway, 0.95 + 0.004 * judder, -0.17),
+        (0.006 * sway, 0.98 + 0.004 * judder, -0.17),
         (2, -6, 0),
         (7 + 0.6 * judder, 12 + sway, -3),
         (20 + wave(phase, 0.2), 32, 0),
     )
-    wrist = vector(0.2, 1.66 + 0.008 * wave(2.0 * phase, 0.3), WALL_Z - 0.026)
+    wrist = vector(0.24, 1.72 + 0.008 * wave(2.0 * phase, 0.3), WALL_Z - 0.026)
     dragging = reach(body, "Right", wrist, vector(0.6, -1, -0.3), _HAND_ON_WALL, shrug=6.0)
     balancing = Arm(-8 + 4 * wave(phase, 0.3), 52 + 3 * sway, 46, -5)
-    braced = Foot(vector(0.15, 0.36 + 0.008 * wave(2.0 * phase), WALL_Z - 0.135), -58.0, 10.0, 30.0, 50.0)
-    return key(body, (balancing, dragging), (braced, LegAngles(24 + 2 * sway, 50, 22, 0, 0.05)))
+    braced = Foot(vector(0.17, 0.4 + 0.008 * wave(2.0 * phase), WALL_Z - 0.16), -52.0, 10.0, 34.0, 50.0)
+    return key(body, (balancing, dragging), (braced, LegAngles(22 + 2 * sway, 76, 20, 0, 0.06)))
 
 
 # The right foot drives off the wall behind, and the left knee and the right arm lead.
@@ -85,7 +85,7 @@ wall_jump = Keyframes({
     ),
     0.26: key(
         trunk((0, 1.0, 0.05), (20, -8, 0), (18, 12, -4), (-8, 0, 0)),
-        (Arm(-42, 26, 35), Arm(138, 22, 38, 5, shrug=8)),
+        (Arm(-30, 32, 45), Arm(122, 28, 52, 5, shrug=8)),
         (LegAngles(72, 104, 22, 0, 0.03), LegAngles(-30, 12, 42, 0, 0.03)),
     ),
     0.56: key(
@@ -120,23 +120,23 @@ def glide(phase: float) -> Pose:
 
 PLUNGING = key(
     trunk((0, 0.74, -0.08), (20, -10, 0), (36, -26, -6), (38, 0, 0)),
-    (Arm(30, 48, 50, 10), Arm(-55, 52, 108, -10, shrug=8)),
+    (Arm(30, 48, 50, 10), Arm(-40, 60, 112, -12, shrug=8)),
     (Foot(vector(0.17, 0.14, 0.17), 12.0, 12.0, 0.0), Foot(vector(0.15, 0.24, -0.3), 58.0, 14.0, 20.0)),
 )
 
 # It gathers itself upward with the right fist overhead, then drops feet first with that fist cocked.
 ground_pound = Keyframes({
     0.0: _FALLING,
-    0.15: key(
+    0.125: key(
         trunk((0, 1.12, 0), (-6, -6, 0), (-8, -16, -6), (14, 0, 0)),
-        (Arm(50, 52, 60, 10), Arm(140, 40, 66, 10, shrug=10)),
+        (Arm(50, 52, 60, 10), Arm(112, 52, 84, 0, shrug=10)),
         (LegAngles(96, 124, 22, 0, 0.07), LegAngles(70, 126, 28, 0, 0.07)),
     ),
-    0.225: key(
+    0.2: key(
         trunk((0, 1.13, 0), (0, -8, 0), (4, -22, -8), (26, 0, 0)),
-        (Arm(48, 52, 60, 10), Arm(120, 55, 88, 0, shrug=10)),
+        (Arm(48, 52, 60, 10), Arm(92, 64, 100, -6, shrug=10)),
         (LegAngles(98, 128, 22, 0, 0.07), LegAngles(66, 130, 28, 0, 0.07)),
     ),
-    0.325: PLUNGING,
+    0.3: PLUNGING,
     1.0: PLUNGING,
 })  # fmt: skip

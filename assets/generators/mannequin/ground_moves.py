@@ -50,19 +50,21 @@ dash = _OnFloor({
 def _sliding(height: float, lean: float) -> Pose:
     """On the right hip with the left leg ahead, the right folded, and the right hand skimming the floor."""
     body = trunk((0, height, -0.12), (-lean - 12, -14, 8), (-lean, -20, 2), (2, 0, 0))
-    trailing = reach(body, "Right", vector(0.42, 0.14, -0.52), vector(0.4, 0, -1))._replace(flex=-30.0)
-    folded = Foot(vector(0.04, 0.15, 0.12), 20.0, 30.0, 0.0, 130.0)
-    return key(body, (Arm(48, 34, 48, 15), trailing), (planted_foot(0.12, 0.66, -48.0, 6.0), folded))
+    trailing = reach(body, "Right", vector(0.46, 0.15, -0.56), vector(0.4, 0, -1))._replace(
+        flex=-40.0, twist=30.0
+    )
+    folded = Foot(vector(0.06, 0.11, 0.2), 0.0, 0.0, 0.0, swivel=62.0)
+    return key(body, (Arm(30, 44, 52, 15), trailing), (planted_foot(0.12, 0.77, -42.0, 6.0), folded))
 
 
 slide = _OnFloor({
     0.0: key(
-        trunk((0, 0.42, -0.12), (-8, -8, 2), (18, -8, 0), (16, 0, 0)),
-        (Arm(40, 28, 64), Arm(-16, 36, 48)),
+        trunk((0, 0.38, -0.14), (-8, -8, 2), (18, -8, 0), (16, 0, 0)),
+        (Arm(40, 28, 64), Arm(-22, 44, 48, flex=-20)),
         (planted_foot(0.12, 0.48, -22.0, 6.0), planted_foot(0.13, -0.04, 24.0, 22.0)),
     ),
-    0.17: _sliding(0.18, 36.0),
-    0.62: _sliding(0.19, 28.0),
+    0.17: _sliding(0.15, 40.0),
+    0.62: _sliding(0.16, 30.0),
     0.82: key(
         trunk((0, 0.36, -0.15), (2, -10, 3), (24, -10, 0), (10, 0, 0)),
         (Arm(50, 32, 62), Arm(4, 36, 46)),
@@ -74,15 +76,15 @@ slide = _OnFloor({
 
 def _fist_on_floor(height: float, fold: float) -> Pose:
     body = trunk((0, height, -0.14), (fold - 30, 2, 0), (fold, 12, 10), (fold - 24, 0, 0))
-    fist = reach(body, "Right", vector(0.14, 0.15, 0.3), vector(0.7, 0, -1), shrug=-6.0, twist=40.0)
-    feet = planted_foot(0.2, 0.14, 0.0, 22.0), planted_foot(0.15, -0.4, 55.0, 12.0)
+    fist = reach(body, "Right", vector(0.14, 0.175, 0.3), vector(0.7, 0, -1), shrug=-6.0, twist=40.0)
+    feet = planted_foot(0.25, 0.14, 0.0, 32.0), planted_foot(0.15, -0.4, 55.0, 12.0)
     return key(body, (Arm(-38, 44, 28), fist), feet)
 
 
 ground_pound_land = _OnFloor({
     0.0: PLUNGING,
-    0.14: _fist_on_floor(0.41, 72.0),
-    0.43: _fist_on_floor(0.43, 70.0),
+    0.14: _fist_on_floor(0.44, 72.0),
+    0.43: _fist_on_floor(0.455, 71.0),
     0.74: key(
         trunk((0, 0.76, -0.04), (20, -2, 0), (32, 2, 2), (12, 0, 0)),
         (Arm(-10, 24, 32), Arm(26, 16, 44)),
@@ -97,12 +99,12 @@ stagger = _OnFloor({
     0.0: _STANDING,
     0.12: key(
         trunk((0, 0.95, -0.06), (-4, -4, 0), (-15, -8, 2), (4, 0, 0)),
-        (Arm(34, 24, 34), Arm(26, 30, 40)),
+        (Arm(24, 22, 34), Arm(16, 28, 40)),
         (_LEFT_FOOT, Foot(vector(0.14, 0.15, -0.14), 14.0, 14.0, 0.0)),
     ),
     0.32: key(
         trunk((-0.02, 0.9, -0.17), (-6, -10, 0), (-22, -16, 5), (-28, -8, 4)),
-        (Arm(58, 40, 48, 0), Arm(24, 56, 52, -10)),
+        (Arm(40, 36, 56, 10), Arm(12, 50, 62, 0)),
         (planted_foot(0.13, 0.02, -16.0, 8.0), _CATCHING_FOOT),
     ),
     0.62: key(

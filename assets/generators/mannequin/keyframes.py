@@ -42,7 +42,7 @@ def mixed(first: Arm, second: Arm, share: float) -> Arm:
 
 def _row(pose: Pose) -> list[float]:
     body = pose.trunk
-    feet = [(*f.ankle, f.pitch, f.turn_out, f.toe_bend, f.leg_turn) for f in pose.feet]
+    feet = [(*f.ankle, f.pitch, f.turn_out, f.toe_bend, f.leg_turn, f.swivel) for f in pose.feet]
     return list(np.concatenate([body.position, body.pelvis, body.chest, body.head, *pose.arms, *feet]))
 
 

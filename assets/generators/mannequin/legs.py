@@ -23,6 +23,8 @@ class Foot:
     """Positive with the toes bent up."""
     leg_turn: float = 0.0
     """How much of the turn-out comes from turned hips."""
+    swivel: float = 0.0
+    """How far the whole leg is turned outward, about the line from the hip to the ankle."""
 
 
 class LegAngles(NamedTuple):
@@ -92,9 +94,13 @@ def solve_leg(hip: Floats, foot: Foot) -> dict[str, Floats]:
     """Model-space rotations of the leg's bones, with the knee tracking over the toes."""
     frame = _leg_frame(hip, foot.ankle, 0.7 * foot.turn_out + 0.3 * foot.leg_turn)
     half_bend = _knee_bend(float(length(foot.ankle - hip))) / 2.0
-    return {
+    turns = {
         "UpperLeg": frame @ rotation(-half_bend) @ _BIND_FRAME.T,
         "LowerLeg": frame @ rotation(half_bend) @ _BIND_FRAME.T,
         "Foot": rotation(foot.pitch, foot.turn_out),
         "Toes": rotation(foot.pitch - foot.toe_bend, foot.turn_out),
     }
+    if not foot.swivel:
+        return turns
+    swivel = frame @ rotation(yaw=foot.swivel) @ frame.T
+    return {bone: swivel @ turn for bone, turn in turns.items()}

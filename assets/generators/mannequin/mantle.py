@@ -12,7 +12,7 @@ from .actions import idle
 from .arms import hand_facing, reach
 from .keyframes import Keyframes, key, mixed, moved, trunk
 from .legs import Foot, planted_foot
-from .maths import Floats, Spline, smoothstep, vector
+from .maths import Floats, Spline, rotation, smoothstep, vector
 from .pose import Arm, Pose
 from .skeleton import SIDES, WALL_Z
 
@@ -37,48 +37,48 @@ def _foot(x: float, y: float, z: float, pitch: float, knee_out: float = 0.0) -> 
 _STANDING = moved(idle(0.0), _capsule(1.0))
 _ON_THE_EDGE = replace(planted_foot(0.2, 0.07, 0.0, 16.0), leg_turn=40.0)
 _PRESSING = Arm(55, 20, 20)
-_FREE = Arm(30, 46, 44, 10)
+_FREE = Arm(80, 68, 40, 10)
 
 # The arms here are what each hand does once it has let go.
 _BODY = Keyframes({
     0.0: key(
-        trunk((0, -0.88, -0.29), (2, 0, 0), (4, 0, 0), (-24, 0, 0)),
+        trunk((0, -0.87, -0.33), (6, 0, 0), (8, 0, 0), (-24, 0, 0)),
         (_PRESSING, _FREE),
-        (_foot(0.12, -1.72, -0.36, 38), _foot(0.13, -1.58, -0.27, 20)),
+        (_foot(0.12, -1.7, -0.38, 36), _foot(0.15, -1.63, -0.29, 20, 40)),
     ),
     0.1: key(
-        trunk((0, -0.68, -0.35), (4, 0, 0), (6, 0, 0), (-18, 0, 0)),
+        trunk((0, -0.66, -0.41), (12, 0, 0), (14, 0, 0), (-18, 0, 0)),
         (_PRESSING, _FREE),
-        (_foot(0.12, -1.46, -0.34, 30), _foot(0.15, -1.27, -0.2, -20, 30)),
+        (_foot(0.12, -1.42, -0.36, 30), _foot(0.17, -1.3, -0.222, -20, 70)),
     ),
     0.2: key(
-        trunk((0, -0.39, -0.36), (12, 0, 0), (20, 0, 0), (0, 0, 0)),
+        trunk((0, -0.39, -0.39), (16, 0, 0), (24, 0, 0), (0, 0, 0)),
         (_PRESSING, _FREE),
-        (_foot(0.13, -1.06, -0.3, 15, 20), _foot(0.15, -1.2, -0.2, 10, 30)),
+        (_foot(0.13, -1.06, -0.3, 15, 20), _foot(0.17, -1.19, -0.225, 10, 40)),
     ),
     0.3: key(
-        trunk((0, -0.09, -0.31), (26, 0, 0), (42, 0, 0), (16, 0, 0)),
+        trunk((0, -0.09, -0.33), (26, 0, 0), (42, 0, 0), (16, 0, 0)),
         (_PRESSING, _FREE),
-        (_foot(0.13, -0.84, -0.21, 10, 20), _foot(0.16, -0.78, -0.42, 45, 20)),
+        (_foot(0.13, -0.85, -0.225, 10, 20), _foot(0.16, -0.78, -0.42, 45, 20)),
     ),
     0.4: key(
-        trunk((0.02, 0.17, -0.3), (36, 0, -5), (58, 0, 0), (26, 0, 0)),
+        trunk((0.02, 0.19, -0.33), (36, 0, -5), (58, 0, 0), (26, 0, 0)),
         (_PRESSING, _FREE),
-        (_foot(0.12, -0.64, -0.24, 35), _foot(0.26, -0.22, -0.42, 55, 60)),
+        (_foot(0.12, -0.6, -0.28, 35), _foot(0.19, -0.25, -0.48, 55, 20)),
     ),
-    0.47: key(
-        trunk((0.04, 0.31, -0.29), (42, 4, -10), (68, -8, -4), (30, 0, 0)),
+    0.48: key(
+        trunk((0.04, 0.37, -0.31), (42, 4, -10), (68, -8, -4), (30, 0, 0)),
         (_PRESSING, _FREE),
-        (_foot(0.1, -0.46, -0.33, 45), _foot(0.29, 0.12, -0.18, 25, 70)),
+        (_foot(0.1, -0.37, -0.36, 45), _foot(0.25, 0.12, -0.25, 16, 45)),
     ),
-    0.54: key(
-        trunk((0.03, 0.42, -0.26), (40, 4, -8), (66, -14, -8), (28, 0, 0)),
+    0.56: key(
+        trunk((0.03, 0.46, -0.26), (40, 4, -8), (66, -14, -8), (28, 0, 0)),
         (_PRESSING, _FREE),
-        (_foot(0.1, -0.26, -0.42, 55), _ON_THE_EDGE),
+        (_foot(0.1, -0.155, -0.44, 55), _ON_THE_EDGE),
     ),
     0.7: key(
         trunk((-0.04, 0.68, -0.09), (28, 0, -2), (42, -6, 0), (16, 0, 0)),
-        (Arm(8, 24, 42), Arm(24, 32, 56)),
+        (Arm(8, 24, 42), Arm(34, 42, 52)),
         (_foot(0.12, 0.22, -0.3, 55), _ON_THE_EDGE),
     ),
     0.79: key(
@@ -89,7 +89,7 @@ _BODY = Keyframes({
     0.87: key(
         trunk((-0.01, 0.91, 0.18), (9, -3, 0), (14, 2, 0), (6, 0, 0)),
         (Arm(-10, 14, 30), Arm(10, 16, 38)),
-        (_STANDING.feet[0], replace(planted_foot(0.2, 0.07, 16.0, 16.0), leg_turn=20.0)),
+        (_STANDING.feet[0], _foot(0.19, 0.16, 0.08, 22, 20)),
     ),
     0.94: key(
         trunk((0.01, 0.955, 0.27), (4, -2, 0), (6, 1, 0), (4, 0, 0)),
@@ -99,9 +99,10 @@ _BODY = Keyframes({
     1.0: _STANDING,
 })  # fmt: skip
 
-_WRIST = vector(0.25, 0.03, -0.012)
+_WRIST = vector(0.27, 0.034, -0.012)
+_FINGERTIPS = vector(0.25, 0.01, 0.145)
 # The fingers are curled, so the hand tilts up to rest on their tips and its heel.
-_HAND = hand_facing(vector(-0.12, 0.36, 1.0), vector(0, -1, 0))
+_HAND = hand_facing(vector(-0.12, 0.3, 1.0), vector(0, -1, 0))
 # Phase, the way that the elbow points, and the shrug. The elbows go from below the hands to behind them.
 _ELBOW = Spline([
     (0.0, 0.6, -0.3, -0.8, 16.0),
@@ -111,14 +112,17 @@ _ELBOW = Spline([
     (0.4, 0.4, 0.0, -1.0, -6.0),
 ])  # fmt: skip
 # The right hand makes way for the right foot.
-_LETS_GO = {"Left": 0.53, "Right": 0.43}
+_LETS_GO = {"Left": 0.54, "Right": 0.385}
 
 
 def _arm(phase: float, side: str, free: Arm) -> Arm:
     held = min(phase, _LETS_GO[side])
     elbow = _ELBOW(held)
-    holding = reach(_BODY(held).trunk, side, _WRIST, elbow[:3], _HAND, shrug=float(elbow[3]))
-    return mixed(holding, free, float(smoothstep(0.0, 0.13, phase - held)))
+    # As the shoulder passes over it, the hand rolls up onto its fingertips.
+    roll = rotation(42.0 * float(smoothstep(0.4, 0.56, held)))
+    wrist = _FINGERTIPS + roll @ (_WRIST - _FINGERTIPS)
+    holding = reach(_BODY(held).trunk, side, wrist, elbow[:3], roll @ _HAND, shrug=float(elbow[3]))
+    return mixed(holding, free, float(smoothstep(0.0, 0.11, phase - held)))
 
 
 def mantle(phase: float) -> Pose:
