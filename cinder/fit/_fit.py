@@ -15,7 +15,7 @@ from cinder.fit import _corrections, _notes
 from cinder.fit._document import fitted_document
 from cinder.fit._examine import examine
 from cinder.fit._folders import usable_files
-from cinder.fit._move_refit import with_moves_refitted
+from cinder.fit._move_refit import edits_to_fit_with, with_moves_refitted
 from cinder.fit._names import UPRIGHT, candidates
 from cinder.fit._sources import borrowed_clips, lender_files
 from cinder.fit._spares import spare_meshes
@@ -97,7 +97,7 @@ def fit_character(
     def examined() -> tuple[ModelBuilder, Fit]:
         builder = ModelBuilder(loaded, [project.path_of(each) for each in files], up)
         try:
-            return builder, examine(builder, up, corrected, player.clip_edits, lenders, kept)
+            return builder, examine(builder, up, corrected, edits_to_fit_with(player), lenders, kept)
         except BadValueError as error:
             raise file_error(loaded.path, error) from None
 
@@ -128,7 +128,7 @@ def fit_character(
     fit = replace(fit, notes=(*misfits, *fit.notes, *move_notes))
     used = {
         *_clips_in(graph),
-        *(edit.source for edit in (*player.clip_edits, *fit.clip_edits)),
+        *(edit.source for edit in (*document.player.clip_edits, *fit.clip_edits)),
         *(clip.clip for clip in fit.clips),
     }
     player = replace(document.player, borrowed=borrowed_clips(project, used, builder), fit=fit)

@@ -1,19 +1,27 @@
 """Keeps a document's moves working when its player is fitted again, or is given another model."""
 
+import contextlib
 from collections.abc import Collection
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from cinder._errors import quoted
-from cinder.anim import Leaf
+from cinder._errors import BadValueError, quoted
+from cinder.anim import ClipEdit, Leaf
 from cinder.anim._internal import reference_to
+from cinder.fit._move_clips import EDITED
 from cinder.fit._move_names import COMBO
 from cinder.fit._move_states import MANNEQUIN_CLIPS, MoveStates, states_in, states_of, with_known_states
 from cinder.fit._presets import presets_by_id
 from cinder.models._internal import ModelBuilder
 from cinder.project import Document, Entity, Move, Player
 from cinder.project._internal import BORROWED, merge
+
+
+def edits_to_fit_with(player: Player) -> list[ClipEdit]:
+    """The player's clip edits, without those made for moves, which are no candidates for a gait or a jump."""
+    sources = {edit.source for edit in player.clip_edits}
+    return [edit for edit in player.clip_edits if not edit.name.endswith(EDITED) or edit.name in sources]
 
 
 def with_moves_refitted(
@@ -23,6 +31,7 @@ def with_moves_refitted(
 
     If `is_same`, the character is the one that `old` has, and whatever still works on it is left alone.
     """
+    new = replace(new, player=_with_edits_for_moves(new.player, builder))
     placed = [entity for entity in new.entities if _own_moves(entity)]
     if not (new.player.moves or placed):
         return new, []
@@ -38,6 +47,15 @@ def with_moves_refitted(
     player = replace(refit.player, moves=tuple(moves[each] for each in new.player.moves))
     entities = tuple(map(refitted, new.entities)) if placed else new.entities
     return replace(new, player=player, entities=entities), list(dict.fromkeys(refit.notes))
+
+
+def _with_edits_for_moves(player: Player, builder: ModelBuilder) -> Player:
+    """Makes the clips that the fit was not given, and drops any whose source is gone or is now too short."""
+    for edit in player.clip_edits:
+        if edit.name not in builder.clips:
+            with contextlib.suppress(BadValueError):
+                builder.edit([edit])
+    return replace(player, clip_edits=tuple(each for each in player.clip_edits if each.name in builder.clips))
 
 
 def _own_moves(entity: Entity) -> tuple[Move, ...]:

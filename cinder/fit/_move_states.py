@@ -1,7 +1,7 @@
 """Gives the preset moves their animator states: with a character's own clips, or else the mannequin's."""
 
 import itertools
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,7 +10,9 @@ from msgspec.structs import replace
 from cinder._errors import quoted
 from cinder.anim import AnimatorGraph, Layer, Leaf, State
 from cinder.anim._internal import SPINE, BoneTree, reference_to
+from cinder.fit._move_clips import cut_around_blow, find_blow, without_rise
 from cinder.fit._move_names import COMBO, own_clips
+from cinder.fit._sampler import PoseSampler
 from cinder.models._internal import ModelBuilder, read_clip_file
 from cinder.project import Move, Player
 from cinder.project._internal import BORROWED
@@ -18,6 +20,7 @@ from cinder.project._internal import BORROWED
 _Layered = TypeVar("_Layered", AnimatorGraph, Layer)
 
 _LAYER, _AT_EASE = "Attack", "not attacking"
+_LONGEST_NAME = 200
 _LOOPS = ("wall_slide", "glide")
 _HANDS = dict(zip(COMBO, ("right.hand", "left.hand", "right.hand"), strict=True))
 
@@ -71,12 +74,14 @@ class MoveStates:
         """The bone with which each attack strikes."""
         self.notes: list[str] = []
 
-    def added_to(self, player: Player, ids: Iterable[str]) -> Player:
+    def added_to(self, player: Player, ids: Sequence[str]) -> Player:
         """Returns the player with these states, but for those that no clip suits. Old ones get new clips."""
-        own, borrowed, lacking = [], [], []
+        own: dict[str, list[str]] = {}
+        borrowed, lacking, first_note = [], [], len(self.notes)
         for id in ids:
             if clip := self.own.get(id):
-                own.append(f"{quoted(clip)} for {id}")
+                own.setdefault(clip, []).append(id)
+                player, clip = self._suited(player, id, clip)
                 player = self._playing(player, id, Leaf(clip, in_place=True))
             elif clip := self._borrow(MANNEQUIN_CLIPS[id]):
                 borrowed.append(id)
@@ -85,9 +90,9 @@ class MoveStates:
                 lacking.append(id)
                 player = replace(player, animator=_replacing(player.animator, id, None))
         if own:
-            self.notes.append(
-                f"By their names, it plays its own clips: {', '.join(own)}. Change them in the Graph panel."
-            )
+            chosen = "; ".join(f"{quoted(clip)} for {', '.join(states)}" for clip, states in own.items())
+            note = f"By their names, it plays its own clips: {chosen}. Change them in the Graph panel."
+            self.notes.insert(first_note, note)
         if borrowed:
             self.notes.append(f"It plays the mannequin's clips for {', '.join(borrowed)}.")
         if lacking:
@@ -95,6 +100,10 @@ class MoveStates:
                 f"It has no clip named for {', '.join(lacking)}, and is not a humanoid that can borrow the "
                 "mannequin's, so its usual animation goes on. Add a state in the Graph panel, and name it in "
                 "the move."
+            )
+        if handless := [id for id in ids if id in COMBO and id not in self.hands]:
+            self.notes.append(
+                f"No hand was found, so the hit of {', '.join(handless)} is just ahead of its body."
             )
         return player
 
@@ -121,6 +130,23 @@ class MoveStates:
             for layer in player.animator.layers
         )
         return replace(player, animator=replace(player.animator, layers=layers))
+
+    def _suited(self, player: Player, id: str, clip: str) -> tuple[Player, str]:
+        """Returns the player with any edit that one of its clips needs for a state, and the clip to play."""
+        sampler = PoseSampler(self._builder)
+        if id in COMBO:
+            hand, phase = find_blow(sampler, clip, player.facing_degrees)
+            self.hands |= {id: reference_to(self._skeleton, self._bones[hand])} if hand else {}
+            edit, done = cut_around_blow(sampler, clip, phase), "trimmed, so that its blow comes with the hit"
+        else:
+            edit, done = without_rise(sampler, clip), "kept level, since the move itself does the rising"
+        if edit is None or len(edit.name) > _LONGEST_NAME:
+            return player, clip
+        if edit.name not in self._builder.clips:
+            self._builder.edit([edit])
+            player = replace(player, clip_edits=(*player.clip_edits, edit))
+            self.notes.append(f"A copy of {quoted(clip)} is {done}. It is in the Clip tools panel.")
+        return player, edit.name
 
     def _borrow(self, clip: str) -> str | None:
         file = read_clip_file(self._file)

@@ -52,13 +52,13 @@ def preset_moves(character: CharacterSettings, hands: Mapping[str, str | int]) -
     """
 
     def sized(metres: float) -> float:
-        return round(metres * character.height / _USUAL_HEIGHT, 2)
+        return round(metres * float(character.height) / _USUAL_HEIGHT, 2)  # numpy rounds halves differently
 
     def paced(factor: float, most: float = 100) -> float:
-        return round(min(factor * character.run_speed, most), 2)
+        return round(min(factor * float(character.run_speed), most), 2)
 
     def blow(id: str, push: float, lift: float, stagger: float) -> HitVolume:
-        ahead = (0.0, sized(1.0), -round(character.radius + sized(0.3), 2))
+        ahead = (0.0, sized(1.0), -round(float(character.radius) + sized(0.3), 2))
         return HitVolume(
             bone=hands.get(id),
             offset=(0.0, 0.0, 0.0) if id in hands else ahead,
