@@ -82,9 +82,12 @@ def native_system(system: AnimationSystem) -> native.System:
     return system._native
 
 
-def precompile(system: AnimationSystem, rig: Rig, graph: AnimatorGraph) -> None:
-    """Raises if the rig cannot play the graph. The next `add` or `use` of the pair reuses the work."""
-    system._compile(rig, graph)
+def precompile(system: AnimationSystem, rig: Rig, graph: AnimatorGraph) -> object:
+    """Raises if the rig cannot play the graph. The next `add` or `use` of the pair reuses the work.
+
+    To keep the work while many other graphs are compiled, hold what is returned.
+    """
+    return system._compile(rig, graph)
 
 
 def update_with_events_of(system: AnimationSystem, dt: float, animator: Animator) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import threading
+import weakref
 from collections import deque
 from collections.abc import Hashable, Iterable
 
@@ -47,6 +48,7 @@ class AnimationSystem(Owner):
         self._groups: dict[int, AnimatorGroup] = {}
         self._lock = threading.Lock()  # keeps the groups in step with the native animators
         self._compiled_lately: deque[CompiledGraph] = deque(maxlen=8)
+        self._compiled_in_use = weakref.WeakValueDictionary[int, CompiledGraph]()
 
     def add(self, rig: Rig, graph: AnimatorGraph, *, phase: float = 0, name: str = "animator") -> Animator:
         """Adds an animator that plays a graph on a rig, starting at `phase`, from 0 to 1."""
@@ -138,8 +140,9 @@ class AnimationSystem(Owner):
         if not isinstance(rig, Rig):
             raise BadValueError(f"expected a Rig, such as a model's .rig, not a {type(rig).__name__}")
         # Animators of one graph share its compiled form, and so does a check that comes before their adding.
-        for compiled in tuple(self._compiled_lately):
-            if compiled.rig is rig and compiled.graph == graph:
+        for reference in reversed(self._compiled_in_use.valuerefs()):
+            if (compiled := reference()) and compiled.rig is rig and compiled.graph == graph:
                 return compiled
         self._compiled_lately.appendleft(compiled := CompiledGraph(rig, graph))
+        self._compiled_in_use[id(compiled)] = compiled
         return compiled

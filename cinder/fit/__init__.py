@@ -1,6 +1,7 @@
-"""Fits a model as the player, gives it preset moves, and measures how its feet slide."""
+"""Fits a model as the player or for placed characters, adds preset moves, and measures how feet slide."""
 
 from cinder.fit._add_move import AddedMove, add_move, move_presets
+from cinder.fit._design import fit_design
 from cinder.fit._fit import fit_character, is_character
 from cinder.fit._gait import gait_speeds, steady_gait
 
@@ -8,6 +9,7 @@ __all__ = [
     "AddedMove",
     "add_move",
     "fit_character",
+    "fit_design",
     "gait_speeds",
     "is_character",
     "move_presets",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cinder._errors import BadValueError, quoted, suggest
+from cinder._errors import BadValueError, located, quoted, suggest
 from cinder._files import ASSETS
 from cinder.anim import AnimatorGraph
 from cinder.audio import Material, Variant
@@ -55,7 +55,8 @@ def add_move(project: Project, name: str) -> AddedMove:
     action = str(wanted[0].action)
     bindings, shared = with_action(document.bindings, action)
 
-    builder = ModelSource.of(player).builder(project.folder)
+    with located("player"):
+        builder = ModelSource.of(player).builder(project.folder)
     states = MoveStates(builder, lender_files(project)[1])
     player = states.added_to(player, [id for id in ids if id not in kept])
     known_states, new_ids = states_in(player.animator), [move.id for move in new]

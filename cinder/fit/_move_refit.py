@@ -61,7 +61,7 @@ def _with_edits_for_moves(player: Player, builder: ModelBuilder) -> Player:
 def _own_moves(entity: Entity) -> tuple[Move, ...]:
     """The moves of a placed character that has its own, and plays them on the player's graph."""
     own = entity.character
-    return own.moves if own and own.moves and not own.animator else ()
+    return own.moves if own and own.moves and not (own.animator or own.design) else ()
 
 
 class _Refit:

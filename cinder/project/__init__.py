@@ -7,6 +7,7 @@ from cinder.project._crowd import CrowdSettings
 from cinder.project._document import (
     AudioSettings,
     CameraSettings,
+    CharacterDesign,
     Document,
     PhysicsSettings,
     Player,
@@ -35,6 +36,7 @@ __all__ = [
     "BorrowedClips",
     "CameraSettings",
     "Character",
+    "CharacterDesign",
     "Clash",
     "ClipSource",
     "Correction",

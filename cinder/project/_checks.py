@@ -35,6 +35,8 @@ class _Names(Struct, frozen=True):
     layers: frozenset[str]
     states: frozenset[str]
     """Those of the player's graph."""
+    designs: dict[str, frozenset[str]]
+    """The states of each character design's graph, by the design's ID."""
 
 
 def validated(document: Document) -> Document:
@@ -68,8 +70,11 @@ def _amended(base: Document, document: Document, gone: list[int], changed: Mappi
     # A shape may have a million points, so one that has passed is left out, and stays the same object.
     sound = {row: each.shape for row, each in changed.items() if _keeps_its_shape(each, base)}
     unchecked = (replace(each, shape=Box()) if row in sound else each for row, each in changed.items())
+    designs = () if document.characters is base.characters else document.characters
     try:
-        part = checked(replace(document, entities=tuple(unchecked)), Document, named=False)
+        part = checked(
+            replace(document, characters=designs, entities=tuple(unchecked)), Document, named=False
+        )
     except BadValueError:
         # Checking them all gives the error the entity's index in the whole list.
         checked(replace(document, entities=_with_rows(document.entities, changed)), Document, named=False)
@@ -149,6 +154,7 @@ class _Solid:
 
 def _names_in(document: Document) -> _Names:
     audio = document.audio
+    _unique(("characters",), (each.id for each in document.characters))
     return _Names(
         materials=_unique(("audio", "materials"), (each.id for each in audio.materials)),
         buses=frozenset(["master", *(bus.id for bus in audio.mixer.buses)]),
@@ -156,6 +162,7 @@ def _names_in(document: Document) -> _Names:
         ragdolls=_unique(("ragdolls",), (each.id for each in document.ragdolls)),
         layers=_unique(("physics", "collision", "layers"), document.physics.collision.layers),
         states=_states_of(document.player.animator),
+        designs={each.id: _states_of(each.animator) for each in document.characters},
     )
 
 
@@ -165,6 +172,10 @@ def _check_settings(document: Document) -> _Names:
         _refer(("physics", "collision", "pairs"), "layer", layer, names.layers)
     _refer(("player", "material"), "material", document.player.material, names.materials)
     _check_moves(("player", "moves"), document.player.moves, names.states, names.materials)
+    for design in document.characters:
+        keys = ("characters", ItemId(design.id))
+        _refer((*keys, "material"), "material", design.material, names.materials)
+        _check_moves((*keys, "moves"), design.moves, names.designs[design.id], names.materials)
     for material in audio.materials:
         _refer(("audio", "materials", ItemId(material.id), "bus"), "bus", material.bus, names.buses)
     _refer(("audio", "chime", "bus"), "bus", audio.chime.bus if audio.chime else None, names.buses)
@@ -188,9 +199,12 @@ def _check_entity(names: _Names, entity: Entity, solid: Container[str], offered:
             _refer(("audio_source", "bus"), "bus", entity.audio_source.bus, names.buses)
         _refer(("ragdoll",), "ragdoll", entity.ragdoll, names.ragdolls)
         _refer(("body", "layer"), "layer", entity.body.layer, names.layers)
-        if (own := entity.character) and own.moves:
-            states = _states_of(own.animator) if own.animator else names.states
-            _check_moves(("character", "moves"), own.moves, states, names.materials)
+        if own := entity.character:
+            _refer(("character", "design"), "character design", own.design, names.designs)
+            if own.moves:
+                inherited = names.designs[own.design] if own.design else names.states
+                states = _states_of(own.animator) if own.animator else inherited
+                _check_moves(("character", "moves"), own.moves, states, names.materials)
         for attachment in entity.attachments:
             if attachment.to == entity.id:
                 _refuse(("attachments",), "it is joined to itself; leave `to` out to join it to the world.")

@@ -1,10 +1,11 @@
 """The document: everything that is authored, saved and undone."""
 
-from typing import Annotated, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 from msgspec import Meta, field
 from msgspec.structs import astuple, replace
 
+from cinder._errors import BadValueError, quoted, suggest
 from cinder._maths import ZERO
 from cinder._schema import ModelPath, Name, Point, Settings, about, number
 from cinder.anim import AnimatorGraph, ClipEdit
@@ -15,7 +16,7 @@ from cinder.physics import CharacterSettings, LayerConfig, RagdollPart
 from cinder.project._asset_paths import assets_in
 from cinder.project._bone_attachment import BoneAttachment
 from cinder.project._crowd import CrowdSettings
-from cinder.project._entity import Entity
+from cinder.project._entity import Character, Entity
 from cinder.project._fit import BorrowedClips, Facing, Fit, Scale
 from cinder.project._index import SceneIndex, index_of
 from cinder.project._limits import Limit
@@ -30,13 +31,12 @@ _Scalar: TypeAlias = (
 RuleValue: TypeAlias = _Scalar | tuple[_Scalar, ...]
 
 
-class Player(Settings, frozen=True, kw_only=True):
-    """The player's settings: where it starts, its model and clips, its controller and its animator."""
+class CharacterBase(Settings, frozen=True, kw_only=True):
+    """What the player and a character design both have: a model, clips, a controller, moves and a graph.
 
-    position: Annotated[Point, about("Where its feet start", "m")] = ZERO
-    heading_degrees: Annotated[
-        float, number(-360, 360, "Its starting turn about +Y; at zero it faces -Z", "°")
-    ] = 0.0
+    A subclass's own fields are not keyword-only, which lists and saves them before these.
+    """
+
     model: Annotated[ModelPath, about("A glTF, VRM or FBX model")]
     clips: Annotated[
         tuple[ModelPath, ...],
@@ -60,6 +60,29 @@ class Player(Settings, frozen=True, kw_only=True):
     ] = ()
     animator: AnimatorGraph
     fit: Fit | None = None
+
+
+class Player(CharacterBase, frozen=True):
+    """The player's settings: where it starts, its model and clips, its controller and its animator."""
+
+    position: Annotated[Point, about("Where its feet start", "m")] = ZERO
+    heading_degrees: Annotated[
+        float, number(-360, 360, "Its starting turn about +Y; at zero it faces -Z", "°")
+    ] = 0.0
+
+
+class CharacterDesign(CharacterBase, frozen=True):
+    """A model with its clips, controller, graph and moves, under an ID by which placed characters use them.
+
+    A design that lists no moves has the player's.
+    """
+
+    id: Annotated[Name, about("What placed characters know it by")]
+
+
+def shared_settings(source: CharacterBase) -> dict[str, Any]:
+    """Returns the fields that make a `Player` from a design, or a design from a `Player`."""
+    return {name: getattr(source, name) for name in CharacterBase.__struct_fields__}
 
 
 class CameraSettings(Settings, frozen=True, kw_only=True):
@@ -116,6 +139,9 @@ class Document(Settings, frozen=True, kw_only=True):
     physics: PhysicsSettings = PhysicsSettings()
     audio: AudioSettings = AudioSettings()
     crowd: CrowdSettings | None = None
+    characters: Annotated[
+        tuple[CharacterDesign, ...], about("The designs that give placed characters models of their own")
+    ] = ()
     ragdolls: tuple[RagdollDesign, ...] = ()
     entities: tuple[Entity, ...] = ()
     limits: Annotated[tuple[Limit, ...], about("Limits on the figures of takes, for `cinder check`")] = ()
@@ -132,6 +158,22 @@ class Document(Settings, frozen=True, kw_only=True):
     def scene(self) -> SceneIndex:
         """An index that finds the document's entities by ID, parent and joint."""
         return index_of(self.entities)
+
+    def settings_of(self, character: Character) -> Player:
+        """Returns the settings that a placed character runs with: its own, its design's, or the player's."""
+        base = self.player
+        if character.design is not None:
+            design = next((each for each in self.characters if each.id == character.design), None)
+            if design is None:
+                hint = suggest(character.design, (each.id for each in self.characters))
+                raise BadValueError(f"there is no character design {quoted(character.design)}. {hint}")
+            base = replace(base, **shared_settings(design) | {"moves": design.moves or base.moves})
+        return replace(
+            base,
+            character=character.controller or base.character,
+            animator=character.animator or base.animator,
+            moves=base.moves if character.moves is None else character.moves,
+        )
 
     def model_paths(self) -> list[str]:
         """Returns the path of every model and file of clips that the document names, each once."""

@@ -47,17 +47,32 @@ class PlacedModel(Settings, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Character(Settings, frozen=True, kw_only=True, omit_defaults=True):
-    """A component that makes an entity a character. It has the player's model, and is placed by its feet."""
+    """A component that makes an entity a character, placed by its feet.
 
+    Whatever it leaves out comes from its design or, if it names none, from the player.
+    """
+
+    design: (
+        Annotated[Name, about("One of the document's characters, for its model; left out, the player's")]
+        | None
+    ) = None
     behaviour: Annotated[
         Literal["stand", "patrol", "follow", "mirror"],
         about("Stand still, walk to and fro, follow the player, or take the player's input"),
     ] = "stand"
     patrol: Annotated[Point, about("A patrol goes this far from its place, and back", "m")] = (0.0, 0.0, -4.0)
-    controller: Annotated[CharacterSettings, about("How it moves; left out, as the player")] | None = None
-    animator: Annotated[AnimatorGraph, about("Its graph; left out, the player's")] | None = None
+    controller: (
+        Annotated[CharacterSettings, about("How it moves; left out, as its design or the player")] | None
+    ) = None
+    animator: Annotated[AnimatorGraph, about("Its graph; left out, its design's or the player's")] | None = (
+        None
+    )
     moves: (
-        Annotated[tuple[Move, ...], Meta(max_length=MOST_MOVES), about("Its moves; left out, the player's")]
+        Annotated[
+            tuple[Move, ...],
+            Meta(max_length=MOST_MOVES),
+            about("Its moves; left out, its design's or the player's"),
+        ]
         | None
     ) = None
 

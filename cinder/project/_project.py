@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import force_setattr, replace
 
-from cinder._errors import BadFileError, BadValueError, printable, quoted, suggest
+from cinder._errors import BadFileError, BadValueError, located, printable, quoted, suggest
 from cinder._file_kinds import kind_of
 from cinder._files import ASSETS, LARGEST_TEXT, PathLike, as_path, file_error, read_bytes
 from cinder._schema import checked
@@ -20,7 +20,7 @@ from cinder.project._asset_copies import AssetCopies
 from cinder.project._assets import asset_file
 from cinder.project._checks import validated
 from cinder.project._document import Document
-from cinder.project._player_model import ModelSource
+from cinder.project._model_source import ModelSource
 from cinder.project._project_file import afresh, bytes_for, read_document
 from cinder.project._reading import BINDINGS_FILE
 
@@ -74,7 +74,8 @@ class Project(Struct, frozen=True):
 
     def load_player(self) -> Model:
         """Loads the player's model as it plays: stood up, with its added, borrowed and edited clips."""
-        return ModelSource.of(self.document.player).load(self.folder)
+        with located("player"):
+            return ModelSource.of(self.document.player).load(self.folder)
 
     def asset_of(self, path: PathLike) -> str:
         """Returns the path by which the document should name a file.

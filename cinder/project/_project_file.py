@@ -126,8 +126,7 @@ def _own_text(row: list[Section]) -> str:
 def afresh(document: Document) -> str:
     table = table_of(document)
     del table["bindings"]
-    if not document.limits:
-        del table["limits"]  # so that a [[limits]] table can be added by hand
-    # An empty list would read as if the player had no clips at all, and bar a table that is added by hand.
-    table["player"] = {key: value for key, value in table["player"].items() if value != []}
+    for key in ("limits", "characters"):
+        if not table[key]:
+            del table[key]  # so that a [[limits]] table, say, can be added by hand
     return dumps({VERSION_KEY: VERSION, **table})

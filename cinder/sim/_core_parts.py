@@ -26,9 +26,9 @@ class DocumentPart(StatePart[tuple[Document, ModelSet]]):
     def restore(self, saved: tuple[Document, ModelSet]) -> None:
         document, loaded = saved
         self._models.go_back_to(loaded)
-        self._models.character(
-            document.player
-        )  # the one step of a restore that can fail, so this part is first
+        # Reading models is the one step of a restore that can fail, so this part is first.
+        self._models.character(document.player)
+        self._models.load_designs(document)
         self.value = document
 
     def plan(self, change: DocumentChange) -> Plan:

@@ -4,11 +4,10 @@ import numpy as np
 from msgspec import Struct
 
 from cinder._maths import Float32s, Floats
-from cinder.models import Model
 from cinder.physics import CharacterState
-from cinder.project import Player
 from cinder.sim._characters._characters import Characters
 from cinder.sim._characters._crowd import CrowdFrame, CrowdPart
+from cinder.sim._characters._groups import ModelGroup
 from cinder.sim._characters._limp import Limp
 from cinder.sim._core_parts import Clock
 from cinder.sim._entities._store import EntityStore
@@ -16,16 +15,20 @@ from cinder.sim._state import StatePart
 
 
 class CharactersFrame(Struct, frozen=True, eq=False):
-    """The characters at the end of a tick, the player first. They all have the player's model."""
+    """The characters at the end of a tick, the player first."""
 
     ids: tuple[str | None, ...]
-    model: Model
-    settings: Player
+    groups: tuple[ModelGroup, ...]
     places: Floats
     """A row each: x, y and z of the feet as they are drawn, and the heading."""
     palettes: Float32s
     """Every character's (joints, 3, 4) matrices, flat and one after another."""
     morphs: Float32s
+
+    def player_pose(self) -> tuple[Float32s, Float32s]:
+        """The player's own part of the palettes and of the morph weights, both flat."""
+        group = self.groups[0]
+        return self.palettes.ravel()[: group.palettes.shape[1]], self.morphs[: group.morphs.shape[1]]
 
 
 class Frame(Struct, frozen=True, eq=False):
@@ -85,8 +88,6 @@ class Frames(StatePart[None]):
         return Frame(
             *self._entities.bodies.group.poses(),
             player,
-            CharactersFrame(
-                batch.ids, characters.model, characters.settings, batch.places(), palettes, morphs
-            ),
+            CharactersFrame(batch.ids, characters.groups, batch.places(), palettes, morphs),
             self._crowd.capture(self._clock.scene_time),
         )

@@ -114,9 +114,12 @@ class Simulation(Closing):
 
     @property
     def outfit_problems(self) -> tuple[str, ...]:
-        """A message for each of the player's `hidden` meshes and `attachments` that had to be passed over."""
-        player = self._world.document.player
-        return outfit_problems(self._world.models.character(player), player)
+        """A message for each `hidden` mesh or attachment, of the player or a design, that is passed over."""
+        models, document = self._world.models, self._world.document
+        problems = outfit_problems(models.character(document.player), document.player)
+        for design in document.characters:
+            problems += outfit_problems(models.character(design, design.id), design, design.id)
+        return problems
 
     @property
     def rules_state(self) -> Any:

@@ -187,11 +187,9 @@ def _files_read(take: Take, project: Project, played: Project) -> Iterator[Path]
 
 def _pose(sim: Simulation) -> _Pose:
     frame = latest_frame(sim).characters
-    transform = model_transform(frame.settings, frame.places[0, :3], frame.places[0, 3]).astype(np.float32)
-    palette, morphs = (each.ravel()[: each.size // len(frame.ids)] for each in (frame.palettes, frame.morphs))
-    return _Pose(
-        frame.settings.model, frame.settings.clips, *(each.tobytes() for each in (transform, palette, morphs))
-    )
+    player = frame.groups[0].settings
+    transform = model_transform(player, frame.places[0, :3], frame.places[0, 3]).astype(np.float32)
+    return _Pose(player.model, player.clips, *(each.tobytes() for each in (transform, *frame.player_pose())))
 
 
 class _MixRenderer:

@@ -8,7 +8,15 @@ from msgspec import Struct
 from cinder.project._toml._changes import Change, Table, changes, origins
 from cinder.project._toml._layout import Entry, Keys, Piece, Section, joined, rearrange, rows_of
 from cinder.project._toml._values import edited_value
-from cinder.project._toml._writer import has_header, is_rows, plain, row_text, table_text, value_text
+from cinder.project._toml._writer import (
+    SECTIONED_ROWS,
+    has_header,
+    is_rows,
+    plain,
+    row_text,
+    table_text,
+    value_text,
+)
 
 
 def edited_text(sections: list[Section], old: Struct, new: Struct) -> str:
@@ -105,9 +113,10 @@ class _Table:
 
 def _edit_rows(rows: list[list[Section]], old: tuple[Any, ...], new: tuple[Any, ...]) -> None:
     keys = rows[0][0].keys
+    name = ".".join(keys)
     order: list[int | Piece] = []
     for origin, item in zip(origins(old, new), new, strict=True):
-        order.append(Section(body=row_text(".".join(keys), plain(item))) if origin is None else origin)
+        order.append(Section(body=row_text(name, plain(item))) if origin is None else origin)
         if origin is not None and old[origin] is not item and old[origin] != item:
-            _Table(list(rows[origin]), keys, item, is_in_row=True).edit(old[origin])
+            _Table(list(rows[origin]), keys, item, is_in_row=name not in SECTIONED_ROWS).edit(old[origin])
     rearrange(rows, order)

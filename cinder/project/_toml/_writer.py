@@ -11,8 +11,11 @@ from typing import Any
 from msgspec import Struct
 
 from cinder._schema import describe_fields
+from cinder.project._document import CharacterBase
 
 _WIDEST_LINE = 110
+SECTIONED_ROWS = ("characters",)
+"""The lists whose rows are too large for inline tables, and so are written with headers, as `[player]` is."""
 
 
 def table_of(settings: Struct) -> dict[str, Any]:
@@ -21,7 +24,9 @@ def table_of(settings: Struct) -> dict[str, Any]:
     table: dict[str, Any] = {config.tag_field: config.tag} if config.tag_field else {}
     for field in describe_fields(type(settings)):
         value = getattr(settings, field.name)
-        if value is not None and value != {} and not (config.omit_defaults and value == field.default):
+        # An empty list would read as if a character had no clips at all, and bar a table added by hand.
+        is_omitted = config.omit_defaults or (isinstance(settings, CharacterBase) and value == ())
+        if value is not None and value != {} and not (is_omitted and value == field.default):
             table[field.name] = plain(value)
     return table
 
@@ -50,7 +55,7 @@ def table_text(name: str, value: Any) -> str:
 
 
 def row_text(name: str, table: Mapping[str, Any]) -> str:
-    return f"\n[[{name}]]\n{_pairs(table)}"
+    return f"\n[[{name}]]\n{dumps(table, f'{name}.') if name in SECTIONED_ROWS else _pairs(table)}"
 
 
 def has_header(name: str, value: object) -> bool:
@@ -65,7 +70,7 @@ def is_rows(name: str, value: object) -> bool:
     if not value or not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
         return False
     is_nested = any(isinstance(inner, dict | list) for item in value for inner in item.values())
-    return is_nested or name == "player.moves"
+    return is_nested or name in ("player.moves", "characters.moves")
 
 
 def _pairs(table: Mapping[str, Any]) -> str:

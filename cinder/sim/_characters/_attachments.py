@@ -1,4 +1,4 @@
-"""Finds the meshes and bones that the player's `hidden` and `attachments` name."""
+"""Finds the meshes and bones that a character's `hidden` and `attachments` name."""
 
 import numpy as np
 from msgspec import Struct
@@ -7,7 +7,7 @@ from cinder._errors import BadValueError, quoted, suggest
 from cinder._maths import Floats
 from cinder.anim import Rig
 from cinder.models import Model
-from cinder.project import Player
+from cinder.project._internal import CharacterBase
 
 _FLATTEST = 1e-9
 
@@ -23,19 +23,20 @@ class Socket(Struct, frozen=True, eq=False):
     """From the bone's own axes, in metres, to the space of such a part's vertices."""
 
 
-def outfit_problems(model: Model, player: Player) -> tuple[str, ...]:
+def outfit_problems(model: Model, settings: CharacterBase, design: str | None = None) -> tuple[str, ...]:
     """A message for each name that the model lacks. A mesh that was renamed must not stop the game."""
-    problems = hidden_nodes(model, player.hidden)[1]
-    for index, attachment in enumerate(player.attachments):
+    owner = "player" if design is None else f"characters[{quoted(design)}]"
+    problems = [f"{owner}.hidden: {each}" for each in hidden_nodes(model, settings.hidden)[1]]
+    for index, attachment in enumerate(settings.attachments):
         try:
-            find_socket(model.rig, attachment.bone, player.scale)
+            find_socket(model.rig, attachment.bone, settings.scale)
         except BadValueError as error:
-            problems.append(f"player.attachments[{index}].bone: {error}")
+            problems.append(f"{owner}.attachments[{index}].bone: {error}")
     return tuple(problems)
 
 
 def find_socket(rig: Rig, name: str | int, scale: float) -> Socket:
-    """Raises if nothing can hang on that bone. `scale` is the player's."""
+    """Raises if nothing can hang on that bone. `scale` is the character's."""
     shown = quoted(name)
     if (bone := rig.skeleton.find(name)) is None:
         raise BadValueError(
@@ -62,7 +63,7 @@ def hidden_nodes(model: Model, hidden: tuple[str | int, ...]) -> tuple[frozenset
         found = next((node for node, name in meshes.items() if wanted in (node, name)), None)
         if found is None:
             hint = suggest(str(wanted), filter(None, meshes.values()))
-            problems.append(f"player.hidden: no mesh {quoted(wanted)} in {model.rig.name}. {hint}")
+            problems.append(f"no mesh {quoted(wanted)} in {model.rig.name}. {hint}")
         else:
             nodes.add(found)
     return frozenset(nodes), problems

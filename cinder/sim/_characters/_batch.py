@@ -36,6 +36,8 @@ class CharacterSpec(Struct, frozen=True, kw_only=True):
     """What it does in a tick in which it is given no actions, as `project.Character` has it."""
     patrol_end: Vec3 = ZERO
     layer: str | None = None
+    design: str | None = None
+    """The ID of the design that its model comes from, or None if it has the player's."""
     is_player: bool = False
 
 

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
-from msgspec.structs import replace
 
 from cinder._errors import BadValueError, HandleError, located, quoted, suggest
 from cinder._maths import Floats
@@ -17,8 +16,9 @@ from cinder.physics import CharacterController, CharacterSettings, PhysicsWorld
 from cinder.physics._internal import Planner, native_world
 from cinder.project import Document, Entity, Player
 from cinder.sim._characters._batch import Character, CharacterBatch, CharacterRows, CharacterSpec
+from cinder.sim._characters._groups import ModelGroup, groups_of
 from cinder.sim._characters._placement import model_transform
-from cinder.sim._models import ModelStore
+from cinder.sim._models import ModelStore, naming_users, place_of
 from cinder.sim._state import DocumentChange, Plan, StatePart
 
 PLAYER = None
@@ -28,7 +28,7 @@ _Saved: TypeAlias = tuple[dict[str | None, Character], CharacterRows]
 
 
 def spec_of(entity: Entity | None, document: Document) -> CharacterSpec:
-    """The player's spec, or a placed character's. That has the player's settings unless it has its own."""
+    """The spec of a placed character, or with None that of the player."""
     player = document.player
     if entity is None:
         heading = math.radians(player.heading_degrees)
@@ -38,15 +38,16 @@ def spec_of(entity: Entity | None, document: Document) -> CharacterSpec:
     own = entity.character
     assert own
     x, y, z = (entity.transform @ (*own.patrol, 1))[:3].tolist() if own.behaviour == "patrol" else (0, 0, 0)
+    with located("character", "design"):  # an edit may remove the design of a spawned character
+        settings = document.settings_of(own)
     return CharacterSpec(
-        settings=replace(
-            player, character=own.controller or player.character, animator=own.animator or player.animator
-        ),
+        settings=settings,
         home=entity.position,
         heading=math.radians(entity.angles[1]),
         behaviour=own.behaviour,
         patrol_end=(x, y, z),
         layer=entity.body.layer,
+        design=own.design,
     )
 
 
@@ -65,6 +66,7 @@ class Characters(StatePart[_Saved]):
         self._is_shared = False
         """Whether a snapshot holds `_members`, so that the next change must copy it first."""
         self._batch: CharacterBatch | None = None
+        self._groups: tuple[CharacterBatch, tuple[ModelGroup, ...]] | None = None
         self._lent: set[str] = set()
         """The placed characters whose animators have been handed out since the batch was last asked for."""
         self.rows = CharacterRows()
@@ -77,7 +79,7 @@ class Characters(StatePart[_Saved]):
 
     @property
     def model(self) -> Model:
-        """The model that every character has."""
+        """The player's model."""
         return self._models.character(self.settings)
 
     @property
@@ -96,6 +98,14 @@ class Characters(StatePart[_Saved]):
             in_order = {PLAYER: self._members[PLAYER], **self._members}
             self._batch = CharacterBatch(self._physics, self._animation, in_order)
         return self._batch
+
+    @property
+    def groups(self) -> tuple[ModelGroup, ...]:
+        """The rows of the batch, by the model that they are drawn as. The player's group is first."""
+        batch = self.batch
+        if self._groups is None or self._groups[0] is not batch:
+            self._groups = batch, groups_of([each.spec for each in batch.characters], self._models)
+        return self._groups[1]
 
     def controller_of(self, id: str | None) -> CharacterController:
         """The controller of the placed character with that entity's ID, or with None the player's."""
@@ -184,6 +194,7 @@ class Characters(StatePart[_Saved]):
 
     def plan(self, change: DocumentChange) -> Plan | None:
         document = change.new
+        self._check_designs(change)
         if change.old is None:
             return Plan(self._plan_player(document), needs_room=True)
         if change.old.player == document.player and not change.is_reload:
@@ -192,6 +203,16 @@ class Characters(StatePart[_Saved]):
 
     def release(self) -> None:
         self.remove(PLAYER)
+
+    def _check_designs(self, change: DocumentChange) -> None:
+        """Raises if a new or changed design cannot be played, whether or not any entity uses it yet."""
+        sound = change.old.characters if change.old and not change.is_reload else ()
+        if change.new.characters is sound:
+            return
+        self._models.load_designs(change.new)
+        for design in (each for each in change.new.characters if each not in sound):
+            with naming_users(change.new, design.id), located(*place_of(design.id), "animator"):
+                precompile(self._animation, self._models.character(design, design.id).rig, design.animator)
 
     def _plan_player(self, document: Document) -> Callable[[], None]:
         """Plans a new controller for the player. If it has an animator already, that plays on."""
@@ -204,14 +225,14 @@ class Characters(StatePart[_Saved]):
         return lambda: self.send_home(self._put(PLAYER, Character(spec, add_controller(), add_animator())))
 
     def _plan_animator(self, spec: CharacterSpec, old: Character | None, name: str) -> Callable[[], int]:
-        rig, graph = self._models.character(spec.settings).rig, spec.settings.animator
+        rig, graph = self._models.character(spec.settings, spec.design).rig, spec.settings.animator
         playing = self._animation.lookup(old.animator) if old else None
         if old and playing and playing.rig is rig and old.spec.settings.animator == graph:
             return lambda: old.animator
         with located("player" if spec.is_player else "character", "animator"):
-            precompile(self._animation, rig, graph)
+            compiled = precompile(self._animation, rig, graph)
 
-        def commit() -> int:
+        def commit(_held: object = compiled) -> int:  # held, so that it is not compiled a second time
             if playing is None:
                 return self._animation.add(rig, graph, name=name).id
             playing.use(rig, graph)

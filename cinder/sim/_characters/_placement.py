@@ -16,6 +16,6 @@ def model_transform(player: Player, feet: Floats, heading: Floats | float) -> Fl
     return stand @ _placement(player.offset, player.facing_degrees, player.scale)
 
 
-@functools.lru_cache(4)
+@functools.lru_cache(256)
 def _placement(offset: tuple[float, ...], facing_degrees: float, scale: float) -> Floats:
     return compose(offset, quat_from_turn((0, -math.radians(facing_degrees), 0)), scale)

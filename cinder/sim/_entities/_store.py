@@ -122,8 +122,8 @@ class EntityStore(StatePart[_Saved]):
         old, new, live = change.old, change.new, self.instances
         if old is None:
             return Plan(self._plan(_building(new.entities, new), new, change.can_roll_back), needs_room=True)
-        follows_player = old.player != new.player or change.is_reload
-        placed = self._characters.placed if follows_player else ()
+        inherits_changes = (old.player, old.characters) != (new.player, new.characters) or change.is_reload
+        placed = self._characters.placed if inherits_changes else ()
         revision = revise(live, old, new, self._with_stale_models(new) if change.is_reload else (), placed)
         needs_room = old.ragdolls != new.ragdolls or any(
             _size(live.get(each.entity.id)) != _size(each) for each in revision.built

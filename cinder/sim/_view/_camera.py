@@ -149,7 +149,10 @@ class FollowCamera:
             document.camera,
             open_world(self._sim).characters.followed(self.target),
         )
-        wanted = np.add(feet, (0, settings.height, 0))
+        # The settings suit the player, so they are scaled for a character of another height.
+        size = character.height / document.player.character.height
+        reach = settings.distance * max(size, math.sqrt(size))
+        wanted = np.add(feet, (0, settings.height * size, 0))
         if self._focus is None or np.linalg.norm(wanted - self._focus) > 20:
             self._focus = wanted
         self._focus = self._focus + (wanted - self._focus) * _approach(dt, settings.lag)
@@ -162,7 +165,7 @@ class FollowCamera:
 
         camera = Camera(position=(0, 0, 0), heading=self.heading, pitch=self.pitch)
         backward = camera.axes[:, 2]
-        clear = self._clear(controller, inside, backward, settings.distance * self.zoom)
+        clear = self._clear(controller, inside, backward, reach * self.zoom)
         # In at once, or the wall would show its inside; out gently, or each pillar would jolt the view.
         self._distance = min(self._distance, clear)
         self._distance += (clear - self._distance) * _approach(dt, _RETURN_TIME)

@@ -28,15 +28,15 @@ class MotionLog:
 
     def note(self, sim: Simulation) -> None:
         """Adds the player's present pose. If its model has changed, the log starts again."""
-        frame, feet = open_world(sim).frames.latest.characters, sim.foot_joints
-        if frame.model is not self._model:
-            self._model, self._feet = frame.model, []
-            self._motion = Motion(frame.model.rig.skeleton, TICK) if self._keeps_poses else None
+        drawn, feet = open_world(sim).frames.latest.characters.groups[0], sim.foot_joints
+        if drawn.model is not self._model:
+            self._model, self._feet = drawn.model, []
+            self._motion = Motion(drawn.model.rig.skeleton, TICK) if self._keeps_poses else None
         if len(feet):
             self._feet.append(feet)
         if self._motion:
             self._motion.add(*sim.player_pose())
-            self._hidden = frame.settings.hidden
+            self._hidden = drawn.settings.hidden
 
     def slide(self) -> FootSlide:
         """Measures how far the feet slid while planted, over all the ticks that were noted."""

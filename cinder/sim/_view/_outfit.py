@@ -1,7 +1,7 @@
-"""The player as it is drawn: without its hidden meshes, and with what is attached to its bones.
+"""A character as it is drawn: without its hidden meshes, and with what is attached to its bones.
 
-Each piece is a model on the player's own rig, skinned to the palette that the animators already make. So a
-tick does nothing for it, and whatever can draw the player can draw the pieces.
+Each piece is a model on the character's own rig, skinned to the palette that the animators already make. So a
+tick does nothing for it, and whatever can draw the character can draw the pieces.
 """
 
 import contextlib
@@ -45,16 +45,18 @@ class _OutfitCache:
         return tuple(piece for piece in pieces if piece.parts)
 
 
-_caches = weakref.WeakKeyDictionary[ModelStore, _OutfitCache]()
+_caches = weakref.WeakKeyDictionary[ModelStore, dict[str | None, _OutfitCache]]()
+"""A cache for each design, so that however many there are, none drives out another's pieces."""
 
 
-def outfit_of(models: ModelStore, player: Player) -> tuple[Model, ...] | None:
-    """The pieces that are drawn in place of the player's model, or None if it is drawn just as it is."""
-    if not (player.hidden or player.attachments):
+def outfit_of(models: ModelStore, settings: Player, design: str | None = None) -> tuple[Model, ...] | None:
+    """The pieces that are drawn in place of a character's model, or None if it is drawn just as it is."""
+    if not (settings.hidden or settings.attachments):
         return None
-    cache = _caches.get(models) or _caches.setdefault(models, _OutfitCache())
-    attached = tuple(zip(player.attachments, models.attached(player), strict=True))
-    return cache.outfit(models.character(player), player.scale, player.hidden, attached)
+    caches = _caches.setdefault(models, {})
+    cache = caches.get(design) or caches.setdefault(design, _OutfitCache())
+    attached = tuple(zip(settings.attachments, models.attached(settings, design), strict=True))
+    return cache.outfit(models.character(settings, design), settings.scale, settings.hidden, attached)
 
 
 def without(model: Model, nodes: frozenset[int]) -> Model:

@@ -9,10 +9,12 @@ from msgspec.structs import replace
 from cinder._maths import Float32s, Floats, Vec3, compose, nlerp, scalar, vec3
 from cinder.models import Model
 from cinder.sim._characters._crowd import CrowdFrame
+from cinder.sim._characters._groups import ModelGroup, Span
 from cinder.sim._characters._placement import model_transform
 from cinder.sim._entities._instance import Instance
 from cinder.sim._entities._store import EntityStore
 from cinder.sim._frames import CharactersFrame
+from cinder.sim._models import ModelStore
 from cinder.sim._simulation import Simulation, open_world
 from cinder.sim._view._draw_list import pieces_of
 from cinder.sim._view._geometry import Geometry
@@ -95,42 +97,60 @@ def build_render_scene(sim: Simulation, alpha: float = 1, overlays: Overlays | N
         SkinnedModel(each.model, bodies[row] * (*[each.scale] * 3, 1), each.pose.palette, each.pose.morphs)
         for row, each in entities.bodies.models
     ]
-    characters, places = _characters(before.characters, now.characters, alpha)
-    characters = replace(characters, outfit=outfit_of(world.models, world.document.player))
-    if len(places) > 1:
-        models.append(_copies(characters, slice(1, None)))
+    characters, places = _characters(world.models, before.characters, now.characters, alpha)
+    if len(characters[0].transform) > 1:
+        models.append(_copies(characters[0], slice(1, None)))
+    models += characters[1:]
     if now.crowd:
         models.append(_crowd(before.crowd, now.crowd, alpha))
     feet = vec3(places[0, :3], "the player's position", math.inf)
     scene = RenderScene(
         batches=_shapes(entities, bodies),
-        models=(_copies(characters, 0), *models),
+        models=(_copies(characters[0], 0), *models),
         signs=tuple(_sign(entities, each) for each in entities.having("sign")),
         lines=overlay_lines(world, overlays, bodies, feet) if overlays else None,
         player_position=feet,
         _characters=(now.characters.ids, places),
     )
     if overlays and overlays.outlined:
-        return replace(scene, outlined=_outlined(scene, entities, now.characters.ids, overlays.outlined))
+        outlined = _outlined(scene, entities, now.characters, characters, overlays.outlined)
+        return replace(scene, outlined=outlined)
     return scene
 
 
-def _characters(before: CharactersFrame, now: CharactersFrame, alpha: float) -> tuple[SkinnedModel, Floats]:
-    """Returns all the characters as one instanced model, the player first, and their rows of `places`."""
-    if before.model is not now.model or before.ids != now.ids:
+def _characters(
+    models: ModelStore, before: CharactersFrame, now: CharactersFrame, alpha: float
+) -> tuple[list[SkinnedModel], Floats]:
+    """Returns each group of characters as one instanced model, and every character's row of `places`."""
+    if before.groups is not now.groups and _models_by_row(before) != _models_by_row(now):
         before = now
-    count, change = len(now.ids), now.places - before.places
+    change = now.places - before.places
     change[:, 3] = (change[:, 3] + math.pi) % math.tau - math.pi
     behind = (1 - alpha) * (np.square(change[:, :3]).sum(axis=1, keepdims=True) <= TELEPORT**2)
-    places = now.places - change * behind
+    places, shares = now.places - change * behind, behind.astype(np.float32)
 
-    def blended(old: Float32s, new: Float32s) -> Float32s:
-        old, new = old.reshape(count, old.size // count), new.reshape(count, new.size // count)
-        return np.asarray(new - (new - old) * behind.astype(np.float32))
+    def drawn(group: ModelGroup) -> SkinnedModel:
+        own, share = places[group.rows], shares[group.rows]
 
-    palettes = blended(before.palettes, now.palettes).reshape(count, now.palettes.size // count // 12, 3, 4)
-    transforms = model_transform(now.settings, places[:, :3], places[:, 3])
-    return SkinnedModel(now.model, transforms, palettes, blended(before.morphs, now.morphs)), places
+        def blended(span: Span, old: Float32s, new: Float32s) -> Float32s:
+            old, new = span.take(old), span.take(new)
+            return np.asarray(new - (new - old) * share)
+
+        palettes = blended(group.palettes, before.palettes, now.palettes)
+        return SkinnedModel(
+            group.model,
+            model_transform(group.settings, own[:, :3], own[:, 3]),
+            palettes.reshape(len(own), palettes.shape[1] // 12, 3, 4),
+            blended(group.morphs, before.morphs, now.morphs),
+            outfit_of(models, group.settings, group.design),
+        )
+
+    return list(map(drawn, now.groups)), places
+
+
+def _models_by_row(frame: CharactersFrame) -> object:
+    """What must be equal in two frames for their poses to be blended."""
+    return frame.ids, [(group.model, group.rows.tobytes()) for group in frame.groups]
 
 
 def _copies(model: SkinnedModel, rows: int | slice | list[int]) -> SkinnedModel:
@@ -160,7 +180,11 @@ def _sign(entities: EntityStore, instance: Instance) -> Sign:
 
 
 def _outlined(
-    scene: RenderScene, entities: EntityStore, characters: tuple[str | None, ...], ids: tuple[str | None, ...]
+    scene: RenderScene,
+    entities: EntityStore,
+    frame: CharactersFrame,
+    characters: list[SkinnedModel],
+    ids: tuple[str | None, ...],
 ) -> RenderScene:
     live, placed_models = entities.instances, entities.bodies.models
     chosen = entities.bodies.rows_of(live[id] for id in ids if id is not None and id in live)
@@ -172,8 +196,9 @@ def _outlined(
     player, *others = scene.models
     models = [player] if None in ids else []
     models += [each for each, (row, _) in zip(others, placed_models, strict=False) if chosen[row]]
-    if members := [row for row, id in enumerate(characters[1:]) if id in ids]:
-        models.append(_copies(others[len(placed_models)], members))
+    for group, drawn in zip(frame.groups, characters, strict=True):
+        if copies := [copy for copy, row in enumerate(group.rows.tolist()) if row and frame.ids[row] in ids]:
+            models.append(_copies(drawn, copies))
     return RenderScene(tuple(batches), tuple(models))
 
 
