@@ -9,6 +9,7 @@ from cinder._errors import BadValueError, located, quoted, suggest
 from cinder._files import ASSETS
 from cinder.anim import AnimatorGraph
 from cinder.audio import Material, Variant
+from cinder.fit._design import with_move_states
 from cinder.fit._move_controls import described, with_action
 from cinder.fit._move_names import COMBO
 from cinder.fit._move_states import MoveStates, states_in, states_of, with_known_states
@@ -71,6 +72,7 @@ def add_move(project: Project, name: str) -> AddedMove:
         borrowed=borrowed_clips(project, builder.clips, builder),
     )
     audio = _with_sounds(project, moves)
+    document, of_designs = with_move_states(replace(project, document=document), ids)
     notes = [
         HOW_TO[name].format(described(bindings[action])),
         *shared,
@@ -78,6 +80,7 @@ def add_move(project: Project, name: str) -> AddedMove:
         *notes,
         *([f"It plays the states that the graph already has for {', '.join(kept)}."] if kept else []),
         *states.notes,
+        *of_designs,
     ]
     return AddedMove(
         validated(replace(document, player=player, audio=audio, bindings=bindings)), tuple(notes)

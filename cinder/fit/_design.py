@@ -1,16 +1,22 @@
 """Fits a model as a design for placed characters, in the same way as for the player."""
 
 import itertools
+import re
 from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from cinder._errors import BadValueError, quoted, suggest
+from cinder._errors import BadValueError, CinderError, quoted, suggest
 from cinder._files import PathLike
 from cinder._maths import Vec3, vec3
 from cinder.fit._fit import fit_character
+from cinder.fit._move_states import MoveStates, states_in
+from cinder.fit._sources import borrowed_clips, lender_files
 from cinder.project import Character, CharacterDesign, Document, Entity, Player, Project
-from cinder.project._internal import shared_settings, validated
+from cinder.project._internal import ModelSource, shared_settings, validated
+
+_PANEL = re.compile("in the (Graph|Moves) panel")
+"""Where a fit's notes send the user. Those panels edit only the player."""
 
 
 def fit_design(
@@ -37,25 +43,84 @@ def fit_design(
         raise BadValueError(
             f"there is no character design {quoted(id)} to fit again, so give a model. {suggest(id, designs)}"
         )
-    start = document.settings_of(Character(design=id)) if old else _unfitted(document.player)
-    alone = replace(document, player=start, characters=(), entities=())
+    users = [each for each in document.entities if _plays_own_moves_on(id, each)]
+    alone = replace(
+        document, player=_as_player(document, old), characters=(), entities=tuple(map(_as_the_players, users))
+    )
     fitted = fit_character(replace(project, document=alone), model, clips=clips, corrections=corrections)
-    design = CharacterDesign(id, **shared_settings(fitted.document.player))
-    designs[id] = design if old and old.moves else replace(design, moves=())
-    entities = (*document.entities, *_placed(document, id, places)) if places else document.entities
+    designs[id] = _as_design(id, fitted.document.player, has_own_moves=bool(old and old.moves))
+    refitted = {
+        entity.id: replace(entity, character=replace(each.character, design=id))
+        for entity, each in zip(users, fitted.document.entities, strict=True)
+        if each.character
+    }
+    entities = document.entities
+    if refitted or places:
+        entities = (*(refitted.get(each.id, each) for each in entities), *_placed(document, id, places))
     return replace(
         project, document=validated(replace(document, characters=tuple(designs.values()), entities=entities))
     )
 
 
-def _unfitted(player: Player) -> Player:
-    """Settings from which to fit a new design: the player's moves and feet, and nothing of its model."""
-    return Player(
-        model=player.model,
-        material=player.material,
-        moves=player.moves,
-        animator=player.animator,
+def with_move_states(project: Project, ids: Sequence[str]) -> tuple[Document, list[str]]:
+    """Returns the document with these preset states in each design that has the player's moves, and notes."""
+    document, designs, notes = project.document, [], []
+    for design in document.characters:
+        wanted = [] if design.moves else [id for id in ids if id not in states_in(design.animator)]
+        if wanted:
+            design, note = _with_states(project, design, wanted)
+            notes += [note] if note else []
+        designs.append(design)
+    return replace(document, characters=tuple(designs)), notes
+
+
+def _with_states(project: Project, design: CharacterDesign, ids: list[str]) -> tuple[CharacterDesign, str]:
+    player, name = _as_player(project.document, design), f"The character design {quoted(design.id)}"
+    alone = replace(project, document=replace(project.document, player=player))
+    try:
+        builder = ModelSource.of(design).builder(project.folder)
+    except CinderError as error:
+        return design, f"{name} got no states for it, so fit that again once this is mended: {error}"
+    graph = MoveStates(builder, lender_files(alone)[1]).added_to(player, ids).animator
+    lacking = [id for id in ids if id not in states_in(graph)]
+    return (
+        replace(design, animator=graph, borrowed=borrowed_clips(alone, builder.clips, builder)),
+        f"{name} has no clip for {', '.join(lacking)}, so its usual animation goes on." if lacking else "",
     )
+
+
+def _as_player(document: Document, design: CharacterDesign | None) -> Player:
+    """The settings from which to fit a design. A new one takes none of the player's model."""
+    player = document.player
+    if design:
+        player = document.settings_of(Character(design=design.id))
+        if design.moves:
+            return player
+    else:
+        kept = ("model", "material", "character", "moves", "animator")
+        player = Player(**{name: getattr(player, name) for name in kept})
+    # The player's moves are there only so that the design gets their states. Their bones stay the player's.
+    moves = (replace(each, hit=each.hit and replace(each.hit, bone=None)) for each in player.moves)
+    return replace(player, moves=tuple(moves))
+
+
+def _as_design(id: str, fitted: Player, *, has_own_moves: bool) -> CharacterDesign:
+    assert fitted.fit
+    notes = tuple(_PANEL.sub("in the design's settings", each) for each in fitted.fit.notes)
+    moves = fitted.moves if has_own_moves else ()
+    return CharacterDesign(
+        id, **shared_settings(replace(fitted, moves=moves, fit=replace(fitted.fit, notes=notes)))
+    )
+
+
+def _plays_own_moves_on(design: str, entity: Entity) -> bool:
+    own = entity.character
+    return bool(own and own.design == design and own.moves and not own.animator)
+
+
+def _as_the_players(entity: Entity) -> Entity:
+    """The character alone and with no design, so that fitting the player mends its moves."""
+    return Entity(id=entity.id, character=entity.character and replace(entity.character, design=None))
 
 
 def _placed(document: Document, design: str, places: Sequence[Vec3]) -> list[Entity]:

@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 import cinder
-from cinder.fit import fit_character, fit_design
+from cinder.fit import add_move, fit_character, fit_design
 from cinder.physics import Sphere
 from cinder.project import (
     BoneAttachment,
@@ -22,7 +22,7 @@ from cinder.project import (
 )
 from cinder.sim import Edit, FollowCamera, Overlays, Spawn, build_render_scene
 from cinder.takes import Timeline, load_take, replay, save_take
-from tests.fit.creatures import beast
+from tests.fit.creatures import beast, person
 from tests.fit.rigs import walker
 from tests.support.scenes import run, scene
 
@@ -272,3 +272,43 @@ def test_the_camera_suits_the_size_of_its_target(make_sim, mixed):
     camera.target, camera.pitch = "c2", 0
     x, y, z = camera.follow(build_render_scene(sim).position_of("c2"), 60).position
     assert (x, y, z) == pytest.approx((6, 1.25 / 2, 4.2 * 0.5**0.5), abs=0.02)
+
+
+def states(design):
+    return {state.id for layer in design.animator.all_layers for state in layer.states}
+
+
+def with_presets(project, *names):
+    for name in names:
+        added = add_move(project, name)
+        project = replace(project, document=added.document)
+    return project, added.notes
+
+
+@pytest.mark.parametrize("fitted_first", [True, False])
+def test_a_design_gets_states_for_the_players_presets(make_sim, tmp_path, fitted_first):
+    def fitted(project):
+        project = fit_design(project, "person", person().save(tmp_path / "person.glb"), positions=[(2, 0, 0)])
+        return fit_design(project, "dog", beast(tmp_path / "dog.glb", 2, GAITS), positions=[(4, 0, 0)])
+
+    project, notes = with_presets(fitted(scene()) if fitted_first else scene(), "dash", "attack")
+    project = project if fitted_first else fitted(project)
+    human, dog = project.document.characters
+    assert ({"dash", "attack_3", "stagger"} - states(human), human.moves) == (set(), ())
+    assert "dash" not in states(dog)
+    said = " ".join(notes if fitted_first else dog.fit.notes)
+    assert "has no clip" in said
+    assert "panel" not in " ".join(dog.fit.notes)
+    run(make_sim(save_project(project, tmp_path / "game")), 3)
+
+
+def test_another_model_for_a_design_mends_its_characters_own_moves_and_the_players_does_not(tmp_path):
+    project, _ = with_presets(scene(), "dash")
+    project = fit_design(project, "foe", person().save(tmp_path / "person.glb"), positions=[(2, 0, 0)])
+    project = changed(project, "entities.foe.character.moves", project.document.player.moves)
+    dog = beast(tmp_path / "dog.glb", 2, GAITS)
+    foe = project.document.scene["foe"]
+    assert fit_character(project, dog).document.scene["foe"] == foe
+    refitted = fit_design(project, "foe", dog).document.scene["foe"]
+    assert (refitted.position, refitted.character.design) == (foe.position, "foe")
+    assert (foe.character.moves[0].state, refitted.character.moves[0].state) == ("dash", None)
