@@ -8,6 +8,8 @@ from cinder_app.editor import Editor
 from cinder_app.window.panel_host import PanelEntry
 from cinder_panels.animator import AnimatorPanel
 from cinder_panels.assets import AssetsPanel
+from cinder_panels.assets.design_form import DesignForm
+from cinder_panels.assets.designs import DesignFitter
 from cinder_panels.assets.library import AssetLibrary
 from cinder_panels.assets.opened import OpenedModels
 from cinder_panels.assets.placing import Placer
@@ -82,7 +84,8 @@ def create_panels(editor: Editor, services: PanelServices) -> list[PanelEntry]:
 
     library = AssetLibrary(doc, sim, view, fitting, notices, window, services.opened_models, fitter)
     placer = Placer(doc, sim, view, selection, notices)
-    assets = AssetsPanel(doc, fitting, renderer, notices, window, chooser, library, placer)
+    designs = DesignFitter(doc, sim, notices, library.jobs, palette, actions)
+    assets = AssetsPanel(doc, fitting, renderer, notices, window, chooser, library, placer, designs)
 
     slide = SlideView(doc, sim, view, editor.motion, footprints, notices, window)
     meshes = MeshesPage(doc, sim, view, fitting, notices, window, chooser)
@@ -98,7 +101,9 @@ def create_panels(editor: Editor, services: PanelServices) -> list[PanelEntry]:
         PanelEntry(GraphPanel(doc, sim, transport, view, renderer, notices, window), "centre", _NO_BAR),
         PanelEntry(ClipToolsPanel(doc, view, fitting, renderer, notices, window), "centre", _NO_SCROLLING),
         PanelEntry(CharacterPanel(doc, sim, editor.motion), "left"),
-        PanelEntry(InspectorPanel(doc, selection, window, chooser, actions), "left"),
+        PanelEntry(
+            InspectorPanel(doc, selection, window, chooser, actions, DesignForm(designs, chooser)), "left"
+        ),
         PanelEntry(fit, "left"),
         PanelEntry(RulesPanel(doc, sim, transport, editor.rules), "left"),
         PanelEntry(AnimatorPanel(doc, sim), "upper right"),

@@ -13,6 +13,7 @@ from cinder.platform import FileDropped
 from cinder.render import Renderer
 from cinder_panels import widgets
 from cinder_panels.assets import contents
+from cinder_panels.assets.designs import DesignFitter
 from cinder_panels.assets.library import AssetLibrary
 from cinder_panels.assets.picture import PreviewPicture
 from cinder_panels.assets.placing import Placer
@@ -31,7 +32,7 @@ _MOST_PROBLEMS_SHOWN = 3
 
 
 class AssetsPanel(Panel):
-    """Opens and previews models, and puts them in the project as the player, a level or a prop."""
+    """Opens and previews models, and adds them as the player, a character, a level or a prop."""
 
     title = "Assets"
 
@@ -45,6 +46,7 @@ class AssetsPanel(Panel):
         chooser: FileChooser,
         library: AssetLibrary,
         placer: Placer,
+        designs: DesignFitter,
     ) -> None:
         self._doc = doc
         self._fitting = fitting
@@ -53,6 +55,7 @@ class AssetsPanel(Panel):
         self._chooser = chooser
         self.library = library
         self._placer = placer
+        self._designs = designs
         self.picture = PreviewPicture(renderer)
         self._filter = ""
 
@@ -148,6 +151,10 @@ class AssetsPanel(Panel):
         if library.opened.chosen and _action("Play as", "play", "Fit it, and make it the player."):
             library.play_as(preview.model.path)
             show_the_scene()
+        if library.opened.chosen and _action(
+            "Place as character", "character", "Fit it, and put it ahead of the player, walking to and fro."
+        ):
+            self._designs.place(preview.model.path, then=show_the_scene)
         if _action(
             "Place as level", "level", "Put it ahead of the player, fixed, colliding as its triangles."
         ):

@@ -93,10 +93,12 @@ def without_component(document: Document, id: str, field: str) -> Document:
 
 def with_setting(document: Document, path: KeyPath, value: Any) -> Document:
     """Returns the document with a value set, and any setting that depends on it changed to suit."""
+    if path[-2:] == ("character", "design"):
+        return edits.with_design(document, [get_value(document, path[:-2])], value)
     if path[-2:] == ("character", "controller") and value is not None:
-        value = document.player.character
+        value = document.settings_of(get_value(document, path[:-1])).character
     elif path[-2:] == ("character", "animator") and value is not None:
-        value = document.player.animator
+        value = document.settings_of(get_value(document, path[:-1])).animator
     elif isinstance(capsule := get_value(document, path[:-1]), Capsule):
         fitted = Capsule(value, max(capsule.height, 2 * value))
         path, value = (

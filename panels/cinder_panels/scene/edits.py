@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from cinder import BadValueError, printable
 from cinder.physics import Distance, LayerConfig
-from cinder.project import Attachment, Document, Entity
+from cinder.project import Attachment, CharacterDesign, Document, Entity
 from cinder_panels.scene.scaling import scaled, vector
 from cinder_panels.state.naming import free_name
 
@@ -157,3 +157,28 @@ def _put(document: Document, entity: Entity, world: Matrix) -> Entity:
     if entity.parent is not None:
         world = np.linalg.inv(document.scene.transform(entity.parent)) @ world
     return entity.placed_at(world)
+
+
+def design_named(document: Document, id: str | None) -> CharacterDesign | None:
+    """Returns the document's character design with that ID, if there is one."""
+    return next((each for each in document.characters if each.id == id), None)
+
+
+def with_design(document: Document, entities: Iterable[Entity], design: str | None) -> Document:
+    """Returns the document with placed characters given another design, or with None the player's model.
+
+    A character's own graph goes, since it names the clips of the model that it had.
+    """
+    changed = [
+        replace(each, character=replace(each.character, design=design, animator=None))
+        for each in entities
+        if each.character and each.character.design != design
+    ]
+    return with_entities(document, changed)
+
+
+def without_design(document: Document, design: str) -> Document:
+    """Returns the document without a character design. Its characters go back to the player's model."""
+    users = (each for each in document.entities if each.character and each.character.design == design)
+    kept = tuple(each for each in document.characters if each.id != design)
+    return replace(with_design(document, users, None), characters=kept)

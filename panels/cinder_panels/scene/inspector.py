@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from functools import partial
 from pathlib import Path
+from typing import Protocol
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
@@ -11,12 +12,13 @@ from msgspec import Struct
 from cinder import printable
 from cinder.audio import load_sound
 from cinder.models import MODEL_SUFFIXES, load_model
-from cinder.project import Document, Entity, get_value
+from cinder.project import Character, CharacterDesign, Document, Entity, get_value
 from cinder_panels import widgets
 from cinder_panels.panel import Panel
 from cinder_panels.scene import components
 from cinder_panels.scene.actions import SceneActions
 from cinder_panels.scene.components import COMPONENTS
+from cinder_panels.scene.edits import design_named, without_design
 from cinder_panels.scene.form import Choices, Form
 from cinder_panels.scene.schema import spec_of
 from cinder_panels.state.document import KeyPath, OpenDocument
@@ -27,7 +29,24 @@ from cinder_panels.widgets.file_chooser import SOUNDS, FileChooser
 
 _USUAL = ("motion", "layer", "mass", "friction", "restitution", "sensor")
 _FILES = {"audio_source": SOUNDS, "model": MODEL_SUFFIXES}
-_NONE = {"to": "The world", "layer": "By its motion", "route_map": "The project's", "material": "Silent"}
+_OF_A_DESIGN = ("offset", "material", "character", "animator")
+_NONE = {
+    "design": "The player's",
+    "to": "The world",
+    "layer": "By its motion",
+    "route_map": "The project's",
+    "material": "Silent",
+}
+
+
+class DesignRows(Protocol):
+    """Draws the Inspector's rows that fit models as character designs."""
+
+    def draw_model_button(self, id: str) -> None:
+        """Draws the button that chooses a model's file for the placed character with that ID."""
+
+    def draw_fit(self, design: CharacterDesign) -> None:
+        """Draws what fitting found in a design's model, with controls that correct it."""
 
 
 class InspectorPanel(Panel):
@@ -42,12 +61,14 @@ class InspectorPanel(Panel):
         window: WindowRequests,
         chooser: FileChooser,
         actions: SceneActions,
+        designs: DesignRows,
     ) -> None:
         self._doc = doc
         self._selection = selection
         self._window = window
         self._chooser = chooser
         self._actions = actions
+        self._designs = designs
 
     def draw(self) -> None:
         document = self._doc.current
@@ -57,12 +78,14 @@ class InspectorPanel(Panel):
         chosen = [id for id in self._selection.ids if id is PLAYER or id in document.scene]
         if not chosen:
             _draw_world(self._doc, self._window, form)
+            for design in document.characters:
+                _draw_design(self._doc, self._designs, form, design, is_listed=True)
         elif (id := chosen[-1]) is PLAYER:
             _draw_player(self._doc, self._window, form)
         else:
             if len(chosen) > 1:
                 widgets.note(f"{len(chosen):,} are selected. These are the settings of the last.")
-            _draw_entity(self._doc, self._chooser, form, document.scene[id])
+            _draw_entity(self._doc, self._chooser, self._designs, form, document.scene[id])
 
 
 def _draw_world(doc: OpenDocument, window: WindowRequests, form: Form) -> None:
@@ -91,7 +114,9 @@ def _draw_player(doc: OpenDocument, window: WindowRequests, form: Form) -> None:
         _link(window, "Edit it as a graph…", "Graph")
 
 
-def _draw_entity(doc: OpenDocument, chooser: FileChooser, form: Form, entity: Entity) -> None:
+def _draw_entity(
+    doc: OpenDocument, chooser: FileChooser, designs: DesignRows, form: Form, entity: Entity
+) -> None:
     path = ("entities", entity.id)
     if (name := widgets.finished_text(fields.mark_name((*path, "name")), entity.label, -1)) is not None:
         doc.edit((*path, "name"), "" if name == entity.id else name, f"Rename {entity.label}")
@@ -105,7 +130,11 @@ def _draw_entity(doc: OpenDocument, chooser: FileChooser, form: Form, entity: En
             if _section(component.title, partial(doc.try_edit, f"Remove {component.title.lower()}", remove)):
                 if field in _FILES:
                     _draw_file_button(doc, chooser, (*path, field, "path"), _FILES[field])
+                if field == "character":
+                    designs.draw_model_button(entity.id)
                 _draw_component(form, entity, field, value)
+            if field == "character" and (design := design_named(doc.current, value.design)):
+                _draw_design(doc, designs, form, design, is_listed=False)
             if field in ("shape", "model") and _section("Body"):
                 form.rows((*path, "body"), entity.body, only=_USUAL)
                 if _section("More of the body", at_first=False):
@@ -120,7 +149,9 @@ def _draw_entity(doc: OpenDocument, chooser: FileChooser, form: Form, entity: En
 def _draw_component(form: Form, entity: Entity, field: str, value: object) -> None:
     path, spec = ("entities", entity.id, field), spec_of(Entity, field)
     imgui.push_id(field)
-    if isinstance(value, Struct):
+    if isinstance(value, Character):
+        form.rows(path, value, but=("moves",))
+    elif isinstance(value, Struct):
         form.variant(path, spec, value)
     elif isinstance(value, tuple):
         form.items(path, spec, value, unfold=True)
@@ -142,6 +173,21 @@ def _draw_file_button(
         chooser.ask(
             "Choose a file", chosen, endings, doc.project.path_of(get_value(doc.current, path)).parent
         )
+
+
+def _draw_design(
+    doc: OpenDocument, designs: DesignRows, form: Form, design: CharacterDesign, *, is_listed: bool
+) -> None:
+    """Draws a character design. Among the world's settings it `is_listed`: folded, and can be removed."""
+    path, name = ("characters", design.id), printable(design.id)
+    remove = partial(
+        doc.try_edit, f"Remove the design {name}", partial(without_design, doc.current, design.id)
+    )
+    imgui.push_id(f"design {name}")
+    if _section(f"Design: {name}", remove if is_listed else None, at_first=not is_listed):
+        designs.draw_fit(design)
+        form.rows(path, design, only=_OF_A_DESIGN)
+    imgui.pop_id()
 
 
 def _draw_adder(doc: OpenDocument, entity: Entity) -> None:
@@ -216,6 +262,7 @@ def _choices(document: Document, path: KeyPath) -> Callable[[], Choices] | None:
         "layer": lambda: listed(*document.physics.collision.layers),
         "bus": lambda: listed("master", *(each.id for each in audio.mixer.buses)),
         "route_map": lambda: listed(*(each.id for each in audio.route_maps)),
+        "design": lambda: listed(*(each.id for each in document.characters)),
         "ragdoll": lambda: listed(*(each.id for each in document.ragdolls)),
     }
     if path[-2:] == ("audio_source", "path"):

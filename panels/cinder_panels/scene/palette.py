@@ -72,7 +72,7 @@ class PiecePalette:
             self._join(bodies, piece.joint, name)
             return
         first, *others = piece.make(document)
-        first = first.placed_at(self._free_place().transform @ first.transform)
+        first = first.placed_at(self.free_place().transform @ first.transform)
         new = edits.added(with_a_ragdoll_design(document) if first.ragdoll else document, [first, *others])
         if self._doc.try_edit(f"Add {name.lower()}", lambda: new):
             self._actions.select(new.entities[len(document.entities)].id)
@@ -89,7 +89,7 @@ class PiecePalette:
             self._actions.select(holder.id)
             self._view.overlays = replace(self._view.overlays, joints=True)
 
-    def _free_place(self) -> Entity:
+    def free_place(self) -> Entity:
         """Returns a place on the ground ahead, square to the world's axes, and clear of what is there."""
         physics, camera, free = self._sim.physics, self._view.camera, self._view.free_camera
         if free:

@@ -5,7 +5,7 @@ cannot be read gets a placeholder. Any other error is looked up by its place in 
 """
 
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from types import EllipsisType
@@ -17,9 +17,10 @@ from cinder import CinderError, Simulation, load_project
 from cinder.anim import AnimatorGraph, Rig, State, check_graph, load_clip
 from cinder.models import load_model
 from cinder.physics import Box
-from cinder.project import Document, Entity, Player, Project
+from cinder.project import CharacterDesign, Document, Entity, Player, Project
 
 T = TypeVar("T")
+C = TypeVar("C", Player, CharacterDesign)
 _MAGENTA = "#ff2bd6"
 _AT_REST = AnimatorGraph(states=(State("at rest"),))
 
@@ -139,23 +140,15 @@ class StandIns:
             document = _with_mannequin_as_player(document)
         if document.crowd and document.crowd.model in lost:
             document = _with_mannequins_as_crowd(document)
-        player, lent = document.player, document.player.borrowed
-        attachments = (
-            replace(each, model=None, shape=Box((0.1, 0.1, 0.1)), color=_MAGENTA, scale=1.0)
-            if each.model in lost
-            else each
-            for each in player.attachments
-        )
-        player = replace(
-            player,
-            clips=tuple(each for each in player.clips if each not in lost),
-            borrowed=None if lent and lost.keys() & {lent.path, lent.moves_path} else lent,
-            attachments=tuple(attachments),
-        )
+        for design in document.characters:
+            if design.model in lost:
+                document = _with_mannequin_as_design(design.id, document)
+        player = _without_files(document.player, lost)
+        designs = tuple(_without_files(each, lost) for each in document.characters)
         entities = tuple(
             _as_a_box(each) if each.model and each.model.path in lost else each for each in document.entities
         )
-        return replace(document, player=player, entities=entities)
+        return replace(document, player=player, characters=designs, entities=entities)
 
 
 def has_same_rig(a: Player, b: Player) -> bool:
@@ -168,7 +161,24 @@ def read_model_file(file: Path) -> None:
     (load_clip if file.suffix.lower() == ".cclip" else load_model)(file)
 
 
-def _rig_settings(player: Player) -> object:
+def _without_files(settings: C, lost: Mapping[str, str]) -> C:
+    """Returns the player or a design without those files of clips, and with boxes for those attachments."""
+    lent = settings.borrowed
+    attachments = (
+        replace(each, model=None, shape=Box((0.1, 0.1, 0.1)), color=_MAGENTA, scale=1.0)
+        if each.model in lost
+        else each
+        for each in settings.attachments
+    )
+    return replace(
+        settings,
+        clips=tuple(each for each in settings.clips if each not in lost),
+        borrowed=None if lent and lost.keys() & {lent.path, lent.moves_path} else lent,
+        attachments=tuple(attachments),
+    )
+
+
+def _rig_settings(player: Player | CharacterDesign) -> object:
     loops = player.fit.clip_edits if player.fit else ()
     return player.model, player.clips, player.borrowed, player.clip_edits, loops
 
@@ -203,8 +213,33 @@ def _without_characters_own_graphs(document: Document) -> Document:
 def _with_mannequin_as_player(document: Document) -> Document:
     kept = ("position", "heading_degrees", "material", "character")
     player = replace(_mannequin(), **{name: getattr(document.player, name) for name in kept})
-    # Placed characters have the player's model, and their graphs name clips that the mannequin may lack.
-    return _without_characters_own_graphs(replace(document, player=player))
+    return _without_graphs_made_for(None, replace(document, player=player))
+
+
+def _with_mannequin_as_design(id: str, document: Document) -> Document:
+    def stand_in(design: CharacterDesign) -> CharacterDesign:
+        model, graph = _mannequin().model, _mannequin().animator
+        scale = design.character.height / _mannequin().character.height
+        return CharacterDesign(
+            id, model=model, scale=scale, material=design.material, character=design.character, animator=graph
+        )
+
+    designs = tuple(stand_in(each) if each.id == id else each for each in document.characters)
+    return _without_graphs_made_for(id, replace(document, characters=designs))
+
+
+def _without_graphs_made_for(design: str | None, document: Document) -> Document:
+    """Takes the graphs and moves of their own from the characters of a model that the mannequin replaces.
+
+    Those name clips and states that it may lack. None is the player's model.
+    """
+    entities = tuple(
+        replace(each, character=replace(each.character, animator=None, moves=None))
+        if each.character and each.character.design == design
+        else each
+        for each in document.entities
+    )
+    return replace(document, entities=entities)
 
 
 def _with_mannequins_as_crowd(document: Document) -> Document:
@@ -231,7 +266,15 @@ def _player_model(document: Document) -> object:
 
 def _characters_own_graphs(document: Document) -> object:
     graphs = [each.character.animator for each in document.entities if each.character]
-    return _player_model(document), list(filter(None, graphs))
+    designs = [
+        each.character.design for each in document.entities if each.character and each.character.animator
+    ]
+    rigs = [_rig_settings(each) for each in document.characters if each.id in designs]
+    return _player_model(document), list(filter(None, graphs)), designs, rigs
+
+
+def _design_model_and_graph(id: str, document: Document) -> object:
+    return [(_rig_settings(each), each.fit, each.animator) for each in document.characters if each.id == id]
 
 
 def _crowd_model_and_graph(document: Document) -> object:
@@ -256,6 +299,14 @@ _REMEDIES = (
 
 
 def _remedy_for(place: tuple[str | int, ...]) -> _Remedy | None:
+    if len(place) > 1 and place[0] == "characters":
+        id = str(place[1])
+        return _Remedy(
+            ("characters", id),
+            "Inspector",
+            functools.partial(_with_mannequin_as_design, id),
+            functools.partial(_design_model_and_graph, id),
+        )
     for remedy in _REMEDIES:
         keys = zip(remedy.place, place, strict=False)
         if len(place) >= len(remedy.place) and all(wanted in (..., key) for wanted, key in keys):
