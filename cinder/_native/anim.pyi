@@ -268,6 +268,14 @@ class System:
         arg3: float,
         /,
     ) -> None: ...
+    def hold_states(self, arg0: bytes, arg1: float, /) -> None: ...
+    def bone_places(
+        self,
+        arg0: Annotated[NDArray[numpy.uint64], dict(order="C", device="cpu", writable=False)],
+        arg1: Annotated[NDArray[numpy.int32], dict(order="C", device="cpu", writable=False)],
+        arg2: bytes,
+        /,
+    ) -> NDArray[numpy.float32]: ...
     def seek(self, arg0: int, arg1: int, arg2: float, /) -> None: ...
     def fired(
         self,

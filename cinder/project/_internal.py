@@ -9,10 +9,12 @@ from cinder.project._fit import BodyType, Role
 from cinder.project._index import differing_rows
 from cinder.project._merge import merge
 from cinder.project._model_source import BORROWED, ModelSource
+from cinder.project._move import JUMP
 from cinder.project._project import write_document
 
 __all__ = [
     "BORROWED",
+    "JUMP",
     "Asset",
     "BodyType",
     "Change",

@@ -37,6 +37,8 @@ class MoveWindow(Settings, frozen=True, kw_only=True, omit_defaults=True):
     ] = "cancel"
 
     def __post_init__(self) -> None:
+        if self.kind == "follow" and JUMP in self.moves:
+            raise BadValueError('the jump can only cut a move short; put it in a window of kind "cancel".')
         if (
             isinstance(self.start, float | int)
             and isinstance(self.end, float | int)

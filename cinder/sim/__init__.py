@@ -11,9 +11,10 @@ from cinder.sim._commands import (
     Release,
     Reset,
     Spawn,
+    StartMove,
     Teleport,
 )
-from cinder.sim._results import RulesError, TickResult, Trigger
+from cinder.sim._results import ActiveMove, MoveHit, MoveReport, RulesError, TickResult, Trigger
 from cinder.sim._rules import Rules
 from cinder.sim._simulation import Simulation, Snapshot
 from cinder.sim._tick._game import EntityContact, EntityHit, Game, GameCharacter
@@ -27,6 +28,7 @@ from cinder.sim._view._soundscape import Soundscape
 
 __all__ = [
     "TICK",
+    "ActiveMove",
     "Camera",
     "Command",
     "Despawn",
@@ -43,6 +45,8 @@ __all__ = [
     "Impulse",
     "Launch",
     "MotionLog",
+    "MoveHit",
+    "MoveReport",
     "Overlays",
     "Release",
     "RenderScene",
@@ -56,6 +60,7 @@ __all__ = [
     "Snapshot",
     "Soundscape",
     "Spawn",
+    "StartMove",
     "Teleport",
     "TickClock",
     "TickResult",

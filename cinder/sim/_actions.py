@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from cinder._errors import BadValueError, quoted, suggest
 from cinder._maths import scalar
 from cinder._native import sim as native
-from cinder.input import InputMap
 
 ActionValues: TypeAlias = Mapping[str, float | bool]
 
@@ -58,14 +57,14 @@ def in_order(names: frozenset[str]) -> tuple[str, ...]:
 def read_all_actions(
     given: ActionValues | None,
     characters: Mapping[str, ActionValues] | None,
-    bindings: InputMap,
+    named: Callable[[], Collection[str]],
     placed: Callable[[], Collection[str]],
 ) -> Actions:
     """Checks the player's actions and those of the placed characters.
 
-    `placed` gives the IDs that there are.
+    `named` gives the actions that the project adds to the built-in ones, and `placed` the IDs that there are.
     """
-    actions = _read_actions(given, bindings)
+    actions = _read_actions(given, named)
     if characters is None:
         return actions
     if not isinstance(characters, Mapping):
@@ -79,18 +78,18 @@ def read_all_actions(
                 f"there is no placed character {quoted(id)} to give actions to. {suggest(id, known)}"
             )
     return replace(
-        actions, others=tuple((id, _read_actions(characters[id], bindings)) for id in sorted(characters))
+        actions, others=tuple((id, _read_actions(characters[id], named)) for id in sorted(characters))
     )
 
 
-def _read_actions(given: ActionValues | None, bindings: InputMap) -> Actions:
+def _read_actions(given: ActionValues | None, named: Callable[[], Collection[str]]) -> Actions:
     """Checks what a game passed to `step`. A name that is neither built in nor bound is taken for a slip."""
     if given is None:
         return Actions()
     if not isinstance(given, Mapping):
         raise BadValueError(f'actions are a dict such as {{"move_y": 1.0}}, not a {type(given).__name__}')
     if others := given.keys() - _BUILT_IN:
-        bound = [control.name for control in bindings.controls]
+        bound = named()
         if unknown := others.difference(bound):
             name = min(map(str, unknown))
             hint = suggest(name, [*BUILT_IN_ACTIONS, *bound])

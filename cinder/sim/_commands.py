@@ -87,7 +87,14 @@ class Impulse(Settings, frozen=True, tag="impulse"):
     """Which body is struck, if the entity is a ragdoll."""
 
 
-LoggedCommand: TypeAlias = Launch | Teleport | Impulse | Spawn | Despawn | Grab | Release | Reset
+class StartMove(Settings, frozen=True, tag="start_move"):
+    """A command that asks for a move, as a press of its action would. With no `id`, it is the player's."""
+
+    move: Name
+    id: Name | None = None
+
+
+LoggedCommand: TypeAlias = StartMove | Launch | Teleport | Impulse | Spawn | Despawn | Grab | Release | Reset
 """The commands that a take stores as they are. It stores an `Edit` as the values that it changes."""
 
 Command: TypeAlias = Edit | LoggedCommand

@@ -109,7 +109,10 @@ class SoundCues(StatePart[tuple[AudioSettings, int, PickState]]):
             log_unexamined(self.log, Drop.TOO_SOFT, soft)
             log_unexamined(self.log, Drop.CROWDED, unexamined - soft)
 
-    def sound_of(self, material: str, position: Vec3 | None, strength: float) -> Cue:
+    def has_sounds(self, material: str) -> bool:
+        return bool(self._router.materials[material].variants)
+
+    def sound_of(self, material: str, position: Vec3 | None, strength: float, emitter: str) -> Cue:
         """A cue for one of a material's own sounds. It is no impact, so it is not logged."""
         found = self._router.materials.get(material)
         if found is None or not found.variants:
@@ -117,7 +120,7 @@ class SoundCues(StatePart[tuple[AudioSettings, int, PickState]]):
             raise BadValueError(
                 f"there is no material {quoted(material)} with sounds. {suggest(material, sounding)}"
             )
-        event = ImpactEvent(position=position, strength=strength, emitter="the rules")
+        event = ImpactEvent(position=position, strength=strength, emitter=emitter)
         return self._router.route(RouteMap([Route(output=material)]), found, found, event)
 
     def footstep(

@@ -15,10 +15,9 @@ from cinder._owner import Owner, wrap_native
 CHANGING_CALLS = frozenset(
     """
     add add_bodies add_character add_joint add_ragdoll configure_body configure_character
-    launch_character move_bodies
-    plant_feet
-    play push_body remove restore seek set_graph set_gravity set_layers set_motor set_parameter set_parameters
-    step teleport_body teleport_character update
+    drive_characters hold_states launch_character move_bodies plant_feet play push_body remove restore seek
+    set_graph set_gravity set_layers set_motor set_parameter set_parameters step strike teleport_body
+    teleport_character update
     """.split()  # noqa: SIM905
 )
 _REPLAYABLE = ("cinder.sim._tick", "cinder.sim._internal")

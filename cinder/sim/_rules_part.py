@@ -12,7 +12,7 @@ from cinder._schema import plain_leaf
 from cinder.project import Document
 from cinder.sim._actions import Actions
 from cinder.sim._commands import LoggedCommand
-from cinder.sim._results import RulesError, Trigger
+from cinder.sim._results import MoveHit, RulesError, Trigger
 from cinder.sim._rules_module import RulesModule
 from cinder.sim._state import DocumentChange, Plan, StatePart
 
@@ -28,6 +28,7 @@ class RulesMemory(Struct):
     """The last tick's actions, from which presses and releases are told."""
     triggers: tuple[Trigger, ...] = ()
     events: tuple[str, ...] = ()
+    hits: tuple[MoveHit, ...] = ()
     commands: tuple[LoggedCommand, ...] = ()
     """What they asked for, to be carried out as the next tick starts.
 

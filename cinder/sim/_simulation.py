@@ -8,7 +8,7 @@ from msgspec import Struct
 from cinder._errors import BadValueError, CinderError, HandleError
 from cinder._files import file_error
 from cinder._ledger import LeakReport, ResourceCount
-from cinder._maths import Floats
+from cinder._maths import Floats, Vec3
 from cinder._owner import Closing
 from cinder._schema import checked
 from cinder.anim import Animator, RigPose
@@ -21,7 +21,7 @@ from cinder.sim._actions import Actions, ActionValues, read_all_actions
 from cinder.sim._characters._attachments import outfit_problems
 from cinder.sim._commands import Command, Edit, Spawn
 from cinder.sim._models import ModelStore
-from cinder.sim._results import TickResult
+from cinder.sim._results import ActiveMove, TickResult
 from cinder.sim._rules import RulesSource, module_of
 from cinder.sim._rules_part import RulesPart
 from cinder.sim._tick import run_tick
@@ -175,6 +175,17 @@ class Simulation(Closing):
         """Returns the controller of the placed character with that entity's ID."""
         return self._world.characters.controller_of(entity)
 
+    def active_moves(self, character: str | None = None) -> tuple[ActiveMove, ...]:
+        """Returns the moves that the player, or a placed character, did in the latest tick.
+
+        There are at most two: a move, and then an overlay.
+        """
+        return self._world.moves.active(character)
+
+    def hit_volumes(self) -> list[tuple[Vec3, float]]:
+        """Returns the centre and the radius of each hit volume that struck out in the latest tick."""
+        return [((x, y, z), radius) for x, y, z, radius in open_world(self).moves.hit_volumes().tolist()]
+
     def entity_of(self, body: Body | CharacterController) -> tuple[str, int] | None:
         """Returns the entity's ID and the part that a body or controller is, or None if it is no entity's."""
         entities = self._world.entities
@@ -244,7 +255,7 @@ class Simulation(Closing):
         """Runs one tick of 1/60 s.
 
         `actions` gives values by name: the built-in ones such as `move_y` and `jump`, and any that the
-        project's bindings name. One that is left out is zero. `characters` gives actions to placed
+        project's bindings or moves name. One that is left out is zero. `characters` gives actions to placed
         characters, by their entities' IDs; each follows its own behaviour in any tick in which it is left
         out.
 
@@ -310,7 +321,17 @@ def read_actions(
         )
         return {*world.characters.placed, *(entity.id for entity in coming if entity.character)}
 
-    return read_all_actions(actions, characters, world.document.bindings, placed)
+    def named() -> list[str]:
+        """A queued edit's count too, so that an action works from the tick in which it is added."""
+        documents = [
+            world.document,
+            *(each.document for each in world.commands.pending if isinstance(each, Edit)),
+        ]
+        bound = (control.name for document in documents for control in document.bindings.controls)
+        coming = (move.action for document in documents[1:] for move in document.player.moves if move.action)
+        return [*bound, *coming, *sorted(world.characters.batch.move_actions)]
+
+    return read_all_actions(actions, characters, named, placed)
 
 
 def _checked_project(project: object) -> Project:

@@ -14,6 +14,7 @@ from cinder.project import Document
 from cinder.sim._characters._characters import Characters
 from cinder.sim._characters._crowd import CrowdPart
 from cinder.sim._characters._limp import Limp
+from cinder.sim._characters._moves import Moves
 from cinder.sim._commands import CommandQueue, Grab
 from cinder.sim._core_parts import AnimationPart, Clock, DocumentPart, PhysicsPart
 from cinder.sim._cues import SoundCues
@@ -42,6 +43,7 @@ class World:
         self.commands = CommandQueue()
         self.clock = Clock()
         self.characters = Characters(self.physics, self.animation, models)
+        self.moves = Moves(self.physics, self.animation, self.characters)
         self.limp = Limp(self.physics, models, self.characters)
         self.entities = EntityStore(self.physics, models, self.characters)
         self.crowd = CrowdPart(self.animation, models)
@@ -60,6 +62,7 @@ class World:
             AnimationPart(self.animation),
             self.entities,
             self.characters,
+            self.moves,
             self.crowd,
             self.grab,
             self.sounds,

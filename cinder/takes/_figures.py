@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 from msgspec import Struct, defstruct
@@ -25,8 +25,8 @@ _NEAR = 0.999  # of the top speed, which float32 positions only ever come close 
 class Metrics(Struct, frozen=True, kw_only=True):
     """The figures that were measured from a replay. One is None if the take never does that thing.
 
-    `describe_fields` gives each figure's help and unit. A replay under rules has their figures as further
-    fields.
+    `describe_fields` gives each figure's help and unit. The figures of the player's moves, and those of any
+    rules, are further fields.
     """
 
     jump_height: Annotated[float, about("How far the highest jump rises above its take-off", "m")]
@@ -74,20 +74,33 @@ def measure(
     )
 
 
-def with_figures(metrics: Metrics, figures: Mapping[str, float | None]) -> Metrics:
-    """Returns the metrics with the rules' own figures as further fields."""
-    if taken := [name for name in figures if hasattr(Metrics, name)]:
-        raise BadValueError(
-            f"the rules' figure {quoted(taken[0])} has the name of a built-in one; rename it."
-        )
-    values: dict[str, Any] = {**asdict(metrics), **figures}
-    return _metrics_type(tuple(figures))(**values) if figures else metrics
+class Figure(Struct, frozen=True, array_like=True):
+    """A figure that `Metrics` does not declare: one of a move's, or of the rules' own."""
+
+    name: str
+    value: float | int | None
+    help: str = "One of the rules' own figures"
+    unit: str = ""
+
+
+def with_figures(metrics: Metrics, figures: Sequence[Figure]) -> Metrics:
+    """Returns the metrics with those figures as further fields."""
+    values: dict[str, Any] = asdict(metrics)
+    for figure in figures:
+        if figure.name in values or hasattr(Metrics, figure.name):
+            raise BadValueError(
+                f"there would be two figures named {quoted(figure.name)}; "
+                "rename the move, or the rules' figure, that gives the second."
+            )
+        values[figure.name] = figure.value
+    fields = tuple((figure.name, figure.help, figure.unit) for figure in figures)
+    return _metrics_type(fields)(**values) if figures else metrics
 
 
 @functools.lru_cache(32)
-def _metrics_type(names: tuple[str, ...]) -> type[Metrics]:
-    kind = Annotated[float, about("One of the rules' own figures")] | None
-    made = defstruct("Metrics", [(name, kind) for name in names], bases=(Metrics,), kw_only=True)
+def _metrics_type(figures: tuple[tuple[str, str, str], ...]) -> type[Metrics]:
+    fields = [(name, Annotated[float, about(help, unit)] | None) for name, help, unit in figures]
+    made = defstruct("Metrics", fields, bases=(Metrics,), kw_only=True)
     assert issubclass(made, Metrics)
     return made
 

@@ -8,13 +8,14 @@ _DIGITS = 8  # of each part's hash, which keeps a take small and misses one diff
 
 
 def hashed_parts(sim: Simulation) -> tuple[str, ...]:
-    """The names of the parts that `stored_hash` holds, in its order."""
+    """The names of the parts that have a hash now."""
     return tuple(part_hashes(sim))
 
 
-def stored_hash(sim: Simulation) -> str:
-    """The start of each part's hash, one after another."""
-    return "".join(digest[:_DIGITS] for digest in part_hashes(sim).values())
+def stored_hash(sim: Simulation, parts: tuple[str, ...]) -> str:
+    """The start of each of those parts' hashes, one after another. An edit may have done away with a part."""
+    hashes = part_hashes(sim)
+    return "".join(hashes.get(name, "0" * _DIGITS)[:_DIGITS] for name in parts)
 
 
 def differing_parts(sim: Simulation, parts: tuple[str, ...], stored: str) -> list[str] | None:

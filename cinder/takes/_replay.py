@@ -28,7 +28,8 @@ from cinder.sim._internal import (
     place_player,
 )
 from cinder.takes._changes import changes_between
-from cinder.takes._figures import Metrics, measure, with_figures
+from cinder.takes._figures import Figure, Metrics, measure, with_figures
+from cinder.takes._move_figures import MoveLog
 from cinder.takes._path import OffPath, PathFollower
 from cinder.takes._playback import Playback, Values, layers_of
 from cinder.takes._take import Take
@@ -59,8 +60,8 @@ class Replay(Struct, frozen=True, kw_only=True):
     off_path: OffPath | None = None
     """Where and why the player left the path that the take recorded, if it did."""
     _poses: tuple[_Pose, ...] = ()
-    _figures: tuple[tuple[str, float | int | None], ...] = ()
-    """The rules' own. Between processes they travel apart, since `Metrics` does not declare them."""
+    _figures: tuple[Figure, ...] = ()
+    """Those that `Metrics` does not declare, and that therefore travel apart between processes."""
 
     def ghost(self, sim: Simulation, tick: float) -> SkinnedModel | None:
         """Returns the player at that tick, to draw in a simulation's scene. None without `ghost=True`."""
@@ -120,10 +121,12 @@ def replay(
         place_player(sim, take._start.position, take._start.heading)
         states, poses = [sim.player.state], [_pose(sim)] if ghost else []
         brakings = []
-        motion = MotionLog(poses=bool(glb))
+        motion, moves = MotionLog(poses=bool(glb)), MoveLog(sim)
         motion.note(sim)
         for actions in take._actions:
-            audio.render(playback.step(sim), actions["heading"])
+            result = playback.step(sim)
+            audio.render(result, actions["heading"])
+            moves.note(sim, result, len(states))
             states.append(latest_frame(sim).player)
             if follower:
                 follower.note(sim, states[-1].position)
@@ -134,13 +137,14 @@ def replay(
         if glb:
             check_outputs([(glb, ".glb")], model_files_read(sim))  # rules may have spawned any model
             motion.save(glb, "Take")
-        slide, figures = motion.slide().metres_per_plant, sim.rules_figures()
+        slide = motion.slide().metres_per_plant
+        figures = (*moves.figures(states), *(Figure(*each) for each in sim.rules_figures().items()))
         metrics = measure(states, take._actions, brakings, sim.impact_log, audio.peak, slide)
         return Replay(
             ticks=take.ticks,
             state_hash=sim.state_hash(),
             metrics=with_figures(metrics, figures),
-            _figures=tuple(figures.items()),
+            _figures=figures,
             path=tuple(state.position for state in states),
             departs_at=playback.departs_at,
             warnings=(*playback.warnings, *audio.soundscape.problems),

@@ -17,7 +17,18 @@ from cinder.audio._internal import restore_log
 from cinder.physics import CharacterState
 from cinder.project import Document, Project
 from cinder.project._internal import Asset, assets_in, differing_rows
-from cinder.sim import TICK, Command, Edit, RulesError, Simulation, Snapshot, TickResult
+from cinder.sim import (
+    TICK,
+    ActiveMove,
+    Command,
+    Edit,
+    MoveHit,
+    MoveReport,
+    RulesError,
+    Simulation,
+    Snapshot,
+    TickResult,
+)
 from cinder.sim._internal import (
     BUILT_IN_ACTIONS,
     Actions,
@@ -66,6 +77,11 @@ class Moment(Struct, frozen=True, gc=False):
     """The weight of each animator state that has any, with the base layer's current state first."""
     events: tuple[str, ...]
     cues: tuple[Cue, ...]
+    moves: tuple[ActiveMove, ...] = ()
+    """The moves that the player did in the tick."""
+    reports: tuple[MoveReport, ...] = ()
+    """Which moves started, were refused or ended, as `TickResult.moves` has them."""
+    hits: tuple[MoveHit, ...] = ()
     _rules: RulesModule | None = None
 
     @property
@@ -307,7 +323,10 @@ class Timeline:
             actions = moments[-1]._actions if moments[-1]._actions == actions else actions
             shared = moments[-1].weights if moments[-1].weights == shared else shared
         player, rules = latest_frame(sim).player, running_rules(sim)
-        moments.append(Moment(actions, result.commands, player, shared, result.events, result.cues, rules))
+        moves = sim.active_moves(), result.moves, result.hits
+        moments.append(
+            Moment(actions, result.commands, player, shared, result.events, result.cues, *moves, rules)
+        )
         self._charge_for_edits(result.commands)
         if self._recording:
             self._record_tick(self._recording)
@@ -319,7 +338,7 @@ class Timeline:
     def _record_tick(self, recording: _Recording) -> None:
         sim, tick, calls = self.sim, len(self._moments) - 1, outside_changes(self.sim).calls or {}
         if sim.ticks % HASH_EVERY == 0:
-            recording.hashes[sim.ticks] = stored_hash(sim)
+            recording.hashes[sim.ticks] = stored_hash(sim, recording.parts)
         touched, touches = touched_by_player(sim), recording.touches
         touches[tick:] = [touches[tick - 1] if tick and touches[tick - 1] == touched else touched]
         if sim.ticks != tick + 1:

@@ -89,7 +89,7 @@ class Trial:
         """Waits for the replay and returns it. It raises `BadValueError` if the values could not be used."""
         outcome = msgpack.decode(self._future.result(), type=Replay | str)
         if isinstance(outcome, Replay):
-            return replace(outcome, metrics=with_figures(outcome.metrics, dict(outcome._figures)))
+            return replace(outcome, metrics=with_figures(outcome.metrics, outcome._figures))
         raise BadValueError(outcome)
 
     def cancel(self) -> None:

@@ -54,9 +54,16 @@ void record(Animator& animator, const Playing& source, uint32_t target, const Tr
     animator.changes = std::make_shared<const std::vector<Change>>(std::move(changes));
 }
 
+const Held* hold_on(const Animator& animator, uint32_t state) {
+    const auto found = std::ranges::find(animator.held, state, &Held::state);
+    return found == animator.held.end() ? nullptr : &*found;
+}
+
 // The first whose conditions hold, and whose exit phase is in (after, upto].
-const Transition* ready_transition(const Animator& animator, size_t layer, float after, float upto) {
-    const uint32_t state = animator.layers[layer].back().state;
+const Transition* ready_transition(const Animator& animator, uint32_t state, float after, float upto) {
+    if (hold_on(animator, state))
+        return nullptr;
+    const size_t layer = animator.graph->states[state].layer;
     const auto holds = [&](const Condition& condition) {
         const float value = animator.parameters[condition.parameter];
         return condition.above < value && value < condition.below;
@@ -77,6 +84,8 @@ struct Step {
 
 float own_rate(const Animator& animator, const Playing& playing) {
     const GraphData& graph = *animator.graph;
+    if (const Held* held = hold_on(animator, playing.state); held && held->rate >= 0)
+        return held->rate;
     return pace_of(graph, graph.states[playing.state], animator.parameters.data(), bool(animator.footing))
         .rate;
 }
@@ -196,7 +205,7 @@ void add_travel(Animator& animator, const Playing& playing, Step step, float sta
 
 void advance_layer(Animator& animator, size_t layer, float dt) {
     Stack& stack = animator.layers[layer];
-    const Transition* const at_start = ready_transition(animator, layer, -1, stack.back().phase);
+    const Transition* const at_start = ready_transition(animator, stack.back().state, -1, stack.back().phase);
     if (at_start)
         take(animator, stack, *at_start, 0);
 
@@ -210,7 +219,7 @@ void advance_layer(Animator& animator, size_t layer, float dt) {
         if (i + 1 == stack.size()) {
             // A loop would wrap past a late exit phase unseen. It leaves now, before its next lap speaks.
             if (step.laps && !at_start)
-                at_end = ready_transition(animator, layer, each.phase, 1);
+                at_end = ready_transition(animator, each.state, each.phase, 1);
             if (layer_weight(animator, layer) > 0)
                 fire_events(animator, each, at_end ? Step{1, 0} : step);
         }
@@ -231,6 +240,20 @@ void advance_layer(Animator& animator, size_t layer, float dt) {
         }
     if (at_end)
         take(animator, stack, *at_end, dt);
+}
+
+// A state with transitions of its own is left to them. Any other gives way to its layer's first state, or
+// to where that would go at once, so that a dash that ends in the air shows no running.
+void leave_state(Animator& animator, Stack& stack, float fade) {
+    const uint32_t state = stack.back().state;
+    const Layer& layer = animator.graph->layers[animator.graph->states[state].layer];
+    if (state == layer.first_state ||
+        std::ranges::count(layer.transitions, int32_t(state), &Transition::source))
+        return;
+    if (const Transition* onward = ready_transition(animator, layer.first_state, -1, 0))
+        take(animator, stack, *onward, 0);
+    else
+        play_state(animator, layer.first_state, fade, 0);
 }
 
 // Where an arc has grown too long, all go back to the short way, and inertia hides the change.
@@ -331,6 +354,27 @@ void play_state(Animator& animator, uint32_t state, float fade, float phase) {
     }
 }
 
+void hold_state(Animator& animator, const Hold& hold, float dt) {
+    require(hold.state < animator.graph->states.size(), "this animator has no such state");
+    const State& state = animator.graph->states[hold.state];
+    Stack& stack = animator.layers[state.layer];
+    const bool is_current = stack.back().state == hold.state;
+    if (hold.kind == Hold::Kind::leave) {
+        if (is_current && !hold_on(animator, hold.state))
+            leave_state(animator, stack, hold.fade);
+        return;
+    }
+    // Of two moves that play on one layer, the first to ask has it.
+    for (const Held& other : animator.held)
+        if (animator.graph->states[other.state].layer == state.layer)
+            return;
+    const bool is_stretched = !state.loop && hold.to >= 0;
+    if (!is_current || (hold.kind == Hold::Kind::enter && !state.loop))
+        play_state(animator, hold.state, hold.fade, is_stretched ? hold.from : 0);
+    animator.held.push_back(
+        {hold.state, is_stretched ? std::max(0.0f, hold.to - stack.back().phase) / dt : -1});
+}
+
 float layer_weight(const Animator& animator, size_t index) {
     const Layer& layer = animator.graph->layers[index];
     if (layer.weight_parameter < 0)
@@ -354,6 +398,7 @@ void advance(Animator& animator, float dt, Scratch& scratch) {
     if (animator.inertia.terms && (animator.inertia.elapsed += dt) >= animator.inertia.duration)
         animator.inertia = {};
     follow_arcs(animator, scratch);
+    animator.held.clear();
     animator.time += dt;
 }
 

@@ -11,11 +11,17 @@ namespace cinder::anim {
 // The states that are fading out go on playing under the newest, which is why interrupting a fade cannot pop.
 using Stack = std::vector<Playing>; // oldest first
 
+struct Held {
+    uint32_t state;
+    float rate; // negative: its own
+};
+
 struct Animator {
     std::shared_ptr<const GraphData> graph;
     std::vector<float> parameters;
     std::vector<float> trigger_ages; // one a parameter
     std::vector<Stack> layers;
+    std::vector<Held> held;      // until the end of the next update
     Travel travel;               // of the last update
     std::vector<uint32_t> fired; // likewise
     double time = 0;
@@ -47,6 +53,7 @@ Animator start_animator(std::shared_ptr<const GraphData>, float phase);
 void change_graph(Animator&, std::shared_ptr<const GraphData>, Ints state_map, Ints parameter_map);
 void assign(Animator&, uint32_t parameter, float value);
 void play_state(Animator&, uint32_t state, float fade, float phase);
+void hold_state(Animator&, const Hold&, float dt);
 float layer_weight(const Animator&, size_t layer);
 void advance(Animator&, float dt, Scratch&);
 // Leaves the final pose in `scratch.bones`, in model space, with the feet where they were last planted.

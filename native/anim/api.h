@@ -185,6 +185,17 @@ struct Assignment {
     float value;
 };
 
+// A state that a move plays. Through the next update no transition leaves it.
+struct Hold {
+    enum class Kind { enter, keep, leave };
+    Handle animator;
+    Kind kind;
+    uint32_t state;
+    float fade;
+    float from,
+        to; // the phases before and after that update, unless it loops; negative: it keeps its own rate
+};
+
 // An animator's root motion in the last update, and the state that its first layer is in.
 struct RootStatus {
     Float3 travel; // x, z and yaw
@@ -210,6 +221,7 @@ void set_graph(System&, Handles, const Graph&, Ints state_map, Ints parameter_ma
 void set_parameter(System&, Handles, uint32_t parameter, Floats values);
 void set_parameters(System&, const Records<Assignment>&);
 void play(System&, Handles, uint32_t state, float fade, float phase);
+void hold_states(System&, const Records<Hold>&, float dt);
 void seek(System&, Handle, uint32_t layer, float phase);
 AnimatorState animator_state(System&, Handle);
 // Advances every animator and, with `pose`, poses it. Returns the animator and the name of each event that
@@ -223,6 +235,8 @@ Records<RootStatus> root_statuses(System&, Handles);
 // unless something has changed them since.
 std::tuple<SharedFloats, SharedFloats> poses(System&, Handles);
 Sampled pose_of(System&, Handle);
+// Where a bone of each of these animators is in the world. With a negative one, it is the character's origin.
+Column<float, 3> bone_places(System&, Handles, Ints bones, const Records<Stance>&);
 // After each update: cast rays straight down from these animators' probes, then plant their feet. Each probe
 // comes with its animator's place among them. One that has no legs is passed over.
 std::tuple<Column<float, 3>, Column<uint32_t>> probes(System&, Handles, const Records<Stance>&);

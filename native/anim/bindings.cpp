@@ -90,6 +90,8 @@ NB_MODULE(anim, m) {
         .def("set_parameter", method(set_parameter))
         .def("set_parameters", method(set_parameters))
         .def("play", method(play))
+        .def("hold_states", method(hold_states))
+        .def("bone_places", method(bone_places))
         .def("seek", method(seek))
         .def("fired", method(fired))
         .def("root_motion", method(root_motion))

@@ -275,11 +275,16 @@ std::vector<uint8_t> parts_of_legs(const RigData& rig, const std::vector<Leg>& l
     return parts;
 }
 
+Transform model_to_world(const Stance& stance) {
+    const Vec across{stance.across[0], 0, stance.across[1]};
+    const Transform turn{across, kUp * length(across), cross(across, kUp), {}};
+    return turn.taking({}, vec(stance.origin) + vec(stance.shift));
+}
+
 Footing next_footing(const Footing* last, const Planting& planting, const Footfall& footfall,
                      const Affine* bones, const Stance& stance, Floats hit_points, Floats hit_normals) {
-    const Vec origin = vec(stance.origin), across{stance.across[0], 0, stance.across[1]};
-    const Transform turn{across, kUp * length(across), cross(across, kUp), {}};
-    const Transform to_world = turn.taking({}, origin + vec(stance.shift));
+    const Vec origin = vec(stance.origin);
+    const Transform to_world = model_to_world(stance);
 
     Footing footing;
     if (last && stance.dt > 0 && length(origin - last->origin) < kTeleport) {

@@ -40,4 +40,6 @@ Footing next_footing(const Footing* last, const Planting&, const Footfall&, cons
                      const Stance&, Floats hit_points, Floats hit_normals);
 void correct_pose(const GraphData&, const Footing&, Affine* bones);
 
+Transform model_to_world(const Stance&);
+
 } // namespace cinder::anim

@@ -72,6 +72,14 @@ void play(System& system, Handles handles, uint32_t state, float fade, float pha
         play_state(system.to_change(handle), state, fade, phase);
 }
 
+void hold_states(System& system, const Records<Hold>& holds, float dt) {
+    // Those that leave go last, so that one move fades straight into the next.
+    for (const bool leaving : {false, true})
+        for (const Hold& each : holds)
+            if ((each.kind == Hold::Kind::leave) == leaving)
+                hold_state(system.to_change(each.animator), each, dt);
+}
+
 void seek(System& system, Handle handle, uint32_t layer, float phase) {
     Animator& animator = system.to_change(handle);
     require(layer < animator.layers.size(), "this animator has no such layer");
@@ -218,6 +226,23 @@ Sampled pose_of(System& system, Handle handle) {
     Scratch scratch;
     pose_bones(animator, scratch);
     return to_sampled(*animator.graph->rig, scratch.pose.data(), scratch.bones.data());
+}
+
+Column<float, 3> bone_places(System& system, Handles handles, Ints bones, const Records<Stance>& stances) {
+    require(bones.size() == handles.size() && stances.size() == handles.size(),
+            "give one bone and one stance for each animator");
+    Column<float, 3> places;
+    Scratch scratch;
+    for (size_t i = 0; i < handles.size(); ++i) {
+        Vec place{stances[i].origin[0], stances[i].origin[1], stances[i].origin[2]};
+        if (bones[i] >= 0) {
+            pose_bones(system.animators[handles[i]], scratch);
+            require(size_t(bones[i]) < scratch.bones.size(), "this animator has no such bone");
+            place = model_to_world(stances[i])(widened(scratch.bones[bones[i]]).origin);
+        }
+        places.push(Float3{float(place.x), float(place.y), float(place.z)});
+    }
+    return places;
 }
 
 static bool feels_for_ground(const Animator& animator, const Stance& stance) {

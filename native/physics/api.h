@@ -175,12 +175,76 @@ struct Steering {
     bool exact;
 };
 
+// What a move asks of a controller beyond its steering. It lasts for one step.
+struct Drive {
+    std::optional<Float3> run{};       // replaces its own horizontal velocity, before it is steered
+    std::optional<float> vertical{};   // measured from its ground or carrier; upward, it leaves the ground
+    std::optional<float> fall_speed{}; // in place of its own limit
+    float control = 1;                 // multiplies its acceleration, braking and turning
+    float gravity = 1;
+    Handle carrier = 0;       // in the air it moves with this body, as it would on a platform
+    bool blocks_jump = false; // a press still waits in the buffer
+    bool takes_jump = false;  // and with this it does not
+};
+
+// What to look for around a character.
+struct Probe {
+    Float3 way;  // horizontal, of unit length
+    float reach; // of a ledge above its feet; zero: look for none
+    bool for_wall;
+    bool jump;      // the button is down in the coming step
+    Handle carrier; // a body to report on
+};
+
+struct Wall {
+    Handle body; // zero: there is none
+    Float3 normal;
+    float rise_speed;
+};
+
+// A top that a character can get onto: `lift` up, `gap` and `across` against the normal, and `drop` down.
+struct Ledge {
+    Wall face;
+    float height, lift, gap, across, drop;
+};
+
+struct Surroundings {
+    Float3 travel; // its own horizontal velocity in the last step, less what was blocked
+    float vertical, gravity;
+    bool can_push_off; // it is on the ground, or was within its coyote time
+    bool would_jump;
+    bool has_carrier;
+    float carrier_spin; // about +Y
+    Wall wall;
+    Ledge ledge;
+};
+
+// A ball that sends the dynamic bodies and the characters in it away from its attacker.
+struct Strike {
+    Handle attacker;
+    uint32_t slot; // tells one attacker's strikes apart
+    bool is_new;   // it has struck nothing yet, whatever the last one in its slot did
+    Float3 centre;
+    float radius, push, lift;
+};
+
+struct Struck {
+    Handle attacker, thing;
+    uint32_t slot, strike; // and its place in the list of strikes
+    Float3 point;
+};
+
 Handle add_character(World&, const CharacterDesc&, uint32_t layer, Float3 position, float heading,
                      const Label&);
 CharacterDesc character_desc(World&, Handle);
 void configure_character(World&, Handle, const CharacterDesc&);
 void steer_character(World&, Handle, const Steering&);
 void steer_characters(World&, Handles, const Records<Steering>&);
+void drive_characters(World&, Handles, const Records<Drive>&);
+Records<Surroundings> sense(World&, Handles, const Records<Probe>&, float dt);
+// Returns what they struck now, and all that they have struck. They pass over what they struck `earlier`.
+std::tuple<Records<Struck>, Records<Struck>> strike(World&, const Records<Strike>&,
+                                                    const Records<Struck>& earlier);
 void teleport_character(World&, Handle, Float3 position, float heading);
 // Sets its velocity in the world, or adds to it.
 void launch_character(World&, Handle, Float3 velocity, bool adds);

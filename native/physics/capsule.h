@@ -28,6 +28,7 @@ public:
     JPH::CharacterVirtual& jolt() { return *jolt_; }
     const JPH::CharacterVirtual& jolt() const { return *jolt_; }
     Vec3 feet() const { return jolt_->GetPosition(); }
+    float height() const { return height_; }
     float radius() const { return radius_; }
     bool is_walkable(Vec3 normal) const { return !jolt_->IsSlopeTooSteep(normal); }
 

@@ -65,6 +65,14 @@ void steer_characters(World& world, Handles handles, const Records<Steering>& st
         steer_character(world, handles[i], steerings[i]);
 }
 
+void drive_characters(World& world, Handles handles, const Records<Drive>& drives) {
+    require(drives.size() == handles.size(), "give one drive for each character");
+    for (size_t i = 0; i < handles.size(); ++i) {
+        world.scene.characters[handles[i]]; // refuses a stale handle
+        controller_of(world, handles[i]).drive = drives[i];
+    }
+}
+
 void teleport_character(World& world, Handle handle, Float3 position, float heading) {
     CharacterRecord& record = world.scene.characters[handle];
     const CharacterMotion old = record.motion;

@@ -30,13 +30,15 @@ void Controller::move(CharacterRecord& record, float dt) {
         std::abs(motion.step_offset) < 1e-4f ? 0 : motion.step_offset / (1 + kStepSmoothing * dt);
     if (motion.crouch_held != motion.crouched && capsule_.set_crouched(desc, motion.crouch_held))
         motion.crouched = motion.crouch_held;
-    steer(desc, motion, dt);
+    steer(desc, motion, drive, dt);
 
     const Vec3 underfoot = motion.grounded ? platform_velocity() : Vec3::sZero();
     const Vec3 before = to_jolt(motion.ground_velocity);
-    motion.jumped = starts_jump(desc, motion, dt);
+    motion.jumped = starts_jump(desc, motion, drive, dt);
     if (motion.jumped) {
         jump(record, underfoot);
+    } else if (drive.vertical && (*drive.vertical > 0 || !motion.grounded)) {
+        push_off(record, *drive.vertical, underfoot);
     } else if (motion.grounded && !desc.stick_to_lifts &&
                before.GetY() - underfoot.GetY() > rising_gravity(desc) * desc.fall_multiplier * dt) {
         leave_ground(motion, before);
@@ -55,6 +57,7 @@ void Controller::move(CharacterRecord& record, float dt) {
         if (const auto place = free_place(capsule_); place && *place != capsule_.feet())
             capsule_.place(*place);
     capsule_.report_touches(velocity);
+    drive = {};
 }
 
 void Controller::jump(CharacterRecord& record, Vec3 underfoot) {
@@ -76,6 +79,16 @@ void Controller::jump(CharacterRecord& record, Vec3 underfoot) {
     // A late jump gets its full height, however far the fall has got.
     motion.vertical = underfoot.GetY() + takeoff_speed(desc) + climb;
     motion.in_jump = true;
+}
+
+void Controller::push_off(CharacterRecord& record, float speed, Vec3 underfoot) {
+    CharacterMotion& motion = record.motion;
+    if (motion.grounded)
+        leave_ground(motion, underfoot);
+    const JPH::Body* carrier = drive_carrier();
+    motion.vertical = speed + (carrier ? carrier->GetPointVelocity(capsule_.feet()) : underfoot).GetY();
+    motion.in_jump = false;
+    motion.coyote_left = 0;
 }
 
 // There is no gravity here: it would make the character creep down slopes and slip off the edges of steps.
@@ -109,10 +122,22 @@ void Controller::walk(CharacterRecord& record, float dt) {
 void Controller::fly(CharacterRecord& record, float dt) {
     CharacterMotion& motion = record.motion;
     const JPH::CharacterVirtual& jolt = capsule_.jolt();
-    const float rise = fall(*record.desc, motion, dt);
+    const JPH::Body* carrier = drive_carrier();
+    float rise = 0;
+    if (carrier) {
+        const Vec3 own = carrier->GetPointVelocity(capsule_.feet());
+        motion.inherited = from_jolt(horizontal(own));
+        motion.vertical -= own.GetY();
+        rise = fall(*record.desc, motion, drive, dt) + own.GetY();
+        motion.vertical += own.GetY();
+    } else {
+        rise = fall(*record.desc, motion, drive, dt);
+    }
     const Vec3 start = capsule_.feet(), inherited = to_jolt(motion.inherited);
     const Vec3 across = to_jolt(motion.run) + inherited;
-    const Vec3 velocity = across + Vec3(0, rise, 0), carried = enter_frame_of(platform_below(velocity, dt));
+    const Vec3 velocity = across + Vec3(0, rise, 0);
+    const Vec3 carried =
+        enter_frame_of(carrier && carrier->IsKinematic() ? carrier : platform_below(velocity, dt));
     capsule_.glide(velocity - carried);
     capsule_.move_with(nullptr, Vec3::sZero());
     const Vec3 travel = (capsule_.feet() - start) / dt + carried;
@@ -224,6 +249,10 @@ const JPH::Body* Controller::platform_below(Vec3 velocity, float dt) const {
 const JPH::Body* Controller::platform() const {
     const JPH::Body* ground = world_.find(capsule_.jolt().GetGroundBodyID());
     return ground && ground->IsKinematic() ? ground : nullptr;
+}
+
+const JPH::Body* Controller::drive_carrier() const {
+    return drive.carrier && contains(world_, drive.carrier) ? &world_.body(drive.carrier) : nullptr;
 }
 
 Vec3 Controller::platform_velocity() const {

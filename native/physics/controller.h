@@ -21,15 +21,20 @@ public:
     bool place(const CharacterRecord&, Vec3 feet);
 
     JPH::CharacterVirtual& jolt() { return capsule_.jolt(); }
+    const Capsule& capsule() const { return capsule_; }
+
+    Drive drive; // for the next move(), which clears it
 
 private:
     void jump(CharacterRecord&, Vec3 underfoot);
+    void push_off(CharacterRecord&, float speed, Vec3 underfoot);
     void walk(CharacterRecord&, float dt);
     void fly(CharacterRecord&, float dt);
     Vec3 ride(CharacterRecord&, const Mover&) const;
     Vec3 enter_frame_of(const JPH::Body*);
     const JPH::Body* platform() const;
     const JPH::Body* platform_below(Vec3 velocity, float dt) const;
+    const JPH::Body* drive_carrier() const;
     Vec3 platform_velocity() const;
 
     World& world_;

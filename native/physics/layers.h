@@ -58,4 +58,17 @@ private:
     bool sensors_, dynamic_;
 };
 
+// Static and kinematic bodies that are solid. Characters' inner bodies, which come first, are left out.
+class Scenery final : public JPH::BodyFilter {
+public:
+    explicit Scenery(uint32_t first_body) : first_body_(first_body) {}
+    bool ShouldCollide(const BodyID& id) const override { return id.GetIndex() >= first_body_; }
+    bool ShouldCollideLocked(const JPH::Body& body) const override {
+        return !body.IsSensor() && !body.IsDynamic();
+    }
+
+private:
+    uint32_t first_body_;
+};
+
 } // namespace cinder::physics

@@ -17,55 +17,59 @@ Vec3 without_push(Vec3 velocity, Vec3 blocked, float allowed) {
     return velocity - way * JPH::Clamp(velocity.Dot(way) - allowed, 0.0f, blocked.Length());
 }
 
-void steer(const CharacterDesc& desc, CharacterMotion& motion, float dt) {
+void steer(const CharacterDesc& desc, CharacterMotion& motion, const Drive& drive, float dt) {
     // Speed into an obstacle is kept only while it is asked for: it is what climbs steps and pushes props.
     // Beyond that it would hold the character to a wall, or be let loose where the wall ends.
     const Vec3 wanted = horizontal(to_jolt(motion.wanted)), blocked = to_jolt(motion.blocked);
     const float asked = std::max(0.0f, wanted.Dot(blocked.NormalizedOr(Vec3::sZero())));
-    const Vec3 run = without_push(to_jolt(motion.run), blocked, asked);
+    const Vec3 run = without_push(to_jolt(drive.run.value_or(motion.run)), blocked, asked);
     const Vec3 change = wanted - run;
     const bool slowing = wanted.Dot(run) < run.LengthSq();
     // Reversing is at least as quick as starting, however soft the brakes are.
     const float brake = wanted.LengthSq() >= run.LengthSq() || wanted.Dot(run) < 0
                             ? std::max(desc.braking, desc.acceleration)
                             : desc.braking;
-    const float most = (slowing ? brake : desc.acceleration) * (motion.grounded ? 1 : desc.air_control) * dt;
+    const float most =
+        (slowing ? brake : desc.acceleration) * (motion.grounded ? 1 : desc.air_control) * dt * drive.control;
     const float needed = change.Length();
     motion.run = from_jolt(motion.exact || needed <= most ? wanted : run + change * (most / needed));
 
     if (motion.has_facing || wanted.LengthSq() > 1e-6f) {
         const float aim = motion.has_facing ? motion.facing : JPH::ATan2(-wanted.GetX(), -wanted.GetZ());
         const float turn = wrap_angle(aim - motion.heading);
-        const float limit = JPH::DegreesToRadians(desc.turn_rate_degrees) * dt;
+        const float limit = JPH::DegreesToRadians(desc.turn_rate_degrees) * dt * drive.control;
         motion.heading = wrap_angle(motion.heading + JPH::Clamp(turn, -limit, limit));
     }
 }
 
-bool starts_jump(const CharacterDesc& desc, CharacterMotion& motion, float dt) {
+bool starts_jump(const CharacterDesc& desc, CharacterMotion& motion, const Drive& drive, float dt) {
     // Half a step of slack keeps a window of a whole number of steps from hanging on rounding.
     const bool pressed = motion.jump_held && !motion.jump_was_held;
     motion.jump_was_held = motion.jump_held;
     motion.buffer_left = pressed ? desc.jump_buffer + dt / 2 : std::max(0.0f, motion.buffer_left - dt);
     motion.coyote_left =
         motion.grounded ? desc.coyote_time + dt / 2 : std::max(0.0f, motion.coyote_left - dt);
-    if (motion.buffer_left == 0 || motion.coyote_left == 0 || desc.jump_height == 0)
+    if (drive.takes_jump)
+        motion.buffer_left = 0;
+    if (drive.blocks_jump || motion.buffer_left == 0 || motion.coyote_left == 0 || desc.jump_height == 0)
         return false;
     motion.buffer_left = motion.coyote_left = 0;
     return true;
 }
 
-float fall(const CharacterDesc& desc, CharacterMotion& motion, float dt) {
+float fall(const CharacterDesc& desc, CharacterMotion& motion, const Drive& drive, float dt) {
     // Each part of the step is an exact parabola, so the apex is the same at any step length.
-    const float gravity = rising_gravity(desc);
+    const float gravity = rising_gravity(desc) * drive.gravity;
     float speed = motion.vertical, left = dt, travel = 0;
     if (speed > 0) {
         const float pull = gravity * (motion.in_jump && !motion.jump_held ? desc.release_multiplier : 1);
-        const float time = std::min(dt, speed / pull);
+        const float time = pull > 0 ? std::min(dt, speed / pull) : dt;
         travel = (speed - pull * time / 2) * time;
         speed = time < dt ? 0 : speed - pull * dt;
         left -= time;
     }
-    const float end = std::max(speed - gravity * desc.fall_multiplier * left, -desc.max_fall_speed);
+    const float end = std::max(speed - gravity * desc.fall_multiplier * left,
+                               -drive.fall_speed.value_or(desc.max_fall_speed));
     travel += (speed + end) / 2 * left;
     motion.vertical = end;
     return travel / dt;

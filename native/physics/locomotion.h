@@ -1,4 +1,4 @@
-// The feel of a character: how its wishes become velocity. No collision here.
+// The feel of a character: how its steering becomes velocity. No collision here.
 #pragma once
 
 #include "physics/scene.h"
@@ -12,11 +12,11 @@ float rising_gravity(const CharacterDesc&);
 // A horizontal velocity, with what it has in the way that is blocked cut down to `allowed`.
 Vec3 without_push(Vec3 velocity, Vec3 blocked, float allowed);
 // Accelerates or brakes toward the wanted velocity, and turns to face it or the heading given.
-void steer(const CharacterDesc&, CharacterMotion&, float dt);
+void steer(const CharacterDesc&, CharacterMotion&, const Drive&, float dt);
 // Runs the coyote and buffer timers, and says whether a jump starts in this step.
-bool starts_jump(const CharacterDesc&, CharacterMotion&, float dt);
+bool starts_jump(const CharacterDesc&, CharacterMotion&, const Drive&, float dt);
 float takeoff_speed(const CharacterDesc&);
 // Applies gravity, and returns the mean vertical speed over the step.
-float fall(const CharacterDesc&, CharacterMotion&, float dt);
+float fall(const CharacterDesc&, CharacterMotion&, const Drive&, float dt);
 
 } // namespace cinder::physics

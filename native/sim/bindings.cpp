@@ -1,5 +1,5 @@
 #include "common/python.h"
-#include "sim/api.h"
+#include "sim/moves.h"
 
 using namespace cinder;
 using namespace cinder::sim;
@@ -35,12 +35,157 @@ void bind_enums(nb::module_& m) {
         .value("air_time", Signal::air_time);
 }
 
+void bind_move_enums(nb::module_& m) {
+    nb::enum_<Trigger>(m, "Trigger")
+        .value("press", Trigger::press)
+        .value("hold", Trigger::hold)
+        .value("release", Trigger::release)
+        .value("automatic", Trigger::automatic)
+        .value("struck", Trigger::struck);
+    nb::enum_<Place>(m, "Place")
+        .value("ground", Place::ground)
+        .value("air", Place::air)
+        .value("wall", Place::wall)
+        .value("ledge", Place::ledge);
+    nb::enum_<Ending>(m, "Ending")
+        .value("on_time", Ending::on_time)
+        .value("on_landing", Ending::on_landing)
+        .value("on_release", Ending::on_release);
+    nb::enum_<Direction>(m, "Direction")
+        .value("stick", Direction::stick)
+        .value("facing", Direction::facing)
+        .value("away", Direction::away);
+    nb::enum_<Phase>(m, "Phase")
+        .value("idle", Phase::idle)
+        .value("windup", Phase::windup)
+        .value("active", Phase::active)
+        .value("recovery", Phase::recovery);
+    nb::enum_<Outcome>(m, "Outcome")
+        .value("started", Outcome::started)
+        .value("refused", Outcome::refused)
+        .value("ended", Outcome::ended)
+        .value("activated", Outcome::activated)
+        .value("recovering", Outcome::recovering);
+    nb::enum_<Reason>(m, "Reason")
+        .value("none", Reason::none)
+        .value("wrong_place", Reason::wrong_place)
+        .value("ledge_too_high", Reason::ledge_too_high)
+        .value("not_falling", Reason::not_falling)
+        .value("not_pushing", Reason::not_pushing)
+        .value("too_slow", Reason::too_slow)
+        .value("too_fast", Reason::too_fast)
+        .value("not_during", Reason::not_during)
+        .value("no_uses", Reason::no_uses)
+        .value("cooldown", Reason::cooldown)
+        .value("held_too_briefly", Reason::held_too_briefly)
+        .value("busy", Reason::busy)
+        .value("queued", Reason::queued)
+        .value("taken", Reason::taken)
+        .value("root_motion", Reason::root_motion)
+        .value("landed", Reason::landed)
+        .value("let_go", Reason::let_go)
+        .value("cancelled", Reason::cancelled)
+        .value("disturbed", Reason::disturbed)
+        .value("staggered", Reason::staggered)
+        .value("limp", Reason::limp);
+}
+
+void bind_moves(nb::module_& m) {
+    {
+        using T = Window;
+        nb::class_<T>(m, "Window")
+            .def(nb::init<>())
+            .FIELD(start)
+            .FIELD(end)
+            .FIELD(moves)
+            .FIELD(jump)
+            .FIELD(follows);
+    }
+    {
+        using T = HitVolume;
+        nb::class_<T>(m, "HitVolume")
+            .def(nb::init<>())
+            .FIELD(bone)
+            .FIELD(offset)
+            .FIELD(radius)
+            .FIELD(push)
+            .FIELD(lift)
+            .FIELD(stagger)
+            .FIELD(phase);
+    }
+    {
+        using T = Move;
+        nb::class_<T>(m, "Move")
+            .def(nb::init<>())
+            .FIELD(column)
+            .FIELD(trigger)
+            .FIELD(hold_time)
+            .FIELD(buffer)
+            .FIELD(priority)
+            .FIELD(when)
+            .FIELD(falling)
+            .FIELD(pushing)
+            .FIELD(min_speed)
+            .FIELD(max_speed)
+            .FIELD(reach)
+            .FIELD(during)
+            .FIELD(uses)
+            .FIELD(cooldown)
+            .FIELD(windup)
+            .FIELD(duration)
+            .FIELD(recovery)
+            .FIELD(ends)
+            .FIELD(windows)
+            .FIELD(overlay)
+            .FIELD(height)
+            .FIELD(distance)
+            .FIELD(direction)
+            .FIELD(curve)
+            .FIELD(momentum)
+            .FIELD(gravity)
+            .FIELD(steering)
+            .FIELD(fall_speed)
+            .FIELD(speed)
+            .FIELD(crouch)
+            .FIELD(climb)
+            .FIELD(refills)
+            .FIELD(state)
+            .FIELD(recovery_state)
+            .FIELD(fade)
+            .FIELD(hit);
+    }
+    {
+        using T = MoveStep;
+        nb::class_<T>(m, "MoveStep")
+            .RESULT(moves)
+            .RESULT(performers)
+            .RESULT(steerings)
+            .RESULT(drives)
+            .RESULT(holds)
+            .RESULT(events);
+    }
+    nb::class_<Performer>(m, "Performer").def(nb::init<uint32_t, Handle, Handle, double, uint32_t>());
+    nb::class_<MoveBatch>(m, "MoveBatch")
+        .def(nb::init<double, uint32_t, std::vector<std::vector<Move>>, std::vector<Performer>>())
+        .def("probes", probes)
+        .def("run", run_moves)
+        .def("note_motion", note_motion)
+        .def("striking", striking)
+        .def("strikes", strikes)
+        .def("land_hits", land_hits);
+    m.def("without_handles", without_handles);
+    m.attr("MOVE_STATE_BYTES") = sizeof(MoveState);
+    m.attr("PERFORMER_STATE_BYTES") = sizeof(PerformerState);
+}
+
 } // namespace
 
 NB_MODULE(sim, m) {
     using namespace nb::literals;
     prepare_module();
     bind_enums(m);
+    bind_move_enums(m);
+    bind_moves(m);
     using D = double;
     nb::class_<SignalParameter>(m, "SignalParameter")
         .def(nb::init<uint32_t, Signal>(), "parameter"_a, "signal"_a);

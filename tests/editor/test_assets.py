@@ -135,6 +135,7 @@ def test_a_level_a_prop_and_the_players_clips_are_saved_with_the_project(ui, tmp
     ui.click("folder")
     ui.type(str(tmp_path / "game"))
     ui.press("Enter")
+    ui.agree_to_copy()
     ui.editor.doc.undo()
     ui.frames(2)
     assert ui.editor.sim.entities() == ["floor", "stage"]

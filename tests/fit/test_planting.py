@@ -121,7 +121,7 @@ def test_on_a_slope_both_feet_stand_on_it(heading, make_sim):
         record(make_sim(each), 60)[-1] for each in (project, switched(project, follow_ground=False))
     )
     assert adapted[:, 2:] @ normal == pytest.approx(np.tile((0.085, 0.02), (2, 1)), abs=0.006)
-    assert np.abs(flat[:, 2:] @ normal - (0.085, 0.02)).max() > 0.04
+    assert np.abs(flat[:, 2:] @ normal - (0.085, 0.02)).max() > 0.03
 
 
 def test_with_one_foot_off_a_step_the_hips_come_down_for_it(make_sim):

@@ -39,6 +39,8 @@ class CharacterSpec(Struct, frozen=True, kw_only=True):
     design: str | None = None
     """The ID of the design that its model comes from, or None if it has the player's."""
     is_player: bool = False
+    has_own_moves: bool = True
+    """If not, it has the player's, which need not fit its skeleton."""
 
 
 class Character(Struct, frozen=True):
@@ -103,9 +105,12 @@ class CharacterBatch:
         # Only an action that something reads needs a column. The bindings have no say in it, since a take
         # must play the same under any.
         named = {parameter.name for graph in graphs for parameter in graph.parameters}
-        self.columns = in_order(frozenset(named - _SIGNALS.keys()).union(BUILT_IN_ACTIONS))
+        move_sets = {id(each.spec.settings.moves): each.spec.settings.moves for each in self.characters}
+        self.has_moves = any(move_sets.values())
+        self.move_actions = {move.action for moves in move_sets.values() for move in moves if move.action}
+        self.columns = in_order(frozenset(named - _SIGNALS.keys()).union(BUILT_IN_ACTIONS, self.move_actions))
         self._physics, self._animation = native_world(physics), native_system(animation)
-        self._controller_ids = np.array([each.controller for each in self.characters], np.uint64)
+        self.controller_ids = np.array([each.controller for each in self.characters], np.uint64)
         self._animator_ids = np.array(self.animators, np.uint64)
         places = {name: column for column, name in enumerate(self.columns)}
         configs = [_config(*each, places) for each in zip(self.characters, graphs, strict=True)]
@@ -113,16 +118,18 @@ class CharacterBatch:
 
     def fallen(self) -> list[Character]:
         """The characters that are so far below their homes that they should be put back."""
-        return [self.characters[row] for row in self._native.fallen(self._states())]
+        return [self.characters[row] for row in self._native.fallen(self.states())]
 
-    def steer(self, rows: CharacterRows, own: Actions, mirrored: Actions, leader: Vec3) -> CharacterRows:
-        """Chooses each character's actions and sets its controller by them. The player's are `own`.
+    def choose_steering(
+        self, rows: CharacterRows, own: Actions, mirrored: Actions, leader: Vec3
+    ) -> tuple[CharacterRows, bytes]:
+        """Chooses each character's actions, and what they ask of its controller. The player's are `own`.
 
         `mirrored` is what the game gave, with the actions of any placed characters that it drives.
         """
         if rows.animators != self.animators or rows.columns != self.columns:
             rows = rows.rearranged(self.animators, self.columns)
-        states, given = self._states(), mirrored.row(self.columns)
+        states, given = self.states(), mirrored.row(self.columns)
         driven = [(0, given if own is mirrored else own.row(self.columns))]
         if mirrored.others:
             driven += sorted(
@@ -131,13 +138,16 @@ class CharacterBatch:
         actions, locomotion = self._native.choose_actions(
             states, rows.locomotion, rows.actions, driven, given, leader
         )
-        self._physics.steer_characters(self._controller_ids, self._native.steer(states, locomotion, actions))
-        return CharacterRows(self.animators, self.columns, actions, locomotion)
+        steerings = self._native.steer(states, locomotion, actions)
+        return CharacterRows(self.animators, self.columns, actions, locomotion), steerings
+
+    def steer(self, steerings: bytes) -> None:
+        self._physics.steer_characters(self.controller_ids, steerings)
 
     def set_parameters(self, rows: CharacterRows, ragdolled: list[native.Ragdolled]) -> CharacterRows:
         """Tells each animator of its controller and its actions, before the animators' update."""
         assignments, locomotion = self._native.set_parameters(
-            self._states(), rows.locomotion, rows.actions, ragdolled
+            self.states(), rows.locomotion, rows.actions, ragdolled
         )
         self._animation.set_parameters(assignments)
         return CharacterRows(rows.animators, rows.columns, rows.actions, locomotion)
@@ -145,26 +155,31 @@ class CharacterBatch:
     def take_root_motion(self, rows: CharacterRows) -> CharacterRows:
         """Keeps what the animators' update asks of each controller in the next tick."""
         roots = self._animation.root_statuses(self._animator_ids)
-        locomotion = self._native.take_root_motion(self._states(), rows.locomotion, rows.actions, roots)
+        locomotion = self._native.take_root_motion(self.states(), rows.locomotion, rows.actions, roots)
         return CharacterRows(rows.animators, rows.columns, rows.actions, locomotion)
 
     def plant_feet(self, ground_mask: int, ragdolled: list[native.Ragdolled]) -> None:
         """Puts the feet on whatever is under them in those layers, after the animators' update."""
-        stances, depths = self._native.stances(self._states(), ragdolled)
+        stances, depths = self.stances(ragdolled)
         probes, rows = self._animation.probes(self._animator_ids, stances)
-        hits = self._physics.cast_down(probes, depths[rows], self._controller_ids[rows], ground_mask)
+        hits = self._physics.cast_down(probes, depths[rows], self.controller_ids[rows], ground_mask)
         self._animation.plant_feet(self._animator_ids, stances, hits.points, hits.normals)
 
     def places(self) -> Floats:
         """A row for each character: x, y and z of its feet as they are drawn, and its heading."""
-        return native.places(self._states())
+        return native.places(self.states())
 
     def poses(self) -> tuple[Float32s, Float32s]:
         """The skinning palettes and the morph weights, flat and one character after another."""
         return self._animation.poses(self._animator_ids)
 
-    def _states(self) -> bytes:
-        return self._physics.character_states(self._controller_ids)
+    def stances(self, ragdolled: list[native.Ragdolled]) -> tuple[bytes, Float32s]:
+        """Where each model stands, and how far down to look for the ground under its feet."""
+        return self._native.stances(self.states(), ragdolled)
+
+    def states(self) -> bytes:
+        """What each controller reports, as native records."""
+        return self._physics.character_states(self.controller_ids)
 
 
 def _config(character: Character, graph: AnimatorGraph, columns: Mapping[str, int]) -> native.CharacterConfig:
@@ -179,7 +194,7 @@ def _config(character: Character, graph: AnimatorGraph, columns: Mapping[str, in
         actions=[
             native.ActionParameter(index, columns[parameter.name], parameter.kind == "trigger")
             for index, parameter in enumerate(graph.parameters)
-            if parameter.name in columns
+            if parameter.name in columns and parameter.name not in _SIGNALS
         ],
         behaviour=native.Behaviour[spec.behaviour],
         home=spec.home,

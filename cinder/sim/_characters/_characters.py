@@ -17,6 +17,7 @@ from cinder.physics._internal import Planner, native_world
 from cinder.project import Document, Entity, Player
 from cinder.sim._characters._batch import Character, CharacterBatch, CharacterRows, CharacterSpec
 from cinder.sim._characters._groups import ModelGroup, groups_of
+from cinder.sim._characters._move_sets import check_hit_bones
 from cinder.sim._characters._placement import model_transform
 from cinder.sim._models import ModelStore, naming_users, place_of
 from cinder.sim._state import DocumentChange, Plan, StatePart
@@ -48,6 +49,7 @@ def spec_of(entity: Entity | None, document: Document) -> CharacterSpec:
         patrol_end=(x, y, z),
         layer=entity.body.layer,
         design=own.design,
+        has_own_moves=settings.moves is not document.player.moves,
     )
 
 
@@ -113,6 +115,12 @@ class Characters(StatePart[_Saved]):
             self.player if id is PLAYER else self._physics.lookup(self._member(id).controller)
         )
         return controller
+
+    def settings_of(self, id: str | None) -> Player:
+        return self._member(id).spec.settings
+
+    def animator_id(self, id: str | None) -> int:
+        return self._member(id).animator
 
     def followed(self, id: str | None) -> tuple[CharacterController, CharacterSettings]:
         """A character's controller and its settings, or the player's if there is no such character."""
@@ -226,6 +234,9 @@ class Characters(StatePart[_Saved]):
 
     def _plan_animator(self, spec: CharacterSpec, old: Character | None, name: str) -> Callable[[], int]:
         rig, graph = self._models.character(spec.settings, spec.design).rig, spec.settings.animator
+        if spec.has_own_moves:
+            with located("player" if spec.is_player else "character", "moves"):
+                check_hit_bones(spec.settings.moves, rig.skeleton)
         playing = self._animation.lookup(old.animator) if old else None
         if old and playing and playing.rig is rig and old.spec.settings.animator == graph:
             return lambda: old.animator

@@ -10,6 +10,7 @@ from cinder.sim._tick._animation import animate_characters, update_limp
 from cinder.sim._tick._commands import apply_commands, apply_pending
 from cinder.sim._tick._context import Tick
 from cinder.sim._tick._grab import pull_grabbed_body
+from cinder.sim._tick._hits import land_hits
 from cinder.sim._tick._physics import move_kinematic_bodies, step_physics
 from cinder.sim._tick._publish import publish_poses
 from cinder.sim._tick._rules import apply_commands_of_rules, run_rules_after_physics, run_rules_before_move
@@ -28,6 +29,7 @@ PHASES: tuple[Callable[[World, Tick], None], ...] = (
     step_physics,
     animate_characters,
     update_limp,
+    land_hits,
     report_triggers,
     make_sound_cues,
     run_rules_after_physics,

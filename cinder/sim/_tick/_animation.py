@@ -3,7 +3,7 @@
 import functools
 from time import perf_counter
 
-from cinder.anim._internal import update_with_events_of
+from cinder.anim._internal import native_system, update_with_events_of
 from cinder.physics import LayerConfig
 from cinder.physics._internal import character_layer, collision_masks
 from cinder.sim._clock import TICK
@@ -16,6 +16,8 @@ def animate_characters(world: World, tick: Tick) -> None:
     began = perf_counter()
     characters, batch, ragdolled = world.characters, world.characters.batch, world.limp.ragdolled()
     rows = batch.set_parameters(characters.rows, ragdolled)
+    if tick.move_step:
+        native_system(world.animation).hold_states(tick.move_step.holds, TICK)
     tick.events = update_with_events_of(world.animation, TICK, characters.animator)
     characters.rows = batch.take_root_motion(rows)
     batch.plant_feet(_ground_mask(world.physics.layers), ragdolled)

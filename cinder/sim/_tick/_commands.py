@@ -14,6 +14,7 @@ from cinder.sim._commands import (
     Release,
     Reset,
     Spawn,
+    StartMove,
     Teleport,
 )
 from cinder.sim._tick._context import Tick
@@ -52,7 +53,8 @@ def apply_all(
 
     for index, command in enumerate(commands):
         if not isinstance(command, Grab | Release):  # those change only `world.grab`
-            world.frames.cut()
+            if not isinstance(command, StartMove):
+                world.frames.cut()
             if index < len(commands) - 1:
                 checkpoint()
         try:
@@ -93,6 +95,8 @@ def _apply(world: World, command: Command, checkpoint: Callable[[], None]) -> No
             world.grab.value = None
         case Launch() | Teleport() | Impulse():
             drive(world, command)
+        case StartMove():
+            world.moves.request(command.id, command.move)
         case Reset():
             checkpoint()
             world.reset()

@@ -3,12 +3,13 @@
 from typing import Any
 
 from cinder._maths import Vec3
+from cinder._native import sim as native
 from cinder.audio import Cue
 from cinder.physics import CharacterController, CharacterState, StepEvents
 from cinder.sim._actions import Actions
 from cinder.sim._commands import Command
 from cinder.sim._frames import Frame
-from cinder.sim._results import RulesError, TickResult, Trigger
+from cinder.sim._results import MoveHit, MoveReport, RulesError, TickResult, Trigger
 
 
 class Tick:
@@ -31,8 +32,14 @@ class Tick:
         """The calls of `move` that the rules have made. It is None once the characters have been steered."""
         self.error: RulesError | None = None
         """The first way in which the rules failed."""
+        self.move_step: native.MoveStep | None = None
+        """What the moves did as they steered, if any character has moves."""
+        self.moves: tuple[MoveReport, ...] = ()
+        self.hits: list[MoveHit] = []
         self.cues: list[Cue] = []
         self.triggers: list[Trigger] = []
 
     def result(self) -> TickResult:
-        return TickResult(self.commands, tuple(self.cues), tuple(self.triggers), self.events)
+        return TickResult(
+            self.commands, tuple(self.cues), tuple(self.triggers), self.events, self.moves, tuple(self.hits)
+        )

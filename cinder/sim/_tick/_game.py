@@ -16,7 +16,7 @@ from cinder.project import Document, Entity
 from cinder.sim._actions import BUILT_IN_ACTIONS, Actions
 from cinder.sim._clock import TICK
 from cinder.sim._commands import Despawn, LoggedCommand, Reset, Spawn
-from cinder.sim._results import Trigger
+from cinder.sim._results import ActiveMove, MoveHit, Trigger
 from cinder.sim._tick._context import Tick
 from cinder.sim._world import World
 
@@ -81,6 +81,15 @@ class GameCharacter:
     def animator(self) -> Animator:
         """The character's animator, for setting its graph's parameters or playing a state."""
         return self._world.characters.lend_animator(self._id)
+
+    @property
+    def moves(self) -> tuple[ActiveMove, ...]:
+        """The moves that the character did in the latest tick: its move first, and then its overlay."""
+        return self._world.moves.active(self._id)
+
+    def start_move(self, move: str) -> None:
+        """Asks for one of the character's moves, as a press would. Its conditions still count."""
+        self._world.moves.request(self._id, move)
 
     def add_velocity(self, change: VectorLike) -> None:
         """Adds to the character's velocity, as `CharacterController.add_velocity` does."""
@@ -157,6 +166,11 @@ class Game:
     def events(self) -> tuple[str, ...]:
         """The events that the player's animator fired in its latest update, as for `triggers`."""
         return self._memory.events
+
+    @property
+    def hits(self) -> tuple[MoveHit, ...]:
+        """What the characters' moves struck in the latest tick, as for `triggers`."""
+        return self._memory.hits
 
     @property
     def contacts(self) -> list[EntityContact]:
@@ -240,7 +254,7 @@ class Game:
         With no `position` it is not spatial.
         """
         place = None if position is None else vec3(position, "position")
-        self._tick.cues.append(self._world.sounds.sound_of(material, place, strength))
+        self._tick.cues.append(self._world.sounds.sound_of(material, place, strength, "the rules"))
 
     def _queue(self, command: LoggedCommand) -> None:
         self._memory.commands += (command,)
@@ -266,7 +280,12 @@ class _ActionValues(Mapping[str, float]):
 
     def _names(self) -> list[str]:
         bound = [each.name for each in self._world.document.bindings.controls]
-        return [*BUILT_IN_ACTIONS, *bound, *self._actions.names]
+        return [
+            *BUILT_IN_ACTIONS,
+            *bound,
+            *sorted(self._world.characters.batch.move_actions),
+            *self._actions.names,
+        ]
 
 
 class _UnknownActionError(BadValueError, KeyError):

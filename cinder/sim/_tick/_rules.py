@@ -39,7 +39,7 @@ def run_rules_before_move(world: World, tick: Tick) -> None:
 def run_rules_after_physics(world: World, tick: Tick) -> None:
     if rules := world.rules.module:
         memory = world.rules.memory
-        memory.triggers, memory.events = tuple(tick.triggers), tick.events
+        memory.triggers, memory.events, memory.hits = tuple(tick.triggers), tick.events, tuple(tick.hits)
         if hook := rules.functions.get("after_physics"):
             _run_hook(world, tick, hook)
             tick.player = world.characters.player.state

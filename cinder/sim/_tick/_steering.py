@@ -1,4 +1,4 @@
-"""Turns actions into what each character's controller is asked to do."""
+"""Turns actions, and the moves that they start, into what each character's controller is asked to do."""
 
 from cinder.sim._actions import Actions
 from cinder.sim._tick._context import Tick
@@ -14,7 +14,13 @@ def steer_characters(world: World, tick: Tick) -> None:
         characters.send_home(character)
     # A limp player can only get up.
     own = Actions.of({"limp": tick.actions["limp"]}) if limp.is_in_charge else tick.actions
-    characters.rows = batch.steer(characters.rows, own, tick.actions, leader)
+    characters.rows, steerings = batch.choose_steering(characters.rows, own, tick.actions, leader)
+    requested = world.moves.requested()
+    steerings, tick.move_step = world.moves.run(characters.rows, steerings, limp.ragdolled())
+    if tick.move_step:
+        driven = (None, *(id for id, _ in tick.actions.others), *requested)
+        tick.moves = tuple(world.moves.reports(tick.move_step, driven))
+    batch.steer(steerings)
     if limp.is_in_charge:
         limp.steer()
     for controller, velocity, more in tick.steering or ():
