@@ -156,3 +156,16 @@ def test_no_export_is_written_over_what_is_being_played(capsys, tmp_path):
         before = file.read_bytes()
         code, _, errors = cli(capsys, *words, file)
         assert (code, "would be lost" in errors, file.read_bytes()) == (2, True, before)
+
+
+def test_fit_makes_a_character_design_and_corrects_it_and_leaves_the_player(game, tmp_path, capsys):
+    code, _, said = cli(capsys, "fit", game.folder, "--design", "robot")
+    assert (code, 'no character design "robot" to fit again, so give a model' in said) == (2, True)
+    model = walker(tmp_path / "robot.glb")
+    assert cli(capsys, "fit", game.folder, "--design", "robot", "--character", model)[0] == 0
+    model.unlink()
+    code, _, said = cli(capsys, "fit", game.folder, "--design", "robot", "--height", 1.2)
+    assert (code, "fitted robot.glb: 1.2 m tall" in said) == (0, True)
+    document = cinder.load_project(game.folder).document
+    assert [(each.id, each.character.height) for each in document.characters] == [("robot", 1.2)]
+    assert (document.player, document.camera) == (game.document.player, game.document.camera)

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cinder import printable
-from cinder.fit import fit_character
+from cinder.fit import fit_character, fit_design
 from cinder.models import model_files
-from cinder.project import Fit, Project
+from cinder.project import Character, Fit, Project
 from cinder_app.console import say
 from cinder_app.files.kinds import is_model
 from cinder_panels.text.fit import DOUBTFUL, summary
@@ -87,21 +87,24 @@ def _value(name: str, text: str) -> float | str | None:
     return text
 
 
-def fitted(project: Project, model: Path | None, options: FitOptions) -> Project:
-    """Fits the player, and reports the result and any doubts on stderr."""
-    project = fit_character(project, model, clips=options.clips, corrections=options.corrections)
-    player = project.document.player
+def fitted(project: Project, model: Path | None, options: FitOptions, design: str | None = None) -> Project:
+    """Fits the player or a character design, and reports the result and any doubts on stderr."""
+    if design is None:
+        project = fit_character(project, model, clips=options.clips, corrections=options.corrections)
+    else:
+        project = fit_design(project, design, model, clips=options.clips, corrections=options.corrections)
+    player = project.document.settings_of(Character(design=design))
     assert player.fit
     for line in (
         f"fitted {Path(player.model).name}: {summary(player.fit)}",
         *player.fit.notes,
-        *_doubts(player.fit),
+        *_doubts(player.fit, " The Fit panel shows them on the model." * (design is None)),
     ):
         say(printable(line))
     return project
 
 
-def _doubts(fit: Fit) -> Iterator[str]:
+def _doubts(fit: Fit, where_to_see_bones: str) -> Iterator[str]:
     """Yields a line for each doubtful guess, with the option that corrects it."""
     for guess in (each for each in fit.guesses if each.confidence < DOUBTFUL):
         wanted = "NUMBER" if _NUMBERS.fullmatch(guess.name) else "KIND" if guess.name == "body" else "CLIP"
@@ -115,7 +118,7 @@ def _doubts(fit: Fit) -> Iterator[str]:
             bone = first.bone if isinstance(first.bone, str) else f"#{first.bone}"
             yield (
                 f"doubtful: Some bones{suffix} have names that say nothing, and were found by their shape: "
-                f"{bone} for {first.slot}{more}. The Fit panel shows them on the model. "
+                f"{bone} for {first.slot}{more}.{where_to_see_bones} "
                 f"To change one: {_correct(first.slot + suffix, 'BONE')}"
             )
 

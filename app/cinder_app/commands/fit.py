@@ -1,4 +1,4 @@
-"""`cinder fit`: fits a model as a project's player, and saves the project."""
+"""`cinder fit`: fits a model as a project's player or as a character design, and saves the project."""
 
 import argparse
 from pathlib import Path
@@ -13,10 +13,16 @@ from cinder_app.files.project_folder import path_to_open
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_character_option(parser)
     add_fit_options(parser)
+    parser.add_argument(
+        "--design",
+        metavar="ID",
+        help="fit the character design of this ID, new or not, instead of the player",
+    )
     parser.add_argument("project", type=Path, metavar="PROJECT")
 
 
 def run(options: argparse.Namespace) -> Exit:
-    saved = save_project(fitted(load_project(options.project), options.character, FitOptions.of(options)))
+    project = load_project(options.project)
+    saved = save_project(fitted(project, options.character, FitOptions.of(options), options.design))
     print(f"Saved {printable(path_to_open(saved))}.")
     return Exit.FINE

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from cinder import Simulation, printable
 from cinder.fit import fit_design
+from cinder.models import model_files
 from cinder.project import Character, CharacterDesign, Document, Entity
 from cinder_panels.fit.guesses import doubtful_pages
 from cinder_panels.scene import edits
@@ -129,8 +130,9 @@ def _ids(document: Document) -> set[str]:
 
 
 def _is_same_file(a: Path, b: Path) -> bool:
-    """Returns whether two paths are one file, or one is the copy that saving made of the other."""
+    """Returns whether two models, with their buffers and textures, are one or are copies of each other."""
     try:
-        return a.name == b.name and filecmp.cmp(a, b, shallow=False)
+        pairs = zip(model_files(a), model_files(b), strict=True)
+        return a.name == b.name and all(filecmp.cmp(*pair, shallow=False) for pair in pairs)
     except (OSError, ValueError):
         return False

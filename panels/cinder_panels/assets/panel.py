@@ -127,7 +127,7 @@ class AssetsPanel(Panel):
             key: printable(model.path.name) + ("" if key else " (player)")
             for key, model in library.models().items()
         }
-        width = min(max(imgui.get_content_region_avail().x - widgets.em(27.5), widgets.em(9)), widgets.em(22))
+        width = min(max(imgui.get_content_region_avail().x - widgets.em(36), widgets.em(9)), widgets.em(22))
         corner, padding = imgui.get_cursor_screen_pos(), imgui.get_style().frame_padding
         imgui.set_next_item_width(width)
         if imgui.begin_combo("##model", ""):
