@@ -68,9 +68,10 @@ def test_the_file_is_the_mannequins_skeleton_and_clips_that_stay_in_place(moves,
 
 
 @pytest.mark.parametrize("name", ["mannequin.glb", "mannequin_low.glb"])
-def test_both_mannequins_take_the_clips(assets, moves, name):
+def test_both_mannequins_take_the_clips_without_retargeting(assets, moves, name):
     model = add_clips(load_model(assets / "models" / name), moves.path)
     assert DURATIONS.keys() < {clip.name for clip in model.rig.clips}
+    assert not model.report
 
 
 @pytest.mark.parametrize(

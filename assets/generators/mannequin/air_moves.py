@@ -73,7 +73,7 @@ def wall_slide(phase: float) -> Pose:
     dragging = reach(body, "Right", wrist, vector(0.6, -1, -0.3), _HAND_ON_WALL, shrug=6.0)
     balancing = Arm(-8 + 4 * wave(phase, 0.3), 52 + 3 * sway, 46, -5)
     braced = Foot(vector(0.17, 0.4 + 0.008 * wave(2.0 * phase), WALL_Z - 0.16), -52.0, 10.0, 34.0, 50.0)
-    return key(body, (balancing, dragging), (braced, LegAngles(22 + 2 * sway, 76, 20, 0, 0.06)))
+    return key(body, (balancing, dragging), (braced, LegAngles(26 + 2 * sway, 88, 14, 0, 0.06)))
 
 
 # The right foot drives off the wall behind, and the left knee and the right arm lead.

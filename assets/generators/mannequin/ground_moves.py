@@ -57,13 +57,19 @@ def _sliding(height: float, lean: float) -> Pose:
     return key(body, (Arm(30, 44, 52, 15), trailing), (planted_foot(0.12, 0.77, -42.0, 6.0), folded))
 
 
+# It hops in, leaning well back. A fade from a run to a pose on the floor would swing the legs through it.
 slide = _OnFloor({
     0.0: key(
-        trunk((0, 0.38, -0.14), (-8, -8, 2), (18, -8, 0), (16, 0, 0)),
-        (Arm(40, 28, 64), Arm(-22, 44, 48, flex=-20)),
-        (planted_foot(0.12, 0.48, -22.0, 6.0), planted_foot(0.13, -0.04, 24.0, 22.0)),
+        trunk((0, 0.62, -0.06), (-56, -8, 2), (-54, -10, 0), (-22, 0, 0)),
+        (Arm(10, 34, 60), Arm(-40, 44, 40, flex=-20)),
+        (LegAngles(82, 92, 10, 0, 0.03), LegAngles(66, 128, 20, 0, 0.05)),
     ),
-    0.17: _sliding(0.15, 40.0),
+    0.09: key(
+        trunk((0, 0.57, -0.08), (-56, -10, 4), (-50, -14, 0), (-14, 0, 0)),
+        (Arm(16, 38, 56), Arm(-44, 46, 36, flex=-25)),
+        (LegAngles(86, 70, 10, 0, 0.03), LegAngles(84, 124, 20, 0, 0.04)),
+    ),
+    0.28: _sliding(0.15, 40.0),
     0.62: _sliding(0.16, 30.0),
     0.82: key(
         trunk((0, 0.36, -0.15), (2, -10, 3), (24, -10, 0), (10, 0, 0)),
