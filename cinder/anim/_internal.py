@@ -1,5 +1,7 @@
 """What the other packages of `cinder` may use of this one, beyond its public names. Games must not."""
 
+from collections.abc import Iterable
+
 from cinder._maths import Float32s
 from cinder._native import anim as native
 from cinder.anim._baking import sample_clip
@@ -8,7 +10,6 @@ from cinder.anim._clips import LARGEST_NUMBER, WIDTHS, ChannelPath
 from cinder.anim._cooked import CLIP_MAGIC
 from cinder.anim._cycles import footfall_phases
 from cinder.anim._graph import AnimatorGraph, Bone, Phase
-from cinder.anim._handles import Animator
 from cinder.anim._humanoid import LEG, NEEDED_SLOTS, SIDES, SLOT_PARENTS, SPINE, bones_of, reference_to
 from cinder.anim._keyframes import COLUMNS, spline_at
 from cinder.anim._recipes import Recipe, in_place
@@ -90,12 +91,17 @@ def precompile(system: AnimationSystem, rig: Rig, graph: AnimatorGraph) -> objec
     return system._compile(rig, graph)
 
 
-def update_with_events_of(system: AnimationSystem, dt: float, animator: Animator) -> tuple[str, ...]:
-    """Updates every animator, but returns only this one's events, so that the others' cost no Python."""
+def update_with_events_of(
+    system: AnimationSystem, dt: float, animators: Iterable[int]
+) -> list[tuple[str, ...]]:
+    """Updates every animator, but returns only the events of these, so that the others' cost no Python."""
     with system._lock:
         ids, events = system._native.update(dt, True)
-        names = system._groups[animator.id].compiled.event_names
-        return tuple(names[event] for event in events[ids == animator.id].tolist())
+        fired = []
+        for id in animators:
+            names = system._groups[id].compiled.event_names
+            fired.append(tuple(map(names.__getitem__, events[ids == id].tolist())))
+        return fired
 
 
 def clip_span(rig: Rig, index: int, recipe: Recipe) -> tuple[float, float]:

@@ -124,11 +124,13 @@ class SoundCues(StatePart[tuple[AudioSettings, int, PickState]]):
         return self._router.route(RouteMap([Route(output=material)]), found, found, event)
 
     def footstep(
-        self, foot: str | None, ground: str | None, position: Vec3, strength: float
+        self, foot: str | None, ground: str | None, position: Vec3, strength: float, character: str | None
     ) -> Iterator[Cue]:
-        event = ImpactEvent(position=position, strength=strength, emitter=_PLAYER, footstep=True)
+        """A placed character's footstep is not logged, since a take's figures count only the player's."""
+        event = ImpactEvent(position=position, strength=strength, emitter=character or _PLAYER, footstep=True)
         cue = self._router.route(self._maps[None], foot, ground, event)
-        log_cue(self.log, cue)
+        if character is None:
+            log_cue(self.log, cue)
         if not cue.drop:
             yield cue
 

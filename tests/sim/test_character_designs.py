@@ -14,6 +14,7 @@ from cinder.project import (
     BoneAttachment,
     Character,
     Entity,
+    HitVolume,
     Move,
     load_project,
     relinked,
@@ -312,3 +313,20 @@ def test_another_model_for_a_design_mends_its_characters_own_moves_and_the_playe
     refitted = fit_design(project, "foe", dog).document.scene["foe"]
     assert (refitted.position, refitted.character.design) == (foe.position, "foe")
     assert (foe.character.moves[0].state, refitted.character.moves[0].state) == ("dash", None)
+
+
+def test_a_designs_own_hit_bone_must_be_in_its_model(designs):
+    bite = Move(id="bite", action="jump", duration=0.2, hit=HitVolume(bone="Haed"))
+    with pytest.raises(cinder.BadFileError, match=r'characters\["dog"\].moves.*no bone "Haed"'):
+        cinder.Simulation(changed(designs, "characters.dog.moves", (bite,)))
+
+
+def test_a_driven_character_plays_its_designs_state_for_the_players_move(make_sim, tmp_path):
+    project = fit_design(scene(), "foe", person().save(tmp_path / "person.glb"), positions=[(2, 0, 0)])
+    project, _ = with_presets(project, "attack")
+    sim, still = make_sim(project), make_sim(project)
+    for _ in range(12):
+        sim.step({}, {"foe": {"attack": 1}})
+        still.step()
+    assert [each.id for each in sim.active_moves("foe")] == ["attack"]
+    assert abs(outlined(sim, "foe").palette - outlined(still, "foe").palette).max() > 0.2

@@ -8,7 +8,7 @@ import cinder
 from cinder.project import Character, Entity
 from cinder.sim import Despawn, FollowCamera, Spawn, build_render_scene
 from cinder.takes import Timeline, load_take, replay, save_take
-from tests.support.scenes import run, scene
+from tests.support.scenes import cues_of, run, scene
 
 
 def placed(id, x, behaviour="stand"):
@@ -91,3 +91,21 @@ def test_the_camera_trails_its_target_until_that_is_gone(make_sim):
         view = camera.follow(build_render_scene(sim).position_of(camera.target), 60)
         assert math.dist(view.position, (x, 1.25, 0)) == pytest.approx(4.2, abs=0.01)
         sim.submit(Despawn("a/b"))
+
+
+def test_one_has_the_footsteps_that_the_player_would_while_it_is_driven(make_sim):
+    sim, solo = make_sim(PAIR), make_sim(scene())
+    script = [{"move_y": 1, "jump": 70 < tick < 80} for tick in range(150)]
+    theirs = cues_of(sim.step({}, {"a/b": actions}) for actions in script)
+    wanted = cues_of(map(solo.step, script))
+    assert len(wanted) > 3
+    assert [(cue.output, cue.footstep) for cue in theirs] == [(cue.output, True) for cue in wanted]
+    assert [cue.position[0] for cue in theirs] == pytest.approx([10] * len(wanted))
+    assert cues_of(run(sim, 90)) == [], "a patrol is silent"
+
+
+def test_a_takes_footsteps_are_only_the_players(make_sim):
+    timeline = Timeline(make_sim(PAIR))
+    timeline.record()
+    assert cues_of([timeline.step({}, {"a/b": {"move_y": 1}}) for _ in range(90)])
+    assert replay(PAIR, timeline.take()).metrics.footsteps == 0

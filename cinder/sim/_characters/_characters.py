@@ -219,8 +219,12 @@ class Characters(StatePart[_Saved]):
             return
         self._models.load_designs(change.new)
         for design in (each for each in change.new.characters if each not in sound):
-            with naming_users(change.new, design.id), located(*place_of(design.id), "animator"):
-                precompile(self._animation, self._models.character(design, design.id).rig, design.animator)
+            rig = self._models.character(design, design.id).rig
+            with naming_users(change.new, design.id), located(*place_of(design.id)):
+                with located("animator"):
+                    precompile(self._animation, rig, design.animator)
+                with located("moves"):
+                    check_hit_bones(design.moves, rig.skeleton)
 
     def _plan_player(self, document: Document) -> Callable[[], None]:
         """Plans a new controller for the player. If it has an animator already, that plays on."""

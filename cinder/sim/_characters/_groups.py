@@ -53,8 +53,9 @@ def groups_of(specs: Sequence[CharacterSpec], models: ModelStore) -> tuple[Model
     drawn = {design: models.character(specs[rows[0]].settings, design) for design, rows in members.items()}
     sizes = np.zeros((2, len(specs)), np.intp)
     for design, rows in members.items():
-        rest = drawn[design].rig.sample()
-        sizes[0, rows], sizes[1, rows] = rest.palette.size, rest.morphs.size
+        skeleton = drawn[design].rig.skeleton
+        sizes[0, rows] = 12 * sum(len(skin.bones) for skin in skeleton.skins)
+        sizes[1, rows] = sum(map(len, skeleton.morphs.values()))
     return tuple(
         ModelGroup(
             design,

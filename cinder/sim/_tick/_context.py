@@ -26,6 +26,8 @@ class Tick:
         self.commands: tuple[Command, ...] = ()
         self.events: tuple[str, ...] = ()
         """The events that the player's animator fired."""
+        self.driven_events: dict[int, tuple[str, ...]] = {}
+        """The events of each placed character that was given actions, by its row in the batch."""
         self.was_limp = False
         """Whether the ragdoll was in charge of the player as it moved."""
         self.steering: list[tuple[CharacterController, Vec3, dict[str, Any]]] | None = []

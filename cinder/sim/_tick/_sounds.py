@@ -1,6 +1,9 @@
 """Turns the tick's contacts and footsteps into sound cues."""
 
-from cinder.physics import Ground
+from collections.abc import Iterator
+
+from cinder.audio import Cue
+from cinder.physics import CharacterState, Ground
 from cinder.sim._tick._context import Tick
 from cinder.sim._world import World
 
@@ -14,21 +17,29 @@ def make_sound_cues(world: World, tick: Tick) -> None:
 
     material = world.document.player.material
     tick.cues += world.sounds.impacts(tick.contacts, world.entities.entity_of, is_player, material)
-    if not (strength := _footstep_strength(world, tick)):
-        if "footstep" in tick.events:  # a tree's phase runs on while the character stands
-            tick.events = tuple(name for name in tick.events if name != "footstep")
-    elif (ground := world.characters.player.ground_body) and (floor := world.entities.entity_of(ground.id)):
-        underfoot = floor.material_at(tick.player.ground_part)
-        tick.cues += world.sounds.footstep(material, underfoot, tick.player.position, strength)
+    if strength := 0 if tick.was_limp else _footstep_strength(world, 0, tick.player, tick.events):
+        tick.cues += _footstep(world, None, tick.player, strength)
+    elif "footstep" in tick.events:  # a tree's phase runs on while the character stands
+        tick.events = tuple(name for name in tick.events if name != "footstep")
+    for row, events in tick.driven_events.items():
+        id = world.characters.batch.ids[row]
+        state = world.characters.controller_of(id).state
+        if strength := _footstep_strength(world, row, state, events):
+            tick.cues += _footstep(world, id, state, strength)
 
 
-def _footstep_strength(world: World, tick: Tick) -> float:
-    """How hard one of the player's feet came down in this tick, from 0 to 1."""
-    if tick.was_limp:
+def _footstep(world: World, id: str | None, state: CharacterState, strength: float) -> Iterator[Cue]:
+    ground = world.characters.controller_of(id).ground_body
+    if ground and (floor := world.entities.entity_of(ground.id)):
+        foot, underfoot = world.characters.settings_of(id).material, floor.material_at(state.ground_part)
+        yield from world.sounds.footstep(foot, underfoot, state.position, strength, id)
+
+
+def _footstep_strength(world: World, row: int, state: CharacterState, events: tuple[str, ...]) -> float:
+    """How hard one of a character's feet came down in this tick, from 0 to 1."""
+    if state.landing_speed > 1:
+        return min(1.0, state.landing_speed / _LOUDEST_STEP)
+    if "footstep" not in events or state.ground is not Ground.WALKABLE:
         return 0
-    if tick.player.landing_speed > 1:
-        return min(1.0, tick.player.landing_speed / _LOUDEST_STEP)
-    if "footstep" not in tick.events or tick.player.ground is not Ground.WALKABLE:
-        return 0
-    speed = world.characters.rows.speed(0)
+    speed = world.characters.rows.speed(row)
     return min(1.0, 0.2 + 0.8 * speed / _LOUDEST_STEP) if speed > _QUIETEST_STEP else 0

@@ -274,7 +274,8 @@ def _characters_own_graphs(document: Document) -> object:
 
 
 def _design_model_and_graph(id: str, document: Document) -> object:
-    return [(_rig_settings(each), each.fit, each.animator) for each in document.characters if each.id == id]
+    designs = (each for each in document.characters if each.id == id)
+    return [(_rig_settings(each), each.fit, each.animator, each.moves) for each in designs]
 
 
 def _crowd_model_and_graph(document: Document) -> object:
