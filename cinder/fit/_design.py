@@ -15,9 +15,6 @@ from cinder.fit._sources import borrowed_clips, lender_files
 from cinder.project import Character, CharacterDesign, Document, Entity, Player, Project
 from cinder.project._internal import ModelSource, shared_settings, validated
 
-_PANEL = re.compile("in the (Graph|Moves) panel")
-"""Where a fit's notes send the user. Those panels edit only the player."""
-
 
 def fit_design(
     project: Project,
@@ -69,7 +66,7 @@ def with_move_states(project: Project, ids: Sequence[str]) -> tuple[Document, li
         wanted = [] if design.moves else [id for id in ids if id not in states_in(design.animator)]
         if wanted:
             design, note = _with_states(project, design, wanted)
-            notes += [note] if note else []
+            notes.append(note)
         designs.append(design)
     return replace(document, characters=tuple(designs)), notes
 
@@ -81,11 +78,12 @@ def _with_states(project: Project, design: CharacterDesign, ids: list[str]) -> t
         builder = ModelSource.of(design).builder(project.folder)
     except CinderError as error:
         return design, f"{name} got no states for it, so fit that again once this is mended: {error}"
-    graph = MoveStates(builder, lender_files(alone)[1]).added_to(player, ids).animator
-    lacking = [id for id in ids if id not in states_in(graph)]
+    states = MoveStates(builder, lender_files(alone)[1])
+    player = states.added_to(player, ids)
+    player = replace(player, moves=(), borrowed=borrowed_clips(alone, builder.clips, builder))
     return (
-        replace(design, animator=graph, borrowed=borrowed_clips(alone, builder.clips, builder)),
-        f"{name} has no clip for {', '.join(lacking)}, so its usual animation goes on." if lacking else "",
+        replace(design, **shared_settings(player)),
+        _without_panels(" ".join([f"{name} has the move too.", *states.notes])),
     )
 
 
@@ -106,11 +104,16 @@ def _as_player(document: Document, design: CharacterDesign | None) -> Player:
 
 def _as_design(id: str, fitted: Player, *, has_own_moves: bool) -> CharacterDesign:
     assert fitted.fit
-    notes = tuple(_PANEL.sub("in the design's settings", each) for each in fitted.fit.notes)
+    notes = tuple(map(_without_panels, fitted.fit.notes))
     moves = fitted.moves if has_own_moves else ()
     return CharacterDesign(
         id, **shared_settings(replace(fitted, moves=moves, fit=replace(fitted.fit, notes=notes)))
     )
+
+
+def _without_panels(note: str) -> str:
+    """A fit's note, changed to suit a design: the panels that it names edit only the player."""
+    return re.sub("in the (Graph|Clip tools) panel", "in the design's settings", note)
 
 
 def _plays_own_moves_on(design: str, entity: Entity) -> bool:

@@ -330,3 +330,15 @@ def test_a_driven_character_plays_its_designs_state_for_the_players_move(make_si
         still.step()
     assert [each.id for each in sim.active_moves("foe")] == ["attack"]
     assert abs(outlined(sim, "foe").palette - outlined(still, "foe").palette).max() > 0.2
+
+
+def test_a_design_keeps_the_clip_edits_that_a_preset_makes_for_it(make_sim, corpus):
+    project = fit_design(
+        scene(), "knight", corpus / "characters" / "KayKit_Knight.glb", positions=[(2, 0, 0)]
+    )
+    project, notes = with_presets(project, "attack")
+    assert project.document.characters[0].clip_edits
+    assert 'design "knight" has the move too. By their names, it plays its own clips' in notes[-1]
+    sim = make_sim(project)
+    sim.step({}, {"knight": {"attack": 1}})
+    assert [each.id for each in sim.active_moves("knight")] == ["attack"]
