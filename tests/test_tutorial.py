@@ -10,8 +10,10 @@ import pytest
 
 import cinder
 from cinder.platform import Window
-from cinder.sim import Simulation
+from cinder.sim import Simulation, Teleport
 from cinder_app.cli import main
+from cinder_panels import widgets
+from cinder_panels.moves.presses import last_presses
 from tests.editor.test_takes_panels import settled
 
 ROOT = Path(__file__).parents[1]
@@ -55,6 +57,42 @@ def test_it_ends_with_the_tuned_jump_on_the_new_key(open_sandbox, at_the_keyboar
     Path("game.py").write_text(re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1], encoding="utf-8")
     runpy.run_path("game.py")
     assert max(heights) == pytest.approx(1.6, abs=0.01)
+
+
+def test_its_dash_is_added_explained_and_tuned_against_a_take(open_sandbox, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(["new", "my-game"]) == 0
+    ui = open_sandbox(cinder.load_project("my-game"))
+    ui.click("panel Moves")
+    ui.click("add preset dash")
+    ui.press("Q")
+    ui.press("Q")
+    (_, refusal), (_, start) = last_presses(ui.editor.transport.timeline, None)
+    assert (start.outcome, refusal.outcome) == ("started", "refused")
+    assert refusal.reason
+    ui.wait(0.5)
+    ui.editor.sim.submit(Teleport((0, 0, 12)))  # where the dash has room
+    ui.press("F9")
+    ui.press("Q")
+    ui.wait(0.5)
+    ui.press("F9")
+    ui.click("save take")
+    ui.press("LeftCtrl", "L")
+    ui.enter("player.moves.dash.distance", "6")
+    comparison = settled(ui)
+    assert comparison.summary() == "Dash distance from 4 to 6"
+    assert "figure dash_distance" in widgets.marks
+    assert comparison.baseline.metrics.dash_distance == pytest.approx(4, rel=0.02)
+    assert comparison.other.metrics.dash_distance == pytest.approx(6, rel=0.02)
+    ui.click("keep")
+    ui.click("loop")
+    ui.drag("edge active end", (0.5, 0.5), (-2, 0.5))
+    ui.press("LeftCtrl", "S")
+    assert ui.close().clean
+    assert main(shlex.split(re.search(r"`python launch.py (add .*?)`", PAGE)[1])) == 0
+    dash, double_jump = cinder.load_project("my-game").document.player.moves
+    assert (dash.distance, double_jump.id) == (6, "double_jump")
+    assert dash.duration < 0.25
 
 
 def test_its_jetpack_is_bound_agreed_to_and_tuned_against_a_take(open_sandbox, tmp_path):

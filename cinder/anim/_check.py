@@ -32,9 +32,12 @@ class GraphProblem(Struct, frozen=True):
         return f"{self.where}: {self.message}" if self.where else self.message
 
 
-def check_graph(graph: AnimatorGraph, rig: Rig) -> list[GraphProblem]:
-    """Finds a graph's unknown or repeated names, unreachable states, and conditions that cannot hold."""
-    return list(_Checker(graph, rig).problems())
+def check_graph(graph: AnimatorGraph, rig: Rig, *, played: Collection[str] = ()) -> list[GraphProblem]:
+    """Finds a graph's unknown or repeated names, unreachable states, and conditions that cannot hold.
+
+    `played` are states that moves or code start directly, and so need no transition to reach them.
+    """
+    return list(_Checker(graph, rig, played).problems())
 
 
 def _repeats(names: Iterable[tuple[str, Place]], noun: str) -> Iterator[GraphProblem]:
@@ -46,8 +49,8 @@ def _repeats(names: Iterable[tuple[str, Place]], noun: str) -> Iterator[GraphPro
 
 
 class _Checker:
-    def __init__(self, graph: AnimatorGraph, rig: Rig) -> None:
-        self._graph, self._rig = graph, rig
+    def __init__(self, graph: AnimatorGraph, rig: Rig, played: Collection[str]) -> None:
+        self._graph, self._rig, self._played = graph, rig, played
         self._parameters = {parameter.name: parameter for parameter in graph.parameters}
         self._clips = dict.fromkeys(clip.name for clip in rig.clips)
         self._bones = dict.fromkeys(rig.skeleton.names)
@@ -114,7 +117,7 @@ class _Checker:
         for key, names in (("mask", layer.mask), ("exclude", layer.exclude)):
             for i, name in enumerate(names):
                 yield from self._bone(name, (*at, key, i), where)
-        reached = _reachable(layer)
+        reached = _reachable(layer, self._played)
         for i, state in enumerate(layer.states):
             place, where = (*at, "states", i), f"state {quoted(state.id)}"
             if state.tree:
@@ -160,12 +163,12 @@ class _Checker:
                     yield GraphProblem(place, where, message, is_error=False)
 
 
-def _reachable(layer: Layer) -> set[str]:
+def _reachable(layer: Layer, played: Collection[str]) -> set[str]:
     targets: dict[str | None, list[str]] = {}
     for transition in layer.transitions:
         targets.setdefault(transition.source, []).append(transition.target)
     reached: set[str] = set()
-    waiting = [*(state.id for state in layer.states[:1]), *targets.get(None, ())]
+    waiting = [*(state.id for state in layer.states[:1]), *targets.get(None, ()), *played]
     while waiting:
         reached.add(state := waiting.pop())
         waiting += targets.pop(state, ())

@@ -127,6 +127,15 @@ class Driver:
         self.button(False, code)
         self.frames()
 
+    def enter(self, slider, text):
+        """Types a value into a slider."""
+        self.key("LeftCtrl", True)
+        self.click(slider)
+        self.key("LeftCtrl", False)
+        self.type(text)
+        self.press("Enter")
+        self.frames()
+
     def drag(self, widget, *points, code="Left"):
         """Presses at the first of these places on the widget, goes through the others, and lets go."""
         left, top, right, bottom = widgets.marks[widget]

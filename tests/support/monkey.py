@@ -1,5 +1,6 @@
 """Uses the sandbox at random, as an impatient person might."""
 
+import math
 import random
 
 from cinder_panels import widgets
@@ -23,7 +24,9 @@ _SHUNNED = (
 
 
 class Monkey:
-    def __init__(self, ui, seed):
+    def __init__(self, ui, seed, within=None):
+        """`within` is the left, top, right and bottom of the part of the window to keep to, while it can."""
+        self._within = within
         self.ui, self.dice, self.done = ui, random.Random(seed), []
         self._uses = {}
 
@@ -38,9 +41,14 @@ class Monkey:
     def _widget(self):
         """The less it has been used, the likelier."""
         names = sorted(name for name in widgets.marks if not any(word in name for word in _SHUNNED))
+        names = [name for name in names if self._is_within(name)] or names
         name = self.dice.choices(names, [1 / (1 + self._uses.get(each, 0)) ** 2 for each in names])[0]
         self._uses[name] = self._uses.get(name, 0) + 1
         return name
+
+    def _is_within(self, name):
+        left, top, right, bottom = self._within or (-math.inf, -math.inf, math.inf, math.inf)
+        return left <= widgets.marks[name][0] < right and top <= widgets.marks[name][1] < bottom
 
     def _place(self):
         return round(self.dice.uniform(0.05, 0.95), 2), round(self.dice.uniform(0.1, 0.9), 2)

@@ -8,11 +8,11 @@ from pathlib import Path
 from msgspec.structs import asdict
 
 from cinder import BadFileError, load_project, printable
-from cinder.project import Limit, Project
+from cinder.project import FieldInfo, Limit, Project
 from cinder.takes import Replay, Take, changes_between, load_take, replay, take_files
 from cinder_app.commands._options import add_json_option, add_rules_option, add_workers_option
 from cinder_app.console import Exit, say
-from cinder_panels.text.takes import bounds_text, change_text, figure_text, warnings_of
+from cinder_panels.text.takes import bounds_text, change_text, figure_text, figures_of, warnings_of
 
 _MOST_CHANGES = 8
 _PIN = "Pin a figure in the What if panel."
@@ -91,7 +91,7 @@ def _print_take(name: str, result: Replay, limits: list[tuple[Limit, float | Non
     if result.off_path:
         print(f"  ASTRAY  it left its recorded path at tick {result.off_path.tick}; the figures may mislead")
     for limit, value in limits:
-        print(_verdict(limit, value))
+        print(_verdict(limit, figures_of([result.metrics])[limit.figure], value))
 
 
 def _summary(limits: int, broken: int, doubted: int, strict: bool, file_name: str) -> str:
@@ -105,18 +105,18 @@ def _summary(limits: int, broken: int, doubted: int, strict: bool, file_name: st
     return f"all {limits} limits met" + (f", but {doubt}; --strict fails on that" if doubted else "")
 
 
-def _verdict(limit: Limit, value: float | None) -> str:
-    name, wanted = limit.figure, bounds_text(limit)
+def _verdict(limit: Limit, figure: FieldInfo, value: float | None) -> str:
+    name, wanted = limit.figure, bounds_text(limit, figure)
     if limit.allows(value):
-        return f"  ok      {name} is {figure_text(name, value)}; it should be {wanted}"
+        return f"  ok      {name} is {figure_text(figure, value)}; it should be {wanted}"
     if value is None:
         return (
             f"  BROKEN  {name} could not be measured, as the take no longer does that; it should be {wanted}"
         )
     over = limit.max is not None and value > limit.max
-    gap = figure_text(name, abs(value - ((limit.max if over else limit.min) or 0)))
+    gap = figure_text(figure, abs(value - ((limit.max if over else limit.min) or 0)))
     gap += " over" if over else " under"
-    return f"  BROKEN  {name} is {figure_text(name, value)}; it should be {wanted}, and is {gap}"
+    return f"  BROKEN  {name} is {figure_text(figure, value)}; it should be {wanted}, and is {gap}"
 
 
 def _print_changes(project: Project, take: Take) -> None:

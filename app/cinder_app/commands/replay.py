@@ -14,7 +14,7 @@ from cinder.sim import TICK
 from cinder.takes import load_take, replay, take_files
 from cinder_app.commands._options import add_json_option, add_rules_option, add_workers_option
 from cinder_app.console import Exit, say
-from cinder_panels.text.takes import figure_text, warnings_of
+from cinder_panels.text.takes import figure_text, figures_of, warnings_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -66,7 +66,7 @@ def run(options: argparse.Namespace) -> Exit:
         return Exit.FINE
     print(f"{'ticks':<20}{result.ticks} ({result.ticks * TICK:.1f} s)\n{'state_hash':<20}{result.state_hash}")
     for name, value in asdict(result.metrics).items():
-        print(f"{name:<20}{figure_text(name, value)}")
+        print(f"{name:<19} {figure_text(figures_of([result.metrics])[name], value)}")
     return Exit.FINE
 
 

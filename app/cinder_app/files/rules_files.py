@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from cinder import BadFileError, CinderError, printable, write_file
+from cinder.project import Document
 from cinder.takes import load_take
 from cinder_app.console import say
 from cinder_app.files.banner import Banner
@@ -16,7 +17,7 @@ from cinder_panels.state.rules import FILE_NAME, ProjectRules
 from cinder_panels.state.take_list import TakeList
 from cinder_panels.state.window import WindowRequests
 from cinder_panels.text.rules import error_text, failing_line, value_text
-from cinder_panels.text.takes import FIGURES
+from cinder_panels.text.takes import FIGURES, move_figure_names
 
 
 class RulesFiles:
@@ -109,7 +110,7 @@ class RulesFiles:
         elif self._take_with_rules:
             name = printable(self._take_with_rules)
             what = f'The take "{name}" was recorded with rules, but none are running.'
-        elif own := [each.figure for each in self._doc.current.limits if each.figure not in FIGURES]:
+        elif own := _figures_of_rules(self._doc.current):
             what = f'The limit on "{printable(own[0])}" needs a figure from rules, but none are running.'
         elif self._rules.own_file:
             what = f"This project has rules in {FILE_NAME}, but they are not running."
@@ -128,3 +129,9 @@ def _copy(name: Path, old: Path, new: Path) -> None:
         write_file(target, data, overwrite=False)
     elif not target.is_file() or target.read_bytes() != data:
         raise BadFileError(f"{printable(target)} is there already, and differs from {printable(source)}.")
+
+
+def _figures_of_rules(document: Document) -> list[str]:
+    """Returns the figures that have limits, and that only rules could give."""
+    known = {*FIGURES, *(name for move in document.player.moves for name in move_figure_names(move.id))}
+    return [each.figure for each in document.limits if each.figure not in known]

@@ -59,7 +59,9 @@ class Layout:
         if not self._arranged:
             _arrange(dock, self._areas, self._measures)
             self._arranged = True
+        imgui.push_style_var_x(imgui.StyleVar_.item_inner_spacing, 1)  # so that five tabs fit at the side
         imgui.dock_space_over_viewport(dock, flags=imgui.internal.DockNodeFlagsPrivate_.no_close_button)
+        imgui.pop_style_var()
 
 
 def _measures_for(size: tuple[int, int], em: float) -> Measures:

@@ -26,6 +26,7 @@ from cinder_panels.impacts import ImpactsPanel
 from cinder_panels.input import InputPanel
 from cinder_panels.log import LogPanel
 from cinder_panels.mixer import MixerPanel
+from cinder_panels.moves import MovesPanel
 from cinder_panels.resources import ResourcesPanel
 from cinder_panels.rules.panel import RulesPanel
 from cinder_panels.scene import InspectorPanel, LayersPanel, OutlinerPanel, SceneTools
@@ -101,6 +102,7 @@ def create_panels(editor: Editor, services: PanelServices) -> list[PanelEntry]:
         PanelEntry(GraphPanel(doc, sim, transport, view, renderer, notices, window), "centre", _NO_BAR),
         PanelEntry(ClipToolsPanel(doc, view, fitting, renderer, notices, window), "centre", _NO_SCROLLING),
         PanelEntry(CharacterPanel(doc, sim, editor.motion), "left"),
+        PanelEntry(MovesPanel(doc, transport, view, selection, inputs, notices, window), "left"),
         PanelEntry(
             InspectorPanel(doc, selection, window, chooser, actions, DesignForm(designs, chooser)), "left"
         ),

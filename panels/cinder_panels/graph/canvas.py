@@ -15,6 +15,7 @@ from cinder_panels.graph import arrows, edits, forms
 from cinder_panels.graph.arrange import NODE, Point, any_state_place, positions
 from cinder_panels.graph.arrows import ANY
 from cinder_panels.graph.context import GraphContext
+from cinder_panels.state.move_lists import state_ids
 from cinder_panels.state.naming import free_name
 from cinder_panels.widgets import controls, theme
 
@@ -31,7 +32,7 @@ def _id(index: int) -> nodes.NodeId:
 def add_state(context: GraphContext, place: Point | None = None, source: int | None = None) -> None:
     """Adds a state and selects it, with a transition to it from `source` if that is given."""
     clips, layer = context.clips, context.layer
-    name = free_name("state", edits.state_ids(context.graph))
+    name = free_name("state", state_ids(context.graph))
     grown = edits.with_state(layer, State(name, Leaf(clips[0]) if clips else None, position=place))
     if source is not None:
         grown = edits.connected(grown, None if source == ANY else layer.states[source].id, name)

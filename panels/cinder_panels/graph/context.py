@@ -4,9 +4,11 @@ from collections.abc import Callable
 
 from cinder import Simulation
 from cinder.anim import Animator, AnimatorGraph, GraphProblem, Layer, PlayingState, Rig, check_graph
+from cinder.project import Document
 from cinder_panels.graph import edits
 from cinder_panels.graph.preview import GraphPreview
 from cinder_panels.state.document import KeyPath, OpenDocument
+from cinder_panels.state.move_lists import states_played_by_moves, with_graph_setting
 from cinder_panels.state.notices import Notices
 from cinder_panels.state.window import WindowRequests
 
@@ -28,7 +30,7 @@ class GraphContext:
         self.wants_inspector = False
         self.problems: list[GraphProblem] = []
         self._problems_under: dict[KeyPath, list[GraphProblem]] = {}
-        self._checked: tuple[AnimatorGraph, Rig] | None = None
+        self._checked: tuple[Document, Rig] | None = None
         self._deferred: list[Callable[[], None]] = []
         self.status = sim.animator.status
 
@@ -76,8 +78,10 @@ class GraphContext:
     def begin_frame(self, dt: float) -> None:
         """Checks the graph, advances the preview, and drops a selection that no longer exists."""
         game, graph = self._sim.animator, self.graph
-        if not self._checked or self._checked[0] is not graph or self._checked[1] is not game.rig:
-            self.problems, self._checked = check_graph(graph, game.rig), (graph, game.rig)
+        document = self.doc.current
+        if not self._checked or self._checked[0] is not document or self._checked[1] is not game.rig:
+            played = states_played_by_moves(document)
+            self.problems, self._checked = check_graph(graph, game.rig, played=played), (document, game.rig)
             self._problems_under = {}
             for problem in self.problems:
                 for depth in range(len(problem.place) + 1):
@@ -105,11 +109,11 @@ class GraphContext:
 
     def set(self, path: KeyPath, value: object, label: str) -> None:
         """Sets a value in the document at the end of the frame."""
-        self.later(lambda: self.doc.edit(path, value, label))
+        self.later(lambda: self._edit(path, value, label))
 
     def change(self, label: str, change: Callable[[AnimatorGraph], AnimatorGraph]) -> None:
         """Replaces the graph with what `change` makes of it, at the end of the frame."""
-        self.later(lambda: self.doc.edit(GRAPH, change(self.graph), label))
+        self.later(lambda: self._edit(GRAPH, change(self.graph), label))
 
     def change_layer(self, label: str, change: Callable[[Layer], Layer]) -> None:
         """Replaces the layer on show with what `change` makes of it, at the end of the frame."""
@@ -179,3 +183,6 @@ class GraphContext:
         if self.preview:
             self.preview.close()
             self.preview = None
+
+    def _edit(self, path: KeyPath, value: object, label: str) -> None:
+        self.doc.try_edit(label, lambda: with_graph_setting(self.doc.current, path, value))

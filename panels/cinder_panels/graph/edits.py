@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from cinder.anim import AnimatorGraph, Blend1D, Blend2D, Layer, Leaf, Parameter, State, Transition
 from cinder_panels.graph.arrange import Point, arranged, free_place, positions
+from cinder_panels.state.move_lists import state_ids
 from cinder_panels.state.naming import free_name
 
 T = TypeVar("T")
@@ -22,11 +23,6 @@ _COMPASS = [(0, 0), (0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, -1),
 def without(items: tuple[T, ...], index: int) -> tuple[T, ...]:
     """Returns the items without the one at an index."""
     return (*items[:index], *items[index + 1 :])
-
-
-def state_ids(graph: AnimatorGraph) -> list[str]:
-    """Returns the IDs of the states of every layer."""
-    return [state.id for layer in graph.all_layers for state in layer.states]
 
 
 def with_layer(graph: AnimatorGraph, index: int, layer: Layer) -> AnimatorGraph:

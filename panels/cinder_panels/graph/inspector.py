@@ -11,6 +11,7 @@ from cinder_panels import widgets
 from cinder_panels.graph import canvas, edits, forms, reasons
 from cinder_panels.graph.context import GRAPH, GraphContext
 from cinder_panels.state.document import KeyPath
+from cinder_panels.state.move_lists import state_ids
 from cinder_panels.widgets import controls, fields, theme
 
 
@@ -39,7 +40,7 @@ def _bones(context: GraphContext) -> list[str]:
 def _state(context: GraphContext, index: int) -> None:
     state, path = context.layer.states[index], (*context.path, "states", index)
     width = controls.room() - controls.square()
-    if name := forms.unique_name(context, "state name", state.id, edits.state_ids(context.graph), width):
+    if name := forms.unique_name(context, "state name", state.id, state_ids(context.graph), width):
         context.change_layer("Rename a state", lambda layer: edits.state_renamed(layer, index, name))
     imgui.same_line()
     if controls.icon(controls.TRASH, "delete state", "Delete this state and its transitions."):

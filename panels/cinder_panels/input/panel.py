@@ -13,6 +13,7 @@ from cinder.input import Control, InputMap
 from cinder_panels import widgets
 from cinder_panels.input import labels
 from cinder_panels.input.prompt import draw_prompt
+from cinder_panels.input.renaming import with_control_renamed
 from cinder_panels.input.slots import KEYS, PAD, Slot, SlotButtons
 from cinder_panels.input.tuning import draw_tuning
 from cinder_panels.panel import Panel
@@ -65,6 +66,8 @@ class InputPanel(Panel):
         self._rows: list[_Row] = []
 
     def draw(self) -> None:
+        if wanted := self._inputs.wanted_control:
+            self._tuned, self._reveal, self._inputs.wanted_control = "", wanted, None
         if self._tuned in self._inputs.state.map:
             self._tuning_page(self._inputs.state.map[self._tuned])
             return
@@ -110,7 +113,10 @@ class InputPanel(Panel):
                 name,
             )
             imgui.same_line()
-        tip = f"Take this {control.kind} out of the project."
+        if started := self._moves_on(name):
+            tip = f"Take this action out of the project. Nothing will then start {started}."
+        else:
+            tip = f"Take this {control.kind} out of the project."
         _edit_button(
             self._doc,
             self._inputs,
@@ -120,6 +126,21 @@ class InputPanel(Panel):
             lambda old: old.without_control(name),
             name,
         )
+        if name not in _built_in():  # the simulation and the sandbox know those by their names
+            imgui.same_line()
+            if typed := widgets.finished_text("rename control", name, -1):
+                self._rename(name, "_".join(typed.lower().split()))
+            widgets.tooltip(
+                "Type another name for it. Moves and the player's graph follow; takes and rules do not."
+            )
+
+    def _rename(self, old: str, new: str) -> None:
+        if self._doc.try_edit(f"Rename {old}", lambda: with_control_renamed(self._doc.current, old, new)):
+            self._tuned = new
+
+    def _moves_on(self, action: str) -> str:
+        """Returns the IDs of the player's moves that an action starts, as one list."""
+        return ", ".join(each.id for each in self._doc.current.player.moves if each.action == action)
 
     def _table(self) -> None:
         footer = imgui.get_frame_height_with_spacing() + bool(self._problem) * widgets.em(2.1)
@@ -163,8 +184,10 @@ class InputPanel(Panel):
         with widgets.colors(button=theme.CLEAR, button_hovered=theme.faded(theme.TEXT, 0.08)):
             if widgets.button(labels.control_label(control, direction), name, width=width, align=0):
                 self._tuned, self._new_name, self._problem = control.name, None, ""
+        started = self._moves_on(control.name) if imgui.is_item_hovered() else ""
         widgets.tooltip(
-            f'The {control.kind} "{control.name}", now at {live * direction + 0:.2f}.',
+            f'The {control.kind} "{control.name}", now at {live * direction + 0:.2f}.'
+            + (f" It starts {started}." if started else ""),
             "Click to add bindings, tune them, reset it or remove it.",
         )
 

@@ -24,6 +24,7 @@ from cinder_panels.scene import edits
 from cinder_panels.scene.pieces import some_sound, with_a_ragdoll_design
 from cinder_panels.scene.schema import FieldSpec, initial, specs_of
 from cinder_panels.state.document import KeyPath
+from cinder_panels.state.move_lists import with_graph_setting
 from cinder_panels.text.settings import title
 
 
@@ -105,6 +106,8 @@ def with_setting(document: Document, path: KeyPath, value: Any) -> Document:
             path[:-1],
             fitted if path[-1] == "radius" else Capsule(min(capsule.radius, value / 2), value),
         )
+    if "animator" in path[{"player": 1, "entities": 3}.get(str(path[0]), 2) :][:1]:
+        return with_graph_setting(document, path, value)
     if path[0] != "entities":
         return set_value(document, path, value)
     id, field = str(path[1]), path[2:]

@@ -10,6 +10,7 @@ from cinder import BadValueError, printable
 from cinder.physics import Distance, LayerConfig
 from cinder.project import Attachment, CharacterDesign, Document, Entity
 from cinder_panels.scene.scaling import scaled, vector
+from cinder_panels.state.move_lists import without_missing_states
 from cinder_panels.state.naming import free_name
 
 Matrix = NDArray[np.floating]
@@ -174,7 +175,7 @@ def with_design(document: Document, entities: Iterable[Entity], design: str | No
         for each in entities
         if each.character and each.character.design != design
     ]
-    return with_entities(document, changed)
+    return without_missing_states(with_entities(document, changed))
 
 
 def without_design(document: Document, design: str) -> Document:

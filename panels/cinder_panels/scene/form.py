@@ -60,7 +60,7 @@ class Form:
         elif isinstance(kind, inspect.VarTupleType | inspect.TupleType) and not spec.is_vector:
             self._list(path, spec, value)
         else:
-            width = self._caption(path, spec, value, _VECTOR_LABEL_SHARE if spec.is_vector else _LABEL_SHARE)
+            width = self.caption(path, spec, value, _VECTOR_LABEL_SHARE if spec.is_vector else _LABEL_SHARE)
             if spec.optional:
                 width = self._switch(path, spec, value, width)
             if value is not None:
@@ -70,7 +70,7 @@ class Form:
     def variant(self, path: KeyPath, spec: FieldSpec, value: Struct) -> None:
         """Draws the rows of a struct, after the choice of its type if there are several."""
         if len(spec.variants) > 1:
-            width = self._caption(path, FieldSpec("type", spec.kind, spec.help), value, _LABEL_SHARE)
+            width = self.caption(path, FieldSpec("type", spec.kind, spec.help), value)
             tags = {str(each.tag): each for each in spec.variants}
             present, texts = str(value.__struct_config__.tag), {tag: fields.title(tag) for tag in tags}
             if (tag := widgets.choice(fields.mark_name((*path, "type")), present, texts, width)) != present:
@@ -88,7 +88,7 @@ class Form:
 
         return initial(spec, named)
 
-    def _caption(self, path: KeyPath, spec: FieldSpec, value: object, share: float) -> float:
+    def caption(self, path: KeyPath, spec: FieldSpec, value: object, share: float = _LABEL_SHARE) -> float:
         """Begins a row, with a button for the default if it is off that. It returns the width left."""
         width, start = imgui.get_content_region_avail().x, imgui.get_cursor_pos_x()
         can_reset = spec.default is not NODEFAULT and value != spec.default and not spec.optional
@@ -135,7 +135,9 @@ class Form:
             options = list(kind.cls) if isinstance(kind, inspect.EnumType) else kind.values
             by_text = {str(each.value if isinstance(each, enum.Enum) else each): each for each in options}
             present = next(text for text, each in by_text.items() if each == value)
-            new = by_text[widgets.choice(name, present, {text: text.capitalize() for text in by_text}, width)]
+            new = by_text[
+                widgets.choice(name, present, {text: fields.title(text) for text in by_text}, width)
+            ]
         elif isinstance(kind, inspect.StrType):
             new = _color(name, value, width) if kind.pattern else widgets.finished_text(name, value, width)
         elif spec.is_vector:
@@ -151,7 +153,7 @@ class Form:
     def _reference(
         self, path: KeyPath, spec: FieldSpec, value: str | None, offer: Callable[[], Choices]
     ) -> None:
-        name, width = fields.mark_name(path), self._caption(path, spec, value, _LABEL_SHARE)
+        name, width = fields.mark_name(path), self.caption(path, spec, value)
         with widgets.dropdown(name, printable(self.named(path, value)), width) as is_open:
             options = _narrowed(name, offer()) if is_open else {}
             for key in [None, *options] if is_open and spec.optional else options:
@@ -162,7 +164,7 @@ class Form:
 
     def _struct(self, path: KeyPath, spec: FieldSpec, value: Struct | None) -> None:
         if spec.optional:
-            self._switch(path, spec, value, self._caption(path, spec, value, _LABEL_SHARE))
+            self._switch(path, spec, value, self.caption(path, spec, value))
             if value is not None:
                 imgui.new_line()
                 _indented(lambda: self.variant(path, spec, value))

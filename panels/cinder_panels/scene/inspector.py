@@ -85,7 +85,7 @@ class InspectorPanel(Panel):
         else:
             if len(chosen) > 1:
                 widgets.note(f"{len(chosen):,} are selected. These are the settings of the last.")
-            _draw_entity(self._doc, self._chooser, self._designs, form, document.scene[id])
+            _draw_entity(self._doc, self._window, self._chooser, self._designs, form, document.scene[id])
 
 
 def _draw_world(doc: OpenDocument, window: WindowRequests, form: Form) -> None:
@@ -109,13 +109,19 @@ def _draw_player(doc: OpenDocument, window: WindowRequests, form: Form) -> None:
     form.rows(("player",), player, only=("position", "heading_degrees", "material"))
     if _section("Character"):
         form.rows(("player", "character"), player.character)
+        _link(window, "Its moves…", "Moves")
     if _section("Animator"):
         form.rows(("player", "animator"), player.animator)
         _link(window, "Edit it as a graph…", "Graph")
 
 
 def _draw_entity(
-    doc: OpenDocument, chooser: FileChooser, designs: DesignRows, form: Form, entity: Entity
+    doc: OpenDocument,
+    window: WindowRequests,
+    chooser: FileChooser,
+    designs: DesignRows,
+    form: Form,
+    entity: Entity,
 ) -> None:
     path = ("entities", entity.id)
     if (name := widgets.finished_text(fields.mark_name((*path, "name")), entity.label, -1)) is not None:
@@ -133,6 +139,8 @@ def _draw_entity(
                 if field == "character":
                     designs.draw_model_button(entity.id)
                 _draw_component(form, entity, field, value)
+                if field == "character":
+                    _link(window, "Its moves…", "Moves")
             if field == "character" and (design := design_named(doc.current, value.design)):
                 _draw_design(doc, designs, form, design, is_listed=False)
             if field in ("shape", "model") and _section("Body"):

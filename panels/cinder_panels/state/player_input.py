@@ -27,6 +27,8 @@ class PlayerInput:
         """The bindings that the project had when it was opened."""
         self.conflict: Listener | None = None
         """A listener that heard something already bound, and waits for the user to choose in `rebind`."""
+        self.wanted_control: str | None = None
+        """The name of a control that the Input panel is to turn to."""
         self._doc = doc
         self._listener: Listener | None = None
 
@@ -35,6 +37,12 @@ class PlayerInput:
         """The gamepad in use, or else any that is plugged in."""
         in_use = (pad for number, pad in self.pads.items() if number == self.state.pad_in_use)
         return next(in_use, None) or next(iter(self.pads.values()), None)
+
+    @property
+    def on_pad(self) -> bool:
+        """Whether the device that was used last is a gamepad."""
+        device = self.state.last_device
+        return bool(self.pad and device and device.on_pad)
 
     def state_for(self, pad: int) -> InputState:
         """Returns the state that a gamepad's events go to."""

@@ -18,6 +18,7 @@ from cinder.anim import AnimatorGraph, Rig, State, check_graph, load_clip
 from cinder.models import load_model
 from cinder.physics import Box
 from cinder.project import CharacterDesign, Document, Entity, Player, Project
+from cinder_panels.state.move_lists import with_each_move, without_missing_states
 
 T = TypeVar("T")
 C = TypeVar("C", Player, CharacterDesign)
@@ -191,13 +192,14 @@ def _rig_of(project: Project) -> Rig | None:
 
 
 def _with_graph(document: Document, graph: AnimatorGraph = _AT_REST) -> Document:
-    return replace(document, player=replace(document.player, animator=graph))
+    return without_missing_states(replace(document, player=replace(document.player, animator=graph)))
 
 
 def _without_added_clips(document: Document) -> Document:
     """Returns the document with the player at rest, and with only the clips in its model's own file."""
-    player = replace(document.player, clips=(), borrowed=None, clip_edits=(), animator=_AT_REST)
-    return replace(document, player=replace(player, fit=player.fit and replace(player.fit, clip_edits=())))
+    player = replace(document.player, clips=(), borrowed=None, clip_edits=())
+    fit = player.fit and replace(player.fit, clip_edits=())
+    return _with_graph(replace(document, player=replace(player, fit=fit)))
 
 
 def _without_characters_own_graphs(document: Document) -> Document:
@@ -207,13 +209,20 @@ def _without_characters_own_graphs(document: Document) -> Document:
         else each
         for each in document.entities
     )
-    return replace(document, entities=entities)
+    return without_missing_states(replace(document, entities=entities))
+
+
+def _without_hit_bones(document: Document) -> Document:
+    return with_each_move(
+        document, lambda _, move: replace(move, hit=move.hit and replace(move.hit, bone=None))
+    )
 
 
 def _with_mannequin_as_player(document: Document) -> Document:
-    kept = ("position", "heading_degrees", "material", "character")
+    kept = ("position", "heading_degrees", "material", "character", "moves")
     player = replace(_mannequin(), **{name: getattr(document.player, name) for name in kept})
-    return _without_graphs_made_for(None, replace(document, player=player))
+    player = _without_hit_bones(replace(document, player=player)).player
+    return without_missing_states(_without_graphs_made_for(None, replace(document, player=player)))
 
 
 def _with_mannequin_as_design(id: str, document: Document) -> Document:
@@ -278,6 +287,12 @@ def _design_model_and_graph(id: str, document: Document) -> object:
     return [(_rig_settings(each), each.fit, each.animator, each.moves) for each in designs]
 
 
+def _hit_bones(document: Document) -> object:
+    owners = (document.player, *document.characters, *(each.character for each in document.entities))
+    moves = (move for each in owners if each for move in each.moves or ())
+    return _player_model(document), {move.hit.bone for move in moves if move.hit} - {None}
+
+
 def _crowd_model_and_graph(document: Document) -> object:
     return document.crowd and (document.crowd.model, document.crowd.animator)
 
@@ -288,6 +303,9 @@ _REMEDIES = (
     _Remedy(("player", "animator"), "Graph", _with_graph, None),
     _Remedy(("player", "model"), "Fit", _with_mannequin_as_player, _player_model),
     _Remedy(("player", "clip_edits"), "Clip tools", _without_added_clips, _player_model),
+    _Remedy(("player", "moves"), "Moves", _without_hit_bones, _hit_bones),
+    _Remedy(("characters", ..., "moves"), "Moves", _without_hit_bones, _hit_bones),
+    _Remedy(("entities", ..., "character", "moves"), "Moves", _without_hit_bones, _hit_bones),
     _Remedy(("player",), "Fit", _without_added_clips, _player_model),
     _Remedy(("crowd",), "Inspector", _with_mannequins_as_crowd, _crowd_model_and_graph),
     _Remedy(
@@ -300,7 +318,7 @@ _REMEDIES = (
 
 
 def _remedy_for(place: tuple[str | int, ...]) -> _Remedy | None:
-    if len(place) > 1 and place[0] == "characters":
+    if len(place) > 1 and place[0] == "characters" and place[2:3] != ("moves",):
         id = str(place[1])
         return _Remedy(
             ("characters", id),

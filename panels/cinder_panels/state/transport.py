@@ -191,7 +191,9 @@ class Transport:
             return self._ticked(timeline.play(self.loop.playback))
         timeline.seek(tick + 1)
         moment = timeline.moments(tick, tick + 1)[0]
-        return self._ticked(TickResult(moment.commands, moment.cues, (), moment.events))
+        return self._ticked(
+            TickResult(moment.commands, moment.cues, (), moment.events, moment.reports, moment.hits)
+        )
 
     def _apply_pending_commands(self) -> None:
         """Lets edits show while paused, without running a tick."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from cinder import CinderError
-from cinder.project import Document, Limit, describe_fields, get_value
+from cinder.project import Document, FieldInfo, Limit, describe_fields, get_value
 from cinder.takes import Change, Metrics, Replay
 from cinder_panels.text.rules import value_text
 from cinder_panels.text.settings import title
@@ -11,31 +11,30 @@ from cinder_panels.text.settings import title
 FIGURES = {field.name: field for field in describe_fields(Metrics)}
 
 
-def figure_names(measured: Iterable[Metrics]) -> list[str]:
-    """Returns the names of any figures that the rules added to these, and then the built-in ones."""
-    own = (name for each in measured for name in each.__struct_fields__ if name not in FIGURES)
-    return [*dict.fromkeys(own), *FIGURES]
+def figures_of(measured: Iterable[Metrics]) -> dict[str, FieldInfo]:
+    """Returns each figure's help and unit by its name: first those of moves and rules, then the built-in."""
+    fields = (field for each in measured for field in describe_fields(type(each)))
+    return {field.name: field for field in fields if field.name not in FIGURES} | FIGURES
 
 
-def figure_title(name: str, *, unit: bool = True) -> str:
-    """Returns a figure's name as a label, with its unit if `unit` is set."""
-    return title(name) + (f", {_unit_of(name)}" if unit and _unit_of(name) else "")
+def move_figure_names(id: str) -> list[str]:
+    """Returns the names that a move's figures may have."""
+    return [f"{id}_{ending}" for ending in ("count", "height", "distance", "hits")]
 
 
-def figure_text(name: str, value: float | None, *, signed: bool = False, unit: bool = True) -> str:
+def figure_title(figure: FieldInfo) -> str:
+    """Returns a figure's name as a label, with its unit."""
+    return title(figure.name) + (f", {figure.unit}" if figure.unit else "")
+
+
+def figure_text(figure: FieldInfo, value: float | None, *, signed: bool = False, unit: bool = True) -> str:
     """Returns a figure's value, rounded to suit its unit."""
     if value is None:
         return "none"
-    own = _unit_of(name)
-    if name not in FIGURES:
+    if figure.name not in FIGURES and not figure.unit:
         return f"{value:{'+' if signed else ''}.4g}"
-    places = {"": 0, "dB": 1}.get(own, 3 if name == "foot_slide" else 2)
-    return f"{value:{'+' if signed else ''}.{places}f} {own if unit else ''}".rstrip()
-
-
-def _unit_of(name: str) -> str:
-    """Returns a figure's unit. The rules' own figures have none."""
-    return FIGURES[name].unit if name in FIGURES else ""
+    places = {"": 0, "dB": 1}.get(figure.unit, 3 if figure.name == "foot_slide" else 2)
+    return f"{value:{'+' if signed else ''}.{places}f} {figure.unit if unit else ''}".rstrip()
 
 
 def warnings_of(replay: Replay) -> tuple[str, ...]:
@@ -43,13 +42,13 @@ def warnings_of(replay: Replay) -> tuple[str, ...]:
     return (replay.off_path.message, *replay.warnings) if replay.off_path else replay.warnings
 
 
-def bounds_text(limit: Limit) -> str:
+def bounds_text(limit: Limit, figure: FieldInfo) -> str:
     """Returns a limit's range in words, such as "at most 2 m"."""
     if limit.min is None or limit.max is None:
         text = f"at most {limit.max:g}" if limit.min is None else f"at least {limit.min:g}"
     else:
         text = f"from {limit.min:g} to {limit.max:g}"
-    return f"{text} {_unit_of(limit.figure)}".rstrip()
+    return f"{text} {figure.unit}".rstrip()
 
 
 def change_text(
@@ -71,6 +70,8 @@ def change_text(
             id = str(change.path[1])
             label = before.scene[id].label if id in before.scene else id
             name = f"{label}: {name}" if change.path[2:] else label
+        elif change.path[:2] == ("player", "moves") and change.path[2:]:
+            name = title(str(change.path[2])) + (f" {name.lower()}" if change.path[3:] else "")
     if change.removed or change.added_at is not None:
         return f"{name} {'removed' if change.removed else 'added'}"
     try:

@@ -127,8 +127,10 @@ class TimelinePanel(Panel):
         self._use_pointer(stretch)
 
         canvas, y = imgui.get_window_draw_list(), top
-        for name, share, draw in TRACKS:
-            height = (bottom - top) * share / sum(share for _, share, _ in TRACKS)
+        has_moves = self._transport.sim.project.document.player.moves
+        tracks = [each for each in TRACKS if has_moves or each[0] != "Moves"]
+        for name, share, draw in tracks:
+            height = (bottom - top) * share / sum(share for _, share, _ in tracks)
             widgets.draw_text(name, corner.x, y + (height - em) / 2, theme.DIM)
             canvas.add_rect_filled((left, y + 1), (left + width, y + height - 1), theme.packed(theme.WELL))
             canvas.push_clip_rect((left, y), (left + width, y + height), True)
@@ -152,7 +154,10 @@ class TimelinePanel(Panel):
         self._stop = max(min(max(self._stop, now), now + span, end), timeline.first + span)
         start = self._stop - span
         states = [state.id for state in self._transport.sim.animator.graph.states]
-        return Stretch(start, self._stop, left, width, start, timeline.moments(start, self._stop), states)
+        overlays = {each.id for each in self._transport.sim.project.document.player.moves if each.overlay}
+        return Stretch(
+            start, self._stop, left, width, start, timeline.moments(start, self._stop), states, overlays
+        )
 
     def _use_pointer(self, stretch: Stretch) -> None:
         tick = stretch.tick_at(imgui.get_mouse_pos().x)
@@ -165,8 +170,12 @@ class TimelinePanel(Panel):
             if notches := min(max(imgui.get_io().mouse_wheel, -20), 20):
                 span = (stretch.stop - stretch.start) * 0.8**notches
                 self._span = min(max(span, _SHORTEST_SPAN), _LONGEST_SPAN)
-            for moment in self._transport.timeline.moments(tick - 1, tick):
-                widgets.tooltip(describe(moment, tick))
+            timeline, reach = (
+                self._transport.timeline,
+                stretch.tick_at(stretch.x(tick) + widgets.em(0.35)) - tick,
+            )
+            for moment in timeline.moments(tick - 1, tick):
+                widgets.tooltip(describe(moment, tick, timeline.moments(tick - 1 - reach, tick + reach)))
 
     def _playhead(self, stretch: Stretch, top: float, bottom: float) -> None:
         canvas, x, size = (

@@ -3,7 +3,7 @@
 import itertools
 import math
 import zlib
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -15,11 +15,13 @@ from cinder.physics import Ground
 from cinder.sim import TICK
 from cinder.takes import Moment
 from cinder_panels import widgets
+from cinder_panels.text.moves import hit_text, report_text
 from cinder_panels.widgets import theme
 
 K = TypeVar("K", bound=Hashable)
 
 _MOST_SAMPLES = 150
+_MOST_REPORTS = 12
 _STICK = ("move_x", "move_y")
 _CAMERA = ("heading", "look_x", "look_y", "zoom")
 _GROUNDS = {
@@ -44,6 +46,8 @@ class Stretch:
     moments: Sequence[Moment]
     states: Sequence[str]
     """The states of the animator's base layer."""
+    overlays: Container[str]
+    """The IDs of the player's moves that are overlays."""
 
     def x(self, tick: float) -> float:
         return self.left + (tick - self.start) * self.width / (self.stop - self.start)
@@ -68,7 +72,7 @@ class Stretch:
             start, tick = tick, min(tick + len(list(run)) * ticks.step, ticks.stop)
             yield self.x(start), self.x(tick), value
 
-    def marks(self, field: str, kind: Callable[[Any], bool] = bool) -> Iterator[tuple[int, bool]]:
+    def marks(self, field: str, kind: Callable[[Any], object] = bool) -> Iterator[tuple[int, object]]:
         """For the items in that field of each moment: no more than one of a kind to every few pixels."""
         lists = list(map(attrgetter(field), self.moments))
         found = itertools.compress(enumerate(lists, self.first + 1), lists)
@@ -156,6 +160,31 @@ def _animator(stretch: Stretch, top: float, bottom: float) -> None:
         _caption(state, left, top, right, bottom)
 
 
+def _moves(stretch: Stretch, top: float, bottom: float) -> None:
+    """Draws moves in their phases' colours, an overlay in the top half, and marks refusals and hits."""
+    canvas, size = imgui.get_window_draw_list(), min((bottom - top) * 0.25, widgets.em(0.35))
+    middle = (top + bottom) / 2
+    for left, right, running in stretch.runs(
+        lambda moment: tuple((each.id, each.phase) for each in moment.moves)
+    ):
+        for id, phase in running:
+            upper = id in stretch.overlays
+            band = (top, middle) if upper else (middle if len(running) > 1 else top, bottom)
+            _block(left, band[0], right, band[1], theme.PHASES[phase])
+    for x, outcome in stretch.marks("reports", attrgetter("outcome")):
+        if outcome == "started":  # a move of a tick or two may fall between the samples
+            canvas.add_rect_filled((x - 1, top), (x, bottom), theme.packed(theme.EMBER))
+        elif outcome == "refused":
+            corners = (x - size, bottom), (x, bottom - 1.5 * size), (x + size, bottom)
+            canvas.add_triangle_filled(*corners, theme.packed(theme.DIM))
+    runs = list(stretch.runs(lambda moment: " + ".join(each.id for each in moment.moves)))
+    for (left, right, names), after in itertools.zip_longest(runs, runs[1:]):
+        # A quick move is narrower than its name, which may run on into the gap after it.
+        _caption(names, left, top, after[1] if after and not after[2] else right, bottom)
+    for x, _ in stretch.marks("hits"):
+        canvas.add_ngon_filled((x, top + size), size, theme.packed(theme.RED), 4)
+
+
 def _events(stretch: Stretch, top: float, bottom: float) -> None:
     canvas, size = imgui.get_window_draw_list(), min((bottom - top) * 0.4, widgets.em(0.35))
     for field, color in (("events", theme.TEXT), ("commands", theme.AMBER)):
@@ -174,6 +203,7 @@ TRACKS: tuple[tuple[str, float, Callable[[Stretch, float, float], None]], ...] =
     ("Input", 1.4, _input),
     ("Speed", 1.6, _speed),
     ("Ground", 1, _ground),
+    ("Moves", 1.4, _moves),
     ("Animator", 1.4, _animator),
     ("Events", 1, _events),
     ("Sounds", 1, _sounds),
@@ -186,10 +216,12 @@ def _in_words(actions: dict[str, float]) -> list[str]:
     return [name if value == 1 else f"{name} {value:.2g}" for name, value in held]
 
 
-def describe(moment: Moment, tick: int) -> str:
+def describe(moment: Moment, tick: int, nearby: Sequence[Moment] = ()) -> str:
+    """Returns a moment in words. Moves' reports and hits last one tick, so those `nearby` are told too."""
     lines = {
         "Input": _in_words(moment.actions),
         **{f"Input of {id}": _in_words(actions) for id, actions in moment.characters.items()},
+        "Moves": [f"{each.id} ({each.phase}, {each.time:.2f} s in)" for each in moment.moves],
         "Animator": [f"{id} {weight:.0%}" for id, weight in moment.weights],
         "Events": [*moment.events, *(type(command).__name__ for command in moment.commands)],
         "Sounds": [f"{cue.output} at {cue.volume_db:.0f} dB" for cue in moment.cues],
@@ -197,4 +229,11 @@ def describe(moment: Moment, tick: int) -> str:
     head = (
         f"Tick {tick}, {tick * TICK:.2f} s: {_speed_of(moment):.2f} m/s, {_GROUNDS[moment.player.ground][0]}"
     )
-    return "\n".join([head, *(f"{name}: {', '.join(words)}" for name, words in lines.items() if words)])
+    listed = (f"{name}: {', '.join(words)}" for name, words in lines.items() if words)
+    reports = (
+        (f"{each.character}'s " if each.character else "") + report_text(each)
+        for at in nearby
+        for each in at.reports
+    )
+    hits = (hit_text(each) for at in nearby for each in at.hits)
+    return "\n".join([head, *listed, *list(dict.fromkeys([*reports, *hits]))[:_MOST_REPORTS]])

@@ -1,8 +1,11 @@
 """The hint of the controls, along the bottom of the viewport."""
 
+from collections.abc import Sequence
+
 from imgui_bundle import ImVec2, imgui
 
 from cinder.input import Binding, Device
+from cinder.project import Move
 from cinder_panels import widgets
 from cinder_panels.input import labels
 from cinder_panels.state.player_input import PlayerInput
@@ -17,10 +20,9 @@ _SANDBOX_ACTIONS = ("grab", "throw", "reset")
 _MOUSE_HINTS = [(["Right-drag"], "look"), (["Drag"], "grab a prop")]
 
 
-def current_hints(inputs: PlayerInput) -> list[tuple[list[str], str]]:
-    """Returns the keys or buttons for each control, on whichever device was used last."""
-    device = inputs.state.last_device
-    on_pad = bool(inputs.pad and device and device.on_pad)
+def current_hints(inputs: PlayerInput, moves: Sequence[Move] = ()) -> list[tuple[list[str], str]]:
+    """Returns the keys or buttons for each control, on whichever device was used last, and what they do."""
+    on_pad = inputs.on_pad
     left_out = (*_SANDBOX_ACTIONS, "pause", *(["walk"] if on_pad else []))  # half a push of the stick walks
     actions = [each.name for each in inputs.state.map.controls if each.kind == "action"]
     wanted: dict[str, _Ways] = {"move": _MOVE} | {
@@ -28,8 +30,18 @@ def current_hints(inputs: PlayerInput) -> list[tuple[list[str], str]]:
     }
     if on_pad:
         wanted |= {"look": _LOOK} | {name: ((name, 1),) for name in _SANDBOX_ACTIONS}
-    hints = [(caps, what) for what, ways in wanted.items() if (caps := _caps(inputs, ways, on_pad))]
+    hints = [
+        (caps, _with_moves(what, moves))
+        for what, ways in wanted.items()
+        if (caps := _caps(inputs, ways, on_pad))
+    ]
     return hints if on_pad else hints + _MOUSE_HINTS
+
+
+def _with_moves(action: str, moves: Sequence[Move]) -> str:
+    """Returns an action's name, and those of the moves that it starts, but for the later ones of a combo."""
+    names = dict.fromkeys([action, *(each.id for each in moves if each.action == action and not each.during)])
+    return ", ".join(names).replace("_", " ")
 
 
 def _caps(inputs: PlayerInput, ways: _Ways, on_pad: bool) -> list[str]:
@@ -54,7 +66,7 @@ class HintStrip:
         self._plates: list[tuple[ImVec2, ImVec2, int, float]] = []
         self._words: list[tuple[ImVec2, int, str]] = []
 
-    def draw(self, low: ImVec2, high: ImVec2) -> None:
+    def draw(self, low: ImVec2, high: ImVec2, moves: Sequence[Move]) -> None:
         """Draws the strip along the bottom of the box between two corners."""
         canvas, state = imgui.get_window_draw_list(), self._inputs.state
         with widgets.small_font():
@@ -64,6 +76,7 @@ class HintStrip:
             )  # these tell layouts apart
             wanted = (
                 state.map,
+                moves,
                 state.last_device,
                 self._inputs.pad,
                 letters,
@@ -74,7 +87,7 @@ class HintStrip:
             )
             if wanted != self._made_for:
                 self._made_for = wanted
-                self._lay_out(current_hints(self._inputs), low, high)
+                self._lay_out(current_hints(self._inputs, moves), low, high)
             for plate in self._plates:
                 canvas.add_rect_filled(*plate)
             for word in self._words:

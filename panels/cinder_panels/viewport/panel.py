@@ -3,6 +3,7 @@
 from imgui_bundle import ImVec2, imgui
 
 from cinder.input import Device
+from cinder.project import get_value
 from cinder.render import Renderer
 from cinder_panels import widgets
 from cinder_panels.fit.overlay import BoneOverlay
@@ -11,6 +12,7 @@ from cinder_panels.scene import SceneTools
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.frame_times import FrameTimes
 from cinder_panels.state.menu_command import MenuCommand
+from cinder_panels.state.move_lists import owner_of
 from cinder_panels.state.player_input import PlayerInput
 from cinder_panels.state.transport import Transport
 from cinder_panels.state.viewport import ViewportState
@@ -71,7 +73,10 @@ class ViewportPanel(Panel):
         draw_pins(self._doc, self._transport, self._view, origin, size)
         draw_banner(self._transport, origin, corner)
         if self._view.show_controls and not (self._transport.loop or self._bones.is_shown):
-            self._hints.draw(origin, corner)
+            document = self._doc.current
+            self._hints.draw(
+                origin, corner, get_value(document, owner_of(document, self._inputs.possessed)).moves
+            )
         on_gizmo = self._tools.draw(origin, size)
         canvas.pop_clip_rect()
 

@@ -1,30 +1,17 @@
-"""The player's paths as things to draw: a thin rod for each stretch."""
+"""The player's paths as things to draw."""
 
 import numpy as np
 from imgui_bundle import ImVec4
 from numpy.typing import NDArray
 
-from cinder.sim import Geometry, ShapeBatch
+from cinder.sim import ShapeBatch
 from cinder.takes import Replay
 from cinder_panels.widgets import theme
+from cinder_panels.widgets.rods import RADIUS, Rods, rod_batches, rods
 
 _APART = 0.01
-_RADIUS = 0.018
 _MOST_RODS = 3000
 _TELEPORT = 5.0
-
-
-def _rod() -> Geometry:
-    """Returns a six-sided rod, from the origin to 1 along Z."""
-    angles = np.arange(6) * np.pi / 3
-    ring = np.stack([np.cos(angles), np.sin(angles), np.zeros(6)], axis=1).astype(np.float32)
-    quads = [(n, (n + 1) % 6, (n + 1) % 6 + 6, n, (n + 1) % 6 + 6, n + 6) for n in range(6)]
-    positions = np.concatenate([ring, ring + np.array([0, 0, 1], np.float32)])
-    triangles = np.array(quads, np.uint32).reshape(-1, 3)
-    return Geometry(positions, np.concatenate([ring, ring]), triangles, np.zeros((0, 2, 3), np.float32))
-
-
-_ROD = _rod()
 
 
 def parted(baseline: Replay, other: Replay) -> NDArray[np.bool_]:
@@ -34,23 +21,13 @@ def parted(baseline: Replay, other: Replay) -> NDArray[np.bool_]:
 
 def path_batches(baseline: Replay, other: Replay | None) -> tuple[ShapeBatch, ...]:
     """Returns the two paths as shapes. The second is drawn only where it leaves the first."""
-    rods = [_rods(baseline, np.ones(len(baseline.path), bool), theme.TEXT, _RADIUS)]
-    rods += [_rods(other, parted(baseline, other), theme.GHOST, _RADIUS * 0.9)] if other else []
-    transforms, looks = (np.concatenate(column, dtype=np.float32) for column in zip(*rods, strict=True))
-    return (ShapeBatch(_ROD, transforms, looks),) if len(transforms) else ()
+    paths = [_path(baseline, np.ones(len(baseline.path), bool), theme.TEXT, RADIUS)]
+    paths += [_path(other, parted(baseline, other), theme.GHOST, RADIUS * 0.9)] if other else []
+    return rod_batches(paths)
 
 
-def _rods(
-    replay: Replay, shown: NDArray[np.bool_], color: ImVec4, radius: float
-) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _path(replay: Replay, shown: NDArray[np.bool_], color: ImVec4, radius: float) -> Rods:
     stride = 1 + len(replay.path) // _MOST_RODS
-    points = np.add(replay.path[::stride], (0, 2 * _RADIUS, 0))
-    along = np.diff(points, axis=0)
-    lengths = np.linalg.norm(along, axis=1)
-    kept = shown[::stride][1:] & (lengths > 1e-3) & (lengths < _TELEPORT * stride)
-    starts, along = points[:-1][kept], along[kept]
-    across = np.cross((0.01, 1, 0.013), along)  # a little off upright, since a jump may be straight up
-    up = np.cross(along, across)
-    sides = [radius * each / np.linalg.norm(each, axis=1, keepdims=True) for each in (across, up)]
-    look = [*(1.3 * channel**2.2 for channel in (color.x, color.y, color.z)), 0]
-    return np.stack([*sides, along, starts], axis=2), np.tile(look, (len(starts), 1))
+    points = np.add(replay.path[::stride], (0, 2 * RADIUS, 0))
+    kept = shown[::stride][1:] & (np.linalg.norm(np.diff(points, axis=0), axis=1) < _TELEPORT * stride)
+    return rods(points[:-1][kept], points[1:][kept], color, radius)

@@ -8,14 +8,14 @@ from imgui_bundle import ImVec2, imgui, imgui_ctx, implot
 
 from cinder import CinderError
 from cinder.physics import CharacterSettings
-from cinder.project import Document, describe_fields, get_value
+from cinder.project import Document, FieldInfo, Move, describe_fields, get_value
 from cinder.takes import Metrics, Sweep
 from cinder_panels import widgets
 from cinder_panels.state.document import KeyPath, OpenDocument
 from cinder_panels.state.rule_fields import RuleField
 from cinder_panels.state.rules import ProjectRules
 from cinder_panels.state.window import WindowRequests
-from cinder_panels.text.takes import FIGURES, figure_names, figure_text, figure_title
+from cinder_panels.text.takes import FIGURES, figure_text, figures_of
 from cinder_panels.whatif.comparison import Comparison
 from cinder_panels.widgets import fields, theme
 
@@ -24,6 +24,7 @@ _TOO_WIDE, _AROUND = 50, 3  # times its value: a mass may be up to 10,000 tonnes
 _CHARACTER = [
     ("player", "character", each.name) for each in describe_fields(CharacterSettings) if each.slider
 ]
+_OF_A_MOVE = [each for each in describe_fields(Move) if each.slider and each.name not in ("priority", "uses")]
 
 
 class SweepPage:
@@ -43,14 +44,19 @@ class SweepPage:
 
     def draw(self) -> None:
         """Draws the choice of figure, setting and range, and the plot."""
+        if self._path[:2] == ("player", "moves") and all(
+            each.id != self._path[2] for each in self._doc.current.player.moves
+        ):
+            self._choose_first()  # the move was renamed or removed
         if self._path[0] == "rules" and (rule := self._rule()) != self._rule_chosen:  # their code has changed
             if rule and rule.info.slider:
                 self._choose(self._path)
             else:
                 self._choose_first()
         results = self.sweep.results(wait=False) if self.sweep else {}
+        figures = figures_of(results.values())
         figure = self._figure or _most_moved(results)
-        self._controls(figure, figure_names(results.values()))
+        self._controls(figure, list(figures))
         comparison = self._comparison
         others = tuple(each for each in comparison.changes if each.path != self._path)
         question = (comparison.project, self._path, self._span, others, comparison.rules)
@@ -60,7 +66,7 @@ class SweepPage:
         if self.sweep:
             self._window.animating |= self.sweep.progress < 1
             self._status(self.sweep)
-            self._plot({x: getattr(each, figure, None) for x, each in results.items()}, figure)
+            self._plot({x: getattr(each, figure, None) for x, each in results.items()}, figures.get(figure))
 
     def close(self) -> None:
         """Cancels the replays that are still to run."""
@@ -68,7 +74,7 @@ class SweepPage:
             self.sweep.cancel()
 
     def _settings(self) -> dict[KeyPath, str]:
-        """Returns the settings that can be swept: the rules', the character's, and any that changed."""
+        """Returns what can be swept: the settings of rules, moves and the character, and any changed."""
         found: dict[KeyPath, str] = {
             ("rules", name): f"{fields.title(name)} (rules)"
             for name, each in self._rules.fields.items()
@@ -80,7 +86,18 @@ class SweepPage:
                 with contextlib.suppress(CinderError):  # an undo in this very frame may have taken it away
                     if fields.field_info(self._doc, change.path).slider:
                         found[change.path] = f"{fields.title(name)} ({'.'.join(map(str, parents[-2:]))})"
+        for move in self._doc.current.player.moves:
+            own = (each for each in _OF_A_MOVE if getattr(move, each.name) not in (each.default, None))
+            found |= {
+                ("player", "moves", move.id, each.name): fields.title(f"{move.id} {each.name}")
+                for each in own
+            }
         return found | {path: fields.title(path[-1]) for path in _CHARACTER}
+
+    def _title(self) -> str:
+        """Returns the chosen setting's name in words."""
+        move = self._path[2] if self._path[:2] == ("player", "moves") else ""
+        return fields.title(f"{move} {self._field.name}".strip())
 
     def _rule(self) -> RuleField | None:
         """Returns the chosen setting, if it is one of the rules'."""
@@ -113,15 +130,11 @@ class SweepPage:
     def _controls(self, figure: str, names: list[str]) -> None:
         gap = imgui.get_style().item_spacing.x
         half = (imgui.get_content_region_avail().x - gap) / 2
-        chosen = widgets.choice(
-            "sweep figure", figure, {name: figure_title(name, unit=False) for name in names}, half
-        )
+        chosen = widgets.choice("sweep figure", figure, {name: fields.title(name) for name in names}, half)
         widgets.tooltip("The figure to plot.")
         self._figure = chosen if chosen != figure else self._figure
         imgui.same_line()
-        with widgets.dropdown(
-            "sweep setting", f"by {fields.title(self._field.name).lower()}", half
-        ) as is_open:
+        with widgets.dropdown("sweep setting", f"by {self._title().lower()}", half) as is_open:
             for path, text in self._settings().items() if is_open else ():
                 if widgets.option(text, f"sweep {fields.mark_name(path)}", path == self._path):
                     self._choose(path)
@@ -169,7 +182,7 @@ class SweepPage:
         if sweep.problems:
             widgets.tooltip(next(iter(sweep.problems.values())))
 
-    def _plot(self, points: dict[float, float | None], figure: str) -> None:
+    def _plot(self, points: dict[float, float | None], figure: FieldInfo | None) -> None:
         known = {x: y for x, y in points.items() if y is not None}
         xs, ys = np.array(list(known), float), np.array(list(known.values()), float)
         low, high = min(self._span), max(self._span)
@@ -193,14 +206,18 @@ class SweepPage:
                 pointed = min(max(float(f"{implot.pixels_to_plot(imgui.get_mouse_pos()).x:.3g}"), low), high)
             self._lines(pointed, corner, far)
         if pointed is not None:
-            about = f", about {figure_text(figure, float(np.interp(pointed, xs, ys)))}" if known else ""
+            about = (
+                f", about {figure_text(figure, float(np.interp(pointed, xs, ys)))}"
+                if known and figure
+                else ""
+            )
             with imgui_ctx.begin_tooltip():
                 imgui.text_unformatted(f"At {pointed:g}{fields.spaced(self._field.unit)}{about}")
             if imgui.is_mouse_clicked(imgui.MouseButton_.left):
                 self._try(pointed)
 
     def _try(self, value: float) -> None:
-        label = fields.title(self._field.name)
+        label = self._title()
         if rule := self._rule():
             self._rules.edit(rule.info.name, rule.clamped(value), label)
         else:
@@ -222,11 +239,13 @@ class SweepPage:
 
 def _most_moved(results: dict[float, Metrics]) -> str:
     """Returns the figure that the sweep changes most. Counts come last, since any change alters those."""
+    figures = figures_of(results.values())
 
     def movement(name: str) -> float:
         values = [value for each in results.values() if (value := getattr(each, name, None)) is not None]
         spread = (max(values) - min(values)) / (max(map(abs, values)) or 1) if values else 0
-        is_measure = name not in FIGURES or (FIGURES[name].unit in ("m", "s", "m/s") and name != "foot_slide")
+        is_added = name not in FIGURES and not name.endswith(("_count", "_hits"))
+        is_measure = is_added or (figures[name].unit in ("m", "s", "m/s") and name != "foot_slide")
         return round(spread, 1) * (1 if is_measure else 0.01)
 
-    return max(figure_names(results.values()), key=movement)
+    return max(figures, key=movement)

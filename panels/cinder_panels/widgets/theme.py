@@ -50,6 +50,8 @@ FIELD, HOVER, LINE = rgb("#292c32"), rgb("#363a42"), rgb("#33363d")
 TEXT, DIM = rgb("#e4e5e8"), rgb("#9398a1")
 EMBER, GREEN, AMBER, RED, BLUE = map(rgb, ("#f07a3c", "#58c182", "#e9b949", "#ef5f58", "#5aa2f0"))
 GHOST = rgb("#3fd4ee")
+PHASES = {"windup": AMBER, "active": EMBER, "recovery": BLUE}
+"""The colour of each phase of a move."""
 CLEAR = ImVec4(0, 0, 0, 0)
 SERIES = (*(EMBER, BLUE, GREEN, AMBER), *map(rgb, ("#c48bf0", "#4fd1cb", "#f08bb4", "#b5c957", "#a8adb7")))
 
