@@ -398,6 +398,7 @@ void advance(Animator& animator, float dt, Scratch& scratch) {
     if (animator.inertia.terms && (animator.inertia.elapsed += dt) >= animator.inertia.duration)
         animator.inertia = {};
     follow_arcs(animator, scratch);
+    animator.base_was_held = hold_on(animator, animator.layers[0].back().state);
     animator.held.clear();
     animator.time += dt;
 }
@@ -417,7 +418,10 @@ void plant(Animator& animator, const Stance& stance, Floats hit_points, Floats h
     const auto last = std::move(animator.footing);
     Scratch scratch;
     pose_bones(animator, scratch);
-    const Footfall footfall = footfall_of(graph, animator.layers[0], animator.parameters.data());
+    Footfall footfall = footfall_of(graph, animator.layers[0], animator.parameters.data());
+    // A move takes over at once, so the gait that is fading out under it has no more say in the plants.
+    if (animator.base_was_held && footfall.marked > 0)
+        footfall = footfall_of(graph, {Playing(animator.layers[0].back())}, animator.parameters.data());
     animator.footing = std::make_shared<const Footing>(next_footing(
         last.get(), graph.planting, footfall, scratch.bones.data(), stance, hit_points, hit_normals));
 }

@@ -24,6 +24,7 @@ struct Animator {
     std::vector<Held> held;      // until the end of the next update
     Travel travel;               // of the last update
     std::vector<uint32_t> fired; // likewise
+    bool base_was_held = false;  // likewise
     double time = 0;
     bool in_crowd = false;
     std::shared_ptr<const std::vector<Change>> changes; // shared with snapshots; a crowd keeps none

@@ -131,6 +131,10 @@ void restore(World& world, const Snapshot& from) {
     for (const auto& controller : world.controllers)
         if (controller)
             controller->jolt().RestoreState(in);
+    // Jolt only widens the broad phase's box of a body that it moves. A character's sweep that ends just at
+    // a wall is turned away by a tight box and not by a wide one, and the two differ in the last bit.
+    world.system.OptimizeBroadPhase();
+    world.added_since_rebuild = 0;
     world.last_events = {};
     require(restored && !in.IsFailed() && in.IsEOF(), "Jolt refused the snapshot, which is a bug in Cinder");
 }

@@ -12,6 +12,7 @@ from cinder import CinderError
 from tests.abuse import files
 from tests.abuse.calls.animation import Animation
 from tests.abuse.calls.audio import Audio
+from tests.abuse.calls.moves import play_moves
 from tests.abuse.calls.physics import Physics
 from tests.abuse.calls.play import Play
 
@@ -56,3 +57,7 @@ def test_a_damaged_file_is_used_or_refused(fuzz, tmp_path):
 @pytest.mark.parametrize("caller", CALLERS, ids=lambda caller: caller.__name__.lower())
 def test_random_calls_leave_an_owner_sound(caller, tmp_path):
     assert not any(refusals(caller.fuzz, CALLERS[caller], tmp_path))
+
+
+def test_random_moves_leave_a_game_sound(tmp_path):
+    assert not any(refusals(play_moves, 12, tmp_path))

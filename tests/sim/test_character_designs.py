@@ -342,3 +342,12 @@ def test_a_design_keeps_the_clip_edits_that_a_preset_makes_for_it(make_sim, corp
     sim = make_sim(project)
     sim.step({}, {"knight": {"attack": 1}})
     assert [each.id for each in sim.active_moves("knight")] == ["attack"]
+
+
+def test_the_players_hit_on_a_node_is_at_the_chest_of_another_skeleton(designs):
+    jab = Move(id="jab", action="jab", duration=0.2, hit=HitVolume(bone=2))
+    project = with_entities(changed(designs, "player.moves", (jab,)), placed("robot", 4, "robot"))
+    with cinder.Simulation(project) as sim:
+        sim.step({}, {"robot": {"jab": 1}})
+        size = sim.character("robot").settings
+        assert sim.hit_volumes()[0][0] == pytest.approx((4, 0.7 * size.height, -2 * size.radius), abs=0.001)

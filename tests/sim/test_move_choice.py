@@ -6,6 +6,7 @@ from msgspec.structs import replace
 import cinder
 from cinder import BadValueError
 from cinder.anim import Layer, Leaf, State
+from cinder.fit import add_move
 from cinder.project import Character, Entity, Move, MoveWindow, load_project, save_project, set_value
 from cinder.sim import Edit, Reset, StartMove, Teleport
 from cinder.takes import Timeline, replay
@@ -343,3 +344,13 @@ def test_moves_are_saved_and_read_again(tmp_path):
 def test_a_move_that_cannot_work_is_refused(changes, message):
     with pytest.raises(cinder.CinderError, match=message):
         playing([replace(DASH, **changes)])
+
+
+@pytest.mark.parametrize("start", [64, 68, 72])
+def test_a_foot_that_was_planted_does_not_drag_a_leg_through_the_floor(start):
+    project = scene()
+    with cinder.Simulation(replace(project, document=add_move(project, "slide").document)) as sim:
+        run(sim, start, move_y=1)
+        for _ in range(16):
+            sim.step({"move_y": 1, "crouch": 1})
+            assert (doing(sim), sim.player_pose()[1].bones[:, 1, 3].min() > -0.01) == (["slide"], True)

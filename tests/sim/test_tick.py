@@ -11,6 +11,7 @@ import cinder
 from cinder.physics import BodySettings, Box, ConvexHull, Hinge, LayerConfig, Motion
 from cinder.project import Attachment, Character, Entity, Mover, set_value
 from cinder.sim import TICK, Despawn, Edit, Grab, Release, Reset, Spawn, TickClock, Trigger
+from tests.support.moves import DASH, MANTLE, WALL_SLIDE
 from tests.support.scenes import KINEMATIC, STATIC, crate, run, scene
 
 
@@ -204,21 +205,25 @@ def walking_character(n):
     )
 
 
-@pytest.mark.parametrize("make", [falling_crate, walking_character])
-def test_python_does_no_more_work_a_tick_for_ten_times_the_bodies_or_characters(make_sim, make):
+@pytest.mark.parametrize(
+    ("make", "moves"),
+    [(falling_crate, ()), (walking_character, ()), (walking_character, (DASH, MANTLE, WALL_SLIDE))],
+)
+def test_python_does_no_more_work_a_tick_for_ten_times_the_bodies_or_characters(make_sim, make, moves):
     def calls(count):
-        sim = make_sim(scene(*map(make, range(count))))
+        sim = make_sim(scene(*map(make, range(count)), player__moves=moves))
         for _ in range(3):
             sim.step({"move_y": 1})
         events = []
         sys.setprofile(lambda frame, event, argument: events.append(event))
         try:
             for _ in range(20):
-                sim.step({"move_y": 1})
+                sim.step({"move_y": 1, "dash": 1} if moves else {"move_y": 1})
         finally:
             sys.setprofile(None)
         return len(events)
 
+    calls(4)  # fills the caches
     assert calls(1000) == calls(100)
 
 

@@ -1,7 +1,8 @@
 """Compiles the characters' moves for `native/sim/moves.h`: seconds to ticks, and names to indices."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeAlias
 
 from cinder._errors import BadValueError, ItemId, quoted, suggest
 from cinder._native import sim as native
@@ -11,6 +12,8 @@ from cinder.project import HitVolume, Move, MoveWindow
 from cinder.project._internal import JUMP
 from cinder.sim._characters._batch import CharacterBatch
 from cinder.sim._clock import TICK
+
+_BoneFinder: TypeAlias = Callable[[str | int], int | None]
 
 _FOR_EVER = 2**32 - 1
 _CHEST = 0.7  # of a character's height
@@ -31,10 +34,13 @@ class CompiledMoves:
         for name, character in zip(batch.ids, batch.characters, strict=True):
             player, graph = character.spec.settings, batch.graph_of[name]
             controller, skeleton = player.character, animation.lookup(character.animator).rig.skeleton
-            key = id(player.moves), id(graph), id(skeleton), controller.height, controller.radius
+            knows_nodes = character.spec.has_own_moves or character.spec.design is None
+            key = id(player.moves), id(graph), id(skeleton), knows_nodes, controller.height, controller.radius
             if key not in known:
                 known[key] = len(sets), _in_trial_order(player.moves)
-                sets.append(_compile(known[key][1], graph, skeleton, controller, columns))
+                sets.append(
+                    _compile(known[key][1], graph, _bone_finder(skeleton, knows_nodes), controller, columns)
+                )
             turn_rate, coyote_time = (
                 math.radians(controller.turn_rate_degrees),
                 _ticks(controller.coyote_time),
@@ -68,10 +74,15 @@ def check_hit_bones(moves: Sequence[Move], skeleton: Skeleton) -> None:
             )
 
 
+def _bone_finder(skeleton: Skeleton, knows_nodes: bool) -> _BoneFinder:
+    """A node's index in the player's model would name some unrelated bone in another."""
+    return lambda bone: skeleton.find(bone) if knows_nodes or isinstance(bone, str) else None
+
+
 def _compile(
     moves: Sequence[Move],
     graph: AnimatorGraph,
-    skeleton: Skeleton,
+    find_bone: _BoneFinder,
     controller: CharacterSettings,
     columns: Mapping[str, int],
 ) -> list[native.Move]:
@@ -93,7 +104,7 @@ def _compile(
         each.during, each.uses = sum({bits[id] for id in move.during}), move.uses or 0
         each.windows = [_window(window, bits) for window in move.windows]
         each.state, each.recovery_state = states.get(move.state), states.get(move.recovery_state)
-        each.hit = _hit(move.hit, skeleton, controller) if move.hit else None
+        each.hit = _hit(move.hit, find_bone, controller) if move.hit else None
         compiled.append(each)
     return compiled
 
@@ -107,9 +118,9 @@ def _window(window: MoveWindow, bits: Mapping[str, int]) -> native.Window:
     return each
 
 
-def _hit(hit: HitVolume, skeleton: Skeleton, controller: CharacterSettings) -> native.HitVolume:
+def _hit(hit: HitVolume, find_bone: _BoneFinder, controller: CharacterSettings) -> native.HitVolume:
     each = native.HitVolume()
-    bone = None if hit.bone is None else skeleton.find(hit.bone)
+    bone = None if hit.bone is None else find_bone(hit.bone)
     right, up, back = hit.offset
     if bone is None and hit.bone is not None:  # the player's move, on another skeleton
         up, back = up + _CHEST * controller.height, back - 2 * controller.radius
