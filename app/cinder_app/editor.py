@@ -74,6 +74,9 @@ class Editor:
             for result in self.transport.run_due_ticks(dt, partial(self._actions_at, script)):
                 self.soundscape.play(result.cues)
                 self._report_triggers(result)
+            if self.transport.paused:
+                self.inputs.state.discard_queued()
+                self.inputs.second_state.discard_queued()
             for name, seconds in self.sim.seconds_spent.items():
                 self.times.add(name.capitalize(), seconds - before[name])
         with self.times.part("Scene"):

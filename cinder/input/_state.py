@@ -204,6 +204,15 @@ class InputState:
         self._tick_motion.clear()
         return TickInput(values, edges)
 
+    def discard_queued(self) -> None:
+        """Drops the presses, releases and mouse motion that no tick has taken yet.
+
+        Call it in each frame of a pause, or what is pressed meanwhile fires on resuming.
+        """
+        self._tick_motion.clear()
+        for action in self._actions.values():
+            action.waiting.clear()
+
     def _control(self, name: str) -> Control:
         known = self._controls.get(name) if isinstance(name, str) else None
         return known or self._map[name]  # which says what there is

@@ -154,3 +154,45 @@ def test_grab_throw_pause_and_reset_on_a_pad(ui):
     assert sorted(sim.entities()) == sorted(before)
     pad.tap("Start")
     assert not ui.editor.transport.paused
+
+
+def test_shortcuts_act_on_the_focused_panel_and_never_on_a_hidden_selection(ui):
+    doc = ui.editor.doc
+    entities, states = doc.current.entities, doc.current.player.animator.states
+    ui.editor.selection.ids = (entities[-1].id,)
+    ui.click("panel Graph")
+    ui.sandbox.host.panels["Graph"].context.select(state=len(states) - 1)
+    for keys in (["Delete"], ["LeftCtrl", "G"], ["LeftCtrl", "D"], ["F2"], ["2"]):
+        ui.press(*keys)
+    assert doc.current.entities == entities
+    assert len(doc.current.player.animator.states) == len(states) - 1
+    assert (ui.editor.selection.renaming, ui.editor.selection.tool) == (None, "select")
+
+    ui.click("panel Input")
+    ui.press("LeftCtrl", "D")
+    assert ui.editor.notices.current.text.startswith("Ctrl+D does nothing in the Input panel. Click in the")
+    ui.click("panel Outliner")
+    ui.choose("Edit", "Duplicate")
+    assert len(doc.current.entities) > len(entities)
+    ui.press("LeftCtrl", "A")
+    assert len(ui.editor.selection.ids) == len(doc.current.entities)
+
+
+def test_the_games_keys_work_behind_the_graph_and_a_tap_in_a_pause_is_forgotten(ui, steps):
+    sim, document = ui.editor.sim, ui.editor.doc.current
+    before = set(sim.entities())
+    ui.click("panel Graph")
+    ui.sandbox.host.panels["Graph"].context.select(state=1)
+    ui.press("T")
+    assert len(set(sim.entities()) - before) == 1
+    ui.press("Backspace")
+    assert set(sim.entities()) == before
+    assert ui.editor.doc.current is document, "Backspace resets, and so must not delete the state"
+    ui.press("P")
+    assert ui.editor.transport.paused
+    steps.clear()
+    ui.press("Space")
+    ui.press("P")
+    ui.frames(3)
+    assert steps
+    assert not any(actions["jump"] for actions in steps)

@@ -30,7 +30,8 @@ def matching(commands: Sequence[MenuCommand], typed: str) -> list[MenuCommand]:
         letters = iter(name)
         return 3 if all(letter in letters for letter in "".join(words)) else None
 
-    ranked = [(rank, each) for each in commands if each.enabled and (rank := distance(each)) is not None]
+    listed = (each for each in commands if each.enabled and each.text)
+    ranked = [(rank, each) for each in listed if (rank := distance(each)) is not None]
     # Typing a panel's name is to see it, so what hides it comes after.
     return [each for _, each in sorted(ranked, key=lambda pair: (pair[1].menu == "View/Panels", pair[0]))]
 

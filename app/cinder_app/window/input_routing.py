@@ -4,22 +4,30 @@ from imgui_bundle import imgui
 
 from cinder.input import Device, InputEvent, Listener
 from cinder.platform import Event, PadAdded, PadRemoved, Signal
+from cinder_app.window import focus
 from cinder_app.window.imgui_backend import ImGuiBackend
 from cinder_app.window.menus import Menus
 from cinder_panels.state.notices import Notices
 from cinder_panels.state.player_input import PlayerInput
 from cinder_panels.state.viewport import ViewportState
+from cinder_panels.state.window import WindowRequests
 
-_WHILE_TYPING = ("Ctrl+Q", "Ctrl+S")  # a text field has its own undo, and its own use for most keys
+_WHILE_TYPING = ("Ctrl+Q", "Ctrl+S", "F1")  # a text field has its own undo, and its own use for most keys
 
 
 class InputRouter:
     """Sends each of the window's events to the player's input, to ImGui, or to a menu command."""
 
     def __init__(
-        self, inputs: PlayerInput, view: ViewportState, notices: Notices, gui: ImGuiBackend, menus: Menus
+        self,
+        inputs: PlayerInput,
+        view: ViewportState,
+        notices: Notices,
+        window: WindowRequests,
+        gui: ImGuiBackend,
+        menus: Menus,
     ) -> None:
-        self._inputs, self._view, self._notices = inputs, view, notices
+        self._inputs, self._view, self._notices, self._window = inputs, view, notices, window
         self._gui, self._menus = gui, menus
 
     def route(self, event: Event) -> None:
@@ -80,18 +88,24 @@ class InputRouter:
         gui.feed(press)
         key = gui.letter_of(press.code) or press.code
         keys = "Ctrl+" * bool(gui.control_keys) + "Shift+" * gui.shift_held + key
-        shortcut = self._menus.shortcut(keys)
+        # Behind a dialog or an open list, the selection must not be deleted unseen.
+        is_covered = imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
+        panel, offered = None if is_covered else self._window.focused_panel, self._menus.offered()
+        command = focus.command_for(offered, keys, panel)
+        is_bound = self._are_all_bound({press.code, *gui.control_keys})
         if imgui.get_io().want_text_input:
-            if shortcut and keys in _WHILE_TYPING:
-                shortcut()
-        elif shortcut and not self._are_all_bound({press.code, *gui.control_keys}):
-            shortcut()
+            if command and keys in _WHILE_TYPING:
+                self._menus.run(command)
+        elif command and (not is_bound or focus.comes_before_game(command, keys)):
+            self._menus.run(command)
         else:
             self._inputs.state.handle(press)
-            if shortcut and gui.control_keys:
+            if command and gui.control_keys:
                 self._notices.tell(
                     f"Ctrl and {key} are both bound, so they go to the game. For the shortcut, use its menu."
                 )
+            elif panel and not is_bound and (hint := focus.where_keys_work(offered, keys, panel)):
+                self._notices.tell(hint)
 
     def _are_all_bound(self, keys: set[str]) -> bool:
         """Returns whether the game uses every key: crouching with Ctrl and backing with S must not save."""

@@ -1,7 +1,6 @@
 """The menu bar and the shortcuts, from one list of commands."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from imgui_bundle import imgui
 
@@ -24,10 +23,9 @@ class Menus:
         with self._guard.action(command.text):
             command.action()
 
-    def shortcut(self, keys: str) -> Callable[[], None] | None:
-        """Returns what runs the enabled command that has those keys, such as "Ctrl+S", if one has."""
-        found = (each for each in self._commands() if keys in (each.shortcut, each.other_shortcut))
-        return next((partial(self.run, each) for each in found if each.enabled), None)
+    def offered(self) -> Sequence[MenuCommand]:
+        """Returns every command that is offered now."""
+        return self._commands()
 
     def draw(self) -> None:
         """Draws the menu bar, and any menu that is open."""

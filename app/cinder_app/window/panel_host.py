@@ -92,6 +92,9 @@ class PanelHost:
                 layout.shown[title] = self._draw_panel(title, entry)
         if front:
             imgui.set_window_focus(front)
+            self._window.focused_panel = front
+        elif (focused := self._window.focused_panel) and not layout.shown[focused]:
+            self._window.focused_panel = None
 
     def close(self) -> None:
         """Closes every panel."""
@@ -111,6 +114,10 @@ class PanelHost:
         else:
             is_visible, stays = imgui.begin(title, flags=flags)[0], True
         widgets.mark(f"panel {title}")  # just after `begin`, the last item is its tab
+        if is_visible and imgui.is_window_focused(imgui.FocusedFlags_.child_windows):
+            self._window.focused_panel = title
+        elif not is_visible and self._window.focused_panel == title:
+            self._window.focused_panel = None
         if is_visible and title in self._guard.faults:
             self._guard.draw_fault(title)
         elif is_visible:

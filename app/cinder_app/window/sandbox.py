@@ -19,6 +19,7 @@ from cinder_app.files.kinds import is_sound
 from cinder_app.files.opening import ProjectSwitcher
 from cinder_app.files.preferences import Preferences, UserFolders
 from cinder_app.files.saving import Saver
+from cinder_app.window import focus
 from cinder_app.window.banners import draw_banner
 from cinder_app.window.command_palette import CommandPalette
 from cinder_app.window.docking import Layout
@@ -109,7 +110,7 @@ class Sandbox:
         doc, view = self.editor.doc, self.editor.view
         undone, redone = doc.history.undo_label or "", doc.history.redo_label or ""
         toggle_hint = partial(setattr, view, "show_controls", not view.show_controls)
-        return [
+        offered = [
             *self.projects.commands(),
             MenuCommand("Edit", f"Undo {undone}", doc.undo, "Ctrl+Z", bool(undone)),
             MenuCommand(
@@ -125,6 +126,7 @@ class Sandbox:
             MenuCommand("File", "Quit", self.ask_to_quit, "Ctrl+Q"),
             MenuCommand("Help", "Things to try", self._show_welcome, "F1"),
         ]
+        return focus.with_edit_menu(offered, self.editor.window.focused_panel)
 
     def ask_to_quit(self) -> None:
         """Stops running, once the user has saved or discarded any unsaved work."""
@@ -181,7 +183,9 @@ class Sandbox:
         """Makes the panels, and all else of the window's that holds parts of one project's state."""
         editor = self.editor
         self.host = PanelHost(create_panels(editor, self.services), self.guard, editor.window, editor.times)
-        self._router = InputRouter(editor.inputs, editor.view, editor.notices, self.gui, self.menus)
+        self._router = InputRouter(
+            editor.inputs, editor.view, editor.notices, editor.window, self.gui, self.menus
+        )
 
     def _switch_projects(self) -> None:
         old = self.editor

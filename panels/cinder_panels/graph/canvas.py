@@ -86,7 +86,7 @@ class Canvas:
         self._fit_in = _FRAMES_TO_MEASURE
 
     def draw(self, context: GraphContext) -> None:
-        """Draws the layer on show, and handles the pointer and the Delete key."""
+        """Draws the layer on show, and handles the pointer."""
         low, room = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()
         if min(room.x, room.y) < 8:
             return
@@ -115,11 +115,6 @@ class Canvas:
         if self._fit_in:
             self._fit_in -= 1
             nodes.navigate_to_content(0)
-        has_keys = imgui.is_window_focused() and not imgui.get_io().want_text_input
-        if has_keys and (
-            imgui.is_key_pressed(imgui.Key.delete, False) or imgui.is_key_pressed(imgui.Key.backspace, False)
-        ):
-            delete_selection(context)
 
     def _place(self, context: GraphContext, scale: float) -> None:
         """Puts the nodes where the document says, follows a drag, and saves their positions when it ends."""

@@ -17,6 +17,7 @@ from cinder_panels.graph.context import GRAPH, GraphContext
 from cinder_panels.graph.tree import TreeEditor
 from cinder_panels.panel import Panel
 from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.menu_command import MenuCommand
 from cinder_panels.state.notices import Notices
 from cinder_panels.state.transport import Transport
 from cinder_panels.state.viewport import ViewportState
@@ -59,6 +60,15 @@ class GraphPanel(Panel):
         if not self._drawn:
             self._renderer.release_picture(_PICTURE)
         self._drawn = False
+
+    def commands(self) -> list[MenuCommand]:
+        context, here = self.context, (self.title,)
+        some = context.opened is None and (context.state is not None or context.transition is not None)
+        delete = partial(canvas.delete_selection, context)
+        return [
+            MenuCommand("", "Delete", delete, "Delete", some, other_shortcut="Backspace", panels=here),
+            MenuCommand("", "Frame the graph", self._canvas.fit, "F", other_shortcut="Ctrl+F", panels=here),
+        ]
 
     def close(self) -> None:
         self.context.stop_preview()

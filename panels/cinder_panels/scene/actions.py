@@ -39,23 +39,20 @@ class SceneActions:
         self._window = window
         self.inspected_at = -2
         """The last frame in which the Inspector was drawn."""
-        self.focused_at = -2
-        """The last frame in which one of the scene's panels had the keyboard's focus."""
 
     def select(self, *ids: str | None) -> None:
         """Selects those entities, and shows the Inspector."""
         self._selection.ids = ids
         self.show_inspector()
 
+    def select_all(self) -> None:
+        """Selects every entity."""
+        self._selection.ids = tuple(entity.id for entity in self._doc.current.entities)
+
     def show_inspector(self) -> None:
         """Brings the Inspector to the front, unless it can be seen already."""
         if self.inspected_at < imgui.get_frame_count() - 1:
             self._window.show_panel("Inspector")
-
-    def note_focus(self) -> None:
-        """Notes that the scene has the keyboard, if the ImGui window being drawn has the focus."""
-        if imgui.is_window_focused(imgui.FocusedFlags_.child_windows):
-            self.focused_at = imgui.get_frame_count()
 
     def described(self) -> str:
         """Returns the selection in words, for the label of an edit."""

@@ -73,7 +73,6 @@ class InspectorPanel(Panel):
     def draw(self) -> None:
         document = self._doc.current
         self._actions.inspected_at = imgui.get_frame_count()
-        self._actions.note_focus()
         form = Form(partial(_change, self._doc), partial(_choices, document), partial(_named, document))
         chosen = [id for id in self._selection.ids if id is PLAYER or id in document.scene]
         if not chosen:

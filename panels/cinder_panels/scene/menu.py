@@ -13,6 +13,8 @@ from cinder_panels.state.viewport import ViewportState
 from cinder_panels.state.window import WindowRequests
 
 TOOL_KEYS: dict[Tool, str] = {"select": "1", "move": "2", "rotate": "3", "scale": "4"}
+SCENE_PANELS = ("Viewport", "Outliner", "Inspector")
+"""The panels in which the scene's shortcuts work."""
 
 
 class SceneMenu:
@@ -36,19 +38,16 @@ class SceneMenu:
         self._palette = palette
         self._possession = possession
 
-    def selection_commands(self, *, has_keys: bool = True) -> list[MenuCommand]:
-        """Returns the commands that act on the selection.
-
-        Other panels have their own use for Delete, so that key is offered only while the scene `has_keys`.
-        """
+    def selection_commands(self) -> list[MenuCommand]:
+        """Returns the commands that act on the selection."""
         scene = self._doc.current.scene
         ids = self._selection.entities
         some, nested = bool(ids), any(id in scene and scene[id].parent for id in ids)
         return [
-            MenuCommand("Scene", "Rename", self._actions.rename, "F2", some),
-            MenuCommand("Scene", "Duplicate", self._actions.duplicate, "Ctrl+D", some),
-            MenuCommand("Scene", "Delete", self._actions.delete, "Delete" if has_keys else "", some),
-            MenuCommand("Scene", "Group", self._actions.group, "Ctrl+G", some),
+            MenuCommand("Scene", "Rename", self._actions.rename, "F2", some, panels=SCENE_PANELS),
+            MenuCommand("Scene", "Duplicate", self._actions.duplicate, "Ctrl+D", some, panels=SCENE_PANELS),
+            MenuCommand("Scene", "Delete", self._actions.delete, "Delete", some, panels=SCENE_PANELS),
+            MenuCommand("Scene", "Group", self._actions.group, "Ctrl+G", some, panels=SCENE_PANELS),
             MenuCommand("Scene", "Move out of its parent", partial(self._actions.reparent, None), "", nested),
             MenuCommand(
                 "Scene",
@@ -56,11 +55,13 @@ class SceneMenu:
                 self._actions.frame,
                 "Ctrl+F",
                 bool(self._selection.ids),
+                other_shortcut="F",
+                panels=SCENE_PANELS,
             ),
             *self._possession.commands(),
         ]
 
-    def scene_commands(self, *, has_keys: bool) -> list[MenuCommand]:
+    def scene_commands(self) -> list[MenuCommand]:
         """Returns every command of the Scene menu."""
 
         def toggle(flag: str, text: str) -> MenuCommand:
@@ -81,12 +82,14 @@ class SceneMenu:
                     partial(setattr, self._selection, "tool", tool),
                     key,
                     checked=self._selection.tool == tool,
+                    panels=SCENE_PANELS,
                 )
                 for tool, key in TOOL_KEYS.items()
             ),
             toggle("snapping", "Snap to steps"),
             toggle("local_axes", "Use its own axes"),
-            *self.selection_commands(has_keys=has_keys),
+            MenuCommand("Scene", "Select all", self._actions.select_all, "Ctrl+A", panels=SCENE_PANELS),
+            *self.selection_commands(),
             MenuCommand(
                 "Scene",
                 "Free camera",

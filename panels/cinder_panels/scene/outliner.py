@@ -63,19 +63,16 @@ class OutlinerPanel(Panel):
         self._rows_are_of: object = None
         self._shown_selection: tuple[str | None, ...] = ()
         self._typing: str | None = None
-        self._has_keys = self._wants_menu = False
+        self._wants_menu = False
 
     def update(self) -> None:
         scene = self._doc.current.scene
         self._selection.ids = tuple(id for id in self._selection.ids if id is PLAYER or id in scene)
-        if not imgui.is_popup_open("", imgui.PopupFlags_.any_popup):
-            self._has_keys = self._actions.focused_at >= imgui.get_frame_count() - 1
 
     def commands(self) -> list[MenuCommand]:
-        return self._menu.scene_commands(has_keys=self._has_keys)
+        return self._menu.scene_commands()
 
     def draw(self) -> None:
-        self._actions.note_focus()
         if widgets.button(
             f"{icons.ICON_FA_PLUS} Add", "outliner add", tip="Add a shape, a joint, a character…"
         ):

@@ -69,7 +69,6 @@ class SceneTools:
 
         Call it before the picture's own button.
         """
-        self._actions.note_focus()
         self._outline()
         if (free := self._view.free_camera) and self._view.follow.zoom != 1:
             free.dolly(self._view.camera, self._view.follow.zoom)

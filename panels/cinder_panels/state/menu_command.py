@@ -13,8 +13,13 @@ class MenuCommand:
     text: str
     action: Callable[[], object]
     shortcut: str = ""
-    """Its keys, such as "Ctrl+Shift+S", "Delete" or "F2". Keys that the game has bound go to the game."""
+    """Its keys, such as "Ctrl+Shift+S", "Delete" or "F2"."""
     enabled: bool = True
     checked: bool = False
     other_shortcut: str = ""
-    """A second way to run it, which no menu shows."""
+    """A second way to run it, which no menu shows. It always gives way to the game's bindings."""
+    panels: tuple[str, ...] = ()
+    """The titles of the panels in which its keys work. With none, they work wherever the focus is.
+
+    The Edit menu offers whichever command the focused panel has on Ctrl+C, Ctrl+D, Delete and their like.
+    """

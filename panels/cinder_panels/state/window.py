@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 @dataclass
 class WindowRequests:
-    """Requests that the window reads and clears once a frame."""
+    """Requests that the window reads and clears once a frame, and where its focus is."""
 
+    focused_panel: str | None = "Viewport"
+    """The title of the panel that has the keyboard. It keeps it while a menu or a dialog is open."""
     wanted_panel: str | None = None
     """The title of a panel to show and bring to the front."""
     animating: bool = False

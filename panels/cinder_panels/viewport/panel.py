@@ -99,17 +99,14 @@ class ViewportPanel(Panel):
                 self._grabber.pick(ray)
             self._tools.use_pointer(ray, size[1], may_select=not on_a_bone)
         self._bones.draw_menu()
-        self._use_actions()
         notches = imgui.get_io().mouse_wheel if self._view.hovered else 0
         if self._grabber.dragging:
             self._grabber.pull(ray, notches, holding=imgui.is_mouse_down(imgui.MouseButton_.left))
-            return
-        self._grabber.pull(ray, 0, holding=self._inputs.is_held("grab"))
-        if notches and not _wheel_is_bound(self._inputs):
+        elif notches and not _wheel_is_bound(self._inputs):
             self._view.follow.zoom_in(notches)
 
-    def _use_actions(self) -> None:
-        """Handles the actions that stand for the toolbar and the pointer on a gamepad."""
+    def update(self) -> None:
+        """Handles the actions that stand for the toolbar and the pointer, whichever panel is in front."""
         if self._inputs.was_pressed("grab") and not self._grabber.dragging:
             self._grabber.pick_nearest()
         if self._inputs.was_pressed("throw"):
@@ -118,6 +115,10 @@ class ViewportPanel(Panel):
             self._toolbar.reset()
         if self._inputs.was_pressed("pause"):
             self._toolbar.toggle_pause()
+        if not self._grabber.dragging:
+            self._grabber.pull(self._view.ahead, 0, holding=self._inputs.is_held("grab"))
+        elif not imgui.is_mouse_down(imgui.MouseButton_.left):
+            self._grabber.pull(self._view.ahead, 0, holding=False)
 
 
 def _wheel_is_bound(inputs: PlayerInput) -> bool:
