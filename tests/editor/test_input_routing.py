@@ -24,7 +24,7 @@ def steps(ui, monkeypatch):
     """The actions of each tick that the simulation runs."""
     taken, timeline = [], ui.editor.transport.timeline
     step = timeline.step
-    monkeypatch.setattr(timeline, "step", lambda actions: (taken.append(actions), step(actions))[1])
+    monkeypatch.setattr(timeline, "step", lambda *given: (taken.append(given[0]), step(*given))[1])
     return taken
 
 

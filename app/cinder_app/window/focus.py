@@ -45,7 +45,7 @@ def where_keys_work(commands: Sequence[MenuCommand], keys: str, panel: str) -> s
 
 
 def with_edit_menu(commands: Sequence[MenuCommand], panel: str | None) -> list[MenuCommand]:
-    """Returns the commands, and the Edit menu's Cut, Copy, Paste and so on, which act on the focused panel."""
+    """Returns the commands, with the Edit menu's Cut, Copy, Paste and so on for the focused panel."""
     edit_menu = [
         replace(found, menu="Edit", text=text, shortcut=keys)
         if (found := command_for(commands, keys, panel))
