@@ -12,7 +12,7 @@ EDITED = " (for its move)"
 """The suffix of the name of a clip that was edited for a move."""
 
 _SAMPLES = 41
-_STRIKE_PHASE, _NEAR_ENOUGH = 0.36, 0.07  # where in an attack its hit is active, as a fraction of its length
+_STRIKE_PHASE, _NEAR_ENOUGH = 0.36, 0.04  # where in an attack its hit is active, as a fraction of its length
 _EARLIEST, _LATEST = 0.1, 0.75  # outside these phases, a fast movement is not the blow
 _MOST_RISE = 0.25  # as a fraction of the character's height
 

@@ -7,7 +7,7 @@ from cinder.project import HitVolume, Move, MoveWindow
 
 _USUAL_HEIGHT = 1.8
 
-# A window that names other moves would be left dangling when one of them is removed.
+# No window names another preset's move, since removing that one would leave the name dangling.
 _ANY_TIME = (MoveWindow(),)
 
 DESCRIPTIONS = {
@@ -58,11 +58,12 @@ def preset_moves(character: CharacterSettings, hands: Mapping[str, str | int]) -
         return round(min(factor * float(character.run_speed), most), 2)
 
     def blow(id: str, push: float, lift: float, stagger: float) -> HitVolume:
-        ahead = (0.0, sized(1.0), -round(float(character.radius) + sized(0.3), 2))
+        ahead = (0.0, sized(0.8), -round(float(character.radius) + sized(0.35), 2))
+        below = (0.0, -sized(0.35), -sized(0.1))  # so that it also reaches a crate on the ground
         return HitVolume(
             bone=hands.get(id),
-            offset=(0.0, 0.0, 0.0) if id in hands else ahead,
-            radius=sized(0.45 if id in hands else 0.6),
+            offset=below if id in hands else ahead,
+            radius=sized(0.6),
             push=push,
             lift=lift,
             stagger=stagger,
@@ -84,7 +85,8 @@ def preset_moves(character: CharacterSettings, hands: Mapping[str, str | int]) -
             state=id,
             fade=0.06,
             sound="move_swing",
-            hit=blow(id, push=2.5, lift=0.5, stagger=0.35),
+            # A light push leaves the target within reach of the next blow.
+            hit=blow(id, push=min(sized(2.0), 2.0), lift=0.4, stagger=0.35),
         )
 
     return {
@@ -92,6 +94,7 @@ def preset_moves(character: CharacterSettings, hands: Mapping[str, str | int]) -
             Move(
                 id="double_jump",
                 action="jump",
+                buffer=0.15,
                 when=("air",),
                 uses=1,
                 duration=0.5,
@@ -112,7 +115,7 @@ def preset_moves(character: CharacterSettings, hands: Mapping[str, str | int]) -
                 uses=1,
                 cooldown=0.35,
                 duration=0.25,
-                windows=(MoveWindow(start=0.2),),
+                windows=(MoveWindow(start=0.1, moves=("jump",)),),
                 distance=4.0,
                 curve=(1.0, 1.0, 0.85, 0.3),
                 gravity=0.0,
