@@ -17,7 +17,9 @@ def test_every_example_runs_and_releases_all_that_it_made(example):
     assert report.clean
     assert {count.kind: count.made for count in report.counts} == live
     assert live["bodies"] > 5
-    assert (live["characters"], live["animators"]) == (1, 301 if example == "crowd" else 1)
+    assert (live["characters"], live["animators"]) == {"crowd": (1, 301), "moves": (2, 2)}.get(
+        example, (1, 1)
+    )
 
 
 def test_a_leak_is_named_with_the_line_that_made_it():
