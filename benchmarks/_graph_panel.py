@@ -17,6 +17,7 @@ def opening_the_graph(project: Project, graph: AnimatorGraph) -> Callable[[], No
     from cinder_panels.graph.context import GraphContext
     from cinder_panels.state.document import OpenDocument
     from cinder_panels.state.notices import Log, Notices
+    from cinder_panels.state.preview import Preview
     from cinder_panels.state.window import WindowRequests
 
     edited = replace(project, document=set_value(project.document, "player.animator", graph))
@@ -29,15 +30,16 @@ def opening_the_graph(project: Project, graph: AnimatorGraph) -> Callable[[], No
         io.backend_flags |= imgui.BackendFlags_.renderer_has_textures
         with Simulation(project, workers=0) as sim:
             doc = OpenDocument(edited, project.document, notices)
-            context = GraphContext(doc, sim, notices, WindowRequests())
+            context = GraphContext(doc, sim, preview := Preview(doc, sim), notices, WindowRequests())
             for _ in range(5):
                 imgui.new_frame()
                 imgui.set_next_window_size(io.display_size)
                 imgui.begin("Graph")
-                context.begin_frame(1 / 60)
+                context.begin_frame()
                 canvas.draw(context)
                 imgui.end()
                 imgui.render()
+            preview.close()
         canvas.close()
         imgui.destroy_context(gui)
 

@@ -21,6 +21,7 @@ from cinder_panels.state.frame_times import FrameTimes
 from cinder_panels.state.motion_trace import MotionTrace
 from cinder_panels.state.notices import Log, Notices
 from cinder_panels.state.player_input import PlayerInput
+from cinder_panels.state.preview import Preview
 from cinder_panels.state.resource_history import ResourceHistory
 from cinder_panels.state.rules import Consent, ProjectRules
 from cinder_panels.state.selection import Selection
@@ -62,6 +63,7 @@ class Editor:
         self.motion, self.footprints = MotionTrace(), Footprints()
         self.view = ViewportState(self.transport, self.inputs.state)
         self.selection, self.fitting, self.window = Selection(), Fitting(), WindowRequests()
+        self.preview = Preview(self.doc, self.sim)
         self.times, self.meters, self.resources = FrameTimes(), BusMeters(self.soundscape), ResourceHistory()
         self.transport.observers += [self.motion, self.footprints, self.view]
 
@@ -94,6 +96,7 @@ class Editor:
 
     def close(self) -> LeakReport:
         """Closes the project's sound and simulation, and returns what they leaked."""
+        self.preview.close()
         self.soundscape.close()
         return self.sim.close()
 

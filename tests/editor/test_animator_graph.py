@@ -139,17 +139,21 @@ def test_a_working_graph_is_built_from_nothing(open_graph):
 @pytest.mark.pixels
 def test_a_transition_says_why_it_waits_and_a_pin_previews_it_apart_from_the_game(open_graph):
     ui = open_graph()
+    ui.click("graph show the character")
+    ui.frames(3)
     ui.click("arrow 0")
     context = context_of(ui)
     assert context.transition == 0
     assert reasons.obstacle(context, SMALL.transitions[0]) == "speed is 0.00, not above 3"
     ui.editor.transport.paused = True
-    digest, standing = ui.editor.sim.state_hash(), ui.sandbox.renderer.read_picture("graph").astype(int)
+    context.select()
+    ui.frames(2)
+    digest, standing = ui.editor.sim.state_hash(), ui.sandbox.renderer.read_picture("preview").astype(int)
     ui.click("graph Parameters")
     enter(ui, "value speed", "5")
     ui.wait(0.5)
     assert context.status.state == "duck"
-    assert (np.abs(ui.sandbox.renderer.read_picture("graph") - standing).max(axis=2) > 60).mean() > 0.03
+    assert (np.abs(ui.sandbox.renderer.read_picture("preview") - standing).max(axis=2) > 60).mean() > 0.03
     assert ui.editor.sim.state_hash() == digest
     assert ui.editor.doc.history.undo_label is None
     ui.click("graph end preview")
@@ -246,11 +250,12 @@ def test_a_clips_sync_markers_are_added_moved_and_removed(open_graph):
     assert graph_of(ui).states[0].leaves()[1].plants == (right,)
 
 
-def test_the_picture_shows_a_model_at_the_size_and_facing_that_it_plays_at(open_sandbox, monkeypatch):
+def test_the_picture_shows_a_model_with_the_facing_that_it_plays_at(open_sandbox, monkeypatch):
     ui = open_sandbox(scene(player__scale=0.5, player__facing_degrees=90, player__heading_degrees=180))
-    ui.click("panel Graph")
+    ui.click("workspace Animate")
     drawn = []
     monkeypatch.setattr(ui.editor.renderer, "render", lambda scene, *_, **__: drawn.append(scene) or 0)
     ui.frames()
     in_game = ui.editor.view.player.transform
-    assert drawn[0].models[0].transform[:3, :3] == pytest.approx(in_game[:3, :3], abs=1e-5)
+    shown = drawn[0].models[0].transform[:3, :3]
+    assert shown / np.linalg.norm(shown[0]) == pytest.approx(in_game[:3, :3] / 0.5, abs=1e-5)

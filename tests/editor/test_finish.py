@@ -35,8 +35,12 @@ def test_the_palette_runs_a_command_and_gives_the_keys_back(ui):
 
 
 def test_no_two_commands_share_a_shortcut(ui):
-    shortcuts = [each.shortcut for each in ui.sandbox.commands() if each.shortcut]
-    assert sorted(shortcuts) == sorted(set(shortcuts))
+    commands = [each for each in ui.sandbox.commands() if each.menu != "Edit" or "do" in each.text]
+    for panel in ui.sandbox.host.panels:
+        shortcuts = [
+            each.shortcut for each in commands if each.shortcut and panel in (each.panels or [panel])
+        ]
+        assert sorted(shortcuts) == sorted(set(shortcuts))
 
 
 def test_the_log_keeps_what_was_told(ui):

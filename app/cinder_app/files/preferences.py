@@ -67,8 +67,17 @@ class Settings(Struct, frozen=True):
     show_controls: bool = True
     recent: tuple[str, ...] = ()
     layout: SavedLayout | None = None
+    """The layout of the Play workspace."""
+    other_layouts: dict[str, SavedLayout] = {}
+    """The layouts of the other workspaces, by their names."""
+    workspace: str = "Play"
     allowed_rules: tuple[str, ...] = ()
     """The real paths of the files of rules that the user has agreed to run."""
+
+    @property
+    def layouts(self) -> dict[str, SavedLayout]:
+        """Every saved layout, by the name of its workspace."""
+        return self.other_layouts | ({"Play": self.layout} if self.layout else {})
 
 
 class Preferences:
@@ -123,7 +132,7 @@ class Preferences:
             settings = msgspec.convert(json.loads(stream.read(_LARGEST_SETTINGS)), Settings)
         if settings.cinder_settings != 1:
             raise ValueError(f"it is of version {settings.cinder_settings}")
-        if settings.layout and not settings.layout.is_whole:
+        if not all(each.is_whole for each in settings.layouts.values()):
             raise ValueError("its layout has been changed")
         return settings
 

@@ -28,7 +28,7 @@ def matching(commands: Sequence[MenuCommand], typed: str) -> list[MenuCommand]:
         if all(word in name for word in words):
             return 1 if all(word in text for word in words) else 2
         letters = iter(name)
-        return 3 if all(letter in letters for letter in "".join(words)) else None
+        return 3 + len(name) if all(letter in letters for letter in "".join(words)) else None
 
     listed = (each for each in commands if each.enabled and each.text)
     ranked = [(rank, each) for each in listed if (rank := distance(each)) is not None]

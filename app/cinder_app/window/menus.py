@@ -5,9 +5,12 @@ from collections.abc import Callable, Sequence
 from imgui_bundle import imgui
 
 from cinder import printable
+from cinder_app.window.docking import Layout
 from cinder_app.window.guard import Guard
+from cinder_app.window.workspaces import WORKSPACES
 from cinder_panels import widgets
 from cinder_panels.state.menu_command import MenuCommand
+from cinder_panels.widgets import theme
 
 _MENUS = ("File", "Edit", "Scene", "Play", "Examples", "View", "Help")
 
@@ -27,8 +30,8 @@ class Menus:
         """Returns every command that is offered now."""
         return self._commands()
 
-    def draw(self) -> None:
-        """Draws the menu bar, and any menu that is open."""
+    def draw(self, layout: Layout) -> None:
+        """Draws the menu bar with its buttons for the workspaces, and any menu that is open."""
         if not imgui.begin_main_menu_bar():
             return
         for title in _MENUS:
@@ -37,6 +40,7 @@ class Menus:
                 imgui.end_menu()
             else:
                 widgets.mark(f"menu {title}")
+        _draw_workspaces(layout)
         imgui.end_main_menu_bar()
 
     def _draw_menu(self, path: str, offered: Sequence[MenuCommand]) -> None:
@@ -55,3 +59,14 @@ class Menus:
                     imgui.end_menu()
                 else:
                     widgets.mark(f"menu {title}")
+
+
+def _draw_workspaces(layout: Layout) -> None:
+    width = widgets.em(5.2)
+    start = max((imgui.get_window_width() - width * len(WORKSPACES)) / 2, imgui.get_cursor_pos_x())
+    for index, each in enumerate(WORKSPACES):
+        imgui.set_cursor_pos_x(start + index * width)
+        is_present, tip = each is layout.workspace, f"Workspace: {each.purpose.lower()} (Ctrl+{index + 1})"
+        with widgets.colors(button=theme.PANEL):
+            if widgets.button(each.name, f"workspace {each.name}", on=is_present, width=width - 2, tip=tip):
+                layout.switch_to(each.name)

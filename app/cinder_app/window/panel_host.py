@@ -10,6 +10,7 @@ from imgui_bundle import imgui
 from cinder.platform import FileDropped
 from cinder_app.window import docking
 from cinder_app.window.guard import Guard
+from cinder_app.window.workspaces import WORKSPACES, Area
 from cinder_panels import widgets
 from cinder_panels.panel import Panel
 from cinder_panels.state.frame_times import FrameTimes
@@ -22,10 +23,10 @@ P = TypeVar("P", bound=Panel)
 
 @dataclass(frozen=True)
 class PanelEntry:
-    """A panel, with its place in the default layout and its ImGui window flags."""
+    """A panel, with its place in the Play workspace and its ImGui window flags."""
 
     panel: Panel
-    area: docking.Area
+    area: Area
     flags: int = 0
     shown: bool = True
 
@@ -55,7 +56,7 @@ class PanelHost:
         return offered
 
     def visibility_commands(self, layout: docking.Layout) -> list[MenuCommand]:
-        """Returns the commands that show and hide each panel."""
+        """Returns the commands that change workspace, and that show and hide each panel."""
 
         def toggle(title: str) -> None:
             layout.shown[title] = not layout.shown[title]
@@ -63,12 +64,22 @@ class PanelHost:
 
         return [
             *(
+                MenuCommand(
+                    "View",
+                    f"{each.name} workspace",
+                    partial(layout.switch_to, each.name),
+                    f"Ctrl+{number}",
+                    checked=each is layout.workspace,
+                )
+                for number, each in enumerate(WORKSPACES, 1)
+            ),
+            *(
                 MenuCommand("", f"Show {title}", partial(self._window.show_panel, title))
                 for title in self.panels
             ),
             *(
                 MenuCommand("View/Panels", title, partial(toggle, title), checked=shown)
-                for title, shown in layout.shown.items()
+                for title, shown in sorted(layout.shown.items())
             ),
         ]
 
@@ -87,9 +98,10 @@ class PanelHost:
         front, self._window.wanted_panel = self._window.wanted_panel, None
         if front:
             layout.shown[front] = True
-        for title, entry in self.entries.items():
-            if layout.shown[title]:
-                layout.shown[title] = self._draw_panel(title, entry)
+        for title in [title for title, is_shown in layout.shown.items() if is_shown]:
+            layout.shown[title] = self._draw_panel(title, self.entries[title])
+        central = layout.settle()
+        front = front or central
         if front:
             imgui.set_window_focus(front)
             self._window.focused_panel = front

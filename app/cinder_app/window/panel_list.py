@@ -27,6 +27,7 @@ from cinder_panels.input import InputPanel
 from cinder_panels.log import LogPanel
 from cinder_panels.mixer import MixerPanel
 from cinder_panels.moves import MovesPanel
+from cinder_panels.preview import PreviewPanel
 from cinder_panels.resources import ResourcesPanel
 from cinder_panels.rules.panel import RulesPanel
 from cinder_panels.scene import InspectorPanel, LayersPanel, OutlinerPanel, SceneTools
@@ -99,7 +100,7 @@ def create_panels(editor: Editor, services: PanelServices) -> list[PanelEntry]:
     return [
         PanelEntry(viewport, "centre", _NO_SCROLLING),
         PanelEntry(assets, "centre"),
-        PanelEntry(GraphPanel(doc, sim, transport, view, renderer, notices, window), "centre", _NO_BAR),
+        PanelEntry(GraphPanel(doc, sim, transport, view, editor.preview, notices, window), "centre", _NO_BAR),
         PanelEntry(ClipToolsPanel(doc, view, fitting, renderer, notices, window), "centre", _NO_SCROLLING),
         PanelEntry(CharacterPanel(doc, sim, editor.motion), "left"),
         PanelEntry(MovesPanel(doc, transport, view, selection, inputs, notices, window), "left"),
@@ -110,6 +111,7 @@ def create_panels(editor: Editor, services: PanelServices) -> list[PanelEntry]:
         PanelEntry(RulesPanel(doc, sim, transport, editor.rules), "left"),
         PanelEntry(AnimatorPanel(doc, sim), "upper right"),
         PanelEntry(OutlinerPanel(doc, selection, actions, palette, menu), "upper right"),
+        PanelEntry(PreviewPanel(sim, view, editor.preview, renderer, window), "upper right", _NO_SCROLLING),
         PanelEntry(what_if, "lower right"),
         PanelEntry(InputPanel(doc, inputs), "lower right"),
         PanelEntry(TimelinePanel(transport, takes, notices, window), "bottom", _NO_SCROLLING),

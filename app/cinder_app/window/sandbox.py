@@ -89,7 +89,8 @@ class Sandbox:
         self._attach_to_editor()
         settings, entries = self.preferences.settings, self.host.entries
         areas = {title: each.area for title, each in entries.items()}
-        self.layout = Layout(areas, {title: each.shown for title, each in entries.items()}, settings.layout)
+        shown = {title: each.shown for title, each in entries.items()}
+        self.layout = Layout(areas, shown, settings.layouts, settings.workspace)
         self.editor.view.show_controls = settings.show_controls
         self._is_welcoming = not settings.welcomed
         if not window.offscreen and self.audio.device_name is None:
@@ -241,9 +242,12 @@ class Sandbox:
         editor = self.editor
         widgets.marks.clear()
         with editor.times.part("Panels"):
+            if wanted := editor.window.wanted_workspace:
+                self.layout.switch_to(wanted)
+                editor.window.wanted_workspace = None
             self.layout.follow_window(self.window.size, theme.FONT_SIZE * self.gui.scale)
             self.gui.begin_frame(dt)
-            self.menus.draw()
+            self.menus.draw(self.layout)
             if (banner := self.projects.banner()) and (answer := draw_banner(banner)):
                 with self.guard.action("Answering"):
                     answer()
@@ -276,5 +280,10 @@ class Sandbox:
         self.saver.draw()
 
     def _remember_layout(self) -> None:
-        if layout := self.layout.saved():
-            self.preferences.change(layout=layout, show_controls=self.editor.view.show_controls)
+        if layouts := self.layout.saved():
+            self.preferences.change(
+                layout=layouts.pop("Play", None),
+                other_layouts=layouts,
+                workspace=self.layout.workspace.name,
+                show_controls=self.editor.view.show_controls,
+            )

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
 from imgui_bundle import ImVec4
 
 from cinder import printable
@@ -70,6 +71,25 @@ class Bones:
         """The references by their labels, joints first, for a dropdown."""
         order = dict.fromkeys([*self.joints, *range(len(self.labels))])
         return {self.labels[bone]: self.references[bone] for bone in order}
+
+    @functools.cached_property
+    def palette_bones(self) -> list[int]:
+        """The bone behind each joint of a pose's skinning palette."""
+        return [bone for skin in self.model.rig.skeleton.skins for bone in skin.bones]
+
+    @functools.cached_property
+    def deforming(self) -> tuple[int, ...]:
+        """The joints that move some of a mesh or lie between such, which leaves out a rig's IK handles."""
+        skeleton = self.model.rig.skeleton
+        used = {
+            self.palette_bones[joint]
+            for part in self.model.parts
+            for joint in np.unique(part.joints[part.weights > 0]).tolist()
+        }
+        for bone in reversed(range(len(skeleton.parents))):
+            if bone in used:
+                used.add(skeleton.parents[bone])
+        return tuple(bone for bone in self.joints if bone in used) or self.joints
 
     def find(self, bone: Bone) -> int | None:
         """Returns the index of the bone that a document refers to, or None if the model lacks it."""

@@ -6,10 +6,10 @@ from cinder import Simulation
 from cinder.anim import Animator, AnimatorGraph, GraphProblem, Layer, PlayingState, Rig, check_graph
 from cinder.project import Document
 from cinder_panels.graph import edits
-from cinder_panels.graph.preview import GraphPreview
 from cinder_panels.state.document import KeyPath, OpenDocument
 from cinder_panels.state.move_lists import states_played_by_moves, with_graph_setting
 from cinder_panels.state.notices import Notices
+from cinder_panels.state.preview import Preview
 from cinder_panels.state.window import WindowRequests
 
 GRAPH: KeyPath = ("player", "animator")
@@ -18,7 +18,9 @@ GRAPH: KeyPath = ("player", "animator")
 class GraphContext:
     """The Graph panel's selection, preview and problems, and the way in which its parts edit the graph."""
 
-    def __init__(self, doc: OpenDocument, sim: Simulation, notices: Notices, window: WindowRequests) -> None:
+    def __init__(
+        self, doc: OpenDocument, sim: Simulation, preview: Preview, notices: Notices, window: WindowRequests
+    ) -> None:
         self.doc, self.notices = doc, notices
         self._sim, self._window = sim, window
         self.layer_index = 0
@@ -26,7 +28,7 @@ class GraphContext:
         self.transition: int | None = None
         self.opened: tuple[int, ...] | None = None
         """The child indices that lead to the tree node on show, or None while no state's tree is open."""
-        self.preview: GraphPreview | None = None
+        self.preview = preview
         self.wants_inspector = False
         self.problems: list[GraphProblem] = []
         self._problems_under: dict[KeyPath, list[GraphProblem]] = {}
@@ -52,7 +54,7 @@ class GraphContext:
     @property
     def animator(self) -> Animator:
         """The animator that is watched: the preview's if there is one, or else the player's."""
-        return self.preview.animator if self.preview else self._sim.animator
+        return self.preview.animator
 
     @property
     def stack(self) -> tuple[PlayingState, ...]:
@@ -75,8 +77,8 @@ class GraphContext:
         """Whether the graph has an error, and so cannot be played."""
         return any(problem.is_error for problem in self.problems)
 
-    def begin_frame(self, dt: float) -> None:
-        """Checks the graph, advances the preview, and drops a selection that no longer exists."""
+    def begin_frame(self) -> None:
+        """Checks the graph, and drops a selection that no longer exists."""
         game, graph = self._sim.animator, self.graph
         document = self.doc.current
         if not self._checked or self._checked[0] is not document or self._checked[1] is not game.rig:
@@ -86,8 +88,6 @@ class GraphContext:
             for problem in self.problems:
                 for depth in range(len(problem.place) + 1):
                     self._problems_under.setdefault(problem.place[:depth], []).append(problem)
-        if self.preview:
-            self.preview.advance(game, game.graph if self.is_broken else graph, dt)
         self.status = self.animator.status
         # An undo can take away what was selected.
         if self.layer_index > len(graph.layers):
@@ -123,12 +123,15 @@ class GraphContext:
     def select(self, *, state: int | None = None, transition: int | None = None) -> None:
         """Selects a state or a transition, or with neither the layer."""
         self.state, self.transition, self.opened = state, transition, None
+        self.preview.release()
         self.wants_inspector = state is not None or transition is not None
 
     def open(self, state: int, node: tuple[int, ...] = ()) -> None:
-        """Selects a state, and shows a node of its tree."""
-        self.select(state=state)
-        self.opened = node
+        """Selects a state, shows a node of its tree, and plays the state in the preview."""
+        if self.opened is None or self.state != state:
+            self.select(state=state)
+            self.preview.play(self.layer.states[state].id)
+        self.opened, self.wants_inspector = node, True
 
     def show_layer(self, index: int) -> None:
         """Shows a layer, with nothing selected."""
@@ -156,33 +159,15 @@ class GraphContext:
         """Returns the problems at a document path, or anywhere under it."""
         return self._problems_under.get(path[len(GRAPH) :], [])
 
-    def previewing(self) -> GraphPreview:
-        """Returns the preview, and starts one if there is none."""
-        self.preview = self.preview or GraphPreview(self._sim.animator)
-        return self.preview
-
     def pin(self, parameter: str, value: float) -> None:
-        """Holds a parameter at a value in the preview."""
-        self.previewing().pins[parameter] = min(max(value, -1e6), 1e6)
+        """Holds a parameter at a value in the preview, which plays any state whose tree is open."""
+        self.preview.pin(parameter, value)
+        if self.opened is not None and self.state is not None and self.preview.held_layer is None:
+            self.play(self.layer.states[self.state].id)
 
     def play(self, state: str, *, phase: float | None = None) -> None:
         """Plays a state in the preview. Given a phase, it holds still there."""
-        preview = self.previewing()
-        preview.paused = phase is not None
-        status = preview.animator.status
-        alone = [i for i, stack in enumerate(status.layers) if [each.state for each in stack] == [state]]
-        if phase is not None and alone:
-            preview.animator.seek(
-                phase, preview.animator.graph.all_layers[alone[0]].name if alone[0] else None
-            )
-        elif state in status.state_weights:
-            preview.animator.play(state, phase=phase or 0)
-
-    def stop_preview(self) -> None:
-        """Ends the preview, so that the panel watches the game again."""
-        if self.preview:
-            self.preview.close()
-            self.preview = None
+        self.preview.play(state, phase=phase)
 
     def _edit(self, path: KeyPath, value: object, label: str) -> None:
         self.doc.try_edit(label, lambda: with_graph_setting(self.doc.current, path, value))

@@ -51,7 +51,7 @@ def _state(context: GraphContext, index: int) -> None:
         if widgets.button("Open", "open state", tip="Edit its clips, its blends and its events."):
             context.later(lambda: context.open(index))
         imgui.same_line()
-    if widgets.button("Preview", "preview state", tip="Play it in the picture, apart from the game."):
+    if widgets.button("Preview", "preview state", tip="Play it in the Preview panel, apart from the game."):
         context.play(state.id)
     if index:
         controls.wrap_for("Start here")

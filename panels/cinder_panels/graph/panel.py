@@ -1,16 +1,10 @@
-"""The Graph panel's frame: its toolbar, its picture of the character, and its log."""
+"""The Graph panel's frame: its toolbar, its columns, and its log."""
 
-import math
 from functools import partial
 
-import numpy as np
-from imgui_bundle import ImVec2, imgui
-from numpy.typing import NDArray
+from imgui_bundle import imgui
 
 from cinder import Simulation, printable
-from cinder.project import Entity, Player
-from cinder.render import Renderer
-from cinder.sim import Camera, RenderScene, SkinnedModel
 from cinder_panels import widgets
 from cinder_panels.graph import canvas, edits, forms, inspector, parameters, reasons
 from cinder_panels.graph.context import GRAPH, GraphContext
@@ -19,12 +13,11 @@ from cinder_panels.panel import Panel
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.menu_command import MenuCommand
 from cinder_panels.state.notices import Notices
+from cinder_panels.state.preview import Preview
 from cinder_panels.state.transport import Transport
 from cinder_panels.state.viewport import ViewportState
 from cinder_panels.state.window import WindowRequests
 from cinder_panels.widgets import controls, rows, theme
-
-_PICTURE = "graph"
 
 
 class GraphPanel(Panel):
@@ -38,28 +31,19 @@ class GraphPanel(Panel):
         sim: Simulation,
         transport: Transport,
         view: ViewportState,
-        renderer: Renderer,
+        preview: Preview,
         notices: Notices,
         window: WindowRequests,
     ) -> None:
         self._sim = sim
         self._transport = transport
         self._view = view
-        self._renderer = renderer
         self._window = window
-        self.context = GraphContext(doc, sim, notices, window)
+        self.context = GraphContext(doc, sim, preview, notices, window)
         self._canvas = canvas.Canvas()
         self._tree = TreeEditor()
         self._enlarged = False
         self._shows_parameters = False
-        self._orbit = 0.6
-        self._drawn = False
-
-    def update(self) -> None:
-        """Frees the picture's texture while the panel is hidden."""
-        if not self._drawn:
-            self._renderer.release_picture(_PICTURE)
-        self._drawn = False
 
     def commands(self) -> list[MenuCommand]:
         context, here = self.context, (self.title,)
@@ -71,16 +55,15 @@ class GraphPanel(Panel):
         ]
 
     def close(self) -> None:
-        self.context.stop_preview()
         self._canvas.close()
 
     def draw(self) -> None:
         if self._transport.rewound and self._transport.plays_another_model:
             widgets.note("At this moment the player had another model. Play on, or go to the latest moment.")
             return
-        context, self._drawn = self.context, True
-        context.begin_frame(imgui.get_io().delta_time * self._transport.time_scale)
-        self._window.animating |= bool(context.preview)
+        context = self.context
+        context.begin_frame()
+        self._window.animating |= context.preview.is_running and not context.preview.paused
         if self._enlarged:
             imgui.set_next_window_pos(imgui.get_main_viewport().work_pos)
             imgui.set_next_window_size(imgui.get_main_viewport().work_size)
@@ -102,15 +85,14 @@ class GraphPanel(Panel):
             return
         side, strip, gap = (
             min(max(room.x * 0.27, em * 15), em * 21, room.x / 2),
-            min(room.y * 0.27, em * 14),
+            min(room.y * 0.27, em * 9),
             em * 0.5,
         )
         width, strip = room.x - side - gap, int(min(strip, side))
         state, opened = context.state, context.opened
-        in_tree = state is not None and opened is not None
         # The side goes first, so that a name that was being typed is entered before a click selects another.
         imgui.set_cursor_pos((origin.x + width + gap, origin.y))
-        if imgui.begin_child("side", (side, room.y - (strip + gap) * in_tree)):
+        if imgui.begin_child("side", (side, room.y)):
             self._side(context)
         imgui.end_child()
         imgui.set_cursor_pos(origin)
@@ -118,17 +100,13 @@ class GraphPanel(Panel):
             if imgui.begin_child("tree", (width, room.y)):
                 self._tree.draw(context, state, opened)
             imgui.end_child()
-            imgui.set_cursor_pos((origin.x + width + gap, origin.y + room.y - strip))
-            self._picture(context, ImVec2(int(side), strip))
             return
         still = imgui.WindowFlags_.no_scroll_with_mouse | imgui.WindowFlags_.no_scrollbar
         if imgui.begin_child("canvas", (width, room.y - strip - gap), window_flags=still):
             self._canvas.draw(context)
         imgui.end_child()
         imgui.set_cursor_pos((origin.x, origin.y + room.y - strip))
-        self._picture(context, ImVec2(int(strip * 0.8), strip))
-        imgui.same_line()
-        if imgui.begin_child("log", (width - strip * 0.8 - gap, strip)):
+        if imgui.begin_child("log", (width, strip)):
             _log(context)
         imgui.end_child()
 
@@ -159,11 +137,14 @@ class GraphPanel(Panel):
             self._canvas.fit()
         if button("Enlarge", "Fill the window, or go back.", on=self._enlarged):
             self._enlarged = not self._enlarged
-        if preview := context.preview:
-            if button("End preview", "Let go of the pins, and watch the game again.", on=True):
-                context.later(context.stop_preview)
-            if button("Play" if preview.paused else "Pause", "The preview only."):
-                preview.paused = not preview.paused
+        if context.preview.is_running and button(
+            "End preview", "Unpin all, and watch the game again.", on=True
+        ):
+            context.later(context.preview.stop)
+        tip = "Go to the Animate workspace, where the character is beside the graph."
+        if (self._enlarged or not context.preview.is_seen) and button("Show the character", tip):
+            self._enlarged, self._window.wanted_workspace = False, "Animate"
+            self._window.show_panel("Preview")
 
     def _side(self, context: GraphContext) -> None:
         if context.wants_inspector:
@@ -181,43 +162,6 @@ class GraphPanel(Panel):
             (parameters if self._shows_parameters else inspector).draw(context)
             imgui.pop_id()
         imgui.end_child()
-
-    def _picture(self, context: GraphContext, size: ImVec2) -> None:
-        pose, origin = context.animator.pose(), imgui.get_cursor_screen_pos()
-        drawn = self._view.player
-        if drawn.model.rig is context.animator.rig:
-            player = self._sim.project.document.player
-            height, pitch = player.character.height, 0.15
-            distance = height * 2.2
-            eye = (
-                distance * math.sin(self._orbit),
-                height * 0.52 + distance * pitch,
-                distance * math.cos(self._orbit),
-            )
-            camera = Camera(position=eye, heading=self._orbit, pitch=pitch, field_of_view_degrees=32)
-            posed = SkinnedModel(drawn.model, _standing(player), pose.palette, pose.morphs, drawn.outfit)
-            scene = RenderScene(models=(posed,))
-            texture = self._renderer.render(scene, camera, (int(size.x), int(size.y)), picture=_PICTURE)
-            imgui.get_window_draw_list().add_image(
-                imgui.ImTextureRef(texture), origin, origin + size, (0, 1), (1, 0)
-            )
-        with widgets.small_font():
-            text = "Preview" if context.preview else "Game"
-            corner = origin + imgui.calc_text_size(text) + ImVec2(widgets.em(0.8), widgets.em(0.3))
-            imgui.get_window_draw_list().add_rect_filled(origin, corner, theme.packed(theme.BACKDROP, 0.8))
-            color = theme.EMBER if context.preview else theme.TEXT
-            widgets.draw_text(text, origin.x + widgets.em(0.4), origin.y + widgets.em(0.15), color)
-        imgui.invisible_button("picture", size)
-        widgets.mark("graph picture")
-        widgets.tooltip("The character's pose. Drag to go round it. The game's keys still play.")
-        if imgui.is_item_active():
-            self._orbit -= imgui.get_io().mouse_delta.x / widgets.em(7)
-
-
-def _standing(player: Player) -> NDArray[np.floating]:
-    """Returns the transform that puts the model over the origin, at its size in the game, facing +Z."""
-    placed = Entity(id="model", position=player.offset, angles=(0, -player.facing_degrees, 0))
-    return np.asarray(placed.transform * (*[player.scale] * 3, 1))
 
 
 def _log(context: GraphContext) -> None:

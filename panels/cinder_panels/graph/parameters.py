@@ -28,7 +28,7 @@ def _row(context: GraphContext, index: int, parameter: Parameter) -> None:
     if new := forms.unique_name(context, f"parameter name {index}", name, taken, room * 0.62):
         context.change("Rename a parameter", lambda graph: edits.parameter_renamed(graph, index, new))
     imgui.same_line()
-    pins = context.preview.pins if context.preview else {}
+    pins = context.preview.pins
     value = pins.get(name, context.status.parameters.get(name, parameter.default))
     width, text = room * 0.38 - imgui.get_style().item_spacing.x, reasons.value_text(parameter, value)
     if parameter.kind == "float":
@@ -42,9 +42,7 @@ def _row(context: GraphContext, index: int, parameter: Parameter) -> None:
         ):
             context.pin(name, not value)
     elif widgets.button("Fire", f"value {name}", on=bool(value), width=width, tip="Sets it in the preview."):
-        animator = context.previewing().animator
-        if name in animator.status.parameters:
-            animator.trigger(name)
+        context.preview.fire(name)
     imgui.same_line()
     if parameter.kind == "trigger":
         imgui.dummy((imgui.get_frame_height(), 0))
@@ -53,8 +51,8 @@ def _row(context: GraphContext, index: int, parameter: Parameter) -> None:
     ):
         if name not in pins:
             context.pin(name, value)
-        elif len(pins) == 1:
-            context.later(context.stop_preview)
+        elif len(pins) == 1 and context.preview.held_layer is None:
+            context.later(context.preview.stop)
         else:
             del pins[name]
     imgui.same_line()

@@ -17,7 +17,7 @@ _SHOWN_SIZE = 2.0
 _FIELD_OF_VIEW = 36.0
 _RADIANS_AN_EM = 0.14
 _SLACK = 0.3  # how far the model may stray before the camera follows
-_FLOOR = ShapeBatch(
+FLOOR = ShapeBatch(
     Geometry(
         np.array([(-1, 0, -1), (-1, 0, 1), (1, 0, 1), (1, 0, -1)], np.float32),
         np.array([(0, 1, 0)] * 4, np.float32),
@@ -117,7 +117,7 @@ class ModelPreview:
 
     def scene(self, pose: RigPose) -> RenderScene:
         """Returns the model in a pose, and its floor, to be rendered."""
-        return RenderScene((_FLOOR,), (SkinnedModel(self.model, self.transform, pose.palette, pose.morphs),))
+        return RenderScene((FLOOR,), (SkinnedModel(self.model, self.transform, pose.palette, pose.morphs),))
 
     def camera(self, pose: RigPose, aspect: float) -> Camera:
         """Returns a camera that frames the model in a picture of that aspect ratio."""
