@@ -53,7 +53,9 @@ class AnimatorPanel(Panel):
                     )
 
     def _state_buttons(self, states: tuple[State, ...], selected: State, status: AnimatorStatus) -> None:
-        count = max(1, min(len(states), int(imgui.get_content_region_avail().x / widgets.em(3.6))))
+        longest = imgui.calc_text_size(max((each.id for each in states), key=len)).x
+        least = min(max(longest + widgets.em(0.8), widgets.em(3.6)), widgets.em(6.6))
+        count = max(1, min(len(states), int(imgui.get_content_region_avail().x / least)))
         lines = [states[start : start + count] for start in range(0, len(states), count)]
         # A long list scrolls by itself, or it would push the selected state's settings out of sight.
         gap = imgui.get_style().item_spacing

@@ -101,8 +101,8 @@ def test_the_layout_of_a_release_with_other_panels_is_kept_and_the_new_ones_join
     Preferences(folders).change(layout=layout)
     ui = open_sandbox(folders=folders)
     ui.frames(2)
-    titles = ("Log", "Mixer", "Fit", "Clip tools", "What if", "Timeline")
-    assert [dock_of(each) for each in titles] == [1, 8, 1, 7, 6, 8]
+    titles = ("Log", "Mixer", "Fit", "Clip tools", "What if", "Timeline", "Moves")
+    assert [dock_of(each) for each in titles] == [1, 8, 1, 7, 6, 8, 1]
     assert ("panel Timing" in widgets.marks, "viewport" in widgets.marks) == (False, True)
 
 

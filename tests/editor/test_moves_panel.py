@@ -49,7 +49,10 @@ def ids(ui, path="player.moves"):
 
 
 def presses(ui):
-    return [report_text(each) for _, each in last_presses(ui.editor.transport.timeline, None)]
+    return [
+        report_text(each)
+        for _, each in last_presses(ui.editor.transport.timeline, None, value(ui, "player.moves"))
+    ]
 
 
 def name_it(ui, name):
@@ -212,10 +215,35 @@ def test_the_last_presses_say_why_and_follow_rewinding(open_moves):
     assert "press 1" not in widgets.marks
 
 
-def test_try_it_asks_for_the_move(open_moves):
-    ui = open_moves("dash")
+def test_try_it_asks_for_the_move_even_from_before_it_was_added(open_moves):
+    ui = open_moves()
+    ui.click("add preset attack")
+    ui.editor.transport.paused = True
+    ui.editor.transport.seek(1)
     ui.click("try move")
-    assert presses(ui) == ["dash: started"]
+    ui.editor.transport.paused = False
+    ui.frames(2)
+    assert presses(ui) == ["attack: started"]
+
+
+def test_the_press_that_begins_a_combo_does_not_list_its_later_moves(open_moves):
+    ui = open_moves("attack")
+    ui.press("E")
+    assert presses(ui) == ["attack: started"]
+
+
+def test_the_arc_stays_where_a_move_began_even_after_a_rewind(open_moves):
+    ui = open_moves("dash")
+    ui.press("Q")
+    tick = ui.editor.sim.ticks + 5
+    ui.wait(0.5)
+    ui.frames()
+    assert ui.editor.view.scene.batches[-1].transforms[0, 2, 3] == pytest.approx(-4, abs=0.1)
+    ui.editor.transport.paused = True
+    ui.editor.transport.seek(tick)
+    ui.frames()
+    assert ui.player.position[2] < -1
+    assert ui.editor.view.scene.batches[-1].transforms[0, 2, 3] == pytest.approx(0, abs=0.01)
 
 
 def test_the_arc_is_in_the_scene_only_while_the_panel_shows_it_and_starts_at_the_feet(open_moves):

@@ -128,6 +128,8 @@ class InputPanel(Panel):
         )
         if name not in _built_in():  # the simulation and the sandbox know those by their names
             imgui.same_line()
+            widgets.colored("Name", theme.DIM)
+            imgui.same_line()
             if typed := widgets.finished_text("rename control", name, -1):
                 self._rename(name, "_".join(typed.lower().split()))
             widgets.tooltip(

@@ -12,8 +12,10 @@ from msgspec.structs import replace
 from numpy.typing import ArrayLike
 
 from cinder import CinderError
+from cinder.physics import Ground
 from cinder.project import Move, Project
 from cinder.sim import RenderScene, ShapeBatch
+from cinder.takes import Timeline
 from cinder_panels import widgets
 from cinder_panels.moves.context import MoveContext
 from cinder_panels.moves.prediction import Prediction, Predictor
@@ -27,6 +29,7 @@ _RING = np.stack([np.cos(_ANGLES), np.zeros_like(_ANGLES), np.sin(_ANGLES)], axi
 _LIFT = (0, 2 * RADIUS, 0)  # clear of the ground
 _WALL_HALF_WIDTH = 0.8
 _TICKS_A_FRAME = 25
+_LONGEST_AWAY = 240  # ticks
 _END_RING = 0.3  # its radius, in metres
 _LEAST = 0.02  # metres; less travel than this is not worth a mention
 _SIDE_VIEW = math.radians(70)
@@ -39,8 +42,11 @@ _HOW = (
 class MoveArc:
     """Predicts the chosen move whenever it changes, and adds it to the scene while the panel can be seen."""
 
-    def __init__(self, context: MoveContext, view: ViewportState, window: WindowRequests) -> None:
+    def __init__(
+        self, context: MoveContext, timeline: Timeline, view: ViewportState, window: WindowRequests
+    ) -> None:
         self._context, self._view, self._window = context, view, window
+        self._timeline = timeline
         self.shown = True
         self.prediction: Prediction | None = None
         self.model = view.player.model
@@ -53,7 +59,7 @@ class MoveArc:
         self._batches: tuple[ShapeBatch, ...] = ()
         self._drawn_at = -2
         self._origin = np.eye(4, dtype=np.float32)
-        """Where the character last stood. The arc stays there during a jump or a move, for comparison."""
+        """The matrix from the prediction's space to the world."""
         view.decorators.append(self._decorated)
 
     def draw(self, move: Move) -> None:
@@ -131,15 +137,24 @@ class MoveArc:
             return scene
         context = self._context
         with contextlib.suppress(CinderError):  # the character may have left the scene
-            controller = context.sim.character(context.character) if context.character else context.sim.player
-            if controller.grounded and not context.running():
-                sine, cosine = np.sin(controller.heading), np.cos(controller.heading)
-                self._origin[:3, :3] = ((cosine, 0, sine), (0, 1, 0), (-sine, 0, cosine))
-                self._origin[:3, 3] = scene.position_of(context.character)
+            position, heading = self._starting_place(scene)
+            sine, cosine = math.sin(heading), math.cos(heading)
+            self._origin[:3, :3] = ((cosine, 0, sine), (0, 1, 0), (-sine, 0, cosine))
+            self._origin[:3, 3] = position
         batches = [replace(each, transforms=self._placed(each)) for each in self._batches]
         if striking := context.sim.hit_volumes():
             batches += rod_batches(ring for each in striking for ring in _ball(*each, theme.RED, RADIUS))
         return replace(scene, batches=(*scene.batches, *batches))
+
+    def _starting_place(self, scene: RenderScene) -> tuple[tuple[float, float, float], float]:
+        """Returns where the arc starts, and its heading. The player leaves it behind in a jump or a move."""
+        sim, character = self._context.sim, self._context.character
+        controller = sim.character(character) if character else sim.player
+        if not character and (sim.active_moves() or not controller.grounded):
+            for moment in reversed(self._timeline.moments(sim.ticks - _LONGEST_AWAY, sim.ticks)):
+                if moment.player.ground is Ground.WALKABLE and not moment.moves:
+                    return moment.player.position, moment.player.heading
+        return scene.position_of(character), controller.heading
 
     def _placed(self, batch: ShapeBatch) -> np.ndarray:
         transforms: np.ndarray = self._origin[:3, :3] @ batch.transforms

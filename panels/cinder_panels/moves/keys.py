@@ -11,9 +11,8 @@ _WITHOUT_A_KEY = {"automatic": "automatic", "struck": "when struck"}
 def keys_of(inputs: PlayerInput, action: str, bindings: InputMap) -> list[str]:
     """Returns the names of what an action is bound to, with those of the device that was used last first."""
     bound = bindings[action].bindings if action in bindings else ()
-    return [
-        binding_label(inputs, each) for each in sorted(bound, key=lambda b: b.device.on_pad != inputs.on_pad)
-    ]
+    in_order = sorted(bound, key=lambda each: each.device.on_pad != inputs.on_pad)
+    return ["pad " * each.device.on_pad + binding_label(inputs, each) for each in in_order]
 
 
 def trigger_text(inputs: PlayerInput, move: Move, bindings: InputMap) -> str | None:

@@ -6,7 +6,7 @@ from imgui_bundle import imgui
 from cinder import CinderError
 from cinder.fit import move_presets
 from cinder.project import Document, Move
-from cinder.sim import StartMove
+from cinder.sim import Edit, StartMove
 from cinder_panels import widgets
 from cinder_panels.moves import edits
 from cinder_panels.moves.context import MAIN_PAGE, MoveContext
@@ -99,7 +99,7 @@ class MoveList:
                 if move is chosen and self._scrolled_to != move.id:
                     self._scrolled_to = move.id
                     if not imgui.is_item_hovered():
-                        imgui.set_scroll_here_y()
+                        imgui.set_scroll_y(max(moves.index(move) - most // 2, 0) * line)
         imgui.end_child()
 
     def _draw_buttons(self, move: Move) -> None:
@@ -108,6 +108,7 @@ class MoveList:
         if widgets.button(f"{icons.ICON_FA_PLUS} Add", "add move", tip="Add a preset, or a blank move."):
             imgui.open_popup("presets")
         imgui.set_next_window_size((widgets.em(22), 0))
+        imgui.set_next_window_pos((imgui.get_item_rect_min().x, imgui.get_item_rect_max().y + 2))
         if imgui.begin_popup("presets"):
             if self._draw_presets(controls.room()) or imgui.is_key_pressed(imgui.Key.escape):
                 imgui.close_current_popup()
@@ -140,7 +141,10 @@ class MoveList:
             self._remove(move)
 
     def _try(self, move: Move) -> None:
-        self._context.sim.submit(StartMove(move.id, self._context.character))
+        sim, playable = self._context.sim, self._context.doc.playable
+        if sim.project.document != playable:  # a looping take, or the past, may be from before the move
+            sim.submit(Edit(playable))
+        sim.submit(StartMove(move.id, self._context.character))
 
     def _remove(self, move: Move) -> None:
         context, doc = self._context, self._context.doc

@@ -51,7 +51,7 @@ class MovesPanel(Panel):
         self._doc, self._transport, self._selection = doc, transport, selection
         self._inputs, self._window = inputs, window
         self.context = MoveContext(doc, transport.sim, notices)
-        self.arc = MoveArc(self.context, view, window)
+        self.arc = MoveArc(self.context, transport.timeline, view, window)
         self._list = MoveList(self.context, inputs)
         self._bar = PhaseBar(self.context)
         self._settings = MoveSettings(self.context, inputs, window, lambda: bones_of(self.arc.model))
@@ -84,7 +84,7 @@ class MovesPanel(Panel):
         if imgui.begin_child(f"settings {context.page}", (0, height)):
             self._settings.draw(context.move or move)
         imgui.end_child()
-        presses.draw(self._transport.timeline, context.character)
+        presses.draw(self._transport.timeline, context.character, context.moves)
 
     def close(self) -> None:
         self.arc.close()
@@ -101,6 +101,7 @@ class MovesPanel(Panel):
         self.context.chosen = id
 
     def _follow_selection(self) -> None:
+        """Turns to the character that is selected, or else to the one that the controls drive."""
         scene, ids = self._doc.current.scene, (*self._selection.ids[-1:], self._inputs.possessed)
         self.context.character = next(
             (id for id in ids if id is None or (id in scene and scene[id].character)), None
@@ -120,8 +121,8 @@ class MovesPanel(Panel):
             ):
                 doc.edit(path, None, f"Drop the moves of {label}")
             return
-        source = "the player" if owner == PLAYER else f'its design, "{printable(owner[1])}"'
-        widgets.note(f'"{label}" has the moves of {source}. A change here is to those.')
+        source = "the player" if owner == PLAYER else f'its design "{printable(owner[1])}"'
+        widgets.note(f'"{label}" shares these moves with {source}.')
         if widgets.button("Give it moves of its own", "own moves", width=width, tip="They begin as a copy."):
             context.give_own_moves()
 

@@ -178,7 +178,9 @@ class MoveSettings:
         name, width = fields.mark_name(path), self._form.caption(path, spec, chosen)
         with widgets.dropdown(name, ", ".join(chosen) or _NONE[spec.name], width) as is_open:
             for option in options if is_open else ():
-                if imgui.checkbox(option, option in chosen)[0]:
+                with widgets.colors(frame_bg=theme.HOVER):
+                    is_toggled = imgui.checkbox(option, option in chosen)[0]
+                if is_toggled:
                     new = tuple(each for each in options if (each in chosen) != (each == option))
                     self._change(path, partial(tuple, new), spec.title, None)
                 widgets.mark(f"{name} {option}")
