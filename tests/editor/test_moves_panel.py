@@ -16,6 +16,8 @@ from cinder_panels.timeline import tracks
 from cinder_panels.viewport.hints import current_hints
 from tests.editor.test_random_use import assert_saves_and_opens
 from tests.editor.test_takes_panels import settled
+from tests.fit.rigs import walker
+from tests.support.fitting import settle
 from tests.support.monkey import Monkey
 from tests.support.scenes import crate, scene
 from tests.support.takes import recorded
@@ -366,6 +368,22 @@ def test_a_graph_that_cannot_be_played_does_not_stop_a_project_with_moves(open_s
     ui.click("panel Moves")
     ui.press("Q")
     assert presses(ui) == ["dash: started"]
+
+
+def test_a_new_model_for_the_player_refits_everyone_s_moves_and_the_arc(open_moves, tmp_path):
+    ui = open_moves("dash", "attack", project=scene(GUARD))
+    ui.editor.selection.ids = ("guard",)
+    ui.frames()
+    ui.click("own moves")
+    ui.point_at("viewport")
+    ui.drop(walker(tmp_path / "hero.glb"))
+    settle(ui)
+    assert ui.editor.view.player.model.path.name == "hero.glb"
+    assert ui.editor.sim.project.document == ui.editor.doc.current
+    assert value(ui, "entities.guard.character.moves") == value(ui, "player.moves")
+    ui.click("panel Moves")
+    ui.frames(3)
+    assert ui.sandbox.host.panels["Moves"].arc.model.path.name == "hero.glb"
 
 
 @pytest.mark.parametrize("seed", [1, 2])

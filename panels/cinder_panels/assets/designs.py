@@ -18,6 +18,7 @@ from cinder_panels.scene.palette import PiecePalette
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.fitting import Value
 from cinder_panels.state.jobs import Finish, Jobs, Progress
+from cinder_panels.state.move_lists import with_refitted_moves
 from cinder_panels.state.naming import free_name
 from cinder_panels.state.notices import Notices
 from cinder_panels.text.fit import summary
@@ -66,15 +67,19 @@ class DesignFitter:
         """Queues a job that fits a design again, and keeps the edits that were made to it."""
 
         def work(progress: Progress) -> Finish:
-            before = design_named(self._doc.current, id)
-            fitted = self._fitted(id, None, progress, corrections)
+            unfitted = self._doc.current
+            before = design_named(unfitted, id)
+            fitted, document = self._fitted(id, None, progress, corrections)
 
             def finish() -> None:
                 now = self._doc.current
                 if design_named(now, id) != before:
                     self._notices.tell(f"{printable(id)} was changed during its fit. Fit it again.")
                     return
-                self._doc.edit(("characters", id), fitted, f"Fit {printable(id)} again")
+                new = replace(
+                    now, characters=tuple(fitted if each.id == id else each for each in now.characters)
+                )
+                self._doc.edit((), with_refitted_moves(new, unfitted, document), f"Fit {printable(id)} again")
                 self._report(fitted)
 
             return finish
@@ -92,7 +97,7 @@ class DesignFitter:
                 if _is_same_file(project.path_of(each.model), model)
             )
             known = next(alike, None)
-            design = known or self._fitted(free_name(name, _ids(project.document)), model, progress)
+            design = known or self._fitted(free_name(name, _ids(project.document)), model, progress)[0]
 
             def finish() -> None:
                 now = self._doc.current
@@ -110,14 +115,15 @@ class DesignFitter:
 
     def _fitted(
         self, id: str, model: Path | None, progress: Progress, corrections: Mapping[str, Value] | None = None
-    ) -> CharacterDesign:
+    ) -> tuple[CharacterDesign, Document]:
+        """Returns a fitted design, and the document that has it."""
         progress(0.5, "Fitting it")
         document = fit_design(self._doc.project, id, model, corrections=corrections).document
         design = design_named(document, id)
         assert design
         # The others' files may be missing, and the sandbox goes on without them.
         self._sim.preload(replace(self._doc.playable, characters=(design,), entities=()))
-        return design
+        return design, document
 
     def _report(self, design: CharacterDesign) -> None:
         assert design.fit

@@ -10,6 +10,7 @@ from cinder.project import set_value
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.fitting import FitRequest, Fitting
 from cinder_panels.state.jobs import Finish, Progress
+from cinder_panels.state.move_lists import with_refitted_moves
 from cinder_panels.state.notices import Notices
 from cinder_panels.state.window import WindowRequests
 from cinder_panels.text.fit import summary
@@ -31,7 +32,7 @@ class Fitter:
         """Does the work of a job. With no `model`, it applies the request to the player, or fits it again."""
         progress(0.8, "Fitting it")
         asked, project = request or FitRequest(), self._doc.project
-        before = project.document.player
+        unfitted, before = project.document, project.document.player
         project = replace(project, document=set_value(project.document, "player", asked.change(before)))
         if asked.refit:
             project = fit_character(project, model, clips=asked.clips, corrections=asked.corrections)
@@ -48,9 +49,8 @@ class Fitter:
                     self._notices.tell(f"{name} is no longer the player, so the change to it was dropped.")
                 return
             camera = fitted.camera if asked.refit else now.camera
-            self._doc.history.commit(
-                replace(now, player=fitted.player, camera=camera), asked.label or f"Fit {name}"
-            )
+            new = with_refitted_moves(replace(now, player=fitted.player, camera=camera), unfitted, fitted)
+            self._doc.history.commit(new, asked.label or f"Fit {name}")
             if fit and (asked.clips or not asked.label):
                 news = [
                     note

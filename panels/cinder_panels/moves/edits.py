@@ -148,15 +148,11 @@ def _replaced(node: Any, path: KeyPath, value: Any) -> Any:
         return value
     if isinstance(key := path[0], int):
         return (*node[:key], _replaced(node[key], path[1:], value), *node[key + 1 :])
-    if (
-        isinstance(node, MoveWindow)
-        and key in ("start", "end")
-        and value is not None
-        and node.end is not None
-    ):
-        # Either end pushes the other along.
-        ends = (value, max(value, node.end)) if key == "start" else (min(value, node.start), value)
-        return replace(node, start=ends[0], end=ends[1])
+    if isinstance(node, MoveWindow) and value is not None:  # either end pushes the other along
+        if key == "start" and node.end is not None:
+            node = replace(node, end=max(value, node.end))
+        elif key == "end":
+            node = replace(node, start=min(value, node.start))
     return replace(node, **{key: _replaced(getattr(node, key), path[1:], value)})
 
 

@@ -1,10 +1,12 @@
 """Finds each character's moves in a document, and keeps them in step with the states that they play."""
 
+import contextlib
 from collections.abc import Callable
 from typing import TypeVar
 
 from msgspec.structs import replace
 
+from cinder import CinderError
 from cinder.anim import AnimatorGraph
 from cinder.project import Character, CharacterDesign, Document, Entity, Move, Player, get_value, set_value
 from cinder_panels.state.document import KeyPath
@@ -72,6 +74,22 @@ def with_each_move(document: Document, change: Callable[[KeyPath, Move], Move]) 
 def without_missing_states(document: Document) -> Document:
     """Returns the document with no move naming a state that its owner's graph lacks."""
     return with_each_move(document, lambda owner, move: _following(move, document, document, owner))
+
+
+def with_refitted_moves(document: Document, before: Document, fitted: Document) -> Document:
+    """Returns a document with a newly fitted model, with placed characters' own moves as the fit left them.
+
+    The fit began from `before`. A move that has been edited since then stays, but for any state that is gone.
+    """
+
+    def refitted(owner: KeyPath, move: Move) -> Move:
+        path = (*owner, "moves", move.id)
+        with contextlib.suppress(CinderError):  # it may have been added since
+            if owner[0] == "entities" and get_value(before, path) == move:
+                move = get_value(fitted, path)
+        return move
+
+    return without_missing_states(with_each_move(document, refitted))
 
 
 def with_graph_setting(document: Document, path: KeyPath, value: object) -> Document:
