@@ -10,7 +10,7 @@ import pytest
 
 import cinder
 from cinder.platform import Window
-from cinder.sim import Simulation, Teleport
+from cinder.sim import Simulation
 from cinder_app.cli import main
 from cinder_panels import widgets
 from cinder_panels.moves.presses import last_presses
@@ -71,7 +71,7 @@ def test_its_dash_is_added_explained_and_tuned_against_a_take(open_sandbox, tmp_
     assert (start.outcome, refusal.outcome) == ("started", "refused")
     assert refusal.reason
     ui.wait(0.5)
-    ui.editor.sim.submit(Teleport((0, 0, 12)))  # where the dash has room
+    ui.press("LeftCtrl", "R")
     ui.press("F9")
     ui.press("Q")
     ui.wait(0.5)

@@ -94,6 +94,16 @@ def test_every_page_of_every_preset_draws_and_has_an_arc(open_moves):
         assert 0 < sum(name.startswith(f"player.moves.{move.id}.") for name in widgets.marks) <= 8
 
 
+def test_in_a_wide_dock_the_list_stands_beside_the_move(open_moves):
+    ui = open_moves("dash")
+    ui.choose("View", "Animate workspace")
+    ui.frames(3)
+    ui.click("panel Moves")
+    assert widgets.marks["move dash"][2] < widgets.marks["bar active"][0]
+    ui.drag("edge active end", (0.5, 0.5), (4, 0.5))
+    assert value(ui, f"{DASH}.duration") > 0.25
+
+
 def test_a_blank_move_gets_a_free_key_and_a_distance_makes_it_go(open_moves):
     ui = open_moves()
     ui.click("add blank move")
@@ -117,6 +127,12 @@ def test_moves_are_duplicated_renamed_and_removed(open_moves):
     ui.click("remove move")
     assert "attack_2 started only during it" in ui.editor.notices.current.text
     assert ids(ui)[:2] == ["jab_2", "attack_2"]
+    ui.press("LeftCtrl", "D")
+    ui.press("F2")
+    name_it(ui, "hook")
+    assert ids(ui)[:3] == ["jab_2", "hook", "attack_2"]
+    ui.press("Delete")
+    assert "hook" not in ids(ui)
     assert ui.editor.sim.project.document == ui.editor.doc.current
 
 

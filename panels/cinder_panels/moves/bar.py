@@ -10,8 +10,8 @@ from cinder_panels import widgets
 from cinder_panels.moves import edits
 from cinder_panels.moves.context import MoveContext
 from cinder_panels.state.document import KeyPath
-from cinder_panels.text.moves import ticks_text
 from cinder_panels.text.settings import title
+from cinder_panels.text.times import seconds_and_frames
 from cinder_panels.widgets import controls, theme
 
 _STRIP = 0.6  # ems; a bar runs under its row's words
@@ -85,7 +85,11 @@ def _rows(move: Move) -> list[_Row]:
         for phase, field in zip(spans, ("windup", "duration", "recovery"), strict=True)
     }
     for phase, (start, end) in spans.items():
-        aside = _until(move) if phase == "active" and _is_open_ended(move) else ticks_text(end - start)
+        aside = (
+            _until(move)
+            if phase == "active" and _is_open_ended(move)
+            else seconds_and_frames((end - start) * TICK)
+        )
         color, edges = theme.PHASES[phase], {"end": ends[phase]}
         rows.append(_Row(phase, title(phase), aside, _HELP[phase], "Phases", color, start, end, edges))
     if move.hit:
@@ -199,7 +203,7 @@ class PhaseBar:
             imgui.set_mouse_cursor(imgui.MouseCursor_.resize_ew)
         centre, radius = (x, top + height - widgets.em(_STRIP / 2)), widgets.em(0.42 if is_lit else 0.32)
         imgui.get_window_draw_list().add_circle_filled(centre, radius, theme.packed(row.color))
-        widgets.tooltip(f"At {ticks_text(edge.tick)}.", "Drag it. It snaps to frames.")
+        widgets.tooltip(f"At {seconds_and_frames(edge.tick * TICK)}.", "Drag it. It snaps to frames.")
         if imgui.is_item_activated():
             self._grabbed_at = edge.tick
         if imgui.is_item_active() and self._grabbed_at is not None and not widgets.is_click():

@@ -1,5 +1,7 @@
 """The list of a character's moves, and the buttons that add, copy, rename and remove them."""
 
+from functools import partial
+
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
@@ -15,7 +17,7 @@ from cinder_panels.state.player_input import PlayerInput
 from cinder_panels.text.settings import title
 from cinder_panels.widgets import controls, rows, theme
 
-_LIST_SHARE = 0.17  # of the panel's height
+_FRAMES_TO_FOCUS = 4
 
 
 class MoveList:
@@ -31,13 +33,14 @@ class MoveList:
         self._renaming: str | None = None
         """The ID of the move that gets that name, or None if it is for a new one."""
         self._wants_focus = False
+        self._focused_at = 0
         self._scrolled_to: str | None = None
 
-    def draw(self) -> None:
-        """Draws the list and its buttons, or the presets if the character has no moves."""
+    def draw(self, share: float) -> None:
+        """Draws the list in up to that share of the height, or the presets if there are no moves."""
         context = self._context
         if context.moves:
-            self._draw_rows()
+            self._draw_rows(share)
         if self._name is not None:
             self._draw_name_field(self._name)
         elif move := context.move:
@@ -63,15 +66,36 @@ class MoveList:
         """Opens the field in which a move's new name is typed, or with None a new blank move's."""
         self._name, self._renaming, self._wants_focus = renaming or "", renaming, True
 
+    def duplicate(self, move: Move) -> None:
+        """Adds a copy of a move after it, and shows the copy."""
+        context, doc = self._context, self._context.doc
+        id = edits.free_id(move.id, {each.id for each in context.moves})
+        if doc.try_edit(
+            f"Duplicate {move.id}", partial(edits.with_copy, doc.current, context.owner, move, id)
+        ):
+            self._show_new(id, f"While the two have the same trigger, only {move.id} starts.")
+
+    def remove(self, move: Move) -> None:
+        """Removes a move, and tells of any other that it held back."""
+        context, doc = self._context, self._context.doc
+        freed = ", ".join(each.id for each in context.moves if each.during == (move.id,) and each is not move)
+        also = f" {freed} started only during it, and can now start at any time." if freed else ""
+        if doc.try_edit(
+            f"Remove {move.id}", partial(edits.renamed, doc.current, context.owner, move.id, None)
+        ):
+            context.notices.tell(
+                f"Removed {move.id}. Its action, state and sounds stay in the project.{also}"
+            )
+
     def _show_new(self, id: str, remark: str) -> None:
         self._context.chosen, self._context.page = id, MAIN_PAGE
         self._context.notices.tell(f"Added {id}. {remark}")
 
-    def _draw_rows(self) -> None:
+    def _draw_rows(self, share: float) -> None:
         context, line = self._context, imgui.get_text_line_height_with_spacing()
         moves, chosen, running = context.moves, context.move, context.running()
         assert chosen
-        most = max(imgui.get_window_height() * _LIST_SHARE // line, 3)
+        most = max(imgui.get_window_height() * share // line, 3)
         padding = imgui.get_style().item_spacing.y / 2
         if imgui.begin_child("moves", (0, min(len(moves), most) * line + padding)):
             imgui.set_cursor_pos_y(padding)
@@ -103,7 +127,6 @@ class MoveList:
         imgui.end_child()
 
     def _draw_buttons(self, move: Move) -> None:
-        context, doc = self._context, self._context.doc
         right = imgui.get_cursor_pos_x() + controls.room()
         if widgets.button(f"{icons.ICON_FA_PLUS} Add", "add move", tip="Add a preset, or a blank move."):
             imgui.open_popup("presets")
@@ -118,46 +141,22 @@ class MoveList:
             f"{icons.ICON_FA_PLAY} Try it", "try move", tip="Ask for it now, as its key would."
         ):
             self._try(move)
-        imgui.same_line(
-            max(
-                right - 3 * imgui.get_frame_height() - 4,
-                imgui.get_item_rect_max().x - imgui.get_window_pos().x + 2,
-            )
-        )
-        if controls.icon(icons.ICON_FA_PEN, "rename move", f"Rename {move.id}."):
+        left = imgui.get_item_rect_max().x - imgui.get_window_pos().x
+        imgui.same_line(max(right - 3 * imgui.get_frame_height() - 4, left + 2))
+        if controls.icon(icons.ICON_FA_PEN, "rename move", f"Rename {move.id} (F2)."):
             self.ask_for_name(move.id)
         imgui.same_line(0, 2)
-        if controls.icon(icons.ICON_FA_COPY, "duplicate move", f"Duplicate {move.id}."):
-            id = edits.free_id(move.id, {each.id for each in context.moves})
-            if doc.try_edit(
-                f"Duplicate {move.id}", lambda: edits.with_copy(doc.current, context.owner, move, id)
-            ):
-                context.chosen = id
-                context.notices.tell(
-                    f"Added {id}. While the two have the same trigger, only {move.id} starts."
-                )
+        if controls.icon(icons.ICON_FA_COPY, "duplicate move", f"Duplicate {move.id} (Ctrl+D)."):
+            self.duplicate(move)
         imgui.same_line(0, 2)
-        if controls.icon(controls.TRASH, "remove move", f"Remove {move.id}."):
-            self._remove(move)
+        if controls.icon(controls.TRASH, "remove move", f"Remove {move.id} (Delete)."):
+            self.remove(move)
 
     def _try(self, move: Move) -> None:
         sim, playable = self._context.sim, self._context.doc.playable
         if sim.project.document != playable:  # a looping take, or the past, may be from before the move
             sim.submit(Edit(playable))
         sim.submit(StartMove(move.id, self._context.character))
-
-    def _remove(self, move: Move) -> None:
-        context, doc = self._context, self._context.doc
-        freed = [each.id for each in context.moves if each.during == (move.id,) and each is not move]
-        if doc.try_edit(
-            f"Remove {move.id}", lambda: edits.renamed(doc.current, context.owner, move.id, None)
-        ):
-            also = (
-                f" {', '.join(freed)} started only during it, and can now start at any time." if freed else ""
-            )
-            context.notices.tell(
-                f"Removed {move.id}. Its action, state and sounds stay in the project.{also}"
-            )
 
     def _draw_presets(self, width: float) -> bool:
         """Draws a card for each preset and for a blank move, and returns whether one was clicked."""
@@ -174,6 +173,7 @@ class MoveList:
     def _draw_name_field(self, name: str) -> None:
         if self._wants_focus:
             imgui.set_keyboard_focus_here()
+            self._focused_at = imgui.get_frame_count()
         imgui.set_next_item_width(-1)
         flags = imgui.InputTextFlags_.auto_select_all
         self._name = name = imgui.input_text_with_hint(
@@ -185,6 +185,8 @@ class MoveList:
             self._name = None
             if name.strip() not in ("", self._renaming) and not imgui.is_key_pressed(imgui.Key.escape):
                 self._use_name(name)
+        elif not imgui.is_item_active() and imgui.get_frame_count() > self._focused_at + _FRAMES_TO_FOCUS:
+            self._name = None  # the panel was hidden while it was being typed
 
     def _use_name(self, typed: str) -> None:
         context, doc, old = self._context, self._context.doc, self._renaming

@@ -1,6 +1,7 @@
 """The Moves panel: the list, the chosen move's timing and settings, and the last presses."""
 
 import itertools
+from collections.abc import Callable
 from functools import partial
 
 from imgui_bundle import imgui
@@ -30,6 +31,7 @@ from cinder_panels.state.window import WindowRequests
 from cinder_panels.text.settings import title
 from cinder_panels.widgets import controls
 
+_WIDE = 40  # ems; from this width the list stands beside the chosen move
 _LEAST_FOR_SETTINGS = 7  # ems; with less room than this, the whole panel scrolls
 
 
@@ -63,7 +65,18 @@ class MovesPanel(Panel):
             MenuCommand("Scene/Add a move", title(name), partial(self._add, name), enabled=name not in ids)
             for name in move_presets()
         ]
+        on_the_move: dict[str, Callable[[], None]] = {}
+        if move := self.context.move:
+            on_the_move = {
+                "F2": partial(self._list.ask_for_name, move.id),
+                "Ctrl+D": partial(self._list.duplicate, move),
+                "Delete": partial(self._list.remove, move),
+            }
         return [
+            *(
+                MenuCommand("", "", action, keys, panels=(self.title,))
+                for keys, action in on_the_move.items()
+            ),
             *adding,
             MenuCommand("Scene/Add a move", "Blank move…", partial(self._add, None)),
             *(MenuCommand("", f"Edit the move {id}", partial(self._show, id)) for id in ids),
@@ -72,22 +85,43 @@ class MovesPanel(Panel):
     def draw(self) -> None:
         context = self.context
         self._follow_selection()
+        if controls.room() < widgets.em(_WIDE) or not context.moves:
+            self._draw_list(0.17)
+            self._draw_move(presses.height())
+            self._draw_presses()
+            return
+        if imgui.begin_child("list", (widgets.em(19), 0)):
+            self._draw_list(0.5)
+            self._draw_presses()
+        imgui.end_child()
+        imgui.same_line(0, widgets.em())
+        if imgui.begin_child("move"):
+            self._draw_move(0)
+        imgui.end_child()
+
+    def close(self) -> None:
+        self.arc.close()
+
+    def _draw_list(self, share: float) -> None:
         self._draw_owner()
-        self._list.draw()
+        self._list.draw(share)
+
+    def _draw_move(self, room_below: float) -> None:
+        context = self.context
         if not (move := context.move):
             return
         running = context.running().get(move.id)
         self._bar.draw(move, running, self._ticks_in_phase(move, running) if running else 0)
         self.arc.draw(move)
         self._settings.draw_tabs()
-        height = max(imgui.get_content_region_avail().y - presses.height(), widgets.em(_LEAST_FOR_SETTINGS))
+        height = max(imgui.get_content_region_avail().y - room_below, widgets.em(_LEAST_FOR_SETTINGS))
         if imgui.begin_child(f"settings {context.page}", (0, height)):
             self._settings.draw(context.move or move)
         imgui.end_child()
-        presses.draw(self._transport.timeline, context.character, context.moves)
 
-    def close(self) -> None:
-        self.arc.close()
+    def _draw_presses(self) -> None:
+        if moves := self.context.moves:
+            presses.draw(self._transport.timeline, self.context.character, moves)
 
     def _add(self, preset: str | None) -> None:
         self._window.show_panel(self.title)

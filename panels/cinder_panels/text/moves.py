@@ -1,6 +1,6 @@
 """What moves did, in words, for the Moves panel and the Timeline alike."""
 
-from cinder.sim import TICK, MoveHit, MoveReport
+from cinder.sim import MoveHit, MoveReport
 
 
 def report_text(report: MoveReport) -> str:
@@ -14,8 +14,3 @@ def hit_text(hit: MoveHit) -> str:
     """Returns a hit in a few words, such as "attack struck crate"."""
     attacker = f"{hit.attacker}'s " if hit.attacker else ""
     return f"{attacker}{hit.move} struck {hit.target or 'the player'}"
-
-
-def ticks_text(ticks: int) -> str:
-    """Returns a length of time in seconds and in frames."""
-    return f"{ticks * TICK:.2f} s, {ticks} frame{'s' * (ticks != 1)}"
