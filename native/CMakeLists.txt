@@ -98,4 +98,5 @@ target_link_libraries(fbx_core PUBLIC ufbx)
 # part of `cinder` in an editable install.
 if(NOT SKBUILD_STATE STREQUAL "editable")
   install(DIRECTORY ../assets DESTINATION cinder PATTERN generators EXCLUDE PATTERN __pycache__ EXCLUDE)
+  install(DIRECTORY ../docs DESTINATION cinder_panels/manual FILES_MATCHING PATTERN "*.md")
 endif()

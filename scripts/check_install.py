@@ -73,6 +73,7 @@ def use(target: Path, folder: Path) -> None:
     shipped = {file.relative_to(target.parent).as_posix().split("site-packages/")[-1] for file in before}
     wanted = (
         "cinder/py.typed",
+        *(f"cinder_panels/manual/docs/{page.name}" for page in ROOT.glob("docs/*.md")),
         *(f"cinder/_native/{stub.name}" for stub in ROOT.glob("cinder/_native/*.pyi")),
     )
     problems += [f"it lacks {name}" for name in wanted if name not in shipped]

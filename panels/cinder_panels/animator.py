@@ -1,12 +1,16 @@
 """The Animator panel: what is playing, and the thresholds and fades that decide it."""
 
-from imgui_bundle import imgui
+import math
+from collections.abc import Iterator, Sequence
+
+from imgui_bundle import ImVec4, imgui
 
 from cinder import Simulation
-from cinder.anim import AnimatorStatus, Blend1D, Blend2D, Leaf, State
+from cinder.anim import AnimatorStatus, Blend1D, Blend2D, Layer, Leaf, State
 from cinder_panels import widgets
 from cinder_panels.panel import Panel
 from cinder_panels.state.document import KeyPath, OpenDocument
+from cinder_panels.text.times import frames
 from cinder_panels.widgets import fields, rows, ruler, theme
 
 _GRAPH = ("player", "animator")
@@ -14,21 +18,30 @@ _MOST_LINES = 5
 
 
 class AnimatorPanel(Panel):
-    """Shows the player's states and blend weights live, and tunes their thresholds and fades."""
+    """Shows the player's layers, states and blend weights live, and tunes their thresholds and fades."""
 
     title = "Animator"
 
     def __init__(self, doc: OpenDocument, sim: Simulation) -> None:
         self._doc = doc
         self._sim = sim
-        self._selected = ""
+        self._layer, self._selected = 0, ""
         self._held_span: tuple[float, float] | None = None
 
     def draw(self) -> None:
-        states, status = self._doc.current.player.animator.states, self._sim.animator.status
+        layers, status = self._doc.current.player.animator.all_layers, self._sim.animator.status
+        number = self._layer = min(self._layer, len(layers) - 1)
+        layer, layer_path = layers[number], (*_GRAPH, "layers", number - 1) if number else _GRAPH
+        if len(layers) > 1:
+            self._draw_layers(layers, status)
+        if number:
+            live = status.layer_weights[number] if number < len(status.layer_weights) else 0
+            aside = f"now {live:.2f}" if layer.weight_parameter else ""
+            fields.row(self._doc, (*layer_path, "weight"), "Layer weight", aside=aside)
+        states = layer.states
         state = next((each for each in states if each.id == self._selected), states[0])
-        self._state_buttons(states, state, status)
-        path = (*_GRAPH, "states", states.index(state))
+        self._draw_states(states, state, status)
+        path = (*layer_path, "states", states.index(state))
         if not imgui.is_any_item_active():
             self._held_span = None
         if isinstance(state.tree, Blend1D):
@@ -40,43 +53,38 @@ class AnimatorPanel(Panel):
                 _weight_bar(name, weight, imgui.get_content_region_avail().x, index)
         elif state.tree:
             widgets.note(f'Plays the clip "{state.tree.clip}" {"in a loop" if state.loop else "once"}.')
+        else:
+            widgets.note(f"Plays nothing, so {'the layers below show' if number else 'the rest pose shows'}.")
         fields.row(self._doc, (*path, "speed"), "Playback rate")
         if isinstance(state.tree, Blend1D):
             _speed_matching(self._doc, path, state, state.tree)
         if imgui.collapsing_header("Crossfades out of this state"):
-            for index, transition in enumerate(self._doc.current.player.animator.transitions):
+            for index, transition in enumerate(layer.transitions):
                 if transition.source == state.id or (
                     transition.source is None and transition.target != state.id
                 ):
+                    duration = (*layer_path, "transitions", index, "duration")
                     fields.row(
-                        self._doc, (*_GRAPH, "transitions", index, "duration"), f"To {transition.target}"
+                        self._doc, duration, f"To {transition.target}", aside=frames(transition.duration)
                     )
 
-    def _state_buttons(self, states: tuple[State, ...], selected: State, status: AnimatorStatus) -> None:
-        longest = imgui.calc_text_size(max((each.id for each in states), key=len)).x
-        least = min(max(longest + widgets.em(0.8), widgets.em(3.6)), widgets.em(6.6))
-        count = max(1, min(len(states), int(imgui.get_content_region_avail().x / least)))
-        lines = [states[start : start + count] for start in range(0, len(states), count)]
-        # A long list scrolls by itself, or it would push the selected state's settings out of sight.
-        gap = imgui.get_style().item_spacing
-        height = min(len(lines), _MOST_LINES) * imgui.get_frame_height_with_spacing() - gap.y
-        if imgui.begin_child("states", (0, height)):
-            width = (imgui.get_content_region_avail().x - gap.x * (count - 1)) / count
-            for line in rows.visible(len(lines)):
-                for index, state in enumerate(lines[line]):
-                    if index:
-                        imgui.same_line()
-                    self._state_button(state, state is selected, status.state_weights.get(state.id, 0), width)
-        imgui.end_child()
+    def _draw_layers(self, layers: Sequence[Layer], status: AnimatorStatus) -> None:
+        for index, width in _grid("layers", len(layers), 8.5):
+            name, is_live = layers[index].name, index < len(status.layers)
+            text = f"{name}: {status.layers[index][-1].state}" if is_live else name
+            tip = f'The layer "{name}", and the state that it plays. The blue line is its weight.'
+            if widgets.button(text, f"animator layer {name}", on=index == self._layer, width=width, tip=tip):
+                self._layer = index
+            _underline(status.layer_weights[index] if is_live else 0, theme.BLUE)
 
-    def _state_button(self, state: State, is_selected: bool, weight: float, width: float) -> None:
-        tip = f'The state "{state.id}". The green line is its share of the pose. Click to edit it.'
-        if widgets.button(state.id, f"state {state.id}", on=is_selected, width=width, tip=tip):
-            self._selected = state.id
-        low, high = imgui.get_item_rect_min(), imgui.get_item_rect_max()
-        imgui.get_window_draw_list().add_rect_filled(
-            (low.x, high.y - widgets.em(0.15)), (low.x + width * weight, high.y), theme.packed(theme.GREEN)
-        )
+    def _draw_states(self, states: Sequence[State], selected: State, status: AnimatorStatus) -> None:
+        longest = imgui.calc_text_size(max((each.id for each in states), key=len)).x / widgets.em()
+        for index, width in _grid("states", len(states), min(max(longest + 0.8, 3.6), 6.6)):
+            id = states[index].id
+            tip = f'The state "{id}". The green line is its share of the pose. Click to edit it.'
+            if widgets.button(id, f"state {id}", on=states[index] is selected, width=width, tip=tip):
+                self._selected = id
+            _underline(status.state_weights.get(id, 0), theme.GREEN)
 
     def _blend(
         self,
@@ -105,6 +113,27 @@ class AnimatorPanel(Panel):
                 imgui.unindent()
         if imgui.is_any_item_active() and not node[1]:
             self._held_span = span
+
+
+def _grid(name: str, count: int, ems: float) -> Iterator[tuple[int, float]]:
+    """Lays buttons out in lines, at least `ems` wide, and yields the index and width of each one in view."""
+    across = max(1, min(count, int(imgui.get_content_region_avail().x / widgets.em(ems))))
+    lines, gap = math.ceil(count / across), imgui.get_style().item_spacing
+    # A long list scrolls by itself, or it would push the selected state's settings out of sight.
+    if imgui.begin_child(name, (0, min(lines, _MOST_LINES) * imgui.get_frame_height_with_spacing() - gap.y)):
+        width = (imgui.get_content_region_avail().x - gap.x * (across - 1)) / across
+        for line in rows.visible(lines):
+            for index in range(line * across, min((line + 1) * across, count)):
+                if index % across:
+                    imgui.same_line()
+                yield index, width
+    imgui.end_child()
+
+
+def _underline(share: float, color: ImVec4) -> None:
+    low, high = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+    corners = (low.x, high.y - widgets.em(0.15)), (low.x + (high.x - low.x) * share, high.y)
+    imgui.get_window_draw_list().add_rect_filled(*corners, theme.packed(color))
 
 
 def _weight_bar(name: str, weight: float, width: float, index: int) -> None:

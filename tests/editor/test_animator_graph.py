@@ -227,7 +227,7 @@ def test_renames_follow_through_and_deletions_can_be_undone(open_graph):
 def test_a_masked_layer_is_added_and_undone_while_it_is_on_show(open_graph):
     ui = open_graph()
     pick(ui, "layer", "Add a layer…")
-    pick(ui, "add to mask", "Spine")
+    ui.click("mask upper body")
     pick(ui, f"{AT}.layers.0.mode", "additive")
     (layer,) = ui.editor.sim.animator.graph.layers
     assert (layer.mask, layer.mode) == (("Spine",), "additive")

@@ -49,7 +49,7 @@ class Layout:
         self._arranged, self._to_load, self._fronts, self._wants_focus = False, None, [], True
         # ImGui would dock the panels that were just on screen at once, and so put their tabs first.
         for window in filter(None, map(imgui.internal.find_window_by_name, self.shown)):
-            window.last_frame_active = -1
+            window.last_frame_active, window.active, window.was_active = -1, False, False
 
     def saved(self) -> dict[str, SavedLayout]:
         """Returns the layout of each workspace that has been used, as it is to be saved."""

@@ -39,7 +39,7 @@ def where_keys_work(commands: Sequence[MenuCommand], keys: str, panel: str) -> s
     """Returns advice for someone who pressed another panel's shortcut, or None if nobody did."""
     found = _on_keys(commands, keys)
     others = dict.fromkeys(each.panels[0] for each in found if each.enabled and each.panels)
-    if not others or any(panel in each.panels for each in found):
+    if not others or keys == "Escape" or any(panel in each.panels for each in found):
         return None
     return f"{keys} does nothing in the {panel} panel. Click in the {' or the '.join(others)} first."
 

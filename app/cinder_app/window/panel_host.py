@@ -95,6 +95,8 @@ class PanelHost:
             if panel.title not in self._guard.faults:
                 with self._guard.drawing(panel.title):
                     panel.update()
+        if unwanted := self._window.unwanted_panel:
+            layout.shown[unwanted], self._window.unwanted_panel = False, None
         front, self._window.wanted_panel = self._window.wanted_panel, None
         if front:
             layout.shown[front] = True

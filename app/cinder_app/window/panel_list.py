@@ -25,6 +25,7 @@ from cinder_panels.graph import GraphPanel
 from cinder_panels.impacts import ImpactsPanel
 from cinder_panels.input import InputPanel
 from cinder_panels.log import LogPanel
+from cinder_panels.manual import ManualPanel
 from cinder_panels.mixer import MixerPanel
 from cinder_panels.moves import MovesPanel
 from cinder_panels.preview import PreviewPanel
@@ -122,4 +123,5 @@ def create_panels(editor: Editor, services: PanelServices) -> list[PanelEntry]:
         PanelEntry(TimingPanel(editor.times), "bottom"),
         PanelEntry(LayersPanel(doc), "bottom", shown=False),
         PanelEntry(bone_map, "floating", _NO_SCROLLING | _NO_DOCKING, shown=False),
+        PanelEntry(ManualPanel(window), "floating", _NO_SCROLLING | _NO_DOCKING, shown=False),
     ]

@@ -125,7 +125,7 @@ class Sandbox:
             MenuCommand("View", "Reset the layout", self.layout.reset),
             *self.host.commands(),
             MenuCommand("File", "Quit", self.ask_to_quit, "Ctrl+Q"),
-            MenuCommand("Help", "Things to try", self._show_welcome, "F1"),
+            MenuCommand("Help", "Things to try", self._show_welcome),
         ]
         return focus.with_edit_menu(offered, self.editor.window.focused_panel)
 

@@ -12,6 +12,7 @@ from cinder_panels.graph import canvas, edits, forms, reasons
 from cinder_panels.graph.context import GRAPH, GraphContext
 from cinder_panels.state.document import KeyPath
 from cinder_panels.state.move_lists import state_ids
+from cinder_panels.text.times import frames
 from cinder_panels.widgets import controls, fields, theme
 
 
@@ -124,7 +125,8 @@ def _transition(context: GraphContext, index: int) -> None:
             path, replace(transition, conditions=conditions, exit_phase=exit_phase), "Add a condition"
         )
     controls.heading("Blend")
-    for key in ("duration", "inertial", "exit_phase", "start_phase", "priority"):
+    fields.row(context.doc, (*path, "duration"), aside=frames(transition.duration))
+    for key in ("inertial", "exit_phase", "start_phase", "priority"):
         fields.row(context.doc, (*path, key))
 
 
@@ -192,20 +194,3 @@ def _layer(context: GraphContext) -> None:
         forms.pick_row(context, (*path, "reference"), ["first_frame", "rest"], "Reference")
     fields.row(context.doc, (*path, "weight"))
     forms.pick_row(context, (*path, "weight_parameter"), context.floats, "Weight scaled by", "No parameter")
-    for key, title, names in (
-        ("mask", "Only these bones", layer.mask),
-        ("exclude", "But not these", layer.exclude),
-    ):
-        controls.heading(title)
-        for number in range(len(names)):
-            width = controls.room() - controls.square()
-            forms.pick(context, (*path, key, number), _bones(context), width, "Change a mask")
-            imgui.same_line()
-            if controls.icon(controls.NO, f"delete {key} {number}", "Remove this bone."):
-                context.set((*path, key), edits.without(names, number), "Change a mask")
-            forms.complaints(context, (*path, key, number))
-        free = [bone for bone in _bones(context) if bone not in names]
-        if (
-            picked := controls.choice(f"add to {key}", "Add a bone and all under it", free, controls.room())
-        ) is not None:
-            context.set((*path, key), (*names, free[picked]), "Change a mask")

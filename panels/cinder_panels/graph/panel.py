@@ -6,8 +6,11 @@ from imgui_bundle import imgui
 
 from cinder import Simulation, printable
 from cinder_panels import widgets
+from cinder_panels.fit.bones import bones_of
 from cinder_panels.graph import canvas, edits, forms, inspector, parameters, reasons
 from cinder_panels.graph.context import GRAPH, GraphContext
+from cinder_panels.graph.mask_picker import MaskPicker
+from cinder_panels.graph.transition_timeline import TransitionTimeline
 from cinder_panels.graph.tree import TreeEditor
 from cinder_panels.panel import Panel
 from cinder_panels.state.document import OpenDocument
@@ -42,6 +45,7 @@ class GraphPanel(Panel):
         self.context = GraphContext(doc, sim, preview, notices, window)
         self._canvas = canvas.Canvas()
         self._tree = TreeEditor()
+        self._timeline, self._mask = TransitionTimeline(), MaskPicker()
         self._enlarged = False
         self._shows_parameters = False
 
@@ -63,7 +67,7 @@ class GraphPanel(Panel):
             return
         context = self.context
         context.begin_frame()
-        self._window.animating |= context.preview.is_running and not context.preview.paused
+        self._window.animating |= context.preview.is_playing
         if self._enlarged:
             imgui.set_next_window_pos(imgui.get_main_viewport().work_pos)
             imgui.set_next_window_size(imgui.get_main_viewport().work_size)
@@ -85,7 +89,7 @@ class GraphPanel(Panel):
             return
         side, strip, gap = (
             min(max(room.x * 0.27, em * 15), em * 21, room.x / 2),
-            min(room.y * 0.27, em * 9),
+            min(room.y * 0.35, em * 9),
             em * 0.5,
         )
         width, strip = room.x - side - gap, int(min(strip, side))
@@ -107,7 +111,10 @@ class GraphPanel(Panel):
         imgui.end_child()
         imgui.set_cursor_pos((origin.x, origin.y + room.y - strip))
         if imgui.begin_child("log", (width, strip)):
-            _log(context)
+            if context.transition is None:
+                _log(context)
+            else:
+                self._timeline.draw(context, context.transition)
         imgui.end_child()
 
     def _toolbar(self, context: GraphContext) -> None:
@@ -160,6 +167,8 @@ class GraphPanel(Panel):
         if imgui.begin_child("settings"):
             imgui.push_id(f"{context.layer_index} {context.state} {context.transition}")
             (parameters if self._shows_parameters else inspector).draw(context)
+            if page == "Layer" and context.layer_index:
+                self._mask.draw(context, bones_of(self._view.player.model))
             imgui.pop_id()
         imgui.end_child()
 

@@ -63,7 +63,7 @@ class PreviewPanel(Panel):
         size = (int(room.x), int(room.y - imgui.get_frame_height_with_spacing()))
         if min(size) < 8 or drawn.model.rig is not self._sim.animator.rig:
             return
-        self._window.animating |= bool(preview.shown.clip or (self._is_apart and not preview.paused))
+        self._window.animating |= preview.is_playing
         pose, framing, mask = preview.pose(), self._framing(drawn), preview.shown.mask
         flags = masks.moved_bones(drawn.model.rig.skeleton, mask) if mask else None
         outfit = self._painted_outfit(drawn, flags) if flags else drawn.outfit

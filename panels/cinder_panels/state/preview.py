@@ -59,6 +59,11 @@ class Preview:
         return self._animator is not None
 
     @property
+    def is_playing(self) -> bool:
+        """Whether something moves by itself, so that a paused editor must go on drawing."""
+        return self.shown.clip is not None or ((self.is_running or self.loop is not None) and not self.paused)
+
+    @property
     def animator(self) -> Animator:
         """The preview's animator if it is running, or else the player's."""
         return self._animator or self._sim.animator

@@ -11,6 +11,8 @@ class WindowRequests:
     """The title of the panel that has the keyboard. It keeps it while a menu or a dialog is open."""
     wanted_panel: str | None = None
     """The title of a panel to show and bring to the front."""
+    unwanted_panel: str | None = None
+    """The title of a panel to close."""
     wanted_workspace: str | None = None
     """The name of a workspace to change to."""
     animating: bool = False

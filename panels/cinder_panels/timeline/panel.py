@@ -15,7 +15,7 @@ from cinder_panels.state.take_list import TakeList
 from cinder_panels.state.transport import Transport
 from cinder_panels.state.window import WindowRequests
 from cinder_panels.timeline.saving import TakeNameRow
-from cinder_panels.timeline.tracks import TRACKS, Stretch, describe
+from cinder_panels.timeline.tracks import Stretch, describe, tracks_for
 from cinder_panels.widgets import theme
 
 _SHORTEST_SPAN, _USUAL_SPAN, _LONGEST_SPAN = 60, 600, 36_000
@@ -116,7 +116,12 @@ class TimelinePanel(Panel):
 
     def _tracks(self) -> None:
         corner, room, em = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail(), widgets.em()
-        left, width = corner.x + 4.6 * em, room.x - 4.6 * em
+        sim = self._transport.sim
+        tracks = tracks_for(
+            sim.animator.graph.layers, bool(sim.project.document.player.moves), room.y / em - 2.1
+        )
+        margin = min(max(imgui.calc_text_size(name).x for name, _, _ in tracks) + 0.6 * em, 9 * em)
+        left, width = corner.x + margin, room.x - margin
         if width < 4 * em or room.y < 4 * em:
             return
         top, bottom = corner.y + 1.2 * em, corner.y + room.y - 0.9 * em
@@ -127,11 +132,9 @@ class TimelinePanel(Panel):
         self._use_pointer(stretch)
 
         canvas, y = imgui.get_window_draw_list(), top
-        has_moves = self._transport.sim.project.document.player.moves
-        tracks = [each for each in TRACKS if has_moves or each[0] != "Moves"]
         for name, share, draw in tracks:
             height = (bottom - top) * share / sum(share for _, share, _ in tracks)
-            widgets.draw_text(name, corner.x, y + (height - em) / 2, theme.DIM)
+            widgets.draw_text(widgets.elided(name, margin - 2), corner.x, y + (height - em) / 2, theme.DIM)
             canvas.add_rect_filled((left, y + 1), (left + width, y + height - 1), theme.packed(theme.WELL))
             canvas.push_clip_rect((left, y), (left + width, y + height), True)
             draw(stretch, y + 1, y + height - 1)

@@ -5,12 +5,14 @@ import math
 import zlib
 from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from operator import attrgetter
 from typing import Any, TypeVar
 
 import numpy as np
 from imgui_bundle import ImVec2, ImVec4, imgui
 
+from cinder.anim import Layer
 from cinder.physics import Ground
 from cinder.sim import TICK
 from cinder.takes import Moment
@@ -79,6 +81,10 @@ class Stretch:
         spacing = max(round(3 * (self.stop - self.start) / self.width), 1)
         spaced = {(tick // spacing, kind(item)): tick for tick, items in found for item in items}
         return ((round(self.x(tick)), item) for (_, item), tick in spaced.items())
+
+
+Track = tuple[str, float, Callable[[Stretch, float, float], None]]
+"""A track's name, its share of the height, and what draws it."""
 
 
 def _block(left: float, top: float, right: float, bottom: float, color: ImVec4, text: str = "") -> None:
@@ -160,6 +166,27 @@ def _animator(stretch: Stretch, top: float, bottom: float) -> None:
         _caption(state, left, top, right, bottom)
 
 
+def _layers(layers: Sequence[Layer], stretch: Stretch, top: float, bottom: float) -> None:
+    """Draws the states of some layers over the base. One that plays nothing leaves a gap."""
+    colors = {
+        state.id: theme.SERIES[(index + 3) % len(theme.SERIES)]
+        for index, state in enumerate(each for layer in layers for each in layer.states)
+        if state.tree
+    }
+    shown = [
+        (left, right, [each for each in weights if each[0] in colors])
+        for left, right, weights in stretch.runs(attrgetter("weights"))
+    ]
+    for left, right, weights in shown:
+        y, height = bottom, (bottom - top) / max(sum(weight for _, weight in weights), 1)
+        for id, weight in weights:
+            _block(left, y - weight * height, right, y, colors[id])
+            y -= weight * height
+    for names, group in itertools.groupby(shown, lambda run: " + ".join(id for id, w in run[2] if w > 0.5)):
+        runs = list(group)
+        _caption(names, runs[0][0], top, runs[-1][1], bottom)
+
+
 def _moves(stretch: Stretch, top: float, bottom: float) -> None:
     """Draws moves in their phases' colours, an overlay in the top half, and marks refusals and hits."""
     canvas, size = imgui.get_window_draw_list(), min((bottom - top) * 0.25, widgets.em(0.35))
@@ -199,7 +226,7 @@ def _sounds(stretch: Stretch, top: float, bottom: float) -> None:
         canvas.add_rect_filled((x - 1, (top + bottom) / 2 - 2 if is_step else top), (x + 1, bottom), color)
 
 
-TRACKS: tuple[tuple[str, float, Callable[[Stretch, float, float], None]], ...] = (
+_TRACKS: tuple[Track, ...] = (
     ("Input", 1.4, _input),
     ("Speed", 1.6, _speed),
     ("Ground", 1, _ground),
@@ -208,7 +235,20 @@ TRACKS: tuple[tuple[str, float, Callable[[Stretch, float, float], None]], ...] =
     ("Events", 1, _events),
     ("Sounds", 1, _sounds),
 )
-"""Each one's name, its share of the height, and what draws it."""
+
+
+def tracks_for(layers: Sequence[Layer], has_moves: bool, lines: float) -> list[Track]:
+    """Returns the tracks to draw in a height of so many lines. Layers that do not fit share a track."""
+    tracks = [each for each in _TRACKS if has_moves or each[0] != "Moves"]
+    room = max(int(lines - sum(share for _, share, _ in tracks)), 1)
+    groups = [layers[i : i + 1] for i in range(len(layers))]
+    groups = groups if len(groups) <= room else [*groups[: room - 1], layers[room - 1 :]]
+    at = [name for name, _, _ in tracks].index("Animator") + 1
+    tracks[at:at] = [
+        (f"+ {group[0].name}" if len(group) == 1 else f"+ {len(group)} layers", 1.1, partial(_layers, group))
+        for group in groups
+    ]
+    return tracks
 
 
 def _in_words(actions: dict[str, float]) -> list[str]:

@@ -1,5 +1,6 @@
 """The Viewport panel: the picture, and what the mouse and the sandbox's own actions do there."""
 
+import numpy as np
 from imgui_bundle import ImVec2, imgui
 
 from cinder.input import Device
@@ -21,6 +22,15 @@ from cinder_panels.viewport.grabbing import Grabber
 from cinder_panels.viewport.hints import HintStrip
 from cinder_panels.viewport.toolbar import Toolbar
 from cinder_panels.whatif import draw_pins
+
+# The feet, the top of the head, and a ring round the waist, as shares of a character's reach and height.
+_AROUND = np.array(
+    [
+        (x * r, y, z * r)
+        for y, r in ((0, 0.5), (0.5, 1), (1, 0.5))
+        for x, z in ((1, 0), (-1, 0), (0, 1), (0, -1))
+    ]
+)
 
 
 class ViewportPanel(Panel):
@@ -72,11 +82,13 @@ class ViewportPanel(Panel):
         self._bones.draw(origin, size)
         draw_pins(self._doc, self._transport, self._view, origin, size)
         draw_banner(self._transport, origin, corner)
+        character = self._character_box(origin, size)
+        if character:
+            widgets.marks["viewport character"] = character
         if self._view.show_controls and not (self._transport.loop or self._bones.is_shown):
             document = self._doc.current
-            self._hints.draw(
-                origin, corner, get_value(document, owner_of(document, self._inputs.possessed)).moves
-            )
+            moves = get_value(document, owner_of(document, self._inputs.possessed)).moves
+            self._hints.draw(origin, corner, moves, character)
         on_gizmo = self._tools.draw(origin, size)
         canvas.pop_clip_rect()
 
@@ -104,6 +116,17 @@ class ViewportPanel(Panel):
             self._grabber.pull(ray, notches, holding=imgui.is_mouse_down(imgui.MouseButton_.left))
         elif notches and not _wheel_is_bound(self._inputs):
             self._view.follow.zoom_in(notches)
+
+    def _character_box(self, origin: ImVec2, size: tuple[int, int]) -> widgets.Rect | None:
+        """Returns roughly the part of the picture that the played character fills, if it is in view."""
+        view, body = self._view, self._doc.current.player.character
+        reach = max(1.3 * body.radius, 0.3 * body.height)
+        corners = _AROUND * (reach, body.height, reach) + view.scene.position_of(view.follow.target)
+        pixels = widgets.on_screen(view.camera.view_projection(size[0] / size[1]), corners, origin, size)
+        (left, top), (right, bottom) = pixels.min(axis=0).tolist(), pixels.max(axis=0).tolist()
+        left, top = max(left, origin.x), max(top, origin.y)
+        right, bottom = min(right, origin.x + size[0]), min(bottom, origin.y + size[1])
+        return (left, top, right, bottom) if left < right and top < bottom else None
 
     def update(self) -> None:
         """Handles the actions that stand for the toolbar and the pointer, whichever panel is in front."""

@@ -61,8 +61,11 @@ def caption(text: str, help: str) -> float:
     return width * (1 - _LABEL_SHARE)
 
 
-def row(doc: OpenDocument, path: KeyPath, label: str = "") -> None:
-    """Draws a label, and a slider or a checkbox that edits a path. A right-click restores the default."""
+def row(doc: OpenDocument, path: KeyPath, label: str = "", *, aside: str = "") -> None:
+    """Draws a label, and a slider or a checkbox that edits a path. A right-click restores the default.
+
+    `aside` follows a slider's value, if there is room for it.
+    """
     line = (1, imgui.get_frame_height())
     if not imgui.is_rect_visible(line) and not imgui.is_any_item_active():  # Tab may be on its way here
         imgui.dummy(line)
@@ -79,7 +82,7 @@ def row(doc: OpenDocument, path: KeyPath, label: str = "") -> None:
         if changed:
             doc.edit(path, value, label)
     else:
-        _slider(doc, path, field, value, label, width, field.default, None)
+        _slider(doc, path, field, value, label, width, field.default, None, aside)
 
 
 def slider(
@@ -104,12 +107,15 @@ def _slider(
     width: float,
     default: float | None,
     span: tuple[float, float] | None,
+    aside: str = "",
 ) -> None:
     assert field.slider
     assert field.limits
     low, high = span or field.slider
     is_whole = isinstance(field.default, int) and isinstance(value, int)
     unit, form = spaced(field.unit), number_format(low, high, field.unit, is_whole)
+    if aside and imgui.calc_text_size(f"{form % value}, {aside}").x < width:
+        form = f"{form}, {aside}"
     moved = widgets.slider(mark_name(path), value, (low, high), form, width)
     if imgui.is_item_hovered():
         reset = "" if default is None else f" Right-click for the default, {default:g}{unit}."
