@@ -123,6 +123,8 @@ class _Checker:
             if state.tree:
                 yield from self._tree(state.tree, (*place, "tree"), where, 0)
             yield from self._parameter(state.match_ground_speed, (*place, "match_ground_speed"), where)
+            for number, event in enumerate(state.events):
+                yield from self._bone(event.bone, (*place, "events", number, "bone"), where)
             if state.id not in reached:
                 cure = f"Connect {quoted(layer.states[0].id)} to it, or start it with play()."
                 yield GraphProblem(place, where, f"no transition reaches it. {cure}", is_error=False)

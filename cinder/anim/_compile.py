@@ -12,7 +12,18 @@ from cinder._native import anim as native
 from cinder._schema import checked
 from cinder.anim._check import check_graph
 from cinder.anim._cycles import cycle_of, footfall_phases
-from cinder.anim._graph import AnimatorGraph, Blend1D, Layer, Leaf, Leg, Parameter, State, Transition, Tree
+from cinder.anim._graph import (
+    AnimatorGraph,
+    Blend1D,
+    Event,
+    Layer,
+    Leaf,
+    Leg,
+    Parameter,
+    State,
+    Transition,
+    Tree,
+)
 from cinder.anim._recipes import Extraction, Recipe, in_place
 from cinder.anim._rig import Rig
 
@@ -41,6 +52,10 @@ def _parameter(parameter: Parameter) -> native.Parameter:
     return native.Parameter(_KINDS[parameter.kind], float(initial), expires)
 
 
+def _timeless(event: Event) -> Event:
+    return replace(event, phase=0.0)
+
+
 class CompiledGraph:
     """A graph that has been checked and flattened for one rig, with the index of each of its names."""
 
@@ -53,8 +68,11 @@ class CompiledGraph:
         layers = graph.all_layers
         self.parameters = _indices(parameter.name for parameter in graph.parameters)
         self.states = _indices(state.id for layer in layers for state in layer.states)
-        self.events = _indices(e.name for layer in layers for state in layer.states for e in state.events)
-        self.event_names = list(self.events)
+        events = (_timeless(event) for layer in layers for state in layer.states for event in state.events)
+        self.events = list(dict.fromkeys(events))
+        """The distinct events, by their native index. Those that differ only in phase are one."""
+        self.event_names = [event.name for event in self.events]
+        self._event_indices = {event: index for index, event in enumerate(self.events)}
         self.node_paths: list[tuple[str, tuple[int, ...]]] = []
         """Each native node's state, and the authored child indices that lead to it."""
         self._nodes: list[native.Node] = []
@@ -82,8 +100,9 @@ class CompiledGraph:
     def state(self, id: str) -> int:
         return _find(id, self.states, "state")
 
-    def event(self, name: str) -> int:
-        return _find(name, self.events, "event")
+    def events_named(self, name: str) -> list[int]:
+        _find(name, _indices(self.event_names), "event")
+        return [index for index, each in enumerate(self.event_names) if each == name]
 
     def layer(self, name: str | None) -> int:
         names = {layer.name: index for index, layer in enumerate(self.graph.all_layers)}
@@ -99,7 +118,7 @@ class CompiledGraph:
             root = self._reserve(state.id, [()])
             self._fill(root, state.tree, self._recipe(state, layer), footfalls)
         in_order = sorted(state.events, key=lambda event: event.phase)
-        events = [native.Event(self.events[event.name], event.phase) for event in in_order]
+        events = [native.Event(self._event_indices[_timeless(event)], event.phase) for event in in_order]
         matched = self._optional_parameter(state.match_ground_speed)
         return native.State(
             layer_index, root, state.loop, state.speed, matched, events, bool(footfalls), state.root_motion

@@ -87,11 +87,13 @@ def _leaves(tree: Tree) -> list[Leaf]:
     return [tree] if isinstance(tree, Leaf) else [leaf for child in tree.children for leaf in _leaves(child)]
 
 
-class Event(Settings, frozen=True):
+class Event(Settings, frozen=True, omit_defaults=True):
     """A named signal that fires each time its state, while it is the current one, crosses a phase."""
 
     name: Name
     phase: Phase
+    sound: Annotated[Name, about("The sound material that it plays one variation of")] | None = None
+    bone: Annotated[Bone, about("The bone that the sound comes from; by default the feet")] | None = None
 
 
 class State(Settings, frozen=True, omit_defaults=True):

@@ -144,7 +144,8 @@ class Crowd(_AnimatorHandle):
     def fired(self, event: str) -> NDArray[np.uint32]:
         """The index of each member that fired the event in the last update, once for each firing."""
         group = self._group()
-        return self._owner._native.fired(group.ids, group.compiled.event(event))
+        fired = [self._owner._native.fired(group.ids, each) for each in group.compiled.events_named(event)]
+        return fired[0] if len(fired) == 1 else np.sort(np.concatenate(fired))
 
     @property
     def root_motion(self) -> Float32s:

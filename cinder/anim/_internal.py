@@ -1,6 +1,10 @@
 """What the other packages of `cinder` may use of this one, beyond its public names. Games must not."""
 
 from collections.abc import Iterable
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from cinder._maths import Float32s
 from cinder._native import anim as native
@@ -9,7 +13,7 @@ from cinder.anim._binding import match_nodes
 from cinder.anim._clips import LARGEST_NUMBER, WIDTHS, ChannelPath
 from cinder.anim._cooked import CLIP_MAGIC
 from cinder.anim._cycles import footfall_phases
-from cinder.anim._graph import AnimatorGraph, Bone, Phase
+from cinder.anim._graph import AnimatorGraph, Bone, Event, Phase
 from cinder.anim._humanoid import LEG, NEEDED_SLOTS, SIDES, SLOT_PARENTS, SPINE, bones_of, reference_to
 from cinder.anim._keyframes import COLUMNS, spline_at
 from cinder.anim._recipes import Recipe, in_place
@@ -42,6 +46,7 @@ __all__ = [
     "Bone",
     "BoneTree",
     "ChannelPath",
+    "FiredColumns",
     "KnownBones",
     "Limb",
     "MeshPoints",
@@ -54,6 +59,7 @@ __all__ = [
     "bones_of",
     "clip_span",
     "decompose",
+    "distinct_events",
     "edited",
     "find_chain",
     "find_front",
@@ -77,6 +83,9 @@ __all__ = [
     "words",
 ]
 
+FiredColumns: TypeAlias = tuple[NDArray[np.uint64], NDArray[np.uint32]]
+"""The animator's ID and the event's index, for each event that fired in an update."""
+
 
 def native_system(system: AnimationSystem) -> native.System:
     """The compiled system, whose calls take many animators at once."""
@@ -93,15 +102,20 @@ def precompile(system: AnimationSystem, rig: Rig, graph: AnimatorGraph) -> objec
 
 def update_with_events_of(
     system: AnimationSystem, dt: float, animators: Iterable[int]
-) -> list[tuple[str, ...]]:
-    """Updates every animator, but returns only the events of these, so that the others' cost no Python."""
+) -> tuple[list[tuple[str, ...]], FiredColumns]:
+    """Updates every animator. Returns the names of the events of these, and everyone's events as columns."""
     with system._lock:
         ids, events = system._native.update(dt, True)
         fired = []
         for id in animators:
             names = system._groups[id].compiled.event_names
             fired.append(tuple(map(names.__getitem__, events[ids == id].tolist())))
-        return fired
+        return fired, (ids, events)
+
+
+def distinct_events(system: AnimationSystem, animator: int) -> list[Event]:
+    """The events of an animator's graph, by the index that `FiredColumns` has. Their phases are all zero."""
+    return system._groups[animator].compiled.events
 
 
 def clip_span(rig: Rig, index: int, recipe: Recipe) -> tuple[float, float]:

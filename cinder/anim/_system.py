@@ -26,6 +26,8 @@ class FiredEvent(Struct, frozen=True):
 
     animator: Animator
     name: str
+    sound: str | None = None
+    """The ID of the sound material that the event names, if any."""
 
 
 class AnimationSnapshot(Struct, frozen=True):
@@ -88,10 +90,9 @@ class AnimationSystem(Owner):
         """
         with self._lock:
             ids, events = self._native.update(scalar(dt, "dt", 0, 3600), bool(pose))
-            return [
-                FiredEvent(Animator(self, id), self._groups[id].compiled.event_names[event])
-                for id, event in zip(ids.tolist(), events.tolist(), strict=True)
-            ]
+            pairs = zip(ids.tolist(), events.tolist(), strict=True)
+            fired = ((id, self._groups[id].compiled.events[index]) for id, index in pairs)
+            return [FiredEvent(Animator(self, id), event.name, event.sound) for id, event in fired]
 
     def poses(self, animators: Iterable[Animator | Crowd] | Animator | Crowd) -> tuple[Float32s, Float32s]:
         """The skinning palettes (joints, 3, 4) and morph weights of animators, one animator after another.

@@ -1,6 +1,7 @@
 """A bus of a running engine, and its meter."""
 
 import math
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
@@ -41,7 +42,7 @@ class _Strip(Struct, frozen=True):
     high_pass_hz: float | None = None
     reverb_db: float = SILENT_DB
     max_voices: int | None = None
-    ducked_by: "Bus | None" = None
+    ducked_by: "tuple[Bus, ...]" = ()
     ducking: tuple[float, float, float, float] = (1, 1, 0.02, 0.3)  # gain, threshold, attack, release
 
 
@@ -144,12 +145,17 @@ class Bus(Handle["AudioEngine"]):
 
     @property
     def ducked_by(self) -> "Bus | None":
-        """The bus whose sound turns this one down, if there is one. Set it with `duck`."""
+        """The first of the buses whose sound turns this one down, if there are any."""
+        return next(iter(self._strip.ducked_by), None)
+
+    @property
+    def duck_sources(self) -> "tuple[Bus, ...]":
+        """Every bus whose sound turns this one down. Set them with `duck`."""
         return self._strip.ducked_by
 
     def duck(
         self,
-        by: "Bus | None",
+        by: "Bus | Sequence[Bus] | None",
         *,
         depth_db: float = -9,
         threshold_db: float = -40,
@@ -158,12 +164,14 @@ class Bus(Handle["AudioEngine"]):
     ) -> None:
         """Turns this bus down by `depth_db` while the peaks of the bus `by` pass the threshold.
 
-        `attack` and `release` are in seconds. With `by=None` the ducking ends.
+        `by` may be a list of buses, any of which ducks this one; with None the ducking ends. `attack` and
+        `release` are in seconds.
         """
-        if by is None:
-            self._set(ducked_by=None)  # it comes back at the pace that it had
+        sources = () if by is None else tuple(by) if isinstance(by, Sequence) else (by,)
+        if not sources:
+            self._set(ducked_by=())  # it comes back at the pace that it had
             return
-        if self._owner._id_of(by, Bus) == self._id:
+        if self._id in [self._owner._id_of(each, Bus) for each in sources]:
             raise BadValueError("a bus cannot duck under itself; choose another")
         ducking = (
             gain_of(checked_db(depth_db, "depth_db", 0)),
@@ -171,7 +179,7 @@ class Bus(Handle["AudioEngine"]):
             scalar(attack, "attack", 0.001, 10),
             scalar(release, "release", 0.001, 10),
         )
-        self._set(ducked_by=by, ducking=ducking)
+        self._set(ducked_by=tuple(dict.fromkeys(sources)), ducking=ducking)
 
     def read_level(self) -> Level:
         """Reads the bus's meter, and starts its peak afresh."""
@@ -189,8 +197,7 @@ class Bus(Handle["AudioEngine"]):
         desc.low_pass_hz, desc.high_pass_hz = strip.low_pass_hz or 0, strip.high_pass_hz or 0
         desc.reverb = gain_of(strip.reverb_db)
         desc.max_voices = strip.max_voices or 0
-        if strip.ducked_by:
-            desc.ducked_by = strip.ducked_by.id
+        desc.ducked_by = [each.id for each in strip.ducked_by]
         desc.duck_gain, desc.duck_threshold, desc.duck_attack, desc.duck_release = strip.ducking
         self._owner._native.set_bus(self._id, desc)
         self._strip = strip

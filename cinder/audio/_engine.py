@@ -93,8 +93,8 @@ class AudioEngine(Owner):
         self._native.remove_bus(self._id_of(bus, Bus))
         self._buses.discard(bus)
         for other in tuple(self._buses):  # another thread may be adding one
-            if other.ducked_by == bus:
-                other.duck(None)
+            if bus in other.duck_sources:
+                other._set(ducked_by=tuple(each for each in other.duck_sources if each != bus))
 
     def load(self, path: PathLike) -> Sound:
         """Decodes a sound file, and keeps the result until the file changes.

@@ -21,15 +21,18 @@ _VoiceLimit = Annotated[int, number(1, MOST_VOICES, "The most voices on this bus
 
 
 class Ducking(Settings, frozen=True, omit_defaults=True):
-    """The settings with which a bus is turned down while another is loud."""
+    """The settings with which a bus is turned down while any of some others is loud."""
 
-    by: Annotated[Name, about("The bus whose sound turns this one down")]
+    by: Annotated[
+        Name | Annotated[tuple[Name, ...], Meta(min_length=1)],
+        about("The bus whose sound turns this one down, or a list of such buses"),
+    ]
     depth_db: Annotated[
         float, number(SILENT_DB, 0, "How far this bus is turned down", "dB", slider=(-30, 0))
     ] = -9.0
     threshold_db: Annotated[
         float,
-        number(SILENT_DB, 0, "The level of the other bus at which ducking starts", "dB", slider=(-60, 0)),
+        number(SILENT_DB, 0, "The level of another bus at which ducking starts", "dB", slider=(-60, 0)),
     ] = -40.0
     attack: Annotated[
         float, number(0.001, 10, "How long ducking takes to turn the bus down", "s", slider=(0.01, 0.5))
@@ -37,6 +40,11 @@ class Ducking(Settings, frozen=True, omit_defaults=True):
     release: Annotated[
         float, number(0.001, 10, "How long the bus takes to come back up", "s", slider=(0.01, 2))
     ] = 0.3
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """The IDs of the buses that duck this one, whether `by` names one or several."""
+        return (self.by,) if isinstance(self.by, str) else self.by
 
 
 class _Strip(Settings, frozen=True, kw_only=True, omit_defaults=True):
@@ -75,7 +83,8 @@ class MixerSettings(_Strip, frozen=True, kw_only=True):
             known.append(bus.id)
         for bus in self.buses:
             others = [id for id in known if id != bus.id]
-            for verb, other in (("feeds", bus.parent), ("ducks under", bus.duck and bus.duck.by)):
+            ducking = (("ducks under", each) for each in (bus.duck.sources if bus.duck else ()))
+            for verb, other in (("feeds", bus.parent), *ducking):
                 if other and other not in others:
                     cause = "that is itself" if other == bus.id else f"there is no bus {quoted(other)}"
                     problem = f"the bus {quoted(bus.id)} {verb} {quoted(other)}, but {cause}."
@@ -130,7 +139,7 @@ class Mixer:
             _set_strip(bus, wanted)
             if duck := wanted.duck:
                 bus.duck(
-                    self._buses[duck.by],
+                    [self._buses[each] for each in duck.sources],
                     depth_db=duck.depth_db,
                     threshold_db=duck.threshold_db,
                     attack=duck.attack,

@@ -7,7 +7,7 @@ from cinder._errors import BadFileError
 from cinder._schema import FARTHEST
 from cinder.audio._impacts import Cue, ImpactEvent, ImpactLog, ImpactRouter
 from cinder.audio._mixer import MASTER, Mixer
-from cinder.audio._routes import Drop, Material, RouteMap
+from cinder.audio._routes import Drop, Material, Route, RouteMap
 from cinder.audio._sound import Sound
 from cinder.audio._voice import Attenuation, Voice
 
@@ -56,6 +56,11 @@ class ImpactPlayer:
         cue = self._router.route(self.routes, source, target, event)
         self.log._note(cue)
         return self.play(cue)
+
+    def play_sound(self, material: str) -> Voice | None:
+        """Plays one of a material's own sounds, not spatially. It returns None if the material has none."""
+        routes = RouteMap([Route(output=material)])
+        return self.play(self._router.route(routes, material, material, _FULL_STRENGTH))
 
     def play(self, cue: Cue) -> Voice | None:
         """Plays a cue that was routed elsewhere, as in a simulation's tick."""

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cinder._errors import BadValueError
-from cinder._file_kinds import kind_with_suffix
+from cinder._file_kinds import kind_of, kind_with_suffix
 from cinder._files import PathLike, as_path, file_error, read_bytes, within_memory
 from cinder._maths import Float32s, rows, whole
 from cinder._native import audio as native
@@ -40,12 +40,16 @@ class Sound:
 def load_sound(path: PathLike) -> Sound:
     """Decodes a WAV, FLAC, MP3 or Ogg Vorbis file. The format is found from its content, not its name."""
     file = as_path(path)
+    data = b""
     try:
         with within_memory(file):
             data = read_bytes(file)
             container = read_container(io.BytesIO(data))
             sample = native.Sample(np.frombuffer(data, np.uint8))
     except BadValueError as error:
+        if (kind := kind_of(data[:4096])) and not kind.noun.endswith("sound"):
+            cure = "Choose a WAV, FLAC, MP3 or Ogg Vorbis file."
+            raise file_error(file, f"this is {kind.noun}, not a sound. {cure}") from None
         raise file_error(file, f"{error}.") from None
     sound = Sound(file.name, sample)
     sound._downmix, sound.warnings = _assess(

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import Literal, TypeAlias
 
+from cinder._file_kinds import kind_of
 from cinder._files import LFS_POINTER, file_error
 
 Format: TypeAlias = Literal["glTF", "FBX", "BVH"]
@@ -43,6 +44,8 @@ def format_of(path: Path) -> Format:
     for signatures, problem in _OTHER_FILES.items():
         if head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(signatures):
             raise file_error(path, problem)
+    if (kind := kind_of(head)) and not kind.noun.endswith("model"):
+        raise file_error(path, f"this is {kind.noun}, not a model. Choose a glTF, VRM, FBX or BVH file.")
     if head.startswith(b"glTF"):
         return "glTF"
     if head.startswith(BINARY_FBX):

@@ -172,10 +172,12 @@ def _check_settings(document: Document) -> _Names:
         _refer(("physics", "collision", "pairs"), "layer", layer, names.layers)
     _refer(("player", "material"), "material", document.player.material, names.materials)
     _check_moves(("player", "moves"), document.player.moves, names.states, names.materials)
+    _check_events(("player", "animator"), document.player.animator, names.materials)
     for design in document.characters:
         keys = ("characters", ItemId(design.id))
         _refer((*keys, "material"), "material", design.material, names.materials)
         _check_moves((*keys, "moves"), design.moves, names.designs[design.id], names.materials)
+        _check_events((*keys, "animator"), design.animator, names.materials)
     for material in audio.materials:
         _refer(("audio", "materials", ItemId(material.id), "bus"), "bus", material.bus, names.buses)
     _refer(("audio", "chime", "bus"), "bus", audio.chime.bus if audio.chime else None, names.buses)
@@ -201,6 +203,8 @@ def _check_entity(names: _Names, entity: Entity, solid: Container[str], offered:
         _refer(("body", "layer"), "layer", entity.body.layer, names.layers)
         if own := entity.character:
             _refer(("character", "design"), "character design", own.design, names.designs)
+            if own.animator:
+                _check_events(("character", "animator"), own.animator, names.materials)
             if own.moves:
                 inherited = names.designs[own.design] if own.design else names.states
                 states = _states_of(own.animator) if own.animator else inherited
@@ -217,6 +221,16 @@ def _check_entity(names: _Names, entity: Entity, solid: Container[str], offered:
 
 def _states_of(graph: AnimatorGraph) -> frozenset[str]:
     return frozenset(state.id for layer in graph.all_layers for state in layer.states)
+
+
+def _check_events(place: Place, graph: AnimatorGraph, sounds: Collection[str]) -> None:
+    for number, layer in enumerate(graph.all_layers):
+        for state in layer.states:
+            for index, event in enumerate(state.events):
+                if event.sound is not None:
+                    within = ("layers", ItemId(layer.name)) if number else ()
+                    keys = (*place, *within, "states", ItemId(state.id), "events", index, "sound")
+                    _refer(keys, "material", event.sound, sounds)
 
 
 def _check_moves(

@@ -1,5 +1,6 @@
 """The running game: the fixed tick, snapshots, and what is drawn and heard of it."""
 
+from cinder.sim._actions import GAME_PARAMETERS
 from cinder.sim._clock import TICK, TickClock
 from cinder.sim._commands import (
     Command,
@@ -27,6 +28,7 @@ from cinder.sim._view._slide import Footprint, FootSlide, measure_slide
 from cinder.sim._view._soundscape import Soundscape
 
 __all__ = [
+    "GAME_PARAMETERS",
     "TICK",
     "ActiveMove",
     "Camera",

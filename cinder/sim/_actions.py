@@ -16,6 +16,9 @@ ActionValues: TypeAlias = Mapping[str, float | bool]
 BUILT_IN_ACTIONS = (*native.Action.__members__, "dodge", "wave", "limp")
 """Those that steering reads, and the default character's. `step` takes them even if no binding names them."""
 
+GAME_PARAMETERS = tuple(native.Signal.__members__)
+"""The names of the graph parameters that a simulation sets from a character's motion, such as "speed"."""
+
 _BUILT_IN = frozenset(BUILT_IN_ACTIONS)
 _MOST_AT_ONCE = 256
 

@@ -110,7 +110,8 @@ class SoundCues(StatePart[tuple[AudioSettings, int, PickState]]):
             log_unexamined(self.log, Drop.CROWDED, unexamined - soft)
 
     def has_sounds(self, material: str) -> bool:
-        return bool(self._router.materials[material].variants)
+        found = self._router.materials.get(material)  # a graph that a game gave may name any
+        return bool(found and found.variants)
 
     def sound_of(self, material: str, position: Vec3 | None, strength: float, emitter: str) -> Cue:
         """A cue for one of a material's own sounds. It is no impact, so it is not logged."""

@@ -73,7 +73,7 @@ struct BusDesc {
     float high_pass_hz = 0;
     float reverb = 0;
     uint32_t max_voices = 0; // zero: no limit
-    std::optional<Handle> ducked_by;
+    std::vector<Handle> ducked_by;
     float duck_gain = 1;
     float duck_threshold = 0;
     float duck_attack = 0.02f;

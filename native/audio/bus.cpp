@@ -53,7 +53,7 @@ Bus::~Bus() {
     ma_node_uninit(&node_, nullptr);
 }
 
-void Bus::set(const BusDesc& desc, const Bus* ducked_by) {
+void Bus::set(const BusDesc& desc, std::span<const Bus* const> ducked_by) {
     fader_ = desc.gain;
     low_pass_hz_ = desc.low_pass_hz;
     high_pass_hz_ = desc.high_pass_hz;
@@ -62,7 +62,8 @@ void Bus::set(const BusDesc& desc, const Bus* ducked_by) {
     duck_threshold_ = desc.duck_threshold;
     duck_attack_ = desc.duck_attack;
     duck_release_ = desc.duck_release;
-    duck_key_ = ducked_by ? &ducked_by->loudness_ : nullptr;
+    for (size_t i = 0; i < duck_keys_.size(); ++i)
+        duck_keys_[i] = i < ducked_by.size() ? &ducked_by[i]->loudness_ : nullptr;
 }
 
 std::tuple<float, float, float> Bus::read_meter() {
@@ -79,13 +80,22 @@ void Bus::process(Block block) {
     unused_ = silent;
 }
 
+bool Bus::is_ducked() const {
+    for (const std::atomic<float>* key : duck_keys_) {
+        if (!key)
+            break;
+        if (*key > duck_threshold_)
+            return true;
+    }
+    return false;
+}
+
 void Bus::apply_gains(Block block) {
     const float fader = fader_;
     if (unused_)
         gain_ = fader;
     const float slew = std::max({gain_, fader, 1.f}) / (kFaderSeconds * sample_rate_);
-    const std::atomic<float>* key = duck_key_;
-    const double ducked = key && *key > duck_threshold_ ? duck_gain_.load() : 1;
+    const double ducked = is_ducked() ? duck_gain_.load() : 1;
     if (gain_ == fader && ducking_ == ducked) {
         const float gain = gain_ * float(ducking_);
         for (float& value : block)

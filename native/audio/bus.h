@@ -5,6 +5,7 @@
 
 #include <miniaudio.h>
 
+#include <array>
 #include <atomic>
 
 namespace cinder::audio {
@@ -21,7 +22,7 @@ public:
 
     ma_sound_group* input() { return &group_; }
     void feed(ma_node* output) { ma_node_attach_output_bus(&node_, 0, output, 0); }
-    void set(const BusDesc&, const Bus* ducked_by);
+    void set(const BusDesc&, std::span<const Bus* const> ducked_by);
     std::tuple<float, float, float> read_meter();
 
 private:
@@ -30,6 +31,7 @@ private:
         Bus* bus;
     };
     void process(Block);
+    bool is_ducked() const;
     void apply_gains(Block);
     void measure(Block, float lowest_gain);
 
@@ -40,7 +42,8 @@ private:
     // Written by the game.
     std::atomic<float> fader_{1}, low_pass_hz_{0}, high_pass_hz_{0}, send_{0};
     std::atomic<float> duck_gain_{1}, duck_threshold_{0}, duck_attack_{1}, duck_release_{1};
-    std::atomic<const std::atomic<float>*> duck_key_{nullptr};
+    // The loudness of each bus that ducks this one, up to the first null.
+    std::array<std::atomic<const std::atomic<float>*>, kMostBuses> duck_keys_{};
 
     // Written by the audio thread.
     std::atomic<float> peak_{0}, lowest_gain_{1}, mean_square_{0};

@@ -104,7 +104,9 @@ void remove_bus(Engine& audio, Handle handle) {
 
 void set_bus(Engine& audio, Handle handle, const BusDesc& desc) {
     BusRecord& record = audio.record(handle);
-    const Bus* ducked_by = desc.ducked_by ? audio.record(*desc.ducked_by).bus.get() : nullptr;
+    std::vector<const Bus*> ducked_by;
+    for (const Handle other : desc.ducked_by)
+        ducked_by.push_back(audio.record(other).bus.get());
     if (desc.parent != record.desc.parent) {
         require(!is_within(audio, desc.parent, handle),
                 "a bus cannot feed itself, or a bus that feeds it; choose another parent");

@@ -58,6 +58,25 @@ def test_the_reverb_rings_in_proportion_to_its_send_and_dies_away(audio, tone):
     assert tail(-80) == (0, 0)
 
 
+def test_any_of_several_buses_ducks_one(audio, tone, tmp_path):
+    buses = (BusSettings("music", duck=Ducking(("speech", "effects"), -12, release=0.02)),)
+    mixer = Mixer(audio, MixerSettings(buses=(*buses, BusSettings("speech"), BusSettings("effects"))))
+    audio.play(tone, bus=mixer["music"], loop=True)
+    other = write_tone(tmp_path / "other.wav", 1000)
+
+    def music_db(loud):
+        voice = audio.play(other, bus=mixer[loud], loop=True, volume_db=-10)
+        audio.render(RATE // 2)
+        level = 20 * np.log10(amplitude_at(440, audio.render(4800)) / 0.5)
+        audio.release(voice)
+        return level
+
+    assert [music_db(bus) for bus in ("speech", "master", "effects")] == pytest.approx([-12, 0, -12], abs=0.1)
+    audio.remove_bus(mixer["speech"])
+    assert mixer["music"].duck_sources == (mixer["effects"],)
+    assert music_db("effects") == pytest.approx(-12, abs=0.1)
+
+
 def test_a_bus_ducks_under_another_and_comes_back(audio, tone, tmp_path):
     music, speech = audio.add_bus("music"), audio.add_bus("speech")
     music.duck(speech, depth_db=-12, threshold_db=-30, attack=0.01, release=0.05)

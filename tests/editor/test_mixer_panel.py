@@ -2,15 +2,15 @@
 
 import pytest
 
-from cinder.audio import AudioEngine
+from cinder.audio import AudioEngine, Ducking
 from cinder_panels import widgets
 from tests.support.scenes import scene
 
 
 @pytest.fixture
 def open_mixer(open_sandbox):
-    def open_one(project=None):
-        ui = open_sandbox(project)
+    def open_one(project=None, **options):
+        ui = open_sandbox(project, **options)
         ui.click("panel Mixer")
         return ui
 
@@ -69,8 +69,8 @@ def test_the_clip_light_stays_on_until_it_is_clicked(open_mixer):
     assert not meters["effects"].clipped
 
 
-def test_a_stalled_device_is_told_of_and_another_can_be_picked(open_mixer, monkeypatch):
-    ui, picked = open_mixer(scene()), []
+def test_a_stalled_device_is_told_of_and_another_is_picked_and_remembered(open_mixer, monkeypatch, folders):
+    ui, picked = open_mixer(scene(), folders=folders), []
     top = widgets.marks["spectrum"][1]
     monkeypatch.setattr(AudioEngine, "stalled", True)
     monkeypatch.setattr(AudioEngine, "devices", lambda self: ["Speakers", "Headset"])
@@ -79,3 +79,17 @@ def test_a_stalled_device_is_told_of_and_another_can_be_picked(open_mixer, monke
     ui.click("device Headset")
     assert picked == ["Headset"]
     assert widgets.marks["spectrum"][1] > top, "the warning takes a line"
+    open_mixer(scene(), folders=folders)
+    assert picked == ["Headset", "Headset"]
+
+
+def test_a_bus_is_ducked_by_several_without_scrolling(open_mixer):
+    ui = open_mixer(scene())
+    ui.click("mixer Ducking")
+    assert widgets.marks["audio.mixer.buses.0.duck.release"][3] < widgets.marks["mute music"][3]
+    ui.click("duck")
+    ui.click("duck footsteps")
+    assert set(ui.editor.doc.current.audio.mixer.buses[0].duck.by) == {"effects", "footsteps"}
+    assert len(ui.editor.soundscape.mixer["music"].duck_sources) == 2
+    ui.click("duck effects")
+    assert ui.editor.doc.current.audio.mixer.buses[0].duck == Ducking("footsteps", -5, -26)

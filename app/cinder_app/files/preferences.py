@@ -71,6 +71,8 @@ class Settings(Struct, frozen=True):
     other_layouts: dict[str, SavedLayout] = {}
     """The layouts of the other workspaces, by their names."""
     workspace: str = "Play"
+    sound_device: str | None = None
+    """The name of the output device that the user chose, or None for the system's default."""
     allowed_rules: tuple[str, ...] = ()
     """The real paths of the files of rules that the user has agreed to run."""
 

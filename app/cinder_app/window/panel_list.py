@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from imgui_bundle import imgui
 
 from cinder_app.editor import Editor
+from cinder_app.files.preferences import Preferences
 from cinder_app.window.panel_host import PanelEntry
 from cinder_panels.animator import AnimatorPanel
 from cinder_panels.assets import AssetsPanel
@@ -54,6 +55,7 @@ _NO_DOCKING = imgui.WindowFlags_.no_collapse | imgui.WindowFlags_.no_docking
 class PanelServices:
     """What panels use that outlives a project, and so outlives the panels themselves."""
 
+    preferences: Preferences
     chooser: FileChooser = field(default_factory=FileChooser)
     opened_models: OpenedModels = field(default_factory=OpenedModels)
     replay_pool: ReplayPool = field(default_factory=ReplayPool)
@@ -97,6 +99,9 @@ def create_panels(editor: Editor, services: PanelServices) -> list[PanelEntry]:
     what_if = WhatIfPanel(
         doc, sim, transport, takes, editor.rules, view, notices, window, services.replay_pool
     )
+    mixer = MixerPanel(
+        doc, soundscape, editor.meters, notices, lambda name: services.preferences.change(sound_device=name)
+    )
     bone_map = BoneMapPanel(doc, view, fitting, notices, window)
     return [
         PanelEntry(viewport, "centre", _NO_SCROLLING),
@@ -116,7 +121,7 @@ def create_panels(editor: Editor, services: PanelServices) -> list[PanelEntry]:
         PanelEntry(what_if, "lower right"),
         PanelEntry(InputPanel(doc, inputs), "lower right"),
         PanelEntry(TimelinePanel(transport, takes, notices, window), "bottom", _NO_SCROLLING),
-        PanelEntry(MixerPanel(doc, soundscape, editor.meters, notices), "bottom"),
+        PanelEntry(mixer, "bottom"),
         PanelEntry(ImpactsPanel(doc, sim, soundscape, notices, window), "bottom"),
         PanelEntry(LogPanel(notices.log), "bottom"),
         PanelEntry(ResourcesPanel(sim, editor.resources, notices), "bottom"),

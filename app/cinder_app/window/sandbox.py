@@ -7,7 +7,7 @@ import numpy as np
 from imgui_bundle import imgui
 from numpy.typing import NDArray
 
-from cinder import LeakReport, load_project
+from cinder import CinderError, LeakReport, load_project, printable
 from cinder.audio import AudioEngine
 from cinder.platform import FileDropped, Signal, Window
 from cinder.project import Project
@@ -60,7 +60,8 @@ class Sandbox:
         self.running = True
         self.idle = False
         """Whether it is minimised, or paused and untouched, so that the next frame can wait."""
-        self.preferences, self.services = Preferences(folders), PanelServices()
+        self.preferences = Preferences(folders)
+        self.services = PanelServices(self.preferences)
         self.guard = Guard(lambda text: self.editor.notices.tell(text, is_error=True))
         self.menus, self.palette = Menus(self.commands, self.guard), CommandPalette()
         self._log, self._throttle = Log(), IdleThrottle()
@@ -93,6 +94,7 @@ class Sandbox:
         self.layout = Layout(areas, shown, settings.layouts, settings.workspace)
         self.editor.view.show_controls = settings.show_controls
         self._is_welcoming = not settings.welcomed
+        self._use_remembered_device()
         if not window.offscreen and self.audio.device_name is None:
             say("no sound card was found, so the sandbox runs silent.")
 
@@ -179,6 +181,20 @@ class Sandbox:
         self.gui.close()
         self._warnings.close()
         return scenes + sound + self.renderer.close()
+
+    def _use_remembered_device(self) -> None:
+        """The choice is kept even if the device is missing, since it may be plugged in again."""
+        if (name := self.preferences.settings.sound_device) is None:
+            return
+        try:
+            if name in self.audio.devices():
+                self.audio.use_device(name)
+            elif not self.audio.headless:
+                self.editor.notices.tell(
+                    f'The sound device "{printable(name)}" is missing, so the default plays.'
+                )
+        except CinderError as error:
+            self.editor.notices.tell(str(error), is_error=True)
 
     def _attach_to_editor(self) -> None:
         """Makes the panels, and all else of the window's that holds parts of one project's state."""

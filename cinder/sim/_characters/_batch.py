@@ -18,6 +18,7 @@ from cinder.physics import PhysicsWorld
 from cinder.physics._internal import native_world
 from cinder.project import Player
 from cinder.sim._actions import BUILT_IN_ACTIONS, Actions, in_order
+from cinder.sim._characters._event_sounds import EventSounds
 from cinder.sim._clock import TICK
 
 _SIGNALS = native.Signal.__members__
@@ -73,6 +74,10 @@ class CharacterRows(Struct, frozen=True):
         """The character's smoothed speed over the ground, in m/s."""
         return float(np.frombuffer(self.locomotion, _SPEED)[row]["speed"])
 
+    def speeds(self) -> Floats:
+        """Every character's `speed`."""
+        return np.frombuffer(self.locomotion, _SPEED)["speed"]
+
     def rearranged(self, animators: tuple[int, ...], columns: tuple[str, ...]) -> "CharacterRows":
         """The same records for other characters and actions. Those that are new start at zero."""
         actions = np.zeros((len(animators), len(columns)), _ACTION)
@@ -115,6 +120,8 @@ class CharacterBatch:
         places = {name: column for column, name in enumerate(self.columns)}
         configs = [_config(*each, places) for each in zip(self.characters, graphs, strict=True)]
         self._native = native.Batch(TICK, len(self.columns), configs)
+        sounds = any(map(_has_event_sounds, {id(graph): graph for graph in graphs}.values()))
+        self.event_sounds = EventSounds(animation, self.animators) if sounds else None
 
     def fallen(self) -> list[Character]:
         """The characters that are so far below their homes that they should be put back."""
@@ -177,9 +184,20 @@ class CharacterBatch:
         """Where each model stands, and how far down to look for the ground under its feet."""
         return self._native.stances(self.states(), ragdolled)
 
+    def bone_places(self, rows: list[int], bones: list[int], ragdolled: list[native.Ragdolled]) -> Float32s:
+        """Where a bone of each of those characters is in the world. The bone -1 is the model's origin."""
+        stances = np.frombuffer(self.stances(ragdolled)[0], np.uint8).reshape(len(self.ids), -1)
+        return self._animation.bone_places(
+            self._animator_ids[rows], np.array(bones, np.int32), stances[rows].tobytes()
+        )
+
     def states(self) -> bytes:
         """What each controller reports, as native records."""
         return self._physics.character_states(self.controller_ids)
+
+
+def _has_event_sounds(graph: AnimatorGraph) -> bool:
+    return any(event.sound for layer in graph.all_layers for state in layer.states for event in state.events)
 
 
 def _config(character: Character, graph: AnimatorGraph, columns: Mapping[str, int]) -> native.CharacterConfig:

@@ -9,6 +9,7 @@ from cinder.sim._results import TickResult
 from cinder.sim._tick._animation import animate_characters, update_limp
 from cinder.sim._tick._commands import apply_commands, apply_pending
 from cinder.sim._tick._context import Tick
+from cinder.sim._tick._event_sounds import cue_event_sounds
 from cinder.sim._tick._grab import pull_grabbed_body
 from cinder.sim._tick._hits import land_hits
 from cinder.sim._tick._physics import move_kinematic_bodies, step_physics
@@ -32,6 +33,7 @@ PHASES: tuple[Callable[[World, Tick], None], ...] = (
     land_hits,
     report_triggers,
     make_sound_cues,
+    cue_event_sounds,
     run_rules_after_physics,
     publish_poses,
 )

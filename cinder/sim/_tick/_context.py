@@ -4,6 +4,7 @@ from typing import Any
 
 from cinder._maths import Vec3
 from cinder._native import sim as native
+from cinder.anim._internal import FiredColumns
 from cinder.audio import Cue
 from cinder.physics import CharacterController, CharacterState, StepEvents
 from cinder.sim._actions import Actions
@@ -20,6 +21,8 @@ class Tick:
     contacts: StepEvents
     """What touched what. Like `player`, it is there from `step_physics` on."""
     player: CharacterState
+    fired: FiredColumns
+    """Every character's animation events, from `animate_characters` on."""
 
     def __init__(self, actions: Actions) -> None:
         self.actions = actions

@@ -7,7 +7,7 @@ from cinder.physics import CharacterState, Ground
 from cinder.sim._tick._context import Tick
 from cinder.sim._world import World
 
-_QUIETEST_STEP = 0.3  # m/s; below it the feet hardly leave the ground
+QUIETEST_STEP = 0.3  # m/s; below it the feet hardly leave the ground
 _LOUDEST_STEP = 7.0
 
 
@@ -42,4 +42,4 @@ def _footstep_strength(world: World, row: int, state: CharacterState, events: tu
     if "footstep" not in events or state.ground is not Ground.WALKABLE:
         return 0
     speed = world.characters.rows.speed(row)
-    return min(1.0, 0.2 + 0.8 * speed / _LOUDEST_STEP) if speed > _QUIETEST_STEP else 0
+    return min(1.0, 0.2 + 0.8 * speed / _LOUDEST_STEP) if speed > QUIETEST_STEP else 0

@@ -104,6 +104,10 @@ class Soundscape(Closing):
         self._impacts.routes = None if routes is None else RouteMap(routes)
         return self._keep(self._impacts.play_impact(source, target, event))
 
+    def play_sound(self, material: str) -> Voice | None:
+        """Plays one of a material's sounds, not spatially. It leaves the tick's random stream alone."""
+        return self._keep(self._impacts.play_sound(material))
+
     def play_source(self, source: AudioSource, position: Vec3 | None = None) -> Voice | None:
         """Starts one of the project's sounds. If its file is bad, this adds to `problems` and gives None."""
         file = self._project.path_of(source.path)

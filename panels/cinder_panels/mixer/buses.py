@@ -1,6 +1,7 @@
-"""The page that sets up one bus, and the edits that add and remove buses."""
+"""The pages that set up one bus, and the edits that add and remove buses."""
 
 import itertools
+from collections.abc import Sequence
 from typing import Any
 
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -11,7 +12,7 @@ from cinder.audio import BusSettings, Ducking
 from cinder.project import get_value
 from cinder_panels import widgets
 from cinder_panels.state.document import KeyPath, OpenDocument
-from cinder_panels.widgets import fields
+from cinder_panels.widgets import fields, theme
 
 MASTER = "master"
 _MIXER = ("audio", "mixer")
@@ -37,6 +38,14 @@ def add_bus(doc: OpenDocument) -> str:
     return id
 
 
+def _ducked_by(bus: BusSettings, sources: Sequence[str]) -> Ducking | None:
+    """Returns a bus's ducking with those sources. One is saved as a plain ID."""
+    if not sources:
+        return None
+    by = sources[0] if len(sources) == 1 else tuple(sources)
+    return replace(bus.duck, by=by) if bus.duck else Ducking(by)
+
+
 def _remove_bus(doc: OpenDocument, gone: BusSettings) -> None:
     """Removes a bus. Whatever played on it or fed it goes to its parent."""
 
@@ -48,7 +57,7 @@ def _remove_bus(doc: OpenDocument, gone: BusSettings) -> None:
         replace(
             bus,
             parent=gone.parent if bus.parent == gone.id else bus.parent,
-            duck=None if bus.duck and bus.duck.by == gone.id else bus.duck,
+            duck=bus.duck and _ducked_by(bus, [each for each in bus.duck.sources if each != gone.id]),
         )
         for bus in audio.mixer.buses
         if bus.id != gone.id
@@ -69,7 +78,7 @@ def _remove_bus(doc: OpenDocument, gone: BusSettings) -> None:
 
 
 def draw_bus(doc: OpenDocument, id: str) -> None:
-    """Draws a bus's name, parent, filters, reverb, voice limit and ducking."""
+    """Draws a bus's name, parent, filters, reverb and voice limit."""
     path, names = bus_path(doc, id), bus_names(doc)
     bus = get_value(doc.current, path)
     name = names.get(id, MASTER)
@@ -100,10 +109,12 @@ def draw_bus(doc: OpenDocument, id: str) -> None:
 
     if isinstance(bus, BusSettings):
         _draw_place(doc, bus, path)
-    slider("Low-pass", "low_pass_hz", _HERTZ, "%.0f Hz", _HERTZ[1], "Cuts what is above this.")
-    slider("High-pass", "high_pass_hz", _HERTZ, "%.0f Hz", _HERTZ[0], "Cuts what is below this.")
-    slider("Reverb", "reverb_db", (-80, 0), "%.0f dB", None, "How much is sent to the reverb.")
-    tip = "The most at once. One more steals the oldest of the lowest priority."
+    slider("Low-pass", "low_pass_hz", _HERTZ, "%.0f Hz", _HERTZ[1], "Cuts the frequencies above this one.")
+    slider("High-pass", "high_pass_hz", _HERTZ, "%.0f Hz", _HERTZ[0], "Cuts the frequencies below this one.")
+    slider(
+        "Reverb", "reverb_db", (-80, 0), "%.0f dB", None, "How much of this bus is sent to the room reverb."
+    )
+    tip = "The most sounds at once on this bus. One more stops the oldest of the lowest priority."
     slider(
         "Voice limit",
         "max_voices",
@@ -112,9 +123,7 @@ def draw_bus(doc: OpenDocument, id: str) -> None:
         None if id == MASTER else _MOST_ON_SLIDER,
         tip,
     )
-    if isinstance(bus, BusSettings):
-        _draw_ducking(doc, bus, path)
-    else:
+    if not isinstance(bus, BusSettings):
         widgets.note("A limiter follows the master's fader, so the output never clips.")
 
 
@@ -126,31 +135,52 @@ def _draw_place(doc: OpenDocument, bus: BusSettings, path: KeyPath) -> None:
     )
     imgui.pop_id()
     if typed is not None:
-        doc.edit(
-            (*path, "name"), typed if typed not in ("", bus.id) else None, f"Rename the bus {bus.id}", path
-        )
+        doc.edit((*path, "name"), typed if typed not in ("", bus.id) else None, "Rename a bus", path)
     imgui.same_line()
     remove = widgets.button(
-        icons.ICON_FA_TRASH, "remove bus", width=square, tip="Remove this bus. Its sounds go to its parent."
+        icons.ICON_FA_TRASH,
+        "remove bus",
+        width=square,
+        tip="Remove this bus. Its sounds move to its output bus.",
     )
     below = {bus.id, *(each.id for each in doc.current.audio.mixer.under(bus.id))}
     parents = {id: shown for id, shown in bus_names(doc).items() if id not in below}
-    if (parent := widgets.choice("parent", bus.parent, parents, widgets.row_label("Feeds"))) != bus.parent:
+    parent = widgets.choice("parent", bus.parent, parents, widgets.row_label("Output"))
+    widgets.tooltip("The bus that this one's sound is sent to.")
+    if parent != bus.parent:
         doc.edit((*path, "parent"), parent, f"Move the bus {name}")
     if remove:
         _remove_bus(doc, bus)
 
 
-def _draw_ducking(doc: OpenDocument, bus: BusSettings, path: KeyPath) -> None:
-    name, by = bus.name or bus.id, bus.duck.by if bus.duck else None
-    others = {None: "Nothing"} | {
-        id: each for id, each in bus_names(doc).items() if id not in (bus.id, MASTER)
-    }
-    if (chosen := widgets.choice("duck", by, others, widgets.row_label("Ducks under"))) != by:
-        duck = chosen and (replace(bus.duck, by=chosen) if bus.duck else Ducking(chosen))
-        doc.edit((*path, "duck"), duck, f"Ducking of {name}")
-    elif bus.duck and bus.id in bus_names(doc):
-        for key in ("depth_db", "threshold_db", "attack", "release"):
-            field = fields.field_info(doc, (*path, "duck", key))
-            width = widgets.row_label(f"  {fields.title(field.name)}")
-            fields.slider(doc, (*path, "duck", key), f"Ducking of {name}", width, default=field.default)
+def draw_ducking(doc: OpenDocument, id: str) -> None:
+    """Draws the buses that duck a bus, and how far and how fast they do."""
+    path, names = bus_path(doc, id), bus_names(doc)
+    bus = get_value(doc.current, path)
+    if not isinstance(bus, BusSettings):
+        widgets.note(
+            "Ducking turns a bus down while others are loud. Click the name of the bus to turn down."
+        )
+        return
+    name, sources = names[id], bus.duck.sources if bus.duck else ()
+    shown = ", ".join(names[each] for each in sources) or "Nothing"
+    with widgets.dropdown("duck", shown, widgets.row_label("Ducked by")) as is_open:
+        for other in [each for each in names if each not in (id, MASTER)] if is_open else ():
+            imgui.push_id(other)
+            with widgets.colors(frame_bg=theme.HOVER):
+                is_toggled = imgui.checkbox(widgets.as_label(names[other]), other in sources)[0]
+            imgui.pop_id()
+            widgets.mark(f"duck {other}")
+            if is_toggled:
+                wanted = [each for each in names if (each in sources) != (each == other)]
+                doc.edit((*path, "duck"), _ducked_by(bus, wanted), f"Ducking of {name}")
+        if is_open and len(names) < 3:
+            widgets.colored("There is no other bus.", theme.DIM)
+    widgets.tooltip(f"{name} is turned down while any of the ticked buses is loud.")
+    if not get_value(doc.current, path).duck:
+        widgets.note(f"Tick the buses whose sound should turn {name} down.")
+        return
+    for key in ("depth_db", "threshold_db", "attack", "release"):
+        field = fields.field_info(doc, (*path, "duck", key))
+        width = widgets.row_label(fields.title(field.name))
+        fields.slider(doc, (*path, "duck", key), f"Ducking of {name}", width, default=field.default)

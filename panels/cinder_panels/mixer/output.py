@@ -1,5 +1,7 @@
 """The pages that show what is being heard: the device and spectrum, and the live voices."""
 
+from collections.abc import Callable
+
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
@@ -18,7 +20,10 @@ _MARKS_HZ = {100: "100 Hz", 1000: "1k", 10_000: "10k"}
 class OutputPage:
     """Chooses the sound device, and shows the spectrum of what it plays."""
 
-    def __init__(self, soundscape: Soundscape, notices: Notices) -> None:
+    def __init__(
+        self, soundscape: Soundscape, notices: Notices, remember: Callable[[str | None], None]
+    ) -> None:
+        self._remember = remember
         self._soundscape = soundscape
         self._notices = notices
         self._levels = np.full(len(_BANDS) - 1, _FLOOR_DB)
@@ -29,14 +34,14 @@ class OutputPage:
         engine = self._soundscape.engine
         self._draw_device()
         if engine.stalled:
-            widgets.note("The device has stopped taking sound. Choose another.", theme.RED)
+            widgets.note("The device has stopped playing. Choose another.", theme.RED)
         elif engine.messages:
             widgets.note(engine.messages[-1])
         self._draw_spectrum()
 
     def _draw_device(self) -> None:
         engine, width = self._soundscape.engine, widgets.row_label("Device", 3.4)
-        shown = "None: offscreen" if engine.headless else engine.device_name or "No sound card"
+        shown = "None (the window is offscreen)" if engine.headless else engine.device_name or "No sound card"
         with widgets.dropdown("device", shown, width) as is_open:
             if not is_open:
                 self._devices = None
@@ -44,7 +49,7 @@ class OutputPage:
             if self._devices is None:  # once each time that it opens, since asking the system is slow
                 self._devices = engine.devices()
             if not self._devices:
-                widgets.colored("There are no outputs.", theme.DIM)
+                widgets.colored("No sound device was found.", theme.DIM)
                 return
             for name in (None, *self._devices):
                 text = name or "The system's default"
@@ -52,6 +57,7 @@ class OutputPage:
                     try:
                         engine.use_device(name)
                         engine.messages.clear()
+                        self._remember(name)
                     except CinderError as error:
                         self._notices.tell(str(error), is_error=True)
 
@@ -77,7 +83,7 @@ class OutputPage:
                 canvas.add_rect_filled((x, low.y + share * (bottom - low.y)), (x + step * 0.8, bottom), color)
         imgui.dummy(size)
         widgets.mark("spectrum")
-        widgets.tooltip(f"The spectrum of the output, from {_FLOOR_DB:g} dB to full scale.")
+        widgets.tooltip(f"The spectrum of the output, from {_FLOOR_DB:g} dB to 0 dB.")
 
 
 def draw_voices(soundscape: Soundscape) -> None:
@@ -92,6 +98,12 @@ def draw_voices(soundscape: Soundscape) -> None:
             facts = (voice.name, voice.bus.name, f"{voice.volume_db:.1f}", str(voice.priority))
             widgets.cells(facts, columns, width, theme.TEXT)
             widgets.mark(f"voice {voice.name}")
-            kind = ("Streamed" if voice.streamed else "Decoded") + (", looping" if voice.looping else "")
-            place = "at {:.1f}, {:.1f}, {:.1f}".format(*voice.position) if voice.position else "not spatial"
+            kind = ("Streamed from disk" if voice.streamed else "Loaded in memory") + (
+                ", looping" if voice.looping else ""
+            )
+            place = (
+                "at {:.1f}, {:.1f}, {:.1f}".format(*voice.position)
+                if voice.position
+                else "2D, with no position"
+            )
             widgets.tooltip(voice.name, f"{kind}; pitch {voice.pitch:.2f}; {place}.")

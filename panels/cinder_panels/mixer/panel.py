@@ -1,11 +1,13 @@
 """The Mixer panel's frame: the channel strips, and the pages beside them."""
 
+from collections.abc import Callable
+
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
 from cinder.sim import Soundscape
 from cinder_panels import widgets
-from cinder_panels.mixer.buses import MASTER, add_bus, draw_bus
+from cinder_panels.mixer.buses import MASTER, add_bus, draw_bus, draw_ducking
 from cinder_panels.mixer.output import OutputPage, draw_voices
 from cinder_panels.mixer.strip import draw_strip
 from cinder_panels.panel import Panel
@@ -13,7 +15,8 @@ from cinder_panels.state.bus_meters import BusMeters
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.notices import Notices
 
-_PAGE_EMS = (17.5, 24)
+_PAGE_EMS = (19, 24)
+_BUS_PAGES = ("Bus", "Ducking")
 _STRIP_EMS = (4.4, 6.5)
 
 
@@ -23,14 +26,19 @@ class MixerPanel(Panel):
     title = "Mixer"
 
     def __init__(
-        self, doc: OpenDocument, soundscape: Soundscape, meters: BusMeters, notices: Notices
+        self,
+        doc: OpenDocument,
+        soundscape: Soundscape,
+        meters: BusMeters,
+        notices: Notices,
+        remember_device: Callable[[str | None], None],
     ) -> None:
         self._doc = doc
         self._soundscape = soundscape
         self._meters = meters
         self._page = "Output"
         self._chosen = MASTER
-        self._output = OutputPage(soundscape, notices)
+        self._output = OutputPage(soundscape, notices, remember_device)
 
     def draw(self) -> None:
         ids = [*(bus.id for bus in self._doc.current.audio.mixer.under(MASTER)), MASTER]
@@ -47,6 +55,8 @@ class MixerPanel(Panel):
                 self._output.draw()
             elif self._page == "Voices":
                 draw_voices(self._soundscape)
+            elif self._page == "Ducking":
+                draw_ducking(self._doc, self._chosen)
             else:
                 draw_bus(self._doc, self._chosen)
         imgui.end_child()
@@ -69,16 +79,20 @@ class MixerPanel(Panel):
                 self._meters,
                 id,
                 size,
-                chosen=self._page == "Bus" and id == self._chosen,
+                chosen=self._page in _BUS_PAGES and id == self._chosen,
             ):
-                self._page, self._chosen = "Bus", id
+                self._page, self._chosen = self._page if self._page in _BUS_PAGES else "Bus", id
             imgui.end_group()
             imgui.pop_id()
 
     def _draw_tabs(self) -> None:
         square = imgui.get_frame_height()
         width = imgui.get_content_region_avail().x - square - imgui.get_style().item_spacing.x
-        self._page = widgets.tabs("mixer", ("Output", "Bus", "Voices"), self._page, width)
+        page = widgets.tabs("mixer", ("Output", *_BUS_PAGES, "Voices"), self._page, width)
+        if page == "Ducking" != self._page and self._chosen == MASTER:  # the master cannot be ducked
+            buses = self._doc.current.audio.mixer.buses
+            self._chosen = next((bus.id for bus in buses if bus.duck), MASTER)
+        self._page = page
         imgui.same_line()
         if widgets.button(icons.ICON_FA_PLUS, "add bus", width=square, tip="Add a bus"):
             self._page, self._chosen = "Bus", add_bus(self._doc)

@@ -26,7 +26,7 @@ def draw_strip(
         origin, origin + size, theme.packed(theme.FIELD, 0.75 if id == MASTER else 0.35), em * 0.2
     )
     parent = getattr(settings, "parent", None)
-    tip = f"{name} feeds {names[parent] if parent else 'the limiter and the output'}. Click for its settings."
+    tip = f"{name} is sent to {names[parent] if parent else 'the sound device'}. Click for its settings."
     nested = parent not in (None, MASTER)
     clicked = widgets.button(f"· {name}" if nested else name, f"bus {id}", on=chosen, width=size.x, tip=tip)
 
@@ -54,7 +54,9 @@ def draw_strip(
     if id != MASTER and id in soundscape.mixer:  # a new bus goes live in the next frame
         bus = soundscape.mixer[id]
         imgui.same_line(0, gap)
-        if widgets.button("S", f"solo {id}", on=bus.solo, width=width, tip="Solo. It is not saved."):
+        if widgets.button(
+            "S", f"solo {id}", on=bus.solo, width=width, tip="Solo: hear only this bus. It is not saved."
+        ):
             bus.solo = not bus.solo
     return clicked
 
@@ -113,6 +115,6 @@ def _meter(meters: BusMeters, id: str, low: ImVec2, size: ImVec2) -> None:
     widgets.mark(f"meter {id}")
     cause = "The limiter" if id == MASTER else "Ducking"
     widgets.tooltip(
-        f"Peak {meter.peak:.1f} dB, RMS {meter.rms:.1f} dB. {cause} takes off {meter.reduction:.1f} dB.",
-        "The light at the top stays on once it has gone over full scale. Click to put it out.",
+        f"Peak {meter.peak:.1f} dB, RMS {meter.rms:.1f} dB. {cause}: -{meter.reduction:.1f} dB.",
+        "The clip light at the top stays on once the level has passed 0 dB. Click to reset it.",
     )
