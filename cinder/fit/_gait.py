@@ -1,5 +1,7 @@
 """Runs the player at steady speeds on flat ground, and measures its feet."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 
 from cinder._errors import BadValueError
@@ -12,6 +14,7 @@ from cinder.sim._internal import RulesSource
 _WARM_UP = 1.5
 _SLOWEST = 0.5
 _SPEEDS = 8
+_AHEAD = {"move_y": -1.0}
 
 
 def steady_gait(
@@ -35,15 +38,16 @@ def steady_gait(
         return run_steadily(sim, seconds, poses=poses)
 
 
-def treadmill(document: Document, speed: float, seconds: float) -> Document:
+def treadmill(document: Document, speed: float, seconds: float, *, sideways: bool = False) -> Document:
     """A document with only the player and a floor long enough for a steady run."""
     speed, seconds = scalar(speed, "speed", 0, 100), scalar(seconds, "seconds", 1, 60)
     character = replace(document.player.character, run_speed=speed, acceleration=10_000.0)
     player = replace(document.player, position=(0.0, 0.0, -speed * _WARM_UP), heading_degrees=180.0)
+    reach = 25.0 + speed * (seconds + 2 * _WARM_UP)
     floor = Entity(
         id="floor",
         position=(0.0, -1.0, 0.0),
-        shape=Box((25.0, 1.0, 25.0 + speed * (seconds + _WARM_UP))),
+        shape=Box((reach if sideways else 25.0, 1.0, reach)),
         body=BodySettings(motion=Motion.STATIC),
     )
     return Document(
@@ -54,10 +58,12 @@ def treadmill(document: Document, speed: float, seconds: float) -> Document:
     )
 
 
-def run_steadily(sim: Simulation, seconds: float, *, poses: bool) -> MotionLog:
+def run_steadily(
+    sim: Simulation, seconds: float, *, poses: bool, actions: Mapping[str, float] = _AHEAD
+) -> MotionLog:
     log, warm_up = MotionLog(poses=poses), round(_WARM_UP / TICK)
     for tick in range(warm_up + round(seconds / TICK) + 1):
-        sim.step({"move_y": -1.0})
+        sim.step(actions)
         if tick >= warm_up:
             log.note(sim)
     return log

@@ -12,7 +12,7 @@ from cinder.anim import ClipEdit, Plant
 from cinder.anim._internal import SIDES
 from cinder.fit._body_plan import BodyPlan
 from cinder.fit._log import LIKELY, SURE, FitLog
-from cinder.fit._names import GAITS, is_uninformative
+from cinder.fit._names import GAITS, candidates, is_uninformative
 from cinder.fit._pace import usual_speed
 from cinder.fit._placement import Placement
 from cinder.fit._sampler import PoseSampler
@@ -45,6 +45,17 @@ class ClipJudge:
         if role == "crouch_idle" and strides.rise > _BOBBING * self._placement.size:
             return False
         return role not in ("idle", "crouch_idle") or not strides.travel
+
+    def is_gait(self, clip: str) -> bool:
+        """Whether a clip that has no role is a cycle that goes steadily in some direction."""
+        strides, feet = self.measure(clip), self._placement.feet
+        is_named = bool(candidates([clip], afloat=self._plan.flies_or_swims)[0].keys() & GAITS)
+        if self._log.number(f"speed of {clip}") or (is_named and (strides.speed or strides.travel)):
+            return True
+        # The feet shuffle to and fro in many an attack, which shows a speed too.
+        steps = feet.has_no_knees or not strides.swings
+        takes_turns = strides.alternates or len(self._plan.feet) > 2
+        return strides.speed > 0 and steps and takes_turns and strides.loops and strides.is_steady
 
     def looks_idle(self, clip: str) -> bool:
         """Whether an unnamed clip moves like an idle.
