@@ -15,10 +15,12 @@ def opening_the_graph(project: Project, graph: AnimatorGraph) -> Callable[[], No
 
     from cinder_panels.graph.canvas import Canvas
     from cinder_panels.graph.context import GraphContext
+    from cinder_panels.state.clip_measures import ClipMeasures
     from cinder_panels.state.document import OpenDocument
     from cinder_panels.state.notices import Log, Notices
     from cinder_panels.state.preview import Preview
     from cinder_panels.state.window import WindowRequests
+    from cinder_panels.widgets.clip_picker import ClipList
 
     edited = replace(project, document=set_value(project.document, "player.animator", graph))
     notices = Notices(Log(), lambda: None)
@@ -30,7 +32,10 @@ def opening_the_graph(project: Project, graph: AnimatorGraph) -> Callable[[], No
         io.backend_flags |= imgui.BackendFlags_.renderer_has_textures
         with Simulation(project, workers=0) as sim:
             doc = OpenDocument(edited, project.document, notices)
-            context = GraphContext(doc, sim, preview := Preview(doc, sim), notices, WindowRequests())
+            measures, preview = ClipMeasures(doc, sim, project.load_player), Preview(doc, sim)
+            context = GraphContext(
+                doc, sim, ClipList(sim, measures, preview, lambda _: None), notices, WindowRequests()
+            )
             for _ in range(5):
                 imgui.new_frame()
                 imgui.set_next_window_size(io.display_size)
@@ -40,7 +45,6 @@ def opening_the_graph(project: Project, graph: AnimatorGraph) -> Callable[[], No
                 imgui.end()
                 imgui.render()
             preview.close()
-        canvas.close()
         imgui.destroy_context(gui)
 
     return work

@@ -13,6 +13,7 @@ from cinder.project import Project
 from cinder.render import Renderer
 from cinder.sim import Soundscape, TickResult
 from cinder_panels.state.bus_meters import BusMeters
+from cinder_panels.state.clip_measures import ClipMeasures
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.document_sync import DocumentSync
 from cinder_panels.state.fitting import Fitting
@@ -62,6 +63,8 @@ class Editor:
         self.inputs = PlayerInput(self.doc, window.pads, window.key_character)
         self.motion, self.footprints = MotionTrace(), Footprints()
         self.view = ViewportState(self.transport, self.inputs.state)
+        self.clips = ClipMeasures(self.doc, self.sim, lambda: self.view.player.model)
+        self.doc.complete = self.clips.complete
         self.selection, self.fitting, self.window = Selection(), Fitting(), WindowRequests()
         self.preview = Preview(self.doc, self.sim)
         self.times, self.meters, self.resources = FrameTimes(), BusMeters(self.soundscape), ResourceHistory()

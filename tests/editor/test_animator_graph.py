@@ -58,6 +58,10 @@ def graph_of(ui):
     return ui.editor.doc.current.player.animator
 
 
+def fitted(ui, role):
+    return next(each for each in ui.editor.doc.current.player.fit.clips if each.role == role)
+
+
 def context_of(ui):
     return ui.sandbox.host.panels["Graph"].context
 
@@ -99,7 +103,7 @@ def pull(ui, start, end):
 
 def test_a_working_graph_is_built_from_nothing(open_graph):
     ui = open_graph()
-    ui.click("graph clear")
+    ui.click("delete graph")
     ui.click("graph Parameters")
     for index, (kind, name) in enumerate([("float", "speed"), ("bool", "crouched")]):
         pick(ui, "add parameter", kind)
@@ -123,7 +127,10 @@ def test_a_working_graph_is_built_from_nothing(open_graph):
         pick(ui, "add condition", "crouched")
     pick(ui, f"{AT}.transitions.1.conditions.0.test", "off")
 
-    assert graph_of(ui).states[0].tree == Blend1D("speed", (Leaf("Idle"), Leaf("Run", threshold=8)))
+    run = fitted(ui, "run")
+    assert graph_of(ui).states[0].tree == Blend1D(
+        "speed", (Leaf("Idle"), Leaf("Run", 4, run.plants, threshold=8))
+    )
     animator = ui.editor.sim.animator
     ui.key("S", True)
     ui.wait(0.5)
@@ -168,7 +175,7 @@ def test_points_events_and_states_are_dragged_as_one_undo_each_and_keep_the_phas
     double_click(ui, "node move")
     ui.editor.sim.animator.seek(0.3)
     start = ui.editor.sim.ticks
-    ui.drag(f"graph handle {AT}.states.0.tree.children.1.point", (0.5, 0.5), (1, 0.5), (3, 0.5))
+    ui.drag(f"graph handle {AT}.states.0.tree.children.1.point", (0.5, 0.5), (1, 0.5), (4, 0.5))
     x, y = graph_of(ui).states[0].tree.children[1].point
     assert x > 0.2
     assert y == pytest.approx(2, abs=0.02)
@@ -190,7 +197,7 @@ def test_a_mistake_is_marked_and_mended_while_the_last_sound_graph_plays(open_gr
     assert (ui.editor.sim.animator.graph, ui.player.settings.run_speed) == (SMALL, 2)
     ui.click("problem 0")
     ui.click(f"mend {AT}.states.1.tree.clip")
-    assert ui.editor.sim.animator.graph.states[1].tree == Leaf("Walk")
+    assert ui.editor.sim.animator.graph.states[1].tree == Leaf("Walk", 1.5, fitted(ui, "walk").plants)
 
 
 def test_a_project_with_a_mistake_in_its_graph_opens_to_be_mended(open_graph):

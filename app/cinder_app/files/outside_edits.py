@@ -89,7 +89,7 @@ class OutsideEdits:
         """Makes some work the present document, with each change to the files since `base` that fits it."""
         merge = Merge(base, work, self.saved)
         harmless = merge.harmless()
-        self._doc.edit((), merge.taking(harmless), label)
+        self._doc.edit((), merge.taking(harmless), label, as_given=True)
         self._answers, self._last_merge = [], (self._doc.current, base)
         self._ask(merge.base_leaving(_without(merge.changes, harmless)))
 
@@ -113,7 +113,7 @@ class OutsideEdits:
             return
         what = setting_text(self.base, settled[0]) if len(settled) == 1 else f"{len(settled)} settings"
         if take_theirs:
-            self._doc.edit((), merge.taking(settled), f"Load {what}")
+            self._doc.edit((), merge.taking(settled), f"Load {what}", as_given=True)
             settled += merge.needed_by(settled)
         else:
             self._doc.history.mark(f"Keep my {what}")

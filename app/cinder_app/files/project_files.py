@@ -129,6 +129,7 @@ class ProjectFiles:
             self.problems.append(Problem(mistake, show))
         show = MenuCommand("", "Open the Fit panel", partial(editor.window.show_panel, "Fit"))
         self.problems += [Problem(text, show) for text in editor.sim.outfit_problems]
+        self.problems += editor.clips.problems()
         if self.autosave.problem:
             self.problems.append(Problem(self.autosave.problem))
         lost = [

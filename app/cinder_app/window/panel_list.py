@@ -23,6 +23,7 @@ from cinder_panels.fit.overlay import BoneOverlay
 from cinder_panels.fit.panel import FitPanel
 from cinder_panels.fit.slide import SlideView
 from cinder_panels.graph import GraphPanel
+from cinder_panels.graph.slide_map import SlideMap
 from cinder_panels.impacts import ImpactsPanel
 from cinder_panels.input import InputPanel
 from cinder_panels.log import LogPanel
@@ -44,6 +45,7 @@ from cinder_panels.viewport.panel import ViewportPanel
 from cinder_panels.viewport.toolbar import Toolbar
 from cinder_panels.whatif import WhatIfPanel
 from cinder_panels.whatif.pool import ReplayPool
+from cinder_panels.widgets.clip_picker import ClipList
 from cinder_panels.widgets.file_chooser import FileChooser
 
 _NO_BAR = imgui.WindowFlags_.no_scrollbar
@@ -92,9 +94,16 @@ def create_panels(editor: Editor, services: PanelServices) -> list[PanelEntry]:
     designs = DesignFitter(doc, sim, notices, library.jobs, palette, actions)
     assets = AssetsPanel(doc, fitting, renderer, notices, window, chooser, library, placer, designs)
 
+    preview = PreviewPanel(sim, view, editor.preview, renderer, window)
+    clips = ClipList(sim, editor.clips, editor.preview, preview.draw_picture)
+    slides = SlideMap(doc, sim, services.replay_pool, window)
+    graph = GraphPanel(doc, sim, transport, view, clips, slides, fitting, notices, window)
+
     slide = SlideView(doc, sim, view, editor.motion, footprints, notices, window)
     meshes = MeshesPage(doc, sim, view, fitting, notices, window, chooser)
-    fit = FitPanel(doc, sim, view, fitting, footprints, notices, window, chooser, fitter, slide, meshes)
+    fit = FitPanel(
+        doc, sim, view, clips, fitting, footprints, notices, window, chooser, fitter, slide, meshes
+    )
 
     what_if = WhatIfPanel(
         doc, sim, transport, takes, editor.rules, view, notices, window, services.replay_pool
@@ -106,7 +115,7 @@ def create_panels(editor: Editor, services: PanelServices) -> list[PanelEntry]:
     return [
         PanelEntry(viewport, "centre", _NO_SCROLLING),
         PanelEntry(assets, "centre"),
-        PanelEntry(GraphPanel(doc, sim, transport, view, editor.preview, notices, window), "centre", _NO_BAR),
+        PanelEntry(graph, "centre", _NO_BAR),
         PanelEntry(ClipToolsPanel(doc, view, fitting, renderer, notices, window), "centre", _NO_SCROLLING),
         PanelEntry(CharacterPanel(doc, sim, editor.motion), "left"),
         PanelEntry(MovesPanel(doc, transport, view, selection, inputs, notices, window), "left"),
@@ -117,7 +126,7 @@ def create_panels(editor: Editor, services: PanelServices) -> list[PanelEntry]:
         PanelEntry(RulesPanel(doc, sim, transport, editor.rules), "left"),
         PanelEntry(AnimatorPanel(doc, sim), "upper right"),
         PanelEntry(OutlinerPanel(doc, selection, actions, palette, menu), "upper right"),
-        PanelEntry(PreviewPanel(sim, view, editor.preview, renderer, window), "upper right", _NO_SCROLLING),
+        PanelEntry(preview, "upper right", _NO_SCROLLING),
         PanelEntry(what_if, "lower right"),
         PanelEntry(InputPanel(doc, inputs), "lower right"),
         PanelEntry(TimelinePanel(transport, takes, notices, window), "bottom", _NO_SCROLLING),

@@ -1,5 +1,6 @@
 """The player's files of clips: adding, listing and removing them."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -16,16 +17,18 @@ from cinder_panels.widgets import controls
 _IN_VIEW = 4
 
 
-def add_clips(doc: OpenDocument, fitting: Fitting, path: Path) -> None:
+def add_clips(
+    doc: OpenDocument, fitting: Fitting, path: Path, then: Callable[[], None] | None = None
+) -> None:
     """Asks for a file or folder of clips to be added to the player.
 
     One file does not refit a player that was set up by hand, since that would replace its graph.
     """
     label = f"Add the clips of {printable(path.name)}"
     if doc.current.player.fit or path.is_dir():
-        request = FitRequest(label, clips=(path.absolute(),))
+        request = FitRequest(label, clips=(path.absolute(),), then=then)
     else:
-        request = FitRequest(label, change=partial(_with, doc.project.asset_of(path)), refit=False)
+        request = FitRequest(label, change=partial(_with, doc.project.asset_of(path)), refit=False, then=then)
     fitting.requests.append(request)
 
 

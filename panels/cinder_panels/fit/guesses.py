@@ -13,7 +13,8 @@ from cinder_panels import widgets
 from cinder_panels.fit.bones import NONE, Bones, own_map, slot_title
 from cinder_panels.state.fitting import Fitting, Value
 from cinder_panels.text.fit import DOUBTFUL
-from cinder_panels.widgets import controls, theme
+from cinder_panels.widgets import clip_picker, controls, theme
+from cinder_panels.widgets.clip_picker import ClipList
 
 ROLES = get_args(get_type_hints(FittedClip)["role"])
 _AGAIN = "(guess again)"
@@ -110,11 +111,13 @@ class GuessForm:
         width: float,
         color: ImVec4 | None = None,
         hint: str = "",
+        clips: ClipList | None = None,
     ) -> None:
-        """Draws a dropdown that corrects a guess."""
+        """Draws a dropdown that corrects a guess. Given the `clips`, it is a clip picker."""
         texts = [*([_AGAIN] if guess in self._told else []), *options]
         color = color or (theme.DIM if shown == NONE and guess not in self._told else self._color(guess))
-        if (picked := controls.choice(f"{self._name} {guess}", shown, texts, width, color)) is not None:
+        name, details = f"{self._name} {guess}", clip_picker.details(clips, texts) if clips else None
+        if (picked := controls.choice(name, shown, texts, width, color, details)) is not None:
             self._fitting.correct(guess, options.get(texts[picked]))
         widgets.tooltip(printable(shown), hint)
 

@@ -27,7 +27,8 @@ from cinder_panels.state.notices import Notices
 from cinder_panels.state.viewport import ViewportState
 from cinder_panels.state.window import WindowRequests
 from cinder_panels.text.fit import DOUBTFUL
-from cinder_panels.widgets import theme
+from cinder_panels.widgets import side_effects, theme
+from cinder_panels.widgets.clip_picker import ClipList
 from cinder_panels.widgets.file_chooser import FileChooser
 
 _PAGES = ("Feet", "Body", "Clips", "Meshes")
@@ -43,6 +44,7 @@ class FitPanel(Panel):
         doc: OpenDocument,
         sim: Simulation,
         view: ViewportState,
+        clips: ClipList,
         fitting: Fitting,
         footprints: Footprints,
         notices: Notices,
@@ -55,6 +57,7 @@ class FitPanel(Panel):
         self._doc = doc
         self._sim = sim
         self._view = view
+        self._clips = clips
         self._fitting = fitting
         self._footprints = footprints
         self._window = window
@@ -114,6 +117,7 @@ class FitPanel(Panel):
         self._heading()
         self._tabs()
         draw_problem(self._fitting, "fit")
+        side_effects.draw(self._doc, self.title)
         imgui.begin_child(self._page)
         if self._page == "Feet":
             self.slide.draw()
@@ -126,7 +130,7 @@ class FitPanel(Panel):
             roles.draw_file_buttons(self._doc, self._fitting, self._window, self._chooser)
             draw_files(self._doc, self._fitting, "remove clips")
             if fit:
-                roles.draw_roles(self._sim, self._fitting, fit)
+                roles.draw_roles(self._clips, self._fitting, fit)
             else:
                 widgets.note(BY_HAND)
         elif fit:
@@ -151,7 +155,9 @@ class FitPanel(Panel):
         fitting, doubtful = self._fitting, doubtful_pages(self._doc.current.player.fit)
         wanted, fitting.wanted_page = fitting.wanted_page, None
         page = min(doubtful, default=None) if wanted == "Doubts" else wanted
-        page = widgets.tabs("fit page", _PAGES, page or self._page, imgui.get_content_region_avail().x)
+        shown = page or self._page
+        if (page := widgets.tabs("fit page", _PAGES, shown, imgui.get_content_region_avail().x)) != shown:
+            self._doc.side_effects = None
         if page != self._page:
             self._page, fitting.picking = page, None
         for each in doubtful:

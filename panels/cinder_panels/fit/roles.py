@@ -5,7 +5,7 @@ from functools import partial
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from cinder import Simulation, printable
+from cinder import printable
 from cinder.project import Fit, FittedClip
 from cinder_panels import widgets
 from cinder_panels.fit.bones import NONE
@@ -15,20 +15,23 @@ from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.fitting import Fitting
 from cinder_panels.state.window import WindowRequests
 from cinder_panels.text.fit import DOUBTFUL
-from cinder_panels.widgets import controls, theme
+from cinder_panels.widgets import clip_picker, controls, theme
+from cinder_panels.widgets.clip_picker import ClipList
 from cinder_panels.widgets.file_chooser import FileChooser
 
 
-def draw_roles(sim: Simulation, fitting: Fitting, fit: Fit) -> None:
+def draw_roles(clips: ClipList, fitting: Fitting, fit: Fit) -> None:
     """Draws the clip that plays each role, with its speed and plants."""
     rows = list[Row]()
     guesses, names = (
         GuessForm(fit, fitting, label=5.6),
-        {clip.name: clip.name for clip in sim.animator.rig.clips},
+        {name: name for name in clips.names},
     )
 
     def add(guess: str, title: str, clip: FittedClip | None, options: dict[str, str]) -> None:
-        control = partial(guesses.choice, guess, clip.clip if clip else NONE, {NONE: ""} | options)
+        control = partial(
+            guesses.choice, guess, clip.clip if clip else NONE, {NONE: ""} | options, clips=clips
+        )
         rows.append(Row(guess, title, control, clip.clip if clip else ""))
         if clip and clip.speed:
             speed = f"speed of {clip.clip}"
@@ -50,8 +53,8 @@ def draw_roles(sim: Simulation, fitting: Fitting, fit: Fit) -> None:
     def add_strafe(width: float) -> None:
         used = {clip.clip for clip in fit.clips}
         free = [name for name in names if name not in used]
-        if (picked := controls.choice("fit add strafe", "Add a clip", free, width, theme.DIM)) is not None:
-            fitting.correct(f"strafe {free[picked]}", free[picked])
+        if picked := clip_picker.draw("fit add strafe", "Add a clip", clips, width, theme.DIM, free):
+            fitting.correct(f"strafe {picked}", picked)
 
     guesses.draw_doubts("Clips", rows)
     for source in fit.sources:

@@ -12,6 +12,8 @@ from cinder.anim import Layer
 
 Point = tuple[float, float]
 
+ANY = -1
+"""The index that stands for the any-state node."""
 NODE = (124.0, 46.0)
 """A node's width and height. Like every position here, they are pixels at a display scale of one."""
 _COLUMN, _ROW = 176.0, 96.0

@@ -2,30 +2,43 @@
 
 import itertools
 import math
+import time
 from collections import Counter
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 from imgui_bundle import ImVec2, ImVec4, imgui
-from imgui_bundle import imgui_node_editor as nodes
 
 from cinder.anim import Layer, Transition
 from cinder_panels import widgets
-from cinder_panels.graph import forms
-from cinder_panels.graph.arrange import NODE
+from cinder_panels.graph import forms, routing
+from cinder_panels.graph.arrange import ANY, NODE, Point
 from cinder_panels.graph.context import GraphContext
 from cinder_panels.widgets import theme
 
-Corners = dict[int, ImVec2]
-"""Each node's top left corner, by the index of its state or `ANY`."""
-ANY = -1
-_GLOW_SECONDS = 0.6
+_GLOW_SECONDS, _ROUTING_SECONDS = 0.6, 0.004
 _MOST_MARKS = 60
+
+
+class View(NamedTuple):
+    """Where the canvas is on screen: the pixel of its origin, and the pixels in one of its units."""
+
+    x: float
+    y: float
+    zoom: float
+
+    def on_screen(self, point: Point) -> ImVec2:
+        """Returns the pixel of a point of the canvas."""
+        return ImVec2(self.x + point[0] * self.zoom, self.y + point[1] * self.zoom)
+
+    def on_canvas(self, pixel: ImVec2) -> Point:
+        """Returns the point of the canvas at a pixel."""
+        return (pixel.x - self.x) / self.zoom, (pixel.y - self.y) / self.zoom
 
 
 class _Shape(NamedTuple):
     line: list[ImVec2]
-    strokes: list[tuple[ImVec2, ImVec2]]
     head: tuple[ImVec2, ImVec2, ImVec2] | None
 
 
@@ -33,95 +46,105 @@ class Arrows:
     """A layer's arrows. It keeps their shapes, since a large graph has too many to work out in each frame."""
 
     def __init__(self) -> None:
+        self.lines: dict[int, list[Point]] = {}
+        """Each transition's line on the canvas, by its index."""
+        self.unrouted: set[int] = set()
+        """The transitions that are still drawn straight, whatever is in their way."""
+        self._ends: dict[int, tuple[int, int, int]] = {}
+        self._middles = np.zeros((0, 2))
+        self._boxes = np.zeros((0, 2, 2))
         self._shapes: dict[int, _Shape] = {}
-        self._known: dict[tuple[float, ...], _Shape] = {}
-        self._numbers = np.zeros(0, int)
-        self._ends = np.zeros((0, 2, 2))
+        self._view = View(0, 0, 0)
 
-    def lay_out(self, layer: Layer, corners: Corners, size: ImVec2) -> None:
-        """Works out the shapes of the arrows that are new or have moved."""
+    def lay_out(self, layer: Layer, corners: Mapping[int, Point]) -> None:
+        """Follows a change to the layer, or to its nodes' top left corners, of which `ANY`'s is the last."""
         indices: dict[str | None, int] = {None: ANY} | {state.id: i for i, state in enumerate(layer.states)}
+        middles = np.array(list(corners.values()), float) + np.divide(NODE, 2)
+        is_alike = middles.shape == self._middles.shape
+        moved = (middles != self._middles).any(axis=1) if is_alike else np.ones(len(middles), bool)
         lanes: Counter[tuple[int, int]] = Counter()
-        known, self._known, self._shapes, ends = self._known, {}, {}, []
+        old_ends, old_lines, self._ends, self.lines = self._ends, self.lines, {}, {}
+        self._middles, places, has_moved = middles, list(map(tuple, middles.tolist())), moved.tolist()
         for number, each in enumerate(layer.transitions):
             if each.source in indices and each.target in indices:
-                pair = indices[each.source], indices[each.target]
+                source, target = pair = indices[each.source], indices[each.target]
+                self._ends[number] = ends = (source, target, lanes[pair])
                 lanes[pair] += 1
-                start, end, offset = corners[pair[0]], corners[pair[1]], (lanes[pair] * 11 - 4) / NODE[0]
-                key = (start.x, start.y, end.x, end.y, offset, size.x)
-                shape = known.get(key) or _shape(_route(start, end, size, offset * size.x))
-                self._shapes[number] = self._known[key] = shape
-                ends.append(key[:4])
-        self._numbers = np.array(list(self._shapes), int)
-        self._ends = np.array(ends).reshape(-1, 2, 2) + np.array([size.x, size.y]) / 2
+                # An arrow keeps its way until it is routed again, or it would flicker during a drag.
+                if old_ends.get(number) == ends and not (has_moved[source] or has_moved[target]):
+                    self.lines[number] = old_lines[number]
+                else:
+                    self.lines[number] = routing.straight(places[source], places[target], ends[2])
+        if moved.any() or self._ends != old_ends:
+            self.unrouted, self._shapes = set(self.lines), {}
+            self._boxes = np.zeros((len(layer.transitions), 2, 2)) + np.nan
+            for number in self.lines:
+                self._note_box(number)
 
-    def draw(self, context: GraphContext, view: widgets.Rect, size: ImVec2, *, pointing: bool) -> int | None:
-        """Draws the transitions in that part of the canvas, and returns the one under the pointer."""
-        layer, scale, canvas = context.layer, size.x / NODE[0], imgui.get_window_draw_list()
-        nearest = self._under_pointer(size) if pointing else None
-        is_seen = (self._ends.max(axis=1) > view[:2]) & (self._ends.min(axis=1) < view[2:])
-        seen = self._numbers[is_seen.all(axis=1)].tolist()
+    def draw(
+        self, context: GraphContext, view: View, seen: tuple[Point, Point], *, pointing: bool
+    ) -> int | None:
+        """Draws the transitions in the `seen` part of the canvas, and returns the one under the pointer."""
+        layer, canvas, scale = context.layer, imgui.get_window_draw_list(), max(view.zoom, 0.6)
+        is_seen = (self._boxes[:, 1] > seen[0]) & (self._boxes[:, 0] < seen[1])
+        numbers = np.flatnonzero(is_seen.all(axis=1)).tolist()
+        self._route(numbers)
+        if view != self._view:
+            self._view, self._shapes = view, {}
+        for number in numbers:
+            if number not in self._shapes:
+                self._shapes[number] = _shape([view.on_screen(each) for each in self.lines[number]], scale)
+        nearest = self._under_pointer() if pointing else None
         # In a busy graph, only the arrows that could be taken next stand out.
         playing = context.stack[-1].state if context.stack else None
-        chosen = playing if context.state is None else layer.states[context.state].id
+        chosen = {layer.states[index].id for index in context.states} or {playing or ""}
         dim, bright = (theme.packed(theme.faded(theme.DIM, share)) for share in (0.38, 1))
         path = (*context.path, "transitions")
-        for number in seen:
+        for number in numbers:
             transition, shape, thickness = layer.transitions[number], self._shapes[number], 1.6 * scale
-            color = bright if transition.source in (None, chosen) else dim
+            color = bright if transition.source is None or transition.source in chosen else dim
             if problems := context.problems_under((*path, number)):
                 color = theme.packed(forms.color_of(problems, theme.DIM))
             elif number == nearest:
                 color = theme.packed(theme.TEXT)
             if transition.target == playing and (fade := _running(context, transition)) is not None:
                 _draw(canvas, shape, theme.packed(theme.faded(theme.GREEN, 0.35)), 7 * scale)
-                color, (start, end, *_) = theme.packed(theme.GREEN), shape.line
-                canvas.add_circle_filled(start + (end - start) * fade, 4.5 * scale, color)
+                color = theme.packed(theme.GREEN)
+                canvas.add_circle_filled(_along(shape.line, fade), 4.5 * scale, color)
             if number == context.transition:
                 color, thickness = theme.packed(theme.EMBER), 2.6 * scale
             _draw(canvas, shape, color, thickness)
-        for number in seen[:_MOST_MARKS]:
-            line = self._shapes[number].line
-            middle = (line[len(line) // 2 - 1] + line[len(line) // 2]) / 2
-            mark(f"arrow {number}", middle - ImVec2(2, 2), middle + ImVec2(2, 2))
+        for number in numbers[:_MOST_MARKS]:
+            x, y = _along(self._shapes[number].line, 0.5)
+            widgets.marks[f"arrow {number}"] = (x - 2, y - 2, x + 2, y + 2)
         return nearest
 
-    def _under_pointer(self, size: ImVec2) -> int | None:
-        pointer, reach = imgui.get_mouse_pos(), 7 * nodes.get_current_zoom()
-        starts, ways = self._ends[:, 0] - (pointer.x, pointer.y), self._ends[:, 1] - self._ends[:, 0]
-        shares = np.clip(-(starts * ways).sum(axis=1) / np.maximum((ways**2).sum(axis=1), 1), 0, 1)
-        # An arrow runs beside the line between its nodes' middles, and a loop stands over its node.
-        is_close = np.hypot(*(starts + ways * shares[:, None]).T) < reach + size.x
-        gaps = {
-            each: _distance(pointer, self._shapes[each].line) for each in self._numbers[is_close].tolist()
-        }
+    def _note_box(self, number: int) -> None:
+        xs, ys = zip(*self.lines[number], strict=True)
+        self._boxes[number] = (min(xs), min(ys)), (max(xs), max(ys))
+
+    def _route(self, numbers: list[int]) -> None:
+        """Leads as many of these arrows round the states in their way as there is time for in a frame."""
+        deadline = time.perf_counter() + _ROUTING_SECONDS
+        for number in (each for each in numbers if each in self.unrouted) if self.unrouted else ():
+            source, target, lane = self._ends[number]
+            (x, y), (to_x, to_y) = self._middles[[source, target]].tolist()
+            others = np.delete(self._middles, [source, target], axis=0)
+            self.lines[number] = routing.around((x, y), (to_x, to_y), lane, others)
+            self._note_box(number)
+            self.unrouted.remove(number)
+            self._shapes.pop(number, None)
+            if time.perf_counter() > deadline:
+                break
+
+    def _under_pointer(self) -> int | None:
+        pointer, reach = imgui.get_mouse_pos(), widgets.em(0.45)
+        point, slack = np.array(self._view.on_canvas(pointer)), reach / self._view.zoom
+        is_close = ((self._boxes[:, 0] < point + slack) & (self._boxes[:, 1] > point - slack)).all(axis=1)
+        close = (each for each in np.flatnonzero(is_close).tolist() if each in self._shapes)
+        gaps = {each: _distance(pointer, self._shapes[each].line) for each in close}
         nearest = min(gaps, key=gaps.__getitem__, default=None)
         return nearest if nearest is not None and gaps[nearest] <= reach else None
-
-
-def _route(source: ImVec2, target: ImVec2, size: ImVec2, offset: float) -> list[ImVec2]:
-    half = size / 2
-    start, end = source + half, target + half
-    if (length := math.hypot(end.x - start.x, end.y - start.y)) < 1:
-        top, wide = start.y - half.y, offset + half.y / 2
-        return [ImVec2(start.x + x * wide, top - y * wide) for x, y in ((1, 0), (1, 1), (-1, 1), (-1, 0))]
-    along = (end - start) / length
-    aside = ImVec2(-along.y, along.x) * min(offset, half.y)
-
-    def to_edge(sign: int) -> ImVec2:
-        axes = ((half.x, aside.x, along.x * sign), (half.y, aside.y, along.y * sign))
-        reach = min(
-            (math.copysign(extent + 3, way) - shift) / way for extent, shift, way in axes if abs(way) > 1e-6
-        )
-        return aside + along * (sign * reach)
-
-    return [start + to_edge(1), end + to_edge(-1)]
-
-
-def mark(name: str, low: ImVec2, high: ImVec2) -> None:
-    """Does what `widgets.mark` does, for a box on the canvas."""
-    low, high = nodes.canvas_to_screen(low), nodes.canvas_to_screen(high)
-    widgets.marks[name] = (low.x, low.y, high.x, high.y)
 
 
 def _running(context: GraphContext, transition: Transition) -> float | None:
@@ -136,25 +159,38 @@ def _running(context: GraphContext, transition: Transition) -> float | None:
     return now.fade if now.fade < 1 or context.status.time - change.time < _GLOW_SECONDS else None
 
 
-def draw_one(line: list[ImVec2], color: ImVec4, thickness: float) -> None:
-    """Draws an arrow along a line of points."""
-    _draw(imgui.get_window_draw_list(), _shape(line), theme.packed(color), thickness)
+def draw_one(line: list[ImVec2], color: ImVec4, scale: float) -> None:
+    """Draws an arrow along a line of pixels."""
+    _draw(imgui.get_window_draw_list(), _shape(line, scale), theme.packed(color), 2 * scale)
 
 
-def _shape(line: list[ImVec2]) -> _Shape:
-    if (length := math.hypot(line[-2].x - line[-1].x, line[-2].y - line[-1].y)) < 1:
-        return _Shape(line, [], None)
-    back = (line[-2] - line[-1]) * (widgets.em(0.65) / length)
-    base, wing = line[-1] + back, ImVec2(-back.y, back.x) * 0.45
-    strokes = list(zip(line[:-1], [*line[1:-1], base], strict=True))
-    return _Shape(line, strokes, (line[-1], base + wing, base - wing))
+def _shape(line: list[ImVec2], scale: float) -> _Shape:
+    tip = line[-1]
+    if (length := math.hypot(line[-2].x - tip.x, line[-2].y - tip.y)) < 1:
+        return _Shape(line, None)
+    back = (line[-2] - tip) * (10 * scale / length)
+    base, wing = tip + back, ImVec2(-back.y, back.x) * 0.45
+    return _Shape([*line[:-1], base], (tip, base + wing, base - wing))
 
 
 def _draw(canvas: imgui.ImDrawList, shape: _Shape, color: int, thickness: float) -> None:
-    for start, end in shape.strokes:
+    for start, end in itertools.pairwise(shape.line):
         canvas.add_line(start, end, color, thickness)
     if shape.head:
         canvas.add_triangle_filled(*shape.head, color)
+
+
+def _along(line: list[ImVec2], share: float) -> ImVec2:
+    """Returns the point that is that share of the way along a line."""
+    if len(line) == 2:
+        return line[0] + (line[1] - line[0]) * share
+    lengths = [math.hypot(b.x - a.x, b.y - a.y) for a, b in itertools.pairwise(line)]
+    left = sum(lengths) * share
+    for (start, end), length in zip(itertools.pairwise(line), lengths, strict=True):
+        if left < length:
+            return start + (end - start) * (left / length)
+        left -= length
+    return line[-1]
 
 
 def _distance(point: ImVec2, line: list[ImVec2]) -> float:

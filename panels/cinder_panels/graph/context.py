@@ -1,39 +1,79 @@
 """What the parts of the Graph panel share: the selection, the live status, and the way to edit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 from cinder import Simulation
-from cinder.anim import Animator, AnimatorGraph, GraphProblem, Layer, PlayingState, Rig, check_graph
+from cinder.anim import (
+    Animator,
+    AnimatorGraph,
+    GraphProblem,
+    Layer,
+    Leaf,
+    PlayingState,
+    Rig,
+    State,
+    check_graph,
+)
 from cinder.project import Document
 from cinder_panels.graph import edits
+from cinder_panels.state.blend_trees import NodePath, Tree, parameters_of, place_in
 from cinder_panels.state.document import KeyPath, OpenDocument
+from cinder_panels.state.menu_command import MenuCommand
 from cinder_panels.state.move_lists import states_played_by_moves, with_graph_setting
 from cinder_panels.state.notices import Notices
-from cinder_panels.state.preview import Preview
 from cinder_panels.state.window import WindowRequests
+from cinder_panels.widgets.clip_picker import ClipList
 
 GRAPH: KeyPath = ("player", "animator")
+
+
+@dataclass(frozen=True)
+class OpenNode:
+    """The node of a state's tree that is on show."""
+
+    state_index: int
+    state: State
+    indices: NodePath
+    path: KeyPath
+    trail: tuple[Tree | None, ...]
+    """The nodes from the top of the tree down to this one."""
+    fixed: dict[str, float]
+    """The values of the outer blends' parameters at which this node plays alone."""
+
+    @property
+    def tree(self) -> Tree | None:
+        """The node itself, or None if its state plays nothing."""
+        return self.trail[-1]
 
 
 class GraphContext:
     """The Graph panel's selection, preview and problems, and the way in which its parts edit the graph."""
 
     def __init__(
-        self, doc: OpenDocument, sim: Simulation, preview: Preview, notices: Notices, window: WindowRequests
+        self, doc: OpenDocument, sim: Simulation, clips: ClipList, notices: Notices, window: WindowRequests
     ) -> None:
         self.doc, self.notices = doc, notices
         self._sim, self._window = sim, window
         self.layer_index = 0
         self.state: int | None = None
+        """The index of the selected state, if just one is selected."""
+        self.states: frozenset[int] = frozenset()
+        """The indices of all the selected states."""
+        self.children: frozenset[int] = frozenset()
+        """The indices of the selected children of the open blend."""
+        self.reveals_selection = False
+        """Whether the canvas is to bring the selected states into view."""
         self.transition: int | None = None
         self.opened: tuple[int, ...] | None = None
         """The child indices that lead to the tree node on show, or None while no state's tree is open."""
-        self.preview = preview
+        self.clip_list, self.measures, self.preview = clips, clips.measures, clips.preview
         self.wants_inspector = False
         self.problems: list[GraphProblem] = []
         self._problems_under: dict[KeyPath, list[GraphProblem]] = {}
         self._checked: tuple[Document, Rig] | None = None
-        self._deferred: list[Callable[[], None]] = []
+        self._deferred: list[Callable[[], object]] = []
         self.status = sim.animator.status
 
     @property
@@ -65,7 +105,28 @@ class GraphContext:
     @property
     def clips(self) -> list[str]:
         """The names of the rig's clips."""
-        return list(dict.fromkeys(clip.name for clip in self.animator.rig.clips if clip.name))
+        return self.clip_list.names
+
+    @property
+    def first_clip(self) -> str:
+        """The clip that a new state starts with: the idle if there is one. It is "" if there are no clips."""
+        idles = (name for name in self.clips if "idle" in name.casefold())
+        return min(idles, key=len, default=next(iter(self.clips), ""))
+
+    @property
+    def node(self) -> OpenNode | None:
+        """The open node of the selected state's tree, or None while the states are on show."""
+        if self.opened is None or self.state is None or self.state >= len(self.layer.states):
+            return None
+        state, path = self.layer.states[self.state], (*self.path, "states", self.state, "tree")
+        trail, fixed = [state.tree], dict[str, float]()
+        for index in self.opened:
+            if (tree := trail[-1]) is None or isinstance(tree, Leaf) or index >= len(tree.children):
+                break
+            fixed.update(zip(parameters_of(tree), place_in(tree, tree.children[index]), strict=True))
+            trail.append(tree.children[index])
+            path = (*path, "children", index)
+        return OpenNode(self.state, state, self.opened[: len(trail) - 1], path, tuple(trail), fixed)
 
     @property
     def floats(self) -> list[str]:
@@ -92,18 +153,24 @@ class GraphContext:
         # An undo can take away what was selected.
         if self.layer_index > len(graph.layers):
             self.show_layer(0)
-        if (self.state or 0) >= len(self.layer.states):
+        if max(self.states, default=0) >= len(self.layer.states):
             self.select()
+        tree = node.tree if self.children and (node := self.node) else None
+        if tree is None or isinstance(tree, Leaf) or max(self.children) >= len(tree.children):
+            self.children = frozenset()
         if self.transition is not None and self.transition >= len(self.layer.transitions):
             self.select()
 
     def end_frame(self) -> None:
         """Runs the actions that were put off with `later`."""
-        deferred, self._deferred = self._deferred, []
-        for action in deferred:
-            action()
+        while self._deferred:
+            self._deferred.pop(0)()
 
-    def later(self, action: Callable[[], None]) -> None:
+    def deferred(self, commands: Sequence[MenuCommand]) -> list[MenuCommand]:
+        """Returns the commands of a context menu, each put off with `later`."""
+        return [replace(each, action=partial(self.later, each.action)) for each in commands]
+
+    def later(self, action: Callable[[], object]) -> None:
         """Runs an action after the frame is drawn, so that no widget is left with a stale path."""
         self._deferred.append(action)
 
@@ -123,15 +190,26 @@ class GraphContext:
     def select(self, *, state: int | None = None, transition: int | None = None) -> None:
         """Selects a state or a transition, or with neither the layer."""
         self.state, self.transition, self.opened = state, transition, None
+        self.states, self.children = frozenset(() if state is None else (state,)), frozenset()
         self.preview.release()
         self.wants_inspector = state is not None or transition is not None
+
+    def select_states(self, indices: Iterable[int], *, reveal: bool = False) -> None:
+        """Selects any number of states. With `reveal`, the canvas brings them into view."""
+        states = frozenset(indices)
+        self.select(state=min(states) if len(states) == 1 else None)
+        self.states, self.wants_inspector, self.reveals_selection = states, bool(states), reveal
+
+    def select_children(self, indices: Iterable[int], *, adding: bool = False) -> None:
+        """Selects children of the open blend. When `adding`, it toggles them and keeps the rest."""
+        self.children = frozenset(indices) ^ (self.children if adding else frozenset())
 
     def open(self, state: int, node: tuple[int, ...] = ()) -> None:
         """Selects a state, shows a node of its tree, and plays the state in the preview."""
         if self.opened is None or self.state != state:
             self.select(state=state)
             self.preview.play(self.layer.states[state].id)
-        self.opened, self.wants_inspector = node, True
+        self.opened, self.wants_inspector, self.children = node, True, frozenset()
 
     def show_layer(self, index: int) -> None:
         """Shows a layer, with nothing selected."""
@@ -164,6 +242,15 @@ class GraphContext:
         self.preview.pin(parameter, value)
         if self.opened is not None and self.state is not None and self.preview.held_layer is None:
             self.play(self.layer.states[self.state].id)
+
+    def preview_blend(self, state: str, values: Mapping[str, float]) -> None:
+        """Plays a state in the preview, with its parameters held at those values."""
+        self.play(state)
+        # The preview works the ground speed out from the blend, unless it is left pinned from another.
+        shown = (each.match_ground_speed for each in self.layer.states if each.id == state)
+        self.preview.pins.pop(next(shown, None) or "", None)
+        for parameter, value in values.items():
+            self.preview.pin(parameter, value)
 
     def play(self, state: str, *, phase: float | None = None) -> None:
         """Plays a state in the preview. Given a phase, it holds still there."""

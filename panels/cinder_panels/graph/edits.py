@@ -8,15 +8,14 @@ from msgspec.structs import replace
 
 from cinder.anim import AnimatorGraph, Blend1D, Blend2D, Layer, Leaf, Parameter, State, Transition
 from cinder_panels.graph.arrange import Point, arranged, free_place, positions
+from cinder_panels.state.blend_trees import Blend, NodePath, Tree, rows_of
 from cinder_panels.state.move_lists import state_ids
 from cinder_panels.state.naming import free_name
 
 T = TypeVar("T")
-Tree = Leaf | Blend1D | Blend2D
 ParameterKind = Literal["float", "bool", "trigger"]
-TreeKind = Literal["Nothing", "Clip", "1D blend", "2D blend"]
+TreeKind = Literal["Empty", "Clip", "1D blend", "2D blend"]
 
-EMPTY = AnimatorGraph(states=(State("state"),))
 _COMPASS = [(0, 0), (0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, -1), (-1, 1)]
 
 
@@ -80,6 +79,39 @@ def state_renamed(layer: Layer, index: int, name: str) -> Layer:
     return replace(layer, states=states, transitions=transitions)
 
 
+def emptied(graph: AnimatorGraph) -> AnimatorGraph:
+    """Returns a graph with one empty state. It keeps the legs, which belong to the model."""
+    return AnimatorGraph(states=(State("state"),), planting=graph.planting, root_bone=graph.root_bone)
+
+
+def with_tree(graph: AnimatorGraph, layer: int, state: int, at: NodePath, node: Tree | None) -> AnimatorGraph:
+    """Returns the graph with a node of one state's tree replaced."""
+
+    def put(tree: Tree | None, path: NodePath) -> Tree | None:
+        if not path or not isinstance(tree, Blend1D | Blend2D):
+            return node
+        children = (put(each, path[1:]) if i == path[0] else each for i, each in enumerate(tree.children))
+        return replace(tree, children=tuple(filter(None, children)))
+
+    old = graph.all_layers[layer]
+    states = tuple(
+        replace(each, tree=put(each.tree, at)) if i == state else each for i, each in enumerate(old.states)
+    )
+    return with_layer(graph, layer, replace(old, states=states))
+
+
+def usual_axes(kind: TreeKind, floats: Sequence[str]) -> tuple[str, ...]:
+    """Returns the parameters for a new blend: the game's speeds, unless the graph has only others."""
+    usual = {"1D blend": ("speed",), "2D blend": ("right_speed", "forward_speed")}.get(kind, ())
+    return usual if set(usual) <= set(floats) or len(floats) < len(usual) else tuple(floats[: len(usual)])
+
+
+def with_floats(graph: AnimatorGraph, names: Sequence[str]) -> AnimatorGraph:
+    """Returns the graph with a float parameter for each of those names that it lacks."""
+    known = {each.name for each in graph.parameters}
+    return replace(graph, parameters=(*graph.parameters, *(Parameter(n) for n in names if n not in known)))
+
+
 def with_new_layer(graph: AnimatorGraph) -> AnimatorGraph:
     """Returns the graph with an empty layer added."""
     name = free_name("layer", [layer.name for layer in graph.layers])
@@ -128,16 +160,16 @@ def parameter_renamed(graph: AnimatorGraph, index: int, name: str) -> AnimatorGr
 def kind_of(tree: Tree | None) -> TreeKind:
     """Returns the name that the panel shows for a tree's kind."""
     if tree is None:
-        return "Nothing"
+        return "Empty"
     return "Clip" if isinstance(tree, Leaf) else "1D blend" if isinstance(tree, Blend1D) else "2D blend"
 
 
 def converted(tree: Tree | None, kind: TreeKind, clip: str, floats: Sequence[str]) -> Tree | None:
     """Returns a tree as another kind, keeping its place in its parent and as many clips as it can."""
-    if kind == "Nothing":
+    if kind == "Empty":
         return None
     old = tree or Leaf(clip)
-    children = (replace(old, threshold=0, point=(0, 0)),) if isinstance(old, Leaf) else old.children
+    children = (replace(old, threshold=0, point=(0, 0)),) if isinstance(old, Leaf) else _once_each(old)
     new: Tree = children[0]
     if kind == "Clip":
         while not isinstance(new, Leaf):
@@ -153,13 +185,34 @@ def converted(tree: Tree | None, kind: TreeKind, clip: str, floats: Sequence[str
     return replace(new, threshold=old.threshold, point=old.point)
 
 
-def with_child(tree: Blend1D | Blend2D, clip: str) -> Tree:
-    """Returns a blend with a clip added at a free threshold or point."""
+def _once_each(tree: Blend) -> tuple[Tree, ...]:
+    return tuple(tree.children[row[0]] for row in rows_of(tree))
+
+
+def with_child(tree: Blend, child: Tree) -> Blend:
+    """Returns a blend with a child added at a free threshold or point."""
     if isinstance(tree, Blend1D):
-        leaf = Leaf(clip, threshold=max(child.threshold for child in tree.children) + 1)
+        child = replace(child, threshold=max(each.threshold for each in tree.children) + 1, point=(0, 0))
     else:
-        leaf = Leaf(clip, point=next(iter(_free_points([child.point for child in tree.children]))))
-    return replace(tree, children=(*tree.children, leaf))
+        point = next(iter(_free_points([each.point for each in tree.children])))
+        child = replace(child, threshold=0, point=point)
+    return replace(tree, children=(*tree.children, child))
+
+
+def with_range(tree: Blend1D, index: int) -> Blend1D:
+    """Returns a blend in which a child also plays alone some way toward the next one."""
+    start = tree.children[index].threshold
+    later = [each.threshold for each in tree.children if each.threshold > start]
+    end = start + ((min(later) - start) / 3 if later else max(abs(start) / 5, 0.1))
+    return replace(tree, children=(*tree.children, replace(tree.children[index], threshold=round(end, 3))))
+
+
+def without_range(tree: Blend, row: Sequence[int]) -> Blend:
+    """Returns a blend with one threshold for a row's range: the one that is nearest to its ground speed."""
+    child = tree.children[row[0]]
+    speed = child.ground_speed if isinstance(child, Leaf) else child.threshold
+    kept = min(row, key=lambda index: abs(tree.children[index].threshold - speed))
+    return replace(tree, children=tuple(c for i, c in enumerate(tree.children) if i == kept or i not in row))
 
 
 def _free_points(taken: Sequence[Point]) -> Iterable[Point]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from cinder import printable
 from cinder.anim import Condition, Parameter
 from cinder_panels import widgets
-from cinder_panels.graph import canvas, edits, forms, reasons
+from cinder_panels.graph import actions, edits, forms, reasons
 from cinder_panels.graph.context import GRAPH, GraphContext
 from cinder_panels.state.document import KeyPath
 from cinder_panels.state.move_lists import state_ids
@@ -22,6 +22,8 @@ def draw(context: GraphContext) -> None:
         _transition(context, context.transition)
     elif context.state is not None:
         _state(context, context.state)
+    elif context.states:
+        _several_states(context)
     elif context.layer_index:
         _layer(context)
     else:
@@ -29,9 +31,27 @@ def draw(context: GraphContext) -> None:
         widgets.note(
             "Drag a state's dot onto another to connect them. Double-click empty space for a new state."
         )
-        widgets.note("Drag with the right button to pan, and scroll to zoom.")
+        widgets.note("Drag a box or Ctrl+click to select several, and right-click for a menu.")
+        widgets.note("Drag with the right or middle button to pan, and scroll to zoom.")
         controls.heading("Root motion")
         forms.pick_row(context, (*GRAPH, "root_bone"), _bones(context), "Root bone", "Automatic")
+        imgui.spacing()
+        tip = "Delete every state, transition, layer and parameter. Ctrl+Z brings them back."
+        if widgets.button("Delete the whole graph", "delete graph", color=theme.RED, tip=tip):
+            context.change("Delete the whole graph", edits.emptied)
+
+
+def _several_states(context: GraphContext) -> None:
+    imgui.text_unformatted(f"{len(context.states)} states are selected")
+    widgets.note(
+        ", ".join(printable(context.layer.states[index].id) for index in sorted(context.states)[:30])
+    )
+    for command in actions.edit_commands(context):
+        if command.text in ("Copy", "Duplicate", "Delete"):
+            if command.text != "Copy":
+                controls.wrap_for(command.text)
+            if widgets.button(command.text, f"states {command.text}", tip=command.shortcut):
+                command.action()
 
 
 def _bones(context: GraphContext) -> list[str]:
@@ -45,7 +65,7 @@ def _state(context: GraphContext, index: int) -> None:
         context.change_layer("Rename a state", lambda layer: edits.state_renamed(layer, index, name))
     imgui.same_line()
     if controls.icon(controls.TRASH, "delete state", "Delete this state and its transitions."):
-        canvas.delete_selection(context)
+        actions.delete_states(context)
     forms.complaints(context, path, deep=False)
     if context.opened is None:
         forms.complaints(context, (*path, "tree"))
@@ -55,10 +75,11 @@ def _state(context: GraphContext, index: int) -> None:
     if widgets.button("Preview", "preview state", tip="Play it in the Preview panel, apart from the game."):
         context.play(state.id)
     if index:
-        controls.wrap_for("Start here")
-        if widgets.button("Start here", "start here", tip="Make this the state that its layer starts in."):
-            context.change_layer("Change the first state", lambda layer: edits.starting_in(layer, index))
-            context.later(lambda: context.select(state=0))
+        controls.wrap_for("Set as default")
+        if widgets.button(
+            "Set as default", "start here", tip="Make this the state that its layer starts in."
+        ):
+            actions.make_default(context, index)
     fields.row(context.doc, (*path, "loop"))
     fields.row(context.doc, (*path, "speed"), "Playback rate")
     forms.pick_row(context, (*path, "match_ground_speed"), context.floats, "Match speed", "Off")
@@ -98,7 +119,7 @@ def _transition(context: GraphContext, index: int) -> None:
     forms.pick(context, (*path, "target"), states, width, "Change a transition's target")
     imgui.same_line()
     if controls.icon(controls.TRASH, "delete transition", "Delete this transition."):
-        canvas.delete_selection(context)
+        actions.delete_selection(context)
     for end in ("source", "target"):
         forms.complaints(context, (*path, end))
     for check in reasons.source_checks(context, transition):

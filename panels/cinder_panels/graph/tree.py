@@ -3,183 +3,185 @@
 from functools import partial
 
 from imgui_bundle import imgui
-from msgspec.structs import replace
 
 from cinder import printable
 from cinder.anim import Blend1D, Blend2D, Leaf, State
 from cinder_panels import widgets
-from cinder_panels.graph import edits, events, forms, plane, plants
-from cinder_panels.graph.context import GraphContext
-from cinder_panels.state.document import KeyPath
+from cinder_panels.graph import children, edits, events, forms, plane, plants, slide_plot
+from cinder_panels.graph.context import GRAPH, GraphContext, OpenNode
+from cinder_panels.graph.slide_map import Point, SlideMap
+from cinder_panels.state import blend_trees
+from cinder_panels.state.blend_trees import Blend
 from cinder_panels.widgets import controls, fields, ruler, theme
 
-_KINDS: tuple[edits.TreeKind, ...] = ("Nothing", "Clip", "1D blend", "2D blend")
+_KINDS: tuple[edits.TreeKind, ...] = ("Empty", "Clip", "1D blend", "2D blend")
+_MAPS = ("Foot slide", "Weights")
+_TABLE_EMS = 30
 
 
 class TreeEditor:
     """Edits the blend tree of one state."""
 
-    def __init__(self) -> None:
+    def __init__(self, slides: SlideMap) -> None:
+        self.slides = slides
+        self._table = children.ChildTable()
+        self._map = _MAPS[0]
         # Held still during a drag, or the diagram would stretch under the pointer.
         self._span = (0.0, 1.0)
         self._bounds = (0.0, 0.0, 1.0)
 
-    def draw(self, context: GraphContext, index: int, opened: tuple[int, ...]) -> None:
-        """Draws the node of a state's tree that the child indices in `opened` lead to."""
-        state, state_path = context.layer.states[index], (*context.path, "states", index)
-        tree, path, depth = state.tree, (*state_path, "tree"), 0
-        for child in opened:
-            if not isinstance(tree, Blend1D | Blend2D) or child >= len(tree.children):
-                break
-            tree, path, depth = tree.children[child], (*path, "children", child), depth + 1
-        opened = opened[:depth]
-        _trail(context, index, state, opened)
-        _kind(context, path, tree, _KINDS[bool(opened) :])
+    def draw(self, context: GraphContext, node: OpenNode) -> None:
+        """Draws the open node of a state's tree, and the state's events."""
+        tree, path = node.tree, node.path
+        _trail(context, node)
+        _kind(context, node)
         if isinstance(tree, Leaf):
             forms.complaints(context, path)
-            forms.number(
-                context, (*path, "ground_speed"), widgets.em(12), "Ground speed", "ground speed %.3g m/s", 0
-            )
+            children.fault(context, node.state, node.indices)
+            fields.row(context.doc, (*path, "ground_speed"))
             fields.row(context.doc, (*path, "in_place"))
             plants.draw(context, path, tree)
         elif tree:
             for key in ("parameter",) if isinstance(tree, Blend1D) else ("x", "y"):
                 forms.complaints(context, (*path, key))
-            self._diagram(context, path, tree)
-            imgui.begin_group()
-            _children(context, path, tree, index, opened)
-            imgui.end_group()
+            _offer_to_match_speed(context, node, tree)
+            if isinstance(tree, Blend1D):
+                pressed = self._line(context, node, tree)
+                self._table.draw(context, node, tree)
+            else:
+                pressed = self._plane(context, node, tree)
+            if pressed:
+                values = dict(zip(blend_trees.parameters_of(tree), pressed, strict=True))
+                context.preview_blend(node.state.id, node.fixed | values)
         else:
-            widgets.note("It shows the layers below." if context.layer_index else "It shows the rest pose.")
-        events.draw(context, state_path, state)
+            shows = "the layers below show through" if context.layer_index else "it shows the rest pose"
+            widgets.note(f"This state plays no clip, so {shows}.")
+        events.draw(context, (*context.path, "states", node.state_index), node.state)
 
-    def _diagram(self, context: GraphContext, path: KeyPath, tree: Blend1D | Blend2D) -> None:
-        settled = not imgui.is_any_item_active()
-        if isinstance(tree, Blend1D):
-            self._span = ruler.span_of(tree) if settled else self._span
-            value = context.status.parameters.get(tree.parameter, 0)
-            if (pressed := ruler.draw(context.doc, path, tree, self._span, value, pins=True)) is not None:
-                context.pin(tree.parameter, pressed)
-            return
-        self._bounds = plane.bounds_of(tree) if settled else self._bounds
-        room, em = imgui.get_content_region_avail(), widgets.em()
-        side = min(max(imgui.get_window_height() - em * 9, em * 11), em * 26, room.x)
-        beside = room.x - em * 23 >= em * 11
-        plane.draw(
-            context, path, tree, self._bounds, max(min(side, room.x - em * 23) if beside else side, em)
-        )
-        if beside:
+    def _follow_slide(
+        self, context: GraphContext, node: OpenNode, tree: Blend, points: tuple[Point, ...]
+    ) -> bool:
+        """Keeps the blend's slide up to date, and returns whether it has one. If not, it says why."""
+        if context.layer_index or not any(leaf.ground_speed for leaf in node.state.leaves()):
+            return False
+        if not context.graph.planting.legs:
+            widgets.note("Foot slide is measured only for two legs with knees. The Fit panel sets them.")
+        elif context.is_broken:
+            widgets.note("Foot slide is measured once the graph's errors are mended.", theme.AMBER)
+        else:
+            axes = blend_trees.parameters_of(tree)
+            self.slides.follow(node.state, (node.state.id, node.indices), node.fixed, axes, points)
+            slide_plot.summary(self.slides, axes)
+            return True
+        return False
+
+    def _line(self, context: GraphContext, node: OpenNode, tree: Blend1D) -> Point | None:
+        marked = _speeds_in_play(context, node.state, tree)
+        if not imgui.is_any_item_active():
+            self._span = ruler.span_of(tree, max(marked.values(), default=0))
+        value = context.status.parameters.get(tree.parameter, 0)
+        pressed = ruler.draw(context.doc, node.path, tree, self._span, value, pins=True)
+        if self._follow_slide(context, node, tree, slide_plot.points_along(self._span, *marked.values())):
+            on_curve = slide_plot.draw_curve(self.slides, self._span, marked)
+            pressed = on_curve if pressed is None else pressed
+        return None if pressed is None else (pressed,)
+
+    def _plane(self, context: GraphContext, node: OpenNode, tree: Blend2D) -> Point | None:
+        if not imgui.is_any_item_active():
+            self._bounds = plane.bounds_of(tree)
+        points = plane.points_over(tree, context.doc.current.player.character.walk_speed)
+        has_slide = self._follow_slide(context, node, tree, points)
+        room, em = controls.room(), widgets.em()
+        # The table goes beside the plane or under it, whichever leaves the plane larger.
+        tall = imgui.get_window_height() - imgui.get_cursor_pos_y() - em * 3.5
+        beside = min(room - em * _TABLE_EMS, tall)
+        above = min(room, tall - (len(tree.children) + 2) * imgui.get_frame_height_with_spacing())
+        is_beside = beside >= max(above, em * 14)
+        side = max(min(max(beside if is_beside else above, em * 15), em * 28, room), em)
+        imgui.begin_group()
+        slides = self.slides if has_slide and self._map == _MAPS[0] else None
+        pressed = plane.draw(context, node.path, tree, self._bounds, side, slides)
+        if has_slide:
+            if not is_beside and room - side > em * 12:
+                imgui.same_line()
+            imgui.begin_group()
+            self._map = widgets.tabs("plane map", _MAPS, self._map, min(controls.room(), side, em * 14))
+            if slides:
+                slide_plot.draw_key()
+            imgui.end_group()
+        imgui.end_group()
+        if is_beside:
             imgui.same_line()
+        imgui.begin_group()
+        self._table.draw(context, node, tree)
+        imgui.end_group()
+        return pressed
 
 
-def _trail(context: GraphContext, index: int, state: State, opened: tuple[int, ...]) -> None:
-    if widgets.button("\uf060 States", "back to states", tip="Back to the graph."):
-        context.later(partial(context.select, state=index))
-    for depth in range(len(opened) + 1):
-        text = (
-            f"child {opened[depth - 1] + 1}" if depth else widgets.elided(printable(state.id), widgets.em(10))
-        )
+def _speeds_in_play(context: GraphContext, state: State, tree: Blend1D) -> dict[str, float]:
+    """Returns the controller's speeds, by name, if they are likely to be the ones that a blend meets."""
+    character = context.doc.current.player.character
+    if tree.parameter not in ("speed", "wanted_speed") or context.layer_index:
+        return {}
+    if state is context.layer.states[0]:
+        return {"Walk": character.walk_speed, "Run": character.run_speed, "Sprint": character.sprint_speed}
+    ways_in = (each for each in context.layer.transitions if each.target == state.id)
+    crouches = any(c.parameter == "crouched" and c.equals is not False for t in ways_in for c in t.conditions)
+    return {"Crouch": character.crouch_speed} if crouches else {}
+
+
+def _trail(context: GraphContext, node: OpenNode) -> None:
+    if widgets.button("\uf060 States", "back to states", tip="Go back to the layer's states."):
+        context.later(partial(context.select, state=node.state_index))
+    for depth, tree in enumerate(node.trail):
+        name = blend_trees.name_of(tree) if depth and tree else printable(node.state.id)
+        text = widgets.elided(name, widgets.em(14))
         controls.wrap_for(text)
-        if widgets.button(text, f"trail {depth}", on=depth == len(opened)):
-            context.later(partial(context.open, index, opened[:depth]))
+        if widgets.button(text, f"trail {depth}", on=depth == len(node.indices)):
+            context.later(partial(context.open, node.state_index, node.indices[:depth]))
 
 
-def _kind(
-    context: GraphContext, path: KeyPath, tree: edits.Tree | None, kinds: tuple[edits.TreeKind, ...]
-) -> None:
-    width = min(controls.room() / 3 - widgets.em(0.4), widgets.em(10))
-    picked = controls.choice("tree kind", edits.kind_of(tree), kinds, width)
+def _kind(context: GraphContext, node: OpenNode) -> None:
+    tree, path, kinds = node.tree, node.path, _KINDS[bool(node.indices) :]
+    picked = controls.choice("tree kind", edits.kind_of(tree), kinds, widgets.em(6))
+    widgets.tooltip("What this plays: one clip, or a blend of clips by one or two parameters.")
     if picked is not None and kinds[picked] != edits.kind_of(tree):
-        _convert(context, path, tree, kinds[picked])
+        _convert(context, node, kinds[picked])
     if isinstance(tree, Leaf):
         imgui.same_line()
-        _pick_clip(context, path, tree, width * 2)
+        children.pick_clip(context, path, tree, min(controls.room(), widgets.em(20)))
     elif tree:
-        for key in ("parameter",) if isinstance(tree, Blend1D) else ("x", "y"):
+        keys = {"parameter": "Parameter"} if isinstance(tree, Blend1D) else {"x": "X", "y": "Y"}
+        width = min((controls.room() - widgets.em(11)) / len(keys), widgets.em(10))
+        for key, label in keys.items():
             imgui.same_line()
-            forms.pick(context, (*path, key), context.floats, width, "Pick a blend's parameter")
-
-
-def _pick_clip(context: GraphContext, path: KeyPath, leaf: Leaf, width: float) -> None:
-    """Draws the choice of a leaf's clip. The plants change with it, or they would lock the feet wrongly."""
-    color = forms.color_of(context.problems_under((*path, "clip")), theme.TEXT)
-    picked = controls.choice(fields.mark_name((*path, "clip")), leaf.clip, context.clips, width, color)
-    if picked is not None and (clip := context.clips[picked]) != leaf.clip:
-        fit = context.doc.current.player.fit
-        known = next((each for each in (fit.clips if fit else ()) if each.clip == clip), None)
-        marks, in_place = (known.plants, known.travels) if known else ((), False)
-        context.set(path, replace(leaf, clip=clip, plants=marks, in_place=in_place), "Pick a clip")
-
-
-def _convert(context: GraphContext, path: KeyPath, tree: edits.Tree | None, kind: edits.TreeKind) -> None:
-    if not context.clips and kind != "Nothing":
-        context.notices.tell(
-            "The player's model has no clips. Give it some in the Assets panel.", is_error=True
-        )
-        return
-
-    def convert() -> None:
-        gesture = object()
-        for _ in range({"1D blend": 1, "2D blend": 2}.get(kind, 0) - len(context.floats)):
-            context.doc.edit(
-                path[:2], edits.with_new_parameter(context.graph, "float"), "Change a tree", gesture
+            widgets.colored(label, theme.DIM)
+            imgui.same_line()
+            forms.pick(
+                context, (*path, key), context.floats, max(width, widgets.em(3)), "Pick a blend's parameter"
             )
-        clip = next(iter(context.clips), "")
-        context.doc.edit(path, edits.converted(tree, kind, clip, context.floats), "Change a tree", gesture)
-
-    context.later(convert)
 
 
-def _children(
-    context: GraphContext, path: KeyPath, tree: Blend1D | Blend2D, state: int, opened: tuple[int, ...]
-) -> None:
-    em, gap, id = widgets.em(), imgui.get_style().item_spacing.x, context.layer.states[state].id
-    places: list[KeyPath] = [("threshold",)] if isinstance(tree, Blend1D) else [("point", 0), ("point", 1)]
-    box, speed_box = em * 2.7, em * 3.7
-    width = controls.room() - len(places) * (box + gap) - speed_box - gap - 2 * controls.square() - em * 2.8
-    for index, child in enumerate(tree.children):
-        at, color = (*path, "children", index), theme.SERIES[index % len(theme.SERIES)]
-        weight, low = (
-            context.status.node_weights.get((id, (*opened, index)), 0),
-            imgui.get_cursor_screen_pos(),
-        )
-        widgets.bar(weight, em * 2.8 - gap / 2, theme.faded(color, 0.5))
-        imgui.get_window_draw_list().add_rect_filled(
-            low, (low.x + em * 0.2, low.y + imgui.get_frame_height()), theme.packed(color)
-        )
-        with widgets.small_font():
-            widgets.draw_text(f"{weight:.0%}", low.x + em * 2.45, low.y + em * 0.27, theme.TEXT, 1)
-        imgui.dummy((em * 2.8 - gap, imgui.get_frame_height()))
-        imgui.same_line()
-        enter = partial(context.open, state, (*opened, index))
-        if isinstance(child, Leaf):
-            _pick_clip(context, at, child, max(width, em * 3))
-        else:
-            shade = forms.color_of(context.problems_under(at), theme.TEXT)
-            if widgets.button(
-                edits.kind_of(child), f"child {index}", width=max(width, em * 3), color=shade, align=0
-            ):
-                context.later(enter)
-        for place in places:
-            imgui.same_line()
-            forms.number(context, (*at, *place), box, str(place[0]).capitalize(), "%.3g")
-        imgui.same_line()
-        if isinstance(child, Leaf):
-            forms.number(context, (*at, "ground_speed"), speed_box, "Ground speed", "%.3g m/s", 0)
-        else:
-            imgui.dummy((speed_box, 0))
-        imgui.same_line()
-        if controls.icon(
-            "\uf0e8", f"open child {index}", "Open it, to edit its sync markers or make it a blend."
-        ):
-            context.later(enter)
-        if len(tree.children) > 1:
-            imgui.same_line()
-            if controls.icon(controls.NO, f"delete child {index}", "Remove it from the blend."):
-                context.set(
-                    path, replace(tree, children=edits.without(tree.children, index)), "Remove a clip"
-                )
-        for key in ("clip", "plants"):
-            forms.complaints(context, (*at, key))
-    if (picked := controls.choice("add clip", "Add a clip", context.clips, em * 9)) is not None:
-        context.set(path, edits.with_child(tree, context.clips[picked]), "Add a clip")
+def _offer_to_match_speed(context: GraphContext, node: OpenNode, tree: Blend) -> None:
+    state = node.state
+    if state.match_ground_speed or state.root_motion or context.layer_index or "speed" not in context.floats:
+        return
+    by_speed = any(blend_trees.is_speed(each, state) for each in blend_trees.parameters_of(tree))
+    if by_speed and any(leaf.ground_speed for leaf in state.leaves()):
+        widgets.note("This state plays its clips at their own rates, whatever the ground speed.", theme.AMBER)
+        if widgets.button("Match the ground speed", "match speed", on=True):
+            path = (*context.path, "states", node.state_index, "match_ground_speed")
+            context.set(path, "speed", "Match the ground speed")
+
+
+def _convert(context: GraphContext, node: OpenNode, kind: edits.TreeKind) -> None:
+    if not context.clips and kind != "Empty":
+        context.notices.tell("The player's model has no clips. Add some in the Fit panel.", is_error=True)
+        return
+    axes = edits.usual_axes(kind, context.floats)
+    tree = edits.converted(node.tree, kind, context.first_clip, axes)
+    if isinstance(tree, Blend1D | Blend2D):
+        tree = blend_trees.all_placed(tree, node.state, context.measures.of)
+    graph = edits.with_floats(context.graph, axes)
+    graph = edits.with_tree(graph, context.layer_index, node.state_index, node.indices, tree)
+    context.set(GRAPH, graph, f"Change to {kind}")

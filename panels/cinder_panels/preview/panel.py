@@ -48,22 +48,28 @@ class PreviewPanel(Panel):
         self._shows_skeleton = True
         self._framed: tuple[object, Framing] | None = None
         self._painted: tuple[object, tuple[Model, ...]] | None = None
-        self._was_drawn = False
+        self._was_drawn = self._has_picture = False
 
     def update(self) -> None:
         """Plays the preview, and frees the picture's texture while the panel is hidden."""
         self._preview.advance(imgui.get_io().delta_time)
         self._preview.is_seen, self._was_drawn = self._was_drawn, False
-        if not self._preview.is_seen:
+        if not self._has_picture:
             self._renderer.release_picture(_PICTURE)
+        self._has_picture = False
 
     def draw(self) -> None:
-        self._was_drawn, preview, drawn = True, self._preview, self._view.player
-        room, origin = imgui.get_content_region_avail(), imgui.get_cursor_screen_pos()
-        size = (int(room.x), int(room.y - imgui.get_frame_height_with_spacing()))
+        self._was_drawn, room = True, imgui.get_content_region_avail()
+        self.draw_picture((int(room.x), int(room.y - imgui.get_frame_height_with_spacing())))
+        self._draw_controls()
+
+    def draw_picture(self, size: tuple[int, int]) -> None:
+        """Draws the model at a size in pixels. A clip picker does too, while this panel is hidden."""
+        preview, drawn, origin = self._preview, self._view.player, imgui.get_cursor_screen_pos()
         if min(size) < 8 or drawn.model.rig is not self._sim.animator.rig:
             return
         self._window.animating |= preview.is_playing
+        self._has_picture = True
         pose, framing, mask = preview.pose(), self._framing(drawn), preview.shown.mask
         flags = masks.moved_bones(drawn.model.rig.skeleton, mask) if mask else None
         outfit = self._painted_outfit(drawn, flags) if flags else drawn.outfit
@@ -86,7 +92,6 @@ class PreviewPanel(Panel):
         imgui.invisible_button("picture", size, imgui.ButtonFlags_.mouse_button_mask_)
         widgets.mark("preview picture")
         self.orbit.use_pointer(size[1])
-        self._draw_controls()
 
     def caption(self) -> str:
         """Returns what is on show, in words."""

@@ -1,13 +1,27 @@
 """The open project's document, with its edits and their undo history."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
 
 from cinder import CinderError
 from cinder.project import Document, History, Project, set_value
+from cinder_panels.state.menu_command import MenuCommand
 from cinder_panels.state.notices import Notices
+from cinder_panels.text import side_effects
 
 KeyPath = tuple[str | int, ...]
 """The place of a value in the document, such as `("player", "character", "jump_height")`."""
+
+
+@dataclass(frozen=True)
+class SideEffects:
+    """What the edit that made a document changed, besides what was asked for."""
+
+    document: Document
+    lines: Sequence[str]
+    panel: str
+    """The title of the panel that lists them."""
+    cure: MenuCommand | None
 
 
 class OpenDocument:
@@ -23,6 +37,9 @@ class OpenDocument:
         """The document as the simulation plays it, with stand-ins for whatever is broken."""
         self.refused: Document | None = None
         """The last document that the simulation would not take, and that was undone for it."""
+        self.complete: Callable[[Document, Document], tuple[Document, list[str]]] = lambda _, new: (new, [])
+        """Given the documents before and after an edit, it adds what follows from it, and says what."""
+        self.side_effects: SideEffects | None = None
         self._notices = notices
 
     @property
@@ -35,12 +52,32 @@ class OpenDocument:
         """The current document together with its folder."""
         return Project(self.folder, self.history.document, self.file_name)
 
-    def edit(self, path: KeyPath, value: object, label: str, gesture: Hashable = None) -> None:
-        """Sets one value. Edits with the same `gesture`, such as those of a drag, undo as one step."""
+    def edit(
+        self, path: KeyPath, value: object, label: str, gesture: Hashable = None, *, as_given: bool = False
+    ) -> None:
+        """Sets one value. Edits with the same `gesture`, such as those of a drag, undo as one step.
+
+        Unless it is to be taken `as_given`, clips that it adds are measured, and side effects are announced.
+        """
+        old, lines = self.current, list[str]()
         try:
-            self.history.commit(set_value(self.current, path, value), label, gesture)
+            new = set_value(old, path, value)
+            if not as_given and new.player.animator is not old.player.animator:
+                new, lines = self.complete(old, new)
+                lines += side_effects.of_graph_edit(old, new)
         except CinderError as error:
             self._notices.tell(str(error), is_error=True)
+            return
+        self.history.commit(new, label, gesture)
+        self.announce(f"{label}.", lines)
+
+    def announce(
+        self, headline: str, lines: Sequence[str], panel: str = "Graph", cure: MenuCommand | None = None
+    ) -> None:
+        """Tells what the edit that was just made also changed: in the status bar, the Log and a panel."""
+        if lines:
+            self.side_effects = SideEffects(self.current, lines, panel, cure)
+            self._notices.tell(" ".join([headline, *lines]).strip())
 
     def try_edit(self, label: str, change: Callable[[], Document], gesture: Hashable = None) -> bool:
         """Replaces the document with what `change` returns, and returns whether that changed it."""

@@ -23,6 +23,8 @@ class FitRequest:
     """Files or folders to add."""
     change: Callable[[Player], Player] = lambda player: player
     refit: bool = True
+    then: Callable[[], None] | None = None
+    """What to do once the change is made, instead of showing the Fit panel."""
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,17 @@
 """Small pieces of interface that several panels use. Larger ones have a module each in this package."""
 
-import bisect
 import contextlib
+import functools
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 import numpy as np
 from imgui_bundle import ImVec2, ImVec4, imgui, implot
 from numpy.typing import NDArray
 
+from cinder_panels.text.shortening import shortened
 from cinder_panels.widgets import theme
 
 T = TypeVar("T")
@@ -28,6 +30,19 @@ _SEE_THROUGH = {
     **dict.fromkeys(("frame_bg", "slider_grab", "slider_grab_active"), theme.CLEAR),
     **dict.fromkeys(("frame_bg_hovered", "frame_bg_active"), theme.faded(theme.TEXT, 0.06)),
 }
+
+
+@dataclass
+class _CutNames:
+    """The names that did not fit in this frame, and in the one before."""
+
+    frame: int = -1
+    now: set[str] = field(default_factory=set)
+    before: frozenset[str] = frozenset()
+
+
+_cut = _CutNames()
+_LONGEST_NAME = 120
 
 
 def em(count: float = 1) -> float:
@@ -123,12 +138,23 @@ def note(text: str, color: ImVec4 = theme.DIM) -> None:
 
 
 def elided(text: str, width: float) -> str:
-    """Returns the text, cut short with an ellipsis if it is wider than `width` pixels."""
+    """Returns the text, with an ellipsis in place of a part if it is wider than `width` pixels.
+
+    Names that are cut at the same time, anywhere in the window, keep the parts in which they differ.
+    """
     if imgui.calc_text_size(text).x <= width:
         return text
-    lengths = range(1, min(len(text), 400))
-    kept = bisect.bisect(lengths, width, key=lambda length: imgui.calc_text_size(text[:length] + "…").x)
-    return text[:kept] + "…"
+    if (frame := imgui.get_frame_count()) != _cut.frame:
+        _cut.frame, _cut.before, _cut.now = frame, frozenset(_cut.now), set()
+    is_name = len(text) < _LONGEST_NAME and not text.endswith(".")
+    if is_name:
+        _cut.now.add(text)
+    return _shortened(text, int(width), imgui.get_font_size(), _cut.before if is_name else frozenset())
+
+
+@functools.lru_cache(512)
+def _shortened(text: str, width: int, _font_size: float, others: frozenset[str]) -> str:
+    return shortened(text, width, lambda part: imgui.calc_text_size(part).x, others)
 
 
 def draw_text(text: str, x: float, y: float, color: ImVec4, align: float = 0) -> None:

@@ -1,0 +1,57 @@
+"""Shortens text to a width, keeping what tells a name from others like it."""
+
+import bisect
+import re
+from collections.abc import Callable, Collection
+
+Width = Callable[[str], float]
+"""Returns the width of a text."""
+
+_LONGEST = 400
+_WORD_START = re.compile(r"(?<=[^A-Za-z0-9])[A-Za-z0-9(]|(?<=[a-z])[A-Z]|(?<=[A-Za-z])[0-9]")
+
+
+def shortened(text: str, room: float, width: Width, others: Collection[str] = ()) -> str:
+    """Returns the text with an ellipsis in place of what does not fit.
+
+    A sentence loses its end, and a name its middle. If one of the `others` would then look the same, the
+    part in which they differ is kept instead.
+    """
+    if width(text) <= room:
+        return text
+    head, tail = _ends(text, room, width)
+    alike = [each for each in others if each != text and each.startswith(head) and each.endswith(tail)]
+    if not alike:
+        return f"{head}…{tail}"
+    shared = _common_start([text, *alike])
+    start = max((m.start() for m in _WORD_START.finditer(text[: shared + 1])), default=shared)
+    ending = _common_start([each[start:][::-1] for each in (text, *alike)])
+    stop = min((m.start() for m in _WORD_START.finditer(text, len(text) - ending)), default=len(text))
+    stop = stop if stop > start else len(text)
+    if (start, stop) == (0, len(text)) and not shared:
+        return f"{head}…{tail}"
+    start = start if stop < len(text) or start else shared
+    after, cut = "…" * (stop < len(text)), len(text) - stop
+    cores = [each[start : len(each) - cut] for each in alike]
+    core = shortened(text[start:stop], room - width("…" * bool(start) + after), width, cores)
+    core = core.removesuffix("…") + "…" if after else core
+    if not start or core.startswith("…"):
+        return core
+    kept = bisect.bisect(range(1, start), room, key=lambda length: width(f"{text[:length]}…{core}"))
+    return f"{text[:kept]}…{core}"
+
+
+def _common_start(texts: list[str]) -> int:
+    """Returns the number of characters with which all the texts begin alike."""
+    first, last = min(texts), max(texts)
+    return next((i for i, (a, b) in enumerate(zip(first, last, strict=False)) if a != b), len(first))
+
+
+def _ends(text: str, room: float, width: Width) -> tuple[str, str]:
+    """Returns the beginning and the end that fit with an ellipsis between them."""
+    tail = ""
+    if " " not in text or ("_" in text and text.count(" ") < 3):
+        starts = [m.start() for m in _WORD_START.finditer(text, max(len(text) - _LONGEST, 0))]
+        tail = next((text[start:] for start in starts if width(text[start:]) <= room * 0.55), "")
+    lengths = range(1, min(len(text) - len(tail), _LONGEST))
+    return text[: bisect.bisect(lengths, room, key=lambda length: width(f"{text[:length]}…{tail}"))], tail
