@@ -50,6 +50,8 @@ Name = Annotated[str, Meta(min_length=1, max_length=200)]
 # A document finds the files that it names by these two types, to list, copy and relink them.
 ModelPath = Annotated[str, Meta(min_length=1, max_length=4096, extra={"asset": "model"})]
 SoundPath = Annotated[str, Meta(min_length=1, max_length=4096, extra={"asset": "sound"})]
+# The ID of a material that is named for its sounds, so that an editor can offer to make one from a file.
+SoundName = Annotated[str, Meta(min_length=1, max_length=200, extra={"asset_holder": "sound"})]
 
 
 class FieldInfo(Struct, frozen=True):

@@ -88,6 +88,8 @@ class Editor:
             self.view.follow.target = None if self.transport.loop else self.inputs.possessed
             self.view.update(dt)
         with self.times.part("Audio"):
+            while self.preview.sounds:
+                self.soundscape.play_sound(self.preview.sounds.pop())
             self.soundscape.update(self.view.camera, self.sim)
         self.resources.add(self.count_resources(), dt)
         self.meters.update(dt)

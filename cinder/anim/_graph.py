@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from cinder._maths import Float32s, rows
 from cinder._native import anim as native
-from cinder._schema import Coordinate, Name, Settings, about, number
+from cinder._schema import Coordinate, Name, Settings, SoundName, about, number
 
 Phase = Annotated[float, number(0, 1, "A moment in the cycle, from 0 at its start to 1 at its end")]
 Bone = Annotated[Name | Annotated[int, Meta(ge=0, lt=2**31)], about("A bone's name, or its glTF node index")]
@@ -92,7 +92,7 @@ class Event(Settings, frozen=True, omit_defaults=True):
 
     name: Name
     phase: Phase
-    sound: Annotated[Name, about("The sound material that it plays one variation of")] | None = None
+    sound: Annotated[SoundName, about("The sound material that it plays one variation of")] | None = None
     bone: Annotated[Bone, about("The bone that the sound comes from; by default the feet")] | None = None
 
 

@@ -134,10 +134,10 @@ class RouteMap:
         ):
             tier, matches = key[0], tuple(self._by_key.get(key, ()))
             if len(matches) > 1:
-                why = f"{len(matches)} routes match at the tier {tier}"
+                why = f"{len(matches)} routes match it equally well ({str(tier).replace('_', ' ')})"
                 return Resolution(Tier.DROP, None, why, Drop.AMBIGUOUS, matches)
             if matches and matches[0].output is None:
-                why = f"the route at the tier {tier} has no output"
+                why = f"its route ({str(tier).replace('_', ' ')}) has no output"
                 return Resolution(Tier.DROP, None, why, Drop.NO_OUTPUT, matches)
             if matches:
                 return Resolution(tier, matches[0].output, matches=matches)

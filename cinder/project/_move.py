@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from cinder._errors import BadValueError, quoted
 from cinder._maths import ZERO
-from cinder._schema import Name, Point, Settings, about, number
+from cinder._schema import Name, Point, Settings, SoundName, about, number
 from cinder.anim._internal import Bone
 
 JUMP = "jump"
@@ -64,7 +64,7 @@ class HitVolume(Settings, frozen=True, kw_only=True, omit_defaults=True):
     ] = 4.0
     lift: Annotated[float, number(0, 100, "The speed at which it sends them up", "m/s", slider=(0, 10))] = 0.0
     stagger: Annotated[float, _seconds("How long a character that is struck loses control", 2)] = 0.4
-    sound: Annotated[Name, about("A sound material that plays where it strikes")] | None = None
+    sound: Annotated[SoundName, about("A sound material that plays where it strikes")] | None = None
 
 
 class Move(Settings, frozen=True, kw_only=True, omit_defaults=True):
@@ -228,11 +228,15 @@ class Move(Settings, frozen=True, kw_only=True, omit_defaults=True):
         0.1
     )
     sound: (
-        Annotated[Name, about("A sound material that plays as it becomes active", group="Look and sound")]
+        Annotated[
+            SoundName, about("A sound material that plays as it becomes active", group="Look and sound")
+        ]
         | None
     ) = None
     recovery_sound: (
-        Annotated[Name, about("A sound material that plays as its recovery begins", group="Look and sound")]
+        Annotated[
+            SoundName, about("A sound material that plays as its recovery begins", group="Look and sound")
+        ]
         | None
     ) = None
     hit: Annotated[HitVolume, about("What it strikes with", group="Hit")] | None = None

@@ -180,7 +180,7 @@ def test_a_file_of_clips_is_removed_from_the_player(ui, tmp_path):
 
 def test_quitting_with_the_file_dialog_open_still_asks_about_edits(ui):
     ui.editor.doc.edit(("name",), "Changed", "Rename")
-    ui.choose("File", "Import a model…")
+    ui.choose("File", "Import a model or a sound…")
     ui.sandbox.ask_to_quit()
     ui.frames(3)
     ui.click("discard")

@@ -307,7 +307,7 @@ def test_a_sound_source_takes_a_file_from_anywhere(open_sandbox, tmp_path):
     write_wav(tmp_path / "hum.wav", np.full((4800, 2), 0.1), 48_000)
     ui = open_sandbox(scene(), size=(800, 600))
     add(ui, "Sound")
-    ui.click("choose audio_source")
+    ui.click(next(mark for mark in widgets.marks if mark.startswith("choose") and "audio_source" in mark))
     ui.frames(2)
     enter(ui, "file path", str(tmp_path / "hum.wav"))
     ui.frames()

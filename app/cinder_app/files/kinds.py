@@ -26,6 +26,19 @@ _SUFFIXES: dict[Kind, tuple[str, ...]] = {
     "project": (".toml",),
     "take": (".take",),
 }
+_ADVICE = {
+    (".aac", ".aif", ".aiff", ".m4a", ".mid", ".opus", ".wma"): (
+        "is a kind of sound that Cinder cannot play. Convert it to WAV, FLAC, Ogg Vorbis or MP3."
+    ),
+    (".bmp", ".dds", ".exr", ".hdr", ".jpeg", ".jpg", ".ktx2", ".png", ".psd", ".tga", ".webp"): (
+        "is an image. Cinder shows textures only as part of a model, so import the model that uses it."
+    ),
+    (".bin",): "may hold the data of a glTF model. Import the .gltf file beside it.",
+    (
+        ".py",
+    ): "is Python code. To run it as the project's rules, save it in the project's folder as rules.py.",
+    (".txt", ".md"): "is text. If it holds input bindings, save it in the project's folder as bindings.txt.",
+}
 
 
 def kind_of(path: Path) -> Kind | None:
@@ -41,12 +54,18 @@ def kind_of(path: Path) -> Kind | None:
     return next(by_content, None) or next(by_name, None)
 
 
-def is_sound(path: Path) -> bool:
-    """Returns whether a path is a sound file."""
+def readable_kind(path: Path) -> Kind | None:
+    """Returns a file's kind, or None if it has none or cannot be read."""
     try:
-        return kind_of(path) == "sound"
+        return kind_of(path)
     except OSError:
-        return False
+        return None
+
+
+def advice_on(path: Path) -> str | None:
+    """Returns what to do with a file that is plainly no model, as a sentence that follows its name."""
+    advice = next((text for suffixes, text in _ADVICE.items() if path.suffix.lower() in suffixes), None)
+    return None if readable_kind(path) == "model" else advice
 
 
 def is_model(path: Path) -> bool:

@@ -38,6 +38,7 @@ from cinder_panels.scene.actions import SceneActions
 from cinder_panels.scene.menu import SceneMenu
 from cinder_panels.scene.palette import PiecePalette
 from cinder_panels.scene.possession import Possession
+from cinder_panels.state.connections import Connections
 from cinder_panels.timeline import TimelinePanel
 from cinder_panels.timing import TimingPanel
 from cinder_panels.viewport.grabbing import Grabber
@@ -47,6 +48,7 @@ from cinder_panels.whatif import WhatIfPanel
 from cinder_panels.whatif.pool import ReplayPool
 from cinder_panels.widgets.clip_picker import ClipList
 from cinder_panels.widgets.file_chooser import FileChooser
+from cinder_panels.widgets.file_slots import FileSlots
 
 _NO_BAR = imgui.WindowFlags_.no_scrollbar
 _NO_SCROLLING = _NO_BAR | imgui.WindowFlags_.no_scroll_with_mouse
@@ -74,6 +76,8 @@ def create_panels(editor: Editor, services: PanelServices) -> list[PanelEntry]:
     )
     soundscape, renderer, chooser = editor.soundscape, editor.renderer, services.chooser
     notices, window = editor.notices, editor.window
+    files = FileSlots(doc, chooser, soundscape, notices)
+    connections = Connections(doc, editor.rules, inputs, window)
 
     actions = SceneActions(doc, sim, view, selection, notices, window)
     palette = PiecePalette(doc, sim, view, selection, actions)
@@ -97,10 +101,10 @@ def create_panels(editor: Editor, services: PanelServices) -> list[PanelEntry]:
     preview = PreviewPanel(sim, view, editor.preview, renderer, window)
     clips = ClipList(sim, editor.clips, editor.preview, preview.draw_picture)
     slides = SlideMap(doc, sim, services.replay_pool, window)
-    graph = GraphPanel(doc, sim, transport, view, clips, slides, fitting, notices, window)
+    graph = GraphPanel(doc, sim, transport, view, clips, slides, fitting, notices, window, files, connections)
 
     slide = SlideView(doc, sim, view, editor.motion, footprints, notices, window)
-    meshes = MeshesPage(doc, sim, view, fitting, notices, window, chooser)
+    meshes = MeshesPage(doc, sim, view, fitting, notices, window, chooser, files)
     fit = FitPanel(
         doc, sim, view, clips, fitting, footprints, notices, window, chooser, fitter, slide, meshes
     )
@@ -118,9 +122,12 @@ def create_panels(editor: Editor, services: PanelServices) -> list[PanelEntry]:
         PanelEntry(graph, "centre", _NO_BAR),
         PanelEntry(ClipToolsPanel(doc, view, fitting, renderer, notices, window), "centre", _NO_SCROLLING),
         PanelEntry(CharacterPanel(doc, sim, editor.motion), "left"),
-        PanelEntry(MovesPanel(doc, transport, view, selection, inputs, notices, window), "left"),
+        PanelEntry(MovesPanel(doc, transport, view, selection, inputs, notices, window, files), "left"),
         PanelEntry(
-            InspectorPanel(doc, selection, window, chooser, actions, DesignForm(designs, chooser)), "left"
+            InspectorPanel(
+                doc, selection, window, files, actions, DesignForm(designs, chooser, library.play_as)
+            ),
+            "left",
         ),
         PanelEntry(fit, "left"),
         PanelEntry(RulesPanel(doc, sim, transport, editor.rules), "left"),
@@ -128,10 +135,10 @@ def create_panels(editor: Editor, services: PanelServices) -> list[PanelEntry]:
         PanelEntry(OutlinerPanel(doc, selection, actions, palette, menu), "upper right"),
         PanelEntry(preview, "upper right", _NO_SCROLLING),
         PanelEntry(what_if, "lower right"),
-        PanelEntry(InputPanel(doc, inputs), "lower right"),
+        PanelEntry(InputPanel(doc, inputs, connections, notices), "lower right"),
         PanelEntry(TimelinePanel(transport, takes, notices, window), "bottom", _NO_SCROLLING),
         PanelEntry(mixer, "bottom"),
-        PanelEntry(ImpactsPanel(doc, sim, soundscape, notices, window), "bottom"),
+        PanelEntry(ImpactsPanel(doc, sim, soundscape, notices, window, files), "bottom"),
         PanelEntry(LogPanel(notices.log), "bottom"),
         PanelEntry(ResourcesPanel(sim, editor.resources, notices), "bottom"),
         PanelEntry(TimingPanel(editor.times), "bottom"),

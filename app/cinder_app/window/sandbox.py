@@ -2,6 +2,7 @@
 
 import contextlib
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from imgui_bundle import imgui
@@ -13,9 +14,10 @@ from cinder.platform import FileDropped, Signal, Window
 from cinder.project import Project
 from cinder.render import Renderer
 from cinder.sim import Rules
+from cinder.takes import load_take
 from cinder_app.console import say
 from cinder_app.editor import Editor, Script
-from cinder_app.files.kinds import is_sound
+from cinder_app.files.kinds import advice_on, readable_kind
 from cinder_app.files.opening import ProjectSwitcher
 from cinder_app.files.preferences import Preferences, UserFolders
 from cinder_app.files.saving import Saver
@@ -242,21 +244,37 @@ class Sandbox:
                 with self.guard.action("Dropping a file"):
                     self._take_dropped_file(event)
             self._router.route(event)
+        if path := self.editor.window.wanted_file:
+            self.editor.window.wanted_file = None
+            with self.guard.action("Importing a file"):
+                self._open_file(path)
 
     def _take_dropped_file(self, event: FileDropped) -> None:
-        path = event.path
-        if self.host.take_dropped_file(event):
-            return
-        if path.is_dir() or path.suffix.lower() == ".toml":
+        is_for_a_slot = self.services.chooser.take_dropped_file(event.path, event.x, event.y)
+        if not is_for_a_slot and not self.host.take_dropped_file(event):
+            self._open_file(event.path)
+
+    def _open_file(self, path: Path) -> None:
+        """Does with a file what suits its kind, wherever it was dropped or chosen."""
+        editor, kind = self.editor, readable_kind(path)
+        if kind == "project" or path.suffix.lower() == ".toml":
             self.projects.ask_to_open(partial(load_project, path))
-        elif is_sound(path):
+        elif kind == "sound":
             self.host.panel(ImpactsPanel).drop(path)
+        elif kind == "take":
+            load_take(path)  # so that a damaged one is not copied in
+            editor.takes.chosen = editor.takes.adopt(path, path.stem)
+            editor.notices.tell(f'Added the take "{printable(editor.takes.chosen)}" to the project.')
+            editor.window.show_panel("What if")
+        elif advice := advice_on(path):
+            editor.notices.tell(f"{printable(path.name)} {advice}", is_error=True)
         else:
             self.host.panel(AssetsPanel).open(path)
 
     def _draw(self, dt: float) -> None:
         editor = self.editor
         widgets.marks.clear()
+        self.services.chooser.drop_targets.clear()
         with editor.times.part("Panels"):
             if wanted := editor.window.wanted_workspace:
                 self.layout.switch_to(wanted)

@@ -33,7 +33,7 @@ def draw_clips(preview: ModelPreview, wanted: str) -> str:
             preview.choose(index)
             preview.playing = True
     if not clips:
-        widgets.note("It has no clips. Add clips takes them from another file.")
+        widgets.note('It has no animation clips. "Add clips…" takes them from another file.')
     imgui.end_child()
     return wanted
 
@@ -61,10 +61,10 @@ def draw_morphs(preview: ModelPreview, pose: RigPose) -> None:
     """Draws a slider for each morph target."""
     model, skeleton = preview.model, preview.model.rig.skeleton
     if not skeleton.morphs:
-        widgets.note("It has no morph targets.")
+        widgets.note("It has no morph targets (blend shapes).")
         return
     imgui.begin_disabled(not preview.morphs)
-    if widgets.button("Follow the clip again", "asset morphs reset", tip="Forget the weights set here."):
+    if widgets.button("Reset the weights", "asset morphs reset", tip="Let the clip set the weights again."):
         preview.morphs.clear()
     imgui.end_disabled()
     imgui.begin_child("morphs")

@@ -1,5 +1,6 @@
 """The Inspector's rows that choose a placed character's model, and correct how it was fitted."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -16,19 +17,22 @@ from cinder_panels.state.fitting import Fitting
 from cinder_panels.text.fit import DOUBTFUL, summary
 from cinder_panels.widgets import theme
 from cinder_panels.widgets.file_chooser import FileChooser
+from cinder_panels.widgets.file_slots import CHOOSE
 
 
 class DesignForm:
     """Draws the controls that hand work to a `DesignFitter`."""
 
-    def __init__(self, fitter: DesignFitter, chooser: FileChooser) -> None:
-        self._fitter, self._chooser = fitter, chooser
+    def __init__(self, fitter: DesignFitter, chooser: FileChooser, play_as: Callable[[Path], None]) -> None:
+        self._fitter, self._chooser, self._play_as = fitter, chooser, play_as
 
-    def draw_model_button(self, id: str) -> None:
-        """Draws the button that chooses a model's file for the placed character with that ID."""
-        tip, width = "Fit a model's file, and give it to this character.", imgui.get_content_region_avail().x
-        if widgets.button("Choose a model…", "choose character", width=width, tip=tip):
-            self._chooser.ask("Choose a character's model", partial(self._fitter.give, id=id), MODEL_SUFFIXES)
+    def draw_model_button(self, id: str | None) -> None:
+        """Draws the button that chooses a model's file for a placed character, or with None the player."""
+        tip = "Choose a model for this character, or drop one here. Cinder finds its skeleton and clips."
+        take = self._play_as if id is None else partial(self._fitter.give, id=id)
+        if widgets.button(CHOOSE, "choose character", width=imgui.get_content_region_avail().x, tip=tip):
+            self._chooser.ask("Choose a character's model", take, MODEL_SUFFIXES)
+        self._chooser.drop_targets["choose character"] = take
 
     def draw_fit(self, design: CharacterDesign) -> None:
         """Draws what fitting found in a design's model, with controls that correct it."""
@@ -36,7 +40,10 @@ class DesignForm:
         widgets.note(printable(f"{Path(design.model).name}{found} All its characters share these settings."))
         if design.fit:
             _draw_guesses(self._fitter, design.id, design.fit)
-        tip, width = "Fit it again, and keep your edits.", imgui.get_content_region_avail().x
+        tip, width = (
+            "Analyse the model's skeleton and clips again, and keep your edits.",
+            imgui.get_content_region_avail().x,
+        )
         if widgets.button("Fit again", f"fit design {printable(design.id)}", width=width, tip=tip):
             self._fitter.fit_again(design.id)
 
@@ -59,7 +66,7 @@ def _draw_guesses(fitter: DesignFitter, id: str, fit: Fit) -> None:
         guesses.draw_doubts(page, rows)
     if any(each.confidence < DOUBTFUL for each in fit.bone_map):
         widgets.note(
-            "Some of its bones have names that say nothing, and were found by their shape.", theme.AMBER
+            "Some bones were not known by name, so they were guessed from the skeleton's shape.", theme.AMBER
         )
     guesses.draw_rest("Model", rows)
     for request in fitting.requests:

@@ -111,7 +111,7 @@ class AssetLibrary:
         self.jobs.add(printable(path.name), lambda progress: self._with_clips(path.absolute(), progress))
 
     def _with_clips(self, path: Path, progress: Progress) -> Finish:
-        progress(0.5, "Binding its clips")
+        progress(0.5, "Matching its clips to the skeleton")
         if model := self.opened.chosen and self.models().get(self.opened.chosen):
             return self._shown(add_clips(model, path), f"Added the clips of {printable(path.name)}", progress)
         return _for_the_player(self._doc, self._sim, self._notices, path)

@@ -25,7 +25,7 @@ from cinder_panels.state.menu_command import MenuCommand
 from cinder_panels.state.notices import Notices
 from cinder_panels.state.window import WindowRequests
 from cinder_panels.widgets import rows, theme
-from cinder_panels.widgets.file_chooser import FileChooser
+from cinder_panels.widgets.file_chooser import MODELS, SOUNDS, FileChooser
 from cinder_panels.widgets.model_preview import ModelPreview
 
 _MOST_PROBLEMS_SHOWN = 3
@@ -80,15 +80,17 @@ class AssetsPanel(Panel):
         self._window.show_panel(self.title)
 
     def ask_to_open(self) -> None:
-        """Opens a dialog in which the user chooses a model."""
-        self._chooser.ask("Open a model", self.open)
+        """Opens a dialog in which the user chooses a model or a sound."""
+        self._chooser.ask(
+            "Import a model or a sound", partial(setattr, self._window, "wanted_file"), (*MODELS, *SOUNDS)
+        )
 
     def update(self) -> None:
         self.library.jobs.update()
         self.picture.release_if_hidden()
 
     def commands(self) -> list[MenuCommand]:
-        return [MenuCommand("File", "Import a model…", self.ask_to_open, "Ctrl+I")]
+        return [MenuCommand("File", "Import a model or a sound…", self.ask_to_open, "Ctrl+I")]
 
     def close(self) -> None:
         self.library.jobs.close()
@@ -143,24 +145,26 @@ class AssetsPanel(Panel):
     def _draw_actions(self, preview: ModelPreview) -> None:
         library, solid = self.library, bool(preview.model.parts)
         show_the_scene = partial(self._window.show_panel, "Viewport")
-        if _action("Open…", "open", "Open a glTF, VRM, FBX or BVH file (Ctrl+I), or drop one on the window."):
+        if _action("Import…", "open", "Import a glTF, VRM, FBX or BVH file, or a sound (Ctrl+I)."):
             self.ask_to_open()
-        if _action("Add clips…", "add clips", "Bind the clips of another file to this model's bones."):
+        if _action("Add clips…", "add clips", "Add the animation clips of another file to this model."):
             self._chooser.ask("Add clips", library.add_clips)
         imgui.begin_disabled(not solid)
-        if library.opened.chosen and _action("Play as", "play", "Fit it, and make it the player."):
+        if library.opened.chosen and _action(
+            "Play as", "play", "Make this model the player. Cinder finds its skeleton and clips."
+        ):
             library.play_as(preview.model.path)
             show_the_scene()
         if library.opened.chosen and _action(
-            "Place as character", "character", "Fit it, and put it ahead of the player, walking to and fro."
+            "Place as character", "character", "Put it ahead of the player, as a character that patrols."
         ):
             self._designs.place(preview.model.path, then=show_the_scene)
         if _action(
-            "Place as level", "level", "Put it ahead of the player, fixed, colliding as its triangles."
+            "Place as level", "level", "Put it ahead of the player, as a static body with a mesh collider."
         ):
             self._placer.place(library.jobs, preview, level=True, then=show_the_scene)
         if _action(
-            "Place as prop", "prop", "Put it ahead of the player, loose, colliding as its convex hull."
+            "Place as prop", "prop", "Put it ahead of the player, as a rigid body with a convex collider."
         ):
             self._placer.place(library.jobs, preview, level=False, then=show_the_scene)
         imgui.end_disabled()

@@ -1,6 +1,7 @@
 """The Fit panel's Meshes page: which of the player's meshes show, and what is attached to its bones."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from cinder_panels.state.viewport import ViewportState
 from cinder_panels.state.window import WindowRequests
 from cinder_panels.widgets import controls, rows, theme
 from cinder_panels.widgets.file_chooser import FileChooser
+from cinder_panels.widgets.file_slots import FileSlots
 
 _HIDDEN, _ATTACHMENTS = ("player", "hidden"), ("player", "attachments")
 _BATON = Box((0.04, 0.04, 0.3))  # bones mostly run along X or Y, so this sticks out of a fist
@@ -42,6 +44,7 @@ class MeshesPage:
         notices: Notices,
         window: WindowRequests,
         chooser: FileChooser,
+        files: FileSlots,
     ) -> None:
         self._doc = doc
         self._sim = sim
@@ -49,7 +52,7 @@ class MeshesPage:
         self._fitting = fitting
         self._notices = notices
         self._window = window
-        self._chooser = chooser
+        self._chooser, self._files = chooser, files
         self._open: int | None = None
         """The attachment whose settings show."""
 
@@ -105,7 +108,7 @@ class MeshesPage:
         is_removed = controls.icon(controls.TRASH, f"remove attachment {index}", "Remove it.")
         if is_open:
             imgui.push_id(index)
-            _draw_settings(self._doc, self._fitting, self._window, bones, path, attachment)
+            _draw_settings(self._doc, self._fitting, self._window, self._files, bones, path, attachment)
             imgui.pop_id()
             imgui.spacing()
         if is_removed:
@@ -118,6 +121,7 @@ def _draw_settings(
     doc: OpenDocument,
     fitting: Fitting,
     window: WindowRequests,
+    files: FileSlots,
     bones: Bones,
     path: KeyPath,
     attachment: BoneAttachment,
@@ -135,7 +139,11 @@ def _draw_settings(
     ) is not None:
         move_to(bones.options[labels[picked]])
     pick_button(fitting, window, f"attachment {path[-1]}", "the attachment", move_to)
-    form = Form(change, lambda _: None, lambda _, name: name or "")
+    form = Form(change, lambda _: None, lambda _, name: name or "", files)
+    if attachment.model:
+        form.row(
+            (*path, "model"), replace(spec_of(BoneAttachment, "model"), optional=False), attachment.model
+        )
     for name, label in (("position", "Position"), ("angles", "Rotation"), ("scale", "Scale")):
         form.row((*path, name), spec_of(BoneAttachment, name).titled(label), getattr(attachment, name))
     if attachment.shape:

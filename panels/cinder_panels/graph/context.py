@@ -54,6 +54,8 @@ class GraphContext:
     def __init__(
         self, doc: OpenDocument, sim: Simulation, clips: ClipList, notices: Notices, window: WindowRequests
     ) -> None:
+        self._unset: Mapping[str, str] | None = None
+        self.wants_parameters = False
         self.doc, self.notices = doc, notices
         self._sim, self._window = sim, window
         self.layer_index = 0
@@ -138,13 +140,23 @@ class GraphContext:
         """Whether the graph has an error, and so cannot be played."""
         return any(problem.is_error for problem in self.problems)
 
-    def begin_frame(self) -> None:
-        """Checks the graph, and drops a selection that no longer exists."""
+    def begin_frame(self, unset: Mapping[str, str] | None = None) -> None:
+        """Checks the graph, and drops a selection that no longer exists.
+
+        `unset` has a warning for each parameter that nothing sets.
+        """
         game, graph = self._sim.animator, self.graph
         document = self.doc.current
+        if self._unset is not unset:
+            self._unset, self._checked = unset, None
         if not self._checked or self._checked[0] is not document or self._checked[1] is not game.rig:
             played = states_played_by_moves(document)
             self.problems, self._checked = check_graph(graph, game.rig, played=played), (document, game.rig)
+            self.problems += [
+                GraphProblem(("parameters", index), "parameters", unset[each.name], is_error=False)
+                for index, each in enumerate(graph.parameters)
+                if unset and each.name in unset
+            ]
             self._problems_under = {}
             for problem in self.problems:
                 for depth in range(len(problem.place) + 1):
@@ -219,6 +231,9 @@ class GraphContext:
     def show(self, problem: GraphProblem) -> None:
         """Selects or opens the place of a problem."""
         place = problem.place
+        if place[0] == "parameters":
+            self.wants_parameters = True
+            return
         if place[0] == "planting":
             self._window.show_panel("Fit")
             return
@@ -227,6 +242,8 @@ class GraphContext:
             case ("states", int(index), "tree", *rest):
                 children = tuple(key for key in rest if isinstance(key, int))
                 self.open(index, children[:-1] if rest[-1:] == ["clip"] else children)
+            case ("states", int(index), "events", *_):
+                self.open(index)
             case ("states", int(index), *_):
                 self.select(state=index)
             case ("transitions", int(index), *_):

@@ -18,6 +18,7 @@ from cinder_panels.graph.slide_map import SlideMap
 from cinder_panels.graph.transition_timeline import TransitionTimeline
 from cinder_panels.graph.tree import TreeEditor
 from cinder_panels.panel import Panel
+from cinder_panels.state.connections import Connections
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.fitting import Fitting
 from cinder_panels.state.menu_command import MenuCommand
@@ -28,6 +29,7 @@ from cinder_panels.state.viewport import ViewportState
 from cinder_panels.state.window import WindowRequests
 from cinder_panels.widgets import controls, rows, side_effects, theme
 from cinder_panels.widgets.clip_picker import ClipList
+from cinder_panels.widgets.file_slots import FileSlots
 
 _CLIP_FILES = (".glb", ".gltf", ".vrm", ".fbx", ".bvh", ".cclip")
 _MOST_DROPPED = 8
@@ -58,6 +60,8 @@ class GraphPanel(Panel):
         fitting: Fitting,
         notices: Notices,
         window: WindowRequests,
+        files: FileSlots,
+        connections: Connections,
     ) -> None:
         self._sim = sim
         self._transport = transport
@@ -67,7 +71,8 @@ class GraphPanel(Panel):
         self._timeline, self._mask = TransitionTimeline(), MaskPicker()
         self.context = GraphContext(doc, sim, clips, notices, window)
         self.canvas = canvas.Canvas()
-        self.tree = TreeEditor(slides)
+        self.tree = TreeEditor(slides, files)
+        self._connections = connections
         self._enlarged = False
         self._shows_parameters = False
         self._effects_height = 0.0
@@ -115,7 +120,7 @@ class GraphPanel(Panel):
             widgets.note("At this moment the player had another model. Play on, or go to the latest moment.")
             return
         context = self.context
-        context.begin_frame()
+        context.begin_frame(self._connections.unset_parameters)
         self._window.animating |= context.preview.is_playing
         if self._dropped:
             self._add_dropped_clips(context, self._dropped)
@@ -206,6 +211,8 @@ class GraphPanel(Panel):
     def _side(self, context: GraphContext) -> None:
         if context.wants_inspector:
             self._shows_parameters = context.wants_inspector = False
+        if context.wants_parameters:
+            self._shows_parameters, context.wants_parameters = True, False
         selected = "Transition" if context.transition is not None else "State" if context.states else "Layer"
         page = "Parameters" if self._shows_parameters else selected
         self._shows_parameters = (
@@ -214,7 +221,10 @@ class GraphPanel(Panel):
         imgui.spacing()
         if imgui.begin_child("settings", (0, -self._effects_height)):
             imgui.push_id(f"{context.layer_index} {context.state} {context.transition}")
-            (parameters if self._shows_parameters else inspector).draw(context)
+            if self._shows_parameters:
+                parameters.draw(context, self._connections)
+            else:
+                inspector.draw(context)
             if page == "Layer" and context.layer_index:
                 self._mask.draw(context, bones_of(self._view.player.model))
             imgui.pop_id()

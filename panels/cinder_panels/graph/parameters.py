@@ -2,23 +2,29 @@
 
 from imgui_bundle import imgui
 
+from cinder import CinderError
 from cinder.anim import Parameter
+from cinder.input import Control
 from cinder_panels import widgets
 from cinder_panels.graph import edits, forms, reasons
 from cinder_panels.graph.context import GRAPH, GraphContext
+from cinder_panels.state.connections import Connections
 from cinder_panels.widgets import controls, fields, theme
 
 _KINDS: tuple[edits.ParameterKind, ...] = ("float", "bool", "trigger")
 
 
-def draw(context: GraphContext) -> None:
+def draw(context: GraphContext, connections: Connections) -> None:
     """Draws a row for each parameter, and the button that adds one."""
     for index, parameter in enumerate(context.graph.parameters):
         _row(context, index, parameter)
+        if parameter.name in connections.unset_parameters:
+            _offer_action(context, connections, parameter)
     if (picked := controls.choice("add parameter", "Add a parameter", _KINDS, controls.room())) is not None:
         context.change("Add a parameter", lambda graph: edits.with_new_parameter(graph, _KINDS[picked]))
     widgets.note(
-        "Change a value to pin it in a preview. The game sets those it knows by name, such as speed."
+        "Change a value to pin it in a preview. The game sets those such as speed and grounded, "
+        "and an input action sets the parameter of its own name."
     )
 
 
@@ -63,6 +69,24 @@ def _row(context: GraphContext, index: int, parameter: Parameter) -> None:
         _settings(context, index, parameter)
         imgui.end_popup()
     forms.complaints(context, (*GRAPH, "parameters", index))
+
+
+def _offer_action(context: GraphContext, connections: Connections, parameter: Parameter) -> None:
+    """Draws the button that adds the input action which would set a parameter."""
+    if parameter.name in context.doc.current.bindings:
+        if widgets.button("Bind a key", f"bind {parameter.name}", on=True):
+            connections.show_control(parameter.name)
+        return
+    try:
+        control = Control(parameter.name, "axis" if parameter.kind == "float" else "action")
+    except CinderError:
+        widgets.note("An action's name has only letters, digits, dots, dashes and underscores.")
+        return
+    tip = "Add it to the Input panel, where you bind a key to it."
+    if widgets.button(f"Add an input {control.kind}", f"add action {control.name}", on=True, tip=tip):
+        bindings = context.doc.current.bindings.with_control(control)
+        context.doc.edit(("bindings",), bindings, f"Add the {control.kind} {control.name}")
+        connections.show_control(control.name)
 
 
 def _settings(context: GraphContext, index: int, parameter: Parameter) -> None:

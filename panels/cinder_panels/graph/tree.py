@@ -13,6 +13,7 @@ from cinder_panels.graph.slide_map import Point, SlideMap
 from cinder_panels.state import blend_trees
 from cinder_panels.state.blend_trees import Blend
 from cinder_panels.widgets import controls, fields, ruler, theme
+from cinder_panels.widgets.file_slots import FileSlots
 
 _KINDS: tuple[edits.TreeKind, ...] = ("Empty", "Clip", "1D blend", "2D blend")
 _MAPS = ("Foot slide", "Weights")
@@ -22,7 +23,8 @@ _TABLE_EMS = 30
 class TreeEditor:
     """Edits the blend tree of one state."""
 
-    def __init__(self, slides: SlideMap) -> None:
+    def __init__(self, slides: SlideMap, files: FileSlots) -> None:
+        self._files = files
         self.slides = slides
         self._table = children.ChildTable()
         self._map = _MAPS[0]
@@ -56,7 +58,7 @@ class TreeEditor:
         else:
             shows = "the layers below show through" if context.layer_index else "it shows the rest pose"
             widgets.note(f"This state plays no clip, so {shows}.")
-        events.draw(context, (*context.path, "states", node.state_index), node.state)
+        events.draw(context, self._files, (*context.path, "states", node.state_index), node.state)
 
     def _follow_slide(
         self, context: GraphContext, node: OpenNode, tree: Blend, points: tuple[Point, ...]

@@ -17,12 +17,12 @@ from cinder_panels.widgets import theme
 _route_map = functools.lru_cache(4)(RouteMap)
 _NO_ROUTE, _SILENCE = 0, 1  # among the IDs of outputs, which are text
 _MEANINGS = {
-    Tier.EXACT: "A route names this very source and target.",
-    Tier.REVERSE: "A route for the opposite pair goes both ways.",
-    Tier.TARGET_FAMILY: "A route names the target's family.",
-    Tier.SOURCE_FAMILY: "A route names the source's family.",
-    Tier.DEFAULT: "Only the route for everything matches.",
-    Tier.DROP: "A dot is a hole, where no route matches. At a ! two match. An x has nothing to play.",
+    Tier.EXACT: "A route is set for exactly this source hitting this target.",
+    Tier.REVERSE: "The route for the target hitting the source goes both ways.",
+    Tier.TARGET_FAMILY: "The route for anything hitting the target's family is used.",
+    Tier.SOURCE_FAMILY: "The route for the source's family hitting anything is used.",
+    Tier.DEFAULT: "No other route matches, so the default route plays.",
+    Tier.DROP: "A dot: no route matches. A !: two routes conflict. An x: the route has no sound.",
 }
 
 
@@ -55,8 +55,8 @@ class RouteMatrix:
                 min(max((room.x - 6.2 * em) // len(surfaces), 2.4 * em), 6 * em),
                 min(max((room.y - 2.1 * em) // len(surfaces), 1.05 * em), 2 * em),
             )
-            widgets.draw_text("target", first.x - em / 2, corner.y, theme.faded(theme.DIM, 0.6), 1)
-            widgets.draw_text("source", corner.x, corner.y + em, theme.faded(theme.DIM, 0.6))
+            widgets.draw_text("target (is hit)", first.x - em / 2, corner.y, theme.faded(theme.DIM, 0.6), 1)
+            widgets.draw_text("source (hits)", corner.x, corner.y + em, theme.faded(theme.DIM, 0.6))
             for row, source in enumerate(surfaces):
                 for line, text in enumerate(source.id.split("_", 1)):
                     x = first.x + (row + 0.5) * size.x
@@ -81,7 +81,9 @@ class RouteMatrix:
         """Draws the chosen cell's page: what it plays, why, and its own route."""
         materials = {each.id: each for each in self._doc.current.audio.materials}
         if not (self._cell and materials.keys() >= set(self._cell)):
-            widgets.note("Click a cell of the matrix to hear it, see why it sounds so, and change it.")
+            widgets.note(
+                "Click a cell of the matrix to hear it, see which route chose its sound, and change it."
+            )
             return
         source, target = self._cell
         path = self._path()
@@ -96,11 +98,11 @@ class RouteMatrix:
 
         own = next((route for route in routes if (route.source, route.target) == self._cell), None)
         others = tuple(route for route in routes if (route.source, route.target) != self._cell)
-        outputs: dict[str | int, str] = {_NO_ROUTE: "None: fall back", _SILENCE: "Silence"}
+        outputs: dict[str | int, str] = {_NO_ROUTE: "Not set (use a fallback)", _SILENCE: "Silence"}
         present = _NO_ROUTE if own is None else own.output or _SILENCE
         outputs |= {id: id for id, each in materials.items() if each.variants or id == present}
         wanted = own
-        if (output := widgets.choice("output", present, outputs, widgets.row_label("Own route"))) != present:
+        if (output := widgets.choice("output", present, outputs, widgets.row_label("Sound"))) != present:
             base = own or Route(source=source, target=target)
             wanted = (
                 None if output == _NO_ROUTE else replace(base, output=None if output == _SILENCE else output)
@@ -182,23 +184,27 @@ def _sounds(doc: OpenDocument, found: Resolution) -> bool:
 
 
 def _verdict(doc: OpenDocument, found: Resolution) -> str:
+    if found.drop is Drop.AMBIGUOUS:
+        return "Silent: two routes match this pair equally well. Remove one of them."
+    if found.drop is Drop.NO_OUTPUT:
+        return "Silent: its route is set to silence."
     if found.drop:
         return f"Silent: {found.why_dropped}."
     if not _sounds(doc, found):
-        return f"Silent: its output, {found.output}, has no sounds."
-    return f"Plays {found.output}. Route matched: {words(found.tier)}."
+        return f"Silent: the material {found.output} has no sound files."
+    return f"Plays {found.output}. {_MEANINGS[found.tier]}"
 
 
 def _described(route: Route) -> str:
     source = route.source or (f"any {route.source_family}" if route.source_family else "anything")
     target = route.target or (f"any {route.target_family}" if route.target_family else "anything")
-    return f"{source} on {target}{', both ways' * route.symmetric}: {route.output or 'no output'}"
+    return f"{source} on {target}{', both ways' * route.symmetric}: {route.output or 'silence'}"
 
 
 def _legend() -> None:
     right = imgui.get_cursor_screen_pos().x + imgui.get_content_region_avail().x
     for index, (tier, color) in enumerate(TIER_COLORS.items()):
-        text = "silent" if tier is Tier.DROP else words(tier)
+        text = words(tier)
         if index and imgui.get_item_rect_max().x + imgui.calc_text_size(text).x + widgets.em() < right:
             imgui.same_line()
         widgets.colored(text, color)

@@ -14,6 +14,7 @@ from cinder_panels.panel import Panel
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.notices import Notices
 from cinder_panels.state.window import WindowRequests
+from cinder_panels.widgets.file_slots import FileSlots
 
 _PAGE_EMS = (17.5, 26)
 
@@ -30,16 +31,17 @@ class ImpactsPanel(Panel):
         soundscape: Soundscape,
         notices: Notices,
         window: WindowRequests,
+        files: FileSlots,
     ) -> None:
         self._sim = sim
         self._window = window
         self._page = "Trace"
         self._matrix = RouteMatrix(doc, soundscape)
-        self._sounds = SoundsPage(doc, soundscape, notices)
-        self._trace = TracePage()
+        self._sounds = SoundsPage(doc, soundscape, notices, files)
+        self._trace = TracePage(doc)
 
     def drop(self, path: Path) -> None:
-        """Takes a sound file that was dropped on the window."""
+        """Takes a sound file that was imported, or dropped on the window."""
         self._sounds.drop(path)
         self._page = "Sounds"
         self._window.show_panel(self.title)

@@ -9,7 +9,9 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from cinder import CinderError, load_project
+from cinder.anim import Parameter
 from cinder.input import Control, InputMap
+from cinder.sim import GAME_PARAMETERS
 from cinder_panels import widgets
 from cinder_panels.input import labels
 from cinder_panels.input.prompt import draw_prompt
@@ -17,9 +19,11 @@ from cinder_panels.input.renaming import with_control_renamed
 from cinder_panels.input.slots import KEYS, PAD, Slot, SlotButtons
 from cinder_panels.input.tuning import draw_tuning
 from cinder_panels.panel import Panel
+from cinder_panels.state.connections import Connections
 from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.notices import Notices
 from cinder_panels.state.player_input import PlayerInput
-from cinder_panels.widgets import theme
+from cinder_panels.widgets import controls, theme
 
 _COLUMNS = {"keys": ("Keys, mouse", KEYS), "pad": ("Gamepad", PAD)}
 _LIT = theme.faded(theme.GREEN, 0.45)
@@ -53,7 +57,10 @@ class InputPanel(Panel):
 
     title = "Input"
 
-    def __init__(self, doc: OpenDocument, inputs: PlayerInput) -> None:
+    def __init__(
+        self, doc: OpenDocument, inputs: PlayerInput, connections: Connections, notices: Notices
+    ) -> None:
+        self._connections, self._notices = connections, notices
         self._doc = doc
         self._inputs = inputs
         self._buttons = SlotButtons(doc, inputs)
@@ -72,7 +79,9 @@ class InputPanel(Panel):
             self._tuning_page(self._inputs.state.map[self._tuned])
             return
         self._tuned = ""
-        draw_prompt(self._inputs, self._buttons.asked, "Click a slot and press. Click a name to tune it.")
+        draw_prompt(
+            self._inputs, self._buttons.asked, "Click a binding to change it, or a name for its settings."
+        )
         self._table()
         if self._new_name is None:
             self._list_footer()
@@ -90,7 +99,7 @@ class InputPanel(Panel):
         if control.kind == "axis":
             value = f"{state.axis(name) + state.motion(name):+.2f}"
         else:
-            value = "held" if state.held(name) else "up"
+            value = "held" if state.held(name) else "released"
         heading = widgets.elided(
             f"{icons.ICON_FA_CHEVRON_LEFT}  {control.kind} {name}", width - widgets.em(4)
         )
@@ -98,6 +107,7 @@ class InputPanel(Panel):
         widgets.draw_text(heading, top.x + padding.x, top.y + padding.y, theme.TEXT)
         widgets.draw_text(value, top.x + width - padding.x, top.y + padding.y, theme.TEXT, 1)
         if imgui.begin_child(f"tuning {name}", (0, -imgui.get_frame_height_with_spacing())):
+            self._draw_if_unread(control)
             draw_tuning(self._doc, self._inputs, control, self._buttons)
         imgui.end_child()
         defaults = _defaults(self._inputs)
@@ -133,7 +143,25 @@ class InputPanel(Panel):
             if typed := widgets.finished_text("rename control", name, -1):
                 self._rename(name, "_".join(typed.lower().split()))
             widgets.tooltip(
-                "Type another name for it. Moves and the player's graph follow; takes and rules do not."
+                "Rename it. Moves and the player's graph are updated; takes and rules keep the old name."
+            )
+
+    def _draw_if_unread(self, control: Control) -> None:
+        """Warns of a control that nothing reads, and offers to add the parameter that it would set."""
+        if not (warning := self._connections.unread_actions.get(name := control.name)):
+            return
+        widgets.note(f"{controls.WARNING} {warning}", theme.AMBER)
+        widgets.mark("unread control")
+        parameters = self._doc.current.player.animator.parameters
+        if name in GAME_PARAMETERS or any(each.name == name for each in parameters):
+            return
+        new = Parameter(name, kind="trigger", expires=0.2) if control.kind == "action" else Parameter(name)
+        if widgets.button(f"Add a {new.kind} to the graph", "add parameter for control", on=True):
+            self._doc.edit(
+                ("player", "animator", "parameters"), (*parameters, new), f"Add the {new.kind} {name}"
+            )
+            self._notices.tell(
+                f'The graph has a new {new.kind}, "{name}". Use it in a transition\'s condition.'
             )
 
     def _rename(self, old: str, new: str) -> None:
@@ -181,23 +209,26 @@ class InputPanel(Panel):
     def _name(self, control: Control, direction: int, name: str) -> None:
         """Draws a control's name as a button that fills with its live value."""
         width, live = imgui.get_content_region_avail().x, _live(self._inputs, control, direction)
+        unread = self._connections.unread_actions.get(control.name, "")
         if live:
             widgets.bar(live, width, _LIT)
         with widgets.colors(button=theme.CLEAR, button_hovered=theme.faded(theme.TEXT, 0.08)):
-            if widgets.button(labels.control_label(control, direction), name, width=width, align=0):
+            text = f"{controls.WARNING} " * bool(unread) + labels.control_label(control, direction)
+            if widgets.button(text, name, width=width, align=0, color=theme.AMBER if unread else theme.TEXT):
                 self._tuned, self._new_name, self._problem = control.name, None, ""
         started = self._moves_on(control.name) if imgui.is_item_hovered() else ""
         widgets.tooltip(
             f'The {control.kind} "{control.name}", now at {live * direction + 0:.2f}.'
-            + (f" It starts {started}." if started else ""),
-            "Click to add bindings, tune them, reset it or remove it.",
+            + (f" It starts {started}." if started else "")
+            + f" {unread}".rstrip(),
+            "Click to add bindings, set their scale and dead zone, or remove it.",
         )
 
     def _list_footer(self) -> None:
         if widgets.button("Add an action or axis", "add control"):
             self._new_name, self._focus_name = "", True
         imgui.same_line()
-        tip = "Put every default binding back. Controls that you added stay."
+        tip = "Put every default binding back. Actions and axes that you added stay."
         _edit_button(
             self._doc,
             self._inputs,
@@ -215,18 +246,28 @@ class InputPanel(Panel):
         square, gap = imgui.get_frame_height(), imgui.get_style().item_spacing.x
         imgui.set_next_item_width(-(widgets.em(6.4) + square + 3 * gap))
         flags = imgui.InputTextFlags_.auto_select_all
-        name = self._new_name = imgui.input_text_with_hint("##name", "Its name", name, flags)[1]
+        name = self._new_name = imgui.input_text_with_hint("##name", "Name", name, flags)[1]
         widgets.mark("control name")
         left = imgui.is_item_deactivated()
         entered = left and any(map(imgui.is_key_pressed, (imgui.Key.enter, imgui.Key.keypad_enter)))
         imgui.same_line()
         if (
-            widgets.button("Action", "add action", width=widgets.em(3.6), tip="Held or not (Enter)")
+            widgets.button(
+                "Action",
+                "add action",
+                width=widgets.em(3.6),
+                tip="Add an action: a button that is pressed or not (Enter).",
+            )
             or entered
         ):
             self._add(name, "action")
         imgui.same_line()
-        if widgets.button("Axis", "add axis", width=widgets.em(2.8), tip="A number, with two ends"):
+        if widgets.button(
+            "Axis",
+            "add axis",
+            width=widgets.em(2.8),
+            tip="Add an axis: a value from -1 to 1, as a stick gives.",
+        ):
             self._add(name, "axis")
         imgui.same_line()
         closed = widgets.button(icons.ICON_FA_XMARK, "add nothing", width=square, tip="Cancel")

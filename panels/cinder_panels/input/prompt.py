@@ -46,12 +46,12 @@ def _what_to_press(inputs: PlayerInput, listener: Listener, asked: Slot) -> None
     if Device.PAD_AXIS in listener.devices:
         what = "press a button, or push a stick or a trigger" if inputs.pad else "plug in a gamepad and press"
     elif Device.MOUSE_MOTION in listener.devices:
-        what = "sweep the mouse that way" + (", or press a key" if Device.KEY in listener.devices else "")
+        what = "move the mouse that way" + (", or press a key" if Device.KEY in listener.devices else "")
     else:
         what = "press a key, turn the wheel, or click in the viewport"
     label = widgets.elided(labels.control_label(asked.control, asked.direction), widgets.em(8))
     widgets.note(f"{label}: {what}.", theme.EMBER)
-    widgets.note(f"Escape cancels, as does waiting {math.ceil(listener.remaining)} s.")
+    widgets.note(f"Escape cancels. Time left: {math.ceil(listener.remaining)} s.")
     widgets.mark("countdown")
 
 
@@ -61,7 +61,7 @@ def _conflict(inputs: PlayerInput, listener: Listener, asked: Slot) -> None:
     heard = labels.binding_label(inputs, listener.binding, asked.direction)
     rivals = labels.conflicts_label(input_map, listener.conflicts(input_map))
     mine = labels.control_label(asked.control, asked.direction)
-    question = f"{heard} already does {rivals}. Use it for {mine}?"
+    question = f"{heard} is bound to {rivals}. Use it for {mine}?"
     with widgets.small_font():
         question = widgets.elided(question, imgui.get_content_region_avail().x * 1.7)
     widgets.note(question, theme.AMBER)

@@ -75,7 +75,13 @@ class SlotButtons:
             return
         if binding is None:
             with widgets.colors(button=theme.WELL):
-                clicked = widgets.button(empty, name, width=width, tip="Click, then press.", color=theme.DIM)
+                clicked = widgets.button(
+                    empty,
+                    name,
+                    width=width,
+                    tip="Click here, and then press the key or button to bind.",
+                    color=theme.DIM,
+                )
         else:
             clicked = self._bound(slot, binding, name, width)
         if clicked:

@@ -38,7 +38,7 @@ def draw_stick(state: InputState, side: str, size: float) -> None:
     widgets.mark(f"stick {side}")
     widgets.tooltip(
         f"{side} stick at {raw[0]:+.2f}, {raw[1]:+.2f}, which gives {given[0]:+.2f}, {given[1]:+.2f}.",
-        "The ring is the stick. The dot is what is left past the red dead zone.",
+        "The ring is the stick's raw position, and the dot is its value after the dead zone, which is red.",
     )
 
 

@@ -50,7 +50,7 @@ def _binding(
     buttons.draw(Slot.of(control, index, direction), f"slot {index}", width)
     if can_invert:
         imgui.same_line()
-        tip = "Turn it the other way. It is lit while the scale is negative."
+        tip = "Reverse its direction. The button is lit while it is inverted."
         if _toggle("Invert", f"invert {index}", binding.scale < 0, tip):
             _change(doc, inputs, control, index, "Invert", scale=-binding.scale)
     imgui.same_line()
@@ -65,11 +65,13 @@ def _binding(
 def _scale(doc: OpenDocument, inputs: PlayerInput, control: Control, index: int) -> None:
     binding = control.bindings[index]
     per_pixel = binding.device is Device.MOUSE_MOTION
-    span, form = ((0.0005, 0.05), "%.4f a pixel") if per_pixel else ((0.1, 10), "%.2f")
+    span, form = ((0.0005, 0.05), "%.4f per pixel") if per_pixel else ((0.1, 10), "%.2f")
     _row_label("Scale", dim=True)
     width = imgui.get_content_region_avail().x
     size = widgets.slider(f"scale {index}", abs(binding.scale), span, form, width, logarithmic=True)
-    widgets.tooltip("What it gives when fully on.", "Ctrl+click to type a value.")
+    widgets.tooltip(
+        "The value that the axis gets when this is fully pressed or pushed.", "Ctrl+click to type a value."
+    )
     if size is not None:
         scale = _within("scale", size * math.copysign(1, binding.scale))
         _change(doc, inputs, control, index, "Scale", scale=scale)

@@ -12,6 +12,7 @@ from cinder.audio import BusSettings, Ducking
 from cinder.project import get_value
 from cinder_panels import widgets
 from cinder_panels.state.document import KeyPath, OpenDocument
+from cinder_panels.state.naming import bus_names
 from cinder_panels.widgets import fields, theme
 
 MASTER = "master"
@@ -26,14 +27,9 @@ def bus_path(doc: OpenDocument, id: str) -> KeyPath:
     return (*_MIXER, "buses", ids.index(id)) if id in ids else _MIXER
 
 
-def bus_names(doc: OpenDocument) -> dict[str, str]:
-    """Returns each bus's name by its ID, with the master first."""
-    return {MASTER: MASTER} | {bus.id: bus.name or bus.id for bus in doc.current.audio.mixer.buses}
-
-
 def add_bus(doc: OpenDocument) -> str:
     """Adds a bus under the master, and returns its ID."""
-    id = next(id for n in itertools.count(1) if (id := f"bus {n}") not in bus_names(doc))
+    id = next(id for n in itertools.count(1) if (id := f"bus {n}") not in bus_names(doc.current))
     doc.edit((*_MIXER, "buses"), (*doc.current.audio.mixer.buses, BusSettings(id)), "Add a bus")
     return id
 
@@ -79,7 +75,7 @@ def _remove_bus(doc: OpenDocument, gone: BusSettings) -> None:
 
 def draw_bus(doc: OpenDocument, id: str) -> None:
     """Draws a bus's name, parent, filters, reverb and voice limit."""
-    path, names = bus_path(doc, id), bus_names(doc)
+    path, names = bus_path(doc, id), bus_names(doc.current)
     bus = get_value(doc.current, path)
     name = names.get(id, MASTER)
 
@@ -141,11 +137,11 @@ def _draw_place(doc: OpenDocument, bus: BusSettings, path: KeyPath) -> None:
         icons.ICON_FA_TRASH,
         "remove bus",
         width=square,
-        tip="Remove this bus. Its sounds move to its output bus.",
+        tip="Remove this bus. Its sounds move to the bus that it sends to.",
     )
     below = {bus.id, *(each.id for each in doc.current.audio.mixer.under(bus.id))}
-    parents = {id: shown for id, shown in bus_names(doc).items() if id not in below}
-    parent = widgets.choice("parent", bus.parent, parents, widgets.row_label("Output"))
+    parents = {id: shown for id, shown in bus_names(doc.current).items() if id not in below}
+    parent = widgets.choice("parent", bus.parent, parents, widgets.row_label("Sends to"))
     widgets.tooltip("The bus that this one's sound is sent to.")
     if parent != bus.parent:
         doc.edit((*path, "parent"), parent, f"Move the bus {name}")
@@ -155,7 +151,7 @@ def _draw_place(doc: OpenDocument, bus: BusSettings, path: KeyPath) -> None:
 
 def draw_ducking(doc: OpenDocument, id: str) -> None:
     """Draws the buses that duck a bus, and how far and how fast they do."""
-    path, names = bus_path(doc, id), bus_names(doc)
+    path, names = bus_path(doc, id), bus_names(doc.current)
     bus = get_value(doc.current, path)
     if not isinstance(bus, BusSettings):
         widgets.note(

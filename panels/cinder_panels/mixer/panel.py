@@ -15,7 +15,7 @@ from cinder_panels.state.bus_meters import BusMeters
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.notices import Notices
 
-_PAGE_EMS = (19, 24)
+_PAGE_EMS = (17.5, 24)
 _BUS_PAGES = ("Bus", "Ducking")
 _STRIP_EMS = (4.4, 6.5)
 

@@ -5,9 +5,10 @@ from imgui_bundle import ImVec2, imgui
 from cinder.project import get_value
 from cinder.sim import Soundscape
 from cinder_panels import widgets
-from cinder_panels.mixer.buses import MASTER, bus_names, bus_path
+from cinder_panels.mixer.buses import MASTER, bus_path
 from cinder_panels.state.bus_meters import METER_FLOOR_DB, BusMeters, Meter
 from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.naming import bus_names
 from cinder_panels.widgets import theme
 
 _TOP_DB = 6.0
@@ -19,7 +20,7 @@ def draw_strip(
     doc: OpenDocument, soundscape: Soundscape, meters: BusMeters, id: str, size: ImVec2, *, chosen: bool
 ) -> bool:
     """Draws one bus's strip, and returns whether its name was clicked."""
-    path, names, em = bus_path(doc, id), bus_names(doc), widgets.em()
+    path, names, em = bus_path(doc, id), bus_names(doc.current), widgets.em()
     settings, name = get_value(doc.current, path), names[id]
     origin, gap = imgui.get_cursor_screen_pos(), imgui.get_style().item_spacing.y
     imgui.get_window_draw_list().add_rect_filled(

@@ -30,6 +30,7 @@ from cinder_panels.state.viewport import ViewportState
 from cinder_panels.state.window import WindowRequests
 from cinder_panels.text.settings import title
 from cinder_panels.widgets import controls
+from cinder_panels.widgets.file_slots import FileSlots
 
 _WIDE = 40  # ems; from this width the list stands beside the chosen move
 _LEAST_FOR_SETTINGS = 7  # ems; with less room than this, the whole panel scrolls
@@ -49,6 +50,7 @@ class MovesPanel(Panel):
         inputs: PlayerInput,
         notices: Notices,
         window: WindowRequests,
+        files: FileSlots,
     ) -> None:
         self._doc, self._transport, self._selection = doc, transport, selection
         self._inputs, self._window = inputs, window
@@ -56,7 +58,7 @@ class MovesPanel(Panel):
         self.arc = MoveArc(self.context, transport.timeline, view, window)
         self._list = MoveList(self.context, inputs)
         self._bar = PhaseBar(self.context)
-        self._settings = MoveSettings(self.context, inputs, window, lambda: bones_of(self.arc.model))
+        self._settings = MoveSettings(self.context, inputs, window, lambda: bones_of(self.arc.model), files)
 
     def commands(self) -> list[MenuCommand]:
         self._follow_selection()

@@ -22,6 +22,7 @@ from cinder_panels.state.move_lists import settings_at, state_ids
 from cinder_panels.state.player_input import PlayerInput
 from cinder_panels.state.window import WindowRequests
 from cinder_panels.widgets import controls, fields, theme
+from cinder_panels.widgets.file_slots import FileSlots
 
 _SPECS = {spec.name: spec for spec in specs_of(Move)}
 _PAGES = (MAIN_PAGE, *dict.fromkeys(spec.group for spec in _SPECS.values() if spec.group), "Windows")
@@ -81,11 +82,16 @@ class MoveSettings:
     """Draws the pages of the chosen move's settings. Those that would have no effect are left out."""
 
     def __init__(
-        self, context: MoveContext, inputs: PlayerInput, window: WindowRequests, bones: Callable[[], Bones]
+        self,
+        context: MoveContext,
+        inputs: PlayerInput,
+        window: WindowRequests,
+        bones: Callable[[], Bones],
+        files: FileSlots,
     ) -> None:
         self._context, self._inputs, self._window, self._bones = context, inputs, window, bones
         self._curve = SpeedCurve(context)
-        self._form = Form(self._change, self._choices, self._named)
+        self._form = Form(self._change, self._choices, self._named, files)
         self._listed_for: object = None
         self._listed: set[str] = set()
         """The settings on the page. They stay, or a slider would vanish as it passed its default."""

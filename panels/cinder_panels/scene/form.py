@@ -15,6 +15,7 @@ from cinder_panels import widgets
 from cinder_panels.scene.schema import FieldSpec, converted, following, initial, specs_of, struct_spec
 from cinder_panels.state.document import KeyPath
 from cinder_panels.widgets import fields, theme
+from cinder_panels.widgets.file_slots import FileSlots
 
 Choices = Mapping[str | None, str]
 
@@ -36,6 +37,8 @@ class Form:
     """For a setting that refers to something by name, returns a function that lists the names."""
     named: Callable[[KeyPath, str | None], str]
     """Returns the text to show for such a name."""
+    files: FileSlots | None = None
+    """Draws "Choose a file…" under each setting that takes a file."""
 
     def rows(
         self, path: KeyPath, owner: Struct, only: Collection[str] = (), but: Collection[str] = ()
@@ -65,7 +68,20 @@ class Form:
                 width = self._switch(path, spec, value, width)
             if value is not None:
                 self._control(path, spec, value, width)
+        if self.files and (spec.asset or spec.names_a_sound):
+            self._file_button(self.files, path, spec, value)
         imgui.pop_id()
+
+    def _file_button(self, files: FileSlots, path: KeyPath, spec: FieldSpec, value: str | None) -> None:
+        def chosen(new: str, gesture: Hashable = None) -> None:
+            self.change(path, lambda: new, spec.title, gesture)
+
+        room, name = imgui.get_content_region_avail().x, f"choose {fields.mark_name(path)}"
+        imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + room * _LABEL_SHARE)
+        if spec.asset:
+            files.button(name, spec.asset, chosen, present=value, width=room * (1 - _LABEL_SHARE))
+        else:
+            files.material_button(name, chosen, room * (1 - _LABEL_SHARE))
 
     def variant(self, path: KeyPath, spec: FieldSpec, value: Struct) -> None:
         """Draws the rows of a struct, after the choice of its type if there are several."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable
 from functools import partial
-from pathlib import Path
 from typing import Protocol
 
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -10,9 +9,7 @@ from imgui_bundle import imgui
 from msgspec import Struct
 
 from cinder import printable
-from cinder.audio import load_sound
-from cinder.models import MODEL_SUFFIXES, load_model
-from cinder.project import Character, CharacterDesign, Document, Entity, get_value
+from cinder.project import Character, CharacterDesign, Document, Entity
 from cinder_panels import widgets
 from cinder_panels.panel import Panel
 from cinder_panels.scene import components
@@ -22,13 +19,13 @@ from cinder_panels.scene.edits import design_named, without_design
 from cinder_panels.scene.form import Choices, Form
 from cinder_panels.scene.schema import spec_of
 from cinder_panels.state.document import KeyPath, OpenDocument
+from cinder_panels.state.naming import bus_names
 from cinder_panels.state.selection import PLAYER, Selection
 from cinder_panels.state.window import WindowRequests
 from cinder_panels.widgets import fields, theme
-from cinder_panels.widgets.file_chooser import SOUNDS, FileChooser
+from cinder_panels.widgets.file_slots import FileSlots
 
 _USUAL = ("motion", "layer", "mass", "friction", "restitution", "sensor")
-_FILES = {"audio_source": SOUNDS, "model": MODEL_SUFFIXES}
 _OF_A_DESIGN = ("offset", "material", "character", "animator")
 _NONE = {
     "design": "The player's",
@@ -42,8 +39,8 @@ _NONE = {
 class DesignRows(Protocol):
     """Draws the Inspector's rows that fit models as character designs."""
 
-    def draw_model_button(self, id: str) -> None:
-        """Draws the button that chooses a model's file for the placed character with that ID."""
+    def draw_model_button(self, id: str | None) -> None:
+        """Draws the button that chooses a model's file for a placed character, or with None the player."""
 
     def draw_fit(self, design: CharacterDesign) -> None:
         """Draws what fitting found in a design's model, with controls that correct it."""
@@ -59,32 +56,34 @@ class InspectorPanel(Panel):
         doc: OpenDocument,
         selection: Selection,
         window: WindowRequests,
-        chooser: FileChooser,
+        files: FileSlots,
         actions: SceneActions,
         designs: DesignRows,
     ) -> None:
         self._doc = doc
         self._selection = selection
         self._window = window
-        self._chooser = chooser
+        self._files = files
         self._actions = actions
         self._designs = designs
 
     def draw(self) -> None:
         document = self._doc.current
         self._actions.inspected_at = imgui.get_frame_count()
-        form = Form(partial(_change, self._doc), partial(_choices, document), partial(_named, document))
+        form = Form(
+            partial(_change, self._doc), partial(_choices, document), partial(_named, document), self._files
+        )
         chosen = [id for id in self._selection.ids if id is PLAYER or id in document.scene]
         if not chosen:
             _draw_world(self._doc, self._window, form)
             for design in document.characters:
                 _draw_design(self._doc, self._designs, form, design, is_listed=True)
         elif (id := chosen[-1]) is PLAYER:
-            _draw_player(self._doc, self._window, form)
+            _draw_player(self._doc, self._window, self._designs, form)
         else:
             if len(chosen) > 1:
                 widgets.note(f"{len(chosen):,} are selected. These are the settings of the last.")
-            _draw_entity(self._doc, self._window, self._chooser, self._designs, form, document.scene[id])
+            _draw_entity(self._doc, self._window, self._designs, form, document.scene[id])
 
 
 def _draw_world(doc: OpenDocument, window: WindowRequests, form: Form) -> None:
@@ -98,14 +97,19 @@ def _draw_world(doc: OpenDocument, window: WindowRequests, form: Form) -> None:
         _link(window, "Collision layers…", "Layers")
     if _section("Camera"):
         form.rows(("camera",), document.camera)
+    if _section("Sound"):
+        form.rows(("audio",), document.audio, only=("chime",))
     if _section("Ragdolls and crowd"):
         form.rows((), document, only=("ragdolls", "crowd") if document.crowd else ("ragdolls",))
 
 
-def _draw_player(doc: OpenDocument, window: WindowRequests, form: Form) -> None:
+def _draw_player(doc: OpenDocument, window: WindowRequests, designs: DesignRows, form: Form) -> None:
     player = doc.current.player
     widgets.note("The player. It goes back to this place when the scene is reset.")
     form.rows(("player",), player, only=("position", "heading_degrees", "material"))
+    if _section("Model"):
+        widgets.note(printable(doc.project.path_of(player.model).name), theme.TEXT)
+        designs.draw_model_button(PLAYER)
     if _section("Character"):
         form.rows(("player", "character"), player.character)
         _link(window, "Its moves…", "Moves")
@@ -117,7 +121,6 @@ def _draw_player(doc: OpenDocument, window: WindowRequests, form: Form) -> None:
 def _draw_entity(
     doc: OpenDocument,
     window: WindowRequests,
-    chooser: FileChooser,
     designs: DesignRows,
     form: Form,
     entity: Entity,
@@ -133,8 +136,6 @@ def _draw_entity(
         if value := getattr(entity, field):
             remove = partial(components.without_component, doc.current, entity.id, field)
             if _section(component.title, partial(doc.try_edit, f"Remove {component.title.lower()}", remove)):
-                if field in _FILES:
-                    _draw_file_button(doc, chooser, (*path, field, "path"), _FILES[field])
                 if field == "character":
                     designs.draw_model_button(entity.id)
                 _draw_component(form, entity, field, value)
@@ -167,19 +168,6 @@ def _draw_component(form: Form, entity: Entity, field: str, value: object) -> No
     if field in ("ragdoll", "character"):
         form.rows((*path[:2], "body"), entity.body, only=("layer",))
     imgui.pop_id()
-
-
-def _draw_file_button(
-    doc: OpenDocument, chooser: FileChooser, path: KeyPath, endings: tuple[str, ...]
-) -> None:
-    def chosen(file: Path) -> None:
-        (load_sound if endings is SOUNDS else load_model)(file)  # so that the dialog can say what is wrong
-        doc.edit(path, doc.project.asset_of(file), f"Use {file.name}")
-
-    if widgets.button("Choose a file…", f"choose {path[-2]}", width=imgui.get_content_region_avail().x):
-        chooser.ask(
-            "Choose a file", chosen, endings, doc.project.path_of(get_value(doc.current, path)).parent
-        )
 
 
 def _draw_design(
@@ -267,19 +255,22 @@ def _choices(document: Document, path: KeyPath) -> Callable[[], Choices] | None:
         "to": lambda: others(lambda each: each.has_body),
         "material": lambda: listed(*(each.id for each in audio.materials)),
         "layer": lambda: listed(*document.physics.collision.layers),
+        "sound": lambda: listed(*(each.id for each in audio.materials if each.variants)),
         "bus": lambda: listed("master", *(each.id for each in audio.mixer.buses)),
         "route_map": lambda: listed(*(each.id for each in audio.route_maps)),
         "design": lambda: listed(*(each.id for each in document.characters)),
         "ragdoll": lambda: listed(*(each.id for each in document.ragdolls)),
     }
-    if path[-2:] == ("audio_source", "path"):
-        return lambda: listed(get_value(document, path), *document.sound_paths())
+    if path[-2:] in (("audio_source", "path"), ("chime", "path")):
+        return lambda: listed(*document.sound_paths())
     return offers.get(key)
 
 
 def _named(document: Document, path: KeyPath, id: str | None) -> str:
     if id is None:
         return _NONE.get(str(path[-1]), "None")
+    if path[-1] == "bus":
+        return bus_names(document).get(id, id)
     if path[-1] == "path":
         return id.rpartition("/")[2]
     return document.scene[id].label if path[-1] in ("to", "parent") and id in document.scene else id

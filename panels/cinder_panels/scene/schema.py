@@ -39,6 +39,10 @@ class FieldSpec:
     optional: bool = False
     span: tuple[float, float] | None = None
     label: str = ""
+    asset: str = ""
+    """The kind of file, "model" or "sound", if the field is the path of one."""
+    names_a_sound: bool = False
+    """Whether the field is the ID of a sound material."""
 
     @property
     def title(self) -> str:
@@ -136,6 +140,8 @@ def _spec(name: str, kind: inspect.Type, default: object, unit: str = "") -> Fie
         default=default,
         optional=len(given) < len(members),
         span=facts.get("slider"),
+        asset=facts.get("asset", ""),
+        names_a_sound="asset_holder" in facts,
     )
 
 

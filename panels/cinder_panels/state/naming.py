@@ -1,4 +1,4 @@
-"""Names for what is added to a project."""
+"""Names for what is added to a project, and for what is in it."""
 
 import bisect
 import itertools
@@ -21,6 +21,11 @@ def free_name(wanted: str, *taken: Container[str]) -> str:
     return (
         f"{stem} {bisect.bisect_left(range(last), True, last // 2 + 1, key=lambda n: is_free(f'{stem} {n}'))}"
     )
+
+
+def bus_names(document: Document) -> dict[str, str]:
+    """Returns the name to show for each bus, by its ID, with the master first."""
+    return {"master": "master"} | {bus.id: bus.name or bus.id for bus in document.audio.mixer.buses}
 
 
 def material_if_known(document: Document, id: str) -> str | None:

@@ -38,6 +38,8 @@ class Preview:
         """The parameters that are held at a value. The others follow the game's."""
         self.paused = False
         self.speed = 1.0
+        self.sounds: list[str] = []
+        """The sound materials that its events have asked for, until they are played."""
         self.wanted = Shown()
         """What is to be shown in the next frame."""
         self.shown = Shown()
@@ -141,7 +143,8 @@ class Preview:
             for name in values.keys() & {each.name for each in animator.graph.parameters}:
                 animator.set(name, values[name])
             if not self.paused:
-                self._system.update(dt, pose=False)
+                fired = self._system.update(dt, pose=False)
+                self.sounds += [each.sound for each in fired if each.sound and self.is_seen]
                 self._repeat_held_state(animator, dt)
 
     def pose(self) -> RigPose:

@@ -1,6 +1,7 @@
 """What panels can ask of the window that holds them."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass
@@ -15,6 +16,8 @@ class WindowRequests:
     """The title of a panel to close."""
     wanted_workspace: str | None = None
     """The name of a workspace to change to."""
+    wanted_file: Path | None = None
+    """A file to open in whichever way suits its kind."""
     animating: bool = False
     """A panel sets this in each frame in which it moves by itself, or a paused editor stops drawing."""
 

@@ -21,6 +21,8 @@ class FileChooser:
     """The modal dialog in which a file is chosen. The window has one, which every panel shares."""
 
     def __init__(self) -> None:
+        self.drop_targets: dict[str, Callable[[Path], None]] = {}
+        """What takes a file that is dropped on a widget of the last frame, by the widget's mark."""
         self._title = ""
         self._chosen: Callable[[Path], None] | None = None
         self._opening = self._or_folder = False
@@ -47,6 +49,17 @@ class FileChooser:
         self._title, self._chosen, self._opening = widgets.as_label(title), chosen, True
         self._endings, self._or_folder = endings, or_folder
         self._enter(start or self._last_folders.get(endings, Path()))
+
+    def take_dropped_file(self, path: Path, x: float, y: float) -> bool:
+        """Gives a dropped file to the open dialog, or to the slot under it. Returns whether there was one."""
+        if self._chosen:
+            self._pick(path)
+            return True
+        for name, take in self.drop_targets.items():
+            if widgets.is_within(name, x, y):
+                take(path)
+                return True
+        return False
 
     def draw(self) -> None:
         """Draws the dialog, if it is open."""
@@ -81,6 +94,7 @@ class FileChooser:
             is_file, name = self._entries[index]
             is_choice = is_file or (name != ".." and self._is_a_project(self._folder / name))
             icon = icons.ICON_FA_CUBE if is_choice else icons.ICON_FA_FOLDER
+            icon = icons.ICON_FA_VOLUME_HIGH if is_file and name.lower().endswith(SOUNDS) else icon
             clicked = rows.row(f"{icon}  {printable(name)}", f"file {printable(name)}")
             # The second half of a double click on a folder would land on whatever is inside it.
             if clicked and imgui.get_io().mouse_clicked_last_count[0] < 2:
