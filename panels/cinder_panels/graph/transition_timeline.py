@@ -16,6 +16,7 @@ from cinder_panels.widgets import theme
 
 _RULER_FRAMES = (1, 2, 3, 6, 15, 30, 60, 120, 300, 600, 1800, 6000)
 _MOST_CYCLES = 40
+_MARGIN = 0.5  # seconds of a long source to show round the loop; all of it would leave the fade a sliver
 _LONGEST_FADE = 60.0
 _HANDLES = {
     "end": ("Change a fade's length", "Drag to change how long the fade lasts."),
@@ -71,7 +72,8 @@ class TransitionTimeline:
             if room.x < 6 * em or room.y < 4 * em:
                 return
             if not imgui.is_any_item_active():  # or the scale would change under the pointer
-                self._span = timing.earliest, max(timing.source_length, timing.last) + 0.1
+                end = max(min(timing.source_length, timing.last + _MARGIN), timing.last) + 0.1
+                self._span = max(timing.earliest, timing.first - _MARGIN), end
             self._left, self._width = origin.x + em / 2, room.x - em
             corner, top = origin + room, origin.y + 2.4 * em
             canvas, middle = imgui.get_window_draw_list(), (top + corner.y) / 2
@@ -98,7 +100,7 @@ class TransitionTimeline:
     def _draw_ruler(self, top: float, bottom: float) -> None:
         em, least = widgets.em(), self._seconds(widgets.em(5.2)) / TICK
         step = next((each for each in _RULER_FRAMES if each >= least), math.ceil(least))
-        for frame in range(0, int(self._span[1] / TICK) + 1, step):
+        for frame in range(math.ceil(max(self._span[0], 0) / TICK / step) * step, int(self._span[1] / TICK) + 1, step):
             x, lines = round(self._x(frame * TICK)), (f"{round(frame * TICK, 2):g} s", f"frame {frame}")
             imgui.get_window_draw_list().add_line((x, top + 3), (x, bottom), theme.packed(theme.LINE))
             if x + imgui.calc_text_size(lines[1]).x < self._left + self._width:
@@ -129,8 +131,10 @@ class TransitionTimeline:
         if not state.loop:  # it holds its last pose
             block(start + length, played[1], 0.5, (rows[1] - em / 4, rows[1]))
         text = f"{printable(state.id)}   {seconds_and_frames(length)}" if state.tree else printable(state.id)
-        x = self._left + em / 2 if is_source else self._x(timing.fade_end) + em / 2
-        x = max(min(x, self._left + self._width - imgui.calc_text_size(text).x), self._left)
+        width = imgui.calc_text_size(text).x
+        before, after = self._x(timing.fade_start) - width - em, self._x(timing.fade_end) + em
+        fits_after = after + width < self._left + self._width
+        x = before if before > self._left and (is_source or not fits_after) else after if fits_after else self._left
         widgets.draw_text(text, x, (rows[0] + rows[1] - em) / 2, theme.TEXT)
 
     def _draw_fade(self, transition: Transition, timing: Timing, top: float, bottom: float) -> None:

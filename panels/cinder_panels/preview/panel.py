@@ -160,14 +160,15 @@ class PreviewPanel(Panel):
 
     def _draw_controls(self) -> None:
         preview = self._preview
-        imgui.begin_disabled(not self._is_apart)
+        before = preview.paused, preview.speed
         icon, verb = (icons.ICON_FA_PLAY, "Play") if preview.paused else (icons.ICON_FA_PAUSE, "Pause")
         preview.paused ^= controls.icon(icon, "preview pause", f"{verb} the preview, and not the game.")
         imgui.same_line(0, 2)
         slowed, tip = preview.speed != 1, "Slow motion, for the preview only."
         if widgets.button(f"{preview.speed:g}x", "preview speed", on=slowed, width=widgets.em(2.8), tip=tip):
             preview.speed = _SPEEDS[(_SPEEDS.index(preview.speed) + 1) % len(_SPEEDS)]
-        imgui.end_disabled()
+        if (preview.paused, preview.speed) != before and not self._is_apart:
+            preview.start()  # the game itself is not to be paused or slowed from here
         imgui.same_line()
         self._shows_skeleton ^= controls.icon(
             icons.ICON_FA_BONE, "preview skeleton", "Show the skeleton.", on=self._shows_skeleton
