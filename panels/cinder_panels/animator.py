@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from imgui_bundle import ImVec4, imgui
 
 from cinder import Simulation
-from cinder.anim import AnimatorStatus, Blend1D, Blend2D, Layer, Leaf, State
+from cinder.anim import AnimatorStatus, Blend1D, Blend2D, Layer, State
 from cinder_panels import widgets
 from cinder_panels.panel import Panel
+from cinder_panels.state.blend_trees import name_of, rows_of
 from cinder_panels.state.document import KeyPath, OpenDocument
 from cinder_panels.text.times import frames
 from cinder_panels.widgets import fields, rows, ruler, theme
@@ -26,6 +27,7 @@ class AnimatorPanel(Panel):
         self._doc = doc
         self._sim = sim
         self._layer, self._selected = 0, ""
+        self._held_rows: dict[tuple[str, tuple[int, ...]], list[list[int]]] = {}
         self._held_span: tuple[float, float] | None = None
 
     def draw(self) -> None:
@@ -49,8 +51,7 @@ class AnimatorPanel(Panel):
         elif isinstance(state.tree, Blend2D):
             for index, child in enumerate(state.tree.children):
                 weight = status.node_weights.get((state.id, (index,)), 0)
-                name = child.clip if isinstance(child, Leaf) else "Blend"
-                _weight_bar(name, weight, imgui.get_content_region_avail().x, index)
+                _weight_bar(name_of(child), weight, imgui.get_content_region_avail().x, index)
         elif state.tree:
             widgets.note(f'Plays the clip "{state.tree.clip}" {"in a loop" if state.loop else "once"}.')
         else:
@@ -98,18 +99,21 @@ class AnimatorPanel(Panel):
         value = status.parameters.get(tree.parameter, 0)
         ruler.draw(self._doc, path, tree, span, value)
         width = imgui.get_content_region_avail().x
-        for index, child in enumerate(tree.children):
-            inner = (node[0], (*node[1], index))
-            name = child.clip if isinstance(child, Leaf) else "Blend"
-            _weight_bar(name, status.node_weights.get(inner, 0), width * 0.62, index)
-            imgui.same_line()
-            threshold = (*path, "children", index, "threshold")
-            fields.slider(
-                self._doc, threshold, f"{name} threshold", imgui.get_content_region_avail().x, span=span
-            )
+        held = self._held_rows.get(node)
+        if not (imgui.is_any_item_active() and held and sum(map(len, held)) == len(tree.children)):
+            held = self._held_rows[node] = rows_of(tree)  # or a row would move from under the pointer
+        for row in held:
+            child, gap = tree.children[row[0]], imgui.get_style().item_spacing.x
+            weight = sum(status.node_weights.get((node[0], (*node[1], index)), 0) for index in row)
+            _weight_bar(name_of(child), weight, width * 0.6, min(row))
+            ends = list(dict.fromkeys((row[0], row[-1])))  # of the range over which it plays alone
+            for index in ends:
+                imgui.same_line(0, gap if index == ends[0] else 2)
+                threshold, each = (*path, "children", index, "threshold"), (width * 0.4 - gap + 2) / len(ends)
+                fields.slider(self._doc, threshold, f"{name_of(child)} threshold", each - 2, span=span)
             if isinstance(child, Blend1D):
                 imgui.indent()
-                self._blend(threshold[:-1], child, status, inner)
+                self._blend((*path, "children", row[0]), child, status, (node[0], (*node[1], row[0])))
                 imgui.unindent()
         if imgui.is_any_item_active() and not node[1]:
             self._held_span = span

@@ -100,7 +100,9 @@ class TransitionTimeline:
     def _draw_ruler(self, top: float, bottom: float) -> None:
         em, least = widgets.em(), self._seconds(widgets.em(5.2)) / TICK
         step = next((each for each in _RULER_FRAMES if each >= least), math.ceil(least))
-        for frame in range(math.ceil(max(self._span[0], 0) / TICK / step) * step, int(self._span[1] / TICK) + 1, step):
+        for frame in range(
+            math.ceil(max(self._span[0], 0) / TICK / step) * step, int(self._span[1] / TICK) + 1, step
+        ):
             x, lines = round(self._x(frame * TICK)), (f"{round(frame * TICK, 2):g} s", f"frame {frame}")
             imgui.get_window_draw_list().add_line((x, top + 3), (x, bottom), theme.packed(theme.LINE))
             if x + imgui.calc_text_size(lines[1]).x < self._left + self._width:
@@ -134,7 +136,13 @@ class TransitionTimeline:
         width = imgui.calc_text_size(text).x
         before, after = self._x(timing.fade_start) - width - em, self._x(timing.fade_end) + em
         fits_after = after + width < self._left + self._width
-        x = before if before > self._left and (is_source or not fits_after) else after if fits_after else self._left
+        x = (
+            before
+            if before > self._left and (is_source or not fits_after)
+            else after
+            if fits_after
+            else self._left
+        )
         widgets.draw_text(text, x, (rows[0] + rows[1] - em) / 2, theme.TEXT)
 
     def _draw_fade(self, transition: Transition, timing: Timing, top: float, bottom: float) -> None:

@@ -1,5 +1,7 @@
 """The Viewport panel: the picture, and what the mouse and the sandbox's own actions do there."""
 
+import math
+
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
@@ -22,15 +24,6 @@ from cinder_panels.viewport.grabbing import Grabber
 from cinder_panels.viewport.hints import HintStrip
 from cinder_panels.viewport.toolbar import Toolbar
 from cinder_panels.whatif import draw_pins
-
-# The feet, the top of the head, and a ring round the waist, as shares of a character's reach and height.
-_AROUND = np.array(
-    [
-        (x * r, y, z * r)
-        for y, r in ((0, 0.5), (0.5, 1), (1, 0.5))
-        for x, z in ((1, 0), (-1, 0), (0, 1), (0, -1))
-    ]
-)
 
 
 class ViewportPanel(Panel):
@@ -121,9 +114,18 @@ class ViewportPanel(Panel):
         """Returns roughly the part of the picture that the played character fills, if it is in view."""
         view, body = self._view, self._doc.current.player.character
         reach = max(1.3 * body.radius, 0.3 * body.height)
-        corners = _AROUND * (reach, body.height, reach) + view.scene.position_of(view.follow.target)
-        pixels = widgets.on_screen(view.camera.view_projection(size[0] / size[1]), corners, origin, size)
-        (left, top), (right, bottom) = pixels.min(axis=0).tolist(), pixels.max(axis=0).tolist()
+        offset = np.subtract(view.scene.position_of(view.follow.target), view.camera.position)
+        axes = view.camera.axes
+        (x, y, z), (_, up_y, up_z) = (offset @ axes).tolist(), axes[1].tolist()
+        focal = size[1] / 2 / math.tan(math.radians(view.camera.field_of_view_degrees) / 2)
+        feet, head = -z, -z - up_z * body.height  # how far each is in front of the camera
+        if min(feet, head) < 0.01:
+            return None
+        near, middle = min(feet, head), origin + ImVec2(*size) / 2
+        sides = [middle.x + focal * (x + way * reach) / depth for way in (-1, 1) for depth in (feet, head)]
+        spread = focal * reach * (0.25 + abs(up_z) / 2) / near  # from above, the body's depth shows as height
+        ends = middle.y - focal * y / feet, middle.y - focal * (y + up_y * body.height) / head
+        left, top, right, bottom = min(sides), min(ends) - spread, max(sides), max(ends) + spread
         left, top = max(left, origin.x), max(top, origin.y)
         right, bottom = min(right, origin.x + size[0]), min(bottom, origin.y + size[1])
         return (left, top, right, bottom) if left < right and top < bottom else None
