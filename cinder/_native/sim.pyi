@@ -457,6 +457,24 @@ class Batch:
     def take_root_motion(self, arg0: bytes, arg1: bytes, arg2: bytes, arg3: bytes, /) -> bytes: ...
     def stances(self, arg0: bytes, arg1: Sequence[Ragdolled], /) -> tuple[bytes, NDArray[numpy.float32]]: ...
 
+class Mover:
+    def __init__(
+        self,
+        arg0: Sequence[float],
+        arg1: Sequence[float],
+        arg2: Sequence[float],
+        arg3: Sequence[float],
+        arg4: float,
+        arg5: float,
+        arg6: bool,
+        arg7: int,
+        /,
+    ) -> None: ...
+
+class Movers:
+    def __init__(self, arg0: Sequence[Mover], arg1: Sequence[int], arg2: float, /) -> None: ...
+    def poses_at(self, arg: float, /) -> tuple[NDArray[numpy.float32], NDArray[numpy.float32]]: ...
+
 def places(arg: bytes, /) -> NDArray[numpy.float64]: ...
 
 LOCOMOTION_BYTES: int = 88

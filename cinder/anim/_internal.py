@@ -101,11 +101,13 @@ def precompile(system: AnimationSystem, rig: Rig, graph: AnimatorGraph) -> objec
 
 
 def update_with_events_of(
-    system: AnimationSystem, dt: float, animators: Iterable[int]
+    system: AnimationSystem, dt: float, animators: Iterable[int], *, pose: bool
 ) -> tuple[list[tuple[str, ...]], FiredColumns]:
     """Updates every animator. Returns the names of the events of these, and everyone's events as columns."""
     with system._lock:
-        ids, events = system._native.update(dt, True)
+        ids, events = system._native.update(dt, pose)
+        if not len(ids):
+            return [() for _ in animators], (ids, events)
         fired = []
         for id in animators:
             names = system._groups[id].compiled.event_names

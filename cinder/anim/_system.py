@@ -131,7 +131,7 @@ class AnimationSystem(Owner):
         return int(ids[0])
 
     def _group(self, id: int) -> AnimatorGroup:
-        group = self._groups.get(id) if isinstance(id, Hashable) else None
+        group = self._groups.get(id) if type(id) is int or isinstance(id, Hashable) else None
         if group is None:
             self._native.animator_state(whole(id, "an id", 0, 2**64 - 1))  # raises if it is gone
             raise BadValueError("this id belongs to one member of a crowd; use the id of the whole crowd")

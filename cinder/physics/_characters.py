@@ -2,6 +2,7 @@
 
 import enum
 import math
+import struct
 from typing import Annotated, Any
 
 import numpy as np
@@ -203,6 +204,37 @@ class CharacterState(Struct, frozen=True):
     """The metres to add to its Y position when drawing it, to smooth the jolts of stairs."""
 
 
+# Both are the layout of `CharacterState` in native/physics/api.h.
+_RECORD = struct.Struct("=7fi6f8xI??2x2f8x")
+STATE_RECORD = np.dtype(
+    [
+        ("position", "f4", 3),
+        ("velocity", "f4", 3),
+        ("heading", "f4"),
+        ("ground", "i4"),
+        ("ground_normal", "f4", 3),
+        ("ground_velocity", "f4", 3),
+        ("ground_body", "u8"),
+        ("ground_part", "u4"),
+        ("crouched", "?"),
+        ("jumped", "?"),
+        ("landing_speed", "f4"),
+        ("step_offset", "f4"),
+        ("ground_spin", "f4"),
+    ],
+    align=True,
+)
+_GROUNDS = tuple(Ground)
+
+
+def state_at(records: bytes, row: int) -> CharacterState:
+    """One of the native records that hold many characters' states."""
+    each = _RECORD.unpack_from(records, row * _RECORD.size)
+    return CharacterState(
+        each[:3], each[3:6], each[6], _GROUNDS[each[7]], each[8:11], each[11:14], *each[14:]
+    )
+
+
 class CharacterController(PhysicsHandle):
     """An upright capsule, placed by its feet, that walks, climbs steps, jumps and pushes props."""
 
@@ -262,20 +294,7 @@ class CharacterController(PhysicsHandle):
     @property
     def state(self) -> CharacterState:
         """The character's position, motion and footing, as the last step left them."""
-        state = self._state()
-        return CharacterState(
-            position=as_vec3(state.position),
-            velocity=as_vec3(state.velocity),
-            heading=state.heading,
-            ground=Ground[state.ground.name],
-            ground_normal=as_vec3(state.ground_normal),
-            ground_velocity=as_vec3(state.ground_velocity),
-            ground_part=state.ground_part,
-            crouched=state.crouched,
-            jumped=state.jumped,
-            landing_speed=state.landing_speed,
-            step_offset=state.step_offset,
-        )
+        return state_at(self._owner._native.character_record(self._id), 0)
 
     @property
     def position(self) -> Vec3:

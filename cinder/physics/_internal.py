@@ -2,6 +2,7 @@
 
 from cinder._maths import Float32s
 from cinder._native import physics as native
+from cinder.physics._characters import STATE_RECORD, state_at
 from cinder.physics._layers import LayerConfig, character_layer, collision_masks
 from cinder.physics._plans import Planner
 from cinder.physics._results import StepEvents
@@ -9,6 +10,7 @@ from cinder.physics._shapes import shape_triangles
 from cinder.physics._world import PhysicsWorld
 
 __all__ = [
+    "STATE_RECORD",
     "Planner",
     "character_layer",
     "collision_masks",
@@ -16,6 +18,7 @@ __all__ = [
     "native_world",
     "replace_layers",
     "shape_triangles",
+    "state_at",
 ]
 
 
@@ -32,3 +35,8 @@ def replace_layers(world: PhysicsWorld, layers: LayerConfig) -> None:
 def contact_speeds(events: StepEvents) -> Float32s:
     """The closing speed of each contact in `events.begun`, without building the contacts."""
     return events._events.speeds
+
+
+def native_events(events: StepEvents) -> native.Events:
+    """The compiled events, which can say that there are none without making any arrays."""
+    return events._events

@@ -1,6 +1,7 @@
 """A project on disk: a folder with project.toml, bindings.txt and assets."""
 
 import contextlib
+import functools
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -28,6 +29,11 @@ PROJECT_FILE = "project.toml"
 _EXAMPLES = ASSETS / "examples"
 
 
+@functools.lru_cache(16)
+def _is_bare(name: str) -> bool:
+    return Path(name).name == name
+
+
 class Project(Struct, frozen=True):
     """A document, the folder that its assets' paths are relative to, and the name of its file there.
 
@@ -41,7 +47,7 @@ class Project(Struct, frozen=True):
     def __post_init__(self) -> None:
         if not isinstance(self.folder, Path):
             force_setattr(self, "folder", as_path(self.folder))
-        if not isinstance(self.file_name, str) or Path(self.file_name).name != self.file_name:
+        if not isinstance(self.file_name, str) or not _is_bare(self.file_name):
             raise BadValueError(f"file_name: give a name with no folder in it, not {quoted(self.file_name)}.")
 
     @property

@@ -1,7 +1,7 @@
 """A tick's input: a number for each named action."""
 
 import functools
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -46,9 +46,12 @@ class Actions(Struct, frozen=True, gc=False):
     def as_dict(self) -> dict[str, float]:
         return dict(zip(self.names, self.values, strict=True))
 
-    def row(self, columns: Iterable[str]) -> list[float]:
-        values = self.as_dict()
-        return [values.get(name, 0.0) for name in columns]
+    def row(self, columns: tuple[str, ...]) -> list[float]:
+        row = [0.0] * len(columns)
+        for name, value in zip(self.names, self.values, strict=True):
+            if name in columns:
+                row[columns.index(name)] = value
+        return row
 
 
 @functools.lru_cache(256)

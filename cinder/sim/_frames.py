@@ -52,13 +52,15 @@ class Frames(StatePart[None]):
     ) -> None:
         self._clock, self._entities, self._characters = clock, entities, characters
         self._limp, self._crowd = limp, crowd
+        self.are_kept = True
+        """With no view to blend them, a frame is made only when it is asked for."""
         self._pair: tuple[Frame, Frame] | None = None
 
     @property
     def pair(self) -> tuple[Frame, Frame]:
         """The frames before and after the last tick. After a cut, both are the present."""
         if self._pair is None:
-            frame = self._capture(self._characters.player.state)
+            frame = self._capture()
             self._pair = (frame, frame)
         return self._pair
 
@@ -66,8 +68,11 @@ class Frames(StatePart[None]):
     def latest(self) -> Frame:
         return self.pair[1]
 
-    def publish(self, before: Frame, player: CharacterState) -> None:
-        self._pair = (before, self._capture(player))
+    def before_tick(self) -> Frame | None:
+        return self.latest if self.are_kept else None
+
+    def publish(self, before: Frame | None) -> None:
+        self._pair = None if before is None else (before, self._capture())
 
     def cut(self) -> None:
         """Forgets both. After a jump in time or a change to the scene, there is no pose to blend from."""
@@ -79,7 +84,7 @@ class Frames(StatePart[None]):
     def restore(self, saved: None) -> None:
         self.cut()
 
-    def _capture(self, player: CharacterState) -> Frame:
+    def _capture(self) -> Frame:
         characters, batch = self._characters, self._characters.batch
         palettes, morphs = batch.poses()
         if self._limp.state:
@@ -87,7 +92,7 @@ class Frames(StatePart[None]):
             palettes = np.concatenate([own, palettes.ravel()[own.size :]])
         return Frame(
             *self._entities.bodies.group.poses(),
-            player,
+            characters.player.state,
             CharactersFrame(batch.ids, characters.groups, batch.places(), palettes, morphs),
             self._crowd.capture(self._clock.scene_time),
         )

@@ -167,6 +167,7 @@ struct CharacterState {
     float step_offset;
     float ground_spin; // of its ground body, about +Y
 };
+static_assert(sizeof(CharacterState) == 88, "cinder/physics/_characters.py reads it by its layout");
 
 struct Steering {
     Float3 velocity;

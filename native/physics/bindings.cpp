@@ -101,7 +101,9 @@ void bind_results(nb::module_& m) {
         using T = Events;
         nb::class_<T>(m, "Events")
             .RESULT(begun).RESULT(points).RESULT(normals).RESULT(speeds).RESULT(impulses).RESULT(ended)
-            .RESULT(parts).RESULT(entered).RESULT(left).RESULT(slept).RESULT(woke);
+            .RESULT(parts).RESULT(entered).RESULT(left).RESULT(slept).RESULT(woke)
+            .def("has_impacts", [](const T& events) { return !events.begun.values.empty(); })
+            .def("has_visits", [](const T& events) { return events.entered.values.size() + events.left.values.size() > 0; });
     }
 }
 // clang-format on
@@ -155,6 +157,10 @@ NB_MODULE(physics, m) {
         .def("teleport_character", method(teleport_character))
         .def("launch_character", method(launch_character))
         .def("character_state", method(character_state))
+        .def("character_record",
+             [](Owner<World>& self, Handle handle) {
+                 return method(character_states)(self, Handles(&handle, 1));
+             })
         .def("character_states", method(character_states))
         .def("cast_down", method(cast_down))
         .def("cast_rays", method(cast_rays), WithoutGil())

@@ -1,4 +1,5 @@
 #include "common/python.h"
+#include "sim/movers.h"
 #include "sim/moves.h"
 
 using namespace cinder;
@@ -207,6 +208,11 @@ NB_MODULE(sim, m) {
         .def("set_parameters", set_parameters)
         .def("take_root_motion", take_root_motion)
         .def("stances", stances);
+    nb::class_<Mover>(m, "Mover")
+        .def(nb::init<Double3, std::array<D, 4>, Double3, Double3, D, D, bool, int32_t>());
+    nb::class_<Movers>(m, "Movers")
+        .def(nb::init<std::vector<Mover>, std::vector<uint32_t>, D>())
+        .def("poses_at", poses_at);
     m.def("places", places);
     m.attr("LOCOMOTION_BYTES") = sizeof(Locomotion);
 }

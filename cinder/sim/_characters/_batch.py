@@ -123,12 +123,12 @@ class CharacterBatch:
         sounds = any(map(_has_event_sounds, {id(graph): graph for graph in graphs}.values()))
         self.event_sounds = EventSounds(animation, self.animators) if sounds else None
 
-    def fallen(self) -> list[Character]:
+    def fallen(self, states: bytes) -> list[Character]:
         """The characters that are so far below their homes that they should be put back."""
-        return [self.characters[row] for row in self._native.fallen(self.states())]
+        return [self.characters[row] for row in self._native.fallen(states)]
 
     def choose_steering(
-        self, rows: CharacterRows, own: Actions, mirrored: Actions, leader: Vec3
+        self, rows: CharacterRows, states: bytes, own: Actions, mirrored: Actions, leader: Vec3
     ) -> tuple[CharacterRows, bytes]:
         """Chooses each character's actions, and what they ask of its controller. The player's are `own`.
 
@@ -136,7 +136,7 @@ class CharacterBatch:
         """
         if rows.animators != self.animators or rows.columns != self.columns:
             rows = rows.rearranged(self.animators, self.columns)
-        states, given = self.states(), mirrored.row(self.columns)
+        given = mirrored.row(self.columns)
         driven = [(0, given if own is mirrored else own.row(self.columns))]
         if mirrored.others:
             driven += sorted(
@@ -151,25 +151,27 @@ class CharacterBatch:
     def steer(self, steerings: bytes) -> None:
         self._physics.steer_characters(self.controller_ids, steerings)
 
-    def set_parameters(self, rows: CharacterRows, ragdolled: list[native.Ragdolled]) -> CharacterRows:
+    def set_parameters(
+        self, rows: CharacterRows, states: bytes, ragdolled: list[native.Ragdolled]
+    ) -> CharacterRows:
         """Tells each animator of its controller and its actions, before the animators' update."""
         assignments, locomotion = self._native.set_parameters(
-            self.states(), rows.locomotion, rows.actions, ragdolled
+            states, rows.locomotion, rows.actions, ragdolled
         )
         self._animation.set_parameters(assignments)
         return CharacterRows(rows.animators, rows.columns, rows.actions, locomotion)
 
-    def take_root_motion(self, rows: CharacterRows) -> CharacterRows:
+    def take_root_motion(self, rows: CharacterRows, states: bytes) -> CharacterRows:
         """Keeps what the animators' update asks of each controller in the next tick."""
         roots = self._animation.root_statuses(self._animator_ids)
-        locomotion = self._native.take_root_motion(self.states(), rows.locomotion, rows.actions, roots)
+        locomotion = self._native.take_root_motion(states, rows.locomotion, rows.actions, roots)
         return CharacterRows(rows.animators, rows.columns, rows.actions, locomotion)
 
-    def plant_feet(self, ground_mask: int, ragdolled: list[native.Ragdolled]) -> None:
+    def plant_feet(self, ground_mask: int, states: bytes, ragdolled: list[native.Ragdolled]) -> None:
         """Puts the feet on whatever is under them in those layers, after the animators' update."""
-        stances, depths = self.stances(ragdolled)
+        stances, depths = self._native.stances(states, ragdolled)
         probes, rows = self._animation.probes(self._animator_ids, stances)
-        hits = self._physics.cast_down(probes, depths[rows], self.controller_ids[rows], ground_mask)
+        hits = self._physics.cast_down(probes, depths.take(rows), self.controller_ids.take(rows), ground_mask)
         self._animation.plant_feet(self._animator_ids, stances, hits.points, hits.normals)
 
     def places(self) -> Floats:
@@ -180,9 +182,9 @@ class CharacterBatch:
         """The skinning palettes and the morph weights, flat and one character after another."""
         return self._animation.poses(self._animator_ids)
 
-    def stances(self, ragdolled: list[native.Ragdolled]) -> tuple[bytes, Float32s]:
-        """Where each model stands, and how far down to look for the ground under its feet."""
-        return self._native.stances(self.states(), ragdolled)
+    def stances(self, states: bytes) -> bytes:
+        """Where each model stands, as native records."""
+        return self._native.stances(states, [])[0]
 
     def bone_places(self, rows: list[int], bones: list[int], ragdolled: list[native.Ragdolled]) -> Float32s:
         """Where a bone of each of those characters is in the world. The bone -1 is the model's origin."""

@@ -148,7 +148,7 @@ class Moves(StatePart[MoveRows]):
         return self._compiled
 
     def _strikes(self, compiled: CompiledMoves, states: bytes) -> tuple[bytes, Float32s]:
-        animators, bones, stances = compiled.native.striking(self._rows.moves, compiled.batch.stances([])[0])
+        animators, bones, stances = compiled.native.striking(self._rows.moves, compiled.batch.stances(states))
         places = native_system(self._animation).bone_places(animators, bones, stances)
         return compiled.native.strikes(states, self._rows.moves, places)
 

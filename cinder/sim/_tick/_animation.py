@@ -14,22 +14,25 @@ from cinder.sim._world import World
 def animate_characters(world: World, tick: Tick) -> None:
     """Sets the graphs' parameters, updates every animator, keeps their root motion, and plants their feet."""
     began = perf_counter()
-    characters, batch, ragdolled = world.characters, world.characters.batch, world.limp.ragdolled()
-    rows = batch.set_parameters(characters.rows, ragdolled)
+    characters, batch, ragdolled = world.characters, tick.batch, world.limp.ragdolled()
+    rows = batch.set_parameters(characters.rows, tick.states, ragdolled)
     if tick.move_step:
         native_system(world.animation).hold_states(tick.move_step.holds, TICK)
     driven = [batch.rows[id] for id, _ in tick.actions.others if id in batch.rows]
     heard = map(batch.animators.__getitem__, (0, *driven))
-    (tick.events, *events), tick.fired = update_with_events_of(world.animation, TICK, heard)
+    (tick.events, *events), tick.fired = update_with_events_of(world.animation, TICK, heard, pose=world.frames.are_kept)
     tick.driven_events = dict(zip(driven, events, strict=True))
-    characters.rows = batch.take_root_motion(rows)
-    batch.plant_feet(_ground_mask(world.physics.layers), ragdolled)
+    characters.rows = batch.take_root_motion(rows, tick.states)
+    batch.plant_feet(_ground_mask(world.physics.layers), tick.states, ragdolled)
     world.seconds_spent["animation"] += perf_counter() - began
 
 
 def update_limp(world: World, tick: Tick) -> None:
     """Has the player go limp, or get up, at a press of `limp`."""
-    tick.was_limp, held = world.limp.is_in_charge, bool(tick.actions["limp"])
+    held = bool(tick.actions["limp"])
+    if not (held or world.limp.state):
+        return
+    tick.was_limp = world.limp.is_in_charge
     world.limp.update(pressed=held and world.characters.rows.pressed(0, "limp"), held=held)
 
 

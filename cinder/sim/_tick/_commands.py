@@ -25,7 +25,7 @@ from cinder.sim._world import SavedWorld, World
 def apply_commands(world: World, tick: Tick) -> None:
     apply_pending(world)
     tick.commands, world.commands.applied = world.commands.applied, ()
-    tick.previous_frame = world.frames.latest
+    tick.previous_frame = world.frames.before_tick()
 
 
 def apply_pending(world: World) -> None:

@@ -6,8 +6,9 @@ from cinder._maths import Vec3
 from cinder._native import sim as native
 from cinder.anim._internal import FiredColumns
 from cinder.audio import Cue
-from cinder.physics import CharacterController, CharacterState, StepEvents
+from cinder.physics import CharacterController, StepEvents
 from cinder.sim._actions import Actions
+from cinder.sim._characters._batch import CharacterBatch
 from cinder.sim._commands import Command
 from cinder.sim._frames import Frame
 from cinder.sim._results import MoveHit, MoveReport, RulesError, TickResult, Trigger
@@ -16,11 +17,14 @@ from cinder.sim._results import MoveHit, MoveReport, RulesError, TickResult, Tri
 class Tick:
     """One tick in progress. Nothing in it outlasts the tick: what must is a state part of the world."""
 
-    previous_frame: Frame
-    """Where everything was once the commands had been applied."""
+    previous_frame: Frame | None
+    """Where everything was once the commands had been applied, if frames are being kept."""
+    batch: CharacterBatch
+    """The characters, from `steer_characters` on."""
     contacts: StepEvents
-    """What touched what. Like `player`, it is there from `step_physics` on."""
-    player: CharacterState
+    """What touched what. Like `states`, it is there from `step_physics` on."""
+    states: bytes
+    """What each controller reported straight after the step, as native records."""
     fired: FiredColumns
     """Every character's animation events, from `animate_characters` on."""
 

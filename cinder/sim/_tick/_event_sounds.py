@@ -11,7 +11,7 @@ _MOST_SOUNDS = 4  # in a tick, so that a crowd that moves as one costs no more P
 
 def cue_event_sounds(world: World, tick: Tick) -> None:
     """Cues the player's sounds first, and then those of the characters that are nearest to the player."""
-    batch = world.characters.batch
+    batch = tick.batch
     if (table := batch.event_sounds) is None or not len(tick.fired[0]):
         return
     rows, events, is_footstep = table.among(tick.fired)

@@ -2,6 +2,7 @@
 
 from time import perf_counter
 
+from cinder.physics._internal import native_world
 from cinder.sim._clock import TICK
 from cinder.sim._tick._context import Tick
 from cinder.sim._world import World
@@ -14,6 +15,6 @@ def move_kinematic_bodies(world: World, tick: Tick) -> None:
 
 def step_physics(world: World, tick: Tick) -> None:
     began = perf_counter()
-    world.physics.step(TICK)
+    native_world(world.physics).step(TICK)
     world.seconds_spent["physics"] += perf_counter() - began
-    tick.player, tick.contacts = world.characters.player.state, world.physics.events
+    tick.states, tick.contacts = tick.batch.states(), world.physics.events

@@ -8,4 +8,4 @@ def publish_poses(world: World, tick: Tick) -> None:
     """Counts the tick, and keeps where it left everything for the view."""
     world.clock.ticks += 1
     world.clock.ticks_since_reset += 1
-    world.frames.publish(tick.previous_frame, tick.player)
+    world.frames.publish(tick.previous_frame)

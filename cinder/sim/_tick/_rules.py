@@ -26,7 +26,7 @@ def apply_commands_of_rules(world: World, tick: Tick) -> None:
             tick.error = tick.error or rules.module.error(
                 f"its {command.__struct_config__.tag} failed: {error}"
             )
-    tick.previous_frame = world.frames.latest
+    tick.previous_frame = world.frames.before_tick()
 
 
 def run_rules_before_move(world: World, tick: Tick) -> None:
@@ -42,7 +42,6 @@ def run_rules_after_physics(world: World, tick: Tick) -> None:
         memory.triggers, memory.events, memory.hits = tuple(tick.triggers), tick.events, tuple(tick.hits)
         if hook := rules.functions.get("after_physics"):
             _run_hook(world, tick, hook)
-            tick.player = world.characters.player.state
         memory.actions = tick.actions
 
 

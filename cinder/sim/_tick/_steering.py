@@ -1,5 +1,6 @@
 """Turns actions, and the moves that they start, into what each character's controller is asked to do."""
 
+from cinder.physics._internal import state_at
 from cinder.sim._actions import Actions
 from cinder.sim._tick._context import Tick
 from cinder.sim._world import World
@@ -7,14 +8,16 @@ from cinder.sim._world import World
 
 def steer_characters(world: World, tick: Tick) -> None:
     characters, limp, batch = world.characters, world.limp, world.characters.batch
-    leader = characters.player.position
-    for character in batch.fallen():
+    tick.batch, states = batch, batch.states()
+    leader = state_at(states, 0).position
+    for character in batch.fallen(states):
         if character is batch.characters[0]:
             limp.release()
         characters.send_home(character)
+        states = batch.states()
     # A limp player can only get up.
     own = Actions.of({"limp": tick.actions["limp"]}) if limp.is_in_charge else tick.actions
-    characters.rows, steerings = batch.choose_steering(characters.rows, own, tick.actions, leader)
+    characters.rows, steerings = batch.choose_steering(characters.rows, states, own, tick.actions, leader)
     requested = world.moves.requested()
     steerings, tick.move_step = world.moves.run(characters.rows, steerings, limp.ragdolled())
     if tick.move_step:
