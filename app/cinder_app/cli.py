@@ -24,6 +24,7 @@ _COMMANDS = {
     "cook": "write a model's skeletons and clips as .cskel and .cclip files",
     "convert": "write a glTF, VRM, FBX or BVH file as a GLB, in metres with Y up",
     "replay": "run a take's input against a project's present values, and print its figures",
+    "solve": "find the values that give a take the figures that you want",
     "check": "replay every take against the limits that a project states",
 }
 

@@ -2,7 +2,7 @@
 
 from cinder._maths import Float32s
 from cinder._native import physics as native
-from cinder.physics._characters import STATE_RECORD, state_at
+from cinder.physics._characters import STATE_RECORD, ground_of, state_at
 from cinder.physics._layers import LayerConfig, character_layer, collision_masks
 from cinder.physics._plans import Planner
 from cinder.physics._results import StepEvents
@@ -15,6 +15,7 @@ __all__ = [
     "character_layer",
     "collision_masks",
     "contact_speeds",
+    "ground_of",
     "native_world",
     "replace_layers",
     "shape_triangles",

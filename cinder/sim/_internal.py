@@ -6,10 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from cinder._maths import Vec3
+from cinder._maths import Floats, Vec3
 from cinder._schema import FARTHEST
+from cinder.anim._internal import native_system
+from cinder.audio import ImpactLog
 from cinder.models import Model
-from cinder.physics import Capsule
+from cinder.physics import Capsule, Shape
+from cinder.physics._internal import ground_of, native_world
 from cinder.project import Document, Player
 from cinder.project._internal import validated
 from cinder.sim._actions import BUILT_IN_ACTIONS, Actions, ActionValues, in_order
@@ -34,11 +37,14 @@ __all__ = [
     "ActionValues",
     "Actions",
     "LoggedCommand",
+    "PlayerReader",
     "RulesModule",
     "RulesSource",
     "RulesText",
     "apply_now",
+    "begin_replay",
     "drawn_model",
+    "edit_quietly",
     "in_order",
     "is_between_ticks",
     "latest_frame",
@@ -53,6 +59,7 @@ __all__ = [
     "rules_from",
     "rules_hash",
     "running_rules",
+    "shape_of",
     "step_with",
     "text_of",
     "touched_by_player",
@@ -113,6 +120,38 @@ def place_player(sim: Simulation, position: Vec3, heading: float) -> None:
     """Puts the player there before the first tick of a take."""
     sim.player.teleport(position, heading)
     open_world(sim).frames.cut()
+
+
+def begin_replay(sim: Simulation) -> None:
+    """Gives it an empty log of sounds, and has it make frames only when they are asked for."""
+    world = open_world(sim)
+    world.sounds.log = sim.impact_log = ImpactLog()
+    world.frames.are_kept = False
+
+
+def edit_quietly(sim: Simulation, document: Document) -> None:
+    """Has it run on under another document as if it always had, so that no tick's result lists an edit."""
+    open_world(sim).edit(validated(document), lambda: None)
+
+
+class PlayerReader:
+    """Reads the player after each tick of a replay, with as little Python as it can."""
+
+    def __init__(self, sim: Simulation) -> None:
+        world = self._world = open_world(sim)
+        self._record = native_world(world.physics).character_record
+        self._feet = native_system(world.animation).foot_joints
+
+    def read(self) -> tuple[bytes, str | None, Floats]:
+        """Its native state record, the ID of the entity under it, and its `foot_joints` as rows."""
+        characters = self._world.characters
+        state = self._record(characters.player.id)
+        return state, self._world.entities.owners.get(ground_of(state)), self._feet(characters.animator.id)
+
+
+def shape_of(sim: Simulation, entity: str) -> Shape | None:
+    """What a live entity collides as, be that its own shape or its model's."""
+    return open_world(sim).entities.instance(entity).shape
 
 
 def latest_frame(sim: Simulation) -> Frame:

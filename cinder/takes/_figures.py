@@ -2,34 +2,39 @@
 
 import functools
 import math
+import re
 from collections.abc import Sequence
 from typing import Annotated, Any
 
+import numpy as np
 from msgspec import Struct, defstruct
 from msgspec.structs import asdict
 
-from cinder._errors import BadValueError, quoted
+from cinder._errors import BadValueError, quoted, suggest
 from cinder._schema import about
-from cinder.audio import ImpactLog
-from cinder.audio._internal import log_totals
-from cinder.physics import CharacterState, Ground
-from cinder.sim import TICK
-from cinder.sim._internal import Actions
+from cinder.sim import TICK, measure_slide
+from cinder.takes._columns import Columns, first_of
+from cinder.takes._episodes import AT_REST, NEAR, Episode
 
 _SILENCE = 1e-6
-_AT_REST = 0.01  # m/s
-_JOLT = 1.5  # times its braking: it has run into something
-_NEAR = 0.999  # of the top speed, which float32 positions only ever come close to
+MIX_FIGURES = ("impacts_played", "impacts_dropped", "peak_level")
+_EPISODE_FIGURE = re.compile(r"(jump|start|stop|turn)([1-9][0-9]{0,8})\.(.*)")
 
 
 class Metrics(Struct, frozen=True, kw_only=True):
-    """The figures that were measured from a replay. One is None if the take never does that thing.
+    """The figures that were measured from a replay. One is None if the take never does that thing,
+    or if it needs the mix and that was not rendered.
 
     `describe_fields` gives each figure's help and unit. The figures of the player's moves, and those of any
     rules, are further fields.
     """
 
-    jump_height: Annotated[float, about("How far the highest jump rises above its take-off", "m")]
+    jump_height: Annotated[
+        float, about("How far the highest jump rises above its take-off, double jumps included", "m")
+    ]
+    time_to_apex: Annotated[float, about("How long the highest jump takes to reach its top", "s")] | None = (
+        None
+    )
     air_time: Annotated[float, about("How long the highest jump lasts, from take-off to landing", "s")]
     air_distance: Annotated[float, about("How far the highest jump goes over the ground", "m")]
     top_speed: Annotated[float, about("The highest speed over the ground, less a platform's own", "m/s")]
@@ -39,38 +44,74 @@ class Metrics(Struct, frozen=True, kw_only=True):
     stopping_distance: (
         Annotated[float, about("How far the fastest stop goes, from letting go to rest", "m")] | None
     )
+    time_to_turn: (
+        Annotated[
+            float, about("How long the fastest turn round takes, from reversing the stick to full speed", "s")
+        ]
+        | None
+    ) = None
     foot_slide: Annotated[float, about("How far a planted foot slips, on average", "m")] | None
     footsteps: Annotated[int, about("How many footsteps there were, landings included")]
-    impacts_played: Annotated[int, about("How many contacts between bodies made a sound")]
-    impacts_dropped: Annotated[int, about("How many contacts were too soft, had no route or found no voice")]
-    peak_level: Annotated[float, about("The mix's highest level, as heard from behind the player", "dB")]
+    impacts_played: Annotated[int, about("How many contacts between bodies made a sound")] | None
+    impacts_dropped: (
+        Annotated[int, about("How many contacts were too soft, had no route or found no voice")] | None
+    )
+    peak_level: (
+        Annotated[float, about("The mix's highest level, as heard from behind the player", "dB")] | None
+    )
 
 
-def measure(
-    states: Sequence[CharacterState],
-    actions: Sequence[Actions],
-    brakings: Sequence[float],
-    log: ImpactLog,
-    peak: float,
-    slide: float | None,
-) -> Metrics:
-    """Works out the figures. `states` begin before the first tick. Rounding drops only float32's noise."""
-    height, air_time, air_distance = _highest_jump(states)
-    top_speed, time_to_top_speed = _top_speed(states)
-    stopping_distance = _stopping_distance(states, actions, brakings)
-    footsteps, played, dropped = log_totals(log)
+class Sound(Struct, frozen=True):
+    """What a replay sounded like. Only the footsteps are known without rendering the mix."""
+
+    footsteps: int
+    played: int | None = None
+    dropped: int | None = None
+    peak: float | None = None
+
+
+def measure(motion: Columns, episodes: Sequence[Episode], sound: Sound) -> Metrics:
+    """Works out the figures. Rounding drops only float32's noise."""
+    jump, stop, turn = (
+        _greatest(episodes, kind, by)
+        for kind, by in (("jump", "height"), ("stop", "speed"), ("turn", "speed"))
+    )
+    top_speed, time_to_top_speed = _top_speed(motion)
+    feet = [each for each in motion._feet if len(each)]
+    slide = (
+        measure_slide(np.concatenate(feet).reshape(len(feet), -1, 2, 3)).metres_per_plant if feet else None
+    )
     return Metrics(
-        jump_height=round(height, 3),
-        air_time=round(air_time, 3),
-        air_distance=round(air_distance, 3),
+        jump_height=jump.get("height", 0.0),
+        time_to_apex=jump.get("time_to_apex"),
+        air_time=jump.get("time", 0.0),
+        air_distance=jump.get("distance", 0.0),
         top_speed=round(top_speed, 3),
         time_to_top_speed=time_to_top_speed and round(time_to_top_speed, 3),
-        stopping_distance=stopping_distance and round(stopping_distance, 3),
+        stopping_distance=stop.get("distance"),
+        time_to_turn=turn.get("time"),
         foot_slide=slide and round(slide, 4),
-        footsteps=footsteps,
-        impacts_played=played,
-        impacts_dropped=dropped,
-        peak_level=round(20 * math.log10(max(peak, _SILENCE)), 3),
+        footsteps=sound.footsteps,
+        impacts_played=sound.played,
+        impacts_dropped=sound.dropped,
+        peak_level=None if sound.peak is None else round(20 * math.log10(max(sound.peak, _SILENCE)), 3),
+    )
+
+
+def figure_of(name: str, metrics: Metrics, episodes: Sequence[Episode]) -> float | None:
+    """Returns a figure by its name. That of an episode that did not happen is None."""
+    values: dict[str, float | None] = asdict(metrics)
+    if name in values:
+        return values[name]
+    if not (found := _EPISODE_FIGURE.fullmatch(name)):
+        own = [f"{each.name}.{key}" for each in episodes for key in each.figures]
+        raise BadValueError(f"there is no figure {quoted(name)}. {suggest(name, [*values, *own])}")
+    kind, number, key = found.groups()
+    keys = ("height", "time_to_apex", "time", "distance") if kind == "jump" else ("speed", "time", "distance")
+    if key not in keys:
+        raise BadValueError(f"a {kind} has no figure {quoted(key)}. {suggest(key, keys)}")
+    return next(
+        (each.figures[key] for each in episodes if (each.kind, each.number) == (kind, int(number))), None
     )
 
 
@@ -105,63 +146,19 @@ def _metrics_type(figures: tuple[tuple[str, str, str], ...]) -> type[Metrics]:
     return made
 
 
-def _highest_jump(states: Sequence[CharacterState]) -> tuple[float, float, float]:
-    """The height, air time and distance of the highest jump."""
-    best = (0.0, 0.0, 0.0)
-    for first in (tick for tick, state in enumerate(states) if tick and state.jumped):
-        last = first
-        while last + 1 < len(states) and states[last].ground is not Ground.WALKABLE:
-            if states[last + 1].jumped or _teleported(states[last], states[last + 1]):
-                break
-            last += 1
-        start, end = states[first - 1].position, states[last].position
-        # Only while it rises: landing on a ledge that it then steps up is no part of the jump.
-        top = next((tick for tick in range(first, last) if states[tick].velocity[1] <= 0), last)
-        height = max(state.position[1] for state in states[first : top + 1]) - start[1]
-        if height > best[0] + 1e-4:  # of jumps that are alike, the first
-            best = (height, (last - first + 1) * TICK, math.dist(start[::2], end[::2]))
+def _greatest(episodes: Sequence[Episode], kind: str, by: str) -> dict[str, float]:
+    """The figures of the highest or the fastest of a kind. Of those that are alike, it is the first."""
+    best: dict[str, float] = {}
+    for each in episodes:
+        if each.kind == kind and each.figures[by] * NEAR > best.get(by, 0):
+            best = each.figures
     return best
 
 
-def _ground_speed(state: CharacterState) -> float:
-    return math.dist(state.velocity[::2], state.ground_velocity[::2])
-
-
-def _top_speed(states: Sequence[CharacterState]) -> tuple[float, float | None]:
+def _top_speed(motion: Columns) -> tuple[float, float | None]:
     """The top speed, and the time that it took to reach."""
-    speeds = [_ground_speed(state) for state in states]
-    top = max(speeds)
-    if top < _AT_REST:
+    speeds, top = motion.speed, float(motion.speed.max())
+    if top < AT_REST:
         return top, None
-    first = reached = next(tick for tick, speed in enumerate(speeds) if speed >= top * _NEAR)
-    while first and speeds[first - 1] < speeds[first] - 1e-3:
-        first -= 1
-    return top, (reached - first) * TICK
-
-
-def _stopping_distance(
-    states: Sequence[CharacterState], actions: Sequence[Actions], brakings: Sequence[float]
-) -> float | None:
-    """A stop counts only if braking alone brings it to rest, on the ground, before the next push."""
-    fastest, distance = _AT_REST, None
-    began: float | None = None
-    travelled, was_pushed = 0.0, False
-    for before, after, given, braking in zip(states, states[1:], actions, brakings, strict=False):
-        pushed = bool(given["move_x"] or given["move_y"])
-        if was_pushed and not pushed:
-            began, travelled = _ground_speed(before), 0.0
-        jolted = abs(_ground_speed(after) - _ground_speed(before)) > _JOLT * braking * TICK + _AT_REST
-        if pushed or jolted or after.ground is not Ground.WALKABLE or _teleported(before, after):
-            began = None
-        was_pushed = pushed
-        if began is not None:
-            travelled += _ground_speed(after) * TICK
-            if _ground_speed(after) < _AT_REST:
-                if began * _NEAR > fastest:
-                    fastest, distance = began, travelled
-                began = None
-    return distance
-
-
-def _teleported(before: CharacterState, after: CharacterState) -> bool:
-    return math.dist(before.position, after.position) > math.hypot(*after.velocity) * TICK + 1
+    reached = first_of(speeds >= top * NEAR)
+    return top, first_of(np.diff(speeds[: reached + 1])[::-1] <= 1e-3) * TICK

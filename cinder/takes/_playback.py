@@ -48,7 +48,7 @@ class Playback:
         self.departs_at: int | None = None
         """The first tick whose state is known not to be the recorded one, though the values are the same."""
         self._as_recorded = bool(take.document and not changes_between(take.document, self.project.document))
-        self._agreed_at = 0
+        self._agreed_at, self._has_left_out = 0, False
         self._has_other_rules = False
         dropped = assets_of(take.document) - assets_of(self.project.document)
         found = asset_hashes(self.project, take._assets.keys() - dropped)
@@ -84,6 +84,7 @@ class Playback:
                     sim, self._edit(sim.project.document, command) if isinstance(command, Patch) else command
                 )
             except CinderError as error:
+                self._has_left_out = True
                 self._warn(f"a logged {command.__struct_config__.tag} was left out: {error}")
         result = step_with(sim, self.take._actions[tick])
         if self._as_recorded and self.departs_at is None and tick + 1 in self.take._hashes:

@@ -2,7 +2,8 @@
 
 import contextlib
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,11 +14,9 @@ from cinder._errors import CinderError, printable, quoted
 from cinder._files import PathLike
 from cinder._maths import Float32s, Vec3, scalar
 from cinder._writing import check_outputs
-from cinder.audio import AudioEngine
-from cinder.audio._internal import writing_wav
 from cinder.models import model_files
 from cinder.project import Project
-from cinder.sim import TICK, Camera, Edit, MotionLog, Simulation, SkinnedModel, Soundscape, TickResult
+from cinder.sim import MotionLog, Simulation, SkinnedModel, TickResult
 from cinder.sim._internal import (
     TELEPORT,
     RulesSource,
@@ -25,14 +24,16 @@ from cinder.sim._internal import (
     latest_frame,
     model_files_read,
     model_transform,
-    place_player,
 )
 from cinder.takes._changes import changes_between
-from cinder.takes._figures import Figure, Metrics, measure, with_figures
-from cinder.takes._move_figures import MoveLog
+from cinder.takes._episodes import Episode
+from cinder.takes._figures import Figure, Metrics, figure_of
+from cinder.takes._mix import MixRenderer
 from cinder.takes._path import OffPath, PathFollower
 from cinder.takes._playback import Playback, Values, layers_of
+from cinder.takes._replayer import Observer, Runner, Watcher
 from cinder.takes._take import Take
+from cinder.takes._targets import Target
 from cinder.takes._timeline import recorded_again
 
 
@@ -59,9 +60,17 @@ class Replay(Struct, frozen=True, kw_only=True):
     warnings: tuple[str, ...]
     off_path: OffPath | None = None
     """Where and why the player left the path that the take recorded, if it did."""
+    episodes: tuple[Episode, ...] = ()
+    """Each jump, start, stop and turn, in the order in which they begin."""
     _poses: tuple[_Pose, ...] = ()
+    _landings: tuple[tuple[str, float, bool], ...] = ()
+    """For each entity that a solve aims at: how near the player came down, and whether it landed."""
     _figures: tuple[Figure, ...] = ()
     """Those that `Metrics` does not declare, and that therefore travel apart between processes."""
+
+    def figure(self, name: str) -> float | None:
+        """Returns one of `metrics`, or one of an episode's by a name such as "jump2.height"."""
+        return figure_of(name, self.metrics, self.episodes)
 
     def ghost(self, sim: Simulation, tick: float) -> SkinnedModel | None:
         """Returns the player at that tick, to draw in a simulation's scene. None without `ghost=True`."""
@@ -108,49 +117,73 @@ def replay(
     `values` are as `Playback` takes them. `wav` saves the mix, `glb` saves the player's motion on its model,
     and `ghost` keeps the poses for `Replay.ghost`. `rules` and `check_rules` are as for `Simulation`.
     """
+    with Runner(rules=rules, workers=workers, check_rules=check_rules) as runner:
+        return replay_on(runner, project, take, values, ghost=ghost, wav=wav, glb=glb, keep=False)
+
+
+def replay_on(
+    runner: Runner,
+    project: Project,
+    take: Take,
+    values: Values,
+    *,
+    quick: bool = False,
+    ghost: bool = False,
+    wav: PathLike | None = None,
+    glb: PathLike | None = None,
+    keep: bool = True,
+    like: Take | None = None,
+    targets: Sequence[str] = (),
+) -> Replay:
+    """A `quick` one renders no mix, and is not compared with the take's path."""
     playback = Playback(project, take, values)
-    follower = _follower(playback, has_values=any(layers_of(values)))
-    check_outputs(
-        [(wav or None, ".wav"), (glb or None, ".glb")], _files_read(take, project, playback.project)
-    )
-    with (
-        Simulation(playback.project, workers=workers, rules=rules, check_rules=check_rules) as sim,
-        contextlib.closing(_MixRenderer(sim)) as audio,
-        audio.saving(wav, take.ticks),
-    ):
-        place_player(sim, take._start.position, take._start.heading)
-        states, poses = [sim.player.state], [_pose(sim)] if ghost else []
-        brakings = []
-        motion, moves = MotionLog(poses=bool(glb)), MoveLog(sim)
-        motion.note(sim)
-        for actions in take._actions:
-            result = playback.step(sim)
-            audio.render(result, actions["heading"])
-            moves.note(sim, result, len(states))
-            states.append(latest_frame(sim).player)
-            if follower:
-                follower.note(sim, states[-1].position)
-            brakings.append(sim.project.document.player.character.braking)
-            motion.note(sim)
-            if ghost:
-                poses.append(_pose(sim))
-        if glb:
-            check_outputs([(glb, ".glb")], model_files_read(sim))  # rules may have spawned any model
-            motion.save(glb, "Take")
-        slide = motion.slide().metres_per_plant
-        figures = (*moves.figures(states), *(Figure(*each) for each in sim.rules_figures().items()))
-        metrics = measure(states, take._actions, brakings, sim.impact_log, audio.peak, slide)
+    follower = None if quick else _follower(playback, has_values=any(layers_of(values)))
+    if wav or glb:
+        check_outputs(
+            [(wav or None, ".wav"), (glb or None, ".glb")], _files_read(take, project, playback.project)
+        )
+    poses: list[_Pose] = []
+    places = [Target(id) for id in targets]
+    watchers: list[Watcher] = [each.begin for each in places]
+    if follower:
+        watchers.append(lambda sim: lambda _: follower.note(sim, sim.player.position))
+    if ghost:
+        watchers.append(partial(_keeping_poses, poses))
+    if glb:
+        watchers.append(partial(_exporting, glb, take.ticks))
+    with contextlib.nullcontext() if quick else MixRenderer(take, wav) as mix:
+        trace = runner.run(project, playback, mix=mix, watchers=watchers, keep=keep, like=like)
         return Replay(
             ticks=take.ticks,
-            state_hash=sim.state_hash(),
-            metrics=with_figures(metrics, figures),
-            _figures=figures,
-            path=tuple(state.position for state in states),
+            state_hash=trace.state_hash,
+            metrics=trace.metrics,
+            episodes=trace.episodes,
+            _figures=trace._figures,
+            path=tuple(map(tuple, trace.position.tolist())),
             departs_at=playback.departs_at,
-            warnings=(*playback.warnings, *audio.soundscape.problems),
+            warnings=trace.warnings,
             off_path=follower.result(_other_causes(playback)) if follower else None,
             _poses=tuple(poses),
+            _landings=tuple((each.id, each.miss, each.has_landed) for each in places),
         )
+
+
+def _keeping_poses(poses: list[_Pose], sim: Simulation) -> Observer:
+    poses.append(_pose(sim))
+    return lambda _: poses.append(_pose(sim))
+
+
+def _exporting(glb: PathLike, ticks: int, sim: Simulation) -> Observer:
+    motion = MotionLog()
+    motion.note(sim)
+
+    def note(_: TickResult) -> None:
+        motion.note(sim)
+        if sim.ticks == ticks:
+            check_outputs([(glb, ".glb")], model_files_read(sim))  # rules may have spawned any model
+            motion.save(glb, "Take")
+
+    return note
 
 
 def _follower(playback: Playback, *, has_values: bool) -> PathFollower | None:
@@ -194,41 +227,3 @@ def _pose(sim: Simulation) -> _Pose:
     player = frame.groups[0].settings
     transform = model_transform(player, frame.places[0, :3], frame.places[0, 3]).astype(np.float32)
     return _Pose(player.model, player.clips, *(each.tobytes() for each in (transform, *frame.player_pose())))
-
-
-class _MixRenderer:
-    """Renders the mix a tick at a time, as heard from where the follow camera would be but for walls."""
-
-    def __init__(self, sim: Simulation) -> None:
-        self.engine = AudioEngine(headless=True)
-        self.soundscape = Soundscape(self.engine, sim.project, sim.impact_log)
-        self.peak = 0.0
-        self._sim, self._frames_a_tick = sim, round(TICK * self.engine.sample_rate)
-        self._write: Callable[[Float32s], None] = lambda samples: None
-
-    @contextlib.contextmanager
-    def saving(self, wav: PathLike | None, ticks: int) -> Iterator[None]:
-        """Writes that many ticks of the mix to a file, if one is given, as they are rendered."""
-        with contextlib.ExitStack() as stack:
-            if wav:
-                frames = ticks * self._frames_a_tick
-                self._write = stack.enter_context(writing_wav(wav, frames, self.engine.sample_rate))
-            yield
-
-    def render(self, result: TickResult, heading: float) -> None:
-        sim = self._sim
-        if any(isinstance(command, Edit) for command in result.commands):
-            self.soundscape.apply(sim.project)
-        settings, (x, y, z) = sim.project.document.camera, latest_frame(sim).player.position
-        pitch = math.radians(settings.pitch_degrees)
-        back, up = settings.distance * math.cos(pitch), settings.distance * math.sin(pitch) + settings.height
-        place = (x + back * math.sin(heading), y + up, z + back * math.cos(heading))
-        self.soundscape.update(Camera(position=place, heading=heading, pitch=pitch), sim)
-        self.soundscape.play(result.cues)
-        samples = self.engine.render(self._frames_a_tick)
-        self.peak = max(self.peak, float(np.abs(samples).max()))
-        self._write(samples)
-
-    def close(self) -> None:
-        self.soundscape.close()
-        self.engine.close()

@@ -18,5 +18,9 @@ def recorded(project, *legs):
         return timeline.take(), sim.state_hash()
 
 
+def played(project, *legs):
+    return recorded(project, *legs)[0]
+
+
 def course_of(project):
     return load_take(take_files(project.folder)["course"])

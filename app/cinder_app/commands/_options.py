@@ -25,3 +25,11 @@ def add_rules_option(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="run this Python file's rules in each tick; without it, no code is run",
     )
+
+
+def add_scheduler_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="run the replays on the Dask cluster at this address, whose workers need Cinder installed",
+    )

@@ -1,13 +1,12 @@
 """`cinder check`: replays every take against the limits that its project states."""
 
 import argparse
-import difflib
 import json
 from pathlib import Path
 
 from msgspec.structs import asdict
 
-from cinder import BadFileError, load_project, printable
+from cinder import BadFileError, BadValueError, load_project, printable
 from cinder.project import FieldInfo, Limit, Project
 from cinder.takes import Replay, Take, changes_between, load_take, replay, take_files
 from cinder_app.commands._options import add_json_option, add_rules_option, add_workers_option
@@ -75,15 +74,11 @@ def run(options: argparse.Namespace) -> Exit:
 
 
 def _value_of(limit: Limit, result: Replay, project: Project, rules: Path | None) -> float | None:
-    figures: dict[str, float | None] = asdict(result.metrics)
-    if limit.figure not in figures:
-        near = difflib.get_close_matches(limit.figure, figures, 1)
-        hint = f'Did you mean "{near[0]}"?' if near else f"Choose from {', '.join(figures)}."
-        hint += "" if rules else " If it is one of your rules' figures, name their file with --rules."
-        raise BadFileError(
-            f'{printable(project.file)}: limits: there is no figure "{printable(limit.figure)}". {hint}'
-        )
-    return figures[limit.figure]
+    try:
+        return result.figure(limit.figure)
+    except BadValueError as error:
+        hint = "" if rules else " If it is one of your rules' figures, name their file with --rules."
+        raise BadFileError(f"{printable(project.file)}: limits: {error}{hint}") from None
 
 
 def _print_take(name: str, result: Replay, limits: list[tuple[Limit, float | None]]) -> None:
