@@ -219,12 +219,14 @@ private:
         const Verdict conditions = judge_conditions(move, now_, memory_, false);
         if (!conditions.passes())
             return conditions;
-        if (move.uses && state.used >= move.uses)
-            return {Reason::no_uses};
+        const bool is_spent = move.uses && state.used >= move.uses;
         // A move that cuts itself short would otherwise never have to cool down.
-        if (state.cooldown_left || (move.cooldown && state.phase != Phase::idle))
-            return state.cooldown_left ? Verdict{Reason::cooldown, state.cooldown_left * now_.tick}
-                                       : Verdict{Reason::busy, -1, i};
+        if (state.phase != Phase::idle && (is_spent || move.cooldown))
+            return {Reason::busy, -1, i};
+        if (is_spent)
+            return {Reason::no_uses};
+        if (state.cooldown_left)
+            return {Reason::cooldown, state.cooldown_left * now_.tick};
         if (is_committed && !reacts && !running(false))
             return {Reason::root_motion};
         const Verdict turn = judge_turn(i, state.buffer_left);

@@ -259,7 +259,7 @@ def noting(method, sizes):
 
 
 def test_running_out_of_memory_is_a_clear_error(home, capsys, monkeypatch):
-    monkeypatch.setattr(MotionLog, "note", lambda *_: bytes(1 << 60))
+    monkeypatch.setattr("cinder.takes._columns.Recorder.note", lambda *_: bytes(1 << 60))
     assert "not enough memory for `cinder replay`" in refusal(capsys, "replay game course --wav mix.wav")
 
 

@@ -36,7 +36,9 @@ def test_it_solves_and_saves_and_keeps_comments(game):
     file = game / "project.toml"
     file.write_text("# mine\n" + file.read_text())
     goals = ("--want", "jump_height=1.6", "--want", "lap:stopping_distance=:0.1")
-    done = cinder_command("solve", game, "lap", *goals, "--vary", f"{HEIGHT}=0.5:3", "--vary", BRAKING, "--json", "--save")
+    done = cinder_command(
+        "solve", game, "lap", *goals, "--vary", f"{HEIGHT}=0.5:3", "--vary", BRAKING, "--json", "--save"
+    )
     facts = json.loads(done.stdout)
     assert (done.returncode, facts["met"], facts["values"][HEIGHT], facts["metrics"]["jump_height"]) == (
         0,

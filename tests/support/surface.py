@@ -74,7 +74,9 @@ def surface():
             found[path] = arguments(thing) if is_made or inspect.isfunction(thing) else []
             for member in members(thing) if is_class else ():
                 value = getattr(thing, member, None)
-                found[f"{path}.{member}"] = arguments(value) if inspect.isroutine(value) else []
+                found[f"{path}.{member}"] = (
+                    arguments(value) if inspect.isroutine(value) and callable(value) else []
+                )
     return found
 
 

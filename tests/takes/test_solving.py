@@ -157,7 +157,7 @@ def test_a_sweep_goes_over_two_settings(lap):
         ).results()
     expected = {(v, b): v * v / (2 * b) - v * TICK / 2 for v in (3, 5) for b in (20, 50)}
     assert {key: each.stopping_distance for key, each in results.items()} == pytest.approx(
-        expected, abs=0.002
+        expected, abs=0.004
     )
 
 

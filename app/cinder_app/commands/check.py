@@ -11,7 +11,7 @@ from cinder.project import FieldInfo, Limit, Project
 from cinder.takes import Replay, Take, changes_between, load_take, replay, take_files
 from cinder_app.commands._options import add_json_option, add_rules_option, add_workers_option
 from cinder_app.console import Exit, say
-from cinder_panels.text.takes import bounds_text, change_text, figure_text, figures_of, warnings_of
+from cinder_panels.text.takes import bounds_text, change_text, figure_info, figure_text, warnings_of
 
 _MOST_CHANGES = 8
 _PIN = "Pin a figure in the What if panel."
@@ -86,7 +86,7 @@ def _print_take(name: str, result: Replay, limits: list[tuple[Limit, float | Non
     if result.off_path:
         print(f"  ASTRAY  it left its recorded path at tick {result.off_path.tick}; the figures may mislead")
     for limit, value in limits:
-        print(_verdict(limit, figures_of([result.metrics])[limit.figure], value))
+        print(_verdict(limit, figure_info(limit.figure, result.metrics), value))
 
 
 def _summary(limits: int, broken: int, doubted: int, strict: bool, file_name: str) -> str:

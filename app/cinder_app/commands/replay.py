@@ -11,11 +11,11 @@ from msgspec.structs import asdict
 from cinder import BadValueError, load_project, printable
 from cinder.project import Project, set_value
 from cinder.sim import TICK
-from cinder.takes import Episode, TimingWindow, load_take, replay, timing_windows
+from cinder.takes import Episode, Metrics, TimingWindow, load_take, replay, timing_windows
 from cinder_app.commands._options import add_json_option, add_rules_option, add_workers_option
 from cinder_app.commands._takes import add_take_arguments, find_take, print_metrics
 from cinder_app.console import Exit, say
-from cinder_panels.text.takes import warnings_of
+from cinder_panels.text.takes import figure_info, figure_text, warnings_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -86,16 +86,16 @@ def run(options: argparse.Namespace) -> Exit:
     print(f"{'ticks':<20}{result.ticks} ({result.ticks * TICK:.1f} s)\n{'state_hash':<20}{result.state_hash}")
     print_metrics(result.metrics)
     for episode in result.episodes if options.each else ():
-        print(_episode_line(episode))
+        print(_episode_line(episode, result.metrics))
     if windows is not None:
         print("\n".join(map(_window_line, windows)) or "no press of it starts a jump that lands")
     return Exit.FINE
 
 
-def _episode_line(episode: Episode) -> str:
-    units = {"speed": "m/s", "time": "s", "time_to_apex": "s"}
+def _episode_line(episode: Episode, metrics: Metrics) -> str:
     figures = ", ".join(
-        f"{name} {value:.2f} {units.get(name, 'm')}" for name, value in episode.figures.items()
+        f"{name} {figure_text(figure_info(f'{episode.name}.{name}', metrics), value)}"
+        for name, value in episode.figures.items()
     )
     return f"{episode.name:<8}at {episode.first_tick * TICK:5.2f} s  {figures}"
 

@@ -186,9 +186,9 @@ class CharacterBatch:
         """Where each model stands, as native records."""
         return self._native.stances(states, [])[0]
 
-    def bone_places(self, rows: list[int], bones: list[int], ragdolled: list[native.Ragdolled]) -> Float32s:
+    def bone_places(self, rows: list[int], bones: list[int], states: bytes) -> Float32s:
         """Where a bone of each of those characters is in the world. The bone -1 is the model's origin."""
-        stances = np.frombuffer(self.stances(ragdolled)[0], np.uint8).reshape(len(self.ids), -1)
+        stances = np.frombuffer(self.stances(states), np.uint8).reshape(len(self.ids), -1)
         return self._animation.bone_places(
             self._animator_ids[rows], np.array(bones, np.int32), stances[rows].tobytes()
         )

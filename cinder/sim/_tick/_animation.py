@@ -20,7 +20,9 @@ def animate_characters(world: World, tick: Tick) -> None:
         native_system(world.animation).hold_states(tick.move_step.holds, TICK)
     driven = [batch.rows[id] for id, _ in tick.actions.others if id in batch.rows]
     heard = map(batch.animators.__getitem__, (0, *driven))
-    (tick.events, *events), tick.fired = update_with_events_of(world.animation, TICK, heard, pose=world.frames.are_kept)
+    (tick.events, *events), tick.fired = update_with_events_of(
+        world.animation, TICK, heard, pose=world.frames.are_kept
+    )
     tick.driven_events = dict(zip(driven, events, strict=True))
     characters.rows = batch.take_root_motion(rows, tick.states)
     batch.plant_feet(_ground_mask(world.physics.layers), tick.states, ragdolled)

@@ -26,7 +26,7 @@ def cue_event_sounds(world: World, tick: Tick) -> None:
     nearest = np.lexsort((events, rows, np.square(feet[rows] - feet[0]).sum(axis=1)))[:_MOST_SOUNDS]
     chosen = rows[nearest].tolist()
     found = list(map(table.event, chosen, events[nearest].tolist()))
-    places = batch.bone_places(chosen, [bone for _, bone in found], world.limp.ragdolled())
+    places = batch.bone_places(chosen, [bone for _, bone in found], tick.states)
     for row, (event, _), (x, y, z) in zip(chosen, found, places.tolist(), strict=True):
         if event.sound and world.sounds.has_sounds(event.sound):
             emitter = batch.ids[row] or "the player"

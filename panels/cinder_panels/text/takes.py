@@ -17,6 +17,15 @@ def figures_of(measured: Iterable[Metrics]) -> dict[str, FieldInfo]:
     return {field.name: field for field in fields if field.name not in FIGURES} | FIGURES
 
 
+def figure_info(name: str, measured: Metrics) -> FieldInfo:
+    """Returns a figure's help and unit, be it a take's or one jump's, start's, stop's or turn's."""
+    if name in (figures := figures_of([measured])):
+        return figures[name]
+    episode, _, figure = name.partition(".")
+    unit = {"speed": "m/s", "time": "s", "time_to_apex": "s"}.get(figure, "m")
+    return FieldInfo(name, None, f"The {figure.replace('_', ' ')} of {episode}", unit, "", None, None)
+
+
 def move_figure_names(id: str) -> list[str]:
     """Returns the names that a move's figures may have."""
     return [f"{id}_{ending}" for ending in ("count", "height", "distance", "hits")]
