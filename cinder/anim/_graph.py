@@ -56,7 +56,9 @@ class Leaf(_Node, frozen=True, tag="clip"):
         float, number(0, 1000, "How fast the ground passes under the clip's feet", "m/s", slider=(0, 12))
     ] = 0.0
     plants: Annotated[tuple[Plant, ...], Meta(max_length=32)] = ()
-    in_place: Annotated[bool, about("Leave out the root's steady travel")] = False
+    in_place: Annotated[
+        bool, about("Play the clip on the spot, without its root's travel over the ground")
+    ] = False
     hold: Annotated[float, number(0, 1, "Hold the clip still at this phase")] | None = None
 
 

@@ -9,13 +9,14 @@ from cinder import Simulation
 from cinder.anim import AnimatorStatus, Blend1D, Blend2D, Layer, State
 from cinder_panels import widgets
 from cinder_panels.panel import Panel
-from cinder_panels.state.blend_trees import name_of, rows_of
+from cinder_panels.state.blend_trees import is_speed, name_of, rows_of
 from cinder_panels.state.document import KeyPath, OpenDocument
 from cinder_panels.text.times import frames
-from cinder_panels.widgets import fields, rows, ruler, theme
+from cinder_panels.widgets import controls, fields, rows, ruler, theme
 
 _GRAPH = ("player", "animator")
 _MOST_LINES = 5
+_WEIGHT_TIP = "Each clip, with its share of the pose in the game now."
 
 
 class AnimatorPanel(Panel):
@@ -49,6 +50,7 @@ class AnimatorPanel(Panel):
         if isinstance(state.tree, Blend1D):
             self._blend((*path, "tree"), state.tree, status, (state.id, ()))
         elif isinstance(state.tree, Blend2D):
+            controls.column_headings(("Clip and weight", controls.room(), _WEIGHT_TIP))
             for index, child in enumerate(state.tree.children):
                 weight = status.node_weights.get((state.id, (index,)), 0)
                 _weight_bar(name_of(child), weight, imgui.get_content_region_avail().x, index)
@@ -102,6 +104,10 @@ class AnimatorPanel(Panel):
         held = self._held_rows.get(node)
         if not (imgui.is_any_item_active() and held and sum(map(len, held)) == len(tree.children)):
             held = self._held_rows[node] = rows_of(tree)  # or a row would move from under the pointer
+        tip = "The value at which a clip plays alone. Two values are the ends of a range in which it does."
+        controls.column_headings(
+            ("Clip and weight", width * 0.6, _WEIGHT_TIP), ("Threshold", width * 0.3, tip)
+        )
         for row in held:
             child, gap = tree.children[row[0]], imgui.get_style().item_spacing.x
             weight = sum(status.node_weights.get((node[0], (*node[1], index)), 0) for index in row)
@@ -154,10 +160,10 @@ def _weight_bar(name: str, weight: float, width: float, index: int) -> None:
 
 
 def _speed_matching(doc: OpenDocument, path: KeyPath, state: State, tree: Blend1D) -> None:
-    changed, matching = imgui.checkbox(
-        "Match the stride to the ground speed", state.match_ground_speed is not None
-    )
+    changed, matching = imgui.checkbox("Speed matching", state.match_ground_speed is not None)
     widgets.mark("match ground speed")
-    widgets.tooltip("On, the cycle runs as fast as the ground passes. Off, it runs at the clips' own rates.")
+    widgets.tooltip("Plays the clips faster or slower, so that the feet keep up with the ground.")
     if changed:
-        doc.edit((*path, "match_ground_speed"), tree.parameter if matching else None, "Match ground speed")
+        has_speed = any(each.name == "speed" for each in doc.current.player.animator.parameters)
+        speed = "speed" if has_speed and not is_speed(tree.parameter, state) else tree.parameter
+        doc.edit((*path, "match_ground_speed"), speed if matching else None, "Match ground speed")

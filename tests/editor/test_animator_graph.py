@@ -1,5 +1,7 @@
 """The Graph panel, used by mouse and keyboard."""
 
+import time
+
 import numpy as np
 import pytest
 
@@ -18,7 +20,10 @@ from cinder.anim import (
 )
 from cinder.project import Project, set_value
 from cinder_panels import widgets
-from cinder_panels.graph import reasons
+from cinder_panels.graph import reasons, slide_plot
+from cinder_panels.graph.arrange import positions
+from tests.fit.rigs import walker
+from tests.support.fitting import settle
 from tests.support.scenes import scene
 
 AT = "player.animator"
@@ -266,3 +271,72 @@ def test_the_picture_shows_a_model_with_the_facing_that_it_plays_at(open_sandbox
     in_game = ui.editor.view.player.transform
     shown = drawn[0].models[0].transform[:3, :3]
     assert shown / np.linalg.norm(shown[0]) == pytest.approx(in_game[:3, :3] / 0.5, abs=1e-5)
+
+
+def test_states_are_boxed_moved_copied_pasted_and_connected_from_a_menu(open_graph):
+    ui = open_graph()
+    ui.drag("graph canvas", (0.02, 0.02), (0.5, 0.5), (0.98, 0.98))
+    assert context_of(ui).states == {0, 1}
+    before = positions(context_of(ui).layer)
+    ui.drag("node duck", (0.3, 0.5), (0.3, 1), (0.3, 1.5))
+    assert np.subtract(positions(context_of(ui).layer), before) == pytest.approx(
+        np.array([(0, 46)] * 2), abs=2
+    )
+    ui.press("LeftCtrl", "C")
+    ui.click("graph canvas", 0.2, 0.8, code="Right")
+    ui.click("menu item Paste")
+    assert (graph_of(ui).transitions[1].source, context_of(ui).states) == ("move 2", {2, 3})
+    ui.click("node duck", 0.3, code="Right")
+    ui.click("menu item Make transition")
+    ui.click("node move 2", 0.3)
+    assert (graph_of(ui).transitions[2].source, graph_of(ui).transitions[2].target) == ("duck", "move 2")
+    ui.click("node duck 2", 0.3)
+    ui.press("LeftCtrl", "D")
+    ui.key("LeftShift", True)
+    ui.click("node duck", 0.3)
+    ui.key("LeftShift", False)
+    assert [state.id for state in graph_of(ui).states][4:] == ["duck 3"]
+    ui.press("Delete")
+    assert [state.id for state in graph_of(ui).states] == ["move", "move 2", "duck 2"]
+    assert ui.editor.notices.current.text == "Delete states. Also: Removed 2 transitions."
+
+
+def test_a_trees_slide_is_marked_out_of_date_until_it_is_measured_again(open_graph, monkeypatch):
+    planting = cinder.load_project().document.player.animator.planting
+    tree = Blend1D("speed", (Leaf("Idle"), Leaf("Walk", 1.5, threshold=1.5)))
+    other = State("other", tree, match_ground_speed="speed")
+    monkeypatch.setattr(slide_plot, "points_along", lambda *_: ((6.5,),))
+    ui = open_graph(
+        AnimatorGraph(parameters=SMALL.parameters, states=(State("first"), other), planting=planting)
+    )
+    slides = ui.sandbox.host.panels["Graph"].tree.slides
+
+    def worst():
+        while not (slides.latest.is_whole or slides.latest.problem):
+            time.sleep(0.05)
+            ui.frames()
+        return slides.shown.worst[0]
+
+    double_click(ui, "node other")
+    ui.click("graph ruler", 0.3, 0.9)
+    assert (context_of(ui).status.state, list(context_of(ui).preview.pins)) == ("other", ["speed"])
+    assert worst() > 0.06
+    ui.click("add clip")
+    ui.type("spr")
+    ui.frames(2)
+    assert context_of(ui).preview.shown.clip == "Sprint"
+    ui.press("Enter")
+    ui.frames()
+    assert slides.shown is slides.earlier is not slides.latest
+    assert worst() < 0.02
+
+
+def test_a_file_dropped_on_an_open_blend_adds_its_clip_at_its_speed(open_graph, tmp_path):
+    ui = open_graph()
+    ui.editor.doc.edit(("player", "fit"), None, "Set up by hand")
+    double_click(ui, "node move")
+    ui.drop(walker(tmp_path / "jog.glb", clips={"run": "Jogging"}))
+    settle(ui)
+    added = graph_of(ui).states[0].tree.children[3]
+    assert (added.clip, len(added.plants), added.point[1]) == ("Jogging", 2, added.ground_speed)
+    assert added.ground_speed > 2

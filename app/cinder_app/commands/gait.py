@@ -53,7 +53,7 @@ def run(options: argparse.Namespace) -> Exit:
         return Exit.FINE
     for name, speed in clips.items():
         print(f"{printable(name):<28}{speed:6.2f} m/s")
-    print(f"\n{'speed':<14}slide a plant")
+    print(f"\n{'speed':<14}slide per step")
     for row in slide:
         metres = row["metres_per_plant"]
         print(f"{row['speed']:5.2f} m/s     {'-' if metres is None else f'{metres * 100:.1f} cm'}")

@@ -68,6 +68,6 @@ def _draw_guesses(fitter: DesignFitter, id: str, fit: Fit) -> None:
         widgets.note(
             "Some bones were not known by name, so they were guessed from the skeleton's shape.", theme.AMBER
         )
-    guesses.draw_rest("Model", rows)
+    guesses.draw_rest("Model", ("Setting", "Value"), rows)
     for request in fitting.requests:
         fitter.fit_again(id, request.corrections)

@@ -57,10 +57,14 @@ def draw_body(
     ]
     _draw_buttons(sim, view, window)
     guesses.draw_doubts("Body", [*whole, *slots])
-    guesses.draw_rest("Model", whole)
+    guesses.draw_rest("Model", ("Setting", "Value"), whole)
     told = {each.guess for each in fit.corrections}
     wanted = HUMANOID_SLOTS if fit.body == "biped" else {"hips", *bone_map, *told}
-    guesses.draw_rest("Bones", (row for row in slots if row.guess in wanted and not is_finger(row.guess)))
+    guesses.draw_rest(
+        "Bones",
+        ("Body part", "Bone"),
+        (row for row in slots if row.guess in wanted and not is_finger(row.guess)),
+    )
 
 
 def _draw_buttons(sim: Simulation, view: ViewportState, window: WindowRequests) -> None:
@@ -83,7 +87,7 @@ def _draw_buttons(sim: Simulation, view: ViewportState, window: WindowRequests) 
             view.frame(points.min(axis=0), points.max(axis=0))
             window.show_panel("Viewport")
     imgui.same_line()
-    tip = "Every slot, fingers included, beside the skeleton that the clips were made for."
+    tip = "Map every bone, fingers included, beside the skeleton that the clips were made for."
     if widgets.button(f"{icons.ICON_FA_BONE} Bone map", "open bone map", width=half, tip=tip):
         window.show_panel("Bone map")
 

@@ -71,7 +71,7 @@ class BoneMapPanel(Panel):
         draw_problem(fitting, "bone map")
         if not (fit := player.fit):
             widgets.note(BY_HAND)
-            if widgets.button("Fitting…" if fitting.busy else "Fit", "bone map fit") and not fitting.busy:
+            if widgets.button("Fitting…" if fitting.busy else "Fit it", "bone map fit") and not fitting.busy:
                 fitting.requests.append(FitRequest())
             return
         if fit.body != "biped":

@@ -37,7 +37,7 @@ def draw_files(doc: OpenDocument, fitting: Fitting, name: str) -> None:
     player = doc.current.player
     if not player.clips:
         return
-    controls.heading("Files of clips" + f" ({len(player.clips)})" * (len(player.clips) > _IN_VIEW))
+    controls.heading("Clip files" + f" ({len(player.clips)})" * (len(player.clips) > _IN_VIEW))
     imgui.begin_child("files", (0, min(len(player.clips), _IN_VIEW) * imgui.get_frame_height_with_spacing()))
     retargeted = {file for source in player.fit.sources for file in source.files} if player.fit else set()
     for index, asset in enumerate(player.clips):

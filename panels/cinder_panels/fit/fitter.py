@@ -66,7 +66,10 @@ class Fitter:
                 headline = printable(" ".join([f"Fitted {name}: {summary(fit)}", *news[:1]]))
             elif not asked.corrections:
                 headline = f"Done: {asked.label}"
-            if lines := side_effects.of_fit(now, self._doc.current, asked.corrections):
+            lines = side_effects.of_fit(now, self._doc.current, asked.corrections)
+            if asked.corrections and fit and before.fit:
+                lines += [printable(note) for note in fit.notes if note not in before.fit.notes]
+            if lines:
                 self._doc.announce(
                     headline, lines, "Fit", None if model else self._keeping_speeds(now.player)
                 )

@@ -18,7 +18,7 @@ from cinder_panels.widgets.clip_picker import ClipList
 
 ROLES = get_args(get_type_hints(FittedClip)["role"])
 _AGAIN = "(guess again)"
-_CONFIDENCE = 2.3  # in ems
+_CONFIDENCE = 2.5  # in ems
 _dragged: dict[str, float] = {}
 
 
@@ -91,14 +91,24 @@ class GuessForm:
                     self._fitting.correct(name, int(guess.offer) if is_node else guess.offer)
             if row.value is not None and (guess.reason or guess.offer is not None):
                 if guess.offer is not None:
-                    controls.wrap_for("It is right")
-                if widgets.button("It is right", f"keep {name}", tip="Keep this, and stop asking."):
+                    controls.wrap_for("Keep the guess")
+                if widgets.button("Keep the guess", f"keep {name}", tip="Keep this, and stop asking."):
                     self._fitting.correct(name, row.value)
                 imgui.spacing()
 
-    def draw_rest(self, heading: str, rows: Iterable[Row]) -> None:
-        """Draws the rows that are not doubtful, under a heading."""
+    def draw_rest(self, heading: str, columns: tuple[str, str], rows: Iterable[Row]) -> None:
+        """Draws the rows that are not doubtful, under a heading and those of their first two columns."""
         controls.heading(heading)
+        gap, label = imgui.get_style().item_spacing.x, widgets.em(self._label)
+        controls.column_headings(
+            (columns[0], label - gap, ""),
+            (columns[1], controls.room() - label - confidence_width() - gap + widgets.em(0.5), ""),
+            (
+                "Sure",
+                widgets.em(1.8),
+                "How sure Cinder is of its guess. What you have corrected is marked as yours.",
+            ),
+        )
         for row in rows:
             if not self.is_doubtful(row.guess):
                 self._draw(row)
@@ -149,11 +159,11 @@ class GuessForm:
             self._fitting.correct(guess, None)
 
     def confidence(self, guess: str, share: float | None) -> None:
-        """Draws a guess's confidence at the end of its row, or "set" if it was corrected."""
+        """Draws a guess's confidence at the end of its row, or "yours" if it was corrected."""
         at, width = imgui.get_cursor_screen_pos(), widgets.em(_CONFIDENCE)
         imgui.dummy((width, imgui.get_frame_height()))
         if guess in self._told:
-            text, color, tip = "set", theme.GREEN, "You set this. It is kept when you fit again."
+            text, color, tip = "yours", theme.GREEN, "You set this. It is kept when you fit again."
         elif share is not None:
             text, color, tip = (
                 f"{share:.0%}",
@@ -181,7 +191,7 @@ class GuessForm:
         width = widgets.em(self._label) if row.control else room
         imgui.align_text_to_frame_padding()
         imgui.text_unformatted(widgets.elided(title, width))
-        widgets.tooltip(title, f"Its name in the project's corrections is {printable(row.guess)}.")
+        widgets.tooltip(title, f"On the command line, --correct calls it {printable(row.guess)}.")
         if row.control:
             imgui.same_line(start + width)
             row.control(room - width)

@@ -145,8 +145,10 @@ class FitPanel(Panel):
         imgui.align_text_to_frame_padding()
         imgui.text_unformatted(widgets.elided(printable(Path(player.model).name), room - widgets.em(0.3)))
         imgui.same_line(start + room)
-        text = "Fitting…" if fitting.busy else "Fit again" if player.fit else "Fit"
-        tip = "Measure the model's file as it is now. Your corrections and your edits to the graph are kept."
+        text = "Fitting…" if fitting.busy else "Fit again" if player.fit else "Fit it"
+        tip = (
+            "Find the model's size, bones and clips, and build a graph. Your corrections and edits are kept."
+        )
         if widgets.button(text, "fit again", width=width, tip=tip, on=fitting.busy) and not fitting.busy:
             fitting.requests.append(FitRequest())
 

@@ -19,6 +19,8 @@ from cinder_panels.widgets import clip_picker, controls, theme
 from cinder_panels.widgets.clip_picker import ClipList
 from cinder_panels.widgets.file_chooser import FileChooser
 
+_EDGES = {"down": "lands", "up": "lifts"}
+
 
 def draw_roles(clips: ClipList, fitting: Fitting, fit: Fit) -> None:
     """Draws the clip that plays each role, with its speed and plants."""
@@ -48,7 +50,7 @@ def draw_roles(clips: ClipList, fitting: Fitting, fit: Fit) -> None:
             names,
         )
     for clip in (clip for clip in fit.clips if clip.role == "strafe"):
-        add(f"strafe {clip.clip}", f"Strafe {clip.bearing_degrees:.0f}°", clip, {})
+        add(f"strafe {clip.clip}", _strafe_title(clip.bearing_degrees), clip, {})
 
     def add_strafe(width: float) -> None:
         used = {clip.clip for clip in fit.clips}
@@ -61,7 +63,12 @@ def draw_roles(clips: ClipList, fitting: Fitting, fit: Fit) -> None:
         if count := sum(each.confidence < DOUBTFUL for each in source.bone_map):
             bones = "1 bone" if count == 1 else f"{count} bones"
             widgets.note(f"Check {bones} of {printable(source.files[0])} in the Bone map panel.", theme.AMBER)
-    guesses.draw_rest("Roles", [*rows, Row("strafe CLIP", "Strafe", add_strafe)])
+    guesses.draw_rest("Clips in use", ("Used for", "Clip"), [*rows, Row("strafe CLIP", "Strafe", add_strafe)])
+
+
+def _strafe_title(bearing_degrees: float) -> str:
+    side, degrees = "left" if bearing_degrees < 0 else "right", abs(bearing_degrees)
+    return "Strafe back" if degrees > 175 else f"{degrees:.0f}° {side}"
 
 
 def ask_for_clips(doc: OpenDocument, fitting: Fitting, chooser: FileChooser) -> None:
@@ -74,7 +81,7 @@ def draw_file_buttons(
 ) -> None:
     """Draws the buttons that add clips and open Clip tools."""
     half = (controls.room() - imgui.get_style().item_spacing.x) / 2
-    tip = "Add a file or a folder of clips, or drop one on the viewport. Another rig's are retargeted."
+    tip = "Add a file or folder of clips, or drop one on the viewport. Clips of another rig are retargeted."
     if widgets.button(f"{icons.ICON_FA_PLUS} Add clips…", "add clips", width=half, tip=tip):
         ask_for_clips(doc, fitting, chooser)
     imgui.same_line()
@@ -112,7 +119,7 @@ def _plants(guesses: GuessForm, clip: FittedClip, width: float) -> None:
             widgets.row_label(plant.foot.capitalize(), 3)
             for edge in ("down", "up"):
                 guess = f"{edge} {index} of {clip.clip}"
-                guesses.number(guess, getattr(plant, edge), f"{edge} %.3f", (0, 1), widgets.em(6))
+                guesses.number(guess, getattr(plant, edge), f"{_EDGES[edge]} at %.3f", (0, 1), widgets.em(7))
                 imgui.same_line()
             imgui.new_line()
         imgui.end_popup()

@@ -21,11 +21,11 @@ from cinder_panels.widgets import fields, theme
 _SECONDS = 3.0
 _SWITCHES = {
     "sync": "Sync markers",
-    "match_rate": "Match rate",
-    "match_stride": "Match stride",
-    "lock": "Lock feet",
-    "follow_ground": "Follow ground",
-    "inertialise": "Inertialise",
+    "match_rate": "Speed matching",
+    "match_stride": "Stride warping",
+    "lock": "Foot locking",
+    "follow_ground": "Ground IK",
+    "inertialise": "Inertial blending",
 }
 _Curve = list[tuple[float, float]]
 
@@ -62,9 +62,10 @@ class SlideView:
             if playing.document.player != self._measured and not imgui.is_any_item_active():
                 self._measure(playing)
             _live(self._footprints)
+            widgets.note("Foot slide per step, in cm")
             self._plot()
         else:
-            widgets.note("The player has no legs to plant, so there is no slide to measure.")
+            widgets.note("Foot slide is measured only for two legs with knees. The Body page sets them.")
         half = (imgui.get_content_region_avail().x - imgui.get_style().item_spacing.x) / 2
         for index, (switch, title) in enumerate(_SWITCHES.items()):
             path, on = (
@@ -121,11 +122,17 @@ class SlideView:
                     )
         widgets.mark("slide curve")
         widgets.tooltip(
-            "Slide at steady speeds on flat ground.",
-            "Green is the 2 cm to stay under, grey is before the last change, and blue is the speed now.",
+            "How far a planted foot slides in each step, at steady speeds on flat ground.",
+            "Stay under the green line. The grey curve is from before the last change, and the blue line "
+            "is the player's speed now.",
         )
-        worst = f"worst {max(slide for _, slide in curve):.1f} cm" if curve else ""
-        widgets.note(f"Slide (cm) against speed (m/s): {'measuring…' if self.jobs.queue else worst}")
+        low = imgui.get_cursor_screen_pos()
+        with widgets.small_font():
+            widgets.draw_text("Speed, m/s", low.x + imgui.get_content_region_avail().x, low.y, theme.DIM, 1)
+        if self.jobs.queue:
+            widgets.note("Grey is out of date…" if self._last_curve else "Measuring…", theme.AMBER)
+        else:
+            widgets.note(f"Worst: {max(slide for _, slide in curve):.1f} cm" if curve else "Not measured")
 
 
 def _live(footprints: Footprints) -> None:
@@ -134,11 +141,11 @@ def _live(footprints: Footprints) -> None:
     right = imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x - width
     imgui.align_text_to_frame_padding()
     if (slide := prints.slide) is None:
-        widgets.colored("Move to measure", theme.DIM)
+        widgets.colored("Walk to see the slide", theme.DIM)
     else:
-        widgets.colored(f"Slides {slide * 100:.1f} cm", ImVec4(*slide_color(slide), 1))
-    widgets.tooltip("How far a foot moves while it is down, over the last three plants of the worse foot.")
+        widgets.colored(f"Sliding {slide * 100:.1f} cm a step", ImVec4(*slide_color(slide), 1))
+    widgets.tooltip("How far the worse foot moved while it was down, averaged over its last three steps.")
     imgui.same_line(right)
-    tip = "Leave prints on the ground: green under 2 cm of slide, amber, and red from 6 cm."
+    tip = "Leave footprints in the viewport: green for under 2 cm of slide, and red from 6 cm."
     if widgets.button("Footprints", "footprints", on=prints.shown, width=width, tip=tip):
         prints.shown = not prints.shown

@@ -6,7 +6,10 @@ from cinder_panels import widgets
 from cinder_panels.state.fitting import Fitting
 from cinder_panels.widgets import controls, theme
 
-BY_HAND = "This player was set up by hand. Fitting it replaces its graph and speeds, and can be undone."
+BY_HAND = (
+    "This player was not set up by fitting. Fit it to find its size, bones and clips."
+    " That replaces its graph and speeds, and can be undone."
+)
 
 
 def draw_problem(fitting: Fitting, panel: str) -> None:

@@ -39,7 +39,7 @@ class ChildTable:
             else [(axis, f"The value of {axis} at which the clip plays alone.") for axis in "XY"]
         )
         controls.column_headings(
-            ("Weight", em * _WEIGHT, "The clip's share of the pose now. Click here to select the row."),
+            ("Weight", em * _WEIGHT, "The clip's share of the pose now."),
             ("Clip", width, "The clip that plays, or a blend inside this one."),
             *((text, em * _PLACE, tip) for text, tip in places),
             ("Ground speed", em * _SPEED, "How fast the ground passes under the clip's feet, as measured."),
@@ -143,7 +143,7 @@ def _commands(context: GraphContext, node: OpenNode, tree: Blend, row: list[int]
     child, state = tree.children[row[0]], node.state
     values = dict(zip(blend_trees.parameters_of(tree), blend_trees.place_in(tree, child), strict=True))
     places = [(state.id, (*node.indices, each)) for each in sorted(context.children)]
-    opening = "Edit its foot plants, or make it a blend" if isinstance(child, Leaf) else "Open"
+    opening = "Open (foot plants, or make it a blend)" if isinstance(child, Leaf) else "Open"
     offered = [
         MenuCommand("", opening, partial(context.open, node.state_index, (*node.indices, row[0]))),
         MenuCommand("", "Preview", partial(context.preview_blend, state.id, node.fixed | values)),

@@ -162,8 +162,11 @@ class GraphContext:
                 for depth in range(len(problem.place) + 1):
                     self._problems_under.setdefault(problem.place[:depth], []).append(problem)
         self.status = self.animator.status
-        # An undo can take away what was selected.
-        if self.layer_index > len(graph.layers):
+        self.drop_lost_selection()
+
+    def drop_lost_selection(self) -> None:
+        """Deselects whatever no longer exists, as after an undo."""
+        if self.layer_index > len(self.graph.layers):
             self.show_layer(0)
         if max(self.states, default=0) >= len(self.layer.states):
             self.select()

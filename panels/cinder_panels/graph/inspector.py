@@ -69,7 +69,7 @@ def _state(context: GraphContext, index: int) -> None:
     forms.complaints(context, path, deep=False)
     if context.opened is None:
         forms.complaints(context, (*path, "tree"))
-        if widgets.button("Open", "open state", tip="Edit its clips, its blends and its events."):
+        if widgets.button("Open", "open state", tip="Edit its clip or blend tree, and its events."):
             context.later(lambda: context.open(index))
         imgui.same_line()
     if widgets.button("Preview", "preview state", tip="Play it in the Preview panel, apart from the game."):
@@ -82,12 +82,14 @@ def _state(context: GraphContext, index: int) -> None:
             actions.make_default(context, index)
     fields.row(context.doc, (*path, "loop"))
     fields.row(context.doc, (*path, "speed"), "Playback rate")
-    forms.pick_row(context, (*path, "match_ground_speed"), context.floats, "Match speed", "Off")
+    forms.pick_row(context, (*path, "match_ground_speed"), context.floats, "Speed matching", "Off")
     fields.row(context.doc, (*path, "root_motion"))
     if state.root_motion:
-        fields.row(context.doc, (*path, "root_yaw"))
-        fields.row(context.doc, (*path, "keep_sway"))
-    controls.heading("Transitions out, in order")
+        fields.row(context.doc, (*path, "root_yaw"), "Root rotation")
+        fields.row(context.doc, (*path, "keep_sway"), "Keep hip sway")
+        if any(leaf.in_place for leaf in state.leaves()):
+            widgets.note("Clips that are set to In place give no root motion.", theme.AMBER)
+    controls.heading("Transitions, in the order tried")
     ways = reasons.in_order(context, state.id)
     is_current = bool(context.stack) and context.stack[-1].state == state.id
     for number in ways:
@@ -96,9 +98,13 @@ def _state(context: GraphContext, index: int) -> None:
         if widgets.button(text, f"way out {number}", width=controls.room(), align=0):
             context.later(partial(context.select, transition=number))
         if is_current:
-            widgets.note(f"Waits: {why}" if (why := reasons.obstacle(context, transition)) else "Ready")
+            widgets.note(
+                f"Not now: {why}"
+                if (why := reasons.obstacle(context, transition))
+                else "Its conditions are met"
+            )
     if not ways:
-        widgets.note("None yet. Drag its dot onto another state.")
+        widgets.note("None yet. Drag the dot on this state onto another.")
 
 
 def _verdict(check: reasons.Check) -> None:
@@ -127,7 +133,7 @@ def _transition(context: GraphContext, index: int) -> None:
     order = reasons.in_order(context, context.stack[-1].state) if context.stack else []
     if index in order and order[0] != index:
         rivals = (printable(context.layer.transitions[each].target) for each in order[: order.index(index)])
-        widgets.note(f"Tried after those to {', '.join(rivals)}.")
+        widgets.note(f"It is tried after the transitions to {', '.join(rivals)}.")
 
     controls.heading("Conditions")
     for number, condition in enumerate(transition.conditions):
@@ -210,8 +216,8 @@ def _layer(context: GraphContext) -> None:
     if controls.icon(controls.TRASH, "delete layer", "Delete this layer and its states."):
         context.set((*GRAPH, "layers"), edits.without(context.graph.layers, index - 1), "Delete a layer")
         context.later(lambda: context.show_layer(0))
-    forms.pick_row(context, (*path, "mode"), ["override", "additive"], "Mode")
+    forms.pick_row(context, (*path, "mode"), ["override", "additive"], "Blending")
     if layer.mode == "additive":
-        forms.pick_row(context, (*path, "reference"), ["first_frame", "rest"], "Reference")
+        forms.pick_row(context, (*path, "reference"), ["first_frame", "rest"], "Reference pose")
     fields.row(context.doc, (*path, "weight"))
-    forms.pick_row(context, (*path, "weight_parameter"), context.floats, "Weight scaled by", "No parameter")
+    forms.pick_row(context, (*path, "weight_parameter"), context.floats, "Weight parameter", "None")

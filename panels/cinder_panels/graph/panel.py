@@ -79,6 +79,7 @@ class GraphPanel(Panel):
         self._dropped: _Drop | None = None
 
     def commands(self) -> list[MenuCommand]:
+        self.context.drop_lost_selection()
         here, pointed = (self.title,), self.canvas.place_at(*imgui.get_mouse_pos())
         return [
             *actions.edit_commands(self.context, pointed),

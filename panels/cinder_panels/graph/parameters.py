@@ -16,6 +16,12 @@ _KINDS: tuple[edits.ParameterKind, ...] = ("float", "bool", "trigger")
 
 def draw(context: GraphContext, connections: Connections) -> None:
     """Draws a row for each parameter, and the button that adds one."""
+    room, gap = controls.room() - 2 * controls.square(), imgui.get_style().item_spacing.x
+    controls.column_headings(
+        ("Name", room * 0.62, "The game, an input action or your rules set a parameter by this name."),
+        ("Value", room * 0.38 - gap, "Its value now. Change it to try another in the preview."),
+        ("Pin", imgui.get_frame_height(), "A pinned value is held in the preview, and never in the game."),
+    )
     for index, parameter in enumerate(context.graph.parameters):
         _row(context, index, parameter)
         if parameter.name in connections.unset_parameters:
@@ -39,15 +45,19 @@ def _row(context: GraphContext, index: int, parameter: Parameter) -> None:
     width, text = room * 0.38 - imgui.get_style().item_spacing.x, reasons.value_text(parameter, value)
     if parameter.kind == "float":
         if (
-            pinned := controls.number_box(f"value {name}", value, width, "%.2f", "Drag to pin it.")
+            pinned := controls.number_box(
+                f"value {name}", value, width, "%.2f", "Drag to try a value in the preview."
+            )
         ) is not None:
             context.pin(name, pinned)
     elif parameter.kind == "bool":
         if widgets.button(
-            text, f"value {name}", on=bool(value), width=width, tip="Click to pin the opposite."
+            text, f"value {name}", on=bool(value), width=width, tip="Click to switch it in the preview."
         ):
             context.pin(name, not value)
-    elif widgets.button("Fire", f"value {name}", on=bool(value), width=width, tip="Sets it in the preview."):
+    elif widgets.button(
+        "Fire", f"value {name}", on=bool(value), width=width, tip="Set the trigger in the preview."
+    ):
         context.preview.fire(name)
     imgui.same_line()
     if parameter.kind == "trigger":
@@ -62,7 +72,7 @@ def _row(context: GraphContext, index: int, parameter: Parameter) -> None:
         else:
             del pins[name]
     imgui.same_line()
-    if controls.icon("\uf142", f"more {name}", "Its kind and default, or delete it."):
+    if controls.icon("\uf142", f"more {name}", "Change its type or default value, or delete it."):
         imgui.open_popup(f"parameter {index}")
     imgui.set_next_window_size((widgets.em(16), 0))
     if imgui.begin_popup(f"parameter {index}"):
@@ -91,7 +101,7 @@ def _offer_action(context: GraphContext, connections: Connections, parameter: Pa
 
 def _settings(context: GraphContext, index: int, parameter: Parameter) -> None:
     path = (*GRAPH, "parameters", index)
-    forms.pick_row(context, (*path, "kind"), _KINDS, "Kind")
+    forms.pick_row(context, (*path, "kind"), _KINDS, "Type")
     if parameter.kind == "float":
         forms.number(
             context, (*path, "default"), fields.caption("Default", "Its value at the start"), "Default"
@@ -101,7 +111,7 @@ def _settings(context: GraphContext, index: int, parameter: Parameter) -> None:
         if widgets.button(reasons.value_text(parameter, parameter.default), "default", width=width):
             context.set((*path, "default"), not parameter.default, "Default")
     else:
-        changed, expires = imgui.checkbox("Clear it if unused", parameter.expires is not None)
+        changed, expires = imgui.checkbox("Reset it if no transition uses it", parameter.expires is not None)
         if changed:
             context.set((*path, "expires"), 0.2 if expires else None, "Expiry")
         if parameter.expires is not None:

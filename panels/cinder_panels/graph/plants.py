@@ -15,24 +15,31 @@ _USUAL_LENGTH = 0.35
 
 def draw(context: GraphContext, path: KeyPath, leaf: Leaf) -> None:
     """Draws a row for each of a clip's sync markers, and the button that adds one."""
-    controls.heading("Sync markers: when each foot is down")
+    controls.heading("Foot plants (sync markers)")
     foot, gap = widgets.em(5), imgui.get_style().item_spacing.x
     width = min((controls.room() - foot - controls.square()) / 2 - gap, widgets.em(12))
+    if leaf.plants:
+        moment = "The moment in the clip, from 0 to 1, at which the foot"
+        controls.column_headings(
+            ("Foot", foot, "The foot that is planted."),
+            ("Lands at", width, f"{moment} comes down."),
+            ("Lifts at", width, f"{moment} leaves the ground."),
+        )
     for index, plant in enumerate(leaf.plants):
         at = (*path, "plants", index)
-        forms.pick(context, (*at, "foot"), ("left", "right"), foot, "Change a sync marker's foot")
+        forms.pick(context, (*at, "foot"), ("left", "right"), foot, "Change a plant's foot")
         for edge in ("down", "up"):
             imgui.same_line()
             name = fields.mark_name((*at, edge))
-            moved = widgets.slider(name, getattr(plant, edge), (0, 1), f"{edge} at %.2f", width)
+            moved = widgets.slider(name, getattr(plant, edge), (0, 1), "%.2f", width)
             if moved is not None:
-                context.doc.edit((*at, edge), min(max(moved, 0), 1), "Move a sync marker", (*at, edge))
+                context.doc.edit((*at, edge), min(max(moved, 0), 1), "Move a foot plant", (*at, edge))
         imgui.same_line()
-        if controls.icon(controls.NO, f"delete plant {index}", "Remove this marker."):
-            context.set((*path, "plants"), edits.without(leaf.plants, index), "Remove a sync marker")
-    tip = "Clips whose markers go left, right, keep in step with each other, and their feet are locked."
-    if len(leaf.plants) < _MOST_PLANTS and widgets.button("Add a marker", "add plant", tip=tip):
-        context.set((*path, "plants"), (*leaf.plants, _following(leaf.plants)), "Add a sync marker")
+        if controls.icon(controls.NO, f"delete plant {index}", "Remove this foot plant."):
+            context.set((*path, "plants"), edits.without(leaf.plants, index), "Remove a foot plant")
+    tip = "A plant locks the foot while it is down. Clips whose feet take turns are also kept in step."
+    if len(leaf.plants) < _MOST_PLANTS and widgets.button("Add a foot plant", "add plant", tip=tip):
+        context.set((*path, "plants"), (*leaf.plants, _following(leaf.plants)), "Add a foot plant")
 
 
 def _following(plants: tuple[Plant, ...]) -> Plant:

@@ -81,7 +81,7 @@ def in_order(context: GraphContext, state: str | None) -> list[int]:
 def cause(context: GraphContext, change: StateChange) -> str:
     """Returns why a change of state happened, in words."""
     if change.played:
-        return "started without a transition"
+        return "started by a move, by code or by the preview"
     parts = [
         f"{printable(name)} {value_text(parameter_named(context, name), value)}"
         for name, value in change.values.items()

@@ -42,6 +42,7 @@ class TreeEditor:
             children.fault(context, node.state, node.indices)
             fields.row(context.doc, (*path, "ground_speed"))
             fields.row(context.doc, (*path, "in_place"))
+            _hold(context, node, tree)
             plants.draw(context, path, tree)
         elif tree:
             for key in ("parameter",) if isinstance(tree, Blend1D) else ("x", "y"):
@@ -162,6 +163,16 @@ def _kind(context: GraphContext, node: OpenNode) -> None:
             forms.pick(
                 context, (*path, key), context.floats, max(width, widgets.em(3)), "Pick a blend's parameter"
             )
+
+
+def _hold(context: GraphContext, node: OpenNode, leaf: Leaf) -> None:
+    fields.caption("Hold one pose", "Shows one moment of the clip, instead of playing it")
+    changed, holds = imgui.checkbox("##hold", leaf.hold is not None)
+    widgets.mark("hold pose")
+    if changed:
+        context.set((*node.path, "hold"), 0.0 if holds else None, "Hold one pose")
+    if leaf.hold is not None:
+        fields.row(context.doc, (*node.path, "hold"), "Pose at")
 
 
 def _offer_to_match_speed(context: GraphContext, node: OpenNode, tree: Blend) -> None:

@@ -23,6 +23,7 @@ LeafPlace = tuple[str, NodePath]
 """A state's ID, and the path of a leaf in its tree."""
 _GRAPH = ("player", "animator")
 _SECONDS_A_CALL = 0.004
+_TOLERANCE = 0.2  # a speed that is further than this from the measured one is pointed out
 
 
 class ClipMeasures:
@@ -71,12 +72,13 @@ class ClipMeasures:
         """Measures and places those leaves, as one edit."""
         graph, notes = self._with_measured(self._doc.current.player.animator, places)
         self._doc.edit(_GRAPH, graph, "Measure clips", as_given=True)
-        self._doc.announce("", notes)
+        self._doc.announce("", notes or ["Found no walk or run, so there is no ground speed."])
 
     def faults(self) -> dict[LeafPlace, str]:
-        """Returns what is wrong with each gait that has no measurements, or another clip's.
+        """Returns what is wrong with each gait whose ground speed is missing, or far from the measured one.
 
-        Such leaves come from a text editor. So that no frame is held up, finding all may take a few calls.
+        Such leaves come from a text editor, or from resizing the model. So that no frame is held up, finding
+        them all may take a few calls.
         """
         player, meter = self._doc.current.player, self._present_meter()
         if self._checked[:1] == (meter,) and self._checked[1] is player.animator:
@@ -86,16 +88,12 @@ class ClipMeasures:
         deadline, is_whole, self._faults = time.perf_counter() + _SECONDS_A_CALL, True, {}
         for state in (each for each in _states(player.animator) if each.loop and meter):
             for path, leaf in _leaves(state):
-                owner = owners.get((leaf.ground_speed, leaf.plants), leaf.clip) if leaf.ground_speed else None
-                if leaf.hold is not None or owner == leaf.clip:
-                    continue
-                own = self.of(leaf.clip, deadline=deadline)
-                is_whole &= leaf.clip in self._known
-                if own and own.ground_speed != leaf.ground_speed:
-                    has = f"the speed and plants of {printable(owner)}" if owner else "no ground speed"
-                    self._faults[state.id, path] = (
-                        f"{printable(leaf.clip)} has {has}, but goes at {own.ground_speed:g} m/s."
-                    )
+                if leaf.hold is None:
+                    own = self.of(leaf.clip, deadline=deadline)
+                    is_whole &= leaf.clip in self._known
+                    owner = owners.get((leaf.ground_speed, leaf.plants), leaf.clip)
+                    if own and (fault := _fault(leaf, own, owner, is_fitted=player.fit is not None)):
+                        self._faults[state.id, path] = fault
         self._checked = (meter, player.animator) if is_whole else ()
         return self._faults
 
@@ -146,6 +144,20 @@ class ClipMeasures:
             graph, lambda s: replace(s, tree=done(s, s.tree, ())) if s.tree and s.id in ids else s
         )
         return graph, list(dict.fromkeys(notes))
+
+
+def _fault(leaf: Leaf, own: MeasuredClip, owner: str, *, is_fitted: bool) -> str | None:
+    """Returns how a leaf departs from its clip's measurements, if it does. Its values are the `owner`'s."""
+    has, goes = leaf.ground_speed, f"goes at {own.ground_speed:g} m/s"
+    if has == own.ground_speed:
+        return None
+    if not has:
+        return f"{printable(leaf.clip)} has no ground speed, but {goes}."
+    if owner != leaf.clip and leaf.plants:
+        return f"{printable(leaf.clip)} has the speed and plants of {printable(owner)}, but {goes}."
+    if is_fitted and own.ground_speed and abs(has / own.ground_speed - 1) > _TOLERANCE:
+        return f"{printable(leaf.clip)} is set to {has:g} m/s, but {goes}."
+    return None
 
 
 def _states(graph: AnimatorGraph) -> Iterator[State]:

@@ -77,7 +77,7 @@ class OpenDocument:
         """Tells what the edit that was just made also changed: in the status bar, the Log and a panel."""
         if lines:
             self.side_effects = SideEffects(self.current, lines, panel, cure)
-            self._notices.tell(" ".join([headline, *lines]).strip())
+            self._notices.tell(" ".join([f"{headline} Also:" * bool(headline), *lines]).strip())
 
     def try_edit(self, label: str, change: Callable[[], Document], gesture: Hashable = None) -> bool:
         """Replaces the document with what `change` returns, and returns whether that changed it."""

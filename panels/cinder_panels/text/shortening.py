@@ -20,21 +20,37 @@ def shortened(text: str, room: float, width: Width, others: Collection[str] = ()
     if width(text) <= room:
         return text
     head, tail = _ends(text, room, width)
-    alike = [each for each in others if each != text and each.startswith(head) and each.endswith(tail)]
-    if not alike:
-        return f"{head}…{tail}"
+    cut, alike = f"{head}…{tail}", set[str]()
+    while more := {each for each in others if each != text and _could_be(cut, each)} - alike:
+        alike |= more
+        cut = _differing_part(text, room, width, sorted(alike)) or cut
+    return cut
+
+
+def _could_be(cut: str, text: str) -> bool:
+    """Returns whether a shortened text could stand for a whole one."""
+    head, *middle, tail = cut.split("…")
+    at = len(head)
+    for part in middle:
+        if (at := text.find(part, at)) < 0:
+            return False
+    return text.startswith(head) and text.endswith(tail)
+
+
+def _differing_part(text: str, room: float, width: Width, alike: list[str]) -> str | None:
+    """Returns the text cut down to where it differs from those that are alike, if they share an end."""
     shared = _common_start([text, *alike])
     start = max((m.start() for m in _WORD_START.finditer(text[: shared + 1])), default=shared)
     ending = _common_start([each[start:][::-1] for each in (text, *alike)])
     stop = min((m.start() for m in _WORD_START.finditer(text, len(text) - ending)), default=len(text))
     stop = stop if stop > start else len(text)
     if (start, stop) == (0, len(text)) and not shared:
-        return f"{head}…{tail}"
+        return None
     start = start if stop < len(text) or start else shared
     after, cut = "…" * (stop < len(text)), len(text) - stop
     cores = [each[start : len(each) - cut] for each in alike]
     core = shortened(text[start:stop], room - width("…" * bool(start) + after), width, cores)
-    core = core.removesuffix("…") + "…" if after else core
+    core = core.rstrip("… _") + "…" if after else core
     if not start or core.startswith("…"):
         return core
     kept = bisect.bisect(range(1, start), room, key=lambda length: width(f"{text[:length]}…{core}"))

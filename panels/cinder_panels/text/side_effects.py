@@ -7,12 +7,9 @@ from msgspec import Struct
 from cinder import printable
 from cinder.anim import AnimatorGraph, Layer
 from cinder.project import Document, Player, describe_fields
+from cinder.sim import GAME_PARAMETERS
 from cinder_panels.text.settings import title
 
-_SET_BY_THE_GAME = (
-    *("speed", "right_speed", "forward_speed", "wanted_speed", "vertical_speed", "air_time"),
-    *("grounded", "crouched", "strafing", "root_motion", "jumped"),
-)
 _MOST_NAMES = 4
 
 
@@ -32,7 +29,7 @@ def of_graph_edit(old: Document, new: Document) -> list[str]:
     if played and len(now) < len(was):
         lines.append(f"These moves have lost their animation: {_names(sorted(played))}.")
     names = [[each.name for each in graph.parameters] for graph in (before, after)]
-    driven = {*_SET_BY_THE_GAME, *(control.name for control in new.bindings.controls)}
+    driven = {*GAME_PARAMETERS, *(control.name for control in new.bindings.controls)}
     if gone := [name for name in names[0] if name not in names[1] and name in driven]:
         lines.append(f"The game sets parameters by name, and the graph no longer has {_names(gone)}.")
     if len(names[1]) > len(names[0]) and before.all_layers != after.all_layers:
@@ -50,13 +47,25 @@ def of_fit(old: Document, new: Document, corrected: Iterable[str]) -> list[str]:
         if getattr(before, name) != getattr(after, name) and name not in asked
     ]
     if before.model != after.model:
-        return [*lines, *["Replaced the graph."] * (before.animator != after.animator)]
+        kinds = {"clips": "clip files", "clip_edits": "edited clips", "attachments": "attachments"}
+        lost = [noun for name, noun in kinds.items() if getattr(before, name) and not getattr(after, name)]
+        removed = [f"Removed the old model's {' and '.join(lost)}."] * bool(lost)
+        return [*["Replaced the graph."] * (before.animator != after.animator), *removed, *lines]
+    bones = [{each.slot: each.bone for each in p.fit.bone_map} if p.fit else {} for p in (before, after)]
+    if slots := [s for s in bones[0] if bones[0][s] != bones[1].get(s) and s not in asked]:
+        lines.append(f"Chose other bones for {_names(slots)}.")
     roles = _roles(before), _roles(after)
     lines += [
         f"{title(role)} clip: {roles[0].get(role, 'none')} to {roles[1].get(role, 'none')}."
         for role in roles[0] | roles[1]
         if roles[0].get(role) != roles[1].get(role) and role not in asked
     ]
+    played = {leaf.clip for layer in after.animator.all_layers for s in layer.states for leaf in s.leaves()}
+    chosen = {each.clip for each in after.fit.clips} if after.fit else set()
+    known = {each.clip for each in before.fit.clips} if before.fit else set()
+    if unused := sorted(chosen - known - played):
+        cure = "Your own edits to the graph are kept, so add it in the Graph panel."
+        lines.insert(0, f"No state plays {_names(unused)}. {cure}")
     states = [
         {s.id: s for layer in each.animator.all_layers for s in layer.states} for each in (before, after)
     ]
@@ -78,6 +87,14 @@ def _of_layer(old: Layer, new: Layer) -> Iterator[str]:
             kept = {leaf.clip for leaf in now.leaves()}
             if lost := dict.fromkeys(leaf.clip for leaf in state.leaves() if leaf.clip not in kept):
                 yield f"The state {_names([state.id])} no longer plays {_names(lost)}."
+        elif now and now.tree != state.tree:
+            pairs = (
+                zip(state.leaves(), now.leaves(), strict=False)
+                if len(state.leaves()) == len(now.leaves())
+                else ()
+            )
+            if any(a.hold is not None and b.hold is None and a.clip != b.clip for a, b in pairs):
+                yield f"The state {_names([state.id])} plays the whole clip, where it held one pose."
     if len(old.transitions) == len(new.transitions):
         for was, each in zip(old.transitions, new.transitions, strict=True):
             if len(was.conditions) != len(each.conditions) and was.exit_phase and not each.exit_phase:

@@ -175,7 +175,7 @@ def _options(shown: str, options: Sequence[str], wide: float, details: Details |
         column_headings(*zip(details.headings, (wide, *widths), [""] * len(details.headings), strict=True))
     most = min(_MOST_LINES, max(int(imgui.get_main_viewport().size.y * 0.55 / line), 3))
     bar = imgui.get_style().scrollbar_size * (len(options) > most)
-    if imgui.begin_child("list", (whole + bar, max(min(len(options), most), 1) * line - gap.y)):
+    if imgui.begin_child("list", (whole + bar, max(min(len(found), most), 1) * line - gap.y)):
         for index in found:
             if (is_new or step or is_changed) and index == _open.pointed:
                 imgui.set_scroll_here_y(0.5)
