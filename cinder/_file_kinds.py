@@ -49,5 +49,10 @@ def kind_of(head: bytes) -> FileKind | None:
     return next((kind for kind, data in candidates if re.match(kind.signature, data, re.DOTALL)), None)
 
 
+def binary_kind_of(head: bytes) -> FileKind | None:
+    """What `kind_of` says, unless that is a kind of text file."""
+    return kind if (kind := kind_of(head[:4096])) in _KINDS else None
+
+
 def kind_with_suffix(suffix: str) -> FileKind | None:
     return next((kind for kind in (*_KINDS, *_TEXT_KINDS) if kind.names == f"*{suffix}"), None)

@@ -7,6 +7,7 @@ import os
 import re
 
 from cinder._errors import printable
+from cinder._file_kinds import binary_kind_of
 from cinder._files import LARGEST_TEXT, PathLike, file_error, read_bytes, within_memory
 
 _log = logging.getLogger("cinder")
@@ -62,6 +63,8 @@ def _decoded(data: bytes, path: PathLike) -> tuple[str, str]:
     with contextlib.suppress(UnicodeDecodeError):
         if b"\0" not in data[:4]:  # UTF-16 with no byte order mark would pass for it
             return data.decode(), "utf_8"
+    if kind := binary_kind_of(data):
+        raise file_error(path, f"this is {kind.noun}, where a text file was wanted. Choose another file.")
     from charset_normalizer import from_bytes  # few files need it, and it would slow every start
 
     if (found := from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()) is None:

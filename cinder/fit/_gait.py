@@ -52,6 +52,7 @@ def treadmill(document: Document, speed: float, seconds: float, *, sideways: boo
     )
     return Document(
         player=replace(player, character=character, material=None),
+        audio=document.audio,  # its events and moves may name sounds
         entities=(floor,),
         rules=document.rules,
         bindings=document.bindings,

@@ -26,6 +26,9 @@ _TEXTS: dict[Format, re.Pattern[str]] = {
     "FBX": re.compile(r"\A\s*; FBX|^\s*FBXHeaderExtension:", re.MULTILINE),
     "BVH": re.compile(r"^\s*HIERARCHY\b", re.MULTILINE | re.IGNORECASE),
 }
+_CHOOSE_A_MODEL = "Choose a glTF, VRM, FBX or BVH file."
+# An MP3 need have no signature.
+_SOUND_SUFFIXES = (".aac", ".aif", ".aiff", ".flac", ".m4a", ".mp3", ".ogg", ".opus", ".wav", ".wma")
 _SUFFIXES: dict[str, Format] = {".fbx": "FBX", ".bvh": "BVH"}
 
 
@@ -45,12 +48,14 @@ def format_of(path: Path) -> Format:
         if head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(signatures):
             raise file_error(path, problem)
     if (kind := kind_of(head)) and not kind.noun.endswith("model"):
-        raise file_error(path, f"this is {kind.noun}, not a model. Choose a glTF, VRM, FBX or BVH file.")
+        raise file_error(path, f"this is {kind.noun}, not a model. {_CHOOSE_A_MODEL}")
     if head.startswith(b"glTF"):
         return "glTF"
     if head.startswith(BINARY_FBX):
         return "FBX"
     # The head may end within a character, and the patterns need only its ASCII.
     text = head.replace(b"\0", b"").replace(b"\r", b"\n").decode("ascii", "ignore")
-    found = (name for name, pattern in _TEXTS.items() if pattern.search(text))
-    return next(found, by_name)
+    found = next((name for name, pattern in _TEXTS.items() if pattern.search(text)), None)
+    if found is None and path.suffix.lower() in _SOUND_SUFFIXES:
+        raise file_error(path, f"this is a sound, not a model. {_CHOOSE_A_MODEL}")
+    return found or by_name

@@ -11,6 +11,7 @@ from msgspec import Meta, Raw, Struct, msgpack
 from msgspec.structs import replace
 
 from cinder._errors import BadValueError, printable, quoted
+from cinder._file_kinds import kind_of
 from cinder._files import LARGEST_TEXT, LFS_POINTER, PathLike, file_error, read_bytes, within_memory
 from cinder._schema import Name, Settings, from_plain, to_plain
 from cinder._writing import write_file
@@ -110,6 +111,8 @@ def decode(data: bytes) -> Take:
     if data.startswith(LFS_POINTER):
         raise BadValueError("this is a Git LFS pointer, and not the take itself. Run `git lfs pull`.")
     if not data.startswith(_SIGNATURE, 1):
+        if kind := kind_of(data[:4096]):
+            raise BadValueError(f"this is {kind.noun}, not a Cinder take. Choose a .take file.")
         raise BadValueError(f"this is not a Cinder take, or its start is damaged. {_CURE}")
     try:
         envelope = msgpack.decode(data, type=_Envelope)

@@ -49,6 +49,8 @@ def test_an_attack_on_e_plays_an_upper_body_state_and_sounds(open_sandbox, make_
     doc.redo()
     ui.frames()
     pick(ui, f"{STATE}.events.0.bone", "Head")
+    ui.wait(1.5)
+    assert "swish.wav" in [each.name for each in ui.sandbox.audio.voices()], "the preview plays it"
     ui.click("back to states")
     ui.frames(2)
     rest = graph_of(ui).layers[0].states[0].id

@@ -8,6 +8,7 @@ import cinder
 from cinder.audio import AudioSource, load_sound
 from cinder.models import load_model
 from cinder.project import Entity
+from cinder.takes import load_take
 from cinder_panels import widgets
 from cinder_panels.widgets.file_chooser import FileChooser
 from cinder_panels.widgets.file_slots import FileSlots
@@ -24,6 +25,12 @@ def test_a_file_of_the_wrong_kind_is_called_what_it_is(tmp_path):
         load_model(write_tone(tmp_path / "a.wav"))
     with pytest.raises(cinder.BadFileError, match=r"this is a GLB model, not a sound\. Choose a WAV"):
         load_sound(MANNEQUIN)
+    for load in (cinder.load_project, load_take):
+        with pytest.raises(cinder.BadFileError, match="this is a WAV sound, "):
+            load(tmp_path / "a.wav")
+    (tmp_path / "bare.mp3").write_bytes(b"\xff\xfb\x90\x64" * 9)
+    with pytest.raises(cinder.BadFileError, match="this is a sound, not a model"):
+        load_model(tmp_path / "bare.mp3")
 
 
 def test_files_go_to_the_slot_under_them_or_else_where_their_kind_suits(open_sandbox, tmp_path):

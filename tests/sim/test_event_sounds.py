@@ -8,8 +8,13 @@ from msgspec.structs import replace
 
 import cinder
 from cinder.anim import AnimatorGraph, Event, Leaf, State
+from cinder.audio import load_sound
+from cinder.fit import steady_gait
 from cinder.project import Character, Entity, save_project
+from cinder.takes import save_take
+from cinder_app.cli import main
 from tests.support.scenes import cues_of, playground, run, scene
+from tests.support.takes import recorded
 
 SWISH = Event("swish", 0.5, sound="impact_wood")
 
@@ -50,6 +55,18 @@ def test_a_rewind_and_a_saved_project_give_the_same_sounds(make_sim, tmp_path):
     assert [(cue.position, cue.pitch) for cue in again] == [(cue.position, cue.pitch) for cue in first]
 
 
+def test_a_take_s_replay_is_heard_with_the_events_sounds(tmp_path):
+    def replayed(*events):
+        project = save_project(scene(player__animator=idling(*events)), tmp_path / f"game{len(events)}")
+        take, wav = project.folder / "a.take", project.folder / "a.wav"
+        save_take(recorded(project, (120, {}))[0], take)
+        assert main(["replay", str(project.folder), str(take), "--wav", str(wav)]) == 0
+        return abs(load_sound(wav).samples()).max()
+
+    assert replayed() == 0
+    assert replayed(SWISH) > 0.05
+
+
 def test_a_crowd_sounds_the_nearest_few_and_costs_no_more_python(make_sim):
     def loudest_tick(count):
         sim, calls, found = make_sim(scene(*guards(count), player__animator=idling(SWISH))), [], []
@@ -77,6 +94,11 @@ def test_a_footstep_with_a_sound_adds_it_only_while_the_character_moves(make_sim
     assert cues_of(run(sim, 300)) == []
     outputs = [cue.output for cue in cues_of(run(sim, 200, move_y=1))]
     assert outputs.count("impact_metal") == outputs.count("step_stone") > 5
+
+
+def test_a_player_whose_events_sound_can_have_its_gait_measured():
+    project = scene(player__animator__states__move__events=(SWISH,))
+    assert steady_gait(project, 2, seconds=2).slide().metres_per_plant < 0.05
 
 
 def test_an_unknown_sound_or_bone_is_refused_with_the_nearest_name(make_sim):

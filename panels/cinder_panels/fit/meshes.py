@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
+from msgspec import NODEFAULT
 
 from cinder import BadFileError, Simulation, printable
 from cinder.models import load_model
@@ -142,7 +143,9 @@ def _draw_settings(
     form = Form(change, lambda _: None, lambda _, name: name or "", files)
     if attachment.model:
         form.row(
-            (*path, "model"), replace(spec_of(BoneAttachment, "model"), optional=False), attachment.model
+            (*path, "model"),
+            replace(spec_of(BoneAttachment, "model"), optional=False, default=NODEFAULT),
+            attachment.model,
         )
     for name, label in (("position", "Position"), ("angles", "Rotation"), ("scale", "Scale")):
         form.row((*path, name), spec_of(BoneAttachment, name).titled(label), getattr(attachment, name))

@@ -97,7 +97,7 @@ def _draw_world(doc: OpenDocument, window: WindowRequests, form: Form) -> None:
         _link(window, "Collision layers…", "Layers")
     if _section("Camera"):
         form.rows(("camera",), document.camera)
-    if _section("Sound"):
+    if _section("Sound of notices", at_first=False):
         form.rows(("audio",), document.audio, only=("chime",))
     if _section("Ragdolls and crowd"):
         form.rows((), document, only=("ragdolls", "crowd") if document.crowd else ("ragdolls",))

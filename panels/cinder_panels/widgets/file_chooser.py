@@ -55,7 +55,8 @@ class FileChooser:
         if self._chosen:
             self._pick(path)
             return True
-        for name, take in self.drop_targets.items():
+        is_covered = imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
+        for name, take in () if is_covered else self.drop_targets.items():
             if widgets.is_within(name, x, y):
                 take(path)
                 return True
@@ -132,6 +133,8 @@ class FileChooser:
             chosen, self._chosen = self._chosen, None
             try:
                 chosen(path)
+                if self._endings != PROJECTS and path != self._folder:  # it may have been typed or dropped
+                    self._last_folders[self._endings] = path.parent
             except CinderError as error:
                 self._chosen, self._problem = chosen, str(error)
 

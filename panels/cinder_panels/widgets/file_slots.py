@@ -98,7 +98,9 @@ class FileSlots:
         )
         added = list(map(Variant, new))
         self._notices.tell(
-            f"Added {len(added)} to the sounds of {id}." if added else f"{id} already has those sounds."
+            f"Added {len(added)} variation{'s' * (len(added) != 1)} to {id}."
+            if added
+            else f"{id} already has those sounds."
         )
         self._doc.edit((*_MATERIALS, index, "variants"), (*material.variants, *added), f"Add sounds to {id}")
 
