@@ -7,6 +7,7 @@ from typing import Annotated
 
 import numpy
 from numpy.typing import NDArray
+from typing_extensions import CapsuleType
 
 class Sampled:
     @property
@@ -233,6 +234,7 @@ class System:
     def __init__(self, arg: int, /) -> None: ...
     def tally(self, arg: bool, /) -> list[Tally]: ...
     def close(self) -> None: ...
+    def port(self) -> CapsuleType: ...
     def add(
         self,
         arg0: Graph,
@@ -259,7 +261,6 @@ class System:
         arg2: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
         /,
     ) -> None: ...
-    def set_parameters(self, arg: bytes, /) -> None: ...
     def play(
         self,
         arg0: Annotated[NDArray[numpy.uint64], dict(order="C", device="cpu", writable=False)],
@@ -268,7 +269,6 @@ class System:
         arg3: float,
         /,
     ) -> None: ...
-    def hold_states(self, arg0: bytes, arg1: float, /) -> None: ...
     def bone_places(
         self,
         arg0: Annotated[NDArray[numpy.uint64], dict(order="C", device="cpu", writable=False)],
@@ -286,24 +286,7 @@ class System:
     def root_motion(
         self, arg: Annotated[NDArray[numpy.uint64], dict(order="C", device="cpu", writable=False)], /
     ) -> NDArray[numpy.float32]: ...
-    def root_statuses(
-        self, arg: Annotated[NDArray[numpy.uint64], dict(order="C", device="cpu", writable=False)], /
-    ) -> bytes: ...
     def pose_of(self, arg: int, /) -> Sampled: ...
-    def probes(
-        self,
-        arg0: Annotated[NDArray[numpy.uint64], dict(order="C", device="cpu", writable=False)],
-        arg1: bytes,
-        /,
-    ) -> tuple[NDArray[numpy.float32], NDArray[numpy.uint32]]: ...
-    def plant_feet(
-        self,
-        arg0: Annotated[NDArray[numpy.uint64], dict(order="C", device="cpu", writable=False)],
-        arg1: bytes,
-        arg2: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
-        arg3: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
-        /,
-    ) -> None: ...
     def foot_joints(self, arg: int, /) -> NDArray[numpy.float64]: ...
     def animator_state(self, arg: int, /) -> AnimatorState: ...
     def update(self, arg0: float, arg1: bool, /) -> tuple[NDArray[numpy.uint64], NDArray[numpy.uint32]]: ...

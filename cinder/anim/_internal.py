@@ -1,6 +1,5 @@
 """What the other packages of `cinder` may use of this one, beyond its public names. Games must not."""
 
-from collections.abc import Iterable
 from typing import TypeAlias
 
 import numpy as np
@@ -61,6 +60,7 @@ __all__ = [
     "decompose",
     "distinct_events",
     "edited",
+    "events_of",
     "find_chain",
     "find_front",
     "find_legs",
@@ -77,7 +77,6 @@ __all__ = [
     "sample_clip",
     "snap_to_axis",
     "spline_at",
-    "update_with_events_of",
     "why_not_humanoid",
     "word_set",
     "words",
@@ -100,19 +99,10 @@ def precompile(system: AnimationSystem, rig: Rig, graph: AnimatorGraph) -> objec
     return system._compile(rig, graph)
 
 
-def update_with_events_of(
-    system: AnimationSystem, dt: float, animators: Iterable[int], *, pose: bool
-) -> tuple[list[tuple[str, ...]], FiredColumns]:
-    """Updates every animator. Returns the names of the events of these, and everyone's events as columns."""
-    with system._lock:
-        ids, events = system._native.update(dt, pose)
-        if not len(ids):
-            return [() for _ in animators], (ids, events)
-        fired = []
-        for id in animators:
-            names = system._groups[id].compiled.event_names
-            fired.append(tuple(map(names.__getitem__, events[ids == id].tolist())))
-        return fired, (ids, events)
+def events_of(system: AnimationSystem, animator: int, fired: FiredColumns) -> tuple[str, ...]:
+    """The names of one animator's events among them all, so that the others' cost no Python."""
+    names, (ids, events) = system._groups[animator].compiled.event_names, fired
+    return tuple(map(names.__getitem__, events[ids == animator].tolist()))
 
 
 def distinct_events(system: AnimationSystem, animator: int) -> list[Event]:

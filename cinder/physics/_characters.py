@@ -3,7 +3,6 @@
 import enum
 import math
 import struct
-import sys
 from typing import Annotated, Any
 
 import numpy as np
@@ -234,11 +233,6 @@ def state_at(records: bytes, row: int) -> CharacterState:
     return CharacterState(
         each[:3], each[3:6], each[6], _GROUNDS[each[7]], each[8:11], each[11:14], *each[14:]
     )
-
-
-def ground_of(record: bytes) -> int:
-    """The ID of the body that such a record's character stands on, or zero."""
-    return int.from_bytes(record[56:64], sys.byteorder)
 
 
 class CharacterController(PhysicsHandle):

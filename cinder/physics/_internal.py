@@ -2,7 +2,7 @@
 
 from cinder._maths import Float32s
 from cinder._native import physics as native
-from cinder.physics._characters import STATE_RECORD, ground_of, state_at
+from cinder.physics._characters import STATE_RECORD, state_at
 from cinder.physics._layers import LayerConfig, character_layer, collision_masks
 from cinder.physics._plans import Planner
 from cinder.physics._results import StepEvents
@@ -15,7 +15,6 @@ __all__ = [
     "character_layer",
     "collision_masks",
     "contact_speeds",
-    "ground_of",
     "native_world",
     "replace_layers",
     "shape_triangles",
@@ -36,8 +35,3 @@ def replace_layers(world: PhysicsWorld, layers: LayerConfig) -> None:
 def contact_speeds(events: StepEvents) -> Float32s:
     """The closing speed of each contact in `events.begun`, without building the contacts."""
     return events._events.speeds
-
-
-def native_events(events: StepEvents) -> native.Events:
-    """The compiled events, which can say that there are none without making any arrays."""
-    return events._events

@@ -6,13 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from cinder._maths import Floats, Vec3
+from cinder._maths import Vec3
 from cinder._schema import FARTHEST
-from cinder.anim._internal import native_system
 from cinder.audio import ImpactLog
 from cinder.models import Model
 from cinder.physics import Capsule, Shape
-from cinder.physics._internal import ground_of, native_world
 from cinder.project import Document, Player
 from cinder.project._internal import validated
 from cinder.sim._actions import BUILT_IN_ACTIONS, Actions, ActionValues, in_order
@@ -37,7 +35,6 @@ __all__ = [
     "ActionValues",
     "Actions",
     "LoggedCommand",
-    "PlayerReader",
     "RulesModule",
     "RulesSource",
     "RulesText",
@@ -54,6 +51,7 @@ __all__ = [
     "part_hashes",
     "place_player",
     "read_actions",
+    "read_player",
     "rerun",
     "restart",
     "rules_from",
@@ -134,19 +132,11 @@ def edit_quietly(sim: Simulation, document: Document) -> None:
     open_world(sim).edit(validated(document), lambda: None)
 
 
-class PlayerReader:
-    """Reads the player after each tick of a replay, with as little Python as it can."""
-
-    def __init__(self, sim: Simulation) -> None:
-        world = self._world = open_world(sim)
-        self._record = native_world(world.physics).character_record
-        self._feet = native_system(world.animation).foot_joints
-
-    def read(self) -> tuple[bytes, str | None, Floats]:
-        """Its native state record, the ID of the entity under it, and its `foot_joints` as rows."""
-        characters = self._world.characters
-        state = self._record(characters.player.id)
-        return state, self._world.entities.owners.get(ground_of(state)), self._feet(characters.animator.id)
+def read_player(sim: Simulation) -> tuple[bytes, str | None, bytes]:
+    """The player's native state record, the ID of the entity under it, and its `foot_joints` as bytes."""
+    world = sim._world
+    state, ground, feet = world.characters.batch.native.read_player()
+    return state, world.entities.owners.get(ground), feet
 
 
 def shape_of(sim: Simulation, entity: str) -> Shape | None:

@@ -15,8 +15,8 @@ from cinder._owner import Owner, wrap_native
 CHANGING_CALLS = frozenset(
     """
     add add_bodies add_character add_joint add_ragdoll configure_body configure_character
-    drive_characters hold_states launch_character move_bodies plant_feet play push_body remove restore seek
-    set_graph set_gravity set_layers set_motor set_parameter set_parameters step strike teleport_body
+    drive_characters launch_character move_bodies play push_body remove restore seek
+    set_graph set_gravity set_layers set_motor set_parameter step strike teleport_body
     teleport_character update
     """.split()  # noqa: SIM905
 )

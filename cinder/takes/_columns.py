@@ -10,7 +10,7 @@ from cinder._maths import Floats
 from cinder.physics._internal import STATE_RECORD
 from cinder.project import Move
 from cinder.sim import ActiveMove, Simulation, TickResult
-from cinder.sim._internal import PlayerReader
+from cinder.sim._internal import read_player
 from cinder.takes._take import Take
 
 _WALKABLE = 0
@@ -29,9 +29,9 @@ class Recorder:
     """Notes a row before the first tick, and one after each. It can go on from part of another's rows."""
 
     def __init__(self, sim: Simulation, earlier: "Recorder | None" = None) -> None:
-        self._sim, self._read, rows = sim, PlayerReader(sim).read, sim.ticks
-        self.rows: list[tuple[bytes, str | None, Floats]] = earlier.rows[:rows] if earlier else []
-        self.rows.append(self._read())
+        self._sim, rows = sim, sim.ticks
+        self.rows: list[tuple[bytes, str | None, bytes]] = earlier.rows[:rows] if earlier else []
+        self.rows.append(read_player(self._sim))
         self.move_ticks: list[MoveTick] = (
             [each for each in earlier.move_ticks if each.tick <= rows] if earlier else []
         )
@@ -43,7 +43,7 @@ class Recorder:
         self._follow_document(0)
 
     def note(self, result: TickResult) -> None:
-        self.rows.append(self._read())
+        self.rows.append(read_player(self._sim))
         if result.commands:
             self._follow_document(len(self.rows) - 1)
         if self.moves and ((active := self._sim.active_moves()) or result.moves):

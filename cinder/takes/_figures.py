@@ -77,10 +77,8 @@ def measure(motion: Columns, episodes: Sequence[Episode], sound: Sound) -> Metri
         for kind, by in (("jump", "height"), ("stop", "speed"), ("turn", "speed"))
     )
     top_speed, time_to_top_speed = _top_speed(motion)
-    feet = [each for each in motion._feet if len(each)]
-    slide = (
-        measure_slide(np.concatenate(feet).reshape(len(feet), -1, 2, 3)).metres_per_plant if feet else None
-    )
+    feet = np.frombuffer(b"".join(motion._feet)).reshape(-1, 2, 2, 3)
+    slide = measure_slide(feet).metres_per_plant if len(feet) else None
     return Metrics(
         jump_height=jump.get("height", 0.0),
         time_to_apex=jump.get("time_to_apex"),

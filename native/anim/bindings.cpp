@@ -1,4 +1,4 @@
-#include "anim/api.h"
+#include "anim/port.h"
 #include "common/python.h"
 
 using namespace cinder;
@@ -84,21 +84,23 @@ NB_MODULE(anim, m) {
              [](Owner<System>* self, uint32_t workers) {
                  new (self) Owner<System>{make_system(workers), "animation system"};
              })
+        .def("port",
+             [](Owner<System>& self) {
+                 return capsule_of(Port{method_of(self, set_parameters), method_of(self, hold_states),
+                                        method_of(self, update), method_of(self, root_statuses),
+                                        method_of(self, probes), method_of(self, plant_feet),
+                                        method_of(self, foot_joints)});
+             })
         .def("add", method(add))
         .def("remove", method(cinder::anim::remove))
         .def("set_graph", method(set_graph))
         .def("set_parameter", method(set_parameter))
-        .def("set_parameters", method(set_parameters))
         .def("play", method(play))
-        .def("hold_states", method(hold_states))
         .def("bone_places", method(bone_places))
         .def("seek", method(seek))
         .def("fired", method(fired))
         .def("root_motion", method(root_motion))
-        .def("root_statuses", method(root_statuses))
         .def("pose_of", method(pose_of))
-        .def("probes", method(probes))
-        .def("plant_feet", method(plant_feet), WithoutGil())
         .def("foot_joints", method(foot_joints))
         .def("animator_state", method(animator_state))
         .def("update", method(update), WithoutGil())

@@ -5,8 +5,15 @@
 
 namespace cinder {
 
+// One module must be able to catch another's, which some platforms allow only for an exported type.
+#ifdef _MSC_VER
+#define CINDER_SHARED_TYPE
+#else
+#define CINDER_SHARED_TYPE __attribute__((visibility("default")))
+#endif
+
 // Reaches Python as the class of that name in cinder._errors.
-struct Error : std::runtime_error {
+struct CINDER_SHARED_TYPE Error : std::runtime_error {
     Error(const char* class_name, const std::string& message)
         : std::runtime_error(message), python_class(class_name) {}
     const char* python_class;

@@ -138,6 +138,29 @@ auto method(Result (*function)(State&, Args...)) {
     };
 }
 
+// Turns it into a function that has its owner, for a port.
+template <class State, class Result, class... Args>
+auto method_of(Owner<State>& owner, Result (*function)(State&, Args...)) {
+    return
+        [&owner, call = method(function)](Args... args) { return call(owner, std::forward<Args>(args)...); };
+}
+
+// A port crosses from module to module in a capsule. Whoever opens that must keep the port's owner alive.
+template <class Port>
+nb::capsule capsule_of(Port port) {
+    return nb::capsule(new Port(std::move(port)), Port::kName,
+                       [](void* p) noexcept { delete static_cast<Port*>(p); });
+}
+
+template <class Port>
+Port port_of(nb::handle owner) {
+    const nb::object capsule = owner.attr("port")();
+    const void* port = PyCapsule_GetPointer(capsule.ptr(), Port::kName);
+    if (!port)
+        throw nb::python_error();
+    return *static_cast<const Port*>(port);
+}
+
 inline void prepare_module() {
     // Objects alive at exit are the leak report's business, and it names them better.
     nb::set_leak_warnings(false);

@@ -1,5 +1,5 @@
 #include "common/python.h"
-#include "physics/api.h"
+#include "physics/port.h"
 
 using namespace cinder;
 using namespace cinder::physics;
@@ -101,9 +101,7 @@ void bind_results(nb::module_& m) {
         using T = Events;
         nb::class_<T>(m, "Events")
             .RESULT(begun).RESULT(points).RESULT(normals).RESULT(speeds).RESULT(impulses).RESULT(ended)
-            .RESULT(parts).RESULT(entered).RESULT(left).RESULT(slept).RESULT(woke)
-            .def("has_impacts", [](const T& events) { return !events.begun.values.empty(); })
-            .def("has_visits", [](const T& events) { return events.entered.values.size() + events.left.values.size() > 0; });
+            .RESULT(parts).RESULT(entered).RESULT(left).RESULT(slept).RESULT(woke);
     }
 }
 // clang-format on
@@ -120,6 +118,12 @@ NB_MODULE(physics, m) {
         .def("__init__",
              [](Owner<World>* self, int workers, uint32_t bodies, uint32_t characters, uint32_t events) {
                  new (self) Owner<World>{make_world(workers, bodies, characters, events), "physics world"};
+             })
+        .def("port",
+             [](Owner<World>& self) {
+                 return capsule_of(Port{method_of(self, move_bodies), method_of(self, character_states),
+                                        method_of(self, steer_characters), method_of(self, step_with_news),
+                                        method_of(self, cast_down)});
              })
         .def("fix_capacity", method(fix_capacity))
         .def("set_layers", method(set_layers))
@@ -162,7 +166,6 @@ NB_MODULE(physics, m) {
                  return method(character_states)(self, Handles(&handle, 1));
              })
         .def("character_states", method(character_states))
-        .def("cast_down", method(cast_down))
         .def("cast_rays", method(cast_rays), WithoutGil())
         .def("cast_shape", method(cast_shape))
         .def("overlap_point", method(overlap_point))

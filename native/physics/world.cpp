@@ -1,6 +1,7 @@
 #include "physics/world.h"
 
 #include "physics/double_sided.h"
+#include "physics/port.h"
 #include "physics/small_bodies.h"
 
 #include <Jolt/Core/Factory.h>
@@ -143,6 +144,12 @@ void set_gravity(World& world, Float3 gravity) {
 }
 
 Float3 gravity(World& world) { return from_jolt(world.system.GetGravity()); }
+
+News step_with_news(World& world, float dt) {
+    step(world, dt);
+    const Events& events = world.last_events;
+    return {!events.begun.values.empty(), !events.entered.values.empty() || !events.left.values.empty()};
+}
 
 void step(World& world, float dt) {
     balance_broad_phase(world);

@@ -1,5 +1,5 @@
 // What joins a character's actions, its controller and its animator, for many characters at once. It owns
-// nothing and links neither subsystem: Python carries their records to it and back, a row a character.
+// nothing and links neither subsystem: stepper.h carries their records to it and back, a row a character.
 #pragma once
 
 #include "anim/api.h"

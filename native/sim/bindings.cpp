@@ -1,6 +1,7 @@
 #include "common/python.h"
 #include "sim/movers.h"
 #include "sim/moves.h"
+#include "sim/stepper.h"
 
 using namespace cinder;
 using namespace cinder::sim;
@@ -201,18 +202,37 @@ NB_MODULE(sim, m) {
              "scale"_a, "facing"_a);
     nb::class_<Batch>(m, "Batch")
         .def(nb::init<double, uint32_t, std::vector<CharacterConfig>>(), "tick"_a, "columns"_a,
-             "characters"_a)
-        .def("fallen", fallen)
-        .def("choose_actions", choose_actions)
-        .def("steer", steer)
-        .def("set_parameters", set_parameters)
-        .def("take_root_motion", take_root_motion)
-        .def("stances", stances);
+             "characters"_a);
+    nb::class_<Stepper>(m, "Stepper")
+        .def(
+            "__init__",
+            [](Stepper* self, Batch batch, std::vector<Handle> controllers, nb::object world,
+               nb::object system) {
+                new (self) Stepper(std::move(batch), std::move(controllers), port_of<physics::Port>(world),
+                                   port_of<anim::Port>(system));
+            },
+            nb::keep_alive<1, 4>(), nb::keep_alive<1, 5>())
+        .def("states", &Stepper::states)
+        .def("fallen", &Stepper::fallen)
+        .def("stances", &Stepper::stances)
+        .def("steer", &Stepper::steer, "locomotion"_a, "actions"_a, "given"_a, "mirrored"_a,
+             "leader"_a.none())
+        .def("step_physics", &Stepper::step_physics, WithoutGil())
+        .def("animate", &Stepper::animate, WithoutGil())
+        .def("read_player", &Stepper::read_player);
     nb::class_<Mover>(m, "Mover")
         .def(nb::init<Double3, std::array<D, 4>, Double3, Double3, D, D, bool, int32_t>());
     nb::class_<Movers>(m, "Movers")
-        .def(nb::init<std::vector<Mover>, std::vector<uint32_t>, D>())
-        .def("poses_at", poses_at);
+        .def(
+            "__init__",
+            [](Movers* self, std::vector<Mover> movers, std::vector<uint32_t> riders, D farthest,
+               std::vector<Handle> bodies, nb::object world) {
+                new (self) Movers{std::move(movers), std::move(riders), farthest, std::move(bodies),
+                                  port_of<physics::Port>(world)};
+            },
+            nb::keep_alive<1, 6>())
+        .def("poses_at", poses_at)
+        .def("aim_at", aim_at);
     m.def("places", places);
     m.attr("LOCOMOTION_BYTES") = sizeof(Locomotion);
 }

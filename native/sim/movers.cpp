@@ -70,4 +70,9 @@ std::tuple<Column<float, 3>, Column<float, 4>> poses_at(const Movers& all, doubl
     return {std::move(positions), std::move(rotations)};
 }
 
+void aim_at(const Movers& all, double time) {
+    const auto [positions, rotations] = poses_at(all, time);
+    all.physics.move_bodies(all.bodies, positions.values, rotations.values);
+}
+
 } // namespace cinder::sim

@@ -1,7 +1,7 @@
 // Where the moving platforms are at a given time. It is a pure function, so they have no state.
 #pragma once
 
-#include "common/column.h"
+#include "physics/port.h"
 
 #include <cstdint>
 #include <tuple>
@@ -22,8 +22,12 @@ struct Movers {
     std::vector<Mover> movers;
     std::vector<uint32_t> riders; // each after its own carrier
     double farthest;
+    std::vector<Handle> bodies;
+    physics::Port physics;
 };
 
 std::tuple<Column<float, 3>, Column<float, 4>> poses_at(const Movers&, double time);
+// Has each arrive there during the next step.
+void aim_at(const Movers&, double time);
 
 } // namespace cinder::sim

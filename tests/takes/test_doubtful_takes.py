@@ -148,10 +148,10 @@ def test_rewinding_takes_such_a_call_back(make_sim):
 
 def test_every_native_call_is_known_to_change_the_state_or_not():
     harmless = """
-        all_joints animator_state body_desc body_state cast_down cast_rays cast_shape character_desc
+        all_joints animator_state body_desc body_state cast_rays cast_shape character_desc
         character_state character_states check_body close contact_points contains events fired foot_joints
-        fix_capacity gravity joint_state name_of overflows overlap_point overlap_shape pose_of poses probes
-        ragdoll_bodies read_poses read_velocities root_motion root_statuses snapshot state_bytes
+        fix_capacity gravity joint_state name_of overflows overlap_point overlap_shape pose_of poses port
+        ragdoll_bodies read_poses read_velocities root_motion snapshot state_bytes
         bone_places character_record sense steer_character steer_characters tally
     """
     calls = {name for kind in (physics.World, anim.System) for name in vars(kind) if not name.startswith("_")}

@@ -1,7 +1,7 @@
 """Steps all the characters at once.
 
 Actions drive a controller, the controller drives an animator, and root motion drives the controller back.
-The rules are in `native/sim`; each step here carries every character's records between it and the subsystems.
+The rules are in `native/sim`; this compiles the characters for it, and keeps their records.
 """
 
 import math
@@ -80,6 +80,8 @@ class CharacterRows(Struct, frozen=True):
 
     def rearranged(self, animators: tuple[int, ...], columns: tuple[str, ...]) -> "CharacterRows":
         """The same records for other characters and actions. Those that are new start at zero."""
+        if (animators, columns) == (self.animators, self.columns):
+            return self
         actions = np.zeros((len(animators), len(columns)), _ACTION)
         locomotion = np.zeros((len(animators), native.LOCOMOTION_BYTES), np.uint8)
         (new_rows, old_rows), (new, old) = _common(animators, self.animators), _common(columns, self.columns)
@@ -114,65 +116,40 @@ class CharacterBatch:
         self.has_moves = any(move_sets.values())
         self.move_actions = {move.action for moves in move_sets.values() for move in moves if move.action}
         self.columns = in_order(frozenset(named - _SIGNALS.keys()).union(BUILT_IN_ACTIONS, self.move_actions))
-        self._physics, self._animation = native_world(physics), native_system(animation)
+        self._animation = native_system(animation)
         self.controller_ids = np.array([each.controller for each in self.characters], np.uint64)
         self._animator_ids = np.array(self.animators, np.uint64)
         places = {name: column for column, name in enumerate(self.columns)}
         configs = [_config(*each, places) for each in zip(self.characters, graphs, strict=True)]
-        self._native = native.Batch(TICK, len(self.columns), configs)
+        batch = native.Batch(TICK, len(self.columns), configs)
+        self.native = native.Stepper(
+            batch, self.controller_ids.tolist(), native_world(physics), self._animation
+        )
+        self._last_given = Actions(), Actions().row(self.columns)
         sounds = any(map(_has_event_sounds, {id(graph): graph for graph in graphs}.values()))
         self.event_sounds = EventSounds(animation, self.animators) if sounds else None
 
-    def fallen(self, states: bytes) -> list[Character]:
-        """The characters that are so far below their homes that they should be put back."""
-        return [self.characters[row] for row in self._native.fallen(states)]
-
-    def choose_steering(
-        self, rows: CharacterRows, states: bytes, own: Actions, mirrored: Actions, leader: Vec3
+    def steer(
+        self, rows: CharacterRows, own: Actions, mirrored: Actions, leader: Vec3 | None
     ) -> tuple[CharacterRows, bytes]:
-        """Chooses each character's actions, and what they ask of its controller. The player's are `own`.
+        """Chooses each character's actions, and steers it by them. The player's are `own`.
 
         `mirrored` is what the game gave, with the actions of any placed characters that it drives.
         """
-        if rows.animators != self.animators or rows.columns != self.columns:
+        if rows.animators is not self.animators or rows.columns is not self.columns:
             rows = rows.rearranged(self.animators, self.columns)
-        given = mirrored.row(self.columns)
+        if mirrored is not self._last_given[0]:  # most ticks of a take repeat the one before
+            self._last_given = mirrored, mirrored.row(self.columns)
+        given = self._last_given[1]
         driven = [(0, given if own is mirrored else own.row(self.columns))]
         if mirrored.others:
             driven += sorted(
                 (self.rows[id], each.row(self.columns)) for id, each in mirrored.others if id in self.rows
             )
-        actions, locomotion = self._native.choose_actions(
-            states, rows.locomotion, rows.actions, driven, given, leader
+        actions, locomotion, steerings = self.native.steer(
+            rows.locomotion, rows.actions, driven, given, leader
         )
-        steerings = self._native.steer(states, locomotion, actions)
         return CharacterRows(self.animators, self.columns, actions, locomotion), steerings
-
-    def steer(self, steerings: bytes) -> None:
-        self._physics.steer_characters(self.controller_ids, steerings)
-
-    def set_parameters(
-        self, rows: CharacterRows, states: bytes, ragdolled: list[native.Ragdolled]
-    ) -> CharacterRows:
-        """Tells each animator of its controller and its actions, before the animators' update."""
-        assignments, locomotion = self._native.set_parameters(
-            states, rows.locomotion, rows.actions, ragdolled
-        )
-        self._animation.set_parameters(assignments)
-        return CharacterRows(rows.animators, rows.columns, rows.actions, locomotion)
-
-    def take_root_motion(self, rows: CharacterRows, states: bytes) -> CharacterRows:
-        """Keeps what the animators' update asks of each controller in the next tick."""
-        roots = self._animation.root_statuses(self._animator_ids)
-        locomotion = self._native.take_root_motion(states, rows.locomotion, rows.actions, roots)
-        return CharacterRows(rows.animators, rows.columns, rows.actions, locomotion)
-
-    def plant_feet(self, ground_mask: int, states: bytes, ragdolled: list[native.Ragdolled]) -> None:
-        """Puts the feet on whatever is under them in those layers, after the animators' update."""
-        stances, depths = self._native.stances(states, ragdolled)
-        probes, rows = self._animation.probes(self._animator_ids, stances)
-        hits = self._physics.cast_down(probes, depths.take(rows), self.controller_ids.take(rows), ground_mask)
-        self._animation.plant_feet(self._animator_ids, stances, hits.points, hits.normals)
 
     def places(self) -> Floats:
         """A row for each character: x, y and z of its feet as they are drawn, and its heading."""
@@ -182,20 +159,16 @@ class CharacterBatch:
         """The skinning palettes and the morph weights, flat and one character after another."""
         return self._animation.poses(self._animator_ids)
 
-    def stances(self, states: bytes) -> bytes:
-        """Where each model stands, as native records."""
-        return self._native.stances(states, [])[0]
-
-    def bone_places(self, rows: list[int], bones: list[int], states: bytes) -> Float32s:
+    def bone_places(self, rows: list[int], bones: list[int]) -> Float32s:
         """Where a bone of each of those characters is in the world. The bone -1 is the model's origin."""
-        stances = np.frombuffer(self.stances(states), np.uint8).reshape(len(self.ids), -1)
+        stances = np.frombuffer(self.native.stances(), np.uint8).reshape(len(self.ids), -1)
         return self._animation.bone_places(
             self._animator_ids[rows], np.array(bones, np.int32), stances[rows].tobytes()
         )
 
     def states(self) -> bytes:
         """What each controller reports, as native records."""
-        return self._physics.character_states(self.controller_ids)
+        return self.native.states()
 
 
 def _has_event_sounds(graph: AnimatorGraph) -> bool:

@@ -58,8 +58,6 @@ class MoveRows(Struct, frozen=True):
 
     def rearranged(self, animators: tuple[int, ...], sets: _Sets) -> "MoveRows":
         """The same records for other characters and moves. A move is known by its ID. New ones are idle."""
-        if not animators:
-            return MoveRows()
         places = {key: place for place, (key, _) in enumerate(_keyed(self.animators, self.sets))}
         rows = {animator: row for row, animator in enumerate(self.animators)}
         moves = _records(self.moves, _STATE.itemsize, [places.get(key) for key, _ in _keyed(animators, sets)])

@@ -28,6 +28,7 @@ _EVENT = np.dtype(
 )
 _HIT = np.dtype([("thing", "u8"), ("row", "u4"), ("move", "u4"), ("point", "f4", 3), ("unused", "u4")])
 _OUTCOMES: tuple[Literal["started", "refused", "ended"], ...] = ("started", "refused", "ended")
+_NO_ROWS = MoveRows()
 _MOST_SOUNDS = 4  # in a tick, so that a crowd that moves as one costs no more Python than a few would
 
 Sound: TypeAlias = tuple[str, Vec3]
@@ -40,7 +41,7 @@ class Moves(StatePart[MoveRows]):
 
     def __init__(self, physics: PhysicsWorld, animation: AnimationSystem, characters: Characters) -> None:
         self._physics, self._animation, self._characters = physics, animation, characters
-        self._rows = MoveRows()
+        self._rows = _NO_ROWS
         self._compiled: CompiledMoves | None = None
 
     def request(self, id: str | None, move: str) -> None:
@@ -50,6 +51,11 @@ class Moves(StatePart[MoveRows]):
             whose = "the player" if id is None else quoted(id)
             raise BadValueError(f"{whose} has no move {quoted(move)}. {suggest(move, known)}")
         self._rows = replace(self._rows, requests=(*self._rows.requests, (id, move)))
+
+    @property
+    def has_records(self) -> bool:
+        """Whether any character had moves in the last tick."""
+        return self._rows is not _NO_ROWS
 
     def requested(self) -> list[str | None]:
         """The characters that `request` has been called for since the last `run`."""
@@ -61,10 +67,10 @@ class Moves(StatePart[MoveRows]):
 
     def run(
         self, rows: CharacterRows, steerings: bytes, limp: list[native.Ragdolled]
-    ) -> tuple[bytes, native.MoveStep | None]:
-        """Ends and starts moves, and returns the characters' steering as the moves would have it."""
+    ) -> native.MoveStep | None:
+        """Ends and starts moves, and steers the characters again as the moves would have it."""
         if not (compiled := self._follow_characters()):
-            return steerings, None
+            return None
         own, batch, physics = self._rows, compiled.batch, native_world(self._physics)
         states, moves = batch.states(), own.with_requests(batch.rows) if own.requests else own.moves
         probes = compiled.native.probes(states, moves, rows.actions, steerings)
@@ -72,9 +78,10 @@ class Moves(StatePart[MoveRows]):
         step = compiled.native.run(
             states, moves, own.performers, rows.actions, rows.locomotion, steerings, around, limp
         )
+        physics.steer_characters(batch.controller_ids, step.steerings)
         physics.drive_characters(batch.controller_ids, step.drives)
         self._rows = MoveRows(own.animators, own.sets, step.moves, step.performers, own.struck)
-        return step.steerings, step
+        return step
 
     def reports(self, step: native.MoveStep, characters: Collection[str | None]) -> Iterator[MoveReport]:
         """The tick's reports on those characters."""
@@ -137,7 +144,7 @@ class Moves(StatePart[MoveRows]):
         return native.without_handles(rows.moves, rows.performers), len(rows.struck), rows.requests
 
     def reset(self, document: Document) -> None:
-        self._rows = MoveRows()
+        self._rows = _NO_ROWS
 
     def _compile(self) -> CompiledMoves | None:
         batch = self._characters.batch
@@ -148,7 +155,9 @@ class Moves(StatePart[MoveRows]):
         return self._compiled
 
     def _strikes(self, compiled: CompiledMoves, states: bytes) -> tuple[bytes, Float32s]:
-        animators, bones, stances = compiled.native.striking(self._rows.moves, compiled.batch.stances(states))
+        animators, bones, stances = compiled.native.striking(
+            self._rows.moves, compiled.batch.native.stances()
+        )
         places = native_system(self._animation).bone_places(animators, bones, stances)
         return compiled.native.strikes(states, self._rows.moves, places)
 
@@ -156,12 +165,12 @@ class Moves(StatePart[MoveRows]):
         """Carries the records over an edit. A move keeps running under its new values, if it keeps its ID."""
         compiled, old = self._compile(), self._rows
         animators, sets = (compiled.batch.animators, compiled.sets) if compiled else ((), ())
-        if old.sets is sets and old.animators is animators:
+        if compiled and old.sets is sets and old.animators is animators:
             return compiled
         for animator, state in old.abandoned_states(animators, sets):
             if animator in self._characters.batch.animators:
                 self._leave(animator, state)
-        self._rows = old.rearranged(animators, sets)
+        self._rows = old.rearranged(animators, sets) if compiled else _NO_ROWS
         return compiled
 
     def _leave(self, animator_id: int, state: str) -> None:

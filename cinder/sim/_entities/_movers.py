@@ -35,12 +35,12 @@ class Movers:
     def aim_at(self, time: float) -> None:
         """Has each arrive, during the next step, where it should be at that time."""
         if paths := self._compiled():
-            native_world(self._physics).move_bodies(paths.ids, *paths.poses(time))
+            paths.native.aim_at(time)
 
     def put_at(self, time: float) -> None:
         """Puts them there at once, so that a new or retimed one does not sweep through the scene."""
         if paths := self._compiled():
-            (positions, rotations), (here, facing) = paths.poses(time), paths.bodies.poses()
+            (positions, rotations), (here, facing) = paths.native.poses_at(time), paths.bodies.poses()
             is_there = np.isclose(here, positions, atol=1e-3).all(axis=1)
             is_there &= np.abs(np.sum(facing * rotations, axis=1)) > 1 - 1e-3
             for row in np.flatnonzero(~is_there).tolist():
@@ -60,8 +60,8 @@ class _Paths:
         moving = [
             (each, each.entity.mover or _STILL) for each in sorted(instances, key=lambda each: each.entity.id)
         ]
-        self.ids = np.array([each.bodies[0] for each, _ in moving], np.uint64)
-        self.bodies = physics.group(map(physics.lookup, self.ids.tolist()))
+        ids = [each.bodies[0] for each, _ in moving]
+        self.bodies = physics.group(map(physics.lookup, ids))
         rows: dict[str | None, int] = {each.entity.id: row for row, (each, _) in enumerate(moving)}
         carriers = {row: rows[each.carrier] for row, (each, _) in enumerate(moving) if each.carrier in rows}
         movers = [
@@ -70,7 +70,7 @@ class _Paths:
         ]
         order = graphlib.TopologicalSorter({rider: [carrier] for rider, carrier in carriers.items()})
         riders = [row for row in order.static_order() if row in carriers]
-        self.poses = native.Movers(movers, riders, FARTHEST).poses_at
+        self.native = native.Movers(movers, riders, FARTHEST, ids, native_world(physics))
 
 
 def _native_mover(entity: Entity, mover: Mover, carrier: int) -> native.Mover:

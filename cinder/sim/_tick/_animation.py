@@ -3,10 +3,10 @@
 import functools
 from time import perf_counter
 
-from cinder.anim._internal import native_system, update_with_events_of
+from cinder.anim._internal import events_of
 from cinder.physics import LayerConfig
 from cinder.physics._internal import character_layer, collision_masks
-from cinder.sim._clock import TICK
+from cinder.sim._characters._batch import CharacterRows
 from cinder.sim._tick._context import Tick
 from cinder.sim._world import World
 
@@ -14,24 +14,24 @@ from cinder.sim._world import World
 def animate_characters(world: World, tick: Tick) -> None:
     """Sets the graphs' parameters, updates every animator, keeps their root motion, and plants their feet."""
     began = perf_counter()
-    characters, batch, ragdolled = world.characters, tick.batch, world.limp.ragdolled()
-    rows = batch.set_parameters(characters.rows, tick.states, ragdolled)
-    if tick.move_step:
-        native_system(world.animation).hold_states(tick.move_step.holds, TICK)
-    driven = [batch.rows[id] for id, _ in tick.actions.others if id in batch.rows]
-    heard = map(batch.animators.__getitem__, (0, *driven))
-    (tick.events, *events), tick.fired = update_with_events_of(
-        world.animation, TICK, heard, pose=world.frames.are_kept
+    characters, batch, rows = world.characters, tick.batch, world.characters.rows
+    locomotion, tick.fired = batch.native.animate(
+        rows.locomotion,
+        rows.actions,
+        world.limp.ragdolled() if world.limp.state else (),
+        tick.move_step.holds if tick.move_step else b"",
+        world.frames.are_kept,
+        _ground_mask(world.physics.layers),
     )
-    tick.driven_events = dict(zip(driven, events, strict=True))
-    characters.rows = batch.take_root_motion(rows, tick.states)
-    batch.plant_feet(_ground_mask(world.physics.layers), tick.states, ragdolled)
+    characters.rows = CharacterRows(rows.animators, rows.columns, rows.actions, locomotion)
+    if tick.fired:
+        tick.events = events_of(world.animation, batch.animators[0], tick.fired)
     world.seconds_spent["animation"] += perf_counter() - began
 
 
 def update_limp(world: World, tick: Tick) -> None:
     """Has the player go limp, or get up, at a press of `limp`."""
-    held = bool(tick.actions["limp"])
+    held = "limp" in tick.actions.names
     if not (held or world.limp.state):
         return
     tick.was_limp = world.limp.is_in_charge

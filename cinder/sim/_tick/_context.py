@@ -6,7 +6,7 @@ from cinder._maths import Vec3
 from cinder._native import sim as native
 from cinder.anim._internal import FiredColumns
 from cinder.audio import Cue
-from cinder.physics import CharacterController, StepEvents
+from cinder.physics import CharacterController
 from cinder.sim._actions import Actions
 from cinder.sim._characters._batch import CharacterBatch
 from cinder.sim._commands import Command
@@ -21,29 +21,27 @@ class Tick:
     """Where everything was once the commands had been applied, if frames are being kept."""
     batch: CharacterBatch
     """The characters, from `steer_characters` on."""
-    contacts: StepEvents
-    """What touched what. Like `states`, it is there from `step_physics` on."""
-    states: bytes
-    """What each controller reported straight after the step, as native records."""
-    fired: FiredColumns
-    """Every character's animation events, from `animate_characters` on."""
+    commands: tuple[Command, ...] = ()
+    error: RulesError | None = None
+    """The first way in which the rules failed."""
+    move_step: native.MoveStep | None = None
+    """What the moves did as they steered, if any character has moves."""
+    moves: tuple[MoveReport, ...] = ()
+    has_impacts = has_visits = False
+    """Whether the step had any new contact, and anything for a sensor. Most ticks have neither."""
+    landing_speed = 0.0
+    """How fast the player was falling, if it landed in the step."""
+    fired: FiredColumns | None = None
+    """Every character's animation events, if there were any."""
+    events: tuple[str, ...] = ()
+    """The events that the player's animator fired."""
+    was_limp = False
+    """Whether the ragdoll was in charge of the player as it moved."""
 
     def __init__(self, actions: Actions) -> None:
         self.actions = actions
-        self.commands: tuple[Command, ...] = ()
-        self.events: tuple[str, ...] = ()
-        """The events that the player's animator fired."""
-        self.driven_events: dict[int, tuple[str, ...]] = {}
-        """The events of each placed character that was given actions, by its row in the batch."""
-        self.was_limp = False
-        """Whether the ragdoll was in charge of the player as it moved."""
         self.steering: list[tuple[CharacterController, Vec3, dict[str, Any]]] | None = []
         """The calls of `move` that the rules have made. It is None once the characters have been steered."""
-        self.error: RulesError | None = None
-        """The first way in which the rules failed."""
-        self.move_step: native.MoveStep | None = None
-        """What the moves did as they steered, if any character has moves."""
-        self.moves: tuple[MoveReport, ...] = ()
         self.hits: list[MoveHit] = []
         self.cues: list[Cue] = []
         self.triggers: list[Trigger] = []

@@ -12,7 +12,7 @@ _MOST_SOUNDS = 4  # in a tick, so that a crowd that moves as one costs no more P
 def cue_event_sounds(world: World, tick: Tick) -> None:
     """Cues the player's sounds first, and then those of the characters that are nearest to the player."""
     batch = tick.batch
-    if (table := batch.event_sounds) is None or not len(tick.fired[0]):
+    if not tick.fired or (table := batch.event_sounds) is None:
         return
     rows, events, is_footstep = table.among(tick.fired)
     # A tree's phase runs on while its character stands, and so does the player's graph while it is limp.
@@ -26,7 +26,7 @@ def cue_event_sounds(world: World, tick: Tick) -> None:
     nearest = np.lexsort((events, rows, np.square(feet[rows] - feet[0]).sum(axis=1)))[:_MOST_SOUNDS]
     chosen = rows[nearest].tolist()
     found = list(map(table.event, chosen, events[nearest].tolist()))
-    places = batch.bone_places(chosen, [bone for _, bone in found], tick.states)
+    places = batch.bone_places(chosen, [bone for _, bone in found])
     for row, (event, _), (x, y, z) in zip(chosen, found, places.tolist(), strict=True):
         if event.sound and world.sounds.has_sounds(event.sound):
             emitter = batch.ids[row] or "the player"

@@ -180,7 +180,7 @@ class Game:
         owners = self._world.entities.owners
         return [
             EntityContact(owners.get(each.a.id), owners.get(each.b.id), each.point, each.speed)
-            for each in self._tick.contacts.begun
+            for each in self._world.physics.events.begun
         ]
 
     @property

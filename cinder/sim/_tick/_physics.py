@@ -2,7 +2,6 @@
 
 from time import perf_counter
 
-from cinder.physics._internal import native_world
 from cinder.sim._clock import TICK
 from cinder.sim._tick._context import Tick
 from cinder.sim._world import World
@@ -15,6 +14,5 @@ def move_kinematic_bodies(world: World, tick: Tick) -> None:
 
 def step_physics(world: World, tick: Tick) -> None:
     began = perf_counter()
-    native_world(world.physics).step(TICK)
+    tick.has_impacts, tick.has_visits, tick.landing_speed = tick.batch.native.step_physics()
     world.seconds_spent["physics"] += perf_counter() - began
-    tick.states, tick.contacts = tick.batch.states(), world.physics.events

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from cinder.anim._internal import events_of
 from cinder.audio import Cue
 from cinder.physics import CharacterState, Ground
-from cinder.physics._internal import native_events, state_at
 from cinder.sim._tick._context import Tick
 from cinder.sim._world import World
 
@@ -13,18 +13,20 @@ _LOUDEST_STEP = 7.0
 
 
 def make_sound_cues(world: World, tick: Tick) -> None:
-    if native_events(tick.contacts).has_impacts():
+    if tick.has_impacts:
         tick.cues += _impacts(world, tick)
-    player = state_at(tick.states, 0)
-    if strength := 0 if tick.was_limp else _footstep_strength(world, 0, player, tick.events):
-        tick.cues += _footstep(world, None, player, strength)
-    elif "footstep" in tick.events:  # a tree's phase runs on while the character stands
-        tick.events = tuple(name for name in tick.events if name != "footstep")
-    for row, events in tick.driven_events.items():
-        id = tick.batch.ids[row]
-        state = state_at(tick.states, row)
-        if strength := _footstep_strength(world, row, state, events):
-            tick.cues += _footstep(world, id, state, strength)
+    if tick.events or tick.landing_speed:
+        player = world.characters.player.state
+        if strength := 0 if tick.was_limp else _footstep_strength(world, 0, player, tick.events):
+            tick.cues += _footstep(world, None, player, strength)
+        else:  # a tree's phase runs on while the character stands
+            tick.events = tuple(name for name in tick.events if name != "footstep")
+    for id, _ in tick.actions.others:
+        if (row := tick.batch.rows.get(id)) is not None:
+            state = world.characters.controller_of(id).state
+            events = events_of(world.animation, tick.batch.animators[row], tick.fired) if tick.fired else ()
+            if strength := _footstep_strength(world, row, state, events):
+                tick.cues += _footstep(world, id, state, strength)
 
 
 def _impacts(world: World, tick: Tick) -> Iterator[Cue]:
@@ -32,7 +34,7 @@ def _impacts(world: World, tick: Tick) -> Iterator[Cue]:
         return id == world.characters.player.id or world.limp.has_body(id)
 
     material = world.document.player.material
-    return world.sounds.impacts(tick.contacts, world.entities.entity_of, is_player, material)
+    return world.sounds.impacts(world.physics.events, world.entities.entity_of, is_player, material)
 
 
 def _footstep(world: World, id: str | None, state: CharacterState, strength: float) -> Iterator[Cue]:

@@ -1,17 +1,16 @@
 """Reports what came into sensor entities, and what left them."""
 
 from cinder.physics import Body
-from cinder.physics._internal import native_events
 from cinder.sim._results import Trigger
 from cinder.sim._tick._context import Tick
 from cinder.sim._world import World
 
 
 def report_triggers(world: World, tick: Tick) -> None:
-    if not native_events(tick.contacts).has_visits():
+    if not tick.has_visits:
         return
-    entities, owners = world.entities, world.entities.owners
-    for pairs, entered in ((tick.contacts.left, False), (tick.contacts.entered, True)):
+    entities, owners, events = world.entities, world.entities.owners, world.physics.events
+    for pairs, entered in ((events.left, False), (events.entered, True)):
         for sensor, visitor in pairs:
             if (id := owners.get(sensor.id)) is None:
                 continue
