@@ -6,7 +6,7 @@ from collections.abc import Mapping
 # Each figure's label, and whether it is the peer's time over ours or the reverse.
 _ROWS = {
     "crowd_vs_panda3d": ("Animating a crowd, against Panda3D", 1),
-    "import_vs_pygltflib": ("Importing a character, against pygltflib", 1),
+    "import_vs_panda3d": ("Importing a character, against panda3d-gltf", 1),
     "boxes_vs_panda3d": ("2,000 boxes, against Panda3D's Bullet", 1),
     "boxes_overhead": ("2,000 boxes, against bare Jolt in C++", -1),
     "rays_overhead": ("10,000 rays, against bare Jolt in C++", -1),

@@ -68,7 +68,7 @@ def _worst_error(palettes: Floats, steps: int) -> float:
     return float(np.linalg.norm(joints_of(some) - exact_joints(len(some), steps * _DT), axis=-1).max())
 
 
-@benchmark(at_least=35)
+@benchmark(at_least=60)
 def crowd_vs_panda3d() -> Result:
     rig = _crowd_rig.make_rig()
     (ours, our_error), (theirs, their_error) = best_steps(5, lambda: _ours(rig), _panda)

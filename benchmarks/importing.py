@@ -1,9 +1,10 @@
-"""Importing a large character, against pygltflib and against bare ufbx."""
+"""Importing a large character, against panda3d-gltf and against bare ufbx."""
 
 from collections.abc import Callable
 from pathlib import Path
 
-import pygltflib
+import gltf
+from panda3d.core import NodePath
 
 from benchmarks.harness import Result, benchmark, best_of, corpus_file, require_agreement, timed
 from benchmarks.native import run_baseline
@@ -15,28 +16,25 @@ def _ours(knight: Path) -> tuple[int, int]:
     model = load_model(knight)
     for clip in range(len(model.rig.clips)):
         model.sample(clip)
-    channels = sum(len(clip.channels) for clip in model.rig.clips)
-    return sum(len(part.positions) for part in model.parts), channels
+    return sum(len(part.triangles) for part in model.parts), len(model.rig.clips)
 
 
 def _theirs(knight: Path) -> tuple[int, int]:
-    file = pygltflib.GLTF2.load(knight)
-    primitives = (
-        each for node in file.nodes if node.mesh is not None for each in file.meshes[node.mesh].primitives
-    )
-    channels = sum(len(animation.channels) for animation in file.animations)
-    return sum(file.accessors[each.attributes.POSITION].count for each in primitives), channels
+    root = NodePath(gltf.load_model(str(knight)))
+    meshes = (each.node() for each in root.find_all_matches("**/+GeomNode"))
+    primitives = (each for mesh in meshes for geom in mesh.get_geoms() for each in geom.get_primitives())
+    return sum(each.get_num_faces() for each in primitives), len(root.find_all_matches("**/+AnimBundleNode"))
 
 
-@benchmark(at_least=30)
-def import_vs_pygltflib() -> Result:
+@benchmark(at_least=12)
+def import_vs_panda3d() -> Result:
     knight = corpus_file("characters/KayKit_Knight.glb")
     (ours, our_counts), (theirs, their_counts) = best_of(
-        3, lambda: timed(lambda: _ours(knight)), lambda: timed(lambda: _theirs(knight))
+        5, lambda: timed(lambda: _ours(knight)), lambda: timed(lambda: _theirs(knight))
     )
-    for what, *counts in zip(("vertices", "channels"), our_counts, their_counts, strict=True):
+    for what, *counts in zip(("triangles", "clips"), our_counts, their_counts, strict=True):
         require_agreement(f"the number of {what}", counts[0], counts[1], 0)
-    return Result(theirs / ours, {"cinder_ms": 1000 * ours, "pygltflib_ms": 1000 * theirs})
+    return Result(theirs / ours, {"cinder_ms": 1000 * ours, "panda3d_ms": 1000 * theirs})
 
 
 def _our_fbx(file: Path) -> list[float]:

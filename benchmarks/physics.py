@@ -123,7 +123,7 @@ def our_characters() -> Run:
         ]
 
 
-@benchmark(at_most=2.5)
+@benchmark(at_most=1.5)
 def characters_overhead() -> Result:
     ours, theirs = best_of(ROUNDS, our_characters, partial(run_baseline, "jolt_baseline", "characters"))
     # Bare Jolt loses ground on each step up, which our controller makes good.

@@ -6,15 +6,23 @@ from concurrent.futures import ProcessPoolExecutor
 from types import ModuleType
 
 import cinder
-from benchmarks.harness import DisagreementError, Result, benchmark, best_of, resident_bytes, timed
+from benchmarks.harness import (
+    DisagreementError,
+    Result,
+    benchmark,
+    best_of,
+    require_agreement,
+    resident_bytes,
+    timed,
+)
 from cinder.project import set_value
 from cinder.sim import TICK, Edit, Reset
-from cinder.takes import Playback, Timeline, load_take, replay, take_files
+from cinder.takes import Goal, Playback, Replayer, Timeline, load_take, replay, solve, take_files
 
 _HISTORY_TICKS = round(600 / TICK)
 
 
-@benchmark(at_least=30)
+@benchmark(at_least=60)
 def replay_vs_realtime() -> Result:
     """All that `cinder replay` does once it has read its files, from loading the model to the figures."""
     project = cinder.load_project()
@@ -28,6 +36,42 @@ def replay_vs_realtime() -> Result:
         if sim.state_hash() != result.state_hash:
             raise DisagreementError("the replay did not end in the state that stepping the take does")
     return Result(take.ticks * TICK / seconds, {"take_s": take.ticks * TICK, "replay_ms": 1000 * seconds})
+
+
+@benchmark(at_least=200)
+def resimulate_vs_realtime() -> Result:
+    """The course again from its first tick, warm and under another acceleration, to its path and figures."""
+    project = cinder.load_project()
+    take, values = load_take(take_files(project.folder)["course"]), {"player.character.acceleration": 20}
+
+    def run() -> tuple[int, str, object, object]:
+        trace = replayer.run(values)
+        return trace.resumed_at, trace.state_hash, trace.position[-1].tolist(), trace.metrics.foot_slide
+
+    with Replayer(project, take) as replayer:
+        replayer.run()
+        ((seconds, outcome),) = best_of(15, lambda: timed(run))
+    cold = replay(project, take, values)
+    if outcome != (0, cold.state_hash, list(cold.path[-1]), cold.metrics.foot_slide):
+        raise DisagreementError("the warm run skipped ticks, or did not end as a cold one does")
+    return Result(take.ticks * TICK / seconds, {"replay_ms": 1000 * seconds})
+
+
+@benchmark(at_most=10, absolute=True)
+def solve_seconds() -> Result:
+    """Three goals over five settings on the course, on two new processes."""
+    project = cinder.load_project()
+    take = load_take(take_files(project.folder)["course"])
+    wanted = {"jump_height": 1.6, "stopping_distance": 0.5, "time_to_top_speed": 0.3}
+    goals = [Goal(figure=figure, value=value) for figure, value in wanted.items()]
+    names = ("jump_height", "time_to_apex", "braking", "acceleration", "sprint_speed")
+    vary = [f"player.character.{name}" for name in names]
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        seconds, found = timed(lambda: solve(project, take, goals, vary, executor=pool))
+    check = replay(project, take, found.values)
+    for figure, value in wanted.items():
+        require_agreement(figure, check.figure(figure) or 0, value, 0.01 * value)
+    return Result(seconds, {"replays": found.runs})
 
 
 @benchmark(at_most=1.3)
