@@ -105,6 +105,7 @@ def test_a_range_is_one_row_is_edited_as_one_and_gives_way_to_a_clip_inside_it(e
     assert line(doc)[1:] == [("Run", 1, 4.1), ("Run", 4, 4.1)]
     assert "takes over the range from 1 to 1.5 from Run" in add(doc, "Walk")
     assert line(doc)[1:] == [("Walk", 1, 1.5), ("Walk", 1.5, 1.5), ("Run", 4, 4.1)]
+    assert ("not added again" in add(doc, "Walk"), len(line(doc))) == (True, 4)
     doc.edit((*TREE, "children", 2, "clip"), "Sprint", "Pick a clip")
     assert line(doc)[1:] == [("Run", 4, 4.1), ("Sprint", 6.5, 6.5)]
 

@@ -12,7 +12,7 @@ from imgui_bundle import ImVec2, ImVec4, imgui
 
 from cinder.anim import Layer, Transition
 from cinder_panels import widgets
-from cinder_panels.graph import forms, routing
+from cinder_panels.graph import forms, nodes, routing
 from cinder_panels.graph.arrange import ANY, NODE, Point
 from cinder_panels.graph.context import GraphContext
 from cinder_panels.widgets import theme
@@ -88,7 +88,8 @@ class Arrows:
         layer, canvas, scale = context.layer, imgui.get_window_draw_list(), max(view.zoom, 0.6)
         is_seen = (self._boxes[:, 1] > seen[0]) & (self._boxes[:, 0] < seen[1])
         numbers = np.flatnonzero(is_seen.all(axis=1)).tolist()
-        self._route(numbers)
+        if nodes.is_readable(view.zoom):  # from further off there may be hundreds, and a state is a speck
+            self._route(numbers)
         if view != self._view:
             self._view, self._shapes = view, {}
         for number in numbers:
@@ -174,8 +175,9 @@ def _shape(line: list[ImVec2], scale: float) -> _Shape:
 
 
 def _draw(canvas: imgui.ImDrawList, shape: _Shape, color: int, thickness: float) -> None:
-    for start, end in itertools.pairwise(shape.line):
-        canvas.add_line(start, end, color, thickness)
+    line = shape.line
+    for index in range(1, len(line)):
+        canvas.add_line(line[index - 1], line[index], color, thickness)
     if shape.head:
         canvas.add_triangle_filled(*shape.head, color)
 

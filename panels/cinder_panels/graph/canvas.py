@@ -140,9 +140,12 @@ class Canvas:
 
     def _draw_nodes(self, context: GraphContext, seen: list[int], pointed: int | None) -> None:
         view, states = self._view, context.layer.states
-        for index in seen:
-            low = view.on_screen(self._corners[index])
-            nodes.draw(context, index, low, view.zoom, is_pointed=index == pointed)
+        corners = {index: view.on_screen(self._corners[index]) for index in seen}
+        if not (is_readable := nodes.is_readable(view.zoom)):
+            nodes.draw_specks(context, corners, view.zoom)
+        for index, low in corners.items():
+            if is_readable:
+                nodes.draw(context, index, low, view.zoom, is_pointed=index == pointed)
             if len(seen) <= _MOST_MARKS or index == pointed:
                 name = "Any state" if index == ANY else states[index].id
                 right, bottom = low.x + NODE[0] * view.zoom, low.y + NODE[1] * view.zoom

@@ -177,11 +177,11 @@ def converted(tree: Tree | None, kind: TreeKind, clip: str, floats: Sequence[str
     elif kind == "1D blend":
         if len({child.threshold for child in children}) < len(children):
             children = tuple(replace(child, threshold=i) for i, child in enumerate(children))
-        new = Blend1D(floats[0], children)
+        new = Blend1D(floats[0], tuple(replace(child, point=(0, 0)) for child in children))
     else:
         if len({child.point for child in children}) < len(children):
             children = tuple(replace(c, point=p) for c, p in zip(children, _free_points(()), strict=False))
-        new = Blend2D(floats[0], floats[1], children)
+        new = Blend2D(floats[0], floats[1], tuple(replace(child, threshold=0) for child in children))
     return replace(new, threshold=old.threshold, point=old.point)
 
 

@@ -1,6 +1,6 @@
 """Draws a state as a node of the canvas."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from imgui_bundle import ImVec2, imgui
 
@@ -14,7 +14,7 @@ from cinder_panels.widgets import controls, theme
 
 GRIP = 18.0
 """The width of the end of a node from which a transition is dragged, in the canvas's units."""
-_NAME_ONLY, _UNREADABLE = 0.72, 0.28  # zooms, at a display scale of one
+_NAME_ONLY, _UNREADABLE = 0.72, 0.36  # zooms, at a display scale of one
 
 
 def is_readable(zoom: float) -> bool:
@@ -28,10 +28,6 @@ def draw(context: GraphContext, index: int, low: ImVec2, zoom: float, *, is_poin
     state = None if index == ANY else context.layer.states[index]
     problems, is_selected = context.problems_under((*context.path, "states", index)), index in context.states
     playing = next((each for each in reversed(context.stack) if state and each.state == state.id), None)
-    if not is_readable(zoom):
-        color = theme.GREEN if playing else forms.color_of(problems, theme.faded(theme.DIM, 0.5))
-        canvas.add_rect_filled(low, high, theme.packed(theme.EMBER if is_selected else color))
-        return
     border = theme.EMBER if is_selected else forms.color_of(problems, theme.DIM if is_pointed else theme.LINE)
     canvas.add_rect_filled(low, high, theme.packed(theme.FIELD if state else theme.PANEL), 5 * zoom)
     if playing:
@@ -48,6 +44,18 @@ def draw(context: GraphContext, index: int, low: ImVec2, zoom: float, *, is_poin
         dot, (6 if is_lit else 4) * zoom, theme.packed(theme.EMBER if is_lit else theme.DIM)
     )
     _label(state, index == 0, problems, low, zoom)
+
+
+def draw_specks(context: GraphContext, corners: Mapping[int, ImVec2], zoom: float) -> None:
+    """Draws nodes from so far off that their colour is all that can be seen of them."""
+    canvas, size, path = imgui.get_window_draw_list(), ImVec2(*NODE) * zoom, (*context.path, "states")
+    ids, plain = {each.state for each in context.stack}, theme.faded(theme.DIM, 0.5)
+    colors = {i: theme.GREEN for i, state in enumerate(context.layer.states) if state.id in ids}
+    colors |= dict.fromkeys(context.states, theme.EMBER)
+    for index, low in corners.items():
+        problems = context.problems_under((*path, index))
+        color = colors[index] if index in colors else forms.color_of(problems, plain) if problems else plain
+        canvas.add_rect_filled(low, low + size, theme.packed(color))
 
 
 def summary(state: State | None) -> str:

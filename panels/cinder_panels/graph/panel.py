@@ -154,7 +154,7 @@ class GraphPanel(Panel):
         width, strip = room.x - side - gap, int(min(strip, side))
         # The side goes first, so that a name that was being typed is entered before a click selects another.
         imgui.set_cursor_pos((origin.x + width + gap, origin.y))
-        if imgui.begin_child("side", (side, room.y)):
+        if imgui.begin_child("side", (side, room.y), window_flags=imgui.WindowFlags_.no_scrollbar):
             self._side(context)
         imgui.end_child()
         imgui.set_cursor_pos(origin)

@@ -19,7 +19,7 @@ from cinder_panels.widgets import fields, scale, theme
 
 Bounds = tuple[float, float, float]
 """The x and y of the plane's middle, and how far it reaches from there."""
-_CELLS, _GRID, _BEARINGS, _RINGS = 28, 9, 16, 5
+_CELLS, _GRID, _BEARINGS, _RINGS = 22, 9, 16, 5
 
 
 def bounds_of(tree: Blend2D) -> Bounds:
@@ -33,17 +33,20 @@ def bounds_of(tree: Blend2D) -> Bounds:
 def points_over(tree: Blend2D, strafe_speed: float) -> tuple[Point, ...]:
     """Returns the points at which to measure a blend's slide: rings for a velocity, and else a grid."""
     x, y, reach = bounds_of(tree)
+    steps = np.linspace(-reach, reach, _GRID).tolist()
+    grid = tuple((round(x + across, 2), round(y + up, 2)) for across in steps for up in steps)
     if not _is_velocity(tree):
-        steps = np.linspace(-reach, reach, _GRID).tolist()
-        return tuple((round(x + across, 2), round(y + up, 2)) for across in steps for up in steps)
+        return grid
     fastest = max(strafe_speed, 0.5, *(math.hypot(*child.point) for child in tree.children))
     rings = [fastest * 1.1 * (ring + 1) / _RINGS for ring in range(_RINGS)]
     if strafe_speed:
         rings[int(np.abs(np.subtract(rings, strafe_speed)).argmin())] = strafe_speed
     turns = [math.tau * step / _BEARINGS for step in range(_BEARINGS)]
-    return tuple(
+    points = (
         (round(r * math.sin(t), 2) + 0.0, round(r * math.cos(t), 2) + 0.0) for r in rings for t in turns
     )
+    seen = tuple(each for each in points if max(abs(each[0] - x), abs(each[1] - y)) <= reach)
+    return seen if len(seen) >= 2 * _BEARINGS else grid
 
 
 def _is_velocity(tree: Blend2D) -> bool:

@@ -13,7 +13,7 @@ Points = NDArray[np.float64]
 _HALF = np.array(NODE) / 2
 _SIGNS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 _CLEARANCE, _MARGIN, _LANE, _END_GAP = 4.0, 13.0, 7.0, 3.0
-_MOST_OBSTACLES, _BEND_COST, _ROUNDING = 24, 12.0, 12.0
+_MOST_OBSTACLES, _BEND_COST, _ROUNDING = 16, 12.0, 12.0
 
 
 def straight(source: Point, target: Point, lane: int) -> list[Point]:

@@ -107,6 +107,12 @@ def placed(tree: Blend, leaf: Leaf, state: State, clip: MeasuredClip) -> tuple[B
             ]
         if place == place_in(tree, leaf):
             return tree, []
+    if isinstance(tree, Blend1D):
+        rest = replace(tree, children=tuple(child for i, child in enumerate(tree.children) if i not in row))
+        for first, *_, last in (each for each in rows_of(rest) if each[1:]):
+            low, high = rest.children[first], rest.children[last]
+            if replace(leaf, threshold=low.threshold) == low and low.threshold <= place[0] <= high.threshold:
+                return rest, [f"{name} already plays at its speed, so it was not added again."]
     notes = []
     if _is_taken(place, others):
         notes.append(f"Another clip has the same speed, so {name} is just beyond it.")
