@@ -122,37 +122,39 @@ class Reason(enum.Enum):
 
     not_pushing = 4
 
-    too_slow = 5
+    same_wall = 5
 
-    too_fast = 6
+    too_slow = 6
 
-    not_during = 7
+    too_fast = 7
 
-    no_uses = 8
+    not_during = 8
 
-    cooldown = 9
+    no_uses = 9
 
-    held_too_briefly = 10
+    cooldown = 10
 
-    busy = 11
+    held_too_briefly = 11
 
-    queued = 12
+    busy = 12
 
-    taken = 13
+    queued = 13
 
-    root_motion = 14
+    taken = 14
 
-    landed = 15
+    root_motion = 15
 
-    let_go = 16
+    landed = 16
 
-    cancelled = 17
+    let_go = 17
 
-    disturbed = 18
+    cancelled = 18
 
-    staggered = 19
+    disturbed = 19
 
-    limp = 20
+    staggered = 20
+
+    limp = 21
 
 class Window:
     def __init__(self) -> None: ...
@@ -242,6 +244,10 @@ class Move:
     def pushing(self) -> bool: ...
     @pushing.setter
     def pushing(self, arg: bool, /) -> None: ...
+    @property
+    def alternate_walls(self) -> bool: ...
+    @alternate_walls.setter
+    def alternate_walls(self, arg: bool, /) -> None: ...
     @property
     def min_speed(self) -> float: ...
     @min_speed.setter
@@ -404,7 +410,7 @@ class MoveBatch:
 
 def without_handles(arg0: bytes, arg1: bytes, /) -> tuple[bytes, bytes]: ...
 
-MOVE_STATE_BYTES: int = 120
+MOVE_STATE_BYTES: int = 136
 
 PERFORMER_STATE_BYTES: int = 56
 

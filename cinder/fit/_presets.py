@@ -132,6 +132,7 @@ def preset_moves(character: CharacterSettings, hands: Mapping[str, str | int]) -
                 buffer=0.15,
                 priority=2,
                 when=("wall",),
+                alternate_walls=True,
                 duration=0.35,
                 ends="on_landing",
                 windows=(MoveWindow(start=0.15),),

@@ -106,6 +106,9 @@ class Move(Settings, frozen=True, kw_only=True, omit_defaults=True):
             "Only while the stick is pushed: toward the wall or ledge, if it is at one", group="Conditions"
         ),
     ] = False
+    alternate_walls: Annotated[
+        bool, about("Not further up the wall at which it was last done, until it lands", group="Conditions")
+    ] = False
     min_speed: Annotated[
         float, number(0, 500, "Only at this speed or more", "m/s", slider=(0, 10), group="Conditions")
     ] = 0.0

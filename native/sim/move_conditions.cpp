@@ -6,6 +6,7 @@ namespace {
 
 constexpr double kLeastPush = 0.3;
 constexpr double kWidestPush = 1.2; // radians from straight at the wall
+constexpr double kSameWall = 1.047; // radians between walls that count as facing the same way
 
 // The most particular of the places that the move names and the character is at.
 std::optional<Place> place_of(const Move& move, const Situation& now, const PerformerState& memory,
@@ -56,6 +57,11 @@ Verdict judge_conditions(const Move& move, const Situation& now, const Performer
     if (speed > move.max_speed + kRounding)
         return {Reason::too_fast, speed};
     return {.at = *at};
+}
+
+bool climbs_same_wall(const MoveState& state, const Situation& now, const PerformerState& memory) {
+    return state.used && state.at == Place::wall && now.state.position[1] > state.wall_height &&
+           std::abs(turn_between(state.wall_heading, heading_toward(memory.wall_normal))) < kSameWall;
 }
 
 Verdict judge_windows(const Move& running, uint32_t running_index, uint32_t ticks, uint32_t index,

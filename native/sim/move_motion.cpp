@@ -100,6 +100,10 @@ void aim(const Move& move, MoveState& state, const Situation& now, const Perform
     state.body = state.at == Place::ledge ? ledge.face.body : state.at == Place::wall ? memory.wall : 0;
     state.heading = move.direction == Direction::stick && stick.tilt > 0 ? stick.heading : now.state.heading;
     state.last_speed = state.forward = state.skipped = 0;
+    if (state.at == Place::wall) {
+        state.wall_heading = heading_toward(normal);
+        state.wall_height = now.state.position[1];
+    }
     if (move.direction == Direction::away)
         state.heading = heading_along(normal[0], normal[2]);
     else if (state.body && !move.distance)

@@ -225,6 +225,8 @@ private:
             return {Reason::busy, -1, i};
         if (is_spent)
             return {Reason::no_uses};
+        if (move.alternate_walls && conditions.at == Place::wall && climbs_same_wall(state, now_, memory_))
+            return {Reason::same_wall};
         if (state.cooldown_left)
             return {Reason::cooldown, state.cooldown_left * now_.tick};
         if (is_committed && !reacts && !running(false))

@@ -41,7 +41,7 @@ struct Move {
     uint32_t hold_time = 0, buffer = 0;
     int32_t priority = 0;
     std::vector<Place> when;
-    bool falling = false, pushing = false;
+    bool falling = false, pushing = false, alternate_walls = false;
     double min_speed = 0, max_speed = 0, reach = 0;
     MoveMask during = 0;
     uint32_t uses = 0, cooldown = 0;
@@ -91,12 +91,13 @@ struct MoveState {
     uint32_t by_request;
     Place at;
     double heading, last_speed;
+    double wall_heading, wall_height; // toward the wall at which it last started, and its feet's height then
     // A climb starts after `skipped` ticks of its curve, and has got `forward` of its gap and across.
     uint32_t skipped, is_striking;
     double lift, gap, across, drop, forward;
     Handle body; // the wall or ledge; not hashed
 };
-static_assert(sizeof(MoveState) == 15 * 8, "padding would be hashed");
+static_assert(sizeof(MoveState) == 17 * 8, "padding would be hashed");
 
 // What a character remembers for all its moves. It starts as zeros.
 struct PerformerState {
@@ -117,6 +118,7 @@ enum class Reason : uint32_t {
     ledge_too_high,
     not_falling,
     not_pushing,
+    same_wall,
     too_slow,
     too_fast,
     not_during,
@@ -188,6 +190,8 @@ struct Verdict {
 
 // Whether the character is where and how the move needs it. One that is running need not be falling.
 Verdict judge_conditions(const Move&, const Situation&, const PerformerState&, bool is_running);
+// Whether it would start further up the wall of its last use, or up one that faces much the same way.
+bool climbs_same_wall(const MoveState&, const Situation&, const PerformerState&);
 // Whether a running move's windows let in another, or with kJump the jump.
 Verdict judge_windows(const Move& running, uint32_t running_index, uint32_t ticks, uint32_t index,
                       const Move* asking, double tick);

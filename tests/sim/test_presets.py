@@ -100,3 +100,27 @@ def test_a_blow_reaches_a_crate_on_the_ground(play):
     crate = Entity(id="crate", position=(0, 0.3, -0.9), shape=Box((0.3, 0.3, 0.3)))
     sim, _ = play((2, ATTACK), (40, {}), entities=[crate])
     assert sim.body("crate").position[2] < -1.2
+
+
+def kicks_up(play, walls, stick):
+    """Kicks off each wall that it touches and dashes along `stick`. Returns the height of each kick."""
+    sim, _ = play(entities=walls, start=(0, 50, -0.69))
+    heights, since = [], 99
+    for tick in range(240):
+        touches = abs(sim.player.position[2]) > 0.65 and sim.player.position[2] < 0.75
+        held = {
+            "move_y": stick(len(heights)),
+            "jump": touches and since > 20 and tick % 2,
+            "dash": since == 15,
+        }
+        since += 1
+        if any((each.move, each.outcome) == ("wall_jump", "started") for each in sim.step(held).moves):
+            heights, since = [*heights, sim.player.position[1] - 50], 0
+    return heights
+
+
+def test_wall_jumps_climb_between_two_walls_and_not_up_one(play):
+    near, far = block("near", (-9, 0, -2), (9, 99, -1)), block("far", (-9, 0, 1), (9, 99, 2))
+    alone = kicks_up(play, [near], lambda _: 1)
+    assert (len(alone) > 1, max(alone)) == (True, alone[0])
+    assert kicks_up(play, [near, far], lambda kicks: (-1) ** kicks)[-1] > 5

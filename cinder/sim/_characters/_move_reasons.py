@@ -9,6 +9,7 @@ _PLACES = {"ground": "on the ground", "air": "in the air", "wall": "against a wa
 _REASONS = {
     "ledge_too_high": "the ledge is {value:.2f} m up, and its reach is {move.reach:g} m",
     "not_falling": "not falling",
+    "same_wall": "it was last done lower on this wall, and must alternate walls",
     "too_slow": "going at {value:.1f} m/s, and it needs {move.min_speed:g}",
     "too_fast": "going at {value:.1f} m/s, and its most is {move.max_speed:g}",
     "no_uses": "no uses left until it lands",

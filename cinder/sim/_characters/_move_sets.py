@@ -20,6 +20,7 @@ _CHEST = 0.7  # of a character's height
 _AS_THEY_ARE = (
     *("priority", "falling", "pushing", "min_speed", "reach", "overlay", "height", "distance", "momentum"),
     *("curve", "gravity", "steering", "fall_speed", "speed", "crouch", "climb", "refills", "fade"),
+    "alternate_walls",
 )
 
 

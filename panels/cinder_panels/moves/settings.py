@@ -53,6 +53,7 @@ def _has_effect(move: Move, name: str) -> bool:
         "hold_time": move.trigger in ("hold", "release"),
         "buffer": move.trigger in ("press", "release"),
         "reach": "ledge" in move.when,
+        "alternate_walls": "wall" in move.when,
         **dict.fromkeys(("height", "distance", "gravity", "fall_speed"), drives),
         **dict.fromkeys(("curve", "momentum"), move.distance),
         **dict.fromkeys(("recovery_state", "recovery_sound"), move.recovery),
