@@ -11,7 +11,14 @@ from cinder.anim import ClipEdit, Leaf
 from cinder.anim._internal import reference_to
 from cinder.fit._move_clips import EDITED
 from cinder.fit._move_names import COMBO
-from cinder.fit._move_states import MANNEQUIN_CLIPS, MoveStates, states_in, states_of, with_known_states
+from cinder.fit._move_states import (
+    MANNEQUIN_CLIPS,
+    MoveStates,
+    states_in,
+    states_made_for_moves,
+    states_of,
+    with_known_states,
+)
 from cinder.fit._presets import presets_by_id
 from cinder.models._internal import ModelBuilder
 from cinder.project import Document, Entity, Move, Player
@@ -33,7 +40,7 @@ def with_moves_refitted(
     """
     new = replace(new, player=_with_edits_for_moves(new.player, builder))
     placed = [entity for entity in new.entities if _own_moves(entity)]
-    if not (new.player.moves or placed):
+    if not (new.player.moves or placed or states_made_for_moves(new.player.animator)):
         return new, []
     refit = _Refit(old.player, new.player, builder, moves_file, is_same)
     moves = refit.of([*new.player.moves, *(move for entity in placed for move in _own_moves(entity))])
@@ -78,6 +85,7 @@ class _Refit:
         ids = states_of(named.values())
         stale = [id for id in ids if id in MANNEQUIN_CLIPS and self._needs_a_clip(id)]
         self.player = self._states.added_to(self._states.remasked(self.player), stale)
+        self.player = self._states.without_unplayable(self.player, named=ids)
         for id in ids:
             if id not in MANNEQUIN_CLIPS and id not in states_in(self.player.animator):
                 self.player = self._states.carried(self._old.animator, id, self.player)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from cinder._errors import quoted
 from cinder.anim import AnimatorGraph, Layer, Leaf, State
 from cinder.anim._internal import SPINE, BoneTree, reference_to
-from cinder.fit._move_clips import cut_around_blow, find_blow, without_rise
+from cinder.fit._move_clips import EDITED, cut_around_blow, find_blow, without_rise
 from cinder.fit._move_names import COMBO, own_clips
 from cinder.fit._sampler import PoseSampler
 from cinder.models._internal import ModelBuilder, read_clip_file
@@ -49,6 +49,21 @@ def states_in(graph: AnimatorGraph) -> dict[str, State]:
 def states_of(moves: Iterable[Move]) -> list[str]:
     """The IDs of the states that some moves play, each once."""
     return list(dict.fromkeys(id for move in moves for id in (move.state, move.recovery_state) if id))
+
+
+def states_made_for_moves(graph: AnimatorGraph) -> list[State]:
+    """The states that a preset added, whatever they are now called, and that only a move could play."""
+    clips = {clip + BORROWED for clip in MANNEQUIN_CLIPS.values()}
+    return [
+        state
+        for layer in graph.all_layers
+        for state in layer.states[1:]
+        if all(state.id not in (each.source, each.target) for each in layer.transitions)
+        and (
+            state.id in MANNEQUIN_CLIPS
+            or any(leaf.clip in clips or leaf.clip.endswith(EDITED) for leaf in state.leaves())
+        )
+    ]
 
 
 def with_known_states(move: Move, known: Collection[str]) -> Move:
@@ -119,6 +134,17 @@ class MoveStates:
             f"The state {quoted(id)} could not be kept for this model, so its move plays none. Add it again "
             "in the Graph panel, and name it in the move."
         )
+        return player
+
+    def without_unplayable(self, player: Player, named: Collection[str]) -> Player:
+        """Returns the player without the presets' states whose clips are gone. Moves play those `named`."""
+        for state in states_made_for_moves(player.animator):
+            if any(leaf.clip not in self._builder.clips for leaf in state.leaves()):
+                player = replace(player, animator=_replacing(player.animator, state.id, None))
+                if state.id not in named:
+                    self.notes.append(
+                        f"The state {quoted(state.id)} is removed: no move plays it, and its clip is gone."
+                    )
         return player
 
     def remasked(self, player: Player) -> Player:

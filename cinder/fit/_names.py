@@ -34,8 +34,11 @@ PLAIN = _AHEAD | word_set(
 _OTHER = word_set(
     "attack punch kick hit hurt death die dead dying sit sitting lie lying climb climbing "
     "prone turn turning pivot stop to dance shoot reload push pull drive wheelchair pose tpose stairs "
-    "ladder hang enter exit slide bite eat eating headbutt sleep"
+    "ladder hang enter exit slide bite eat eating headbutt sleep wall ledge mantle vault pound slam stomp "
+    "plunge stagger slash melee"
 )
+# With one of these words, a jump, a fall, a landing or a sidestep belongs to a move, as `Air_Dash` does.
+_OF_A_MOVE = word_set("double triple second dash dashing")
 # These count as gaits for a creature that flies or swims. For one that walks, they rule a clip out.
 _AFLOAT = word_set(
     "fly flying flight hover hovering float floating swim swimming slither crawl move moving glide"
@@ -66,6 +69,8 @@ def candidates(
         if own & _OTHER:
             continue
         kinds = {kind for kind, spellings in _KINDS.items() if own & spellings}
+        if own & _OF_A_MOVE and kinds & {"jump", "fall", "land", "strafe"}:
+            continue
         if own & _AFLOAT and not kinds & {"walk", "jog", "run", "sprint", "jump", "fall", "land", "crouch"}:
             if not afloat:
                 continue

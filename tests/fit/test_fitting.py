@@ -336,3 +336,8 @@ def test_a_rig_that_rests_facing_one_way_and_walks_another_faces_as_it_walks(tmp
         {"idle", "walk", "run"},
     )
     assert slide_at(project, 2) < 0.02
+
+
+def test_the_clips_of_moves_are_no_jump_fall_landing_or_strafe():
+    names = "WallJump DoubleJump WallRun Wall_Run_L DashAttack Air_Dash Dash_Left GroundPoundLand Ledge_Idle"
+    assert candidates([*names.split(), "Run_Dash"])[0] == {"run": ["Run_Dash"]}

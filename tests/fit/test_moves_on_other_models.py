@@ -168,3 +168,12 @@ def test_real_characters_strike_with_the_hand_that_their_clips_do(corpus, file, 
     project = with_presets(fit_character(cinder.load_project(), corpus / file), "attack")
     assert clips_of(project)["attack"] == f"{clip} (for its move)"
     assert [move.hit.bone for move in project.document.player.moves if move.hit] == hands
+
+
+def test_states_whose_clips_can_no_longer_be_borrowed_go_even_if_renamed_or_left_over(stranger):
+    project = with_presets(fitted(stranger), "dash", "attack")
+    project = with_state(project, State("burst", Leaf("Dash (mannequin)")))
+    for moves in ((), (replace(move_of(project, "dash"), state="burst"),)):
+        again = fit_character(with_player(project, moves=moves), corrections={"left.thigh": ""})
+        assert clips_of(again) == {move.id: None for move in moves}
+        assert any('"attack_2" is removed' in note for note in again.document.player.fit.notes)
