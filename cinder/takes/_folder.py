@@ -7,6 +7,7 @@ from cinder._errors import BadFileError, CinderError
 from cinder._files import PathLike, as_path, read_bytes
 from cinder._writing import write_file
 from cinder.project import Project
+from cinder.sim._internal import RulesSource
 from cinder.takes._file import encode, load_take, plain_body, sealed
 from cinder.takes._take import Take
 from cinder.takes._timeline import recorded_again
@@ -17,8 +18,11 @@ def take_files(folder: PathLike) -> dict[str, Path]:
     return {file.stem: file for file in sorted((as_path(folder) / "takes").glob("*.take")) if file.is_file()}
 
 
-def copy_takes(source: Project, saved: Project) -> None:
-    """Copies a project's takes to where `save_project` has put it. It overwrites none."""
+def copy_takes(source: Project, saved: Project, *, rules: RulesSource | None = None) -> None:
+    """Copies a project's takes to where `save_project` has put it. It overwrites none.
+
+    An example's takes, which are only input, are recorded as they are copied, under `rules` if any are given.
+    """
     before, after = ([*each.document.model_paths(), *each.document.sound_paths()] for each in (source, saved))
     moved = dict(zip(before, after, strict=True)) if len(before) == len(after) else {}
     for file in take_files(source.folder).values():
@@ -33,15 +37,18 @@ def copy_takes(source: Project, saved: Project) -> None:
                 write_file(copy, read_bytes(file))
             continue
         write_file(
-            copy, sealed(_renamed(plain_body(take), moved)) if take.document else _recorded(take, saved)
+            copy,
+            sealed(_renamed(plain_body(take), moved)) if take.document else _recorded(take, saved, rules),
         )
 
 
-def _recorded(take: Take, project: Project) -> bytes:
+def _recorded(take: Take, project: Project, rules: RulesSource | None) -> bytes:
     """An example's take is only input, so that it cannot go stale. It gets its values and hashes here."""
     try:
-        return encode(recorded_again(project, take))
+        return encode(recorded_again(project, take, rules))
     except CinderError:  # a project that will not run can still be saved
+        if rules is not None:
+            raise
         return encode(take)
 
 

@@ -34,6 +34,7 @@ from cinder.sim._internal import (
     Actions,
     ActionValues,
     RulesModule,
+    RulesSource,
     is_between_ticks,
     latest_frame,
     outside_changes,
@@ -377,9 +378,9 @@ class Timeline:
             self._offset = self.first
 
 
-def recorded_again(project: Project, take: Take) -> Take:
+def recorded_again(project: Project, take: Take, rules: RulesSource | None = None) -> Take:
     """Plays a take under a project, and returns a recording of that, with this release's hashes and path."""
-    with Simulation(project, workers=0) as sim:
+    with Simulation(project, workers=0, rules=rules) as sim:
         timeline, playback = Timeline(sim, seconds=1), Playback(project, take)
         timeline._record_from(take._start)
         for _ in range(take.ticks):

@@ -79,3 +79,19 @@ def test_inspect_names_the_file_and_its_fault(tmp_path, capsys, name, content, m
     assert out == ""
     assert errors.startswith(f"error: {tmp_path / name}: ")
     assert message in errors
+
+
+def test_new_says_which_limits_another_character_breaks(tmp_path, capsys):
+    assert main(["new", str(tmp_path), "--example", "moves", "--height", "0.9"]) == 0
+    assert "breaks the limits on " in capsys.readouterr().err
+
+
+def test_new_records_the_take_under_rules_and_leaves_no_project_if_they_fail(tmp_path, capsys):
+    rules, game = tmp_path / "rules.py", str(tmp_path / "game")
+    rules.write_text("def before_move(game, settings, state):\n    1 / 0\n")
+    assert main(["new", game, "--rules", str(rules)]) == 2
+    assert "line 2" in capsys.readouterr().err
+    rules.write_text("def before_move(game, settings, state):\n    game.random.random()\n")
+    assert main(["new", game, "--rules", str(rules)]) == 0
+    assert capsys.readouterr().err == ""
+    assert main(["check", game, "--strict", "--rules", str(rules)]) == 0

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from cinder import BadFileError, CinderError, load_project, printable
 from cinder.project import Project, relinked, save_project
+from cinder.sim import Rules
 from cinder.takes import Take, copy_takes, load_take, save_take, take_files
 from cinder_panels.state.take_list import free_take_names
 
@@ -53,10 +54,10 @@ def check_new_folder(folder: Path) -> None:
             raise BadFileError(f"{printable(folder)}: it already has a {name}. Choose another folder.")
 
 
-def save_to_new_folder(project: Project, folder: Path) -> Project:
+def save_to_new_folder(project: Project, folder: Path, rules: Rules | None = None) -> Project:
     """Saves a project and its takes in a folder that passes `check_new_folder`."""
     with saving_to_new_folder(project, folder) as saved:
-        carry_takes(project, saved)
+        carry_takes(project, saved, rules)
     return saved
 
 
@@ -75,10 +76,10 @@ def saving_to_new_folder(project: Project, folder: Path, *, copy_outside: bool =
         raise
 
 
-def carry_takes(source: Project, saved: Project) -> None:
+def carry_takes(source: Project, saved: Project, rules: Rules | None = None) -> None:
     """Copies a project's takes to where it has been saved. One whose name is in use there gets a number."""
     there = take_files(saved.folder)
-    copy_takes(source, saved)
+    copy_takes(source, saved, rules=rules)
     for name, file in take_files(source.folder).items():
         if name in there:
             carry_take(load_take(file), name, source, saved)
