@@ -6,6 +6,7 @@ import pytest
 
 from cinder.fit import move_presets
 from cinder.project import load_example
+from cinder.sim import TICK, FollowCamera
 from cinder.takes import replay
 from cinder_app.cli import main
 from tests.support.presets import with_player, with_presets
@@ -49,3 +50,16 @@ def test_a_crouching_walk_does_not_get_out_of_the_cage(make_sim):
     sim.player.teleport((x, 2.5, z + 2))
     run(sim, 300, move_y=1, crouch=True)
     assert sim.player.position[1] < 0
+
+
+def test_the_camera_follows_a_slide_under_the_wall_and_then_comes_back_up(make_sim):
+    sim = make_sim(load_example("moves"))
+    x, _, z = sim.body("lintel").position
+    sim.player.teleport((x, 2.5, z + 4))
+    follow = FollowCamera(sim)
+    for _ in range(150):
+        run(sim, 1, move_y=1, sprint=True, crouch=z < sim.player.position[2] < z + 2.2)
+        camera = follow.follow(sim.player.position, TICK)
+        assert math.dist(camera.position, sim.player.position) > 3
+    assert sim.player.position[2] < z - 5
+    assert camera.pitch == pytest.approx(follow.pitch, abs=0.02)

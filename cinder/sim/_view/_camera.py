@@ -15,6 +15,9 @@ _STEEPEST = math.radians(80)
 # Holds the whole near plane at the widest field of view that is in common use.
 _PROBE = Sphere(0.2)
 _RETURN_TIME = 0.25
+_DUCK_TIME, _DUCK_FORESIGHT = 0.08, 0.4
+_DUCK_ROOM = 0.35
+"""The share of its distance that the camera must have down low, for ducking to be worth it."""
 _LOOK_RADIANS_A_SECOND, _ZOOM_NOTCHES_A_SECOND = 2.4, 10
 _NOTCH, _NEAREST_ZOOM, _FARTHEST_ZOOM = 0.9, 0.35, 6
 _MOST_ZOOM = 1000
@@ -74,6 +77,8 @@ class FollowCamera:
         self._zoom = 1.0
         self._focus: Floats | None = None
         self._distance = math.inf
+        self._duck = 0.0
+        """How far it has come down to follow a crouch under something low, from 0 to 1."""
 
     @property
     def heading(self) -> float:
@@ -158,13 +163,16 @@ class FollowCamera:
         self._focus = self._focus + (wanted - self._focus) * _approach(dt, settings.lag)
 
         # The trailing point can itself be inside a wall or a low roof. The middle of the capsule cannot.
-        inside = np.add(controller.position, (0, min(character.crouch_height, character.height) / 2, 0))
-        to_focus = self._focus - inside
+        middle = np.add(controller.position, (0, min(character.crouch_height, character.height) / 2, 0))
+        inside, to_focus = middle.copy(), self._focus - middle
         if (length := float(np.linalg.norm(to_focus))) > 1e-6:
             inside += to_focus * (self._clear(controller, inside, to_focus, length) / length)
 
-        camera = Camera(position=(0, 0, 0), heading=self.heading, pitch=self.pitch)
-        backward = camera.axes[:, 2]
+        pitch = self.pitch
+        if controller.state.crouched or self._duck:
+            self._update_duck(controller, character.height, middle, inside, reach * self.zoom, dt)
+            inside, pitch = self._ducked(middle, inside, self._duck)
+        backward = self._backward(pitch)
         clear = self._clear(controller, inside, backward, reach * self.zoom)
         # In at once, or the wall would show its inside; out gently, or each pillar would jolt the view.
         self._distance = min(self._distance, clear)
@@ -172,9 +180,53 @@ class FollowCamera:
         return Camera(
             position=vec3(inside + backward * self._distance, "the camera's position", math.inf),
             heading=self.heading,
-            pitch=self.pitch,
+            pitch=pitch,
             field_of_view_degrees=settings.field_of_view_degrees,
         )
+
+    def _backward(self, pitch: float) -> Floats:
+        return Camera(position=(0, 0, 0), heading=self.heading, pitch=pitch).axes[:, 2]
+
+    def _ducked(self, middle: Floats, focus: Floats, share: float) -> tuple[Floats, float]:
+        """Returns the point to look at and the pitch, that far on the way to looking level at `middle`."""
+        return focus + (middle - focus) * share, self.pitch - max(self.pitch, 0) * share
+
+    def _update_duck(
+        self,
+        controller: CharacterController,
+        height: float,
+        middle: Floats,
+        focus: Floats,
+        reach: float,
+        dt: float,
+    ) -> None:
+        """Comes down for a gap that the character must crouch through, and stays down until it is past."""
+
+        def room(share: float) -> float:
+            origin, pitch = self._ducked(middle, focus, share)
+            return self._clear(controller, origin, self._backward(pitch), reach)
+
+        low = room(1)
+        is_behind = self._duck > 0 and room(0) < 0.85 * low
+        is_wanted = low > _DUCK_ROOM * reach and (is_behind or self._meets_a_gap(controller, height, middle))
+        self._duck += (is_wanted - self._duck) * _approach(dt, _DUCK_TIME if is_wanted else _RETURN_TIME)
+        if is_wanted and room(self._duck) < low / 2:
+            self._duck = 1.0
+        elif not is_wanted and self._duck < 0.01:
+            self._duck = 0.0
+
+    def _meets_a_gap(self, controller: CharacterController, height: float, middle: Floats) -> bool:
+        """Returns whether a crouching character is, or will soon be, where it has no room to stand."""
+        up = np.array([0, controller.position[1] + height - _PROBE.radius - middle[1], 0])
+        if not controller.state.crouched or up[1] <= 0:
+            return False
+        if self._clear(controller, middle, up, up[1]) < up[1]:
+            return True
+        way = np.multiply(controller.velocity, (_DUCK_FORESIGHT, 0, _DUCK_FORESIGHT))
+        if (length := float(np.linalg.norm(way))) < 0.01:
+            return False
+        high, low = (self._clear(controller, start, way, length + 1) for start in (middle + up, middle))
+        return high < length and low > high + 0.9
 
     def _clear(
         self, ignored: CharacterController, origin: Floats, direction: Floats, distance: float
