@@ -36,20 +36,27 @@ Script = Callable[[int], Actions]
 """Gives the actions for a tick, in place of the player's input."""
 
 
+class Started:
+    """A project whose simulation is running. Making one needs no window, so another thread may."""
+
+    def __init__(self, project: Project) -> None:
+        self.project, self.stand_ins = project, StandIns()
+        self.sim = self.stand_ins.start(project, Simulation)
+
+
 class Editor:
     """Holds the parts of the editor's state for one project. Panels are handed parts, never the whole."""
 
     def __init__(
         self,
-        project: Project,
+        started: Started,
         window: Window,
         audio: AudioEngine,
         renderer: Renderer,
         log: Log,
         consent: Consent,
     ) -> None:
-        stand_ins = StandIns()
-        self.sim = stand_ins.start(project, Simulation)
+        project, stand_ins, self.sim = started.project, started.stand_ins, started.sim
         self.soundscape = Soundscape(audio, project, self.sim.impact_log)
         self.renderer = renderer
         self.notices = Notices(log, self._chime)
@@ -76,6 +83,7 @@ class Editor:
         with self.times.part("Game"):
             self.inputs.update()
             self.sync.submit_edits()
+            self.window.animating |= self.sync.is_loading
             for result in self.transport.run_due_ticks(dt, partial(self._actions_at, script)):
                 self.soundscape.play(result.cues)
                 self._report_triggers(result)
@@ -101,6 +109,7 @@ class Editor:
 
     def close(self) -> LeakReport:
         """Closes the project's sound and simulation, and returns what they leaked."""
+        self.sync.close()
         self.preview.close()
         self.soundscape.close()
         return self.sim.close()

@@ -6,7 +6,7 @@ from cinder.physics._characters import STATE_RECORD, state_at
 from cinder.physics._layers import LayerConfig, character_layer, collision_masks
 from cinder.physics._plans import Planner
 from cinder.physics._results import StepEvents
-from cinder.physics._shapes import shape_triangles
+from cinder.physics._shapes import mesh_of_arrays, shape_triangles
 from cinder.physics._world import PhysicsWorld
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "character_layer",
     "collision_masks",
     "contact_speeds",
+    "mesh_of_arrays",
     "native_world",
     "replace_layers",
     "shape_triangles",

@@ -1,16 +1,17 @@
 """Collision shapes. They only describe: a world builds each once, and shares it among its bodies."""
 
-from typing import Annotated, TypeAlias
+from typing import Annotated, Any, TypeAlias, cast
 
 import numpy as np
 from msgspec import Meta
+from numpy.typing import NDArray
 
 from cinder._errors import BadValueError, printable
-from cinder._maths import IDENTITY, ZERO, Float32s, quat
+from cinder._maths import IDENTITY, ZERO, Float32s, Floats, quat
 from cinder._native import physics as native
 from cinder._schema import Point, Rotation, Settings, about, checked, number
 
-Length = Annotated[float, number(0.001, 10_000, "A dimension of the shape", "m", slider=(0.05, 10))]
+Length = Annotated[float, number(0.001, 10_000, "One of the collider's sizes", "m", slider=(0.05, 10))]
 Index = Annotated[int, Meta(ge=0, le=2**31)]
 Height = Annotated[float, Meta(ge=-10_000, le=10_000)]
 
@@ -26,7 +27,7 @@ class Box(_Shape, frozen=True, tag="box"):
     """A box, centred on its body."""
 
     half_extents: Annotated[
-        tuple[Length, Length, Length], about("The distances from the box's middle to its sides")
+        tuple[Length, Length, Length], about("Half the box's width, height and depth")
     ] = (
         0.5,
         0.5,
@@ -101,7 +102,24 @@ class Compound(_Shape, frozen=True, tag="compound"):
 Shape: TypeAlias = Box | Sphere | Capsule | Cylinder | ConvexHull | TriangleMesh | HeightField | Compound
 
 
+class _ArrayMesh(TriangleMesh, frozen=True, eq=False, weakref=True, tag="array_mesh"):
+    """A mesh that holds arrays and is compared by identity, since a million tuples take seconds to make."""
+
+    __hash__ = object.__hash__
+
+
+def mesh_of_arrays(vertices: Floats, triangles: NDArray[np.integer], double_sided: bool) -> TriangleMesh:
+    """Returns a mesh that is compiled already. The caller must know that the vertices are within range."""
+    mesh = _ArrayMesh(
+        cast("Any", vertices.astype(np.float32)), cast("Any", triangles.astype(np.uint32)), double_sided
+    )
+    vars(mesh)["_compiled"] = _compile(mesh, depth=0)
+    return mesh
+
+
 def compile_shape(shape: Shape) -> native.Shape:
+    if isinstance(shape, _ArrayMesh):
+        return compile_shape_once(shape)
     if not isinstance(shape, _Shape):
         raise BadValueError(f"expected a shape such as Box or Sphere, not {printable(repr(shape))[:80]}")
     return _compile(checked(shape, type(shape)), depth=0)

@@ -4,6 +4,7 @@ import contextlib
 import os
 import time
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -11,14 +12,27 @@ from msgspec.structs import replace
 
 from cinder import CinderError, LeakReport, load_project, printable
 from cinder.project import Project, example_names, load_example, set_value
-from cinder_app.editor import Editor
+from cinder_app.editor import Editor, Started
 from cinder_app.files.autosave import Orphan, find_orphans
 from cinder_app.files.banner import Banner
 from cinder_app.files.preferences import Preferences, UserFolders
 from cinder_app.files.project_files import ProjectFiles
 from cinder_app.files.project_folder import blank_project, name_of
+from cinder_panels.state.large_models import large_files
 from cinder_panels.state.menu_command import MenuCommand
 from cinder_panels.widgets.file_chooser import PROJECTS, FileChooser
+
+
+def start(project: Project) -> Future[Started]:
+    """Starts a project's simulation: at once or, if it has a large level, on another thread."""
+    if large_files(project):
+        worker = ThreadPoolExecutor(1, "opening")
+        started = worker.submit(Started, project)
+        worker.shutdown(wait=False)
+    else:
+        started = Future()
+        started.set_result(Started(project))
+    return started
 
 
 class ProjectSwitcher:
@@ -26,8 +40,8 @@ class ProjectSwitcher:
 
     def __init__(
         self,
-        first: Project,
-        make_editor: Callable[[Project], Editor],
+        first: Started,
+        make_editor: Callable[[Started], Editor],
         chooser: FileChooser,
         preferences: Preferences,
         folders: UserFolders | None,
@@ -38,6 +52,7 @@ class ProjectSwitcher:
         self._autosaves = folders.state / "autosaves" if folders else None
         self._closed = LeakReport(())
         self._wanted: tuple[Callable[[], Project], Orphan | None] | None = None
+        self._opening: tuple[Project, Future[Started], Orphan | None] | None = None
         self._put_off: set[Path] = set()
         self._begin(make_editor(first))
 
@@ -68,15 +83,24 @@ class ProjectSwitcher:
         """Has a project opened before the next frame, once unsaved work has been saved or discarded."""
         self.files.saver.when_saved_or_discarded(partial(setattr, self, "_wanted", (load, orphan)))
 
+    @property
+    def opening(self) -> Project | None:
+        """The project that is being opened on another thread, if there is one."""
+        return self._opening[0] if self._opening else None
+
     def switch_if_wanted(self) -> None:
         """Opens the project that was asked for, if any.
 
-        If that raises, the present one stays, with its edits.
+        One with a large level takes several frames. If opening raises, the present one stays, with its edits.
         """
-        if self._wanted is None:
+        if self._wanted and not self._opening:
+            (load, orphan), self._wanted = self._wanted, None
+            project = load()
+            self._opening = project, start(project), orphan
+        if not self._opening or not self._opening[1].done():
             return
-        (load, orphan), self._wanted = self._wanted, None
-        old, editor = self.files, self._make_editor(load())
+        (_, started, orphan), self._opening = self._opening, None
+        old, editor = self.files, self._make_editor(started.result())
         self._closed += old.close(discarding=True)
         self._begin(editor)
         editor.notices.log.add(f'Opened "{name_of(editor.doc.project)}".')
@@ -101,6 +125,8 @@ class ProjectSwitcher:
 
     def close(self, *, discarding: bool) -> LeakReport:
         """Closes the open project, and returns the leaks of every project that has been open."""
+        if self._opening and not self._opening[1].exception():
+            self._closed += self._opening[1].result().sim.close()
         return self._closed + self.files.close(discarding=discarding)
 
     def _begin(self, editor: Editor) -> None:

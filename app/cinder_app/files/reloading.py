@@ -66,7 +66,10 @@ class Reloader:
                 f"Reloaded {printable(found[0])}" + f" and {len(found) - 1} more" * (len(found) > 1)
             )
         if changed & models:  # last, so that what it has to tell stays on show
-            self._sync.reload_models()
+            touched = (
+                file for file in self._models.values() if changed & {file, *self._companions.get(file, ())}
+            )
+            self._sync.reload_changed(list(touched))
 
     def lost_assets(self) -> dict[str, str]:
         """Returns each asset that is missing or cannot be read, with the reason."""

@@ -4,7 +4,9 @@ from collections.abc import Callable
 
 from imgui_bundle import imgui
 
+from cinder.project import Project
 from cinder_app.files.banner import Banner
+from cinder_app.files.project_folder import name_of
 from cinder_panels import widgets
 from cinder_panels.widgets import theme
 
@@ -32,3 +34,20 @@ def draw_banner(banner: Banner) -> Callable[[], object] | None:
                 chosen = action
     imgui.end()
     return chosen
+
+
+def draw_opening(project: Project | None) -> None:
+    """Says which project is loading, in a modal dialog, since an edit to the present one would be lost."""
+    if project and not imgui.is_popup_open("Opening"):
+        imgui.open_popup("Opening")
+    if not imgui.is_popup_open("Opening"):
+        return
+    imgui.set_next_window_pos(imgui.get_main_viewport().get_center(), imgui.Cond_.always, (0.5, 0.5))
+    if imgui.begin_popup_modal("Opening", flags=imgui.WindowFlags_.always_auto_resize)[0]:
+        if project:
+            imgui.text_unformatted(f'Loading the level of "{name_of(project)}"…')
+            imgui.progress_bar(-imgui.get_time(), (widgets.em(18), widgets.em(0.4)), "")
+            widgets.mark("opening")
+        else:
+            imgui.close_current_popup()
+        imgui.end_popup()

@@ -1,6 +1,7 @@
 """The sandbox: one window, and everything that runs in it, a frame at a time."""
 
 import contextlib
+from concurrent.futures import wait
 from functools import partial
 from pathlib import Path
 
@@ -10,19 +11,20 @@ from numpy.typing import NDArray
 
 from cinder import CinderError, LeakReport, load_project, printable
 from cinder.audio import AudioEngine
-from cinder.platform import FileDropped, Signal, Window
+from cinder.platform import Event, FileDropped, Signal, Window
 from cinder.project import Project
 from cinder.render import Renderer
 from cinder.sim import Rules
 from cinder.takes import load_take
 from cinder_app.console import say
-from cinder_app.editor import Editor, Script
+from cinder_app.editor import Editor, Script, Started
 from cinder_app.files.kinds import advice_on, readable_kind
-from cinder_app.files.opening import ProjectSwitcher
+from cinder_app.files.opening import ProjectSwitcher, start
 from cinder_app.files.preferences import Preferences, UserFolders
+from cinder_app.files.project_folder import name_of
 from cinder_app.files.saving import Saver
 from cinder_app.window import focus
-from cinder_app.window.banners import draw_banner
+from cinder_app.window.banners import draw_banner, draw_opening
 from cinder_app.window.command_palette import CommandPalette
 from cinder_app.window.docking import Layout
 from cinder_app.window.guard import Guard
@@ -68,6 +70,7 @@ class Sandbox:
         self.menus, self.palette = Menus(self.commands, self.guard), CommandPalette()
         self._log, self._throttle = Log(), IdleThrottle()
         self._title = ""
+        self._early_events: list[Event] = []
         with contextlib.ExitStack() as unless_it_opens:
             self._warnings = unless_it_opens.enter_context(contextlib.closing(LibraryWarnings()))
             self.renderer = Renderer(window.gl_function, font=theme.SIGN_FONT)
@@ -83,7 +86,7 @@ class Sandbox:
                 consent=self.preferences,
             )
             self.projects = ProjectSwitcher(
-                project, make_editor, self.services.chooser, self.preferences, folders
+                self._started(project), make_editor, self.services.chooser, self.preferences, folders
             )
             self.gui = ImGuiBackend(window, scale)
             unless_it_opens.pop_all()
@@ -158,7 +161,7 @@ class Sandbox:
                 self._title = files.title
                 self.window.set_title(self._title)
 
-            is_moving = not editor.transport.paused or editor.window.animating
+            is_moving = not editor.transport.paused or editor.window.animating or bool(self.projects.opening)
             is_due = self._throttle.should_draw(dt, self._on_show(), is_moving=is_moving)
             hidden = self.window.minimized
             self.idle = hidden or self._throttle.idle
@@ -183,6 +186,16 @@ class Sandbox:
         self.gui.close()
         self._warnings.close()
         return scenes + sound + self.renderer.close()
+
+    def _started(self, project: Project) -> Started:
+        """Starts the first project. While a large level loads, the window still answers the system."""
+        started = start(project)
+        while not wait([started], 1 / 30).done:
+            self.window.set_title(f"Cinder: opening {name_of(project)}…")
+            self._early_events += self.window.poll()
+            self.renderer.begin_window(self.window.size)
+            self.window.present()
+        return started.result()
 
     def _use_remembered_device(self) -> None:
         """The choice is kept even if the device is missing, since it may be plugged in again."""
@@ -236,7 +249,8 @@ class Sandbox:
     def _handle_events(self, dt: float) -> None:
         self.editor.inputs.state.begin_frame(dt)
         self.editor.inputs.second_state.begin_frame(dt)
-        for event in self.window.poll():
+        early, self._early_events = self._early_events, []
+        for event in (*early, *self.window.poll()):
             self._throttle.note_event(event)
             if event is Signal.QUIT:
                 self.ask_to_quit()
@@ -312,6 +326,7 @@ class Sandbox:
         if not self.saver.is_asking:  # its dialog may have the same rows
             self.projects.files.clash_dialog.draw()
         self.saver.draw()
+        draw_opening(self.projects.opening)
 
     def _remember_layout(self) -> None:
         if layouts := self.layout.saved():

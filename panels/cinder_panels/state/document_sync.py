@@ -2,18 +2,24 @@
 
 import contextlib
 import os
+from collections.abc import Collection, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from cinder import CinderError
+from cinder import CinderError, Simulation, printable
+from cinder.models import load_model
 from cinder.project import Document, Project, relinked
 from cinder.sim import Edit, Soundscape
 from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.large_models import large_files, placed_models
 from cinder_panels.state.notices import Notices
 from cinder_panels.state.stand_in import StandIns
 from cinder_panels.state.take_list import TakeList
 from cinder_panels.state.transport import Transport
+
+_SECONDS_IF_CACHED = 0.02
 
 
 class DocumentSync:
@@ -32,11 +38,53 @@ class DocumentSync:
         self._doc, self._transport, self._takes = doc, transport, takes
         self._soundscape, self._notices = soundscape, notices
         self._submitted = doc.current
+        self._placed = placed_models(doc.current)
+        """The placed models that are ready to be played."""
+        self._loader = ThreadPoolExecutor(1, "level")
+        self._loading: Future[None] | None = None
+        self._changed_files: set[Path] = set()
+        self._wants_reload = False
         self._report_mistake()
+
+    @property
+    def is_loading(self) -> bool:
+        """Whether a large model is being made ready on another thread. Edits wait until it is."""
+        return self._loading is not None
+
+    def close(self) -> None:
+        """Waits for the model that is being made ready, if there is one."""
+        self._loader.shutdown()
+
+    def reload_changed(self, models: Collection[Path]) -> None:
+        """Reloads the models, of which these have changed. Large placed ones are read in the background."""
+        self._changed_files |= {*large_files(self._doc.project)} & {*models}
+        self._wants_reload = True
+        self._is_ready()
+
+    def _is_ready(self) -> bool:
+        """Starts loading any large model that the document needs, and returns whether none is loading."""
+        if self._loading and not self._loading.done():
+            return False
+        self._loading, doc = None, self._doc
+        placed = placed_models(doc.current) if doc.current is not self._submitted else self._placed
+        changed, self._changed_files = sorted(self._changed_files), set()
+        new, self._placed = placed - self._placed, placed
+        if files := changed or (new and large_files(doc.project, new)):
+            self._loading = self._loader.submit(_preload, self._transport.sim, doc.current, changed)
+            if not wait([self._loading], _SECONDS_IF_CACHED).done:
+                self._notices.tell(f"Loading {printable(files[0].name)}… The game plays on meanwhile.")
+                return False
+            self._loading = None
+        if self._wants_reload:
+            self._wants_reload = False
+            self.reload_models()
+        return True
 
     def submit_edits(self) -> None:
         """Sends the document to the simulation if it has changed. While a take loops, its ghost gets it."""
         doc, transport = self._doc, self._transport
+        if (doc.current is self._submitted and not self._loading) or not self._is_ready():
+            return
         if doc.current is self._submitted:
             return
         self._submitted = doc.current
@@ -87,6 +135,11 @@ class DocumentSync:
     def _report_mistake(self) -> None:
         if mistake := self.stand_ins.mistake:
             self._notices.tell(f"{mistake} Mend it in the {self.stand_ins.panel} panel.", is_error=True)
+
+
+def _preload(sim: Simulation, document: Document, changed: Iterable[Path]) -> None:
+    with contextlib.suppress(CinderError):  # it is met again, and reported, when the document is played
+        sim.preload(document, *map(load_model, changed))
 
 
 def _asset_paths(document: Document) -> list[str]:
