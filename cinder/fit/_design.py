@@ -40,22 +40,30 @@ def fit_design(
         raise BadValueError(
             f"there is no character design {quoted(id)} to fit again, so give a model. {suggest(id, designs)}"
         )
-    users = [each for each in document.entities if _plays_own_moves_on(id, each)]
-    alone = replace(
-        document, player=_as_player(document, old), characters=(), entities=tuple(map(_as_the_players, users))
-    )
+    parts = (part for prefab in document.prefabs for part in prefab.entities)
+    users = [each for each in (*document.entities, *parts) if _plays_own_moves_on(id, each)]
+    lone = tuple(replace(_as_the_players(each), id=str(row)) for row, each in enumerate(users))
+    alone = replace(document, player=_as_player(document, old), characters=(), prefabs=(), entities=lone)
     fitted = fit_character(replace(project, document=alone), model, clips=clips, corrections=corrections)
     designs[id] = _as_design(id, fitted.document.player, has_own_moves=bool(old and old.moves))
     refitted = {
-        entity.id: replace(entity, character=replace(each.character, design=id))
+        entity: replace(entity, character=replace(each.character, design=id))
         for entity, each in zip(users, fitted.document.entities, strict=True)
         if each.character
     }
+
+    def renewed(entity: Entity) -> Entity:
+        return refitted[entity] if _plays_own_moves_on(id, entity) else entity
+
     entities = document.entities
     if refitted or places:
-        entities = (*(refitted.get(each.id, each) for each in entities), *_placed(document, id, places))
+        entities = (*map(renewed, entities), *_placed(document, id, places))
+    prefabs = tuple(replace(each, entities=tuple(map(renewed, each.entities))) for each in document.prefabs)
     return replace(
-        project, document=validated(replace(document, characters=tuple(designs.values()), entities=entities))
+        project,
+        document=validated(
+            replace(document, characters=tuple(designs.values()), prefabs=prefabs, entities=entities)
+        ),
     )
 
 

@@ -39,7 +39,8 @@ def with_moves_refitted(
     If `is_same`, the character is the one that `old` has, and whatever still works on it is left alone.
     """
     new = replace(new, player=_with_edits_for_moves(new.player, builder))
-    placed = [entity for entity in new.entities if _own_moves(entity)]
+    parts = (part for prefab in new.prefabs for part in prefab.entities)
+    placed = [entity for entity in (*new.entities, *parts) if _own_moves(entity)]
     if not (new.player.moves or placed or states_made_for_moves(new.player.animator)):
         return new, []
     refit = _Refit(old.player, new.player, builder, moves_file, is_same)
@@ -53,7 +54,8 @@ def with_moves_refitted(
 
     player = replace(refit.player, moves=tuple(moves[each] for each in new.player.moves))
     entities = tuple(map(refitted, new.entities)) if placed else new.entities
-    return replace(new, player=player, entities=entities), list(dict.fromkeys(refit.notes))
+    prefabs = tuple(replace(each, entities=tuple(map(refitted, each.entities))) for each in new.prefabs)
+    return replace(new, player=player, entities=entities, prefabs=prefabs), list(dict.fromkeys(refit.notes))
 
 
 def _with_edits_for_moves(player: Player, builder: ModelBuilder) -> Player:

@@ -43,17 +43,23 @@ class Motion(enum.Enum):
 class BodySettings(Settings, frozen=True, kw_only=True, omit_defaults=True):
     """Everything about a body but its shape and where it is. `add_body` takes these as keywords."""
 
-    motion: Annotated[Motion, about("Static never moves, kinematic is moved by you, dynamic by forces")] = (
-        Motion.DYNAMIC
-    )
-    layer: Annotated[Name, about("The body's collision layer; by default static or moving")] | None = None
+    motion: Annotated[
+        Motion, about("Static never moves, kinematic follows a path or code, and dynamic obeys forces")
+    ] = Motion.DYNAMIC
+    layer: (
+        Annotated[Name, about("Its collision layer; by default static, or moving if it can move")] | None
+    ) = None
     mass: (
-        Annotated[float, number(0.001, 1e7, "The body's mass; by default 200 kg a cubic metre", "kg")] | None
+        Annotated[float, number(0.001, 1e7, "The body's mass; by default 200 kg for each cubic metre", "kg")]
+        | None
     ) = None
     friction: Annotated[
-        float, number(0, 10, "The surface's grip; two that touch use their geometric mean", slider=(0, 1.5))
+        float,
+        number(0, 10, "The surface's grip: 0 is ice. Two surfaces use their geometric mean", slider=(0, 1.5)),
     ] = 0.5
-    restitution: Annotated[float, number(0, 1, "The surface's bounce; two that touch use the greater")] = 0.0
+    restitution: Annotated[
+        float, number(0, 1, "Restitution: 0 never bounces, and 1 loses nothing. Two surfaces use the greater")
+    ] = 0.0
     linear_damping: Annotated[float, number(0, 50, "The drag on the body's motion", "1/s", slider=(0, 5))] = (
         0.05
     )
@@ -63,10 +69,14 @@ class BodySettings(Settings, frozen=True, kw_only=True, omit_defaults=True):
     gravity_scale: Annotated[
         float, number(-100, 100, "Multiplies the world's gravity for this body", slider=(-1, 3))
     ] = 1.0
-    ccd: Annotated[bool, about("Sweep the body, so that it cannot pass through thin walls")] = False
-    sensor: Annotated[bool, about("Report what enters and leaves instead of colliding")] = False
+    ccd: Annotated[bool, about("Keep a fast body from passing through thin walls, at some cost")] = False
+    sensor: Annotated[
+        bool, about("Make it a sensor, which reports what enters and leaves, and blocks nothing")
+    ] = False
     can_sleep: Annotated[bool, about("Stop simulating the body while it rests")] = True
-    user_data: Annotated[int, Meta(ge=0, le=2**63 - 1, description="A number for your own use")] = 0
+    user_data: Annotated[
+        int, Meta(ge=0, le=2**63 - 1, description="A number that Cinder ignores, for your own code")
+    ] = 0
 
 
 _FLOATS = ("friction", "restitution", "linear_damping", "angular_damping", "gravity_scale")

@@ -27,7 +27,9 @@ class CharacterSettings(Settings, frozen=True, kw_only=True):
     """A character's size and how it moves. Any of these settings can be changed while it runs."""
 
     walk_speed: Annotated[float, _speed("The speed while walk is held", 4)] = 1.5
-    run_speed: Annotated[float, _speed("The speed with the stick fully over", 10)] = 4.0
+    run_speed: Annotated[
+        float, _speed("The speed with a move key held, or the stick pushed all the way", 10)
+    ] = 4.0
     sprint_speed: Annotated[float, _speed("The speed while sprint is held", 15)] = 6.5
     crouch_speed: Annotated[float, _speed("The speed while crouched", 4)] = 1.2
 
@@ -93,7 +95,7 @@ class CharacterSettings(Settings, frozen=True, kw_only=True):
     ] = 0.1
     climb_kept: Annotated[
         float,
-        number(0, 1, "The share of its upward speed on a slope that is added to a jump", "x", group="Jump"),
+        number(0, 1, "How much of its upward speed on a slope is added to a jump", "x", group="Jump"),
     ] = 0.5
 
     height: Annotated[

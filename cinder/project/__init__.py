@@ -20,6 +20,7 @@ from cinder.project._index import SceneIndex
 from cinder.project._limits import Limit
 from cinder.project._merge import Clash, Merge, merge_documents
 from cinder.project._move import HitVolume, Move, MoveWindow
+from cinder.project._prefab import Prefab
 from cinder.project._project import (
     Project,
     example_names,
@@ -57,6 +58,7 @@ __all__ = [
     "PhysicsSettings",
     "PlacedModel",
     "Player",
+    "Prefab",
     "Project",
     "RagdollDesign",
     "SceneIndex",

@@ -37,6 +37,8 @@ class _Names(Struct, frozen=True):
     """Those of the player's graph."""
     designs: dict[str, frozenset[str]]
     """The states of each character design's graph, by the design's ID."""
+    prefabs: dict[str, frozenset[str]]
+    """The parts of each prefab other than its root, by the prefab's ID."""
 
 
 def validated(document: Document) -> Document:
@@ -71,9 +73,12 @@ def _amended(base: Document, document: Document, gone: list[int], changed: Mappi
     sound = {row: each.shape for row, each in changed.items() if _keeps_its_shape(each, base)}
     unchecked = (replace(each, shape=Box()) if row in sound else each for row, each in changed.items())
     designs = () if document.characters is base.characters else document.characters
+    prefabs = () if document.prefabs is base.prefabs else document.prefabs
     try:
         part = checked(
-            replace(document, characters=designs, entities=tuple(unchecked)), Document, named=False
+            replace(document, characters=designs, prefabs=prefabs, entities=tuple(unchecked)),
+            Document,
+            named=False,
         )
     except BadValueError:
         # Checking them all gives the error the entity's index in the whole list.
@@ -118,13 +123,18 @@ def _with_references_checked(document: Document, base: Document | None) -> Docum
     if len(scene) != len(entities):
         _unique(("entities",), (entity.id for entity in entities))
     suspects: Iterable[Entity] = entities
-    if base is not None and names == _names_in(base):
+    has_same_names = base is not None and names == _names_in(base)
+    if base is not None and has_same_names:
         suspects = _affected(base, document)
+    if base is None or not has_same_names or base.prefabs is not document.prefabs:
+        _check_prefabs(names, document)
     solid = _Solid(document)
     for entity in suspects:
         _check_entity(names, entity, solid, (each.id for each in entities if each.has_body))
         if entity.parent is not None:
             _check_ancestry(document, entity)
+        if entity.instance is not None:
+            _check_part(names, document, entity)
     _passed.append(document)
     return document
 
@@ -137,7 +147,7 @@ def _affected(old: Document, new: Document) -> list[Entity]:
         rows.update(map(scene.row, scene.joined_to(was.id)))
         if was.id not in scene:
             rows.update(map(scene.row, scene.children(was.id)))
-        elif scene[was.id].parent != was.parent:
+        elif (scene[was.id].parent, scene[was.id].prefab) != (was.parent, was.prefab):
             rows.update(map(scene.row, scene.family(was.id)))
     return [new.entities[row] for row in sorted(rows)]
 
@@ -155,6 +165,7 @@ class _Solid:
 def _names_in(document: Document) -> _Names:
     audio = document.audio
     _unique(("characters",), (each.id for each in document.characters))
+    _unique(("prefabs",), (each.id for each in document.prefabs))
     return _Names(
         materials=_unique(("audio", "materials"), (each.id for each in audio.materials)),
         buses=frozenset(["master", *(bus.id for bus in audio.mixer.buses)]),
@@ -163,6 +174,7 @@ def _names_in(document: Document) -> _Names:
         layers=_unique(("physics", "collision", "layers"), document.physics.collision.layers),
         states=_states_of(document.player.animator),
         designs={each.id: _states_of(each.animator) for each in document.characters},
+        prefabs={each.id: frozenset(part.id for part in each.entities[1:]) for each in document.prefabs},
     )
 
 
@@ -192,6 +204,7 @@ def _check_settings(document: Document) -> _Names:
 
 def _check_entity(names: _Names, entity: Entity, solid: Container[str], offered: Iterable[str]) -> None:
     try:
+        _refer(("prefab",), "prefab", entity.prefab, names.prefabs)
         _refer(("material",), "material", entity.material, names.materials)
         for part in entity.part_materials:
             _refer(("part_materials",), "material", part.material, names.materials)
@@ -217,6 +230,35 @@ def _check_entity(names: _Names, entity: Entity, solid: Container[str], offered:
     except BadValueError:  # `located` is entered only now, since a large scene would pay for each entry
         with located("entities", ItemId(entity.id)):
             raise
+
+
+def _check_prefabs(names: _Names, document: Document) -> None:
+    for prefab in document.prefabs:
+        solid = [each.id for each in prefab.entities if each.has_body]
+        with located("prefabs", ItemId(prefab.id)):
+            for part in prefab.entities:
+                _check_entity(names, part, solid, solid)
+
+
+def _check_part(names: _Names, document: Document, entity: Entity) -> None:
+    """Checks that an entity is under its instance's root, and follows a part that no other there does."""
+    scene, id, place = document.scene, str(entity.instance), ("entities", ItemId(entity.id))
+    if id not in scene or scene[id].prefab not in names.prefabs:
+        roots = [each.id for each in document.entities if each.prefab in names.prefabs]
+        if id in scene:
+            _refer(("entities", ItemId(id), "prefab"), "prefab", scene[id].prefab, names.prefabs)
+        _refer((*place, "instance"), "prefab instance", id, roots)
+    prefab = str(scene[id].prefab)
+    _refer(
+        (*place, "part"), f"entity in the prefab {quoted(prefab)} named", entity.part, names.prefabs[prefab]
+    )
+    if all(each.id != id for each in scene.ancestors(entity.id)):
+        _refuse(
+            place, f"it is a part of the prefab instance {quoted(id)}; keep it there, or unpack that first."
+        )
+    for other in map(scene.__getitem__, scene.family(id)):
+        if other.part == entity.part and other.instance == id and other is not entity:
+            _refuse((*place, "part"), f"{quoted(other.id)} is that part already; remove one of the two.")
 
 
 def _states_of(graph: AnimatorGraph) -> frozenset[str]:

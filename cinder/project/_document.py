@@ -21,8 +21,11 @@ from cinder.project._fit import BorrowedClips, Facing, Fit, Scale
 from cinder.project._index import SceneIndex, index_of
 from cinder.project._limits import Limit
 from cinder.project._move import MOST_MOVES, Move
+from cinder.project._prefab import Prefab
 
-Pull = Annotated[float, number(-1000, 1000, "Gravity on bodies; a character's follows from its jump", "m/s²")]
+Pull = Annotated[
+    float, number(-1000, 1000, "Gravity on props; a character's comes from its jump settings", "m/s²")
+]
 
 RuleName = Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]{0,199}\Z")]
 _Scalar: TypeAlias = (
@@ -53,7 +56,9 @@ class CharacterBase(Settings, frozen=True, kw_only=True):
     ] = ZERO
     hidden: Annotated[tuple[Bone, ...], about("Meshes that are not drawn, by name or node index")] = ()
     attachments: Annotated[tuple[BoneAttachment, ...], about("Models and shapes on its bones")] = ()
-    material: Annotated[Name, about("What its feet are made of, for routing footsteps")] | None = None
+    material: (
+        Annotated[Name, about("What its feet are made of, which chooses its footstep sounds")] | None
+    ) = None
     character: CharacterSettings = CharacterSettings()
     moves: Annotated[
         tuple[Move, ...], Meta(max_length=MOST_MOVES), about("What it can do besides run and jump")
@@ -67,7 +72,7 @@ class Player(CharacterBase, frozen=True):
 
     position: Annotated[Point, about("Where its feet start", "m")] = ZERO
     heading_degrees: Annotated[
-        float, number(-360, 360, "Its starting turn about +Y; at zero it faces -Z", "°")
+        float, number(-360, 360, "The way that it faces at the start; at zero, along -Z", "°")
     ] = 0.0
 
 
@@ -133,7 +138,9 @@ class Document(Settings, frozen=True, kw_only=True):
     """
 
     name: Name = "Untitled"
-    seed: Annotated[int, Meta(ge=0, le=2**63 - 1, description="The seed of every random choice")] = 1
+    seed: Annotated[
+        int, Meta(ge=0, le=2**63 - 1, description="The same seed gives the same random choices")
+    ] = 1
     player: Player
     camera: CameraSettings = CameraSettings()
     physics: PhysicsSettings = PhysicsSettings()
@@ -143,6 +150,7 @@ class Document(Settings, frozen=True, kw_only=True):
         tuple[CharacterDesign, ...], about("The designs that give placed characters models of their own")
     ] = ()
     ragdolls: tuple[RagdollDesign, ...] = ()
+    prefabs: Annotated[tuple[Prefab, ...], about("Templates of entities, which their instances follow")] = ()
     entities: tuple[Entity, ...] = ()
     limits: Annotated[tuple[Limit, ...], about("Limits on the figures of takes, for `cinder check`")] = ()
     rules: Annotated[

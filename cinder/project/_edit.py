@@ -7,9 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cinder._errors import BadValueError, Place, quoted, suggest
-from cinder._schema import item_ids
+from cinder._schema import checked, item_ids
 from cinder.project._checks import validated, with_entity
 from cinder.project._document import Document
+from cinder.project._prefab import following
 
 KeyPath: TypeAlias = str | Place
 
@@ -25,7 +26,10 @@ def get_value(document: Document, path: KeyPath) -> Any:
 
 
 def set_value(document: Document, path: KeyPath, value: object) -> Document:
-    """Returns a validated document with a new value at a path, which is given as for `get_value`."""
+    """Returns a validated document with a new value at a path, which is given as for `get_value`.
+
+    A change under "prefabs" reaches their instances too, but for the values that those override.
+    """
     keys = _keys(path)
     if (
         len(keys) == 2 and keys[0] == "rules"
@@ -39,6 +43,9 @@ def set_value(document: Document, path: KeyPath, value: object) -> Document:
             new = _replaced(*steps[depth], new)
         except BadValueError as error:  # from a check between the fields of what holds it
             raise BadValueError(str(error), place=keys[:depth]) from None
+    if keys[:1] == ("prefabs",):
+        prefabs = checked(replace(new, characters=(), entities=()), Document, named=False).prefabs
+        new = replace(new, prefabs=prefabs, entities=following(new.entities, document.prefabs, prefabs))
     return with_entity(document, int(steps[1][1]), new) if in_entity else validated(new)
 
 

@@ -14,25 +14,32 @@ from cinder.audio import AudioListener, AudioSource, ImpactEmitter, PartMaterial
 from cinder.physics import BodySettings, CharacterSettings, JointSettings, Motion, Shape
 from cinder.project._move import MOST_MOVES, Move
 
-Color = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z", description="sRGB, as #rrggbb")]
+Color = Annotated[
+    str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z", description="The colour that it is drawn in: sRGB, as #rrggbb")
+]
 
 
 class Mover(Settings, frozen=True, kw_only=True, omit_defaults=True):
     """How a kinematic entity moves from where it is placed. Travel, orbit and spin add up."""
 
-    travel: Annotated[Point, about("It goes this far and back once a period", "m")] = ZERO
-    orbit_radius: Annotated[float, number(0, 10_000, "It circles its place once a period", "m")] = 0.0
-    period: Annotated[float, number(0.1, 3600, "The time of one trip or one orbit", "s", slider=(1, 20))] = (
-        6.0
-    )
-    eased: Annotated[bool, about("Slow down at each end of the travel, rather than reverse at once")] = True
+    travel: Annotated[
+        Point, about("The far end of its path, measured from its place along the world's axes", "m")
+    ] = ZERO
+    orbit_radius: Annotated[
+        float, number(0, 10_000, "The radius of a circle that it goes round, about its place", "m")
+    ] = 0.0
+    period: Annotated[
+        float,
+        number(0.1, 3600, "The time that it takes to go there and back, or once round", "s", slider=(1, 20)),
+    ] = 6.0
+    eased: Annotated[bool, about("Slow down at each end of the path, rather than reverse at once")] = True
     spin_degrees: Annotated[Point, about("How fast it turns about each of the world's axes", "°/s")] = ZERO
 
 
 class Attachment(Settings, frozen=True, kw_only=True, omit_defaults=True):
     """A joint from an entity to another or to the world. Its anchors and axis are in the entity's space."""
 
-    to: Annotated[Name, about("The entity that it is joined to; left out, the world")] | None = None
+    to: Annotated[Name, about("The other body of the joint; without one, it is the world")] | None = None
     joint: Annotated[JointSettings, about("How the two may move against each other")]
 
 
@@ -42,7 +49,7 @@ class PlacedModel(Settings, frozen=True, kw_only=True, omit_defaults=True):
     path: Annotated[ModelPath, about("A glTF, VRM or FBX file")]
     scale: Annotated[float, number(1e-4, 1e4, "Multiplies its size", "x", slider=(0.1, 10))] = 1.0
     collider: Annotated[
-        Literal["hull", "mesh"], about("Collide as its convex hull, or as its own triangles")
+        Literal["hull", "mesh"], about("A convex hull can be dynamic; a triangle mesh is exact, but cannot")
     ] = "hull"
 
 
@@ -53,25 +60,32 @@ class Character(Settings, frozen=True, kw_only=True, omit_defaults=True):
     """
 
     design: (
-        Annotated[Name, about("One of the document's characters, for its model; left out, the player's")]
+        Annotated[Name, about("The character design that gives it a model; by default it has the player's")]
         | None
     ) = None
     behaviour: Annotated[
         Literal["stand", "patrol", "follow", "mirror"],
         about("Stand still, walk to and fro, follow the player, or take the player's input"),
     ] = "stand"
-    patrol: Annotated[Point, about("A patrol goes this far from its place, and back", "m")] = (0.0, 0.0, -4.0)
-    controller: (
-        Annotated[CharacterSettings, about("How it moves; left out, as its design or the player")] | None
-    ) = None
-    animator: Annotated[AnimatorGraph, about("Its graph; left out, its design's or the player's")] | None = (
-        None
+    patrol: Annotated[Point, about("Where a patrol turns back, measured from its place", "m")] = (
+        0.0,
+        0.0,
+        -4.0,
     )
+    controller: (
+        Annotated[
+            CharacterSettings, about("Its own speeds and jump; by default its design's or the player's")
+        ]
+        | None
+    ) = None
+    animator: (
+        Annotated[AnimatorGraph, about("Its own state graph; by default its design's or the player's")] | None
+    ) = None
     moves: (
         Annotated[
             tuple[Move, ...],
             Meta(max_length=MOST_MOVES),
-            about("Its moves; left out, its design's or the player's"),
+            about("Its own moves; by default its design's or the player's"),
         ]
         | None
     ) = None
@@ -81,20 +95,22 @@ class Entity(Settings, frozen=True, kw_only=True, omit_defaults=True):
     """One thing that is placed in the scene: an ID, a transform, and optional components such as a shape."""
 
     id: Annotated[Name, about("What other entities, commands and takes know it by")]
-    name: Annotated[str, Meta(max_length=200, description="What it is listed as; left out, its ID")] = ""
-    parent: Annotated[Name, about("The entity that its position and angles are measured from")] | None = None
+    name: Annotated[str, Meta(max_length=200, description="What it is listed as; by default its ID")] = ""
+    parent: Annotated[Name, about("The entity that its position and rotation are relative to")] | None = None
     position: Annotated[Point, about("Its offset from its parent, or else from the world's origin", "m")] = (
         ZERO
     )
-    angles: Annotated[Point, about("Its turn about X, Y and Z; Z is applied first, then X, then Y", "°")] = (
-        ZERO
-    )
-    shape: Annotated[Shape, about("What it collides and is drawn as")] | None = None
+    angles: Annotated[
+        Point, about("Euler angles about X, Y and Z; Z is applied first, then X, then Y", "°")
+    ] = ZERO
+    shape: Annotated[Shape, about("Its collider, which is also what is drawn")] | None = None
     model: Annotated[PlacedModel, about("A model, in place of a shape")] | None = None
     body: BodySettings = BodySettings()
-    ragdoll: Annotated[Name, about("One of the document's ragdolls, in place of a shape")] | None = None
+    ragdoll: Annotated[Name, about("One of the project's ragdolls, in place of a shape")] | None = None
     character: Annotated[Character, about("A character, in place of a shape")] | None = None
-    material: Annotated[Name, about("What it sounds like; without one it is silent")] | None = None
+    material: (
+        Annotated[Name, about("What it sounds like when hit or walked on; without one it is silent")] | None
+    ) = None
     part_materials: Annotated[
         tuple[PartMaterial, ...], about("Parts of its shape that have another material")
     ] = ()
@@ -106,6 +122,9 @@ class Entity(Settings, frozen=True, kw_only=True, omit_defaults=True):
     mover: Mover | None = None
     attachments: Annotated[tuple[Attachment, ...], about("Joints to other entities, or to the world")] = ()
     sign: Annotated[str, Meta(max_length=80, description="Text that floats at its position")] = ""
+    prefab: Annotated[Name, about("The prefab of which this entity is the root of an instance")] | None = None
+    instance: Annotated[Name, about("The root of the prefab instance that this entity is in")] | None = None
+    part: Annotated[Name, about("The entity of that instance's prefab that this one follows")] | None = None
 
     @property
     def label(self) -> str:
@@ -138,6 +157,10 @@ class Entity(Settings, frozen=True, kw_only=True, omit_defaults=True):
         spans = sorted((each.first, each.first + each.count) for each in self.part_materials)
         if twice := [start for (_, end), (start, _) in itertools.pairwise(spans) if start < end]:
             raise BadValueError(f"part_materials gives part {twice[0]} two materials; keep one.")
+        if (self.instance is None) != (self.part is None) or (self.prefab and self.instance):
+            raise BadValueError(
+                "give an instance's root only `prefab`, and its other entities both `instance` and `part`."
+            )
         if self.model and (self.shape or self.ragdoll):
             raise BadValueError(
                 f"it has both a model and a {'shape' if self.shape else 'ragdoll'}; remove one."

@@ -5,6 +5,7 @@ import logging
 import re
 from collections import deque
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,9 +18,11 @@ from cinder.input import InputMap
 from cinder.project._assets import relinked
 from cinder.project._document import Document
 from cinder.project._entity import Entity
+from cinder.project._prefab_reading import is_linked
+from cinder.project._prefab_writing import collapsed
 from cinder.project._reading import VERSION, VERSION_KEY, parse, read_table
 from cinder.project._toml._layout import Section, joined, masked, rows_of, split_sections
-from cinder.project._toml._writer import dumps, table_of
+from cinder.project._toml._writer import Row, dumps, table_of
 
 _log = logging.getLogger("cinder")
 _ENTITIES = ("entities",)
@@ -87,13 +90,25 @@ def _edited(text: str, old: Document, new: Document, file: Path) -> str:
 
     with contextlib.suppress(ValueError, LookupError, TypeError):  # what tomlkit and the reader raise
         sections = split_sections(text)
-        known = dict(zip(map(_own_text, rows_of(sections, _ENTITIES)), old.entities, strict=False))
-        edited = edited_text(sections, old, new)
-        if _means(edited, new, known):
-            return edited
+        if old.prefabs or new.prefabs:
+            edited = edited_text(sections, _as_written(text, old), collapsed(new))
+            if _with_slashes(parse(edited)) == _with_slashes(new):
+                return edited
+        else:
+            known = dict(zip(map(_own_text, rows_of(sections, _ENTITIES)), old.entities, strict=False))
+            edited = edited_text(sections, old, new)
+            if _means(edited, new, known):
+                return edited
     _log.warning(f"{printable(file)}: its layout could not be kept. Its comments are now at its end.")
     comments = (text[found.start() : found.end()] for found in re.finditer("#+", masked(text)))
     return afresh(new) + "".join(f"\n{comment}" for comment in comments) + "\n"
+
+
+def _as_written(text: str, document: Document) -> Document:
+    """Returns the document that a text means, with its prefab instances as that text has them."""
+    rows = read_table(text).get("entities", ())
+    entities: list[Any] = [Row(row) if is_linked(row) else document.scene[row["id"]] for row in rows]
+    return replace(document, entities=tuple(entities))
 
 
 def _means(text: str, document: Document, known: dict[str, Entity]) -> bool:
@@ -124,9 +139,9 @@ def _own_text(row: list[Section]) -> str:
 
 
 def afresh(document: Document) -> str:
-    table = table_of(document)
+    table = table_of(collapsed(document))
     del table["bindings"]
-    for key in ("limits", "characters"):
+    for key in ("limits", "characters", "prefabs"):
         if not table[key]:
             del table[key]  # so that a [[limits]] table, say, can be added by hand
     return dumps({VERSION_KEY: VERSION, **table})

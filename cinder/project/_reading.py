@@ -8,6 +8,7 @@ from typing import Any
 from cinder._errors import BadValueError, printable, quoted
 from cinder.project._checks import from_table
 from cinder.project._document import Document
+from cinder.project._prefab_reading import expanded
 
 BINDINGS_FILE = "bindings.txt"
 VERSION_KEY = "cinder_project"
@@ -54,7 +55,7 @@ def parse(text: str) -> Document:
         raise BadValueError(f"this is version {version}, from a newer Cinder. Upgrade Cinder to open it.")
     if "bindings" in table:
         raise BadValueError(f"bindings: these belong in {BINDINGS_FILE}; move them there.")
-    return from_table(table)
+    return from_table(expanded(table))
 
 
 def read_table(text: str) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from cinder.sim._internal import touched_by_player
 from cinder.takes._changes import changes_between
 
 _PARTED, _OFF_PATH = 0.002, 0.1  # metres; the first is just over what storing whole millimetres loses
-_CANNOT_STEER = ("entities", "camera", "audio", "crowd", "seed")
+_CANNOT_STEER = ("entities", "prefabs", "camera", "audio", "crowd", "seed")
 _MOST_NAMED = 3
 
 

@@ -288,7 +288,7 @@ def test_reset_puts_back_the_default_and_typing_stays_in_range(open_sandbox):
     ui.drag("entities.box.position.0", (0.5, 0.5), (1, 0.5), (1.5, 0.5))
     assert ui.editor.doc.current.scene["box"].position[0] > 0.1
     ui.editor.doc.undo()
-    assert ui.editor.doc.history.undo_label == "Reset restitution of box"
+    assert ui.editor.doc.history.undo_label == "Reset bounciness of box"
 
 
 def test_an_edit_that_cannot_run_is_undone_and_delete_in_another_panel_spares_the_selection(open_sandbox):

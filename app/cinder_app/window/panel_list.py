@@ -37,7 +37,10 @@ from cinder_panels.scene import InspectorPanel, LayersPanel, OutlinerPanel, Scen
 from cinder_panels.scene.actions import SceneActions
 from cinder_panels.scene.menu import SceneMenu
 from cinder_panels.scene.palette import PiecePalette
+from cinder_panels.scene.paths import PathHandles
+from cinder_panels.scene.placement import Placement
 from cinder_panels.scene.possession import Possession
+from cinder_panels.scene.prefab_actions import PrefabActions
 from cinder_panels.state.connections import Connections
 from cinder_panels.timeline import TimelinePanel
 from cinder_panels.timing import TimingPanel
@@ -79,22 +82,26 @@ def create_panels(editor: Editor, services: PanelServices) -> list[PanelEntry]:
     files = FileSlots(doc, chooser, soundscape, notices)
     connections = Connections(doc, editor.rules, inputs, window)
 
-    actions = SceneActions(doc, sim, view, selection, notices, window)
-    palette = PiecePalette(doc, sim, view, selection, actions)
-    menu = SceneMenu(
-        doc, view, selection, window, actions, palette, Possession(doc, selection, inputs, notices)
+    placement = Placement(doc, sim, view, notices)
+    actions = SceneActions(doc, sim, view, selection, notices, window, placement)
+    palette = PiecePalette(doc, placement, view, selection, actions)
+    prefabs, possession = (
+        PrefabActions(doc, selection, notices, actions),
+        Possession(doc, selection, inputs, notices),
     )
+    menu = SceneMenu(doc, view, selection, window, actions, palette, possession, prefabs)
     fitter = Fitter(doc, sim, fitting, notices, window)
 
     toolbar, grabber = Toolbar(doc, transport, view), Grabber(transport, view, notices)
-    tools = SceneTools(doc, sim, transport, view, selection, inputs, notices, window, actions, palette)
+    paths = PathHandles(doc, view, selection, placement)
+    tools = SceneTools(doc, sim, transport, view, selection, inputs, notices, window, actions, palette, paths)
     bones = BoneOverlay(sim, view, fitting)
     viewport = ViewportPanel(
         doc, transport, view, inputs, renderer, editor.times, toolbar, grabber, tools, bones
     )
 
     library = AssetLibrary(doc, sim, view, fitting, notices, window, services.opened_models, fitter)
-    placer = Placer(doc, sim, view, selection, notices)
+    placer = Placer(doc, sim, view, selection, notices, placement)
     designs = DesignFitter(doc, sim, notices, library.jobs, palette, actions)
     assets = AssetsPanel(doc, fitting, renderer, notices, window, chooser, library, placer, designs)
 
@@ -125,7 +132,7 @@ def create_panels(editor: Editor, services: PanelServices) -> list[PanelEntry]:
         PanelEntry(MovesPanel(doc, transport, view, selection, inputs, notices, window, files), "left"),
         PanelEntry(
             InspectorPanel(
-                doc, selection, window, files, actions, DesignForm(designs, chooser, library.play_as)
+                doc, selection, window, files, actions, DesignForm(designs, chooser, library.play_as), prefabs
             ),
             "left",
         ),

@@ -40,6 +40,10 @@ def changes(old: Table, new: Table) -> Iterator[Change]:
         yield from (Change(key, old.get(key), new.get(key), is_implied=key not in new) for key in differing)
     elif isinstance(old, Struct) and isinstance(new, Struct):
         yield from _changed_fields(old, new)
+    else:  # an entity has joined or left a prefab instance, which changes what a missing key means
+        table = plain(new)
+        keys = dict.fromkeys([*table, *(old if isinstance(old, dict) else old.__struct_fields__)])
+        yield from (Change(key, None, table.get(key), is_implied=key not in table) for key in keys)
 
 
 def _changed_fields(old: Struct, new: Struct) -> Iterator[Change]:
@@ -88,7 +92,7 @@ def _id(item: object) -> object:
 
 
 def _without_id(item: Any) -> object:
-    return None if _id(item) is None else replace(item, id="renamed")
+    return None if _id(item) is None or isinstance(item, dict) else replace(item, id="renamed")
 
 
 def _name(item: object) -> object:

@@ -14,8 +14,20 @@ from cinder._schema import describe_fields
 from cinder.project._document import CharacterBase
 
 _WIDEST_LINE = 110
-SECTIONED_ROWS = ("characters",)
+SECTIONED_ROWS = ("characters", "prefabs")
 """The lists whose rows are too large for inline tables, and so are written with headers, as `[player]` is."""
+
+
+class Row(dict[str, Any]):
+    """A row of a list of tables that no struct describes, with its values as they are written."""
+
+    @property
+    def id(self) -> object:
+        """The row's ID, by which it is matched with its earlier text."""
+        return self.get("id")
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(self.id)
 
 
 def table_of(settings: Struct) -> dict[str, Any]:
@@ -70,7 +82,7 @@ def is_rows(name: str, value: object) -> bool:
     if not value or not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
         return False
     is_nested = any(isinstance(inner, dict | list) for item in value for inner in item.values())
-    return is_nested or name in ("player.moves", "characters.moves")
+    return is_nested or name in ("player.moves", "characters.moves", "prefabs.entities")
 
 
 def _pairs(table: Mapping[str, Any]) -> str:

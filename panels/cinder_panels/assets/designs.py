@@ -44,9 +44,7 @@ class DesignFitter:
 
         def add(document: Document, design: str) -> None:
             entity = Entity(id=design, character=Character(design=design, behaviour="patrol"))
-            new = edits.added(document, [entity.placed_at(self._palette.free_place().transform)])
-            if self._doc.try_edit(f"Place {design}", lambda: new):
-                self._actions.select(new.entities[-1].id)
+            if self._palette.place(document, [entity], f"Place {design}"):
                 then()
 
         self._with_design_of(model, add)
@@ -122,7 +120,7 @@ class DesignFitter:
         design = design_named(document, id)
         assert design
         # The others' files may be missing, and the sandbox goes on without them.
-        self._sim.preload(replace(self._doc.playable, characters=(design,), entities=()))
+        self._sim.preload(replace(self._doc.playable, characters=(design,), prefabs=(), entities=()))
         return design, document
 
     def _report(self, design: CharacterDesign) -> None:

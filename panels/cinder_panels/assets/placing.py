@@ -8,6 +8,7 @@ import numpy as np
 from cinder import Simulation, printable
 from cinder.physics import BodySettings, Motion
 from cinder.project import Entity, PlacedModel, set_value
+from cinder_panels.scene.placement import Placement
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.jobs import Finish, Jobs, Progress
 from cinder_panels.state.notices import Notices
@@ -25,8 +26,15 @@ class Placer:
     """Adds a previewed model to the document as an entity, ahead of the player."""
 
     def __init__(
-        self, doc: OpenDocument, sim: Simulation, view: ViewportState, selection: Selection, notices: Notices
+        self,
+        doc: OpenDocument,
+        sim: Simulation,
+        view: ViewportState,
+        selection: Selection,
+        notices: Notices,
+        placement: Placement,
     ) -> None:
+        self._placement = placement
         self._doc = doc
         self._sim = sim
         self._view = view
@@ -39,9 +47,10 @@ class Placer:
         scale = 0.01 if size.max() > (_LONGEST_LEVEL if level else _LONGEST_PROP) else 1.0
         ahead = self._view.ahead
         spot = self._sim.player.position + ahead * (_GAP + scale * np.abs(ahead) @ size / 2)
-        spot += (0, _LEVEL_LIFT if level else _PROP_DROP, 0) - scale * np.array(
-            [middle[0], preview.low[1], middle[2]]
-        )
+        spot += (0, _LEVEL_LIFT, 0) - scale * np.array([middle[0], preview.low[1], middle[2]])
+        if not level:
+            spot = self._placement.free_ground(scale * np.array([preview.low, preview.high]))
+            spot += (0, _PROP_DROP, 0)
         sound = "stone_ground" if level else "wood_prop"
         name = printable(preview.model.path.stem)[:100]
 

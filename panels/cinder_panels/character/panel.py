@@ -70,7 +70,9 @@ def _presets(doc: OpenDocument, settings: CharacterSettings) -> None:
     opened = imgui.begin_combo("##preset", current or "Custom")
     if not opened:
         widgets.mark("presets")
-        widgets.tooltip("Sets the speeds, the handling and the jump. The body stays as it is.")
+        widgets.tooltip(
+            "Sets the speeds, the handling and the jump. The settings under Body stay as they are."
+        )
         return
     for name in PRESETS:
         if imgui.selectable(name, name == current)[0]:
@@ -124,8 +126,10 @@ def _jump_arc(settings: CharacterSettings) -> None:
         if shown:
             widgets.curve(times, heights, theme.EMBER, fill=0.18)
             widgets.curve(tap_times, tap_heights, theme.DIM)
-    widgets.tooltip("Height against time on flat ground, with jump held (orange) and tapped (grey).")
+    widgets.tooltip(
+        "A jump's height over time, held (orange) and tapped (grey).", "The length is at the run speed."
+    )
     _caption(
-        f"{air_time:.2f} s, {air_time * settings.run_speed:.1f} m at a run",
-        f"a tap: {tap_heights.max():.2f} m",
+        f"{air_time:.2f} s, {air_time * settings.run_speed:.1f} m long",
+        f"tapped: {tap_heights.max():.2f} m high",
     )

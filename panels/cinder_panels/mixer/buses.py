@@ -9,9 +9,10 @@ from imgui_bundle import imgui
 from msgspec.structs import replace
 
 from cinder.audio import BusSettings, Ducking
-from cinder.project import get_value
+from cinder.project import Entity, get_value
 from cinder_panels import widgets
 from cinder_panels.state.document import KeyPath, OpenDocument
+from cinder_panels.state.entities import with_each_entity
 from cinder_panels.state.naming import bus_names
 from cinder_panels.widgets import fields, theme
 
@@ -64,13 +65,16 @@ def _remove_bus(doc: OpenDocument, gone: BusSettings) -> None:
         materials=tuple(map(moved, audio.materials)),
         chime=moved(audio.chime),
     )
-    entities = tuple(
-        each
-        if (source := moved(each.audio_source)) is each.audio_source
-        else replace(each, audio_source=source)
-        for each in document.entities
+
+    def rerouted(entity: Entity) -> Entity:
+        source = moved(entity.audio_source)
+        return entity if source is entity.audio_source else replace(entity, audio_source=source)
+
+    doc.edit(
+        (),
+        with_each_entity(replace(document, audio=audio), rerouted),
+        f"Remove the bus {gone.name or gone.id}",
     )
-    doc.edit((), replace(document, audio=audio, entities=entities), f"Remove the bus {gone.name or gone.id}")
 
 
 def draw_bus(doc: OpenDocument, id: str) -> None:

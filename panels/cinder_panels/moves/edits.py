@@ -71,7 +71,10 @@ def with_preset(project: Project, owner: KeyPath, name: str) -> tuple[Document, 
     def added_to(settings: Player) -> AddedMove:
         """Presets are made for a player, so the owner stands in for it."""
         return add_move(
-            replace(project, document=replace(document, player=settings, characters=(), entities=())), name
+            replace(
+                project, document=replace(document, player=settings, characters=(), prefabs=(), entities=())
+            ),
+            name,
         )
 
     settings, base = settings_at(document, owner), base_of(own) if isinstance(own, Character) else owner

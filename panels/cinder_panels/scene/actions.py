@@ -1,22 +1,20 @@
 """What the menus, the keys and the panels do with the selection."""
 
-import math
-
 import numpy as np
 from imgui_bundle import imgui
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from cinder import Simulation
+from cinder.project import Document
 from cinder.sim import Overlays, build_render_scene
-from cinder_panels.scene import edits
+from cinder_panels.scene import clipboard, edits
+from cinder_panels.scene.placement import CORNERS, Placement
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.notices import Notices
 from cinder_panels.state.selection import PLAYER, Selection
 from cinder_panels.state.viewport import ViewportState
 from cinder_panels.state.window import WindowRequests
-
-_CORNERS = np.indices((2, 2, 2)).reshape(3, -1).T
-_GAP, _WIDEST_STEP = 0.25, 8.0
 
 
 class SceneActions:
@@ -30,6 +28,7 @@ class SceneActions:
         selection: Selection,
         notices: Notices,
         window: WindowRequests,
+        placement: Placement,
     ) -> None:
         self._doc = doc
         self._sim = sim
@@ -37,6 +36,7 @@ class SceneActions:
         self._selection = selection
         self._notices = notices
         self._window = window
+        self._placement = placement
         self.inspected_at = -2
         """The last frame in which the Inspector was drawn."""
 
@@ -67,23 +67,50 @@ class SceneActions:
         chosen = self._selection.ids
         return tuple(each for id in chosen for each in ([PLAYER] if id is PLAYER else scene.family(id)))
 
-    def delete(self) -> None:
+    def delete(self, verb: str = "Delete") -> None:
         """Deletes the selected entities and their children."""
         ids = self._selection.entities
-        if self._doc.try_edit(f"Delete {self.described()}", lambda: edits.deleted(self._doc.current, ids)):
-            self._selection.ids = ()
+        if self._doc.try_edit(f"{verb} {self.described()}", lambda: edits.deleted(self._doc.current, ids)):
+            root = self._selection.prefab_being_edited
+            self._selection.ids = (root,) if root and root in self._doc.current.scene else ()
 
     def duplicate(self) -> None:
         """Puts a copy of the selection beside it, since two bodies in one place would fly apart."""
-        low, high = self.bounds()
-        right = self._view.camera.axes[:, 0]
-        axis = 0 if abs(right[0]) > abs(right[2]) else 2
-        offset = np.eye(3)[axis] * math.copysign(
-            round(min(high[axis] - low[axis], _WIDEST_STEP) + _GAP, 2), right[axis]
-        )
+        scene = self._doc.current.scene
+        roots = edits.outermost(self._doc.current, self._selection.entities)
+        tops = [replace(scene[id], parent=None).placed_at(scene.transform(id)) for id in roots]
+        below = [scene[id] for root in roots for id in scene.family(root)[1:]]
+        offset = self._placement.beside(self._placement.box_of([*tops, *below]))
         new, copies = edits.duplicated(self._doc.current, self._selection.entities, offset)
         if self._doc.try_edit(f"Duplicate {self.described()}", lambda: new):
             self._selection.ids = tuple(copies)
+
+    def copy(self) -> None:
+        """Puts the selected entities and their children on the clipboard."""
+        imgui.set_clipboard_text(clipboard.as_text(self._doc.project, self._selection.entities))
+        self._notices.tell(f"Copied {self.described()}.")
+
+    def cut(self) -> None:
+        """Puts the selection on the clipboard, and deletes it."""
+        imgui.set_clipboard_text(clipboard.as_text(self._doc.project, self._selection.entities))
+        self.delete("Cut")
+
+    def paste(self) -> None:
+        """Adds the entities that are on the clipboard, in view and clear of others, and selects them."""
+        if (content := clipboard.from_text(imgui.get_clipboard_text() or "")) is None:
+            self._notices.tell("The clipboard holds no entities. Select some, and copy them.", is_error=True)
+            return
+        count, told = len(self._doc.current.entities), list[str]()
+
+        def pasted() -> Document:
+            document, entities, changes = clipboard.taken_into(self._doc.project, content)
+            told.extend(changes)
+            return edits.added(document, self._placement.pasted(entities))
+
+        if self._doc.try_edit("Paste", pasted):
+            self.select(*(each.id for each in self._doc.current.entities[count:] if each.parent is None))
+            if told:
+                self._notices.tell(" ".join(told))
 
     def group(self) -> None:
         """Puts the selected entities under a new one."""
@@ -133,5 +160,5 @@ class SceneActions:
 
 
 def _corners(low: object, high: object, transforms: NDArray[np.floating]) -> NDArray[np.floating]:
-    corners = np.column_stack([np.where(_CORNERS, np.asarray(high), np.asarray(low)), np.ones(8)])
+    corners = np.column_stack([np.where(CORNERS, np.asarray(high), np.asarray(low)), np.ones(8)])
     return np.asarray(np.einsum("nij,cj->nci", transforms.reshape(-1, 3, 4), corners).reshape(-1, 3))

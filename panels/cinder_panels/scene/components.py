@@ -42,8 +42,8 @@ def _is_empty(entity: Entity) -> bool:
     return not (entity.has_body or entity.ragdoll or entity.character)
 
 
-_ONE_FORM = "An entity is one of a shape, a model, a ragdoll or a character."
-_NO_BODY = "It needs a shape or a model."
+_ONE_FORM = "An entity can have only one of these: a shape, a model, a ragdoll or a character."
+_NO_BODY = "Add a shape or a model first."
 
 _SPECIAL = {
     "shape": Component("Shape", lambda _: Box(), _is_empty, _ONE_FORM),

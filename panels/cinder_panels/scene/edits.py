@@ -10,6 +10,7 @@ from cinder import BadValueError, printable
 from cinder.physics import Distance, LayerConfig
 from cinder.project import Attachment, CharacterDesign, Document, Entity
 from cinder_panels.scene.scaling import scaled, vector
+from cinder_panels.state.entities import with_each_entity
 from cinder_panels.state.move_lists import without_missing_states
 from cinder_panels.state.naming import free_name
 
@@ -35,15 +36,21 @@ def added(document: Document, entities: Sequence[Entity]) -> Document:
     ids: dict[str, str] = {}
     given: set[str] = set()
     for entity in entities:
-        ids[entity.id] = free_name(entity.id, document.scene, given)
+        wanted = f"{ids[entity.instance]}/{entity.part}" if entity.instance in ids else entity.id
+        ids[entity.id] = free_name(wanted if len(wanted) < 180 else entity.id, document.scene, given)
         given.add(ids[entity.id])
 
     def renamed(id: str | None) -> str | None:
         return ids.get(id or "", id)
 
+    def relinked(entity: Entity) -> Entity:
+        if entity.instance not in ids:  # a part that is copied without its root is an ordinary entity
+            return unlinked(entity) if entity.instance else entity
+        return replace(entity, instance=ids[entity.instance], name=entity.label)
+
     new = (
         replace(
-            each,
+            relinked(each),
             id=ids[each.id],
             parent=renamed(each.parent),
             attachments=tuple(replace(joint, to=renamed(joint.to)) for joint in each.attachments),
@@ -51,6 +58,11 @@ def added(document: Document, entities: Sequence[Entity]) -> Document:
         for each in entities
     )
     return replace(document, entities=(*document.entities, *new))
+
+
+def unlinked(entity: Entity) -> Entity:
+    """Returns the entity as one that belongs to no prefab instance."""
+    return replace(entity, prefab=None, instance=None, part=None)
 
 
 def duplicated(document: Document, ids: Collection[str], offset: ArrayLike) -> tuple[Document, list[str]]:
@@ -147,9 +159,9 @@ def with_layer_renamed(document: Document, old: str, new: str | None) -> Documen
         layers=tuple(names[name] for name in config.layers if name in names),
         pairs=tuple((names[a], names[b]) for a, b in config.pairs if a in names and b in names),
     )
-    members = (each for each in document.entities if each.body.layer == old)
-    document = with_entities(
-        document, (replace(each, body=replace(each.body, layer=new)) for each in members)
+    document = with_each_entity(
+        document,
+        lambda each: replace(each, body=replace(each.body, layer=new)) if each.body.layer == old else each,
     )
     return replace(document, physics=replace(document.physics, collision=config))
 
@@ -180,6 +192,11 @@ def with_design(document: Document, entities: Iterable[Entity], design: str | No
 
 def without_design(document: Document, design: str) -> Document:
     """Returns the document without a character design. Its characters go back to the player's model."""
-    users = (each for each in document.entities if each.character and each.character.design == design)
+
+    def without(entity: Entity) -> Entity:
+        if not entity.character or entity.character.design != design:
+            return entity
+        return replace(entity, character=replace(entity.character, design=None, animator=None))
+
     kept = tuple(each for each in document.characters if each.id != design)
-    return replace(with_design(document, users, None), characters=kept)
+    return replace(without_missing_states(with_each_entity(document, without)), characters=kept)

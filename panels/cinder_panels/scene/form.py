@@ -13,6 +13,7 @@ from msgspec import NODEFAULT, Struct, inspect
 from cinder import printable
 from cinder_panels import widgets
 from cinder_panels.scene.schema import FieldSpec, converted, following, initial, specs_of, struct_spec
+from cinder_panels.scene.wording import choice_of, when_not_set
 from cinder_panels.state.document import KeyPath
 from cinder_panels.widgets import fields, theme
 from cinder_panels.widgets.file_slots import FileSlots
@@ -39,6 +40,8 @@ class Form:
     """Returns the text to show for such a name."""
     files: FileSlots | None = None
     """Draws "Choose a file…" under each setting that takes a file."""
+    overridden: Collection[KeyPath] = ()
+    """The paths of the values that differ from their prefab's, whose labels are blue."""
 
     def rows(
         self, path: KeyPath, owner: Struct, only: Collection[str] = (), but: Collection[str] = ()
@@ -88,7 +91,7 @@ class Form:
         if len(spec.variants) > 1:
             width = self.caption(path, FieldSpec("type", spec.kind, spec.help), value)
             tags = {str(each.tag): each for each in spec.variants}
-            present, texts = str(value.__struct_config__.tag), {tag: fields.title(tag) for tag in tags}
+            present, texts = str(value.__struct_config__.tag), {tag: choice_of(tag) for tag in tags}
             if (tag := widgets.choice(fields.mark_name((*path, "type")), present, texts, width)) != present:
                 self.change(
                     path, lambda: converted(value, self.initial(path, struct_spec(tags[tag]))), "Type", None
@@ -113,13 +116,16 @@ class Form:
         share = min(max(share, wanted / max(width, 1)), share + _LABEL_STRETCH)
         room = width * share - widgets.em(1.2 if can_reset else 0.3)
         imgui.align_text_to_frame_padding()
-        imgui.text_unformatted(widgets.elided(spec.title, room))
-        widgets.tooltip(spec.tip, spec.hint)
+        is_overridden = path in self.overridden
+        widgets.colored(widgets.elided(spec.title, room), theme.BLUE if is_overridden else theme.TEXT)
+        widgets.tooltip(
+            spec.tip, "This instance overrides its prefab's value." if is_overridden else spec.hint
+        )
         if can_reset:
             imgui.same_line(0, 0)
             imgui.set_cursor_pos_x(start + room)
             if _small_button(
-                icons.ICON_FA_ROTATE_LEFT, f"reset {fields.mark_name(path)}", "Back to the default"
+                icons.ICON_FA_ROTATE_LEFT, f"reset {fields.mark_name(path)}", "Reset to the default"
             ):
                 self._reset(path, spec)
         imgui.same_line(0, 0)
@@ -132,12 +138,14 @@ class Form:
     def _switch(self, path: KeyPath, spec: FieldSpec, value: object, width: float) -> float:
         changed, is_given = imgui.checkbox("##given", value is not None)
         widgets.mark(f"give {fields.mark_name(path)}")
-        widgets.tooltip(spec.tip, "Tick it to give a value of your own.")
+        widgets.tooltip(spec.tip, "Tick the box to set it yourself.")
         if changed:
             self.change(path, lambda: self.initial(path, spec) if is_given else None, spec.title, None)
         imgui.same_line(0, widgets.em(0.3))
         if value is None:
-            widgets.colored("not set", theme.DIM)
+            widgets.colored(
+                widgets.elided(when_not_set(spec.name), imgui.get_content_region_avail().x), theme.DIM
+            )
         return width - imgui.get_frame_height() - widgets.em(0.3)
 
     def _control(self, path: KeyPath, spec: FieldSpec, value: Any, width: float) -> None:
@@ -151,9 +159,7 @@ class Form:
             options = list(kind.cls) if isinstance(kind, inspect.EnumType) else kind.values
             by_text = {str(each.value if isinstance(each, enum.Enum) else each): each for each in options}
             present = next(text for text, each in by_text.items() if each == value)
-            new = by_text[
-                widgets.choice(name, present, {text: fields.title(text) for text in by_text}, width)
-            ]
+            new = by_text[widgets.choice(name, present, {text: choice_of(text) for text in by_text}, width)]
         elif isinstance(kind, inspect.StrType):
             new = _color(name, value, width) if kind.pattern else widgets.finished_text(name, value, width)
         elif spec.is_vector:

@@ -12,12 +12,16 @@ from cinder import printable
 from cinder.project import Character, CharacterDesign, Document, Entity
 from cinder_panels import widgets
 from cinder_panels.panel import Panel
-from cinder_panels.scene import components
+from cinder_panels.scene import components, prefab_rows
 from cinder_panels.scene.actions import SceneActions
 from cinder_panels.scene.components import COMPONENTS
 from cinder_panels.scene.edits import design_named, without_design
 from cinder_panels.scene.form import Choices, Form
+from cinder_panels.scene.prefab_actions import PrefabActions
+from cinder_panels.scene.prefabs import root_of
 from cinder_panels.scene.schema import spec_of
+from cinder_panels.scene.slope_rows import draw_slope
+from cinder_panels.scene.slopes import slope_of
 from cinder_panels.state.document import KeyPath, OpenDocument
 from cinder_panels.state.naming import bus_names
 from cinder_panels.state.selection import PLAYER, Selection
@@ -28,11 +32,11 @@ from cinder_panels.widgets.file_slots import FileSlots
 _USUAL = ("motion", "layer", "mass", "friction", "restitution", "sensor")
 _OF_A_DESIGN = ("offset", "material", "character", "animator")
 _NONE = {
-    "design": "The player's",
+    "design": "Same as the player",
     "to": "The world",
-    "layer": "By its motion",
-    "route_map": "The project's",
-    "material": "Silent",
+    "layer": "Automatic",
+    "route_map": "Default routes",
+    "material": "None (silent)",
 }
 
 
@@ -59,7 +63,9 @@ class InspectorPanel(Panel):
         files: FileSlots,
         actions: SceneActions,
         designs: DesignRows,
+        prefabs: PrefabActions,
     ) -> None:
+        self._prefabs = prefabs
         self._doc = doc
         self._selection = selection
         self._window = window
@@ -83,7 +89,14 @@ class InspectorPanel(Panel):
         else:
             if len(chosen) > 1:
                 widgets.note(f"{len(chosen):,} are selected. These are the settings of the last.")
-            _draw_entity(self._doc, self._window, self._designs, form, document.scene[id])
+            if root := root_of(document.scene[id]):
+                found = self._prefabs.overrides(root)
+                form.overridden = {("entities", each.entity.id, *each.keys) for each in found}
+                is_editing = self._selection.prefab_being_edited == root
+                prefab_rows.draw_instance(self._doc, self._prefabs, root, is_editing=is_editing)
+                imgui.separator()
+            if id in self._doc.current.scene:  # reverting may have removed it
+                _draw_entity(self._doc, self._window, self._designs, form, self._doc.current.scene[id])
 
 
 def _draw_world(doc: OpenDocument, window: WindowRequests, form: Form) -> None:
@@ -101,21 +114,23 @@ def _draw_world(doc: OpenDocument, window: WindowRequests, form: Form) -> None:
         form.rows(("audio",), document.audio, only=("chime",))
     if _section("Ragdolls and crowd"):
         form.rows((), document, only=("ragdolls", "crowd") if document.crowd else ("ragdolls",))
+    if _section("Prefabs"):
+        prefab_rows.draw_list(doc)
 
 
 def _draw_player(doc: OpenDocument, window: WindowRequests, designs: DesignRows, form: Form) -> None:
     player = doc.current.player
-    widgets.note("The player. It goes back to this place when the scene is reset.")
+    widgets.note("The player. It starts at this position, and returns there on a reset.")
     form.rows(("player",), player, only=("position", "heading_degrees", "material"))
     if _section("Model"):
         widgets.note(printable(doc.project.path_of(player.model).name), theme.TEXT)
         designs.draw_model_button(PLAYER)
     if _section("Character"):
         form.rows(("player", "character"), player.character)
-        _link(window, "Its moves…", "Moves")
+        _link(window, "Edit its moves…", "Moves")
     if _section("Animator"):
         form.rows(("player", "animator"), player.animator)
-        _link(window, "Edit it as a graph…", "Graph")
+        _link(window, "Open the Graph…", "Graph")
 
 
 def _draw_entity(
@@ -129,25 +144,30 @@ def _draw_entity(
     if (name := widgets.finished_text(fields.mark_name((*path, "name")), entity.label, -1)) is not None:
         doc.edit((*path, "name"), "" if name == entity.id else name, f"Rename {entity.label}")
     widgets.tooltip(
-        "Its name. Joints, takes and code know it by its ID, which stays.", f"ID: {printable(entity.id)}"
+        "Its name. Renaming is safe, since joints, takes and code use its ID.", f"ID: {printable(entity.id)}"
     )
     form.rows(path, entity, only=("parent", "position", "angles"))
+    if (slope := slope_of(entity.shape)) and _section("Stairs" if slope.steps else "Ramp"):
+        draw_slope(
+            doc, entity, slope, is_overridden=any(each[:3] == (*path, "shape") for each in form.overridden)
+        )
     for field, component in COMPONENTS.items():
         if value := getattr(entity, field):
             remove = partial(components.without_component, doc.current, entity.id, field)
-            if _section(component.title, partial(doc.try_edit, f"Remove {component.title.lower()}", remove)):
+            remover = partial(doc.try_edit, f"Remove {component.title.lower()}", remove)
+            if _section(component.title, remover, at_first=not (slope and field == "shape")):
                 if field == "character":
                     designs.draw_model_button(entity.id)
                 _draw_component(form, entity, field, value)
                 if field == "character":
-                    _link(window, "Its moves…", "Moves")
+                    _link(window, "Edit its moves…", "Moves")
             if field == "character" and (design := design_named(doc.current, value.design)):
                 _draw_design(doc, designs, form, design, is_listed=False)
-            if field in ("shape", "model") and _section("Body"):
+            if field in ("shape", "model") and _section("Physics body"):
                 form.rows((*path, "body"), entity.body, only=_USUAL)
-                if _section("More of the body", at_first=False):
+                if _section("Advanced physics", at_first=False):
                     form.rows((*path, "body"), entity.body, but=_USUAL)
-    if (entity.has_body or entity.ragdoll) and _section("Material"):
+    if (entity.has_body or entity.ragdoll) and _section("Look and sound"):
         looks = () if entity.model else ("color", "finish")
         form.rows(path, entity, only=("material", *looks, *(("part_materials",) if entity.has_body else ())))
     imgui.spacing()
@@ -206,7 +226,7 @@ def _draw_adder(doc: OpenDocument, entity: Entity) -> None:
 def _section(title: str, remove: Callable[[], object] | None = None, *, at_first: bool = True) -> bool:
     flags = imgui.TreeNodeFlags_.allow_overlap | (imgui.TreeNodeFlags_.default_open if at_first else 0)
     right = imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x
-    is_open = imgui.collapsing_header(title, flags)
+    is_open = imgui.collapsing_header(title if at_first else f"{title}##folded", flags)
     widgets.mark(f"component section {title}")
     if remove:
         imgui.same_line(right - widgets.em(1.5))

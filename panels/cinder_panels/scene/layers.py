@@ -30,7 +30,9 @@ class LayersPanel(Panel):
         config = self._doc.current.physics.collision
         imgui.begin_disabled(len(config.layers) >= _MOST)
         if widgets.button(
-            f"{icons.ICON_FA_PLUS} Add a layer", "add layer", tip="It collides with all, at first."
+            f"{icons.ICON_FA_PLUS} Add a layer",
+            "add layer",
+            tip="A new layer collides with every layer, until you untick some.",
         ):
             name = free_name("layer", config.layers)
             layers = (*config.layers, name)

@@ -2,10 +2,12 @@
 
 from functools import partial
 
+from cinder import printable
 from cinder_panels.scene.actions import SceneActions
 from cinder_panels.scene.palette import PiecePalette
 from cinder_panels.scene.pieces import PIECES
 from cinder_panels.scene.possession import Possession
+from cinder_panels.scene.prefab_actions import PrefabActions
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.menu_command import MenuCommand
 from cinder_panels.state.selection import Selection, Tool
@@ -29,6 +31,7 @@ class SceneMenu:
         actions: SceneActions,
         palette: PiecePalette,
         possession: Possession,
+        prefabs: PrefabActions,
     ) -> None:
         self._doc = doc
         self._view = view
@@ -37,6 +40,7 @@ class SceneMenu:
         self._actions = actions
         self._palette = palette
         self._possession = possession
+        self.prefabs = prefabs
 
     def selection_commands(self) -> list[MenuCommand]:
         """Returns the commands that act on the selection."""
@@ -44,11 +48,14 @@ class SceneMenu:
         ids = self._selection.entities
         some, nested = bool(ids), any(id in scene and scene[id].parent for id in ids)
         return [
+            MenuCommand("Edit", "Cut", self._actions.cut, "Ctrl+X", some, panels=SCENE_PANELS),
+            MenuCommand("Edit", "Copy", self._actions.copy, "Ctrl+C", some, panels=SCENE_PANELS),
+            MenuCommand("Edit", "Paste", self._actions.paste, "Ctrl+V", panels=SCENE_PANELS),
             MenuCommand("Scene", "Rename", self._actions.rename, "F2", some, panels=SCENE_PANELS),
             MenuCommand("Scene", "Duplicate", self._actions.duplicate, "Ctrl+D", some, panels=SCENE_PANELS),
             MenuCommand("Scene", "Delete", self._actions.delete, "Delete", some, panels=SCENE_PANELS),
             MenuCommand("Scene", "Group", self._actions.group, "Ctrl+G", some, panels=SCENE_PANELS),
-            MenuCommand("Scene", "Move out of its parent", partial(self._actions.reparent, None), "", nested),
+            MenuCommand("Scene", "Clear parent", partial(self._actions.reparent, None), "", nested),
             MenuCommand(
                 "Scene",
                 "Frame the selection",
@@ -58,6 +65,7 @@ class SceneMenu:
                 other_shortcut="F",
                 panels=SCENE_PANELS,
             ),
+            *self.prefabs.commands(),
             *self._possession.commands(),
         ]
 
@@ -77,6 +85,12 @@ class SceneMenu:
             ),
             *(
                 MenuCommand(
+                    "Scene/Add", f"Add prefab {printable(each.id)}", partial(self._palette.add_instance, each)
+                )
+                for each in self._doc.current.prefabs
+            ),
+            *(
+                MenuCommand(
                     "Scene/Tool",
                     f"{tool.capitalize()} tool",
                     partial(setattr, self._selection, "tool", tool),
@@ -86,8 +100,8 @@ class SceneMenu:
                 )
                 for tool, key in TOOL_KEYS.items()
             ),
-            toggle("snapping", "Snap to steps"),
-            toggle("local_axes", "Use its own axes"),
+            toggle("snapping", "Snap"),
+            toggle("local_axes", "Use local axes"),
             MenuCommand("Scene", "Select all", self._actions.select_all, "Ctrl+A", panels=SCENE_PANELS),
             *self.selection_commands(),
             MenuCommand(

@@ -13,6 +13,7 @@ from cinder_panels.panel import Panel
 from cinder_panels.scene.actions import SceneActions
 from cinder_panels.scene.menu import SceneMenu
 from cinder_panels.scene.palette import POPUP, PiecePalette
+from cinder_panels.scene.prefabs import root_of
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.menu_command import MenuCommand
 from cinder_panels.state.selection import PLAYER, Selection
@@ -25,6 +26,7 @@ _DEEPEST_INDENT = 8
 def icon_of(entity: Entity) -> str:
     """Returns the icon for an entity's most telling component."""
     kinds = (
+        (entity.prefab, icons.ICON_FA_CUBES),
         (entity.character, icons.ICON_FA_PERSON_WALKING),
         (entity.ragdoll, icons.ICON_FA_PERSON_FALLING),
         (entity.has_body and entity.body.sensor, icons.ICON_FA_BELL),
@@ -68,6 +70,7 @@ class OutlinerPanel(Panel):
     def update(self) -> None:
         scene = self._doc.current.scene
         self._selection.ids = tuple(id for id in self._selection.ids if id is PLAYER or id in scene)
+        self._menu.prefabs.update()
 
     def commands(self) -> list[MenuCommand]:
         return self._menu.scene_commands()
@@ -170,8 +173,9 @@ class OutlinerPanel(Panel):
             (icons.ICON_FA_GAMEPAD, "Player") if id is PLAYER else (icon_of(scene[id]), scene[id].label)
         )
         widgets.draw_text(icon, x + em * 0.5, y, theme.DIM, 0.5)
+        ink = theme.BLUE if id is not PLAYER and root_of(scene[id]) else theme.TEXT
         widgets.draw_text(
-            widgets.elided(printable(label), low.x + width - x - em * 1.4), x + em * 1.3, y, theme.TEXT
+            widgets.elided(printable(label), low.x + width - x - em * 1.4), x + em * 1.3, y, ink
         )
         if id is not PLAYER and scene.children(id) and not self._search:
             caret = icons.ICON_FA_CARET_DOWN if id in self._open else icons.ICON_FA_CARET_RIGHT

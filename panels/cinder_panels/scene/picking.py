@@ -110,7 +110,7 @@ class Picker:
             return (PLAYER,)
         found = sim.entity_of(hit.body) if hit else None
         if found and found[0] not in self._doc.current.scene:
-            self._notices.tell("That was thrown into the running scene, and is no part of the project.")
+            self._notices.tell("That was spawned while playing. It is not saved, so it cannot be edited.")
             return ()
         return (found[0],) if found else ()
 

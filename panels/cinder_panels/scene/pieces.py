@@ -15,7 +15,6 @@ from cinder.physics import (
     Capsule,
     Compound,
     Cone,
-    ConvexHull,
     Cylinder,
     Distance,
     Hinge,
@@ -28,12 +27,12 @@ from cinder.physics import (
     Weld,
 )
 from cinder.project import Attachment, Character, Document, Entity, Mover, RagdollDesign, load_example
+from cinder_panels.scene.slopes import Slope
 from cinder_panels.state.naming import material_if_known
 
 _STATIC, _KINEMATIC = BodySettings(motion=Motion.STATIC), BodySettings(motion=Motion.KINEMATIC)
-_STEPS, _RISE, _TREAD = 6, 0.2, 0.35
 
-WEDGE = ConvexHull(tuple((x, y, z) for x in (-1.0, 1.0) for y, z in ((0.0, 1.5), (0.0, -1.5), (1.2, -1.5))))
+WEDGE = Slope(rise=1.2, run=3.0).shape
 
 
 @dataclass(frozen=True)
@@ -109,14 +108,6 @@ def _joint(id: str, tip: str, joint: JointSettings, shape: Shape, at: tuple[floa
     )
 
 
-def _stairs() -> Compound:
-    heights = [round(_RISE * (step + 1) / 2, 4) for step in range(_STEPS)]
-    depths = [round(_TREAD * (_STEPS / 2 - step - 0.5), 4) for step in range(_STEPS)]
-    return Compound(
-        tuple(Part(Box((1.0, y, _TREAD / 2)), (0.0, y, z)) for y, z in zip(heights, depths, strict=True))
-    )
-
-
 _UP = (0.0, 1.0, 0.0)
 _PLANK = Box((0.06, 0.6, 0.06))
 
@@ -132,17 +123,17 @@ PIECES: Mapping[str, Piece] = {
     ),
     "Stairs": _scenery(
         icons.ICON_FA_STAIRS,
-        "Six steps of 20 cm. Scale it for another rise or tread.",
-        Entity(id="stairs", shape=_stairs(), body=_STATIC, color="#e2672f"),
+        "Six steps of 20 cm. The Inspector sets their rise, run and angle.",
+        Entity(id="stairs", shape=Slope(rise=1.2, run=2.1, steps=6).shape, body=_STATIC, color="#e2672f"),
     ),
     "Ramp": _scenery(
         icons.ICON_FA_MOUNTAIN,
-        "A slope of 22°. Scale it for another.",
+        "A slope of 22°. The Inspector sets its rise, run and angle.",
         Entity(id="ramp", shape=WEDGE, body=_STATIC, color="#2f9e96"),
     ),
     "Platform": _scenery(
         icons.ICON_FA_ELEVATOR,
-        "A lift, which carries whatever stands on it or is its child.",
+        "A moving platform, which carries whatever stands on it. Drag the end of its path.",
         Entity(
             id="platform",
             position=(0, 0.1, 0),
@@ -153,17 +144,35 @@ PIECES: Mapping[str, Piece] = {
         ),
     ),
     "Hinge": _joint(
-        "hinge", "Turns about an axis.", Hinge(anchor=(-0.45, 0, 0)), Box((0.4, 0.9, 0.03)), (-0.35, 1.1, 0)
+        "hinge",
+        "A hinge joint, which turns about one axis.",
+        Hinge(anchor=(-0.45, 0, 0)),
+        Box((0.4, 0.9, 0.03)),
+        (-0.35, 1.1, 0),
     ),
-    "Ball": _joint("ball joint", "Turns freely.", BallJoint(anchor=_UP), _PLANK, (0, 1.2, 0)),
-    "Cone": _joint("cone", "Swings only so far.", Cone(anchor=_UP), _PLANK, (0, 1.2, 0)),
+    "Ball": _joint(
+        "ball joint", "A ball joint, which turns any way.", BallJoint(anchor=_UP), _PLANK, (0, 1.2, 0)
+    ),
+    "Cone": _joint(
+        "cone", "A ball joint that swings only within a cone.", Cone(anchor=_UP), _PLANK, (0, 1.2, 0)
+    ),
     "Slider": _joint(
-        "slider", "Slides along an axis.", Slider(limits=(-0.4, 0.4)), Box((0.15, 0.4, 0.15)), (-0.25, 1.8, 0)
+        "slider",
+        "A joint that slides along one axis.",
+        Slider(limits=(-0.4, 0.4)),
+        Box((0.15, 0.4, 0.15)),
+        (-0.25, 1.8, 0),
     ),
     "Distance": _joint(
-        "rod", "A rod, or with limits a rope.", Distance(other_anchor=(0, 1.2, 0)), Sphere(0.25), (0, 1, 0)
+        "rod",
+        "A joint that keeps a distance: a rod or, with limits, a rope.",
+        Distance(other_anchor=(0, 1.2, 0)),
+        Sphere(0.25),
+        (0, 1, 0),
     ),
-    "Weld": _joint("weld", "Allows no movement.", Weld(), Box((0.25, 0.25, 0.25)), (-0.2, 1.95, 0)),
+    "Weld": _joint(
+        "weld", "A fixed joint, which allows no movement.", Weld(), Box((0.25, 0.25, 0.25)), (-0.2, 1.95, 0)
+    ),
     "Character": Piece(
         "Characters",
         icons.ICON_FA_PERSON_WALKING,
@@ -189,7 +198,7 @@ PIECES: Mapping[str, Piece] = {
     "Sensor": Piece(
         "Others",
         icons.ICON_FA_BELL,
-        "A space that reports what enters and leaves.",
+        "A trigger volume, which reports what enters and leaves.",
         lambda _: [
             Entity(
                 id="sensor",
@@ -213,6 +222,9 @@ PIECES: Mapping[str, Piece] = {
         lambda _: [Entity(id="sign", position=(0, 2, 0), sign="Sign")],
     ),
     "Empty": Piece(
-        "Others", icons.ICON_FA_FOLDER, "Holds other entities, or components.", lambda _: [Entity(id="group")]
+        "Others",
+        icons.ICON_FA_FOLDER,
+        "An empty entity, to group others under or to add components to.",
+        lambda _: [Entity(id="group")],
     ),
 }

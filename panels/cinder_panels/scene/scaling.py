@@ -74,11 +74,15 @@ def _shape(shape: Shape, factors: Factors) -> Shape:
             return Compound(tuple(_part(part, factors) for part in shape.parts))
 
 
-def _part(part: Part, factors: Factors) -> Part:
-    rotation = np.divide(part.rotation, np.linalg.norm(part.rotation))
+def rotation_matrix(quaternion: tuple[float, float, float, float]) -> Factors:
+    """Returns the 3x3 matrix of a quaternion of any length."""
+    rotation = np.divide(quaternion, np.linalg.norm(quaternion))
     twice = 2 * np.cross(rotation[:3], np.eye(3))
-    axes = np.eye(3) + rotation[3] * twice + np.cross(rotation[:3], twice)
-    stretch = np.linalg.norm(axes * factors, axis=1)
+    return np.asarray(np.eye(3) + rotation[3] * twice + np.cross(rotation[:3], twice)).T
+
+
+def _part(part: Part, factors: Factors) -> Part:
+    stretch = np.linalg.norm(rotation_matrix(part.rotation).T * factors, axis=1)
     return replace(part, shape=_shape(part.shape, stretch), position=vector(factors * part.position))
 
 

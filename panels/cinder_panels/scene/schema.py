@@ -11,6 +11,7 @@ from msgspec import NODEFAULT, Struct, inspect, structs
 from cinder.audio import PartMaterial
 from cinder.physics import Box, Compound, ConvexHull, HeightField, Part, RagdollPart, TriangleMesh
 from cinder_panels.scene.pieces import WEDGE
+from cinder_panels.scene.wording import label_of
 from cinder_panels.state.document import KeyPath
 from cinder_panels.state.naming import free_name
 from cinder_panels.widgets import fields
@@ -47,7 +48,7 @@ class FieldSpec:
     @property
     def title(self) -> str:
         """The label to show."""
-        return self.label or fields.title(self.name)
+        return self.label or label_of(self.name)
 
     def titled(self, label: str) -> "FieldSpec":
         """Returns a copy with another label."""

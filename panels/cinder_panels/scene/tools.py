@@ -6,12 +6,13 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from cinder import Simulation
+from cinder import Simulation, printable
 from cinder_panels import widgets
 from cinder_panels.scene.actions import SceneActions
 from cinder_panels.scene.gizmo import Gizmo
 from cinder_panels.scene.menu import TOOL_KEYS
 from cinder_panels.scene.palette import POPUP, PiecePalette
+from cinder_panels.scene.paths import PathHandles
 from cinder_panels.scene.picking import Picker
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.notices import Notices
@@ -51,7 +52,9 @@ class SceneTools:
         window: WindowRequests,
         actions: SceneActions,
         palette: PiecePalette,
+        paths: PathHandles,
     ) -> None:
+        self._paths = paths
         self._doc = doc
         self._view = view
         self._selection = selection
@@ -74,7 +77,10 @@ class SceneTools:
             free.dolly(self._view.camera, self._view.follow.zoom)
             self._view.follow.zoom = 1
         self._picker.draw_markers(origin, size)
+        self._view.aspect = size[0] / size[1]
+        self._paths.draw(origin, size)
         has_pointer = self._gizmo.draw(origin, size)
+        self._draw_prefab_frame(origin, size)
         _draw_buttons(
             self._view, self._selection, self._notices, self._actions, self._palette, origin, size[1]
         )
@@ -108,6 +114,18 @@ class SceneTools:
             free.move(self._view.camera, way * speed * min(io.delta_time, 0.25))
             self._window.animating = True
 
+    def _draw_prefab_frame(self, origin: ImVec2, size: tuple[int, int]) -> None:
+        """Frames the picture while a prefab is being edited, since a change then reaches other instances."""
+        root, scene = self._selection.prefab_being_edited, self._doc.current.scene
+        if root is None or root not in scene:
+            return
+        canvas, color = imgui.get_window_draw_list(), theme.packed(theme.BLUE)
+        text = widgets.elided(f"Editing the prefab {printable(str(scene[root].prefab))}", size[0] / 2)
+        middle, half = origin.x + size[0] / 2, imgui.calc_text_size(text).x / 2 + widgets.em(0.6)
+        canvas.add_rect(origin, origin + ImVec2(*size), color, thickness=widgets.em(0.3))
+        canvas.add_rect_filled((middle - half, origin.y), (middle + half, origin.y + widgets.em(1.6)), color)
+        widgets.draw_text(text, middle, origin.y + widgets.em(0.3), theme.BACKDROP, 0.5)
+
     def _outline(self) -> None:
         (selection, roots) = self._outlined_for
         now = self._selection.ids, self._doc.current.scene.children(None)
@@ -138,17 +156,17 @@ def _draw_buttons(
         at.y = corner.y + 2
         return widgets.button(icon, name, on=on, width=side, tip=tip)
 
-    if button(icons.ICON_FA_PLUS, "palette", "Add a shape, stairs, a joint, a character…"):
+    if button(icons.ICON_FA_PLUS, "palette", "Add a shape, stairs, a joint, a character, a prefab…"):
         imgui.open_popup(POPUP)
     for tool, (icon, tip) in _TOOLS.items():
         gap = 0.4 if tool == "select" else 0
         if button(icon, f"tool {tool}", f"{tip} ({TOOL_KEYS[tool]})", on=selection.tool == tool, gap=gap):
             selection.tool = tool
-    tip = "Snap to steps, or hold Ctrl while dragging. Right-click to set the steps."
+    tip = "Snap while dragging; holding Ctrl does so too. Right-click to set the increments."
     selection.snapping ^= button(icons.ICON_FA_MAGNET, "snap", tip, on=selection.snapping, gap=0.4)
     if imgui.is_item_clicked(imgui.MouseButton_.right):
         imgui.open_popup("steps")
-    tip = "Move and rotate along the selection's own axes, rather than the world's"
+    tip = "Move and rotate along the selection's local axes, rather than the world's"
     selection.local_axes ^= button(icons.ICON_FA_CUBE, "local axes", tip, on=selection.local_axes)
     tip = "Free camera (Ctrl+E). Hold the right button and use the move keys to fly; the middle button pans."
     if button(icons.ICON_FA_VIDEO, "free camera", tip, on=bool(view.free_camera), gap=0.4):

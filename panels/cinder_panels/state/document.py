@@ -39,6 +39,8 @@ class OpenDocument:
         """The last document that the simulation would not take, and that was undone for it."""
         self.complete: Callable[[Document, Document], tuple[Document, list[str]]] = lambda _, new: (new, [])
         """Given the documents before and after an edit, it adds what follows from it, and says what."""
+        self.follow_up: Callable[[Document], Document] = lambda new: new
+        """Passes an edit of a prefab's instance on to the prefab, while that is being edited."""
         self.side_effects: SideEffects | None = None
         self._notices = notices
 
@@ -61,7 +63,7 @@ class OpenDocument:
         """
         old, lines = self.current, list[str]()
         try:
-            new = set_value(old, path, value)
+            new = self.follow_up(set_value(old, path, value))
             if not as_given and new.player.animator is not old.player.animator:
                 new, lines = self.complete(old, new)
                 lines += side_effects.of_graph_edit(old, new)

@@ -59,14 +59,20 @@ def with_each_move(document: Document, change: Callable[[KeyPath, Move], Move]) 
         moves = holder.moves and tuple(change(owner, each) for each in holder.moves)
         return holder if moves == holder.moves else replace(holder, moves=moves)
 
-    def changed_entity(entity: Entity) -> Entity:
-        character = entity.character and changed(("entities", entity.id, "character"), entity.character)
+    def changed_entity(entity: Entity, *within: str) -> Entity:
+        character = entity.character and changed(
+            (*within, "entities", entity.id, "character"), entity.character
+        )
         return entity if character is entity.character else replace(entity, character=character)
 
     parts = {
         "player": changed(PLAYER, document.player),
         "characters": tuple(changed(("characters", each.id), each) for each in document.characters),
         "entities": tuple(map(changed_entity, document.entities)),
+        "prefabs": tuple(
+            replace(each, entities=tuple(changed_entity(part, "prefabs", each.id) for part in each.entities))
+            for each in document.prefabs
+        ),
     }
     return replace(document, **{name: new for name, new in parts.items() if new != getattr(document, name)})
 

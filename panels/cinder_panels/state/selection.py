@@ -17,6 +17,8 @@ class Selection:
     """Entity IDs, or `PLAYER`. The last is the one that the Inspector shows and the gizmo sits on."""
     renaming: str | None = None
     """The ID of the entity whose name is being typed in the Outliner."""
+    prefab_being_edited: str | None = None
+    """The ID of the root of the instance whose every change goes to its prefab."""
     tool: Tool = "select"
     local_axes: bool = False
     snapping: bool = False

@@ -54,6 +54,8 @@ class ViewportState:
         """Functions by which panels add shapes of their own to each frame's scene."""
         self.show_controls = True
         """Whether the hint of the controls is drawn."""
+        self.aspect = 16 / 9
+        """The picture's width over its height, when it was last drawn."""
         self.hovered = False
         self.orbiting = False
         """Whether the right button is held on the picture, so that the mouse turns the camera."""

@@ -46,7 +46,7 @@ class Toolbar:
             self._transport.paused, self._transport.single_steps = True, 1
         imgui.same_line()
         if widgets.button(
-            icons.ICON_FA_ROTATE_LEFT, "reset", width=square, tip="Put the scene back (Ctrl+R)"
+            icons.ICON_FA_ROTATE_LEFT, "reset", width=square, tip="Reset the scene to its start (Ctrl+R)"
         ):
             self.reset()
         imgui.same_line()
@@ -56,13 +56,17 @@ class Toolbar:
             "time scale",
             on=slowed,
             width=widgets.em(3),
-            tip="Slow motion",
+            tip="The game's speed. Click for slow motion.",
         ):
             self._transport.time_scale = _TIME_SCALES[
                 (_TIME_SCALES.index(self._transport.time_scale) + 1) % len(_TIME_SCALES)
             ]
         imgui.same_line(spacing=widgets.em(0.9))
-        if widgets.button("Throw a crate", "throw", tip="It joins the running scene, and not the project."):
+        if widgets.button(
+            "Throw a crate",
+            "throw",
+            tip="Throw a crate to test with. It is not saved, and a reset removes it.",
+        ):
             self.throw_crate()
         for index, (field, (text, tip)) in enumerate(_OVERLAYS.items()):
             imgui.same_line(spacing=-1 if index else widgets.em(0.9))
