@@ -30,7 +30,7 @@ def in_the_sandbox(ui):
     settled(ui)
     ui.click("keep")
     settled(ui)
-    for widget in ("pin jump_height", "pin jump_height", "loop", "panel Input", "binding jump + keys 0"):
+    for widget in ("limit jump_height", "limit jump_height", "loop", "panel Input", "binding jump + keys 0"):
         ui.click(widget)
     ui.press("J")
     ui.press("LeftCtrl", "S")

@@ -98,7 +98,7 @@ class Editor:
         with self.times.part("Audio"):
             while self.preview.sounds:
                 self.soundscape.play_sound(self.preview.sounds.pop())
-            self.soundscape.update(self.view.camera, self.sim)
+            self.soundscape.update(self.view.camera, self.transport.heard)
         self.resources.add(self.count_resources(), dt)
         self.meters.update(dt)
         self.notices.update(dt)

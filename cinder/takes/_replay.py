@@ -6,45 +6,28 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
 from cinder._errors import CinderError, printable, quoted
 from cinder._files import PathLike
-from cinder._maths import Float32s, Vec3, scalar
+from cinder._maths import Vec3, scalar
 from cinder._writing import check_outputs
 from cinder.models import model_files
 from cinder.project import Project
 from cinder.sim import MotionLog, Simulation, SkinnedModel, TickResult
-from cinder.sim._internal import (
-    TELEPORT,
-    RulesSource,
-    drawn_model,
-    latest_frame,
-    model_files_read,
-    model_transform,
-)
+from cinder.sim._internal import TELEPORT, RulesSource, model_files_read
 from cinder.takes._changes import changes_between
 from cinder.takes._episodes import Episode
 from cinder.takes._figures import Figure, Metrics, figure_of
 from cinder.takes._mix import MixRenderer
 from cinder.takes._path import OffPath, PathFollower
 from cinder.takes._playback import Playback, Values, layers_of
+from cinder.takes._poses import Pose, keeping_poses, posed_between
 from cinder.takes._replayer import Observer, Runner, Watcher
 from cinder.takes._take import Take
 from cinder.takes._targets import Target
 from cinder.takes._timeline import recorded_again
-
-
-class _Pose(Struct, frozen=True, array_like=True):
-    """The player as it is drawn. Its arrays are bytes, to go between processes as they are."""
-
-    model: str
-    clips: tuple[str, ...]
-    transform: bytes
-    palette: bytes
-    morphs: bytes
 
 
 class Replay(Struct, frozen=True, kw_only=True):
@@ -62,7 +45,7 @@ class Replay(Struct, frozen=True, kw_only=True):
     """Where and why the player left the path that the take recorded, if it did."""
     episodes: tuple[Episode, ...] = ()
     """Each jump, start, stop and turn, in the order in which they begin."""
-    _poses: tuple[_Pose, ...] = ()
+    _poses: tuple[Pose, ...] = ()
     _landings: tuple[tuple[str, float, bool], ...] = ()
     """For each entity that a solve aims at: how near the player came down, and whether it landed."""
     _figures: tuple[Figure, ...] = ()
@@ -77,27 +60,10 @@ class Replay(Struct, frozen=True, kw_only=True):
         if not self._poses:
             return None
         tick = min(max(scalar(tick, "tick"), 0), self.ticks)
-        before, now = self._poses[math.floor(tick)], self._poses[math.ceil(tick)]
-        if (
-            before.model != now.model
-            or math.dist(self.path[math.floor(tick)], self.path[math.ceil(tick)]) > TELEPORT
-        ):
+        before, now = math.floor(tick), math.ceil(tick)
+        if math.dist(self.path[before], self.path[now]) > TELEPORT:
             before = now
-
-        def blended(old: bytes, new: bytes) -> Float32s:
-            start, end = np.frombuffer(old, np.float32), np.frombuffer(new, np.float32)
-            return start + (end - start) * np.float32(tick % 1) if start.shape == end.shape else end
-
-        model, outfit = drawn_model(
-            sim, replace(sim.project.document.player, model=now.model, clips=now.clips)
-        )
-        return SkinnedModel(
-            model,
-            blended(before.transform, now.transform).reshape(4, 4).astype(float),
-            blended(before.palette, now.palette).reshape(-1, 3, 4),
-            blended(before.morphs, now.morphs),
-            outfit,
-        )
+        return posed_between(sim, self._poses[before], self._poses[now], tick % 1)
 
 
 def replay(
@@ -142,13 +108,13 @@ def replay_on(
         check_outputs(
             [(wav or None, ".wav"), (glb or None, ".glb")], _files_read(take, project, playback.project)
         )
-    poses: list[_Pose] = []
+    poses: list[Pose] = []
     places = [Target(id) for id in targets]
     watchers: list[Watcher] = [each.begin for each in places]
     if follower:
         watchers.append(lambda sim: lambda _: follower.note(sim, sim.player.position))
     if ghost:
-        watchers.append(partial(_keeping_poses, poses))
+        watchers.append(partial(keeping_poses, poses))
     if glb:
         watchers.append(partial(_exporting, glb, take.ticks))
     with contextlib.nullcontext() if quick else MixRenderer(take, wav) as mix:
@@ -166,11 +132,6 @@ def replay_on(
             _poses=tuple(poses),
             _landings=tuple((each.id, each.miss, each.has_landed) for each in places),
         )
-
-
-def _keeping_poses(poses: list[_Pose], sim: Simulation) -> Observer:
-    poses.append(_pose(sim))
-    return lambda _: poses.append(_pose(sim))
 
 
 def _exporting(glb: PathLike, ticks: int, sim: Simulation) -> Observer:
@@ -220,10 +181,3 @@ def _files_read(take: Take, project: Project, played: Project) -> Iterator[Path]
     yield from played.files()
     for asset in take._assets:  # with those that the take's commands bring in
         yield from model_files(project.path_of(asset))
-
-
-def _pose(sim: Simulation) -> _Pose:
-    frame = latest_frame(sim).characters
-    player = frame.groups[0].settings
-    transform = model_transform(player, frame.places[0, :3], frame.places[0, 3]).astype(np.float32)
-    return _Pose(player.model, player.clips, *(each.tobytes() for each in (transform, *frame.player_pose())))

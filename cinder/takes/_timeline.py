@@ -240,11 +240,15 @@ class Timeline:
         actions = playback.take._actions[min(self.sim.ticks, playback.take.ticks - 1)]
         return self._run(actions, partial(playback.step, self.sim))
 
-    def seek(self, tick: int) -> None:
-        """Puts the simulation as it was at that tick, by running 30 ticks at most. Queued commands stay."""
+    def seek(self, tick: int, *, restore: bool = False) -> None:
+        """Puts the simulation as it was at that tick, by running 30 ticks at most. Queued commands stay.
+
+        With `restore`, it always starts from a snapshot. Use that if the simulation has played something
+        else since this timeline last moved it.
+        """
         sim, tick = self.sim, whole(tick, "tick", self.first, self.last)
         key = self._keys[(tick - self.first + self.first % _KEY_EVERY) // _KEY_EVERY]
-        if is_between_ticks(sim) and key.tick - 1 <= sim.ticks <= tick:
+        if not restore and is_between_ticks(sim) and key.tick - 1 <= sim.ticks <= tick:
             start, snapshot = sim.ticks, None
         else:
             start, snapshot = key.tick, (key.snapshot, key.rules)

@@ -5,6 +5,7 @@ import json
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from msgspec.structs import replace
@@ -13,7 +14,7 @@ import cinder
 from cinder.project import Limit, save_project
 from cinder.takes import GridSweep, load_take, replay, save_take
 from cinder_app.cli import main
-from cinder_app.cluster import cluster
+from cinder_app.cluster import _Explaining, cluster
 from tests.support import cluster as cluster_program
 from tests.support.commands import cinder_command
 from tests.support.scenes import scene
@@ -112,10 +113,21 @@ def test_solves_and_sweeps_run_on_a_dask_cluster_that_cannot_see_the_project(gam
     assert results[2, 20] == replay(project, take, {HEIGHT: 2, BRAKING: 20}).metrics
 
 
+def test_a_cluster_s_own_failure_is_an_error_that_names_it():
+    with ThreadPoolExecutor(1) as workers:
+        pool = _Explaining(workers, "tcp://here")
+        assert pool.submit(abs, -1).result() == 1
+        failed = pool.submit(__import__, "no_such_cinder")
+    for future in (failed, pool.submit(abs, -1)):
+        with pytest.raises(cinder.CinderError, match="the cluster at tcp://here failed"):
+            future.result()
+
+
 def test_a_scheduler_that_is_not_there_is_bad_input(game, monkeypatch, capsys):
     monkeypatch.setattr("cinder_app.cluster._PATIENCE", 0.3)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
         assert main(["solve", str(game), "lap", "--want", "jump_height=2", "--scheduler", address]) == 2
-    assert "no scheduler answers there" in capsys.readouterr().err
+        assert main(["run", str(game), "--offscreen", "--scheduler", address]) == 2
+    assert capsys.readouterr().err.count("no scheduler answers there") == 2

@@ -80,7 +80,7 @@ def test_a_reloaded_model_keeps_the_recording_and_a_lost_leg_points_to_the_fit_p
     assert (settle(ui).animator, ui.editor.sync.stand_ins.mistake) == (ui.editor.sim.animator.graph, None)
 
 
-def test_selecting_a_prop_leaves_a_loop_running_and_a_pin_marks_where_it_is_moved(open_sandbox, project):
+def test_selecting_a_prop_leaves_a_loop_running_and_a_marker_shows_where_it_is_moved(open_sandbox, project):
     save_take(recorded(project, (200, {}))[0], project.folder / "takes" / "still.take")
     ui = open_sandbox(project)
     ui.press("LeftCtrl", "L")
@@ -89,11 +89,11 @@ def test_selecting_a_prop_leaves_a_loop_running_and_a_pin_marks_where_it_is_move
     ui.editor.doc.edit(("entities", "a", "position"), (0, 0.25, -2), "Move")
     ui.frames(3)
     assert (ui.editor.selection.ids, bool(ui.editor.transport.loop)) == (("a",), True)
-    assert widgets.marks["pin of a"][:2] == pytest.approx(on_screen(ui, (0, 0.25, -2)), abs=2)
+    assert widgets.marks["marker of a"][:2] == pytest.approx(on_screen(ui, (0, 0.25, -2)), abs=2)
     ui.press("LeftCtrl", "P")
     ui.press("LeftCtrl", "L")
     ui.frames()
-    assert "pin of a" not in widgets.marks
+    assert "marker of a" not in widgets.marks
     assert ui.editor.sim.body("a").position == pytest.approx((0, 0.25, -2), abs=0.03)
 
 

@@ -344,21 +344,21 @@ def test_the_timeline_tells_of_phases_refusals_and_hits(open_moves):
         assert words in told
 
 
-def test_a_move_s_figures_are_pinned_and_its_values_swept(open_moves, tmp_path):
+def test_a_move_s_figures_are_limited_and_its_values_swept(open_moves, tmp_path):
     project = save_project(with_presets(scene(limits=()), "dash", "glide"), tmp_path / "game")
     save_take(recorded(project, (5, {}), (30, {"dash": 1}))[0], project.folder / "takes" / "dash.take")
     ui = open_moves(project=project)
     ui.press("LeftCtrl", "L")
     settled(ui)
     assert "figure glide_count" not in widgets.marks
-    ui.click("pin dash_distance")
+    ui.click("limit dash_distance")
     ui.click("what if Sweep")
     ui.click("sweep setting")
     ui.click(f"sweep {DASH}.distance")
     ui.frames()
     settled(ui)
     results = ui.sandbox.host.panels["What if"].sweeping.sweep.results()
-    assert results[10].dash_distance == pytest.approx(10, rel=0.02)
+    assert results[10,].dash_distance == pytest.approx(10, rel=0.02)
     ui.click("rename move")
     name_it(ui, "rush")
     settled(ui)

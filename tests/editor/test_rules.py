@@ -230,14 +230,14 @@ def test_an_exception_pauses_once_before_its_tick_and_loses_nothing(running, gam
     assert 'The take "take 1" was recorded with rules' in problems(ui)
 
 
-def test_what_if_compares_versions_and_sweeps_and_pins(running, game, monkeypatch):
+def test_what_if_compares_versions_and_sweeps_and_adds_a_limit(running, game, monkeypatch):
     ui = running
     ui.press("F9")
     ui.wait(0.25)
     ui.press("F9")
     ui.click("save take")
     with ThreadPoolExecutor(1) as pool:
-        monkeypatch.setattr(ReplayPool, "executor", lambda _: pool)
+        monkeypatch.setattr(ReplayPool, "executor", lambda *_: pool)
         ui.press("LeftCtrl", "L")
         comparison = settled(ui)
         ticks = comparison.take.ticks
@@ -253,14 +253,16 @@ def test_what_if_compares_versions_and_sweeps_and_pins(running, game, monkeypatc
         assert comparison.texts() == ["New code in rules.py", "Step from 1 to 2"]
         ui.click("keep")
         assert ui.editor.sim.rules_state.count == 20 * ui.editor.sim.ticks
-        ui.click("pin count")
+        ui.click("limit count")
         assert ui.editor.doc.current.limits == (
             Limit(take="take 1", figure="count", min=19 * ticks, max=21 * ticks),
         )
         ui.click("what if Sweep")
         settled(ui)
         results = ui.sandbox.host.panels["What if"].sweeping.sweep.results()
-        assert {step: each.count for step, each in results.items()} == {n: 10 * n * ticks for n in range(13)}
+        assert {step: each.count for (step,), each in results.items()} == {
+            n: 10 * n * ticks for n in range(13)
+        }
 
 
 def test_the_starter_jumps_in_the_air_and_is_written_over_nothing(open_sandbox, game, tmp_path):

@@ -39,12 +39,16 @@ def ui(open_sandbox, project):
 def settled(ui):
     """The comparison, once its replays have come back."""
     panel = ui.sandbox.host.panels["What if"]
+    was_idle = False
     for _ in range(600):
         ui.frames()
-        if not (panel.comparison.busy or (panel.sweeping and panel.sweeping.sweep.progress < 1)):
-            ui.frames()
+        pages = (panel.comparison, panel.sweeping, panel.details, panel.variants, panel.solving)
+        is_idle = not any(each and each.busy for each in pages)
+        if is_idle and was_idle:  # an edit takes a frame to reach the replays
             return panel.comparison
-        time.sleep(0.2)
+        was_idle = is_idle
+        ghost_only = panel.comparison.busy and not panel.comparison.replays.busy  # it needs frames, not time
+        time.sleep(0 if is_idle or ghost_only else 0.2)
     raise AssertionError("the replays never came back")
 
 
@@ -105,7 +109,7 @@ def test_a_slider_moves_the_ghost_and_not_the_baseline_until_it_is_kept(ui):
     ui.wait(4)
     editor.transport.paused = True
     editor.transport.seek(75)
-    ui.frames()
+    settled(ui)
     assert (
         editor.view.scene.player_position[1],
         editor.view.scene.ghosts[0].transform[1, 3],
@@ -113,7 +117,7 @@ def test_a_slider_moves_the_ghost_and_not_the_baseline_until_it_is_kept(ui):
     picture = editor.renderer.read_picture().astype(int)
     assert ((picture[..., 1] - picture[..., 0] > 70) & (picture[..., 2] > 180)).sum() > 200, "it is drawn"
 
-    ui.click("pin air_time")
+    ui.click("limit air_time")
     ui.click("revert")
     ui.frames()
     assert (get_value(editor.doc.current, HEIGHT), editor.view.scene.ghosts) == (1.2, ())
@@ -133,7 +137,7 @@ def test_a_click_on_the_sweep_chooses_a_value_and_moving_takes_over_with_it(ui):
     assert "sweep progress" in widgets.marks
     settled(ui)
     found = ui.sandbox.host.panels["What if"].sweeping.sweep.results()
-    assert (len(found), found[2].stopping_distance, found[100].stopping_distance < 0.1) == (
+    assert (len(found), found[2,].stopping_distance, found[100,].stopping_distance < 0.1) == (
         13,
         pytest.approx(4, abs=0.1),
         True,

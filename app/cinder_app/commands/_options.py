@@ -27,9 +27,9 @@ def add_rules_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_scheduler_option(parser: argparse.ArgumentParser) -> None:
+def add_scheduler_option(parser: argparse.ArgumentParser, work: str = "the replays") -> None:
     parser.add_argument(
         "--scheduler",
         metavar="ADDRESS",
-        help="run the replays on the Dask cluster at this address, whose workers need Cinder installed",
+        help=f"run {work} on the Dask cluster at this address, whose workers need Cinder installed",
     )

@@ -15,8 +15,9 @@ from cinder.models import load_model
 from cinder.platform import NoDisplayError, Window
 from cinder.project import load_example
 from cinder.sim import Rules
+from cinder_app.cluster import cluster
 from cinder_app.commands._fitting import FitOptions, add_fit_options, fitted
-from cinder_app.commands._options import add_rules_option
+from cinder_app.commands._options import add_rules_option, add_scheduler_option
 from cinder_app.console import Exit, say
 from cinder_app.files.kinds import is_model
 from cinder_app.files.preferences import UserFolders
@@ -50,6 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--scale", type=_scale, help="of the interface (default: the display's)")
     add_rules_option(parser)
+    add_scheduler_option(parser, "the What if panel's sweeps and solves")
     add_fit_options(parser)
 
 
@@ -95,12 +97,14 @@ def run(options: argparse.Namespace) -> Exit:
     elif fit:
         project = fitted(project, None, fit)
     rules = Rules(options.rules, strict=False) if options.rules else None
-    with stop_requests() as stops, _open_window(options) as window:
+    workers = cluster(options.scheduler) if options.scheduler else contextlib.nullcontext()
+    with workers as executor, stop_requests() as stops, _open_window(options) as window:
         if options.screenshot is _FALLBACK_SCREENSHOT:
             check()
         folders = None if window.offscreen else UserFolders.usual()
         sandbox = Sandbox(project, window, scale=options.scale, folders=folders, rules=rules)
         try:
+            sandbox.services.replay_pool.cluster = executor
             if plays_model:
                 sandbox.editor.window.show_panel("Fit")
             elif model:

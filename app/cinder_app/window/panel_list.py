@@ -117,7 +117,7 @@ def create_panels(editor: Editor, services: PanelServices) -> list[PanelEntry]:
     )
 
     what_if = WhatIfPanel(
-        doc, sim, transport, takes, editor.rules, view, notices, window, services.replay_pool
+        doc, sim, transport, takes, editor.rules, view, selection, notices, window, services.replay_pool
     )
     mixer = MixerPanel(
         doc, soundscape, editor.meters, notices, lambda name: services.preferences.change(sound_device=name)

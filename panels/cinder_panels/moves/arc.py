@@ -15,10 +15,10 @@ from cinder import CinderError
 from cinder.physics import Ground
 from cinder.project import Move, Project
 from cinder.sim import RenderScene, ShapeBatch
-from cinder.takes import Timeline
 from cinder_panels import widgets
 from cinder_panels.moves.context import MoveContext
 from cinder_panels.moves.prediction import Prediction, Predictor
+from cinder_panels.state.transport import Transport
 from cinder_panels.state.viewport import ViewportState
 from cinder_panels.state.window import WindowRequests
 from cinder_panels.widgets import controls, theme
@@ -43,10 +43,10 @@ class MoveArc:
     """Predicts the chosen move whenever it changes, and adds it to the scene while the panel can be seen."""
 
     def __init__(
-        self, context: MoveContext, timeline: Timeline, view: ViewportState, window: WindowRequests
+        self, context: MoveContext, transport: Transport, view: ViewportState, window: WindowRequests
     ) -> None:
         self._context, self._view, self._window = context, view, window
-        self._timeline = timeline
+        self._transport = transport
         self.shown = True
         self.prediction: Prediction | None = None
         self.model = view.player.model
@@ -151,7 +151,7 @@ class MoveArc:
         sim, character = self._context.sim, self._context.character
         controller = sim.character(character) if character else sim.player
         if not character and (sim.active_moves() or not controller.grounded):
-            for moment in reversed(self._timeline.moments(sim.ticks - _LONGEST_AWAY, sim.ticks)):
+            for moment in reversed(self._transport.timeline.moments(sim.ticks - _LONGEST_AWAY, sim.ticks)):
                 if moment.player.ground is Ground.WALKABLE and not moment.moves:
                     return moment.player.position, moment.player.heading
         return scene.position_of(character), controller.heading

@@ -55,7 +55,7 @@ class MovesPanel(Panel):
         self._doc, self._transport, self._selection = doc, transport, selection
         self._inputs, self._window = inputs, window
         self.context = MoveContext(doc, transport.sim, notices)
-        self.arc = MoveArc(self.context, transport.timeline, view, window)
+        self.arc = MoveArc(self.context, transport, view, window)
         self._list = MoveList(self.context, inputs)
         self._bar = PhaseBar(self.context)
         self._settings = MoveSettings(self.context, inputs, window, lambda: bones_of(self.arc.model), files)

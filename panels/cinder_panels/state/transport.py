@@ -1,13 +1,17 @@
 """Playback of the editor's simulation: play, pause, step, rewind, record, and loop a take."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
+from msgspec.structs import replace
+
 from cinder import CinderError, Simulation
 from cinder.sim import Edit, Grab, Release, Rules, RulesError, ShapeBatch, TickClock, TickResult
-from cinder.takes import Playback, Replay, Timeline
+from cinder.takes import Playback, Timeline
 from cinder_panels.state.document import OpenDocument
+from cinder_panels.state.ghost import Ghost
 from cinder_panels.state.notices import Notices
 from cinder_panels.state.stand_in import has_same_rig
 from cinder_panels.text.rules import error_text
@@ -16,6 +20,7 @@ Actions = Mapping[str, float | bool]
 
 _FAST_FORWARD = 20  # ticks in the place of one, on the way to the part that loops
 _LONGEST_BETWEEN_GRABS = 60  # ticks; a grab is renewed in each frame while it is held
+_MOST_SET_ASIDE = 3
 _TAKING_OVER = ("move_x", "move_y", "jump")
 
 
@@ -36,8 +41,10 @@ class Loop:
     playback: Playback
     section: range
     """The ticks that repeat."""
-    ghost: Replay | None = None
+    ghost: Ghost
     """The same take under the edited document."""
+    hears_ghost: bool = False
+    """Whether the ghost's sounds are played in place of the baseline's."""
     paths: tuple[ShapeBatch, ...] = ()
     """The player's path and the ghost's, as shapes to draw."""
     caption: str = ""
@@ -68,6 +75,18 @@ class Transport:
         self._doc, self._notices = doc, notices
         self._clock = TickClock()
         self._has_jumped = False
+        self._set_aside = deque[tuple[Timeline, int]](maxlen=_MOST_SET_ASIDE)
+        """Each game that a loop interrupted, and the tick that it was at. The latest is last."""
+
+    @property
+    def can_go_back(self) -> bool:
+        """Whether there is a game that a loop interrupted, for `go_back` to return to."""
+        return bool(self._set_aside)
+
+    @property
+    def heard(self) -> Simulation:
+        """The simulation whose sounds are played."""
+        return (self.loop.ghost.sim if self.loop and self.loop.hears_ghost else None) or self.sim
 
     @property
     def rewound(self) -> bool:
@@ -110,7 +129,9 @@ class Transport:
                 self._refuse_edit(error)
             else:
                 self.rules_error = None
-                yield result
+                yield self._with_ghost(result)
+        if self.loop:
+            self.loop.ghost.catch_up(self.sim.ticks)
 
     def step(self, actions: Actions, characters: Mapping[str, Actions]) -> TickResult:
         """Runs one tick. Moving a character, or any command, takes over from a loop or from watching."""
@@ -142,23 +163,48 @@ class Transport:
         self.end_loop()
         self._resume_live_play()
         self.timeline.record()
+        self._set_aside.clear()
         self._jumped()
 
-    def start_loop(self, playback: Playback) -> Loop:
-        """Begins looping the whole of a take. The timeline's past is forgotten."""
+    def start_loop(self, playback: Playback, ghost: Ghost) -> Loop:
+        """Begins looping the whole of a take, on a timeline of its own. The live game is set aside."""
+        live = self.timeline, self.sim.ticks
         self.sim.use_rules(self.rules)
         self._restart(playback)
-        self.loop = Loop(playback, range(playback.take.ticks))
+        if not self.loop:
+            self._set_aside.append(live)
+        self.loop = Loop(playback, range(playback.take.ticks), ghost)
         return self.loop
 
     def end_loop(self) -> None:
-        """Stops looping, and leaves the simulation where it is."""
+        """Stops looping, and leaves the simulation where it is. The game from before stays set aside."""
         self.loop = None
+
+    def go_back(self) -> None:
+        """Stops any loop, and returns to the game that the latest loop interrupted, with all of its past."""
+        self.end_loop()
+        if self._set_aside:
+            self.timeline, tick = self._set_aside.pop()
+            self.timeline.seek(tick, restore=True)
+            self.watching, self.rules_error = False, None
+            self.paused |= self.rewound  # playing on would replace the ticks after it
+            self._jumped()
 
     def forget_past(self) -> None:
         """Clears the timeline, after a change that is no command and so could not be replayed."""
         self.end_loop()
         self.timeline.clear()
+        self._set_aside.clear()
+
+    def _with_ghost(self, result: TickResult) -> TickResult:
+        """Has the ghost follow a tick, and returns the tick's result with the sounds that are to be heard."""
+        if not self.loop:
+            return result
+        ghost = self.loop.ghost
+        cues = ghost.step_to(self.sim.ticks)
+        return (
+            replace(result, cues=cues) if self.loop.hears_ghost and (ghost.sim or ghost.is_behind) else result
+        )
 
     def _ticked(self, result: TickResult) -> TickResult:
         for observer in self.observers:
@@ -172,7 +218,7 @@ class Transport:
 
     def _restart(self, playback: Playback) -> None:
         playback.begin(self.sim)
-        self.timeline.clear()
+        self.timeline = Timeline(self.sim)
         self._jumped()
 
     def _stay_in_section(self, loop: Loop) -> None:

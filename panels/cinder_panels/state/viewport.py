@@ -10,7 +10,15 @@ from numpy.typing import ArrayLike, NDArray
 
 from cinder import Simulation
 from cinder.input import InputState
-from cinder.sim import Camera, FollowCamera, Overlays, RenderScene, SkinnedModel, build_render_scene
+from cinder.sim import (
+    Camera,
+    FollowCamera,
+    Overlays,
+    RenderScene,
+    ShapeBatch,
+    SkinnedModel,
+    build_render_scene,
+)
 from cinder.takes import Timeline
 from cinder_panels.state.transport import Transport
 
@@ -92,6 +100,12 @@ class ViewportState:
         """Makes the camera cut to the player's new place instead of flying there."""
         self._has_jumped = True
 
+    def show_paths(self, paths: tuple[ShapeBatch, ...]) -> None:
+        """Replaces the loop's paths, in this frame's scene too, so that they are not drawn a frame late."""
+        if (loop := self._transport.loop) and paths != loop.paths:
+            others = (each for each in self.scene.batches if each not in loop.paths)
+            self.scene, loop.paths = replace(self.scene, batches=(*others, *paths)), paths
+
     def use_free_camera(self) -> FreeCamera:
         """Switches to the free camera, starting from the present view, and returns it."""
         if self.free_camera is None:
@@ -116,5 +130,5 @@ class ViewportState:
         scene = build_render_scene(sim, alpha, self.overlays)
         if loop is None:
             return scene
-        ghost = loop.ghost and loop.ghost.ghost(sim, sim.ticks - 1 + alpha)
-        return replace(scene, batches=(*scene.batches, *loop.paths), ghosts=(ghost,) if ghost else ())
+        scene = loop.ghost.added_to(scene, alpha)
+        return replace(scene, batches=(*scene.batches, *loop.paths))

@@ -9,6 +9,8 @@ from cinder_panels.text.rules import value_text
 from cinder_panels.text.settings import title
 
 FIGURES = {field.name: field for field in describe_fields(Metrics)}
+MIX_FIGURES = ("impacts_played", "impacts_dropped", "peak_level")
+"""The figures that a quick replay does not have."""
 
 
 def figures_of(measured: Iterable[Metrics]) -> dict[str, FieldInfo]:

@@ -103,6 +103,11 @@ class TimelinePanel(Panel):
         elif widgets.button("What if…", "open what if", tip="Play a take again under other values"):
             self._window.show_panel("What if")
         imgui.same_line()
+        if transport.can_go_back and not transport.loop:
+            tip = "Leave this run, and return to the game that you were playing before the take looped"
+            if widgets.button("Back to my game", "go back", tip=tip):
+                transport.go_back()
+            imgui.same_line()
         room = imgui.get_content_region_avail().x
         hint = next(
             (

@@ -23,7 +23,7 @@ from cinder_panels.timeline import draw_banner
 from cinder_panels.viewport.grabbing import Grabber
 from cinder_panels.viewport.hints import HintStrip
 from cinder_panels.viewport.toolbar import Toolbar
-from cinder_panels.whatif import draw_pins
+from cinder_panels.whatif import draw_markers
 
 
 class ViewportPanel(Panel):
@@ -73,7 +73,7 @@ class ViewportPanel(Panel):
         canvas.push_clip_rect(origin, corner)
         canvas.add_image(imgui.ImTextureRef(texture), origin, origin + ImVec2(*size), (0, 1), (1, 0))
         self._bones.draw(origin, size)
-        draw_pins(self._doc, self._transport, self._view, origin, size)
+        draw_markers(self._doc, self._transport, self._view, origin, size)
         draw_banner(self._transport, origin, corner)
         character = self._character_box(origin, size)
         if character:

@@ -16,17 +16,23 @@ from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.menu_command import MenuCommand
 from cinder_panels.state.notices import Notices
 from cinder_panels.state.rules import ProjectRules
+from cinder_panels.state.selection import Selection
 from cinder_panels.state.take_list import TakeList
 from cinder_panels.state.transport import Transport
 from cinder_panels.state.viewport import ViewportState
 from cinder_panels.state.window import WindowRequests
 from cinder_panels.whatif.comparison import Comparison
+from cinder_panels.whatif.details import DetailsPage
+from cinder_panels.whatif.goals import GoalList
 from cinder_panels.whatif.pool import ReplayPool
+from cinder_panels.whatif.solving import SolvePage
 from cinder_panels.whatif.sweep import SweepPage
 from cinder_panels.whatif.table import draw_table
-from cinder_panels.widgets import theme
+from cinder_panels.whatif.variants import VariantsPage
+from cinder_panels.widgets import controls, theme
 
 _LIST_EVERY = 1.0  # seconds
+_PAGES = ("Figures", "Details", "Variants", "Sweep", "Solve")
 _STEPS = (
     "Loop a take: a recorded run.",
     "Drag any slider, such as Jump height.",
@@ -48,6 +54,7 @@ class WhatIfPanel(Panel):
         takes: TakeList,
         rules: ProjectRules,
         view: ViewportState,
+        selection: Selection,
         notices: Notices,
         window: WindowRequests,
         replay_pool: ReplayPool,
@@ -62,13 +69,20 @@ class WhatIfPanel(Panel):
         self._window = window
         self._replay_pool = replay_pool
         self.comparison: Comparison | None = None
+        self.page = _PAGES[0]
         self.sweeping: SweepPage | None = None
+        self.details: DetailsPage | None = None
+        self.variants = VariantsPage(notices, window)
+        self.solving = SolvePage(doc, rules, notices, window, GoalList(doc, takes, selection))
         self._files: dict[str, Path] = {}
         self._listed: tuple[object, ...] = ()
 
     def commands(self) -> list[MenuCommand]:
         text = "Stop looping the take" if self.comparison else "What if: loop a take"
-        return [MenuCommand("Play", text, self._toggle, "Ctrl+L")]
+        return [
+            MenuCommand("Play", text, self._toggle, "Ctrl+L"),
+            MenuCommand("Play", "Solve for values…", self._show_solve),
+        ]
 
     def update(self) -> None:
         comparison = self.comparison
@@ -76,11 +90,13 @@ class WhatIfPanel(Panel):
             self._end()
         elif comparison:
             with self._surviving():
+                self.solving.update(comparison)
                 comparison.update()
+                self.variants.update(comparison)
             self._window.animating |= comparison.busy
 
     def close(self) -> None:
-        self._end()
+        self._end(go_back=False)  # the simulation may be closed already
 
     def draw(self) -> None:
         self._take_row()
@@ -96,19 +112,19 @@ class WhatIfPanel(Panel):
         ):
             self._listed, self._files = stamp, self._takes.files()
         name, button = self.comparison.name if self.comparison else self._chosen(), widgets.em(7.5)
-        width = imgui.get_content_region_avail().x - button - imgui.get_style().item_spacing.x
+        button = widgets.em(4.8) if self.comparison else button
+        switches = 2 * controls.square() if self.comparison else 0
+        width = controls.room() - button - switches - imgui.get_style().item_spacing.x
         chosen = widgets.choice("take", name or "No takes", {each: each for each in self._files}, width)
         if chosen != name and chosen in self._files:
             self._takes.chosen = chosen
             if self.comparison:
                 self._begin()
+        if self.comparison:
+            _switches(self.comparison)
         imgui.same_line()
         text = f"{icons.ICON_FA_STOP}  Stop" if self.comparison else f"{icons.ICON_FA_REPEAT}  Loop it"
-        tip = (
-            "Any change stays. Moving the player stops it too."
-            if self.comparison
-            else "Play it over and over"
-        )
+        tip = "Go back to your game. Any change stays" if self.comparison else "Play it over and over"
         if widgets.button(text, "loop", on=not self.comparison, width=button, tip=f"{tip} (Ctrl+L)"):
             self._toggle()
 
@@ -123,26 +139,14 @@ class WhatIfPanel(Panel):
             imgui.text_unformatted(step)
         imgui.pop_text_wrap_pos()
         imgui.spacing()
+        widgets.note("While it loops you can also sweep a setting, or solve for the values that you want.")
         widgets.note("Record takes of your own in the Timeline panel.")
 
     def _compare(self, comparison: Comparison) -> None:
         width = imgui.get_content_region_avail().x
         self._changes_row(comparison, width)
-        page = "Sweep" if self.sweeping else "Figures"
-        if widgets.tabs("what if", ("Figures", "Sweep"), page, width * 0.56) != page:
-            self._turn_to(
-                None if self.sweeping else SweepPage(self._doc, self._rules, self._window, comparison)
-            )
-        imgui.same_line()
-        tip = "Loop all of it, and not only the seconds in which the ghost first parts from the baseline"
-        if widgets.button(
-            "Whole take",
-            "whole take",
-            on=not comparison.focused,
-            width=imgui.get_content_region_avail().x,
-            tip=tip,
-        ):
-            comparison.focus(not comparison.focused)
+        if (chosen := widgets.tabs("what if", _PAGES, self.page, width)) != self.page:
+            self._turn_to(chosen)
         if comparison.problem:
             widgets.note(comparison.problem, theme.RED)
         if comparison.warnings:
@@ -150,15 +154,22 @@ class WhatIfPanel(Panel):
             widgets.note(f"{icons.ICON_FA_TRIANGLE_EXCLAMATION} {first[0].upper()}{first[1:]}", theme.AMBER)
             widgets.mark("take warning")
             widgets.tooltip("\n".join(comparison.warnings[:10]))
-        if self.sweeping:
-            self.sweeping.draw()
+        if page := self.sweeping or self.details:
+            page.draw()
+        elif self.page == "Variants":
+            self.variants.draw(comparison)
+        elif self.page == "Solve":
+            self.solving.draw(comparison)
         else:
             draw_table(self._doc, comparison)
 
     def _changes_row(self, comparison: Comparison, width: float) -> None:
         imgui.align_text_to_frame_padding()
         if not (comparison.changes or comparison.has_new_code):
-            widgets.colored(widgets.elided("Now drag any slider, such as Jump height", width), theme.GHOST)
+            text, color = "Now drag any slider, such as Jump height", theme.GHOST
+            if self.page in ("Sweep", "Solve"):
+                text, color = "Nothing differs from the baseline yet", theme.DIM
+            widgets.colored(widgets.elided(text, width), color)
             return
         button, gap, start = widgets.em(3.6), 2, imgui.get_cursor_pos_x()
         with widgets.small_font():
@@ -182,6 +193,13 @@ class WhatIfPanel(Panel):
             self._window.show_panel(self.title)
             self._begin()
 
+    def _show_solve(self) -> None:
+        self._window.show_panel(self.title)
+        if not self.comparison:
+            self._begin()
+        if self.comparison:
+            self._turn_to("Solve")
+
     def _begin(self) -> None:
         self._files = self._takes.files()
         name = self._chosen()
@@ -199,21 +217,26 @@ class WhatIfPanel(Panel):
                 self._transport,
                 self._view,
                 self._notices,
-                self._replay_pool.executor(),
+                self._replay_pool,
                 name,
                 take,
             )
 
-    def _end(self) -> None:
-        self._turn_to(None)
-        if self.comparison:
-            self.comparison.end()
+    def _end(self, *, go_back: bool = True) -> None:
+        self._turn_to(_PAGES[0])
+        self.solving.close()
+        if comparison := self.comparison:
             self.comparison = None
+            comparison.end(go_back=go_back)
 
-    def _turn_to(self, page: SweepPage | None) -> None:
-        if self.sweeping:
-            self.sweeping.close()
-        self.sweeping = page
+    def _turn_to(self, page: str) -> None:
+        if shown := self.sweeping or self.details:
+            shown.close()
+        self.page, self.sweeping, self.details = page, None, None
+        if self.comparison and page == "Sweep":
+            self.sweeping = SweepPage(self._doc, self._rules, self._window, self.comparison)
+        elif self.comparison and page == "Details":
+            self.details = DetailsPage(self._window, self.comparison)
 
     @contextlib.contextmanager
     def _surviving(self) -> Iterator[None]:
@@ -227,3 +250,14 @@ class WhatIfPanel(Panel):
             )
             self._end()
             self._replay_pool.close()
+
+
+def _switches(comparison: Comparison) -> None:
+    imgui.same_line()
+    tip = "Loop the whole take, and not only the seconds in which the ghost first parts from the baseline"
+    if controls.icon(icons.ICON_FA_LEFT_RIGHT, "whole take", tip, on=not comparison.focused):
+        comparison.focus(not comparison.focused)
+    imgui.same_line()
+    tip = "Hear the ghost's footsteps, impacts and sounds instead of the baseline's"
+    if controls.icon(icons.ICON_FA_HEADPHONES, "hear ghost", tip, on=comparison.hears_ghost):
+        comparison.hears_ghost = not comparison.hears_ghost

@@ -15,15 +15,19 @@ _TELEPORT = 5.0
 
 
 def parted(baseline: Replay, other: Replay) -> NDArray[np.bool_]:
-    """Returns, for each tick, whether two replays' paths are apart there."""
-    return np.asarray(np.linalg.norm(np.subtract(baseline.path, other.path), axis=1) > _APART)
+    """Returns, for each tick of the second replay, whether the two paths are apart there."""
+    gaps = np.subtract(baseline.path[: len(other.path)], other.path)
+    return np.asarray(np.linalg.norm(gaps, axis=1) > _APART)
 
 
-def path_batches(baseline: Replay, other: Replay | None) -> tuple[ShapeBatch, ...]:
-    """Returns the two paths as shapes. The second is drawn only where it leaves the first."""
-    paths = [_path(baseline, np.ones(len(baseline.path), bool), theme.TEXT, RADIUS)]
-    paths += [_path(other, parted(baseline, other), theme.GHOST, RADIUS * 0.9)] if other else []
-    return rod_batches(paths)
+def baseline_path(baseline: Replay) -> tuple[ShapeBatch, ...]:
+    """Returns the baseline's path as shapes."""
+    return rod_batches([_path(baseline, np.ones(len(baseline.path), bool), theme.TEXT, RADIUS)])
+
+
+def variant_path(baseline: Replay, other: Replay, color: ImVec4, thickness: float) -> tuple[ShapeBatch, ...]:
+    """Returns a variant's path as shapes, where it leaves the baseline's. The thicker hides the thinner."""
+    return rod_batches([_path(other, parted(baseline, other), color, RADIUS * thickness)])
 
 
 def _path(replay: Replay, shown: NDArray[np.bool_], color: ImVec4, radius: float) -> Rods:

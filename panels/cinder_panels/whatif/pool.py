@@ -4,7 +4,10 @@ import multiprocessing
 import os
 import signal
 import threading
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor
+from typing import Literal
+
+Use = Literal["any", "drag", "batch"]
 
 _MOST_WORKERS = 6
 
@@ -13,26 +16,33 @@ class ReplayPool:
     """The worker processes. They start when first needed, and outlive projects, since starting is slow."""
 
     def __init__(self) -> None:
-        self._executor: ProcessPoolExecutor | None = None
+        self.cluster: Executor | None = None
+        """Where sweeps and solves run, if not on this machine."""
+        self._executors: dict[bool, ProcessPoolExecutor] = {}
 
-    def executor(self) -> ProcessPoolExecutor:
-        """Returns the pool, and starts it if it is not running."""
-        if self._executor is None:
-            workers = min(max((os.cpu_count() or 2) - 1, 2), _MOST_WORKERS)
+    def executor(self, use: Use = "any") -> Executor:
+        """Returns the executor for that use, and starts it if it is not running.
+
+        A "drag" has a process to itself, which stays warm and never waits behind a "batch" of replays.
+        """
+        if use == "batch" and self.cluster:
+            return self.cluster
+        if (is_urgent := use == "drag") not in self._executors:
+            workers = 1 if is_urgent else min(max((os.cpu_count() or 2) - 1, 2), _MOST_WORKERS)
             # A fork would copy the OpenGL context, and locks that the audio and physics threads hold.
-            self._executor = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _begin_work)
-        return self._executor
+            context = multiprocessing.get_context("spawn")
+            self._executors[is_urgent] = ProcessPoolExecutor(workers, context, _begin_work, (is_urgent,))
+        return self._executors[is_urgent]
 
     def close(self) -> None:
         """Stops the workers. The next `executor` starts new ones."""
-        if self._executor:
-            self._executor.shutdown(cancel_futures=True)
-            self._executor = None
+        while self._executors:
+            self._executors.popitem()[1].shutdown(cancel_futures=True)
 
 
-def _begin_work() -> None:
+def _begin_work(is_urgent: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the window, which then closes the pool
-    if hasattr(os, "nice"):
+    if hasattr(os, "nice") and not is_urgent:
         os.nice(5)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
 

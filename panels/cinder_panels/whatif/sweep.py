@@ -1,243 +1,194 @@
-"""The Sweep page: one figure, plotted against one setting. A click on the plot chooses a value."""
-
-import contextlib
-from typing import Any
+"""The Sweep page: one figure, plotted against one setting or two. A click on the plot tries those values."""
 
 import numpy as np
-from imgui_bundle import ImVec2, imgui, imgui_ctx, implot
+from imgui_bundle import imgui
 
-from cinder import CinderError
-from cinder.physics import CharacterSettings
-from cinder.project import Document, FieldInfo, Move, describe_fields, get_value
-from cinder.takes import Metrics, Sweep
+from cinder import BadValueError
+from cinder.project import Document, set_value
+from cinder.takes import GridSweep, Metrics
 from cinder_panels import widgets
 from cinder_panels.state.document import KeyPath, OpenDocument
-from cinder_panels.state.rule_fields import RuleField
 from cinder_panels.state.rules import ProjectRules
 from cinder_panels.state.window import WindowRequests
-from cinder_panels.text.takes import FIGURES, figure_text, figures_of
+from cinder_panels.text.takes import FIGURES, MIX_FIGURES, figures_of
 from cinder_panels.whatif.comparison import Comparison
-from cinder_panels.widgets import fields, theme
+from cinder_panels.whatif.plots import Axis, draw_curve, draw_heat_map
+from cinder_panels.whatif.settings import find_setting, offered_settings
+from cinder_panels.widgets import controls, fields, theme
 
-_CHOICES = 13
-_TOO_WIDE, _AROUND = 50, 3  # times its value: a mass may be up to 10,000 tonnes, which no one wants swept
-_CHARACTER = [
-    ("player", "character", each.name) for each in describe_fields(CharacterSettings) if each.slider
-]
-_OF_A_MOVE = [each for each in describe_fields(Move) if each.slider and each.name not in ("priority", "uses")]
+_CHOICES = {1: 13, 2: 7}  # along each axis, by the number of axes
 
 
 class SweepPage:
-    """Replays the take over a range of one setting while it is on show, and again when anything changes."""
+    """Replays the take over the settings' ranges while it is on show, and again when anything changes."""
 
     def __init__(
         self, doc: OpenDocument, rules: ProjectRules, window: WindowRequests, comparison: Comparison
     ) -> None:
         self._doc, self._rules = doc, rules
         self._window = window
-        self.sweep: Sweep | None = None
+        self.sweep: GridSweep | None = None
         self._comparison = comparison
         self._question: object = None
         self._figure: str | None = None
-        """The figure to plot, or None for whichever the setting moves most."""
-        self._choose_first()
+        """The figure to plot, or None for whichever the settings move most."""
+        self._axes: list[Axis] = []
+        self._follow_settings()
+
+    @property
+    def busy(self) -> bool:
+        """Whether replays are running, or are about to."""
+        return self.sweep is None or self.sweep.progress < 1
 
     def draw(self) -> None:
-        """Draws the choice of figure, setting and range, and the plot."""
-        if self._path[:2] == ("player", "moves") and all(
-            each.id != self._path[2] for each in self._doc.current.player.moves
-        ):
-            self._choose_first()  # the move was renamed or removed
-        if self._path[0] == "rules" and (rule := self._rule()) != self._rule_chosen:  # their code has changed
-            if rule and rule.info.slider:
-                self._choose(self._path)
-            else:
-                self._choose_first()
+        """Draws the choice of figure, settings and ranges, and the plot."""
+        self._follow_settings()
         results = self.sweep.results(wait=False) if self.sweep else {}
         figures = figures_of(results.values())
         figure = self._figure or _most_moved(results)
-        self._controls(figure, list(figures))
-        comparison = self._comparison
-        others = tuple(each for each in comparison.changes if each.path != self._path)
-        question = (comparison.project, self._path, self._span, others, comparison.rules)
-        if question != self._question and not imgui.is_any_item_active():
-            self._question = question
-            self._begin()
-        if self.sweep:
-            self._window.animating |= self.sweep.progress < 1
-            self._status(self.sweep)
-            self._plot({x: getattr(each, figure, None) for x, each in results.items()}, figures.get(figure))
+        self._figure_row(figure, list(figures))
+        for index in range(len(self._axes)):
+            self._axis_row(index)
+        comparison, axes = self._comparison, self._axes
+        spans = {each.setting.path: each.span for each in axes}
+        others = tuple(each for each in comparison.changes if each.path not in spans)
+        is_quick = self._figure not in MIX_FIGURES
+        question = (comparison.project, list(spans.items()), others, comparison.rules, is_quick)
+        if question != self._question:
+            self.close()
+            self._question, self.sweep, results = question, None, {}
+        if self.sweep is None and not imgui.is_any_item_active():
+            self._begin(is_quick=is_quick)
+        self._window.animating |= self.busy
+        self._status()
+        points = {values: getattr(each, figure, None) for values, each in results.items()}
+        if len(axes) == 1:
+            clicked = draw_curve(comparison, axes[0], points, figures.get(figure))
+        else:
+            clicked = draw_heat_map(comparison, axes[0], axes[1], points, figures.get(figure))
+        if clicked:
+            self._try(clicked)
 
     def close(self) -> None:
         """Cancels the replays that are still to run."""
         if self.sweep:
             self.sweep.cancel()
 
-    def _settings(self) -> dict[KeyPath, str]:
-        """Returns what can be swept: the settings of rules, moves and the character, and any changed."""
-        found: dict[KeyPath, str] = {
-            ("rules", name): f"{fields.title(name)} (rules)"
-            for name, each in self._rules.fields.items()
-            if each.info.slider
-        }
-        for change in (each for each in self._comparison.changes if each.path[0] != "rules"):
-            *parents, name = change.path
-            if isinstance(change.value, float) and isinstance(name, str) and change.path not in _CHARACTER:
-                with contextlib.suppress(CinderError):  # an undo in this very frame may have taken it away
-                    if fields.field_info(self._doc, change.path).slider:
-                        found[change.path] = f"{fields.title(name)} ({'.'.join(map(str, parents[-2:]))})"
-        for move in self._doc.current.player.moves:
-            own = (each for each in _OF_A_MOVE if getattr(move, each.name) not in (each.default, None))
-            found |= {
-                ("player", "moves", move.id, each.name): fields.title(f"{move.id} {each.name}")
-                for each in own
-            }
-        return found | {path: fields.title(path[-1]) for path in _CHARACTER}
+    def _offered(self) -> dict[KeyPath, str]:
+        return offered_settings(self._doc, self._rules, self._comparison.changes)
 
-    def _title(self) -> str:
-        """Returns the chosen setting's name in words."""
-        move = self._path[2] if self._path[:2] == ("player", "moves") else ""
-        return fields.title(f"{move} {self._field.name}".strip())
+    def _axis(self, path: KeyPath) -> list[Axis]:
+        """Returns an axis for a setting, or none if it is gone or has no range."""
+        setting = find_setting(self._doc, self._rules, path)
+        if not (setting and setting.field.slider):
+            return []
+        reach = setting.usual_range(self._doc.current)
+        return [Axis(setting, reach, reach)]
 
-    def _rule(self) -> RuleField | None:
-        """Returns the chosen setting, if it is one of the rules'."""
-        return self._rules.fields.get(str(self._path[1])) if self._path[0] == "rules" else None
+    def _first_unused(self) -> list[Axis]:
+        """Returns an axis for a setting that was changed, or else for one that is likely to be wanted."""
+        offered, used = self._offered(), [each.setting.path for each in self._axes]
+        changed = [path for path in offered if any(each.path == path for each in self._comparison.changes)]
+        of_rules = [path for path in offered if path[0] == "rules"]
+        usual = [("player", "character", name) for name in ("braking", "run_speed")]
+        axes = (self._axis(path) for path in (*changed, *of_rules, *usual) if path not in used)
+        return next(filter(None, axes))
 
-    def _value_in(self, document: Document) -> Any:
-        rule = self._rule()
-        if rule is None:
-            return get_value(document, self._path)
-        value = document.rules.get(rule.info.name)
-        return value if isinstance(value, int | float) else rule.info.default
+    def _follow_settings(self) -> None:
+        """A move may be renamed or removed, and the rules' code may change."""
+        axes, self._axes = self._axes, []
+        for axis in axes:
+            path = axis.setting.path
+            is_same = find_setting(self._doc, self._rules, path) == axis.setting
+            self._axes += [axis] if is_same else self._axis(path)
+        if not self._axes:
+            self._axes, self._figure = self._first_unused(), None
 
-    def _choose_first(self) -> None:
-        settings, changes = self._settings(), self._comparison.changes
-        changed = [path for path in settings if any(each.path == path for each in changes)]
-        of_rules = [path for path in settings if path[0] == "rules"]
-        self._choose(next(iter(changed or of_rules), ("player", "character", "braking")))
-
-    def _choose(self, path: KeyPath) -> None:
-        self._path: KeyPath = path
-        self._rule_chosen: RuleField | None = self._rule()
-        self._field = self._rule_chosen.info if self._rule_chosen else fields.field_info(self._doc, path)
-        assert self._field.slider
-        low, high = self._range = self._field.slider
-        value = self._value_in(self._doc.current) or 0
-        if path not in _CHARACTER and 0 < _TOO_WIDE * abs(value) < high - low:
-            self._range = (max(low, value - _AROUND * abs(value)), min(high, value + _AROUND * abs(value)))
-        self._span, self._figure = self._range, None
-
-    def _controls(self, figure: str, names: list[str]) -> None:
-        gap = imgui.get_style().item_spacing.x
-        half = (imgui.get_content_region_avail().x - gap) / 2
-        chosen = widgets.choice("sweep figure", figure, {name: fields.title(name) for name in names}, half)
+    def _figure_row(self, figure: str, names: list[str]) -> None:
+        button = widgets.em(6.4)
+        width = controls.room() - button - imgui.get_style().item_spacing.x
+        chosen = widgets.choice("sweep figure", figure, {name: fields.title(name) for name in names}, width)
         widgets.tooltip("The figure to plot.")
         self._figure = chosen if chosen != figure else self._figure
         imgui.same_line()
-        with widgets.dropdown("sweep setting", f"by {self._title().lower()}", half) as is_open:
-            for path, text in self._settings().items() if is_open else ():
-                if widgets.option(text, f"sweep {fields.mark_name(path)}", path == self._path):
-                    self._choose(path)
-        widgets.tooltip("The setting to plot it against. Change any other to find it here too.")
-        field, span = self._field, list(self._span)
-        assert field.limits
-        form = fields.number_format(*self._range, field.unit, False)
-        for end, word in enumerate(("from", "to")):
-            if end:
-                imgui.same_line()
-            moved = widgets.slider(f"sweep {word}", span[end], self._range, f"{word} {form}", half, lit=False)
-            span[end] = span[end] if moved is None else min(max(moved, field.limits[0]), field.limits[1])
-        self._span = (span[0], span[1])
+        is_grid, tip = len(self._axes) > 1, "Sweep two settings at once, as a heat map"
+        if widgets.button("Two settings", "sweep two", on=is_grid, width=button, tip=tip):
+            self._axes = self._axes[:1] if is_grid else self._axes + self._first_unused()
 
-    def _begin(self) -> None:
-        self.close()
+    def _axis_row(self, index: int) -> None:
+        axis, name, quarter = self._axes[index], ("sweep", "sweep up")[index], controls.room() * 0.25
+        word = ("across", "up")[index] if len(self._axes) > 1 else "by"
+        text = f"{word}: {axis.setting.title}"
+        with widgets.dropdown(f"{name} setting", text, 2 * quarter - 4) as is_open:
+            others = [each.setting.path for each in self._axes if each is not axis]
+            for path, label in self._offered().items() if is_open else ():
+                if path not in others and widgets.option(
+                    label, f"{name} {fields.mark_name(path)}", path == axis.setting.path
+                ):
+                    self._axes[index : index + 1], self._figure = self._axis(path) or [axis], None
+        widgets.tooltip("The setting to plot it against. Change any other to find it here too.")
+        span, form = list(axis.span), fields.number_format(*axis.reach, "", False)
+        for end, word in enumerate(("from", "to")):
+            imgui.same_line(spacing=2)
+            moved = widgets.slider(
+                f"{name} {word}", span[end], axis.reach, f"{word} {form}", quarter, lit=False
+            )
+            span[end] = span[end] if moved is None else axis.setting.within_limits(moved)
+        axis.span = (span[0], span[1])
+
+    def _begin(self, *, is_quick: bool) -> None:
         comparison = self._comparison
-        choices = [widgets.typed(each) for each in np.linspace(min(self._span), max(self._span), _CHOICES)]
-        if rule := self._rule():  # a value that the rules refuse would be passed over, and plot the default
-            allowed = map(rule.clamped, choices)
-            choices = [each for each in allowed if not self._rules.objection(rule.info.name, each)]
-        self.sweep = Sweep(
-            comparison.pool,
+        for axis in self._axes:
+            low, high = sorted(axis.span)
+            steps = np.linspace(low, high, _CHOICES[len(self._axes)])
+            # A heat map's values are its labels, so they are kept short.
+            places = 1 - int(np.floor(np.log10((high - low) / 3 or 1))) if len(self._axes) > 1 else 9
+            choices = [widgets.typed(axis.setting.within_limits(round(each, places))) for each in steps]
+            if rule := axis.setting.rule:  # the rules pass over a value that they refuse, and use the default
+                allowed = map(rule.clamped, choices)
+                choices = [each for each in allowed if not self._rules.objection(rule.info.name, each)]
+            axis.choices = list(dict.fromkeys(choices))
+        self.sweep = GridSweep(
+            comparison.pool.executor("batch"),
             comparison.project,
             comparison.take,
-            self._path,
-            choices,
+            {axis.setting.path: axis.choices for axis in self._axes},
             comparison.document,
             rules=comparison.rules,
+            quick=is_quick,
         )
 
-    def _status(self, sweep: Sweep) -> None:
-        if sweep.progress < 1:
-            with widgets.colors(plot_histogram=theme.faded(theme.GHOST, 0.45)), widgets.small_font():
-                imgui.progress_bar(sweep.progress, (-1, widgets.em()), "")
-            widgets.mark("sweep progress")
-            return
+    def _status(self) -> None:
         with widgets.small_font():
-            text = (
-                f"{len(sweep.problems)} values could not be replayed"
-                if sweep.problems
-                else "Click the plot to try a value"
-            )
-            widgets.colored(text, theme.AMBER if sweep.problems else theme.DIM)
-        if sweep.problems:
-            widgets.tooltip(next(iter(sweep.problems.values())))
-
-    def _plot(self, points: dict[float, float | None], figure: FieldInfo | None) -> None:
-        known = {x: y for x, y in points.items() if y is not None}
-        xs, ys = np.array(list(known), float), np.array(list(known.values()), float)
-        low, high = min(self._span), max(self._span)
-        least, most = (ys.min(), ys.max()) if known else (0, 1)
-        margin, lift = (high - low) * 0.05 or 0.1, (most - least) * 0.15 or abs(most) * 0.1 or 1
-        size = ImVec2(-1, max(imgui.get_content_region_avail().y, widgets.em(6)))
-        limits = (low - margin, high + margin), (least - lift, most + lift)
-        pointed = None
-        with widgets.small_font(), widgets.plot("sweep", size, *limits, axes=True) as shown:
-            if not shown:
-                return
-            widgets.curve(xs, ys, theme.GHOST, fill=0.12)
-            canvas = implot.get_plot_draw_list()
-            for x, y in known.items():
-                canvas.add_circle_filled(
-                    implot.plot_to_pixels(x, y), widgets.em(0.22), theme.packed(theme.GHOST)
+            if self.sweep is None or self.busy:
+                with widgets.colors(plot_histogram=theme.faded(theme.GHOST, 0.45)):
+                    imgui.progress_bar(self.sweep.progress if self.sweep else 0, (-1, widgets.em()), "")
+                widgets.mark("sweep progress")
+            elif problems := self.sweep.problems:
+                widgets.colored(f"{len(problems)} values could not be replayed", theme.AMBER)
+                widgets.tooltip(next(iter(problems.values())))
+            else:
+                is_grid = len(self._axes) > 1
+                widgets.colored(
+                    "Click a cell to try it" if is_grid else "Click the plot to try a value", theme.DIM
                 )
-            corner, far = implot.get_plot_pos(), implot.get_plot_pos() + implot.get_plot_size()
-            widgets.marks["sweep plot"] = (corner.x, corner.y, far.x, far.y)
-            if imgui.is_window_hovered() and imgui.is_mouse_hovering_rect(corner, far):
-                pointed = min(max(float(f"{implot.pixels_to_plot(imgui.get_mouse_pos()).x:.3g}"), low), high)
-            self._lines(pointed, corner, far)
-        if pointed is not None:
-            about = (
-                f", about {figure_text(figure, float(np.interp(pointed, xs, ys)))}"
-                if known and figure
-                else ""
-            )
-            with imgui_ctx.begin_tooltip():
-                imgui.text_unformatted(f"At {pointed:g}{fields.spaced(self._field.unit)}{about}")
-            if imgui.is_mouse_clicked(imgui.MouseButton_.left):
-                self._try(pointed)
 
-    def _try(self, value: float) -> None:
-        label = self._title()
-        if rule := self._rule():
-            self._rules.edit(rule.info.name, rule.clamped(value), label)
-        else:
-            self._doc.edit(self._path, value, label)
+    def _try(self, values: tuple[float, ...]) -> None:
+        settings = [axis.setting for axis in self._axes]
 
-    def _lines(self, pointed: float | None, corner: ImVec2, far: ImVec2) -> None:
-        """Draws upright lines at the baseline's value, the ghost's, and the pointer."""
-        lines = [] if pointed is None else [(pointed, theme.DIM)]
-        for document, color in (
-            (self._comparison.document, theme.GHOST),
-            (self._comparison.project.document, theme.TEXT),
-        ):
-            with contextlib.suppress(CinderError):  # the setting may be of something new, or gone
-                lines.append((self._value_in(document), color))
-        for value, color in lines:
-            if corner.x <= (x := round(implot.plot_to_pixels(value or 0, 0).x)) <= far.x:
-                implot.get_plot_draw_list().add_line((x, corner.y), (x, far.y), theme.packed(color))
+        def changed() -> Document:
+            document = self._doc.current
+            for setting, wanted in zip(settings, values, strict=True):
+                value = setting.rule.clamped(wanted) if setting.rule else wanted
+                if setting.rule and (why := self._rules.objection(setting.field.name, value)):
+                    raise BadValueError(why)
+                document = set_value(document, setting.path, value)
+            return document
+
+        self._doc.try_edit(" and ".join(each.title for each in settings), changed)
 
 
-def _most_moved(results: dict[float, Metrics]) -> str:
+def _most_moved(results: dict[tuple[float, ...], Metrics]) -> str:
     """Returns the figure that the sweep changes most. Counts come last, since any change alters those."""
     figures = figures_of(results.values())
 

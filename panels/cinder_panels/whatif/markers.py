@@ -11,13 +11,11 @@ from cinder_panels.state.transport import Transport
 from cinder_panels.state.viewport import ViewportState
 from cinder_panels.widgets import theme
 
-_KEY = ("Props are drawn as in the baseline. The pins mark the ghost's.", "Props are the baseline's.")
 
-
-def draw_pins(
+def draw_markers(
     doc: OpenDocument, transport: Transport, view: ViewportState, origin: ImVec2, size: tuple[int, int]
 ) -> None:
-    """Draws a labelled pin for each entity that differs in the ghost's document."""
+    """Draws a labelled marker for each entity that differs in the ghost's document."""
     loop = transport.loop
     if not (loop and loop.changed_entities):
         return
@@ -34,16 +32,14 @@ def draw_pins(
     with widgets.small_font():
         for id in loop.changed_entities:
             old, new = on_screen(before, id), on_screen(after, id)
-            pin = new if id in after.scene else old
-            if pin is None:
+            at = new if id in after.scene else old
+            if at is None:
                 continue
             if old is not None:
-                canvas.add_line(old, pin, blue, em * 0.12)
-            canvas.add_circle_filled(pin, em * 0.3, blue)
-            _plate(_what_became_of(id, before, after), pin - ImVec2(0, em * 1.6))
-            widgets.marks[f"pin of {id}"] = (pin.x, pin.y, pin.x, pin.y)
-        key = next((each for each in _KEY if widgets.elided(each, size[0] - 6 * em) == each), _KEY[-1])
-        _plate(key, origin + ImVec2(size[0] / 2, size[1] - em * 1.8))
+                canvas.add_line(old, at, blue, em * 0.12)
+            canvas.add_circle_filled(at, em * 0.3, blue)
+            _plate(_what_became_of(id, before, after), at - ImVec2(0, em * 1.6))
+            widgets.marks[f"marker of {id}"] = (at.x, at.y, at.x, at.y)
 
 
 def _what_became_of(id: str, before: Document, after: Document) -> str:
