@@ -168,7 +168,7 @@ void bind_moves(nb::module_& m) {
             .RESULT(holds)
             .RESULT(events);
     }
-    nb::class_<Performer>(m, "Performer").def(nb::init<uint32_t, Handle, Handle, double, uint32_t>());
+    nb::class_<Performer>(m, "Performer").def(nb::init<uint32_t, Handle, Handle, double, uint32_t, double>());
     nb::class_<MoveBatch>(m, "MoveBatch")
         .def(nb::init<double, uint32_t, std::vector<std::vector<Move>>, std::vector<Performer>>())
         .def("probes", probes)

@@ -4,10 +4,11 @@
 namespace cinder::sim {
 namespace {
 
-constexpr double kRiseShare = 0.7;  // of a climb's progress; in the rest it goes forward
-constexpr double kCatchUp = 3;      // m/s at which a climb closes the gap to its wall
-constexpr float kQuickTurn = 3;     // times the usual, so that it faces the way that it is sent
-constexpr double kOntoFloor = 0.01; // a climb ends by pressing this much further down
+constexpr double kRiseShare = 0.7;      // of a climb's progress; in the rest it goes forward
+constexpr double kCatchUp = 3;          // m/s at which a climb closes the gap to its wall
+constexpr float kQuickTurn = 3;         // times the usual, so that it faces the way that it is sent
+constexpr double kOntoFloor = 0.01;     // a climb ends by pressing this much further down
+constexpr double kFastestTakeoff = 1e5; // m/s, more than any settings call for
 
 // The share of the area under the curve that lies in its first `ticks`.
 double progress(const Move& move, double ticks) {
@@ -24,16 +25,36 @@ double progress(const Move& move, double ticks) {
     return total > 0 ? area / total : time;
 }
 
-// The speed from which it rises by just its height: under its own gravity while it lasts, then the usual.
-double takeoff_speed(const Move& move, double usual, double tick) {
-    const double own = usual * move.gravity;
+// How far it rises from this speed: under its own gravity while it lasts, then the usual. Over a platform
+// that goes down at `sinking`, the last of that rise is a fall in the world, which has a fall's gravity.
+double rise_from(double speed, const Move& move, const Situation& now, double sinking) {
     const bool is_open_ended = !move.duration && move.ends != Ending::on_time;
-    const double time = std::max(move.duration, 1u) * tick, speed = std::sqrt(2 * own * move.height);
-    if (is_open_ended || (own > 0 && speed <= own * time))
-        return speed;
-    // With `left` its speed as it ends: height = left time + own time² / 2 + left² / (2 usual).
-    const double rest = move.height - own * time * time / 2;
-    return usual * (std::sqrt(time * time + 2 * rest / usual) - time) + own * time;
+    const double lasts = is_open_ended ? INFINITY : std::max(move.duration, 1u) * now.tick;
+    double rise = 0;
+    for (auto [share, left] : {std::pair(move.gravity, lasts), std::pair(1.0, double(INFINITY))})
+        for (const auto& [until, more] :
+             {std::pair(sinking, 1.0), std::pair(0.0, now.performer.fall_multiplier)}) {
+            if (speed <= until)
+                continue;
+            const double pull = now.around.gravity * share * more;
+            const double time = pull > 0 ? std::min(left, (speed - until) / pull) : left;
+            rise += (speed - pull * time / 2) * time;
+            speed -= pull * time;
+            left -= time;
+        }
+    return rise;
+}
+
+// The speed from which it rises by just its height, over the ground or the wall that it leaves.
+double takeoff_speed(const Move& move, const Situation& now, bool leaves_wall) {
+    const bool is_grounded = now.state.ground == physics::Ground::Walkable;
+    const double lift = is_grounded ? now.state.ground_velocity[1] : leaves_wall * now.around.wall.rise_speed;
+    double low = 0, high = move.height > 0 ? kFastestTakeoff : 0;
+    while (high - low > 1e-9) {
+        const double speed = (low + high) / 2;
+        (rise_from(speed, move, now, std::max(-lift, 0.0)) < move.height ? low : high) = speed;
+    }
+    return high;
 }
 
 void face(physics::Steering& steering, physics::Drive& drive, double heading) {
@@ -156,7 +177,7 @@ void drive(const Move& move, MoveState& state, const Situation& now, physics::St
     drive.fall_speed = move.fall_speed;
     drive.control *= float(move.steering);
     if (sets_off && (move.height > 0 || move.gravity == 0))
-        drive.vertical = float(takeoff_speed(move, now.around.gravity, now.tick));
+        drive.vertical = float(takeoff_speed(move, now, leaves));
     if (move.distance) {
         travel(move, state, now, steering, drive);
     } else if (state.body) {

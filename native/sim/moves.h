@@ -68,6 +68,7 @@ struct Performer {
     Handle controller, animator;
     double turn_rate; // radians a second
     uint32_t coyote_time;
+    double fall_multiplier;
 };
 
 struct MoveBatch {

@@ -242,6 +242,34 @@ def test_a_dash_goes_its_distance_over_a_moving_platform(mover):
         assert on_platform(sim) - start == pytest.approx((0, 0, -4), abs=0.005)
 
 
+@pytest.mark.parametrize("speed", [4, -1.6, -6])
+@pytest.mark.parametrize(
+    "more", [{}, {"duration": 0.1, "gravity": 0}, {"gravity": 0.6, "ends": "on_landing"}]
+)
+def test_a_height_is_met_over_a_lift(speed, more):
+    lift = block(
+        "deck", (-9, 39, -9), (9, 40, 9), mover=Mover(travel=(0, 5 * speed, 0), period=10, eased=False)
+    )
+    with playing([Move(id="up", action="up", height=1.2, **more)], lift, player__position=(0, 40, 0)) as sim:
+        run(sim, 30)
+        start = on_platform(sim)[1]
+        top = max((sim.step({"up": 1}), on_platform(sim)[1])[1] for _ in range(60))
+        assert top - start == pytest.approx(1.2, abs=0.01)
+
+
+@pytest.mark.parametrize("speed", [3, -3])
+def test_a_wall_jump_rises_its_height_beside_a_wall_that_goes_up_or_down(speed):
+    wall = block(
+        "deck", (-9, 30, -1), (9, 50, 1), mover=Mover(travel=(0, 5 * speed, 0), period=10, eased=False)
+    )
+    with playing([WALL_SLIDE, WALL_JUMP], wall) as sim:
+        sim.submit(Teleport((0, 45, 1.32)))
+        run(sim, 50, move_y=1)
+        start = on_platform(sim)[1]
+        top = max((sim.step({"jump": 1}), on_platform(sim)[1])[1] for _ in range(60))
+        assert top - start == pytest.approx(1.3, abs=0.01)
+
+
 @pytest.mark.parametrize("mover", [*MOVERS, Mover(spin_degrees=(0, 40, 0)), Mover(orbit_radius=2, period=4)])
 def test_a_mantle_rides_with_a_moving_ledge(mover):
     with playing([MANTLE], block("deck", (-2, 10, -2), (2, 14, 2), mover=mover)) as sim:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias
 
-from cinder._errors import BadValueError, ItemId, quoted, suggest
+from cinder._errors import BadValueError, ItemId, located, quoted, suggest
 from cinder._native import sim as native
 from cinder.anim import AnimationSystem, AnimatorGraph, Skeleton
 from cinder.physics import CharacterSettings
@@ -48,7 +48,12 @@ class CompiledMoves:
             )
             performers.append(
                 native.Performer(
-                    known[key][0], character.controller, character.animator, turn_rate, coyote_time
+                    known[key][0],
+                    character.controller,
+                    character.animator,
+                    turn_rate,
+                    coyote_time,
+                    controller.fall_multiplier,
                 )
             )
             own.append(known[key][1])
@@ -69,10 +74,10 @@ def _in_trial_order(moves: Sequence[Move]) -> tuple[Move, ...]:
 def check_hit_bones(moves: Sequence[Move], skeleton: Skeleton) -> None:
     for move in moves:
         if move.hit and (bone := move.hit.bone) is not None and skeleton.find(bone) is None:
-            raise BadValueError(
-                f"the model has no bone {quoted(bone)}. {suggest(str(bone), skeleton.names)}",
-                place=(ItemId(move.id), "hit", "bone"),
-            )
+            with located(ItemId(move.id), "hit", "bone"):
+                raise BadValueError(
+                    f"the model has no bone {quoted(bone)}. {suggest(str(bone), skeleton.names)}"
+                )
 
 
 def _bone_finder(skeleton: Skeleton, knows_nodes: bool) -> _BoneFinder:
