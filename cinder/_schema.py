@@ -245,6 +245,10 @@ def _explain(problem: str, found: object, expected: inspect.Type) -> str:
     if isinstance(expected, inspect.StrType):
         if not isinstance(found, str):
             return f"{shown} will not do; give text, in quotes."
+        if expected.pattern and expected.pattern.startswith("^[A-Za-z_]"):
+            return (
+                f"{shown[:60]} will not do; give a short word of letters, digits and _, with no digit first."
+            )
         if expected.pattern:
             example = ', as "#c08a4e" does' if expected.pattern.startswith("^#") else ""
             return f"{shown} will not do; it must match {expected.pattern}{example}."
@@ -265,6 +269,7 @@ def _explain(problem: str, found: object, expected: inspect.Type) -> str:
     if isinstance(expected, inspect.UnionType) and isinstance(found, str) and _tags(expected):
         return f"{shown} will not do; give a table, such as {{ type = {quoted(_tags(expected)[0])} }}."
     if problem.startswith("Expected "):
-        wanted = problem.replace("`object`", "a table").replace("`array`", "a list").replace("`str`", "text")
+        wanted = problem.replace(" | null`", "`").replace("`bool`", "true or false")
+        wanted = wanted.replace("`object`", "a table").replace("`array`", "a list").replace("`str`", "text")
         return f"e{wanted[1:]}."
     return problem

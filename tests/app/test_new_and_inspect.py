@@ -95,3 +95,37 @@ def test_new_records_the_take_under_rules_and_leaves_no_project_if_they_fail(tmp
     assert main(["new", game, "--rules", str(rules)]) == 0
     assert capsys.readouterr().err == ""
     assert main(["check", game, "--strict", "--rules", str(rules)]) == 0
+
+
+def with_moves(game, *tables):
+    file = game / "project.toml"
+    file.write_text(file.read_text() + "".join(f"\n[[player.moves]]\n{each}\n" for each in tables))
+    return game
+
+
+def test_inspect_warns_of_moves_that_cannot_do_their_job(game, capsys):
+    slips = {
+        'action = "jmup"': 'no action "jmup"',
+        'when = ["ground"]\nfalling = true': "falling and on the ground",
+        'during = ["m2"]': "only during itself",
+        "duration = 0.2\nwindows = [{ start = 5 }]": "after it has ended at 0.20 s",
+        "speed = 9": "too short for its speed",
+    }
+    fine = 'id = "fine"\naction = "jump"\nspeed = 9\nduration = 1\nwindows = [{ start = 0.5 }]'
+    with_moves(game, fine, *(f'id = "m{n}"\n{each}' for n, each in enumerate(slips)))
+    for n, (warning, words) in enumerate(zip(facts(capsys, game)["warnings"], slips.values(), strict=True)):
+        assert warning.startswith(f'player.moves["m{n}"]: ')
+        assert words in warning
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ('id = "my move"', "give a short word of letters, digits and _"),
+        ('id = "x"\nhit = true', "hit: expected a table, got true or false."),
+        ('id = "x"\nhit = { bone = "Hand" }', 'player.moves["x"].hit.bone: the model has no bone "Hand"'),
+    ],
+)
+def test_a_slip_in_a_move_is_named_in_plain_words(game, capsys, table, message):
+    assert main(["inspect", str(with_moves(game, table))]) == 2
+    assert message in capsys.readouterr().err

@@ -2,7 +2,7 @@
 
 import argparse
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +13,12 @@ from cinder.anim import load_clip, load_skeleton
 from cinder.audio import load_sound
 from cinder.input import InputMap
 from cinder.models import load_model
+from cinder.project import Document, Move
 from cinder.takes import load_take
 from cinder_app.commands._options import add_json_option
 from cinder_app.console import Exit, say
 from cinder_app.files.kinds import Kind, kind_of
+from cinder_panels.text.moves import slips_in
 
 Facts = dict[str, Any]
 
@@ -95,6 +97,7 @@ def _project(path: Path) -> Facts:
             raise BadFileError(f"{printable(project.file)}: {' '.join(problems)}")
     sounds = document.sound_paths()
     warnings = [each for sound in sounds for each in load_sound(project.path_of(sound)).warnings]
+    warnings += _move_warnings(document)
     return {
         "name": document.name,
         "model": document.player.model,
@@ -107,6 +110,25 @@ def _project(path: Path) -> Facts:
         "controls": _controls(document.bindings),
         "warnings": warnings,
     }
+
+
+def _move_warnings(document: Document) -> Iterator[str]:
+    owners: dict[str, Sequence[Move] | None] = {"player": document.player.moves}
+    owners |= {f'characters["{each.id}"]': each.moves for each in document.characters}
+    owners |= {
+        f'entities["{each.id}"].character': each.character.moves
+        for each in document.entities
+        if each.character
+    }
+    for owner, moves in owners.items():
+        for move in moves or ():
+            slips = list(slips_in(move))
+            # A game may give any action to `step`, so this is no error.
+            if move.action and move.action not in document.bindings:
+                slips.append(
+                    f'bindings.txt has no action "{move.action}", so no key starts it. Correct or bind it.'
+                )
+            yield from (printable(f'{owner}.moves["{move.id}"]: {slip}') for slip in slips)
 
 
 def _take(path: Path) -> Facts:
