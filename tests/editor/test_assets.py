@@ -125,6 +125,9 @@ def test_a_level_a_prop_and_the_players_clips_are_saved_with_the_project(ui, tmp
     ui.click("asset level")
     finish(ui)
     assert "viewport" in widgets.marks
+    x, _, z = ui.editor.sim.body("stage").position
+    ui.player.teleport((x, 0.205, z + 1.9))  # a prop lands on the floor that the player is on
+    ui.wait(0.5)
     drop(ui, block(Gltf(), (50, 50, 50)).save(downloads / "box.glb"))
     ui.click("asset prop")
     finish(ui)

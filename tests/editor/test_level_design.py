@@ -156,6 +156,20 @@ def test_a_level_is_built_from_stairs_a_platform_and_a_prefab(open_sandbox, tmp_
     assert cinder.load_project(tmp_path).document == doc.current == ui.editor.sim.project.document
 
 
+def test_many_new_things_land_on_the_floor_in_view_and_apart(open_sandbox):
+    ui = open_sandbox(scene(), size=(800, 600))
+    palette = ui.sandbox.host.panels["Outliner"]._palette
+    for name in ("Stairs", "Platform", "Ramp", "Box", "Box", "Sphere"):
+        palette.add(name)
+        ui.frames()
+    boxes = [palette._placement.box_of([each]) for each in ui.editor.doc.current.entities[1:]]
+    assert [box[0, 1] for box in boxes] == pytest.approx([0] * 6, abs=1e-3)
+    assert all(((a[0] > b[1]) | (b[0] > a[1])).any() for a, b in itertools.combinations(boxes, 2))
+    low, high = np.reshape(widgets.marks["viewport"], (2, 2))
+    assert all(((low < at) & (at < high)).all() for at in (on_screen(ui, box.mean(axis=0)) for box in boxes))
+    assert ui.editor.view.free_camera is None
+
+
 def test_a_large_level_is_opened_scaled_and_reloaded_off_the_windows_thread(
     open_sandbox, tmp_path, monkeypatch
 ):

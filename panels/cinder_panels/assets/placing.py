@@ -48,9 +48,9 @@ class Placer:
         ahead = self._view.ahead
         spot = self._sim.player.position + ahead * (_GAP + scale * np.abs(ahead) @ size / 2)
         spot += (0, _LEVEL_LIFT, 0) - scale * np.array([middle[0], preview.low[1], middle[2]])
-        if not level:
+        if not level or scale * size.max() < _LONGEST_PROP:  # for a whole level there is no clear place
             spot = self._placement.free_ground(scale * np.array([preview.low, preview.high]))
-            spot += (0, _PROP_DROP, 0)
+            spot += (0, _LEVEL_LIFT if level else _PROP_DROP, 0)
         sound = "stone_ground" if level else "wood_prop"
         name = printable(preview.model.path.stem)[:100]
 

@@ -18,6 +18,7 @@ from cinder.physics import (
     ConvexHull,
     Cylinder,
     HeightField,
+    Hit,
     Motion,
     Shape,
     Sphere,
@@ -121,52 +122,62 @@ class Placement:
                 return np.array((model or load_model(file)).sample().bounds())
         return np.array([[-0.5] * 3, [0.5] * 3])
 
-    def _on_ground(self, box: Points, bottom: float) -> Iterator[Points]:
-        """Yields offsets that put `bottom` on the ground round what the camera looks at, nearest first."""
+    def _on_ground(self, box: Points, bottom: float) -> Iterator[tuple[Points, bool]]:
+        """Yields offsets that put `bottom` on the ground round what the camera looks at, nearest first.
+
+        With each is whether it is on the same floor as the player, or as what the free camera looks at. Those
+        that are come first.
+        """
         physics, camera, free = self._sim.physics, self._view.camera, self._view.free_camera
         ahead = np.array([-math.sin(camera.heading), 0, -math.cos(camera.heading)])
         size, centre = box[1] - box[0], box.mean(axis=0)
+        hit: Hit | None
         if free:
             hit = physics.cast_ray(camera.position, -camera.axes[:, 2], _FARTHEST, dynamic=False)
             middle = np.subtract(camera.position, camera.axes[:, 2] * (hit.distance if hit else free.reach))
         else:
             feet = self._view.scene.position_of(self._view.follow.target)
+            hit = physics.cast_ray(np.add(feet, (0, 0.1, 0)), (0, -1, 0), 3, ignore=self._sim.player)
             middle = np.add(feet, ahead * max(_AHEAD, 1 + np.abs(ahead) @ size / 2))
         pitch = max(0.75, max(size[0], size[2]) / 3)
-        uneven = []
+        elsewhere = []
         for across, away in _RINGS:
             spot = middle + (camera.axes[:, 0] * across + ahead * away) * pitch
             offset = np.round((spot - centre) / _GRID) * _GRID
-            height = self._ground_under(centre + offset, size, spot[1])
-            offset[1] = round((spot[1] if height is None else height) - bottom, 3)
-            if height is not None and abs(height - spot[1]) < 0.5:
-                yield offset
+            height, ground = self._ground_under(centre + offset, size, spot[1])
+            offset[1] = round(height - bottom, 3)
+            rise = abs(height - spot[1])
+            if ground and (rise < _SKIN or (hit and hit.body == ground.body and rise < 1)):
+                yield offset, True
             else:
-                uneven.append((height is None, offset))
-        yield from (offset for _, offset in sorted(uneven, key=lambda each: each[0]))
+                elsewhere.append((ground is None, offset))
+        yield from ((offset, False) for _, offset in sorted(elsewhere, key=lambda each: each[0]))
 
-    def _ground_under(self, spot: Points, size: Points, near: float) -> float | None:
-        """Returns the height at which a box of that size rests on any ground that is near a height."""
+    def _ground_under(self, spot: Points, size: Points, near: float) -> tuple[float, Hit | None]:
+        """Returns the height at which a box of that size rests, and the ground, if any is near a height."""
         physics, player, (x, _, z) = self._sim.physics, self._sim.player, spot.tolist()
         ground = physics.cast_ray((x, near + 1.5, z), (0, -1, 0), 6, dynamic=False, ignore=player)
         if ground is None:
-            return None
+            return near, None
         # On a slope or a bump, its edges meet the ground before its middle does.
         lift = float(max(size[0], size[2])) / 2 + _MARGIN
         sole = Box(vector(np.clip(size * (0.5, 0, 0.5) + (_MARGIN, _SKIN, _MARGIN), 0, 10_000)))
         start = (x, ground.point[1] + lift + _SKIN, z)
         hit = physics.cast_shape(sole, start, (0, -1, 0), lift, dynamic=False, ignore=player)
         rise = lift - hit.distance if hit and hit.distance and hit.body == ground.body else 0
-        return ground.point[1] + (rise if rise > _SKIN else 0)
+        return ground.point[1] + (rise if rise > _SKIN else 0), ground
 
-    def _best(self, box: Points, beside: Iterable[Points], ahead: Iterable[Points]) -> Points:
+    def _best(self, box: Points, beside: Iterable[Points], ahead: Iterable[tuple[Points, bool]]) -> Points:
         """Returns the first clear offset that is in view. Failing that, it moves the camera, and says so.
 
         Of those that are `ahead`, one where all of the box is seen comes before one where a part is hidden.
         """
         others = self._loose_boxes(self._view.camera.position - self._view.camera.axes[:, 2] * 2 * _AHEAD)
         first = clear = seen = None
-        for offset, is_beside in itertools.chain(((o, True) for o in beside), ((o, False) for o in ahead)):
+        offsets = itertools.chain(((each, True, True) for each in beside), ((*each, False) for each in ahead))
+        for offset, is_on_the_floor, is_beside in offsets:
+            if seen is not None and not is_on_the_floor:
+                break
             first, moved = offset if first is None else first, box + offset
             middle = moved.mean(axis=0)
             is_seen = self._is_seen(middle)

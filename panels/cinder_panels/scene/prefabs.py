@@ -86,7 +86,10 @@ def applied(document: Document, root: str, only: Override | None = None) -> Docu
     if only is None:
         return set_value(linked, ("prefabs", old.id), new)
     path = ("prefabs", old.id, "entities", only.entity.part or old.entities[0].id, *only.keys)
-    return set_value(document, path, get_value(replace(document, prefabs=(new,)), path))
+    try:
+        return set_value(document, path, get_value(replace(document, prefabs=(new,)), path))
+    except BadValueError as error:
+        raise BadValueError(f"This override may depend on another, so try Apply all. {error}") from None
 
 
 def reverted(document: Document, root: str, only: Override | None = None) -> Document:

@@ -91,7 +91,7 @@ def with_refitted_moves(document: Document, before: Document, fitted: Document) 
     def refitted(owner: KeyPath, move: Move) -> Move:
         path = (*owner, "moves", move.id)
         with contextlib.suppress(CinderError):  # it may have been added since
-            if owner[0] == "entities" and get_value(before, path) == move:
+            if owner[0] in ("entities", "prefabs") and get_value(before, path) == move:
                 move = get_value(fitted, path)
         return move
 
