@@ -1,5 +1,6 @@
 """project.toml: written for git, and read however it was saved."""
 
+import math
 import re
 import shutil
 from pathlib import Path
@@ -257,3 +258,15 @@ def test_a_short_file_in_utf_8_is_read_as_that(tmp_path, caplog, comment):
         (tmp_path / "a").write_text(f"cinder-input 1\n#{comment}{padding}\naction é\n", encoding="utf-8")
         assert "é" in InputMap.load(tmp_path / "a")
     assert not caplog.text
+
+
+def test_moves_as_they_were_first_saved_still_play(tmp_path, make_sim):
+    shutil.copytree(FROZEN / "project-1", tmp_path, dirs_exist_ok=True)
+    with (tmp_path / "project.toml").open("ab") as file:
+        file.write((FROZEN / "moves-1.toml").read_bytes())
+    sim = make_sim(replace(cinder.load_project(tmp_path), folder=FROZEN / "project-1"))
+    for _ in range(60):
+        sim.step({"lunge": True})
+    start, path = sim.player.position, [(sim.step(), sim.player.position)[1] for _ in range(18)]
+    assert math.dist(start[::2], path[-1][::2]) == pytest.approx(1.5, abs=0.01)
+    assert max(y for _, y, _ in path) - start[1] == pytest.approx(0.5, abs=0.01)
