@@ -126,7 +126,7 @@ class _Checker:
             for number, event in enumerate(state.events):
                 yield from self._bone(event.bone, (*place, "events", number, "bone"), where)
             if state.id not in reached:
-                cure = f"Connect {quoted(layer.states[0].id)} to it, or start it with play()."
+                cure = f"Add one from {quoted(layer.states[0].id)}, unless your own code starts it."
                 yield GraphProblem(place, where, f"no transition reaches it. {cure}", is_error=False)
         states = dict.fromkeys(state.id for state in layer.states)
         for i, transition in enumerate(layer.transitions):
@@ -155,6 +155,9 @@ class _Checker:
         missing = "there is no state {} in its layer" if self._graph.layers else "there is no state {}"
         for key in ("source", "target"):
             yield from self._unknown(getattr(transition, key), states, missing, (*at, key), where)
+        if transition.mute and not transition.conditions:
+            message = "it is muted, and has no condition. Add one, or unmute it to start at its exit time."
+            yield GraphProblem((*at, "mute"), where, message, is_error=False)
         for i, condition in enumerate(transition.conditions):
             place = (*at, "conditions", i)
             yield from self._parameter(condition.parameter, (*place, "parameter"), where)

@@ -177,7 +177,7 @@ class CompiledGraph:
         by_priority = sorted(layer.transitions, key=lambda transition: -transition.priority)
         return native.Layer(
             first_state=self.states[layer.states[0].id],
-            transitions=[self._transition(transition) for transition in by_priority],
+            transitions=[self._transition(transition) for transition in by_priority if not transition.mute],
             additive=layer.mode == "additive",
             weight=layer.weight,
             weight_parameter=self._optional_parameter(layer.weight_parameter),

@@ -164,14 +164,17 @@ class Transition(Settings, frozen=True, kw_only=True, omit_defaults=True):
     duration: Annotated[
         float, number(0, 60, "How long the blend between the two states lasts", "s", slider=(0, 1))
     ] = 0.2
-    exit_phase: Annotated[float, number(0, 1, "The phase that the source must reach before it is left")] = 0.0
-    start_phase: Annotated[float, number(0, 1, "The phase at which the target state starts")] = 0.0
+    exit_phase: Annotated[
+        float, number(0, 1, "How far through the source state, from 0 to 1, it can first start")
+    ] = 0.0
+    start_phase: Annotated[float, number(0, 1, "How far in, from 0 to 1, the target state starts")] = 0.0
     priority: Annotated[
         int, number(-1000, 1000, "Transitions of higher priority are tried first", slider=(-10, 10))
     ] = 0
     inertial: Annotated[
         bool, about("Cut to the target and let the old pose's momentum die away, instead of crossfading")
     ] = False
+    mute: Annotated[bool, about("Keep the transition in the graph, but never start it")] = False
 
 
 class Layer(Settings, frozen=True, kw_only=True, omit_defaults=True):

@@ -63,7 +63,7 @@ def _table(resources: ResourceHistory, width: float) -> None:
     for share in (1.75, 1, 1.25, 0.85):
         imgui.table_setup_column("", imgui.TableColumnFlags_.width_stretch, share)
     imgui.table_next_column()
-    for heading in ("made", "released", "live"):
+    for heading in ("Created", "Released", "Live"):
         _number(heading, dim=True)
     for count, color in zip(resources.latest, theme.SERIES, strict=True):
         imgui.table_next_column()
@@ -89,4 +89,4 @@ def _plot(resources: ResourceHistory, size: ImVec2) -> None:
         for counts, color in zip(series, theme.SERIES, strict=False):
             if shown and counts:
                 widgets.curve(np.arange(1 - len(counts), 1) * COUNT_INTERVAL, list(counts), color)
-    widgets.tooltip("How many of each were alive, against seconds ago.")
+    widgets.tooltip("The number of live objects of each kind, over the last seconds.")

@@ -11,12 +11,12 @@ from cinder_panels.widgets import theme
 _PARTS = {
     "Physics": "Jolt's step, with the character controllers.",
     "Animation": "State graphs and poses.",
-    "Game": "The rest of each tick: commands, steering, cues and the recording.",
+    "Game": "The rest of each tick: input, steering, sound events and the recording.",
     "Audio": "Starting and moving voices. A sound card mixes on its own thread.",
     "Scene": "Gathering what is to be drawn, and the camera.",
     "Rendering": "The viewport's OpenGL calls. Without a GPU, the drawing itself too.",
-    "Panels": "Building the interface.",
-    "Interface": "The interface's OpenGL calls.",
+    "Panels": "The code of the editor's panels.",
+    "Interface": "The OpenGL calls that draw the panels.",
     "Other": "Events, watching files and autosaving.",
 }
 _BUDGET_MS = 1000 / 60
@@ -56,7 +56,7 @@ def _table(times: np.ndarray, panels: dict[str, float], width: float) -> None:
 
     if imgui.begin_child("parts", (width, 0)):
         imgui.push_style_var_y(imgui.StyleVar_.item_spacing, widgets.em(0.1))
-        widgets.cells(("ms a frame", "mean", "worst"), (0.42, 0.3, 0.28), width, theme.DIM)
+        widgets.cells(("ms per frame", "Average", "Worst"), (0.42, 0.3, 0.28), width, theme.DIM)
         line("All", times.sum(axis=0), theme.TEXT)
         costliest = sorted(panels.items(), key=lambda each: -each[1])[:6]
         for (name, about), row, color in zip(_PARTS.items(), times, theme.SERIES, strict=True):
@@ -75,4 +75,4 @@ def _plot(stacked: np.ndarray) -> None:
             for row, color in reversed(list(zip(stacked, theme.SERIES, strict=True))):
                 widgets.curve(ago, row, color, fill=1)
             widgets.curve([1 - FRAMES_KEPT, 0], [_BUDGET_MS] * 2, theme.TEXT)
-    widgets.tooltip("Milliseconds, against frames ago. Under the line, it keeps up 60 frames a second.")
+    widgets.tooltip("The time of each recent frame, in milliseconds. Under the line is 60 fps or better.")

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from cinder.anim import Blend1D, Layer, Leaf, State, Transition
+from cinder.anim import Blend1D, Layer, Leaf, Parameter, State, Transition
 from cinder_panels.graph import edits
 from cinder_panels.graph.arrange import NODE, any_state_place, arranged, positions
 
@@ -32,6 +32,23 @@ def test_no_arrow_between_five_states_that_all_connect_passes_through_another():
         line = np.linspace(places[a], places[b], 50)
         for other in set(range(5)) - {a, b}:
             assert (np.abs(line - places[other]) > np.divide(NODE, 2)).any(axis=1).all()
+
+
+def test_states_with_no_transitions_go_in_rows_under_the_others_without_moving_them():
+    pairs = [(0, 1), (1, 2), (2, 0), (0, 3)]
+    places = arranged(layer_of(14, pairs))
+    assert places[:4] == arranged(layer_of(4, pairs))
+    assert min(y for _, y in places[4:]) > max(y for _, y in places[:4]) + NODE[1]
+    assert places[4:] == sorted(places[4:], key=lambda place: place[::-1])
+
+
+@pytest.mark.parametrize(("source", "is_muted"), [(None, True), ("0", True), ("1", True), ("2", False)])
+def test_a_new_transition_waits_for_a_condition_unless_it_is_the_only_way_out(source, is_muted):
+    new = edits.connected(layer_of(4, [(1, 2)]), source, "3").transitions[-1]
+    assert (new.mute, new.exit_phase) == (is_muted, 1)
+    finished = edits.with_condition(new, Parameter("go", kind="trigger"))
+    assert (finished.mute, finished.exit_phase) == (False, 0)
+    assert edits.with_condition(replace(finished, mute=True), Parameter("speed")).mute
 
 
 def test_changing_a_nodes_kind_keeps_its_clips_and_its_place():

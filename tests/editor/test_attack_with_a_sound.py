@@ -55,11 +55,12 @@ def test_an_attack_on_e_plays_an_upper_body_state_and_sounds(open_sandbox, make_
     ui.frames(2)
     rest = graph_of(ui).layers[0].states[0].id
     pull(ui, f"grip {rest}", "node attack")
+    ui.wait(1.25)
     pick(ui, "add condition", "attack")
     pull(ui, "grip attack", f"node {rest}")
     assert "unread control" not in widgets.marks
 
-    ui.wait(0.5)  # until it had its condition, the first transition started by itself
+    assert not ui.editor.sim.animator.status.changes, "no transition starts before it is finished"
     earlier = ui.sandbox.audio.voices()
     ui.press("E")
     ui.wait(0.25)

@@ -7,7 +7,8 @@ import pytest
 from msgspec.structs import replace
 
 import cinder
-from cinder.anim import AnimatorGraph, Blend1D, Blend2D, Leaf, Parameter, State
+from cinder.anim import AnimatorGraph, Blend1D, Blend2D, Event, Leaf, Parameter, State
+from cinder.audio import Material, Variant
 from cinder.fit import fit_character
 from cinder.project import set_value
 from cinder_panels.graph import clipboard, edits, routing
@@ -148,7 +149,7 @@ def test_pasted_states_get_free_names_places_and_parameters_and_another_models_s
     doc, _ = edited()
     player = doc.current.player
     layer = player.animator.all_layers[0]
-    text = clipboard.as_text(clipboard.copied(player, layer, {0, 1}))
+    text = clipboard.as_text(clipboard.copied(player, layer, {0, 1}), doc.project)
     grown = clipboard.with_states(player.animator, 0, clipboard.from_text(text, player), None)
     assert [(each.id, each.tree) for each in grown.states[-2:]] == [
         (f"{each.id} 2", each.tree) for each in layer.states[:2]
@@ -170,6 +171,23 @@ def test_pasted_states_get_free_names_places_and_parameters_and_another_models_s
     assert {each.name for each in graph.parameters} == {"speed", "right_speed", "forward_speed", "strafing"}
     run = next(each for each in graph.states[1].leaves() if each.clip == "Run")
     assert (run.ground_speed, run.threshold) == pytest.approx((2, 2), abs=0.02)
+
+
+def test_a_pasted_state_brings_the_sounds_that_another_project_lacks(tmp_path):
+    project = scene()
+    swish = Material("swish", variants=(Variant("sounds/swish.wav"),), bus="effects", volume_db=-3)
+    document = set_value(project.document, ("audio", "materials"), (*project.document.audio.materials, swish))
+    document = set_value(document, (*GRAPH, "states", 0, "events"), (Event("swing", 0.5, sound="swish"),))
+    content = clipboard.copied(document.player, document.player.animator.all_layers[0], {0})
+    text = clipboard.as_text(content, replace(project, folder=tmp_path, document=document))
+
+    content = clipboard.from_text(text.replace('"effects"', '"gone"'), document.player)
+    graph = clipboard.with_states(project.document.player.animator, 0, content, None)
+    pasted = set_value(clipboard.with_sounds(project, content), GRAPH, graph)
+    moved = Variant((tmp_path / "sounds/swish.wav").as_posix())
+    assert pasted.audio.materials[-1] == replace(swish, variants=(moved,), bus="master")
+    assert side_effects.of_graph_edit(project.document, pasted) == ['Added sounds: "swish".']
+    assert clipboard.with_sounds(replace(project, document=document), content) == document
 
 
 @pytest.mark.parametrize(

@@ -169,7 +169,10 @@ def test_shortcuts_act_on_the_focused_panel_and_never_on_a_hidden_selection(ui):
     assert (ui.editor.selection.renaming, ui.editor.selection.tool) == (None, "select")
 
     ui.click("panel Input")
-    ui.press("LeftCtrl", "D")
+    before = ui.player.position
+    ui.hold("LeftCtrl", "D", seconds=0.25)
+    ui.frames(2)
+    assert ui.player.position == pytest.approx(before, abs=1e-3), "the shortcut's D is no step to the right"
     assert ui.editor.notices.current.text.startswith("Ctrl+D does nothing in the Input panel. Click in the")
     ui.click("panel Outliner")
     ui.choose("Edit", "Duplicate")

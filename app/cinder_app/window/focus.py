@@ -35,6 +35,11 @@ def comes_before_game(command: MenuCommand, keys: str) -> bool:
     return keys == command.shortcut and bool(command.panels) and _GAME_PANEL not in command.panels
 
 
+def is_shortcut(commands: Sequence[MenuCommand], keys: str) -> bool:
+    """Returns whether keys are the shortcut of any command, even one that cannot run now."""
+    return bool(_on_keys(commands, keys))
+
+
 def where_keys_work(commands: Sequence[MenuCommand], keys: str, panel: str) -> str | None:
     """Returns advice for someone who pressed another panel's shortcut, or None if nobody did."""
     found = _on_keys(commands, keys)

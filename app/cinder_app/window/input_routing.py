@@ -99,7 +99,9 @@ class InputRouter:
         elif command and (not is_bound or focus.comes_before_game(command, keys)):
             self._menus.run(command)
         else:
-            self._inputs.state.handle(press)
+            # Ctrl+D in a panel that has nothing to duplicate must not step to the right.
+            if is_bound or not (gui.control_keys and focus.is_shortcut(offered, keys)):
+                self._inputs.state.handle(press)
             if command and gui.control_keys:
                 self._notices.tell(
                     f"Ctrl and {key} are both bound, so they go to the game. For the shortcut, use its menu."

@@ -24,8 +24,8 @@ from cinder_panels.widgets import controls, theme
 
 _SWITCHES = {
     "mirror": ("Mirror", "mirrored", "Swap left and right."),
-    "in_place": ("In place", "in place", "Take out the root motion: the steady travel over the ground."),
-    "no_rise": ("No rise", "no rise", "Take out the rise of a jump, which the controller supplies."),
+    "in_place": ("In place", "in place", "Remove the root motion: the steady travel over the ground."),
+    "no_rise": ("No rise", "no rise", "Remove a jump's vertical root motion, which the controller supplies."),
     "loop": (
         "Find the best loop",
         "loop",
@@ -146,11 +146,17 @@ class ClipToolsPanel(Panel):
         (start, end), length = self._span(rig), self._length(rig)
         half = (widgets.row_label("Range", _LABEL) - 2) / 2
         if (
-            moved := controls.number_box("clip start", start, half, "%.2f s", "Where it starts.")
+            moved := controls.number_box(
+                "clip start", start, half, "%.2f s", "The time at which the new clip starts."
+            )
         ) is not None:
             self._trim(rig, max(min(moved, end - SHORTEST), 0), end)
         imgui.same_line(0, 2)
-        if (moved := controls.number_box("clip end", end, half, "%.2f s", "Where it ends.")) is not None:
+        if (
+            moved := controls.number_box(
+                "clip end", end, half, "%.2f s", "The time at which the new clip ends."
+            )
+        ) is not None:
             self._trim(rig, start, min(max(moved, start + SHORTEST), length))
         for field, (title, _, tip) in _SWITCHES.items():
             changed, on = imgui.checkbox(title, getattr(self._draft, field))

@@ -7,12 +7,13 @@ from imgui_bundle import imgui
 from msgspec.structs import replace
 
 from cinder.anim import Leaf, State
+from cinder.project import Document
 from cinder_panels.graph import clipboard, edits
 from cinder_panels.graph.arrange import ANY, Point
 from cinder_panels.graph.context import GRAPH, GraphContext, OpenNode
 from cinder_panels.state.blend_trees import Tree, rows_of
 from cinder_panels.state.menu_command import MenuCommand
-from cinder_panels.state.move_lists import state_ids
+from cinder_panels.state.move_lists import state_ids, with_graph_setting
 from cinder_panels.state.naming import free_name
 
 
@@ -101,7 +102,7 @@ def _selection(context: GraphContext) -> clipboard.Copied:
 
 def _copy(context: GraphContext) -> None:
     content = _selection(context)
-    imgui.set_clipboard_text(clipboard.as_text(content))
+    imgui.set_clipboard_text(clipboard.as_text(content, context.doc.project))
     counts = {"state": content.states, "transition": content.transitions, "tree node": content.nodes}
     listed = (f"{len(items)} {noun}{'s' * (len(items) > 1)}" for noun, items in counts.items() if items)
     context.notices.tell(f"Copied {' and '.join(listed)}.")
@@ -146,8 +147,13 @@ def _add(context: GraphContext, content: clipboard.Copied, at: Point | None, lab
     if node := context.node:
         _add_to_tree(context, node, content, label)
         return
-    count = len(context.layer.states)
-    context.set(GRAPH, clipboard.with_states(context.graph, context.layer_index, content, at), label)
+    count, doc = len(context.layer.states), context.doc
+    graph = clipboard.with_states(context.graph, context.layer_index, content, at)
+
+    def grown() -> Document:
+        return with_graph_setting(clipboard.with_sounds(doc.project, content), GRAPH, graph)
+
+    context.later(partial(doc.try_edit, label, grown))
     context.later(lambda: context.select_states(range(count, len(context.layer.states)), reveal=True))
 
 

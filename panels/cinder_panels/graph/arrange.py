@@ -14,9 +14,9 @@ Point = tuple[float, float]
 
 ANY = -1
 """The index that stands for the any-state node."""
-NODE = (124.0, 46.0)
+NODE = (140.0, 46.0)
 """A node's width and height. Like every position here, they are pixels at a display scale of one."""
-_COLUMN, _ROW = 176.0, 96.0
+_COLUMN, _ROW = 184.0, 96.0
 _MOST_TRIES = 3000
 # Judging a layout compares each arrow with every node and arrow. This many take about 0.1 s.
 _MOST_COMPARISONS = 8_000_000
@@ -24,13 +24,24 @@ _CLEARANCE = 0.42  # of a cell
 
 
 def arranged(layer: Layer) -> list[Point]:
-    """Returns a position for each state, leaving room over the first for the any-state node."""
-    count = len(layer.states)
-    indices: dict[str | None, int] = {None: count} | {state.id: i for i, state in enumerate(layer.states)}
-    known = (each for each in layer.transitions if each.source in indices and each.target in indices)
-    pairs = {frozenset((indices[each.source], indices[each.target])) for each in known}
-    cells = _best_cells(count, tuple(sorted((min(pair), max(pair)) for pair in pairs if len(pair) == 2)))
-    return [(x * _COLUMN, y * _ROW) for x, y in cells]
+    """Returns a position for each state, leaving room over the first for the any-state node.
+
+    States that have no transitions, such as those that moves play, go in rows under the others.
+    """
+    ids = {None, *(state.id for state in layer.states)}
+    known = [(t.source, t.target) for t in layer.transitions if {t.source, t.target} <= ids]
+    linked = {id for pair in known for id in pair}
+    joined = [i for i, state in enumerate(layer.states) if i == 0 or state.id in linked]
+    indices: dict[str | None, int] = {layer.states[index].id: n for n, index in enumerate(joined)}
+    indices[None] = len(joined)
+    pairs = {(min(a, b), max(a, b)) for a, b in ((indices[s], indices[t]) for s, t in known) if a != b}
+    cells = dict(zip(joined, _best_cells(len(joined), tuple(sorted(pairs))), strict=True))
+    xs, ys = zip(*cells.values(), strict=True)
+    apart = [index for index in range(len(layer.states)) if index not in cells]
+    columns = max(int(max(xs) - min(xs)) + 1, math.ceil(math.sqrt(len(apart))))
+    for number, index in enumerate(apart):
+        cells[index] = min(xs) + number % columns, max(ys) + 1.25 + 0.75 * (number // columns)
+    return [(x * _COLUMN, y * _ROW) for _, (x, y) in sorted(cells.items())]
 
 
 @functools.lru_cache(maxsize=16)
@@ -116,7 +127,9 @@ def _cost(cells: NDArray[np.float64], ends: NDArray[np.int_]) -> float:
     between = (seen.real > 0.01) & (seen.real < 0.99)
     blocked = between & (np.abs(seen.imag * np.abs(ways)) < _CLEARANCE)
     parts = seen.imag[:, ends[:, 0]] * seen.imag[:, ends[:, 1]] < -1e-9
-    return float(np.abs(ways).sum() + 25 * blocked.sum() + 0.5 * (parts & parts.T).sum())
+    # Each column costs as well, since the canvas zooms out to fit the widest row.
+    spread = (np.abs(ways) ** 2).sum() / 2 + 4 * np.ptp(points.real)
+    return float(spread + 10 * blocked.sum() + 0.5 * (parts & parts.T).sum())
 
 
 def positions(layer: Layer) -> list[Point]:

@@ -4,6 +4,7 @@ from functools import partial
 
 from imgui_bundle import ImVec2, imgui
 
+from cinder import printable
 from cinder.anim import Blend1D, Leaf, State
 from cinder_panels import widgets
 from cinder_panels.graph import actions, edits, forms
@@ -100,9 +101,9 @@ def _row(context: GraphContext, node: OpenNode, tree: Blend, row: list[int], wid
         elif widgets.button("+", f"add range {index}", width=em * _PLACE, color=theme.DIM, tip=_RANGE_TIP):
             context.set(node.path, edits.with_range(tree, index), "Give a clip a range")
     else:
-        forms.number(context, (*at, "point", 0), em * _PLACE, "X", "%.3g")
+        forms.number(context, (*at, "point", 0), em * _PLACE, f"Position on {printable(tree.x)}", "%.3g")
         imgui.same_line()
-        forms.number(context, (*at, "point", 1), em * _PLACE, "Y", "%.3g")
+        forms.number(context, (*at, "point", 1), em * _PLACE, f"Position on {printable(tree.y)}", "%.3g")
     imgui.same_line()
     if isinstance(child, Leaf):
         forms.number(context, (*at, "ground_speed"), em * _SPEED, "Ground speed", "%.3g m/s", 0)

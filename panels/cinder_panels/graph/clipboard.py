@@ -6,18 +6,19 @@ import msgspec
 from msgspec.structs import replace
 
 from cinder.anim import AnimatorGraph, Blend1D, Blend2D, Layer, Leaf, Parameter, State, Transition
-from cinder.project import Player
+from cinder.audio import Material
+from cinder.project import Document, Player, Project, set_value
 from cinder_panels.graph import edits
 from cinder_panels.graph.arrange import NODE, Point, positions
 from cinder_panels.state.blend_trees import Tree, name_of, nodes_of, parameters_of
 from cinder_panels.state.move_lists import state_ids
-from cinder_panels.state.naming import free_name
+from cinder_panels.state.naming import bus_names, free_name
 
 _LONGEST = 8_000_000
 
 
 class Copied(msgspec.Struct, frozen=True, tag="cinder graph", omit_defaults=True):
-    """What was copied from a graph, with the parameters that it reads."""
+    """What was copied from a graph, with the parameters that it reads and the sounds that it plays."""
 
     made_for: tuple[str, float]
     """The model and the scale for which its clips were measured."""
@@ -25,6 +26,8 @@ class Copied(msgspec.Struct, frozen=True, tag="cinder graph", omit_defaults=True
     transitions: tuple[Transition, ...] = ()
     nodes: tuple[Leaf | Blend1D | Blend2D, ...] = ()
     parameters: tuple[Parameter, ...] = ()
+    sounds: tuple[Material, ...] = ()
+    """The materials that its events name, with the full paths of their files."""
 
 
 def _made_for(player: Player) -> tuple[str, float]:
@@ -51,9 +54,15 @@ def copied(
     return Copied(_made_for(player), taken, transitions, nodes, parameters)
 
 
-def as_text(content: Copied) -> str:
-    """Returns the text to put on the clipboard."""
-    return msgspec.json.encode(content).decode()
+def as_text(content: Copied, project: Project) -> str:
+    """Returns the text to put on the clipboard, with the sounds of the project that the states play."""
+    played = {event.sound for state in content.states for event in state.events}
+    sounds = (
+        _with_paths(each, lambda path: project.path_of(path).absolute().as_posix())
+        for each in project.document.audio.materials
+        if each.id in played
+    )
+    return msgspec.json.encode(replace(content, sounds=tuple(sounds))).decode()
 
 
 def from_text(text: str, player: Player) -> Copied | None:
@@ -77,6 +86,22 @@ def with_parameters(graph: AnimatorGraph, content: Copied) -> AnimatorGraph:
     return replace(
         graph, parameters=(*graph.parameters, *(p for p in content.parameters if p.name not in known))
     )
+
+
+def with_sounds(project: Project, content: Copied) -> Document:
+    """Returns the project's document with those of the copied sounds whose names it lacks."""
+    document = project.document
+    known, buses = {each.id for each in document.audio.materials}, bus_names(document)
+    added = (
+        replace(_with_paths(each, project.asset_of), bus=each.bus if each.bus in buses else "master")
+        for each in content.sounds
+        if each.id not in known
+    )
+    return set_value(document, ("audio", "materials"), (*document.audio.materials, *added))
+
+
+def _with_paths(material: Material, change: Callable[[str], str]) -> Material:
+    return replace(material, variants=tuple(replace(v, path=change(v.path)) for v in material.variants))
 
 
 def with_states(graph: AnimatorGraph, layer_index: int, content: Copied, at: Point | None) -> AnimatorGraph:

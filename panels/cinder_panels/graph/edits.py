@@ -6,7 +6,7 @@ from typing import Literal, TypeVar
 
 from msgspec.structs import replace
 
-from cinder.anim import AnimatorGraph, Blend1D, Blend2D, Layer, Leaf, Parameter, State, Transition
+from cinder.anim import AnimatorGraph, Blend1D, Blend2D, Condition, Layer, Leaf, Parameter, State, Transition
 from cinder_panels.graph.arrange import Point, arranged, free_place, positions
 from cinder_panels.state.blend_trees import Blend, NodePath, Tree, rows_of
 from cinder_panels.state.move_lists import state_ids
@@ -62,10 +62,29 @@ def starting_in(layer: Layer, index: int) -> Layer:
 
 
 def connected(layer: Layer, source: str | None, target: str) -> Layer:
-    """Returns the layer with a new transition. A `source` of None means any state."""
-    # With no condition yet, it would otherwise leave the moment that it arrived.
-    transition = Transition(source=source, target=target, exit_phase=1)
+    """Returns the layer with a new transition. A `source` of None means any state.
+
+    With no condition yet, it would take the game out of its source at every end of that state. So it is
+    muted, unless it is the only way out of a state in which the layer does not rest.
+    """
+    first = layer.states[0]
+    is_at_rest = source == first.id and first.loop
+    mute = source is None or is_at_rest or any(each.source == source for each in layer.transitions)
+    transition = Transition(source=source, target=target, exit_phase=1, mute=mute)
     return replace(placed(layer), transitions=(*layer.transitions, transition))
+
+
+def condition_on(parameter: Parameter) -> Condition:
+    """Returns the condition that a parameter is first given: that it is on, set or above a half."""
+    return Condition(parameter.name, above=0.5 if parameter.kind == "float" else None)
+
+
+def with_condition(transition: Transition, parameter: Parameter) -> Transition:
+    """Returns the transition with a condition added. The first ends what held a new transition back."""
+    if not transition.conditions:
+        exit_phase = 0 if transition.exit_phase == 1 else transition.exit_phase
+        transition = replace(transition, exit_phase=exit_phase, mute=False)
+    return replace(transition, conditions=(*transition.conditions, condition_on(parameter)))
 
 
 def state_renamed(layer: Layer, index: int, name: str) -> Layer:
@@ -114,7 +133,7 @@ def with_floats(graph: AnimatorGraph, names: Sequence[str]) -> AnimatorGraph:
 
 def with_new_layer(graph: AnimatorGraph) -> AnimatorGraph:
     """Returns the graph with an empty layer added."""
-    name = free_name("layer", [layer.name for layer in graph.layers])
+    name = free_name("New layer", [layer.name for layer in graph.layers])
     layer = Layer(name=name, states=(State(free_name("off", state_ids(graph))),))
     return replace(graph, layers=(*graph.layers, layer))
 

@@ -57,7 +57,7 @@ def _event(context: GraphContext, files: FileSlots, events: KeyPath, state: Stat
 
     materials = context.doc.current.audio.materials
     sounds = {each.id: each for each in materials if each.variants or each.id == event.sound}
-    none = "Only the ground's" if event.name == "footstep" else "None"
+    none = "Ground sound" if event.name == "footstep" else "None"
     _label("Sound", 9 * em)
     picked = controls.choice(f"event sound {index}", event.sound or none, [none, *sounds], 9 * em)
     if picked is not None:

@@ -95,6 +95,7 @@ def _state(context: GraphContext, index: int) -> None:
     for number in ways:
         transition = context.layer.transitions[number]
         text = f"{controls.ARROW} {printable(transition.target)}"
+        text += " (from Any state)" * (transition.source is None)
         if widgets.button(text, f"way out {number}", width=controls.room(), align=0):
             context.later(partial(context.select, transition=number))
         if is_current:
@@ -133,7 +134,7 @@ def _transition(context: GraphContext, index: int) -> None:
     order = reasons.in_order(context, context.stack[-1].state) if context.stack else []
     if index in order and order[0] != index:
         rivals = (printable(context.layer.transitions[each].target) for each in order[: order.index(index)])
-        widgets.note(f"It is tried after the transitions to {', '.join(rivals)}.")
+        widgets.note(f"Transitions that are tried before it lead to: {', '.join(rivals)}.")
 
     controls.heading("Conditions")
     for number, condition in enumerate(transition.conditions):
@@ -145,20 +146,15 @@ def _transition(context: GraphContext, index: int) -> None:
         "add condition", "Add a condition", [each.name for each in parameters], controls.room()
     )
     if picked is not None:
-        # A new transition waits for the end of its source only for want of a condition.
-        exit_phase = 0 if transition.exit_phase == 1 and not transition.conditions else transition.exit_phase
-        conditions = (*transition.conditions, _first_condition(parameters[picked]))
-        context.set(
-            path, replace(transition, conditions=conditions, exit_phase=exit_phase), "Add a condition"
-        )
+        context.set(path, edits.with_condition(transition, parameters[picked]), "Add a condition")
+    forms.complaints(context, (*path, "mute"))
+    fields.row(context.doc, (*path, "mute"))
     controls.heading("Blend")
     fields.row(context.doc, (*path, "duration"), aside=frames(transition.duration))
-    for key in ("inertial", "exit_phase", "start_phase", "priority"):
+    fields.row(context.doc, (*path, "exit_phase"), "Exit time")
+    fields.row(context.doc, (*path, "start_phase"), "Start offset")
+    for key in ("inertial", "priority"):
         fields.row(context.doc, (*path, key))
-
-
-def _first_condition(parameter: Parameter) -> Condition:
-    return Condition(parameter.name, above=0.5 if parameter.kind == "float" else None)
 
 
 def _condition(
@@ -174,8 +170,10 @@ def _condition(
     )
     if picked is not None:
         new = parameters[picked]
-        kept = replace(condition, parameter=new.name) if new.kind == parameter.kind else _first_condition(new)
-        context.set(path, kept, "Change a condition")
+        kept = replace(condition, parameter=new.name)
+        context.set(
+            path, kept if new.kind == parameter.kind else edits.condition_on(new), "Change a condition"
+        )
 
     low, high = condition.limits(parameter)
     bounds = [key for key in ("above", "below") if getattr(condition, key) is not None]
@@ -200,9 +198,8 @@ def _condition(
     for number, key in enumerate(bounds):
         if number:
             imgui.same_line()
-        forms.number(
-            context, (*path, key), (room + gap) / len(bounds) - gap, "Condition's limit", f"{key} %.4g"
-        )
+        form = f"{key} %.4g" if bounds[1:] else "%.4g"
+        forms.number(context, (*path, key), (room + gap) / len(bounds) - gap, "Condition's limit", form)
 
 
 def _layer(context: GraphContext) -> None:

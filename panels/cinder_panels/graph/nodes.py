@@ -15,6 +15,7 @@ from cinder_panels.widgets import controls, theme
 GRIP = 18.0
 """The width of the end of a node from which a transition is dragged, in the canvas's units."""
 _NAME_ONLY, _UNREADABLE = 0.72, 0.36  # zooms, at a display scale of one
+_SMALLEST_NAME = 10  # a font size
 
 
 def is_readable(zoom: float) -> bool:
@@ -75,7 +76,10 @@ def _label(
     title = sign + (printable(state.id) if state else "Any state")
     color = forms.color_of(problems, theme.TEXT if state else theme.DIM)
     is_far = scale < _NAME_ONLY
-    imgui.push_font(None, round(theme.FONT_SIZE * (min(scale * 1.5, 0.9) if is_far else scale)))
+    size = theme.FONT_SIZE * (min(scale * 1.5, 0.9) if is_far else scale)
+    # A long name is drawn smaller before any of it is cut.
+    fitting = 0.96 * theme.FONT_SIZE * width / max(imgui.calc_text_size(title).x, 1)
+    imgui.push_font(None, min(round(size), max(int(fitting), _SMALLEST_NAME)))
     y = low.y + ((NODE[1] * zoom - widgets.em()) / 2 - zoom if is_far else 5 * zoom)
     widgets.draw_text(widgets.elided(title, width), x, y, color)
     imgui.pop_font()

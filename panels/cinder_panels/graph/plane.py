@@ -2,6 +2,7 @@
 
 import functools
 import math
+import re
 
 import numpy as np
 from imgui_bundle import ImVec2, imgui
@@ -20,6 +21,7 @@ from cinder_panels.widgets import fields, scale, theme
 Bounds = tuple[float, float, float]
 """The x and y of the plane's middle, and how far it reaches from there."""
 _CELLS, _GRID, _BEARINGS, _RINGS = 22, 9, 16, 5
+_SOURCE = re.compile(r"(?<=.) \(mannequin\)$")  # how a borrowed clip is marked; the table has room for it
 
 
 def bounds_of(tree: Blend2D) -> Bounds:
@@ -187,9 +189,16 @@ def _names(tree: Blend2D, centres: list[ImVec2], origin: ImVec2, side: float) ->
     """Names each point on whichever side of it is clear. A name with no room is left to the tooltip."""
     gap = widgets.em(0.4)
     taken = [(each.x - gap, each.y - gap, each.x + gap, each.y + gap) for each in centres]
+    # The axes' captions, and the numbers along the bottom.
+    (x, y), em = origin, widgets.em()
+    taken += [
+        (x, y, x + em * 9, y + em * 1.1),
+        (x + side - em * 8, y + side - em * 2, x + side, y + side),
+        (x, y + side - em, x + side, y + side),
+    ]
     with widgets.small_font():
         for child, centre in zip(tree.children, centres, strict=True):
-            name = widgets.elided(name_of(child), side * 0.45)
+            name = widgets.elided(_SOURCE.sub("", name_of(child)), side * 0.45)
             width, height = imgui.calc_text_size(name)
             middle = min(max(centre.x - width / 2, origin.x + gap * 3), origin.x + side - width)
             for x, y in (

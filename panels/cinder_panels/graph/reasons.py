@@ -41,6 +41,8 @@ def condition_check(context: GraphContext, condition: Condition) -> Check:
 
 def source_checks(context: GraphContext, transition: Transition) -> list[Check]:
     """Returns whether a transition's source is playing, and has reached its exit phase."""
+    if transition.mute:
+        return [Check(False, "it is muted")]
     if not context.stack:
         return [Check(False, "its layer is not playing yet")]
     now = context.stack[-1]
@@ -57,7 +59,8 @@ def source_checks(context: GraphContext, transition: Transition) -> list[Check]:
         ]
     if transition.exit_phase and holds:
         reached = now.phase >= transition.exit_phase
-        text = f"phase {now.phase:.2f} {'is past' if reached else 'is short of'} {transition.exit_phase:.2f}"
+        side = "past" if reached else "short of"
+        text = f"it is at {now.phase:.2f}, {side} the exit time {transition.exit_phase:.2f}"
         checks.append(Check(reached, text))
     return checks
 
@@ -87,5 +90,5 @@ def cause(context: GraphContext, change: StateChange) -> str:
         for name, value in change.values.items()
     ]
     if change.exit_phase:
-        parts.append(f"phase reached {change.exit_phase:.2f}")
+        parts.append(f"exit time {change.exit_phase:.2f} reached")
     return ", ".join(parts) or "no conditions"

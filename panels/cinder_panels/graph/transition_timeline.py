@@ -22,7 +22,7 @@ _HANDLES = {
     "end": ("Change a fade's length", "Drag to change how long the fade lasts."),
     "start": ("Move a fade's start", "Drag to move the fade's start, and keep its end."),
     "fade": ("Move a fade", "Drag to move the fade along the state that it leaves."),
-    "target": ("Change a start phase", "Drag to choose where the new state starts playing."),
+    "target": ("Change a start offset", "Drag to choose where the new state starts playing."),
 }
 
 
@@ -201,7 +201,9 @@ def _summary(transition: Transition, timing: Timing) -> str:
     kind = "Inertial blend" if transition.inertial else "Crossfade"
     source = printable(timing.source.id)
     start = f"{seconds_and_frames(timing.fade_start)} into {source}"
-    if not transition.conditions:
+    if transition.mute:
+        when = "It is muted, so only the preview plays it"
+    elif not transition.conditions:
         when = f"Starts {start}"
     elif transition.exit_phase:
         when = f"Starts when its conditions hold, at least {start}"

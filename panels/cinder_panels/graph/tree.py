@@ -70,7 +70,7 @@ class TreeEditor:
         if not context.graph.planting.legs:
             widgets.note("Foot slide is measured only for two legs with knees. The Fit panel sets them.")
         elif context.is_broken:
-            widgets.note("Foot slide is measured once the graph's errors are mended.", theme.AMBER)
+            widgets.note("Foot slide is measured once the graph's errors are fixed.", theme.AMBER)
         else:
             axes = blend_trees.parameters_of(tree)
             self.slides.follow(node.state, (node.state.id, node.indices), node.fixed, axes, points)
@@ -100,7 +100,7 @@ class TreeEditor:
         beside = min(room - em * _TABLE_EMS, tall)
         above = min(room, tall - (len(tree.children) + 2) * imgui.get_frame_height_with_spacing())
         is_beside = beside >= max(above, em * 14)
-        side = max(min(max(beside if is_beside else above, em * 15), em * 28, room), em)
+        side = max(min(max(beside if is_beside else above, em * 22), em * 28, room), em)
         imgui.begin_group()
         slides = self.slides if has_slide and self._map == _MAPS[0] else None
         pressed = plane.draw(context, node.path, tree, self._bounds, side, slides)

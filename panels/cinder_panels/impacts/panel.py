@@ -54,18 +54,18 @@ class ImpactsPanel(Panel):
             if self._page == "Sounds":
                 self._sounds.draw_materials()
             elif self._matrix.draw(snapshot):
-                self._page = "Cell"
+                self._page = "Route"
         imgui.end_child()
         imgui.same_line()
         imgui.begin_group()
-        pages = ("Trace", "Counts", "Cell", "Sounds")
+        pages = ("Trace", "Counts", "Route", "Sounds")
         self._page = widgets.tabs("impacts", pages, self._page, imgui.get_content_region_avail().x)
         if imgui.begin_child(f"page {self._page}"):
             if self._page == "Trace":
                 self._trace.draw(snapshot)
             elif self._page == "Counts":
                 draw_counts(self._sim, snapshot)
-            elif self._page == "Cell":
+            elif self._page == "Route":
                 self._matrix.draw_cell()
             else:
                 self._sounds.draw_chosen()

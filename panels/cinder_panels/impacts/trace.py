@@ -72,7 +72,7 @@ class TracePage:
             for index, cue in enumerate(cues[:_MOST_SHOWN]):
                 _draw_cue(cue, index, buses.get(cue.bus, cue.bus))
         if not cues:
-            widgets.note("Nothing has been struck yet. Walk, or throw something.")
+            widgets.note("No impact has made a sound yet. Walk, or throw something.")
 
 
 def _draw_cue(cue: Cue, index: int, bus: str) -> None:

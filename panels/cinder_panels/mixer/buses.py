@@ -184,3 +184,4 @@ def draw_ducking(doc: OpenDocument, id: str) -> None:
         field = fields.field_info(doc, (*path, "duck", key))
         width = widgets.row_label(fields.title(field.name))
         fields.slider(doc, (*path, "duck", key), f"Ducking of {name}", width, default=field.default)
+    widgets.note(f"{name} is turned down while {' or '.join(names[each] for each in sources)} is loud.")

@@ -19,9 +19,9 @@ _SHORTEST_SPAN = 30  # ticks
 _LONGEST = 3600  # ticks, the most that the schema allows for any one time
 _OPEN_ENDED = 30  # ticks drawn for an active phase that has no set length
 _HELP = {
-    "windup": "The character holds still.",
-    "active": "The move does what it does.",
-    "recovery": "The stick is ignored.",
+    "windup": "The wait before the move takes effect. The character holds still.",
+    "active": "The part in which the move pushes the character, and can hit.",
+    "recovery": "The time after the move, in which movement input is ignored.",
 }
 
 
@@ -108,7 +108,7 @@ def _window_row(index: int, window: MoveWindow, last: int) -> _Row:
         "end": _Edge(("windows", index, "end"), end, 0, lowest=start),
     }
     names = ", ".join(window.moves) or "any move"
-    what = "cut it short" if window.kind == "cancel" else "be lined up to follow it"
+    what = "cancel it" if window.kind == "cancel" else "be queued to follow it"
     aside = f"{start * TICK:.2f} s to {'end' if window.end is None else f'{end * TICK:.2f} s'}"
     tip = f"From frame {start} to {'the end' if window.end is None else end}, {names} may {what}."
     color = theme.GREEN if window.kind == "cancel" else theme.SERIES[4]

@@ -81,7 +81,7 @@ class MoveContext:
         if others:
             # One wording for a whole drag, or each frame of it would chime.
             changes = [_change_text(name, new, is_brief=bool(gesture)) for name, new in others.items()]
-            self.notices.tell(f"{move.id}: to go with that, {', '.join(changes)}.")
+            self.notices.tell(f"{move.id} also changed: {', '.join(changes)}.")
 
 
 def _change_text(name: str, value: object, *, is_brief: bool) -> str:

@@ -46,7 +46,7 @@ class MoveList:
         elif move := context.move:
             self._draw_buttons(move)
         else:
-            widgets.note("A move is something besides running and jumping. Click one to add it.", theme.TEXT)
+            widgets.note("A move is an ability such as a dash or an attack. Click one to add it.", theme.TEXT)
             self._draw_presets(controls.room())
         self._draw_notes()
 
@@ -138,7 +138,7 @@ class MoveList:
             imgui.end_popup()
         imgui.same_line()
         if widgets.button(
-            f"{icons.ICON_FA_PLAY} Try it", "try move", tip="Ask for it now, as its key would."
+            f"{icons.ICON_FA_PLAY} Try it", "try move", tip="Trigger the move now, as its key would."
         ):
             self._try(move)
         left = imgui.get_item_rect_max().x - imgui.get_window_pos().x

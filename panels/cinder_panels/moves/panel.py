@@ -153,13 +153,18 @@ class MovesPanel(Panel):
         if owner == path[:-1]:
             widgets.note(f'"{label}" has these moves of its own.')
             if widgets.button(
-                "Drop its own moves", "shared moves", width=width, tip="It shares moves again."
+                "Use the shared moves", "shared moves", width=width, tip="Discard this character's own moves."
             ):
                 doc.edit(path, None, f"Drop the moves of {label}")
             return
         source = "the player" if owner == PLAYER else f'its design "{printable(owner[1])}"'
         widgets.note(f'"{label}" shares these moves with {source}.')
-        if widgets.button("Give it moves of its own", "own moves", width=width, tip="They begin as a copy."):
+        if widgets.button(
+            "Give it moves of its own",
+            "own moves",
+            width=width,
+            tip="They begin as a copy of the shared ones.",
+        ):
             context.give_own_moves()
 
     def _ticks_in_phase(self, move: Move, running: ActiveMove) -> int:

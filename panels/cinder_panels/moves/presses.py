@@ -57,6 +57,6 @@ def draw(timeline: Timeline, character: str | None, moves: Sequence[Move] = ()) 
             shown = widgets.elided(text, imgui.get_item_rect_size().x - 1.2 * em)
             widgets.draw_text(shown, low.x + 1.2 * em, low.y, theme.faded(theme.TEXT, alpha))
         if not presses:
-            first = "Play as it (Ctrl+U), and press" if character else "Press"
+            first = "Take control of this character (Ctrl+U), and press" if character else "Press"
             widgets.note(f"{first} a move's key to see here why the move does or does not start.")
         imgui.pop_style_var()

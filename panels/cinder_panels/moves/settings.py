@@ -174,7 +174,7 @@ class MoveSettings:
             imgui.pop_id()
         if not move.windows:
             kept_out = "no other overlay" if move.overlay else "no other move or jump"
-            widgets.note(f"While this move runs, {kept_out} can start. A window lets them in.")
+            widgets.note(f"While this move runs, {kept_out} can start. Add a window to allow it.")
         if widgets.button("\uf067 Add a window", "add window", width=controls.room()):
             bar.add_window(self._context, move)
 

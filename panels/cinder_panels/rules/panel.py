@@ -51,7 +51,7 @@ class RulesPanel(Panel):
             widgets.note(f"First save the project (Ctrl+S), so that it has a folder for its {FILE_NAME}.")
             widgets.mark("rules need a folder")
         else:
-            tip = "It adds a jump in the air, and runs at once. Open it in your text editor."
+            tip = "Writes a file that adds a double jump, and runs it. Edit it in your text editor."
             if widgets.button(f"Write a starter {FILE_NAME}", "write rules", on=True, tip=tip):
                 self._rules.begin(STARTER)
             widgets.note(f"Or put a {FILE_NAME} of your own in the project's folder.")
@@ -60,19 +60,19 @@ class RulesPanel(Panel):
     def _draw_offer(self, file: Path) -> None:
         if _file_row(file, "is not running", theme.AMBER, "Run it", "run rules"):
             self._rules.agree()
-        widgets.note("It is a program, and can do anything that you can. Run it only if you trust it.")
+        widgets.note("It is a program, with full access to your computer. Run it only if you trust it.")
 
     def _draw_status(self, file: Path) -> None:
         rules = self._rules
         error, is_remembered = rules.error, rules.is_remembered
-        status = "has a mistake" if rules.load_error else "has failed" if error else "is running"
+        status = "has an error" if rules.load_error else "has failed" if error else "is running"
         tip = "Stop it, and ask again before running it." if is_remembered else "Stop it."
         if _file_row(file, status, theme.RED if error else theme.GREEN, "Stop", "stop rules", tip):
             rules.stop()
         elif error:
             _draw_error(error)
             if not rules.load_error:
-                widgets.note("The game went back to just before that tick. Mend this, and play on.")
+                widgets.note("The game went back to just before that tick. Fix this, and press Play.")
             elif rules.running:
                 widgets.note("The last version that worked is still running.")
         else:
@@ -99,7 +99,7 @@ class RulesPanel(Panel):
         imgui.separator()
         sim.check_rules = imgui.checkbox("Run each tick twice", sim.check_rules)[1]
         widgets.mark("check rules")
-        widgets.tooltip("Catches rules that remember things outside State, which would spoil rewinding.")
+        widgets.tooltip("Finds rules that keep data outside State, which would break rewinding.")
         imgui.end_child()
 
     def _list(self, kind: str, values: Mapping[str, object]) -> None:

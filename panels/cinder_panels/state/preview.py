@@ -225,7 +225,7 @@ class Preview:
         layers, (layer, index) = self._doc.current.player.animator.all_layers, place
         self.loop = self.loop or TransitionLoop()
         try:
-            transition = replace(layers[layer].transitions[index], conditions=())
+            transition = replace(layers[layer].transitions[index], conditions=(), mute=False)
             self.loop.follow(self._sim.animator.rig, self._graph, layer, transition, values)
             self.loop.advance(dt)
         except (IndexError, CinderError):

@@ -34,6 +34,9 @@ def of_graph_edit(old: Document, new: Document) -> list[str]:
         lines.append(f"The game sets parameters by name, and the graph no longer has {_names(gone)}.")
     if len(names[1]) > len(names[0]) and before.all_layers != after.all_layers:
         lines.append(f"Added parameters: {_names(name for name in names[1] if name not in names[0])}.")
+    known = {each.id for each in old.audio.materials}
+    if sounds := [each.id for each in new.audio.materials if each.id not in known]:
+        lines.append(f"Added sounds: {_names(sounds)}.")
     return lines
 
 
@@ -99,6 +102,8 @@ def _of_layer(old: Layer, new: Layer) -> Iterator[str]:
         for was, each in zip(old.transitions, new.transitions, strict=True):
             if len(was.conditions) != len(each.conditions) and was.exit_phase and not each.exit_phase:
                 yield "The transition no longer waits for its exit time."
+            if len(was.conditions) != len(each.conditions) and was.mute and not each.mute:
+                yield "The transition is no longer muted."
 
 
 def _numbers(old: Struct, new: Struct, prefix: str) -> Iterator[str]:

@@ -36,7 +36,9 @@ def _parts(transport: Transport) -> list[tuple[ImVec4, str]]:
         return [(theme.RED, f"Recording  {ticks * TICK:.1f} s")]
     if transport.rewound:
         cure = (
-            "Move to take over" if transport.watching and not transport.paused else "Play to go on from here"
+            "Move to take control"
+            if transport.watching and not transport.paused
+            else "Press Play to resume from here"
         )
         return [(theme.AMBER, f"{(transport.timeline.last - ticks) * TICK:.1f} s ago. {cure}")]
     return []

@@ -86,7 +86,10 @@ class TimelinePanel(Panel):
     def _take_buttons(self) -> None:
         transport = self._transport
         if transport.timeline.recording:
-            text, tip = f"{icons.ICON_FA_STOP}  Stop", "Then name the take, and trim its end (F9)"
+            text, tip = (
+                f"{icons.ICON_FA_STOP}  Stop",
+                "Stop recording. You can then name the take and trim its end (F9)",
+            )
         else:
             text, tip = (
                 f"{icons.ICON_FA_CIRCLE}  Record",
@@ -100,7 +103,9 @@ class TimelinePanel(Panel):
                 f"{icons.ICON_FA_SCISSORS}  Trim", "trim", tip="Save the take up to the playhead"
             ):
                 self._name()
-        elif widgets.button("What if…", "open what if", tip="Play a take again under other values"):
+        elif widgets.button(
+            "What if…", "open what if", tip="Replay a recorded take with other settings, and compare the two"
+        ):
             self._window.show_panel("What if")
         imgui.same_line()
         if transport.can_go_back and not transport.loop:
@@ -217,24 +222,26 @@ def _transport_buttons(transport: Transport) -> None:
         imgui.same_line(spacing=2)
         return clicked
 
-    if pressed(icons.ICON_FA_BACKWARD_FAST, "first", "Go to the earliest moment that is kept"):
+    if pressed(icons.ICON_FA_BACKWARD_FAST, "first", "Go to the start of the history"):
         _go(transport, transport.timeline.first - transport.sim.ticks)
     imgui.push_item_flag(imgui.ItemFlags_.button_repeat, True)
-    if pressed(icons.ICON_FA_BACKWARD_STEP, "back", "One tick back"):
+    if pressed(icons.ICON_FA_BACKWARD_STEP, "back", "Step one frame back"):
         _go(transport, -1)
-    if pressed(icons.ICON_FA_FORWARD_STEP, "forward", "One tick on"):
+    if pressed(icons.ICON_FA_FORWARD_STEP, "forward", "Step one frame forward"):
         transport.single_steps = 0 if transport.rewound else 1
         _go(transport, 1)
     imgui.pop_item_flag()
     if pressed(icons.ICON_FA_FORWARD_FAST, "last", "Go to the latest moment"):
         _go(transport, transport.timeline.last - transport.sim.ticks)
-    tip = "Play on from here, in place of what came after" if transport.paused else "Pause"
+    tip = "Play from here, which erases the history after it" if transport.paused else "Pause"
     if pressed(
         icons.ICON_FA_PLAY if transport.paused else icons.ICON_FA_PAUSE, "play", tip, transport.paused
     ):
         transport.paused, transport.watching = not transport.paused, False
     imgui.begin_disabled(not transport.rewound or bool(transport.loop))
-    if pressed(icons.ICON_FA_EYE, "watch", "Watch what came after, without changing it", transport.watching):
+    if pressed(
+        icons.ICON_FA_EYE, "watch", "Replay the history from here, without changing it", transport.watching
+    ):
         transport.paused, transport.watching = transport.watching, not transport.watching
     imgui.end_disabled()
     imgui.dummy((0, 0))
@@ -259,7 +266,9 @@ def _overview(transport: Transport, stretch: Stretch, height: float) -> None:
     first, last = transport.timeline.first, max(transport.timeline.last, stretch.stop)
     imgui.invisible_button("overview", (stretch.width, height))
     widgets.mark("timeline overview")
-    widgets.tooltip(f"All {(transport.timeline.last - first) * TICK:.0f} s that are kept. Drag to go far.")
+    widgets.tooltip(
+        f"The whole history, {(transport.timeline.last - first) * TICK:.0f} s. Drag to jump through it."
+    )
     if imgui.is_item_active():
         share = (imgui.get_mouse_pos().x - stretch.left) / stretch.width
         _go(transport, round(first + share * (last - first)) - transport.sim.ticks)

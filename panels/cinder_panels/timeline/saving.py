@@ -38,7 +38,7 @@ class TakeNameRow:
     def draw(self) -> bool:
         """Draws the row, and returns whether it is still wanted."""
         transport, ticks = self._transport, self._transport.sim.ticks
-        typed = widgets.text_field("take name", self._name, widgets.em(7), "Its name")
+        typed = widgets.text_field("take name", self._name, widgets.em(7), "Name of the take")
         if typed is not None:
             self._name, self._in_the_way = typed, None
         entered = imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.enter)
@@ -83,7 +83,7 @@ class TakeNameRow:
         file = self._takes.folder / f"{self._name}.take"
         there = stamp_of(file) or stamp_of(self._takes.files().get(self._name, file))
         if there and if_taken != "number" and there != self._in_the_way:
-            again = "has just been saved again elsewhere" if self._in_the_way else "is there already"
+            again = "has just been saved again elsewhere" if self._in_the_way else "already exists"
             self._notices.tell(
                 f'The take "{self._name}" {again}. Keep both, replace it, or type another name.'
             )

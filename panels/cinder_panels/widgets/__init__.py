@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -22,6 +23,7 @@ marks: dict[str, Rect] = {}
 _typing: dict[str, str] = {}
 
 _COLOR_SLOTS = {slot.name: slot.value for slot in imgui.Col_}
+_QUOTED = re.compile(r'(?<!\S)"([^"]*)"')
 _FOR_TOOLTIP = imgui.HoveredFlags_.for_tooltip.value
 _LIT = {"button": theme.faded(theme.EMBER, 0.42), "button_hovered": theme.faded(theme.EMBER, 0.55)}
 _AS_IT_IS = contextlib.nullcontext()
@@ -131,6 +133,8 @@ def colored(text: str, color: ImVec4) -> None:
 
 def note(text: str, color: ImVec4 = theme.DIM) -> None:
     """Draws a wrapped line of small print."""
+    if '"' in text:  # ImGui wraps after a straight quote, even one that opens a name
+        text = _QUOTED.sub("\u201c\\1\u201d", text)
     with small_font():
         imgui.push_text_wrap_pos(0)
         colored(text, color)
