@@ -186,6 +186,23 @@ class Rig:
         /,
     ) -> None: ...
 
+class Channels:
+    def __init__(
+        self,
+        arg0: Annotated[NDArray[numpy.int32], dict(order="C", device="cpu", writable=False)],
+        arg1: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
+        arg2: Annotated[NDArray[numpy.float64], dict(order="C", device="cpu", writable=False)],
+        /,
+    ) -> None: ...
+    def sample_times(self) -> NDArray[numpy.float32]: ...
+    def jump_times(self) -> NDArray[numpy.float32]: ...
+    def evaluate(
+        self,
+        rest: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
+        times: Annotated[NDArray[numpy.float64], dict(order="C", device="cpu", writable=False)],
+        split_jumps: bool = False,
+    ) -> NDArray[numpy.float64]: ...
+
 class Clip:
     def __init__(
         self,

@@ -1,5 +1,6 @@
 """Clips, in glTF's shape."""
 
+import functools
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, TypeAlias
 
@@ -41,7 +42,7 @@ class ClipChannel(Struct, frozen=True, eq=False):
         return int(self.values.shape[1])
 
 
-class Clip(Struct, frozen=True, eq=False):
+class Clip(Struct, frozen=True, eq=False, dict=True):
     """A named animation, as a set of channels that each animate one property of one node."""
 
     name: str
@@ -53,16 +54,16 @@ class Clip(Struct, frozen=True, eq=False):
         self._require(_are_numbers, "holds values that are not numbers, or are far too large")
         self._require(_are_in_order, "has keys that are not in the order of their times")
 
-    @property
+    @functools.cached_property
     def start(self) -> float:
         """The time of the clip's first key in seconds, which is phase zero.
 
         A channel with a single key only sets a value, so it does not count.
         """
-        firsts = (float(channel.times[0]) for channel in self.channels if len(channel.times) > 1)
+        firsts = (float(times[0]) for times in _timelines(self.channels) if len(times) > 1)
         return min(firsts, default=self.end)
 
-    @property
+    @functools.cached_property
     def end(self) -> float:
         """The time of the clip's last key, in seconds."""
         return max((float(times[-1]) for times in _timelines(self.channels)), default=0.0)
@@ -77,11 +78,12 @@ class Clip(Struct, frozen=True, eq=False):
 
 
 def _timelines(channels: Sequence[ClipChannel]) -> list[Floats]:
-    return list({id(channel.times): channel.times for channel in channels}.values())
+    every = [channel.times for channel in channels]
+    return list(dict(zip(map(id, every), every, strict=True)).values())
 
 
 def _are_numbers(channels: Sequence[ClipChannel]) -> bool:
-    numbers = np.concatenate([*_timelines(channels), *(channel.values.ravel() for channel in channels)])
+    numbers = np.concatenate([*_timelines(channels), *[channel.values for channel in channels]], axis=None)
     return bool(np.abs(numbers).max() <= LARGEST_NUMBER)
 
 

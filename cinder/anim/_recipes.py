@@ -19,7 +19,7 @@ from cinder._maths import (
     unit_rotations,
 )
 from cinder.anim._clips import Clip
-from cinder.anim._keyframes import rest_row, whole_poses
+from cinder.anim._keyframes import is_curved, rest_row, whole_poses
 from cinder.anim._loops import closed_loop
 from cinder.anim._skeleton import Skeleton
 
@@ -57,8 +57,7 @@ def cook(skeleton: Skeleton, clip: Clip, recipe: Recipe) -> tuple[Float32s, Floa
     """A clip as the kernel takes it: its key times, poses, spline terms and root travel."""
     extraction = recipe.extraction
     travel: Floats = np.empty((0, 3))
-    curved = any(channel.interpolation == "CUBICSPLINE" for channel in clip.channels)
-    bends = (extraction and extraction.yaw) or (curved and (extraction or recipe.closed))
+    bends = (extraction and extraction.yaw) or ((extraction or recipe.closed) and is_curved(clip))
     count = min(round((clip.end - clip.start) * _TRAVEL_KEYS_A_SECOND) + 1, _MOST_TRAVEL_KEYS) if bends else 0
     times, poses, curves = whole_poses(skeleton, clip, np.linspace(clip.start, clip.end, count))
     if extraction and skeleton.parents:

@@ -88,7 +88,7 @@ def _decode(decoder: _Decoder, data: bytes, budget: Budget, label: str) -> Pixel
         budget.spend(4 * width * height, f"the texture {label}")
         if image.mode.startswith("I"):  # Pillow would clip sixteen bits of grey, not scale them
             image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-        return np.asarray(image.convert("RGBA"))
+        return np.asarray(image if image.mode == "RGBA" else image.convert("RGBA"))
     except LimitError as error:
         raise UnreachableError(f"is too large: {error}. Make it smaller.") from None
     except MemoryError:

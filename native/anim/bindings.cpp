@@ -1,3 +1,4 @@
+#include "anim/channels.h"
 #include "anim/port.h"
 #include "common/python.h"
 
@@ -70,6 +71,11 @@ NB_MODULE(anim, m) {
         .def(nb::init<std::vector<Cycle>, std::vector<Leg>, bool, bool, bool, bool>(), "cycles"_a, "legs"_a,
              "match_rate"_a, "match_stride"_a, "lock"_a, "follow_ground"_a);
     nb::class_<Rig>(m, "Rig").def(nb::init<Ints, Floats, Ints, Floats, Ints, Floats>());
+    nb::class_<Channels>(m, "Channels")
+        .def(nb::init<Ints, Floats, Doubles>())
+        .def("sample_times", &Channels::sample_times)
+        .def("jump_times", &Channels::jump_times)
+        .def("evaluate", &Channels::evaluate, "rest"_a, "times"_a, "split_jumps"_a = false);
     nb::class_<Clip>(m, "Clip").def(nb::init<const Rig&, Floats, Floats, Floats, Floats>());
     nb::class_<Graph>(m, "Graph")
         .def(nb::init<const Rig&, const std::vector<Clip>&, std::vector<Parameter>, std::vector<Node>,

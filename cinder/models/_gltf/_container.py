@@ -17,7 +17,8 @@ from cinder.models._limits import MOST_ELEMENTS, Budget, require_within
 from cinder.models._report import Report
 from cinder.models._uris import Fetcher, UnreachableError
 
-_CODES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
+_FLOAT = 5126
+_CODES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", _FLOAT: "<f4"}
 _DTYPES = {component: np.dtype(code) for component, code in _CODES.items()}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT2": 4, "MAT3": 9, "MAT4": 16}
 
@@ -51,6 +52,8 @@ class Container:
 
         They are not checked to be finite.
         """
+        if only is None and (plain := self._plain_floats(index, widths[0])) is not None:
+            return plain
         values = self._read(index, widths, None if only is None else len(only))
         return as_floats(values if only is None else values[only], self.document.accessors[index])
 
@@ -68,6 +71,33 @@ class Container:
             else:
                 self._views[index] = self._slice(index, view.buffer, view.byte_offset, view.byte_length)
         return self._views[index]
+
+    def _plain_floats(self, index: int, width: int) -> Float32s | None:
+        """The rows, if they are packed floats in a buffer that is already read, and nothing is amiss.
+
+        A character's clips have ten thousand such accessors, which `_read` takes three times as long over.
+        """
+        try:
+            accessor = self.document.accessors[index]
+            if accessor.buffer_view is None or accessor.sparse or accessor.component_type != _FLOAT:
+                return None
+            view = self.document.buffer_views[accessor.buffer_view]
+            data = self._buffers[view.buffer]
+        except LookupError:
+            return None
+        count, start = accessor.count, view.byte_offset + accessor.byte_offset
+        size = 4 * width * count
+        if (
+            view.byte_stride
+            or view.extensions
+            or _WIDTHS[accessor.type] != width
+            or not 0 < count <= MOST_ELEMENTS
+            or not start + size <= view.byte_offset + view.byte_length <= len(data)
+            or size > self.budget.left
+        ):
+            return None
+        self.budget.left -= size
+        return np.ndarray((count, width), _DTYPES[_FLOAT], data, start)
 
     def _read(self, index: int, widths: tuple[int, ...], kept: int | None = None) -> NDArray[Any]:
         accessor = self.accessor(index)
