@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 3.25)
 project(cinder LANGUAGES C CXX)
 
 option(CINDER_WERROR "Treat compiler warnings as errors" OFF)
@@ -6,6 +6,7 @@ option(CINDER_SANITIZE "Build with AddressSanitizer and UBSan, as `launch.py san
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
@@ -15,6 +16,7 @@ find_package(nanobind CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
 set(PACKAGE cinder/_native)
+include(platform.cmake)
 include(dependencies.cmake)
 
 if(CINDER_SANITIZE)
@@ -26,15 +28,11 @@ if(CINDER_SANITIZE)
   set(module_options NOSTRIP NOMINSIZE)
 endif()
 
-# No fused multiply-add: a replay must give the same bits whichever compiler built it.
 function(cinder_options target)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-  if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /fp:precise $<$<BOOL:${CINDER_WERROR}>:/WX>)
-  else()
-    target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno
-                                             $<$<BOOL:${CINDER_WERROR}>:-Werror>)
-  endif()
+  target_compile_definitions(${target} PRIVATE ${SYSTEM_DEFINITIONS})
+  target_compile_options(${target} PRIVATE ${WARNINGS} ${EXACT_FLOATS} ${OTHER_OPTIONS}
+                                           $<$<BOOL:${CINDER_WERROR}>:${WARNINGS_ARE_ERRORS}>)
 endfunction()
 
 # One Python module a subsystem: bindings.cpp, over a static library of the folder's other files.
@@ -46,22 +44,19 @@ function(cinder_module name)
   nanobind_add_module(${name} NB_SUPPRESS_WARNINGS ${module_options} NB_DOMAIN cinder_${name} ${name}/bindings.cpp)
   cinder_options(${name})
   target_link_libraries(${name} PRIVATE ${name}_core)
-  set_target_properties(${name} PROPERTIES INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/lib")
+  set_target_properties(${name} PROPERTIES INSTALL_RPATH "${MODULE_RPATH}")
   install(TARGETS ${name} LIBRARY DESTINATION ${PACKAGE})
 endfunction()
 
 cinder_module(physics)
 target_link_libraries(physics_core PRIVATE Jolt::Jolt)
 # Jolt is built without RTTI and nanobind needs it, so no header that bindings.cpp sees may include Jolt.
-target_compile_options(physics_core PRIVATE $<IF:$<CXX_COMPILER_ID:MSVC>,/GR-,-fno-rtti>)
+target_compile_options(physics_core PRIVATE ${NO_RTTI})
 
 cinder_module(anim)
 target_link_libraries(anim_core PRIVATE Threads::Threads)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  target_compile_definitions(anim_core PRIVATE CINDER_HAS_AVX2_KERNEL _CRT_SECURE_NO_WARNINGS)
-  set_source_files_properties(anim/kernel_avx2.cpp audio/sinc.cpp PROPERTIES
-                              COMPILE_OPTIONS $<IF:$<CXX_COMPILER_ID:MSVC>,/arch:AVX2,-mavx2>)
-endif()
+target_compile_definitions(anim_core PRIVATE ${KERNEL_DEFINITION})
+set_source_files_properties(anim/kernel_avx2.cpp audio/sinc.cpp PROPERTIES COMPILE_OPTIONS "${VECTOR_OPTIONS}")
 
 cinder_module(sim)
 
@@ -87,7 +82,7 @@ target_include_directories(ufbx SYSTEM PUBLIC ${FETCHED}/ufbx)
 # It is given bytes, and so cannot be made to open a file that a model names.
 target_compile_definitions(ufbx PRIVATE UFBX_NO_STDIO UFBX_NO_FORMAT_OBJ UFBX_NO_GEOMETRY_CACHE UFBX_NO_SUBDIVISION
                                         UFBX_NO_TESSELLATION)
-target_compile_options(ufbx PRIVATE $<IF:$<C_COMPILER_ID:MSVC>,/fp:precise,-ffp-contract=off>)
+target_compile_options(ufbx PRIVATE ${EXACT_FLOATS})
 if(CINDER_SANITIZE) # otherwise it counts on what the processor does with an oversize shift
   target_compile_definitions(ufbx PRIVATE UFBX_UBSAN)
 endif()

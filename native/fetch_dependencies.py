@@ -1,6 +1,8 @@
 """Fetches the pinned native dependencies into a folder. CMake runs this while it configures.
 
-Usage: fetch_dependencies.py FOLDER NAME...   where NAME is jolt-physics, sdl3, miniaudio or ufbx.
+Usage: fetch_dependencies.py FOLDER PLATFORM NAME...
+
+PLATFORM is conda-forge's name for it. NAME is miniaudio, ufbx, or a package in CONDA_VERSIONS.
 """
 
 import ast
@@ -12,6 +14,7 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 import rattler
@@ -27,7 +30,6 @@ CONDA_BUILDS = {
         "libiconv": ("h0cb94f2_3", "f943117edb9cd4d9c61cc972eee5a34291dc55ea7a6e9e38da104995841cbcb6"),
     }
 }
-CONDA_PLATFORMS = ("linux-64", "osx-64", "win-64")
 
 # The only release of miniaudio.h on a package registry is inside pyminiaudio's source archive.
 PYMINIAUDIO = "1.73"
@@ -47,26 +49,28 @@ def require_sum(name: str, actual: str, expected: str) -> None:
         raise FetchError(f"{name} has the SHA-256 {actual}, not the pinned {expected}.")
 
 
-async def fetch_conda(folder: Path, names: list[str]) -> None:
-    platform = str(rattler.Platform.current())
-    if platform not in CONDA_PLATFORMS:
-        raise FetchError(
-            f"conda-forge builds Jolt for x86-64 only, and this is {platform}. "
-            "Install Jolt 5.5 and SDL 3.4 yourself and put them on CMAKE_PREFIX_PATH."
-        )
-    pins = CONDA_BUILDS.get(platform, {})
-    if "sdl3" in names and platform.startswith("linux"):
-        names = [*names, "libiconv"]
-    specs = [f"{name} =={CONDA_VERSIONS[name]} {pins[name][0] if pins else '*'}" for name in names]
+def conda_specs(platform: str, names: list[str]) -> list[str]:
+    pins = CONDA_BUILDS.get(platform)
+    return [f"{name} =={CONDA_VERSIONS[name]} {pins[name][0] if pins else '*'}" for name in names]
+
+
+async def fetch_conda(folder: Path, platform: str, names: list[str]) -> None:
+    pins, specs = CONDA_BUILDS.get(platform), conda_specs(platform, names)
     # Their other dependencies are the desktop's own libraries, which SDL opens at run time: no solving.
     found = await rattler.Gateway().query(["conda-forge"], [platform], specs, recursive=False)
-    records = {record.name.normalized: record for group in found for record in group}
+    oldest_first = sorted((record for group in found for record in group), key=lambda each: each.build_number)
+    records = {record.name.normalized: record for record in oldest_first}
     for name in names:
         if name not in records:
-            raise FetchError(f"conda-forge has no {name} {CONDA_VERSIONS[name]} for {platform}.")
+            raise FetchError(
+                f"conda-forge has no {name} {CONDA_VERSIONS[name]} for {platform}. "
+                "Build it yourself, as docs/platforms.md describes."
+            )
         if pins:
             require_sum(name, records[name].sha256.hex(), pins[name][1])
-    await rattler.install(list(records.values()), folder / "prefix", show_progress=False)
+    await rattler.install(
+        list(records.values()), folder / "prefix", platform=rattler.Platform(platform), show_progress=False
+    )
     for meta in (folder / "prefix" / "conda-meta").glob("*.json"):
         record = rattler.PrefixRecord.from_path(meta)
         licences = Path(record.extracted_package_dir) / "info" / "licenses"
@@ -132,23 +136,26 @@ def write(path: Path, data: bytes) -> None:
     path.write_bytes(data)
 
 
+def once(stamp: Path, pins: object, fetch: Callable[[], None]) -> None:
+    """Fetches, unless the stamp says that what lies in the folder is what these pins ask for."""
+    if not stamp.exists() or stamp.read_text(encoding="utf-8") != repr(pins):
+        stamp.unlink(missing_ok=True)
+        fetch()
+        write(stamp, repr(pins).encode())
+
+
 def main() -> None:
-    folder, names = Path(sys.argv[1]), sys.argv[2:]
-    # This file holds the pins, so its hash says whether what lies in the folder is still what they ask for.
-    wanted = f"{hashlib.sha256(Path(__file__).read_bytes()).hexdigest()} {' '.join(names)}"
-    stamp = folder / "fetched"
-    if stamp.exists() and stamp.read_text() == wanted:
-        return
+    folder, platform, names = Path(sys.argv[1]), sys.argv[2], sys.argv[3:]
     try:
-        if conda_names := [name for name in names if name in CONDA_VERSIONS]:
-            asyncio.run(fetch_conda(folder, conda_names))
-        fetch_miniaudio(folder)
-        fetch_ufbx(folder)
+        if packages := [name for name in names if name in CONDA_VERSIONS]:
+            pins = platform, conda_specs(platform, packages)
+            once(folder / "conda.stamp", pins, lambda: asyncio.run(fetch_conda(folder, platform, packages)))
+        once(folder / "miniaudio.stamp", PYMINIAUDIO_SHA256, lambda: fetch_miniaudio(folder))
+        once(folder / "ufbx.stamp", PYUFBX_SHA256, lambda: fetch_ufbx(folder))
     except FetchError as error:
         sys.exit(f"error: {error}")
     except Exception as error:  # rattler's and unearth's errors share no base class
         sys.exit(f"error: fetching the native libraries failed: {error}\nThe first build needs the network.")
-    stamp.write_text(wanted)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 # The benchmarks' C++ sides. They use the very Jolt, miniaudio and ufbx that Cinder's build fetched.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 3.25)
 project(cinder_baselines LANGUAGES C CXX)
 set(CMAKE_CXX_STANDARD 20)
 

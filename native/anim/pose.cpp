@@ -37,12 +37,15 @@ Affine affine_at(const float* values) {
 }
 
 const Kernel& chosen_kernel() {
-#ifdef CINDER_HAS_AVX2_KERNEL
-    const char* const wanted = std::getenv("CINDER_POSE_KERNEL");
-    if (!wanted || std::strcmp(wanted, "portable") != 0)
-        return avx2_kernel;
-#endif
+    if (const char* wanted = std::getenv("CINDER_POSE_KERNEL"); wanted && !std::strcmp(wanted, "portable"))
+        return portable_kernel;
+#if defined(CINDER_HAS_AVX2_KERNEL)
+    return avx2_kernel;
+#elif defined(CINDER_HAS_NEON_KERNEL)
+    return neon_kernel;
+#else
     return portable_kernel;
+#endif
 }
 
 } // namespace

@@ -84,7 +84,7 @@ struct Kernel {
     void (*to_palette)(const RigData&, const Affine* bones, Affine* palette);
 };
 
-extern const Kernel portable_kernel, avx2_kernel;
+extern const Kernel portable_kernel, avx2_kernel, neon_kernel;
 // The fastest that was built, unless the environment has CINDER_POSE_KERNEL=portable.
 extern const Kernel& kernel;
 

@@ -1,6 +1,8 @@
 // The engine's life, its output and its events.
 #include "audio/engine.h"
 
+#include "audio/unlocked_files.h"
+
 namespace cinder::audio {
 namespace {
 
@@ -32,6 +34,7 @@ Engine::Engine(bool without_device, uint32_t sample_rate) : headless(without_dev
 
     ma_resource_manager_config managing = ma_resource_manager_config_init();
     managing.pLog = &log;
+    managing.pVFS = unlocked_files();
     managing.decodedFormat = ma_format_f32;
     if (headless) { // a render outruns a job thread, so it does the jobs itself
         managing.jobThreadCount = 0;

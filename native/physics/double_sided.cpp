@@ -47,9 +47,13 @@ public:
         return mInnerShape->GetTrianglesNext(context, most, corners, materials);
     }
     // Cinder has no buoyancy and no soft bodies.
-    void GetSubmergedVolume(Mat44Arg, Vec3Arg, const JPH::Plane&, float&, float&, Vec3&) const override {}
+    void GetSubmergedVolume(Mat44Arg, Vec3Arg, const JPH::Plane&, float&, float&,
+                            Vec3& JPH_IF_DEBUG_RENDERER(, JPH::RVec3Arg)) const override {}
     void CollideSoftBodyVertices(Mat44Arg, Vec3Arg, const JPH::CollideSoftBodyVertexIterator&, JPH::uint,
                                  int) const override {}
+#ifdef JPH_DEBUG_RENDERER // which a Jolt of the user's own may have
+    void Draw(JPH::DebugRenderer*, JPH::RMat44Arg, Vec3Arg, JPH::ColorArg, bool, bool) const override {}
+#endif
 };
 
 // Winds each triangle toward what touches it. Otherwise Jolt takes a contact with its back for one with an

@@ -16,6 +16,11 @@ class BroadPhases final : public JPH::BroadPhaseLayerInterface {
     JPH::BroadPhaseLayer GetBroadPhaseLayer(JPH::ObjectLayer layer) const override {
         return JPH::BroadPhaseLayer(layer & 1);
     }
+#if defined(JPH_PROFILE_ENABLED) || defined(JPH_EXTERNAL_PROFILE)
+    const char* GetBroadPhaseLayerName(JPH::BroadPhaseLayer phase) const override {
+        return phase.GetValue() ? "moving" : "static";
+    }
+#endif
 };
 
 class StaticSkipsStatic final : public JPH::ObjectVsBroadPhaseLayerFilter {

@@ -2,6 +2,7 @@
 
 import io
 import os
+import platform
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ import numpy as np
 
 from benchmarks._crowd_rig import exact_joints, joints_of
 
+KERNELS = {"x86_64": "avx2", "amd64": "avx2", "aarch64": "neon", "arm64": "neon"}
 SCRIPT = """
 import sys
 import numpy as np
@@ -51,7 +53,7 @@ def poses_by(kernel):
 
 def test_both_kernels_give_the_same_bits_within_a_hundredth_of_a_millimetre_of_exact_sampling():
     fastest, portable = poses_by(""), poses_by("portable")
-    assert (fastest["kernel"], portable["kernel"]) == ("avx2", "portable")
+    assert (fastest["kernel"], portable["kernel"]) == (KERNELS[platform.machine().lower()], "portable")
     assert np.linalg.norm(joints_of(fastest["plain"]) - exact_joints(100, 0.25), axis=-1).max() < 1e-5
     assert np.abs(fastest["layered"] - fastest["plain"]).max() > 0.1
     for poses in ("plain", "layered"):

@@ -1,0 +1,71 @@
+# Every choice that depends on the platform. It only sets variables, so that the tests can ask about any platform
+# from any other.
+
+# The processor that is built for, which is not the machine's under Rosetta, or for x64 Python on Arm Windows.
+if(CMAKE_SYSTEM_NAME STREQUAL "Darwin" AND CMAKE_OSX_ARCHITECTURES)
+  set(processor "${CMAKE_OSX_ARCHITECTURES}")
+elseif(MSVC AND CMAKE_CXX_COMPILER_ARCHITECTURE_ID)
+  set(processor "${CMAKE_CXX_COMPILER_ARCHITECTURE_ID}")
+else()
+  set(processor "${CMAKE_SYSTEM_PROCESSOR}")
+endif()
+string(TOLOWER "${processor}" processor)
+if(processor MATCHES ";")
+  message(FATAL_ERROR "Cinder is built for one processor at a time. Set ARCHFLAGS to \"-arch arm64\" or \"-arch x86_64\".")
+elseif(NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
+  message(FATAL_ERROR "Cinder needs a 64-bit Python and compiler. Install those, then build again.")
+elseif(processor MATCHES "^(x86_64|amd64|x64)$")
+  set(processor x86-64)
+elseif(processor MATCHES "^(aarch64|arm64)$")
+  set(processor arm64)
+endif()
+
+# conda-forge's name for each platform that it has Jolt for. On any other, CONDA_PLATFORM is empty.
+set(conda_Linux_x86-64 linux-64)
+set(conda_Linux_arm64 linux-aarch64)
+set(conda_Darwin_x86-64 osx-64)
+set(conda_Darwin_arm64 osx-arm64)
+set(conda_Windows_x86-64 win-64)
+set(CONDA_PLATFORM "${conda_${CMAKE_SYSTEM_NAME}_${processor}}")
+set(PLATFORM_NAME "${CMAKE_SYSTEM_NAME} on ${processor}")
+
+# SDL_NAME is the file that PySDL3 looks for. conda-forge's SDL links GNU's iconv wherever it is built with D-Bus.
+if(CMAKE_SYSTEM_NAME STREQUAL "Windows")
+  set(SDL_NAME SDL3.dll)
+  set(SDL_PACKAGES sdl3)
+  set(MODULE_RPATH "") # cinder/_native/__init__.py adds the folder
+  set(SYSTEM_DEFINITIONS NOMINMAX _CRT_SECURE_NO_WARNINGS)
+elseif(CMAKE_SYSTEM_NAME STREQUAL "Darwin")
+  set(SDL_NAME libSDL3.dylib)
+  set(SDL_PACKAGES sdl3 libiconv)
+  set(MODULE_RPATH @loader_path/lib)
+else()
+  set(SDL_NAME libSDL3.so)
+  set(SDL_PACKAGES sdl3 libiconv)
+  set(MODULE_RPATH $ORIGIN/lib)
+endif()
+
+# No fused multiply-add, which Arm's compilers use unless told not to: the kernels must all give the same bits.
+if(MSVC)
+  set(WARNINGS /W4)
+  set(WARNINGS_ARE_ERRORS /WX)
+  set(EXACT_FLOATS /fp:precise)
+  set(OTHER_OPTIONS /utf-8 /bigobj)
+  set(NO_RTTI /GR-)
+  set(avx2 /arch:AVX2)
+else()
+  set(WARNINGS -Wall -Wextra -Wshadow)
+  set(WARNINGS_ARE_ERRORS -Werror)
+  set(EXACT_FLOATS -ffp-contract=off)
+  set(OTHER_OPTIONS -fno-math-errno)
+  set(NO_RTTI -fno-rtti)
+  set(avx2 -mavx2)
+endif()
+
+# VECTOR_OPTIONS are for the few files with loops to vectorise. Every 64-bit Arm processor has NEON.
+if(processor STREQUAL "x86-64")
+  set(KERNEL_DEFINITION CINDER_HAS_AVX2_KERNEL)
+  set(VECTOR_OPTIONS ${avx2})
+elseif(processor STREQUAL "arm64")
+  set(KERNEL_DEFINITION CINDER_HAS_NEON_KERNEL)
+endif()
