@@ -17,6 +17,7 @@ if sys.version_info < (3, 11):  # noqa: UP036 (this is the message for those who
 import hashlib
 import os
 import shutil
+import signal
 import subprocess
 import sysconfig
 import time
@@ -33,6 +34,7 @@ LOG = VENV / "setup.log"
 COMPILER_CURES = {
     "linux": "`sudo apt install g++` on Debian or Ubuntu, `sudo dnf install gcc-c++` on Fedora",
     "darwin": "`xcode-select --install`",
+    "win32": 'Build Tools for Visual Studio 2022 or later, with "Desktop development with C++"',
 }
 
 
@@ -69,11 +71,38 @@ def mark_current(step: str, wanted: str) -> None:
     (VENV / f"{step}.stamp").write_text(wanted)
 
 
+def output_of(*command: str | Path) -> bytes:
+    """What a program prints, or nothing if it is missing or fails."""
+    try:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+    except OSError:
+        return b""
+    return b"" if done.returncode else done.stdout.strip()
+
+
+def has_compiler() -> bool:
+    if chosen := os.environ.get("CXX"):
+        return any(shutil.which(name) for name in (chosen, *chosen.split()[:1]))
+    if sys.platform == "win32":  # Visual Studio is on PATH only in its own terminal
+        finder = Path(
+            os.environ.get("PROGRAMFILES(X86)", ""), "Microsoft Visual Studio/Installer/vswhere.exe"
+        )
+        wanted = (
+            "-products",
+            "*",
+            "-prerelease",
+            "-requires",
+            "Microsoft.VisualStudio.Component.VC.Tools.x86.x64",
+        )
+        return bool(shutil.which("cl") or output_of(finder, *wanted, "-property", "installationPath"))
+    # They are run, since a Mac without its tools still has a c++, which only offers to install them.
+    return any(output_of(name, "--version") for name in ("c++", "g++", "clang++"))
+
+
 def require_build_tools() -> None:
-    if os.name == "nt":
-        return  # Visual Studio is not on PATH; CMake finds it, or says that it cannot.
-    chosen = os.environ.get("CXX", "").split()[:1]
-    if not any(shutil.which(name) for name in chosen or ["c++", "g++", "clang++"]):
+    if sys.maxsize < 2**32 or sysconfig.get_platform() == "win-arm64":
+        raise SetupError("Cinder needs a 64-bit Python, and on Windows one for x64. Run this file with one.")
+    if not has_compiler():
         cure = COMPILER_CURES.get(sys.platform, "install g++ or clang")
         raise SetupError(f"no C++ compiler was found. Install one ({cure}), then run this again.")
     if not Path(sysconfig.get_path("include"), "Python.h").exists():
@@ -90,7 +119,9 @@ def make_environment() -> None:
         return
     require_build_tools()
     say(f"creating {VENV}")
-    made = subprocess.run([sys.executable, "-m", "venv", "--clear", VENV], capture_output=True, text=True)
+    made = subprocess.run(
+        [sys.executable, "-m", "venv", "--clear", VENV], capture_output=True, text=True, errors="replace"
+    )
     if made.returncode:
         raise SetupError(
             f"could not create {VENV}: {(made.stderr or made.stdout).strip()}\n"
@@ -123,7 +154,12 @@ def build(step: str = "build", python: Path = PYTHON, settings: Iterable[str] = 
     # The build folder is kept, and the build tools stay installed, so that a rebuild compiles only changes.
     install = [str(python), "-m", "pip", "install", "--verbose", "--no-deps", "--no-build-isolation"]
     install += [f"--config-settings={each}" for each in (f"build-dir={VENV / step}", *settings)]
-    run_logged(*install, "--editable", ROOT, failure="the build failed, for the reason above.")
+    failure = "the build failed, for the reason above."
+    if sys.platform == "win32":
+        failure += (
+            " Close any running Cinder, whose files cannot be replaced, and keep this folder's path short."
+        )
+    run_logged(*install, "--editable", ROOT, failure=failure)
     mark_current(step, wanted)
     say(f"built in {time.monotonic() - started:.0f} s")
 
@@ -195,6 +231,9 @@ def lint() -> int:
 
 def become(*command: str | Path) -> int:
     if os.name == "nt":  # exec there detaches from the console and loses the exit code
+        # The console sends these to both processes. The child's answer is the one that counts.
+        for name in ("SIGINT", "SIGBREAK"):
+            signal.signal(getattr(signal, name), lambda *_: None)
         return subprocess.run(command).returncode
     os.execv(command[0], [str(word) for word in command])
 
@@ -218,6 +257,8 @@ def main(arguments: list[str]) -> int:
     # -P keeps the working folder off sys.path, where a folder named cinder would hide the installed package.
     if verb == "test":
         os.chdir(ROOT)
+        if sys.platform == "win32":  # or the tests would read their own files and pipes in a code page
+            os.environ["PYTHONUTF8"] = "1"
         return become(PYTHON, "-P", "-m", "pytest", *arguments[1:])
     return become(PYTHON, "-P", "-m", "cinder_app", *arguments)
 

@@ -16,6 +16,7 @@ from cinder._ledger import Leak, LeakReport, ResourceCount
 from cinder._writing import check_outputs, write_file
 
 if TYPE_CHECKING:
+    from cinder._native import build_info
     from cinder.project import load_project
     from cinder.sim import Simulation
 
@@ -30,6 +31,7 @@ __all__ = [
     "PlatformError",
     "ResourceCount",
     "Simulation",
+    "build_info",
     "check_outputs",
     "load_project",
     "printable",
@@ -37,7 +39,7 @@ __all__ = [
 ]
 
 # Imported on first use, so that `import cinder.input` does not bring in every other subsystem.
-_LAZY = {"load_project": "cinder.project", "Simulation": "cinder.sim"}
+_LAZY = {"build_info": "cinder._native", "load_project": "cinder.project", "Simulation": "cinder.sim"}
 
 if not TYPE_CHECKING:
 

@@ -9,10 +9,12 @@ import secrets
 import shutil
 import stat
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from cinder import _windows_files
 from cinder._errors import BadFileError, BadValueError, printable, quoted
 from cinder._file_kinds import HEAD, FileKind, kind_of, kind_with_suffix
 from cinder._files import ASSETS, PathLike, as_path, file_error
@@ -55,7 +57,7 @@ def check_outputs(outputs: Iterable[tuple[PathLike | None, str]], inputs: Iterab
     ".png", ".take", or ".json" for the sandbox's report. It refuses what `write_file` would, two outputs that
     are one file, and a file whose name fits but whose content does not.
     """
-    wanted = [(as_path(path), suffix) for path, suffix in outputs if path is not None]
+    wanted = [(_output_path(path), suffix) for path, suffix in outputs if path is not None]
     read = list(inputs) if any(file.exists() for file, _ in wanted) else []  # they can be slow to list
     seen: set[object] = set()
     for file, suffix in wanted:
@@ -68,16 +70,23 @@ def check_outputs(outputs: Iterable[tuple[PathLike | None, str]], inputs: Iterab
             continue
         if file.resolve().is_relative_to(ASSETS.resolve()):
             raise file_error(file, "Cinder's own assets are never written to. Choose another folder.")
-        if (identity := _identity(file) or file.resolve()) in seen:
+        if (identity := _identity(file) or _folded(file.resolve())) in seen:
             raise file_error(file, "two outputs name this file, and one would be lost. Give each its own.")
         seen.add(identity)
+
+
+def _output_path(path: PathLike) -> Path:
+    is_checked = sys.platform == "win32" and isinstance(path, str | os.PathLike)
+    if is_checked and (problem := _windows_files.name_problem(Path(path))):
+        raise file_error(path, f"cannot be written, as {problem}. Choose another name.")
+    return as_path(path)
 
 
 def require_replaceable(
     path: PathLike, kind: FileKind | None, inputs: Iterable[PathLike] = (), *, trusts_name: bool = True
 ) -> None:
     """Raises unless a file of that kind can be written here, and nothing would be lost."""
-    file = as_path(path)
+    file = _output_path(path)
     if _is_stream(file):
         return
     with _explained(file):
@@ -117,7 +126,7 @@ def writing(
     path: PathLike, kind: FileKind | None, inputs: Iterable[PathLike] = (), *, overwrite: bool = True
 ) -> Iterator[Callable[[bytes], None]]:
     """`write_file` in pieces: yields a function that adds bytes. An error in the block writes nothing."""
-    file = as_path(path)
+    file = _output_path(path)
     if not overwrite and file.exists():
         raise _unwritable(file, FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST)))
     require_replaceable(file, kind, inputs)
@@ -151,12 +160,16 @@ def _draft(file: Path, overwrite: bool) -> Iterator[BinaryIO]:
             os.fsync(out.fileno())
             if sys.platform == "win32":
                 out.close()
-            (Path.replace if overwrite else _claim)(draft, file)
+            _windows_files.patiently(lambda: (Path.replace if overwrite else _claim)(draft, file))
     finally:
-        draft.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):  # it is gone, or else the next write removes it
+            draft.unlink()
 
 
 def _claim(draft: Path, file: Path) -> None:
+    if sys.platform == "win32":
+        draft.rename(file)  # which there replaces nothing
+        return
     try:
         os.link(draft, file)
     except OSError:  # the name is taken, or the file system has no hard links
@@ -185,7 +198,9 @@ def remove_dead_drafts(file: Path) -> None:
         if match[1] in (_DRAFT_STEM, file.name) and draft.is_file():
             with contextlib.suppress(OSError):
                 if sys.platform == "win32":
-                    draft.unlink()  # which fails while it is open
+                    # This fails while it is open. But its writer must close it, to wait for the rename.
+                    if time.time() - draft.stat().st_mtime > 10 * _windows_files.SECONDS_TO_WAIT:
+                        draft.unlink()
                 else:
                     with draft.open("rb") as held:
                         fcntl.flock(held, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -203,6 +218,11 @@ def _stream(file: Path) -> BinaryIO:
     if sys.platform != "win32":
         os.set_blocking(descriptor, True)
     return os.fdopen(descriptor, "wb")
+
+
+def _folded(file: Path) -> str:
+    """The same for two spellings of a file that is yet to be made. Windows and macOS usually ignore case."""
+    return str(file).casefold() if sys.platform in ("win32", "darwin") else str(file)
 
 
 def _identity(path: PathLike) -> tuple[int, int] | None:
@@ -223,4 +243,8 @@ def _explained(file: Path) -> Iterator[None]:
 
 def _unwritable(file: Path, error: OSError) -> BadFileError:
     cure = _CURES.get(error.errno or 0, "Choose another place.")
+    if _windows_files.is_in_use(error) and error.filename2:
+        cure = "If it is open in another program, close it there."
+    elif sys.platform == "win32" and len(os.fspath(error.filename or "")) > _windows_files.LONGEST_PATH - 12:
+        cure = "Its path may be too long. Choose a shorter one, or turn on long paths in Windows."
     return file_error(file, f"cannot be written ({error.strerror}). {cure}")

@@ -32,6 +32,13 @@ def _apart_from_the_users_files(monkeypatch, tmp_path_factory):
     home = tmp_path_factory.getbasetemp() / "homes" / secrets.token_hex(8)
     for kind in ("CONFIG", "STATE", "DATA"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
+    monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(home))
+
+
+@pytest.fixture(autouse=True)
+def _with_a_ctrl_key(monkeypatch):
+    """The tests press Ctrl, on a Mac too."""
+    monkeypatch.setattr("cinder_panels.text.keys._IS_MAC", False)
 
 
 def assert_nothing_alive(owner):

@@ -70,8 +70,8 @@ def test_a_change_of_arguments_is_told_from_an_addition(now, broken):
 
 def test_without_avx2_there_is_a_message_and_not_an_illegal_instruction():
     program = (
-        "import numpy, platform; platform.machine = lambda: 'x86_64'\n"
-        "numpy._core._multiarray_umath.__cpu_features__['AVX2'] = False\n"
+        "import numpy\n"
+        "numpy._core._multiarray_umath.__cpu_features__.update(SSE2=True, AVX2=False)\n"
         "import cinder.physics"
     )
     done = subprocess.run([sys.executable, "-P", "-c", program], capture_output=True, text=True)

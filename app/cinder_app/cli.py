@@ -26,6 +26,7 @@ _COMMANDS = {
     "replay": "run a take's input against a project's present values, and print its figures",
     "solve": "find the values that give a take the figures that you want",
     "check": "replay every take against the limits that a project states",
+    "doctor": "say what this machine has and lacks, for a bug report",
 }
 
 
@@ -52,6 +53,15 @@ def _parser(given: str) -> argparse.ArgumentParser:
     return parser
 
 
+def _is_closed_pipe(error: OSError) -> bool:
+    if sys.platform == "win32" and error.errno == errno.EINVAL:  # which has many other causes
+        try:
+            print(flush=True)
+        except OSError:
+            return True
+    return isinstance(error, BrokenPipeError)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
@@ -59,6 +69,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no error
+            # Windows would write a pipe or a file in a code page, which spoils names and JSON.
+            if sys.platform == "win32" and not stream.isatty() and "PYTHONIOENCODING" not in os.environ:
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         options = _parser(words[0]).parse_args(words)
         with saying_the_log():
@@ -73,10 +86,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return Exit.BAD_INPUT
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # whatever was reading the output has had enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return Exit.FINE
     except OSError as error:
+        if _is_closed_pipe(error):  # whatever was reading the output has had enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return Exit.FINE
         place = f"{printable(error.filename)}: " if error.filename else ""
         cure = "Free some space." if error.errno == errno.ENOSPC else "Check the path and its permissions."
         print(f"error: {place}{error.strerror}. {cure}", file=sys.stderr)

@@ -12,13 +12,15 @@ from cinder.platform._sdl import sdl3
 
 
 class Signal(enum.Enum):
-    """A window event that carries no data: a request to quit, a change of focus, or an exposure."""
+    """A window event that carries no data: a request to quit, a change of focus, and the like."""
 
     QUIT = enum.auto()
     FOCUS_LOST = enum.auto()
     FOCUS_GAINED = enum.auto()
     EXPOSED = enum.auto()
     """The window has been uncovered, and needs drawing even if nothing has changed."""
+    POINTER_LEFT = enum.auto()
+    """The mouse pointer has left the window. A `PointerMoved` tells of its return."""
 
 
 class PointerMoved(Struct, frozen=True):
@@ -62,6 +64,7 @@ _SIGNALS = {
     sdl3.SDL_EVENT_WINDOW_FOCUS_LOST: Signal.FOCUS_LOST,
     sdl3.SDL_EVENT_WINDOW_FOCUS_GAINED: Signal.FOCUS_GAINED,
     sdl3.SDL_EVENT_WINDOW_EXPOSED: Signal.EXPOSED,
+    sdl3.SDL_EVENT_WINDOW_MOUSE_LEAVE: Signal.POINTER_LEFT,
 }
 
 

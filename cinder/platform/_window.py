@@ -2,28 +2,41 @@
 
 import ctypes
 import locale
-import os
 import sys
 import time
 from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 from typing import Any
 
-from cinder._errors import HandleError, PlatformError, printable
-from cinder._maths import scalar, whole
+from cinder._errors import BadValueError, HandleError, PlatformError, printable, quoted
+from cinder._maths import scalar, vec3, whole
 from cinder._owner import Closing
 from cinder.input import Device, InputEvent, InputState, code_number
+from cinder.platform import _display
 from cinder.platform._events import Event, PadRemoved, Signal, translate
 from cinder.platform._pads import Pad, Pads
 from cinder.platform._sdl import sdl3
 
-_OPENGL_CURE = (
-    "Cinder needs OpenGL 3.3. Install your graphics driver, or Mesa, which also draws without a GPU: "
+_OPENGL_CURES = {
+    "win32": "Install the driver from the maker of your graphics card. In a virtual machine, put Mesa's "
+    "opengl32.dll, which draws without a GPU, beside python.exe.",
+    "darwin": "Every Mac has it, but only for a user who is logged in at its screen.",
+    "linux": "Install your graphics driver, or Mesa, which also draws without a GPU: "
     "`sudo apt install libgl1 libegl1 libglx-mesa0 libgl1-mesa-dri` on Debian or Ubuntu, "
-    "`sudo dnf install mesa-libGL mesa-libEGL mesa-dri-drivers` on Fedora."
-)
+    "`sudo dnf install mesa-libGL mesa-libEGL mesa-dri-drivers` on Fedora.",
+}
+_CURSORS = {
+    "arrow": sdl3.SDL_SYSTEM_CURSOR_DEFAULT,
+    "text": sdl3.SDL_SYSTEM_CURSOR_TEXT,
+    "hand": sdl3.SDL_SYSTEM_CURSOR_POINTER,
+    "move": sdl3.SDL_SYSTEM_CURSOR_MOVE,
+    "resize_ew": sdl3.SDL_SYSTEM_CURSOR_EW_RESIZE,
+    "resize_ns": sdl3.SDL_SYSTEM_CURSOR_NS_RESIZE,
+    "resize_nesw": sdl3.SDL_SYSTEM_CURSOR_NESW_RESIZE,
+    "resize_nwse": sdl3.SDL_SYSTEM_CURSOR_NWSE_RESIZE,
+    "not_allowed": sdl3.SDL_SYSTEM_CURSOR_NOT_ALLOWED,
+}
 _SUBSYSTEMS = sdl3.SDL_INIT_VIDEO | sdl3.SDL_INIT_GAMEPAD
-_SHARE_OF_SCREEN = 0.94
 _OFFSCREEN_FRAME = 1 / 60
 # Shortest frame times, which keep the loop from spinning where presenting does not wait for vsync.
 _SHORTEST_FRAME, _MINIMIZED_FRAME = 1 / 250, 1 / 15
@@ -37,16 +50,12 @@ def _last_error() -> str:
     return printable(sdl3.SDL_GetError().decode(errors="replace"))
 
 
-def _has_only_x11() -> bool:
-    # On macOS, XQuartz sets DISPLAY too.
-    return sys.platform == "linux" and "DISPLAY" in os.environ and "XDG_RUNTIME_DIR" not in os.environ
-
-
 class Window(Closing):
     """A window with an OpenGL 3.3 context. Only one may be open at a time.
 
     `size` is in logical units: a high-density display gives the window more pixels, and a small display
-    shrinks it. An offscreen window needs no display, and gets only the events that are pushed to SDL.
+    shrinks it. An offscreen window is never seen, and gets only the events that are pushed to SDL.
+    On Linux it needs no display.
     """
 
     def __init__(self, title: str, size: tuple[int, int] = (1600, 900), *, offscreen: bool = False) -> None:
@@ -54,6 +63,9 @@ class Window(Closing):
         self._window: Any = None
         self._context: Any = None
         self._pads = Pads()
+        self._cursors: dict[str, Any] = {}
+        self._cursor = "arrow"
+        self._text_area: tuple[int, ...] = ()
         self._started = False
         try:
             self._start(offscreen)
@@ -63,17 +75,13 @@ class Window(Closing):
             raise
 
     def _start(self, offscreen: bool) -> None:
-        if offscreen:
-            sdl3.SDL_SetHintWithPriority(sdl3.SDL_HINT_VIDEO_DRIVER, b"offscreen", sdl3.SDL_HINT_OVERRIDE)
-            sdl3.SDL_SetHint(sdl3.SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, b"1")  # it may never have focus
+        offscreen = _display.choose_driver(offscreen)
         sdl3.SDL_SetHint(sdl3.SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, b"1")
         sdl3.SDL_SetHint(sdl3.SDL_HINT_VIDEO_ALLOW_SCREENSAVER, b"1")
-        if not offscreen and _has_only_x11():
-            sdl3.SDL_SetHint(sdl3.SDL_HINT_VIDEO_DRIVER, b"x11")  # or Wayland's library complains on stderr
         self._started = True
         if not sdl3.SDL_Init(_SUBSYSTEMS):
             raise NoDisplayError(f"no display was found ({_last_error()}).")
-        self.offscreen: bool = sdl3.SDL_GetCurrentVideoDriver() == b"offscreen"
+        self.offscreen: bool = offscreen or sdl3.SDL_GetCurrentVideoDriver() == _display.OFFSCREEN
 
     def _open(self, title: str, width: int, height: int) -> None:
         sdl3.SDL_GL_SetAttribute(sdl3.SDL_GL_CONTEXT_MAJOR_VERSION, 3)
@@ -81,21 +89,20 @@ class Window(Closing):
         sdl3.SDL_GL_SetAttribute(sdl3.SDL_GL_CONTEXT_PROFILE_MASK, sdl3.SDL_GL_CONTEXT_PROFILE_CORE)
         sdl3.SDL_GL_SetAttribute(sdl3.SDL_GL_CONTEXT_FLAGS, sdl3.SDL_GL_CONTEXT_FORWARD_COMPATIBLE_FLAG)
         sdl3.SDL_GL_SetAttribute(sdl3.SDL_GL_DEPTH_SIZE, 0)
-        if not self.offscreen:
-            display, usable = sdl3.SDL_GetPrimaryDisplay(), sdl3.SDL_Rect()
-            scale = sdl3.SDL_GetDisplayContentScale(display) or 1
-            width, height = round(width * scale), round(height * scale)
-            if sdl3.SDL_GetDisplayUsableBounds(display, ctypes.byref(usable)) and (
-                width > usable.w or height > usable.h
-            ):
-                width = min(width, round(usable.w * _SHARE_OF_SCREEN))
-                height = min(height, round(usable.h * _SHARE_OF_SCREEN))
-        flags = sdl3.SDL_WINDOW_OPENGL | sdl3.SDL_WINDOW_RESIZABLE | sdl3.SDL_WINDOW_HIGH_PIXEL_DENSITY
+        flags = sdl3.SDL_WINDOW_OPENGL
+        if self.offscreen:  # with a frame, Windows would keep it within the screen's size
+            flags |= sdl3.SDL_WINDOW_HIDDEN | sdl3.SDL_WINDOW_BORDERLESS
+        else:
+            width, height = _display.fitted_to_screen(width, height)
+            flags |= sdl3.SDL_WINDOW_RESIZABLE | sdl3.SDL_WINDOW_HIGH_PIXEL_DENSITY
         self._window = sdl3.SDL_CreateWindow(b"", width, height, flags)
         if self._window:
             self._context = sdl3.SDL_GL_CreateContext(self._window)
-        if not self._context:
-            raise PlatformError(f"OpenGL could not be started ({_last_error()}). {_OPENGL_CURE}")
+        # Windows' own driver gives an OpenGL 1.1 context, whatever was asked for.
+        if not self._context or not self.gl_function("glVertexAttribDivisor"):
+            cause = "the driver's is too old" if self._context else _last_error()
+            cure = _OPENGL_CURES.get(sys.platform, _OPENGL_CURES["linux"])
+            raise PlatformError(f"OpenGL could not be started ({cause}). Cinder needs OpenGL 3.3. {cure}")
         self.set_title(title)
         sdl3.SDL_GL_SetSwapInterval(0 if self.offscreen else 1)
 
@@ -108,8 +115,19 @@ class Window(Closing):
 
     @property
     def scale(self) -> float:
-        """The display's scale factor: how many pixels to draw for one logical unit of interface."""
-        return float(sdl3.SDL_GetWindowDisplayScale(self._handle)) or 1.0
+        """How many pixels to draw for one logical unit of interface, which the display decides.
+
+        Offscreen it depends on the window's size alone, so that every machine draws the same picture.
+        """
+        if self.offscreen:
+            return _display.scale_for(*self.size)
+        display = sdl3.SDL_GetDisplayForWindow(self._handle)
+        return _display.scale_on(display, float(sdl3.SDL_GetWindowDisplayScale(self._handle)))
+
+    @property
+    def driver(self) -> str:
+        """The name of SDL's video driver, such as "windows", "cocoa", "wayland", "x11" or "offscreen"."""
+        return str((self._handle and sdl3.SDL_GetCurrentVideoDriver()).decode())
 
     @property
     def minimized(self) -> bool:
@@ -125,7 +143,7 @@ class Window(Closing):
         """Sets the text of the window's title bar."""
         # Under a UTF-8 locale X11 gets the title in an encoding that tools such as xdotool cannot read.
         current = locale.setlocale(locale.LC_CTYPE)
-        plain = title.isascii() and sdl3.SDL_GetCurrentVideoDriver() == b"x11"
+        plain = title.isascii() and self.driver == "x11"
         locale.setlocale(locale.LC_CTYPE, "C" if plain else current)
         try:
             sdl3.SDL_SetWindowTitle(self._handle, printable(title).encode())
@@ -192,10 +210,34 @@ class Window(Closing):
         # The capital of ß is two letters, and that of µ is Greek.
         return character.upper() if character.upper().lower() == character else character
 
-    def accept_text(self, wanted: bool) -> None:
-        """Turns `TextTyped` events on or off. Turn them on while a text field has the keyboard."""
+    def accept_text(self, wanted: bool, caret: tuple[float, float, float] | None = None) -> None:
+        """Turns `TextTyped` events on or off. Turn them on while a text field has the keyboard.
+
+        `caret` is the x, y and height of the text cursor, in pixels. An input method, such as one for
+        Japanese, shows its candidates beside that.
+        """
+        if caret is not None:
+            density = sdl3.SDL_GetWindowPixelDensity(self._handle) or 1
+            x, y, height = (round(each / density) for each in vec3(caret, "caret"))
+            if self._text_area != (x, y, height):
+                self._text_area = (x, y, height)
+                sdl3.SDL_SetTextInputArea(self._handle, ctypes.byref(sdl3.SDL_Rect(x, y, 1, height)), 0)
         if wanted != bool(sdl3.SDL_TextInputActive(self._handle)):
             (sdl3.SDL_StartTextInput if wanted else sdl3.SDL_StopTextInput)(self._handle)
+
+    def set_cursor(self, shape: str) -> None:
+        """Sets the mouse pointer's shape.
+
+        The shapes are "arrow", "text", "hand", "move", "not_allowed", "resize_ew", "resize_ns",
+        "resize_nesw" and "resize_nwse".
+        """
+        if not isinstance(shape, str) or shape not in _CURSORS:
+            raise BadValueError(f"there is no cursor {quoted(shape)}; give one of {', '.join(_CURSORS)}")
+        if self._handle and shape != self._cursor:
+            if shape not in self._cursors:  # SDL frees them when it stops
+                self._cursors[shape] = sdl3.SDL_CreateSystemCursor(_CURSORS[shape])
+            sdl3.SDL_SetCursor(self._cursors[shape] or sdl3.SDL_GetDefaultCursor())
+            self._cursor = shape
 
     def capture_mouse(self, wanted: bool) -> None:
         """Captures or frees the mouse.

@@ -43,16 +43,24 @@ class Renderer(Closing):
     """Draws render scenes into named pictures (textures), and shows the main one in the window.
 
     It uses the current OpenGL context: pass it `Window.gl_function`. `font` is a font file for the text of
-    signs.
+    signs. Pass `Window.offscreen` as `offscreen` if you will use `read_window`: a hidden window may have no
+    pixels of its own, so the renderer then keeps them.
     """
 
-    def __init__(self, gl_function: Callable[[str], int], *, font: PathLike | None = None) -> None:
+    def __init__(
+        self, gl_function: Callable[[str], int], *, font: PathLike | None = None, offscreen: bool = False
+    ) -> None:
         self._gpu = gpu = Gpu(gl_function)
         self._scope = scope = Scope(gpu, "the renderer")
         self._report: LeakReport | None = None
         self._targets: dict[str, _Target] = {}
         self._scenes: dict[str, RenderScene] = {}
         self.device = gpu.device
+        self.gl_version: str = gpu.context.info["GL_VERSION"]
+        self.software = gpu.software
+        """Whether the processor draws, with no GPU."""
+        self._offscreen = offscreen
+        self._stand_in: Any = None
         self._shadows = ShadowMap(scope, 1024 if gpu.software else 2048)
         self._shapes = ShapePass(gpu, scope)
         self._models = ModelPass(gpu, scope)
@@ -119,7 +127,7 @@ class Renderer(Closing):
 
     def begin_window(self, size: tuple[int, int], color: tuple[float, float, float] = (0, 0, 0)) -> None:
         """Makes the window the render target, and clears it to `color`. `size` is the window's, in pixels."""
-        screen = self._context.screen
+        screen = self._window(size)
         screen.use()
         screen.viewport = screen.scissor = (0, 0, *size)
         screen.clear(*color, 1)
@@ -136,7 +144,7 @@ class Renderer(Closing):
 
     def read_window(self, size: tuple[int, int]) -> NDArray[np.uint8]:
         """The window's pixels, drawn but not yet presented, as (height, width, RGB), top row first."""
-        return _read(self._context.screen, size)
+        return _read(self._window(size), size)
 
     def resources(self, *, named: bool = False) -> tuple[ResourceCount, ...]:
         """Counts the OpenGL objects made and released. With `named`, it also lists those that are live."""
@@ -154,6 +162,16 @@ class Renderer(Closing):
             self._report = LeakReport(self.resources(named=True))
             self._gpu.sweep()
         return self._report
+
+    def _window(self, size: tuple[int, int]) -> Any:
+        context, scope = self._context, self._scope
+        if not self._offscreen:
+            return context.screen
+        if self._stand_in is None or self._stand_in.size != tuple(size):
+            for old in (self._stand_in, *self._stand_in.color_attachments) if self._stand_in else ():
+                scope.release(old)
+            self._stand_in = scope.own(context.framebuffer(scope.own(context.renderbuffer(size))))
+        return self._stand_in
 
     @property
     def _context(self) -> Any:

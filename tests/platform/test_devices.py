@@ -6,8 +6,8 @@ import pytest
 
 from cinder.input import Device, InputEvent, InputState, Listener, PadFamily, code_name, code_number
 from cinder.platform import Pad, PadAdded, PadRemoved, Window
+from cinder.platform._display import has_only_x11
 from cinder.platform._sdl import sdl3
-from cinder.platform._window import _has_only_x11
 from tests.support.input_events import MAP, button, stick, trigger
 from tests.support.pad import DUALSENSE, SWITCH_PRO, XBOX, VirtualPad
 
@@ -172,4 +172,4 @@ def test_a_display_variable_chooses_x11_only_on_linux(monkeypatch, system, chose
     monkeypatch.setenv("DISPLAY", ":0")
     monkeypatch.delenv("XDG_RUNTIME_DIR", raising=False)
     monkeypatch.setattr("sys.platform", system)
-    assert _has_only_x11() is chosen
+    assert has_only_x11() is chosen

@@ -24,12 +24,13 @@ from cinder_app.files.preferences import UserFolders
 from cinder_app.window.loop import run_frames, stop_requests
 from cinder_app.window.sandbox import Sandbox
 from cinder_panels.assets import AssetsPanel
+from cinder_panels.text.keys import local
 
 _FALLBACK_SCREENSHOT = Path("cinder-screenshot.png")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.description = "Opens the sandbox. Ctrl+Q quits."
+    parser.description = local("Opens the sandbox. Ctrl+Q quits.")
     source = parser.add_mutually_exclusive_group()
     source.add_argument(
         "project",

@@ -10,6 +10,7 @@ from cinder_app.files.banner import Banner
 from cinder_app.files.outside_edits import OutsideEdits
 from cinder_panels import widgets
 from cinder_panels.text.clashes import setting_text, taking_text, value_texts
+from cinder_panels.text.keys import local
 from cinder_panels.widgets import theme
 
 WIDTH_EMS = 44
@@ -59,7 +60,7 @@ class ClashDialog:
         imgui.pop_style_var()
         self._is_open = bool(stays)
         if is_visible:
-            imgui.text_wrapped("Click the value to keep. It plays at once, and Ctrl+Z asks again.")
+            imgui.text_wrapped(local("Click the value to keep. It plays at once, and Ctrl+Z asks again."))
             self.draw_choices()
             imgui.same_line()
             if widgets.button("Later", "clashes later"):

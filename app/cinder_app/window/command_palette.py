@@ -7,6 +7,7 @@ from imgui_bundle import imgui
 from cinder import printable
 from cinder_panels import widgets
 from cinder_panels.state.menu_command import MenuCommand
+from cinder_panels.text.keys import local
 from cinder_panels.widgets import rows
 
 _ROWS = 12
@@ -87,7 +88,7 @@ class CommandPalette:
                 imgui.set_scroll_y((self._row - _ROWS // 2) * line)
             for index in rows.visible(len(found)):
                 name = full_name(command := found[index])
-                if rows.row(name, f"command {name}", on=index == self._row, aside=command.shortcut):
+                if rows.row(name, f"command {name}", on=index == self._row, aside=local(command.shortcut)):
                     chosen = command
         imgui.end_child()
         return chosen

@@ -11,6 +11,7 @@ from cinder_panels.state.notices import Notices
 from cinder_panels.state.player_input import PlayerInput
 from cinder_panels.state.viewport import ViewportState
 from cinder_panels.state.window import WindowRequests
+from cinder_panels.text.keys import is_mac, modifier
 
 _WHILE_TYPING = ("Ctrl+Q", "Ctrl+S", "F1")  # a text field has its own undo, and its own use for most keys
 
@@ -87,6 +88,8 @@ class InputRouter:
             return
         gui.feed(press)
         key = gui.letter_of(press.code) or press.code
+        if key == "Backspace" and is_mac():  # where it is labelled "delete", and most have no other
+            key = "Delete"
         keys = "Ctrl+" * bool(gui.control_keys) + "Shift+" * gui.shift_held + key
         # Behind a dialog or an open list, the selection must not be deleted unseen.
         is_covered = imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
@@ -104,7 +107,8 @@ class InputRouter:
                 self._inputs.state.handle(press)
             if command and gui.control_keys:
                 self._notices.tell(
-                    f"Ctrl and {key} are both bound, so they go to the game. For the shortcut, use its menu."
+                    f"{modifier()} and {key} are both bound, so they go to the game. "
+                    "For the shortcut, use its menu."
                 )
             elif panel and not is_bound and (hint := focus.where_keys_work(offered, keys, panel)):
                 self._notices.tell(hint)

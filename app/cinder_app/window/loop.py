@@ -23,6 +23,8 @@ def stop_requests() -> Iterator[list[int]]:
     numbers = [signal.SIGINT, signal.SIGTERM]
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # as under nohup
         numbers.append(signal.SIGHUP)
+    if hasattr(signal, "SIGBREAK"):  # Windows sends it for Ctrl+Break
+        numbers.append(signal.SIGBREAK)
     previous = [signal.signal(number, lambda number, _: received.append(number)) for number in numbers]
     try:
         yield received

@@ -10,6 +10,7 @@ from cinder_app.window.guard import Guard
 from cinder_app.window.workspaces import WORKSPACES
 from cinder_panels import widgets
 from cinder_panels.state.menu_command import MenuCommand
+from cinder_panels.text.keys import local
 from cinder_panels.widgets import theme
 
 _MENUS = ("File", "Edit", "Scene", "Play", "Examples", "View", "Help")
@@ -48,7 +49,7 @@ class Menus:
         for index, command in enumerate(offered):
             if command.menu == path:
                 label = f"{widgets.as_label(printable(command.text))}##{index}"
-                if imgui.menu_item(label, command.shortcut, command.checked, command.enabled)[0]:
+                if imgui.menu_item(label, local(command.shortcut), command.checked, command.enabled)[0]:
                     self.run(command)
                 widgets.mark(f"menu item {command.text}")
             elif command.menu.startswith(f"{path}/") and command.menu not in submenus:

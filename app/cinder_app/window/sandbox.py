@@ -73,7 +73,7 @@ class Sandbox:
         self._early_events: list[Event] = []
         with contextlib.ExitStack() as unless_it_opens:
             self._warnings = unless_it_opens.enter_context(contextlib.closing(LibraryWarnings()))
-            self.renderer = Renderer(window.gl_function, font=theme.SIGN_FONT)
+            self.renderer = Renderer(window.gl_function, font=theme.SIGN_FONT, offscreen=window.offscreen)
             unless_it_opens.callback(self.renderer.close)
             # Offscreen time is not real time, so there the mix is rendered a frame at a time and not heard.
             self.audio = unless_it_opens.enter_context(AudioEngine(headless=window.offscreen))

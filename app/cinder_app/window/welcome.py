@@ -5,6 +5,7 @@ import math
 from imgui_bundle import imgui
 
 from cinder_panels import widgets
+from cinder_panels.text.keys import local
 from cinder_panels.widgets import theme
 
 _THINGS = (
@@ -51,6 +52,6 @@ def draw_welcome() -> bool:
         )
         imgui.same_line()
         imgui.align_text_to_frame_padding()
-        widgets.colored("Ctrl+K finds any command. F1 is help.", theme.DIM)
+        widgets.colored(local("Ctrl+K finds any command. F1 is help."), theme.DIM)
     imgui.end()
     return dismissed

@@ -17,6 +17,7 @@ from cinder_panels.scene.prefabs import root_of
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.menu_command import MenuCommand
 from cinder_panels.state.selection import PLAYER, Selection
+from cinder_panels.text.keys import local
 from cinder_panels.widgets import theme
 
 _DRAGGED = "entities"
@@ -238,7 +239,7 @@ class OutlinerPanel(Panel):
         self._wants_menu = False
         if imgui.begin_popup("entity"):
             for command in self._menu.selection_commands():
-                if imgui.menu_item(command.text, command.shortcut, False, command.enabled)[0]:
+                if imgui.menu_item(command.text, local(command.shortcut), False, command.enabled)[0]:
                     command.action()
                 widgets.mark(f"entity menu {command.text}")
             imgui.end_popup()

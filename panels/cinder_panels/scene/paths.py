@@ -15,6 +15,7 @@ from cinder_panels.scene.scaling import vector
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.selection import Selection
 from cinder_panels.state.viewport import ViewportState
+from cinder_panels.text.keys import modifier
 from cinder_panels.widgets import theme
 
 Points = NDArray[np.floating]
@@ -28,8 +29,11 @@ _EDGES = [
     if np.abs(np.diff(CORNERS[[*pair]], axis=0)).sum() == 1
 ]
 _TIPS = {
-    "travel": ("The far end of the platform's path. Drag to move it.", "Shift keeps its height. Ctrl snaps."),
-    "orbit_radius": ("The radius of the platform's orbit. Drag to change it.", "Ctrl snaps."),
+    "travel": (
+        "The far end of the platform's path. Drag to move it.",
+        f"Shift keeps its height. {modifier()} snaps.",
+    ),
+    "orbit_radius": ("The radius of the platform's orbit. Drag to change it.", f"{modifier()} snaps."),
 }
 
 

@@ -21,10 +21,14 @@ from cinder_panels.state.selection import Selection, Tool
 from cinder_panels.state.transport import Transport
 from cinder_panels.state.viewport import ViewportState
 from cinder_panels.state.window import WindowRequests
+from cinder_panels.text.keys import modifier
 from cinder_panels.widgets import theme
 
 _TOOLS: dict[Tool, tuple[str, str]] = {
-    "select": (icons.ICON_FA_ARROW_POINTER, "Click to select, with Ctrl for several; drag to grab a prop"),
+    "select": (
+        icons.ICON_FA_ARROW_POINTER,
+        f"Click to select, with {modifier()} for several; drag to grab a prop",
+    ),
     "move": (icons.ICON_FA_UP_DOWN_LEFT_RIGHT, "Move the selection"),
     "rotate": (icons.ICON_FA_ROTATE, "Rotate the selection"),
     "scale": (icons.ICON_FA_UP_RIGHT_AND_DOWN_LEFT_FROM_CENTER, "Scale the selection"),
@@ -162,7 +166,7 @@ def _draw_buttons(
         gap = 0.4 if tool == "select" else 0
         if button(icon, f"tool {tool}", f"{tip} ({TOOL_KEYS[tool]})", on=selection.tool == tool, gap=gap):
             selection.tool = tool
-    tip = "Snap while dragging; holding Ctrl does so too. Right-click to set the increments."
+    tip = f"Snap while dragging; holding {modifier()} does so too. Right-click to set the increments."
     selection.snapping ^= button(icons.ICON_FA_MAGNET, "snap", tip, on=selection.snapping, gap=0.4)
     if imgui.is_item_clicked(imgui.MouseButton_.right):
         imgui.open_popup("steps")

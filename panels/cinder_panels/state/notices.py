@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from cinder_panels.state.menu_command import MenuCommand
+from cinder_panels.text.keys import local
 
 _MOST_ENTRIES = 1000
 _NOTICE_SECONDS = 8.0
@@ -61,6 +62,7 @@ class Notices:
 
     def tell(self, text: str, *, is_error: bool = False) -> None:
         """Shows a message, with a chime unless it is already on show."""
+        text = local(text)
         is_new = not self.current or self.current.text != text
         self.current = Notice(text, is_error)
         self.log.add(text, is_error=is_error)

@@ -12,6 +12,7 @@ import numpy as np
 from imgui_bundle import ImVec2, ImVec4, imgui, implot
 from numpy.typing import NDArray
 
+from cinder_panels.text.keys import local
 from cinder_panels.text.shortening import shortened
 from cinder_panels.widgets import theme
 
@@ -93,9 +94,9 @@ def tooltip(text: str, hint: str = "") -> None:
     """Gives the last widget a tooltip, with a dimmer `hint` under it."""
     if imgui.is_item_hovered(_FOR_TOOLTIP) and not imgui.is_item_active() and imgui.begin_tooltip():
         imgui.push_text_wrap_pos(em(22))
-        imgui.text_unformatted(text)
+        imgui.text_unformatted(local(text))
         if hint:
-            colored(hint, theme.DIM)
+            colored(local(hint), theme.DIM)
         imgui.pop_text_wrap_pos()
         imgui.end_tooltip()
 
@@ -137,7 +138,7 @@ def note(text: str, color: ImVec4 = theme.DIM) -> None:
         text = _QUOTED.sub("\u201c\\1\u201d", text)
     with small_font():
         imgui.push_text_wrap_pos(0)
-        colored(text, color)
+        colored(local(text), color)
         imgui.pop_text_wrap_pos()
 
 

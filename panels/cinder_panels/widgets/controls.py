@@ -9,6 +9,7 @@ from imgui_bundle import ImVec2, ImVec4, imgui
 from cinder import printable
 from cinder_panels import widgets
 from cinder_panels.state.menu_command import MenuCommand
+from cinder_panels.text.keys import local
 from cinder_panels.widgets import theme
 
 YES, NO, WARNING, ARROW, PIN, TRASH = "\uf00c", "\uf00d", "\uf071", "\uf061", "\uf08d", "\uf2ed"
@@ -94,7 +95,9 @@ def context_menu(name: str, commands: Callable[[], Sequence[MenuCommand]]) -> No
         return
     chosen = None
     for command in commands():
-        if imgui.menu_item(widgets.as_label(command.text), command.shortcut, False, command.enabled)[0]:
+        if imgui.menu_item(widgets.as_label(command.text), local(command.shortcut), False, command.enabled)[
+            0
+        ]:
             chosen = command
         widgets.mark(f"menu item {command.text}")
     if imgui.is_key_pressed(imgui.Key.escape):

@@ -1,6 +1,7 @@
 """A dialog for choosing a file. The desktop's own cannot be counted on: many have none that we can call."""
 
 import os
+import string
 from collections.abc import Callable
 from pathlib import Path
 
@@ -152,4 +153,13 @@ class FileChooser:
             return
         wanted = (each for each in found if not each[0] or f"/{each[1].lower()}".endswith(self._endings))
         self._folder = self._last_folders[self._endings] = folder
-        self._entries = [(False, ".."), *sorted(wanted, key=lambda each: (each[0], each[1].casefold()))]
+        # Above the top of a drive on Windows are the other drives.
+        above = _drives() if folder.drive and folder == folder.parent else [".."]
+        self._entries = [
+            *((False, name) for name in above),
+            *sorted(wanted, key=lambda each: (each[0], each[1].casefold())),
+        ]
+
+
+def _drives() -> list[str]:
+    return list(filter(os.path.isdir, (f"{letter}:\\" for letter in string.ascii_uppercase)))
