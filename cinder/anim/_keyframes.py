@@ -1,6 +1,5 @@
 """Cooks a clip into whole poses at shared times, so that the kernel finds its keys once for all bones."""
 
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 

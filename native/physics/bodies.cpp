@@ -50,6 +50,7 @@ void build_body(World& world, const BodyRecord& record, const Label& label, cons
     const bool moving = desc.motion != Motion::Static;
     JPH::BodyCreationSettings settings(shape, pose.position, pose.rotation, JPH::EMotionType(desc.motion),
                                        object_layer(desc.layer, moving));
+    world.moving_layers |= uint32_t(moving) << desc.layer;
     settings.mFriction = desc.friction;
     settings.mRestitution = desc.restitution;
     settings.mLinearDamping = desc.linear_damping;

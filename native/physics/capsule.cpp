@@ -60,6 +60,7 @@ Capsule::Capsule(World& world, const CharacterRecord& record, Vec3 feet)
     settings.mShapeOffset = shape_offset(height_);
     settings.mInnerBodyIDOverride = record.id;
     settings.mInnerBodyLayer = object_layer(layer_, true);
+    world.moving_layers |= 1u << layer_;
     settings.mCharacterPadding = kPadding;
     settings.mPredictiveContactDistance = kForesight;
     // Only the lower hemisphere supports.
@@ -73,6 +74,13 @@ Capsule::Capsule(World& world, const CharacterRecord& record, Vec3 feet)
 }
 
 uint32_t Capsule::mask() const { return world_.scene.running.masks[layer_]; }
+
+// A crowd whose members ignore each other would spend a fifth of its time finding them.
+const JPH::BroadPhaseLayerFilter& Capsule::trees() const {
+    static const JPH::BroadPhaseLayerFilter both;
+    static const JPH::SpecifiedBroadPhaseLayerFilter only_static(JPH::BroadPhaseLayer(0));
+    return mask() & world_.moving_layers ? both : only_static;
+}
 
 void Capsule::begin_step(float dt) {
     dt_ = dt;
@@ -93,7 +101,7 @@ void Capsule::sweep(Vec3 velocity, float step_up, float step_down) {
     settings.mWalkStairsMinStepForward = 0;
     settings.mWalkStairsStepForwardTest = radius_ / 2;
     jolt_->SetLinearVelocity(velocity);
-    jolt_->ExtendedUpdate(dt_, Vec3::sZero(), settings, {}, InMask(mask()), kSolid, {}, world_.scratch);
+    jolt_->ExtendedUpdate(dt_, Vec3::sZero(), settings, trees(), InMask(mask()), kSolid, {}, world_.scratch);
 }
 
 void Capsule::glide(Vec3 velocity) {
@@ -108,7 +116,7 @@ void Capsule::shove(Vec3 distance, const JPH::Body& mover) {
     shoved_ = true;
     for (int tries = 0; tries < kMostTries && (goal - feet()).Dot(way) > 0.001f; ++tries) {
         jolt_->SetLinearVelocity(way * (goal - feet()).Dot(way) / dt_);
-        jolt_->Update(dt_, Vec3::sZero(), {}, InMask(mask()), OtherBodies(mover.GetID(), false), {},
+        jolt_->Update(dt_, Vec3::sZero(), trees(), InMask(mask()), OtherBodies(mover.GetID(), false), {},
                       world_.scratch);
     }
     shoved_ = false;
@@ -141,7 +149,7 @@ void Capsule::press_on_ground() {
 
 void Capsule::place(Vec3 feet) {
     jolt_->SetPosition(feet);
-    jolt_->RefreshContacts({}, InMask(mask()), kSolid, {}, world_.scratch);
+    jolt_->RefreshContacts(trees(), InMask(mask()), kSolid, {}, world_.scratch);
 }
 
 bool Capsule::set_crouched(const CharacterDesc& desc, bool crouched) {
@@ -167,7 +175,7 @@ std::pair<float, std::optional<Surface>> Capsule::clearance(Vec3 feet, float dis
     settings.mUseShrunkenShapeAndConvexRadius = settings.mReturnDeepestPoint = true;
     settings.mCollisionTolerance = 1e-5f;
     NearestFacing nearest(distance > 0 ? height_ - radius_ : radius_, distance);
-    world_.queries().CastShape(cast, settings, feet, nearest, {}, InMask(mask()),
+    world_.queries().CastShape(cast, settings, feet, nearest, trees(), InMask(mask()),
                                OtherBodies(jolt_->GetInnerBodyID(), false));
     if (nearest.surface)
         nearest.surface->point += feet;
@@ -177,7 +185,7 @@ std::pair<float, std::optional<Surface>> Capsule::clearance(Vec3 feet, float dis
 std::vector<JPH::Plane> Capsule::planes_around(Vec3 feet) const {
     JPH::AllHitCollisionCollector<JPH::CollideShapeCollector> found;
     jolt_->CheckCollision(feet, Quat::sIdentity(), Vec3::sZero(), kForesight, jolt_->GetShape(), feet, found,
-                          {}, InMask(mask()), OtherBodies(BodyID(), false, false), {});
+                          trees(), InMask(mask()), OtherBodies(BodyID(), false, false), {});
     // The broad phase's order is not the same on every run.
     std::ranges::sort(found.mHits, {}, [](const JPH::CollideShapeResult& hit) {
         return std::pair(hit.mBodyID2, hit.mSubShapeID2.GetValue());
@@ -196,7 +204,7 @@ std::optional<Surface> Capsule::floor_below(Vec3 from, float depth) const {
     for (int attempt = 0; attempt < 2; ++attempt) {
         const JPH::RRayCast ray(from, Vec3(0, -depth, 0));
         JPH::RayCastResult hit;
-        if (!world_.queries().CastRay(ray, hit, {}, InMask(mask()),
+        if (!world_.queries().CastRay(ray, hit, trees(), InMask(mask()),
                                       OtherBodies(jolt_->GetInnerBodyID(), false))) {
             from += Vec3(3e-4f, 0, 1e-4f);
             continue;

@@ -70,6 +70,8 @@ private:
         Vec3 velocity, point_velocity; // before it was pushed
     };
 
+    const JPH::BroadPhaseLayerFilter& trees() const;
+
     void OnAdjustBodyVelocity(const JPH::CharacterVirtual*, const JPH::Body&, Vec3& linear,
                               Vec3& angular) override;
     bool OnContactValidate(const JPH::CharacterVirtual*, const BodyID&, const JPH::SubShapeID&) override;

@@ -57,6 +57,7 @@ struct World {
 
     uint32_t added_since_rebuild = 0;
     uint32_t sensors = 0;
+    uint32_t moving_layers = 0; // a bit for each layer that has ever held something that can move
     bool capacity_is_fixed = false;
     Events last_events;
     uint64_t dropped_events = 0, crowded_steps = 0, rescued_bodies = 0;
