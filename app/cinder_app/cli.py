@@ -25,7 +25,8 @@ _COMMANDS = {
     "convert": "write a glTF, VRM, FBX or BVH file as a GLB, in metres with Y up",
     "replay": "run a take's input against a project's present values, and print its figures",
     "solve": "find the values that give a take the figures that you want",
-    "check": "replay every take against the limits that a project states",
+    "check": "replay every take against the limits that a project states, or in Godot",
+    "export": "write a project's character as a Godot 4 project, or as a bundle for any engine",
     "doctor": "say what this machine has and lacks, for a bug report",
 }
 

@@ -14,8 +14,9 @@ from cinder.anim._cooked import CLIP_MAGIC
 from cinder.anim._cycles import footfall_phases
 from cinder.anim._graph import AnimatorGraph, Bone, Event, Phase
 from cinder.anim._humanoid import LEG, NEEDED_SLOTS, SIDES, SLOT_PARENTS, SPINE, bones_of, reference_to
-from cinder.anim._keyframes import COLUMNS, spline_at
-from cinder.anim._recipes import Recipe, in_place
+from cinder.anim._keyframes import COLUMNS, rest_row, spline_at
+from cinder.anim._recipes import Recipe, cook, in_place
+from cinder.anim._resolved import ResolvedGraph, ResolvedLeaf
 from cinder.anim._rig import Rig
 from cinder.anim._rigging._anatomy import Anatomy, Limb, MeshPoints
 from cinder.anim._rigging._bind_pose import bind_pose
@@ -51,12 +52,15 @@ __all__ = [
     "MeshPoints",
     "Phase",
     "Recipe",
+    "ResolvedGraph",
+    "ResolvedLeaf",
     "Retargeter",
     "TPose",
     "bind_pose",
     "bones_at",
     "bones_of",
     "clip_span",
+    "cook",
     "decompose",
     "distinct_events",
     "edited",
@@ -74,6 +78,7 @@ __all__ = [
     "precompile",
     "read_names",
     "reference_to",
+    "rest_row",
     "sample_clip",
     "snap_to_axis",
     "spline_at",

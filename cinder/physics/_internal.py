@@ -3,7 +3,7 @@
 from cinder._maths import Float32s
 from cinder._native import physics as native
 from cinder.physics._characters import STATE_RECORD, state_at
-from cinder.physics._layers import LayerConfig, character_layer, collision_masks
+from cinder.physics._layers import LayerConfig, character_layer, collision_masks, layer_index
 from cinder.physics._plans import Planner
 from cinder.physics._results import StepEvents
 from cinder.physics._shapes import mesh_of_arrays, shape_triangles
@@ -15,6 +15,7 @@ __all__ = [
     "character_layer",
     "collision_masks",
     "contact_speeds",
+    "layer_index",
     "mesh_of_arrays",
     "native_world",
     "replace_layers",

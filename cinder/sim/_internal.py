@@ -16,7 +16,9 @@ from cinder.project._internal import validated
 from cinder.sim._actions import BUILT_IN_ACTIONS, Actions, ActionValues, in_order
 from cinder.sim._characters._placement import model_transform
 from cinder.sim._commands import Command, LoggedCommand
+from cinder.sim._entities._instance import bare_instance
 from cinder.sim._frames import Frame
+from cinder.sim._models import ModelStore
 from cinder.sim._outside_changes import OutsideChanges
 from cinder.sim._results import RulesError, TickResult
 from cinder.sim._rules import RulesSource, rules_from, text_of
@@ -25,6 +27,7 @@ from cinder.sim._simulation import Simulation, Snapshot, open_world, read_action
 from cinder.sim._tick import run_tick
 from cinder.sim._tick._commands import apply_pending
 from cinder.sim._version_1_hash import version_1_hash
+from cinder.sim._view._geometry import geometry_of
 from cinder.sim._view._outfit import outfit_of
 from cinder.sim._view._render_scene import TELEPORT
 from cinder.sim._world import World
@@ -35,18 +38,23 @@ __all__ = [
     "ActionValues",
     "Actions",
     "LoggedCommand",
+    "ModelStore",
     "RulesModule",
     "RulesSource",
     "RulesText",
     "apply_now",
+    "bare_instance",
     "begin_replay",
     "drawn_model",
     "edit_quietly",
+    "geometry_of",
     "in_order",
     "is_between_ticks",
     "latest_frame",
     "model_files_read",
     "model_transform",
+    "models_of",
+    "outfit_of",
     "outside_changes",
     "part_hashes",
     "place_player",
@@ -153,6 +161,11 @@ def drawn_model(sim: Simulation, player: Player) -> tuple[Model, tuple[Model, ..
     """The model and the outfit that a player with these settings is drawn as, from the simulation's cache."""
     models = open_world(sim).models
     return models.character(player), outfit_of(models, player)
+
+
+def models_of(sim: Simulation) -> ModelStore:
+    """The models that it has loaded. They can still be used once it is closed."""
+    return open_world(sim).models
 
 
 def model_files_read(sim: Simulation) -> list[Path]:

@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from cinder import BadFileError, BadValueError, load_project, printable
 from cinder.project import FieldInfo, Limit, Project
 from cinder.takes import Replay, Take, changes_between, load_take, replay, take_files
+from cinder_app.commands._godot import check_in_godot
 from cinder_app.commands._options import add_json_option, add_rules_option, add_workers_option
 from cinder_app.console import Exit, say
 from cinder_panels.text.takes import bounds_text, change_text, figure_info, figure_text, warnings_of
@@ -28,10 +29,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="also fail if a take leaves its recorded path, or gives any warning",
     )
+    parser.add_argument(
+        "--godot",
+        nargs="?",
+        const="",
+        metavar="EXECUTABLE",
+        help="in place of the limits, compare each take in a Godot export with Cinder's replay; "
+        "by default it is the Godot that the variable GODOT names, or one on the PATH",
+    )
 
 
 def run(options: argparse.Namespace) -> Exit:
     project = load_project(options.project)
+    if options.godot is not None:
+        return check_in_godot(project, options)
     files, limits = take_files(project.folder), project.document.limits
     for limit in limits:
         if limit.take not in files:

@@ -71,6 +71,7 @@ class ProjectSwitcher:
             *[MenuCommand("File/Recent", "None yet", lambda: None, enabled=False)] * (not recent),
             MenuCommand("File", "Save", saver.save, "Ctrl+S"),
             MenuCommand("File", "Save as…", saver.save_as, "Ctrl+Shift+S"),
+            *self.files.exports.commands(),
             *(
                 MenuCommand(
                     "Examples", name.capitalize(), partial(self.ask_to_open, partial(load_example, name))
@@ -131,7 +132,7 @@ class ProjectSwitcher:
 
     def _begin(self, editor: Editor) -> None:
         self.editor = editor
-        self.files = ProjectFiles(editor, self._chooser, self._autosaves, self._preferences.note_project)
+        self.files = ProjectFiles(editor, self._chooser, self._autosaves, self._preferences)
         orphans, notes = find_orphans(self._autosaves)
         waiting = (each for each in orphans if each.folder not in self._put_off)
         self._orphans = sorted(waiting, key=lambda each: not self._is_open(each.project))

@@ -75,6 +75,8 @@ class Settings(Struct, frozen=True):
     """The name of the output device that the user chose, or None for the system's default."""
     allowed_rules: tuple[str, ...] = ()
     """The real paths of the files of rules that the user has agreed to run."""
+    godot_links: dict[str, str] = {}
+    """For each project's file, by its real path, the Godot export to which the sandbox sends its values."""
 
     @property
     def layouts(self) -> dict[str, SavedLayout]:
@@ -126,6 +128,20 @@ class Preferences:
             self.settings = self._read()
         known, paths = set(self.settings.allowed_rules), _real_paths(file)
         self.change(allowed_rules=tuple(sorted(known | paths if allowed else known - paths)))
+
+    def godot_link(self, project_file: Path) -> Path | None:
+        """Returns the folder of the Godot export that a project's values are sent to, if there is one."""
+        with contextlib.suppress(OSError, ValueError, RecursionError):
+            self.settings = self._read()
+        folder = self.settings.godot_links.get(os.path.realpath(project_file))
+        return Path(folder) if folder else None
+
+    def set_godot_link(self, project_file: Path, folder: Path | None) -> None:
+        """Remembers where to send a project's values, or with None forgets it."""
+        self.godot_link(project_file)
+        key = os.path.realpath(project_file)
+        others = {file: each for file, each in self.settings.godot_links.items() if file != key}
+        self.change(godot_links=others | ({key: os.path.realpath(folder)} if folder else {}))
 
     def _read(self) -> Settings:
         if self._file is None or not os.path.isfile(self._file):  # noqa: PTH113 (it never raises)

@@ -1,6 +1,5 @@
 """Keeps the open project in step with the disk: saving, autosaving and reloading."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +9,9 @@ from cinder_app.console import say
 from cinder_app.editor import Editor
 from cinder_app.files.autosave import Autosave, Orphan
 from cinder_app.files.clash_dialog import ClashDialog
+from cinder_app.files.exports import Exports
 from cinder_app.files.outside_edits import OutsideEdits
+from cinder_app.files.preferences import Preferences
 from cinder_app.files.project_folder import name_of, path_to_open
 from cinder_app.files.reloading import Reloader
 from cinder_app.files.rules_files import RulesFiles
@@ -29,12 +30,12 @@ class ProjectFiles:
         editor: Editor,
         chooser: FileChooser,
         autosaves: Path | None,
-        note_folder: Callable[[Path], None],
+        preferences: Preferences,
     ) -> None:
         def on_saved(folder: Path) -> None:
             self.rules.follow_save()
             self.reloader.poll()
-            note_folder(folder)
+            preferences.note_project(folder)
             self._until_poll = 0.0
 
         self._editor = editor
@@ -57,12 +58,13 @@ class ProjectFiles:
             doc, editor.sync, editor.view, editor.soundscape, notices, self.saver, self.outside, chooser
         )
         self.rules = RulesFiles(doc, editor.rules, editor.takes, notices, editor.window)
+        self.exports = Exports(doc, notices, chooser, preferences)
         self.problems: list[Problem] = []
         self._has_takes = False
         self._until_poll = 0.0
         self._told: set[str] = set()
         if self.saver.folder:
-            note_folder(path_to_open(editor.doc.project))
+            preferences.note_project(path_to_open(editor.doc.project))
         else:
             editor.takes.folder = self.autosave.folder / "takes"
 
@@ -80,6 +82,7 @@ class ProjectFiles:
     def update(self, dt: float) -> None:
         """Looks for changed files a few times a second, and autosaves."""
         self._editor.rules.update(dt)
+        self.exports.update(dt)
         self._until_poll -= dt
         if self._until_poll <= 0:
             self._until_poll = POLL_SECONDS
@@ -118,11 +121,12 @@ class ProjectFiles:
         self.autosave.base = self.outside.base
         if self.autosave.close(self._editor.doc.project if self.saver.unsaved and not discarding else None):
             say(f'the unsaved work on "{name_of(self._editor.doc.project)}" will be offered next time.')
+        self.exports.close(self.outside.saved)
         return self._editor.close()
 
     def _gather_problems(self) -> None:
         editor = self._editor
-        self.problems = [*self.rules.problems(), *self.reloader.problems()]
+        self.problems = [*self.rules.problems(), *self.reloader.problems(), *self.exports.problems]
         if mistake := editor.sync.stand_ins.mistake:
             panel = editor.sync.stand_ins.panel
             show = MenuCommand("", f"Open the {panel} panel", partial(editor.window.show_panel, panel))

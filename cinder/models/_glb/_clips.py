@@ -35,7 +35,7 @@ def write_channels(file: Builder, name: str, channels: Iterable[ClipChannel], ea
     entry: Table = {"name": name, "samplers": [], "channels": []}
     clocks: dict[bytes, int] = {}
     for index, channel in enumerate(channels):
-        times, values = _linear_keys(channel)
+        times, values = linear_keys(channel)
         if (clock := times.tobytes() + times.dtype.char.encode()) not in clocks:
             clocks[clock] = file.accessor(_increasing(times - early)[:, None], bounded=True)
         if channel.path == "rotation":
@@ -50,7 +50,7 @@ def _has_morphs(channel: ClipChannel, node: Table, morphs: Mapping[int, tuple[fl
     return "mesh" in node and channel.components == len(morphs.get(channel.node, ()))
 
 
-def _linear_keys(channel: ClipChannel) -> tuple[Floats, Floats]:
+def linear_keys(channel: ClipChannel) -> tuple[Floats, Floats]:
     times, values = channel.times, channel.values
     if values.dtype.kind != "f":
         values = values.astype(float)

@@ -1,0 +1,129 @@
+class_name CinderCamera
+extends Camera3D
+## Trails a character, and stays on its side of walls.
+##
+## The axes look_x, look_y and zoom turn it. So does the mouse, while it is captured or its right
+## button is down.
+
+const STEEPEST := deg_to_rad(80.0)
+const RADIANS_A_SECOND := 2.4
+const NOTCHES_A_SECOND := 10.0
+## How long it takes to move back out from a wall, in seconds.
+const RETURN_TIME := 0.25
+
+@export var target: CinderCharacter
+@export var bindings: CinderBindings
+
+## Radians about +Y. At zero it looks along -Z.
+var heading := 0.0
+## Radians downward.
+var pitch := 0.0
+## Multiplies the distance in the character's values.
+var zoom := 1.0
+
+var _focus := Vector3.INF
+var _distance := INF
+var _first_pitch := NAN
+# How far it may be from the middle of the character toward its focus, and from there backward.
+var _room := Vector2.INF
+var _query := PhysicsShapeQueryParameters3D.new()
+
+
+func _ready() -> void:
+	var probe := SphereShape3D.new()
+	probe.radius = 0.2
+	_query.shape = probe
+	heading = target.global_rotation.y
+	_follow(target.global_position, 0.0)
+
+
+func _process(delta: float) -> void:
+	var look := bindings.vector(&"look_x", &"look_y") * RADIANS_A_SECOND * delta
+	_turn(look.x, look.y, bindings.value(&"zoom") * NOTCHES_A_SECOND * delta)
+	_follow(target.get_global_transform_interpolated().origin, delta)
+
+
+func _physics_process(_delta: float) -> void:
+	var middle := _middle(target.global_position)
+	_room.x = _clear(middle, _focus - middle)
+	_room.y = _clear(middle.move_toward(_focus, _room.x), basis.z * _reach())
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	var is_looking := Input.is_mouse_button_pressed(MOUSE_BUTTON_RIGHT)
+	if (
+		event is InputEventMouseMotion
+		and (is_looking or Input.mouse_mode == Input.MOUSE_MODE_CAPTURED)
+	):
+		var moved := (event as InputEventMouseMotion).screen_relative
+		var amounts: Array[float] = []
+		for axis: StringName in [&"look_x", &"look_y", &"zoom"]:
+			amounts.append(moved.dot(bindings.mouse.get(axis, Vector2.ZERO)))
+		_turn(amounts[0], amounts[1], amounts[2])
+	elif event is InputEventMouseButton and event.is_pressed():
+		var button := (event as InputEventMouseButton).button_index
+		_turn(
+			0.0,
+			0.0,
+			float(button == MOUSE_BUTTON_WHEEL_UP) - float(button == MOUSE_BUTTON_WHEEL_DOWN)
+		)
+
+
+func _turn(right: float, down: float, notches: float) -> void:
+	heading -= right
+	pitch = clampf(pitch + down, -STEEPEST, STEEPEST)
+	zoom = clampf(zoom * pow(0.9, notches), 0.35, 6.0)
+
+
+func _follow(feet: Vector3, delta: float) -> void:
+	var values := target.values
+	if values.camera_pitch_degrees != _first_pitch:
+		_first_pitch = values.camera_pitch_degrees
+		pitch = deg_to_rad(_first_pitch)
+	var wanted := feet + Vector3(0, values.camera_height + target.motor.step_offset, 0)
+	if _focus.distance_to(wanted) > 20.0:
+		_focus = wanted
+	_focus = _focus.lerp(wanted, _approach(delta, values.camera_lag))
+	# In at once, or a wall would show its inside. Out gently, or each pillar would jolt the view.
+	var free := minf(_room.y, _reach())
+	_distance = lerpf(minf(_distance, free), free, _approach(delta, RETURN_TIME))
+	basis = Basis.from_euler(Vector3(-pitch, heading, 0))
+	position = _middle(feet).move_toward(_focus, _room.x) + basis.z * _distance
+	fov = values.camera_field_of_view_degrees
+
+
+func _reach() -> float:
+	return target.values.camera_distance * zoom
+
+
+# The focus may be inside a wall or a low roof. This point cannot be.
+func _middle(feet: Vector3) -> Vector3:
+	return feet + Vector3(0, minf(target.values.crouch_height, target.values.height) / 2.0, 0)
+
+
+func _approach(delta: float, time: float) -> float:
+	return 1.0 - exp(-delta / time) if time > 0.0 else 1.0
+
+
+# How far it can go before scenery stops it. A camera that dodged every crate would never be still.
+func _clear(from: Vector3, along: Vector3) -> float:
+	var space := get_world_3d().direct_space_state
+	var passed: Array[RID] = [target.get_rid()]
+	_query.collision_mask = target.collision_mask
+	for _attempt in 8:
+		_query.exclude = passed
+		_query.transform = Transform3D(Basis.IDENTITY, from)
+		_query.motion = along
+		var shares := space.cast_motion(_query)
+		if shares[0] >= 1.0:
+			break
+		_query.transform = Transform3D(
+			Basis.IDENTITY, from + along * shares[1] + along.normalized() * 0.01
+		)
+		_query.motion = Vector3.ZERO
+		var hit := space.get_rest_info(_query)
+		var collider := instance_from_id(hit.get("collider_id", 0))
+		if not (collider is RigidBody3D or collider is CharacterBody3D):
+			return along.length() * shares[0]
+		passed.append(hit["rid"])
+	return INF
