@@ -316,3 +316,126 @@ class System:
     def snapshot(self) -> Snapshot: ...
     def restore(self, arg: Snapshot, /) -> None: ...
     def state_bytes(self) -> bytes: ...
+    def finish_poses(
+        self,
+        arg0: Cast,
+        arg1: bytes,
+        arg2: Annotated[NDArray[numpy.int32], dict(order="C", device="cpu", writable=False)],
+        arg3: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
+        arg4: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
+        arg5: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
+        /,
+    ) -> bool: ...
+    def shove(
+        self,
+        animator: int,
+        ragdoll: Ragdoll,
+        velocity: Sequence[float],
+        point: Sequence[float] | None,
+        strength: float,
+        reeling: float,
+    ) -> float: ...
+    def go_limp(
+        self,
+        arg0: int,
+        arg1: Ragdoll,
+        arg2: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
+        /,
+    ) -> None: ...
+    def is_face_up(self, arg: int, /) -> bool: ...
+    def get_up(self, arg0: int, arg1: bytes, arg2: GetUp, arg3: Sequence[float], /) -> None: ...
+    def stand(
+        self,
+        arg0: Annotated[NDArray[numpy.uint64], dict(order="C", device="cpu", writable=False)],
+        arg1: bool,
+        /,
+    ) -> None: ...
+    def demands(
+        self, arg: Annotated[NDArray[numpy.uint64], dict(order="C", device="cpu", writable=False)], /
+    ) -> NDArray[numpy.float32]: ...
+
+class Part:
+    def __init__(
+        self,
+        bone: int,
+        parent: int,
+        mass: float,
+        radius: float,
+        half_length: float,
+        swing: float,
+        on_bone: Sequence[float],
+        is_trunk: bool,
+    ) -> None: ...
+
+class RagdollData:
+    def __init__(
+        self,
+        parts: Sequence[Part],
+        legs: Sequence[Sequence[int]],
+        carriers: Sequence[int],
+        parents: Sequence[int],
+        order: Sequence[int],
+        placement: Sequence[float],
+        height: float,
+    ) -> None: ...
+
+class Ragdoll:
+    def __init__(self, arg: RagdollData, /) -> None: ...
+
+class GetUp:
+    def __init__(
+        self, clip: Clip | None, seconds: float, fade_in: float, fade_out: float, starts_lying: bool
+    ) -> None: ...
+    @property
+    def seconds(self) -> float: ...
+
+class Gaze:
+    def __init__(
+        self,
+        bones: Sequence[int],
+        forward: Sequence[float],
+        strength: float,
+        most_yaw: float,
+        most_pitch: float,
+        seconds: float,
+        glance: float,
+    ) -> None: ...
+
+class Collider:
+    def __init__(self, bone: int, start: Sequence[float], end: Sequence[float]) -> None: ...
+
+class Spring:
+    def __init__(
+        self,
+        bone: int,
+        tip_bone: int,
+        tip: Sequence[float],
+        center: int,
+        stiffness: float,
+        drag: float,
+        headwind: float,
+        radius: float,
+        gravity: Sequence[float],
+        colliders: Sequence[tuple[int, float]],
+    ) -> None: ...
+
+class Physique:
+    def __init__(
+        self,
+        bones: int,
+        ahead: Sequence[float],
+        eye_height: float,
+        gaze: Gaze,
+        springs: Sequence[Spring],
+        colliders: Sequence[Collider],
+        spring_strength: float,
+    ) -> None: ...
+
+class Cast:
+    def __init__(
+        self, animators: Sequence[int], physiques: Sequence[Physique], physique_of: Sequence[int]
+    ) -> None: ...
+
+NOT_TOLD: int = -2
+
+AT_POINT: int = -1

@@ -461,6 +461,15 @@ class World:
         arg1: bytes,
         /,
     ) -> None: ...
+    def blows(
+        self, arg: Annotated[NDArray[numpy.uint64], dict(order="C", device="cpu", writable=False)], /
+    ) -> tuple[NDArray[numpy.uint32], NDArray[numpy.float32]]: ...
+    def weaken_characters(
+        self,
+        arg0: Annotated[NDArray[numpy.uint64], dict(order="C", device="cpu", writable=False)],
+        arg1: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
+        /,
+    ) -> None: ...
     def sense(
         self,
         arg0: Annotated[NDArray[numpy.uint64], dict(order="C", device="cpu", writable=False)],

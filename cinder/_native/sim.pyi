@@ -487,5 +487,17 @@ class Movers:
     def aim_at(self, arg: float, /) -> None: ...
 
 def places(arg: bytes, /) -> NDArray[numpy.float64]: ...
+def chase_ragdolls(
+    arg0: bytes,
+    arg1: Annotated[NDArray[numpy.int32], dict(order="C", device="cpu", writable=False)],
+    arg2: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
+    arg3: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
+    arg4: Annotated[NDArray[numpy.float64], dict(order="C", device="cpu", writable=False)],
+    arg5: Annotated[NDArray[numpy.float64], dict(order="C", device="cpu", writable=False)],
+    /,
+) -> tuple[bytes, list[int]]: ...
+def steer_rising(
+    arg: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)], /
+) -> bytes: ...
 
 LOCOMOTION_BYTES: int = 88

@@ -25,6 +25,7 @@ from cinder.anim._humanoid import HUMANOID_SLOTS, MappedBone
 from cinder.anim._rig import Rig, RigPose
 from cinder.anim._rigging._clip_tools import edit_clip
 from cinder.anim._skeleton import Skeleton, Skin
+from cinder.anim._springs import SpringChain, SpringCollider
 from cinder.anim._status import AnimatorStatus, PlayingState, StateChange
 from cinder.anim._system import AnimationSnapshot, AnimationSystem, FiredEvent
 
@@ -58,6 +59,8 @@ __all__ = [
     "RootMotion",
     "Skeleton",
     "Skin",
+    "SpringChain",
+    "SpringCollider",
     "State",
     "StateChange",
     "Transition",

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from cinder._maths import Float32s
 from cinder._native import anim as native
-from cinder.anim._baking import sample_clip
+from cinder.anim._baking import bake_clip, key_times, sample_clip
 from cinder.anim._binding import match_nodes
-from cinder.anim._clips import LARGEST_NUMBER, WIDTHS, ChannelPath
+from cinder.anim._clips import LARGEST_NUMBER, WIDTHS, ChannelPath, Clip
 from cinder.anim._cooked import CLIP_MAGIC
 from cinder.anim._cycles import footfall_phases
 from cinder.anim._graph import AnimatorGraph, Bone, Event, Phase
@@ -56,6 +56,7 @@ __all__ = [
     "ResolvedLeaf",
     "Retargeter",
     "TPose",
+    "bake_clip",
     "bind_pose",
     "bones_at",
     "bones_of",
@@ -71,9 +72,11 @@ __all__ = [
     "footfall_phases",
     "guess_bone_map",
     "in_place",
+    "key_times",
     "local_poses",
     "match_nodes",
     "model_space",
+    "native_clip",
     "native_system",
     "precompile",
     "read_names",
@@ -94,6 +97,11 @@ FiredColumns: TypeAlias = tuple[NDArray[np.uint64], NDArray[np.uint32]]
 def native_system(system: AnimationSystem) -> native.System:
     """The compiled system, whose calls take many animators at once."""
     return system._native
+
+
+def native_clip(rig: Rig, clip: Clip) -> native.Clip:
+    """A clip cooked as it is for a rig, which need not have it among its own."""
+    return native.Clip(rig._native, *cook(rig.skeleton, clip, Recipe()))
 
 
 def precompile(system: AnimationSystem, rig: Rig, graph: AnimatorGraph) -> object:

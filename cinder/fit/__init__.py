@@ -6,6 +6,7 @@ from cinder.fit._design import fit_design
 from cinder.fit._fit import fit_character, is_character
 from cinder.fit._gait import gait_speeds, steady_gait
 from cinder.fit._slide_meter import SlideMeter
+from cinder.fit._springs import suggest_springs
 
 __all__ = [
     "AddedMove",
@@ -19,4 +20,5 @@ __all__ = [
     "is_character",
     "move_presets",
     "steady_gait",
+    "suggest_springs",
 ]

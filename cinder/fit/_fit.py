@@ -29,8 +29,10 @@ from cinder.models._internal import (
     read_clip_file,
     with_ankles,
 )
-from cinder.project import Document, Fit, Player, Project
+from cinder.project import Document, Fit, Player, Project, Springs
 from cinder.project._internal import BORROWED, merge, validated
+
+_GLANCE = 4.0  # metres
 
 
 def is_character(model: Model) -> bool:
@@ -82,8 +84,10 @@ def fit_character(
         player = replace(
             player, clips=player.clips if same_file else (), clip_edits=(), borrowed=None, fit=None
         )
-        player = replace(player, hidden=spares, attachments=())
+        player = replace(player, hidden=spares, attachments=(), springs=Springs())
     last = player.fit
+    if last is None:
+        player = _lively(player, is_same=is_same)
     corrected = _corrections.joined(_corrections.remembered(player) if last else {}, corrections)
     # Fits from the first release stood a model up without asking. Keep that axis if it still looks right.
     if last and last.up != "+Y" and not last.guesses and "up" not in {*corrected, *corrections}:
@@ -133,6 +137,17 @@ def fit_character(
     }
     player = replace(document.player, borrowed=borrowed_clips(project, used, builder), fit=fit)
     return replace(project, document=validated(replace(document, player=player)))
+
+
+def _lively(player: Player, *, is_same: bool) -> Player:
+    """A newly fitted character staggers and glances. Those of projects that say nothing of it do neither."""
+    reactions, look = (
+        replace(player.reactions, hits=True),
+        replace(player.look, glance=player.look.glance or _GLANCE),
+    )
+    if not is_same:
+        reactions, look = replace(reactions, face_up=None, face_down=None), replace(look, head=None)
+    return replace(player, reactions=reactions, look=look)
 
 
 def _is_same_character(player: Player, rig: Rig, same_file: bool) -> bool:

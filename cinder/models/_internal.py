@@ -9,7 +9,7 @@ from cinder.models._glb._clips import linear_keys
 from cinder.models._model_builder import ModelBuilder
 from cinder.models._motion import Motion
 from cinder.models._upright import Axis, lying_axis
-from cinder.models._vertex_bones import vertices_with_bones
+from cinder.models._vertex_bones import skin_middles, vertices_with_bones
 
 __all__ = [
     "Axis",
@@ -23,6 +23,7 @@ __all__ = [
     "lying_axis",
     "proven_companions",
     "read_clip_file",
+    "skin_middles",
     "vertices_with_bones",
     "with_ankles",
     "with_bone_mesh",

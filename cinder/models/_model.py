@@ -10,7 +10,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from cinder._maths import Float32s, Floats, Vec3
-from cinder.anim import Rig, RigPose, Skin
+from cinder.anim import Rig, RigPose, Skin, SpringChain, SpringCollider
 from cinder.models._report import ImportNote
 
 MapName: TypeAlias = Literal["color", "metal_roughness", "normal", "occlusion", "emissive"]
@@ -97,6 +97,10 @@ class Model(Struct, frozen=True, eq=False, kw_only=True):
     report: tuple[ImportNote, ...]
     humanoid: Mapping[str, int] = {}
     """The node of each humanoid bone, by its VRM 1.0 name such as `leftUpperArm`, if the file states it."""
+    spring_chains: tuple[SpringChain, ...] = ()
+    """A VRM file's spring bones, by node index and in the model's own units."""
+    spring_colliders: tuple[SpringCollider, ...] = ()
+    """The colliders that those meet."""
 
     def sample(self, clip: int | str | None = None, time: float = 0) -> "Pose":
         """The pose of a clip, given by index or name, at `time` seconds on the file's own timeline.

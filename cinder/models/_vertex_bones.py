@@ -26,3 +26,17 @@ def vertices_with_bones(model: Model) -> tuple[Floats, NDArray[np.int64]]:
     ]
     points = np.concatenate([pose.vertices(part) for part in model.parts])
     return points, carrier[bone_of[np.concatenate(strongest)]]
+
+
+def skin_middles(model: Model) -> dict[int, Floats]:
+    """The middle at rest of the vertices that each bone weighs most on. A rigid mesh is its own bone."""
+    if not model.parts:
+        return {}
+    pose, joints = model.sample(), [bone for skin in model.rig.skeleton.skins for bone in skin.bones]
+    strongest = [
+        part.joints[np.arange(len(part.joints)), part.weights.argmax(axis=1)] for part in model.parts
+    ]
+    bones = np.array(joints)[np.concatenate(strongest)]
+    points = np.concatenate([pose.vertices(part) for part in model.parts])
+    counts, sums = np.bincount(bones), np.column_stack([np.bincount(bones, axis) for axis in points.T])
+    return {bone: sums[bone] / counts[bone] for bone in np.flatnonzero(counts).tolist()}

@@ -29,6 +29,7 @@ from cinder.project._project import (
     outside_files,
     save_project,
 )
+from cinder.project._secondary import Look, Reactions, Springs
 
 __all__ = [
     "Attachment",
@@ -51,6 +52,7 @@ __all__ = [
     "History",
     "HitVolume",
     "Limit",
+    "Look",
     "Merge",
     "Move",
     "MoveWindow",
@@ -61,7 +63,9 @@ __all__ = [
     "Prefab",
     "Project",
     "RagdollDesign",
+    "Reactions",
     "SceneIndex",
+    "Springs",
     "describe_fields",
     "example_names",
     "get_value",

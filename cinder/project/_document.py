@@ -22,6 +22,7 @@ from cinder.project._index import SceneIndex, index_of
 from cinder.project._limits import Limit
 from cinder.project._move import MOST_MOVES, Move
 from cinder.project._prefab import Prefab
+from cinder.project._secondary import Look, Reactions, Springs
 
 Pull = Annotated[
     float, number(-1000, 1000, "Gravity on props; a character's comes from its jump settings", "m/s²")
@@ -63,6 +64,9 @@ class CharacterBase(Settings, frozen=True, kw_only=True):
     moves: Annotated[
         tuple[Move, ...], Meta(max_length=MOST_MOVES), about("What it can do besides run and jump")
     ] = ()
+    reactions: Reactions = Reactions()
+    look: Look = Look()
+    springs: Springs = Springs()
     animator: AnimatorGraph
     fit: Fit | None = None
 

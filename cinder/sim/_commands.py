@@ -4,6 +4,7 @@ from typing import Annotated, TypeAlias
 
 from msgspec import Meta
 
+from cinder._errors import BadValueError
 from cinder._maths import ZERO
 from cinder._schema import Coordinate, Name, Point, Settings
 from cinder.project import Document, Entity
@@ -94,7 +95,35 @@ class StartMove(Settings, frozen=True, tag="start_move"):
     id: Name | None = None
 
 
-LoggedCommand: TypeAlias = StartMove | Launch | Teleport | Impulse | Spawn | Despawn | Grab | Release | Reset
+class Shove(Settings, frozen=True, tag="shove"):
+    """A command that makes a character stagger, or fall if it is hard. With no `id`, it is the player."""
+
+    velocity: tuple[Speed, Speed, Speed]
+    """What it adds to the character's velocity, in m/s."""
+    id: Name | None = None
+    point: Point | None = None
+    """Where the character is struck, in the world. Without one, that is its chest."""
+
+
+class LookAt(Settings, frozen=True, tag="look_at"):
+    """A command that has a character look at a point, an entity or the player, until the next such command.
+
+    With none of the three it stops looking. With no `id`, it is the player that looks.
+    """
+
+    point: Point | None = None
+    entity: Name | None = None
+    at_player: bool = False
+    id: Name | None = None
+
+    def __post_init__(self) -> None:
+        if (self.point is not None) + (self.entity is not None) + bool(self.at_player) > 1:
+            raise BadValueError("give LookAt only one of point, entity and at_player.")
+
+
+LoggedCommand: TypeAlias = (
+    StartMove | Shove | LookAt | Launch | Teleport | Impulse | Spawn | Despawn | Grab | Release | Reset
+)
 """The commands that a take stores as they are. It stores an `Edit` as the values that it changes."""
 
 Command: TypeAlias = Edit | LoggedCommand

@@ -1,6 +1,5 @@
 """The poses that each tick publishes. The view blends the last two."""
 
-import numpy as np
 from msgspec import Struct
 
 from cinder._maths import Float32s, Floats
@@ -8,7 +7,6 @@ from cinder.physics import CharacterState
 from cinder.sim._characters._characters import Characters
 from cinder.sim._characters._crowd import CrowdFrame, CrowdPart
 from cinder.sim._characters._groups import ModelGroup
-from cinder.sim._characters._limp import Limp
 from cinder.sim._core_parts import Clock
 from cinder.sim._entities._store import EntityStore
 from cinder.sim._state import StatePart
@@ -47,11 +45,9 @@ class Frames(StatePart[None]):
 
     name = "frames"
 
-    def __init__(
-        self, clock: Clock, entities: EntityStore, characters: Characters, limp: Limp, crowd: CrowdPart
-    ) -> None:
+    def __init__(self, clock: Clock, entities: EntityStore, characters: Characters, crowd: CrowdPart) -> None:
         self._clock, self._entities, self._characters = clock, entities, characters
-        self._limp, self._crowd = limp, crowd
+        self._crowd = crowd
         self.are_kept = True
         """With no view to blend them, a frame is made only when it is asked for."""
         self._pair: tuple[Frame, Frame] | None = None
@@ -87,9 +83,6 @@ class Frames(StatePart[None]):
     def _capture(self) -> Frame:
         characters, batch = self._characters, self._characters.batch
         palettes, morphs = batch.poses()
-        if self._limp.state:
-            own = self._limp.final_pose().palette.ravel()
-            palettes = np.concatenate([own, palettes.ravel()[own.size :]])
         return Frame(
             *self._entities.bodies.group.poses(),
             characters.player.state,

@@ -14,6 +14,7 @@ from cinder.physics import Capsule, Shape
 from cinder.project import Document, Player
 from cinder.project._internal import validated
 from cinder.sim._actions import BUILT_IN_ACTIONS, Actions, ActionValues, in_order
+from cinder.sim._characters._build import Basis, Build
 from cinder.sim._characters._placement import model_transform
 from cinder.sim._commands import Command, LoggedCommand
 from cinder.sim._entities._instance import bare_instance
@@ -37,6 +38,8 @@ __all__ = [
     "TELEPORT",
     "ActionValues",
     "Actions",
+    "Basis",
+    "Build",
     "LoggedCommand",
     "ModelStore",
     "RulesModule",

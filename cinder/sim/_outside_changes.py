@@ -15,9 +15,9 @@ from cinder._owner import Owner, wrap_native
 CHANGING_CALLS = frozenset(
     """
     add add_bodies add_character add_joint add_ragdoll configure_body configure_character
-    drive_characters launch_character move_bodies play push_body remove restore seek
-    set_graph set_gravity set_layers set_motor set_parameter step strike teleport_body
-    teleport_character update
+    drive_characters finish_poses get_up go_limp launch_character move_bodies play push_body remove
+    restore seek set_graph set_gravity set_layers set_motor set_parameter shove stand step strike
+    teleport_body teleport_character update weaken_characters
     """.split()  # noqa: SIM905
 )
 _REPLAYABLE = ("cinder.sim._tick", "cinder.sim._internal")

@@ -110,11 +110,14 @@ class Simulation(Closing):
 
     def player_pose(self) -> tuple[Floats, RigPose]:
         """Returns the 4x4 matrix of the player's model in the world, and its pose as it is drawn."""
-        return self._world.characters.player_transform(), self._world.limp.final_pose()
+        return self._world.characters.player_transform(), self.animator.pose()
 
     @property
     def outfit_problems(self) -> tuple[str, ...]:
-        """A message for each `hidden` mesh or attachment, of the player or a design, that is passed over."""
+        """A message for each mesh, bone or clip that the player or a design names, and that is passed over.
+
+        It covers `hidden`, `attachments`, `reactions`, `look` and `springs`.
+        """
         models, document = self._world.models, self._world.document
         problems = outfit_problems(models.character(document.player), document.player)
         for design in document.characters:
@@ -181,6 +184,11 @@ class Simulation(Closing):
         There are at most two: a move, and then an overlay.
         """
         return self._world.moves.active(character)
+
+    def is_down(self, character: str | None = None) -> bool:
+        """Returns whether the player, or a placed character, is limp or is getting up."""
+        self._world.characters.settings_of(character)
+        return self._world.limp.is_down(character)
 
     def hit_volumes(self) -> list[tuple[Vec3, float]]:
         """Returns the centre and the radius of each hit volume that struck out in the latest tick."""

@@ -37,7 +37,7 @@ class _Limp(Struct):
 
 def version_1_hash(world: World) -> str:
     """Call it straight after a tick."""
-    rows, limp, size = world.characters.rows, world.limp.state, native.LOCOMOTION_BYTES
+    rows, limp, size = world.characters.rows, world.limp.falls.get(None), native.LOCOMOTION_BYTES
     records = []
     for row, buttons in enumerate(rows.action_table()[:, [rows.columns.index(name) for name in _BUTTONS]]):
         held, pressed = (
@@ -50,7 +50,7 @@ def version_1_hash(world: World) -> str:
         world.sounds.hashed(),
         list(world.entities.instances),
         _Placed(world.characters.batch.ids[1:], b"".join(records[1:])),
-        limp and _Limp(limp.phase, limp.ticks, limp.bones),
+        limp and _Limp(limp.phase, world.clock.ticks - limp.since, limp.bones),
     )
     owners = world.physics.state_hash() + world.animation.state_hash()
     data = msgpack.encode(state, order="deterministic") + owners.encode()

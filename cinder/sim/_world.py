@@ -23,6 +23,7 @@ from cinder.sim._frames import Frames
 from cinder.sim._models import ModelStore
 from cinder.sim._outside_changes import OutsideChanges
 from cinder.sim._rules_part import RulesPart
+from cinder.sim._secondary import Secondary
 from cinder.sim._state import DocumentChange, StatePart, Value
 
 SavedWorld: TypeAlias = tuple[object, ...]
@@ -41,18 +42,21 @@ class World:
 
         self._document = DocumentPart(models)
         self.commands = CommandQueue()
-        self.clock = Clock()
+        self.clock = clock = Clock()
         self.characters = Characters(self.physics, self.animation, models)
         self.moves = Moves(self.physics, self.animation, self.characters)
-        self.limp = Limp(self.physics, models, self.characters)
+        self.limp = Limp(self.physics, self.animation, models, self.characters, lambda: clock.ticks)
         self.entities = EntityStore(self.physics, models, self.characters)
+        self.secondary = Secondary(
+            self.physics, self.animation, models, self.characters, self.entities, self.limp
+        )
         self.crowd = CrowdPart(self.animation, models)
         self.grab = Value[Grab | None]("grab", None)
         self.sounds = SoundCues()
         self.rules = RulesPart()
-        self.frames = Frames(self.clock, self.entities, self.characters, self.limp, self.crowd)
-        # Each is restored, reset and edited after those before it. The ragdoll goes before physics because
-        # it has a layer of its own, which it gives up before an edit changes the layers.
+        self.frames = Frames(self.clock, self.entities, self.characters, self.crowd)
+        # Each is restored, reset and edited after those before it. The ragdolls go before physics because
+        # they have a layer of their own, which they give up before an edit changes the layers.
         self.parts: tuple[StatePart[Any], ...] = (
             self._document,
             self.commands,
@@ -63,6 +67,7 @@ class World:
             self.entities,
             self.characters,
             self.moves,
+            self.secondary,
             self.crowd,
             self.grab,
             self.sounds,

@@ -328,6 +328,8 @@ void change_graph(Animator& old, std::shared_ptr<const GraphData> graph, Ints st
     if (graph->rig == old.graph->rig) {
         next.inertia = old.inertia;
         next.arcs = old.arcs;
+        next.secondary = old.secondary;
+        next.finished = old.finished;
         next.footing = graph->planting.legs.empty() ? nullptr : old.footing;
     }
     next.travel = old.travel;
@@ -385,6 +387,7 @@ float layer_weight(const Animator& animator, size_t index) {
 void advance(Animator& animator, float dt, Scratch& scratch) {
     animator.travel = {};
     animator.fired.clear();
+    animator.finished = nullptr;
     for (size_t layer = 0; layer < animator.layers.size(); ++layer)
         advance_layer(animator, layer, dt);
     for (size_t i = 0; i < animator.parameters.size(); ++i) {
@@ -406,6 +409,10 @@ void advance(Animator& animator, float dt, Scratch& scratch) {
 void pose_bones(const Animator& animator, Scratch& scratch) {
     const RigData& rig = *animator.graph->rig;
     blend_pose(animator, scratch);
+    if (animator.finished) {
+        scratch.bones = *animator.finished;
+        return;
+    }
     scratch.bones.resize(rig.bones());
     kernel.to_model_space(rig, scratch.pose.data(), scratch.bones.data());
     if (animator.footing)

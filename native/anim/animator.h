@@ -8,6 +8,10 @@
 
 namespace cinder::anim {
 
+namespace secondary {
+struct State;
+}
+
 // The states that are fading out go on playing under the newest, which is why interrupting a fade cannot pop.
 using Stack = std::vector<Playing>; // oldest first
 
@@ -29,8 +33,10 @@ struct Animator {
     bool in_crowd = false;
     std::shared_ptr<const std::vector<Change>> changes; // shared with snapshots; a crowd keeps none
     Inertia inertia;
-    std::shared_ptr<const std::vector<Arc>> arcs; // of the last update, if it had any
-    std::shared_ptr<const Footing> footing;       // once its feet have been planted
+    std::shared_ptr<const std::vector<Arc>> arcs;        // of the last update, if it had any
+    std::shared_ptr<const Footing> footing;              // once its feet have been planted
+    std::shared_ptr<const secondary::State> secondary;   // while its ragdoll, gaze or springs are in motion
+    std::shared_ptr<const std::vector<Affine>> finished; // the pose that those made, until the next update
 };
 
 // The buffers that one thread poses in.

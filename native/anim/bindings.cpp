@@ -1,5 +1,6 @@
 #include "anim/channels.h"
 #include "anim/port.h"
+#include "anim/secondary_bindings.h"
 #include "common/python.h"
 
 using namespace cinder;
@@ -114,4 +115,5 @@ NB_MODULE(anim, m) {
         .def("snapshot", method(snapshot))
         .def("restore", method(restore))
         .def("state_bytes", [](Owner<System>& self) { return as_bytes(method(state_bytes)(self)); });
+    secondary::bind(m, nb::borrow<nb::class_<Owner<System>>>(m.attr("System")));
 }

@@ -1,3 +1,4 @@
+#include "anim/secondary.h"
 #include "anim/sheet.h"
 #include "anim/workers.h"
 
@@ -28,6 +29,9 @@ struct System : SavedSystem {
     Sheet published, asked_for;
     std::vector<std::optional<Sheet::Place>> places; // in `published`, by the animator's slot
 };
+
+const Animator& animator_of(System& system, Handle handle) { return system.animators[handle]; }
+Animator& animator_to_change(System& system, Handle handle) { return system.to_change(handle); }
 
 std::shared_ptr<System> make_system(uint32_t workers) { return std::make_shared<System>(workers); }
 
@@ -310,6 +314,8 @@ std::string state_bytes(System& system) {
         write(list.data(), list.size() * sizeof list[0]);
     };
     system.animators.for_each([&](Handle, const Animator& animator) {
+        if (animator.secondary)
+            append_bytes(*animator.secondary, bytes);
         append(animator.parameters);
         append(animator.trigger_ages);
         append(animator.fired);

@@ -246,6 +246,11 @@ Records<Surroundings> sense(World&, Handles, const Records<Probe>&, float dt);
 // Returns what they struck now, and all that they have struck. They pass over what they struck `earlier`.
 std::tuple<Records<Struck>, Records<Struck>> strike(World&, const Records<Strike>&,
                                                     const Records<Struck>& earlier);
+// The dynamic bodies that struck these characters in the last step: for each blow its victim's place among
+// them, the velocity that it would give, and where it landed.
+std::tuple<Column<uint32_t>, Column<float, 6>> blows(World&, Handles);
+// Multiplies the `control` of their drives for the next step.
+void weaken_characters(World&, Handles, Floats shares);
 void teleport_character(World&, Handle, Float3 position, float heading);
 // Sets its velocity in the world, or adds to it.
 void launch_character(World&, Handle, Float3 velocity, bool adds);

@@ -156,6 +156,8 @@ NB_MODULE(physics, m) {
         .def("steer_character", method(steer_character))
         .def("steer_characters", method(steer_characters))
         .def("drive_characters", method(drive_characters))
+        .def("blows", method(blows))
+        .def("weaken_characters", method(weaken_characters))
         .def("sense", method(sense))
         .def("strike", method(strike))
         .def("teleport_character", method(teleport_character))

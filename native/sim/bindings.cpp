@@ -1,4 +1,5 @@
 #include "common/python.h"
+#include "sim/falls.h"
 #include "sim/movers.h"
 #include "sim/moves.h"
 #include "sim/stepper.h"
@@ -236,5 +237,7 @@ NB_MODULE(sim, m) {
         .def("poses_at", poses_at)
         .def("aim_at", aim_at);
     m.def("places", places);
+    m.def("chase_ragdolls", chase_ragdolls);
+    m.def("steer_rising", steer_rising);
     m.attr("LOCOMOTION_BYTES") = sizeof(Locomotion);
 }

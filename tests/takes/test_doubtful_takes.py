@@ -153,6 +153,7 @@ def test_every_native_call_is_known_to_change_the_state_or_not():
         fix_capacity gravity joint_state name_of overflows overlap_point overlap_shape pose_of poses port
         ragdoll_bodies read_poses read_velocities root_motion snapshot state_bytes
         bone_places character_record sense steer_character steer_characters tally
+        blows demands is_face_up
     """
     calls = {name for kind in (physics.World, anim.System) for name in vars(kind) if not name.startswith("_")}
     assert calls - set(harmless.split()) == _outside_changes.CHANGING_CALLS

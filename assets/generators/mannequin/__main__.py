@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from . import actions, air_moves, attacks, ground_moves, strafing
+from . import actions, air_moves, attacks, get_up, ground_moves, strafing
 from .dodge import dodge
 from .figure import Figure, build_figure
 from .gaits import GAITS
@@ -48,9 +48,16 @@ def build_move_clips() -> list[Clip]:
     ]
 
 
+def build_get_up_clips() -> list[Clip]:
+    return [
+        bake("GetUpFaceUp", get_up.face_up, get_up.SECONDS, keys_per_second=30),
+        bake("GetUpFaceDown", get_up.face_down, get_up.SECONDS, keys_per_second=30),
+    ]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
-        description="Write the default character, its crowd version and its moves as binary glTF."
+        description="Write the default character, its crowd version and its other clips as binary glTF."
     )
     parser.add_argument("folder", nargs="?", type=Path, default=_MODELS)
     folder, figure = parser.parse_args().folder, build_figure()
@@ -59,6 +66,7 @@ def main() -> None:
     few = [clip for clip in clips if clip.name in _CROWD_CLIPS]
     write_glb(folder / "mannequin_low.glb", build_low_poly_figure(), few)
     write_clips(folder / "mannequin_moves.glb", build_move_clips())
+    write_clips(folder / "mannequin_get_up.glb", build_get_up_clips())
 
 
 if __name__ == "__main__":

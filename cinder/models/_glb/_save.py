@@ -10,6 +10,7 @@ from cinder._errors import BadValueError
 from cinder._file_kinds import kind_with_suffix
 from cinder._files import PathLike, as_path, file_error
 from cinder._maths import unit_rotations
+from cinder._schema import to_plain
 from cinder._writing import writing
 from cinder.anim import ClipChannel, Skeleton
 from cinder.anim._internal import COLUMNS
@@ -17,6 +18,7 @@ from cinder.models._glb._builder import Builder, Table
 from cinder.models._glb._clips import write_channels, write_clip
 from cinder.models._glb._meshes import MeshWriter
 from cinder.models._gltf._vrm import HUMANOID_KEY
+from cinder.models._gltf._vrm_springs import SPRINGS_KEY
 from cinder.models._model import Model
 
 
@@ -63,6 +65,9 @@ def _build(file: Builder, model: Model) -> None:
         file.table["scenes"] = [{"nodes": _roots(file, model)}]
     if model.humanoid:
         file.table["extras"] = {HUMANOID_KEY: dict(model.humanoid)}
+    if model.spring_chains:
+        springs = to_plain({"chains": model.spring_chains, "colliders": model.spring_colliders})
+        file.table.setdefault("extras", {})[SPRINGS_KEY] = springs
 
 
 def _nodes(skeleton: Skeleton) -> list[Table]:

@@ -27,6 +27,7 @@ _UNDERSTOOD = {
     "KHR_meshopt_compression",
     "KHR_texture_transform",
     "VRM",
+    "VRMC_springBone",
     "VRMC_vrm",
     "VRMC_vrm_animation",
     "VRMC_materials_mtoon",
@@ -38,7 +39,6 @@ _DISPENSABLE = {
     *(f"KHR_materials_{finish}" for finish in _FINISHES),
     "VRMC_materials_hdr_emissiveMultiplier",
     "VRMC_node_constraint",
-    "VRMC_springBone",
 }
 
 _CONVERT = "Convert it to glTF 2.0: in Blender, import it, then use File > Export > glTF 2.0."

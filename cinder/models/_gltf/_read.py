@@ -8,6 +8,7 @@ from cinder.models._gltf._animations import ClipReader
 from cinder.models._gltf._container import Container
 from cinder.models._gltf._scene import SceneReader
 from cinder.models._gltf._vrm import read_humanoid
+from cinder.models._gltf._vrm_springs import read_springs
 from cinder.models._model import Model
 from cinder.models._report import Progress
 
@@ -26,13 +27,17 @@ def read_gltf(path: Path, progress: Progress) -> Model:
     if document.cameras:
         file.report.ignored(f"Cameras, of which it has {len(document.cameras)}.")
     humanoid = read_humanoid(document, skeleton, file.report)
+    rig = Rig(skeleton, clips, name=printable(path.name))
+    chains, colliders = read_springs(document, rig, file.report)
     return Model(
         path=path,
-        rig=Rig(skeleton, clips, name=printable(path.name)),
+        rig=rig,
         parts=tuple(scene.parts),
         skins=scene.skins(),
         morph_names=scene.morph_names,
         files=tuple(dict.fromkeys(file.fetcher.files.values())),
         report=file.report.notes(),
         humanoid=humanoid,
+        spring_chains=chains,
+        spring_colliders=colliders,
     )

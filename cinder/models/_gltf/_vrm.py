@@ -28,15 +28,13 @@ def read_humanoid(document: Document, skeleton: Skeleton, report: Report) -> dic
             humanoid[name] = node
         elif node not in (None, -1):  # both mean that the model has no such bone
             report.ignored("Humanoid bones that name no node of the scene", quoted(name))
-    if _at(document.extensions, "VRM", "secondaryAnimation", "boneGroups"):
-        report.ignored("Spring bones, so hair and clothes do not swing.")
     return humanoid
 
 
 def old_toon_materials(document: Document) -> set[int]:
     """The materials that VRM 0.x shades with MToon, or not at all. Early exporters say so only here."""
-    listed = _at(document.extensions, "VRM", "materialProperties")
-    shaders = [_at(each, "shader") for each in listed] if isinstance(listed, list) else []
+    listed = at(document.extensions, "VRM", "materialProperties")
+    shaders = [at(each, "shader") for each in listed] if isinstance(listed, list) else []
     return {index for index, shader in enumerate(shaders) if str(shader).startswith("VRM/")}
 
 
@@ -49,30 +47,28 @@ def without_unset(value: Any) -> Any:
     return {
         key: without_unset(each)
         for key, each in value.items()
-        if -1 not in (each, _at(each, "index"))
+        if -1 not in (each, at(each, "index"))
         and key != "extra"
         and (key != "extras" or "POSITION" not in value)
     }
 
 
 def _is_old(extensions: Any) -> bool:
-    return _at(extensions, "VRM") is not None and _at(extensions, "VRMC_vrm") is None
+    return at(extensions, "VRM") is not None and at(extensions, "VRMC_vrm") is None
 
 
 def _stated_bones(document: Document) -> dict[str, Any]:
     for name in ("VRMC_vrm", "VRMC_vrm_animation", "VRM"):
-        bones = _at(document.extensions, name, "humanoid", "humanBones")
+        bones = at(document.extensions, name, "humanoid", "humanBones")
         if isinstance(bones, dict):
-            return {bone: _at(entry, "node") for bone, entry in bones.items()}
+            return {bone: at(entry, "node") for bone, entry in bones.items()}
         if isinstance(bones, list):
-            return {
-                bone: _at(entry, "node") for entry in bones if isinstance(bone := _at(entry, "bone"), str)
-            }
-    kept = _at(document.extras, HUMANOID_KEY)
+            return {bone: at(entry, "node") for entry in bones if isinstance(bone := at(entry, "bone"), str)}
+    kept = at(document.extras, HUMANOID_KEY)
     return kept if isinstance(kept, dict) else {}
 
 
-def _at(table: Any, *keys: str) -> Any:
+def at(table: Any, *keys: str) -> Any:
     """The value at a path of keys, or None if it is absent. A broken extension must not refuse the model."""
     for key in keys:
         table = table.get(key) if isinstance(table, dict) else None

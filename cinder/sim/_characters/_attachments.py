@@ -8,6 +8,7 @@ from cinder._maths import Floats
 from cinder.anim import Rig
 from cinder.models import Model
 from cinder.project._internal import CharacterBase
+from cinder.sim._characters._physique import physique_problems
 
 _FLATTEST = 1e-9
 
@@ -32,7 +33,7 @@ def outfit_problems(model: Model, settings: CharacterBase, design: str | None = 
             find_socket(model.rig, attachment.bone, settings.scale)
         except BadValueError as error:
             problems.append(f"{owner}.attachments[{index}].bone: {error}")
-    return tuple(problems)
+    return (*problems, *physique_problems(model, settings, owner))
 
 
 def find_socket(rig: Rig, name: str | int, scale: float) -> Socket:

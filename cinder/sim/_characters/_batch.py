@@ -15,7 +15,7 @@ from cinder._native import sim as native
 from cinder.anim import AnimationSystem, AnimatorGraph
 from cinder.anim._internal import native_system
 from cinder.physics import PhysicsWorld
-from cinder.physics._internal import native_world
+from cinder.physics._internal import STATE_RECORD, native_world
 from cinder.project import Player
 from cinder.sim._actions import BUILT_IN_ACTIONS, Actions, in_order
 from cinder.sim._characters._event_sounds import EventSounds
@@ -78,6 +78,12 @@ class CharacterRows(Struct, frozen=True):
         """Every character's `speed`."""
         return np.frombuffer(self.locomotion, _SPEED)["speed"]
 
+    def holding(self, rows: np.ndarray, action: str) -> "CharacterRows":
+        """The same records, but with that action held by those characters."""
+        table = self.action_table().copy()
+        table["value"][rows, self.columns.index(action)] = 1
+        return CharacterRows(self.animators, self.columns, table.tobytes(), self.locomotion)
+
     def rearranged(self, animators: tuple[int, ...], columns: tuple[str, ...]) -> "CharacterRows":
         """The same records for other characters and actions. Those that are new start at zero."""
         if (animators, columns) == (self.animators, self.columns):
@@ -116,9 +122,12 @@ class CharacterBatch:
         self.has_moves = any(move_sets.values())
         self.move_actions = {move.action for moves in move_sets.values() for move in moves if move.action}
         self.columns = in_order(frozenset(named - _SIGNALS.keys()).union(BUILT_IN_ACTIONS, self.move_actions))
+        self.designs = {each.spec.design: each.spec.settings for each in reversed(self.characters)}
+        """The settings of the first character of each design."""
+        self.reacts = any(each.reactions.hits for each in self.designs.values())
         self._animation = native_system(animation)
         self.controller_ids = np.array([each.controller for each in self.characters], np.uint64)
-        self._animator_ids = np.array(self.animators, np.uint64)
+        self.animator_ids = np.array(self.animators, np.uint64)
         places = {name: column for column, name in enumerate(self.columns)}
         configs = [_config(*each, places) for each in zip(self.characters, graphs, strict=True)]
         batch = native.Batch(TICK, len(self.columns), configs)
@@ -157,14 +166,18 @@ class CharacterBatch:
 
     def poses(self) -> tuple[Float32s, Float32s]:
         """The skinning palettes and the morph weights, flat and one character after another."""
-        return self._animation.poses(self._animator_ids)
+        return self._animation.poses(self.animator_ids)
 
     def bone_places(self, rows: list[int], bones: list[int]) -> Float32s:
         """Where a bone of each of those characters is in the world. The bone -1 is the model's origin."""
         stances = np.frombuffer(self.native.stances(), np.uint8).reshape(len(self.ids), -1)
         return self._animation.bone_places(
-            self._animator_ids[rows], np.array(bones, np.int32), stances[rows].tobytes()
+            self.animator_ids[rows], np.array(bones, np.int32), stances[rows].tobytes()
         )
+
+    def grounded(self) -> np.ndarray:
+        """Whether each character stands on ground that it can walk on."""
+        return np.asarray(np.frombuffer(self.states(), STATE_RECORD)["ground"] == 0)
 
     def states(self) -> bytes:
         """What each controller reports, as native records."""

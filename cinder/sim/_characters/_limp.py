@@ -1,249 +1,230 @@
-"""The player going limp, and getting up again."""
+"""Characters going limp, and getting up again."""
 
-import itertools
+import contextlib
+import functools
 import math
-from typing import Literal
+from collections.abc import Callable, Collection, Mapping
+from typing import TypeAlias
 
 import numpy as np
-from msgspec import Struct
 from msgspec.structs import replace
 
-from cinder._errors import CinderError
-from cinder._maths import Floats, compose, nlerp, square, vec3
+from cinder._errors import CinderError, HandleError, quoted
+from cinder._maths import Float32s, Floats, square
 from cinder._native import sim as native
-from cinder.anim import RigPose, Skeleton
-from cinder.anim._internal import decompose, local_poses, model_space
-from cinder.physics import BodyGroup, Distance, LayerConfig, PhysicsWorld
-from cinder.physics._internal import character_layer, replace_layers
+from cinder.anim import AnimationSystem
+from cinder.anim._internal import native_system
+from cinder.physics import BodyGroup, LayerConfig, PhysicsWorld
+from cinder.physics._internal import native_world, replace_layers
 from cinder.project import Document
+from cinder.project._internal import ModelSource
+from cinder.sim._characters._build import Basis, Build
 from cinder.sim._characters._characters import Characters
+from cinder.sim._characters._collapse import collapse, with_limp_layer
+from cinder.sim._characters._falls import Fall, FallTable
 from cinder.sim._characters._placement import model_transform
-from cinder.sim._characters._ragdoll_design import RagdollRig, design_ragdoll
 from cinder.sim._clock import TICK
 from cinder.sim._models import ModelStore
 from cinder.sim._state import DocumentChange, Plan, StatePart
 
-_LAYER = "the limp player"
-_SHORTEST, _LONGEST, _RISING = 1.5, 5.0, 0.8  # seconds
-_SETTLED, _FASTEST, _FASTEST_SPIN = 0.3, 50.0, 30.0
-_FOLLOW_TIME, _LOST = 0.12, 2.5
+_SHORTEST, _LONGEST = 1.5, 5.0  # seconds
+_SETTLED = 0.3  # m/s
+_MOST_A_TICK = 2  # that fall, and that get up, so that a crowd costs no more Python in a tick than a few do
+_BUILDS_KEPT = 12
+
+_Saved: TypeAlias = tuple[Mapping[str | None, Fall], LayerConfig | None]
 
 
-class LimpState(Struct, frozen=True):
-    """How far the player has got with falling down and getting up."""
+class Limp(StatePart[_Saved]):
+    """The ragdolls of the characters that are down, which take over from their animators."""
 
-    phase: Literal["falling", "limp", "rising"]
-    ticks: int
-    bones: bytes
-    """The bones' 4x4s. While limp, each is relative to the body that carries it; otherwise, to the world."""
-    ragdoll: int = 0
-    layers: LayerConfig | None = None
-    """The world's layers before the ragdoll's own was added."""
+    name = "ragdolls"
 
-    @property
-    def matrices(self) -> Floats:
-        return np.frombuffer(self.bones).reshape(-1, 4, 4)
-
-
-class Limp(StatePart[LimpState | None]):
-    """The player's ragdoll, which takes over from its animator. `state` is None while it is upright."""
-
-    name = "player's ragdoll"
-
-    def __init__(self, physics: PhysicsWorld, models: ModelStore, characters: Characters) -> None:
-        self._physics, self._models, self._characters = physics, models, characters
-        self.state: LimpState | None = None
+    def __init__(
+        self,
+        physics: PhysicsWorld,
+        animation: AnimationSystem,
+        models: ModelStore,
+        characters: Characters,
+        now: Callable[[], int],
+    ) -> None:
+        self._physics, self._animation, self._models = physics, animation, models
+        self._characters, self._now = characters, now
+        self._build = functools.lru_cache(_BUILDS_KEPT)(Build)
+        self.falls: Mapping[str | None, Fall] = {}
+        self._layers: LayerConfig | None = None
+        """The world's layers before the ragdolls' own was added."""
+        self._table: FallTable | None = None
 
     @property
-    def is_in_charge(self) -> bool:
-        """Whether the ragdoll moves the player. Until it has its velocities, the player moves as ever."""
-        return self.state is not None and self.state.phase != "falling"
+    def table(self) -> FallTable:
+        """Only the tick may ask, since this is where the ragdolls of characters that have changed go."""
+        batch, table = self._characters.batch, self._table
+        if table is None or table.batch is not batch:
+            for id, fall in self.falls.items():
+                if id not in batch.rows or fall.owner != self._owner(id):
+                    self.stand(id)
+        if table is None or table.batch is not batch or table.falls is not self.falls:
+            table = self._table = FallTable(self._physics, batch, self.falls)
+        return table
 
-    def has_body(self, id: int) -> bool:
-        return bool(self.state and self.state.ragdoll and any(body.id == id for body in self._bodies()))
+    def build_of(self, id: str | None) -> Build:
+        settings = self._characters.settings_of(id)
+        return self._build(self._models.character(settings, self._design_of(id)), Basis.of(settings))
 
-    def ragdolled(self) -> list[native.Ragdolled]:
-        """The player's row if it is limp. It is told to crouch, so that it has a pose to get up through."""
-        if not (self.state and self.is_in_charge):
-            return []
-        return [native.Ragdolled(0, self.state.phase == "limp" or self.state.ticks * TICK < 0.65 * _RISING)]
+    def is_down(self, id: str | None) -> bool:
+        """Whether a ragdoll or a get-up moves it. Until it has its velocities, it moves as ever."""
+        return id in self.falls and self.falls[id].phase in ("limp", "rising")
 
-    def steer(self) -> None:
-        """Has the capsule follow the hips, so the camera follows and there is always room to stand up."""
-        player = self._characters.player
-        if self.state and self.state.phase == "rising":
-            player.move((0, 0, 0), facing=player.heading)
-            return
-        hips = self._bodies()[0]
-        away = np.subtract(hips.position, player.position)
-        if math.hypot(*away) > _LOST * max(self._characters.settings.character.height / 2, 1):
-            player.teleport(hips.position)
-            away[:] = 0
-        # It gets up toward its head if it lies on its face, and toward its feet if on its back.
-        axes = (compose((0, 0, 0), hips.rotation) @ compose((0, 0, 0), self._rig().parts[0].rotation).T)[:3]
-        x, _, z = axes[:, 2] - axes[:, 1] * axes[1, 2]
-        wanted = np.clip(away * (1, 0, 1) / _FOLLOW_TIME, -_FASTEST, _FASTEST)
-        player.move(
-            wanted, facing=math.atan2(-x, -z) if math.hypot(x, z) > 0.3 else player.heading, exact=True
-        )
+    def bodies_of(self, id: str | None) -> BodyGroup | None:
+        fall = self.falls.get(id)
+        return self._physics.lookup(fall.ragdoll).bodies if fall and fall.ragdoll else None
 
-    def update(self, *, pressed: bool, held: bool) -> None:
-        """Runs after the animator's update. Going limp takes two ticks, as two poses give the velocities."""
-        state = self.state
-        if state is None:
-            if pressed and len(self._physics.layers.layers) < 32 and self._skeleton.parents:
-                self.state = LimpState("falling", 0, self._bones_in_world().tobytes())
-        elif state.phase == "falling":
-            try:
-                self._collapse(state.matrices)
-            except (
-                CinderError,
-                np.linalg.LinAlgError,
-            ):  # its size or its pose is beyond what a body can have
-                self.release()
-        elif state.phase == "rising":
-            self.state = replace(state, ticks=state.ticks + 1) if (state.ticks + 1) * TICK < _RISING else None
-        else:
-            seconds, fastest = state.ticks * TICK, np.abs(self._bodies().velocities()[0]).max()
-            is_done = seconds > _SHORTEST and (fastest < _SETTLED or seconds > _LONGEST) and not held
-            if pressed or (is_done and self._characters.player.grounded):
-                bones = self._bones_in_world()
-                self.release()
-                self.state = LimpState("rising", 0, bones.tobytes())
-            else:
-                self.state = replace(state, ticks=state.ticks + 1)
+    def knock_down(self, id: str | None) -> None:
+        """Has it go limp in the next few ticks, unless the project has left no layer free."""
+        has_layer = self._layers or len(self._physics.layers.layers) < 32
+        is_upright = id not in self.falls or self.falls[id].phase == "rising"
+        if has_layer and is_upright and self.build_of(id).model.rig.skeleton.parents:
+            self._put(id, Fall("struck", self._now(), self._owner(id)))
 
-    def final_pose(self) -> RigPose:
-        """The player's pose as it is drawn: the animator's, the ragdoll's, or one between."""
-        state, pose, skeleton = self.state, self._characters.animator.pose(), self._skeleton
-        if state is None or state.phase == "falling":
-            return pose
-        bones = state.matrices
-        if state.phase == "limp":
-            bones = compose(*self._bodies().poses())[self._rig().carriers] @ bones
-        bones = np.linalg.inv(self._characters.player_transform()) @ bones
-        if state.phase == "rising":
-            bones = _risen(skeleton, self._rig(), bones, square(pose.bones), state.ticks * TICK / _RISING)
-        palettes = [skin.to_mesh @ bones[list(skin.bones)] @ skin.inverse_binds for skin in skeleton.skins]
-        palette = np.concatenate([np.empty((0, 4, 4)), *palettes])
-        return RigPose(bones[:, :3].astype(np.float32), palette[:, :3].astype(np.float32), pose.morphs)
+    def steer(self, demands: Float32s | None) -> None:
+        """Has each capsule follow its ragdoll's hips, or the clip by which it gets up."""
+        table, physics = self.table, native_world(self._physics)
+        controllers = table.batch.controller_ids
+        if len(table.limp):
+            places, turns = physics.read_poses(table.bodies[table.firsts])
+            steerings, lost = native.chase_ragdolls(
+                table.batch.states(), table.limp, places, turns, table.standing, table.leashes
+            )
+            for index in lost[:_MOST_A_TICK]:
+                self._characters.controller_of(table.batch.ids[table.limp[index]]).teleport(places[index])
+            physics.steer_characters(controllers[table.limp], steerings)
+        if len(table.rising) and demands is not None:
+            physics.steer_characters(controllers[table.rising], native.steer_rising(demands[table.rising]))
 
-    def save(self) -> LimpState | None:
-        return self.state
+    def update(self, pressed: Collection[str | None], held: Collection[str | None]) -> None:
+        """Runs once the poses are finished. The arguments list whose `limp` action is pressed, and held."""
+        for id in pressed:
+            if id not in self.falls:
+                self.knock_down(id)
+        table, ids = self.table, self._characters.batch.ids
+        for id in table.falling:
+            self._collapse(id)
+        for id in table.struck[:_MOST_A_TICK]:
+            self._enter(id, replace(self.falls[id], phase="falling", bones=self._bones(id).tobytes()))
+        for row in table.rising[table.up_at <= self._now()].tolist():
+            self._put(ids[row], None)
+        asking = [id for id in pressed if id in table.falls and table.falls[id].phase == "limp"]
+        for id in dict.fromkeys([*asking, *self._rested(table, held)]):
+            self._get_up(id)
 
-    def restore(self, saved: LimpState | None) -> None:
-        self.state = saved
+    def stand(self, id: str | None) -> None:
+        """Puts a character back on its feet at once."""
+        if fall := self.falls.get(id):
+            self._put(id, None)
+            with contextlib.suppress(HandleError):  # it may have left the scene
+                native_system(self._animation).stand(np.array(fall.owner[:1], np.uint64), False)
+
+    def save(self) -> _Saved:
+        return self.falls, self._layers
+
+    def restore(self, saved: _Saved) -> None:
+        (self.falls, self._layers), self._table = saved, None
 
     def hashed(self) -> object:
-        return (self.state.phase, self.state.ticks, self.state.bones) if self.state else ()
+        now = self._now()
+        return [(id, fall.phase, now - fall.since, fall.bones) for id, fall in self.falls.items()]
 
     def reset(self, document: Document) -> None:
         self.release()
 
     def plan(self, change: DocumentChange) -> Plan | None:
-        """The player stands up at once if the ragdoll would no longer be its own, in this world."""
-        if not (self.state and change.old):
+        """They all stand up at once if the ragdolls would no longer be their own, in this world."""
+        if not (self.falls and change.old):
             return None
-        has_same_rig = self._models.character(change.new.player).rig is self._characters.animator.rig
-        return None if has_same_rig and _basis(change.old) == _basis(change.new) else Plan(self.release)
+        designs = {None: change.new.player} | {each.id: each for each in change.new.characters}
+        rigs = {
+            id: self._models.character(designs[id], id).rig
+            for id in designs.keys() & self._characters.batch.designs
+        }
+        is_same = (
+            change.old.physics == change.new.physics
+            and Basis.of(change.old.player) == Basis.of(change.new.player)
+            and all(
+                rigs.get(self._design_of(id)) is self._animation.lookup(self._characters.animator_id(id)).rig
+                for id in self.falls.keys() & self._characters.batch.rows
+            )
+        )
+        return None if is_same else Plan(self.release)
 
     def release(self) -> None:
-        if self.state and self.state.ragdoll:
-            self._physics.remove(self._physics.lookup(self.state.ragdoll))
-        if self.state and self.state.layers:
-            replace_layers(self._physics, self.state.layers)
-        self.state = None
+        for id in self.falls:
+            self.stand(id)
 
-    @property
-    def _skeleton(self) -> Skeleton:
-        return self._characters.animator.rig.skeleton
+    def _design_of(self, id: str | None) -> str | None:
+        batch = self._characters.batch
+        return batch.characters[batch.rows[id]].spec.design
 
-    def _bodies(self) -> BodyGroup:
-        assert self.state
-        bodies: BodyGroup = self._physics.lookup(self.state.ragdoll).bodies
-        return bodies
+    def _owner(self, id: str | None) -> tuple[int, ModelSource, Basis]:
+        settings = self._characters.settings_of(id)
+        return self._characters.animator_id(id), ModelSource.of(settings), Basis.of(settings)
 
-    def _bones_in_world(self) -> Floats:
-        return self._characters.player_transform() @ square(self.final_pose().bones)
+    def _put(self, id: str | None, fall: Fall | None) -> None:
+        """Changes a character's record, and removes the bodies and the layer that are no longer needed."""
+        falls = dict(self.falls)
+        if (old := falls.pop(id, None)) and old.ragdoll:
+            with contextlib.suppress(HandleError):  # a game may have removed it through the world
+                self._physics.remove(self._physics.lookup(old.ragdoll))
+        self.falls = falls | {id: fall} if fall else falls
+        if self._layers and not any(each.ragdoll for each in self.falls.values()):
+            replace_layers(self._physics, self._layers)
+            self._layers = None
 
-    def _rig(self) -> RagdollRig:
-        player = self._characters.settings
-        return design_ragdoll(
-            self._characters.model,
-            player.animator.planting.legs,
-            player.fit.hips if player.fit else None,
-            model_transform(player, np.zeros(3), -math.pi).tobytes(),
-            max(player.character.mass, 10.0),
+    def _enter(self, id: str | None, fall: Fall) -> None:
+        self._put(id, replace(fall, since=self._now() + 1))
+
+    def _bones(self, id: str | None) -> Floats:
+        """A character's bones in the world, as they are drawn."""
+        characters = self._characters
+        state, pose = (
+            characters.controller_of(id).state,
+            self._animation.lookup(characters.animator_id(id)).pose(),
         )
+        feet = np.add(state.position, (0, state.step_offset, 0))
+        return model_transform(characters.settings_of(id), feet, state.heading) @ square(pose.bones)
 
-    def _collapse(self, before: Floats) -> None:
-        physics, rig, now = self._physics, self._rig(), self._bones_in_world()
-        # Each step is noted as it is made, so that `release` can undo it if a later one fails.
-        self.state = LimpState("limp", 0, b"", layers=physics.layers)
-        physics.layers = _with_own_layer(physics.layers)
-        # Joints take their limits from the pose in which they are made.
-        ragdoll = physics.add_ragdoll(rig.parts, layer=_LAYER, name="the limp player")
-        self.state, bodies = replace(self.state, ragdoll=ragdoll.id), ragdoll.bodies
-        for shin, thigh, hinge in rig.knees:
-            physics.add_joint(hinge, bodies[shin], bodies[thigh], name="the limp player's knee")
-        at_rest = compose(*bodies.poses())
+    def _collapse(self, id: str | None) -> None:
+        physics, fall, build = self._physics, self.falls[id], self.build_of(id)
+        name = "the limp player" if id is None else f"the limp {quoted(id)}"
+        try:
+            rig, compiled = build.rig, build.ragdoll
+            if not self._layers:
+                physics.layers, self._layers = with_limp_layer(physics.layers), physics.layers
+            before = np.frombuffer(fall.bones).reshape(-1, 4, 4)
+            ragdoll, on_bodies = collapse(physics, rig, before, self._bones(id), name)
+        except (CinderError, np.linalg.LinAlgError):  # it is beyond what a body can be, or the world is full
+            self.stand(id)
+            return
+        native_system(self._animation).go_limp(fall.owner[0], compiled, on_bodies[:, :3].astype(np.float32))
+        self._enter(id, Fall("limp", 0, fall.owner, on_bodies.tobytes(), ragdoll.id, rig.parts[0].rotation))
 
-        old, new = (decompose(bones[rig.bones] @ rig.on_bones) for bones in (before, now))
-        placed = compose(new[:, :3], new[:, 3:7])
-        turns = (placed @ np.linalg.inv(compose(old[:, :3], old[:, 3:7])))[:, :3, :3]
-        spins = (turns[:, (2, 0, 1), (1, 2, 0)] - turns[:, (1, 2, 0), (2, 0, 1)]) / (2 * TICK)
-        for body, last, row, spin in zip(bodies, old, new, spins, strict=True):
-            body.teleport(row[:3], row[3:7])
-            body.velocity = vec3(
-                np.clip((row[:3] - last[:3]) / TICK, -_FASTEST, _FASTEST), "a limb's velocity"
-            )
-            body.angular_velocity = vec3(np.clip(spin, -_FASTEST_SPIN, _FASTEST_SPIN), "a limb's spin")
-        _let_overlap(physics, rig, bodies, (at_rest, placed))
-        on_bodies = np.linalg.inv(compose(*bodies.poses()))[rig.carriers] @ now
-        self.state = replace(self.state, bones=on_bodies.tobytes())
+    def _rested(self, table: FallTable, held: Collection[str | None]) -> list[str | None]:
+        """The first few that have lain long enough, and have come to rest on the ground."""
+        seconds = (self._now() - table.limp_since) * TICK
+        if not (ready := seconds > _SHORTEST).any():
+            return []
+        speeds = np.abs(native_world(self._physics).read_velocities(table.bodies)[0]).max(axis=1)
+        ready &= (np.maximum.reduceat(speeds, table.firsts) < _SETTLED) | (seconds > _LONGEST)
+        ready &= table.batch.grounded()[table.limp] & ~np.isin(
+            table.limp, [table.batch.rows[id] for id in held]
+        )
+        return [table.batch.ids[row] for row in table.limp[ready][:_MOST_A_TICK].tolist()]
 
-
-def _basis(document: Document) -> tuple[object, ...]:
-    """All that a ragdoll depends on, besides the model."""
-    player = document.player
-    legs = player.animator.planting.legs
-    return document.physics, player.scale, player.facing_degrees, player.offset, player.fit, legs
-
-
-def _risen(skeleton: Skeleton, rig: RagdollRig, lying: Floats, standing: Floats, share: float) -> Floats:
-    """A pose part way up. Each joint turns, the hips go straight up, and nothing sinks into the floor."""
-    share = share * share * (3 - 2 * share)
-    start, end = local_poses(skeleton, np.array([lying, standing]))
-    between = start + (end - start) * share
-    between[:, 3:7] = nlerp(start[:, 3:7], end[:, 3:7], share)
-    bones = model_space(skeleton.parents, between)
-    first, last, now = (each[rig.bones, :3, 3] for each in (lying, standing, bones))
-    shift = first[0] + (last[0] - first[0]) * share - now[0]
-    floor = first[:, 1].min() + (last[:, 1].min() - first[:, 1].min()) * share
-    shift[1] = floor - now[:, 1].min()
-    bones[:, :3, 3] += shift
-    return bones
-
-
-def _with_own_layer(config: LayerConfig) -> LayerConfig:
-    """Adds a layer that meets itself and all that a character does, but no character, nor its capsule."""
-    own = config.layers[character_layer(config)]
-    met = {layer for pair in config.pairs if own in pair for layer in pair} - {own}
-    layers = (*config.layers, _LAYER)
-    pairs = tuple((layer, _LAYER) for layer in layers if layer in met or layer == _LAYER)
-    return LayerConfig(layers, config.pairs + pairs)
-
-
-def _let_overlap(world: PhysicsWorld, rig: RagdollRig, bodies: BodyGroup, poses: tuple[Floats, ...]) -> None:
-    """Parts that begin inside each other would burst apart. A rope of any length keeps two from colliding."""
-    radii, heights = np.array([(part.shape.radius, part.shape.height) for part in rig.parts]).T  # type: ignore[union-attr]
-    along = np.multiply.outer(heights / 2 - radii, np.linspace(-1, 1, 7))
-    cores = np.array([pose[:, None, :3, 3] + pose[:, None, :3, 1] * along[..., None] for pose in poses])
-    gaps = np.linalg.norm(cores[:, :, None, :, None] - cores[:, None, :, None, :], axis=-1).min(
-        axis=(0, 3, 4)
-    )
-    for a, b in itertools.combinations(range(len(radii)), 2):
-        if gaps[a, b] < radii[a] + radii[b] and rig.parts[b].parent != rig.parts[a].name:
-            world.add_joint(
-                Distance(limits=(0, 10_000)), bodies[a], bodies[b], name="the limp player's slack"
-            )
+    def _get_up(self, id: str | None) -> None:
+        system, fall, batch = native_system(self._animation), self.falls[id], self._characters.batch
+        settings, animator = self._characters.settings_of(id), fall.owner[0]
+        way = self.build_of(id).get_up(settings, face_up=system.is_face_up(animator))
+        stance = np.frombuffer(batch.native.stances(), np.uint8).reshape(len(batch.ids), -1)[batch.rows[id]]
+        normal = self._characters.controller_of(id).state.ground_normal
+        system.get_up(animator, stance.tobytes(), way, normal)
+        self._enter(id, Fall("rising", 0, fall.owner, rising_ticks=math.ceil(way.seconds / TICK) - 1))

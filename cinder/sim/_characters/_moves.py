@@ -106,8 +106,11 @@ class Moves(StatePart[MoveRows]):
             if sound := move.sound if outcome == native.Outcome.activated.value else move.recovery_sound:
                 yield sound, self._characters.controller_of(self._characters.batch.ids[row]).position
 
-    def strike(self, owner: Callable[[int], str | None]) -> Iterator[tuple[MoveHit, str | None]]:
-        """Notes where the step left everyone, and has the volumes strike. Yields each hit and its sound."""
+    def strike(self, owner: Callable[[int], str | None]) -> Iterator[tuple[MoveHit, str | None, int]]:
+        """Notes where the step left everyone, and has the volumes strike.
+
+        Yields each hit, its sound, and the ID of the body or controller that it struck.
+        """
         compiled, rows = self._compiled, self._rows
         assert compiled
         states = compiled.batch.states()
@@ -122,6 +125,7 @@ class Moves(StatePart[MoveRows]):
             yield (
                 MoveHit(compiled.batch.ids[row], move.id, owner(thing), (x, y, z)),
                 move.hit and move.hit.sound,
+                thing,
             )
 
     def hit_volumes(self) -> Float32s:

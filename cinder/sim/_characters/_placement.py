@@ -6,10 +6,10 @@ import math
 import numpy as np
 
 from cinder._maths import Floats, compose, quat_from_turn
-from cinder.project import Player
+from cinder.project._internal import CharacterBase
 
 
-def model_transform(player: Player, feet: Floats, heading: Floats | float) -> Floats:
+def model_transform(player: CharacterBase, feet: Floats, heading: Floats | float) -> Floats:
     """The matrix from the model's space to the world. Like `feet`, it may have a leading axis."""
     # A fitted model faces +Z, and a heading of zero faces -Z.
     stand = compose(feet, quat_from_turn(np.multiply.outer(np.add(heading, math.pi), (0, 1, 0))))

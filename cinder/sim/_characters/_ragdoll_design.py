@@ -1,14 +1,15 @@
 """Makes a ragdoll for a rig: a capsule round the skin of each long bone, in the rest pose."""
 
-import functools
 import math
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from cinder._errors import BadValueError
 from cinder._maths import Floats, compose, quat, quat_from_matrix, square, vec3
 from cinder.anim import Leg
+from cinder.anim._internal import BoneTree
 from cinder.models import Model
 from cinder.models._internal import vertices_with_bones
 from cinder.physics import Capsule, Hinge, RagdollPart
@@ -18,6 +19,7 @@ _LONG_BONE, _LONG_RUN, _MIDLINE, _THINNEST = 0.085, 0.14, 0.03, 0.015
 _MOST_PARTS, _DEEPEST = 24, 4
 _SWINGS = {"thigh": 70.0, "knee": 180.0, "ankle": 25.0, "trunk": 28.0, "limb": 85.0}
 _FULL_BEND = 140.0
+_NEAR = 1.4  # of a capsule's radius
 
 
 class RagdollRig(Struct, frozen=True, eq=False):
@@ -32,23 +34,48 @@ class RagdollRig(Struct, frozen=True, eq=False):
     """(parts, 4, 4): each part in its bone's space."""
     carriers: NDArray[np.int64]
     """The part that carries each of the skeleton's bones."""
+    kinds: list[str]
+    """What each part is: of the trunk, a limb, or a planted leg's thigh, knee or ankle."""
+    legs: list[list[int]]
+    """The three parts of each planted leg."""
+    sizes: Floats
+    """(parts, 2): each capsule's radius, and half the length of its core."""
+    height: float
+
+    def holds(self, points: Floats, bones: NDArray[np.int64]) -> NDArray[np.bool_]:
+        """Whether each point at rest is in or near the part that carries its bone, unlike a sword's tip."""
+        parts = self.carriers[bones]
+        frames = compose([part.position for part in self.parts], [part.rotation for part in self.parts])[
+            parts
+        ]
+        offsets, axes, (radii, halves) = points - frames[:, :3, 3], frames[:, :3, 1], self.sizes[parts].T
+        along = np.clip((offsets * axes).sum(axis=1), -halves, halves)
+        return np.asarray(np.linalg.norm(offsets - axes * along[:, None], axis=1) < _NEAR * radii)
 
 
-@functools.lru_cache(2)
 def design_ragdoll(
-    model: Model, legs: tuple[Leg, ...], hips: str | int | None, placement: bytes, mass: float
+    model: Model,
+    tree: BoneTree,
+    legs: tuple[Leg, ...],
+    hips: str | int | None,
+    to_metres: Floats,
+    mass: float,
 ) -> RagdollRig:
-    skeleton, to_metres = model.rig.skeleton, np.frombuffer(placement).reshape(4, 4)
+    """`tree` is the hierarchy with each foot under its leg, even if the file hangs it from the root."""
+    skeleton = model.rig.skeleton
+    if not skeleton.parents:
+        raise BadValueError(f"{model.rig.name} has no bones to make a ragdoll of")
     frames = to_metres @ square(model.rig.sample().bones)
     points, owners = vertices_with_bones(model)
-    body = _Body(skeleton.parents, frames[:, :3, 3], points @ to_metres[:3, :3].T + to_metres[:3, 3], owners)
+    body = _Body(tree, frames[:, :3, 3], points @ to_metres[:3, :3].T + to_metres[:3, 3], owners)
     chains = [[skeleton.find(bone) or 0 for bone in (leg.thigh, leg.knee, leg.ankle)] for leg in legs]
     root = None if hips is None else skeleton.find(hips)
     kinds, above = body.choose(body.fork([chain[0] for chain in chains]) if root is None else root, chains)
 
     bones = list(kinds)
     carriers = np.zeros(len(frames), int)
-    for bone, parent in enumerate(skeleton.parents):
+    for bone in body.order:
+        parent = tree.parents[bone]
         carriers[bone] = bones.index(bone) if bone in kinds else carriers[parent] if parent >= 0 else 0
     capsules = [body.capsule(bone, carriers[owners] == index) for index, bone in enumerate(bones)]
     volumes = np.array([capsule.radius**2 * capsule.height for capsule, _ in capsules])
@@ -68,13 +95,14 @@ def design_ragdoll(
         )
         for bone, (capsule, frame), share in zip(bones, capsules, shares, strict=True)
     )
-    knees = tuple(
-        (bones.index(chain[1]), bones.index(chain[0]), _knee(*body.joints[chain]))
-        for chain in chains
-        if kinds[chain[1]] == "knee"
-    )
+    chains = [chain for chain in chains if [kinds[bone] for bone in chain] == ["thigh", "knee", "ankle"]]
+    knees = tuple((bones.index(leg[1]), bones.index(leg[0]), _knee(*body.joints[leg])) for leg in chains)
     on_bones = np.linalg.pinv(frames[bones]) @ np.array([frame for _, frame in capsules])
-    return RagdollRig(parts, knees, bones, on_bones, carriers)
+    planted = [[bones.index(bone) for bone in chain] for chain in chains]
+    sizes = np.array([(capsule.radius, capsule.height / 2 - capsule.radius) for capsule, _ in capsules])
+    return RagdollRig(
+        parts, knees, bones, on_bones, carriers, list(kinds.values()), planted, sizes, body.height
+    )
 
 
 def _knee(hip: Floats, knee: Floats, ankle: Floats) -> Hinge:
@@ -88,15 +116,18 @@ def _knee(hip: Floats, knee: Floats, ankle: Floats) -> Hinge:
 
 
 class _Body:
-    def __init__(self, parents: tuple[int, ...], joints: Floats, points: Floats, owners: NDArray[np.int64]):
-        self.parents, self.joints, self._points = parents, joints, points
-        self._height = max(float(np.ptp(points[:, 1])), 0.1)
+    def __init__(self, tree: BoneTree, joints: Floats, points: Floats, owners: NDArray[np.int64]):
+        self._tree, self.joints, self._points, parents = tree, joints, points, tree.parents
+        is_sorted = all(parent < bone for bone, parent in enumerate(parents))
+        self.order = list(range(len(parents))) if is_sorted else tree.order
+        """The bones, parents first."""
+        self.height = max(float(np.ptp(points[:, 1])), 0.1)
         self._vertex_counts = np.bincount(owners, minlength=len(parents))
         """How many vertices each bone and those under it carry."""
         self._reach = np.zeros(len(parents))
         np.maximum.at(self._reach, owners, np.linalg.norm(points - joints[owners], axis=1))
         self._spans, heaviest = self._reach.copy(), np.zeros(len(parents))
-        for bone, parent in reversed(list(enumerate(parents))):
+        for bone, parent in ((bone, parents[bone]) for bone in reversed(self.order)):
             if parent >= 0 and self._vertex_counts[bone]:
                 length = float(np.linalg.norm(joints[bone] - joints[parent]))
                 self._vertex_counts[parent] += self._vertex_counts[bone]
@@ -107,40 +138,49 @@ class _Body:
     def fork(self, thighs: list[int]) -> int:
         """The bone where the legs meet, or with no legs the last bone that carries nearly all of the skin."""
         if not thighs:
-            return int(np.flatnonzero(self._vertex_counts >= 0.9 * self._vertex_counts.max())[-1])
-        left, right = thighs
-        while left != right:
-            left, right = min(left, right), self.parents[max(left, right)]
-        return max(left, 0)
+            least = 0.9 * self._vertex_counts.max()
+            return next(bone for bone in reversed(self.order) if self._vertex_counts[bone] >= least)
+        return self._tree.common_ancestor(thighs) or 0
 
     def choose(self, root: int, chains: list[list[int]]) -> tuple[dict[int, str], dict[int, int]]:
         """The kind of each bone that gets a body, parents first, and the one that each hangs from."""
         kinds, depths = {root: "trunk"}, {root: 0}
         above: dict[int, int] = {}
-        for chain in (chain for chain in chains if root not in chain):
-            kinds |= zip(chain, ("thigh", "knee", "ankle"), strict=True)
-            above |= zip(chain, (root, *chain), strict=False)
         carrier = {root: root}
-        for bone, parent in enumerate(self.parents):
+        legs = [chain for chain in chains if root not in chain and len({*chain}) == 3]
+        # Front legs hang from the chest, and so have to wait for it.
+        waiting = {leg[0]: leg for leg in legs if len(legs) > 2 and self._tree.holds(root, leg[0])}
+
+        def add_leg(leg: list[int], holder: int) -> None:
+            if kinds.keys().isdisjoint(leg):
+                kinds.update(zip(leg, ("thigh", "knee", "ankle"), strict=True))
+                above.update(zip(leg, (holder, *leg), strict=False))
+
+        for leg in (leg for leg in legs if leg[0] not in waiting):
+            add_leg(leg, root)
+        for bone in self.order:
+            parent = self._tree.parents[bone]
+            if bone in waiting:
+                add_leg(waiting[bone], carrier.get(parent, root))
             if bone in kinds or parent not in carrier:
                 continue
             over = carrier[bone] = carrier[parent]
             run = min(float(np.linalg.norm(self.joints[bone] - self.joints[over])), self._reach[bone])
-            is_long = self._spans[bone] > _LONG_BONE * self._height or run > _LONG_RUN * self._height
+            is_long = self._spans[bone] > _LONG_BONE * self.height or run > _LONG_RUN * self.height
             if is_long and self._vertex_counts[bone] and depths[over] < _DEEPEST and len(kinds) < _MOST_PARTS:
                 aside = abs(self.joints[bone, 0] - self.joints[root, 0])
-                kinds[bone] = "trunk" if aside < _MIDLINE * self._height else "limb"
+                kinds[bone] = "trunk" if aside < _MIDLINE * self.height else "limb"
                 carrier[bone], above[bone], depths[bone] = bone, over, depths[over] + 1
-        for chain in (chain for chain in chains if root in chain):
+        for chain in (chain for chain in chains if not kinds.keys() >= {*chain}):
             kinds |= {bone: "limb" for bone in chain if bone not in kinds}
             above |= {bone: root for bone in chain if bone not in above and bone != root}
         return kinds, above
 
     def capsule(self, bone: int, carried: NDArray[np.bool_]) -> tuple[Capsule, Floats]:
         """A capsule round that bone's skin, and its 4x4. It lies along the longest spread of the skin."""
-        points, joint, least = self._points[carried], self.joints[bone], _THINNEST * self._height
+        points, joint, least = self._points[carried], self.joints[bone], _THINNEST * self.height
         # A sword or a cape is no part of the body.
-        near = np.linalg.norm(points - joint, axis=1) < max(2 * self._spans[bone], 0.2 * self._height)
+        near = np.linalg.norm(points - joint, axis=1) < max(2 * self._spans[bone], 0.2 * self.height)
         points = points[near] if near.any() else joint[None]
         centred = points - points.mean(axis=0)
         first, axis, third = np.linalg.eigh(centred.T @ centred)[1].T[[0, 2, 1]]

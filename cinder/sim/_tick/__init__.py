@@ -6,7 +6,7 @@ from cinder._errors import listed
 from cinder.audio import ImpactLog
 from cinder.sim._actions import Actions
 from cinder.sim._results import TickResult
-from cinder.sim._tick._animation import animate_characters, update_limp
+from cinder.sim._tick._animation import animate_characters
 from cinder.sim._tick._commands import apply_commands, apply_pending
 from cinder.sim._tick._context import Tick
 from cinder.sim._tick._event_sounds import cue_event_sounds
@@ -14,6 +14,7 @@ from cinder.sim._tick._grab import pull_grabbed_body
 from cinder.sim._tick._hits import land_hits
 from cinder.sim._tick._physics import move_kinematic_bodies, step_physics
 from cinder.sim._tick._publish import publish_poses
+from cinder.sim._tick._reactions import finish_poses, take_blows, update_limp
 from cinder.sim._tick._rules import apply_commands_of_rules, run_rules_after_physics, run_rules_before_move
 from cinder.sim._tick._sounds import make_sound_cues
 from cinder.sim._tick._steering import steer_characters
@@ -29,8 +30,10 @@ PHASES: tuple[Callable[[World, Tick], None], ...] = (
     steer_characters,
     step_physics,
     animate_characters,
+    finish_poses,
     update_limp,
     land_hits,
+    take_blows,
     report_triggers,
     make_sound_cues,
     cue_event_sounds,

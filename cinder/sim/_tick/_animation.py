@@ -1,4 +1,4 @@
-"""Advances the animators, and the ragdoll that may stand in for the player's."""
+"""Advances the animators."""
 
 import functools
 from time import perf_counter
@@ -18,7 +18,7 @@ def animate_characters(world: World, tick: Tick) -> None:
     locomotion, tick.fired = batch.native.animate(
         rows.locomotion,
         rows.actions,
-        world.limp.ragdolled() if world.limp.state else (),
+        world.limp.table.ragdolled if world.limp.falls else (),
         tick.move_step.holds if tick.move_step else b"",
         world.frames.are_kept,
         _ground_mask(world.physics.layers),
@@ -27,15 +27,6 @@ def animate_characters(world: World, tick: Tick) -> None:
     if tick.fired:
         tick.events = events_of(world.animation, batch.animators[0], tick.fired)
     world.seconds_spent["animation"] += perf_counter() - began
-
-
-def update_limp(world: World, tick: Tick) -> None:
-    """Has the player go limp, or get up, at a press of `limp`."""
-    held = "limp" in tick.actions.names
-    if not (held or world.limp.state):
-        return
-    tick.was_limp = world.limp.is_in_charge
-    world.limp.update(pressed=held and world.characters.rows.pressed(0, "limp"), held=held)
 
 
 @functools.lru_cache(4)

@@ -11,12 +11,15 @@ from cinder.sim._commands import (
     Grab,
     Impulse,
     Launch,
+    LookAt,
     Release,
     Reset,
+    Shove,
     Spawn,
     StartMove,
     Teleport,
 )
+from cinder.sim._secondary import ThePlayer
 from cinder.sim._tick._context import Tick
 from cinder.sim._tick._driving import drive
 from cinder.sim._world import SavedWorld, World
@@ -53,7 +56,7 @@ def apply_all(
 
     for index, command in enumerate(commands):
         if not isinstance(command, Grab | Release):  # those change only `world.grab`
-            if not isinstance(command, StartMove):
+            if not isinstance(command, StartMove | Shove | LookAt):
                 world.frames.cut()
             if index < len(commands) - 1:
                 checkpoint()
@@ -70,6 +73,7 @@ def apply_all(
 def settle(world: World) -> None:
     """Follows a change to the entities: lets go of a body that is gone, and puts movers on their paths."""
     _drop_lost_grab(world)
+    world.secondary.find_targets_again()
     world.entities.movers.put_at(world.clock.scene_time)
 
 
@@ -88,6 +92,7 @@ def _apply(world: World, command: Command, checkpoint: Callable[[], None]) -> No
             family = placed.family(command.id) if command.id in placed else [command.id]
             world.entities.remove(id for id in family if id in live or id == command.id)
             _drop_lost_grab(world)
+            world.secondary.find_targets_again()
         case Grab():
             world.entities.body(command.id, command.part)
             world.grab.value = command
@@ -97,6 +102,11 @@ def _apply(world: World, command: Command, checkpoint: Callable[[], None]) -> No
             drive(world, command)
         case StartMove():
             world.moves.request(command.id, command.move)
+        case Shove():
+            world.secondary.shove(command.id, command.velocity, command.point)
+        case LookAt():
+            target = ThePlayer() if command.at_player else command.point or command.entity
+            world.secondary.look_at(command.id, target)
         case Reset():
             checkpoint()
             world.reset()

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from cinder._maths import Vec3
 from cinder._native import sim as native
 from cinder.anim._internal import FiredColumns
@@ -35,8 +37,8 @@ class Tick:
     """Every character's animation events, if there were any."""
     events: tuple[str, ...] = ()
     """The events that the player's animator fired."""
-    was_limp = False
-    """Whether the ragdoll was in charge of the player as it moved."""
+    were_down = np.zeros(0, np.int32)
+    """The rows of the characters that a ragdoll or a get-up was in charge of as they moved."""
 
     def __init__(self, actions: Actions) -> None:
         self.actions = actions

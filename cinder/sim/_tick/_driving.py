@@ -27,7 +27,6 @@ def drive(world: World, command: Launch | Teleport | Impulse) -> None:
 
 
 def _upright(world: World, id: str | None) -> CharacterController:
-    """A limp player gets up at once, or its capsule would go straight back to the ragdoll."""
-    if id is None:
-        world.limp.release()
+    """A limp character gets up at once, or its capsule would go straight back to the ragdoll."""
+    world.limp.stand(id)
     return world.characters.controller_of(id)

@@ -15,10 +15,10 @@ def cue_event_sounds(world: World, tick: Tick) -> None:
     if not tick.fired or (table := batch.event_sounds) is None:
         return
     rows, events, is_footstep = table.among(tick.fired)
-    # A tree's phase runs on while its character stands, and so does the player's graph while it is limp.
+    # A tree's phase runs on while its character stands, and so does its graph while it is down.
     silent = is_footstep & (world.characters.rows.speeds()[rows] <= QUIETEST_STEP)
-    if tick.was_limp:
-        silent |= rows == 0
+    if len(tick.were_down):
+        silent |= np.isin(rows, tick.were_down)
     rows, events = rows[~silent], events[~silent]
     if not len(rows):
         return

@@ -17,6 +17,7 @@ from cinder.sim._actions import BUILT_IN_ACTIONS, Actions
 from cinder.sim._clock import TICK
 from cinder.sim._commands import Despawn, LoggedCommand, Reset, Spawn
 from cinder.sim._results import ActiveMove, MoveHit, Trigger
+from cinder.sim._secondary import ThePlayer
 from cinder.sim._tick._context import Tick
 from cinder.sim._world import World
 
@@ -65,6 +66,11 @@ class GameCharacter:
         return self._controller.grounded
 
     @property
+    def is_down(self) -> bool:
+        """Whether the character is limp, or is getting up."""
+        return self._world.limp.is_down(self._id)
+
+    @property
     def state(self) -> CharacterState:
         """All that the controller reports, such as its `heading`, `jumped` and `landing_speed`."""
         return self._controller.state
@@ -99,6 +105,22 @@ class GameCharacter:
         """Sets the character's velocity, as `CharacterController.launch` does."""
         self._upright().launch(velocity)
 
+    def shove(self, velocity: VectorLike, point: VectorLike | None = None) -> None:
+        """Makes the character stagger, or fall if the shove is hard, as the command `Shove` does."""
+        place = None if point is None else vec3(point, "point")
+        self._world.secondary.shove(self._id, vec3(velocity, "velocity", 500), place)
+
+    def look_at(self, target: "VectorLike | str | GameCharacter | None") -> None:
+        """Has the character look at a point, an entity by its ID or another character, until told otherwise.
+
+        With None it stops.
+        """
+        if isinstance(target, GameCharacter):
+            self._world.secondary.look_at(self._id, ThePlayer() if target._id is None else target._id)
+        else:
+            aim = target if target is None or isinstance(target, str) else vec3(target, "target")
+            self._world.secondary.look_at(self._id, aim)
+
     def teleport(self, position: VectorLike, heading: float | None = None) -> None:
         """Puts the character's feet at a place, at rest. `heading` is in radians about +Y."""
         self._upright().teleport(position, heading)
@@ -114,8 +136,7 @@ class GameCharacter:
         self._tick.steering.append((self._controller, vec3(velocity, "velocity"), more))
 
     def _upright(self) -> CharacterController:
-        if self._id is None:
-            self._world.limp.release()
+        self._world.limp.stand(self._id)
         return self._controller
 
 

@@ -1,6 +1,7 @@
 """Has the moves' hit volumes strike, and plays the moves' sounds."""
 
 from cinder.sim._tick._context import Tick
+from cinder.sim._tick._reactions import react_to_hit
 from cinder.sim._world import World
 
 _MOST_HIT_SOUNDS = 2  # a blow that scatters a whole pile is still one blow
@@ -11,8 +12,9 @@ def land_hits(world: World, tick: Tick) -> None:
     if not tick.move_step:
         return
     sounds, heard = list(world.moves.sounds(tick.move_step)), 0
-    for hit, sound in world.moves.strike(world.entities.owners.get):
+    for hit, sound, thing in world.moves.strike(world.entities.owners.get):
         tick.hits.append(hit)
+        react_to_hit(world, hit, thing)
         if sound and (heard := heard + 1) <= _MOST_HIT_SOUNDS:
             sounds.append((sound, hit.point))
     for material, position in sounds:

@@ -17,7 +17,7 @@ def make_sound_cues(world: World, tick: Tick) -> None:
         tick.cues += _impacts(world, tick)
     if tick.events or tick.landing_speed:
         player = world.characters.player.state
-        if strength := 0 if tick.was_limp else _footstep_strength(world, 0, player, tick.events):
+        if strength := _footstep_strength(world, tick, 0, player, tick.events):
             tick.cues += _footstep(world, None, player, strength)
         else:  # a tree's phase runs on while the character stands
             tick.events = tuple(name for name in tick.events if name != "footstep")
@@ -25,13 +25,15 @@ def make_sound_cues(world: World, tick: Tick) -> None:
         if (row := tick.batch.rows.get(id)) is not None:
             state = world.characters.controller_of(id).state
             events = events_of(world.animation, tick.batch.animators[row], tick.fired) if tick.fired else ()
-            if strength := _footstep_strength(world, row, state, events):
+            if strength := _footstep_strength(world, tick, row, state, events):
                 tick.cues += _footstep(world, id, state, strength)
 
 
 def _impacts(world: World, tick: Tick) -> Iterator[Cue]:
+    limbs = world.limp.table.owners if world.limp.falls else {}
+
     def is_player(id: int) -> bool:
-        return id == world.characters.player.id or world.limp.has_body(id)
+        return id == world.characters.player.id or limbs.get(id, "") is None
 
     material = world.document.player.material
     return world.sounds.impacts(world.physics.events, world.entities.entity_of, is_player, material)
@@ -44,8 +46,12 @@ def _footstep(world: World, id: str | None, state: CharacterState, strength: flo
         yield from world.sounds.footstep(foot, underfoot, state.position, strength, id)
 
 
-def _footstep_strength(world: World, row: int, state: CharacterState, events: tuple[str, ...]) -> float:
+def _footstep_strength(
+    world: World, tick: Tick, row: int, state: CharacterState, events: tuple[str, ...]
+) -> float:
     """How hard one of a character's feet came down in this tick, from 0 to 1."""
+    if len(tick.were_down) and row in tick.were_down:
+        return 0
     if state.landing_speed > 1:
         return min(1.0, state.landing_speed / _LOUDEST_STEP)
     if "footstep" not in events or state.ground is not Ground.WALKABLE:

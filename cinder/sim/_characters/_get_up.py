@@ -1,0 +1,132 @@
+"""Chooses the clip by which a character gets up: its own, the mannequin's, or one that is made for it."""
+
+import functools
+from typing import Literal
+
+import numpy as np
+from msgspec import Struct
+
+from cinder._errors import CinderError, quoted
+from cinder._files import ASSETS
+from cinder._maths import UP, Floats, rotations_of, square
+from cinder.anim import Clip
+from cinder.anim._internal import bake_clip, key_times, model_space, sample_clip, words
+from cinder.models._internal import ModelBuilder, read_clip_file
+from cinder.project import Reactions
+from cinder.sim._characters._get_up_legs import standing_up, supporting_legs
+from cinder.sim._characters._ragdoll_design import RagdollRig
+
+_MANNEQUIN = ASSETS / "models" / "mannequin_get_up.glb"
+_FROM_BACK, _FROM_FACE, _SUFFIX = "GetUpFaceUp", "GetUpFaceDown", " (lent)"
+_NAMES = (
+    "getup",
+    "gettingup",
+    "getsup",
+    "standup",
+    "standingup",
+    "wakeup",
+    "kipup",
+    "rise",
+    "rising",
+    "revive",
+)
+_LYING, _UPRIGHT, _ON_ITS_SIDE = 0.6, 0.7, 0.35  # cosines
+_MOST_POINTS, _SUNK = 3000, 0.02  # the latter as a share of its height
+
+
+class Way(Struct, frozen=True):
+    """How a character gets up from one side."""
+
+    source: Literal["own", "mannequin", "legs", "none"]
+    clip: str = ""
+    starts_lying: bool = False
+
+    def __str__(self) -> str:
+        return {
+            "own": f"by its own clip {quoted(self.clip)}",
+            "mannequin": "by the mannequin's clip",
+            "legs": "by rolling onto its legs and standing, as no clip of its own fits and it is no humanoid",
+            "none": "by turning upright, as no clip of its own fits and it has no legs that bend",
+        }[self.source]
+
+
+class GetUps:
+    """The ways in which one build gets up. Each clip is made when it is first played."""
+
+    def __init__(
+        self, builder: ModelBuilder, rig: RagdollRig, to_metres: Floats, may_be_humanoid: bool
+    ) -> None:
+        self._builder, self._rig, self._to_metres = builder, rig, to_metres
+        self._may_be_humanoid = may_be_humanoid
+        self._own = dict(builder.clips)
+        self._made: dict[Way, Clip | None] = {}
+
+    def way(self, settings: Reactions, *, face_up: bool) -> Way:
+        if (chosen := settings.face_up if face_up else settings.face_down) in self._own:
+            return Way("own", chosen, bool(self._hips(chosen)[0][1, 1] < _LYING))
+        for name, front in self._named.items():
+            if (front if face_up else -front) > -_ON_ITS_SIDE:
+                return Way("own", name, True)
+        if self._is_humanoid:
+            return Way("mannequin", _FROM_BACK if face_up else _FROM_FACE, True)
+        return Way("legs" if supporting_legs(self._builder.anatomy) else "none")
+
+    def clip_of(self, way: Way) -> Clip | None:
+        if way not in self._made:
+            try:
+                self._made[way] = self._make(way)
+            except (CinderError, np.linalg.LinAlgError):  # as for a rig whose bones have no length
+                self._made[way] = None
+        return self._made[way]
+
+    @functools.cached_property
+    def _named(self) -> dict[str, float]:
+        """Its clips that are named for getting up and do so, each with how far it faces up at first."""
+        found = {}
+        for name in self._own:
+            said = words(name)
+            if any("".join(said[start:]).startswith(_NAMES) for start in range(len(said))):
+                first, last = self._hips(name)
+                if first[1, 1] < _LYING and last[1, 1] > _UPRIGHT:
+                    found[name] = float(first[1, 2])
+        return dict(sorted(found.items(), key=lambda each: -abs(each[1])))
+
+    @functools.cached_property
+    def _is_humanoid(self) -> bool:
+        return self._may_be_humanoid and not self._builder.why_not_retargetable(read_clip_file(_MANNEQUIN))
+
+    def _hips(self, name: str) -> Floats:
+        """How the hips are turned from standing, at the clip's start and at its end."""
+        clip, rig, bone = self._own[name], self._builder.base.rig, self._rig.bones[0]
+        poses = (rig.sample(), rig.sample(name, clip.start), rig.sample(name, clip.end))
+        turns = rotations_of(self._to_metres @ square(np.array([pose.bones[bone] for pose in poses])))
+        return np.asarray(turns[1:] @ turns[0].T)
+
+    def _make(self, way: Way) -> Clip | None:
+        builder = self._builder
+        if way.source == "mannequin":
+            builder.borrow(read_clip_file(_MANNEQUIN), None, [way.clip], _SUFFIX)
+            return self._above_the_floor(next(reversed(builder.clips.values())))
+        if way.source == "legs":
+            return standing_up(builder.anatomy, self._to_metres[2, :3])
+        return self._own.get(way.clip)
+
+    def _above_the_floor(self, clip: Clip) -> Clip:
+        """Raises a clip wherever a stouter body than the mannequin's would lie in the floor."""
+        anatomy, skeleton = self._builder.anatomy, self._builder.base.rig.skeleton
+        if not anatomy.mesh:
+            return clip
+        times = key_times(clip, skeleton)
+        poses = sample_clip(skeleton, clip, times)[0].astype(float)
+        step = len(anatomy.mesh.bones) // _MOST_POINTS + 1
+        bones, points = anatomy.mesh.bones[::step], anatomy.mesh.points[::step]
+        rest = self._to_metres @ square(self._builder.base.rig.sample().bones)
+        is_body = self._rig.holds(np.einsum("pij,pj->pi", rest[bones, :3], points), bones)
+        if not is_body.any():
+            return clip
+        rows = model_space(skeleton.parents, poses)[:, bones[is_body], 1]
+        lowest = np.einsum("tpj,pj->tp", rows, points[is_body]).min(axis=1)
+        lifts = np.maximum(anatomy.floor - _SUNK * anatomy.height - lowest, 0)
+        lifts = np.convolve(np.pad(lifts, 2, "edge"), np.array([1, 2, 3, 2, 1]) / 9, "valid")
+        poses[:, np.array(skeleton.parents) < 0, :3] += lifts[:, None, None] * UP
+        return bake_clip(skeleton, clip.name, times, poses)
