@@ -4,11 +4,14 @@
 namespace cinder::anim::secondary {
 namespace {
 
-// Each bone turns about its parent, so no limb shortens on the way.
-Pose blended(const RagdollData& ragdoll, const Pose& from, const Pose& to, double share) {
+constexpr double kTuck = 1.7; // a creature draws its legs in this much sooner than it rolls over
+
+// Each bone turns about its parent, so no limb shortens on the way. The joints may run ahead of the hips.
+Pose blended(const RagdollData& ragdoll, const Pose& from, const Pose& to, double of_hips, double of_joints) {
     Pose out(from.size()), frames(from.size());
     for (const uint32_t bone : ragdoll.order) {
         const int32_t parent = ragdoll.parents[bone];
+        const double share = parent < 0 ? of_hips : of_joints;
         const auto local = [&](const Pose& pose) {
             return parent < 0 ? rigid(pose[bone]) : rigid(pose[parent]).inverse() * rigid(pose[bone]);
         };
@@ -25,12 +28,9 @@ Pose blended(const RagdollData& ragdoll, const Pose& from, const Pose& to, doubl
     return out;
 }
 
-double lowest(const RagdollData& ragdoll, const Pose& pose) {
-    double level = HUGE_VAL;
-    for (const Part& part : ragdoll.parts)
-        for (const Vec end : core_of(part, pose))
-            level = std::min(level, end.y - part.radius);
-    return level;
+double underside(const Part& part, const Pose& pose) {
+    const auto [from, to] = core_of(part, pose);
+    return std::min(from.y, to.y) - part.radius;
 }
 
 void move(Pose& pose, const Transform& by) {
@@ -38,11 +38,37 @@ void move(Pose& pose, const Transform& by) {
         bone = by * bone;
 }
 
-// As it rolls over, whichever part is lowest stays on the ground.
-Pose blended_on_ground(const RagdollData& ragdoll, const Pose& from, const Pose& to, double share) {
-    Pose pose = blended(ragdoll, from, to, share);
-    const double level = lowest(ragdoll, from) * (1 - share) + lowest(ragdoll, to) * share;
-    move(pose, shift_by(kUp * (level - lowest(ragdoll, pose))));
+// Swings a part up about its joint, with all that hangs from it, until its far end is no lower than `floor`.
+void lift(const RagdollData& ragdoll, size_t index, double floor, Pose& pose) {
+    const Part& part = ragdoll.parts[index];
+    const Vec pivot = pose[part.bone].origin;
+    const auto [a, b] = core_of(part, pose);
+    const Vec span = (length(a - pivot) > length(b - pivot) ? a : b) - pivot;
+    const double rise = std::min(floor + part.radius - pivot.y, 0.5 * length(span));
+    if (span.y >= rise)
+        return;
+    const Vec wanted =
+        kUp * rise + unit(flat(span)) * std::sqrt(std::max(dot(span, span) - rise * rise, 0.0));
+    const Transform turn = turn_between(span, wanted).taking(pivot, pivot);
+    std::vector<bool> hangs(ragdoll.parts.size());
+    for (size_t i = index; i < hangs.size(); ++i)
+        hangs[i] = i == index || hangs[ragdoll.parts[i].parent];
+    for (size_t bone = 0; bone < pose.size(); ++bone)
+        if (hangs[ragdoll.carriers[bone]])
+            pose[bone] = turn * pose[bone];
+}
+
+// As it rolls over, its hips stay on the ground, and the rest sweeps over that rather than through it.
+Pose blended_on_ground(const RagdollData& ragdoll, const Pose& from, const Pose& to, double time,
+                       double lead) {
+    const double share = eased(time);
+    Pose pose = blended(ragdoll, from, to, share, eased(time * lead));
+    const Part& hips = ragdoll.parts[0];
+    const double level = std::lerp(underside(hips, from), underside(hips, to), share);
+    move(pose, shift_by(kUp * (level - underside(hips, pose))));
+    for (size_t i = 1; i < ragdoll.parts.size(); ++i)
+        lift(ragdoll, i, std::min({underside(ragdoll.parts[i], from), underside(ragdoll.parts[i], to), 0.0}),
+             pose);
     return pose;
 }
 
@@ -66,9 +92,18 @@ Transform hips_of(const RagdollData& ragdoll, const Pose& pose, const RigData& r
     return rigid(pose[bone]) * standing.inverse();
 }
 
-// Toward its head if it lies on its face, and toward its feet if on its back, even when nearly on its side.
-Vec along_spine(const Transform& hips) {
-    return flat(hips.y * (hips.z.y > 0 ? -1 : 1) + hips.z * std::abs(hips.y.y));
+// The turn about +Y that best lays a clip's first pose on a ragdoll. Their spines count for most, so that it
+// only has to roll. A spine is a biped's Y, and the Z of a creature whose clip starts on its feet.
+double turn_onto(const Transform& first, const Transform& lying, bool starts_lying) {
+    constexpr double kOtherAxes = 0.25;
+    double sine = 0, cosine = 0;
+    const auto add = [&](Vec from, Vec to, double weight) {
+        sine += weight * cross(from, to).y, cosine += weight * dot(flat(from), flat(to));
+    };
+    add(first.x, lying.x, kOtherAxes);
+    add(first.y, lying.y, starts_lying ? 1 : kOtherAxes);
+    add(first.z, lying.z, starts_lying ? kOtherAxes : 1);
+    return std::atan2(sine, cosine);
 }
 
 double bearing(Vec way) { return std::atan2(way.x, way.z); }
@@ -104,10 +139,7 @@ Rise start_rise(const State& state, const GetUp& way, const Moment& moment, Vec 
     if (way.clip) {
         const ClipData& clip = *way.clip->data;
         const Pose first = sampled(ragdoll, clip, 0), last = sampled(ragdoll, clip, 1);
-        const Vec lies = way.starts_lying ? along_spine(state.hips) : flat(state.hips.z);
-        const Vec begins = way.starts_lying ? along_spine(hips_of(ragdoll, first, *clip.rig)) : Vec{0, 0, 1};
-        if (length(lies) > 0.2)
-            own.turn = bearing(lies) - bearing(begins);
+        own.turn = turn_onto(hips_of(ragdoll, first, *clip.rig), state.hips, way.starts_lying);
         const Vec off_centre = turn_by(kUp * -own.turn).turn(own.lying[hips].origin - moment.origin);
         // A capsule that a wall has kept from the ragdoll stays where it is, and the body comes to it.
         own.start = flat(first[hips].origin) - no_longer_than(flat(off_centre), 0.5 * ragdoll.height);
@@ -127,9 +159,10 @@ bool rise(Rise& own, const RagdollData& ragdoll, const Moment& moment, Pose& pos
     move(pose, to_world.inverse());
     Pose up = way.clip ? sampled(ragdoll, *way.clip->data, own.time / way.seconds) : pose;
     if (own.time < way.fade_in)
-        up = blended_on_ground(ragdoll, own.lying, up, eased(own.time / way.fade_in));
+        up = blended_on_ground(ragdoll, own.lying, up, own.time / way.fade_in,
+                               way.clip && !way.starts_lying ? kTuck : 1);
     const double left = way.seconds - own.time;
-    pose = left < way.fade_out ? blended_on_ground(ragdoll, pose, up, eased(left / way.fade_out)) : up;
+    pose = left < way.fade_out ? blended_on_ground(ragdoll, pose, up, left / way.fade_out, 1) : up;
     move(pose, to_world);
     return true;
 }

@@ -102,7 +102,7 @@ class Build:
 
     def _from_the_hips(self) -> BoneTree:
         """The skeleton, with each bone under the part that carries it, and each part under its parent."""
-        rig, parents = self.rig, list(self._builder.anatomy.tree.parents)
+        rig, parents = self.rig, list(self.rig.tree.parents)
         body = set(BoneTree(parents).subtree(rig.bones[0]))
         bone_of = {part.name: bone for part, bone in zip(rig.parts, rig.bones, strict=True)}
         above = {

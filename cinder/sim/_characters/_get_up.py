@@ -8,11 +8,12 @@ from msgspec import Struct
 
 from cinder._errors import CinderError, quoted
 from cinder._files import ASSETS
-from cinder._maths import UP, Floats, rotations_of, square
+from cinder._maths import Floats, rotations_of, square
 from cinder.anim import Clip
-from cinder.anim._internal import bake_clip, key_times, model_space, sample_clip, words
+from cinder.anim._internal import SIDES, words
 from cinder.models._internal import ModelBuilder, read_clip_file
 from cinder.project import Reactions
+from cinder.sim._characters._get_up_floor import above_the_floor
 from cinder.sim._characters._get_up_legs import standing_up, supporting_legs
 from cinder.sim._characters._ragdoll_design import RagdollRig
 
@@ -31,7 +32,6 @@ _NAMES = (
     "revive",
 )
 _LYING, _UPRIGHT, _ON_ITS_SIDE = 0.6, 0.7, 0.35  # cosines
-_MOST_POINTS, _SUNK = 3000, 0.02  # the latter as a share of its height
 
 
 class Way(Struct, frozen=True):
@@ -106,27 +106,10 @@ class GetUps:
         builder = self._builder
         if way.source == "mannequin":
             builder.borrow(read_clip_file(_MANNEQUIN), None, [way.clip], _SUFFIX)
-            return self._above_the_floor(next(reversed(builder.clips.values())))
+            arms = [builder.bones()[f"{side}.upper_arm"] for side in SIDES]
+            clip = next(reversed(builder.clips.values()))
+            return above_the_floor(builder.anatomy, self._rig, self._to_metres, clip, arms)
         if way.source == "legs":
-            return standing_up(builder.anatomy, self._to_metres[2, :3])
+            clip = standing_up(builder.anatomy, self._to_metres[2, :3])
+            return above_the_floor(builder.anatomy, self._rig, self._to_metres, clip, [], may_lift=False)
         return self._own.get(way.clip)
-
-    def _above_the_floor(self, clip: Clip) -> Clip:
-        """Raises a clip wherever a stouter body than the mannequin's would lie in the floor."""
-        anatomy, skeleton = self._builder.anatomy, self._builder.base.rig.skeleton
-        if not anatomy.mesh:
-            return clip
-        times = key_times(clip, skeleton)
-        poses = sample_clip(skeleton, clip, times)[0].astype(float)
-        step = len(anatomy.mesh.bones) // _MOST_POINTS + 1
-        bones, points = anatomy.mesh.bones[::step], anatomy.mesh.points[::step]
-        rest = self._to_metres @ square(self._builder.base.rig.sample().bones)
-        is_body = self._rig.holds(np.einsum("pij,pj->pi", rest[bones, :3], points), bones)
-        if not is_body.any():
-            return clip
-        rows = model_space(skeleton.parents, poses)[:, bones[is_body], 1]
-        lowest = np.einsum("tpj,pj->tp", rows, points[is_body]).min(axis=1)
-        lifts = np.maximum(anatomy.floor - _SUNK * anatomy.height - lowest, 0)
-        lifts = np.convolve(np.pad(lifts, 2, "edge"), np.array([1, 2, 3, 2, 1]) / 9, "valid")
-        poses[:, np.array(skeleton.parents) < 0, :3] += lifts[:, None, None] * UP
-        return bake_clip(skeleton, clip.name, times, poses)

@@ -9,15 +9,17 @@ from numpy.typing import NDArray
 from cinder._errors import BadValueError
 from cinder._maths import Floats, compose, quat, quat_from_matrix, square, vec3
 from cinder.anim import Leg
-from cinder.anim._internal import BoneTree
+from cinder.anim._internal import BoneTree, read_names
 from cinder.models import Model
 from cinder.models._internal import vertices_with_bones
 from cinder.physics import Capsule, Hinge, RagdollPart
 
 # As shares of the character's height.
 _LONG_BONE, _LONG_RUN, _MIDLINE, _THINNEST = 0.085, 0.14, 0.03, 0.015
-_MOST_PARTS, _DEEPEST = 24, 4
+_LONG_END = 0.13  # what a part must carry to be worth a joint more than `_DEEP` from the hips
+_MOST_PARTS, _DEEP, _DEEPEST = 28, 4, 9
 _SWINGS = {"thigh": 70.0, "knee": 180.0, "ankle": 25.0, "trunk": 28.0, "limb": 85.0}
+_TWISTS = dict.fromkeys(_SWINGS, 25.0) | {"knee": 180.0}
 _FULL_BEND = 140.0
 _NEAR = 1.4  # of a capsule's radius
 
@@ -41,6 +43,8 @@ class RagdollRig(Struct, frozen=True, eq=False):
     sizes: Floats
     """(parts, 2): each capsule's radius, and half the length of its core."""
     height: float
+    tree: BoneTree
+    """The skeleton as the body hangs together."""
 
     def holds(self, points: Floats, bones: NDArray[np.int64]) -> NDArray[np.bool_]:
         """Whether each point at rest is in or near the part that carries its bone, unlike a sword's tip."""
@@ -67,10 +71,21 @@ def design_ragdoll(
         raise BadValueError(f"{model.rig.name} has no bones to make a ragdoll of")
     frames = to_metres @ square(model.rig.sample().bones)
     points, owners = vertices_with_bones(model)
-    body = _Body(tree, frames[:, :3, 3], points @ to_metres[:3, :3].T + to_metres[:3, 3], owners)
+    joints, points = frames[:, :3, 3], points @ to_metres[:3, :3].T + to_metres[:3, 3]
+    jaws = {bone for bone, name in enumerate(read_names(skeleton.names)[0]) if name.part == "mouth"}
+    body = _Body(tree, joints, points, owners, jaws)
     chains = [[skeleton.find(bone) or 0 for bone in (leg.thigh, leg.knee, leg.ankle)] for leg in legs]
-    root = None if hips is None else skeleton.find(hips)
-    kinds, above = body.choose(body.fork([chain[0] for chain in chains]) if root is None else root, chains)
+    if (root := None if hips is None else skeleton.find(hips)) is None:
+        root = body.fork([chain[0] for chain in chains])
+    if not chains:
+        root = body.first_with_skin(root)
+    if (whole := _hung_from(root, tree, joints, points, owners)) is not tree:
+        tree, body = whole, _Body(whole, joints, points, owners, jaws)
+    # A body of many bones gets fewer and longer parts, rather than none for its last limbs.
+    for coarseness in (1, 1.3, 1.7, 2.2, 3):
+        kinds, above = body.choose(root, chains, coarseness)
+        if len(kinds) < _MOST_PARTS:
+            break
 
     bones = list(kinds)
     carriers = np.zeros(len(frames), int)
@@ -81,6 +96,11 @@ def design_ragdoll(
     volumes = np.array([capsule.radius**2 * capsule.height for capsule, _ in capsules])
     # The solver cannot hold a very light part on a very heavy one.
     shares = np.maximum(volumes / volumes.sum(), volumes.max() / volumes.sum() / 10)
+    # A spine of many joints bends and twists no further in all than one of a few.
+    depths = {root: 0}
+    for bone in (bone for bone in bones[1:] if kinds[bone] == "trunk"):
+        depths[bone] = depths[above[bone]] + 1
+    spine = max(*depths.values(), 1)
     parts = tuple(
         RagdollPart(
             name=f"bone {bone}",
@@ -90,8 +110,8 @@ def design_ragdoll(
             mass=float(share / shares.sum() * mass),
             parent=f"bone {above[bone]}" if bone in above else None,
             pivot=vec3(body.joints[bone], "a ragdoll's joint"),
-            swing_degrees=_SWINGS[kinds[bone]],
-            twist_degrees=180.0 if kinds[bone] == "knee" else 25.0,
+            swing_degrees=_SWINGS[kinds[bone]] * (min(1, 4 / spine) if kinds[bone] == "trunk" else 1),
+            twist_degrees=_TWISTS[kinds[bone]] * (min(1, 2 / spine) if kinds[bone] == "trunk" else 1),
         )
         for bone, (capsule, frame), share in zip(bones, capsules, shares, strict=True)
     )
@@ -101,8 +121,23 @@ def design_ragdoll(
     planted = [[bones.index(bone) for bone in chain] for chain in chains]
     sizes = np.array([(capsule.radius, capsule.height / 2 - capsule.radius) for capsule, _ in capsules])
     return RagdollRig(
-        parts, knees, bones, on_bones, carriers, list(kinds.values()), planted, sizes, body.height
+        parts, knees, bones, on_bones, carriers, list(kinds.values()), planted, sizes, body.height, tree
     )
+
+
+def _hung_from(
+    root: int, tree: BoneTree, joints: Floats, points: Floats, owners: NDArray[np.int64]
+) -> BoneTree:
+    """The hierarchy with each skinned branch that is not under the root hung from the nearest skin that is."""
+    is_skinned, parents = np.bincount(owners, minlength=len(joints)) > 0, list(tree.parents)
+    is_held = np.isin(np.arange(len(joints)), tree.subtree(root))
+    for bone in tree.order:
+        if is_skinned[bone] and not is_held[bone] and not tree.holds(bone, root):
+            held = np.flatnonzero(is_held[owners])
+            gaps = np.linalg.norm(points[held] - joints[bone], axis=1)
+            parents[bone] = int(owners[held[gaps.argmin()]]) if len(held) else root
+            is_held[tree.subtree(bone)] = True
+    return tree if parents == tree.parents else BoneTree(parents)
 
 
 def _knee(hip: Floats, knee: Floats, ankle: Floats) -> Hinge:
@@ -116,7 +151,11 @@ def _knee(hip: Floats, knee: Floats, ankle: Floats) -> Hinge:
 
 
 class _Body:
-    def __init__(self, tree: BoneTree, joints: Floats, points: Floats, owners: NDArray[np.int64]):
+    def __init__(
+        self, tree: BoneTree, joints: Floats, points: Floats, owners: NDArray[np.int64], fixed: set[int]
+    ):
+        self._fixed = fixed
+        """The bones that get no part, since a jaw that hung loose would tear the face."""
         self._tree, self.joints, self._points, parents = tree, joints, points, tree.parents
         is_sorted = all(parent < bone for bone, parent in enumerate(parents))
         self.order = list(range(len(parents))) if is_sorted else tree.order
@@ -124,6 +163,7 @@ class _Body:
         self.height = max(float(np.ptp(points[:, 1])), 0.1)
         self._vertex_counts = np.bincount(owners, minlength=len(parents))
         """How many vertices each bone and those under it carry."""
+        self._is_skinned = self._vertex_counts > 0
         self._reach = np.zeros(len(parents))
         np.maximum.at(self._reach, owners, np.linalg.norm(points - joints[owners], axis=1))
         self._spans, heaviest = self._reach.copy(), np.zeros(len(parents))
@@ -142,7 +182,17 @@ class _Body:
             return next(bone for bone in reversed(self.order) if self._vertex_counts[bone] >= least)
         return self._tree.common_ancestor(thighs) or 0
 
-    def choose(self, root: int, chains: list[list[int]]) -> tuple[dict[int, str], dict[int, int]]:
+    def first_with_skin(self, bone: int) -> int:
+        """A bone that only holds others together has nothing to make a body of."""
+        while not self._is_skinned[bone] and self._tree.children[bone]:
+            bone = max(
+                self._tree.children[bone], key=lambda b: (b not in self._fixed, self._vertex_counts[b])
+            )
+        return bone
+
+    def choose(
+        self, root: int, chains: list[list[int]], coarseness: float
+    ) -> tuple[dict[int, str], dict[int, int]]:
         """The kind of each bone that gets a body, parents first, and the one that each hangs from."""
         kinds, depths = {root: "trunk"}, {root: 0}
         above: dict[int, int] = {}
@@ -166,10 +216,19 @@ class _Body:
                 continue
             over = carrier[bone] = carrier[parent]
             run = min(float(np.linalg.norm(self.joints[bone] - self.joints[over])), self._reach[bone])
-            is_long = self._spans[bone] > _LONG_BONE * self.height or run > _LONG_RUN * self.height
-            if is_long and self._vertex_counts[bone] and depths[over] < _DEEPEST and len(kinds) < _MOST_PARTS:
+            size = self.height * coarseness
+            is_long = self._spans[bone] > _LONG_BONE * size or run > _LONG_RUN * size
+            is_near = depths[over] < (_DEEPEST if self._reach[bone] > _LONG_END * size else _DEEP)
+            if (
+                is_long
+                and is_near
+                and bone not in self._fixed
+                and self._vertex_counts[bone]
+                and len(kinds) < _MOST_PARTS
+            ):
                 aside = abs(self.joints[bone, 0] - self.joints[root, 0])
-                kinds[bone] = "trunk" if aside < _MIDLINE * self.height else "limb"
+                is_trunk = aside < _MIDLINE * self.height and kinds[over] == "trunk"
+                kinds[bone] = "trunk" if is_trunk else "limb"
                 carrier[bone], above[bone], depths[bone] = bone, over, depths[over] + 1
         for chain in (chain for chain in chains if not kinds.keys() >= {*chain}):
             kinds |= {bone: "limb" for bone in chain if bone not in kinds}
