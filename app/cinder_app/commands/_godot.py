@@ -72,8 +72,8 @@ def _print_take(result: GodotComparison) -> None:
         print(f"  DIFFERS  the animators are in other states at tick {result.states_part_at}")
     if result.judged_ticks < result.ticks:
         print(
-            f'  later    it meets "{printable(result.loose_body)}" at tick {result.judged_ticks + 1}. Contacts '
-            "with loose bodies may differ, so what follows is not judged"
+            f'  later    it meets "{printable(result.loose_body)}" at tick {result.judged_ticks + 1}. '
+            "Contacts with loose bodies may differ, so what follows is not judged"
         )
 
 

@@ -23,6 +23,7 @@ nodes/use_node_type_suffixes=false
 meshes/ensure_tangents=false
 animation/fps=60
 animation/remove_immutable_tracks=false
+_subresources={"nodes": {"PATH:AnimationPlayer": {"optimizer/enabled": false}}}
 gltf/embedded_image_handling=3
 """
 

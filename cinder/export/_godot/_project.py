@@ -90,9 +90,9 @@ def _main(document: Document, player: External, collision: dict[str, int], level
         "sky": Resource("Sky", {"sky_material": sky}),
         "ambient_light_source": 2,
         "ambient_light_color": color("#c4d2e0"),
-        "ambient_light_energy": 0.55,
+        "ambient_light_energy": 0.45,
     }
-    sun = {"transform": transform(compose((0, 10, 0), quat_from_degrees((-52, 35, 0)))), "light_energy": 0.6}
+    sun = {"transform": transform(compose((0, 10, 0), quat_from_degrees((-52, 35, 0)))), "light_energy": 0.45}
     start = compose(document.player.position, quat_from_degrees((0, document.player.heading_degrees, 0)))
     children = [
         Node("WorldEnvironment", "WorldEnvironment", {"environment": Resource("Environment", environment)}),

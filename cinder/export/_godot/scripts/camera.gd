@@ -24,6 +24,7 @@ var zoom := 1.0
 var _focus := Vector3.INF
 var _distance := INF
 var _first_pitch := NAN
+var _duck := 0.0
 # How far it may be from the middle of the character toward its focus, and from there backward.
 var _room := Vector2.INF
 var _query := PhysicsShapeQueryParameters3D.new()
@@ -43,10 +44,12 @@ func _process(delta: float) -> void:
 	_follow(target.get_global_transform_interpolated().origin, delta)
 
 
-func _physics_process(_delta: float) -> void:
+func _physics_process(delta: float) -> void:
 	var middle := _middle(target.global_position)
-	_room.x = _clear(middle, _focus - middle)
-	_room.y = _clear(middle.move_toward(_focus, _room.x), basis.z * _reach())
+	_room.x = minf(_clear(middle, _focus - middle), middle.distance_to(_focus) + 1.0)
+	if target.motor.is_crouched or _duck > 0.0:
+		_update_duck(middle, delta)
+	_room.y = _room_behind(middle, _duck)
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -87,9 +90,30 @@ func _follow(feet: Vector3, delta: float) -> void:
 	# In at once, or a wall would show its inside. Out gently, or each pillar would jolt the view.
 	var free := minf(_room.y, _reach())
 	_distance = lerpf(minf(_distance, free), free, _approach(delta, RETURN_TIME))
-	basis = Basis.from_euler(Vector3(-pitch, heading, 0))
-	position = _middle(feet).move_toward(_focus, _room.x) + basis.z * _distance
+	transform = _view(_middle(feet), _duck).translated_local(Vector3(0, 0, _distance))
 	fov = values.camera_field_of_view_degrees
+
+
+# The point that it looks at, and the way that it looks, when it has ducked by that share.
+func _view(middle: Vector3, duck: float) -> Transform3D:
+	var turn := Basis.from_euler(Vector3(maxf(pitch, 0.0) * duck - pitch, heading, 0))
+	return Transform3D(turn, middle.move_toward(_focus, _room.x).lerp(middle, duck))
+
+
+func _room_behind(middle: Vector3, duck: float) -> float:
+	var view := _view(middle, duck)
+	return minf(_clear(view.origin, view.basis.z * _reach()), _reach())
+
+
+# It comes down to follow a crouch under something low, and stays down until it is past.
+func _update_duck(middle: Vector3, delta: float) -> void:
+	var low := _room_behind(middle, 1.0)
+	var is_wanted := low > 0.35 * _reach() and _room_behind(middle, 0.0) < 0.85 * low
+	_duck = lerpf(_duck, float(is_wanted), _approach(delta, 0.08 if is_wanted else RETURN_TIME))
+	if is_wanted and _room_behind(middle, _duck) < low / 2.0:
+		_duck = 1.0
+	elif not is_wanted and _duck < 0.01:
+		_duck = 0.0
 
 
 func _reach() -> float:

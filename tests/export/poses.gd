@@ -1,0 +1,13 @@
+extends "res://replay.gd"
+## Plays takes as the check does, and also notes where the bones and the level's bodies are.
+
+
+func _note() -> Dictionary:
+	var places := {}
+	for bone in _player.animator.joints:
+		places[bone] = _numbers(_player.bone_position(bone))
+	var bodies := {}
+	for node in _player.get_parent().get_node("Level").get_children():
+		if node is PhysicsBody3D:
+			bodies[node.name] = _numbers(node.global_position)
+	return super().merged({"bones": places, "bodies": bodies})
