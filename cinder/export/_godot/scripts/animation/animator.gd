@@ -24,7 +24,8 @@ var _trigger_ages: Dictionary[StringName, float] = {}
 var _shown: Dictionary[CinderLayerPlayer, CinderLayerPlayer.Playing] = {}
 var _softening: Array[CinderJoint] = []
 # What the moves have asked for. It waits for this tick's parameters.
-var _requests: Array[Callable] = []
+var _holds: Array[Callable] = []
+var _releases: Array[Callable] = []
 
 
 func _ready() -> void:
@@ -71,21 +72,23 @@ func play_state(id: StringName, fade := 0.1) -> void:
 func hold(id: StringName, fade: float, phases: Vector2, restarts: bool) -> void:
 	var player := _player_of(id)
 	if player:
-		_requests.append(player.hold.bind(player.layer.find(id), fade, phases, restarts))
+		_holds.append(player.hold.bind(player.layer.find(id), fade, phases, restarts))
 
 
 ## Hands a state that was held back to the graph.
 func let_go(id: StringName, fade: float) -> void:
 	var player := _player_of(id)
 	if player:
-		_requests.append(player.let_go.bind(player.layer.find(id), fade))
+		_releases.append(player.let_go.bind(player.layer.find(id), fade))
 
 
 ## Advances the graph by one tick, and poses the model.
 func step(delta: float) -> void:
-	for request in _requests:
+	# Those that let go come last, so that one move fades straight into the next.
+	for request: Callable in _holds + _releases:
 		request.call()
-	_requests.clear()
+	_holds.clear()
+	_releases.clear()
 	for player in layers:
 		player.advance(delta)
 	_age_triggers(delta)
