@@ -224,6 +224,8 @@ def lint() -> int:
         ["python", "scripts/check_imports.py"],
         ["clang-format", "--dry-run", "--Werror", *native],
         ["python", "native/write_stubs.py", "--check"],
+        ["gdlint", "cinder/export", "tests/export"],
+        ["gdformat", "--check", "cinder/export", "tests/export"],
     ]
     codes = [subprocess.run([PYTHON.parent / tool, *rest], cwd=ROOT).returncode for tool, *rest in checks]
     return 1 if any(codes) else 0
