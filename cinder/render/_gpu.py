@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from cinder._errors import PlatformError, printable
 from cinder._ledger import Leak, ResourceCount, label
 
-_SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader")
+_SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software renderer")
 
 
 class _GlObject(Protocol):

@@ -18,6 +18,7 @@ from cinder_app import cli
 from cinder_app.window import demo
 from cinder_panels import widgets
 from tests.support.commands import COMMAND, SMALL, cinder_command, environment
+from tests.support.displays import x_server
 
 KINDS = [
     "shapes",
@@ -92,16 +93,10 @@ def test_bad_input_exits_with_2(tmp_path, words, message):
 
 @pytest.fixture(scope="module")
 def display():
-    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-        pytest.skip("Xvfb and xdotool are not installed")
-    server = subprocess.Popen(
-        ["Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "1280x720x24"],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-    )
-    with server:
-        yield f":{int(server.stdout.readline())}"
-        server.terminate()
+    if not shutil.which("xdotool"):
+        pytest.skip("xdotool is not installed")
+    with x_server("1280x720") as name:
+        yield name
 
 
 @contextlib.contextmanager

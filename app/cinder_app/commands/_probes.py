@@ -102,7 +102,7 @@ def _window() -> Iterator[Finding]:
         window.wait(0.3)  # some systems announce their pads a moment late
         window.poll()
         for pad in window.pads.values():
-            yield Finding("Gamepad", f"{pad.name}, with {pad.family.name.capitalize()} labels")
+            yield Finding("Gamepad", f"{pad.name} (labels: {pad.family})")
         if not window.pads:
             yield Finding("Gamepad", "None was found, and none is needed.", _NO_PAD.get(sys.platform, ""))
 

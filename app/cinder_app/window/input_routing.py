@@ -88,9 +88,9 @@ class InputRouter:
             return
         gui.feed(press)
         key = gui.letter_of(press.code) or press.code
-        if key == "Backspace" and is_mac():  # where it is labelled "delete", and most have no other
-            key = "Delete"
         keys = "Ctrl+" * bool(gui.control_keys) + "Shift+" * gui.shift_held + key
+        if keys == "Ctrl+Backspace" and is_mac():  # as in the Finder, since most Macs have no Delete key
+            keys = "Delete"
         # Behind a dialog or an open list, the selection must not be deleted unseen.
         is_covered = imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
         panel, offered = None if is_covered else self._window.focused_panel, self._menus.offered()
