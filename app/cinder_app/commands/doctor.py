@@ -4,6 +4,7 @@ import argparse
 import json
 import subprocess
 import sys
+import tempfile
 import textwrap
 
 from cinder import printable
@@ -35,18 +36,23 @@ def run(options: argparse.Namespace) -> Exit:
 def _probe(name: str) -> list[Finding]:
     """Runs a probe in a process of its own, since a faulty driver may crash or hang whatever loads it."""
     command = [sys.executable, "-P", "-m", _probes.__name__, name]
-    try:
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_LONGEST_WAIT)
-    except subprocess.TimeoutExpired as late:
-        output, failure = late.stdout or b"", f"did not answer in {_LONGEST_WAIT} s."
-    else:
-        last_words = "".join(done.stderr.decode(errors="replace").strip().splitlines()[-1:])
-        output = done.stdout
-        failure = f"ended with the code {done.returncode}. {last_words}" if done.returncode else ""
-    lines = (line for line in output.decode(errors="replace").splitlines() if line.startswith(_probes.MARK))
-    findings = [Finding(*json.loads(line.removeprefix(_probes.MARK))) for line in lines]
+    # Not a pipe, which a server that the probe starts would inherit and keep open.
+    with tempfile.TemporaryFile() as log:
+        try:
+            code = subprocess.call(
+                command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, timeout=_LONGEST_WAIT
+            )
+            failure = f"ended with the code {code}." if code else ""
+        except subprocess.TimeoutExpired:
+            failure = f"did not answer in {_LONGEST_WAIT} s."
+        log.seek(0)
+        lines = [line.partition(_probes.MARK) for line in log.read().decode(errors="replace").splitlines()]
+    findings = [Finding(*json.loads(found)) for _, _, found in lines if found]
+    last_words = "".join([line for line, mark, _ in lines if not mark][-1:])
     if failure:
-        findings.append(Finding(name, f"The check {failure}", _probes.PROBES[name][1], is_fatal=True))
+        findings.append(
+            Finding(name, f"The check {failure} {last_words}", _probes.PROBES[name][1], is_fatal=True)
+        )
     return findings
 
 
