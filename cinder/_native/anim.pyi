@@ -334,6 +334,7 @@ class System:
         point: Sequence[float] | None,
         strength: float,
         reeling: float,
+        control: float,
     ) -> float: ...
     def go_limp(
         self,

@@ -17,7 +17,7 @@ from cinder.fit._examine import examine
 from cinder.fit._folders import usable_files
 from cinder.fit._move_refit import edits_to_fit_with, with_moves_refitted
 from cinder.fit._names import UPRIGHT, candidates
-from cinder.fit._sources import borrowed_clips, lender_files
+from cinder.fit._sources import MANNEQUIN, borrowed_clips, lender_files
 from cinder.fit._spares import spare_meshes
 from cinder.models import Model, load_model
 from cinder.models._internal import (
@@ -31,6 +31,7 @@ from cinder.models._internal import (
 )
 from cinder.project import Document, Fit, Player, Project, Springs
 from cinder.project._internal import BORROWED, merge, validated
+from cinder.sim._internal import Basis, get_ups_of
 
 _GLANCE = 4.0  # metres
 
@@ -129,7 +130,7 @@ def fit_character(
     graph = document.player.animator
     problems = [each for each in check_graph(graph, builder.model().rig) if each.is_error] if last else []
     misfits = (f"A change of yours no longer fits the model: {problem}" for problem in problems[:3])
-    fit = replace(fit, notes=(*misfits, *fit.notes, *move_notes))
+    fit = replace(fit, notes=(*misfits, *fit.notes, *move_notes, *_get_up_notes(builder, document.player)))
     used = {
         *_clips_in(graph),
         *(edit.source for edit in (*document.player.clip_edits, *fit.clip_edits)),
@@ -137,6 +138,12 @@ def fit_character(
     }
     player = replace(document.player, borrowed=borrowed_clips(project, used, builder), fit=fit)
     return replace(project, document=validated(replace(document, player=player)))
+
+
+def _get_up_notes(builder: ModelBuilder, player: Player) -> list[str]:
+    if PurePosixPath(player.model).name == MANNEQUIN.name:
+        return []
+    return [get_ups_of(builder, Basis.of(player)).describe(player.reactions)]
 
 
 def _lively(player: Player, *, is_same: bool) -> Player:

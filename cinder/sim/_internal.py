@@ -14,7 +14,7 @@ from cinder.physics import Capsule, Shape
 from cinder.project import Document, Player
 from cinder.project._internal import validated
 from cinder.sim._actions import BUILT_IN_ACTIONS, Actions, ActionValues, in_order
-from cinder.sim._characters._build import Basis, Build
+from cinder.sim._characters._build import Basis, Build, get_ups_of
 from cinder.sim._characters._placement import model_transform
 from cinder.sim._commands import Command, LoggedCommand
 from cinder.sim._entities._instance import bare_instance
@@ -51,6 +51,7 @@ __all__ = [
     "drawn_model",
     "edit_quietly",
     "geometry_of",
+    "get_ups_of",
     "in_order",
     "is_between_ticks",
     "latest_frame",

@@ -25,6 +25,7 @@ from cinder.sim._models import ModelStore
 from cinder.sim._state import StatePart
 
 _REELING, _REELING_FOR_EACH_METRE_A_SECOND, _LONGEST_REELING = 0.2, 0.16, 1.2  # seconds
+_BRAKING_SHARE = 0.9
 _NO_FLOATS, _NO_ROWS = np.zeros(0, np.float32), np.zeros(0, np.int32)
 
 
@@ -111,9 +112,17 @@ class Secondary(StatePart[_Saved]):
             ragdoll = limp.build_of(id).ragdoll
         except (CinderError, np.linalg.LinAlgError):  # it has no bones, or is beyond what a body can be
             return
-        reeling = min(_REELING + _REELING_FOR_EACH_METRE_A_SECOND * speed, _LONGEST_REELING) if pushes else 0
+        reeling = (
+            min(_REELING + _REELING_FOR_EACH_METRE_A_SECOND * speed, _LONGEST_REELING)
+            if pushes and speed
+            else 0
+        )
+        # It slows over most of that time, however hard it could brake.
+        control = min(
+            speed / max(_BRAKING_SHARE * reeling * characters.settings_of(id).character.braking, 1e-9), 1
+        )
         imbalance = native_system(self._animation).shove(
-            characters.animator_id(id), ragdoll, velocity, point, settings.strength, reeling
+            characters.animator_id(id), ragdoll, velocity, point, settings.strength, reeling, control
         )
         self.is_moving = True
         if imbalance >= settings.fall_speed and speed:

@@ -12,13 +12,14 @@ from cinder._maths import Floats, Vec3
 from cinder._owner import Closing
 from cinder._schema import checked
 from cinder.anim import Animator, RigPose
-from cinder.anim._internal import native_system
+from cinder.anim._internal import native_system, reference_to
 from cinder.models import Model
 from cinder.physics import Body, CharacterController
 from cinder.project import Document, Project, load_project
 from cinder.project._internal import validated
 from cinder.sim._actions import Actions, ActionValues, read_all_actions
 from cinder.sim._characters._attachments import outfit_problems
+from cinder.sim._characters._physique import neck_and_head
 from cinder.sim._commands import Command, Edit, Spawn
 from cinder.sim._models import ModelStore
 from cinder.sim._results import ActiveMove, TickResult
@@ -189,6 +190,22 @@ class Simulation(Closing):
         """Returns whether the player, or a placed character, is limp or is getting up."""
         self._world.characters.settings_of(character)
         return self._world.limp.is_down(character)
+
+    def describe_get_up(self, character: str | None = None) -> str:
+        """Returns a sentence that says by which clips the player, or a placed character, gets up."""
+        settings, build = self._world.characters.settings_of(character), self._world.limp.build_of(character)
+        if not build.model.rig.skeleton.parents:
+            return "It has no bones, so it cannot fall."
+        return build.get_ups.describe(settings.reactions)
+
+    def head_bone(self, character: str | None = None) -> str | int | None:
+        """Returns the name or node of the bone by which a character looks, or None if it has no head."""
+        settings, skeleton = (
+            self._world.characters.settings_of(character),
+            self._world.limp.build_of(character).model.rig.skeleton,
+        )
+        bones = neck_and_head(skeleton, settings)
+        return reference_to(skeleton, bones[-1]) if bones else None
 
     def hit_volumes(self) -> list[tuple[Vec3, float]]:
         """Returns the centre and the radius of each hit volume that struck out in the latest tick."""

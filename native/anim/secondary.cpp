@@ -10,7 +10,6 @@ namespace {
 constexpr double kLargest = 1e12;
 // In metres a tick, beyond what its velocity explains. Springs do not trail after a teleport.
 constexpr double kJumpAcross = 0.3, kJumpUp = 1.5;
-constexpr double kLeastControl = 0.15;
 
 State state_of(const Animator& animator) { return animator.secondary ? *animator.secondary : State(); }
 
@@ -203,7 +202,7 @@ bool finish_poses(System& system, const Cast& cast, const Records<Stance>& stanc
 }
 
 double shove(System& system, Handle handle, const Ragdoll& ragdoll, Double3 velocity,
-             std::optional<Double3> point, double strength, double reeling) {
+             std::optional<Double3> point, double strength, double reeling, double control) {
     Animator& animator = animator_to_change(system, handle);
     State state = state_of(animator);
     require(!state.on_bodies, "a limp character has no powered ragdoll");
@@ -215,7 +214,7 @@ double shove(System& system, Handle handle, const Ragdoll& ragdoll, Double3 velo
         {vec_of(velocity) * strength, vec_of(point.value_or(Double3{})), double(bool(point))});
     own.imbalance = own.imbalance + vec_of(velocity);
     if (reeling > own.reeling)
-        own.reeling = own.reeling_for = reeling;
+        own.reeling = own.reeling_for = reeling, own.control = control;
     const double speed = std::max(length(own.imbalance), length(vec_of(velocity)));
     keep(animator, std::move(state));
     return speed;
@@ -274,7 +273,7 @@ Column<float, 4> demands(System& system, Handles handles) {
         if (const auto& state = animator_of(system, handle).secondary) {
             if (const Sway& own = state->sway; own.reeling > 0)
                 row[0] =
-                    float(kLeastControl + (1 - kLeastControl) * eased(1 - 2 * own.reeling / own.reeling_for));
+                    float(own.control + (1 - own.control) * eased(1 - 2 * own.reeling / own.reeling_for));
             if (state->rise) {
                 const Vec velocity = velocity_of(*state->rise);
                 const double heading = state->rise->turn - std::numbers::pi;
@@ -296,7 +295,7 @@ void append_bytes(const State& state, std::string& bytes) {
         write(own.offsets.data(), own.offsets.size());
         write(own.rates.data(), own.rates.size());
         write(own.blows.data(), own.blows.size());
-        write(&own.imbalance), write(&own.reeling), write(&own.reeling_for);
+        write(&own.imbalance), write(&own.reeling), write(&own.reeling_for), write(&own.control);
     }
     if (const auto& own = state.rise) {
         write(own->lying.data(), own->lying.size());

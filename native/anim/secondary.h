@@ -31,7 +31,7 @@ struct Sway {
     std::vector<Vec> offsets, rates; // the hips' shift, and then a turn for each part; none: at rest
     std::vector<Blow> blows;
     Vec imbalance;
-    double reeling = 0, reeling_for = 0;
+    double reeling = 0, reeling_for = 0, control = 1;
 };
 
 struct Rise {

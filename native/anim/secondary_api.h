@@ -91,9 +91,10 @@ bool finish_poses(System&, const Cast&, const Records<Stance>&, Ints targets, Fl
                   Floats body_positions, Floats body_rotations);
 
 // Strikes the powered ragdoll in the next `finish_poses`: at `point`, or in the chest. For `reeling` seconds
-// the character has less control. Returns the speed of this shove and what is left of recent ones.
+// the character has less control, from that share up. Returns the speed of this shove and what is left of
+// recent ones.
 double shove(System&, Handle, const Ragdoll&, Double3 velocity, std::optional<Double3> point, double strength,
-             double reeling);
+             double reeling, double control);
 // From now on its bones follow bodies. `on_bodies` has each bone in the space of the body that carries it.
 void go_limp(System&, Handle, const Ragdoll&, Floats on_bodies);
 // Returns whether a limp character lies on its back.

@@ -40,7 +40,7 @@ inline void bind(nb::module_& m, nb::class_<Owner<System>> system) {
     m.attr("AT_POINT") = kAtPoint;
     system.def("finish_poses", method(finish_poses), WithoutGil())
         .def("shove", method(shove), "animator"_a, "ragdoll"_a, "velocity"_a, "point"_a.none(), "strength"_a,
-             "reeling"_a)
+             "reeling"_a, "control"_a)
         .def("go_limp", method(go_limp))
         .def("is_face_up", method(is_face_up))
         .def("get_up", method(get_up))

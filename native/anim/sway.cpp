@@ -10,7 +10,7 @@ namespace {
 // In radians a second, for a character of the usual height. Larger ones are slower, as pendulums are.
 constexpr double kTrunkRate = 6.5, kLimbRate = 5.5, kHipsRate = 11, kUsualHeight = 1.8;
 constexpr double kTrunkDamping = 0.55, kLimbDamping = 0.5, kHipsDamping = 0.8;
-constexpr double kTakenByBody = 0.6;              // of a blow; the rest goes straight through the legs
+constexpr double kTakenByBody = 0.7, kTakenByLegs = 0.45; // of a blow: the trunk tips over the braced hips
 constexpr double kLeftBehind = 0.6;               // of its speed, by the limbs, as the capsule is carried off
 constexpr double kFurthestHips = 0.1, kDip = 0.7; // of its height; of how far the hips are pushed
 constexpr double kBalanceTime = 0.35;             // seconds
@@ -153,6 +153,7 @@ void advance(Sway& own, const RagdollData& ragdoll, const Pose& pose, double dt)
         });
     }
     for (const Sway::Blow& blow : own.blows) {
+        momenta[0] = momenta[0] - blow.velocity * (kTakenByLegs * total);
         const auto [part, point] = landing(blow, ragdoll, pose);
         body.above(part, [&](size_t joint) {
             momenta[joint] =

@@ -44,6 +44,17 @@ class Basis(Struct, frozen=True):
         )
 
 
+def get_ups_of(builder: ModelBuilder, basis: Basis) -> GetUps:
+    hips = None if basis.hips is None else builder.base.rig.skeleton.find(basis.hips)
+    to_metres = np.frombuffer(basis.placement).reshape(4, 4)
+    return GetUps(
+        builder,
+        builder.anatomy.trunk if hips is None else hips,
+        to_metres,
+        may_be_humanoid=basis.may_be_humanoid,
+    )
+
+
 class Build:
     def __init__(self, model: Model, basis: Basis) -> None:
         self.model, self._basis = model, basis
@@ -58,7 +69,7 @@ class Build:
 
     @functools.cached_property
     def get_ups(self) -> GetUps:
-        return GetUps(self._builder, self.rig, self._to_metres, self._basis.may_be_humanoid)
+        return get_ups_of(self._builder, self._basis)
 
     @functools.cached_property
     def ragdoll(self) -> native.Ragdoll:
@@ -87,7 +98,7 @@ class Build:
 
     def get_up(self, settings: CharacterBase, *, face_up: bool) -> native.GetUp:
         way, speed = self.get_ups.way(settings.reactions, face_up=face_up), settings.reactions.get_up_speed
-        if (clip := self.get_ups.clip_of(way)) is None:
+        if (clip := self.get_ups.clip_of(way, self.rig)) is None:
             return native.GetUp(None, _WITHOUT_A_CLIP / speed, _WITHOUT_A_CLIP / speed, 0, False)
         seconds = max(clip.end - clip.start, _FADE_IN + _FADE_OUT)
         fade_in = _FADE_IN if way.starts_lying else _ROLL_OVER

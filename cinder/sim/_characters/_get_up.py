@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from cinder._errors import CinderError, quoted
 from cinder._files import ASSETS
-from cinder._maths import Floats, rotations_of, square
+from cinder._maths import Floats, rotations_of
 from cinder.anim import Clip
-from cinder.anim._internal import SIDES, words
+from cinder.anim._internal import SIDES, model_space, sample_clip, words
 from cinder.models._internal import ModelBuilder, read_clip_file
 from cinder.project import Reactions
 from cinder.sim._characters._get_up_floor import above_the_floor
@@ -45,21 +45,28 @@ class Way(Struct, frozen=True):
         return {
             "own": f"by its own clip {quoted(self.clip)}",
             "mannequin": "by the mannequin's clip",
-            "legs": "by rolling onto its legs and standing, as no clip of its own fits and it is no humanoid",
-            "none": "by turning upright, as no clip of its own fits and it has no legs that bend",
+            "legs": "by rolling onto its legs and standing, as it has no clip for that",
+            "none": "by turning upright, as it has no clip for that",
         }[self.source]
 
 
 class GetUps:
     """The ways in which one build gets up. Each clip is made when it is first played."""
 
-    def __init__(
-        self, builder: ModelBuilder, rig: RagdollRig, to_metres: Floats, may_be_humanoid: bool
-    ) -> None:
-        self._builder, self._rig, self._to_metres = builder, rig, to_metres
+    def __init__(self, builder: ModelBuilder, hips: int, to_metres: Floats, *, may_be_humanoid: bool) -> None:
+        self._builder, self._hips_bone, self._to_metres = builder, hips, to_metres
         self._may_be_humanoid = may_be_humanoid
         self._own = dict(builder.clips)
+        self._hips = functools.cache(self._measure_hips)
         self._made: dict[Way, Clip | None] = {}
+
+    def describe(self, settings: Reactions) -> str:
+        back, face = (str(self.way(settings, face_up=side)) for side in (True, False))
+        return (
+            f"It gets up {back}."
+            if back == face
+            else f"It gets up from its back {back}, and from its face {face}."
+        )
 
     def way(self, settings: Reactions, *, face_up: bool) -> Way:
         if (chosen := settings.face_up if face_up else settings.face_down) in self._own:
@@ -69,12 +76,12 @@ class GetUps:
                 return Way("own", name, True)
         if self._is_humanoid:
             return Way("mannequin", _FROM_BACK if face_up else _FROM_FACE, True)
-        return Way("legs" if supporting_legs(self._builder.anatomy) else "none")
+        return Way("legs" if self._has_knees else "none")
 
-    def clip_of(self, way: Way) -> Clip | None:
+    def clip_of(self, way: Way, rig: RagdollRig) -> Clip | None:
         if way not in self._made:
             try:
-                self._made[way] = self._make(way)
+                self._made[way] = self._make(way, rig)
             except (CinderError, np.linalg.LinAlgError):  # as for a rig whose bones have no length
                 self._made[way] = None
         return self._made[way]
@@ -95,21 +102,26 @@ class GetUps:
     def _is_humanoid(self) -> bool:
         return self._may_be_humanoid and not self._builder.why_not_retargetable(read_clip_file(_MANNEQUIN))
 
-    def _hips(self, name: str) -> Floats:
+    @functools.cached_property
+    def _has_knees(self) -> bool:
+        return bool(supporting_legs(self._builder.anatomy))
+
+    def _measure_hips(self, name: str) -> Floats:
         """How the hips are turned from standing, at the clip's start and at its end."""
-        clip, rig, bone = self._own[name], self._builder.base.rig, self._rig.bones[0]
-        poses = (rig.sample(), rig.sample(name, clip.start), rig.sample(name, clip.end))
-        turns = rotations_of(self._to_metres @ square(np.array([pose.bones[bone] for pose in poses])))
+        clip, skeleton = self._own[name], self._builder.base.rig.skeleton
+        ends = sample_clip(skeleton, clip, np.array([clip.start, clip.end]))[0]
+        poses = model_space(skeleton.parents, np.concatenate([[skeleton.rest], ends], dtype=float))
+        turns = rotations_of(self._to_metres @ poses[:, self._hips_bone])
         return np.asarray(turns[1:] @ turns[0].T)
 
-    def _make(self, way: Way) -> Clip | None:
+    def _make(self, way: Way, rig: RagdollRig) -> Clip | None:
         builder = self._builder
         if way.source == "mannequin":
             builder.borrow(read_clip_file(_MANNEQUIN), None, [way.clip], _SUFFIX)
             arms = [builder.bones()[f"{side}.upper_arm"] for side in SIDES]
             clip = next(reversed(builder.clips.values()))
-            return above_the_floor(builder.anatomy, self._rig, self._to_metres, clip, arms)
+            return above_the_floor(builder.anatomy, rig, self._to_metres, clip, arms)
         if way.source == "legs":
             clip = standing_up(builder.anatomy, self._to_metres[2, :3])
-            return above_the_floor(builder.anatomy, self._rig, self._to_metres, clip, [], may_lift=False)
+            return above_the_floor(builder.anatomy, rig, self._to_metres, clip, [], may_lift=False)
         return self._own.get(way.clip)

@@ -128,7 +128,7 @@ def design_ragdoll(
 def _hung_from(
     root: int, tree: BoneTree, joints: Floats, points: Floats, owners: NDArray[np.int64]
 ) -> BoneTree:
-    """The hierarchy with each skinned branch that is not under the root hung from the nearest skin that is."""
+    """The hierarchy, with each skinned branch outside the root's hung from the nearest skin inside it."""
     is_skinned, parents = np.bincount(owners, minlength=len(joints)) > 0, list(tree.parents)
     is_held = np.isin(np.arange(len(joints)), tree.subtree(root))
     for bone in tree.order:

@@ -10,6 +10,7 @@ from cinder import Simulation
 from cinder_panels import widgets
 from cinder_panels.fit.bones import bones_of, own_map
 from cinder_panels.fit.skeleton import BoneMenu, ScreenSkeleton, plate
+from cinder_panels.fit.spring_shapes import draw_spring_shapes
 from cinder_panels.state.fitting import Fitting
 from cinder_panels.state.viewport import ViewportState
 from cinder_panels.text.fit import DOUBTFUL
@@ -35,6 +36,8 @@ class BoneOverlay:
     def draw(self, origin: ImVec2, size: tuple[int, int]) -> None:
         """Draws the skeleton, if it is shown. Call it before the picture's own button."""
         fitting, self._skeleton = self._fitting, None
+        if fitting.shows_springs:
+            draw_spring_shapes(self._sim, self._view, origin, size)
         if not fitting.shows_skeleton:
             return
         drawn, fit = self._view.player, self._sim.project.document.player.fit

@@ -15,7 +15,9 @@ from cinder_panels.fit.clip_files import add_clips, draw_files
 from cinder_panels.fit.fitter import Fitter
 from cinder_panels.fit.guesses import doubtful_pages
 from cinder_panels.fit.meshes import MeshesPage
+from cinder_panels.fit.reactions import ReactionsPage
 from cinder_panels.fit.slide import SlideView
+from cinder_panels.fit.springs import SpringsSection
 from cinder_panels.fit.status import BY_HAND, draw_problem
 from cinder_panels.panel import Panel
 from cinder_panels.state.document import OpenDocument
@@ -31,7 +33,7 @@ from cinder_panels.widgets import side_effects, theme
 from cinder_panels.widgets.clip_picker import ClipList
 from cinder_panels.widgets.file_chooser import FileChooser
 
-_PAGES = ("Feet", "Body", "Clips", "Meshes")
+_PAGES = ("Feet", "Body", "Clips", "Meshes", "React")
 
 
 class FitPanel(Panel):
@@ -65,6 +67,7 @@ class FitPanel(Panel):
         self._fitter = fitter
         self.slide = slide
         self._meshes = meshes
+        self._reactions = ReactionsPage(doc, sim, view, SpringsSection(doc, fitting, window))
         self.jobs = Jobs(notices, window)
         self._page = _PAGES[0]
         self._is_seen = False
@@ -88,6 +91,7 @@ class FitPanel(Panel):
         fitting.shows_skeleton = (
             bool(fitting.picking) or page == "Body" or (has_doubts and page in ("Feet", "Clips"))
         )
+        fitting.shows_springs = self._is_seen and self._page == "React"
         self._is_seen = False
 
     def commands(self) -> list[MenuCommand]:
@@ -126,6 +130,8 @@ class FitPanel(Panel):
             widgets.note("Drop a rigged model on the viewport to play as it.")
         elif self._page == "Meshes":
             self._meshes.draw()
+        elif self._page == "React":
+            self._reactions.draw()
         elif self._page == "Clips":
             roles.draw_file_buttons(self._doc, self._fitting, self._window, self._chooser)
             draw_files(self._doc, self._fitting, "remove clips")

@@ -47,6 +47,8 @@ class Fitting:
     picking: BonePick | None = None
     shows_skeleton: bool = False
     """Whether the viewport draws the player's skeleton."""
+    shows_springs: bool = False
+    """Whether it draws the player's spring chains and their colliders."""
     wanted_page: str | None = None
     """The page that the Fit panel is to turn to. "Doubts" means one that has doubtful guesses."""
 
