@@ -15,12 +15,12 @@ from msgspec.structs import replace
 from PIL import Image, ImageDraw
 
 from cinder import Simulation, load_project
-from cinder.fit import fit_character
+from cinder.fit import fit_character, suggest_springs
 from cinder.physics import BodySettings, Box, Compound, Motion, Part
 from cinder.platform import Window
-from cinder.project import Entity, Project
+from cinder.project import Entity, Project, set_value
 from cinder.render import Renderer
-from cinder.sim import Camera, build_render_scene
+from cinder.sim import Camera, Edit, Shove, build_render_scene
 
 _MOMENTS, _CELL_HEIGHT = 10, 200
 _STATIC = BodySettings(motion=Motion.STATIC)
@@ -35,6 +35,8 @@ _STAIRS = Entity(
 )
 Actions = Mapping[str, float]
 _AHEAD, _BACK = {"move_y": 1.0}, {"move_y": -1.0}
+# Holding the button keeps it down, and the next press gets it up.
+_LYING: list[tuple[int, Actions]] = [(30, {}), (5, {}), (200, {"limp": 1}), (1, {}), (1, {"limp": 1})]
 
 
 class Shot(Struct, frozen=True):
@@ -46,6 +48,10 @@ class Shot(Struct, frozen=True):
     every: int
     """The ticks from one moment to the next."""
     ground: Entity = _FLOOR
+    shove: tuple[int, Shove] | None = None
+    """A shove, and how many of the sets in `before` come before it."""
+    springs: bool = False
+    """Whether it is given the springs that its bones' names suggest."""
 
 
 SHOTS = {
@@ -56,6 +62,10 @@ SHOTS = {
     "stairs up": Shot([(70, {**_AHEAD, "walk": 1})], {**_AHEAD, "walk": 1}, 4, _STAIRS),
     "stairs down": Shot([(70, _BACK)], _BACK, 3, _STAIRS),
     "landing": Shot([(30, {}), (42, {"jump": 1})], {}, 3),
+    "stagger": Shot([(30, {})], {}, 5, shove=(1, Shove((0, 0, 3)))),
+    "up from its back": Shot(_LYING, {}, 12, shove=(1, Shove((0, 0, 6.5)))),
+    "up from its face": Shot(_LYING, {}, 12, shove=(1, Shove((0, 0, -6)))),
+    "springs": Shot([(70, _AHEAD)], {}, 4, springs=True),
 }
 
 
@@ -67,9 +77,14 @@ def moments(project: Project, shot: Shot, renderer: Renderer) -> Iterator[Image.
         joints = sim.player_pose()[1].bones[:, :, 3] * player.scale
         height = player.character.height
         size = max(height, 0.8 * float(np.ptp(joints[:, ::2], axis=0).max()))
-        for ticks, actions in shot.before:
+        if shot.springs:
+            springs = suggest_springs(build_render_scene(sim).models[0].model, player)
+            sim.submit(Edit(set_value(document, "player.springs", springs)))
+        for done, (ticks, actions) in enumerate(shot.before, 1):
             for _ in range(ticks):
                 sim.step(actions)
+            if shot.shove and shot.shove[0] == done:
+                sim.submit(shot.shove[1])
         for moment in range(_MOMENTS):
             scene = build_render_scene(sim)
             eye = np.add(scene.player_position, (4 * size, 0.45 * height + 0.6 * size, 0))

@@ -26,6 +26,7 @@ from cinder.sim._state import StatePart
 
 _REELING, _REELING_FOR_EACH_METRE_A_SECOND, _LONGEST_REELING = 0.2, 0.16, 1.2  # seconds
 _BRAKING_SHARE = 0.9
+_WHEN_FELLED = 0.4  # of a blow's strength: with no motors to catch it, the whole would make it somersault
 _NO_FLOATS, _NO_ROWS = np.zeros(0, np.float32), np.zeros(0, np.int32)
 
 
@@ -121,8 +122,9 @@ class Secondary(StatePart[_Saved]):
         control = min(
             speed / max(_BRAKING_SHARE * reeling * characters.settings_of(id).character.braking, 1e-9), 1
         )
+        strength = settings.strength * (_WHEN_FELLED if speed >= settings.fall_speed else 1)
         imbalance = native_system(self._animation).shove(
-            characters.animator_id(id), ragdoll, velocity, point, settings.strength, reeling, control
+            characters.animator_id(id), ragdoll, velocity, point, strength, reeling, control
         )
         self.is_moving = True
         if imbalance >= settings.fall_speed and speed:

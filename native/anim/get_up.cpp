@@ -1,22 +1,39 @@
 // A limp character's pose, and its way from that to the animator's: a clip, laid where the ragdoll lies.
 #include "anim/secondary.h"
 
+#include <numbers>
+
 namespace cinder::anim::secondary {
 namespace {
 
+constexpr double kSteep = 0.8;
 constexpr double kTuck = 1.7; // a creature draws its legs in this much sooner than it rolls over
 
-// Each bone turns about its parent, so no limb shortens on the way. The joints may run ahead of the hips.
-Pose blended(const RagdollData& ragdoll, const Pose& from, const Pose& to, double of_hips, double of_joints) {
+struct Blend {
+    const Pose &from, &to;
+    const Pose& first; // `to` as it was when the blend began
+    double time, lead; // from 0 to 1; and how much faster the joints go than the hips
+};
+
+// Near a half turn the shorter way round changes from tick to tick, so it keeps to the way that it began.
+Vec same_way_round(Vec turn, Vec began) {
+    const Vec other = turn - unit(turn) * (2 * std::numbers::pi);
+    return length(other - began) < length(turn - began) ? other : turn;
+}
+
+// Each bone turns about its parent, so no limb shortens on the way.
+Pose blended(const RagdollData& ragdoll, const Blend& blend) {
+    const Pose &from = blend.from, &to = blend.to;
     Pose out(from.size()), frames(from.size());
     for (const uint32_t bone : ragdoll.order) {
         const int32_t parent = ragdoll.parents[bone];
-        const double share = parent < 0 ? of_hips : of_joints;
+        const double share = eased(parent < 0 ? blend.time : blend.time * blend.lead);
         const auto local = [&](const Pose& pose) {
             return parent < 0 ? rigid(pose[bone]) : rigid(pose[parent]).inverse() * rigid(pose[bone]);
         };
         const Transform a = local(from), b = local(to);
-        Transform frame = turn_by(turn_of(b * a.inverse()) * share) * a;
+        const Vec turn = same_way_round(turn_of(b * a.inverse()), turn_of(local(blend.first) * a.inverse()));
+        Transform frame = turn_by(turn * share) * a;
         frame.origin = between(a.origin, b.origin, share);
         frames[bone] = parent < 0 ? frame : frames[parent] * frame;
         const Transform s = rigid(from[bone]).inverse() * from[bone],
@@ -49,7 +66,9 @@ void lift(const RagdollData& ragdoll, size_t index, double floor, Pose& pose) {
         return;
     const Vec wanted =
         kUp * rise + unit(flat(span)) * std::sqrt(std::max(dot(span, span) - rise * rise, 0.0));
-    const Transform turn = turn_between(span, wanted).taking(pivot, pivot);
+    // One that points straight down would whip round from one side to the other, so it is left in the ground.
+    const double sureness = eased(length(flat(span)) / (kSteep * length(span) + 1e-12));
+    const Transform turn = turn_by(turn_of(turn_between(span, wanted)) * sureness).taking(pivot, pivot);
     std::vector<bool> hangs(ragdoll.parts.size());
     for (size_t i = index; i < hangs.size(); ++i)
         hangs[i] = i == index || hangs[ragdoll.parts[i].parent];
@@ -59,10 +78,10 @@ void lift(const RagdollData& ragdoll, size_t index, double floor, Pose& pose) {
 }
 
 // As it rolls over, its hips stay on the ground, and the rest sweeps over that rather than through it.
-Pose blended_on_ground(const RagdollData& ragdoll, const Pose& from, const Pose& to, double time,
-                       double lead) {
-    const double share = eased(time);
-    Pose pose = blended(ragdoll, from, to, share, eased(time * lead));
+Pose blended_on_ground(const RagdollData& ragdoll, const Blend& blend) {
+    const Pose &from = blend.from, &to = blend.to;
+    const double share = eased(blend.time);
+    Pose pose = blended(ragdoll, blend);
     const Part& hips = ragdoll.parts[0];
     const double level = std::lerp(underside(hips, from), underside(hips, to), share);
     move(pose, shift_by(kUp * (level - underside(hips, pose))));
@@ -134,7 +153,7 @@ void follow_bodies(State& state, const RigData& rig, Floats positions, Floats ro
 Rise start_rise(const State& state, const GetUp& way, const Moment& moment, Vec normal, Pose lying) {
     const RagdollData& ragdoll = *state.ragdoll;
     const uint32_t hips = ragdoll.parts[0].bone;
-    Rise own{way, std::move(lying), {}, {}, normal.y > 0.5 ? unit(normal) : kUp, bearing(moment.ahead),
+    Rise own{way, std::move(lying), {}, {}, {}, normal.y > 0.5 ? unit(normal) : kUp, bearing(moment.ahead),
              0,   moment.stance.dt};
     if (way.clip) {
         const ClipData& clip = *way.clip->data;
@@ -158,11 +177,12 @@ bool rise(Rise& own, const RagdollData& ragdoll, const Moment& moment, Pose& pos
     const Transform to_world = clip_to_world(own, moment.origin);
     move(pose, to_world.inverse());
     Pose up = way.clip ? sampled(ragdoll, *way.clip->data, own.time / way.seconds) : pose;
+    if (own.first.empty())
+        own.first = up;
+    const double lead = way.clip && !way.starts_lying ? kTuck : 1, left = way.seconds - own.time;
     if (own.time < way.fade_in)
-        up = blended_on_ground(ragdoll, own.lying, up, own.time / way.fade_in,
-                               way.clip && !way.starts_lying ? kTuck : 1);
-    const double left = way.seconds - own.time;
-    pose = left < way.fade_out ? blended_on_ground(ragdoll, pose, up, left / way.fade_out, 1) : up;
+        up = blended_on_ground(ragdoll, {own.lying, up, own.first, own.time / way.fade_in, lead});
+    pose = left < way.fade_out ? blended_on_ground(ragdoll, {pose, up, up, left / way.fade_out, 1}) : up;
     move(pose, to_world);
     return true;
 }

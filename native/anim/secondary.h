@@ -36,10 +36,10 @@ struct Sway {
 
 struct Rise {
     GetUp way;
-    Pose lying;      // in the clip's space
-    Vec start, end;  // of the capsule, likewise
-    Vec normal;      // of the ground
-    double turn = 0; // of the clip's space, about +Y
+    Pose lying, first; // the ragdoll and the clip as it began, in the clip's space
+    Vec start, end;    // of the capsule, likewise
+    Vec normal;        // of the ground
+    double turn = 0;   // of the clip's space, about +Y
     double time = 0, tick = 0;
 };
 

@@ -91,7 +91,10 @@ class FitPanel(Panel):
         fitting.shows_skeleton = (
             bool(fitting.picking) or page == "Body" or (has_doubts and page in ("Feet", "Clips"))
         )
-        fitting.shows_springs = self._is_seen and self._page == "React"
+        fitting.shows_springs = self._is_seen and (self._page, self._reactions.section) == (
+            "React",
+            "Springs",
+        )
         self._is_seen = False
 
     def commands(self) -> list[MenuCommand]:

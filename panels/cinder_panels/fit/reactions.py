@@ -14,6 +14,7 @@ from cinder_panels.state.viewport import ViewportState
 from cinder_panels.widgets import controls, fields, theme
 
 _REACTIONS, _LOOK = ("player", "reactions"), ("player", "look")
+_SECTIONS = ("Falls", "Look", "Springs")
 _AUTOMATIC = "(automatic)"
 _GENTLE, _HARD = 0.5, 1.1  # as shares of the speed that knocks it down
 
@@ -28,19 +29,18 @@ class ReactionsPage:
         self._sim = sim
         self._view = view
         self._springs = springs
+        self.section = _SECTIONS[0]
 
     def draw(self) -> None:
-        """Draws the page's three sections."""
+        """Draws whichever of the page's sections is chosen."""
         bones = bones_of(self._view.player.model)
         for problem in self._sim.outfit_problems:
             if problem.startswith(("player.reactions", "player.look", "player.springs")):
                 widgets.note(problem, theme.RED)
-        controls.heading("Hits and falls")
-        self._draw_falls(bones)
-        controls.heading("Look")
-        self._draw_look(bones)
-        controls.heading("Springs")
-        self._springs.draw(bones)
+        self.section = widgets.tabs("react section", _SECTIONS, self.section, controls.room())
+        {"Falls": self._draw_falls, "Look": self._draw_look, "Springs": self._springs.draw}[self.section](
+            bones
+        )
 
     def _draw_falls(self, bones: Bones) -> None:
         doc, half = self._doc, (controls.room() - imgui.get_style().item_spacing.x) / 2
@@ -76,13 +76,21 @@ class ReactionsPage:
         self._sim.submit(Shove((-math.sin(heading) * speed, 0, -math.cos(heading) * speed)))
 
     def _draw_look(self, bones: Bones) -> None:
-        doc, half = self._doc, (controls.room() - imgui.get_style().item_spacing.x) / 2
-        tip = "Have the player look at where the camera is now. It ignores what is right behind it."
-        if widgets.button("Look here", "look here", width=half, tip=tip):
-            self._sim.submit(LookAt(self._view.camera.position))
-        imgui.same_line()
-        if widgets.button("Look away", "look away", width=half, tip="Let it look where it likes again."):
-            self._sim.submit(LookAt())
+        doc, quarter = self._doc, (controls.room() - 3 * imgui.get_style().item_spacing.x) / 4
+        for text, point, tip in (
+            ("Left", self._ahead(math.pi / 3), "Have the player look at a point to its left."),
+            (
+                "Camera",
+                self._view.camera.position,
+                "Have it look at where the camera is, unless that is behind it.",
+            ),
+            ("Right", self._ahead(-math.pi / 3), "Have it look at a point to its right."),
+            ("Free", None, "Let it look where it likes again."),
+        ):
+            if widgets.button(text, f"look {text.lower()}", width=quarter, tip=tip):
+                self._sim.submit(LookAt(point))
+            imgui.same_line()
+        imgui.new_line()
         for name, label in (
             ("enabled", "Turns its head"),
             ("strength", "Strength"),
@@ -104,3 +112,8 @@ class ReactionsPage:
         )
         if (picked := controls.choice(fields.mark_name(path), shown, labels, width, color)) is not None:
             doc.edit(path, bones.options[labels[picked]] if picked else None, "Choose the head")
+
+    def _ahead(self, turn: float) -> tuple[float, float, float]:
+        player = self._sim.player
+        (x, y, z), heading, height = player.position, player.heading + turn, player.settings.height
+        return x - 3 * height * math.sin(heading), y + 0.9 * height, z - 3 * height * math.cos(heading)

@@ -199,10 +199,12 @@ def button(
 
 def tabs(name: str, pages: Sequence[str], present: str, width: float) -> str:
     """Draws a row of buttons with one lit, and returns the page that is now chosen."""
-    each = (width - 2 * (len(pages) - 1)) / len(pages)
+    room, needs = width - 2 * (len(pages) - 1), [imgui.calc_text_size(page).x + em(0.7) for page in pages]
+    is_tight = max(needs) * len(pages) > room
     for index, page in enumerate(pages):
         if index:
             imgui.same_line(0, 2)
+        each = room * (needs[index] / sum(needs) if is_tight else 1 / len(pages))
         if button(page, f"{name} {page}", on=page == present, width=each):
             present = page
     return present
