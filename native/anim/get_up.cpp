@@ -6,7 +6,8 @@
 namespace cinder::anim::secondary {
 namespace {
 
-constexpr double kSteep = 0.8;
+constexpr double kSteep = 0.6;
+constexpr double kLiftShare = 0.45, kFastestLift = 0.1; // in a tick: of what is needed, and in radians
 constexpr double kTuck = 1.7; // a creature draws its legs in this much sooner than it rolls over
 
 struct Blend {
@@ -55,40 +56,38 @@ void move(Pose& pose, const Transform& by) {
         bone = by * bone;
 }
 
-// Swings a part up about its joint, with all that hangs from it, until its far end is no lower than `floor`.
-void lift(const RagdollData& ragdoll, size_t index, double floor, Pose& pose) {
-    const Part& part = ragdoll.parts[index];
+// The turn about its joint that brings a part's far end up to `floor`.
+Vec lift_needed(const Part& part, double floor, const Pose& pose) {
     const Vec pivot = pose[part.bone].origin;
     const auto [a, b] = core_of(part, pose);
     const Vec span = (length(a - pivot) > length(b - pivot) ? a : b) - pivot;
     const double rise = std::min(floor + part.radius - pivot.y, 0.5 * length(span));
-    if (span.y >= rise)
-        return;
     const Vec wanted =
         kUp * rise + unit(flat(span)) * std::sqrt(std::max(dot(span, span) - rise * rise, 0.0));
     // One that points straight down would whip round from one side to the other, so it is left in the ground.
     const double sureness = eased(length(flat(span)) / (kSteep * length(span) + 1e-12));
-    const Transform turn = turn_by(turn_of(turn_between(span, wanted)) * sureness).taking(pivot, pivot);
-    std::vector<bool> hangs(ragdoll.parts.size());
-    for (size_t i = index; i < hangs.size(); ++i)
-        hangs[i] = i == index || hangs[ragdoll.parts[i].parent];
-    for (size_t bone = 0; bone < pose.size(); ++bone)
-        if (hangs[ragdoll.carriers[bone]])
-            pose[bone] = turn * pose[bone];
+    return span.y < rise ? turn_of(turn_between(span, wanted)) * sureness : Vec{};
 }
 
 // As it rolls over, its hips stay on the ground, and the rest sweeps over that rather than through it.
-Pose blended_on_ground(const RagdollData& ragdoll, const Blend& blend) {
-    const Pose &from = blend.from, &to = blend.to;
-    const double share = eased(blend.time);
-    Pose pose = blended(ragdoll, blend);
-    const Part& hips = ragdoll.parts[0];
-    const double level = std::lerp(underside(hips, from), underside(hips, to), share);
-    move(pose, shift_by(kUp * (level - underside(hips, pose))));
-    for (size_t i = 1; i < ragdoll.parts.size(); ++i)
-        lift(ragdoll, i, std::min({underside(ragdoll.parts[i], from), underside(ragdoll.parts[i], to), 0.0}),
-             pose);
-    return pose;
+void keep_on_ground(const RagdollData& ragdoll, const Blend& blend, std::vector<Vec>& lifts, Pose& pose) {
+    const std::vector<Part>& parts = ragdoll.parts;
+    const double level =
+        std::lerp(underside(parts[0], blend.from), underside(parts[0], blend.to), eased(blend.time));
+    move(pose, shift_by(kUp * (level - underside(parts[0], pose))));
+    lifts.resize(parts.size());
+    for (size_t i = 1; i < parts.size(); ++i) {
+        const double floor = std::min({underside(parts[i], blend.from), underside(parts[i], blend.to), 0.0});
+        const Vec change = lift_needed(parts[i], floor, pose) - lifts[i], pivot = pose[parts[i].bone].origin;
+        lifts[i] = lifts[i] + no_longer_than(change * kLiftShare, kFastestLift);
+        const Transform turn = turn_by(lifts[i] * eased(3 * (1 - blend.time))).taking(pivot, pivot);
+        std::vector<bool> hangs(parts.size());
+        for (size_t other = i; other < hangs.size(); ++other)
+            hangs[other] = other == i || hangs[parts[other].parent];
+        for (size_t bone = 0; bone < pose.size(); ++bone)
+            if (hangs[ragdoll.carriers[bone]])
+                pose[bone] = turn * pose[bone];
+    }
 }
 
 Pose sampled(const RagdollData& ragdoll, const ClipData& clip, double phase) {
@@ -153,8 +152,9 @@ void follow_bodies(State& state, const RigData& rig, Floats positions, Floats ro
 Rise start_rise(const State& state, const GetUp& way, const Moment& moment, Vec normal, Pose lying) {
     const RagdollData& ragdoll = *state.ragdoll;
     const uint32_t hips = ragdoll.parts[0].bone;
-    Rise own{way, std::move(lying), {}, {}, {}, normal.y > 0.5 ? unit(normal) : kUp, bearing(moment.ahead),
-             0,   moment.stance.dt};
+    Rise own;
+    own.way = way, own.lying = std::move(lying), own.tick = moment.stance.dt;
+    own.normal = normal.y > 0.5 ? unit(normal) : kUp, own.turn = bearing(moment.ahead);
     if (way.clip) {
         const ClipData& clip = *way.clip->data;
         const Pose first = sampled(ragdoll, clip, 0), last = sampled(ragdoll, clip, 1);
@@ -180,9 +180,13 @@ bool rise(Rise& own, const RagdollData& ragdoll, const Moment& moment, Pose& pos
     if (own.first.empty())
         own.first = up;
     const double lead = way.clip && !way.starts_lying ? kTuck : 1, left = way.seconds - own.time;
-    if (own.time < way.fade_in)
-        up = blended_on_ground(ragdoll, {own.lying, up, own.first, own.time / way.fade_in, lead});
-    pose = left < way.fade_out ? blended_on_ground(ragdoll, {pose, up, up, left / way.fade_out, 1}) : up;
+    if (own.time < way.fade_in) {
+        const Pose target = std::move(up);
+        const Blend blend{own.lying, target, own.first, own.time / way.fade_in, lead};
+        up = blended(ragdoll, blend);
+        keep_on_ground(ragdoll, blend, own.lifts, up);
+    }
+    pose = left < way.fade_out ? blended(ragdoll, {pose, up, up, left / way.fade_out, 1}) : up;
     move(pose, to_world);
     return true;
 }

@@ -41,6 +41,7 @@ struct Rise {
     Vec normal;        // of the ground
     double turn = 0;   // of the clip's space, about +Y
     double time = 0, tick = 0;
+    std::vector<Vec> lifts; // the turn that keeps each part out of the ground
 };
 
 struct Glance {

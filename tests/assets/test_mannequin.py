@@ -90,7 +90,9 @@ def generated(assets, tmp_path_factory):
     return out
 
 
-@pytest.mark.parametrize("name", ["mannequin.glb", "mannequin_low.glb", "mannequin_moves.glb"])
+@pytest.mark.parametrize(
+    "name", ["mannequin.glb", "mannequin_low.glb", "mannequin_moves.glb", "mannequin_get_up.glb"]
+)
 def test_committed_file_is_what_the_generator_writes(load_clips, assets, generated, name):
     fresh, mannequin = load_clips(generated / name), load_clips(assets / "models" / name)
     written, committed = json.loads(fresh.gltf.gltf_to_json()), json.loads(mannequin.gltf.gltf_to_json())

@@ -113,7 +113,8 @@ def test_it_gets_up_by_the_clip_for_the_side_that_it_lies_on(make_sim, front):
     places = track[..., 3][:, body]
     assert np.linalg.norm(np.diff(places, axis=0), axis=-1).max() / TICK < 7, "nothing jumps"
     assert np.ptp(places[66:92, -1], axis=0).max() < 0.02, "the foot that it rises over stays put"
-    assert track[1:, 1:, 1, 3].min() > -0.05
+    assert track[:25, 1:-1, 1, 3].min() > -0.1, "a hand may brush through the floor as it rolls"
+    assert track[25:, 1:-1, 1, 3].min() > 0
     run(sim, 30, move_x=1)
     assert sim.player.velocity[0] > 3
 

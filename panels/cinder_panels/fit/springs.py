@@ -54,7 +54,8 @@ class SpringsSection:
         self._add_button("chains", "Chain", SpringChain, half)
         imgui.same_line()
         self._add_button("colliders", "Collider", SpringCollider, half)
-        for kind, items in (("chains", own.chains), ("colliders", own.colliders)):
+        for kind in _ROWS:
+            items = getattr(own, kind)
             for index, item in enumerate(items):
                 if self._draw_item(bones, kind, index, item):
                     doc.edit((*_SPRINGS, kind), items[:index] + items[index + 1 :], f"Remove the {kind[:-1]}")
