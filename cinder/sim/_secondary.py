@@ -83,7 +83,9 @@ class Secondary(StatePart[_Saved]):
         self._characters, self._entities, self._limp = characters, entities, limp
         self._told: Mapping[str | None, Target] = {}
         self.is_moving = False
-        """Whether any animator has such state. If none has, and none can get any, a tick skips the stage."""
+        """Whether any animator has such state."""
+        self.idle_batch: CharacterBatch | None = None
+        """The characters, if none of them has any or can get any untold. A tick then skips the stage."""
         self._batch: CharacterBatch | None = None
         self._is_always_run = False
         self._cast: native.Cast | None = None
@@ -97,6 +99,7 @@ class Secondary(StatePart[_Saved]):
             self._entities.instance(target)
         if self._told.get(id) != target:
             others = {key: each for key, each in self._told.items() if key != id}
+            self.idle_batch = None
             self._told = others if target is None else others | {id: target}
 
     def shove(self, id: str | None, velocity: Vec3, point: Vec3 | None, *, pushes: bool = True) -> None:
@@ -126,7 +129,7 @@ class Secondary(StatePart[_Saved]):
         imbalance = native_system(self._animation).shove(
             characters.animator_id(id), ragdoll, velocity, point, strength, reeling, control
         )
-        self.is_moving = True
+        self.is_moving, self.idle_batch = True, None
         if imbalance >= settings.fall_speed and speed:
             limp.knock_down(id)
 
@@ -138,7 +141,9 @@ class Secondary(StatePart[_Saved]):
         """`held_at` is where a grabbed body is being pulled to, which a player that glances watches."""
         if batch is not self._batch:
             self._follow(batch)
-        if not (self._is_always_run or self.is_moving or self._told or held_at or self._limp.falls):
+        is_needed = self._is_always_run or self.is_moving or self._told or held_at or self._limp.falls
+        self.idle_batch = None if is_needed else batch
+        if not is_needed:
             return
         if not self._characters.settings.look.glance:
             held_at = None
@@ -158,7 +163,7 @@ class Secondary(StatePart[_Saved]):
         return self._told, self.is_moving
 
     def restore(self, saved: _Saved) -> None:
-        (self._told, self.is_moving), self._targets = saved, None
+        (self._told, self.is_moving), self._targets, self.idle_batch = saved, None, None
 
     def hashed(self) -> object:
         return list(self._told.items()) or None

@@ -14,7 +14,7 @@ from cinder.sim._tick._grab import pull_grabbed_body
 from cinder.sim._tick._hits import land_hits
 from cinder.sim._tick._physics import move_kinematic_bodies, step_physics
 from cinder.sim._tick._publish import publish_poses
-from cinder.sim._tick._reactions import finish_poses, take_blows, update_limp
+from cinder.sim._tick._reactions import finish_poses
 from cinder.sim._tick._rules import apply_commands_of_rules, run_rules_after_physics, run_rules_before_move
 from cinder.sim._tick._sounds import make_sound_cues
 from cinder.sim._tick._steering import steer_characters
@@ -31,9 +31,7 @@ PHASES: tuple[Callable[[World, Tick], None], ...] = (
     step_physics,
     animate_characters,
     finish_poses,
-    update_limp,
     land_hits,
-    take_blows,
     report_triggers,
     make_sound_cues,
     cue_event_sounds,

@@ -1,7 +1,7 @@
-"""Has the moves' hit volumes strike, and plays the moves' sounds."""
+"""Has thrown bodies and the moves' hit volumes strike, and plays the moves' sounds."""
 
 from cinder.sim._tick._context import Tick
-from cinder.sim._tick._reactions import react_to_hit
+from cinder.sim._tick._reactions import react_to_hit, take_blows
 from cinder.sim._world import World
 
 _MOST_HIT_SOUNDS = 2  # a blow that scatters a whole pile is still one blow
@@ -9,6 +9,8 @@ _MOST_HIT_SOUNDS = 2  # a blow that scatters a whole pile is still one blow
 
 def land_hits(world: World, tick: Tick) -> None:
     """It comes after the animators, since a volume rides on a bone. What it pushes moves in the next tick."""
+    if tick.has_impacts and tick.batch.reacts:
+        take_blows(world, tick)
     if not tick.move_step:
         return
     sounds, heard = list(world.moves.sounds(tick.move_step)), 0

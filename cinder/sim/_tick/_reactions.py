@@ -25,15 +25,17 @@ def steer_the_unsteady(world: World, tick: Tick) -> None:
 
 
 def finish_poses(world: World, tick: Tick) -> None:
-    grab = world.grab.value
-    world.secondary.finish_poses(tick.batch, grab.target if grab else None)
+    """Applies ragdolls, gazes and springs, and then has characters go limp and get up."""
+    grab, actions = world.grab.value, tick.actions
+    if grab or world.secondary.idle_batch is not tick.batch or world.limp.falls:
+        world.secondary.finish_poses(tick.batch, grab.target if grab else None)
+    if world.limp.falls or actions.others or "limp" in actions.names:
+        _update_limp(world, tick)
 
 
-def update_limp(world: World, tick: Tick) -> None:
-    """Has characters go limp and get up. The `limp` action counts for those that the game drives."""
+def _update_limp(world: World, tick: Tick) -> None:
+    """The `limp` action counts for the characters that the game drives."""
     actions, rows = tick.actions, tick.batch.rows
-    if not (world.limp.falls or actions.others or "limp" in actions.names):
-        return
     held = [id for id, own in ((None, actions), *actions.others) if "limp" in own.names and id in rows]
     if held or world.limp.falls:
         tick.were_down = world.limp.table.rows
@@ -43,8 +45,6 @@ def update_limp(world: World, tick: Tick) -> None:
 def take_blows(world: World, tick: Tick) -> None:
     """Has the bodies that struck a character in this step shove it."""
     batch = tick.batch
-    if not (tick.has_impacts and batch.reacts):
-        return
     rows, blows = native_world(world.physics).blows(batch.controller_ids)
     if not len(rows):
         return
