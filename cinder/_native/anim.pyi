@@ -160,7 +160,14 @@ class Cycle:
 
 class Leg:
     def __init__(
-        self, thigh: int, knee: int, ankle: int, toe: int, ankle_height: float, toe_height: float
+        self,
+        thigh: int,
+        knee: int,
+        ankle: int,
+        toe: int,
+        ankle_height: float,
+        toe_height: float,
+        sole: Sequence[float],
     ) -> None: ...
 
 class Planting:
@@ -172,6 +179,10 @@ class Planting:
         match_stride: bool,
         lock: bool,
         follow_ground: bool,
+        stepping: bool,
+        lag: float,
+        lean: float,
+        landing: float,
     ) -> None: ...
 
 class Rig:

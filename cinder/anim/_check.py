@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from cinder._errors import Place, quoted, suggest
 from cinder.anim._cycles import takes_turns
-from cinder.anim._graph import AnimatorGraph, Blend1D, Layer, Leaf, Transition, Tree
+from cinder.anim._graph import AnimatorGraph, Blend1D, Layer, Leaf, Leg, Transition, Tree
 from cinder.anim._rig import Rig
 
 _DEEPEST_TREE = 64
@@ -97,19 +97,32 @@ class _Checker:
         return self._unknown(name, self._bones, f"no bone {{}} in {self._rig.name}", place, where)
 
     def _legs(self) -> Iterator[GraphProblem]:
-        planting, taken = self._graph.planting, set()
+        planting, taken = self._graph.planting, set[int | None]()
         for side in ("left", "right"):
             leg, where = getattr(planting, side), f"the {side} leg"
-            if leg is None and (planting.left or planting.right):
+            if leg:
+                yield from self._leg(leg, ("planting", side), where, taken)
+            elif planting.left or planting.right or planting.more_legs:
                 yield GraphProblem(("planting",), where, "it is missing; give both legs, or neither.")
-            for joint in ("thigh", "knee", "ankle", "toe") if leg else ():
-                name, place = getattr(leg, joint), ("planting", side, joint)
-                bone = None if name is None else self._rig.skeleton.find(name)
-                if bone is None:
-                    yield from self._bone(name, place, where)
-                elif bone in taken:
-                    yield GraphProblem(place, where, f"{quoted(name)} is two joints; choose another {joint}.")
-                taken.add(bone)
+        for i, leg in enumerate(planting.more_legs):
+            yield from self._leg(leg, ("planting", "more_legs", i), f"leg {i + 3}", taken)
+
+    def _leg(self, leg: Leg, at: Place, where: str, taken: set[int | None]) -> Iterator[GraphProblem]:
+        find = self._rig.skeleton.find
+        joints = ["thigh", "knee", "ankle", "toe"]
+        if leg.sole is not None:
+            if find(leg.ankle) != find(leg.knee) or leg.toe is not None:
+                message = "a leg with a sole ends at its knee's bone; name that as its ankle, and no toe."
+                yield GraphProblem((*at, "sole"), where, message)
+            joints = joints[: 1 if find(leg.thigh) == find(leg.knee) else 2]
+        for joint in joints:
+            name, place = getattr(leg, joint), (*at, joint)
+            bone = None if name is None else find(name)
+            if bone is None:
+                yield from self._bone(name, place, where)
+            elif bone in taken:
+                yield GraphProblem(place, where, f"{quoted(name)} is two joints; choose another {joint}.")
+            taken.add(bone)
 
     def _layer(self, layer: Layer, at: Place) -> Iterator[GraphProblem]:
         where = f"layer {quoted(layer.name)}"
@@ -140,6 +153,11 @@ class _Checker:
             if tree.plants and tree.hold is None and not takes_turns(tree):
                 message = f"the plants of {quoted(tree.clip)} do not go left, right, so it is not synced."
                 yield GraphProblem((*at, "plants"), where, message, is_error=False)
+            legs = len(self._graph.planting.legs)
+            for i, plant in enumerate(tree.plants):
+                if legs and plant.leg >= legs:
+                    message = f"{quoted(tree.clip)} plants foot {plant.foot}, but there are {legs} legs."
+                    yield GraphProblem((*at, "plants", i, "foot"), where, message, is_error=False)
         elif depth == _DEEPEST_TREE:
             yield GraphProblem(at, where, f"its tree is over {_DEEPEST_TREE} deep; flatten it.")
         else:

@@ -88,7 +88,16 @@ class CompiledGraph:
         how = graph.planting
         legs = [self._leg(leg) for leg in how.legs]
         planting = native.Planting(
-            self._cycles, legs, how.match_rate, how.match_stride, how.lock, how.follow_ground
+            self._cycles,
+            legs,
+            how.match_rate,
+            how.match_stride,
+            how.lock,
+            how.follow_ground,
+            how.stepping,
+            lag=how.stepping_strength,
+            lean=how.lean * how.lean_strength,
+            landing=how.landing * how.landing_strength,
         )
         self.native = native.Graph(
             rig._native, clips, parameters, self._nodes, states, native_layers, planting
@@ -128,7 +137,7 @@ class CompiledGraph:
         joints = (leg.thigh, leg.knee, leg.ankle, leg.ankle if leg.toe is None else leg.toe)
         thigh, knee, ankle, toe = (self.rig.skeleton.find(joint) or 0 for joint in joints)
         toe_height = leg.ankle_height if leg.toe is None else leg.toe_height
-        return native.Leg(thigh, knee, ankle, toe, leg.ankle_height, toe_height)
+        return native.Leg(thigh, knee, ankle, toe, leg.ankle_height, toe_height, leg.sole or (0, 0, 0))
 
     def _root_bone(self) -> int | None:
         return None if self.graph.root_bone is None else self.rig.skeleton.find(self.graph.root_bone)

@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike
 
 from cinder._maths import Float32s, rows
 from cinder._native import anim as native
-from cinder._schema import Coordinate, Name, Settings, SoundName, about, number
+from cinder._schema import Coordinate, Name, Point, Settings, SoundName, about, number
 
 Phase = Annotated[float, number(0, 1, "A moment in the cycle, from 0 at its start to 1 at its end")]
 Bone = Annotated[Name | Annotated[int, Meta(ge=0, lt=2**31)], about("A bone's name, or its glTF node index")]
+MOST_LEGS = 32
 _Height = Annotated[
     float,
     number(-1e6, 1e6, "The joint's height above the ground when the foot is flat", "m", slider=(0, 0.3)),
@@ -43,9 +44,17 @@ class _Node(Settings, frozen=True, kw_only=True, omit_defaults=True, tag_field="
 class Plant(Settings, frozen=True):
     """A sync marker: the phases of a clip between which a foot is on the ground. They may wrap round."""
 
-    foot: Literal["left", "right"]
+    foot: Annotated[
+        Literal["left", "right"] | Annotated[int, Meta(ge=3, le=MOST_LEGS)],
+        about("left or right; or the number of one of more_legs, which count from 3"),
+    ]
     down: Phase
     up: Phase
+
+    @property
+    def leg(self) -> int:
+        """The foot's index in `Planting.legs`."""
+        return self.foot - 1 if isinstance(self.foot, int) else int(self.foot == "right")
 
 
 class Leaf(_Node, frozen=True, tag="clip"):
@@ -55,7 +64,7 @@ class Leaf(_Node, frozen=True, tag="clip"):
     ground_speed: Annotated[
         float, number(0, 1000, "How fast the ground passes under the clip's feet", "m/s", slider=(0, 12))
     ] = 0.0
-    plants: Annotated[tuple[Plant, ...], Meta(max_length=32)] = ()
+    plants: Annotated[tuple[Plant, ...], Meta(max_length=256)] = ()
     in_place: Annotated[
         bool, about("Play the clip on the spot, without its root's travel over the ground")
     ] = False
@@ -210,12 +219,16 @@ class Leg(Settings, frozen=True, omit_defaults=True):
     toe: Bone | None = None
     ankle_height: _Height = 0.0
     toe_height: _Height = 0.0
+    sole: Annotated[Point, about("Where a leg with no foot bone ends, in its last bone's space")] | None = (
+        None
+    )
+    """With this, the ankle is the same bone as the knee; and so is the thigh, if the leg is all one bone."""
 
 
 class Planting(Settings, frozen=True, kw_only=True, omit_defaults=True):
     """The settings that keep feet from sliding.
 
-    `match_stride`, `lock` and `follow_ground` work only in a simulation, and only if both legs are given.
+    All but `sync`, `match_rate` and `inertialise` work only in a simulation, and only if legs are given.
     """
 
     sync: Annotated[bool, about("Line up the clips' plants, within blends and across transitions")] = True
@@ -224,13 +237,28 @@ class Planting(Settings, frozen=True, kw_only=True, omit_defaults=True):
     lock: Annotated[bool, about("Hold a planted foot still, by IK")] = True
     follow_ground: Annotated[bool, about("Set the feet on stairs and slopes, and lower the hips")] = True
     inertialise: Annotated[bool, about("Allow inertial transitions; otherwise they crossfade")] = True
+    stepping: Annotated[
+        bool, about("Plan steps from the controller's path, through starts, stops, pivots and turns in place")
+    ] = True
+    stepping_strength: Annotated[
+        float, number(0, 2, "How far the body lags behind the capsule as it starts, stops and turns", "x")
+    ] = 1.0
+    lean: Annotated[bool, about("Lean into turns and acceleration")] = True
+    lean_strength: Annotated[float, number(0, 2, "How far the body leans", "x")] = 1.0
+    landing: Annotated[bool, about("Bend the legs on landing, more deeply for a harder one")] = True
+    landing_strength: Annotated[float, number(0, 2, "How deeply the legs bend on landing", "x")] = 1.0
     left: Leg | None = None
     right: Leg | None = None
+    more_legs: Annotated[
+        tuple[Leg, ...],
+        Meta(max_length=MOST_LEGS - 2),
+        about("The legs behind the first pair, from front to back, with each left one before its right"),
+    ] = ()
 
     @property
     def legs(self) -> tuple[Leg, ...]:
-        """The left and the right leg, or nothing unless both are given."""
-        return (self.left, self.right) if self.left and self.right else ()
+        """Every leg, starting with the left and the right; or nothing unless both of those are given."""
+        return (self.left, self.right, *self.more_legs) if self.left and self.right else ()
 
 
 class AnimatorGraph(Settings, frozen=True, kw_only=True, omit_defaults=True):

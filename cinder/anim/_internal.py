@@ -12,7 +12,7 @@ from cinder.anim._binding import match_nodes
 from cinder.anim._clips import LARGEST_NUMBER, WIDTHS, ChannelPath, Clip
 from cinder.anim._cooked import CLIP_MAGIC
 from cinder.anim._cycles import footfall_phases
-from cinder.anim._graph import AnimatorGraph, Bone, Event, Phase
+from cinder.anim._graph import MOST_LEGS, AnimatorGraph, Bone, Event, Phase
 from cinder.anim._humanoid import LEG, NEEDED_SLOTS, SIDES, SLOT_PARENTS, SPINE, bones_of, reference_to
 from cinder.anim._keyframes import COLUMNS, rest_row, spline_at
 from cinder.anim._recipes import Recipe, cook, in_place
@@ -22,7 +22,7 @@ from cinder.anim._rigging._anatomy import Anatomy, Limb, MeshPoints
 from cinder.anim._rigging._bind_pose import bind_pose
 from cinder.anim._rigging._bone_map import KnownBones, guess_bone_map, why_not_humanoid
 from cinder.anim._rigging._clip_tools import edited
-from cinder.anim._rigging._limbs import find_chain, find_front, find_legs, snap_to_axis
+from cinder.anim._rigging._limbs import find_chain, find_front, find_legs, find_toe, snap_to_axis
 from cinder.anim._rigging._names import LEFT, RIGHT, read_names, word_set, words
 from cinder.anim._rigging._retarget import Retargeter
 from cinder.anim._rigging._t_pose import TPose
@@ -36,6 +36,7 @@ __all__ = [
     "LARGEST_NUMBER",
     "LEFT",
     "LEG",
+    "MOST_LEGS",
     "NEEDED_SLOTS",
     "RIGHT",
     "SIDES",
@@ -69,6 +70,7 @@ __all__ = [
     "find_chain",
     "find_front",
     "find_legs",
+    "find_toe",
     "footfall_phases",
     "guess_bone_map",
     "in_place",

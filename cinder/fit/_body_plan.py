@@ -2,13 +2,12 @@
 
 from typing import get_args
 
-import numpy as np
 from msgspec import Struct
 
 from cinder._errors import quoted
-from cinder._maths import Floats
 from cinder.anim import HUMANOID_SLOTS, MappedBone, Skeleton
-from cinder.anim._internal import LEG, SIDES, Anatomy, Limb, bones_of, find_legs, why_not_humanoid
+from cinder.anim._internal import LEG, MOST_LEGS, SIDES, Limb, bones_of, find_legs, why_not_humanoid
+from cinder.fit._feet import Foot, foot_of, jointed_foot
 from cinder.fit._log import LIKELY, SURE, FitLog
 from cinder.fit._names import GAITS, candidates
 from cinder.models._internal import ModelBuilder, bone_map_of
@@ -16,20 +15,6 @@ from cinder.project._internal import BodyType
 
 BODIES: tuple[BodyType, ...] = get_args(BodyType)
 _BY_LEGS: dict[int, BodyType] = {0: "legless", 4: "quadruped"}
-_SOLE = 0.04  # skin lower than this fraction of the leg's length touches the ground
-
-
-class Foot(Struct, frozen=True, eq=False):
-    """The end of one leg that the model stands on, in the model's own units."""
-
-    bone: int
-    sole: Floats
-    """The centre of the area that touches the ground."""
-    length: float
-    """The length of the foot's leg."""
-    chain: tuple[int, int, int] | None = None
-    """The thigh, knee and ankle bones. Only a biped's jointed legs have them."""
-    toe: int | None = None
 
 
 class BodyPlan(Struct, frozen=True, eq=False):
@@ -44,6 +29,16 @@ class BodyPlan(Struct, frozen=True, eq=False):
     is_humanoid: bool
     flies_or_swims: bool
     """Whether the creature flies or swims instead of walking."""
+
+    @property
+    def is_jointed(self) -> bool:
+        """Whether it has legs, and each has a thigh, a knee and an ankle."""
+        return bool(self.feet) and all(foot.chain for foot in self.feet)
+
+    @property
+    def can_plant(self) -> bool:
+        """Whether IK can place each of its feet."""
+        return len(self.feet) > 1 and all(foot.chain or foot.thigh is not None for foot in self.feet)
 
 
 def find_body_plan(builder: ModelBuilder, log: FitLog) -> BodyPlan:
@@ -73,7 +68,7 @@ def find_body_plan(builder: ModelBuilder, log: FitLog) -> BodyPlan:
             "body", SURE if flies_or_swims or is_humanoid or any(limb.kind for limb in legs) else LIKELY
         )
     if body != "biped":
-        feet = [_foot(anatomy, limb) for limb in legs if body != "legless"]
+        feet = [foot_of(anatomy, limb) for limb in legs[:MOST_LEGS] if body != "legless"]
         return BodyPlan(
             body,
             legs,
@@ -83,7 +78,7 @@ def find_body_plan(builder: ModelBuilder, log: FitLog) -> BodyPlan:
             False,
             flies_or_swims,
         )
-    feet = [each for chain in chains if (each := _jointed_foot(anatomy, chain))]
+    feet = [each for chain in chains if (each := jointed_foot(anatomy, chain))]
     standing = {bone for leg in legs for bone in leg.bones}
     log.notes += [
         f"The bone that you chose for {slot} is in no limb that reaches the ground."
@@ -93,7 +88,7 @@ def find_body_plan(builder: ModelBuilder, log: FitLog) -> BodyPlan:
     if len(feet) < 2:
         if corrected.keys() & {f"{side}.{joint}" for side in SIDES for joint in LEG}:
             log.notes.append("Each leg needs a thigh, a knee and an ankle, each a different bone.")
-        feet = [_foot(anatomy, limb) for limb in legs[:2]]
+        feet = [foot_of(anatomy, limb) for limb in legs[:2]]
     return BodyPlan(body, legs, feet, bone_map, bones, is_humanoid, False)
 
 
@@ -111,30 +106,3 @@ def corrected_bones(skeleton: Skeleton, log: FitLog, suffix: str = "") -> dict[s
         elif value is not None:
             log.notes.append(f"The bone {quoted(value)}, which you chose for {slot}{suffix}, is gone.")
     return corrected
-
-
-def _foot(anatomy: Anatomy, limb: Limb) -> Foot:
-    own = np.isin(anatomy.carriers, limb.bones)
-    if not own.any():
-        bone = min(limb.bones, key=lambda each: anatomy.joints[each, 1])
-        return Foot(bone, anatomy.joints[bone], limb.length)
-    low = own & (anatomy.points[:, 1] <= anatomy.points[own, 1].min() + _SOLE * limb.length)
-    touch = anatomy.points[low]
-    sole = (touch.min(axis=0) + touch.max(axis=0)) / 2
-    sole[1] = touch[:, 1].min()
-    return Foot(int(np.bincount(anatomy.carriers[low]).argmax()), sole, limb.length)
-
-
-def _jointed_foot(anatomy: Anatomy, bones: list[int | None]) -> Foot | None:
-    thigh, knee, ankle, toe = bones
-    if thigh is None or knee is None or ankle is None or len(set(bones)) < 4:
-        return None
-    joints = anatomy.joints
-    length = float(np.linalg.norm(np.diff(joints[[thigh, knee, ankle]], axis=0), axis=1).sum())
-    under = [*anatomy.tree.subtree(knee), *anatomy.tree.subtree(ankle)]
-    lowest = min(
-        joints[[ankle, ankle if toe is None else toe], 1].min(),
-        anatomy.skin_of(under)[:, 1].min(initial=np.inf),
-    )
-    sole = np.array([joints[ankle, 0], lowest, joints[ankle, 2]])
-    return Foot(ankle, sole, length, (thigh, knee, ankle), toe) if length > 0 else None

@@ -4,12 +4,11 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from cinder._errors import BadValueError, quoted
-from cinder._maths import Floats
-from cinder.anim import ClipEdit, Leg, Skeleton
+from cinder.anim import ClipEdit, Skeleton
 from cinder.anim._internal import SPINE, BoneTree, reference_to
 from cinder.fit import _notes
 from cinder.fit._assigner import ROLES, ClipAssigner
-from cinder.fit._body_plan import BodyPlan, Foot, find_body_plan
+from cinder.fit._body_plan import BodyPlan, find_body_plan
 from cinder.fit._judge import ClipJudge
 from cinder.fit._log import SURE, FitLog
 from cinder.fit._pace import paced
@@ -81,16 +80,9 @@ def examine(
             "It has no mesh, so it is drawn as its bones. To see its clips on a body, add it to one as clips."
         )
 
-    def leg(foot: Foot, flat: Floats) -> Leg | None:
-        if not foot.chain:
-            return None
-        thigh, knee, ankle = (reference_to(skeleton, bone) for bone in foot.chain)
-        toe = None if foot.toe is None else reference_to(skeleton, foot.toe)
-        return Leg(thigh, knee, ankle, toe, ankle_height=float(flat[0]), toe_height=float(flat[1]))
-
-    left, right = (
-        (leg(foot, placement.feet.flat) for foot in plan.feet) if len(plan.feet) == 2 else (None, None)
-    )
+    feet = placement.feet
+    found = zip(feet.feet, feet.points[::2], feet.flat, strict=True)
+    legs = [leg for foot, *rest in found if plan.can_plant and (leg := foot.leg(skeleton, *rest))]
     x, y, z = placement.offset.tolist()
     borrows = lender and any(BORROWED in name for name in (*used, *kept))
     return Fit(
@@ -102,8 +94,9 @@ def examine(
         radius=placement.radius,
         hips=reference_to(skeleton, plan.bones.get("hips", builder.anatomy.trunk)),
         spine=spine,
-        left=left,
-        right=right,
+        left=legs[0] if legs else None,
+        right=legs[1] if legs else None,
+        more_legs=tuple(legs[2:]),
         clips=clips,
         body=plan.body,
         bone_map=plan.bone_map,

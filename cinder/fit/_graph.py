@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -27,6 +28,7 @@ from cinder.project._internal import BodyType
 # toward the other, faster or slower than authored, so that the blend between them is short.
 _WIDE_GAP, _HURRIED, _SLOWED = 3.0, 1.5, 0.55
 _SLOWEST, _QUICK_CHANGE = 0.35, 1.04
+_MANY_LEGS = ("quadruped", "many_legged")
 ClipsByRole = Mapping[str, FittedClip]
 
 
@@ -53,16 +55,12 @@ def _blends_with(idle: FittedClip | None, gait: FittedClip) -> bool:
 
 def _locomotion(id: str, idle: FittedClip | None, gaits: list[FittedClip], body: BodyType) -> State:
     still = _standing(idle, gaits)
-    leaves, has_many_legs = [still] if still else [], body in ("quadruped", "many_legged")
+    leaves = [still] if still else []
     for slower, gait in zip([None, *gaits], gaits, strict=False):
         low, high = pace_of(slower) if slower else 0, pace_of(gait)
-        if slower and has_many_legs:
-            # A walk and a gallop put their feet down in different orders, so switch rather than blend.
-            change = math.sqrt(low * high)
-            leaves += [_leaf(slower, change / _QUICK_CHANGE), _leaf(gait, change * _QUICK_CHANGE)]
-        elif slower and high > _WIDE_GAP * low:
+        if slower and high > _WIDE_GAP * low:
             leaves += [_leaf(slower, low * _HURRIED), _leaf(gait, high * _SLOWED)]
-        elif not slower and body != "legless" and (has_many_legs or not _blends_with(idle, gait)):
+        elif not slower and body != "legless" and (body in _MANY_LEGS or not _blends_with(idle, gait)):
             leaves.append(_leaf(gait, high * _SLOWEST))
         leaves.append(_leaf(gait))
     if not gaits:
@@ -71,7 +69,23 @@ def _locomotion(id: str, idle: FittedClip | None, gaits: list[FittedClip], body:
     return replace(state, events=()) if body == "legless" else state
 
 
-def _stepping(id: str, tree: Blend1D | Blend2D) -> State:
+def _faster_gaits(gaits: list[FittedClip]) -> tuple[list[State], list[Transition]]:
+    """A state for each gait after the first, and the changes between them.
+
+    A walk and a gallop put their feet down in different orders, so no steady speed may blend the two.
+    """
+    states, changes = [_stepping(gait.role, _leaf(gait, 0)) for gait in gaits[1:]], []
+    ids = ["move", *(state.id for state in states)]
+    for (slower, faster), (low, high) in zip(pairwise(ids), pairwise(map(pace_of, gaits)), strict=False):
+        change = math.sqrt(low * high)
+        changes += [
+            _go(slower, faster, 0.25, Condition("speed", above=round(change * _QUICK_CHANGE, 2))),
+            _go(faster, slower, 0.25, Condition("speed", below=round(change / _QUICK_CHANGE, 2))),
+        ]
+    return states, changes
+
+
+def _stepping(id: str, tree: Leaf | Blend1D | Blend2D) -> State:
     steps = tuple(
         Event("footstep", round(phase, 3)) for phase in footfall_phases(State(id, tree)) or (0.0, 0.5)
     )
@@ -146,7 +160,8 @@ def _aerial(by_role: ClipsByRole) -> tuple[list[State], float, float, float]:
 def build_graph(fit: Fit, by_role: ClipsByRole, walk_speed: float) -> AnimatorGraph:
     by_speed = {pace_of(by_role[role]): by_role[role] for role in UPRIGHT if role in by_role}
     gaits = [by_speed[speed] for speed in sorted(by_speed)]
-    states = [_locomotion("move", by_role.get("idle"), gaits, fit.body)]
+    faster, gait_changes = _faster_gaits(gaits if fit.body in _MANY_LEGS else [])
+    states = [_locomotion("move", by_role.get("idle"), gaits[: len(gaits) - len(faster)], fit.body), *faster]
     if strafes := [clip for clip in fit.clips if clip.role == "strafe"]:
         states.append(_strafing(_standing(by_role.get("idle"), gaits), [*gaits[:1], *strafes]))
     creeps = [by_role["crouch_walk"]] if "crouch_walk" in by_role else []
@@ -163,7 +178,7 @@ def build_graph(fit: Fit, by_role: ClipsByRole, walk_speed: float) -> AnimatorGr
         Condition("speed", above=round(min(0.8, 0.55 * walk_speed), 2)),
         Condition("air_time", above=0.1),
     )
-    grounded, standing = _on("grounded"), ("move", "strafe", "land")
+    grounded, standing = _on("grounded"), ("move", *(state.id for state in faster), "strafe", "land")
     landings = [
         transition
         for airborne in ("jump", "fall")
@@ -183,6 +198,7 @@ def build_graph(fit: Fit, by_role: ClipsByRole, walk_speed: float) -> AnimatorGr
         _go("crouch", "move", 0.22, _off("crouched")),
         _go("move", "strafe", 0.2, _on("strafing")),
         _go("strafe", "move", 0.2, _off("strafing")),
+        *gait_changes,
         _go("land", "crouch", 0.12, _on("crouched")),
         _go("land", "move", 0.15, moving),
         _go("land", "move", 0.15, after=0.85),
@@ -200,5 +216,5 @@ def build_graph(fit: Fit, by_role: ClipsByRole, walk_speed: float) -> AnimatorGr
         states=tuple(states),
         transitions=tuple(each for each in transitions if {each.source, each.target} <= ids),
         layers=(_waving(by_role["wave"], fit.spine),) if "wave" in by_role and fit.spine is not None else (),
-        planting=Planting(left=fit.left, right=fit.right),
+        planting=Planting(left=fit.left, right=fit.right, more_legs=fit.more_legs),
     )

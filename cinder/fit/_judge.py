@@ -112,7 +112,7 @@ class ClipJudge:
                 clip=clip,
                 speed=min(self._speed(role, clip), 100.0),
                 bearing_degrees=strides.bearing_degrees if role == "strafe" else 0.0,
-                plants=self._plants(clip) if len(self._plan.feet) == 2 else (),
+                plants=self._plants(clip) if len(self._plan.feet) == 2 or self._plan.can_plant else (),
                 travels=bool(strides.travel),
                 still_at=0.0 if has_idle else strides.still_at,
             )

@@ -10,8 +10,6 @@ from cinder.models._internal import ModelBuilder
 from cinder.project import FittedClip
 from cinder.project._internal import BORROWED
 
-_LEGS = {"quadruped": "It has four legs", "biped": "No two legs with knees and feet were found"}
-
 
 def made(edits: Sequence[ClipEdit]) -> list[str]:
     sources = {
@@ -47,11 +45,12 @@ def hiding(spares: Sequence[str | int]) -> list[str]:
 
 def lacks(plan: BodyPlan, roles: set[str], *, can_wave: bool) -> list[str]:
     moves, walks = roles.intersection(UPRIGHT), plan.body != "legless"
-    legs, is_biped = _LEGS.get(plan.body, f"It has {len(plan.feet)} legs"), plan.body == "biped"
+    is_biped = plan.body == "biped"
     notes = {
-        f"{legs}, so its feet are not locked or set on the ground, and slide is not measured.": (
-            walks and not (plan.feet and plan.feet[0].chain)
-        ),
+        "No legs that IK can bend were found, so its feet are not locked or set on the ground, and slide is "
+        "not measured.": walks and not plan.can_plant,
+        "Its legs have no knees, so each slides up into its body to clear the ground.": plan.can_plant
+        and any(foot.thigh == foot.bone for foot in plan.feet),
         "It does not go on legs, so its speeds are the usual ones for its size.": not walks,
         "It has no clip of walking or running, so it glides.": not moves,
         "It has no idle clip, so it stands in a frame of its gait.": moves and "idle" not in roles,

@@ -6,9 +6,10 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cinder._maths import UP, Floats, VectorLike, about_up, compose, quat_from_turn
+from cinder._maths import UP, Floats, about_up, compose, quat_from_turn
 from cinder.anim._internal import SIDES, Recipe, find_front, in_place, snap_to_axis
-from cinder.fit._body_plan import BodyPlan, Foot
+from cinder.fit._body_plan import BodyPlan
+from cinder.fit._feet import Foot
 from cinder.fit._log import LIKELY, SURE, FitLog
 from cinder.fit._names import UPRIGHT, candidates
 from cinder.fit._sampler import PoseSampler
@@ -163,31 +164,39 @@ def _feet(sampler: PoseSampler, plan: BodyPlan, to_metres: Floats, height: float
     anatomy = sampler.anatomy
     lowest = int(anatomy.points[:, 1].argmin())
     feet = plan.feet or [Foot(int(anatomy.carriers[lowest]), anatomy.points[lowest], 0)]
-    # Put the left foot first, now that the facing is known.
-    leftward = (about_up(anatomy.standing.clip_yaw) @ (feet[0].sole - feet[-1].sole)) @ to_metres[0, :3]
-    feet = feet[::-1] if leftward < 0 and not feet[0].chain else feet
-    bones: list[int] = []
-    points: list[VectorLike] = []
-    for foot in feet:
-        bones += [foot.bone, foot.bone if foot.toe is None else foot.toe]
-        points += [
-            (0, 0, 0, 1) if foot.chain else np.linalg.pinv(anatomy.bones[foot.bone]) @ (*foot.sole, 1)
-        ] * 2
+    if plan.feet and not (plan.body == "biped" and plan.is_jointed):
+        feet = _in_order(feet, to_metres[:, :3] @ about_up(anatomy.standing.clip_yaw))
+    bones = [bone for foot in feet for bone in (foot.bone, foot.bone if foot.toe is None else foot.toe)]
+    points = [foot.point(anatomy) for foot in feet for _ in range(2)]
     local, scale = np.array(points, float), float(to_metres[1, 1])
     floor = min(float(foot.sole[1]) for foot in feet)
-    heights = np.einsum("pj,pj->p", anatomy.bones[bones, 1], local).reshape(-1, 2).min(axis=0) - floor
+    heights = np.einsum("pj,pj->p", anatomy.bones[bones, 1], local).reshape(-1, 2) - floor
     length = max(0.35 * height, 1e-9, *(foot.length for foot in feet))
     has_no_knees = plan.body == "biped" and not feet[0].chain
-    return Feet(bones, local, to_metres.copy(), heights * scale, floor * scale, length * scale, has_no_knees)
+    flat = _alike_in_pairs(heights) * scale
+    return Feet(feet, bones, local, to_metres.copy(), flat, floor * scale, length * scale, has_no_knees)
+
+
+def _in_order(feet: list[Foot], to_character: Floats) -> list[Foot]:
+    """The pairs from front to back, each with its left foot first, now that the facing is known."""
+    leftward, _, forward = to_character
+    pairs = [sorted(feet[i : i + 2], key=lambda foot: -foot.sole @ leftward) for i in range(0, len(feet), 2)]
+    return [foot for pair in sorted(pairs, key=lambda pair: -pair[0].sole @ forward) for foot in pair]
+
+
+def _alike_in_pairs(heights: Floats) -> Floats:
+    """Each foot's heights, lowered to those of its twin, since a pose may rest one foot on its toes."""
+    twins = np.minimum(np.arange(len(heights)) ^ 1, len(heights) - 1)
+    return np.asarray(np.minimum(heights, heights[twins]))
 
 
 def _footing(
     sampler: PoseSampler, plan: BodyPlan, feet: Feet, clip: str | None, height: float, *, has_idle: bool
 ) -> tuple[Floats, Floats]:
-    """The offset that stands the model over the origin, and a flat foot's ankle and toe heights after it."""
+    """The offset that stands the model over the origin, and then each flat foot's ankle and toe heights."""
     lowest = feet.flat + feet.floor
     if clip:
-        lowest = feet.track(sampler, clip, Recipe())[0][..., 1].min(axis=(0, 1))
+        lowest = _alike_in_pairs(feet.track(sampler, clip, Recipe())[0][..., 1].min(axis=0))
     floor = float((lowest - feet.flat).min())
     if not plan.feet:
         floor = float(sampler.skin(clip)[:, 1].min() * feet.to_metres[1, 1])
@@ -203,9 +212,9 @@ def _footing(
 def _middle(sampler: PoseSampler, plan: BodyPlan, clip: str | None) -> Floats:
     """The mean centre of the model's legs, or of its body, while it stands or walks in place."""
     anatomy = sampler.anatomy
-    bones = [foot.chain[0] if foot.chain else foot.bone for foot in plan.feet] or np.unique(
-        anatomy.carriers
-    ).tolist()
+    bones = [
+        foot.chain[0] if foot.chain and plan.body == "biped" else foot.bone for foot in plan.feet
+    ] or np.unique(anatomy.carriers).tolist()
     at_rest = np.asarray(anatomy.joints[bones].mean(axis=0))
     if not clip:
         return at_rest

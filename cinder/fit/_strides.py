@@ -1,6 +1,7 @@
 """Measures a clip by its feet: its ground speed, its direction, and when each foot is planted."""
 
 import math
+from typing import Literal
 
 import numpy as np
 from msgspec import Struct
@@ -10,14 +11,17 @@ from numpy.typing import NDArray
 from cinder._maths import Floats
 from cinder.anim import Plant
 from cinder.anim._internal import Recipe, in_place
+from cinder.fit._feet import Foot
 from cinder.fit._sampler import PoseSampler
 
 _SAMPLES_A_SECOND, _FEWEST_SAMPLES, _MOST_SAMPLES = 120, 24, 600
-_MOST_CYCLES, _BODY_SAMPLES = 16, 13
+_MOST_CYCLES, _MOST_PLANTS, _BODY_SAMPLES = 16, 256, 13
 # In metres, for a character of human size.
 _CONTACT, _DEEPEST_DIP, _AIRBORNE, _TRAVEL, _SHORTEST_STEP = 0.015, 0.035, 0.05, 0.15, 0.1
 _KEEPING_PACE = 0.72
+_STIFF_REACH = 0.45  # as a fraction of the leg's length
 _FAST = 3.0  # m/s; above this a plant is so brief that the speed is rounded to 0.05 m/s
+_SIDES: tuple[Literal["left"], Literal["right"]] = ("left", "right")
 _STANDARD_LEG = 0.85
 _WALKING_DUTY = 0.45
 _WALKING_PACE = 2.2  # times the square root of the leg's length; people start to run a little above it
@@ -26,13 +30,14 @@ _WALKING_PACE = 2.2  # times the square root of the leg's length; people start t
 class Feet(Struct, frozen=True, eq=False):
     """The two points tracked on each foot, left foot first: the ankle and the toe, or the sole twice."""
 
+    feet: list[Foot]
     bones: list[int]
     points: Floats
     """(feet x 2, 4), each in its bone's space."""
     to_metres: Floats
     """The (3, 4) transform from model space to character space, which is in metres and faces +Z."""
     flat: Floats
-    """The heights of the two points when the foot stands flat."""
+    """(feet, 2): the heights of the two points when the foot stands flat."""
     floor: float
     """The height of the soles in the rest pose."""
     leg_length: float
@@ -82,7 +87,7 @@ class Strides(Struct, frozen=True):
     @property
     def alternates(self) -> bool:
         """Whether the first two feet take turns, as in a walk and unlike in a hop."""
-        downs = sorted(plant.down for plant in self.plants)
+        downs = sorted(plant.down for plant in self.plants if plant.leg < 2)
         gaps = np.diff(downs, append=downs[0] + 1) if downs else np.zeros(1)
         return bool(gaps.min() > 0.4 / len(gaps))
 
@@ -128,7 +133,7 @@ def measure_clip(sampler: PoseSampler, feet: Feet, clip: str) -> Strides:
         return plain
     apart = np.linalg.norm(np.ptp(track[:-1, :, 0], axis=1), axis=1)
     still_at, velocity = round(int(apart.argmin()) / count, 3), drift[::2] / seconds
-    if len(sweep) == 2 and not feet.has_no_knees:
+    if not feet.has_no_knees:
         # From here on, measure the clip as a gait is played: in place, and with its loop closed.
         track, seconds = feet.track(sampler, clip, Recipe(in_place(None) if travel else None, closed=True))
         count, clearance = len(track) - 1, (track[..., 1] - feet.flat).min(axis=2)
@@ -152,22 +157,26 @@ def measure_clip(sampler: PoseSampler, feet: Feet, clip: str) -> Strides:
     if not 0 < cycles <= _MOST_CYCLES:
         return plain
     # The toe runs ahead of the ground while the foot comes down on its heel.
-    rolled = down & (track[:-1, :, 1, 1] - feet.flat[1] < clearance[:-1] + _CONTACT * size / 3)
+    rolled = down & (track[:-1, :, 1, 1] - feet.flat[:, 1] < clearance[:-1] + _CONTACT * size / 3)
     planted = [
         own[flat if flat.any() else all_of]
         for own, flat, all_of in zip(along.T, rolled.T, down.T, strict=True)
     ]
     speed = float(along[down].mean() if swings else np.mean([np.median(each) for each in planted]))
-    if len(sweep) > 2 and not swings:
-        # Only a biped's feet are locked. Unlocked feet slide least at their mean speed on the ground.
-        speed = float(along[near & (along > 0)].mean())
     if travel and abs(speed * plain.seconds / travel - 1) < 0.3:
         speed = travel / plain.seconds
+    if swings and feet.has_no_knees:
+        # A stiff leg that reaches far out is off the ground, however steadily it is swung back.
+        out = np.abs(track[:-1, :, 1, 2] - track[:-1, :, 1, 2].mean(axis=0))
+        upright = [_runs(each) for each in (down & (out < _STIFF_REACH * feet.feet[0].length)).T]
+        contacts = upright if all(len(each) >= cycles for each in upright) else contacts
     plants = [
         Plant(
-            "right" if foot else "left", round(start / count, 3) % 1, round((start + length) / count % 1, 3)
+            _SIDES[foot] if foot < 2 else foot + 1,
+            round(start / count, 3) % 1,
+            round((start + length) / count % 1, 3),
         )
-        for foot, runs in enumerate(contacts[:2])
+        for foot, runs in enumerate(contacts)
         for start, length in sorted(sorted(runs, key=lambda run: -run[1])[:cycles])
     ]
     return replace(
@@ -176,7 +185,7 @@ def measure_clip(sampler: PoseSampler, feet: Feet, clip: str) -> Strides:
         is_cut=seconds < 0.9 * plain.seconds,
         speed=round(speed, 2) if speed < _FAST else round(speed * 20) / 20,
         bearing_degrees=round(math.degrees(math.atan2(-way[0], way[1])), 1) + 0.0,
-        plants=tuple(plants),
+        plants=tuple(plants[:_MOST_PLANTS]),
         is_walk=bool(down.mean() > _WALKING_DUTY or speed < _WALKING_PACE * feet.leg_length**0.5),
         still_at=still_at,
         swings=bool(swings),

@@ -85,6 +85,7 @@ class Fit(Settings, frozen=True, kw_only=True, omit_defaults=True):
     spine: Bone | None = None
     left: Leg | None = None
     right: Leg | None = None
+    more_legs: tuple[Leg, ...] = ()
     clips: tuple[FittedClip, ...] = ()
     body: Annotated[BodyType, about("How many legs it goes on")] = "biped"
     bone_map: Annotated[tuple[MappedBone, ...], about("The bone in each slot of the humanoid")] = ()

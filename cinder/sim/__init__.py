@@ -26,7 +26,7 @@ from cinder.sim._view._geometry import Geometry
 from cinder.sim._view._motion_log import MotionLog
 from cinder.sim._view._overlays import Overlays
 from cinder.sim._view._render_scene import RenderScene, ShapeBatch, Sign, SkinnedModel, build_render_scene
-from cinder.sim._view._slide import Footprint, FootSlide, measure_slide
+from cinder.sim._view._slide import Footprint, FootSlide, measure_slide, measure_snap
 from cinder.sim._view._soundscape import Soundscape
 
 __all__ = [
@@ -73,4 +73,5 @@ __all__ = [
     "Trigger",
     "build_render_scene",
     "measure_slide",
+    "measure_snap",
 ]

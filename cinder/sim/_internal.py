@@ -27,10 +27,10 @@ from cinder.sim._rules_module import RulesModule, RulesText
 from cinder.sim._simulation import Simulation, Snapshot, open_world, read_actions
 from cinder.sim._tick import run_tick
 from cinder.sim._tick._commands import apply_pending
-from cinder.sim._version_1_hash import version_1_hash
 from cinder.sim._view._geometry import geometry_of
 from cinder.sim._view._outfit import outfit_of
 from cinder.sim._view._render_scene import TELEPORT
+from cinder.sim._view._slide import largest_snap
 from cinder.sim._world import World
 
 __all__ = [
@@ -54,6 +54,7 @@ __all__ = [
     "get_ups_of",
     "in_order",
     "is_between_ticks",
+    "largest_snap",
     "latest_frame",
     "model_files_read",
     "model_transform",
@@ -73,7 +74,6 @@ __all__ = [
     "step_with",
     "text_of",
     "touched_by_player",
-    "whole_hash_of_version_1",
 ]
 
 
@@ -210,8 +210,3 @@ def touched_by_player(sim: Simulation) -> tuple[str, ...]:
 def part_hashes(sim: Simulation) -> dict[str, str]:
     """The hash of each part of the state, by the part's name."""
     return open_world(sim).part_hashes()
-
-
-def whole_hash_of_version_1(sim: Simulation) -> str:
-    """The state's hash as a take of version 1 stored it. Call it straight after a tick."""
-    return version_1_hash(open_world(sim))

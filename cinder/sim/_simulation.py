@@ -107,7 +107,15 @@ class Simulation(Closing):
         Y is above the ground under that foot, and X and Z leave out what platforms have carried it. A player
         whose graph names no legs has no feet.
         """
-        return native_system(self.animation).foot_joints(self.animator.id).reshape(-1, 2, 3)
+        return native_system(self.animation).foot_joints(self.animator.id).reshape(-1, 3, 3)[:, :2]
+
+    @property
+    def ankles(self) -> Floats:
+        """The player's ankles as `measure_snap` takes them: (feet, 3), less what platforms have carried it.
+
+        They are NaN while it is in the air, in a move or under root motion, and for 0.1 s afterward.
+        """
+        return native_system(self.animation).foot_joints(self.animator.id).reshape(-1, 3, 3)[:, 2]
 
     def player_pose(self) -> tuple[Floats, RigPose]:
         """Returns the 4x4 matrix of the player's model in the world, and its pose as it is drawn."""

@@ -13,6 +13,7 @@ from msgspec.structs import asdict
 from cinder._errors import BadValueError, quoted, suggest
 from cinder._schema import about
 from cinder.sim import TICK, measure_slide
+from cinder.sim._internal import largest_snap
 from cinder.takes._columns import Columns, first_of
 from cinder.takes._episodes import AT_REST, NEAR, Episode
 
@@ -51,6 +52,12 @@ class Metrics(Struct, frozen=True, kw_only=True):
         | None
     ) = None
     foot_slide: Annotated[float, about("How far a planted foot slips, on average", "m")] | None
+    foot_snap: (
+        Annotated[
+            float, about("The largest change in an ankle's displacement from one tick to the next", "m")
+        ]
+        | None
+    ) = None
     footsteps: Annotated[int, about("How many footsteps there were, landings included")]
     impacts_played: Annotated[int, about("How many contacts between bodies made a sound")] | None
     impacts_dropped: (
@@ -77,8 +84,7 @@ def measure(motion: Columns, episodes: Sequence[Episode], sound: Sound) -> Metri
         for kind, by in (("jump", "height"), ("stop", "speed"), ("turn", "speed"))
     )
     top_speed, time_to_top_speed = _top_speed(motion)
-    feet = np.frombuffer(b"".join(motion._feet)).reshape(-1, 2, 2, 3)
-    slide = measure_slide(feet).metres_per_plant if len(feet) else None
+    slide, snap = _footwork(motion._feet)
     return Metrics(
         jump_height=jump.get("height", 0.0),
         time_to_apex=jump.get("time_to_apex"),
@@ -89,6 +95,7 @@ def measure(motion: Columns, episodes: Sequence[Episode], sound: Sound) -> Metri
         stopping_distance=stop.get("distance"),
         time_to_turn=turn.get("time"),
         foot_slide=slide and round(slide, 4),
+        foot_snap=snap and round(snap, 4),
         footsteps=sound.footsteps,
         impacts_played=sound.played,
         impacts_dropped=sound.dropped,
@@ -151,6 +158,16 @@ def _greatest(episodes: Sequence[Episode], kind: str, by: str) -> dict[str, floa
         if each.kind == kind and each.figures[by] * NEAR > best.get(by, 0):
             best = each.figures
     return best
+
+
+def _footwork(rows: Sequence[bytes]) -> tuple[float | None, float | None]:
+    """The slide and the snap. If an edit changed the number of legs, only the last number is measured."""
+    size = next((len(row) for row in reversed(rows) if row), 0)
+    if not size:
+        return None, None
+    kept = [row for row in rows if len(row) == size]
+    feet = np.frombuffer(b"".join(kept)).reshape(len(kept), -1, 3, 3)
+    return measure_slide(feet[:, :, :2]).metres_per_plant, largest_snap(feet[:, :, 2])
 
 
 def _top_speed(motion: Columns) -> tuple[float, float | None]:

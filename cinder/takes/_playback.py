@@ -114,7 +114,7 @@ class Playback:
 
     def _compare(self, sim: Simulation) -> None:
         parts = differing_parts(sim, self.take._parts, self.take._hashes[sim.ticks])
-        if parts is None:
+        if not parts:
             self._agreed_at = sim.ticks
             return
         self.departs_at = sim.ticks
@@ -128,7 +128,7 @@ class Playback:
         else:
             why = "its values and models are the same, so it may have been recorded by another build"
         when = f"at tick {sim.ticks}, having agreed up to tick {self._agreed_at}"
-        where = f" The state differs in: {', '.join(parts)}." if parts else ""
+        where = f" The state differs in: {', '.join(parts)}."
         self._warn(f"the take departs from its recording {when}: {why}.{where}")
 
     def _warn(self, text: str) -> None:

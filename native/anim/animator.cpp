@@ -330,7 +330,7 @@ void change_graph(Animator& old, std::shared_ptr<const GraphData> graph, Ints st
         next.arcs = old.arcs;
         next.secondary = old.secondary;
         next.finished = old.finished;
-        next.footing = graph->planting.legs.empty() ? nullptr : old.footing;
+        next.footing = graph->planting.legs.size() == old.graph->planting.legs.size() ? old.footing : nullptr;
     }
     next.travel = old.travel;
     next.time = old.time;
@@ -429,8 +429,9 @@ void plant(Animator& animator, const Stance& stance, Floats hit_points, Floats h
     // A move takes over at once, so the gait that is fading out under it has no more say in the plants.
     if (animator.base_was_held && footfall.marked > 0)
         footfall = footfall_of(graph, {Playing(animator.layers[0].back())}, animator.parameters.data());
-    animator.footing = std::make_shared<const Footing>(next_footing(
-        last.get(), graph.planting, footfall, scratch.bones.data(), stance, hit_points, hit_normals));
+    footfall.performing = animator.base_was_held || stance.intent.exact;
+    animator.footing = next_footing(last.get(), graph.planting, footfall, scratch.bones.data(), stance,
+                                    hit_points, hit_normals);
 }
 
 } // namespace cinder::anim

@@ -56,7 +56,7 @@ struct Node {
 };
 
 struct Plant {
-    uint32_t foot = 0; // the left is first
+    uint32_t foot = 0; // its place among the legs
     float down = 0, length = 0;
 };
 
@@ -65,17 +65,35 @@ struct Cycle {
     std::vector<float> from, to;
     uint32_t laps = 1;
     std::vector<Plant> plants;
+    // From `survey_legs`: the plants as shares of the time that all its laps take; and the way that the clip
+    // goes, as x and z in model space.
+    std::vector<Plant> timed{};
+    std::array<double, 2> way{};
+    double snap = 0; // the largest of its own ankles, at 60 steps a second and in the model's units
 };
 
 struct Leg {
     uint32_t thigh = 0, knee = 0, ankle = 0, toe = 0; // with no toe, the ankle again
     double ankle_height = 0, toe_height = 0;
+    std::array<double, 3>
+        sole{}; // the leg's end in the ankle's bone, if that is the knee's or the thigh's too
+                // From `survey_legs`: where the ankle stands in model space, and from there to the toe.
+    std::array<double, 3> home{}, home_sole{};
 };
 
 struct Planting {
     std::vector<Cycle> cycles;
-    std::vector<Leg> legs; // none, or the left and the right
-    bool match_rate = true, match_stride = true, lock = true, follow_ground = true;
+    std::vector<Leg> legs; // in pairs, left and then right
+    bool match_rate = true, match_stride = true, lock = true, follow_ground = true, stepping = true;
+    double lag = 1, lean = 1, landing = 1; // strengths
+};
+
+// What a controller is about to do, if its steering stays as it is.
+struct Intent {
+    std::array<double, 2> run{}, wanted{}; // its own velocity and the one that it steers for, as x and z
+    double acceleration = 0;               // from one to the other
+    double turn = 0, turn_rate = 0;        // what it has left to turn about +Y, and how fast it does
+    bool exact = false;                    // a clip or a move sets its velocity
 };
 
 // Where a character is in the world. A model's +X lies along `across`, whose length is its scale, and its
@@ -89,6 +107,8 @@ struct Stance {
     double carry_turn = 0;
     double step_height = 0;
     bool grounded = false;
+    double landing_speed = 0; // in the step in which it lands
+    Intent intent;
 };
 
 enum class Kind { number, flag, trigger };
@@ -241,7 +261,8 @@ Column<float, 3> bone_places(System&, Handles, Ints bones, const Records<Stance>
 // comes with its animator's place among them. One that has no legs is passed over.
 std::tuple<Column<float, 3>, Column<uint32_t>> probes(System&, Handles, const Records<Stance>&);
 void plant_feet(System&, Handles, const Records<Stance>&, Floats hit_points, Floats hit_normals);
-// Each foot's ankle and toe, with y above the ground under it, and x and z less what that ground has carried.
+// Three rows a foot, less what the ground has carried: its ankle and toe, with y above the ground under them;
+// and its ankle at its true height, which is NaN unless the character is on its feet and in no move.
 Column<double, 3> foot_joints(System&, Handle);
 Snapshot snapshot(System&);
 void restore(System&, const Snapshot&);

@@ -66,11 +66,14 @@ NB_MODULE(anim, m) {
     nb::class_<Cycle>(m, "Cycle")
         .def(nb::init<std::vector<float>, std::vector<float>, uint32_t, std::vector<Plant>>(), "laps_at"_a,
              "phases"_a, "laps"_a, "plants"_a);
-    nb::class_<Leg>(m, "Leg").def(nb::init<uint32_t, uint32_t, uint32_t, uint32_t, double, double>(),
-                                  "thigh"_a, "knee"_a, "ankle"_a, "toe"_a, "ankle_height"_a, "toe_height"_a);
+    nb::class_<Leg>(m, "Leg").def(
+        nb::init<uint32_t, uint32_t, uint32_t, uint32_t, double, double, std::array<double, 3>>(), "thigh"_a,
+        "knee"_a, "ankle"_a, "toe"_a, "ankle_height"_a, "toe_height"_a, "sole"_a);
     nb::class_<Planting>(m, "Planting")
-        .def(nb::init<std::vector<Cycle>, std::vector<Leg>, bool, bool, bool, bool>(), "cycles"_a, "legs"_a,
-             "match_rate"_a, "match_stride"_a, "lock"_a, "follow_ground"_a);
+        .def(nb::init<std::vector<Cycle>, std::vector<Leg>, bool, bool, bool, bool, bool, double, double,
+                      double>(),
+             "cycles"_a, "legs"_a, "match_rate"_a, "match_stride"_a, "lock"_a, "follow_ground"_a,
+             "stepping"_a, "lag"_a, "lean"_a, "landing"_a);
     nb::class_<Rig>(m, "Rig").def(nb::init<Ints, Floats, Ints, Floats, Ints, Floats>());
     nb::class_<Channels>(m, "Channels")
         .def(nb::init<Ints, Floats, Doubles>())

@@ -1,7 +1,7 @@
 #include "anim/graph.h"
 
 #include "anim/arcs.h"
-#include "anim/footing.h"
+#include "anim/legs.h"
 
 #include <cmath>
 #include <numeric>
@@ -94,7 +94,6 @@ Graph::Graph(const Rig& rig, const std::vector<Clip>& clips, std::vector<Paramet
     for (const Cycle& cycle : planting.cycles)
         require(cycle.laps > 0 && cycle.from.size() > 1 && cycle.from.size() == cycle.to.size(),
                 "a cycle needs a lap and two knots");
-    require(planting.legs.empty() || planting.legs.size() == kFeet, "give two legs or none");
     graph.leg_parts = parts_of_legs(*rig.data, planting.legs);
     graph.planting = std::move(planting);
     graph.parameters = std::move(parameters);
@@ -102,6 +101,7 @@ Graph::Graph(const Rig& rig, const std::vector<Clip>& clips, std::vector<Paramet
     graph.states = std::move(states);
     graph.layers = std::move(layers);
     find_wide_bones(graph);
+    survey_legs(graph);
     data = std::make_shared<const GraphData>(std::move(graph));
 }
 

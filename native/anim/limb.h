@@ -21,12 +21,17 @@ double soften(double value, double from, double limit);
 // kept.
 double allowed_reach(const Limb& pose, double distance, double strictness);
 
+double longest_reach(const Limb& pose);
+
 struct Bend {
     Transform thigh, shin;
-    Vec ankle;
 };
 
-// The knee keeps to its side of the leg, or goes `ahead` if the pose has it straight.
-Bend bend_limb(const Limb& pose, Vec hip, Vec target, double reach, Vec ahead);
+// The knee keeps to its side of the leg, or goes `ahead` if the pose has it straight. In an upright leg it
+// is then turned about +Y by `twist`. The shin always ends at the target: what the knee cannot make up, the
+// joints give.
+Bend bend_limb(const Limb& pose, Vec hip, Vec target, Vec ahead, double twist);
+// For a leg of one bone, which swings from the hip and slides up into the body.
+Bend swing_peg(const Limb& pose, Vec hip, Vec target);
 
 } // namespace cinder::anim

@@ -262,8 +262,8 @@ std::tuple<Column<float, 3>, Column<uint32_t>> probes(System& system, Handles ha
     for (size_t i = 0; i < handles.size(); ++i) {
         const Animator& animator = system.animators[handles[i]];
         if (feels_for_ground(animator, stances[i]))
-            for (const Footing::Foot& foot : animator.footing->feet)
-                for (const Vec& probe : foot.probes) {
+            for (const Foot& foot : animator.footing->feet)
+                for (const Vec& probe : foot.ground.cast()) {
                     points.push(Float3{float(probe.x), float(probe.y), float(probe.z)});
                     places.push(uint32_t(i));
                 }
@@ -280,7 +280,7 @@ void plant_feet(System& system, Handles handles, const Records<Stance>& stances,
         if (system.animators[handles[i]].graph->planting.legs.empty())
             continue;
         Animator& animator = system.to_change(handles[i]);
-        const size_t count = feels_for_ground(animator, stances[i]) ? 3 * kFeet * kProbesAFoot : 0;
+        const size_t count = feels_for_ground(animator, stances[i]) ? 3 * animator.footing->probes() : 0;
         require(first + count <= hit_points.size(), "give one hit for each probe");
         plant(animator, stances[i], hit_points.subspan(first, count), hit_normals.subspan(first, count));
         first += count;
@@ -290,8 +290,8 @@ void plant_feet(System& system, Handles handles, const Records<Stance>& stances,
 Column<double, 3> foot_joints(System& system, Handle handle) {
     Column<double, 3> rows;
     if (const auto& footing = system.animators[handle].footing)
-        for (const Footing::Foot& foot : footing->feet)
-            for (const Vec& joint : {foot.ankle, foot.toe})
+        for (const Foot& foot : footing->feet)
+            for (const Vec& joint : measured_joints(*footing, foot))
                 rows.push(std::array{joint.x, joint.y, joint.z});
     return rows;
 }
@@ -334,8 +334,10 @@ std::string state_bytes(System& system) {
             append(*inertia.terms);
             append(std::array{inertia.elapsed, inertia.duration});
         }
-        if (animator.footing)
-            append(std::span(animator.footing.get(), 1));
+        if (animator.footing) {
+            append(std::span(&animator.footing->body, 1));
+            append(animator.footing->feet);
+        }
     });
     return bytes;
 }

@@ -176,6 +176,16 @@ struct Steering {
     bool exact;
 };
 
+// What a controller will do in the steps to come, if its steering stays as it is.
+struct Course {
+    Float3 run, wanted;
+    float acceleration;    // from one to the other
+    float turn, turn_rate; // what it has left to turn, and how fast it does
+    bool exact;
+};
+
+Records<Course> character_courses(World&, Handles);
+
 // What a move asks of a controller beyond its steering. It lasts for one step.
 struct Drive {
     std::optional<Float3> run{};       // replaces its own horizontal velocity, before it is steered

@@ -123,7 +123,7 @@ NB_MODULE(physics, m) {
              [](Owner<World>& self) {
                  return capsule_of(Port{method_of(self, move_bodies), method_of(self, character_states),
                                         method_of(self, steer_characters), method_of(self, step_with_news),
-                                        method_of(self, cast_down)});
+                                        method_of(self, cast_down), method_of(self, character_courses)});
              })
         .def("fix_capacity", method(fix_capacity))
         .def("set_layers", method(set_layers))

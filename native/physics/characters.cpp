@@ -114,4 +114,14 @@ Records<CharacterState> character_states(World& world, Handles handles) {
     return states;
 }
 
+Records<Course> character_courses(World& world, Handles handles) {
+    Records<Course> courses;
+    courses.reserve(handles.size());
+    for (const Handle handle : handles) {
+        const CharacterRecord& record = world.scene.characters[handle];
+        courses.push_back(course_of(*record.desc, record.motion));
+    }
+    return courses;
+}
+
 } // namespace cinder::physics

@@ -1,6 +1,25 @@
 #include "physics/locomotion.h"
 
 namespace cinder::physics {
+namespace {
+
+float acceleration_of(const CharacterDesc& desc, const CharacterMotion& motion, Vec3 run, Vec3 wanted) {
+    const bool slowing = wanted.Dot(run) < run.LengthSq();
+    // Reversing is at least as quick as starting, however soft the brakes are.
+    const float brake = wanted.LengthSq() >= run.LengthSq() || wanted.Dot(run) < 0
+                            ? std::max(desc.braking, desc.acceleration)
+                            : desc.braking;
+    return (slowing ? brake : desc.acceleration) * (motion.grounded ? 1 : desc.air_control);
+}
+
+std::optional<float> turn_left(const CharacterMotion& motion, Vec3 wanted) {
+    if (!(motion.has_facing || wanted.LengthSq() > 1e-6f))
+        return std::nullopt;
+    const float aim = motion.has_facing ? motion.facing : JPH::ATan2(-wanted.GetX(), -wanted.GetZ());
+    return wrap_angle(aim - motion.heading);
+}
+
+} // namespace
 
 float rising_gravity(const CharacterDesc& desc) {
     // A character that cannot jump must still fall.
@@ -24,22 +43,24 @@ void steer(const CharacterDesc& desc, CharacterMotion& motion, const Drive& driv
     const float asked = std::max(0.0f, wanted.Dot(blocked.NormalizedOr(Vec3::sZero())));
     const Vec3 run = without_push(to_jolt(drive.run.value_or(motion.run)), blocked, asked);
     const Vec3 change = wanted - run;
-    const bool slowing = wanted.Dot(run) < run.LengthSq();
-    // Reversing is at least as quick as starting, however soft the brakes are.
-    const float brake = wanted.LengthSq() >= run.LengthSq() || wanted.Dot(run) < 0
-                            ? std::max(desc.braking, desc.acceleration)
-                            : desc.braking;
-    const float most =
-        (slowing ? brake : desc.acceleration) * (motion.grounded ? 1 : desc.air_control) * dt * drive.control;
+    const float most = acceleration_of(desc, motion, run, wanted) * dt * drive.control;
     const float needed = change.Length();
     motion.run = from_jolt(motion.exact || needed <= most ? wanted : run + change * (most / needed));
 
-    if (motion.has_facing || wanted.LengthSq() > 1e-6f) {
-        const float aim = motion.has_facing ? motion.facing : JPH::ATan2(-wanted.GetX(), -wanted.GetZ());
-        const float turn = wrap_angle(aim - motion.heading);
+    if (const std::optional<float> turn = turn_left(motion, wanted)) {
         const float limit = JPH::DegreesToRadians(desc.turn_rate_degrees) * dt * drive.control;
-        motion.heading = wrap_angle(motion.heading + JPH::Clamp(turn, -limit, limit));
+        motion.heading = wrap_angle(motion.heading + JPH::Clamp(*turn, -limit, limit));
     }
+}
+
+Course course_of(const CharacterDesc& desc, const CharacterMotion& motion) {
+    const Vec3 wanted = horizontal(to_jolt(motion.wanted));
+    return {motion.run,
+            from_jolt(wanted),
+            acceleration_of(desc, motion, to_jolt(motion.run), wanted),
+            turn_left(motion, wanted).value_or(0),
+            JPH::DegreesToRadians(desc.turn_rate_degrees),
+            bool(motion.exact)};
 }
 
 bool starts_jump(const CharacterDesc& desc, CharacterMotion& motion, const Drive& drive, float dt) {

@@ -13,6 +13,7 @@ float rising_gravity(const CharacterDesc&);
 Vec3 without_push(Vec3 velocity, Vec3 blocked, float allowed);
 // Accelerates or brakes toward the wanted velocity, and turns to face it or the heading given.
 void steer(const CharacterDesc&, CharacterMotion&, const Drive&, float dt);
+Course course_of(const CharacterDesc&, const CharacterMotion&);
 // Runs the coyote and buffer timers, and says whether a jump starts in this step.
 bool starts_jump(const CharacterDesc&, CharacterMotion&, const Drive&, float dt);
 float takeoff_speed(const CharacterDesc&);

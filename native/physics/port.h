@@ -20,6 +20,7 @@ struct Port {
     std::function<void(Handles, const Records<Steering>&)> steer_characters;
     std::function<News(float)> step;
     std::function<Hits(Floats, Floats, Handles, uint32_t)> cast_down;
+    std::function<Records<Course>(Handles)> character_courses;
 };
 
 News step_with_news(World&, float dt);

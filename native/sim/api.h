@@ -121,6 +121,7 @@ Records<Locomotion> take_root_motion(const Batch&, const States&, Records<Locomo
 // With each, how far down to look for the ground from its probes.
 std::tuple<Records<anim::Stance>, Column<float>> stances(const Batch&, const States&,
                                                          const std::vector<Ragdolled>&);
+anim::Intent intent_of(const physics::Course&);
 // Where each is drawn: x, y, z and its heading.
 Column<double, 4> places(const States&);
 

@@ -27,7 +27,9 @@ anim::Stance stance_of(const CharacterConfig& config, const physics::CharacterSt
             .carry = {east * tick, up * tick, south * tick},
             .carry_turn = grounded && (east != 0 || south != 0) ? state.ground_spin * tick : 0,
             .step_height = config.step_height + kSpare - std::min(state.step_offset, 0.0f),
-            .grounded = grounded};
+            .grounded = grounded,
+            .landing_speed = aloft ? 0 : state.landing_speed,
+            .intent = {}};
 }
 
 } // namespace
@@ -44,6 +46,15 @@ std::tuple<Records<anim::Stance>, Column<float>> stances(const Batch& batch, con
         depths.push(float(all[i].step_height + batch.characters[i].height));
     }
     return {std::move(all), std::move(depths)};
+}
+
+anim::Intent intent_of(const physics::Course& course) {
+    return {.run = {course.run[0], course.run[2]},
+            .wanted = {course.wanted[0], course.wanted[2]},
+            .acceleration = course.acceleration,
+            .turn = course.turn,
+            .turn_rate = course.turn_rate,
+            .exact = course.exact};
 }
 
 Column<double, 4> places(const States& states) {

@@ -46,7 +46,10 @@ Stepper::animate(Records<Locomotion> before, const ActionTable& actions,
 
 void Stepper::plant_feet(const States& now, const std::vector<Ragdolled>& ragdolled,
                          uint32_t ground_mask) const {
-    const auto [all, depths] = sim::stances(batch_, now, ragdolled);
+    auto [all, depths] = sim::stances(batch_, now, ragdolled);
+    const Records<physics::Course> courses = physics_.character_courses(controllers_);
+    for (size_t i = 0; i < all.size(); ++i)
+        all[i].intent = intent_of(courses[i]);
     const auto [probes, rows] = animation_.probes(animators_, all);
     std::vector<float> lengths;
     std::vector<Handle> ignored;

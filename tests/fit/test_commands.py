@@ -114,7 +114,7 @@ def test_gait_covers_half_a_metre_a_second_to_the_sprint_and_says_when_it_cannot
     _, out, _ = cli(capsys, "gait", walker(tmp_path / "hero.glb"), "--json")
     speeds = [row["speed"] for row in json.loads(out)["slide"]]
     assert (speeds[0], 3.4 in speeds, len(speeds) > 6) == (0.5, True, True)
-    code, out, said = cli(capsys, "gait", corpus / "gltf/Fox.glb", "--speed", "1")
+    code, out, said = cli(capsys, "gait", corpus / "cast/Snake.glb", "--speed", "1")
     assert (code, "names no legs" in said, out.split()[-1]) == (0, True, "-")
     code, _, said = cli(capsys, "gait", MANNEQUIN, "--speed", "nan")
     assert (code, "speed must be a number" in said) == (2, True)

@@ -31,7 +31,13 @@ def test_a_beast_stays_on_its_legs_and_gets_the_speeds_of_its_feet(pairs, body, 
     gaits = {"Walk": (0.8, 1.0), "Gallop": (1.5, 0.5)}
     project = fitted(beast(tmp_path / "beast.glb", pairs, gaits, named=named, yaw=yaw))
     fit, found = project.document.player.fit, clips(project)
-    assert (fit.up, fit.body, fit.facing_degrees, fit.left, fit.bone_map) == ("+Y", body, yaw, None, ())
+    assert (fit.up, fit.body, fit.facing_degrees, len(fit.more_legs), fit.bone_map) == (
+        "+Y",
+        body,
+        yaw,
+        2 * pairs - 2,
+        (),
+    )
     assert {role: (clip.clip, clip.speed) for role, clip in found.items()} == {
         "idle": ("Idle", 0),
         "walk": ("Walk", pytest.approx(0.8, rel=0.05)),

@@ -158,9 +158,9 @@ def test_the_corpus_gets_the_clips_and_speeds_that_its_notes_give(corpus):
     [
         ("characters/RobotExpressive.glb", "clips for sprint, crouch idle"),
         ("characters/mannequiny.glb", "clips for walk"),
-        ("characters/kenney_platformer/character.glb", "No two legs with knees and feet"),
-        ("characters/kenney_soldier/character-soldier.glb", "No two legs with knees and feet"),
-        ("gltf/Fox.glb", "four legs"),
+        ("characters/kenney_platformer/character.glb", "Its legs have no knees"),
+        ("characters/kenney_soldier/character-soldier.glb", "Its legs have no knees"),
+        ("gltf/Fox.glb", "no jump clip"),
         ("gltf/CesiumMan.glb", "clips for idle"),
         ("gltf/RiggedFigure.glb", "walk, run, sprint"),
     ],

@@ -140,17 +140,27 @@ def test_version_1_opens_and_plays():
     assert not [each for each in result.warnings if "left out" in each]
 
 
-def test_version_1_hashes_are_still_checked_even_after_trimming(tmp_path):
-    """It has placed characters, held buttons, a grab and a limp player: all that version 1 hashed."""
+def test_a_take_of_version_1_is_not_blamed_for_its_hashes_even_after_trimming(tmp_path):
+    """It has placed characters, held buttons, a grab and a limp player."""
     take = load_take(FROZEN.with_name("take-1-hashes.take"))
     project = cinder.project.Project(FROZEN.parent / "project-1", take.document)
     save_take(take.trimmed(55), tmp_path / "short.take")
     for each in (take, load_take(tmp_path / "short.take")):
-        assert replay(project, each).departs_at is None
+        result = replay(project, each)
+        assert (result.departs_at, result.warnings, result.off_path) == (None, (), None)
+
+
+def test_a_take_from_before_steps_were_planned_is_checked_in_all_but_its_animation():
+    """take-2-planted.take is never written again. Its mannequin's feet were planted by an earlier release."""
+    take = load_take(FROZEN.with_name("take-2-planted.take"))
+    project = replace(playground(), document=take.document)
+    result = replay(project, take)
+    assert (result.departs_at, result.off_path) == (None, None)
+    assert result.metrics.foot_snap < 0.06
     body = _file.plain_body(take)
-    body["actions"].append([44, {"wave": 1.0}])
+    body["actions"].append([44, {"move_x": 1.0}])
     result = replay(project, _file.decode(_file.sealed(body)))
-    assert (result.departs_at, "differs in" in result.warnings[-1]) == (50, False)
+    assert (result.departs_at, "physics" in result.warnings[-1]) == (50, True)
 
 
 def test_version_2_opens_and_plays():

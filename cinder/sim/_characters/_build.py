@@ -35,7 +35,7 @@ class Basis(Struct, frozen=True):
     def of(settings: CharacterBase) -> "Basis":
         fit = settings.fit
         return Basis(
-            settings.animator.planting.legs,
+            tuple(leg for leg in settings.animator.planting.legs if leg.sole is None),
             fit.hips if fit else None,
             fit.bone_map if fit else (),
             fit is None or fit.body == "biped",

@@ -1,5 +1,7 @@
 """Notes the player's final pose at each tick, to measure its feet or to write it out."""
 
+import numpy as np
+
 from cinder._errors import BadValueError
 from cinder._files import PathLike
 from cinder._maths import Floats
@@ -9,7 +11,7 @@ from cinder.sim._characters._attachments import hidden_nodes
 from cinder.sim._clock import TICK
 from cinder.sim._simulation import Simulation, open_world
 from cinder.sim._view._outfit import without
-from cinder.sim._view._slide import FootSlide, measure_slide
+from cinder.sim._view._slide import FootSlide, largest_snap, measure_slide
 
 
 class MotionLog:
@@ -25,6 +27,7 @@ class MotionLog:
         self._hidden: tuple[str | int, ...] = ()
         self._motion: Motion | None = None
         self._feet: list[Floats] = []
+        self._ankles: list[Floats] = []
 
     def note(self, sim: Simulation) -> None:
         """Adds the player's present pose. If its model has changed, the log starts again."""
@@ -33,6 +36,9 @@ class MotionLog:
             self._model, self._feet = drawn.model, []
             self._motion = Motion(drawn.model.rig.skeleton, TICK) if self._keeps_poses else None
         if len(feet):
+            if not self._feet or len(feet) != len(self._feet[0]):
+                self._feet, self._ankles = [], []
+            self._ankles.append(sim.ankles)
             self._feet.append(feet)
         if self._motion:
             self._motion.add(*sim.player_pose())
@@ -41,6 +47,10 @@ class MotionLog:
     def slide(self) -> FootSlide:
         """Measures how far the feet slid while planted, over all the ticks that were noted."""
         return measure_slide(self._feet) if self._feet else FootSlide(None, ())
+
+    def snap(self) -> float | None:
+        """The largest `measure_snap` of any ankle, in metres. None if the player was never on its feet."""
+        return largest_snap(np.array(self._ankles)) if self._feet else None
 
     def save(self, path: PathLike, name: str = "Motion") -> None:
         """Writes a GLB of the player's model, with these ticks, travel and all, as its one clip.

@@ -1,4 +1,4 @@
-"""The measure of foot slide."""
+"""The measures of foot slide and of snap."""
 
 import numpy as np
 from msgspec import Struct
@@ -48,6 +48,29 @@ def measure_slide(joints: ArrayLike) -> FootSlide:
     feet = [_plants(foot, track[:, foot]) for foot in range(track.shape[1] if len(track) > 1 else 0)]
     means = [float(np.mean([plant.metres for plant in plants])) for plants in feet if plants]
     return FootSlide(max(means, default=None), tuple(plant for plants in feet for plant in plants))
+
+
+def measure_snap(ankles: ArrayLike) -> Floats:
+    """How far each ankle's displacement changed from one tick to the next, in metres, as (ticks, feet).
+
+    `ankles` has the shape (ticks, feet, 3). The snap of a tick needs the two ticks before it, so it is zero
+    for the first two, and around any place that is NaN.
+    """
+    try:
+        track = np.asarray(ankles, float)
+    except (TypeError, ValueError):
+        track = np.empty(0)
+    if track.ndim != 3 or track.shape[2] != 3 or np.isinf(track).any():
+        raise BadValueError("ankles must be numbers in the shape (ticks, feet, 3)")
+    snaps = np.zeros(track.shape[:2])
+    snaps[2:] = np.nan_to_num(np.linalg.norm(np.diff(track, 2, axis=0), axis=-1))
+    return snaps
+
+
+def largest_snap(ankles: Floats) -> float | None:
+    """The largest of `measure_snap`, or None if no three ticks in a row can be measured."""
+    known = ~np.isnan(ankles[:, 0, 0])
+    return float(measure_snap(ankles).max()) if (known[2:] & known[1:-1] & known[:-2]).any() else None
 
 
 def _plants(foot: int, track: Floats) -> list[Footprint]:

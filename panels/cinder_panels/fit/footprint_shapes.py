@@ -1,4 +1,4 @@
-"""Draws footprints on the ground, in the colour of their slide."""
+"""Draws footprints on the ground, in the colour of their slide, with a spike on each for its snap."""
 
 import numpy as np
 from msgspec.structs import replace
@@ -8,11 +8,22 @@ from cinder_panels.state.footprints import Footprints
 from cinder_panels.widgets import theme
 
 GOOD_SLIDE, BAD_SLIDE = 0.02, 0.06
+_GOOD_SNAP, _BAD_SNAP = 0.06, 0.12
+_SPIKE_SCALE = 2
 
 
 def slide_color(metres: float) -> tuple[float, float, float]:
     """Returns the colour for a slide: green under 2 cm, through amber, to red from 6 cm."""
-    stops, colors = (GOOD_SLIDE / 2, GOOD_SLIDE * 1.2, BAD_SLIDE), (theme.GREEN, theme.AMBER, theme.RED)
+    return _graded(metres, (GOOD_SLIDE / 2, GOOD_SLIDE * 1.2, BAD_SLIDE))
+
+
+def snap_color(metres: float) -> tuple[float, float, float]:
+    """Returns the colour for a snap: green up to 6 cm, through amber, to red from 12 cm."""
+    return _graded(metres, (_GOOD_SNAP, _GOOD_SNAP * 1.25, _BAD_SNAP))
+
+
+def _graded(metres: float, stops: tuple[float, float, float]) -> tuple[float, float, float]:
+    colors = theme.GREEN, theme.AMBER, theme.RED
     red, green, blue = (float(np.interp(metres, stops, [each[i] for each in colors])) for i in range(3))
     return red, green, blue
 
@@ -28,7 +39,17 @@ def _sole() -> Geometry:
     )
 
 
-_SOLE = _sole()
+def _spike() -> Geometry:
+    """Returns a pyramid of unit height that stands on the heel of a footprint."""
+    base = np.array([(0.17, 0, 0), (0, 0, -0.17), (-0.17, 0, 0), (0, 0, 0.17)])
+    faces = np.array([(base[i], base[(i + 1) % 4], (0, 1, 0)) for i in range(4)], np.float32)
+    normals = np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0])
+    normals = np.repeat(normals / np.linalg.norm(normals, axis=1, keepdims=True), 3, axis=0)
+    corners = np.arange(12, dtype=np.uint32).reshape(4, 3)
+    return Geometry(faces.reshape(-1, 3), normals, corners, np.zeros((0, 2, 3), np.float32))
+
+
+_SOLE, _SPIKE = _sole(), _spike()
 
 
 def with_footprints(footprints: Footprints, scene: RenderScene) -> RenderScene:
@@ -38,4 +59,8 @@ def with_footprints(footprints: Footprints, scene: RenderScene) -> RenderScene:
         return scene
     transforms = np.array([each.transform for each in prints], np.float32)
     looks = np.array([(*np.power(slide_color(each.metres), 2.2), 0) for each in prints], np.float32)
-    return replace(scene, batches=(*scene.batches, ShapeBatch(_SOLE, transforms, looks)))
+    spikes = transforms.copy()
+    spikes[:, :, 1] = [(0, _SPIKE_SCALE * max(each.snap, 1e-3), 0) for each in prints]
+    snaps = np.array([(*np.power(snap_color(each.snap), 2.2), 0) for each in prints], np.float32)
+    added = ShapeBatch(_SPIKE, spikes, snaps), ShapeBatch(_SOLE, transforms, looks)
+    return replace(scene, batches=(*scene.batches, *added))

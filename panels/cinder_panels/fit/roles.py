@@ -103,20 +103,22 @@ def _plants(guesses: GuessForm, clip: FittedClip, width: float) -> None:
     if not clip.plants:
         imgui.dummy((width, height))
         return
-    tip = "When each foot is down: the left above, and the right below. Click to correct them."
+    tip = "When each foot is down: left feet in blue, and right ones in orange. Click to correct them."
     imgui.push_id(name)
     if widgets.button("", f"fit {name}", width=width, tip=tip):
         imgui.open_popup("plants")
+    row = height * 0.76 / max(2, 1 + max(plant.leg for plant in clip.plants))
     for plant in clip.plants:
-        is_left = plant.foot == "left"
-        top, color = low.y + height * (0.16 if is_left else 0.54), theme.BLUE if is_left else theme.EMBER
+        top, color = low.y + height * 0.16 + row * plant.leg, theme.EMBER if plant.leg % 2 else theme.BLUE
         spans = [(plant.down, plant.up)] if plant.down <= plant.up else [(plant.down, 1), (0, plant.up)]
         for start, end in spans:
-            corners = (low.x + width * start, top), (low.x + width * end, top + height * 0.3)
+            corners = (low.x + width * start, top), (low.x + width * end, top + row * 0.8)
             imgui.get_window_draw_list().add_rect_filled(*corners, theme.packed(color), 2)
     if imgui.begin_popup("plants"):
         for index, plant in enumerate(clip.plants, 1):
-            widgets.row_label(plant.foot.capitalize(), 3)
+            widgets.row_label(
+                plant.foot.capitalize() if isinstance(plant.foot, str) else f"Leg {plant.foot}", 3
+            )
             for edge in ("down", "up"):
                 guess = f"{edge} {index} of {clip.clip}"
                 guesses.number(guess, getattr(plant, edge), f"{_EDGES[edge]} at %.3f", (0, 1), widgets.em(7))

@@ -8,7 +8,7 @@ from cinder import CinderError, Simulation
 from cinder.fit import gait_speeds, steady_gait
 from cinder.project import Player, Project
 from cinder_panels import widgets
-from cinder_panels.fit.footprint_shapes import GOOD_SLIDE, slide_color, with_footprints
+from cinder_panels.fit.footprint_shapes import GOOD_SLIDE, slide_color, snap_color, with_footprints
 from cinder_panels.state.document import OpenDocument
 from cinder_panels.state.footprints import Footprints
 from cinder_panels.state.jobs import Finish, Jobs, Progress
@@ -19,6 +19,7 @@ from cinder_panels.state.window import WindowRequests
 from cinder_panels.widgets import fields, theme
 
 _SECONDS = 3.0
+_PLANTING = ("player", "animator", "planting")
 _SWITCHES = {
     "sync": "Sync markers",
     "match_rate": "Speed matching",
@@ -27,6 +28,7 @@ _SWITCHES = {
     "follow_ground": "Ground IK",
     "inertialise": "Inertial blending",
 }
+_STRENGTHS = {"stepping": "Stepping", "lean": "Lean", "landing": "Landing"}
 _Curve = list[tuple[float, float]]
 
 
@@ -65,20 +67,28 @@ class SlideView:
             widgets.note("Foot slide per step, in cm")
             self._plot()
         else:
-            widgets.note("Foot slide is measured only for two legs with knees. The Body page sets them.")
+            widgets.note("Foot slide is measured only for a character with legs. The Body page sets them.")
         half = (imgui.get_content_region_avail().x - imgui.get_style().item_spacing.x) / 2
         for index, (switch, title) in enumerate(_SWITCHES.items()):
-            path, on = (
-                ("player", "animator", "planting", switch),
-                getattr(self._doc.current.player.animator.planting, switch),
-            )
             if index % 2:
                 imgui.same_line()
-            tip = f"{fields.field_info(self._doc, path).help}. It is {'on' if on else 'off'}."
-            if widgets.button(
-                title, f"planting {switch}", on=on, width=half, tip=tip, color=theme.TEXT if on else theme.DIM
-            ):
-                self._doc.edit(path, not on, title)
+            self._switch(switch, title, half)
+        for switch, title in _STRENGTHS.items():
+            is_on = self._switch(switch, title, half)
+            imgui.same_line()
+            imgui.begin_disabled(not is_on)
+            fields.slider(
+                self._doc, (*_PLANTING, f"{switch}_strength"), f"{title} strength", half, default=1.0
+            )
+            imgui.end_disabled()
+
+    def _switch(self, switch: str, title: str, width: float) -> bool:
+        path, on = (*_PLANTING, switch), bool(getattr(self._doc.current.player.animator.planting, switch))
+        tip = f"{fields.field_info(self._doc, path).help}. It is {'on' if on else 'off'}."
+        color = theme.TEXT if on else theme.DIM
+        if widgets.button(title, f"planting {switch}", on=on, width=width, tip=tip, color=color):
+            self._doc.edit(path, not on, title)
+        return on
 
     def _measure(self, project: Project) -> None:
         if not self.jobs.queue:
@@ -146,6 +156,14 @@ def _live(footprints: Footprints) -> None:
         widgets.colored(f"Sliding {slide * 100:.1f} cm a step", ImVec4(*slide_color(slide), 1))
     widgets.tooltip("How far the worse foot moved while it was down, averaged over its last three steps.")
     imgui.same_line(right)
-    tip = "Leave footprints in the viewport: green for under 2 cm of slide, and red from 6 cm."
+    tip = (
+        "Leave footprints in the viewport: green for under 2 cm of slide, and red from 6 cm. The spike on "
+        "each is twice as tall as the snap of its step."
+    )
     if widgets.button("Footprints", "footprints", on=prints.shown, width=width, tip=tip):
         prints.shown = not prints.shown
+    if (snap := prints.snap) is None:
+        widgets.colored("Snap is measured too", theme.DIM)
+    else:
+        widgets.colored(f"Snapping {snap * 100:.1f} cm at most", ImVec4(*snap_color(snap), 1))
+    widgets.tooltip("The largest change in an ankle's movement from one tick to the next, in the last steps.")

@@ -4,12 +4,12 @@ from imgui_bundle import imgui
 
 from cinder.anim import Leaf, Plant
 from cinder_panels import widgets
-from cinder_panels.graph import edits, forms
+from cinder_panels.graph import edits
 from cinder_panels.graph.context import GraphContext
 from cinder_panels.state.document import KeyPath
-from cinder_panels.widgets import controls, fields
+from cinder_panels.widgets import controls, fields, theme
 
-_MOST_PLANTS = 32
+_MOST_PLANTS = 256
 _USUAL_LENGTH = 0.35
 
 
@@ -25,9 +25,14 @@ def draw(context: GraphContext, path: KeyPath, leaf: Leaf) -> None:
             ("Lands at", width, f"{moment} comes down."),
             ("Lifts at", width, f"{moment} leaves the ground."),
         )
+    feet: list[str | int] = ["left", "right", *range(3, len(context.graph.planting.legs) + 1)]
     for index, plant in enumerate(leaf.plants):
         at = (*path, "plants", index)
-        forms.pick(context, (*at, "foot"), ("left", "right"), foot, "Change a plant's foot")
+        chosen = controls.choice(
+            fields.mark_name((*at, "foot")), _named(plant.foot), list(map(_named, feet)), foot, theme.TEXT
+        )
+        if chosen is not None:
+            context.set((*at, "foot"), feet[chosen], "Change a plant's foot")
         for edge in ("down", "up"):
             imgui.same_line()
             name = fields.mark_name((*at, edge))
@@ -40,6 +45,10 @@ def draw(context: GraphContext, path: KeyPath, leaf: Leaf) -> None:
     tip = "A plant locks the foot while it is down. Clips whose feet take turns are also kept in step."
     if len(leaf.plants) < _MOST_PLANTS and widgets.button("Add a foot plant", "add plant", tip=tip):
         context.set((*path, "plants"), (*leaf.plants, _following(leaf.plants)), "Add a foot plant")
+
+
+def _named(foot: str | int) -> str:
+    return foot if isinstance(foot, str) else f"leg {foot}"
 
 
 def _following(plants: tuple[Plant, ...]) -> Plant:

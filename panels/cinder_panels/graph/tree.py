@@ -68,7 +68,7 @@ class TreeEditor:
         if context.layer_index or not any(leaf.ground_speed for leaf in node.state.leaves()):
             return False
         if not context.graph.planting.legs:
-            widgets.note("Foot slide is measured only for two legs with knees. The Fit panel sets them.")
+            widgets.note("Foot slide is measured only for a graph that names legs. The Fit panel sets them.")
         elif context.is_broken:
             widgets.note("Foot slide is measured once the graph's errors are fixed.", theme.AMBER)
         else:

@@ -44,7 +44,7 @@ def figure_text(figure: FieldInfo, value: float | None, *, signed: bool = False,
         return "none"
     if figure.name not in FIGURES and not figure.unit:
         return f"{value:{'+' if signed else ''}.4g}"
-    places = {"": 0, "dB": 1}.get(figure.unit, 3 if figure.name == "foot_slide" else 2)
+    places = {"": 0, "dB": 1}.get(figure.unit, 3 if figure.name.startswith("foot_") else 2)
     return f"{value:{'+' if signed else ''}.{places}f} {figure.unit if unit else ''}".rstrip()
 
 

@@ -196,7 +196,7 @@ def _most_moved(results: dict[tuple[float, ...], Metrics]) -> str:
         values = [value for each in results.values() if (value := getattr(each, name, None)) is not None]
         spread = (max(values) - min(values)) / (max(map(abs, values)) or 1) if values else 0
         is_added = name not in FIGURES and not name.endswith(("_count", "_hits"))
-        is_measure = is_added or (figures[name].unit in ("m", "s", "m/s") and name != "foot_slide")
+        is_measure = is_added or (figures[name].unit in ("m", "s", "m/s") and not name.startswith("foot_"))
         return round(spread, 1) * (1 if is_measure else 0.01)
 
     return max(figures, key=movement)

@@ -1,0 +1,182 @@
+// Brings the hips within reach of the feet, and bends the legs to them.
+#include "anim/planter.h"
+
+namespace cinder::anim {
+namespace {
+
+constexpr double kHipsRate = 4;     // a second
+constexpr double kHardestSink = 70; // metres a second, each second
+constexpr double kFastestSink = 4;  // legs a second
+constexpr double kNearGround = 0.2; // as a share of the leg
+constexpr double kKneeTwist = 0.7;  // the share of a foot's twist that the knee follows
+
+double reach_of(const Planter& planter, size_t index, const Limb& pose, Vec ankle) {
+    const Leg& leg = planter.planting.legs[index];
+    if (leg.thigh == leg.knee)
+        return pose.full();
+    return allowed_reach(pose, length(ankle - pose.hip), planter.planting.lock ? planter.walking : 0);
+}
+
+// Sets a foot on its ground. One that trails out of reach goes up on its toes before the hips come down.
+void aim_foot(Planter& planter, size_t index) {
+    Working& leg = planter.legs[index];
+    const Foot& foot = planter.footing.feet[index];
+    const Limb& pose = leg.pose;
+    const double height = pose.toe.y - planter.base + foot.step.clearance - leg.lowest;
+    leg.tilt = turn_between(kUp, foot.ground.normal) * turn_about(kUp, foot.step.twist);
+    leg.toe = foot.step.toe + kUp * (foot.ground.point.y + height / foot.ground.normal.y);
+    const Vec sole = leg.tilt.turn(pose.ankle - pose.toe);
+    leg.ankle = leg.toe + sole;
+    leg.carried = {planter.carriage(pose.hip), planter.carriage(pose.knee), planter.carriage(pose.ankle), {}};
+
+    const Vec to_hip = leg.carried.hip - leg.ankle;
+    const double behind = saturated(-dot(to_hip, unit(flat(sole))) / std::max(0.25 * leg.full, 1e-9));
+    leg.reach = reach_of(planter, index, leg.carried, leg.ankle);
+    const double excess = length(to_hip) - leg.reach;
+    const double lift = soften(excess, 0.2 * length(sole), 0.5 * length(sole)) * behind * planter.walking;
+    leg.heel = {};
+    if (lift > 1e-9) {
+        leg.heel = turn_between(sole, sole + unit(to_hip) * lift);
+        leg.ankle = leg.toe + leg.heel.turn(sole);
+        leg.reach = reach_of(planter, index, leg.carried, leg.ankle);
+    }
+}
+
+// They come down as fast as the legs need, short of a jolt, and go back up gently.
+void lower_hips(Planter& planter) {
+    Body& body = planter.body;
+    const double dt = planter.dt, last = body.drop,
+                 hardest = kHardestSink * std::sqrt(std::max(planter.size, 1.0));
+    const double fastest = std::max(body.sinking, 0.0) + hardest * dt;
+    body.drop -= body.drop * ease(kHipsRate, dt);
+    for (size_t i = 0; i < planter.legs.size(); ++i) {
+        const Working& leg = planter.legs[i];
+        const Foot& foot = planter.footing.feet[i];
+        const Vec span = leg.carried.hip - leg.ankle;
+        // A foot that has left the ground behind just falls short.
+        if (!foot.step.locked && (dot(span, planter.velocity) > 0 || length(flat(span)) > 0.75 * leg.full))
+            continue;
+        const double height = std::sqrt(std::max(leg.reach * leg.reach - dot(flat(span), flat(span)), 0.0));
+        const double near =
+            smooth(saturated(1 - foot.step.clearance / std::max(kNearGround * leg.full, 1e-9)));
+        // Only lower ground is worth a deep bend. A foot that a sharp turn leaves behind has to step.
+        const double level = planter.base + leg.carried.hip.y - leg.pose.hip.y;
+        const double most = std::clamp(level - foot.ground.point.y, 0.0, 0.6 * leg.full) + kLunge * leg.full;
+        body.drop = std::max(body.drop, soften(span.y - height, 0.8 * most, most) * near * body.grip);
+    }
+    // Nor do they stop dead.
+    const double slowest = body.sinking - 1.5 * hardest * dt;
+    body.drop = std::min(std::max(body.drop, last + slowest * dt),
+                         last + std::min(fastest, kFastestSink * std::max(planter.size, 1.0)) * dt);
+    body.sinking = (body.drop - last) / dt;
+}
+
+// A foot that is out of reach is lifted rather than dragged, unless its leg is nearly level.
+Vec within_reach(Vec span, double reach) {
+    if (dot(span, span) <= reach * reach)
+        return span;
+    const Vec dragged = flat(limited(span, reach));
+    const double upright = smooth(saturated((0.92 - length(flat(span)) / reach) / 0.25));
+    const Vec across = dragged + (flat(span) - dragged) * upright;
+    return across +
+           kUp * std::copysign(std::sqrt(std::max(reach * reach - dot(across, across), 0.0)), span.y);
+}
+
+// Changes a change of motion as little as it must to have `needed` of it along a direction.
+Vec with_at_least(Vec change, Vec way, double needed, double snap) {
+    needed = std::min(needed, 0.95 * snap);
+    const double has = dot(change, way);
+    return needed <= has
+               ? change
+               : limited(change - way * has, std::sqrt(std::max(snap * snap - needed * needed, 0.0))) +
+                     way * needed;
+}
+
+// Takes the ankle to its goal, or as near as it gets without a snap. It slows in time to stay within the
+// leg's reach, and above all to stop short of the floor.
+void move_ankle(Foot& foot, Vec goal, Vec hip, double reach, double floor, double snap) {
+    Follower& ankle = foot.ankle;
+    const auto approach = [&](double room) {
+        return std::copysign(closing(std::abs(room), 0.6 * snap), room);
+    };
+    Vec change = ankle.pursuit(goal, snap) - ankle.motion;
+    if (length(change) > snap || length(ankle.goal - ankle.place) > 1e-6) {
+        change = limited(change, snap);
+        const Vec coasting = hip - ankle.place - ankle.motion;
+        const double before = length(foot.hip - ankle.place);
+        change =
+            with_at_least(change, unit(coasting), length(coasting) - before - approach(reach - before), snap);
+    }
+    const double lowest = floor - foot.floor - approach(ankle.place.y - foot.floor);
+    ankle.move(goal, with_at_least(change, kUp, lowest - ankle.motion.y, snap));
+    foot.floor = floor;
+    foot.hip = hip;
+}
+
+// Turns a foot about its ankle, to make up at the toe for what the ankle has missed its goal by.
+Transform keep_toe(const Working& leg, const Foot& foot) {
+    const Vec sole = leg.toe - leg.ankle, miss = foot.ankle.goal - foot.ankle.place;
+    const double sunk = miss.y - foot.step.clearance + foot.step.least;
+    const Vec wanted = limited(foot.step.locked ? miss : kUp * std::max(sunk, 0.0),
+                               (foot.step.locked ? 0.4 : 0.8) * length(sole));
+    return dot(wanted, wanted) > 1e-12 ? turn_between(sole, sole + wanted) : Transform();
+}
+
+} // namespace
+
+void Planter::reach_feet() {
+    for (size_t i = 0; i < legs.size(); ++i)
+        aim_foot(*this, i);
+    lower_hips(*this);
+
+    // Where an ankle cannot keep up with its hip, the body waits for it.
+    Vec shift = kUp * -body.drop, pull;
+    for (size_t i = 0; i < legs.size(); ++i) {
+        const Working& leg = legs[i];
+        Foot& foot = footing.feet[i];
+        const Vec hip = leg.carried.hip + shift, span = leg.ankle - hip;
+        const Vec goal = hip + within_reach(span, leg.reach);
+        if (!foot.step.locked && planting.lock) {
+            const Vec dragged = flat(goal - leg.ankle);
+            foot.step.place = foot.step.place + dragged;
+            foot.step.toe = foot.step.toe + dragged;
+            foot.step.motion = foot.step.motion + dragged * 0.5;
+        }
+        const double height = (planting.legs[i].ankle_height + foot.step.least) / foot.ground.normal.y;
+        const double floor = std::min(foot.ground.height_at(goal) + height, goal.y);
+        if (body.age == 0)
+            foot.ankle = {goal, goal, {}}, foot.floor = floor, foot.hip = hip;
+        move_ankle(foot, goal, hip, longest_reach(leg.carried), floor, snap);
+        const Vec out = foot.ankle.place - hip - pull;
+        pull = pull + out - limited(out, longest_reach(leg.carried));
+    }
+    pull = limited(pull, 0.4 * snap);
+    shift = shift + pull;
+    body.drop -= pull.y;
+    body.lag.value = body.lag.value + flat(pull);
+
+    const Transform to_model = model_to_world(stance).inverse(), carried = carriage * to_world;
+    std::vector<Affine>& corrections = footing.corrections;
+    corrections.reserve(1 + legs.size() * kPartsALeg);
+    corrections.push_back(narrowed(to_model * Transform().taking({}, shift) * carried));
+    const Vec ahead = unit(cross(legs[0].pose.hip - legs[1].pose.hip, kUp));
+    for (size_t i = 0; i < legs.size(); ++i) {
+        const Working& leg = legs[i];
+        Foot& foot = footing.feet[i];
+        const Vec hip = leg.carried.hip + shift;
+        const Bend bend =
+            planting.legs[i].thigh == planting.legs[i].knee
+                ? swing_peg(leg.carried, hip, foot.ankle.place)
+                : bend_limb(leg.carried, hip, foot.ankle.place, ahead, kKneeTwist * foot.step.twist);
+        const Transform whole_foot =
+            (keep_toe(leg, foot) * leg.heel * leg.tilt).taking(leg.pose.ankle, foot.ankle.place);
+        const Vec toe = whole_foot(leg.pose.toe);
+        foot.toe_motion = body.age > 0 ? toe - foot.toe : Vec{};
+        foot.toe = toe;
+        for (const Transform& part : {bend.thigh * carried, bend.shin * carried, whole_foot * to_world,
+                                      leg.tilt.taking(leg.pose.toe, foot.toe) * to_world})
+            corrections.push_back(narrowed(to_model * part));
+    }
+}
+
+} // namespace cinder::anim
