@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import re
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path, PurePosixPath
 
@@ -13,6 +14,7 @@ from cinder._files import ASSETS, LARGEST_TEXT, PathLike, as_path, file_error, r
 from cinder._writing import write_file
 
 _VERSION = 1
+_GODOTS_ID = re.compile(rb'\A(\[gd_[^\n]*) uid="[^"\n]*"')
 
 
 class ExportReport(Struct, frozen=True, kw_only=True):
@@ -35,6 +37,8 @@ class _Manifest(Struct):
     cinder_export: int = _VERSION
     files: dict[str, str] = {}
     """The SHA-256 of each file as Cinder last wrote it."""
+    settings: dict[str, str] = {}
+    """A hash of each setting that Cinder has written in the other engine's own file of settings."""
 
 
 class ExportFolder:
@@ -47,7 +51,17 @@ class ExportFolder:
         if self.path.resolve().is_relative_to(ASSETS.resolve()):
             raise file_error(self.path, "Cinder's own assets are never written to. Choose another folder.")
         self._manifest = self.path / manifest
-        self.hashes = self._read_manifest()
+        self._saved = self._read_manifest()
+        self.hashes, self.settings = dict(self._saved.files), dict(self._saved.settings)
+
+    def adopt(self, name: str) -> None:
+        """Takes a file as it now is for Cinder's own, because its next version keeps the edits."""
+        if found := self._digest_of(name):
+            self.hashes[name] = found
+
+    def has_news(self, name: str, data: bytes) -> bool:
+        """Whether this differs from what was last written there."""
+        return _digest(data) != self.hashes.get(name)
 
     def write(
         self,
@@ -65,7 +79,7 @@ class ExportFolder:
         done: dict[str, list[str]] = {
             key: [] for key in ("written", "unchanged", "removed", "kept", "backups")
         }
-        before, read = dict(self.hashes), list(inputs)
+        read = list(inputs)
         try:
             for name, data in files.items():
                 file, wanted = self.path / name, _digest(data)
@@ -86,14 +100,14 @@ class ExportFolder:
                 if outcome := self._retire(name):
                     done[outcome].append(name)
         finally:
-            if self.hashes != before:
-                manifest = _Manifest(files=dict(sorted(self.hashes.items())))
+            manifest = _Manifest(files=dict(sorted(self.hashes.items())), settings=self.settings)
+            if manifest != self._saved:
                 write_file(self._manifest, msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
         return ExportReport(folder=self.path, **{key: tuple(names) for key, names in done.items()})
 
-    def _read_manifest(self) -> dict[str, str]:
+    def _read_manifest(self) -> _Manifest:
         if not self._manifest.exists():
-            return {}
+            return _Manifest()
         cure = (
             "Delete it; the next export then keeps every file that differs, unless it is told to overwrite."
         )
@@ -109,7 +123,7 @@ class ExportFolder:
             path = PurePosixPath(name)
             if path.is_absolute() or ".." in path.parts or any(each in name for each in "\\:\0"):
                 raise file_error(self._manifest, f"it lists {printable(name)}, outside the export. {cure}")
-        return manifest.files
+        return manifest
 
     def _digest_of(self, name: str) -> str | None:
         file = self.path / name
@@ -134,5 +148,7 @@ class ExportFolder:
 
 
 def _digest(data: bytes) -> str:
-    # Git may turn a text file's line ends into Windows's, and that is no edit.
-    return hashlib.sha256(data if b"\0" in data else data.replace(b"\r\n", b"\n")).hexdigest()
+    """It is no edit that git has changed a text file's line ends, or that Godot has given it an ID."""
+    if b"\0" not in data:
+        data = _GODOTS_ID.sub(rb"\1", data.replace(b"\r\n", b"\n"), count=1)
+    return hashlib.sha256(data).hexdigest()

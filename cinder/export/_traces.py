@@ -1,6 +1,5 @@
 """Plays a take, and notes what another engine should do in each tick of it."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -8,7 +7,6 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cinder._errors import listed
 from cinder._maths import Vec3
 from cinder._schema import about
 from cinder.physics import Motion
@@ -105,7 +103,7 @@ def measured(project: Project, reference: Reference, rows: Sequence[Row]) -> Met
 
 def _portable(take: Take) -> tuple[tuple[Given, ...], tuple[str, ...]]:
     """The part of a take that an export can be given, and a note of the rest."""
-    ticks, dropped = [], Counter[str]()
+    ticks, dropped = [], {"rules"} if take.describe()["has_rules"] else set[str]()
     for actions, commands in input_of(take):
         own = tuple(each for each in commands if isinstance(each, _Command) and each.id is None)
         dropped.update(f"{each.__struct_config__.tag} commands" for each in commands if each not in own)
@@ -113,7 +111,7 @@ def _portable(take: Take) -> tuple[tuple[Given, ...], tuple[str, ...]]:
             ["going limp"] * bool(actions[_LIMP]) + ["other characters' actions"] * bool(actions.others)
         )
         ticks.append(Given({name: value for name, value in actions.as_dict().items() if name != _LIMP}, own))
-    return tuple(ticks), (f"It is played without its {listed(sorted(dropped), 12)}.",) * bool(dropped)
+    return tuple(ticks), (f"It is played without its {', '.join(sorted(dropped))}.",) * bool(dropped)
 
 
 def _row(sim: Simulation, result: TickResult) -> Row:

@@ -79,7 +79,7 @@ func _axis(axis: int, value: float) -> InputEvent:
 func _speed_with(events: Array[InputEvent]) -> Array[float]:
 	for event in events:
 		Input.parse_input_event(event)
-	await _wait(0.5)
+	await _wait(0.6)
 	return [_player.velocity.x, _player.velocity.z]
 
 

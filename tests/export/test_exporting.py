@@ -84,6 +84,32 @@ def test_an_edited_file_is_kept_until_it_is_overwritten_and_then_has_a_copy(
     assert "jump_height = 1.75" in (exported / VALUES).read_text()
 
 
+def test_godots_own_saving_is_no_edit_and_settings_are_merged_one_by_one(exported):
+    file, layout = exported / "project.godot", exported / "cinder/bus_layout.tres"
+    layout.write_text(layout.read_text().replace("format=3]", 'format=3 uid="uid://abc"]'))
+    text = file.read_text().replace('"device":-1,', '"resource_name":"","device":-1,"keycode":0,')
+    text = text.replace("), Object(", ")\n, Object(").replace('name="Playground"', 'name="Mine"')
+    file.write_text(text + "\n[display]\n\nwindow/size/mode=3\n")
+    project = changed(changed(cinder.load_project(), "name", "Theirs"), "audio.mixer.volume_db", -3.0)
+    bindings = project.document.bindings.without_control("grab")
+    for name, key in (("jump", "K"), ("shout", "O")):
+        bindings = bindings.with_control(Control(name, "action", (Binding(Device.KEY, key),)))
+    project = changed(project, "bindings", bindings)
+
+    report = export_godot(project, exported)
+    assert report.kept == ("project.godot (application/config/name)",)
+    assert "cinder/bus_layout.tres" in report.written
+    settings = file.read_text()
+    actions = settings[settings.index("[input]") : settings.index("[layer_names]")]
+    keys = dict(re.findall(r'^(\w+)=\{\n.*\n.*"physical_keycode":(\d+)', actions, re.MULTILINE))
+    assert (keys["jump"], keys["shout"], keys["crouch"], keys.get("grab")) == ("75", "79", "67", None)
+    assert 'name="Mine"' in settings
+
+    assert export_godot(project, exported, overwrite=True).backups == ("project.godot.1.bak",)
+    assert file.read_text() == settings.replace('name="Mine"', 'name="Theirs"')
+    assert file.read_text().endswith("window/size/mode=3\n")
+
+
 def test_files_that_are_no_longer_needed_go_unless_they_were_edited(exported):
     project = cinder.load_project()
     materials = [
@@ -220,7 +246,6 @@ def test_a_loose_body_excuses_only_what_comes_after_it(reference):
     [
         (["check", "{game}", "--godot", "{game}/nothing"], "this is not a program"),
         (["check", "{game}", "--godot", sys.executable], "this is not Godot"),
-        (["check", "{game}", "--godot", "--rules", "rules.py"], "Godot cannot run rules"),
         (["export", "{game}", "--godot", "{game}/project.toml"], "an export needs a folder"),
     ],
 )

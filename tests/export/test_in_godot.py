@@ -170,6 +170,7 @@ def test_poses_platforms_and_joints_are_cinders_whatever_things_are_called(godot
             attachments=(Attachment(joint=Slider(motor_speed=0.2, motor_strength=500)),),
             **loose,
         ),
+        Entity(id="crate", position=(-15, 1, 0), shape=Box(), material="wood_prop"),
         Entity(id="guard", position=(20, 0, 0), character=Character(behaviour="patrol")),
         Entity(
             id=odd,
@@ -205,6 +206,7 @@ def test_poses_platforms_and_joints_are_cinders_whatever_things_are_called(godot
     )
     (rows,) = json.loads((tmp_path / "out.json").read_text())["takes"]
 
+    assert rows[-1]["buses"].count("effects") == 1  # The crate has come down.
     playback = Playback(project, take)
     with cinder.Simulation(project) as sim:
         playback.begin(sim)

@@ -5,7 +5,7 @@ import json
 
 import msgspec
 
-from cinder import BadFileError, BadValueError, printable
+from cinder import BadFileError, printable
 from cinder.export import FigurePair, GodotComparison, compare_in_godot
 from cinder.project import Project
 from cinder.takes import load_take, take_files
@@ -14,9 +14,7 @@ from cinder_app.console import Exit, say
 
 def check_in_godot(project: Project, options: argparse.Namespace) -> Exit:
     if options.rules:
-        raise BadValueError(
-            "Godot cannot run rules in Python, so neither engine is given them. Leave out --rules."
-        )
+        say("warning: Godot cannot run rules in Python, so both engines play without them.")
     takes = {name: load_take(file) for name, file in take_files(project.folder).items()}
     if not takes:
         cure = "Record one in the sandbox's Timeline panel."

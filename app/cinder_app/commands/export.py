@@ -4,7 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from cinder import load_project, printable
 from cinder.export import export_bundle, export_godot
@@ -31,6 +31,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="replace files that have been edited since the last export, and keep a copy of each",
     )
+    parser.add_argument(
+        "--rules", type=Path, metavar="FILE", help="list this file of rules as not carried; it is never run"
+    )
     add_json_option(parser)
 
 
@@ -38,6 +41,8 @@ def run(options: argparse.Namespace) -> Exit:
     project = load_project(options.project)
     export = export_godot if options.godot else export_bundle
     report = export(project, options.godot or options.bundle, overwrite=options.overwrite)
+    if options.rules and options.rules.resolve().parent != project.folder.resolve():
+        report = replace(report, left_out=(*report.left_out, f"{printable(options.rules)}: rules in Python"))
     if options.godot and not project.built_in:
         Preferences(UserFolders.usual()).set_godot_link(project.file, report.folder)
     for warning in warnings_of(report, "Export with --overwrite to replace it."):

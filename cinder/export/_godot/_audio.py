@@ -67,15 +67,20 @@ class GodotAudio:
         return Name(self._buses.of(id))
 
     def _layout(self) -> Resource:
+        """Godot's editor saves this file unasked. It is written just as Godot would, so that is no edit."""
         mixer, properties = self._project.document.audio.mixer, Properties()
         strips: list[MixerSettings | BusSettings] = [mixer, *mixer.under("master")]
         for index, strip in enumerate(strips):
             own: Properties = {
                 "name": self._bus(strip.id if isinstance(strip, BusSettings) else "master"),
+                "solo": False,
                 "mute": strip.muted,
+                "bypass_fx": False,
                 "volume_db": float(strip.volume_db),
                 "send": self._bus(strip.parent) if isinstance(strip, BusSettings) else Name(""),
             }
+            if not index:
+                own = {key: own[key] for key in ("mute", "volume_db") if own[key]}
             for slot, effect in enumerate(self._effects(strip)):
                 own |= {f"effect/{slot}/effect": effect, f"effect/{slot}/enabled": True}
             properties |= {f"bus/{index}/{key}": value for key, value in own.items()}
@@ -97,9 +102,9 @@ class GodotAudio:
             squeeze = {
                 "threshold": duck.threshold_db,
                 "ratio": round(ratio, 2),
+                "attack_us": min(duck.attack * 1e6, 2000.0),
                 "release_ms": duck.release * 1000,
             }
-            squeeze["attack_us"] = min(duck.attack * 1e6, 2000.0)
             effects += [
                 Resource("AudioEffectCompressor", {**squeeze, "sidechain": self._bus(by)})
                 for by in duck.sources

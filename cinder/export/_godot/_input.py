@@ -1,8 +1,10 @@
 """The bindings as Godot's input map. An axis becomes two actions, named _positive and _negative."""
 
+import contextlib
 from collections.abc import Callable
 from string import ascii_uppercase, digits
 
+from cinder._errors import BadValueError
 from cinder.export._godot._text import Code, Name, Properties, Resource, literal, scripted, vector
 from cinder.input import Binding, Control, Device
 from cinder.project import Document
@@ -66,7 +68,8 @@ class GodotInput:
         # A take may hold actions that nothing is bound to.
         unbound = (*BUILT_IN_ACTIONS, *(move.action for move in document.player.moves if move.action))
         for name in (each for each in unbound if each != "heading"):
-            controls.setdefault(name, Control(name.lower(), "axis" if name in _STICK else "action"))
+            with contextlib.suppress(BadValueError):  # No binding could have such a name either.
+                controls.setdefault(name, Control(name, "axis" if name in _STICK else "action"))
         self._controls = list(controls.values())
         for control in self._controls:
             self._add(control)

@@ -66,8 +66,8 @@ class Level:
         else:
             node = self._body(entity, carrier) if entity.has_body else Node(self._name(entity.id), "Node3D")
         if entity.sign:
-            look = {"pixel_size": 0.004, "billboard": 1, "text": printable(entity.sign), "font_size": 48}
-            node.children.append(Node("Sign", "Label3D", {**look, "visibility_range_end": 30.0}))
+            look = {"pixel_size": 0.005, "billboard": 1, "text": printable(entity.sign), "font_size": 48}
+            node.children.append(Node("Sign", "Label3D", {**look, "visibility_range_end": 16.0}))
         if entity.audio_source:
             node.children.append(self._audio.source(entity.audio_source))
         return node

@@ -49,6 +49,8 @@ class GodotLink:
         ready, stale = {}, []
         for path in files.live:
             name, data = f"{ROOT}/{path}", files.makers[path]()
+            if not target.has_news(name, data):
+                continue
             needed = [name, *(each.decode() for each in _REFERENCE.findall(data))]
             if all(each in target.hashes for each in needed) and self._fits_tree(path, characters):
                 ready[name] = data

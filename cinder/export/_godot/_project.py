@@ -1,36 +1,31 @@
 """Puts a Godot export together, and writes it."""
 
 import functools
-import math
 from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from cinder._errors import printable
-from cinder._files import PathLike, read_bytes
+from cinder._files import LARGEST_TEXT, PathLike, read_bytes
 from cinder._maths import compose, quat_from_degrees
 from cinder.export._folder import ExportFolder, ExportReport
-from cinder.export._godot._audio import BUS_LAYOUT, GodotAudio
+from cinder.export._godot._audio import GodotAudio
 from cinder.export._godot._carried import CARRIED
 from cinder.export._godot._characters import CharacterScenes
 from cinder.export._godot._files import Files
 from cinder.export._godot._input import GodotInput
 from cinder.export._godot._level import Level
+from cinder.export._godot._settings import SETTINGS, merged, settings_of
 from cinder.export._godot._text import (
     ROOT,
-    Code,
     External,
     Node,
-    Properties,
     Resource,
     color,
-    literal,
     resource_file,
     scene_file,
     script,
     transform,
-    vector,
 )
 from cinder.export._godot._values import value_scripts
 from cinder.export._left_out import left_out
@@ -39,7 +34,6 @@ from cinder.sim import Simulation
 from cinder.sim._internal import models_of
 
 MANIFEST = f"{ROOT}/manifest.json"
-_SETTINGS = "project.godot"
 _SCRIPTS = Path(__file__).with_name("scripts")
 
 
@@ -47,7 +41,7 @@ def export_godot(project: Project, folder: PathLike, *, overwrite: bool = False)
     """Writes a Godot 4 project that plays as this one does, or adds the folder `cinder` to one that is there.
 
     A file that has been edited since the last export is kept, or with `overwrite` is backed up and replaced.
-    A project.godot that Cinder did not write is never touched.
+    A project.godot that Cinder did not begin is never touched.
     """
     target, files = ExportFolder(folder, MANIFEST), Files()
     with Simulation(project, workers=0) as sim:
@@ -64,11 +58,28 @@ def export_godot(project: Project, folder: PathLike, *, overwrite: bool = False)
         notes = (*left_out(project, CARRIED), *files.notes, *sim.outfit_problems)
     contents = {f"{ROOT}/{path}": make() for path, make in files.makers.items()}
     contents |= {f"{ROOT}/scripts/{path}": source for path, source in _scripts()}
-    if _SETTINGS in target.hashes or not (target.path / _SETTINGS).exists():
-        contents[_SETTINGS] = _settings(document, controls)
     seeds = {path for path in contents if path.endswith(".import")}
+    clashes = _merge_settings(target, settings_of(document, controls), contents, overwrite)
     report = target.write(contents, inputs=project.files(), overwrite=overwrite, seeds=seeds)
-    return replace(report, left_out=notes)
+    kept = [] if overwrite else [f"{SETTINGS} ({name})" for name in clashes]
+    return replace(report, kept=(*report.kept, *kept), left_out=notes)
+
+
+def _merge_settings(
+    target: ExportFolder, wanted: dict[str, str], contents: dict[str, bytes], overwrite: bool
+) -> list[str]:
+    """Adds project.godot to the contents, unless it is someone else's. Returns the settings that clash."""
+    file = target.path / SETTINGS
+    old = read_bytes(file, LARGEST_TEXT) if file.exists() else None
+    if old is not None and not target.settings:
+        return []
+    text = None if old is None else old.decode(errors="surrogateescape").replace("\r\n", "\n")
+    result = merged(text, wanted, target.settings, overwrite)
+    contents[SETTINGS], target.settings = result.text.encode(errors="surrogateescape"), result.hashes
+    target.adopt(SETTINGS)
+    if overwrite and result.clashes:
+        del target.hashes[SETTINGS]  # so that it counts as edited, and is backed up
+    return result.clashes
 
 
 def _scripts() -> Iterator[tuple[str, bytes]]:
@@ -105,32 +116,3 @@ def _main(document: Document, player: External, collision: dict[str, int], level
         Node("Level", level),
     ]
     return Node("Game", "Node3D", {"script": script("level/game")}, children)
-
-
-def _settings(document: Document, controls: GodotInput) -> bytes:
-    gravity, layers = document.physics.gravity, document.physics.collision.layers
-    pull = math.hypot(*gravity)
-    sections: dict[str, Properties] = {
-        "application": {
-            "config/name": printable(document.name),
-            "run/main_scene": f"res://{ROOT}/main.tscn",
-            "config/features": Code('PackedStringArray("4.6", "GL Compatibility")'),
-        },
-        "audio": {"buses/default_bus_layout": f"res://{ROOT}/{BUS_LAYOUT}"},
-        "input": controls.settings(),
-        "layer_names": {f"3d_physics/layer_{number}": name for number, name in enumerate(layers, 1)},
-        "physics": {
-            "3d/physics_engine": "Jolt Physics",
-            "3d/default_gravity": pull,
-            "3d/default_gravity_vector": vector([each / pull for each in gravity] if pull else (0, -1, 0)),
-            "common/physics_interpolation": True,
-        },
-        "rendering": {"renderer/rendering_method": "gl_compatibility", "anti_aliasing/quality/msaa_3d": 1},
-    }
-    lines = ["config_version=5"]
-    for name, settings in sections.items():
-        lines += ["", f"[{name}]", ""]
-        lines += (
-            f"{key if key.isascii() else literal(key)}={literal(value)}" for key, value in settings.items()
-        )
-    return "\n".join([*lines, ""]).encode()
