@@ -36,7 +36,7 @@ _STAIRS = Entity(
 Actions = Mapping[str, float]
 _AHEAD, _BACK = {"move_y": 1.0}, {"move_y": -1.0}
 # Holding the button keeps it down, and the next press gets it up.
-_LYING: list[tuple[int, Actions]] = [(30, {}), (5, {}), (200, {"limp": 1}), (1, {}), (1, {"limp": 1})]
+_LYING: list[tuple[int, Actions]] = [(30, {}), (200, {"limp": 1}), (1, {}), (1, {"limp": 1})]
 
 
 class Shot(Struct, frozen=True):

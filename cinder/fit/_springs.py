@@ -74,9 +74,9 @@ def _chains(model: Model, player: Player) -> list[SpringChain]:
         # A snake's tail is its body.
         if not (skinned and is_free) or (fit and fit.body == "legless" and "tail" in kind.words):
             continue
-        spans = [np.linalg.norm(middles[each] - joints[each]) * 2 * player.scale for each in skinned]
-        link = float(np.mean(spans))
-        is_loose = link > 2 * _FURTHEST_RIGID * player.character.height or not kind.may_be_rigid
+        ends = [joints[tree.children[each][0]] if tree.children[each] else middles[each] for each in skinned]
+        link = float(np.linalg.norm(ends - joints[skinned], axis=1).mean()) * player.scale
+        is_loose = link > _FURTHEST_RIGID * player.character.height or not kind.may_be_rigid
         if bone not in skin_joints and len(below) == 1 and is_loose:
             continue
         stiffness = min(max(kind.rate**2 * link / _TICKS_A_SECOND, 0.05), 1000)

@@ -190,10 +190,23 @@ def models():
     bones = {"hips": 1, "leftThumbProximal": 2, "leftThumbIntermediate": 3}
     listed = {"humanBones": [{"bone": bone, "node": node} for bone, node in bones.items()]}
     keyed = {"humanBones": {bone: {"node": node} for bone, node in bones.items()}}
-    made["vrm"][0].json["extensions"] = {
-        "VRM": {"humanoid": listed, "materialProperties": [{"shader": "VRM/MToon"}]}
+    chain, axes = {"dragForce": 0.4, "gravityPower": 1, "hitRadius": 0.02}, {"x": 0, "y": -1, "z": 0}
+    old_springs = {
+        "boneGroups": [{"bones": [2], "center": 1, "colliderGroups": [0], "gravityDir": axes, **chain}],
+        "colliderGroups": [{"node": 1, "colliders": [{"offset": axes, "radius": 0.1}]}],
     }
-    made["vrm"][1].json["extensions"] = {"VRMC_vrm": {"humanoid": keyed}}
+    springs = {
+        "colliders": [
+            {"node": 1, "shape": {"capsule": {"offset": [0, 0, 0], "tail": [0, 1, 0], "radius": 0.1}}}
+        ],
+        "colliderGroups": [{"colliders": [0]}],
+        "springs": [{"joints": [{"node": node, **chain} for node in (2, 3)], "colliderGroups": [0]}],
+    }
+    toon = [{"shader": "VRM/MToon"}]
+    made["vrm"][0].json["extensions"] = {
+        "VRM": {"humanoid": listed, "materialProperties": toon, "secondaryAnimation": old_springs}
+    }
+    made["vrm"][1].json["extensions"] = {"VRMC_vrm": {"humanoid": keyed}, "VRMC_springBone": springs}
     return {kind: [(json.loads(json.dumps(g.json)), g.blob) for g in each] for kind, each in made.items()}
 
 

@@ -86,7 +86,7 @@ def _links(model: Model, settings: CharacterBase) -> Iterator[tuple[int, _Link]]
 
 
 def _tip(model: Model, rest: Floats, bone: int, link: _Link, scale: float) -> Floats:
-    """Where a link ends at rest. A last bone ends with its skin, or as VRM has it."""
+    """Where a link ends at rest. A last bone ends in the middle of its skin, or as VRM has it."""
     joint = rest[bone, :3, 3]
     if link.tip_bone is not None:
         return rest[link.tip_bone, :3, 3]
@@ -94,7 +94,7 @@ def _tip(model: Model, rest: Floats, bone: int, link: _Link, scale: float) -> Fl
         above = rest[max(model.rig.skeleton.parents[bone], 0), :3, 3]
         return np.asarray(joint + unit(joint - above) * _VRM_TIP * scale)
     middle = _middles(model).get(bone)
-    return joint if middle is None else np.asarray(2 * middle * scale - joint)
+    return joint if middle is None else middle * scale
 
 
 _middles = functools.lru_cache(2)(skin_middles)

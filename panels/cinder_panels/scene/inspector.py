@@ -30,7 +30,7 @@ from cinder_panels.widgets import fields, theme
 from cinder_panels.widgets.file_slots import FileSlots
 
 _USUAL = ("motion", "layer", "mass", "friction", "restitution", "sensor")
-_OF_A_DESIGN = ("offset", "material", "character", "animator")
+_OF_A_DESIGN = ("offset", "material", "character", "reactions", "look", "animator")
 _NONE = {
     "design": "Same as the player",
     "to": "The world",

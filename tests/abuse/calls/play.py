@@ -87,6 +87,20 @@ class Play(Caller):
             sim.Edit(project.set_value(self.owner.project.document, "player.character", character))
         )
 
+    def try_react(self):
+        ids = [None, None, "a", *self.owner.entities()]
+        shove = sim.Shove(self.vector(), self.pick(*ids), self.pick(None, self.vector()))
+        looks = ({"point": self.vector()}, {"entity": self.pick(*ids)}, {"at_player": True})
+        self.owner.submit(self.pick(shove, shove, sim.LookAt(id=self.pick(*ids), **self.pick(*looks))))
+
+    def try_edit_reactions(self):
+        bones = [*self.owner.animator.rig.skeleton.names, "nothing"]
+        names = dict.fromkeys(("bone", "toward", "center", "head"), bones)
+        names |= dict.fromkeys(("face_up", "face_down"), ("Idle", "Jump", "Puff"))
+        kind = self.pick(project.Reactions, project.Look, project.Springs, project.Springs)
+        path, value = f"player.{kind.__name__.lower()}", self.settings(kind, names)
+        self.owner.submit(sim.Edit(project.set_value(self.owner.project.document, path, value)))
+
     def try_step(self):
         actions = {"move_x": self.number(), "move_y": self.number(), "heading": self.number()}
         actions |= {name: self.rng.random() < 0.2 for name in ("jump", "crouch", "sprint", "dodge", "limp")}
