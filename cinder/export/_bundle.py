@@ -92,11 +92,13 @@ def export_bundle(project: Project, folder: PathLike, *, overwrite: bool = False
 def _in_metres(graph: AnimatorGraph, scale: float) -> AnimatorGraph:
     """The legs' heights are in the model's own units, and the bundle's model has been scaled."""
 
-    def scaled(leg: Leg | None) -> Leg | None:
-        return leg and replace(leg, ankle_height=leg.ankle_height * scale, toe_height=leg.toe_height * scale)
+    def scaled(leg: Leg) -> Leg:
+        return replace(leg, ankle_height=leg.ankle_height * scale, toe_height=leg.toe_height * scale)
 
-    legs = graph.planting
-    return replace(graph, planting=replace(legs, left=scaled(legs.left), right=scaled(legs.right)))
+    if not graph.planting.legs:
+        return graph
+    left, right, *more = map(scaled, graph.planting.legs)
+    return replace(graph, planting=replace(graph.planting, left=left, right=right, more_legs=tuple(more)))
 
 
 def _with_models(document: Document, models: ModelStore, files: dict[str, bytes]) -> Iterator[Entity]:

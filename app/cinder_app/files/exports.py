@@ -41,6 +41,7 @@ class Exports:
         self.problems: list[Problem] = []
         """What keeps the live link from sending everything."""
         self._find_link()
+        self._send()  # The first is slow, as it loads the models, and should not be left for a drag.
 
     @property
     def is_busy(self) -> bool:
@@ -77,8 +78,7 @@ class Exports:
         self._sent, self._wait = self._doc.current, _SEND_EVERY
         if self._godot_folder is None:  # it may have been exported from the command line meanwhile
             self._find_link()
-        if self._link:
-            self._jobs.append((self._worker.submit(self._link.send, self._doc.project), self._note_sent))
+        self._send()
 
     def close(self, saved: Document) -> None:
         """Leaves the export with the saved values, so that it keeps no edit that the project has not."""
@@ -86,6 +86,11 @@ class Exports:
         if self._link and self._sent != saved:
             with contextlib.suppress(CinderError, OSError):
                 self._link.send(replace(self._doc.project, document=saved))
+
+    def _send(self) -> None:
+        if self._link:
+            self._sent = self._doc.current
+            self._jobs.append((self._worker.submit(self._link.send, self._doc.project), self._note_sent))
 
     def _find_link(self) -> None:
         folder = self._preferences.godot_link(self._doc.project.file)
@@ -98,8 +103,7 @@ class Exports:
     def _toggle(self) -> None:
         assert self._godot_folder
         self._link_to(None if self._link else self._godot_folder)
-        if self._link:
-            self._jobs.append((self._worker.submit(self._link.send, self._doc.project), self._note_sent))
+        self._send()
 
     def _link_to(self, folder: Path | None) -> None:
         self._link, self.problems = GodotLink(folder) if folder else None, []
@@ -118,9 +122,10 @@ class Exports:
 
     def _export_godot(self, folder: Path, *, overwrite: bool = False) -> None:
         def on_done(report: ExportReport) -> None:
-            self._godot_folder, self._sent = Path(os.path.realpath(folder)), project.document
+            self._godot_folder = Path(os.path.realpath(folder))
             self._link_to(self._godot_folder)
             self._tell(report, _CURE, " The live link is on.")
+            self._send()
 
         project = self._doc.project
         self._start(folder, partial(export_godot, project, folder, overwrite=overwrite), on_done)

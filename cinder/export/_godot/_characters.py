@@ -6,7 +6,7 @@ import numpy as np
 
 from cinder.export._godot._files import Files
 from cinder.export._godot._graph import GodotGraph
-from cinder.export._godot._puppet import Puppet
+from cinder.export._godot._puppet import Puppet, Timings
 from cinder.export._godot._text import (
     External,
     Link,
@@ -32,7 +32,10 @@ _MANUAL, _INTERPOLATION_OFF = 2, 2
 class CharacterScenes:
     """Characters that share a model, a graph or values in Cinder share the files of those."""
 
-    def __init__(self, document: Document, models: ModelStore, files: Files, sounds: External) -> None:
+    def __init__(
+        self, document: Document, models: ModelStore, files: Files, sounds: External, timings: Timings
+    ) -> None:
+        self._timings = timings
         self._document, self._models, self._files, self._sounds = document, models, files, sounds
         self._puppets: dict[str | None, tuple[Puppet, External]] = {}
         self.graphs: dict[str, GodotGraph] = {}
@@ -85,7 +88,7 @@ class CharacterScenes:
 
     def _puppet(self, design: str | None, settings: Player) -> tuple[Puppet, External]:
         if design not in self._puppets:
-            puppet = Puppet(dressed(self._models, settings, design))
+            puppet = Puppet(dressed(self._models, settings, design), self._timings)
             model = self._files.add_model(f"{self._folder_of(design)}model.glb", puppet.model)
             self._puppets[design] = puppet, model
         return self._puppets[design]

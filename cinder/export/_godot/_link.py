@@ -10,6 +10,7 @@ from cinder.export._godot._audio import GodotAudio
 from cinder.export._godot._characters import CharacterScenes
 from cinder.export._godot._files import Files
 from cinder.export._godot._project import MANIFEST
+from cinder.export._godot._puppet import Timings
 from cinder.export._godot._text import ROOT, External
 from cinder.project import Project
 from cinder.sim._internal import ModelStore
@@ -27,6 +28,7 @@ class GodotLink:
     def __init__(self, folder: PathLike) -> None:
         self.folder = as_path(folder)
         self._models: ModelStore | None = None
+        self._timings: Timings = {}
 
     @property
     def is_exported(self) -> bool:
@@ -37,10 +39,12 @@ class GodotLink:
         """Writes the files whose values differ. `left_out` names those that need a whole export first."""
         if not self.is_exported:
             raise file_error(self.folder, "there is no Godot export here. Export the project first.")
-        if self._models is None or self._models.loaded.folder != project.folder:
-            self._models = ModelStore(project.folder)
+        self._models = self._models or ModelStore(project.folder)
+        self._models.forget_changed(project.folder)
         document, files = project.document, Files()
-        characters = CharacterScenes(document, self._models, files, GodotAudio(project, files).sounds)
+        characters = CharacterScenes(
+            document, self._models, files, GodotAudio(project, files).sounds, self._timings
+        )
         characters.player(External("Resource", "bindings.tres"))
         for entity in document.entities:
             if entity.character:

@@ -1,5 +1,7 @@
 """A character's model for Godot: with plain names, and each clip cooked as its graph plays it."""
 
+from typing import TypeAlias
+
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,6 +18,9 @@ RESET = "RESET"
 _STILL = 1e-7
 _GODOTS_OWN = ("AnimationPlayer", "Skeleton3D", "Model")
 
+Timings: TypeAlias = dict[tuple[Clip, Recipe], tuple[float, Floats]]
+"""The length and travel of each cooked clip. The live link keeps them, since cooking is slow."""
+
 
 class Played(Struct, frozen=True):
     """A clip in one of the forms in which a graph plays it."""
@@ -29,8 +34,8 @@ class Played(Struct, frozen=True):
 class Puppet:
     """Gathers the clips that graphs play, and then makes the model."""
 
-    def __init__(self, model: Model) -> None:
-        self._model, self._skeleton = model, model.rig.skeleton
+    def __init__(self, model: Model, timings: Timings) -> None:
+        self._model, self._skeleton, self._timings = model, model.rig.skeleton, timings
         names = Names(*_GODOTS_OWN)
         self.bones = tuple(names.of(name or "Node", bone) for bone, name in enumerate(self._skeleton.names))
         self._clip_names = Names(RESET)
@@ -48,11 +53,13 @@ class Puppet:
         key = leaf.clip, leaf.recipe
         if key not in self._played:
             clip = self.rig.clips[leaf.clip]
-            times, _, _, travel = cook(self._skeleton, clip, leaf.recipe)
-            length = float(times[-1] - times[0])
-            phases = (times[: len(travel)] - times[0]) / (length or 1)
+            if (clip, leaf.recipe) not in self._timings:
+                times, _, _, travel = cook(self._skeleton, clip, leaf.recipe)
+                length = float(times[-1] - times[0])
+                phases = (times[: len(travel)] - times[0]) / (length or 1)
+                self._timings[clip, leaf.recipe] = length, np.column_stack([phases, travel])
             name = self._clip_names.of(clip.name.replace("(", "").replace(")", ""), key)
-            self._played[key] = Played(name, length, np.column_stack([phases, travel]))
+            self._played[key] = Played(name, *self._timings[clip, leaf.recipe])
         return self._played[key]
 
     def model(self) -> Model:

@@ -1,7 +1,9 @@
 """The tuned values as one Godot resource, and its classes, whose help and ranges are the schema's."""
 
+import functools
 import textwrap
 from collections.abc import Callable, Iterator
+from typing import Any
 
 from msgspec import NODEFAULT, Struct, inspect
 
@@ -86,14 +88,16 @@ def values_of(
     )
 
 
-def _fields(kind: type[Struct]) -> Iterator[tuple[FieldInfo, inspect.Type, bool]]:
+@functools.cache
+def _fields(kind: Any) -> list[tuple[FieldInfo, inspect.Type, bool]]:
     """Each field that is carried, with its type, and whether it may be left out."""
-    whole = inspect.type_info(kind)
+    whole, found = inspect.type_info(kind), []
     assert isinstance(whole, inspect.StructType)
     for info, field in zip(describe_fields(kind), whole.fields, strict=True):
         bare, is_optional = _bare(field.type)
         if info.name in FIELDS[kind] and (not isinstance(bare, inspect.StructType) or bare.cls in _CLASSES):
-            yield info, bare, is_optional
+            found.append((info, bare, is_optional))
+    return found
 
 
 def _bare(kind: inspect.Type) -> tuple[inspect.Type, bool]:

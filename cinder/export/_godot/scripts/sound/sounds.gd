@@ -41,7 +41,10 @@ func play(material: StringName, parent: Node, at: Vector3, strength := 1.0) -> v
 	voice.finished.connect(voice.queue_free)
 	voice.tree_entered.connect(func() -> void: _voices += 1)
 	voice.tree_exited.connect(func() -> void: _voices -= 1)
+	voice.tree_exiting.connect(voice.stop)
 	parent.add_child(voice)
+	if not parent.get_tree().root.tree_exiting.is_connected(_let_voices_end):
+		parent.get_tree().root.tree_exiting.connect(_let_voices_end)
 
 
 ## Adds each bus of the layout that the project's own layout lacks.
@@ -61,6 +64,11 @@ func update_buses() -> void:
 	)
 	for index in range(0 if is_default else 1, _bus_count()):
 		_copy_bus(index)
+
+
+# Godot reports a sound as leaked unless the audio thread has let go of it when the game quits.
+func _let_voices_end() -> void:
+	OS.delay_msec(150)
 
 
 func _bus_count() -> int:
