@@ -122,6 +122,8 @@ class State:
         events: Sequence[Event],
         synced: bool,
         root_motion: bool,
+        match_distance: bool,
+        warp_turn: bool,
     ) -> None: ...
 
 class Condition:

@@ -57,6 +57,10 @@ class Signal(enum.Enum):
 
     air_time = 10
 
+    starting = 11
+
+    angle_to_turn = 12
+
 class Trigger(enum.Enum):
     press = 0
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from cinder._errors import Place, quoted, suggest
 from cinder.anim._cycles import takes_turns
-from cinder.anim._graph import AnimatorGraph, Blend1D, Layer, Leaf, Leg, Transition, Tree
+from cinder.anim._graph import AnimatorGraph, Blend1D, Layer, Leaf, Leg, State, Transition, Tree
 from cinder.anim._rig import Rig
 
 _DEEPEST_TREE = 64
@@ -136,6 +136,10 @@ class _Checker:
             if state.tree:
                 yield from self._tree(state.tree, (*place, "tree"), where, 0)
             yield from self._parameter(state.match_ground_speed, (*place, "match_ground_speed"), where)
+            if state.is_matched:
+                yield from _matching(
+                    state, (*place, "match_distance" if state.match_distance else "warp_turn"), where, not at
+                )
             for number, event in enumerate(state.events):
                 yield from self._bone(event.bone, (*place, "events", number, "bone"), where)
             if state.id not in reached:
@@ -184,6 +188,19 @@ class _Checker:
                 if not (low < high if parameter.kind == "float" else low < 0 < high or low < 1 < high):
                     message = f"no value of {quoted(parameter.name)} meets its condition; widen it."
                     yield GraphProblem(place, where, message, is_error=False)
+
+
+def _matching(state: State, place: Place, where: str, is_on_base: bool) -> Iterator[GraphProblem]:
+    needs = {
+        "be on the base layer": is_on_base,
+        "play one clip, not a blend": isinstance(state.tree, Leaf),
+        "not loop": not state.loop,
+        "have its root motion off": not state.root_motion,
+    }
+    if lacks := [need for need, is_met in needs.items() if not is_met]:
+        yield GraphProblem(
+            place, where, f"to match a distance or warp a turn, it must {' and '.join(lacks)}."
+        )
 
 
 def _reachable(layer: Layer, played: Collection[str]) -> set[str]:

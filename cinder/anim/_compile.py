@@ -24,7 +24,7 @@ from cinder.anim._graph import (
     Transition,
     Tree,
 )
-from cinder.anim._recipes import Extraction, Recipe, in_place
+from cinder.anim._recipes import Extraction, Recipe, in_place, matched
 from cinder.anim._rig import Rig
 
 _KINDS = {"float": native.Kind.number, "bool": native.Kind.flag, "trigger": native.Kind.trigger}
@@ -128,9 +128,18 @@ class CompiledGraph:
             self._fill(root, state.tree, self._recipe(state, layer), footfalls)
         in_order = sorted(state.events, key=lambda event: event.phase)
         events = [native.Event(self._event_indices[_timeless(event)], event.phase) for event in in_order]
-        matched = self._optional_parameter(state.match_ground_speed)
+        speed = self._optional_parameter(state.match_ground_speed)
         return native.State(
-            layer_index, root, state.loop, state.speed, matched, events, bool(footfalls), state.root_motion
+            layer_index,
+            root,
+            state.loop,
+            state.speed,
+            speed,
+            events,
+            bool(footfalls),
+            state.root_motion,
+            state.match_distance,
+            state.warp_turn,
         )
 
     def _leg(self, leg: Leg) -> native.Leg:
@@ -143,6 +152,8 @@ class CompiledGraph:
         return None if self.graph.root_bone is None else self.rig.skeleton.find(self.graph.root_bone)
 
     def _recipe(self, state: State, layer: Layer) -> Recipe:
+        if state.is_matched:
+            return Recipe(matched(self._root_bone()))
         return Recipe(
             Extraction(self._root_bone(), state.root_yaw, state.keep_sway) if state.root_motion else None,
             layer.reference if layer.mode == "additive" else None,
@@ -184,9 +195,13 @@ class CompiledGraph:
 
     def _layer(self, layer: Layer, clips: set[int]) -> native.Layer:
         by_priority = sorted(layer.transitions, key=lambda transition: -transition.priority)
+        passed_over = {
+            each.id for each in layer.states if each.is_matched and not self.graph.planting.matching
+        }
+        live = [each for each in by_priority if not (each.mute or each.target in passed_over)]
         return native.Layer(
             first_state=self.states[layer.states[0].id],
-            transitions=[self._transition(transition) for transition in by_priority if not transition.mute],
+            transitions=[self._transition(transition) for transition in live],
             additive=layer.mode == "additive",
             weight=layer.weight,
             weight_parameter=self._optional_parameter(layer.weight_parameter),

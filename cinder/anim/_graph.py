@@ -133,6 +133,17 @@ class State(Settings, frozen=True, omit_defaults=True):
     position: (
         Annotated[tuple[Coordinate, Coordinate], about("Where the graph editor draws the state")] | None
     ) = None
+    match_distance: Annotated[
+        bool, about("Play by the distance that the character covers, as a start, stop or pivot needs")
+    ] = False
+    warp_turn: Annotated[
+        bool, about("Turn the body as the clip does, stretched to the angle that the character has to turn")
+    ] = False
+
+    @property
+    def is_matched(self) -> bool:
+        """Whether its clip's root motion is matched to the controller's, by distance or by angle."""
+        return self.match_distance or self.warp_turn
 
     def leaves(self) -> list[Leaf]:
         """Every clip node in the state's blend tree, in order."""
@@ -236,6 +247,9 @@ class Planting(Settings, frozen=True, kw_only=True, omit_defaults=True):
     match_stride: Annotated[bool, about("Take longer or shorter steps, to keep up with the ground")] = True
     lock: Annotated[bool, about("Hold a planted foot still, by IK")] = True
     follow_ground: Annotated[bool, about("Set the feet on stairs and slopes, and lower the hips")] = True
+    matching: Annotated[
+        bool, about("Enter the states that match a distance or warp a turn; otherwise they are passed over")
+    ] = True
     inertialise: Annotated[bool, about("Allow inertial transitions; otherwise they crossfade")] = True
     stepping: Annotated[
         bool, about("Plan steps from the controller's path, through starts, stops, pivots and turns in place")

@@ -15,7 +15,7 @@ from cinder.anim._cycles import footfall_phases
 from cinder.anim._graph import MOST_LEGS, AnimatorGraph, Bone, Event, Phase
 from cinder.anim._humanoid import LEG, NEEDED_SLOTS, SIDES, SLOT_PARENTS, SPINE, bones_of, reference_to
 from cinder.anim._keyframes import COLUMNS, rest_row, spline_at
-from cinder.anim._recipes import Recipe, cook, in_place
+from cinder.anim._recipes import Recipe, cook, in_place, matched
 from cinder.anim._resolved import ResolvedGraph, ResolvedLeaf
 from cinder.anim._rig import Rig
 from cinder.anim._rigging._anatomy import Anatomy, Limb, MeshPoints
@@ -77,6 +77,7 @@ __all__ = [
     "key_times",
     "local_poses",
     "match_nodes",
+    "matched",
     "model_space",
     "native_clip",
     "native_system",

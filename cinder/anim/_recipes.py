@@ -27,6 +27,7 @@ _CONJUGATE = np.array([-1.0, -1.0, -1.0, 1.0])
 # Travel is a straight line between keys, so a clip whose path may bend between its own gets more.
 _TRAVEL_KEYS_A_SECOND, _MOST_TRAVEL_KEYS = 60, 4096
 _STILL = 1e-4
+_SWAY_SECONDS = 0.3  # about one running step
 _MOST_ROOTS = 4
 
 
@@ -37,6 +38,8 @@ class Extraction(Struct, frozen=True):
     yaw: bool
     keep_sway: bool
     reported: bool = True
+    smooth: bool = False
+    """Whether to take out only the root's path and heading, and leave the sway and twist of each step."""
 
 
 class Recipe(Struct, frozen=True):
@@ -51,6 +54,11 @@ class Recipe(Struct, frozen=True):
 def in_place(root: int | None) -> Extraction:
     """The extraction that throws away a clip's steady travel, and keeps its sway."""
     return Extraction(root, yaw=False, keep_sway=True, reported=False)
+
+
+def matched(root: int | None) -> Extraction:
+    """The extraction for a clip that plays by the distance or the angle that it covers."""
+    return Extraction(root, yaw=True, keep_sway=False, smooth=True)
 
 
 def cook(skeleton: Skeleton, clip: Clip, recipe: Recipe) -> tuple[Float32s, Float32s, Float32s, Float32s]:
@@ -125,6 +133,12 @@ def _about_up(angles: Floats) -> Floats:
     return quat_from_turn(angles[:, None] * UP)
 
 
+def _smoothed(times: Floats, values: Floats) -> Floats:
+    """The mean of the values near each time. Near either end the window narrows, so that the ends stay."""
+    reach = np.minimum(np.minimum(times - times[0], times[-1] - times), _SWAY_SECONDS / 2)
+    return np.asarray(np.interp(times + np.outer(np.linspace(-1, 1, 15), reach), times, values).mean(axis=0))
+
+
 def _take_out_travel(
     skeleton: Skeleton, how: Extraction, times: Floats, poses: Floats, curves: Floats
 ) -> Floats:
@@ -144,7 +158,11 @@ def _take_out_travel(
         upright = np.hypot(turned[:, 1], turned[:, 3]) > 0.5
         twist = np.unwrap(2 * np.arctan2(turned[upright, 1], turned[upright, 3]))
         yaw = np.interp(np.arange(len(times)), np.flatnonzero(upright), twist)
+    if how.smooth:
+        yaw = _smoothed(times, yaw)
     ground = (position - rotate(_about_up(yaw), home)) * GROUND
+    if how.smooth:
+        ground = np.column_stack([_smoothed(times, column) for column in ground.T])
     if how.keep_sway:
         along = (times - times[0]) / max(float(times[-1] - times[0]), 1e-30)
         yaw, ground = along * yaw[-1], ground[0] + along[:, None] * (ground[-1] - ground[0])

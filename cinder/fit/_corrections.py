@@ -49,7 +49,13 @@ def check(name: str, value: object, clips: Iterable[str], skeletons: Mapping[str
     if (plant := re.fullmatch(r"(?:down|up) \d+ of (.*)", str(name), re.DOTALL)) and plant[1] in names:
         numbers[name] = (0, 1)
     bones = {slot + (file and f" of {file}"): file for file in skeletons for slot in HUMANOID_SLOTS}
-    known = (*_CHOICES, *numbers, *bones, *ROLES, *(f"strafe {clip}" for clip in names))
+    known = (
+        *_CHOICES,
+        *numbers,
+        *bones,
+        *ROLES,
+        *(f"{use} {clip}" for use in ("strafe", "match") for clip in names),
+    )
     if name not in known:
         raise BadValueError(f"there is no guess {quoted(name)} to correct. {suggest(str(name), known)}")
     if limits := numbers.get(name):

@@ -15,6 +15,7 @@ from cinder.fit._pace import paced
 from cinder.fit._placement import place
 from cinder.fit._sampler import PoseSampler
 from cinder.fit._sources import MANNEQUIN, Lender, add_foreign_clips
+from cinder.fit._starts_and_stops import find_starts_and_stops
 from cinder.models._internal import Axis, ModelBuilder, lying_axis, read_clip_file
 from cinder.project import Correction, Fit
 from cinder.project._internal import BORROWED
@@ -71,8 +72,12 @@ def examine(
         for role in ROLES
         if corrections.get(role) and corrections[role] not in builder.clips
     ]
-    made = judge.edits([clip.clip for clip in clips])
-    used = {*(clip.clip for clip in clips), *(edit.source for edit in (*made, *edits))}
+    in_roles = {clip.clip for clip in clips}
+    spare = [name for name in names if name not in in_roles and not name.endswith(BORROWED)]
+    matched = find_starts_and_stops(spare, judge, sampler, placement.feet, log)
+    played = in_roles | {clip.clip for clip in matched}
+    made = judge.edits(played)
+    used = {*played, *(edit.source for edit in (*made, *edits))}
     log.notes += _notes.unused(builder, used) + _notes.made(made) + _notes.borrowed(clips)
     log.notes += _notes.lacks(plan, {clip.role for clip in clips}, can_wave=spine is not None)
     if not model.parts:
@@ -98,6 +103,7 @@ def examine(
         right=legs[1] if legs else None,
         more_legs=tuple(legs[2:]),
         clips=clips,
+        matched_clips=matched,
         body=plan.body,
         bone_map=plan.bone_map,
         sources=(*sources, *([lender.source] if lender and borrows else [])),

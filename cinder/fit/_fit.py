@@ -69,9 +69,9 @@ def fit_character(
 
     `corrections` overrides the fit's guesses by name: "up", "body", "height" or "scale", "facing_degrees", a
     slot of the bone map such as "left.toe" (or "left.toe of FILE" for a clip file's rig), a role such as
-    "walk", "strafe CLIP", "speed of CLIP", and "down 1 of CLIP" or "up 1 of CLIP" for the start or end of a
-    clip's first foot plant. The value "" means that there is no such bone or clip, and None goes back to
-    guessing.
+    "walk", "strafe CLIP", "match CLIP" for a start, stop, pivot or turn, "speed of CLIP", and "down 1 of
+    CLIP" or "up 1 of CLIP" for the start or end of a clip's first foot plant. The value "" means that there
+    is no such bone or clip, and None goes back to guessing.
     """
     if not isinstance(project, Project):
         raise BadValueError(f"expected what load_project() returned, not a {type(project).__name__}")
@@ -134,7 +134,7 @@ def fit_character(
     used = {
         *_clips_in(graph),
         *(edit.source for edit in (*document.player.clip_edits, *fit.clip_edits)),
-        *(clip.clip for clip in fit.clips),
+        *(clip.clip for clip in (*fit.clips, *fit.matched_clips)),
     }
     player = replace(document.player, borrowed=borrowed_clips(project, used, builder), fit=fit)
     return replace(project, document=validated(replace(document, player=player)))

@@ -20,7 +20,9 @@ from cinder.anim import (
     Transition,
 )
 from cinder.anim._internal import footfall_phases
+from cinder.fit._matched_states import MATCHING_PARAMETERS, matched_states
 from cinder.fit._names import UPRIGHT
+from cinder.fit._transitions import go, off, on
 from cinder.project import Fit, FittedClip
 from cinder.project._internal import BodyType
 
@@ -79,8 +81,8 @@ def _faster_gaits(gaits: list[FittedClip]) -> tuple[list[State], list[Transition
     for (slower, faster), (low, high) in zip(pairwise(ids), pairwise(map(pace_of, gaits)), strict=False):
         change = math.sqrt(low * high)
         changes += [
-            _go(slower, faster, 0.25, Condition("speed", above=round(change * _QUICK_CHANGE, 2))),
-            _go(faster, slower, 0.25, Condition("speed", below=round(change / _QUICK_CHANGE, 2))),
+            go(slower, faster, 0.25, Condition("speed", above=round(change * _QUICK_CHANGE, 2))),
+            go(faster, slower, 0.25, Condition("speed", below=round(change / _QUICK_CHANGE, 2))),
         ]
     return states, changes
 
@@ -102,36 +104,15 @@ def _strafing(still: Leaf | None, gaits: list[FittedClip]) -> State:
     return _stepping("strafe", Blend2D("right_speed", "forward_speed", leaves))
 
 
-def _on(parameter: str) -> Condition:
-    return Condition(parameter, equals=True)
-
-
-def _off(parameter: str) -> Condition:
-    return Condition(parameter, equals=False)
-
-
-def _go(
-    source: str | None, target: str, duration: float, *conditions: Condition, after: float = 0, at: float = 0
-) -> Transition:
-    return Transition(
-        source=source,
-        target=target,
-        conditions=conditions,
-        duration=duration,
-        exit_phase=round(after, 3),
-        start_phase=round(at, 3),
-    )
-
-
 def _waving(clip: FittedClip, spine: str | int) -> Layer:
     return Layer(
         name="Upper body",
         mask=(spine,),
         states=(State("arms free"), State("wave", _leaf(clip), loop=False)),
         transitions=(
-            _go("arms free", "wave", 0.2, _on("wave"), _off("root_motion")),
-            _go("wave", "arms free", 0.1, _on("root_motion")),
-            _go("wave", "arms free", 0.25, after=0.85),
+            go("arms free", "wave", 0.2, on("wave"), off("root_motion")),
+            go("wave", "arms free", 0.1, on("root_motion")),
+            go("wave", "arms free", 0.25, after=0.85),
         ),
     )
 
@@ -173,44 +154,48 @@ def build_graph(fit: Fit, by_role: ClipsByRole, walk_speed: float) -> AnimatorGr
         thud = (Event("footstep", 0.7),)
         states.append(State("dodge", Leaf(dodge.clip), loop=False, root_motion=True, events=thud))
 
-    ids = {None, *(state.id for state in states)}
     moving, falling = (
         Condition("speed", above=round(min(0.8, 0.55 * walk_speed), 2)),
         Condition("air_time", above=0.1),
     )
-    grounded, standing = _on("grounded"), ("move", *(state.id for state in faster), "strafe", "land")
+    matched, matched_ways = matched_states(fit.matched_clips, [states[0], *faster], falling)
+    states += matched
+    ids = {None, *(state.id for state in states)}
+    grounded, standing = on("grounded"), ("move", *(state.id for state in faster), "strafe", "land")
     landings = [
         transition
         for airborne in ("jump", "fall")
         for transition in (
-            _go(airborne, "crouch", 0.12, grounded, _on("crouched")),
-            _go(airborne, "move", 0.12, grounded, *([moving] if "land" in ids else [])),
-            _go(airborne, "land", 0.05, grounded, at=touches),
+            go(airborne, "crouch", 0.12, grounded, on("crouched")),
+            go(airborne, "move", 0.12, grounded, *([moving] if "land" in ids else [])),
+            go(airborne, "land", 0.05, grounded, at=touches),
         )
     ]
     transitions = (
-        replace(_go(None, "jump", 0.15, _on("jumped"), at=takes_off), inertial=True),
+        replace(go(None, "jump", 0.15, on("jumped"), at=takes_off), inertial=True),
         *landings,
-        _go("jump", "fall", 0.15, after=jump_ends),
-        *(_go(state, "fall", 0.2, falling) for state in (*standing, "crouch")),
-        *(_go(state, "dodge", 0.05, _on("dodge"), grounded) for state in standing),
-        *(_go(state, "crouch", 0.18, _on("crouched")) for state in ("move", "strafe")),
-        _go("crouch", "move", 0.22, _off("crouched")),
-        _go("move", "strafe", 0.2, _on("strafing")),
-        _go("strafe", "move", 0.2, _off("strafing")),
+        go("jump", "fall", 0.15, after=jump_ends),
+        *(go(state, "fall", 0.2, falling) for state in (*standing, "crouch")),
+        *(go(state, "dodge", 0.05, on("dodge"), grounded) for state in standing),
+        *(go(state, "crouch", 0.18, on("crouched")) for state in ("move", "strafe")),
+        go("crouch", "move", 0.22, off("crouched")),
+        go("move", "strafe", 0.2, on("strafing")),
+        go("strafe", "move", 0.2, off("strafing")),
+        *matched_ways,
         *gait_changes,
-        _go("land", "crouch", 0.12, _on("crouched")),
-        _go("land", "move", 0.15, moving),
-        _go("land", "move", 0.15, after=0.85),
+        go("land", "crouch", 0.12, on("crouched")),
+        go("land", "move", 0.15, moving),
+        go("land", "move", 0.15, after=0.85),
         # A roll off a ledge finishes turning over before it becomes a fall.
-        _go("dodge", "fall", 0.2, falling, after=0.65),
-        _go("dodge", "move", 0.15, after=0.9),
+        go("dodge", "fall", 0.2, falling, after=0.65),
+        go("dodge", "move", 0.15, after=0.9),
     )
     return AnimatorGraph(
         parameters=(
             *(Parameter(name) for name in ("speed", "right_speed", "forward_speed", "air_time")),
             *(Parameter(name, kind="bool") for name in ("grounded", "crouched", "strafing", "root_motion")),
             Parameter("jumped", kind="bool"),
+            *(MATCHING_PARAMETERS if matched else ()),
             *(Parameter(name, kind="trigger", expires=0.2) for name in ("dodge", "wave")),
         ),
         states=tuple(states),

@@ -4,7 +4,7 @@ import numpy as np
 
 from cinder._maths import Floats
 from cinder.anim import Rig
-from cinder.anim._internal import Recipe, bones_at, clip_span
+from cinder.anim._internal import Recipe, bones_at, clip_span, cook
 from cinder.models._internal import ModelBuilder
 
 _AS_IT_IS = Recipe()
@@ -29,6 +29,11 @@ class PoseSampler:
         rig = self._rig(clip)
         times = np.linspace(*clip_span(rig, 0, recipe), count)
         return np.array([bones_at(rig, 0, recipe, time)[bones] for time in times], float)
+
+    def travel(self, clip: str, recipe: Recipe) -> tuple[Floats, Floats]:
+        """The times of a clip's keys, and the root's x, z and yaw at each, as the recipe extracts them."""
+        times, _, _, travel = cook(self.skeleton, self.builder.clips[clip], recipe)
+        return times.astype(float), travel.astype(float)
 
     def skin(self, clip: str | None) -> Floats:
         """The vertices in a clip's first frame, or standing if `clip` is None. With no mesh, the joints."""

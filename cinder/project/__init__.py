@@ -15,7 +15,7 @@ from cinder.project._document import (
 )
 from cinder.project._edit import History, get_value, set_value
 from cinder.project._entity import Attachment, Character, Entity, Mover, PlacedModel
-from cinder.project._fit import BorrowedClips, ClipSource, Correction, Fit, FittedClip, Guess
+from cinder.project._fit import BorrowedClips, ClipSource, Correction, Fit, FittedClip, Guess, MatchedClip
 from cinder.project._index import SceneIndex
 from cinder.project._limits import Limit
 from cinder.project._merge import Clash, Merge, merge_documents
@@ -53,6 +53,7 @@ __all__ = [
     "HitVolume",
     "Limit",
     "Look",
+    "MatchedClip",
     "Merge",
     "Move",
     "MoveWindow",

@@ -39,6 +39,18 @@ class FittedClip(Settings, frozen=True, kw_only=True, omit_defaults=True):
     still_at: Annotated[Phase, about("The frame of a gait that is most like standing")] = 0.0
 
 
+class MatchedClip(Settings, frozen=True, kw_only=True, omit_defaults=True):
+    """A clip that a fit found to start, stop, pivot or turn in place, and what it measured in the clip."""
+
+    kind: Literal["start", "stop", "pivot", "turn"]
+    clip: Name
+    speed: Annotated[float, number(0, 1e6, "The speed that it starts to, or stops or pivots from", "m/s")] = (
+        0.0
+    )
+    turn_degrees: Annotated[float, number(-360, 360, "How far it turns to the left", "°")] = 0.0
+    plants: tuple[Plant, ...] = ()
+
+
 class Correction(Settings, frozen=True):
     """The value with which the user overrules one guess of a fit."""
 
@@ -87,6 +99,9 @@ class Fit(Settings, frozen=True, kw_only=True, omit_defaults=True):
     right: Leg | None = None
     more_legs: tuple[Leg, ...] = ()
     clips: tuple[FittedClip, ...] = ()
+    matched_clips: Annotated[
+        tuple[MatchedClip, ...], about("Its starts, stops, pivots and turns in place")
+    ] = ()
     body: Annotated[BodyType, about("How many legs it goes on")] = "biped"
     bone_map: Annotated[tuple[MappedBone, ...], about("The bone in each slot of the humanoid")] = ()
     sources: tuple[ClipSource, ...] = ()

@@ -86,8 +86,11 @@ float own_rate(const Animator& animator, const Playing& playing) {
     const GraphData& graph = *animator.graph;
     if (const Held* held = hold_on(animator, playing.state); held && held->rate >= 0)
         return held->rate;
-    return pace_of(graph, graph.states[playing.state], animator.parameters.data(), bool(animator.footing))
-        .rate;
+    const State& state = graph.states[playing.state];
+    const float rate = pace_of(graph, state, animator.parameters.data(), bool(animator.footing)).rate;
+    return state.match_distance
+               ? matched_rate(graph.motion_curves[playing.state], animator.progress, playing.phase, rate)
+               : rate;
 }
 
 // The rate of all the synced states of a stack, or a negative one if there is nothing to keep in step.
@@ -160,6 +163,8 @@ void take(Animator& animator, Stack& stack, const Transition& transition, float 
         stack.back().phase = source.phase;
         stack.back().just_entered = source.just_entered;
     }
+    if (states[transition.target].match_distance && transition.start_phase == 0)
+        stack.back().phase = entry_phase(animator.graph->motion_curves[transition.target], animator.progress);
     if (inertial) {
         Scratch scratch;
         find_arcs(animator, scratch);
@@ -227,8 +232,12 @@ void advance_layer(Animator& animator, size_t layer, float dt) {
         // Travel goes by the mean of the fade over the step, so that it does not depend on the step.
         const float ramp = each.fade_rate * dt > 0 ? (fade - each.fade) / (each.fade_rate * dt) : 0;
         const float weight = i == 0 ? left : left * (fade - ramp * (fade - each.fade) / 2);
-        if (layer == 0)
+        const State& state = animator.graph->states[each.state];
+        if (layer == 0 && state.root_motion)
             add_travel(animator, each, step, weight);
+        if (state.warp_turn && i + 1 == stack.size())
+            animator.turn_share =
+                share_turned(animator.graph->motion_curves[each.state], each.phase, step.phase);
         left -= weight;
         move_on(each, step, dt);
         each.just_entered = false;
@@ -388,6 +397,7 @@ void advance(Animator& animator, float dt, Scratch& scratch) {
     animator.travel = {};
     animator.fired.clear();
     animator.finished = nullptr;
+    animator.turn_share.reset();
     for (size_t layer = 0; layer < animator.layers.size(); ++layer)
         advance_layer(animator, layer, dt);
     for (size_t i = 0; i < animator.parameters.size(); ++i) {
@@ -401,6 +411,7 @@ void advance(Animator& animator, float dt, Scratch& scratch) {
     if (animator.inertia.terms && (animator.inertia.elapsed += dt) >= animator.inertia.duration)
         animator.inertia = {};
     follow_arcs(animator, scratch);
+    animator.progress = {};
     animator.base_was_held = hold_on(animator, animator.layers[0].back().state);
     animator.held.clear();
     animator.time += dt;
@@ -430,6 +441,9 @@ void plant(Animator& animator, const Stance& stance, Floats hit_points, Floats h
     if (animator.base_was_held && footfall.marked > 0)
         footfall = footfall_of(graph, {Playing(animator.layers[0].back())}, animator.parameters.data());
     footfall.performing = animator.base_was_held || stance.intent.exact;
+    const State& current = graph.states[animator.layers[0].back().state];
+    footfall.matched = current.match_distance || current.warp_turn;
+    footfall.turn_share = animator.turn_share;
     animator.footing = next_footing(last.get(), graph.planting, footfall, scratch.bones.data(), stance,
                                     hit_points, hit_normals);
 }

@@ -25,10 +25,12 @@ struct Animator {
     std::vector<float> parameters;
     std::vector<float> trigger_ages; // one a parameter
     std::vector<Stack> layers;
-    std::vector<Held> held;      // until the end of the next update
-    Travel travel;               // of the last update
-    std::vector<uint32_t> fired; // likewise
-    bool base_was_held = false;  // likewise
+    std::vector<Held> held;           // until the end of the next update
+    Travel travel;                    // of the last update
+    std::vector<uint32_t> fired;      // likewise
+    bool base_was_held = false;       // likewise
+    std::optional<double> turn_share; // likewise: see `share_turned`
+    Progress progress;                // for the next update
     double time = 0;
     bool in_crowd = false;
     std::shared_ptr<const std::vector<Change>> changes; // shared with snapshots; a crowd keeps none

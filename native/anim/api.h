@@ -133,6 +133,14 @@ struct State {
     std::vector<Event> events;    // in the order of their phases
     bool synced = false;          // it keeps in step with other such states through a transition
     bool root_motion = false;
+    bool match_distance = false, warp_turn = false; // see matching.h; its root is then a clip
+};
+
+// How a character moves in the coming update, in its model's units.
+struct Progress {
+    Handle animator = 0;
+    float dt = 0, moved = 0;
+    float to_stop = 0; // from there to where it will stop or turn back; zero if it will not
 };
 
 struct Condition {
@@ -240,6 +248,7 @@ void remove(System&, Handles);
 void set_graph(System&, Handles, const Graph&, Ints state_map, Ints parameter_map);
 void set_parameter(System&, Handles, uint32_t parameter, Floats values);
 void set_parameters(System&, const Records<Assignment>&);
+void set_progress(System&, const Records<Progress>&);
 void play(System&, Handles, uint32_t state, float fade, float phase);
 void hold_states(System&, const Records<Hold>&, float dt);
 void seek(System&, Handle, uint32_t layer, float phase);

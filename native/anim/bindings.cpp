@@ -52,8 +52,9 @@ NB_MODULE(anim, m) {
         .def(nb::init<Kind, float, float>(), "kind"_a, "initial"_a, "expires"_a);
     nb::class_<Event>(m, "Event").def(nb::init<uint32_t, float>(), "name"_a, "phase"_a);
     nb::class_<State>(m, "State")
-        .def(nb::init<uint32_t, int32_t, bool, float, int32_t, std::vector<Event>, bool, bool>(), "layer"_a,
-             "root"_a, "loop"_a, "speed"_a, "match_parameter"_a, "events"_a, "synced"_a, "root_motion"_a);
+        .def(nb::init<uint32_t, int32_t, bool, float, int32_t, std::vector<Event>, bool, bool, bool, bool>(),
+             "layer"_a, "root"_a, "loop"_a, "speed"_a, "match_parameter"_a, "events"_a, "synced"_a,
+             "root_motion"_a, "match_distance"_a, "warp_turn"_a);
     nb::class_<Condition>(m, "Condition")
         .def(nb::init<uint32_t, float, float>(), "parameter"_a, "above"_a, "below"_a);
     nb::class_<Transition>(m, "Transition")
@@ -99,7 +100,7 @@ NB_MODULE(anim, m) {
                  return capsule_of(Port{method_of(self, set_parameters), method_of(self, hold_states),
                                         method_of(self, update), method_of(self, root_statuses),
                                         method_of(self, probes), method_of(self, plant_feet),
-                                        method_of(self, foot_joints)});
+                                        method_of(self, foot_joints), method_of(self, set_progress)});
              })
         .def("add", method(add))
         .def("remove", method(cinder::anim::remove))

@@ -26,10 +26,12 @@ struct Footfall {
 
     double marked = 0; // the share of the pose that has plants
     double stride = 1;
-    double snap = 0;             // see `Cycle`
-    double speed = 0;            // over the ground, as the clips are played, in m/s
-    std::array<double, 2> way{}; // in model space, and of no set length
-    bool performing = false;     // a move or a clip's root motion is in charge of the character
+    double snap = 0;                  // see `Cycle`
+    double speed = 0;                 // over the ground, as the clips are played, in m/s
+    std::array<double, 2> way{};      // in model space, and of no set length
+    bool performing = false;          // a move or a clip's root motion is in charge of the character
+    bool matched = false;             // a start, stop, pivot or turn is playing, and has steps of its own
+    std::optional<double> turn_share; // see `share_turned`
     Timing feet[kMostLegs];
 };
 

@@ -78,6 +78,11 @@ Graph::Graph(const Rig& rig, const std::vector<Clip>& clips, std::vector<Paramet
         within(state.layer, layers);
         within_if_given(state.root, nodes);
         within_if_given(state.match_parameter, parameters);
+        if (state.match_distance || state.warp_turn) {
+            require(state.root >= 0 && nodes[state.root].clip >= 0, "a matched state must play one clip");
+            graph.motion_curves.resize(states.size());
+            graph.motion_curves[&state - states.data()] = motion_curves(*graph.clips[nodes[state.root].clip]);
+        }
     }
     for (Layer& layer : layers) {
         within(layer.first_state, states);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "anim/pose.h"
+#include "anim/matching.h"
 
 namespace cinder::anim {
 
@@ -10,7 +10,8 @@ struct GraphData {
     std::vector<Parameter> parameters;
     std::vector<Node> nodes;
     std::vector<State> states;
-    std::vector<Layer> layers; // their masks padded to whole groups of bones
+    std::vector<Layer> layers;               // their masks padded to whole groups of bones
+    std::vector<MotionCurves> motion_curves; // for each state, or empty if none is matched
     Planting planting;
     std::vector<uint8_t> leg_parts; // see `parts_of_legs`
     // See `wide_bones`: for fades and layers, and for the tree of each state.

@@ -19,6 +19,7 @@ struct Port {
     std::function<std::tuple<Column<float, 3>, Column<uint32_t>>(Handles, const Records<Stance>&)> probes;
     std::function<void(Handles, const Records<Stance>&, Floats, Floats)> plant_feet;
     std::function<Column<double, 3>(Handle)> foot_joints;
+    std::function<void(const Records<Progress>&)> set_progress;
 };
 
 } // namespace cinder::anim

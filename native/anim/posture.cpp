@@ -75,7 +75,9 @@ void Planter::lag_behind(const Affine* bones) {
         const double braked = closing(std::abs(body.yaw.value), hardest * dt) / dt;
         const double most_speed = std::min(fastest, braked);
         const double wanted =
-            std::clamp(sprung(body.yaw.value, body.yaw.velocity, rate, dt), -most_speed, most_speed);
+            footfall.turn_share
+                ? (stance.intent.turn - body.yaw.value) * *footfall.turn_share / dt
+                : std::clamp(sprung(body.yaw.value, body.yaw.velocity, rate, dt), -most_speed, most_speed);
         body.yaw.velocity += std::clamp(wanted - body.yaw.velocity, -hardest, hardest);
         turned = body.yaw.velocity * dt;
         body.yaw.value += turned;

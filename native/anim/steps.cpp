@@ -203,7 +203,7 @@ private:
     }
 
     bool is_out_of_place() const {
-        if (length(p_.velocity) > kStandingSpeed && p_.footfall.marked == 0)
+        if (p_.footfall.matched || (length(p_.velocity) > kStandingSpeed && p_.footfall.marked == 0))
             return false; // a clip is carrying it along, and has steps of its own
         const double off = length(rest_place(stopping_ ? kStopping : 0.1) + step_.nudge - step_.place);
         if (off < kOutOfPlace * leg_.full && std::abs(step_.twist) < kTwistOutOfPlace)

@@ -76,6 +76,12 @@ void play(System& system, Handles handles, uint32_t state, float fade, float pha
         play_state(system.to_change(handle), state, fade, phase);
 }
 
+void set_progress(System& system, const Records<Progress>& progresses) {
+    for (const Progress& each : progresses)
+        if (!system.animators[each.animator].graph->motion_curves.empty())
+            system.to_change(each.animator).progress = each;
+}
+
 void hold_states(System& system, const Records<Hold>& holds, float dt) {
     // Those that leave go last, so that one move fades straight into the next.
     for (const bool leaving : {false, true})

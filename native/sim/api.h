@@ -11,6 +11,7 @@ namespace cinder::sim {
 
 using Double3 = std::array<double, 3>;
 using States = Records<physics::CharacterState>;
+using Courses = Records<physics::Course>;
 
 // The actions that steering reads. They are the first columns of the table of actions; Python names the rest.
 enum class Action : uint32_t { move_x, move_y, heading, jump, sprint, walk, crouch, strafe, count };
@@ -47,6 +48,8 @@ enum class Signal {
     root_motion,
     jumped,
     air_time,
+    starting,
+    angle_to_turn,
 };
 
 struct SignalParameter {
@@ -112,8 +115,11 @@ choose_actions(const Batch&, const States&, Records<Locomotion>, ActionTable pre
 Records<physics::Steering> steer(const Batch&, const States&, const Records<Locomotion>&, const ActionTable&);
 
 // After the physics' step.
-std::tuple<Records<anim::Assignment>, Records<Locomotion>>
-set_parameters(const Batch&, States, Records<Locomotion>, const ActionTable&, const std::vector<Ragdolled>&);
+std::tuple<Records<anim::Assignment>, Records<Locomotion>> set_parameters(const Batch&, States,
+                                                                          const Courses&, Records<Locomotion>,
+                                                                          const ActionTable&,
+                                                                          const std::vector<Ragdolled>&);
+Records<anim::Progress> progresses(const Batch&, const States&, const Courses&);
 
 // After the animators' update.
 Records<Locomotion> take_root_motion(const Batch&, const States&, Records<Locomotion>, const ActionTable&,

@@ -35,7 +35,9 @@ void bind_enums(nb::module_& m) {
         .value("strafing", Signal::strafing)
         .value("root_motion", Signal::root_motion)
         .value("jumped", Signal::jumped)
-        .value("air_time", Signal::air_time);
+        .value("air_time", Signal::air_time)
+        .value("starting", Signal::starting)
+        .value("angle_to_turn", Signal::angle_to_turn);
 }
 
 void bind_move_enums(nb::module_& m) {

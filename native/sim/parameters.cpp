@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace cinder::sim {
 namespace {
@@ -38,7 +39,7 @@ void advance(Locomotion& locomotion, const CharacterState& state, double tick) {
 }
 
 double value_of(Signal signal, const CharacterConfig& config, const CharacterState& state,
-                const Locomotion& locomotion, ActionRow actions) {
+                const physics::Course& course, const Locomotion& locomotion, ActionRow actions) {
     switch (signal) {
     case Signal::speed:
         return locomotion.speed;
@@ -64,8 +65,25 @@ double value_of(Signal signal, const CharacterConfig& config, const CharacterSta
         return state.jumped;
     case Signal::air_time:
         return std::min(locomotion.air_time, kLongestAirTime);
+    case Signal::starting: // the smoothed speed is this far behind only just after a standstill
+        return state.ground == Ground::Walkable && !course.exact && own_speed(state) > 0.01 &&
+               locomotion.speed < 0.45 * own_speed(state);
+    case Signal::angle_to_turn:
+        return course.turn * (180 / std::numbers::pi);
     }
     return 0;
+}
+
+// Along the way that it is going, until it stands or turns back. Zero if it will do neither.
+double distance_to_stop(const physics::Course& course, double tick) {
+    const double speed = std::hypot(course.run[0], course.run[2]);
+    const double east = course.wanted[0] - course.run[0], south = course.wanted[2] - course.run[2];
+    const double loss = -(east * course.run[0] + south * course.run[2]) / speed;
+    const double braking = course.acceleration * loss / std::hypot(east, south);
+    if (course.exact || !(loss > 0.999 * speed && braking > 0))
+        return 0;
+    // Each step moves by the speed that it ends with. It is never quite zero, which would mean no stop.
+    return std::max(speed * (speed / braking - tick) / 2, 1e-6);
 }
 
 void bring_to_rest(CharacterState& state, bool crouched) {
@@ -78,17 +96,17 @@ void bring_to_rest(CharacterState& state, bool crouched) {
 } // namespace
 
 std::tuple<Records<anim::Assignment>, Records<Locomotion>>
-set_parameters(const Batch& batch, States states, Records<Locomotion> locomotions, const ActionTable& table,
-               const std::vector<Ragdolled>& ragdolled) {
+set_parameters(const Batch& batch, States states, const Courses& courses, Records<Locomotion> locomotions,
+               const ActionTable& table, const std::vector<Ragdolled>& ragdolled) {
     for (const auto [row, crouched] : ragdolled)
         bring_to_rest(states.at(row), crouched);
     Records<anim::Assignment> assignments;
-    for (size_t i = 0, count = count_of(batch, states, locomotions); i < count; ++i) {
+    for (size_t i = 0, count = count_of(batch, states, courses, locomotions); i < count; ++i) {
         const CharacterConfig& config = batch.characters[i];
         const ActionRow actions = row_of(batch, table, i);
         advance(locomotions[i], states[i], batch.tick);
         for (const auto [parameter, signal] : config.signals) {
-            const double value = value_of(signal, config, states[i], locomotions[i], actions);
+            const double value = value_of(signal, config, states[i], courses[i], locomotions[i], actions);
             assignments.push_back({config.animator, parameter, float(value)});
         }
         for (const auto [parameter, column, is_trigger] : config.actions) {
@@ -101,6 +119,18 @@ set_parameters(const Batch& batch, States states, Records<Locomotion> locomotion
         }
     }
     return {std::move(assignments), std::move(locomotions)};
+}
+
+Records<anim::Progress> progresses(const Batch& batch, const States& states, const Courses& courses) {
+    Records<anim::Progress> all(count_of(batch, states, courses));
+    for (size_t i = 0; i < all.size(); ++i) {
+        const CharacterConfig& config = batch.characters[i];
+        const double speed = own_speed(states[i]);
+        all[i] = {config.animator, float(batch.tick),
+                  float(speed > 1e-3 ? speed * batch.tick / config.scale : 0),
+                  float(distance_to_stop(courses[i], batch.tick) / config.scale)};
+    }
+    return all;
 }
 
 } // namespace cinder::sim

@@ -33,21 +33,23 @@ Stepper::animate(Records<Locomotion> before, const ActionTable& actions,
                  const std::vector<Ragdolled>& ragdolled, const Records<anim::Hold>& holds, bool pose,
                  uint32_t ground_mask) const {
     const States now = states();
-    auto [assignments, locomotions] = set_parameters(batch_, now, std::move(before), actions, ragdolled);
+    const Courses courses = physics_.character_courses(controllers_);
+    auto [assignments, locomotions] =
+        set_parameters(batch_, now, courses, std::move(before), actions, ragdolled);
     animation_.set_parameters(assignments);
+    animation_.set_progress(progresses(batch_, now, courses));
     animation_.hold_states(holds, float(batch_.tick));
     anim::Fired fired = animation_.update(float(batch_.tick), pose);
     locomotions =
         take_root_motion(batch_, now, std::move(locomotions), actions, animation_.root_statuses(animators_));
-    plant_feet(now, ragdolled, ground_mask);
+    plant_feet(now, courses, ragdolled, ground_mask);
     const bool any = !std::get<0>(fired).values.empty();
     return {std::move(locomotions), any ? std::optional(std::move(fired)) : std::nullopt};
 }
 
-void Stepper::plant_feet(const States& now, const std::vector<Ragdolled>& ragdolled,
+void Stepper::plant_feet(const States& now, const Courses& courses, const std::vector<Ragdolled>& ragdolled,
                          uint32_t ground_mask) const {
     auto [all, depths] = sim::stances(batch_, now, ragdolled);
-    const Records<physics::Course> courses = physics_.character_courses(controllers_);
     for (size_t i = 0; i < all.size(); ++i)
         all[i].intent = intent_of(courses[i]);
     const auto [probes, rows] = animation_.probes(animators_, all);

@@ -30,7 +30,7 @@ public:
     std::tuple<States, Handle, Records<double>> read_player() const;
 
 private:
-    void plant_feet(const States&, const std::vector<Ragdolled>&, uint32_t ground_mask) const;
+    void plant_feet(const States&, const Courses&, const std::vector<Ragdolled>&, uint32_t ground_mask) const;
 
     Batch batch_;
     std::vector<Handle> controllers_, animators_;

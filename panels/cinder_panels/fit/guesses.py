@@ -42,7 +42,7 @@ def guesses_of(fit: Fit) -> dict[str, Guess]:
 
 def page_of(guess: str) -> str:
     """Returns the page of the Fit panel that shows a guess."""
-    return "Clips" if " of " in guess or guess.partition(" ")[0] in ROLES else "Body"
+    return "Clips" if " of " in guess or guess.partition(" ")[0] in (*ROLES, "match") else "Body"
 
 
 def doubtful_pages(fit: Fit | None) -> set[str]:

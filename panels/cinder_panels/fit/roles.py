@@ -52,18 +52,26 @@ def draw_roles(clips: ClipList, fitting: Fitting, fit: Fit) -> None:
     for clip in (clip for clip in fit.clips if clip.role == "strafe"):
         add(f"strafe {clip.clip}", _strafe_title(clip.bearing_degrees), clip, {})
 
-    def add_strafe(width: float) -> None:
-        used = {clip.clip for clip in fit.clips}
+    for each in fit.matched_clips:
+        side = f" {'left' if each.turn_degrees > 0 else 'right'}" if each.turn_degrees else ""
+        add(f"match {each.clip}", each.kind.capitalize() + side, FittedClip(role="idle", clip=each.clip), {})
+
+    def add_one(use: str, width: float) -> None:
+        used = {clip.clip for clip in (*fit.clips, *fit.matched_clips)}
         free = [name for name in names if name not in used]
-        if picked := clip_picker.draw("fit add strafe", "Add a clip", clips, width, theme.DIM, free):
-            fitting.correct(f"strafe {picked}", picked)
+        if picked := clip_picker.draw(f"fit add {use}", "Add a clip", clips, width, theme.DIM, free):
+            fitting.correct(f"{use} {picked}", picked)
 
     guesses.draw_doubts("Clips", rows)
     for source in fit.sources:
         if count := sum(each.confidence < DOUBTFUL for each in source.bone_map):
             bones = "1 bone" if count == 1 else f"{count} bones"
             widgets.note(f"Check {bones} of {printable(source.files[0])} in the Bone map panel.", theme.AMBER)
-    guesses.draw_rest("Clips in use", ("Used for", "Clip"), [*rows, Row("strafe CLIP", "Strafe", add_strafe)])
+    rows += [
+        Row(f"{use} CLIP", title, partial(add_one, use))
+        for use, title in (("strafe", "Strafe"), ("match", "Start, stop, turn"))
+    ]
+    guesses.draw_rest("Clips in use", ("Used for", "Clip"), rows)
 
 
 def _strafe_title(bearing_degrees: float) -> str:

@@ -27,6 +27,7 @@ _SWITCHES = {
     "lock": "Foot locking",
     "follow_ground": "Ground IK",
     "inertialise": "Inertial blending",
+    "matching": "Start and stop clips",
 }
 _STRENGTHS = {"stepping": "Stepping", "lean": "Lean", "landing": "Landing"}
 _Curve = list[tuple[float, float]]

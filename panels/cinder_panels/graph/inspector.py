@@ -89,6 +89,9 @@ def _state(context: GraphContext, index: int) -> None:
         fields.row(context.doc, (*path, "keep_sway"), "Keep hip sway")
         if any(leaf.in_place for leaf in state.leaves()):
             widgets.note("Clips that are set to In place give no root motion.", theme.AMBER)
+    if state.is_matched or not (state.loop or state.root_motion or context.layer_index):
+        fields.row(context.doc, (*path, "match_distance"), "Distance matching")
+        fields.row(context.doc, (*path, "warp_turn"), "Turn warping")
     controls.heading("Transitions, in the order tried")
     ways = reasons.in_order(context, state.id)
     is_current = bool(context.stack) and context.stack[-1].state == state.id
