@@ -31,12 +31,13 @@ _KINDS = (
     FileKind("a take", rb"[\x81-\x8f]\xabcinder_take", "*.take"),
     FileKind("a compressed sound", rb"fLaC|OggS|ID3"),
     FileKind("a JPEG or WebP image", rb"\xff\xd8\xff|RIFF.{4}WEBP"),
-    FileKind("an FBX model", rb"Kaydara FBX|; FBX"),
+    FileKind("an FBX model", rb"Kaydara FBX"),
 )
 _TEXT_KINDS = (
     FileKind("a report", rb'\{\s*"ticks":.*"leaks":', "*.json"),
     FileKind("a project", _line(rb"""["']?cinder_project\b"""), "*.toml"),
     FileKind("a bindings file", _line(rb"(?i:cinder-input)\b"), "*bindings*"),
+    FileKind("an FBX model", rb"[\x80-\xff]*; FBX"),
     FileKind("a BVH model", _line(rb"HIERARCHY\b")),
 )
 

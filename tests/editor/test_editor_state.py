@@ -28,12 +28,12 @@ def test_an_observer_hears_of_every_tick_and_every_jump(ui):
     ui.wait(0.5)
     now = ui.editor.sim.ticks
     transport.observers.append(observer)
-    transport.step({})
+    transport.step({}, {})
     transport.seek(10)
     transport.watching = True
-    transport.step({})
+    transport.step({}, {})
     transport.record()
-    transport.step({})
+    transport.step({}, {})
     assert observer.seen == [("tick", now + 1), ("jump", 10), ("tick", 11), ("jump", 0), ("tick", 1)]
 
 

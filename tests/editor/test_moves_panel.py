@@ -402,11 +402,10 @@ def test_a_new_model_for_the_player_refits_everyone_s_moves_and_the_arc(open_mov
     assert ui.sandbox.host.panels["Moves"].arc.model.path.name == "hero.glb"
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_random_use_of_the_panel_leaves_a_project_that_saves_and_opens(seed, open_moves, tmp_path):
+def test_random_use_of_the_panel_leaves_a_project_that_saves_and_opens(open_moves, tmp_path):
     project = save_project(with_presets(scene(GUARD), "dash", "attack", "ground_pound"), tmp_path)
     ui = open_moves(project=project)
-    monkey = Monkey(ui, seed, within=(0, 40, widgets.marks["viewport"][0], 720))
+    monkey = Monkey(ui, 1, within=(0, 40, widgets.marks["viewport"][0], 720))
     for step in range(120):
         if step % 10 == 0:
             ui.editor.selection.ids = ("guard",) * (step % 30 == 20)

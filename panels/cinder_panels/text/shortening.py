@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 Width = Callable[[str], float]
 """Returns the width of a text."""
 
-_LONGEST = 400
+_LONGEST, _NEAREST = 400, 12
 _WORD_START = re.compile(r"(?<=[^A-Za-z0-9])[A-Za-z0-9(]|(?<=[a-z])[A-Z]|(?<=[A-Za-z])[0-9]")
 
 
@@ -21,6 +21,10 @@ def shortened(text: str, room: float, width: Width, others: Collection[str] = ()
         return text
     head, tail = _ends(text, room, width)
     cut, alike = f"{head}…{tail}", set[str]()
+    # Only the names that begin most like it, or a graph of hundreds of states would compare every pair.
+    ordered = sorted(others)
+    place = bisect.bisect(ordered, text)
+    others = ordered[max(place - _NEAREST, 0) : place + _NEAREST]
     while more := {each for each in others if each != text and _could_be(cut, each)} - alike:
         alike |= more
         cut = _differing_part(text, room, width, sorted(alike)) or cut
