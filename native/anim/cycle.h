@@ -30,7 +30,7 @@ struct Footfall {
     double speed = 0;                 // over the ground, as the clips are played, in m/s
     std::array<double, 2> way{};      // in model space, and of no set length
     bool performing = false;          // a move or a clip's root motion is in charge of the character
-    bool matched = false;             // a start, stop, pivot or turn is playing, and has steps of its own
+    bool matched = false;             // a start, stop, pivot or turn is playing
     std::optional<double> turn_share; // see `share_turned`
     Timing feet[kMostLegs];
 };

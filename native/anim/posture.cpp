@@ -106,7 +106,9 @@ void Planter::lag_behind(const Affine* bones) {
 
 Transform Planter::body_after(double time) const {
     const double most = fastest_yaw(*this) * time, caught_up = saturated(time / 0.2);
-    const double turn = forecast.turn(std::max(time - 0.05, 0.0)) - body.yaw.value * caught_up;
+    const double turn = footfall.turn_share
+                            ? body.yaw.velocity * time
+                            : forecast.turn(std::max(time - 0.05, 0.0)) - body.yaw.value * caught_up;
     const Vec travel = forecast.travel(time) - body.lag.value * caught_up;
     return turn_about(kUp, std::clamp(turn, -most, most)).taking(flat(middle), flat(middle) + travel);
 }

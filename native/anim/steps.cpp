@@ -102,6 +102,7 @@ private:
         if (gait_)
             return timing_.gap < 0 || clearance < 0.8 * kClearance;
         const bool still = length(p_.velocity) < kStandingSpeed || p_.footfall.marked > 0 ||
+                           p_.footfall.matched ||
                            length(posed_ - step_.posed) < kStillFoot * (1 + step_.locked) * dt_;
         return still && clearance < kClearance + 0.01 * step_.locked;
     }
@@ -203,7 +204,7 @@ private:
     }
 
     bool is_out_of_place() const {
-        if (p_.footfall.matched || (length(p_.velocity) > kStandingSpeed && p_.footfall.marked == 0))
+        if (length(p_.velocity) > kStandingSpeed && p_.footfall.marked == 0)
             return false; // a clip is carrying it along, and has steps of its own
         const double off = length(rest_place(stopping_ ? kStopping : 0.1) + step_.nudge - step_.place);
         if (off < kOutOfPlace * leg_.full && std::abs(step_.twist) < kTwistOutOfPlace)
@@ -314,7 +315,8 @@ private:
             const double done = step_.taken / (step_.taken + step_.left);
             clearance = least + height * std::max(4 * done * (1 - done),
                                                   saturated(std::min(step_.taken, step_.left) / 0.1));
-        } else if (p_.stance.grounded && (gait_ || p_.footfall.marked > 0 || had_own_step)) {
+        } else if (p_.stance.grounded &&
+                   (gait_ || p_.footfall.marked > 0 || p_.footfall.matched || had_own_step)) {
             clearance = stopping_ ? least : std::max(clearance, least);
         }
         step_.lift *= 1 - ease(kLiftRate, dt_);

@@ -13,6 +13,7 @@ from cinder.anim._baking import bake_clip, sample_clip
 from cinder.fit import fit_character
 from cinder.models import load_model, save_model
 from cinder.project import set_value
+from tests.support.footwork import SCRIPTS, random_stick, slide, snaps, track
 from tests.support.scenes import playground, run, scene
 
 TOP, STRIDE = 4.0, 2.8  # the mannequin's run
@@ -204,6 +205,15 @@ def test_the_capsule_goes_the_same_way_with_the_switch_off_and_every_rewind_is_e
         {"move", "start", "stop", "pivot"},
         {"move"},
     ]
+
+
+@pytest.mark.parametrize("script", [*SCRIPTS.values(), random_stick(1, 600)], ids=[*SCRIPTS, "random"])
+def test_the_feet_neither_slide_nor_snap(project, script):
+    with cinder.Simulation(project, workers=0) as sim:
+        run(sim, 20)
+        joints = track(sim, script)
+    assert slide(joints, "flat").metres_per_plant < 0.02
+    assert snaps(joints).max() < 0.06
 
 
 def test_pushing_at_a_wall_does_not_start_again_and_again(project):
