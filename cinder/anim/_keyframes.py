@@ -60,7 +60,7 @@ def is_curved(clip: Clip) -> bool:
 def poses_at(skeleton: Skeleton, clip: Clip, times: Floats) -> Floats:
     """A row as `rest_row` gives for each time, without cooking the clip."""
     rest = rest_row(skeleton)
-    poses = _channels(skeleton, clip).evaluate(rest, times).reshape(len(times), len(rest))
+    poses = _channels(skeleton, clip).evaluate(rest, np.asarray(times, float)).reshape(len(times), len(rest))
     turns = np.add.outer(_BONE_FLOATS * np.arange(len(skeleton.parents)), np.arange(3, 7))
     poses[:, turns] = unit_rotations(poses[:, turns])
     return poses

@@ -134,7 +134,8 @@ def fit_character(
     used = {
         *_clips_in(graph),
         *(edit.source for edit in (*document.player.clip_edits, *fit.clip_edits)),
-        *(clip.clip for clip in (*fit.clips, *fit.matched_clips)),
+        *(clip.clip for clip in fit.clips),
+        *(clip.clip for clip in fit.matched_clips),
     }
     player = replace(document.player, borrowed=borrowed_clips(project, used, builder), fit=fit)
     return replace(project, document=validated(replace(document, player=player)))

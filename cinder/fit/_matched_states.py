@@ -36,7 +36,7 @@ def matched_states(
 
 
 def _id(clip: MatchedClip, fellows: Sequence[MatchedClip]) -> str:
-    words = [clip.kind]
+    words: list[str] = [clip.kind]
     if not all(is_same_pace(each.speed, clip.speed) for each in fellows):
         words.append(f"{clip.speed:.1f} m/s")
     if clip.turn_degrees:

@@ -60,7 +60,8 @@ def find_starts_and_stops(
         has_fellow = any(_is_like(each, clip, -clip.turn_degrees) for each in found)
         if clip.turn_degrees and not has_fellow and log.corrections.get(f"match {name}") != "":
             made = judge.make(ClipEdit(name=name, source=clip.clip, mirror=True))
-            found += filter(None, [made and _measured(made, sampler, feet)])
+            if made and (mirrored := _measured(made, sampler, feet)):
+                found.append(mirrored)
     return tuple(sorted(found, key=lambda clip: (clip.kind, clip.speed, clip.turn_degrees)))
 
 

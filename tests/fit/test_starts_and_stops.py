@@ -10,6 +10,7 @@ from msgspec.structs import replace
 import cinder
 from cinder.anim import Leaf, Rig, State, check_graph
 from cinder.anim._baking import bake_clip, sample_clip
+from cinder.export import export_godot
 from cinder.fit import fit_character
 from cinder.models import load_model, save_model
 from cinder.project import set_value
@@ -234,3 +235,11 @@ def test_a_state_that_cannot_be_matched_says_what_it_needs(project):
     assert [str(each) for each in check_graph(wrong, rig)] == [
         'state "stop": to match a distance or warp a turn, it must not loop.'
     ]
+
+
+def test_an_export_to_godot_says_that_it_leaves_them_out(project, tmp_path):
+    left_out = export_godot(project, tmp_path / "godot").left_out
+    assert all(any(field in line for line in left_out) for field in ("match_distance", "warp_turn"))
+    graph = (tmp_path / "godot/cinder/graph.tres").read_text(encoding="utf-8")
+    assert 'target = &"fall"' in graph
+    assert 'target = &"stop"' not in graph

@@ -29,7 +29,7 @@ _FIELDS: dict[type[Struct], str] = {
     project.MoveWindow: "start end moves kind",
     project.HitVolume: "bone offset radius phase push lift stagger sound",
     anim.AnimatorGraph: "parameters states transitions layers root_bone planting",
-    anim.Planting: "sync match_rate inertialise left right more_legs more_legs",
+    anim.Planting: "sync match_rate matching inertialise left right more_legs",
     anim.Parameter: "name default kind expires",
     anim.Layer: "name mode weight weight_parameter mask exclude reference states transitions",
     anim.State: "id tree loop speed match_ground_speed events root_motion root_yaw keep_sway position",

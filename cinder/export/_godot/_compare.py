@@ -6,13 +6,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cinder._files import PathLike
 from cinder._schema import describe_fields
 from cinder.export._godot._project import export_godot
 from cinder.export._godot._running import find_godot, play
 from cinder.export._traces import Reference, Row, measured, reference_of
-from cinder.project import Project
+from cinder.project import Project, set_value
 from cinder.sim import TICK
 from cinder.takes import Take
 
@@ -77,7 +78,9 @@ def compare_in_godot(
     With no `executable`, Godot is the one that the variable GODOT names, or else one on the PATH.
     """
     godot = find_godot(executable)
-    references = {name: reference_of(project, take) for name, take in takes.items()}
+    # The export passes over the states that play by distance, so Cinder must too.
+    plain = replace(project, document=set_value(project.document, "player.animator.planting.matching", False))
+    references = {name: reference_of(plain, take) for name, take in takes.items()}
     with tempfile.TemporaryDirectory(prefix="cinder-godot-", ignore_cleanup_errors=True) as folder:
         export_godot(project, folder)
         played = play(godot, Path(folder), list(references.values()))

@@ -71,7 +71,10 @@ class GodotGraph:
         return name
 
     def _layer(self, index: int, layer: Layer) -> tuple[Resource, Resource]:
-        transitions = sorted((each for each in layer.transitions if not each.mute), key=lambda t: -t.priority)
+        # Played by the clock, a start or a stop would look worse than none.
+        matched = {state.id for state in layer.states if state.is_matched}
+        live = (each for each in layer.transitions if not (each.mute or each.target in matched))
+        transitions = sorted(live, key=lambda each: -each.priority)
         states, machine = [], Properties()
         for place, state in enumerate(layer.states):
             name = self._states.of(state.id)

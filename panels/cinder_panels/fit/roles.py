@@ -57,7 +57,7 @@ def draw_roles(clips: ClipList, fitting: Fitting, fit: Fit) -> None:
         add(f"match {each.clip}", each.kind.capitalize() + side, FittedClip(role="idle", clip=each.clip), {})
 
     def add_one(use: str, width: float) -> None:
-        used = {clip.clip for clip in (*fit.clips, *fit.matched_clips)}
+        used = {clip.clip for clip in fit.clips} | {clip.clip for clip in fit.matched_clips}
         free = [name for name in names if name not in used]
         if picked := clip_picker.draw(f"fit add {use}", "Add a clip", clips, width, theme.DIM, free):
             fitting.correct(f"{use} {picked}", picked)

@@ -43,6 +43,9 @@ def source_checks(context: GraphContext, transition: Transition) -> list[Check]:
     """Returns whether a transition's source is playing, and has reached its exit phase."""
     if transition.mute:
         return [Check(False, "it is muted")]
+    target = next((state for state in context.layer.states if state.id == transition.target), None)
+    if target and target.is_matched and not context.graph.planting.matching:
+        return [Check(False, "Start and stop clips is off, on the Fit panel's Feet page")]
     if not context.stack:
         return [Check(False, "its layer is not playing yet")]
     now = context.stack[-1]
