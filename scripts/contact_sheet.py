@@ -63,8 +63,8 @@ SHOTS = {
     "stairs down": Shot([(70, _BACK)], _BACK, 3, _STAIRS),
     "landing": Shot([(30, {}), (42, {"jump": 1})], {}, 3),
     "stagger": Shot([(30, {})], {}, 5, shove=(1, Shove((0, 0, 3)))),
-    "up from its back": Shot(_LYING, {}, 12, shove=(1, Shove((0, 0, 6.5)))),
-    "up from its face": Shot(_LYING, {}, 12, shove=(1, Shove((0, 0, -6)))),
+    "get-up, pushed back": Shot(_LYING, {}, 12, shove=(1, Shove((0, 0, 6.5)))),
+    "get-up, pushed on": Shot(_LYING, {}, 12, shove=(1, Shove((0, 0, -6)))),
     "springs": Shot([(70, _AHEAD)], {}, 4, springs=True),
 }
 

@@ -6,7 +6,7 @@
 namespace cinder::anim::secondary {
 namespace {
 
-constexpr double kSteep = 0.6;
+constexpr double kSteep = 0.6, kHighestProp = 0.07;     // the latter of its height
 constexpr double kLiftShare = 0.45, kFastestLift = 0.1; // in a tick: of what is needed, and in radians
 constexpr double kTuck = 1.7; // a creature draws its legs in this much sooner than it rolls over
 
@@ -88,6 +88,13 @@ void keep_on_ground(const RagdollData& ragdoll, const Blend& blend, std::vector<
             if (hangs[ragdoll.carriers[bone]])
                 pose[bone] = turn * pose[bone];
     }
+    // What is still in the ground props it up a little.
+    double sunk = 0;
+    for (const Part& part : parts) {
+        const auto level_in = [&](const Pose& each) { return underside(part, each) + part.radius; };
+        sunk = std::max(sunk, std::min({level_in(blend.from), level_in(blend.to), 0.0}) - level_in(pose));
+    }
+    move(pose, shift_by(kUp * std::min(sunk, kHighestProp * ragdoll.height)));
 }
 
 Pose sampled(const RagdollData& ragdoll, const ClipData& clip, double phase) {

@@ -151,7 +151,10 @@ Ragdoll::Ragdoll(RagdollData given) {
                     given.parents[bone] < int32_t(bones),
                 "a ragdoll names a bone or a part that it lacks");
     for (const auto& leg : given.legs)
-        require(std::ranges::max(leg) < parts, "a ragdoll's leg has a part that it lacks");
+        require(std::ranges::max(leg.bones) < bones, "a ragdoll's leg has a bone that it lacks");
+    require(given.segments.size() == bones &&
+                std::ranges::max(given.segments) < int32_t(3 * given.legs.size()),
+            "give each bone's place among the legs");
     data = std::make_shared<const RagdollData>(std::move(given));
 }
 

@@ -18,10 +18,17 @@ struct Part {
     bool is_trunk = false;
 };
 
+// A planted leg's thigh, shin and foot. One of fewer bones names its last again, and ends at `sole` on that.
+struct Support {
+    std::array<uint32_t, 3> bones{};
+    Double3 sole{};
+};
+
 struct RagdollData {
     std::vector<Part> parts;
-    std::vector<std::array<uint32_t, 3>> legs; // the parts that are a thigh, a shin and a foot
-    std::vector<uint32_t> carriers;            // the part that carries each bone
+    std::vector<Support> legs;
+    std::vector<int32_t> segments;  // for each bone of a leg, three times the leg and then 0, 1 or 2; else -1
+    std::vector<uint32_t> carriers; // the part that carries each bone
     // The skeleton as the body hangs together: from the hips, and with each foot under its leg.
     std::vector<int32_t> parents;
     std::vector<uint32_t> order;

@@ -13,10 +13,12 @@ inline void bind(nb::module_& m, nb::class_<Owner<System>> system) {
     nb::class_<Part>(m, "Part").def(nb::init<uint32_t, int32_t, D, D, D, D, Matrix, bool>(), "bone"_a,
                                     "parent"_a, "mass"_a, "radius"_a, "half_length"_a, "swing"_a, "on_bone"_a,
                                     "is_trunk"_a);
+    nb::class_<Support>(m, "Support").def(nb::init<std::array<uint32_t, 3>, Double3>(), "bones"_a, "sole"_a);
     nb::class_<RagdollData>(m, "RagdollData")
-        .def(nb::init<std::vector<Part>, std::vector<std::array<uint32_t, 3>>, Indices, std::vector<int32_t>,
-                      Indices, Matrix, D>(),
-             "parts"_a, "legs"_a, "carriers"_a, "parents"_a, "order"_a, "placement"_a, "height"_a);
+        .def(nb::init<std::vector<Part>, std::vector<Support>, std::vector<int32_t>, Indices,
+                      std::vector<int32_t>, Indices, Matrix, D>(),
+             "parts"_a, "legs"_a, "segments"_a, "carriers"_a, "parents"_a, "order"_a, "placement"_a,
+             "height"_a);
     nb::class_<Ragdoll>(m, "Ragdoll").def(nb::init<RagdollData>());
     nb::class_<GetUp>(m, "GetUp")
         .def(nb::init<std::optional<Clip>, D, D, D, bool>(), "clip"_a.none(), "seconds"_a, "fade_in"_a,

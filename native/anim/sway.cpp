@@ -113,11 +113,6 @@ void advance(Sway& own, const RagdollData& ragdoll, const Pose& pose, double dt)
     const std::vector<Part>& parts = ragdoll.parts;
     const size_t joints = parts.size() + 1;
     const Body body(ragdoll, pose);
-    std::vector<bool> stands(parts.size());
-    for (const auto& leg : ragdoll.legs)
-        for (const uint32_t part : leg)
-            stands[part] = true;
-
     Equations equations(joints);
     std::vector<Vec> momenta(joints);
     std::vector<double> loads(joints, 1e-9), in_series(joints, 1);
@@ -127,7 +122,7 @@ void advance(Sway& own, const RagdollData& ragdoll, const Pose& pose, double dt)
     double total = 0;
     for (size_t i = 0; i < parts.size(); ++i) {
         total += parts[i].mass;
-        if (stands[i])
+        if (ragdoll.segments[parts[i].bone] >= 0)
             continue;
         const auto [from, to] = core_of(parts[i], pose);
         const Vec centre = between(from, to, 0.5);
@@ -183,10 +178,9 @@ void advance(Sway& own, const RagdollData& ragdoll, const Pose& pose, double dt)
 Vec within(Vec offset, double limit) { return unit(offset) * (limit * std::tanh(length(offset) / limit)); }
 
 // Bends a leg, whose hip has been moved, so that its foot stays. The knee keeps to its side.
-void keep_foot(const std::array<uint32_t, 3>& leg, const RagdollData& ragdoll, const Pose& pose,
-               Pose& moves) {
-    const auto joint = [&](size_t i) { return pose[ragdoll.parts[leg[i]].bone].origin; };
-    const Vec hip = joint(0), knee = joint(1), ankle = joint(2), top = moves[leg[0]](hip);
+std::array<Transform, 3> keep_foot(const Support& leg, const Pose& pose, const Transform& moved) {
+    const Vec hip = pose[leg.bones[0]].origin, knee = pose[leg.bones[1]].origin;
+    const Vec ankle = pose[leg.bones[2]](vec_of(leg.sole)), top = moved(hip);
     const double thigh = length(knee - hip), shin = length(ankle - knee);
     const double reach =
         std::max({std::min(length(ankle - top), thigh + shin), std::abs(thigh - shin), 1e-9});
@@ -196,9 +190,11 @@ void keep_foot(const std::array<uint32_t, 3>& leg, const RagdollData& ragdoll, c
     const double along = (thigh * thigh - shin * shin + reach * reach) / (2 * reach);
     const double out = std::sqrt(std::max(thigh * thigh - along * along, 0.0));
     const Vec bent = top + axis * along + swung.turn(unit(bulge)) * out, end = top + axis * reach;
-    moves[leg[0]] = (turn_between(swung.turn(knee - hip), bent - top) * swung).taking(hip, top);
-    moves[leg[1]] = (turn_between(swung.turn(ankle - knee), end - bent) * swung).taking(knee, bent);
-    moves[leg[2]] = shift_by(end - ankle);
+    if (leg.bones[0] == leg.bones[1])
+        return {swung.taking(hip, top), {}, {}};
+    return {(turn_between(swung.turn(knee - hip), bent - top) * swung).taking(hip, top),
+            (turn_between(swung.turn(ankle - knee), end - bent) * swung).taking(knee, bent),
+            shift_by(end - ankle)};
 }
 
 } // namespace
@@ -209,7 +205,8 @@ bool sway(Sway& own, const RagdollData& ragdoll, double dt, Pose& pose) {
     own.reeling = std::max(own.reeling - dt, 0.0);
 
     const Vec across = within(flat(own.offsets[0]), kFurthestHips * ragdoll.height);
-    const double dip = ragdoll.legs.empty() ? 0 : kDip * length(across) + std::max(-own.offsets[0].y, 0.0);
+    const bool has_knees = !ragdoll.legs.empty() && ragdoll.legs[0].bones[0] != ragdoll.legs[0].bones[1];
+    const double dip = !has_knees ? 0 : kDip * length(across) + std::max(-own.offsets[0].y, 0.0);
     const Transform hips = shift_by(across - within(kUp * dip, kFurthestHips * ragdoll.height));
     Pose moves(ragdoll.parts.size());
     for (size_t i = 0; i < moves.size(); ++i) {
@@ -218,10 +215,14 @@ bool sway(Sway& own, const RagdollData& ragdoll, double dt, Pose& pose) {
         moves[i] = (i ? moves[part.parent] : hips) *
                    turn_by(within(own.offsets[i + 1], std::max(part.swing, 1e-6))).taking(pivot, pivot);
     }
-    for (const auto& leg : ragdoll.legs)
-        keep_foot(leg, ragdoll, pose, moves);
-    for (size_t bone = 0; bone < pose.size(); ++bone)
-        pose[bone] = moves[ragdoll.carriers[bone]] * pose[bone];
+    Pose of_legs;
+    for (const Support& leg : ragdoll.legs)
+        for (const Transform& each : keep_foot(leg, pose, moves[ragdoll.carriers[leg.bones[0]]]))
+            of_legs.push_back(each);
+    for (size_t bone = 0; bone < pose.size(); ++bone) {
+        const int32_t segment = ragdoll.segments[bone];
+        pose[bone] = (segment < 0 ? moves[ragdoll.carriers[bone]] : of_legs[segment]) * pose[bone];
+    }
 
     const auto is_moving = [](double least) { return [=](Vec each) { return length(each) > least; }; };
     return own.reeling > 0 || length(own.imbalance) > 0.1 ||

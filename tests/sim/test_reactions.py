@@ -79,6 +79,28 @@ def test_a_shove_throws_it_back_and_it_recovers_on_its_feet(make_sim):
     assert peaks[1] > peaks[2] + 0.15
 
 
+@pytest.mark.parametrize("kind", ["mannequin", "beast"])
+def test_the_powered_ragdoll_leaves_the_feet_where_they_were_planted(make_sim, tmp_path, kind):
+    project = (
+        scene()
+        if kind == "mannequin"
+        else fit_character(scene(), beast(tmp_path / "a.glb", 2, {"Walk": (0.5, 1)}))
+    )
+    poses = []
+    for strength in (0, 1):
+        sim = make_sim(
+            replace(project, document=set_value(project.document, "player.reactions.strength", strength))
+        )
+        run(sim, 10)
+        sim.submit(Shove((1.5, 0, 0)))
+        run(sim, 9)
+        poses.append(
+            joints(sim, "Head", *(leg.ankle for leg in project.document.player.animator.planting.legs))
+        )
+    head, *feet = np.linalg.norm(poses[1] - poses[0], axis=1)
+    assert head > 0.04 > 0.015 > max(feet)
+
+
 def test_where_it_is_struck_decides_how_it_twists(make_sim):
     twists = []
     for x in (-0.3, 0.3):
@@ -113,7 +135,7 @@ def test_it_gets_up_by_the_clip_for_the_side_that_it_lies_on(make_sim, front):
     places = track[..., 3][:, body]
     assert np.linalg.norm(np.diff(places, axis=0), axis=-1).max() / TICK < 7, "nothing jumps"
     assert np.ptp(places[66:92, -1], axis=0).max() < 0.02, "the foot that it rises over stays put"
-    assert track[:25, 1:-1, 1, 3].min() > -0.1, "a hand may brush through the floor as it rolls"
+    assert track[:25, 1:-1, 1, 3].min() > -0.05
     assert track[25:, 1:-1, 1, 3].min() > 0
     run(sim, 30, move_x=1)
     assert sim.player.velocity[0] > 3

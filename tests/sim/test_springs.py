@@ -70,6 +70,10 @@ def test_a_link_follows_the_step_that_vrm_specifies(playing, source):
     assert np.linalg.norm(np.diff(joints(sim, *TAIL), axis=0), axis=1) == pytest.approx([LINK] * 2, abs=1e-4)
 
 
+def bend(sim):
+    return np.linalg.norm(np.subtract(*joints(sim, *TAIL[:2])) / LINK - frames(sim)[0, :, 2])
+
+
 def droop(sim):
     root, tip = joints(sim, *TAIL[:2])
     return np.arcsin((root[1] - tip[1]) / LINK)
@@ -131,12 +135,12 @@ def test_a_restore_swings_on_exactly_and_the_switches_stop_it(playing):
     sim.restore(snapshot)
     run(sim, 10, move_x=1)
     assert (sim.state_hash(), joints(sim).tolist()) == ended
-    assert droop(sim) > 0.05
+    assert bend(sim) > 0.05
     for switch in ("enabled", "from_file"):
         sim.restore(snapshot)
         sim.submit(Edit(set_value(sim.project.document, f"player.springs.{switch}", False)))
         run(sim, 2)
-        assert droop(sim) == pytest.approx(0, abs=1e-3)
+        assert bend(sim) < 1e-3
 
 
 def test_a_missing_bone_or_group_is_told_of_and_passed_over(playing):

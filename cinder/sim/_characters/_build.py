@@ -6,7 +6,7 @@ import math
 import numpy as np
 from msgspec import Struct
 
-from cinder._maths import Floats
+from cinder._maths import ZERO, Floats
 from cinder._native import anim as native
 from cinder.anim import Leg, MappedBone
 from cinder.anim._internal import BoneTree, native_clip
@@ -35,7 +35,7 @@ class Basis(Struct, frozen=True):
     def of(settings: CharacterBase) -> "Basis":
         fit = settings.fit
         return Basis(
-            tuple(leg for leg in settings.animator.planting.legs if leg.sole is None),
+            settings.animator.planting.legs,
             fit.hips if fit else None,
             fit.bone_map if fit else (),
             fit is None or fit.body == "biped",
@@ -65,7 +65,8 @@ class Build:
         """It raises if the model's size is beyond what a body can have."""
         basis = self._basis
         tree = self._builder.anatomy.tree
-        return design_ragdoll(self.model, tree, basis.legs, basis.hips, self._to_metres, basis.mass)
+        jointed = tuple(leg for leg in basis.legs if leg.sole is None)
+        return design_ragdoll(self.model, tree, jointed, basis.hips, self._to_metres, basis.mass)
 
     @functools.cached_property
     def get_ups(self) -> GetUps:
@@ -90,10 +91,12 @@ class Build:
                 rig.parts, rig.bones, rig.kinds, rig.on_bones, rig.sizes.tolist(), strict=True
             )
         ]
-        tree = self._from_the_hips()
+        tree, (legs, segments) = self._from_the_hips(), self._legs()
         placement, carriers = _rows(self._to_metres), rig.carriers.tolist()
         return native.Ragdoll(
-            native.RagdollData(parts, rig.legs, carriers, tree.parents, tree.order, placement, rig.height)
+            native.RagdollData(
+                parts, legs, segments, carriers, tree.parents, tree.order, placement, rig.height
+            )
         )
 
     def get_up(self, settings: CharacterBase, *, face_up: bool) -> native.GetUp:
@@ -110,6 +113,18 @@ class Build:
         builder = ModelBuilder(self.model)
         builder.bone_map = self._basis.bone_map or None
         return builder
+
+    def _legs(self) -> tuple[list[native.Support], list[int]]:
+        """The planted legs, and the thigh, shin or foot among them that each bone belongs to."""
+        skeleton, tree, legs = self.model.rig.skeleton, self.rig.tree, list[native.Support]()
+        segments = np.full(len(skeleton.parents), -1)
+        for leg in self._basis.legs:
+            bones = [skeleton.find(bone) or 0 for bone in (leg.thigh, leg.knee, leg.ankle)]
+            if not any(tree.holds(bone, self.rig.bones[0]) for bone in bones):
+                for place, bone in enumerate(dict.fromkeys(bones)):
+                    segments[tree.subtree(bone)] = 3 * len(legs) + place
+                legs.append(native.Support(bones, leg.sole or ZERO))
+        return legs, segments.tolist()
 
     def _from_the_hips(self) -> BoneTree:
         """The skeleton, with each bone under the part that carries it, and each part under its parent."""

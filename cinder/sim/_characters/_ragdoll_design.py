@@ -38,8 +38,6 @@ class RagdollRig(Struct, frozen=True, eq=False):
     """The part that carries each of the skeleton's bones."""
     kinds: list[str]
     """What each part is: of the trunk, a limb, or a planted leg's thigh, knee or ankle."""
-    legs: list[list[int]]
-    """The three parts of each planted leg."""
     sizes: Floats
     """(parts, 2): each capsule's radius, and half the length of its core."""
     height: float
@@ -118,11 +116,8 @@ def design_ragdoll(
     chains = [chain for chain in chains if [kinds[bone] for bone in chain] == ["thigh", "knee", "ankle"]]
     knees = tuple((bones.index(leg[1]), bones.index(leg[0]), _knee(*body.joints[leg])) for leg in chains)
     on_bones = np.linalg.pinv(frames[bones]) @ np.array([frame for _, frame in capsules])
-    planted = [[bones.index(bone) for bone in chain] for chain in chains]
     sizes = np.array([(capsule.radius, capsule.height / 2 - capsule.radius) for capsule, _ in capsules])
-    return RagdollRig(
-        parts, knees, bones, on_bones, carriers, list(kinds.values()), planted, sizes, body.height, tree
-    )
+    return RagdollRig(parts, knees, bones, on_bones, carriers, list(kinds.values()), sizes, body.height, tree)
 
 
 def _hung_from(
