@@ -381,11 +381,15 @@ class Part:
         is_trunk: bool,
     ) -> None: ...
 
+class Support:
+    def __init__(self, bones: Sequence[int], sole: Sequence[float]) -> None: ...
+
 class RagdollData:
     def __init__(
         self,
         parts: Sequence[Part],
-        legs: Sequence[Sequence[int]],
+        legs: Sequence[Support],
+        segments: Sequence[int],
         carriers: Sequence[int],
         parents: Sequence[int],
         order: Sequence[int],

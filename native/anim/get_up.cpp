@@ -72,12 +72,14 @@ Vec lift_needed(const Part& part, double floor, const Pose& pose) {
 // As it rolls over, its hips stay on the ground, and the rest sweeps over that rather than through it.
 void keep_on_ground(const RagdollData& ragdoll, const Blend& blend, std::vector<Vec>& lifts, Pose& pose) {
     const std::vector<Part>& parts = ragdoll.parts;
-    const double level =
-        std::lerp(underside(parts[0], blend.from), underside(parts[0], blend.to), eased(blend.time));
-    move(pose, shift_by(kUp * (level - underside(parts[0], pose))));
+    // A capsule may be partly in the ground at either end of the blend, as a forearm's is over a bent wrist.
+    const auto level_of = [&](const Part& part) {
+        return std::lerp(underside(part, blend.from), underside(part, blend.to), eased(blend.time));
+    };
+    move(pose, shift_by(kUp * (level_of(parts[0]) - underside(parts[0], pose))));
     lifts.resize(parts.size());
     for (size_t i = 1; i < parts.size(); ++i) {
-        const double floor = std::min({underside(parts[i], blend.from), underside(parts[i], blend.to), 0.0});
+        const double floor = std::min(level_of(parts[i]), 0.0);
         const Vec change = lift_needed(parts[i], floor, pose) - lifts[i], pivot = pose[parts[i].bone].origin;
         lifts[i] = lifts[i] + no_longer_than(change * kLiftShare, kFastestLift);
         const Transform turn = turn_by(lifts[i] * eased(3 * (1 - blend.time))).taking(pivot, pivot);
@@ -90,10 +92,8 @@ void keep_on_ground(const RagdollData& ragdoll, const Blend& blend, std::vector<
     }
     // What is still in the ground props it up a little.
     double sunk = 0;
-    for (const Part& part : parts) {
-        const auto level_in = [&](const Pose& each) { return underside(part, each) + part.radius; };
-        sunk = std::max(sunk, std::min({level_in(blend.from), level_in(blend.to), 0.0}) - level_in(pose));
-    }
+    for (const Part& part : parts)
+        sunk = std::max(sunk, std::min(level_of(part), -0.5 * part.radius) - underside(part, pose));
     move(pose, shift_by(kUp * std::min(sunk, kHighestProp * ragdoll.height)));
 }
 

@@ -18,7 +18,7 @@ def bodies(sim):
     return next(count.live for count in sim.resources() if count.kind == "bodies")
 
 
-def test_it_falls_from_its_pose_at_its_speed_and_blends_back_to_standing(make_sim):
+def test_it_falls_from_its_pose_at_its_speed_and_gets_up_again(make_sim):
     sim = make_sim(scene())
     find, before = sim.animator.rig.skeleton.find, bodies(sim)
     body = [find(name) for name in ("Hips", "Head", "LeftFoot", "RightLowerLeg", "LeftHand")]

@@ -13,15 +13,15 @@ from cinder._maths import quat_multiply
 from cinder.fit import fit_character
 from cinder.models import load_model, save_model
 from cinder.physics import BodySettings
-from cinder.project import Character, Entity, Reactions, load_project, set_value
+from cinder.project import Character, Entity, Mover, Reactions, load_project, set_value
 from cinder.sim import TICK, Despawn, Edit, LookAt, Shove, Spawn, Teleport
 from cinder.takes import Timeline, replay
 from tests.fit.creatures import beast
 from tests.fit.rigs import KNIGHT, walker
 from tests.gltf.building import matrix, turn
-from tests.support.moves import PUNCH, playing
+from tests.support.moves import PUNCH, block, playing
 from tests.support.poses import frames, head_of, joints
-from tests.support.scenes import FLOOR, crate, run, scene
+from tests.support.scenes import FLOOR, KINEMATIC, crate, run, scene
 from tests.support.takes import recorded
 
 HEAD, X = (0, 1.62, 0, 1), (1, 0, 0)
@@ -150,6 +150,17 @@ def test_on_a_slope_it_lies_along_the_ground(make_sim):
         np.sin(0.349),
     ) - 0.5
     assert -0.06 < heights.min() <= heights.min(axis=1).max() < 0.12
+
+
+def test_it_gets_up_on_a_moving_platform_and_in_a_tight_spot(make_sim):
+    belt = replace(FLOOR, body=KINEMATIC, mover=Mover(travel=(40, 0, 0), period=40, eased=False))
+    sim = make_sim(scene(floor=belt))
+    foot = getting_up(sim, X, 90)[66:92, sim.animator.rig.skeleton.find("LeftFoot"), :, 3]
+    assert np.diff(foot, axis=0) / TICK == pytest.approx(np.tile((2, 0, 0), (25, 1)), abs=0.1)
+    sim = make_sim(scene(block("wall", (-5, 0, -1.2), (5, 3, -0.35))))
+    track = getting_up(sim, X, 90)
+    assert sim.player.position[2] > -0.06
+    assert np.linalg.norm(np.diff(track[:, 1, :, 3], axis=0), axis=1).max() / TICK < 3
 
 
 @pytest.mark.parametrize("kind", ["humanoid", "beast"])
@@ -297,6 +308,18 @@ def test_rules_shove_as_the_command_does():
         assert joints(sim).tolist() == joints(plain).tolist()
     assert (seen[5], seen[-1]) == (False, True)
     assert recorded(scene(), Shove((1, 0, 0)), (3, {}))[0].describe()["commands"] == 1
+
+
+def test_rules_know_a_limp_characters_limbs_as_its_own():
+    def after_physics(game, *_):
+        seen.update(end for contact in game.contacts for end in (contact.a, contact.b))
+
+    rules, seen = types.ModuleType("rules"), set()
+    rules.after_physics = after_physics
+    with cinder.Simulation(scene(dummy(position=(5, 0, 0))), rules=rules, workers=0) as sim:
+        sim.submit(Shove((7, 0, 0), "dummy"))
+        run(sim, 60)
+    assert seen == {"floor", "dummy"}
 
 
 def test_python_does_no_more_in_a_tick_for_more_characters_down_or_reeling(make_sim):

@@ -198,9 +198,8 @@ class Game:
         """The things that began to touch in this tick. Only `after_physics` can ask."""
         if self._tick.steering is not None:
             raise BadValueError("this tick has no contacts yet; read them in after_physics")
-        owners = self._world.entities.owners
         return [
-            EntityContact(owners.get(each.a.id), owners.get(each.b.id), each.point, each.speed)
+            EntityContact(self._owner(each.a.id), self._owner(each.b.id), each.point, each.speed)
             for each in self._world.physics.events.begun
         ]
 
@@ -247,9 +246,7 @@ class Game:
             origin, direction, distance, ignore=None if player else world.characters.player
         )
         return (
-            None
-            if hit is None
-            else EntityHit(world.entities.owners.get(hit.body.id), hit.point, hit.normal, hit.distance)
+            None if hit is None else EntityHit(self._owner(hit.body.id), hit.point, hit.normal, hit.distance)
         )
 
     def spawn(self, entity: Entity, velocity: VectorLike = ZERO) -> None:
@@ -276,6 +273,13 @@ class Game:
         """
         place = None if position is None else vec3(position, "position")
         self._tick.cues.append(self._world.sounds.sound_of(material, place, strength, "the rules"))
+
+    def _owner(self, body: int) -> str | None:
+        """A limp character's limbs are its own."""
+        world = self._world
+        return world.entities.owners.get(body) or (
+            world.limp.table.owners.get(body) if world.limp.falls else None
+        )
 
     def _queue(self, command: LoggedCommand) -> None:
         self._memory.commands += (command,)
