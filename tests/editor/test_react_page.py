@@ -3,6 +3,7 @@
 from cinder.fit import fit_character
 from cinder_panels import widgets
 from tests.fit.creatures import beast
+from tests.support.fitting import settle
 from tests.support.scenes import scene
 
 
@@ -49,3 +50,23 @@ def test_the_suggested_springs_are_added_tuned_and_removed(open_sandbox, tmp_pat
     ui.editor.fitting.picking.chosen("Head")
     ui.frames(2)
     assert [chain.bone for chain in ui.editor.sim.project.document.player.springs.chains] == ["Head"]
+
+
+def test_a_designs_reactions_and_look_are_in_the_inspector(open_sandbox, tmp_path):
+    ui = open_sandbox(scene())
+    ui.sandbox.host.panels["Assets"].open(beast(tmp_path / "dog.glb", 2, {"Walk": (0.5, 1.0)}))
+    settle(ui)
+    ui.click("asset character")
+    settle(ui)
+    ui.editor.selection.ids = (ui.editor.sim.project.document.entities[-1].id,)
+    ui.editor.window.show_panel("Inspector")
+    for name in (
+        "unfold characters.dog.look",
+        "give characters.dog.look.head",
+        "characters.dog.look.enabled",
+    ):
+        ui.move_pointer(60, 600)
+        ui.scroll(-60)
+        ui.click(name)
+    look = ui.editor.sim.project.document.characters[0].look
+    assert (look.enabled, look.head is None) == (False, False)
