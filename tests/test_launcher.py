@@ -27,13 +27,19 @@ def launch(checkout):
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     module.VENV.mkdir()
+    module.has_compiler = lambda: True
     return module
 
 
-@pytest.mark.skipif(os.name == "nt", reason="there it is CMake that looks for the compiler")
-def test_without_a_compiler_it_says_what_to_install_and_makes_nothing(checkout):
+@pytest.mark.parametrize("has_stub", [False, True])
+def test_without_a_compiler_it_says_what_to_install_and_makes_nothing(checkout, has_stub):
+    if has_stub:  # as on a Mac without its tools
+        (checkout / "c++").write_text("#!/bin/sh\necho No developer tools were found; exit 1")
+        (checkout / "c++").chmod(0o755)
+    environment = {name: value for name, value in os.environ.items() if name != "CXX"}
+    environment |= {"PATH": str(checkout), "PROGRAMFILES(X86)": str(checkout)}
     done = subprocess.run(
-        [sys.executable, checkout / "launch.py"], env={"PATH": str(checkout)}, capture_output=True, text=True
+        [sys.executable, checkout / "launch.py"], env=environment, capture_output=True, text=True
     )
     assert done.returncode == 2
     assert done.stderr.startswith("error: no C++ compiler was found. Install one (")

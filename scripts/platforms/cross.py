@@ -79,7 +79,9 @@ class Installation:
         tags = [f"--platform={tag}" for tag in target.wheel_tags]
         options = ("--only-binary=:all:", f"--python-version={_PYTHON}", "--no-compile", "--upgrade")
         run(sys.executable, "-m", "pip", "install", "--target", self._site, *options, *tags, *wanted)
-        if not self._is_windows:
+        if self._is_windows:  # Wine's XInput has a thread that crashes if SDL unloads it
+            (self._site / "keep_xinput.pth").write_text('import ctypes; ctypes.WinDLL("xinput1_4")\n')
+        else:
             # The tests start sys.executable, which must be something that this machine can run.
             runner = f'{shlex.join(target.runner)} -0 "$0"' if target.runner else ""
             script = self._prefix / "bin/emulated"
