@@ -8,16 +8,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cinder._maths import Vec3
-from cinder._schema import about
-from cinder.physics import Motion
+from cinder._schema import FARTHEST, about
+from cinder.physics import Capsule, Motion
 from cinder.project import Project
 from cinder.sim import ActiveMove, Launch, Simulation, StartMove, Teleport, TickResult
-from cinder.sim._internal import Actions, touched_by_player
+from cinder.sim._internal import Actions
 from cinder.takes import Metrics, Playback, Take
 from cinder.takes._internal import MoveTick, input_of, measure_rows, start_of, with_input
 
 _Command = Teleport | Launch | StartMove
 _LIMP = "limp"
+_NEAR = 0.1  # m
 _UNMEASURED = ("foot_slide", "footsteps", "impacts_played", "impacts_dropped", "peak_level")
 
 
@@ -131,8 +132,14 @@ def _row(sim: Simulation, result: TickResult) -> Row:
 
 
 def _loose_neighbour(sim: Simulation) -> str | None:
-    scene = sim.project.document.scene
-    for entity in (scene[id] for id in touched_by_player(sim)):
-        if entity.character or entity.ragdoll or entity.body.motion is Motion.DYNAMIC:
+    """One that is a step below counts too, since that decides whether the player follows an edge down."""
+    document = sim.project.document
+    size = document.player.character
+    below, radius = max(size.step_height, size.radius), size.radius + _NEAR
+    height = max(size.height + below + _NEAR, 2 * radius)
+    centre = np.add(sim.player.position, (0, height / 2 - below, 0)).clip(-FARTHEST, FARTHEST)
+    near = filter(None, map(sim.entity_of, sim.physics.overlap_shape(Capsule(radius, height), centre)))
+    for entity in (document.scene[id] for id, _ in sorted(near)):
+        if entity.character or entity.ragdoll or (entity.has_body and entity.body.motion is Motion.DYNAMIC):
             return entity.id
     return None

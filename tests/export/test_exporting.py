@@ -141,6 +141,13 @@ def test_a_bad_manifest_stops_the_export(tmp_path, manifest, said):
     assert list(contents(tmp_path)) == ["cinder/manifest.json"]
 
 
+def test_it_is_never_mixed_into_cinders_own_package(tmp_path):
+    (tmp_path / "cinder").mkdir()
+    (tmp_path / "cinder/__init__.py").touch()
+    with pytest.raises(cinder.BadFileError, match="is a Python package"):
+        export_godot(cinder.load_project(), tmp_path)
+
+
 def test_a_manifest_of_version_1_is_read(tmp_path):
     (tmp_path / "cinder").mkdir()
     shutil.copy(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from cinder._files import LARGEST_TEXT, PathLike, read_bytes
+from cinder._files import LARGEST_TEXT, PathLike, file_error, read_bytes
 from cinder._maths import compose, quat_from_degrees
 from cinder.export._folder import ExportFolder, ExportReport
 from cinder.export._godot._audio import GodotAudio
@@ -44,6 +44,8 @@ def export_godot(project: Project, folder: PathLike, *, overwrite: bool = False)
     A project.godot that Cinder did not begin is never touched.
     """
     target, files = ExportFolder(folder, MANIFEST), Files()
+    if (target.path / ROOT / "__init__.py").exists():
+        raise file_error(target.path, f"its folder {ROOT} is a Python package. Choose another folder.")
     with Simulation(project, workers=0) as sim:
         document = project.document
         audio, controls = GodotAudio(project, files), GodotInput(document, files.note)

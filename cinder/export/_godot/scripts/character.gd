@@ -8,9 +8,11 @@ extends CharacterBody3D
 signal jumped
 ## It has come down on the ground, at this speed in m/s.
 signal landed(speed: float)
+@warning_ignore_start("unused_signal")
 signal move_started(id: StringName)
 signal move_ended(id: StringName)
 signal hit_landed(id: StringName, target: PhysicsBody3D)
+@warning_ignore_restore("unused_signal")
 ## It has done all that it does in this physics tick.
 signal ticked
 

@@ -52,6 +52,10 @@ func take(velocity: Vector3, delta: float) -> bool:
 	_capsule.sweep(velocity)
 	var is_there := _capsule.feet.distance_to(_goal) < TOLERANCE + 0.001 * _length
 	if is_there and _capsule.footing == CinderCapsule.Footing.GROUND:
+		# Left hovering at the very limit of touch, it would lose the floor by chance.
+		var ground := _capsule.ground
+		if ground.normal == Vector3.UP and ground.gap > 0.8 * CinderSpace.TOUCH:
+			_capsule.feet.y = minf(_capsule.feet.y, ground.point.y)
 		return true
 	var rose := _capsule.feet.y > maxf(_goal.y, _start.y) + TOLERANCE
 	var is_off_course := _length > 0.0 and _miss(_capsule.feet) > 0.005 * _length

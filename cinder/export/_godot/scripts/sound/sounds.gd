@@ -17,6 +17,11 @@ const MOST_VOICES := 64
 var _voices := 0
 
 
+# Godot reports a sound as leaked unless the audio thread has let go of it when the game quits.
+static func _let_voices_end() -> void:
+	OS.delay_msec(150)
+
+
 ## The material that is heard when one of [param source] strikes a body.
 func route(source: StringName, target: Object) -> StringName:
 	var outputs: Dictionary = routes.get(source, {})
@@ -43,8 +48,8 @@ func play(material: StringName, parent: Node, at: Vector3, strength := 1.0) -> v
 	voice.tree_exited.connect(func() -> void: _voices -= 1)
 	voice.tree_exiting.connect(voice.stop)
 	parent.add_child(voice)
-	if not parent.get_tree().root.tree_exiting.is_connected(_let_voices_end):
-		parent.get_tree().root.tree_exiting.connect(_let_voices_end)
+	if not parent.get_tree().root.tree_exiting.is_connected(CinderSounds._let_voices_end):
+		parent.get_tree().root.tree_exiting.connect(CinderSounds._let_voices_end)
 
 
 ## Adds each bus of the layout that the project's own layout lacks.
@@ -64,11 +69,6 @@ func update_buses() -> void:
 	)
 	for index in range(0 if is_default else 1, _bus_count()):
 		_copy_bus(index)
-
-
-# Godot reports a sound as leaked unless the audio thread has let go of it when the game quits.
-func _let_voices_end() -> void:
-	OS.delay_msec(150)
 
 
 func _bus_count() -> int:
