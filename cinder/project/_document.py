@@ -64,9 +64,9 @@ class CharacterBase(Settings, frozen=True, kw_only=True):
     moves: Annotated[
         tuple[Move, ...], Meta(max_length=MOST_MOVES), about("What it can do besides run and jump")
     ] = ()
-    reactions: Reactions = Reactions()
-    look: Look = Look()
-    springs: Springs = Springs()
+    reactions: Annotated[Reactions, about("How it staggers, falls and gets up")] = Reactions()
+    look: Annotated[Look, about("How its head turns to look")] = Look()
+    springs: Annotated[Springs, about("The chains that swing, with those of a VRM file")] = Springs()
     animator: AnimatorGraph
     fit: Fit | None = None
 
