@@ -430,11 +430,10 @@ void pose_bones(const Animator& animator, Scratch& scratch) {
         correct_pose(*animator.graph, *animator.footing, scratch.bones.data());
 }
 
-void plant(Animator& animator, const Stance& stance, Floats hit_points, Floats hit_normals) {
+void plant(Animator& animator, const Stance& stance, Floats hit_points, Floats hit_normals, Scratch& scratch) {
     const GraphData& graph = *animator.graph;
     require(!graph.planting.legs.empty(), "this animator has no legs to plant");
-    const auto last = std::move(animator.footing);
-    Scratch scratch;
+    auto last = std::move(animator.footing);
     pose_bones(animator, scratch);
     Footfall footfall = footfall_of(graph, animator.layers[0], animator.parameters.data());
     // A move takes over at once, so the gait that is fading out under it has no more say in the plants.
@@ -444,7 +443,7 @@ void plant(Animator& animator, const Stance& stance, Floats hit_points, Floats h
     const State& current = graph.states[animator.layers[0].back().state];
     footfall.matched = current.match_distance || current.warp_turn;
     footfall.turn_share = animator.turn_share;
-    animator.footing = next_footing(last.get(), graph.planting, footfall, scratch.bones.data(), stance,
+    animator.footing = next_footing(std::move(last), graph.planting, footfall, scratch.bones.data(), stance,
                                     hit_points, hit_normals);
 }
 

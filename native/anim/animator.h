@@ -67,6 +67,7 @@ float layer_weight(const Animator&, size_t layer);
 void advance(Animator&, float dt, Scratch&);
 // Leaves the final pose in `scratch.bones`, in model space, with the feet where they were last planted.
 void pose_bones(const Animator&, Scratch& scratch);
-void plant(Animator&, const Stance&, Floats hit_points, Floats hit_normals);
+// Leaves the pose from before any correction in `scratch`.
+void plant(Animator&, const Stance&, Floats hit_points, Floats hit_normals, Scratch& scratch);
 
 } // namespace cinder::anim

@@ -39,14 +39,4 @@ inline double closing(double distance, double braking) {
     return distance <= braking ? distance : std::sqrt(braking * (2 * distance + braking / 4)) - braking / 2;
 }
 
-inline Transform turn_about(Vec axis, double angle) {
-    if (angle == 0)
-        return {};
-    const double sine = std::sin(angle), cosine = std::cos(angle);
-    const auto turned = [&](Vec v) {
-        return v * cosine + cross(axis, v) * sine + axis * (dot(axis, v) * (1 - cosine));
-    };
-    return {turned({1, 0, 0}), turned({0, 1, 0}), turned({0, 0, 1}), {}};
-}
-
 } // namespace cinder::anim

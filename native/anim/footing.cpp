@@ -1,6 +1,5 @@
 #include "anim/planter.h"
 
-#include <bit>
 #include <limits>
 
 namespace cinder::anim {
@@ -29,7 +28,7 @@ void ride(Footing& footing, const Stance& stance) {
     if (length(flat(carry)) > 0) // the ground's velocity is a tangent, and would lead off a turntable
         carry = flat(origin - pivot - vec(stance.velocity) * stance.dt) + kUp * carry.y;
     if (dot(carry, carry) > 0) {
-        const Transform turn = turn_about(kUp, stance.carry_turn).taking(pivot, pivot + carry);
+        const Transform turn = rotor_about(kUp, stance.carry_turn).taking(pivot, pivot + carry);
         for (Foot& foot : footing.feet) {
             for (Vec* place : {&foot.step.place, &foot.step.posed, &foot.step.toe})
                 *place = flat(turn(*place));
@@ -82,12 +81,12 @@ double allowed_snap(const Planter& planter) {
     return is_limited ? std::max(kSnap, body.snap) * (3600 * dt * dt) : kUnlimited;
 }
 
-template <class T>
-bool is_sound(const T& state) {
-    double sum = 0;
-    for (const double each : std::bit_cast<std::array<double, sizeof(T) / sizeof(double)>>(state))
-        sum += std::abs(each);
-    return sum < kLargest;
+// Whatever else goes wrong comes to the joints or to the probes.
+bool is_sound(const Foot& foot) {
+    double sum = dot(foot.ankle.place, foot.ankle.place) + dot(foot.toe, foot.toe) + dot(foot.hip, foot.hip);
+    for (const Vec& probe : foot.ground.cast())
+        sum += dot(probe, probe);
+    return sum < kLargest * kLargest;
 }
 
 } // namespace
@@ -105,17 +104,18 @@ Transform model_to_world(const Stance& stance) {
     return turn.taking({}, vec(stance.origin) + vec(stance.shift));
 }
 
-std::shared_ptr<const Footing> next_footing(const Footing* last, const Planting& planting,
+std::shared_ptr<const Footing> next_footing(std::shared_ptr<const Footing> last, const Planting& planting,
                                             const Footfall& footfall, const Affine* bones,
                                             const Stance& stance, Floats hit_points, Floats hit_normals) {
     const size_t count = planting.legs.size();
     const Vec origin = vec(stance.origin), velocity = flat(vec(stance.velocity));
-    const auto footing = std::make_shared<Footing>();
+    std::shared_ptr<Footing> footing;
     if (last && goes_on_from(*last, stance)) {
-        footing->body = last->body;
-        footing->feet = last->feet;
+        // It is copied only if a snapshot holds it.
+        footing = last.use_count() == 1 ? std::const_pointer_cast<Footing>(std::move(last)) : std::make_shared<Footing>(*last);
         ride(*footing, stance);
     } else {
+        footing = std::make_shared<Footing>();
         footing->feet.resize(count);
         for (Foot& foot : footing->feet)
             foot.ground.point = origin;
@@ -155,10 +155,11 @@ std::shared_ptr<const Footing> next_footing(const Footing* last, const Planting&
     planter.reach_feet();
     for (size_t i = 0; i < count; ++i)
         planter.aim_probes(i);
+    footing->body.turn_to_probe = !footing->body.turn_to_probe;
     footing->body.age = std::min(footing->body.age + 1, 3.0);
 
     // A pose that overflows must reach neither the physics, as a probe, nor the ticks to come.
-    if (!is_sound(footing->body) || !std::ranges::all_of(footing->feet, is_sound<Foot>))
+    if (!std::ranges::all_of(footing->feet, is_sound))
         *footing = {{}, std::vector<Foot>(count), {}};
     return footing;
 }

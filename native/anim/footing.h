@@ -51,7 +51,8 @@ struct Follower {
     // The motion that closes on the next goal as soon as it can, if each may differ from the last by `most`.
     Vec pursuit(Vec next, double most) const {
         const Vec miss = goal - place;
-        return next - goal + limited(miss, closing(length(miss), 0.7 * most));
+        const double near = 0.7 * most;
+        return next - goal + (dot(miss, miss) < near * near ? miss : limited(miss, closing(length(miss), near)));
     }
     void move(Vec next, Vec change) { *this = {next, place + motion + change, motion + change}; }
 };
@@ -68,7 +69,8 @@ struct Body {
     Vec origin, facing, run; // the controller's
     Vec carried;             // by the ground, in all
     Vec way;                 // that it last went
-    double age = 0;          // steps since it was put here, up to a few
+    double turn_to_probe = 0; // on even ground, the feet take turns
+ double age = 0;          // steps since it was put here, up to a few
     double aloft = 0;
     double grip = 0;         // it eases to 1 on the ground, and to 0 in the air
     double walking = 0;      // how far the clips' plants decide when a foot is down
@@ -95,7 +97,7 @@ struct Footing {
 };
 
 // `bones` is the pose before any correction. Hits are those of the last footing's probes, if there was one.
-std::shared_ptr<const Footing> next_footing(const Footing* last, const Planting&, const Footfall&,
+std::shared_ptr<const Footing> next_footing(std::shared_ptr<const Footing> last, const Planting&, const Footfall&,
                                             const Affine* bones, const Stance&, Floats hit_points,
                                             Floats hit_normals);
 void correct_pose(const GraphData&, const Footing&, Affine* bones);

@@ -18,7 +18,7 @@ struct Probe {
     double aside;   // in moments of its travel, for a foot that veers
 };
 
-// On even ground only the first is cast, and under a planted foot the first three. The last two are where
+// On even ground only the first is cast, in every other step, and under a planted foot the first three. The last two are where
 // it will land.
 constexpr double kLands = 1000, kTip = 1.3, kHeel = -0.4;
 constexpr Probe kProbes[kMostProbes] = {{8, kTip, 0},      {1, kTip, 0},      {1, kHeel, 0}, {3, kTip, 1.5},
@@ -40,6 +40,11 @@ void clear_edge(Tread& step, const Ground& ground, double tip, double heel, doub
 void Planter::follow_ground(size_t index, Floats points, Floats normals) {
     Ground& ground = footing.feet[index].ground;
     Tread& step = footing.feet[index].step;
+    if (ground.probe_count == 0 && body.age > 0 && stance.grounded && planting.follow_ground) {
+        ground.point = step.toe + kUp * ground.height_at(step.toe);
+        legs[index].tread = ground.motion = 0;
+        return;
+    }
     const double level = base + dot(body.slope.value, step.toe - flat(middle));
     const double deepest =
         std::max(kDeepestDrop * legs[index].full, body.rested < 1 ? stance.step_height : 0);
@@ -85,9 +90,9 @@ void Planter::follow_ground(size_t index, Floats points, Floats normals) {
         const bool lands = rises[kLandingTip] || rises[kLandingHeel];
         // Among steps it keeps a margin, the more the faster it goes, since it may not go quite as foreseen.
         const double own = length(step.motion) * kMoment / dt;
-        const double pace = std::max({own, length(velocity) * kMoment, kLeastPace});
+        const double going = std::max({own, length(velocity) * kMoment, kLeastPace});
         const double aloft = saturated(std::max((step.until / kMoment - 1) / 7, own / kLeastPace - 1.3));
-        const double margin = std::min(body.rough, kMargin * pace) * aloft;
+        const double margin = std::min(body.rough, kMargin * going) * aloft;
         const double spare = lands ? 0.5 * std::max(step.clearance - 2 * kClearance, 0.0) : 0;
         wanted = approach(here + margin - spare);
         for (size_t i = 0; i < count; ++i) {
@@ -106,22 +111,26 @@ void Planter::follow_ground(size_t index, Floats points, Floats normals) {
     ground.point = step.toe + kUp * (last + ground.motion);
     legs[index].tread = here - ground.motion;
     const Vec normal = under ? at(normals, *under) : has_plane ? ground.normal : kUp;
-    ground.normal = unit(ground.normal + (normal - ground.normal) * ease(kTiltRate, dt));
+    const Vec tilt = normal - ground.normal;
+    ground.normal = dot(tilt, tilt) < 1e-8 ? normal : unit(ground.normal + tilt * ease(kTiltRate, dt));
 }
 
 void Planter::aim_probes(size_t index) {
     Foot& foot = footing.feet[index];
     const Tread& step = foot.step;
     Ground& ground = foot.ground;
+    const bool waits = body.wary == 0 && size_t(body.turn_to_probe) != index % 2;
+    ground.probe_count = double(waits ? 0 : body.wary == 0 ? 1 : step.locked ? kPlantedProbes : kMostProbes);
+    if (waits)
+        return;
     // A foot with no toe, or up on its toes, still takes up some ground.
-    const Vec least = unit(cross(legs[0].home - legs[1].home, kUp)) * (kShortestFoot * legs[index].full);
-    const auto padded = [&](Vec span) { return span + least * saturated(1 - length(span) / length(least)); };
+    const double least = std::max(kShortestFoot * legs[index].full, 1e-9);
+    const auto padded = [&](Vec span) { return span + ahead * std::max(least - length(span), 0.0); };
     const Vec bare = flat(foot.toe - foot.ankle.place), sole = padded(bare),
               landed = padded(step.landed_sole);
     const Vec ankle = flat(foot.ankle.place) - (sole - bare) * 0.45;
     const Vec landing = step.landing - (landed - step.landed_sole) * 0.45;
     const double until = std::max(step.until, dt);
-    ground.probe_count = double(body.wary == 0 ? 1 : step.locked ? kPlantedProbes : kMostProbes);
     for (size_t i = 0; i < ground.cast().size(); ++i) {
         const Probe& probe = kProbes[i];
         Vec place = ankle + sole * probe.along;

@@ -20,8 +20,9 @@ constexpr double kAiming =
 constexpr double kLunge = 0.13; // how far the hips may come down on level ground, as a share of the leg
 constexpr double kWalking = 0.06; // the share of marked clips from which their plants decide
 
-// What the stages work out about a leg, in the world.
+// What the stages work out about a leg, in the world unless it says otherwise.
 struct Working {
+    Limb model; // in model space, as the clips have it
     Limb pose;      // on the body as it lags, before it leans
     Limb carried;   // and once it has
     Vec home;       // where the ankle stands at rest, from the body's middle
@@ -30,7 +31,8 @@ struct Working {
     double full;    // the length of the straight leg
     double lowest;  // the height of the pose's foot above a flat one
     Vec ankle, toe; // where they are wanted, before the leg has had its say
-    Transform tilt, heel;
+    Spans spans;
+    Rotor twist, tilt, heel;
     double reach;
 };
 
@@ -46,9 +48,13 @@ struct Planter {
     const Forecast forecast;
     const bool plans; // its steps; otherwise a foot only reacts
 
+    Transform upright{};  // from the model to the capsule
+    Rotor lagging{}, leaning{}; // the turns of the next two
     Transform to_world{}; // from the model, as it lags
     Transform carriage{}; // from there to where it leans
     Vec middle{};         // of the lagging body, on the ground
+    Vec ahead{}; // the way that it faces
+    double pace = 1, fastest_yaw = 0; // a larger creature is slower, as a longer pendulum is
     double size = 0;      // the mean length of a leg
     double radius = 0;    // of the feet about the middle
     double turned = 0;    // by the body in this step

@@ -6,7 +6,7 @@
 namespace cinder::anim {
 namespace {
 
-// A second, for legs a metre long. A larger creature is slower, as a longer pendulum is.
+// A second, for legs a metre long.
 constexpr double kLagRate = 17, kYawRate = 26, kLeanRate = 13, kSquatRate = 13;
 constexpr double kSlopeRate = 14, kRiseRate = 16, kCatchingUp = 70;
 constexpr double kFastestYaw = 7;  // radians a second, with the feet a metre from the middle
@@ -16,11 +16,6 @@ constexpr double kLongestLag = 0.22, kSquatASpeed = 0.016, kDeepestSquat = 0.3;
 constexpr double kMostLean = 0.3, kSteepest = 0.8; // tangents
 constexpr double kHipsShare = 0.6;                 // of the snap that an ankle is allowed
 constexpr double kGravity = 9.81, kSoftLanding = 1;
-
-double pace_for(double size) { return 1 / std::sqrt(std::sqrt(std::clamp(size, 0.25, 16.0))); }
-double fastest_yaw(const Planter& planter) {
-    return kFastestYaw / (std::sqrt(std::max(planter.radius, 0.25)) * std::max(planter.planting.lag, 0.01));
-}
 
 // How steeply the ground rises along a direction, by least squares over the places where the feet stand.
 double gradient_along(const Planter& planter, Vec way) {
@@ -42,35 +37,43 @@ double gradient_along(const Planter& planter, Vec way) {
 } // namespace
 
 void Planter::lag_behind(const Affine* bones) {
-    const Transform upright = model_to_world(stance);
+    upright = model_to_world(stance);
     const Vec origin{stance.origin[0], base, stance.origin[2]}, facing = unit(upright.z);
     for (size_t i = 0; i < legs.size(); ++i) {
         const Leg& leg = planting.legs[i];
-        legs[i].pose = limb_of(leg, bones);
-        legs[i].full = legs[i].pose.full() * upright.y.y;
+        legs[i].pose = legs[i].model = limb_of(leg, bones);
+        const auto [thigh, shin, own] = spans_of(legs[i].model);
+        const double scale = upright.y.y;
+        legs[i].spans = {thigh * scale, shin * scale, own * scale};
+        legs[i].full = legs[i].spans.full();
         legs[i].home = flat(upright({leg.home[0], leg.home[1], leg.home[2]}) - origin);
         size += legs[i].full / double(legs.size());
         radius = std::max(radius, length(legs[i].home));
     }
     size = std::max(size, 1e-6);
+    pace = 1 / std::sqrt(std::sqrt(std::clamp(size, 0.25, 16.0)));
+    fastest_yaw = kFastestYaw / (std::sqrt(std::max(radius, 0.25)) * std::max(planting.lag, 0.01));
 
     const bool goes_on = body.age > 0;
-    const double turn = goes_on ? std::atan2(cross(body.facing, facing).y, dot(body.facing, facing)) : 0;
+    const double sine = cross(body.facing, facing).y, cosine = dot(body.facing, facing);
+    const double turn = goes_on && (sine != 0 || cosine < 0) ? std::atan2(sine, cosine) : 0;
     const Vec moved = goes_on ? flat(origin - body.origin) : velocity * dt;
     const double before = body.yaw.value;
     if (goes_on && plans && planting.lag > 0.01) {
         // A move aims its blows by the capsule, so the body catches up with that at once.
-        const double haste = kCatchingUp * (1 - body.free), pace = pace_for(size) / planting.lag;
+        const double haste = kCatchingUp * (1 - body.free), own = pace / planting.lag;
         const Vec pulled =
-            sprung(body.lag.value, body.lag.velocity - moved * (1 / dt), kLagRate * pace + haste, dt);
+            sprung(body.lag.value, body.lag.velocity - moved * (1 / dt), kLagRate * own + haste, dt);
         const Vec lag = body.lag.value + pulled * dt;
         const double most = kLongestLag * size * planting.lag, far = length(lag);
         const Vec kept = far > most ? lag * (most / far) : lag;
         body.lag = {kept, (kept - body.lag.value + moved) * (1 / dt)};
 
-        body.yaw.value = std::remainder(before - turn, 2 * std::numbers::pi);
-        const double rate = kYawRate * pace / std::sqrt(std::max(2 * radius, 1.0)) + haste;
-        const double fastest = fastest_yaw(*this) + haste;
+        body.yaw.value = before - turn;
+ if (std::abs(body.yaw.value) > std::numbers::pi)
+ body.yaw.value -= std::copysign(2 * std::numbers::pi, body.yaw.value);
+        const double rate = kYawRate * own / std::sqrt(std::max(2 * radius, 1.0)) + haste;
+        const double fastest = fastest_yaw + haste;
         const double hardest = (kHardestYaw / (radius * planting.lag + 1e-6) + haste / dt) * dt;
         const double braked = closing(std::abs(body.yaw.value), hardest * dt) / dt;
         const double most_speed = std::min(fastest, braked);
@@ -92,29 +95,30 @@ void Planter::lag_behind(const Affine* bones) {
     body.facing = facing;
 
     middle = origin + body.lag.value;
-    const Transform lagging = turn_about(kUp, body.yaw.value).taking(origin, middle);
-    to_world = lagging * upright;
+    lagging = rotor_about(kUp, body.yaw.value);
+    to_world = lagging.taking(origin, middle) * upright;
     for (size_t i = 0; i < legs.size(); ++i) {
         Working& leg = legs[i];
         const auto [x, y, z] = planting.legs[i].home_sole;
         leg.home_sole = flat(to_world.turn({x, y, z}));
         for (Vec* joint : {&leg.pose.hip, &leg.pose.knee, &leg.pose.ankle, &leg.pose.toe})
             *joint = to_world(*joint);
-        leg.home = lagging.turn(leg.home);
+        leg.home = lagging(leg.home);
     }
+    ahead = unit(cross(legs[0].home - legs[1].home, kUp));
 }
 
 Transform Planter::body_after(double time) const {
-    const double most = fastest_yaw(*this) * time, caught_up = saturated(time / 0.2);
+    const double most = fastest_yaw * time, caught_up = saturated(time / 0.2);
     const double turn = footfall.turn_share
                             ? body.yaw.velocity * time
                             : forecast.turn(std::max(time - 0.05, 0.0)) - body.yaw.value * caught_up;
     const Vec travel = forecast.travel(time) - body.lag.value * caught_up;
-    return turn_about(kUp, std::clamp(turn, -most, most)).taking(flat(middle), flat(middle) + travel);
+    return rotor_about(kUp, std::clamp(turn, -most, most)).taking(flat(middle), flat(middle) + travel);
 }
 
 void Planter::carry_body() {
-    const double pace = pace_for(size), count = double(legs.size());
+    const double count = double(legs.size());
     Vec hips, homes;
     double level = 0;
     for (size_t i = 0; i < legs.size(); ++i) {
@@ -122,7 +126,7 @@ void Planter::carry_body() {
         homes = homes + legs[i].home * (1 / count);
         level += (footing.feet[i].ground.height_at(middle + legs[i].home) + legs[i].tread) / count;
     }
-    const Vec left = unit(flat(legs[0].home - legs[1].home)), ahead = cross(left, kUp);
+    const Vec left = cross(kUp, ahead);
     Vec slope;
     if (legs.size() > 2)
         slope = limited(ahead * gradient_along(*this, ahead) + left * gradient_along(*this, left), kSteepest);
@@ -146,18 +150,17 @@ void Planter::carry_body() {
     const double stocky = std::min(0.4 * size / std::max(radius, 1e-9), 1.0);
     const Vec lean = body.lean.value + ahead * (dot(body.lean.value, ahead) * (stocky - 1));
     const Vec pivot = flat(hips) + kUp * ((hips.y + base) / 2);
-    carriage =
-        turn_between(kUp, kUp + lean).taking(pivot, pivot + kUp * (body.rise.value - body.squat.value));
+    leaning = rotor_between(kUp, kUp + lean);
+    const Vec goal = pivot + leaning(hips - pivot) + kUp * (body.rise.value - body.squat.value);
     if (legs.size() > 2)
-        carriage = carriage * turn_between(kUp, kUp - body.slope.value).taking(hips, hips);
+        leaning = leaning * rotor_between(kUp, kUp - body.slope.value);
 
     // A quick change of speed runs through a blend in a few steps, and would throw the hips about.
-    const Vec goal = carriage(hips);
     if (body.age == 0)
         body.hips = {goal, goal, {}};
     body.hips.move(goal,
                    limited(body.hips.pursuit(goal, kHipsShare * snap) - body.hips.motion, kHipsShare * snap));
-    carriage.origin = carriage.origin + (body.hips.place - goal);
+    carriage = leaning.taking(hips, body.hips.place);
 }
 
 } // namespace cinder::anim

@@ -10,11 +10,11 @@ constexpr double kFastestSink = 4;  // legs a second
 constexpr double kNearGround = 0.2; // as a share of the leg
 constexpr double kKneeTwist = 0.7;  // the share of a foot's twist that the knee follows
 
-double reach_of(const Planter& planter, size_t index, const Limb& pose, Vec ankle) {
-    const Leg& leg = planter.planting.legs[index];
-    if (leg.thigh == leg.knee)
-        return pose.full();
-    return allowed_reach(pose, length(ankle - pose.hip), planter.planting.lock ? planter.walking : 0);
+double reach_of(const Planter& planter, size_t index, double distance) {
+    const Spans& spans = planter.legs[index].spans;
+    if (const Leg& leg = planter.planting.legs[index]; leg.thigh == leg.knee)
+        return spans.full();
+    return allowed_reach(spans, distance, planter.planting.lock ? planter.walking : 0);
 }
 
 // Sets a foot on its ground. One that trails out of reach goes up on its toes before the hips come down.
@@ -23,22 +23,24 @@ void aim_foot(Planter& planter, size_t index) {
     const Foot& foot = planter.footing.feet[index];
     const Limb& pose = leg.pose;
     const double height = pose.toe.y - planter.base + foot.step.clearance - leg.lowest;
-    leg.tilt = turn_between(kUp, foot.ground.normal) * turn_about(kUp, foot.step.twist);
+    leg.tilt = foot.ground.normal.y == 1 ? leg.twist : rotor_between(kUp, foot.ground.normal, 1) * leg.twist;
     leg.toe = foot.step.toe + kUp * (foot.ground.point.y + height / foot.ground.normal.y);
-    const Vec sole = leg.tilt.turn(pose.ankle - pose.toe);
+    const Vec sole = leg.tilt(pose.ankle - pose.toe);
     leg.ankle = leg.toe + sole;
     leg.carried = {planter.carriage(pose.hip), planter.carriage(pose.knee), planter.carriage(pose.ankle), {}};
 
     const Vec to_hip = leg.carried.hip - leg.ankle;
-    const double behind = saturated(-dot(to_hip, unit(flat(sole))) / std::max(0.25 * leg.full, 1e-9));
-    leg.reach = reach_of(planter, index, leg.carried, leg.ankle);
-    const double excess = length(to_hip) - leg.reach;
-    const double lift = soften(excess, 0.2 * length(sole), 0.5 * length(sole)) * behind * planter.walking;
+    const double distance = length(to_hip);
+    leg.reach = reach_of(planter, index, distance);
     leg.heel = {};
+    if (distance <= leg.reach)
+        return;
+    const double behind = saturated(-dot(to_hip, unit(flat(sole))) / std::max(0.25 * leg.full, 1e-9));
+    const double lift = soften(distance - leg.reach, 0.2 * length(sole), 0.5 * length(sole)) * behind * planter.walking;
     if (lift > 1e-9) {
-        leg.heel = turn_between(sole, sole + unit(to_hip) * lift);
-        leg.ankle = leg.toe + leg.heel.turn(sole);
-        leg.reach = reach_of(planter, index, leg.carried, leg.ankle);
+        leg.heel = rotor_between(sole, sole + to_hip * (lift / distance));
+        leg.ankle = leg.toe + leg.heel(sole);
+        leg.reach = reach_of(planter, index, length(leg.carried.hip - leg.ankle));
     }
 }
 
@@ -100,7 +102,7 @@ void move_ankle(Foot& foot, Vec goal, Vec hip, double reach, double floor, doubl
         return std::copysign(closing(std::abs(room), 0.6 * snap), room);
     };
     Vec change = ankle.pursuit(goal, snap) - ankle.motion;
-    if (length(change) > snap || length(ankle.goal - ankle.place) > 1e-6) {
+    if (const Vec miss = ankle.goal - ankle.place; dot(change, change) > snap * snap || dot(miss, miss) > 1e-12) {
         change = limited(change, snap);
         const Vec coasting = hip - ankle.place - ankle.motion;
         const double before = length(foot.hip - ankle.place);
@@ -114,12 +116,12 @@ void move_ankle(Foot& foot, Vec goal, Vec hip, double reach, double floor, doubl
 }
 
 // Turns a foot about its ankle, to make up at the toe for what the ankle has missed its goal by.
-Transform keep_toe(const Working& leg, const Foot& foot) {
+Rotor keep_toe(const Working& leg, const Foot& foot) {
     const Vec sole = leg.toe - leg.ankle, miss = foot.ankle.goal - foot.ankle.place;
-    const double sunk = miss.y - foot.step.clearance + foot.step.least;
-    const Vec wanted = limited(foot.step.locked ? miss : kUp * std::max(sunk, 0.0),
-                               (foot.step.locked ? 0.4 : 0.8) * length(sole));
-    return dot(wanted, wanted) > 1e-12 ? turn_between(sole, sole + wanted) : Transform();
+    const Vec wanted = foot.step.locked ? miss : kUp * std::max(miss.y - foot.step.clearance + foot.step.least, 0.0);
+    if (dot(wanted, wanted) < 1e-12)
+        return {};
+    return rotor_between(sole, sole + limited(wanted, (foot.step.locked ? 0.4 : 0.8) * length(sole)));
 }
 
 } // namespace
@@ -146,36 +148,40 @@ void Planter::reach_feet() {
         const double floor = std::min(foot.ground.height_at(goal) + height, goal.y);
         if (body.age == 0)
             foot.ankle = {goal, goal, {}}, foot.floor = floor, foot.hip = hip;
-        move_ankle(foot, goal, hip, longest_reach(leg.carried), floor, snap);
+        move_ankle(foot, goal, hip, leg.spans.longest(), floor, snap);
         const Vec out = foot.ankle.place - hip - pull;
-        pull = pull + out - limited(out, longest_reach(leg.carried));
+        pull = pull + out - limited(out, leg.spans.longest());
     }
     pull = limited(pull, 0.4 * snap);
     shift = shift + pull;
     body.drop -= pull.y;
     body.lag.value = body.lag.value + flat(pull);
 
-    const Transform to_model = model_to_world(stance).inverse(), carried = carriage * to_world;
+    // The model only ever turns about +Y, so a turn in the world is the same one about an axis in the model.
+    const Transform to_model = upright.inverse();
     std::vector<Affine>& corrections = footing.corrections;
-    corrections.reserve(1 + legs.size() * kPartsALeg);
-    corrections.push_back(narrowed(to_model * Transform().taking({}, shift) * carried));
-    const Vec ahead = unit(cross(legs[0].pose.hip - legs[1].pose.hip, kUp));
+    corrections.clear();
+    const auto correct = [&](const Rotor& turn, Vec in_model, Vec to) {
+        const Rotor whole = turn * lagging, own{to_model.turn(whole.v) * upright.y.y, whole.w};
+        corrections.push_back(narrowed(own.taking(in_model, to_model(to))));
+    };
+    correct(leaning, legs[0].model.hip, legs[0].carried.hip + shift);
+    const Vec front = unit(cross(legs[0].pose.hip - legs[1].pose.hip, kUp));
     for (size_t i = 0; i < legs.size(); ++i) {
         const Working& leg = legs[i];
         Foot& foot = footing.feet[i];
-        const Vec hip = leg.carried.hip + shift;
-        const Bend bend =
-            planting.legs[i].thigh == planting.legs[i].knee
-                ? swing_peg(leg.carried, hip, foot.ankle.place)
-                : bend_limb(leg.carried, hip, foot.ankle.place, ahead, kKneeTwist * foot.step.twist);
-        const Transform whole_foot =
-            (keep_toe(leg, foot) * leg.heel * leg.tilt).taking(leg.pose.ankle, foot.ankle.place);
-        const Vec toe = whole_foot(leg.pose.toe);
+        const Vec hip = leg.carried.hip + shift, ankle = foot.ankle.place;
+        const Bend bend = planting.legs[i].thigh == planting.legs[i].knee
+                              ? swing_peg(leg.carried, hip, ankle)
+                              : bend_limb(leg.carried, leg.spans, hip, ankle, front, kKneeTwist * foot.step.twist);
+        const Rotor whole_foot = keep_toe(leg, foot) * leg.heel * leg.tilt;
+        const Vec toe = ankle + whole_foot(leg.pose.toe - leg.pose.ankle);
         foot.toe_motion = body.age > 0 ? toe - foot.toe : Vec{};
         foot.toe = toe;
-        for (const Transform& part : {bend.thigh * carried, bend.shin * carried, whole_foot * to_world,
-                                      leg.tilt.taking(leg.pose.toe, foot.toe) * to_world})
-            corrections.push_back(narrowed(to_model * part));
+        correct(bend.thigh * leaning, leg.model.hip, bend.top);
+        correct(bend.shin * leaning, leg.model.ankle, ankle);
+        correct(whole_foot, leg.model.ankle, ankle);
+        correct(leg.tilt, leg.model.toe, toe);
     }
 }
 

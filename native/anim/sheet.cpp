@@ -41,8 +41,12 @@ void Sheet::start(Place end) {
 }
 
 void Sheet::pose(const Animator& animator, Place place, Scratch& scratch) {
-    const RigData& rig = *animator.graph->rig;
     pose_bones(animator, scratch);
+    put(animator, place, scratch);
+}
+
+void Sheet::put(const Animator& animator, Place place, const Scratch& scratch) {
+    const RigData& rig = *animator.graph->rig;
     kernel.to_palette(rig, scratch.bones.data(), palettes() + place.joint);
     std::copy_n(scratch.pose.data() + rig.morph_start(), rig.morphs, morphs() + place.morph);
 }

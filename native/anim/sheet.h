@@ -20,8 +20,9 @@ public:
 
     // Lets go of what it held, and makes room for everything before `end`.
     void start(Place end);
-    // These two may run on many threads at once, for different places.
+    // These three may run on many threads at once, for different places.
     void pose(const Animator&, Place, Scratch&);
+    void put(const Animator&, Place, const Scratch& posed);
     void copy(const Sheet& source, Place from, Place to, Place into);
 
     Place end() const { return end_; }

@@ -71,6 +71,7 @@ public:
         }
         if (!p_.planting.lock) {
             step_.locked = step_.left = step_.twist = 0;
+ leg_.twist = {};
             sole_ = flat(pose.ankle - pose.toe);
             step_.until = kRising;
             step_.landing = posed_ + step_.motion * (kRising / dt_ / 2);
@@ -117,7 +118,8 @@ private:
             std::clamp(step_.twist + step_.spin, -1.5 * kMostTwist, 1.5 * kMostTwist) * p_.body.grip;
         if (std::abs(step_.twist) + std::abs(step_.spin) < 1e-6)
             step_.twist = step_.spin = 0;
-        sole_ = turn_about(kUp, step_.twist).turn(flat(leg_.pose.ankle - leg_.pose.toe));
+        leg_.twist = rotor_about(kUp, step_.twist);
+ sole_ = leg_.twist(flat(leg_.pose.ankle - leg_.pose.toe));
     }
 
     // The ankle's motion that keeps the toe still.
@@ -151,7 +153,7 @@ private:
     }
 
     double seconds(double for_a_metre) const {
-        return for_a_metre * std::sqrt(std::sqrt(std::clamp(leg_.full, 0.2, 9.0)));
+        return for_a_metre / p_.pace;
     }
 
     void begin_step(double time) {
@@ -222,8 +224,9 @@ private:
         const bool is_own = step_.left > 0;
         const double until = is_own ? step_.left : down ? 0 : gait_ ? timing_.until_down() : HUGE_VAL;
         step_.until = std::min(until, 1.0);
-        step_.landed_sole = p_.body_after(step_.until).turn(leg_.home_sole);
-        Vec motion = is_own ? on_its_own() : with_pose(until);
+        const Transform then = p_.body_after(step_.until);
+        step_.landed_sole = then.turn(leg_.home_sole);
+        Vec motion = is_own ? on_its_own() : with_pose(until, then);
         if (p_.plans && p_.snap < kUnlimited) {
             const double left = until / dt_ + 1;
             if (left < 30)
@@ -268,12 +271,11 @@ private:
     }
 
     // With its clip, shifted to land where the controller's path will need it.
-    Vec with_pose(double until) {
+    Vec with_pose(double until, const Transform& then) {
         Vec shift;
         step_.landing = step_.place + step_.motion * 4;
         step_.until = std::min(step_.until, gait_ ? 1 : 8 * dt_);
         if (gait_ && p_.stance.grounded) {
-            const Transform then = p_.body_after(std::min(until, 1.0));
             const Vec way = unit(p_.to_world.turn({p_.footfall.way[0], 0, p_.footfall.way[1]}));
             const double own = p_.footfall.speed * timing_.half;
             const Vec ahead = lead(until, timing_.half,

@@ -2,6 +2,8 @@
 #include "anim/sheet.h"
 #include "anim/workers.h"
 
+#include <utility>
+
 namespace cinder::anim {
 
 // Animators a batch: enough that waking a thread for one is worth it.
@@ -28,6 +30,8 @@ struct System : SavedSystem {
     Workers workers;
     Sheet published, asked_for;
     std::vector<std::optional<Sheet::Place>> places; // in `published`, by the animator's slot
+    // Likewise, for those that are posed only once their feet are planted, until anything reads `published`.
+    std::vector<std::optional<Sheet::Place>> reserved;
 };
 
 const Animator& animator_of(System& system, Handle handle) { return system.animators[handle]; }
@@ -128,12 +132,14 @@ std::tuple<Column<Handle>, Column<uint32_t>> update(System& system, float dt, bo
     jobs.reserve(system.animators.size());
     places.reserve(system.places.size());
     system.places.clear();
+    system.reserved.clear();
     Sheet::Place end;
     system.animators.for_each([&](Handle handle, Animator& animator) {
         jobs.emplace_back(&animator, end);
         if (pose) {
-            places.resize(index_of(handle));
-            places.emplace_back(end);
+            auto& list = animator.footing ? system.reserved : places;
+            list.resize(index_of(handle));
+            list.emplace_back(end);
             end = end.after(animator);
         }
     });
@@ -143,7 +149,7 @@ std::tuple<Column<Handle>, Column<uint32_t>> update(System& system, float dt, bo
         Scratch scratch;
         for (const auto& [animator, place] : std::span(jobs).subspan(first, last - first)) {
             advance(*animator, dt, scratch);
-            if (pose)
+            if (pose && !animator->footing)
                 system.published.pose(*animator, place, scratch);
         }
     });
@@ -202,6 +208,7 @@ Records<RootStatus> root_statuses(System& system, Handles handles) {
 }
 
 std::tuple<SharedFloats, SharedFloats> poses(System& system, Handles handles) {
+    system.reserved.clear();
     const auto start = handles.empty() ? std::nullopt : system.published_place(handles[0]);
     std::vector<Sheet::Place> places(handles.size() + 1);
     bool side_by_side = start.has_value();
@@ -281,6 +288,15 @@ void plant_feet(System& system, Handles handles, const Records<Stance>& stances,
                 Floats hit_normals) {
     require(stances.size() == handles.size(), "give one stance for each animator");
     require(hit_points.size() == hit_normals.size(), "give one normal for each point");
+    struct Job {
+        Animator& animator;
+        const Stance& stance;
+        size_t first, count;
+        std::optional<Sheet::Place> place;
+    };
+    const auto reserved = std::exchange(system.reserved, {});
+    std::vector<Job> jobs;
+    jobs.reserve(handles.size());
     size_t first = 0;
     for (size_t i = 0; i < handles.size(); ++i) {
         if (system.animators[handles[i]].graph->planting.legs.empty())
@@ -288,9 +304,25 @@ void plant_feet(System& system, Handles handles, const Records<Stance>& stances,
         Animator& animator = system.to_change(handles[i]);
         const size_t count = feels_for_ground(animator, stances[i]) ? 3 * animator.footing->probes() : 0;
         require(first + count <= hit_points.size(), "give one hit for each probe");
-        plant(animator, stances[i], hit_points.subspan(first, count), hit_normals.subspan(first, count));
+        const size_t slot = index_of(handles[i]);
+        jobs.push_back({animator, stances[i], first, count, slot < reserved.size() ? reserved[slot] : std::nullopt});
         first += count;
+        if (jobs.back().place) {
+            system.places.resize(std::max(system.places.size(), slot + 1));
+            system.places[slot] = jobs.back().place;
+        }
     }
+    system.workers.run(jobs.size(), kPoseBatch, [&](size_t begin, size_t end) {
+        Scratch scratch;
+        for (const Job& job : std::span(jobs).subspan(begin, end - begin)) {
+            Animator& animator = job.animator;
+            plant(animator, job.stance, hit_points.subspan(job.first, job.count), hit_normals.subspan(job.first, job.count), scratch);
+            if (job.place) {
+                correct_pose(*animator.graph, *animator.footing, scratch.bones.data());
+                system.published.put(animator, *job.place, scratch);
+            }
+        }
+    });
 }
 
 Column<double, 3> foot_joints(System& system, Handle handle) {
@@ -306,6 +338,7 @@ Snapshot snapshot(System& system) { return {std::make_shared<const SavedSystem>(
 
 void restore(System& system, const Snapshot& from) {
     system.places.clear();
+    system.reserved.clear();
     system.animators.restore(from.saved->animators);
 }
 

@@ -75,11 +75,8 @@ Capsule::Capsule(World& world, const CharacterRecord& record, Vec3 feet)
 
 uint32_t Capsule::mask() const { return world_.scene.running.masks[layer_]; }
 
-// A crowd whose members ignore each other would spend a fifth of its time finding them.
 const JPH::BroadPhaseLayerFilter& Capsule::trees() const {
-    static const JPH::BroadPhaseLayerFilter both;
-    static const JPH::SpecifiedBroadPhaseLayerFilter only_static(JPH::BroadPhaseLayer(0));
-    return mask() & world_.moving_layers ? both : only_static;
+    return trees_for(world_, mask());
 }
 
 void Capsule::begin_step(float dt) {

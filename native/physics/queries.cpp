@@ -13,11 +13,12 @@ namespace {
 
 struct Filters {
     Filters(World& world, Filter filter)
-        : layers(filter.mask), bodies(world.id_of(filter.ignore), filter.sensors, filter.dynamic) {
+        : layers(filter.mask), bodies(world.id_of(filter.ignore), filter.sensors, filter.dynamic), trees(trees_for(world, filter.mask)) {
         balance_broad_phase(world);
     }
     InMask layers;
     OtherBodies bodies;
+    const JPH::BroadPhaseLayerFilter& trees;
 };
 
 void push_hit(Hits& hits, Handle thing, uint32_t part, float distance, Vec3 point, Vec3 normal) {
@@ -62,7 +63,7 @@ struct NearestBody final : JPH::RayCastBodyCollector {
 
 void trace(World& world, const Filters& filters, Ray& ray) {
     NearestBody nearest(world, filters.bodies, ray);
-    world.system.GetBroadPhaseQuery().CastRay(ray.cast, nearest, {}, filters.layers);
+    world.system.GetBroadPhaseQuery().CastRay(ray.cast, nearest, filters.trees, filters.layers);
 }
 
 void push_hit(Hits& hits, const World& world, const Ray& ray) {

@@ -133,6 +133,13 @@ void balance_broad_phase(World& world) {
     world.added_since_rebuild = 0;
 }
 
+// A crowd whose members ignore each other would spend a fifth of its time finding them.
+const JPH::BroadPhaseLayerFilter& trees_for(const World& world, uint32_t mask) {
+    static const JPH::BroadPhaseLayerFilter both;
+    static const JPH::SpecifiedBroadPhaseLayerFilter only_static(JPH::BroadPhaseLayer(0));
+    return mask & world.moving_layers ? both : only_static;
+}
+
 void set_layers(World& world, LayerMasks masks) {
     world.scene.running.masks = masks;
     wake_all(world);

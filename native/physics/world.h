@@ -92,5 +92,7 @@ bool is_driving(World&, Handle joint);
 Error world_is_full(const World&, uint32_t limit, const char* things, const char* setting);
 // Queries are slow on a broad phase that many single additions have unbalanced.
 void balance_broad_phase(World&);
+// The trees of the broad phase that may hold something in these layers.
+const JPH::BroadPhaseLayerFilter& trees_for(const World&, uint32_t mask);
 
 } // namespace cinder::physics
