@@ -430,7 +430,8 @@ void pose_bones(const Animator& animator, Scratch& scratch) {
         correct_pose(*animator.graph, *animator.footing, scratch.bones.data());
 }
 
-void plant(Animator& animator, const Stance& stance, Floats hit_points, Floats hit_normals, Scratch& scratch) {
+void plant(Animator& animator, const Stance& stance, Floats hit_points, Floats hit_normals,
+           Scratch& scratch) {
     const GraphData& graph = *animator.graph;
     require(!graph.planting.legs.empty(), "this animator has no legs to plant");
     auto last = std::move(animator.footing);

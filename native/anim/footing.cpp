@@ -11,6 +11,7 @@ constexpr double kWaryDistance = 1.5, kIdleForgetting = 0.1; // metres, and metr
 constexpr double kShove = 0.4, kTeleport = 3, kLargest = 1e12;
 // An ankle's motion changes by no more than this from one sixtieth of a second to the next.
 constexpr double kSnap = 0.054, kSnapAStride = 7, kSnapMemory = 4;
+constexpr double kBrakingRoom = 0.35; // as a share of the leg
 
 Vec vec(const std::array<double, 3>& v) { return {v[0], v[1], v[2]}; }
 
@@ -34,7 +35,6 @@ void ride(Footing& footing, const Stance& stance) {
                 *place = flat(turn(*place));
             for (Vec* point : {&foot.ground.point, &foot.hip, &foot.toe, &foot.ankle.goal, &foot.ankle.place})
                 *point = turn(*point);
-            foot.floor += carry.y;
         }
         body.hips.goal = turn(body.hips.goal);
         body.hips.place = turn(body.hips.place);
@@ -65,7 +65,7 @@ void take_stock(Planter& planter) {
 }
 
 // More snap is allowed only for a gait whose steady stride has it too: that of a giant's clip, or one so
-// quick that a foot could not otherwise get from one plant to the next.
+// quick that a foot could not otherwise get from one plant to the next, or stop within its reach.
 double allowed_snap(const Planter& planter) {
     const Footfall& footfall = planter.footfall;
     const double dt = planter.dt, size = std::min(planter.size, std::sqrt(1.7 * planter.size));
@@ -75,6 +75,8 @@ double allowed_snap(const Planter& planter) {
         own = std::max(own, kSnapAStride * footfall.speed * (foot.swing + 2 * foot.half) /
                                 (moments * moments) * footfall.marked);
     }
+    const double stride = footfall.speed / 60;
+    own = std::max(own, stride * stride / (kBrakingRoom * planter.size));
     Body& body = planter.body;
     body.snap = std::max(body.snap * (1 - ease(1 / kSnapMemory, dt)), own);
     const bool is_limited = planter.plans && body.age > 1 && body.grip == 1 && body.free == 1;
@@ -112,7 +114,8 @@ std::shared_ptr<const Footing> next_footing(std::shared_ptr<const Footing> last,
     std::shared_ptr<Footing> footing;
     if (last && goes_on_from(*last, stance)) {
         // It is copied only if a snapshot holds it.
-        footing = last.use_count() == 1 ? std::const_pointer_cast<Footing>(std::move(last)) : std::make_shared<Footing>(*last);
+        footing = last.use_count() == 1 ? std::const_pointer_cast<Footing>(std::move(last))
+                                        : std::make_shared<Footing>(*last);
         ride(*footing, stance);
     } else {
         footing = std::make_shared<Footing>();
@@ -179,7 +182,7 @@ void correct_pose(const GraphData& graph, const Footing& footing, Affine* bones)
 std::array<Vec, 3> measured_joints(const Footing& footing, const Foot& foot) {
     const Body& body = footing.body;
     const auto measured = [&](Vec joint) {
-        const double height = (joint.y - foot.ground.height_at(joint)) * foot.ground.normal.y;
+        const double height = foot.ground.above(joint);
         return flat(joint - body.carried) + kUp * (body.aloft ? height + 1 : height);
     };
     const double none = std::numeric_limits<double>::quiet_NaN();

@@ -42,6 +42,7 @@ struct Ground {
 
     std::span<const Vec> cast() const { return {probes, size_t(probe_count)}; }
     double height_at(Vec place) const { return point.y - dot(flat(place - point), normal) / normal.y; }
+    double above(Vec place) const { return dot(place - point, normal); }
 };
 
 // A point that keeps to its goal, except where that would take a jolt.
@@ -52,7 +53,8 @@ struct Follower {
     Vec pursuit(Vec next, double most) const {
         const Vec miss = goal - place;
         const double near = 0.7 * most;
-        return next - goal + (dot(miss, miss) < near * near ? miss : limited(miss, closing(length(miss), near)));
+        return next - goal +
+               (dot(miss, miss) < near * near ? miss : limited(miss, closing(length(miss), near)));
     }
     void move(Vec next, Vec change) { *this = {next, place + motion + change, motion + change}; }
 };
@@ -62,15 +64,14 @@ struct Foot {
     Ground ground;
     Follower ankle;
     Vec hip, toe, toe_motion;
-    double floor = 0; // how low the ankle may go
 };
 
 struct Body {
-    Vec origin, facing, run; // the controller's
-    Vec carried;             // by the ground, in all
-    Vec way;                 // that it last went
+    Vec origin, facing, run;  // the controller's
+    Vec carried;              // by the ground, in all
+    Vec way;                  // that it last went
     double turn_to_probe = 0; // on even ground, the feet take turns
- double age = 0;          // steps since it was put here, up to a few
+    double age = 0;           // steps since it was put here, up to a few
     double aloft = 0;
     double grip = 0;         // it eases to 1 on the ground, and to 0 in the air
     double walking = 0;      // how far the clips' plants decide when a foot is down
@@ -97,9 +98,9 @@ struct Footing {
 };
 
 // `bones` is the pose before any correction. Hits are those of the last footing's probes, if there was one.
-std::shared_ptr<const Footing> next_footing(std::shared_ptr<const Footing> last, const Planting&, const Footfall&,
-                                            const Affine* bones, const Stance&, Floats hit_points,
-                                            Floats hit_normals);
+std::shared_ptr<const Footing> next_footing(std::shared_ptr<const Footing> last, const Planting&,
+                                            const Footfall&, const Affine* bones, const Stance&,
+                                            Floats hit_points, Floats hit_normals);
 void correct_pose(const GraphData&, const Footing&, Affine* bones);
 // A foot's rows of `foot_joints`.
 std::array<Vec, 3> measured_joints(const Footing&, const Foot&);

@@ -18,8 +18,8 @@ struct Probe {
     double aside;   // in moments of its travel, for a foot that veers
 };
 
-// On even ground only the first is cast, in every other step, and under a planted foot the first three. The last two are where
-// it will land.
+// On even ground only the first is cast, in every other step, and under a planted foot the first three. The
+// last two are where it will land.
 constexpr double kLands = 1000, kTip = 1.3, kHeel = -0.4;
 constexpr Probe kProbes[kMostProbes] = {{8, kTip, 0},      {1, kTip, 0},      {1, kHeel, 0}, {3, kTip, 1.5},
                                         {3, kTip, -1.5},   {3, kHeel, 0},     {5, kTip, 1},  {5, kHeel, -1},

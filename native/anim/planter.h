@@ -22,7 +22,7 @@ constexpr double kWalking = 0.06; // the share of marked clips from which their 
 
 // What the stages work out about a leg, in the world unless it says otherwise.
 struct Working {
-    Limb model; // in model space, as the clips have it
+    Limb model;     // in model space, as the clips have it
     Limb pose;      // on the body as it lags, before it leans
     Limb carried;   // and once it has
     Vec home;       // where the ankle stands at rest, from the body's middle
@@ -48,16 +48,16 @@ struct Planter {
     const Forecast forecast;
     const bool plans; // its steps; otherwise a foot only reacts
 
-    Transform upright{};  // from the model to the capsule
-    Rotor lagging{}, leaning{}; // the turns of the next two
-    Transform to_world{}; // from the model, as it lags
-    Transform carriage{}; // from there to where it leans
-    Vec middle{};         // of the lagging body, on the ground
-    Vec ahead{}; // the way that it faces
+    Transform upright{};              // from the model to the capsule
+    Rotor lagging{}, leaning{};       // the turns of the next two
+    Transform to_world{};             // from the model, as it lags
+    Transform carriage{};             // from there to where it leans
+    Vec middle{};                     // of the lagging body, on the ground
+    Vec ahead{};                      // the way that it faces
     double pace = 1, fastest_yaw = 0; // a larger creature is slower, as a longer pendulum is
-    double size = 0;      // the mean length of a leg
-    double radius = 0;    // of the feet about the middle
-    double turned = 0;    // by the body in this step
+    double size = 0;                  // the mean length of a leg
+    double radius = 0;                // of the feet about the middle
+    double turned = 0;                // by the body in this step
     double walking = 0;
     double snap = 0; // the most that an ankle's motion may change in this step
 

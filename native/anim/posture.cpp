@@ -17,21 +17,25 @@ constexpr double kMostLean = 0.3, kSteepest = 0.8; // tangents
 constexpr double kHipsShare = 0.6;                 // of the snap that an ankle is allowed
 constexpr double kGravity = 9.81, kSoftLanding = 1;
 
+struct Gradient {
+    double value, weight; // the weight is the share of it that the body takes up, and not the legs
+};
+
 // How steeply the ground rises along a direction, by least squares over the places where the feet stand.
-double gradient_along(const Planter& planter, Vec way) {
+Gradient gradient_along(const Planter& planter, Vec way) {
     double sum_x = 0, sum_y = 0, sum_xx = 0, sum_xy = 0;
     for (size_t i = 0; i < planter.legs.size(); ++i) {
-        const Vec home = planter.legs[i].home;
-        const double x = dot(home, way);
-        const double y = planter.footing.feet[i].ground.height_at(planter.middle + home) +
-                         planter.legs[i].tread - planter.base;
+        const Working& leg = planter.legs[i];
+        const double x = dot(leg.home, way);
+        const double y =
+            planter.footing.feet[i].ground.height_at(planter.middle + leg.home) + leg.tread - planter.base;
         sum_x += x, sum_y += y, sum_xx += x * x, sum_xy += x * y;
     }
     const double count = double(planter.legs.size()),
                  spread = std::max(sum_xx - sum_x * sum_x / count, 1e-12);
-    // Where the feet are close together, as they are across a dog, the legs take up the difference.
+    // Feet that are close together, as they are across a dog, do not tilt it.
     const double wide = saturated(5 * std::sqrt(spread / count) / planter.size - 1.5);
-    return (sum_xy - sum_x * sum_y / count) / spread * smooth(wide);
+    return {std::clamp((sum_xy - sum_x * sum_y / count) / spread, -kSteepest, kSteepest), smooth(wide)};
 }
 
 } // namespace
@@ -70,8 +74,8 @@ void Planter::lag_behind(const Affine* bones) {
         body.lag = {kept, (kept - body.lag.value + moved) * (1 / dt)};
 
         body.yaw.value = before - turn;
- if (std::abs(body.yaw.value) > std::numbers::pi)
- body.yaw.value -= std::copysign(2 * std::numbers::pi, body.yaw.value);
+        if (std::abs(body.yaw.value) > std::numbers::pi)
+            body.yaw.value -= std::copysign(2 * std::numbers::pi, body.yaw.value);
         const double rate = kYawRate * own / std::sqrt(std::max(2 * radius, 1.0)) + haste;
         const double fastest = fastest_yaw + haste;
         const double hardest = (kHardestYaw / (radius * planting.lag + 1e-6) + haste / dt) * dt;
@@ -127,11 +131,15 @@ void Planter::carry_body() {
         level += (footing.feet[i].ground.height_at(middle + legs[i].home) + legs[i].tread) / count;
     }
     const Vec left = cross(kUp, ahead);
-    Vec slope;
-    if (legs.size() > 2)
-        slope = limited(ahead * gradient_along(*this, ahead) + left * gradient_along(*this, left), kSteepest);
-    body.slope.pull(slope * body.grip, kSlopeRate, dt);
-    level += dot(slope, flat(hips - middle) - homes);
+    Vec tilt;
+    if (legs.size() > 2) {
+        // The whole slope is remembered, so that a body that turns on it is not late to pitch.
+        const Gradient along = gradient_along(*this, ahead), across = gradient_along(*this, left);
+        body.slope.pull((ahead * along.value + left * across.value) * body.grip, kSlopeRate, dt);
+        tilt = ahead * (dot(body.slope.value, ahead) * along.weight) +
+               left * (dot(body.slope.value, left) * across.weight);
+    }
+    level += dot(body.slope.value, flat(hips - middle) - homes);
     body.rise.pull((level - base) * body.grip, kRiseRate, dt);
 
     const Vec run{stance.intent.run[0], 0, stance.intent.run[1]};
@@ -153,7 +161,7 @@ void Planter::carry_body() {
     leaning = rotor_between(kUp, kUp + lean);
     const Vec goal = pivot + leaning(hips - pivot) + kUp * (body.rise.value - body.squat.value);
     if (legs.size() > 2)
-        leaning = leaning * rotor_between(kUp, kUp - body.slope.value);
+        leaning = leaning * rotor_between(kUp, kUp - tilt);
 
     // A quick change of speed runs through a blend in a few steps, and would throw the hips about.
     if (body.age == 0)

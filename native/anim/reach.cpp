@@ -4,11 +4,11 @@
 namespace cinder::anim {
 namespace {
 
-constexpr double kHipsRate = 4;     // a second
-constexpr double kHardestSink = 70; // metres a second, each second
-constexpr double kFastestSink = 4;  // legs a second
-constexpr double kNearGround = 0.2; // as a share of the leg
-constexpr double kKneeTwist = 0.7;  // the share of a foot's twist that the knee follows
+constexpr double kHipsRate = 4;                          // a second
+constexpr double kHardestSink = 70;                      // metres a second, each second
+constexpr double kFastestSink = 4;                       // legs a second
+constexpr double kNearGround = 0.2, kDeepestBend = 0.45; // as shares of the leg
+constexpr double kKneeTwist = 0.7;                       // the share of a foot's twist that the knee follows
 
 double reach_of(const Planter& planter, size_t index, double distance) {
     const Spans& spans = planter.legs[index].spans;
@@ -36,7 +36,8 @@ void aim_foot(Planter& planter, size_t index) {
     if (distance <= leg.reach)
         return;
     const double behind = saturated(-dot(to_hip, unit(flat(sole))) / std::max(0.25 * leg.full, 1e-9));
-    const double lift = soften(distance - leg.reach, 0.2 * length(sole), 0.5 * length(sole)) * behind * planter.walking;
+    const double lift =
+        soften(distance - leg.reach, 0.2 * length(sole), 0.5 * length(sole)) * behind * planter.walking;
     if (lift > 1e-9) {
         leg.heel = rotor_between(sole, sole + to_hip * (lift / distance));
         leg.ankle = leg.toe + leg.heel(sole);
@@ -63,7 +64,8 @@ void lower_hips(Planter& planter) {
             smooth(saturated(1 - foot.step.clearance / std::max(kNearGround * leg.full, 1e-9)));
         // Only lower ground is worth a deep bend. A foot that a sharp turn leaves behind has to step.
         const double level = planter.base + leg.carried.hip.y - leg.pose.hip.y;
-        const double most = std::clamp(level - foot.ground.point.y, 0.0, 0.6 * leg.full) + kLunge * leg.full;
+        const double most =
+            std::clamp(level - foot.ground.point.y, 0.0, kDeepestBend * leg.full) + kLunge * leg.full;
         body.drop = std::max(body.drop, soften(span.y - height, 0.8 * most, most) * near * body.grip);
     }
     // Nor do they stop dead.
@@ -96,31 +98,37 @@ Vec with_at_least(Vec change, Vec way, double needed, double snap) {
 
 // Takes the ankle to its goal, or as near as it gets without a snap. It slows in time to stay within the
 // leg's reach, and above all to stop short of the floor.
-void move_ankle(Foot& foot, Vec goal, Vec hip, double reach, double floor, double snap) {
+void move_ankle(Foot& foot, Vec goal, Vec hip, double reach, double height, double snap) {
     Follower& ankle = foot.ankle;
     const auto approach = [&](double room) {
         return std::copysign(closing(std::abs(room), 0.6 * snap), room);
     };
     Vec change = ankle.pursuit(goal, snap) - ankle.motion;
-    if (const Vec miss = ankle.goal - ankle.place; dot(change, change) > snap * snap || dot(miss, miss) > 1e-12) {
+    if (const Vec miss = ankle.goal - ankle.place;
+        dot(change, change) > snap * snap || dot(miss, miss) > 1e-12) {
         change = limited(change, snap);
         const Vec coasting = hip - ankle.place - ankle.motion;
         const double before = length(foot.hip - ankle.place);
         change =
             with_at_least(change, unit(coasting), length(coasting) - before - approach(reach - before), snap);
     }
-    const double lowest = floor - foot.floor - approach(ankle.place.y - foot.floor);
-    ankle.move(goal, with_at_least(change, kUp, lowest - ankle.motion.y, snap));
-    foot.floor = floor;
+    const Ground& ground = foot.ground;
+    const double room = ground.above(ankle.place) - std::min(height, ground.above(goal));
+    // The ground has already made this step's own motion.
+    const double rising = std::max(ground.motion, 0.0) * ground.normal.y;
+    const double needed = rising - approach(room + rising) - dot(ankle.motion, ground.normal);
+    ankle.move(goal, with_at_least(change, ground.normal, needed, snap));
     foot.hip = hip;
 }
 
 // Turns a foot about its ankle, to make up at the toe for what the ankle has missed its goal by.
-Rotor keep_toe(const Working& leg, const Foot& foot) {
+Rotor keep_toe(const Working& leg, const Foot& foot, double toe_height) {
     const Vec sole = leg.toe - leg.ankle, miss = foot.ankle.goal - foot.ankle.place;
-    const Vec wanted = foot.step.locked ? miss : kUp * std::max(miss.y - foot.step.clearance + foot.step.least, 0.0);
-    if (dot(wanted, wanted) < 1e-12)
+    if (dot(miss, miss) < 1e-12)
         return {};
+    const double sunk = std::min(toe_height + foot.step.least, foot.ground.above(leg.toe)) -
+                        foot.ground.above(leg.toe - miss);
+    const Vec wanted = foot.step.locked ? miss : foot.ground.normal * std::max(1.3 * sunk, 0.0);
     return rotor_between(sole, sole + limited(wanted, (foot.step.locked ? 0.4 : 0.8) * length(sole)));
 }
 
@@ -137,18 +145,17 @@ void Planter::reach_feet() {
         const Working& leg = legs[i];
         Foot& foot = footing.feet[i];
         const Vec hip = leg.carried.hip + shift, span = leg.ankle - hip;
-        const Vec goal = hip + within_reach(span, leg.reach);
+        const Vec goal = hip + within_reach(span, std::max(leg.reach, reach_of(*this, i, length(span))));
         if (!foot.step.locked && planting.lock) {
             const Vec dragged = flat(goal - leg.ankle);
             foot.step.place = foot.step.place + dragged;
             foot.step.toe = foot.step.toe + dragged;
             foot.step.motion = foot.step.motion + dragged * 0.5;
         }
-        const double height = (planting.legs[i].ankle_height + foot.step.least) / foot.ground.normal.y;
-        const double floor = std::min(foot.ground.height_at(goal) + height, goal.y);
         if (body.age == 0)
-            foot.ankle = {goal, goal, {}}, foot.floor = floor, foot.hip = hip;
-        move_ankle(foot, goal, hip, leg.spans.longest(), floor, snap);
+            foot.ankle = {goal, goal, {}}, foot.hip = hip;
+        move_ankle(foot, goal, hip, leg.spans.longest(), planting.legs[i].ankle_height + foot.step.least,
+                   snap);
         const Vec out = foot.ankle.place - hip - pull;
         pull = pull + out - limited(out, leg.spans.longest());
     }
@@ -171,10 +178,11 @@ void Planter::reach_feet() {
         const Working& leg = legs[i];
         Foot& foot = footing.feet[i];
         const Vec hip = leg.carried.hip + shift, ankle = foot.ankle.place;
-        const Bend bend = planting.legs[i].thigh == planting.legs[i].knee
-                              ? swing_peg(leg.carried, hip, ankle)
-                              : bend_limb(leg.carried, leg.spans, hip, ankle, front, kKneeTwist * foot.step.twist);
-        const Rotor whole_foot = keep_toe(leg, foot) * leg.heel * leg.tilt;
+        const Bend bend =
+            planting.legs[i].thigh == planting.legs[i].knee
+                ? swing_peg(leg.carried, hip, ankle)
+                : bend_limb(leg.carried, leg.spans, hip, ankle, front, kKneeTwist * foot.step.twist);
+        const Rotor whole_foot = keep_toe(leg, foot, planting.legs[i].toe_height) * leg.heel * leg.tilt;
         const Vec toe = ankle + whole_foot(leg.pose.toe - leg.pose.ankle);
         foot.toe_motion = body.age > 0 ? toe - foot.toe : Vec{};
         foot.toe = toe;

@@ -19,9 +19,13 @@ struct Rotor {
     Rotor inverse() const { return {v * -1, w}; }
     Transform taking(Vec from, Vec to) const {
         const Vec t = v * 2;
-        const double xx = t.x * v.x, yy = t.y * v.y, zz = t.z * v.z, xy = t.x * v.y, xz = t.x * v.z, yz = t.y * v.z;
+        const double xx = t.x * v.x, yy = t.y * v.y, zz = t.z * v.z, xy = t.x * v.y, xz = t.x * v.z,
+                     yz = t.y * v.z;
         const double wx = t.x * w, wy = t.y * w, wz = t.z * w;
-        const Transform turn{{1 - yy - zz, xy + wz, xz - wy}, {xy - wz, 1 - xx - zz, yz + wx}, {xz + wy, yz - wx, 1 - xx - yy}, {}};
+        const Transform turn{{1 - yy - zz, xy + wz, xz - wy},
+                             {xy - wz, 1 - xx - zz, yz + wx},
+                             {xz + wy, yz - wx, 1 - xx - yy},
+                             {}};
         return turn.taking(from, to);
     }
 };

@@ -9,12 +9,13 @@ constexpr double kSwingClearance = 0.03; // metres
 // In seconds. A step of its own is timed for a leg a metre long.
 constexpr double kSettling = 0.04, kRising = 0.06, kShortestHalfPlant = 0.04, kStepTime = 0.26,
                  kQuickStepTime = 0.17, kClimbing = 0.075, kStopping = 0.2, kStopped = 0.4;
+constexpr double kClearanceASpeed = 0.0025;
 constexpr double kReleaseRate = 22, kSettleRate = 28, kLiftRate = 14; // a second
 // In metres a second.
 constexpr double kFastestDescent = 1.2, kStandingSpeed = 0.35, kStillFoot = 0.6;
 // As shares of the straight leg.
 constexpr double kHighestSettling = 0.08, kLeash = 0.45, kOutOfPlace = 0.06, kStepHeight = 0.08,
-                 kLongestLead = 0.35, kCrossing = 0.12;
+                 kLongestLead = 0.35, kCrossing = 0.12, kLeastRange = 0.6;
 constexpr double kLeastDuty = 0.06;                         // half a plant, as a share of the swing
 constexpr double kMostTwist = 0.7, kTwistOutOfPlace = 0.35; // radians
 constexpr double kLevelShare = 0.75; // of the snap that is allowed; the rest is for going up and down
@@ -43,7 +44,7 @@ public:
     FootPlanner(Planter& planter, size_t index)
         : p_(planter), index_(index), leg_(planter.legs[index]), foot_(planter.footing.feet[index]),
           step_(foot_.step), timing_(planter.footfall.feet[index]), dt_(planter.dt),
-          most_(kLevelShare * planter.snap), was_locked_(step_.locked) {
+          most_(kLevelShare * planter.snap * foot_.ground.normal.y), was_locked_(step_.locked) {
         const bool marked = p_.footfall.marked > kWalking;
         // A gait fades out more slowly than the controller stops, and would tread on the spot.
         stopping_ = p_.plans && p_.footfall.marked > 0 && p_.body.free == 1 && p_.body.rested < kStopped &&
@@ -71,7 +72,7 @@ public:
         }
         if (!p_.planting.lock) {
             step_.locked = step_.left = step_.twist = 0;
- leg_.twist = {};
+            leg_.twist = {};
             sole_ = flat(pose.ankle - pose.toe);
             step_.until = kRising;
             step_.landing = posed_ + step_.motion * (kRising / dt_ / 2);
@@ -89,7 +90,9 @@ public:
         const Vec motion = step_.locked ? held() : swing(down);
         step_.down = down;
         clearance = lifted(clearance, unsettled * p_.walking, had_own_step);
-        step_.least = step_.locked ? 0 : std::min(clearance, kSwingClearance + unsettled * p_.walking);
+        step_.least = step_.locked ? 0
+                                   : std::min(clearance, kSwingClearance + unsettled * p_.walking +
+                                                             kClearanceASpeed * length(motion) / dt_);
         note_heights(down && gait_, {heights[0] - lowest + clearance, heights[1] - lowest + clearance});
         finish(motion, clearance);
     }
@@ -119,7 +122,7 @@ private:
         if (std::abs(step_.twist) + std::abs(step_.spin) < 1e-6)
             step_.twist = step_.spin = 0;
         leg_.twist = rotor_about(kUp, step_.twist);
- sole_ = leg_.twist(flat(leg_.pose.ankle - leg_.pose.toe));
+        sole_ = leg_.twist(flat(leg_.pose.ankle - leg_.pose.toe));
     }
 
     // The ankle's motion that keeps the toe still.
@@ -146,15 +149,16 @@ private:
             step_.taken = step_.left;
         } else if (step_.left == 0) {
             const Vec miss = flat(foot_.ankle.goal - foot_.ankle.place);
-            step_.locked = length(held() - step_.motion) <= most_ && length(miss) < 0.4 * p_.snap;
+            const bool too_late =
+                gait_ && p_.plans && step_.down && timing_.gap < 0 && timing_.until_up() < dt_;
+            step_.locked =
+                !too_late && length(held() - step_.motion) <= most_ && length(miss) < 0.4 * p_.snap;
             if (!step_.locked && step_.down && p_.snap < kUnlimited && is_strained() && step_.taken > kRising)
                 begin_step(kQuickStepTime); // it has missed its chance
         }
     }
 
-    double seconds(double for_a_metre) const {
-        return for_a_metre / p_.pace;
-    }
+    double seconds(double for_a_metre) const { return for_a_metre / p_.pace; }
 
     void begin_step(double time) {
         step_.locked = false;
@@ -171,7 +175,8 @@ private:
         const double height =
             std::max(pose.hip.y - pose.ankle.y + leg_.lowest - clearance - kLunge * leg_.full, 0.0);
         const double own = length(posed_ - flat(pose.hip)) + 0.08 * leg_.full;
-        return std::max(std::sqrt(std::max(0.98 * leg_.full * leg_.full - height * height, 0.0)), own);
+        return std::max({std::sqrt(std::max(0.98 * leg_.full * leg_.full - height * height, 0.0)), own,
+                         kLeastRange * leg_.full});
     }
 
     double climbing() const { return saturated(p_.body.rough / 0.1); }
@@ -241,6 +246,14 @@ private:
             // Among steps it goes up before it goes on, since it may have stood against one.
             const double wait = step_.flown < kClimbing ? climbing() * (1 - step_.flown / kClimbing) : 0;
             motion = step_.motion + limited(motion - step_.motion, most_ * (1 - 0.9 * wait));
+            // It will not land before it has stopped, wherever it was meant to.
+            const double speed = length(motion), stopping = speed / most_;
+            const double short_by =
+                speed * stopping / 2 - dot(step_.landing - step_.place - motion, unit(motion));
+            step_.landing = step_.landing + unit(motion) * std::max(short_by, 0.0);
+            step_.until = std::max(step_.until, room < 0 ? kQuickStepTime : stopping * dt_);
+            if (room < 0 && left < 8)
+                step_.landing = step_.place + hip_motion() * (kQuickStepTime / dt_);
         }
         return motion;
     }
@@ -310,7 +323,9 @@ private:
         }
         if (!p_.stance.grounded && step_.lift == 0)
             return clearance;
-        const double least = kClearance + unsettled;
+        // The faster it goes, the less a tick's error may let it touch.
+        const double least =
+            kClearance + unsettled + kClearanceASpeed * length(step_.motion) / dt_ * p_.plans * p_.body.free;
         const bool is_own = step_.left > 0;
         if (is_own) {
             const double height = std::max(kStepHeight * leg_.full, kSwingClearance);
@@ -324,10 +339,10 @@ private:
         step_.lift *= 1 - ease(kLiftRate, dt_);
         if (is_own != had_own_step && !was_locked_)
             step_.lift = step_.clearance - clearance;
-        const double room = headroom(is_own       ? step_.left
-                                     : gait_      ? std::max(timing_.gap, 0.0)
-                                     : step_.down ? 0
-                                                  : 1);
+        const double room = headroom(is_own                 ? step_.left
+                                     : gait_ && !step_.down ? timing_.until_down()
+                                     : step_.down           ? 0
+                                                            : 1);
         step_.lift = std::abs(step_.lift) < 1e-4 ? 0 : std::min(step_.lift, room);
         return std::max(clearance + step_.lift, std::min(clearance, least));
     }

@@ -305,7 +305,8 @@ void plant_feet(System& system, Handles handles, const Records<Stance>& stances,
         const size_t count = feels_for_ground(animator, stances[i]) ? 3 * animator.footing->probes() : 0;
         require(first + count <= hit_points.size(), "give one hit for each probe");
         const size_t slot = index_of(handles[i]);
-        jobs.push_back({animator, stances[i], first, count, slot < reserved.size() ? reserved[slot] : std::nullopt});
+        jobs.push_back(
+            {animator, stances[i], first, count, slot < reserved.size() ? reserved[slot] : std::nullopt});
         first += count;
         if (jobs.back().place) {
             system.places.resize(std::max(system.places.size(), slot + 1));
@@ -316,7 +317,8 @@ void plant_feet(System& system, Handles handles, const Records<Stance>& stances,
         Scratch scratch;
         for (const Job& job : std::span(jobs).subspan(begin, end - begin)) {
             Animator& animator = job.animator;
-            plant(animator, job.stance, hit_points.subspan(job.first, job.count), hit_normals.subspan(job.first, job.count), scratch);
+            plant(animator, job.stance, hit_points.subspan(job.first, job.count),
+                  hit_normals.subspan(job.first, job.count), scratch);
             if (job.place) {
                 correct_pose(*animator.graph, *animator.footing, scratch.bones.data());
                 system.published.put(animator, *job.place, scratch);

@@ -75,9 +75,7 @@ Capsule::Capsule(World& world, const CharacterRecord& record, Vec3 feet)
 
 uint32_t Capsule::mask() const { return world_.scene.running.masks[layer_]; }
 
-const JPH::BroadPhaseLayerFilter& Capsule::trees() const {
-    return trees_for(world_, mask());
-}
+const JPH::BroadPhaseLayerFilter& Capsule::trees() const { return trees_for(world_, mask()); }
 
 void Capsule::begin_step(float dt) {
     dt_ = dt;

@@ -13,7 +13,8 @@ namespace {
 
 struct Filters {
     Filters(World& world, Filter filter)
-        : layers(filter.mask), bodies(world.id_of(filter.ignore), filter.sensors, filter.dynamic), trees(trees_for(world, filter.mask)) {
+        : layers(filter.mask), bodies(world.id_of(filter.ignore), filter.sensors, filter.dynamic),
+          trees(trees_for(world, filter.mask)) {
         balance_broad_phase(world);
     }
     InMask layers;

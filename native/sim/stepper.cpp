@@ -56,7 +56,10 @@ void Stepper::plant_feet(const States& now, const Courses& courses, const std::v
     std::vector<float> lengths;
     std::vector<Handle> ignored;
     for (const uint32_t row : rows.values) {
-        lengths.push_back(depths.values[row]);
+        // A probe that starts high, for ground that may rise, looks as far down for ground that may fall.
+        const double above =
+            probes.values[3 * lengths.size() + 1] - all[row].origin[1] - all[row].step_height;
+        lengths.push_back(depths.values[row] + float(2 * std::max(above, 0.0)));
         ignored.push_back(controllers_[row]);
     }
     const physics::Hits hits = physics_.cast_down(probes.values, lengths, ignored, ground_mask);

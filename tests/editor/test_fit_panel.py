@@ -69,6 +69,14 @@ def test_switching_the_lock_off_shows_in_the_figure_the_footprints_and_the_curve
     assert len(ui.editor.view.scene.batches[-1].transforms) == len(prints.prints) >= 3
     assert prints.prints[-1].transform[1, 3] == pytest.approx(0, abs=0.01)
 
+    spikes = ui.editor.view.scene.batches[-2].transforms
+    assert spikes[:, 1, 1] == pytest.approx([2 * each.snap for each in prints.prints])
+    assert 0.002 < prints.snap < 0.06
+
+    ui.click("player.animator.planting.lean_strength", 0.97)
+    ui.click("planting landing")
+    planting = ui.editor.sim.animator.graph.planting
+    assert (planting.lean_strength > 1.8, planting.landing) == (True, False)
     ui.click("planting lock")
     ui.hold("W", "X", seconds=4)
     assert prints.slide > 0.06
