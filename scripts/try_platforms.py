@@ -19,14 +19,14 @@ from platforms.shell import PROJECT, ROOT, TrialError, run, tool
 
 MANYLINUX = (2, 35)
 """The level that a wheel built on Debian 12 must meet. The workflow's image gives 2_28."""
-_WITHOUT_JOLT = ["tests/anim/test_kernels.py", "tests/anim/test_layers.py", "tests/audio/test_resampling.py"]
-_WITH_JOLT = ["tests/physics/test_determinism.py", "tests/sim/test_snapshots.py"]
-_WINDOWS = ["tests/test_launcher.py", "tests/platform/test_windows_files.py", "tests/input"]
-_WINDOWS_WITH_JOLT = [
-    "tests/project/test_files.py",
-    "tests/app/test_outputs.py",
-    "tests/takes/test_take_files.py",
+# Few, since the builds are unoptimised and emulated.
+_WITHOUT_JOLT = ["tests/anim/test_kernels.py", "tests/anim/test_states.py", "tests/audio/test_layouts.py"]
+_WITH_JOLT = [
+    "tests/physics/test_joints.py",
+    "tests/test_package.py::test_a_world_and_a_simulation_are_used_as_promised",
 ]
+_WINDOWS = ["tests/test_launcher.py", "tests/platform/test_windows_files.py", "tests/input/test_file.py"]
+_WINDOWS_WITH_JOLT = ["tests/app/test_outputs.py"]
 _WINDOWS_WITH_SDL = ["tests/platform/test_desktop.py", "tests/app/test_doctor.py"]
 # Where pip has to compile a dependency, as docs/platforms.md says.
 _WHEELS = {

@@ -23,6 +23,7 @@ from cinder.takes import load_take
 from tests.abuse.specimens import crc
 from tests.anim.rigs import RIG, graph
 from tests.gltf.building import arm
+from tests.support.links import link_or_skip
 from tests.support.scenes import scene
 
 
@@ -160,7 +161,7 @@ ODD_NAMES = pytest.mark.parametrize(
 
 
 def lay_traps(folder):
-    (folder / "loop").symlink_to("loop")
+    link_or_skip(folder / "loop", "loop")
     (folder / "file").touch()
 
 

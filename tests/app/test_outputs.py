@@ -25,9 +25,11 @@ from cinder.project import Entity, PlacedModel, save_project, set_value
 from cinder.sim import MotionLog
 from cinder.takes import Timeline, load_take, replay, save_take, take_files
 from cinder_app.cli import main
+from tests.support.links import try_to_link
 from tests.support.loose_models import loose_gltf, png
 
 FROZEN = Path(__file__).parents[1] / "frozen"
+posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows has no such permissions or pipes")
 OPTIONS = {
     "replay game course --wav": "wav",
     "replay game course --export": "glb",
@@ -67,7 +69,8 @@ def original(tmp_path_factory):
     for name, source in (copies | {"sound.glb": sound, "model.wav": mannequin}).items():
         shutil.copyfile(source, home / name)
     for source in (mannequin, sound, home / "game/box.png"):
-        (home / f"soft{source.suffix}").symlink_to(source)
+        if not try_to_link(soft := home / f"soft{source.suffix}", source):
+            soft.hardlink_to(source)
         (home / f"hard{source.suffix}").hardlink_to(source)
     return home
 
@@ -95,7 +98,7 @@ def test_no_option_replaces_an_input_or_another_kind_of_file(home, capsys, monke
     monkeypatch.setattr(cinder.Simulation, "__init__", lambda *_, **__: pytest.fail("the work was begun"))
     for name in [*INPUTS, *(name for name, kind in STRANGERS.items() if kind != OPTIONS[option])]:
         error = refusal(capsys, f"{option} {name}")
-        assert error.startswith(f"error: {name}: ")
+        assert error.startswith(f"error: {Path(name)}: ")
         assert "would be lost" in error
 
 
@@ -157,6 +160,7 @@ def test_an_output_replaces_an_earlier_one(home, tmp_path):
     assert json.loads((tmp_path / "report").read_text())["ticks"] == 2
 
 
+@posix_only
 def test_a_replaced_file_keeps_its_links_and_permissions_and_a_read_only_one_stays(tmp_path):
     file, link = tmp_path / ("long" * 62), tmp_path / "link"
     file.write_bytes(b"old")
@@ -174,7 +178,7 @@ def test_a_replaced_file_keeps_its_links_and_permissions_and_a_read_only_one_sta
 
 def test_of_two_writers_of_a_new_file_the_second_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr("os.fsync", lambda _: (tmp_path / "a").write_bytes(b"first"))
-    with pytest.raises(BadFileError, match="File exists"):
+    with pytest.raises(BadFileError, match=r"exists.*Choose another name"):
         write_file(tmp_path / "a", b"second", overwrite=False)
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"first"]
 
@@ -189,6 +193,7 @@ def test_a_read_only_bindings_file_stops_the_whole_save_only_if_it_must_change(t
     assert cinder.load_project(tmp_path).document.seed == 2
 
 
+@posix_only
 def test_a_lack_of_permission_is_not_blamed_on_space():
     code = (
         "import os, sys, cinder\n"
@@ -209,6 +214,7 @@ def test_a_killed_writers_draft_goes_at_the_next_write_and_a_live_ones_stays(tmp
     command = [sys.executable, "-P", "-c", code, tmp_path / "a"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as writer:
         assert writer.stdout.read(2) == b"at"
+        os.utime(next(tmp_path.glob(".cinder.*")), (1e9, 1e9))  # Windows leaves a new one alone
         write_file(tmp_path / "b", b"")
         assert len(list(tmp_path.iterdir())) == 4
         writer.kill()
@@ -217,6 +223,7 @@ def test_a_killed_writers_draft_goes_at_the_next_write_and_a_live_ones_stays(tmp
     assert (tmp_path / "a").read_bytes() == b"old"
 
 
+@posix_only
 def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     with pytest.raises(BadFileError, match="cannot be written"):

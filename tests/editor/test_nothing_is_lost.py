@@ -80,7 +80,7 @@ def test_a_signal_keeps_unsaved_work_and_only_discarding_drops_it(open_sandbox, 
 
 def test_an_autosave_is_exact_and_a_damaged_one_is_noted_once(tmp_path):
     document = set_value(cinder.load_project().document, JUMP, 0.1 + 0.2)
-    project = Project(tmp_path / os.fsdecode(b"caf\xe9 100%41"), document)
+    project = Project(tmp_path / "caf\udce9 100%41", document)
     assert Autosave(tmp_path).close(project)
     (orphan,), notes = find_orphans(tmp_path)
     assert (orphan.project, notes) == (project, [])

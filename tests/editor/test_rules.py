@@ -19,6 +19,7 @@ from cinder_panels.text.clashes import taking_text, value_texts
 from cinder_panels.text.takes import change_text
 from cinder_panels.whatif.pool import ReplayPool
 from tests.editor.test_takes_panels import settled
+from tests.support.links import link_or_skip
 
 COUNTER = """
 from pathlib import Path
@@ -87,7 +88,7 @@ def test_code_runs_only_where_the_user_has_agreed_and_until_they_withdraw(open_s
     (folders.config / "settings.json").write_text('{"cinder_settings": 1, "welcomed": true}')
     copy, link = (shutil.copytree(game, tmp_path / name) for name in ("copy", "link"))
     (link / "rules.py").unlink()
-    (link / "rules.py").symlink_to(game / "rules.py")
+    link_or_skip(link / "rules.py", game / "rules.py")
     ui = open_sandbox(cinder.load_project(game), folders=folders)
 
     def runs_on_opening(folder):

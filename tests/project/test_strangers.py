@@ -10,6 +10,7 @@ from cinder.audio import AudioSource
 from cinder.project import Entity, PlacedModel, outside_files, save_project, set_value
 from cinder.takes import copy_takes
 from cinder_app.cli import main
+from tests.support.links import link_or_skip, try_to_link
 from tests.support.loose_models import CORNERS, loose_gltf
 
 DIARY = b"Dear diary, ".ljust(len(CORNERS), b"a")
@@ -32,7 +33,7 @@ def naming(project, model=None, sound=None):
 
 
 def linked(game, name):
-    (game.folder / name).symlink_to(game.folder / "../../diary.txt")
+    link_or_skip(game.folder / name, game.folder / "../../diary.txt")
     return name
 
 
@@ -57,7 +58,7 @@ TRAPS = {
 def test_what_is_no_asset_is_not_copied(game, tmp_path, caplog, trap):
     project = TRAPS[trap](game)
     (game.folder / "takes").mkdir()
-    linked(game, "takes/a.take")
+    try_to_link(game.folder / "takes/a.take", game.folder / "../../diary.txt")
     for folder in (tmp_path / "mine" / "copy", game.folder):
         assert outside_files(project, folder) == []
         copy_takes(project, save_project(project, folder))
