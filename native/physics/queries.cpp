@@ -213,7 +213,7 @@ std::tuple<Column<float, 3>, Column<float, 3>> contact_points(World& world) {
             JPH::ContactPoints on_mover, on_other;
             JPH::ManifoldBetweenTwoFaces(hit.mContactPointOn1, hit.mContactPointOn2, hit.mPenetrationAxis,
                                          settings.mMaxSeparationDistance, hit.mShape1Face, hit.mShape2Face,
-                                         on_mover, on_other);
+                                         on_mover, on_other JPH_IF_DEBUG_RENDERER(, JPH::RVec3::sZero()));
             for (const Vec3 point : on_other) {
                 points.push(from_jolt(point));
                 normals.push(from_jolt(-hit.mPenetrationAxis.NormalizedOr(Vec3::sZero())));
