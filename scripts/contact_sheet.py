@@ -28,7 +28,7 @@ _FLOOR = Entity(id="floor", position=(0, -0.5, 0), shape=Box((60, 0.5, 60)), bod
 _STAIRS = Entity(
     id="stairs",
     shape=Compound(
-        tuple(Part(Box((1.5, 0.5, 0.175)), (0, 0.2 * n - 0.5, -0.35 * n)) for n in range(-60, 61))
+        tuple(Part(Box((3, 0.5, 0.175)), (0, 0.2 * n - 0.5, -0.35 * n)) for n in range(-60, 61))
     ),
     body=_STATIC,
     color="#d98c59",
@@ -76,7 +76,7 @@ def moments(project: Project, shot: Shot, renderer: Renderer) -> Iterator[Image.
         sim.step()
         joints = sim.player_pose()[1].bones[:, :, 3] * player.scale
         height = player.character.height
-        size = max(height, 0.8 * float(np.ptp(joints[:, ::2], axis=0).max()))
+        size = max(height, 1.15 * float(np.ptp(joints[:, ::2], axis=0).max()))
         if shot.springs:
             springs = suggest_springs(build_render_scene(sim).models[0].model, player)
             sim.submit(Edit(set_value(document, "player.springs", springs)))

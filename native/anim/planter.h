@@ -14,6 +14,8 @@ namespace cinder::anim {
 
 // A foot is locked whenever it is lower than this, which is more than the centimetre that counts as down.
 constexpr double kClearance = 0.015;
+// An ankle's motion changes by no more than this from one sixtieth of a second to the next.
+constexpr double kSnap = 0.054;
 constexpr double kUnlimited = 1e6;
 constexpr double kAiming =
     0.16;                       // on uneven ground, a foot makes straight for its landing for so many seconds

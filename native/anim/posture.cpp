@@ -56,7 +56,9 @@ void Planter::lag_behind(const Affine* bones) {
     }
     size = std::max(size, 1e-6);
     pace = 1 / std::sqrt(std::sqrt(std::clamp(size, 0.25, 16.0)));
-    fastest_yaw = kFastestYaw / (std::sqrt(std::max(radius, 0.25)) * std::max(planting.lag, 0.01));
+    // Feet that are allowed more snap can follow a quicker turn.
+ const double vigour = std::max(body.snap / kSnap, 1.0);
+ fastest_yaw = kFastestYaw / (std::sqrt(1 / vigour) * std::sqrt(std::max(radius, 0.25)) * std::max(planting.lag, 0.01));
 
     const bool goes_on = body.age > 0;
     const double sine = cross(body.facing, facing).y, cosine = dot(body.facing, facing);
@@ -76,9 +78,9 @@ void Planter::lag_behind(const Affine* bones) {
         body.yaw.value = before - turn;
         if (std::abs(body.yaw.value) > std::numbers::pi)
             body.yaw.value -= std::copysign(2 * std::numbers::pi, body.yaw.value);
-        const double rate = kYawRate * own / std::sqrt(std::max(2 * radius, 1.0)) + haste;
+        const double rate = kYawRate * own / std::sqrt(std::max(2 * radius / vigour, 1.0)) + haste;
         const double fastest = fastest_yaw + haste;
-        const double hardest = (kHardestYaw / (radius * planting.lag + 1e-6) + haste / dt) * dt;
+        const double hardest = (kHardestYaw * vigour / (radius * planting.lag + 1e-6) + haste / dt) * dt;
         const double braked = closing(std::abs(body.yaw.value), hardest * dt) / dt;
         const double most_speed = std::min(fastest, braked);
         const double wanted =
@@ -133,9 +135,11 @@ void Planter::carry_body() {
     const Vec left = cross(kUp, ahead);
     Vec tilt;
     if (legs.size() > 2) {
+        // On stairs, the feet find a different slope at every step.
+        const double rate = kSlopeRate * (1 - 0.55 * saturated(4 * body.rough / std::max(radius, 1e-6)));
         // The whole slope is remembered, so that a body that turns on it is not late to pitch.
         const Gradient along = gradient_along(*this, ahead), across = gradient_along(*this, left);
-        body.slope.pull((ahead * along.value + left * across.value) * body.grip, kSlopeRate, dt);
+        body.slope.pull((ahead * along.value + left * across.value) * body.grip, rate, dt);
         tilt = ahead * (dot(body.slope.value, ahead) * along.weight) +
                left * (dot(body.slope.value, left) * across.weight);
     }
