@@ -27,9 +27,7 @@ _STATIC = BodySettings(motion=Motion.STATIC)
 _FLOOR = Entity(id="floor", position=(0, -0.5, 0), shape=Box((60, 0.5, 60)), body=_STATIC)
 _STAIRS = Entity(
     id="stairs",
-    shape=Compound(
-        tuple(Part(Box((3, 0.5, 0.175)), (0, 0.2 * n - 0.5, -0.35 * n)) for n in range(-60, 61))
-    ),
+    shape=Compound(tuple(Part(Box((3, 0.5, 0.175)), (0, 0.2 * n - 0.5, -0.35 * n)) for n in range(-60, 61))),
     body=_STATIC,
     color="#d98c59",
 )

@@ -58,6 +58,7 @@ struct Node {
 struct Plant {
     uint32_t foot = 0; // its place among the legs
     float down = 0, length = 0;
+    float lead = 0; // from `survey_legs`: how far ahead of its hip the ankle lands, beyond where it stands
 };
 
 // A clip that lasts `laps` of its state. Straight lines join the knots, `from` laps `to` the clip's phase.

@@ -32,7 +32,7 @@ double laps_at(const Cycle& cycle, double phase) {
 
 // Where a foot is in one clip, as shares of the time that the clip takes.
 static Footfall::Timing timing_in(const Cycle& cycle, uint32_t foot, double phase) {
-    Footfall::Timing timing{1, 0, 0, false};
+    Footfall::Timing timing{1, 0, 0, 0, false};
     double plants = 0;
     for (const Plant& plant : cycle.timed) {
         if (plant.foot != foot)
@@ -41,7 +41,7 @@ static Footfall::Timing timing_in(const Cycle& cycle, uint32_t foot, double phas
         const double half = plant.length / 2, past = phase - plant.down - half;
         const double from_middle = past - std::floor(past + 0.5);
         if (std::abs(from_middle) - half < timing.gap)
-            timing = {std::abs(from_middle) - half, half, 0, from_middle < 0};
+            timing = {std::abs(from_middle) - half, half, 0, plant.lead, from_middle < 0};
     }
     timing.swing = std::max(1 / std::max(plants, 1.0) - 2 * timing.half, 0.0);
     return timing;
@@ -71,6 +71,7 @@ Footfall footfall_of(const GraphData& graph, const std::vector<Playing>& stack, 
                              feet[foot].gap += metres * own.gap;
                              feet[foot].half += metres * own.half;
                              feet[foot].swing += metres * own.swing;
+                             feet[foot].lead += weight * own.lead;
                              if (metres > most)
                                  feet[foot].early = own.early;
                          }
@@ -85,7 +86,8 @@ Footfall footfall_of(const GraphData& graph, const std::vector<Playing>& stack, 
     });
     const double seconds = 1 / std::max(sum.speed, 1e-9);
     for (Footfall::Timing& foot : feet)
-        foot = {foot.gap * seconds, foot.half * seconds, foot.swing * seconds, foot.early};
+        foot = {foot.gap * seconds, foot.half * seconds, foot.swing * seconds, foot.lead * sum.stride,
+                foot.early};
     sum.speed *= sum.stride;
     return sum;
 }

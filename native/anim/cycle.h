@@ -16,6 +16,7 @@ struct Footfall {
         double gap;   // to the nearest edge of a plant; negative within one
         double half;  // of a plant's length
         double swing; // from one plant to the next
+        double lead;  // see `Plant`; this one is in the model's units
         bool early;   // the middle of the nearest plant is still to come
 
         double until_down() const {

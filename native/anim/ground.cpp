@@ -10,6 +10,7 @@ constexpr double kMoment = 1 / 60.0;                       // seconds
 constexpr double kHardestClimb = 125;                      // metres a second, each second
 constexpr double kMargin = 1.8, kLeastPace = 0.06;         // metres up, for each that a foot goes in a moment
 constexpr double kDeepestDrop = 0.5, kShortestFoot = 0.13; // as a share of the leg
+constexpr double kLongestPadding = 0.15;                   // metres
 constexpr double kFlattest = 0.6, kSamePlane = 0.004;      // a normal's y, and metres
 
 struct Probe {
@@ -124,7 +125,7 @@ void Planter::aim_probes(size_t index) {
     if (waits)
         return;
     // A foot with no toe, or up on its toes, still takes up some ground.
-    const double least = std::max(kShortestFoot * legs[index].full, 1e-9);
+    const double least = std::min(kShortestFoot * legs[index].full, kLongestPadding);
     const auto padded = [&](Vec span) { return span + ahead * std::max(least - length(span), 0.0); };
     const Vec bare = flat(foot.toe - foot.ankle.place), sole = padded(bare),
               landed = padded(step.landed_sole);

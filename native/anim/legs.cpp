@@ -96,6 +96,15 @@ void survey_legs(GraphData& graph) {
                 way = way + flat(toe(0.2) - toe(0.8));
         }
         cycle.way = {unit(way).x, unit(way).z};
+        for (Plant& plant : cycle.timed)
+            if (plant.foot < legs.size()) {
+                const Leg& leg = legs[plant.foot];
+                const double down = cycle.plants[size_t(&plant - cycle.timed.data())].down;
+                const Limb landing =
+                    limb_of(leg, bones_at(*graph.rig, graph.clips[node.clip].get(), down).data());
+                const Limb still = limb_of(leg, standing.data());
+                plant.lead = float(dot(landing.ankle - landing.hip - (still.ankle - still.hip), unit(way)));
+            }
         cycle.snap = cycle.plants.empty() ? 0 : own_snap(graph, *graph.clips[node.clip]);
     }
 }

@@ -57,8 +57,9 @@ void Planter::lag_behind(const Affine* bones) {
     size = std::max(size, 1e-6);
     pace = 1 / std::sqrt(std::sqrt(std::clamp(size, 0.25, 16.0)));
     // Feet that are allowed more snap can follow a quicker turn.
- const double vigour = std::max(body.snap / kSnap, 1.0);
- fastest_yaw = kFastestYaw / (std::sqrt(1 / vigour) * std::sqrt(std::max(radius, 0.25)) * std::max(planting.lag, 0.01));
+    const double vigour = std::max(body.snap / kSnap, 1.0);
+    fastest_yaw = kFastestYaw /
+                  (std::sqrt(1 / vigour) * std::sqrt(std::max(radius, 0.25)) * std::max(planting.lag, 0.01));
 
     const bool goes_on = body.age > 0;
     const double sine = cross(body.facing, facing).y, cosine = dot(body.facing, facing);

@@ -1,40 +1,23 @@
 // Where each foot goes over the ground, and how high it is lifted. A foot is either locked or clear of the
 // ground, and it changes from one to the other only at a speed that it can stop or start at.
-#include "anim/planter.h"
+#include "anim/swing.h"
 
 namespace cinder::anim {
 namespace {
 
-constexpr double kSwingClearance = 0.03; // metres
 // In seconds. A step of its own is timed for a leg a metre long.
-constexpr double kSettling = 0.04, kRising = 0.06, kShortestHalfPlant = 0.04, kStepTime = 0.26,
-                 kQuickStepTime = 0.17, kClimbing = 0.075, kStopping = 0.2, kStopped = 0.4;
+constexpr double kShortestHalfPlant = 0.04, kStepTime = 0.26, kQuickStepTime = 0.17, kClimbing = 0.075,
+                 kHopeful = 0.1, kStopping = 0.2, kStopped = 0.4;
 constexpr double kClearanceASpeed = 0.0025;
 constexpr double kReleaseRate = 22, kSettleRate = 28, kLiftRate = 14; // a second
 // In metres a second.
-constexpr double kFastestDescent = 1.2, kStandingSpeed = 0.35, kStillFoot = 0.6;
+constexpr double kStandingSpeed = 0.35, kStillFoot = 0.6;
 // As shares of the straight leg.
 constexpr double kHighestSettling = 0.08, kLeash = 0.45, kOutOfPlace = 0.06, kStepHeight = 0.08,
                  kLongestLead = 0.35, kCrossing = 0.12, kLeastRange = 0.6;
 constexpr double kLeastDuty = 0.06;                         // half a plant, as a share of the swing
 constexpr double kMostTwist = 0.7, kTwistOutOfPlace = 0.35; // radians
 constexpr double kLevelShare = 0.75; // of the snap that is allowed; the rest is for going up and down
-
-// How high a foot may be, above its least clearance, so long before it lands or after it leaves.
-double headroom(double seconds) { return kFastestDescent * seconds * (1 + seconds / kSettling); }
-
-// On the ground through a plant, and clear of it from the moment that the lock lets go.
-// `more` is what keeps each joint clear of the height at which it settles, if that is not a flat foot's.
-double shaped(double clearance, double gap, double half, double more) {
-    if (gap < 0) {
-        const double edge =
-            saturated(1 + gap / std::clamp(0.35 * half, std::min(kSettling, 0.7 * half), 3 * kSettling));
-        return (kClearance + more) * edge * edge;
-    }
-    const double rise = 1 - saturated(gap / std::clamp(0.4 * half, kRising, 2 * kRising));
-    const double lowest = more + kSwingClearance + (kClearance - kSwingClearance) * rise * rise;
-    return lowest + soften(std::max(clearance - lowest, 0.0), headroom(gap) / 2, headroom(gap));
-}
 
 // Diagonal legs step together, as in a trot.
 size_t group_of(size_t leg) { return (leg + leg / 2) % 2; }
@@ -53,7 +36,7 @@ public:
         const double more =
             std::max(std::max(kShortestHalfPlant, kLeastDuty * timing_.swing) - timing_.half, 0.0);
         timing_ = {timing_.gap - more, timing_.half + more, std::max(timing_.swing - 2 * more, 0.0),
-                   timing_.early};
+                   timing_.lead * p_.to_world.y.y, timing_.early};
     }
 
     void plan() {
@@ -231,29 +214,49 @@ private:
         step_.until = std::min(until, 1.0);
         const Transform then = p_.body_after(step_.until);
         step_.landed_sole = then.turn(leg_.home_sole);
-        Vec motion = is_own ? on_its_own() : with_pose(until, then);
-        if (p_.plans && p_.snap < kUnlimited) {
-            const double left = until / dt_ + 1;
-            if (left < 30)
-                step_.landing = step_.place + limited(step_.landing - step_.place, 0.4 * most_ * left * left);
-            // It slows in time both to stay within reach, and to land at rest.
-            const Vec out = step_.place - flat(leg_.pose.hip) + hip_motion(), way = unit(out);
-            const double room = range(step_.clearance) - length(out);
-            const double allowed = room > 0 ? closing(room, 0.7 * most_) : 0.3 * room;
-            motion = motion - way * std::max(dot(motion - hip_motion(), way) - allowed, 0.0);
-            const double steps = until > 0 ? std::max(until / dt_, 1.0) : 0;
-            motion = held() + limited(motion - held(), 0.8 * most_ * steps);
-            // Among steps it goes up before it goes on, since it may have stood against one.
-            const double wait = step_.flown < kClimbing ? climbing() * (1 - step_.flown / kClimbing) : 0;
-            motion = step_.motion + limited(motion - step_.motion, most_ * (1 - 0.9 * wait));
-            // It will not land before it has stopped, wherever it was meant to.
-            const double speed = length(motion), stopping = speed / most_;
+        const Vec motion = is_own ? on_its_own() : with_pose(until, then);
+        return p_.snap < kUnlimited ? restrained(motion, until) : motion;
+    }
+
+    // Whether the body will have left it behind by the time that it could stop, as in a hard start.
+    bool is_hopeless(double until) const {
+        const Vec behind = posed_ - step_.place;
+        if (!gait_ || until > kHopeful ||
+            dot(p_.body.lag.value, p_.velocity) > -0.02 * length(p_.velocity) * leg_.full ||
+            dot(behind, behind) < 0.1 * leg_.full * leg_.full)
+            return false;
+        const Vec hip = flat(leg_.pose.hip) + p_.forecast.travel(until + 2 * dt_);
+        const Vec out = step_.place + step_.motion * (until / dt_ / 2) - hip;
+        return dot(out, p_.velocity) < 0 && length(out) > kLeastRange * leg_.full && length(out) > range(0);
+    }
+
+    // It slows in time both to stay within reach and to land at rest, and never with a jolt.
+    Vec restrained(Vec motion, double until) {
+        const Vec hip = hip_motion(), out = step_.place - flat(leg_.pose.hip) + hip, way = unit(out);
+        const double room = range(step_.clearance) - length(out);
+        const double allowed = room > 0 ? closing(room, 0.7 * most_) : 0.3 * room;
+        motion = motion - way * std::max(dot(motion - hip, way) - allowed, 0.0);
+
+        const double steps = until / dt_;
+        const bool lands = !is_hopeless(until) && !(room < 0 && dot(hip, way) < 0 && until < kHopeful);
+        if (lands && steps < 30) {
+            motion = held() + limited(motion - held(), until > 0 ? 0.8 * most_ * std::max(steps, 1.0) : 0);
+            step_.landing =
+                step_.place + limited(step_.landing - step_.place, 0.4 * most_ * (steps + 1) * (steps + 1));
+        } else if (!lands) {
+            step_.until = kQuickStepTime;
+            step_.landing = rest_place(kQuickStepTime);
+        }
+        // Among steps it goes up before it goes on, since it may have stood against one.
+        const double wait = climbing() * saturated(1 - step_.flown / kClimbing);
+        motion = step_.motion + limited(motion - step_.motion, most_ * (1 - 0.9 * wait));
+
+        // It will not land before it has stopped, wherever it was meant to.
+        if (const double speed = length(motion); speed > most_) {
             const double short_by =
-                speed * stopping / 2 - dot(step_.landing - step_.place - motion, unit(motion));
-            step_.landing = step_.landing + unit(motion) * std::max(short_by, 0.0);
-            step_.until = std::max(step_.until, room < 0 ? kQuickStepTime : stopping * dt_);
-            if (room < 0 && left < 8)
-                step_.landing = step_.place + hip_motion() * (kQuickStepTime / dt_);
+                speed * speed / (2 * most_) - dot(step_.landing - step_.place - motion, motion) / speed;
+            step_.landing = step_.landing + motion * (std::max(short_by, 0.0) / speed);
+            step_.until = std::max(step_.until, speed / most_ * dt_);
         }
         return motion;
     }
@@ -296,8 +299,7 @@ private:
             const double done = saturated(1 - until / std::max(timing_.swing, dt_));
             if (p_.plans && p_.body.free == 1) {
                 // A careless clip may set its foot down with no room left for the body to pass over it.
-                const double short_by = 0.4 * length(ahead) - dot(posed_ - flat(p_.middle) - leg_.home, way);
-                const double more = std::max(short_by, 0.0) * saturated(1 - until / (2 * kRising));
+                const double more = 1.8 * std::max(0.35 * std::min(own, length(ahead)) - timing_.lead, 0.0);
                 shift = limited(ahead - then.turn(way) * own + way * more, kLeash * leg_.full) * smooth(done);
             }
             // Gaits are narrower than the stance is, so across the way it goes by the pose.

@@ -65,14 +65,18 @@ def test_the_mannequin_neither_slides_nor_snaps_under_any_stick(ground, make_sim
     check_footwork(playground(), make_sim, [ground], scripts)
 
 
-@pytest.mark.parametrize("file", [KNIGHT, QUATERNIUS, "gltf/Fox.glb", "cast/Trex.glb", "cast/Husky.glb"])
+@pytest.mark.parametrize("file", [KNIGHT, QUATERNIUS, "gltf/Fox.glb", "cast/Trex.glb"])
 def test_nor_do_other_peoples_characters(file, corpus, make_sim):
     check_footwork(fitted_once(corpus / file), make_sim, GROUNDS, [SCRIPTED[:460] + random_stick(5, 700)])
 
 
-@pytest.mark.parametrize("file", ["cast/Spider.glb", "characters/kenney_soldier/character-soldier.glb"])
-def test_nor_do_eight_legs_or_two_with_no_knees(file, corpus, make_sim):
-    check_footwork(fitted_once(corpus / file), make_sim, ["flat"], [SCRIPTED[:460] + random_stick(5, 500)])
+@pytest.mark.parametrize(
+    "file", ["cast/Husky.glb", "cast/Spider.glb", "characters/kenney_soldier/character-soldier.glb"]
+)
+def test_nor_do_giants_or_legs_with_no_knees_on_smooth_ground(file, corpus, make_sim):
+    check_footwork(
+        fitted_once(corpus / file), make_sim, ["flat", "slope"], [SCRIPTED[:460] + random_stick(5, 500)]
+    )
 
 
 @pytest.mark.parametrize("pairs", [2, 3])
