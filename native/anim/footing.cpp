@@ -9,7 +9,7 @@ constexpr double kGripTime = 0.1;                            // seconds
 constexpr double kWaryDistance = 1.5, kIdleForgetting = 0.1; // metres, and metres a second
 // In metres. A change of place that its velocity does not explain is a teleport.
 constexpr double kShove = 0.4, kTeleport = 3, kLargest = 1e12;
-constexpr double kSnapAStride = 7;    // times the stride, over the square of the steps that it is swung in
+constexpr double kSnapAStride = 6;    // times the stride, over the square of the steps that it is swung in
 constexpr double kSnapMemory = 4;     // seconds
 constexpr double kBrakingRoom = 0.35; // as a share of the leg
 
@@ -71,7 +71,7 @@ double allowed_snap(const Planter& planter) {
     const double dt = planter.dt, size = std::min(planter.size, std::sqrt(1.7 * planter.size));
     double own = std::min(0.8 * footfall.snap * planter.to_world.y.y, kSnap * size);
     if (const Footfall::Timing& foot = footfall.feet[0]; foot.swing > 0) {
-        const double moments = std::max(60 * foot.swing - 2, 4.0);
+        const double moments = std::max(60 * foot.swing, 4.0);
         own = std::max(own, kSnapAStride * footfall.speed * (foot.swing + 2 * foot.half) /
                                 (moments * moments) * footfall.marked);
     }
