@@ -25,7 +25,7 @@ _WITH_JOLT = [
     "tests/physics/test_joints.py",
     "tests/test_package.py::test_a_world_and_a_simulation_are_used_as_promised",
 ]
-_WINDOWS = ["tests/test_launcher.py", "tests/platform/test_windows_files.py", "tests/input/test_file.py"]
+_WINDOWS = ["tests/test_launcher.py", "tests/platform/test_windows_files.py", "tests/input/test_state.py"]
 _WINDOWS_WITH_JOLT = ["tests/app/test_outputs.py"]
 _WINDOWS_WITH_SDL = ["tests/platform/test_desktop.py", "tests/app/test_doctor.py"]
 # Where pip has to compile a dependency, as docs/platforms.md says.
@@ -48,7 +48,8 @@ def _tested(target: cross.Target, folder: Path, options: argparse.Namespace, mor
 
 def clang(folder: Path, options: argparse.Namespace) -> str:
     """Builds with clang and libc++, against a Jolt with its profiler and debug renderer, and tests that."""
-    return _tested(cross.clang(), folder, options, [])
+    # glibc ends a daemon thread with GCC's unwinder, which LLVM's cannot follow. macOS does not unwind it.
+    return _tested(cross.clang(), folder, options, ["-k", "not daemon"])
 
 
 def arm(folder: Path, options: argparse.Namespace) -> str:
@@ -69,7 +70,8 @@ def windows(folder: Path, options: argparse.Namespace) -> str:
 def types(folder: Path, _: argparse.Namespace) -> str:
     """Checks the Python against the standard library of Windows and of macOS."""
     for platform in ("win32", "darwin"):
-        run(sys.executable, "-m", "mypy", "--platform", platform, "--cache-dir", folder / platform)
+        options = ("--platform", platform, "--cache-dir", folder / platform)
+        run(sys.executable, "-m", "mypy", *options, "launch.py", "native", "cinder", "app", "panels")
     return "nothing is used that either lacks"
 
 

@@ -16,6 +16,8 @@ from platforms.shell import PROJECT, ROOT, mirror, run, tool
 _PYTHON = "3.11"
 _FETCHED = Path(sys.prefix) / "build" / "fetched"
 _MODULES = ("anim", "audio", "fbx", "sim")
+# The tests' shared fixtures import the physics, even where no test uses it.
+_NO_PHYSICS = "import sys, unittest.mock\nsys.modules[__name__] = unittest.mock.MagicMock()\n"
 _WINDOW_PACKAGES = ("imgui-bundle", "moderngl")
 
 
@@ -160,6 +162,7 @@ class Installation:
         else:
             mirror(ROOT / "assets", self._site / "cinder/assets")
             (native / "lib").mkdir()
+            (native / "physics.py").write_text(_NO_PHYSICS)
             for name in _MODULES:
                 shutil.copy(
                     next((self._folder / "cinder-build").glob(f"{name}.{self._target.suffix}.*")), native
