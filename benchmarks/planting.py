@@ -47,7 +47,7 @@ def _stick(tick: int) -> dict[str, float]:
 def planted_overhead() -> Result:
     """The whole tick of 200 characters that turn and stop, with planting, stepping and lean, and without."""
 
-    def run(project: Project) -> tuple[list[float], tuple[list[tuple[float, ...]], float | None]]:
+    def run(project: Project) -> tuple[list[float], tuple[list[tuple[float, float, float]], float | None]]:
         with cinder.Simulation(project, workers=0) as sim:
             seconds, log = [], cinder.sim.MotionLog(poses=False)
             for actions in map(_stick, range(_TICKS)):

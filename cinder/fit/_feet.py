@@ -41,7 +41,8 @@ class Foot(Struct, frozen=True, eq=False):
         thigh, knee, ankle = (reference_to(skeleton, bone) for bone in bones)
         toe = None if self.toe is None else reference_to(skeleton, self.toe)
         x, y, z = (float(f"{each:.5g}") for each in point[:3])
-        return Leg(thigh, knee, ankle, toe, *map(float, heights), sole=None if self.chain else (x, y, z))
+        ankle_height, toe_height = heights.tolist()
+        return Leg(thigh, knee, ankle, toe, ankle_height, toe_height, None if self.chain else (x, y, z))
 
 
 def jointed_foot(anatomy: Anatomy, bones: list[int | None]) -> Foot | None:

@@ -11,7 +11,7 @@ constexpr double kWaryDistance = 1.5, kIdleForgetting = 0.1; // metres, and metr
 constexpr double kShove = 0.4, kTeleport = 3, kLargest = 1e12;
 constexpr double kSnapAStride = 6;    // times the stride, over the square of the steps that it is swung in
 constexpr double kSnapMemory = 4;     // seconds
-constexpr double kBrakingRoom = 0.35; // as a share of the leg
+constexpr double kBrakingRoom = 0.4; // as a share of the leg
 
 Vec vec(const std::array<double, 3>& v) { return {v[0], v[1], v[2]}; }
 

@@ -100,6 +100,9 @@ void Planter::follow_ground(size_t index, Floats points, Floats normals) {
             if (!rises[i] || kProbes[i].moments == 1 || count < kMostProbes)
                 continue;
             const double time = std::min(kProbes[i].moments * kMoment, step.until) - 2 * kMoment;
+            // Level ground beyond the foot of a slope is above the slope's plane, but is nothing to climb.
+            if (*rises[i] > 0 && at(points, i).y < last && time > 5 * kMoment)
+                continue;
             const double miss = *rises[i] + (i < kLandingTip ? margin / 2 - spare : 0);
             const double even = miss / std::max(time / dt, 1.0);
             wanted = std::max(wanted, std::abs(even) < std::abs(approach(miss)) ? even : approach(miss));
