@@ -9,8 +9,8 @@ constexpr double kGripTime = 0.1;                            // seconds
 constexpr double kWaryDistance = 1.5, kIdleForgetting = 0.1; // metres, and metres a second
 // In metres. A change of place that its velocity does not explain is a teleport.
 constexpr double kShove = 0.4, kTeleport = 3, kLargest = 1e12;
-constexpr double kSnapAStride = 6;    // times the stride, over the square of the steps that it is swung in
-constexpr double kSnapMemory = 4;     // seconds
+constexpr double kSnapAStride = 6;   // times the stride, over the square of the steps that it is swung in
+constexpr double kSnapMemory = 4;    // seconds
 constexpr double kBrakingRoom = 0.4; // as a share of the leg
 
 Vec vec(const std::array<double, 3>& v) { return {v[0], v[1], v[2]}; }
