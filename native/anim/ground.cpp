@@ -94,7 +94,7 @@ void Planter::follow_ground(size_t index, Floats points, Floats normals) {
         const double going = std::max({own, length(velocity) * kMoment, kLeastPace});
         const double aloft = saturated(std::max((step.until / kMoment - 1) / 7, own / kLeastPace - 1.3));
         const double margin = std::min(body.rough, kMargin * going) * aloft;
-        const double spare = lands ? 0.5 * std::max(step.clearance - 2 * kClearance, 0.0) : 0;
+        const double spare = lands ? 0.25 * std::max(step.clearance - 2 * kClearance, 0.0) : 0;
         wanted = approach(here + margin - spare);
         for (size_t i = 0; i < count; ++i) {
             if (!rises[i] || kProbes[i].moments == 1 || count < kMostProbes)
@@ -103,7 +103,7 @@ void Planter::follow_ground(size_t index, Floats points, Floats normals) {
             // Level ground beyond the foot of a slope is above the slope's plane, but is nothing to climb.
             if (*rises[i] > 0 && at(points, i).y < last && time > 5 * kMoment)
                 continue;
-            const double miss = *rises[i] + (i < kLandingTip ? margin / 2 - spare : 0);
+            const double miss = *rises[i] + (i < kLandingTip ? 0.7 * margin - spare : 0);
             const double even = miss / std::max(time / dt, 1.0);
             wanted = std::max(wanted, std::abs(even) < std::abs(approach(miss)) ? even : approach(miss));
         }
