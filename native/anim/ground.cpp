@@ -7,7 +7,7 @@ namespace {
 
 constexpr double kTiltRate = 18;                           // a second
 constexpr double kMoment = 1 / 60.0;                       // seconds
-constexpr double kHardestClimb = 125;                      // metres a second, each second
+constexpr double kHardestClimb = 150;                      // metres a second, each second
 constexpr double kMargin = 1.8, kLeastPace = 0.06;         // metres up, for each that a foot goes in a moment
 constexpr double kDeepestDrop = 0.5, kShortestFoot = 0.13; // as a share of the leg
 constexpr double kLongestPadding = 0.15;                   // metres
@@ -50,7 +50,7 @@ void Planter::follow_ground(size_t index, Floats points, Floats normals) {
     const double deepest =
         std::max(kDeepestDrop * legs[index].full, body.rested < 1 ? stance.step_height : 0);
     const double most = planting.follow_ground && body.age > 0
-                            ? std::max(kHardestClimb * dt * dt, 0.7 * body.snap)
+                            ? std::max(kHardestClimb * dt * dt, 0.85 * body.snap)
                             : kUnlimited;
 
     // How far each probe found the floor above the foot's own plane. It may have found a wall or a drop.

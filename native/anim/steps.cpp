@@ -27,7 +27,8 @@ public:
     FootPlanner(Planter& planter, size_t index)
         : p_(planter), index_(index), leg_(planter.legs[index]), foot_(planter.footing.feet[index]),
           step_(foot_.step), timing_(planter.footfall.feet[index]), dt_(planter.dt),
-          most_(kLevelShare * planter.snap * foot_.ground.normal.y), was_locked_(step_.locked) {
+          most_(kLevelShare * planter.snap * foot_.ground.normal.y * (1 - 0.12 * climbing())),
+          was_locked_(step_.locked) {
         const bool marked = p_.footfall.marked > kWalking;
         // A gait fades out more slowly than the controller stops, and would tread on the spot.
         stopping_ = p_.plans && p_.footfall.marked > 0 && p_.body.free == 1 && p_.body.rested < kStopped &&
