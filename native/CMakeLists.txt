@@ -41,6 +41,9 @@ function(cinder_module name)
   list(FILTER sources EXCLUDE REGEX "bindings.cpp$")
   add_library(${name}_core STATIC ${sources})
   cinder_options(${name}_core)
+  if(ARGN) # a header that nearly every file includes
+    target_precompile_headers(${name}_core PRIVATE ${ARGN})
+  endif()
   nanobind_add_module(${name} NB_SUPPRESS_WARNINGS ${module_options} NB_DOMAIN cinder_${name} ${name}/bindings.cpp)
   cinder_options(${name})
   target_link_libraries(${name} PRIVATE ${name}_core)
@@ -48,17 +51,18 @@ function(cinder_module name)
   install(TARGETS ${name} LIBRARY DESTINATION ${PACKAGE})
 endfunction()
 
-cinder_module(physics)
+cinder_module(physics physics/jolt.h)
 target_link_libraries(physics_core PRIVATE Jolt::Jolt)
 # Jolt is built without RTTI and nanobind needs it, so no header that bindings.cpp sees may include Jolt.
 target_compile_options(physics_core PRIVATE ${NO_RTTI})
 
-cinder_module(anim)
+cinder_module(anim anim/api.h)
 target_link_libraries(anim_core PRIVATE Threads::Threads)
 target_compile_definitions(anim_core PRIVATE ${KERNEL_DEFINITION})
-set_source_files_properties(anim/kernel_avx2.cpp audio/sinc.cpp PROPERTIES COMPILE_OPTIONS "${VECTOR_OPTIONS}")
+set_source_files_properties(anim/kernel_avx2.cpp audio/sinc.cpp PROPERTIES COMPILE_OPTIONS "${VECTOR_OPTIONS}"
+                                                                           SKIP_PRECOMPILE_HEADERS ON)
 
-cinder_module(sim)
+cinder_module(sim sim/api.h)
 
 # stb_vorbis sizes a residue for two coupled channels at most, and so decodes libvorbis's 5.1 as loud noise.
 file(READ ${FETCHED}/miniaudio/stb_vorbis.c stb_vorbis)

@@ -128,12 +128,19 @@ def sim(make_sim):
 @pytest.fixture
 def open_sandbox(request, monkeypatch):
     """Opens the real window, offscreen, and returns a driver for it. Opening another closes the last."""
+    import moderngl
+
     from tests.support.driver import Driver
 
     drivers, looks = [], request.node.get_closest_marker("pixels")
     if not looks:
         monkeypatch.setattr(
             "cinder.render._renderer._read", lambda *_: pytest.fail("mark this test `pixels`")
+        )
+        # OpenGL still checks each draw, but has no instance whose vertices it must shade.
+        draw = moderngl.VertexArray.render
+        monkeypatch.setattr(
+            moderngl.VertexArray, "render", lambda *given, **named: draw(*given, **named | {"instances": 0})
         )
 
     def close_last():
@@ -146,6 +153,8 @@ def open_sandbox(request, monkeypatch):
         with monkeypatch.context() as patch:
             # Mesa still takes every call, but fills no pixels, which is four fifths of a frame's time.
             patch.setenv("LP_NO_RAST", "0" if looks else "1")
+            if not looks:
+                patch.setenv("LP_NUM_THREADS", "0")
             drivers.append(Driver(project or cinder.load_project(), **options))
         return drivers[-1]
 

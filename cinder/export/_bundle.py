@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from cinder._files import PathLike
 from cinder._schema import about, describe_fields
-from cinder.anim import AnimatorGraph, Leg
+from cinder.anim import AnimatorGraph
 from cinder.export._folder import ExportFolder, ExportReport
 from cinder.export._left_out import IN_THE_MODEL, WHOLE, Carried, left_out
 from cinder.export._models import dressed, glb_of, under_root, without_clips
@@ -77,7 +77,7 @@ def export_bundle(project: Project, folder: PathLike, *, overwrite: bool = False
         traces=traces,
         character=player.character,
         moves=player.moves,
-        animator=_in_metres(player.animator, player.scale),
+        animator=player.animator,
         camera=document.camera,
         bindings=document.bindings,
         physics=document.physics,
@@ -87,18 +87,6 @@ def export_bundle(project: Project, folder: PathLike, *, overwrite: bool = False
     files["values.schema.json"], files["trace.schema.json"] = _schema(Values), _schema(Reference)
     report = target.write(files, inputs=project.files(), overwrite=overwrite)
     return replace(report, left_out=(*left_out(project, _CARRIED), *notes))
-
-
-def _in_metres(graph: AnimatorGraph, scale: float) -> AnimatorGraph:
-    """The legs' heights are in the model's own units, and the bundle's model has been scaled."""
-
-    def scaled(leg: Leg) -> Leg:
-        return replace(leg, ankle_height=leg.ankle_height * scale, toe_height=leg.toe_height * scale)
-
-    if not graph.planting.legs:
-        return graph
-    left, right, *more = map(scaled, graph.planting.legs)
-    return replace(graph, planting=replace(graph.planting, left=left, right=right, more_legs=tuple(more)))
 
 
 def _with_models(document: Document, models: ModelStore, files: dict[str, bytes]) -> Iterator[Entity]:
