@@ -46,9 +46,11 @@ class Installation:
         self._prefix = folder / "python"
         inside = "Lib" if self._is_windows else f"lib/python{_PYTHON}"
         self._site = self._prefix / inside / "site-packages"
-        if not (done := self._prefix / "ready").exists():
-            self._install_python()
-            done.touch()
+        wanted = [*PROJECT["project"]["dependencies"], *PROJECT["project"]["optional-dependencies"]["test"]]
+        stamp = self._prefix / "ready"
+        if not stamp.exists() or stamp.read_text() != repr(wanted):
+            self._install_python(list(wanted))
+            stamp.write_text(repr(wanted))
         self._build(self._stand_in_jolt(jolt), self._stand_in_sdl(sdl), is_whole=jolt is not None)
 
     def python(self, *arguments: object) -> str:
@@ -58,7 +60,7 @@ class Installation:
         environment = {**self._target.environment, "PYTHONUTF8": "1", "PYTHONPATH": ""}
         return run(*runner, program, "-P", *arguments, cwd=self._folder / "tests", env=environment)
 
-    def _install_python(self) -> None:
+    def _install_python(self, wanted: list[str]) -> None:
         target, platform = self._target, rattler.Platform(self._target.conda)
         has = {"__win": "10"} if self._is_windows else {"__unix": "0", "__linux": "5", "__glibc": "2.28"}
         system = [
@@ -73,7 +75,6 @@ class Installation:
         asyncio.run(
             rattler.install(asyncio.run(solving), self._prefix, platform=platform, show_progress=False)
         )
-        wanted = [*PROJECT["project"]["dependencies"], *PROJECT["project"]["optional-dependencies"]["test"]]
         if self._is_windows:
             wanted.append("colorama")  # pip reads the conditions on a dependency as if for this machine
         elif target.runner:
