@@ -32,7 +32,7 @@ class Text:
             )
         # Old Windows tools end a file with Ctrl+Z.
         self._raw = text.removeprefix(_BOM).rstrip("\x1a")
-        self.text = self._raw.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        self.text = _LINE_END.sub("\n", self._raw) if "\r" in self._raw else self._raw
         """The contents, with every line end made a newline."""
 
     def encode(self, edited: str) -> bytes:

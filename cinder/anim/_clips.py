@@ -17,7 +17,7 @@ WIDTHS = {"translation": 3, "rotation": 4, "scale": 3}
 LARGEST_NUMBER = 1e18  # its square still fits the kernel's floats
 
 
-class ClipChannel(Struct, frozen=True, eq=False):
+class ClipChannel(Struct, frozen=True, eq=False, gc=False):
     """The keys that animate one property of one node."""
 
     node: int
@@ -60,32 +60,33 @@ class Clip(Struct, frozen=True, eq=False, dict=True):
 
         A channel with a single key only sets a value, so it does not count.
         """
-        firsts = (float(times[0]) for times in _timelines(self.channels) if len(times) > 1)
-        return min(firsts, default=self.end)
+        return min((float(times[0]) for times in self._timelines if len(times) > 1), default=self.end)
 
     @functools.cached_property
     def end(self) -> float:
         """The time of the clip's last key, in seconds."""
-        return max((float(times[-1]) for times in _timelines(self.channels)), default=0.0)
+        return max((float(times[-1]) for times in self._timelines), default=0.0)
 
-    def _require(self, are_sound: Callable[[Sequence[ClipChannel]], bool], problem: str) -> None:
+    @functools.cached_property
+    def _timelines(self) -> list[Floats]:
+        """The channels' times, of which most are one and the same array."""
+        return list({id(channel.times): channel.times for channel in self.channels}.values())
+
+    def _require(
+        self, are_sound: Callable[[list[Floats], Sequence[ClipChannel]], bool], problem: str
+    ) -> None:
         # All at once: a character has thousands of channels, and numpy's cost is by the call.
-        if self.channels and not are_sound(self.channels):
-            bad = next(channel for channel in self.channels if not are_sound([channel]))
+        if self.channels and not are_sound(self._timelines, self.channels):
+            bad = next(channel for channel in self.channels if not are_sound([channel.times], [channel]))
             raise BadValueError(
                 f"in the clip {quoted(self.name)}, the {bad.path} channel of node {bad.node} {problem}"
             )
 
 
-def _timelines(channels: Sequence[ClipChannel]) -> list[Floats]:
-    every = [channel.times for channel in channels]
-    return list(dict(zip(map(id, every), every, strict=True)).values())
-
-
-def _are_numbers(channels: Sequence[ClipChannel]) -> bool:
-    numbers = np.concatenate([*_timelines(channels), *[channel.values for channel in channels]], axis=None)
+def _are_numbers(timelines: list[Floats], channels: Sequence[ClipChannel]) -> bool:
+    numbers = np.concatenate([*timelines, *[channel.values.ravel() for channel in channels]])
     return bool(np.abs(numbers).max() <= LARGEST_NUMBER)
 
 
-def _are_in_order(channels: Sequence[ClipChannel]) -> bool:
-    return not any((times[1:] < times[:-1]).any() for times in _timelines(channels))
+def _are_in_order(timelines: list[Floats], _: Sequence[ClipChannel]) -> bool:
+    return not any((times[1:] < times[:-1]).any() for times in timelines)

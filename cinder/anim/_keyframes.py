@@ -94,7 +94,7 @@ def _channels(skeleton: Skeleton, clip: Clip) -> native.Channels:
     return native.Channels(
         np.array(layout, np.int32),
         np.concatenate([[], *[channel.times for channel in kept]], dtype=np.float32),
-        np.concatenate([[], *[channel.values for channel in kept]], axis=None, dtype=float),
+        np.concatenate([[], *[channel.values.ravel() for channel in kept]], dtype=float),
     )
 
 

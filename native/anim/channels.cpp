@@ -130,7 +130,7 @@ void Channels::value_at(const Channel& channel, double time, bool just_before, d
         return;
     }
     const double *a = row(channel, first), *b = row(channel, second);
-    if (t == 0 || channel.interpolation == Interpolation::step) {
+    if (t == 0 || channel.interpolation == Interpolation::step || std::equal(a, a + channel.width, b)) {
         std::copy_n(a, channel.width, out);
     } else if (channel.slerps) {
         // Below this angle slerp is a straight line to any precision, and its divisor would vanish.

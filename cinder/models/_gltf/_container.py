@@ -31,6 +31,7 @@ class Container:
         self.fetcher = Fetcher(path, self.budget, self.report)
         self.document, self._embedded = read_document(path, self.report)
         self._buffers: dict[int, memoryview] = {}
+        self._buffer_floats: dict[int, Float32s] = {}
         self._views: dict[int, memoryview] = {}
 
     def named_files(self) -> Iterator[tuple[Path, int | None]]:
@@ -82,7 +83,7 @@ class Container:
             if accessor.buffer_view is None or accessor.sparse or accessor.component_type != _FLOAT:
                 return None
             view = self.document.buffer_views[accessor.buffer_view]
-            data = self._buffers[view.buffer]
+            data = self._buffer_floats[view.buffer]
         except LookupError:
             return None
         count, start = accessor.count, view.byte_offset + accessor.byte_offset
@@ -92,12 +93,13 @@ class Container:
             or view.extensions
             or _WIDTHS[accessor.type] != width
             or not 0 < count <= MOST_ELEMENTS
-            or not start + size <= view.byte_offset + view.byte_length <= len(data)
+            or start % 4
+            or not start + size <= view.byte_offset + view.byte_length <= 4 * len(data)
             or size > self.budget.left
         ):
             return None
         self.budget.left -= size
-        return np.ndarray((count, width), _DTYPES[_FLOAT], data, start)
+        return data[start // 4 : (start + size) // 4].reshape(count, width)
 
     def _read(self, index: int, widths: tuple[int, ...], kept: int | None = None) -> NDArray[Any]:
         accessor = self.accessor(index)
@@ -175,6 +177,7 @@ class Container:
                     f"it should have {buffer.byte_length:,} bytes and has {len(data):,}"
                 )
             self._buffers[index] = data
+            self._buffer_floats[index] = np.frombuffer(data, _DTYPES[_FLOAT], len(data) // 4)
         return self._buffers[index]
 
 
