@@ -3,7 +3,6 @@
 import json
 import shutil
 
-import numpy as np
 import pytest
 
 from cinder.gltf import load_model
@@ -55,10 +54,9 @@ def test_the_mix_and_the_motion_are_saved(run, game, tmp_path):
     model = load_model(glb)
     assert [clip.end for clip in model.rig.clips] == [pytest.approx(facts["ticks"] / 60)]
     for time, place in ((0, "start"), (facts["ticks"] / 60 - 1e-4, "position")):
-        low, high = model.sample(0, time).bounds()
-        assert (*np.add(low, high)[::2] / 2, low[1]) == pytest.approx(
-            np.take(facts["player"][place], [0, 2, 1]), abs=0.15
-        )
+        pose, skeleton = model.sample(0, time), model.rig.skeleton
+        x, _, z = pose.node_positions()[skeleton.nodes[skeleton.find("Hips")]]
+        assert [x, pose.bounds()[0][1], z] == pytest.approx(facts["player"][place], abs=0.05)
 
 
 @pytest.mark.parametrize(
