@@ -17,7 +17,7 @@ def made(edits: Sequence[ClipEdit]) -> list[str]:
     }
     notes = {
         "loop": "The best loop of {} is cut out, and turned to go straight ahead.",
-        "mirror": "It can strafe to one side only, so the other side mirrors {}.",
+        "mirror": "Some clips go to one side only, so the other side mirrors {}.",
         "no_rise": "The upward movement is taken out of {}, since the jump itself already lifts the player.",
     }
     return [notes[tool].format(listed(names)) for tool, names in sources.items() if names]

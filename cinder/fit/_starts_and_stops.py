@@ -50,6 +50,8 @@ def find_starts_and_stops(
                 log.guess(f"match {name}", LIKELY)
         elif chosen[name] or set(words(name)) & (_ON_FOOT | {"turn", "pivot"}):
             unfit.append(name)
+    if found:
+        log.notes.append(f"It starts, stops or turns by {listed([clip.clip for clip in found])}.")
     if unfit:
         log.notes.append(
             f"Not used as a start, stop, pivot or turn: {listed(unfit)}. Such a clip needs root "

@@ -121,6 +121,9 @@ def test_a_fit_finds_each_kind_by_its_motion_and_mirrors_the_missing_side(projec
         name: (kind, pytest.approx(speed, rel=0.04), pytest.approx(turn, abs=1))
         for name, (kind, speed, turn) in expected.items()
     }
+    assert any(
+        note.startswith("It starts, stops or turns by") and "Run To Idle" in note for note in fit.notes
+    )
     assert any('"Walk_Stop"' in note and "root motion" in note for note in fit.notes)
     assert {each.clip for each in fit.clips if each.role == "run"} == {"Run"}
 

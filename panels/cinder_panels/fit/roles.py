@@ -69,7 +69,7 @@ def draw_roles(clips: ClipList, fitting: Fitting, fit: Fit) -> None:
             widgets.note(f"Check {bones} of {printable(source.files[0])} in the Bone map panel.", theme.AMBER)
     rows += [
         Row(f"{use} CLIP", title, partial(add_one, use))
-        for use, title in (("strafe", "Strafe"), ("match", "Start, stop, turn"))
+        for use, title in (("strafe", "Strafe"), ("match", "Start or stop"))
     ]
     guesses.draw_rest("Clips in use", ("Used for", "Clip"), rows)
 
