@@ -88,20 +88,21 @@ void Capsule::move_with(const JPH::Body* carrier, Vec3 velocity) {
     carried_ = velocity;
 }
 
-void Capsule::sweep(Vec3 velocity, float step_up, float step_down) {
-    JPH::CharacterVirtual::ExtendedUpdateSettings settings;
-    settings.mWalkStairsStepUp = Vec3(0, step_up, 0);
-    settings.mStickToFloorStepDown = Vec3(0, -step_down, 0);
-    // Jolt's default of 2 cm would speed up a slow walk, the more so at a high rate.
-    settings.mWalkStairsMinStepForward = 0;
-    settings.mWalkStairsStepForwardTest = radius_ / 2;
+void Capsule::sweep(Vec3 velocity) { slide(jolt_->CancelVelocityTowardsSteepSlopes(velocity), kSolid); }
+
+void Capsule::sweep_from(Vec3 feet, Vec3 velocity) {
+    jolt_->SetPosition(feet);
+    slide(velocity, kSolid);
+}
+
+void Capsule::slide(Vec3 velocity, const JPH::BodyFilter& bodies) {
     jolt_->SetLinearVelocity(velocity);
-    jolt_->ExtendedUpdate(dt_, Vec3::sZero(), settings, trees(), InMask(mask()), kSolid, {}, world_.scratch);
+    jolt_->Update(dt_, Vec3::sZero(), trees(), InMask(mask()), bodies, {}, world_.scratch);
 }
 
 void Capsule::glide(Vec3 velocity) {
     gliding_ = true;
-    sweep(velocity, 0, 0);
+    sweep(velocity);
     gliding_ = false;
 }
 
@@ -109,11 +110,8 @@ void Capsule::shove(Vec3 distance, const JPH::Body& mover) {
     constexpr int kMostTries = 6; // a slope turns part of each aside
     const Vec3 way = distance.Normalized(), goal = feet() + distance;
     shoved_ = true;
-    for (int tries = 0; tries < kMostTries && (goal - feet()).Dot(way) > 0.001f; ++tries) {
-        jolt_->SetLinearVelocity(way * (goal - feet()).Dot(way) / dt_);
-        jolt_->Update(dt_, Vec3::sZero(), trees(), InMask(mask()), OtherBodies(mover.GetID(), false), {},
-                      world_.scratch);
-    }
+    for (int tries = 0; tries < kMostTries && (goal - feet()).Dot(way) > 0.001f; ++tries)
+        slide(way * (goal - feet()).Dot(way) / dt_, OtherBodies(mover.GetID(), false));
     shoved_ = false;
     place(feet());
 }

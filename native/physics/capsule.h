@@ -37,8 +37,10 @@ public:
     // From now on `carrier` stands still, and everything else moves by minus its `velocity` here.
     void move_with(const JPH::Body* carrier, Vec3 velocity);
 
-    // Jolt's ExtendedUpdate.
-    void sweep(Vec3 velocity, float step_up, float step_down);
+    // Moves it for one step, sliding along what it meets, but not up a slope that is too steep.
+    void sweep(Vec3 velocity);
+    // The same from another place, which spares finding out first what it touches there.
+    void sweep_from(Vec3 feet, Vec3 velocity);
     // Like a sweep through the air, but walkable ground ends a fall rather than turning it downhill.
     void glide(Vec3 velocity);
     // Slides it along by `distance`, through `mover` and with everything else standing still.
@@ -71,6 +73,7 @@ private:
     };
 
     const JPH::BroadPhaseLayerFilter& trees() const;
+    void slide(Vec3 velocity, const JPH::BodyFilter&);
 
     void OnAdjustBodyVelocity(const JPH::CharacterVirtual*, const JPH::Body&, Vec3& linear,
                               Vec3& angular) override;

@@ -1,5 +1,5 @@
-// Jolt's ExtendedUpdate takes every stride, and on open ground that is all. At edges its result is checked
-// and corrected, because it cannot climb by less than its padding at a time, turns a slanting walk aside,
+// Jolt slides the capsule, and on open ground that is all. Steps up and down are taken here rather than by
+// its ExtendedUpdate, which cannot climb by less than its padding at a time, turns a slanting walk aside,
 // climbs ledges well over its limit, and sticks to the side of a cliff.
 #include "physics/stride.h"
 
@@ -41,21 +41,16 @@ public:
     }
 
     bool take() {
-        // Allowed to step anywhere, Jolt would also "step" round the corners of walls.
-        const bool at_step = meets_step();
-        capsule_.sweep(velocity_, at_step ? highest_step(desc_) : 0, reach_);
         const auto& jolt = capsule_.jolt();
+        // Asked first, since an edge that gives way underfoot is no longer touched after the sweep.
+        const bool on_edge = jolt.GetGroundState() == GroundState::OnSteepGround && meets_step();
+        capsule_.sweep(velocity_);
         const bool on_ground = jolt.GetGroundState() == GroundState::OnGround;
         if (on_ground && capsule_.feet().IsClose(goal_, JPH::Square(kTolerance + 0.001f * stride())))
             return true;
 
         const bool rose = capsule_.feet().GetY() > std::max(goal_.GetY(), start_.GetY()) + kTolerance;
-        const bool too_high = rose && !is_foothold({jolt.GetGroundPosition(), jolt.GetGroundNormal()});
-        if (at_step && (too_high || is_off_course())) {
-            capsule_.place(start_);
-            capsule_.sweep(velocity_, 0, reach_);
-        }
-        if (is_off_course() && (rose || meets_step()) && step_over())
+        if (is_off_course() && (rose || on_edge || meets_step()) && step_over())
             return true;
         drop_solver_noise();
         return seat();
@@ -97,8 +92,7 @@ private:
     bool step_over() {
         const Vec3 without = capsule_.feet();
         const float lift = capsule_.clearance(start_, highest_foothold_ - start_.GetY() + kOntoTread).first;
-        capsule_.place(start_ + up(lift));
-        capsule_.sweep(horizontal(velocity_), 0, 0);
+        capsule_.sweep_from(start_ + up(lift), horizontal(velocity_));
         const Vec3 across = capsule_.feet();
         const auto [drop, landing] = capsule_.clearance(across, -(lift + reach_));
         const bool better =

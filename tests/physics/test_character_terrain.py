@@ -121,6 +121,19 @@ def test_it_goes_up_and_down_shallow_and_steep_stairs_of_boxes_or_triangles(
         hero.teleport((3.2, 6 * rise, 0))
 
 
+@pytest.mark.parametrize(("rate", "speed"), [(60, 2), (240, 7)])
+def test_it_climbs_a_stack_of_loose_slabs_without_stalling_on_their_edges(world, rate, speed):
+    slab(world)
+    for step in range(5):
+        bounds = {"x": (1 + 0.3 * step, 8), "y": (0.28 * step, 0.28 * (step + 1)), "z": (-5, 5)}
+        slab(world, **bounds, motion=Motion.DYNAMIC, mass=3000)
+    hero = world.add_character(CharacterSettings(radius=0.2, acceleration=10_000))
+    run(world, 1, rate)
+    hero.move((speed, 0, 0))
+    run(world, 3.5 / speed, rate)
+    assert hero.position[0] == pytest.approx(3.5, abs=0.07)
+
+
 def test_the_drawn_height_hides_the_jolts_of_stairs(world):
     slab(world)
     stairs(world)
