@@ -37,7 +37,7 @@ def run_baseline(program: str, workload: str) -> tuple[float, list[float]]:
     return seconds, figures
 
 
-def run_baseline_steps(program: str, workload: str) -> tuple[list[float], list[float]]:
-    """For one that gives the seconds of each step, and then one figure."""
-    first, (*others, figure) = run_baseline(program, workload)
-    return [first, *others], [figure]
+def run_baseline_steps(program: str, workload: str, figures: int = 1) -> tuple[list[float], list[float]]:
+    """For one that gives the seconds of each step, and then that many figures."""
+    first, others = run_baseline(program, workload)
+    return [first, *others[:-figures]], others[-figures:]

@@ -12,10 +12,9 @@ from benchmarks.native import run_baseline, run_baseline_steps
 from cinder.physics import BodyGroup, Box, CharacterSettings, LayerConfig, Motion, PhysicsWorld
 
 STEPS = 300
-ROUNDS = 5
 Run = tuple[float, list[float]]
 Steps = tuple[list[float], list[float]]
-"""The seconds that each step took, and the mean height of the boxes at the end."""
+"""The seconds that each step took, and the figures to check it by."""
 
 
 def box_places() -> NDArray[np.float64]:
@@ -100,7 +99,7 @@ def boxes_second_worker() -> Result:
     return Result(one[0] / two[0], milliseconds_a_step(one_thread=one, two_threads=two))
 
 
-def our_characters() -> Run:
+def our_characters() -> Steps:
     layers = LayerConfig(pairs=(("static", "character"),))
     settings = CharacterSettings(height=1.8, radius=0.4, acceleration=10_000)
     with PhysicsWorld(workers=0, layers=layers) as world:
@@ -113,11 +112,12 @@ def our_characters() -> Run:
         for walker in walkers:
             walker.move((3, 0, 0))
         highest = 0.0
-        began = time.perf_counter()
+        clock = [time.perf_counter()]
         for _ in range(STEPS):
             world.step()
             highest = max(highest, walkers[0].position[1])
-        return time.perf_counter() - began, [
+            clock.append(time.perf_counter())
+        return np.diff(clock).tolist(), [
             float(np.mean([walker.position[0] for walker in walkers])),
             highest,
         ]
@@ -125,7 +125,9 @@ def our_characters() -> Run:
 
 @benchmark(at_most=1.5)
 def characters_overhead() -> Result:
-    ours, theirs = best_of(ROUNDS, our_characters, partial(run_baseline, "jolt_baseline", "characters"))
+    ours, theirs = best_steps(
+        8, our_characters, partial(run_baseline_steps, "jolt_baseline", "characters", 2)
+    )
     # Bare Jolt loses ground on each step up, which our controller makes good.
     require_agreement("the mean distance walked", ours[1][0], theirs[1][0], 1)
     require_agreement("the height climbed", ours[1][1], theirs[1][1], 0.03)

@@ -143,8 +143,9 @@ void characters(Scene& scene) {
     }
     const Vec3 gravity(0, -9.81f, 0);
     double highest = 0, across = 0;
-    const double seconds = seconds_for([&] {
-        for (int step = 0; step < kSteps; ++step) {
+    std::vector<double> seconds(kSteps);
+    for (double& step : seconds)
+        step = seconds_for([&] {
             for (const auto& walker : walkers) {
                 const bool grounded = walker->GetGroundState() == CharacterBase::EGroundState::OnGround;
                 const float falling = grounded ? 0 : walker->GetLinearVelocity().GetY();
@@ -152,11 +153,12 @@ void characters(Scene& scene) {
                 walker->ExtendedUpdate(kDt, gravity, {}, {}, {}, {}, {}, scene.scratch);
             }
             highest = std::max(highest, double(walkers[0]->GetPosition().GetY()));
-        }
-    });
+        });
     for (const auto& walker : walkers)
         across += walker->GetPosition().GetX() / double(walkers.size());
-    std::printf("%g %g %g\n", seconds, across, highest);
+    for (const double step : seconds)
+        std::printf("%g ", step);
+    std::printf("%g %g\n", across, highest);
 }
 
 } // namespace
