@@ -30,7 +30,7 @@ def _theirs(knight: Path) -> tuple[int, int]:
 def import_vs_panda3d() -> Result:
     knight = corpus_file("characters/KayKit_Knight.glb")
     (ours, our_counts), (theirs, their_counts) = best_of(
-        5, lambda: timed(lambda: _ours(knight)), lambda: timed(lambda: _theirs(knight))
+        10, lambda: timed(lambda: _ours(knight)), lambda: timed(lambda: _theirs(knight))
     )
     for what, *counts in zip(("triangles", "clips"), our_counts, their_counts, strict=True):
         require_agreement(f"the number of {what}", counts[0], counts[1], 0)

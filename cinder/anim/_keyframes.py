@@ -1,5 +1,7 @@
 """Cooks a clip into whole poses at shared times, so that the kernel finds its keys once for all bones."""
 
+from operator import attrgetter
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -33,8 +35,9 @@ def whole_poses(
     channels, rest = _channels(skeleton, clip), rest_row(skeleton)
     start = clip.start
     times = np.concatenate([[start, clip.end], also_at, channels.sample_times()])
-    distinct = (np.unique(each[each >= start].astype(np.float32)) for each in (times, channels.jump_times()))
-    times = np.sort(np.concatenate(list(distinct))).astype(float)
+    jumps = channels.jump_times()  # each of these times gets a second key
+    distinct = set(times[times >= start].astype(np.float32).tolist())
+    times = np.array(sorted([*distinct, *jumps[jumps >= start].tolist()]), float)
     curved = is_curved(clip)
     if len(times) * len(rest) * (3 if curved else 1) > _MOST_COOKED_FLOATS:
         raise BadValueError(f"the clip {quoted(clip.name)} would take over 512 MiB; cut it into parts.")
@@ -54,7 +57,7 @@ def whole_poses(
 
 
 def is_curved(clip: Clip) -> bool:
-    return any(channel.interpolation == "CUBICSPLINE" for channel in clip.channels)
+    return "CUBICSPLINE" in map(attrgetter("interpolation"), clip.channels)
 
 
 def poses_at(skeleton: Skeleton, clip: Clip, times: Floats) -> Floats:

@@ -67,7 +67,9 @@ def cook(skeleton: Skeleton, clip: Clip, recipe: Recipe) -> tuple[Float32s, Floa
     travel: Floats = np.empty((0, 3))
     bends = (extraction and extraction.yaw) or ((extraction or recipe.closed) and is_curved(clip))
     count = min(round((clip.end - clip.start) * _TRAVEL_KEYS_A_SECOND) + 1, _MOST_TRAVEL_KEYS) if bends else 0
-    times, poses, curves = whole_poses(skeleton, clip, np.linspace(clip.start, clip.end, count))
+    times, poses, curves = whole_poses(
+        skeleton, clip, np.linspace(clip.start, clip.end, count) if count else ()
+    )
     if extraction and skeleton.parents:
         travel = _take_out_travel(skeleton, extraction, times, poses, curves)
         travel = travel if extraction.reported else travel[:0]

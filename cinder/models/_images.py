@@ -27,6 +27,7 @@ Pixels: TypeAlias = NDArray[np.uint8]
 _Decoder: TypeAlias = Callable[[io.BytesIO], Image.Image]
 
 _PNG_SIGNATURE_SIZE = 8
+_STRIP_PIXELS = 1 << 14
 
 
 def _png_without_metadata(file: io.BytesIO) -> Image.Image:
@@ -88,7 +89,12 @@ def _decode(decoder: _Decoder, data: bytes, budget: Budget, label: str) -> Pixel
         budget.spend(4 * width * height, f"the texture {label}")
         if image.mode.startswith("I"):  # Pillow would clip sixteen bits of grey, not scale them
             image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-        return np.asarray(image if image.mode == "RGBA" else image.convert("RGBA"))
+        # A strip at a time, since Pillow would make two or three copies of the whole on the way.
+        pixels, rows = np.empty((height, width, 4), np.uint8), max(_STRIP_PIXELS // width, 1)
+        for top in range(0, height, rows):
+            pixels[top : top + rows] = image.crop((0, top, width, min(top + rows, height))).convert("RGBA")
+        pixels.flags.writeable = False
+        return pixels
     except LimitError as error:
         raise UnreachableError(f"is too large: {error}. Make it smaller.") from None
     except MemoryError:

@@ -1,5 +1,6 @@
 """Culls what is outside the view and cannot cast a shadow into it."""
 
+import functools
 from typing import TypeAlias
 
 import numpy as np
@@ -25,13 +26,24 @@ class CullingVolume:
     """The camera's frustum, and the volume from which shadows can fall into it."""
 
     def __init__(self, view_projection: Floats, widest_shadows: Floats | None = None) -> None:
-        self._seen = _planes(view_projection)
-        self._casting = None
-        if widest_shadows is not None:
-            # Light travels along the shadow matrix's depth axis. Nothing beyond a frustum plane that the
-            # light leaves through can cast a shadow into view.
-            left_by = self._seen[:, :3] @ widest_shadows[2, :3] <= 0
-            self._casting = np.vstack([_planes(widest_shadows), self._seen[left_by]])
+        self._view_projection = view_projection
+        self._widest_shadows = widest_shadows
+
+    @functools.cached_property
+    def _volumes(self) -> list[Floats]:
+        """The planes of each. A small scene culls nothing, and never asks."""
+        seen, shadows = _planes(self._view_projection), self._widest_shadows
+        if shadows is None:
+            return [seen]
+        # Light travels along the shadow matrix's depth axis. Nothing beyond a frustum plane that the light
+        # leaves through can cast a shadow into view.
+        left_by = seen[:, :3] @ shadows[2, :3] <= 0
+        return [seen, np.vstack([_planes(shadows), seen[left_by]])]
+
+    def shows(self, transform: Floats) -> bool:
+        """Whether the origin of a 4x4 transform is in the picture."""
+        x, y, z, depth = (self._view_projection @ transform[:, 3]).tolist()
+        return bool(max(abs(x), abs(y), abs(z)) < depth)
 
     def overlaps(self, boxes: Boxes) -> NDArray[np.bool_]:
         centres, halves = _centres_and_halves(boxes)
@@ -42,8 +54,7 @@ class CullingVolume:
                 (inward @ centres.T + np.abs(inward) @ halves.T + planes[:, 3:] >= 0).all(axis=0)
             )
 
-        seen = within(self._seen)
-        return seen if self._casting is None else seen | within(self._casting)
+        return functools.reduce(np.logical_or, map(within, self._volumes))
 
 
 def _centres_and_halves(boxes: Boxes) -> Boxes:

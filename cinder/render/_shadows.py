@@ -25,18 +25,17 @@ class ShadowMap:
         across = np.cross((0, 1, 0), SUN)
         across /= np.linalg.norm(across)
         self._axes = np.array([across, np.cross(SUN, across), -SUN])
-        self._matrices = np.zeros((len(_RADII), 4, 4))
+        self._radii = np.array(_RADII)[:, None]
+        self._extents = np.array([(radius, radius, _DEPTH) for radius in _RADII])
+        self._matrices = np.tile(np.eye(4), (len(_RADII), 1, 1))
+        self._matrices[:, :3, :3] = self._axes / self._extents[..., None]
 
     def follow(self, camera: Camera) -> Floats:
         """Moves the cascades to follow the camera, and returns the matrix of the widest one."""
-        for index, radius in enumerate(_RADII):
-            centre = self._axes @ (camera.position - camera.axes[:, 2] * radius * 0.8)
-            # Moving by whole texels keeps the shadows' edges from crawling.
-            texel = 2 * radius / self._side
-            centre = np.round(centre / texel) * texel
-            matrix = np.eye(4)
-            matrix[:3] = np.column_stack([self._axes, -centre]) / np.array([[radius], [radius], [_DEPTH]])
-            self._matrices[index] = matrix
+        centres = (camera.position - camera.axes[:, 2] * self._radii * 0.8) @ self._axes.T
+        # Moving by whole texels keeps the shadows' edges from crawling.
+        texels = self._radii * (2 / self._side)
+        self._matrices[:, :3, 3] = -np.rint(centres / texels) * texels / self._extents
         return np.asarray(self._matrices[-1])
 
     def cascades(self) -> Iterator[Floats]:

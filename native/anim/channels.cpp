@@ -101,15 +101,24 @@ Column<float> Channels::jump_times() const {
 }
 
 Column<double> Channels::evaluate(Floats rest, Doubles times, bool split_jumps) const {
-    for (const Channel& channel : channels_)
+    // Exporters key every property of every bone, so most channels never change.
+    std::vector<double> still(rest.begin(), rest.end());
+    std::vector<const Channel*> moving;
+    for (const Channel& channel : channels_) {
         require(channel.column + channel.width <= rest.size(), "a channel reaches past the end of the pose");
+        if (channel.interpolation != Interpolation::cubic &&
+            std::equal(row(channel, 0), row(channel, channel.keys - 1), row(channel, 0) + channel.width))
+            std::copy_n(row(channel, 0), channel.width, &still[channel.column]);
+        else
+            moving.push_back(&channel);
+    }
     Column<double> poses;
     poses.reserve(times.size() * rest.size());
     for (size_t i = 0; i < times.size(); ++i) {
-        poses.values.insert(poses.values.end(), rest.begin(), rest.end());
+        poses.values.insert(poses.values.end(), still.begin(), still.end());
         const bool just_before = split_jumps && i + 1 < times.size() && times[i + 1] == times[i];
-        for (const Channel& channel : channels_)
-            value_at(channel, times[i], just_before, &poses.values[i * rest.size() + channel.column]);
+        for (const Channel* channel : moving)
+            value_at(*channel, times[i], just_before, &poses.values[i * rest.size() + channel->column]);
     }
     return poses;
 }

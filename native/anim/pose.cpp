@@ -10,11 +10,17 @@ namespace {
 
 void append_pose(const RigData& rig, const float* rows, std::vector<float>& out) {
     constexpr float kIdentity[kChannels] = {0, 0, 0, 0, 0, 0, 1, 1, 1, 1};
-    for (size_t first = 0; first < rig.bones(); first += kLanes)
-        for (size_t c = 0; c < kChannels; ++c)
-            for (size_t bone = first; bone < first + kLanes; ++bone)
-                out.push_back(bone < rig.bones() ? rows[bone * kChannels + c] : kIdentity[c]);
-    const float* morphs = rows + rig.bones() * kChannels;
+    const size_t bones = rig.bones();
+    for (size_t first = 0; first < bones; first += kLanes) {
+        float block[kChannels * kLanes];
+        for (size_t lane = 0; lane < kLanes; ++lane) {
+            const float* row = first + lane < bones ? rows + (first + lane) * kChannels : kIdentity;
+            for (size_t c = 0; c < kChannels; ++c)
+                block[c * kLanes + lane] = row[c];
+        }
+        out.insert(out.end(), std::begin(block), std::end(block));
+    }
+    const float* morphs = rows + bones * kChannels;
     out.insert(out.end(), morphs, morphs + rig.morphs);
 }
 

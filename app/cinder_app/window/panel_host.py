@@ -20,6 +20,8 @@ from cinder_panels.widgets import theme
 
 P = TypeVar("P", bound=Panel)
 
+_NO_FOCUS = imgui.WindowFlags_.no_focus_on_appearing.value
+
 
 @dataclass(frozen=True)
 class PanelEntry:
@@ -118,7 +120,7 @@ class PanelHost:
 
     def _draw_panel(self, title: str, entry: PanelEntry) -> bool:
         """Draws one panel, and returns whether it stays open."""
-        flags = entry.flags | imgui.WindowFlags_.no_focus_on_appearing
+        flags = int(entry.flags) | _NO_FOCUS
         if entry.area == "floating":
             docking.float_next_window()
             imgui.push_style_var(imgui.StyleVar_.window_border_size, 1)

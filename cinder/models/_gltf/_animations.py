@@ -10,7 +10,7 @@ from cinder._maths import Float32s
 from cinder.anim import Clip, ClipChannel, Skeleton
 from cinder.anim._internal import WIDTHS, ChannelPath
 from cinder.models._gltf._container import Container
-from cinder.models._gltf._json import Animation, Sampler, item
+from cinder.models._gltf._json import Animation, item
 from cinder.models._report import Report
 
 _PATHS: dict[str, ChannelPath] = {path: path for path in get_args(ChannelPath)}
@@ -33,12 +33,14 @@ class ClipReader:
             raise type(error)(f"in the clip {quoted(name)}, {error}") from None
         clip = Clip(name, channels, self._hierarchy)
         turns = [c.values for c in channels if c.path == "rotation" and c.interpolation != "CUBICSPLINE"]
-        if turns and np.abs(np.linalg.norm(np.concatenate(turns), axis=1) - 1).max() > 0.01:
+        keys = np.concatenate(turns) if turns else np.empty((0, 4))
+        if (np.abs(np.sqrt(np.einsum("ij,ij->i", keys, keys)) - 1) > 0.01).any():
             report.corrected("Rotation keys that were not unit quaternions were normalised", quoted(name))
         return clip
 
     def _channels(self, animation: Animation, label: str) -> tuple[ClipChannel, ...]:
-        report = self._file.report
+        """The body of this loop runs ten thousand times for a character, so it calls little."""
+        file, report, samplers, timelines = self._file, self._file.report, animation.samplers, self._times
         channels: dict[tuple[int, str], ClipChannel] = {}
         for channel in animation.channels:
             node, path = channel.target.node, _PATHS.get(channel.target.path)
@@ -46,28 +48,32 @@ class ClipReader:
                 target = "no node" if path else printable(channel.target.path)
                 report.ignored(f"Channels whose target is {target}", label)
                 continue
-            sampler = item(animation.samplers, channel.sampler, "animation sampler")
+            if channel.sampler >= len(samplers):
+                item(samplers, channel.sampler, "animation sampler")
             if node not in self._hierarchy:
-                item(self._file.document.nodes, node, "node")
+                item(file.document.nodes, node, "node")
                 report.ignored("Channels for nodes outside the default scene", label)
-            elif path == "weights" and node not in self._morphs:
+                continue
+            if path == "weights" and node not in self._morphs:
                 report.ignored("Morph channels for nodes with no morph targets", label)
+                continue
+            if (key := (node, path)) in channels:
+                report.ignored("All but the last of the channels that have one target", label)
+            sampler = samplers[channel.sampler]
+            if (times := timelines.get(sampler.input)) is None:
+                times = timelines[sampler.input] = file.floats(sampler.input, 1)[:, 0]
+            if path == "weights":
+                values = self._weights(node, sampler.output)
             else:
-                if (node, path) in channels:
-                    report.ignored("All but the last of the channels that have one target", label)
-                channels[node, path] = self._channel(node, path, sampler)
+                values = file.rows(sampler.output, WIDTHS[path])
+            channels[key] = ClipChannel(node, path, sampler.interpolation, times, values)
         return tuple(channels.values())
 
-    def _channel(self, node: int, path: ChannelPath, sampler: Sampler) -> ClipChannel:
-        if sampler.input not in self._times:
-            self._times[sampler.input] = self._file.floats(sampler.input, 1)[:, 0]
-        values = self._file.floats(sampler.output, WIDTHS.get(path, 1))
-        if path == "weights":
-            targets = len(self._morphs[node])
-            if len(values) % targets:
-                raise BadValueError(f"node {node} has {targets} morph targets but {len(values)} weights")
-            values = values.reshape(-1, targets)
-        return ClipChannel(node, path, sampler.interpolation, self._times[sampler.input], values)
+    def _weights(self, node: int, accessor: int) -> Float32s:
+        values, targets = self._file.floats(accessor, 1), len(self._morphs[node])
+        if len(values) % targets:
+            raise BadValueError(f"node {node} has {targets} morph targets but {len(values)} weights")
+        return values.reshape(-1, targets)
 
 
 class ClipNames:

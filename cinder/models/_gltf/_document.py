@@ -71,7 +71,8 @@ def _read_chunks(path: Path) -> tuple[str, memoryview | None]:
             raise file_error(path, "glTF begins with {, and has no comments. Remove what comes before that.")
         raise file_error(path, f"this is not a glTF model, nor a VRM, FBX or BVH file. {_CONVERT}")
     text = decode_text(content, path).rstrip("\0 ")
-    require_within(text.count("{"), MOST_OBJECTS, "JSON objects")
+    if len(text) > MOST_OBJECTS:
+        require_within(text.count("{"), MOST_OBJECTS, "JSON objects")
     return text, chunks.get(_BINARY_CHUNK)
 
 

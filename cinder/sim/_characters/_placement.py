@@ -12,7 +12,12 @@ from cinder.project._internal import CharacterBase
 def model_transform(player: CharacterBase, feet: Floats, heading: Floats | float) -> Floats:
     """The matrix from the model's space to the world. Like `feet`, it may have a leading axis."""
     # A fitted model faces +Z, and a heading of zero faces -Z.
-    stand = compose(feet, quat_from_turn(np.multiply.outer(np.add(heading, math.pi), (0, 1, 0))))
+    sine, cosine = np.sin(heading), np.cos(heading)
+    stand = np.zeros((*sine.shape, 4, 4))
+    stand[..., 0, 0] = stand[..., 2, 2] = -cosine
+    stand[..., 0, 2], stand[..., 2, 0] = -sine, sine
+    stand[..., 1, 1] = stand[..., 3, 3] = 1
+    stand[..., :3, 3] = feet
     return stand @ _placement(player.offset, player.facing_degrees, player.scale)
 
 

@@ -45,13 +45,13 @@ class Camera(Struct, frozen=True, kw_only=True):
 
     def view_projection(self, aspect: float) -> Floats:
         """Returns the 4x4 matrix from the world to clip space. `aspect` is the width over the height."""
-        view = np.eye(4)
-        view[:3, :3] = self.axes.T
-        view[:3, 3] = -view[:3, :3] @ self.position
         focal = 1 / math.tan(math.radians(self.field_of_view_degrees) / 2)
-        projection = np.diag([focal / aspect, focal, (_FAR + _NEAR) / (_NEAR - _FAR), 0])
-        projection[2, 3], projection[3, 2] = 2 * _FAR * _NEAR / (_NEAR - _FAR), -1
-        return projection @ view
+        x, y, z = self.position
+        right, up, back = ((a, b, c, -a * x - b * y - c * z) for a, b, c in self.axes.T.tolist())
+        scales = (focal / aspect,), (focal,), ((_FAR + _NEAR) / (_NEAR - _FAR),), (-1,)
+        matrix: Floats = np.array((right, up, back, back)) * scales
+        matrix[2, 3] += 2 * _FAR * _NEAR / (_NEAR - _FAR)
+        return matrix
 
     def ray(self, x: float, y: float, aspect: float) -> Floats:
         """Returns the direction through a point of the picture, from (-1, -1) at bottom left to (1, 1)."""

@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-from collections import deque
 
 import numpy as np
 from imgui_bundle import ImVec2, ImVec4, imgui
@@ -83,24 +82,25 @@ def _presets(doc: OpenDocument, settings: CharacterSettings) -> None:
 
 def _live_plots(sim: Simulation, motion: MotionTrace, settings: CharacterSettings) -> None:
     state = sim.player.state
-    top = max(settings.sprint_speed, settings.run_speed, *motion.speeds, 1)
-    _strip("Speed", "m/s", motion.speeds, (0, top), theme.EMBER, _GROUND_WORDS[state.ground])
-    low = min(motion.heights, default=0)
-    high = max(low + max(settings.jump_height, 0.5), *motion.heights, low)
+    speeds, heights = (np.fromiter(each, float, len(each)) for each in (motion.speeds, motion.heights))
+    top = speeds.max(initial=max(settings.sprint_speed, settings.run_speed, 1))
+    _strip("Speed", "m/s", speeds, (0, top), theme.EMBER, _GROUND_WORDS[state.ground])
+    low = heights.min() if len(heights) else 0
+    high = heights.max(initial=low + max(settings.jump_height, 0.5))
     jumped = "" if motion.last_jump_height is None else f"last jump {motion.last_jump_height:.2f} m"
-    _strip("Height", "m", motion.heights, (low, high), theme.BLUE, jumped)
+    _strip("Height", "m", heights, (low, high), theme.BLUE, jumped)
 
 
 def _strip(
-    name: str, unit: str, values: deque[float], span: tuple[float, float], color: ImVec4, aside: str
+    name: str, unit: str, values: np.ndarray, span: tuple[float, float], color: ImVec4, aside: str
 ) -> None:
     low, high = span
     limits = (low - (high - low) * 0.05, high + (high - low) * 0.55)  # room above for the caption
     with widgets.plot(name, ImVec2(-1, widgets.em(3.3)), (-MOTION_SECONDS, 0), limits, axes=False) as shown:
-        if shown and values:
-            widgets.curve(np.arange(1 - len(values), 1) * TICK, list(values), color, fill=0.18)
+        if shown and len(values):
+            widgets.curve(np.arange(1 - len(values), 1) * TICK, values, color, fill=0.18)
     # Adding zero turns a negative zero into a plain one.
-    _caption(f"{name} {round(values[-1] if values else 0, 2) + 0:.2f} {unit}", aside)
+    _caption(f"{name} {round(float(values[-1]) if len(values) else 0, 2) + 0:.2f} {unit}", aside)
 
 
 def _caption(left: str, right: str) -> None:

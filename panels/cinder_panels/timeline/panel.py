@@ -15,7 +15,8 @@ from cinder_panels.state.take_list import TakeList
 from cinder_panels.state.transport import Transport
 from cinder_panels.state.window import WindowRequests
 from cinder_panels.timeline.saving import TakeNameRow
-from cinder_panels.timeline.tracks import Stretch, describe, tracks_for
+from cinder_panels.timeline.stretch import Readings, Stretch
+from cinder_panels.timeline.tracks import describe, tracks_for
 from cinder_panels.widgets import theme
 
 _SHORTEST_SPAN, _USUAL_SPAN, _LONGEST_SPAN = 60, 600, 36_000
@@ -36,6 +37,7 @@ class TimelinePanel(Panel):
         self._window = window
         self._span = float(_USUAL_SPAN)
         self._stop = 0
+        self._readings = Readings()
         self._naming: TakeNameRow | None = None
 
     def commands(self) -> list[MenuCommand]:
@@ -169,7 +171,14 @@ class TimelinePanel(Panel):
         states = [state.id for state in self._transport.sim.animator.graph.states]
         overlays = {each.id for each in self._transport.sim.project.document.player.moves if each.overlay}
         return Stretch(
-            start, self._stop, left, width, start, timeline.moments(start, self._stop), states, overlays
+            start,
+            self._stop,
+            left,
+            width,
+            timeline.moments(start, self._stop),
+            self._readings,
+            states,
+            overlays,
         )
 
     def _use_pointer(self, stretch: Stretch) -> None:

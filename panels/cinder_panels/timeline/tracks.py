@@ -3,13 +3,11 @@
 import itertools
 import math
 import zlib
-from collections.abc import Callable, Container, Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from functools import partial
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import Any
 
-import numpy as np
 from imgui_bundle import ImVec2, ImVec4, imgui
 
 from cinder.anim import Layer
@@ -18,11 +16,9 @@ from cinder.sim import TICK
 from cinder.takes import Moment
 from cinder_panels import widgets
 from cinder_panels.text.moves import hit_text, report_text
+from cinder_panels.timeline.stretch import Stretch
 from cinder_panels.widgets import theme
 
-K = TypeVar("K", bound=Hashable)
-
-_MOST_SAMPLES = 150
 _MOST_REPORTS = 12
 _STICK = ("move_x", "move_y")
 _CAMERA = ("heading", "look_x", "look_y", "zoom")
@@ -31,57 +27,7 @@ _GROUNDS = {
     Ground.STEEP: ("steep", theme.RED),
     Ground.AIR: ("air", theme.BLUE),
 }
-_HELD: dict[int, tuple[Moment, tuple[bool, tuple[str, ...]]]] = {}
-"""What was held in the moments drawn lately, by identity: hashing one costs more than working it out."""
-
-
-@dataclass
-class Stretch:
-    """The ticks on show, and where they lie on screen."""
-
-    start: int
-    stop: int
-    left: float
-    width: float
-    first: int
-    """The tick that `moments` begin at."""
-    moments: Sequence[Moment]
-    states: Sequence[str]
-    """The states of the animator's base layer."""
-    overlays: Container[str]
-    """The IDs of the player's moves that are overlays."""
-
-    def x(self, tick: float) -> float:
-        return self.left + (tick - self.start) * self.width / (self.stop - self.start)
-
-    def tick_at(self, x: float) -> int:
-        return self.start + round((x - self.left) / self.width * (self.stop - self.start))
-
-    @property
-    def stride(self) -> int:
-        return math.ceil((self.stop - self.start) / _MOST_SAMPLES)
-
-    def samples(self) -> tuple[range, Sequence[Moment]]:
-        """The same ticks from frame to frame, or the tracks would shimmer as they scroll."""
-        skip, stride = -self.first % self.stride, self.stride
-        return range(self.first + skip, self.first + len(self.moments), stride), self.moments[skip::stride]
-
-    def runs(self, key: Callable[[Moment], K]) -> Iterator[tuple[float, float, K]]:
-        """The left, right and key of each run of moments that share one."""
-        ticks, moments = self.samples()
-        tick = ticks.start
-        for value, run in itertools.groupby(map(key, moments)):
-            start, tick = tick, min(tick + len(list(run)) * ticks.step, ticks.stop)
-            yield self.x(start), self.x(tick), value
-
-    def marks(self, field: str, kind: Callable[[Any], object] = bool) -> Iterator[tuple[int, object]]:
-        """For the items in that field of each moment: no more than one of a kind to every few pixels."""
-        lists = list(map(attrgetter(field), self.moments))
-        found = itertools.compress(enumerate(lists, self.first + 1), lists)
-        spacing = max(round(3 * (self.stop - self.start) / self.width), 1)
-        spaced = {(tick // spacing, kind(item)): tick for tick, items in found for item in items}
-        return ((round(self.x(tick)), item) for (_, item), tick in spaced.items())
-
+_GROUND, _WEIGHTS = attrgetter("player.ground"), attrgetter("weights")
 
 Track = tuple[str, float, Callable[[Stretch, float, float], None]]
 """A track's name, its share of the height, and what draws it."""
@@ -99,15 +45,12 @@ def _caption(text: str, left: float, top: float, right: float, bottom: float) ->
 
 
 def _speed_of(moment: Moment) -> float:
-    return math.hypot(*moment.player.velocity[::2])
+    """To the centimetre a second, so that a steady speed is one run."""
+    return round(math.hypot(*moment.player.velocity[::2]), 2)
 
 
 def _held(moment: Moment) -> tuple[bool, tuple[str, ...]]:
     """Whether any character's stick is pushed, and the other actions that are not zero."""
-    if known := _HELD.get(id(moment)):
-        return known[1]
-    if len(_HELD) > 10 * _MOST_SAMPLES:
-        _HELD.clear()
     everyone = (moment.actions, *moment.characters.values())
     names = list(
         {
@@ -117,9 +60,31 @@ def _held(moment: Moment) -> tuple[bool, tuple[str, ...]]:
             if value and name not in _CAMERA
         }
     )
-    held = any(name in _STICK for name in names), tuple(name for name in names if name not in _STICK)
-    _HELD[id(moment)] = (moment, held)
-    return held
+    return any(name in _STICK for name in names), tuple(name for name in names if name not in _STICK)
+
+
+def _state(moment: Moment) -> str:
+    return moment.weights[0][0]
+
+
+def _running(moment: Moment) -> tuple[tuple[str, str], ...]:
+    return tuple((each.id, each.phase) for each in moment.moves)
+
+
+def _move_names(moment: Moment) -> str:
+    return " + ".join(each.id for each in moment.moves)
+
+
+def _move_marks(moment: Moment) -> tuple[str, ...]:
+    return (*(each.outcome for each in moment.reports), *("hit" for _ in moment.hits))
+
+
+def _event_marks(moment: Moment) -> tuple[str, ...]:
+    return ("event",) * bool(moment.events) + ("command",) * bool(moment.commands)
+
+
+def _sound_marks(moment: Moment) -> tuple[bool, ...]:
+    return tuple(bool(cue.footstep) for cue in moment.cues)
 
 
 def _color_of(action: str) -> ImVec4:
@@ -139,30 +104,32 @@ def _input(stretch: Stretch, top: float, bottom: float) -> None:
 
 
 def _speed(stretch: Stretch, top: float, bottom: float) -> None:
-    ticks, moments = stretch.samples()
-    speeds = np.array([math.hypot(x, z) for x, _, z in map(attrgetter("player.velocity"), moments)])
-    xs = np.linspace(
-        stretch.x(ticks.start + 1), stretch.x(ticks.start + 1 + len(ticks) * ticks.step), len(ticks), False
-    )
-    ys = bottom - 1 - speeds * (bottom - top - 2) / speeds.max(initial=7)
-    points: list[Any] = list(map(ImVec2, xs.tolist(), ys.tolist()))
+    runs = list(stretch.runs(_speed_of))
+    scale = (bottom - top - 2) / max([7, *(speed for _, _, speed in runs)])
+    tick = stretch.x(1) - stretch.x(0)
+    points: list[Any] = []
+    for left, right, speed in runs:
+        y, last = bottom - 1 - speed * scale, right - stretch.stride * tick
+        points.append(ImVec2(left + tick, y))
+        if last > left + tick / 2:
+            points.append(ImVec2(last + tick, y))
     imgui.get_window_draw_list().add_polyline(points, theme.packed(theme.EMBER), widgets.em(0.12), 0)
 
 
 def _ground(stretch: Stretch, top: float, bottom: float) -> None:
-    for left, right, ground in stretch.runs(attrgetter("player.ground")):
+    for left, right, ground in stretch.runs(_GROUND):
         word, color = _GROUNDS[ground]
         _block(left, top, right, bottom, color, word)
 
 
 def _animator(stretch: Stretch, top: float, bottom: float) -> None:
     states = stretch.states
-    for left, right, weights in stretch.runs(attrgetter("weights")):
+    for left, right, weights in stretch.runs(_WEIGHTS):
         y = top
         for index, weight in sorted((states.index(id), weight) for id, weight in weights if id in states):
             _block(left, y, right, y + weight * (bottom - top), theme.SERIES[(index + 1) % len(theme.SERIES)])
             y += weight * (bottom - top)
-    for left, right, state in stretch.runs(lambda moment: moment.weights[0][0]):
+    for left, right, state in stretch.runs(_state):
         _caption(state, left, top, right, bottom)
 
 
@@ -175,7 +142,7 @@ def _layers(layers: Sequence[Layer], stretch: Stretch, top: float, bottom: float
     }
     shown = [
         (left, right, [each for each in weights if each[0] in colors])
-        for left, right, weights in stretch.runs(attrgetter("weights"))
+        for left, right, weights in stretch.runs(_WEIGHTS)
     ]
     for left, right, weights in shown:
         y, height = bottom, (bottom - top) / max(sum(weight for _, weight in weights), 1)
@@ -191,37 +158,36 @@ def _moves(stretch: Stretch, top: float, bottom: float) -> None:
     """Draws moves in their phases' colours, an overlay in the top half, and marks refusals and hits."""
     canvas, size = imgui.get_window_draw_list(), min((bottom - top) * 0.25, widgets.em(0.35))
     middle = (top + bottom) / 2
-    for left, right, running in stretch.runs(
-        lambda moment: tuple((each.id, each.phase) for each in moment.moves)
-    ):
+    for left, right, running in stretch.runs(_running):
         for id, phase in running:
             upper = id in stretch.overlays
             band = (top, middle) if upper else (middle if len(running) > 1 else top, bottom)
             _block(left, band[0], right, band[1], theme.PHASES[phase])
-    for x, outcome in stretch.marks("reports", attrgetter("outcome")):
+    marks = list(stretch.marks(_move_marks))
+    for x, outcome in marks:
         if outcome == "started":  # a move of a tick or two may fall between the samples
             canvas.add_rect_filled((x - 1, top), (x, bottom), theme.packed(theme.EMBER))
         elif outcome == "refused":
             corners = (x - size, bottom), (x, bottom - 1.5 * size), (x + size, bottom)
             canvas.add_triangle_filled(*corners, theme.packed(theme.DIM))
-    runs = list(stretch.runs(lambda moment: " + ".join(each.id for each in moment.moves)))
+    runs = list(stretch.runs(_move_names))
     for (left, right, names), after in itertools.zip_longest(runs, runs[1:]):
         # A quick move is narrower than its name, which may run on into the gap after it.
         _caption(names, left, top, after[1] if after and not after[2] else right, bottom)
-    for x, _ in stretch.marks("hits"):
+    for x in (x for x, kind in marks if kind == "hit"):
         canvas.add_ngon_filled((x, top + size), size, theme.packed(theme.RED), 4)
 
 
 def _events(stretch: Stretch, top: float, bottom: float) -> None:
     canvas, size = imgui.get_window_draw_list(), min((bottom - top) * 0.4, widgets.em(0.35))
-    for field, color in (("events", theme.TEXT), ("commands", theme.AMBER)):
-        for x, _ in stretch.marks(field):
-            canvas.add_ngon_filled((x, (top + bottom) / 2), size, theme.packed(color), 4)
+    colors = {"event": theme.packed(theme.TEXT), "command": theme.packed(theme.AMBER)}
+    for x, kind in stretch.marks(_event_marks):
+        canvas.add_ngon_filled((x, (top + bottom) / 2), size, colors[kind], 4)
 
 
 def _sounds(stretch: Stretch, top: float, bottom: float) -> None:
     canvas = imgui.get_window_draw_list()
-    for x, is_step in stretch.marks("cues", attrgetter("footstep")):
+    for x, is_step in stretch.marks(_sound_marks):
         color = theme.packed(theme.GREEN if is_step else theme.EMBER)
         canvas.add_rect_filled((x - 1, (top + bottom) / 2 - 2 if is_step else top), (x + 1, bottom), color)
 
