@@ -92,7 +92,8 @@ def _decode(decoder: _Decoder, data: bytes, budget: Budget, label: str) -> Pixel
         # A strip at a time, since Pillow would make two or three copies of the whole on the way.
         pixels, rows = np.empty((height, width, 4), np.uint8), max(_STRIP_PIXELS // width, 1)
         for top in range(0, height, rows):
-            pixels[top : top + rows] = image.crop((0, top, width, min(top + rows, height))).convert("RGBA")
+            strip = image.crop((0, top, width, min(top + rows, height)))
+            pixels[top : top + rows] = np.asarray(strip if strip.mode == "RGBA" else strip.convert("RGBA"))
         pixels.flags.writeable = False
         return pixels
     except LimitError as error:
