@@ -109,6 +109,21 @@ def test_the_camera_stays_this_side_of_a_wall_but_ignores_props(make_sim, body, 
     assert (camera.position[2] < 2 - 0.15) == blocks
 
 
+@pytest.mark.parametrize("pitch", [-0.4, 0.2, 1])
+def test_backed_against_a_wall_the_camera_rises_instead_of_entering_the_character(make_sim, pitch):
+    sim = make_sim(scene(Entity(id="wall", position=(0, 5, 6.1), shape=Box((5, 5, 0.1)), body=STATIC)))
+    follow, eyes = FollowCamera(sim), []
+    follow.pitch = pitch
+    for tick in range(420):  # into the wall, and away again
+        sim.step({"move_y": -1 if tick < 150 else 1})
+        camera = follow.follow(sim.player.position, TICK)
+        eyes.append(camera.position)
+        assert np.linalg.norm(np.subtract(camera.position, sim.player.position) - (0, 1.6, 0)) > 0.9
+        assert camera.position[2] < 6 - 0.15
+    assert eyes[149][1] > 2.7
+    assert camera.pitch == pytest.approx(pitch, abs=1e-3)
+
+
 def test_the_camera_is_never_inside_the_course_whichever_way_it_looks(sim):
     follow = FollowCamera(sim)
     sim.player.teleport((-3, 0, 5.5))

@@ -18,6 +18,9 @@ _RETURN_TIME = 0.25
 _DUCK_TIME, _DUCK_FORESIGHT = 0.08, 0.4
 _DUCK_ROOM = 0.35
 """The share of its distance that the camera must have down low, for ducking to be worth it."""
+_LEAST_ROOM = 0.9
+"""In the character's heights. Against a wall any nearer than this, the camera rises to look down on it."""
+_OVERHEAD = math.radians(89)
 _LOOK_RADIANS_A_SECOND, _ZOOM_NOTCHES_A_SECOND = 2.4, 10
 _NOTCH, _NEAREST_ZOOM, _FARTHEST_ZOOM = 0.9, 0.35, 6
 _MOST_ZOOM = 1000
@@ -79,6 +82,8 @@ class FollowCamera:
         self._distance = math.inf
         self._duck = 0.0
         """How far it has come down to follow a crouch under something low, from 0 to 1."""
+        self._rise = 0.0
+        """The radians that a wall just behind it has added to its pitch."""
 
     @property
     def heading(self) -> float:
@@ -172,6 +177,12 @@ class FollowCamera:
         if controller.state.crouched or self._duck:
             self._update_duck(controller, character.height, middle, inside, reach * self.zoom, dt)
             inside, pitch = self._ducked(middle, inside, self._duck)
+        least = min(_LEAST_ROOM * character.height, reach * self.zoom)
+        rise = 0 if self._duck else self._rise_for_room(controller, inside, pitch, least)
+        # Up at once and down gently, for the same reasons as in and out.
+        self._rise = max(rise, self._rise * (1 - _approach(dt, _RETURN_TIME)))
+        if self._rise > 1e-4:
+            pitch = min(pitch + self._rise, max(pitch, _OVERHEAD))
         backward = self._backward(pitch)
         clear = self._clear(controller, inside, backward, reach * self.zoom)
         # In at once, or the wall would show its inside; out gently, or each pillar would jolt the view.
@@ -186,6 +197,23 @@ class FollowCamera:
 
     def _backward(self, pitch: float) -> Floats:
         return Camera(position=(0, 0, 0), heading=self.heading, pitch=pitch).axes[:, 2]
+
+    def _rise_for_room(
+        self, controller: CharacterController, focus: Floats, pitch: float, room: float
+    ) -> float:
+        """Returns the least pitch to add for the camera to have that much room, or zero if none gives it."""
+
+        def has_room(at: float) -> bool:
+            return self._clear(controller, focus, self._backward(at), room) >= room
+
+        # Looking up from the floor is the user's choice, so only what blocks a level view counts.
+        low, high = max(pitch, 0), _OVERHEAD
+        if low >= high or has_room(low) or not has_room(high):
+            return 0
+        for _ in range(10):
+            middle = (low + high) / 2
+            low, high = (low, middle) if has_room(middle) else (middle, high)
+        return high - pitch
 
     def _ducked(self, middle: Floats, focus: Floats, share: float) -> tuple[Floats, float]:
         """Returns the point to look at and the pitch, that far on the way to looking level at `middle`."""
