@@ -36,17 +36,20 @@ def _delays() -> list[float]:
     from cinder import load_project
     from cinder.platform import Window
     from cinder.sim import TICK
+    from cinder_app.window.pacing import GarbageCollector
     from cinder_app.window.sandbox import Sandbox
     from cinder_panels.whatif import WhatIfPanel
 
     with (
         Window("Cinder", (1600, 900), offscreen=True) as window,
         contextlib.closing(Sandbox(load_project(), window)) as sandbox,
+        contextlib.closing(GarbageCollector()) as collector,
     ):
 
         def frame() -> None:
             began = time.perf_counter()
             sandbox.frame(TICK)
+            collector.update(TICK, unseen=False)
             window.present()
             ends.append(time.perf_counter())
             time.sleep(max(began + TICK - ends[-1], 0))

@@ -83,11 +83,13 @@ def test_a_drag_queues_nothing_and_each_figure_says_how_fresh_it_is(project, tak
         replays.variant = Variant(
             set_value(project.document, HEIGHT, height), None, made=time.monotonic() + 99
         )
-        replays.update(80)
+        replays.collect()
+        replays.start(80)
     assert len(pool.waiting) == 2, "the first height, and the baseline's trimmed replay"
     for _ in range(2):
         pool.run()
-        replays.update(80)
+        replays.collect()
+        replays.start(80)
     assert (replays.latest.ticks, pool.waiting, replays.busy) == (90, [], True)
     assert replays.figure("jump_height") == (1.6, "estimate")
     assert replays.figure("peak_level") == (None, "old")
@@ -95,7 +97,8 @@ def test_a_drag_queues_nothing_and_each_figure_says_how_fresh_it_is(project, tak
     replays.variant = Variant(replays.variant.document, None, made=0)
     while replays.busy:
         pool.run()
-        replays.update(80)
+        replays.collect()
+        replays.start(80)
     expected = replay(project, take, {HEIGHT: 1.6}).metrics
     assert replays.figure("peak_level") == (expected.peak_level, "current")
     replays.variant = Variant(set_value(project.document, HEIGHT, 2), None)

@@ -132,8 +132,9 @@ class Comparison:
         replays = self.replays
         if (question := self._question()) != self._asked:
             self._asked, replays.variant = question, Variant(self.document, self.rules) if question else None
-        if replays.update(self._loop.section.stop):
-            self._show()
+        if replays.collect():
+            self._show()  # which may shorten the loop, and so the next replay
+        replays.start(self._loop.section.stop)
         if self.has_new_code and replays.baseline_failed:
             self._begin(None)  # the old rules failed, so there is nothing to compare with
             self._transport.paused = False

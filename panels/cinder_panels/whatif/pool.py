@@ -1,5 +1,6 @@
 """The processes that replay takes. Threads would do it too, but would hold up the window's interpreter."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -45,6 +46,7 @@ def _begin_work(is_urgent: bool) -> None:
     if hasattr(os, "nice") and not is_urgent:
         os.nice(5)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
+    gc.freeze()  # or each full collection goes through all the modules, and stalls a drag
 
 
 def _leave_with_parent() -> None:

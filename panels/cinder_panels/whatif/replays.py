@@ -18,6 +18,7 @@ _STILL_SECONDS = 0.15  # without an edit, after which a drag is taken to have pa
 _FLOWING_SECONDS = 0.25  # since the last replay came back, for which a drag's figures are not called old
 _TRIM_TO = 30  # ticks; a worker stays warm only for a length that it has seen
 _WORTH_TRIMMING = 0.75
+_LONGEST_WARM_UP = 3600  # ticks; a drag that begins at once has to wait for it
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +52,9 @@ class Replays:
         """Why the last replay failed, if it did."""
         self._pool, self._take, self._rules = pool, take, rules
         self._base_trial = None if baseline else Trial(pool.executor(), project, take, rules=rules)
-        self._warming = Trial(pool.executor("drag"), project, take.trimmed(1), rules=rules, quick=True)
+        # The worker keeps this run's snapshots, and the first value of a drag starts from one of them.
+        warm_up = take if take.ticks <= _LONGEST_WARM_UP else take.trimmed(1)
+        self._warming = Trial(pool.executor("drag"), project, warm_up, rules=rules, quick=True)
         self._trimmed: dict[int, tuple[Take, Trial]] = {}
         """By length: the start of the take, and the baseline's replay of that."""
         self._trimmed_baselines: dict[int, Replay | None] = {}
@@ -113,8 +116,8 @@ class Replays:
             return None, "old"
         return _value(result.replay, name), "current" if self._is_fresh(result) else "old"
 
-    def update(self, looped_ticks: int) -> bool:
-        """Collects finished replays and starts the next. Returns whether there is anything new to show."""
+    def collect(self) -> bool:
+        """Takes in the replays that have ended. Returns whether there is anything new to show."""
         before = self.baseline, self._latest
         if self._base_trial and self._base_trial.done():
             self.baseline, self._base_trial = self._result(self._base_trial), None
@@ -125,19 +128,29 @@ class Replays:
                 except CinderError:  # the whole baseline fails too, and says why
                     self._trimmed_baselines[ticks] = None
         if self._quick and self._quick[1].done():
-            self._collect(*self._quick)
+            self._take_in(*self._quick)
             self._quick = None
         if self._full and self._full[1].done():
             if self._full[0] is self.variant:
-                self._collect(*self._full)
+                self._take_in(*self._full)
                 self._mixed = self._whole
             self._full = None
         if self.variant is None:
             self._latest = self._whole = self._mixed = None
             self.problem = self.problem if self.baseline_failed else ""
-        elif self.variant is not self._failed:
-            self._start(self.variant, looped_ticks)
         return before[0] is not self.baseline or before[1] is not self._latest
+
+    def start(self, looped_ticks: int) -> None:
+        """Starts the replay that the variant needs next, if any."""
+        if (variant := self.variant) is None or variant is self._failed:
+            return
+        document, rules = variant.document, variant.rules
+        if not (self._quick or (self._latest and self._latest.variant is variant)):
+            pool, take = self._pool.executor("drag"), self._start_of_take(looped_ticks)
+            self._quick = variant, Trial(pool, self.project, take, document, rules=rules, quick=True)
+        elif self.settled and not (self._full or self.final):
+            pool = self._pool.executor()
+            self._full = variant, Trial(pool, self.project, self._take, document, rules=rules)
 
     def cancel(self) -> None:
         """Cancels the replays that have not begun."""
@@ -150,15 +163,6 @@ class Replays:
         is_flowing = result is self._latest and time.monotonic() - result.arrived < _FLOWING_SECONDS
         return result.variant is self.variant or (is_flowing and result is not self._mixed)
 
-    def _start(self, variant: Variant, looped_ticks: int) -> None:
-        document, rules = variant.document, variant.rules
-        if not (self._quick or (self._latest and self._latest.variant is variant)):
-            pool, take = self._pool.executor("drag"), self._start_of_take(looped_ticks)
-            self._quick = variant, Trial(pool, self.project, take, document, rules=rules, quick=True)
-        elif self.settled and not (self._full or self.final):
-            pool = self._pool.executor()
-            self._full = variant, Trial(pool, self.project, self._take, document, rules=rules)
-
     def _start_of_take(self, ticks: int) -> Take:
         ticks += -ticks % _TRIM_TO
         if ticks > self._take.ticks * _WORTH_TRIMMING:
@@ -168,7 +172,7 @@ class Replays:
             self._trimmed[ticks] = take, Trial(pool, self.project, take, rules=self._rules, quick=True)
         return self._trimmed[ticks][0]
 
-    def _collect(self, variant: Variant, trial: Trial) -> None:
+    def _take_in(self, variant: Variant, trial: Trial) -> None:
         if replay := self._result(trial):
             self._latest = _Result(variant, replay)
             self._whole = self._latest if replay.ticks == self._take.ticks else self._whole
