@@ -6,13 +6,13 @@ from msgspec.structs import replace
 
 from cinder.anim import Condition, Event, Leaf, Parameter, State, Transition
 from cinder.anim._internal import footfall_phases
-from cinder.fit._starts_and_stops import is_same_pace
+from cinder.fit._starts_and_stops import LEAST_PIVOT, is_same_pace
 from cinder.fit._transitions import go, on
 from cinder.project import MatchedClip
 
 # How far a clip is stretched: to these multiples of its own speed, and by this many degrees either way.
 _SLOWEST, _FASTEST, _WIDEST_WARP = 0.55, 1.8, 60.0
-_LEAST_TURN, _LEAST_PIVOT = 45.0, 110.0
+_LEAST_TURN = 45.0
 _STILL = 0.3  # m/s
 MATCHING_PARAMETERS = (
     Parameter("wanted_speed"),
@@ -71,7 +71,7 @@ def _ways_in(
     turns = [each.turn_degrees for each in fellows if is_same_pace(each.speed, clip.speed)]
     low, high = _nearest(own, turns, own - _WIDEST_WARP, own + _WIDEST_WARP)
     if own:
-        least = _LEAST_PIVOT if clip.kind == "pivot" else _LEAST_TURN
+        least = LEAST_PIVOT if clip.kind == "pivot" else _LEAST_TURN
         low, high = (max(low, least), high) if own > 0 else (low, min(high, -least))
     angle = Condition("angle_to_turn", low, high)
     conditions = {

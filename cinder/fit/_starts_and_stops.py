@@ -27,7 +27,7 @@ _NOT_UPRIGHT = word_set(
 )
 _MOST_TRIED, _LONGEST = 48, 6.0
 _STANDING = 0.45  # times the square root of the leg's length, in m/s
-_LEAST_TURN, _LEAST_PIVOT, _AHEAD = 30.0, 110.0, 40.0  # degrees
+_LEAST_TURN, LEAST_PIVOT, _AHEAD = 30.0, 110.0, 40.0  # degrees
 _END = 0.2  # seconds, over which the speed at either end is taken
 _SHORTEST_SWING = 0.08
 
@@ -42,16 +42,27 @@ def find_starts_and_stops(
     chosen = {name: log.corrections.get(f"match {name}") for name in names}
     tried = [name for name, choice in chosen.items() if choice or (choice is None and _is_named_so(name))]
     tried.sort(key=lambda name: (not chosen[name], len(name)))  # of two alike, the first is used
-    found, unfit = list[MatchedClip](), list[str]()
+    found, unfit, alike = list[MatchedClip](), list[str](), list[str]()
     for name in tried[:_MOST_TRIED]:
         if clip := _measured(name, sampler, feet):
-            if not any(_is_like(each, clip, clip.turn_degrees) for each in found):
+            if any(_is_like(each, clip, clip.turn_degrees) for each in found):
+                alike.append(name)
+            else:
                 found.append(clip)
                 log.guess(f"match {name}", LIKELY)
         elif chosen[name] or set(words(name)) & (_ON_FOOT | {"turn", "pivot"}):
             unfit.append(name)
     if found:
         log.notes.append(f"It starts, stops or turns by {listed([clip.clip for clip in found])}.")
+    if alike:
+        log.notes.append(
+            f"Not used, since a clip above makes the same move at much the same speed: {listed(alike)}."
+        )
+    if tried[_MOST_TRIED:]:
+        log.notes.append(
+            f"Not tried as a start, stop, pivot or turn, since only {_MOST_TRIED} are: "
+            f"{listed(tried[_MOST_TRIED:])}."
+        )
     if unfit:
         log.notes.append(
             f"Not used as a start, stop, pivot or turn: {listed(unfit)}. Such a clip needs root "
@@ -111,9 +122,9 @@ def _measured(name: str, sampler: PoseSampler, feet: Feet) -> MatchedClip | None
     match moving.tolist():
         case [False, True] if abs(turn) <= 270:
             return replace(clip, kind="start")
-        case [True, False] if abs(turn) < _LEAST_PIVOT:
+        case [True, False] if abs(turn) < LEAST_PIVOT:
             return replace(clip, kind="stop", turn_degrees=0)
-        case [True, True] if abs(clip.turn_degrees) >= _LEAST_PIVOT:
+        case [True, True] if abs(clip.turn_degrees) >= LEAST_PIVOT:
             return replace(clip, kind="pivot")
         case [False, False] if clip.turn_degrees:
             return clip

@@ -63,7 +63,8 @@ def write_model(file):
     model = mannequin()
     rig = model.rig
     on_the_spot = replace(rig.clips[rig.clip_index("Walk")], name="Walk_Stop")
-    clips = [*rig.clips, *(made_clip(rig, name) for name in CLIPS), on_the_spot]
+    twin = replace(made_clip(rig, "Run_Start"), name="Run_Start_Again")
+    clips = [*rig.clips, *(made_clip(rig, name) for name in CLIPS), on_the_spot, twin]
     save_model(replace(model, rig=Rig(rig.skeleton, clips)), file)
     return file
 
@@ -125,6 +126,7 @@ def test_a_fit_finds_each_kind_by_its_motion_and_mirrors_the_missing_side(projec
         note.startswith("It starts, stops or turns by") and "Run To Idle" in note for note in fit.notes
     )
     assert any('"Walk_Stop"' in note and "root motion" in note for note in fit.notes)
+    assert any('"Run_Start_Again"' in note and "same move" in note for note in fit.notes)
     assert {each.clip for each in fit.clips if each.role == "run"} == {"Run"}
 
 
