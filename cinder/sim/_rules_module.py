@@ -23,6 +23,7 @@ from cinder._files import LARGEST_TEXT, PathLike, as_path, read_bytes
 from cinder._schema import from_plain
 from cinder.sim._results import RulesError
 from cinder.sim._rules_imports import Stamp, importing_from
+from cinder.sim._rules_watchdog import Overrun, watched_call
 
 _ARGUMENTS = {
     "before_move": ("game", "settings", "state"),
@@ -126,8 +127,8 @@ class RulesModule:
     def call(self, function: Callable[..., Any], *arguments: object) -> Any:
         """Calls the user's code, and turns whatever it raises into a `RulesError` that names their line."""
         try:
-            return function(*arguments)
-        except (Exception, SystemExit) as error:
+            return watched_call(function, arguments)
+        except (Exception, SystemExit, Overrun) as error:
             raise self._blamed(error) from error
 
     def error(self, problem: str, line: int | None = None, file: Path | None = None) -> RulesError:
@@ -185,7 +186,7 @@ class RulesModule:
     def _blamed(self, error: BaseException) -> RulesError:
         if isinstance(error, SyntaxError) and error.filename:
             return self.error(f"SyntaxError: {printable(error.msg)}", error.lineno, Path(error.filename))
-        text = str(error) if isinstance(error, CinderError) else f"{type(error).__name__}: {error}"
+        text = str(error) if isinstance(error, CinderError | Overrun) else f"{type(error).__name__}: {error}"
         frames = traceback.extract_tb(error.__traceback__)
         own = [each for each in frames if Path(each.filename).parent == self.file.parent]
         if not own:

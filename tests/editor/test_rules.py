@@ -308,3 +308,27 @@ def test_a_value_that_is_not_set_is_called_the_default():
     clash = Clash(path, 0.0, None)
     assert value_texts(tuned, clash) == ("0", "its default")
     assert taking_text(tuned, clash) == "changes Rules > Thrust to its default"
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "while state.count: pass",
+        "while state.count:\n        try: 1 / 0\n        except Exception: game.player.position",
+    ],
+)
+def test_a_loop_that_never_ends_is_stopped_and_play_goes_on_once_it_is_mended(
+    running, game, monkeypatch, loop
+):
+    monkeypatch.setattr("cinder.sim._rules_watchdog.MOST_SECONDS", 0.5)
+    ui, sim = running, running.editor.sim
+    ui.frames(2)
+    save(ui, game / "rules.py", COUNTER.replace("state.count += settings.step", loop))
+    tick, error = sim.ticks, ui.editor.rules.error
+    assert ui.editor.transport.paused
+    assert "in before_move: it was still running after 0.5 s" in str(error)
+    assert error.line_text in loop
+    save(ui, game / "rules.py", COUNTER)
+    ui.editor.transport.paused = False
+    ui.frames(3)
+    assert (ui.editor.rules.error, sim.ticks > tick) == (None, True)

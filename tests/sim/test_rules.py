@@ -375,3 +375,10 @@ def test_saving_a_value_keeps_the_comments_around_it(tmp_path, text):
     for values in ({"a": 2.5, "c": (1, 2)}, {}):
         save_project(replace(project, document=set_value(project.document, "rules", values)))
         assert cinder.load_project(tmp_path).document.rules == values
+
+
+def test_a_file_that_loops_as_it_loads_is_stopped(tmp_path, monkeypatch):
+    monkeypatch.setattr("cinder.sim._rules_watchdog.MOST_SECONDS", 0.25)
+    (file := tmp_path / "rules.py").write_text("import math\n\nwhile True: math.sqrt(2)\n")
+    with pytest.raises(RulesError, match=r"rules\.py, line 3: it was still running"):
+        cinder.sim.Rules(file)
