@@ -27,6 +27,7 @@ func _run() -> void:
 	_found["jump"] = await _jump()
 	await _measure_motion()
 	await _measure_devices()
+	await _measure_camera()
 	_found["buses"] = range(AudioServer.bus_count).map(AudioServer.get_bus_name)
 	_found["music_db"] = AudioServer.get_bus_volume_db(AudioServer.get_bus_index("music"))
 	print("found ", JSON.stringify(_found))
@@ -67,6 +68,20 @@ func _measure_devices() -> void:
 	_found["drift"] = await _speed_with([key, _axis(0, 0.1), _axis(1, -0.1)])
 	_found["stick"] = await _speed_with([_axis(0, 0.36), _axis(1, -0.48)])
 	await _speed_with([_axis(0, 0.0), _axis(1, 0.0)])
+
+
+# How high it is over the player's feet, with a wall at their back.
+func _measure_camera() -> void:
+	var wall := StaticBody3D.new()
+	var collider := CollisionShape3D.new()
+	collider.shape = BoxShape3D.new()
+	collider.shape.size = Vector3(20, 20, 1)
+	wall.add_child(collider)
+	wall.position = _player.position + Vector3(0, 0, 0.85)
+	root.add_child(wall)
+	await _wait(1.0)
+	_found["camera"] = root.get_camera_3d().global_position.y - _player.position.y
+	wall.free()
 
 
 func _axis(axis: int, value: float) -> InputEvent:

@@ -130,6 +130,7 @@ def test_the_player_works_alone_in_another_project_and_follows_the_live_link(god
             game.kill()
 
     assert first["on_floor"]
+    assert first["camera"] == pytest.approx(1.25 + 0.9 * 1.8, abs=0.05)
     assert [*first["rest"], *first["run"]] == pytest.approx([3, 2, 5, 0, 0, -5], abs=0.002)
     assert (first["jump"], first["dash"]) == pytest.approx((2.1, 6.5), rel=0.005)
     assert first["stop"] == pytest.approx(5**2 / (2 * 10), rel=0.02)

@@ -10,6 +10,9 @@ const RADIANS_A_SECOND := 2.4
 const NOTCHES_A_SECOND := 10.0
 ## How long it takes to move back out from a wall, in seconds.
 const RETURN_TIME := 0.25
+## In the character's heights. Against a wall any nearer than this, it rises to look down.
+const LEAST_ROOM := 0.9
+const OVERHEAD := deg_to_rad(89.0)
 
 @export var target: CinderCharacter
 @export var bindings: CinderBindings
@@ -25,6 +28,7 @@ var _focus := Vector3.INF
 var _distance := INF
 var _first_pitch := NAN
 var _duck := 0.0
+var _rise := 0.0
 # How far it may be from the middle of the character toward its focus, and from there backward.
 var _room := Vector2.INF
 var _query := PhysicsShapeQueryParameters3D.new()
@@ -49,6 +53,8 @@ func _physics_process(delta: float) -> void:
 	_room.x = minf(_clear(middle, _focus - middle), middle.distance_to(_focus) + 1.0)
 	if target.motor.is_crouched or _duck > 0.0:
 		_update_duck(middle, delta)
+	var rise := 0.0 if _duck > 0.0 else _rise_for_room(middle.move_toward(_focus, _room.x))
+	_rise = maxf(rise, _rise * (1.0 - _approach(delta, RETURN_TIME)))
 	_room.y = _room_behind(middle, _duck)
 
 
@@ -96,8 +102,33 @@ func _follow(feet: Vector3, delta: float) -> void:
 
 # The point that it looks at, and the way that it looks, when it has ducked by that share.
 func _view(middle: Vector3, duck: float) -> Transform3D:
-	var turn := Basis.from_euler(Vector3(maxf(pitch, 0.0) * duck - pitch, heading, 0))
+	var turn := _turned(minf(pitch - maxf(pitch, 0.0) * duck + _rise, OVERHEAD))
 	return Transform3D(turn, middle.move_toward(_focus, _room.x).lerp(middle, duck))
+
+
+func _turned(down: float) -> Basis:
+	return Basis.from_euler(Vector3(-down, heading, 0))
+
+
+# The least pitch to add for room behind it. Looking up from the floor is the player's choice, so
+# only what blocks a level view counts.
+func _rise_for_room(focus: Vector3) -> float:
+	var low := maxf(pitch, 0.0)
+	var high := OVERHEAD
+	if _has_room(focus, low) or not _has_room(focus, high):
+		return 0.0
+	for _halving in 10:
+		var middle := (low + high) / 2.0
+		if _has_room(focus, middle):
+			high = middle
+		else:
+			low = middle
+	return high - pitch
+
+
+func _has_room(focus: Vector3, down: float) -> bool:
+	var room := minf(LEAST_ROOM * target.values.height, _reach())
+	return _clear(focus, _turned(down).z * room) >= room
 
 
 func _room_behind(middle: Vector3, duck: float) -> float:
