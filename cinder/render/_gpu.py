@@ -115,14 +115,17 @@ def set_uniforms(program: Any, **values: Any) -> None:
     for name, value in values.items():
         if (uniform := program.get(name, None)) is None:
             continue
-        if isinstance(value, np.ndarray) and value.shape[-2:] == (4, 4):
+        if not isinstance(value, np.ndarray):
+            if uniform.extra != value:  # most are the same in every frame
+                uniform.value = uniform.extra = value
+            continue
+        uniform.extra = None
+        if value.shape[-2:] == (4, 4):
             uniform.write(value.swapaxes(-1, -2).astype(np.float32, order="C"))
-        elif isinstance(value, np.ndarray):
+        else:
             # The compiler may shorten an array too.
             used = value.ravel()[: uniform.array_length * uniform.dimension]
             uniform.write(used.astype(np.int32 if value.dtype.kind == "i" else np.float32))
-        else:
-            uniform.value = value
 
 
 def _source(name: str) -> str:

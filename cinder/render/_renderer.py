@@ -23,6 +23,7 @@ from cinder.sim import Camera, RenderScene
 
 _SAMPLES = 4
 _MAIN = "main"
+_SUN = tuple(SUN.tolist())
 
 
 class _Target:
@@ -90,7 +91,7 @@ class Renderer(Closing):
         self._prepare_signs(scene)
         self._draw_shadows()
 
-        frame = {"view_projection": view_projection, "eye": camera.position, "sun": SUN}
+        frame = {"view_projection": view_projection, "eye": camera.position, "sun": _SUN}
         frame |= self._shadows.uniforms()
         target.drawn.use()
         target.drawn.clear(alpha=1, depth=1)

@@ -44,11 +44,11 @@ class ShapePass:
     def prepare(self, batches: Sequence[ShapeBatch], volume: CullingVolume) -> None:
         alike: dict[tuple[Geometry, bool], list[Float32s]] = {}
         for batch in batches:
-            rows = np.hstack([batch.transforms.reshape(-1, 12), batch.looks])
+            rows = np.concatenate([batch.transforms.reshape(-1, 12), batch.looks], axis=1)
             alike.setdefault((batch.geometry, batch.translucent), []).append(rows)
         self._drawn = []
         for key, parts in alike.items():
-            uploaded, instances = self._cache[key], np.concatenate(parts)
+            uploaded, instances = self._cache[key], parts[0] if len(parts) == 1 else np.concatenate(parts)
             if len(instances) * len(key[0].triangles) >= _TRIANGLES_WORTH_CULLING:
                 instances = instances[
                     volume.overlaps(moved(uploaded.box, instances[:, :12].reshape(-1, 3, 4)))

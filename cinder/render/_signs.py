@@ -53,7 +53,6 @@ class SignPass:
         far, near = ((gone - distances) / (gone - full) for full, gone in (_FADES_FAR, _FADES_NEAR))
         opacities = np.minimum(np.minimum(far, near), 1)
         seen = np.flatnonzero((opacities > 0) & (offsets[:, 2] < 0))
-        centre, aspect, fade = (self._program[name] for name in ("centre", "aspect", "opacity"))
         for row in seen[np.argsort(distances[seen], kind="stable")].tolist():
             sign, opacity, (right, up, back) = self._signs[row], float(opacities[row]), offsets[row].tolist()
             plate = self._cache[sign.text]
@@ -67,5 +66,5 @@ class SignPass:
             if opacity > 0:
                 shown.append((x, y, high * plate.aspect, high))
                 plate.texture.use(1)
-                centre.value, aspect.value, fade.value = sign.position, plate.aspect, opacity
+                set_uniforms(self._program, centre=sign.position, aspect=plate.aspect, opacity=opacity)
                 self._quad.render(self._strip, vertices=4)

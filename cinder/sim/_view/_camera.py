@@ -163,14 +163,14 @@ class FollowCamera:
         size = character.height / document.player.character.height
         reach = settings.distance * max(size, math.sqrt(size))
         wanted = np.add(feet, (0, settings.height * size, 0))
-        if self._focus is None or np.linalg.norm(wanted - self._focus) > 20:
+        if self._focus is None or math.dist(wanted, self._focus) > 20:
             self._focus = wanted
         self._focus = self._focus + (wanted - self._focus) * _approach(dt, settings.lag)
 
         # The trailing point can itself be inside a wall or a low roof. The middle of the capsule cannot.
         middle = np.add(controller.position, (0, min(character.crouch_height, character.height) / 2, 0))
         inside, to_focus = middle.copy(), self._focus - middle
-        if (length := float(np.linalg.norm(to_focus))) > 1e-6:
+        if (length := math.hypot(*to_focus)) > 1e-6:
             inside += to_focus * (self._clear(controller, inside, to_focus, length) / length)
 
         pitch = self.pitch
@@ -196,7 +196,8 @@ class FollowCamera:
         )
 
     def _backward(self, pitch: float) -> Floats:
-        return Camera(position=(0, 0, 0), heading=self.heading, pitch=pitch).axes[:, 2]
+        level = math.cos(pitch)
+        return np.array((math.sin(self.heading) * level, math.sin(pitch), math.cos(self.heading) * level))
 
     def _rise_for_room(
         self, controller: CharacterController, focus: Floats, pitch: float, room: float

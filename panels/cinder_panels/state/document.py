@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from cinder import CinderError
-from cinder.project import Document, History, Project, set_value
+from cinder.project import Document, History, Project, get_value, set_value
 from cinder_panels.state.menu_command import MenuCommand
 from cinder_panels.state.notices import Notices
 from cinder_panels.text import side_effects
@@ -43,6 +44,7 @@ class OpenDocument:
         """Passes an edit of a prefab's instance on to the prefab, while that is being edited."""
         self.side_effects: SideEffects | None = None
         self._notices = notices
+        self._values: tuple[Document, dict[KeyPath, Any]] = (project.document, {})
 
     @property
     def current(self) -> Document:
@@ -53,6 +55,15 @@ class OpenDocument:
     def project(self) -> Project:
         """The current document together with its folder."""
         return Project(self.folder, self.history.document, self.file_name)
+
+    def value_at(self, path: KeyPath) -> Any:
+        """Returns the value at a path. It is kept until the next edit, since sliders ask in every frame."""
+        document, values = self._values
+        if document is not self.history.document:
+            document, values = self._values = (self.history.document, {})
+        if path not in values:
+            values[path] = get_value(document, path)
+        return values[path]
 
     def edit(
         self, path: KeyPath, value: object, label: str, gesture: Hashable = None, *, as_given: bool = False

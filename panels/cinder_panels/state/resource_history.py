@@ -22,6 +22,6 @@ class ResourceHistory:
         due, self._unsampled_seconds = divmod(
             self._unsampled_seconds + min(dt, COUNT_SECONDS), COUNT_INTERVAL
         )
-        for count in counts:
+        for count in counts if due else ():
             series = self.samples.setdefault(count.kind, deque(maxlen=round(COUNT_SECONDS / COUNT_INTERVAL)))
             series.extend([count.live] * int(due))

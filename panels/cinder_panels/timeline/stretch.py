@@ -74,7 +74,7 @@ class Stretch:
     def marks(self, kinds: Callable[[Moment], Iterable[K]]) -> Iterator[tuple[int, K]]:
         """Where each kind of thing happens: no more than one of a kind to every few pixels."""
         lists = self.readings.of(kinds, self._ticks, self.moments)
-        found = itertools.compress(enumerate(lists, self.start + 1), lists)
+        found = zip(itertools.compress(self._ticks, lists), filter(None, lists), strict=True)
         spacing = max(round(3 * (self.stop - self.start) / self.width), 1)
-        spaced = {(tick // spacing, kind): tick for tick, each in found for kind in each}
+        spaced = {(tick // spacing, kind): tick + 1 for tick, each in found for kind in each}
         return ((round(self.x(tick)), kind) for (_, kind), tick in spaced.items())

@@ -6,7 +6,7 @@ from typing import Any
 
 from imgui_bundle import imgui
 
-from cinder.project import FieldInfo, describe_fields, get_value
+from cinder.project import FieldInfo, describe_fields
 from cinder_panels import widgets
 from cinder_panels.state.document import KeyPath, OpenDocument
 from cinder_panels.text.settings import title as title
@@ -20,7 +20,7 @@ def field_info(doc: OpenDocument, path: KeyPath) -> FieldInfo:
 
 
 def _field_and_value(doc: OpenDocument, path: KeyPath) -> tuple[FieldInfo, Any]:
-    owner, name = get_value(doc.current, path[:-1]), str(path[-1])
+    owner, name = doc.value_at(path[:-1]), str(path[-1])
     kind: Any = type(owner)
     return _fields_by_name(kind)[name], getattr(owner, name)
 
@@ -30,6 +30,7 @@ def _fields_by_name(kind: Any) -> dict[str, FieldInfo]:
     return {field.name: field for field in describe_fields(kind)}
 
 
+@functools.lru_cache(256)
 def spaced(unit: str) -> str:
     """Returns a unit as it follows a number: after a space, unless it is degrees."""
     return unit if unit.startswith("°") else f" {unit}".rstrip()
@@ -44,6 +45,7 @@ def number_format(low: float, high: float, unit: str, is_whole: bool) -> str:
     return f"%.{decimals}f{spaced(unit).replace('%', '%%')}"
 
 
+@functools.lru_cache(1024)
 def mark_name(path: KeyPath) -> str:
     """Returns the mark of the widget that edits a path, such as "player.character.height"."""
     return ".".join(map(str, path))
