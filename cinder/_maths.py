@@ -14,6 +14,7 @@ Vec3: TypeAlias = tuple[float, float, float]
 Quat: TypeAlias = tuple[float, float, float, float]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Float32s: TypeAlias = NDArray[np.float32]
+Float64s: TypeAlias = NDArray[np.float64]
 VectorLike: TypeAlias = Sequence[float] | NDArray[Any]
 
 ZERO: Vec3 = (0.0, 0.0, 0.0)

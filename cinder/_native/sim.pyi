@@ -491,6 +491,33 @@ class Movers:
     def aim_at(self, arg: float, /) -> None: ...
 
 def places(arg: bytes, /) -> NDArray[numpy.float64]: ...
+def blend_bodies(
+    arg0: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
+    arg1: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
+    arg2: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
+    arg3: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
+    arg4: float,
+    /,
+) -> NDArray[numpy.float64]: ...
+def place_pieces(
+    arg0: Annotated[NDArray[numpy.float64], dict(order="C", device="cpu", writable=False)],
+    arg1: Annotated[NDArray[numpy.int64], dict(order="C", device="cpu", writable=False)],
+    arg2: Annotated[NDArray[numpy.float64], dict(order="C", device="cpu", writable=False)],
+    /,
+) -> NDArray[numpy.float32]: ...
+def blend_places(
+    arg0: Annotated[NDArray[numpy.float64], dict(order="C", device="cpu", writable=False)],
+    arg1: Annotated[NDArray[numpy.float64], dict(order="C", device="cpu", writable=False)],
+    arg2: float,
+    arg3: float,
+    /,
+) -> tuple[NDArray[numpy.float64], NDArray[numpy.float32]]: ...
+def joints_in_world(
+    arg0: Annotated[NDArray[numpy.float64], dict(order="C", device="cpu", writable=False)],
+    arg1: Annotated[NDArray[numpy.float64], dict(order="C", device="cpu", writable=False)],
+    arg2: Annotated[NDArray[numpy.float32], dict(order="C", device="cpu", writable=False)],
+    /,
+) -> tuple[NDArray[numpy.float32], NDArray[numpy.uint8], bool]: ...
 def chase_ragdolls(
     arg0: bytes,
     arg1: Annotated[NDArray[numpy.int32], dict(order="C", device="cpu", writable=False)],

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cinder._maths import Float32s, Floats
+from cinder._maths import Float32s, Float64s
+from cinder._native import sim as native
 from cinder.models import MeshPart, Model
 from cinder.render._culling import Boxes, moved
 from cinder.render._gpu import Gpu, Scope
@@ -79,7 +80,7 @@ class Batch:
 class UploadedModel:
     def __init__(self, gpu: Gpu, model: Model) -> None:
         self.scope = Scope(gpu, model.path.name)
-        self._frames: Floats = np.tile(np.eye(4), (len(model.rig.sample().palette), 1, 1))
+        self._frames: Float64s = np.tile(np.eye(4), (len(model.rig.sample().palette), 1, 1))
         self._used, self._boxes = _joint_boxes(model.parts, len(self._frames))
         groups: dict[Hashable, list[MeshPart]] = {}
         for part in sorted(model.parts, key=lambda part: np.linalg.det(part.transform) < 0):
@@ -91,22 +92,19 @@ class UploadedModel:
             groups.setdefault(key, []).append(part)
         images = Images(self.scope, software=gpu.software)
         self.batches = [Batch(self.scope, parts, images) for parts in groups.values()]
-        self.main_joints = sorted({int(joint) for batch in self.batches for joint in batch.main_joints})
+        self._is_main = np.zeros(len(self._frames), bool)
+        for batch in self.batches:
+            self._is_main[batch.main_joints] = True
         self.is_blended = any(batch.surface.alpha_mode == "BLEND" for batch in self.batches)
-        self._shared_frame = len(self._frames) > 0 and bool((self._frames == self._frames[0]).all())
 
-    def to_world(self, transforms: Floats, palettes: Float32s) -> Float32s:
-        """Skinning palettes that take each vertex straight to world space, as (instances, joints, 3, 4)."""
-        frames = (transforms[:, None, :3] @ self._frames[: 1 if self._shared_frame else None]).astype(
-            np.float32
-        )
-        if self._shared_frame:  # one product an instance, rather than one a joint
-            rows = frames[:, 0, :, :3] @ palettes.swapaxes(1, 2).reshape(len(palettes), 3, -1)
-            joints = rows.reshape(len(palettes), 3, -1, 4).swapaxes(1, 2)
-        else:
-            joints = frames[..., :3] @ palettes
-        joints[..., 3] += frames[..., 3]
-        return joints
+    def to_world(self, transforms: Float64s, palettes: Float32s) -> tuple[Float32s, NDArray[np.bool_], bool]:
+        """Skinning palettes that take each vertex straight to world space, as (instances, joints, 3, 4).
+
+        With them come which of each instance's main joints mirror, and whether all the numbers are finite.
+        """
+        joints, mirrored, is_finite = native.joints_in_world(transforms, self._frames, palettes)
+        shape = len(transforms), len(self._frames)
+        return joints.reshape(*shape, 3, 4), mirrored.view(bool).reshape(shape) & self._is_main, is_finite
 
     def bounds(self, joints: Float32s, morphs: Float32s) -> Boxes:
         """Each instance's bounding box.

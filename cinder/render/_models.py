@@ -46,21 +46,16 @@ def _alike(
 
     Yields joints, morph weights and that mask.
     """
-    transforms = np.concatenate([np.asarray(each.transform).reshape(-1, 4, 4) for each in drawn])
+    transforms = np.concatenate([np.asarray(each.transform, float).reshape(-1, 4, 4) for each in drawn])
     palettes = np.concatenate([np.asarray(each.palette, np.float32).reshape(-1, 3, 4) for each in drawn])
     morphs = np.concatenate([np.array(each.morphs, copy=None, ndmin=2) for each in drawn])
     if not len(transforms):
         return
-    joints = uploaded.to_world(
-        transforms, palettes.reshape(len(transforms), len(palettes) // len(transforms), 3, 4)
-    )
+    joints, mirrored, is_finite = uploaded.to_world(transforms, palettes)
     # Boxes cost as much for one copy as for a hundred, and the player is nearly always in view.
-    if not (len(joints) == 1 and volume.shows(transforms[0]) and np.isfinite(joints).all()):
+    if not (len(joints) == 1 and is_finite and volume.shows(transforms[0])):
         shown = volume.overlaps(uploaded.bounds(joints, morphs))
-        joints, morphs = joints[shown], morphs[shown]
-    deciding = uploaded.main_joints
-    mirrored = np.zeros(joints.shape[:2], bool)
-    mirrored[:, deciding] = np.linalg.det(joints[:, deciding, :, :3]) < 0
+        joints, morphs, mirrored = joints[shown], morphs[shown], mirrored[shown]
     while len(joints) > 1 and not (same := (mirrored == mirrored[0]).all(axis=1)).all():
         yield joints[same], morphs[same], mirrored[0]
         joints, morphs, mirrored = joints[~same], morphs[~same], mirrored[~same]

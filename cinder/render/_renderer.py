@@ -1,5 +1,6 @@
 """The renderer, which owns every OpenGL object that a scene needs."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -102,7 +103,7 @@ class Renderer(Closing):
         set_uniforms(self._shapes.lit, **frame)
         self._shapes.draw(self._shapes.lit)
         context.depth_func = "<="
-        set_uniforms(self._sky.program, **frame, unproject=np.linalg.inv(view_projection))
+        set_uniforms(self._sky.program, **frame, rays=_rays(camera, size[0] / size[1]))
         self._sky.render(vertices=3)
         self._draw_translucent(scene, camera, target, frame)
 
@@ -232,6 +233,13 @@ class Renderer(Closing):
                 self._lines.render(context.LINES, vertices=2 * len(scene.lines))
         target.drawn.depth_mask = True
         self._models.draw_ghosts(frame)
+
+
+def _rays(camera: Camera, aspect: float) -> tuple[float, ...]:
+    """The columns of the matrix that takes (x, y, 1) in the picture to a direction."""
+    reach = math.tan(math.radians(camera.field_of_view_degrees) / 2)
+    axes = zip(camera.axes.T.tolist(), (reach * aspect, reach, -1), strict=True)
+    return tuple(part * length for axis, length in axes for part in axis)
 
 
 def _read(framebuffer: Any, size: tuple[int, int]) -> NDArray[np.uint8]:

@@ -1,10 +1,10 @@
 """Draws signs: text on a plate that faces the camera."""
 
 import math
+import operator
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from cinder._errors import printable
@@ -38,23 +38,24 @@ class SignPass:
         self._strip = gpu.context.TRIANGLE_STRIP
         self._cache: FrameCache[str, _Plate] = FrameCache(lambda text: _Plate(gpu, printable(text), font))
         self._signs: Sequence[Sign] = ()
-        self._positions = np.zeros((0, 3))
 
     def prepare(self, signs: Sequence[Sign], kept: Iterable[Sign]) -> None:
-        self._signs, self._positions = signs, np.reshape([sign.position for sign in signs], (-1, 3))
+        self._signs = signs
         self._cache.keep_only(sign.text for sign in kept)
 
     def draw(self, camera: Camera, **frame: object) -> None:
-        axes = camera.axes
-        set_uniforms(self._program, right=axes[:, 0] * _PLATE_METRES, up=axes[:, 1] * _PLATE_METRES, **frame)
+        axes, eye = camera.axes.T.tolist(), camera.position
+        across, upward = (tuple(part * _PLATE_METRES for part in axis) for axis in axes[:2])
+        set_uniforms(self._program, right=across, up=upward, **frame)
         shown: list[tuple[float, float, float, float]] = []  # each one's centre and half size in the picture
-        offsets = (self._positions - camera.position) @ axes
-        distances = np.linalg.norm(offsets, axis=1)
-        far, near = ((gone - distances) / (gone - full) for full, gone in (_FADES_FAR, _FADES_NEAR))
-        opacities = np.minimum(np.minimum(far, near), 1)
-        seen = np.flatnonzero((opacities > 0) & (offsets[:, 2] < 0))
-        for row in seen[np.argsort(distances[seen], kind="stable")].tolist():
-            sign, opacity, (right, up, back) = self._signs[row], float(opacities[row]), offsets[row].tolist()
+        distances = ((math.dist(sign.position, eye), row) for row, sign in enumerate(self._signs))
+        for distance, row in sorted(each for each in distances if _FADES_NEAR[1] < each[0] < _FADES_FAR[1]):
+            sign = self._signs[row]
+            east, height, south = map(operator.sub, sign.position, eye)
+            right, up, back = (a * east + b * height + c * south for a, b, c in axes)
+            if back >= 0:
+                continue
+            opacity = min(1, *((gone - distance) / (gone - full) for full, gone in (_FADES_FAR, _FADES_NEAR)))
             plate = self._cache[sign.text]
             x, y, high = right / -back, up / -back, _PLATE_METRES / 2 / -back
             # A sign fades as a nearer one comes to cover it, so that text never lies on text.

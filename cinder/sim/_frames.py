@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from cinder._maths import Float32s, Floats
+from cinder._maths import Float32s, Float64s
 from cinder.physics import CharacterState
 from cinder.sim._characters._characters import Characters
 from cinder.sim._characters._crowd import CrowdFrame, CrowdPart
@@ -17,7 +17,7 @@ class CharactersFrame(Struct, frozen=True, eq=False):
 
     ids: tuple[str | None, ...]
     groups: tuple[ModelGroup, ...]
-    places: Floats
+    places: Float64s
     """A row each: x, y and z of the feet as they are drawn, and the heading."""
     palettes: Float32s
     """Every character's (joints, 3, 4) matrices, flat and one after another."""

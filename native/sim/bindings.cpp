@@ -1,4 +1,5 @@
 #include "common/python.h"
+#include "sim/drawing.h"
 #include "sim/falls.h"
 #include "sim/movers.h"
 #include "sim/moves.h"
@@ -239,6 +240,10 @@ NB_MODULE(sim, m) {
         .def("poses_at", poses_at)
         .def("aim_at", aim_at);
     m.def("places", places);
+    m.def("blend_bodies", blend_bodies);
+    m.def("place_pieces", place_pieces);
+    m.def("blend_places", blend_places);
+    m.def("joints_in_world", joints_in_world);
     m.def("chase_ragdolls", chase_ragdolls);
     m.def("steer_rising", steer_rising);
     m.attr("LOCOMOTION_BYTES") = sizeof(Locomotion);

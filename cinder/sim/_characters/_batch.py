@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from msgspec import Struct
 
-from cinder._maths import ZERO, Float32s, Floats, Vec3
+from cinder._maths import ZERO, Float32s, Float64s, Floats, Vec3
 from cinder._native import sim as native
 from cinder.anim import AnimationSystem, AnimatorGraph
 from cinder.anim._internal import native_system
@@ -160,7 +160,7 @@ class CharacterBatch:
         )
         return CharacterRows(self.animators, self.columns, actions, locomotion), steerings
 
-    def places(self) -> Floats:
+    def places(self) -> Float64s:
         """A row for each character: x, y and z of its feet as they are drawn, and its heading."""
         return native.places(self.states())
 

@@ -59,8 +59,8 @@ class Camera(Struct, frozen=True, kw_only=True):
     def ray(self, x: float, y: float, aspect: float) -> Floats:
         """Returns the direction through a point of the picture, from (-1, -1) at bottom left to (1, 1)."""
         reach = math.tan(math.radians(self.field_of_view_degrees) / 2)
-        direction = self.axes @ (x * reach * aspect, y * reach, -1)
-        return np.asarray(direction / np.linalg.norm(direction))
+        way = x * reach * aspect, y * reach, -1
+        return self.axes @ [part / math.hypot(*way) for part in way]
 
 
 class FollowCamera:

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from cinder._maths import Float32s, Floats, compose, quat
+from cinder._maths import Float32s, Float64s, Floats, compose, quat
 from cinder.physics import Compound, Shape
 from cinder.sim._entities._indexes import BodyTable
 from cinder.sim._entities._instance import Instance
@@ -24,7 +24,7 @@ class Pieces(Struct, frozen=True, eq=False):
     sensor: bool
     bodies: NDArray[np.intp]
     """Each piece's row in the `BodyTable`."""
-    local: Floats
+    local: Float64s
     looks: Float32s
     """Linear red, green and blue, and an index into FINISHES."""
 

@@ -6,7 +6,8 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cinder._maths import Float32s, Floats, Vec3, compose, nlerp, scalar, vec3
+from cinder._maths import Float32s, Float64s, Floats, Vec3, scalar, vec3
+from cinder._native import sim as native
 from cinder.models import Model
 from cinder.sim._characters._crowd import CrowdFrame
 from cinder.sim._characters._groups import ModelGroup, Span
@@ -91,8 +92,8 @@ def build_render_scene(sim: Simulation, alpha: float = 1, overlays: Overlays | N
     """
     world, alpha = open_world(sim), scalar(alpha, "alpha", 0, 1)
     (before, now), entities = world.frames.pair, world.entities
-    positions = before.positions + (now.positions - before.positions) * alpha
-    bodies = compose(positions, nlerp(before.rotations, now.rotations, alpha))
+    poses = before.positions, before.rotations, now.positions, now.rotations
+    bodies = native.blend_bodies(*poses, alpha).reshape(-1, 4, 4)
     models = [
         SkinnedModel(each.model, bodies[row] * (*[each.scale] * 3, 1), each.pose.palette, each.pose.morphs)
         for row, each in entities.bodies.models
@@ -124,17 +125,14 @@ def _characters(
     """Returns each group of characters as one instanced model, and every character's row of `places`."""
     if before.groups is not now.groups and _models_by_row(before) != _models_by_row(now):
         before = now
-    change = now.places - before.places
-    change[:, 3] = (change[:, 3] + math.pi) % math.tau - math.pi
-    behind = (1 - alpha) * (np.square(change[:, :3]).sum(axis=1, keepdims=True) <= TELEPORT**2)
-    places, shares = now.places - change * behind, behind.astype(np.float32)
+    places, shares = native.blend_places(before.places, now.places, alpha, TELEPORT)
 
     def drawn(group: ModelGroup) -> SkinnedModel:
-        own, share = places[group.rows], shares[group.rows]
+        own, share = places.take(group.rows, 0), shares.take(group.rows)[:, None]
 
         def blended(span: Span, old: Float32s, new: Float32s) -> Float32s:
             old, new = span.take(old), span.take(new)
-            return np.asarray(new - (new - old) * share)
+            return np.asarray(new - (new - old) * share) if new.size else new
 
         palettes = blended(group.palettes, before.palettes, now.palettes)
         return SkinnedModel(
@@ -160,14 +158,14 @@ def _copies(model: SkinnedModel, rows: int | slice | list[int]) -> SkinnedModel:
     )
 
 
-def _shapes(entities: EntityStore, bodies: Floats) -> tuple[ShapeBatch, ...]:
+def _shapes(entities: EntityStore, bodies: Float64s) -> tuple[ShapeBatch, ...]:
     visited, batches = {sensor for sensor, _ in entities.visits}, []
     for pieces in pieces_of(entities):
         looks = pieces.looks.copy()
         if pieces.sensor and visited:
             owners = entities.bodies.owners[pieces.bodies]
             looks[[each.entity.id in visited for each in owners], :3] *= _VISITED_GLOW
-        transforms = (bodies[pieces.bodies] @ pieces.local)[:, :3].astype(np.float32)
+        transforms = native.place_pieces(bodies, pieces.bodies, pieces.local).reshape(-1, 3, 4)
         batches.append(ShapeBatch(pieces.geometry, transforms, looks, pieces.sensor))
     return tuple(batches)
 
