@@ -99,7 +99,7 @@ class Editor:
             while self.preview.sounds:
                 self.soundscape.play_sound(self.preview.sounds.pop())
             self.soundscape.update(self.view.camera, self.transport.heard)
-        self.resources.add(self.count_resources(), dt)
+        self.resources.update(self.count_resources, dt)
         self.meters.update(dt)
         self.notices.update(dt)
 

@@ -27,6 +27,9 @@ _COLOR_SLOTS = {slot.name: slot.value for slot in imgui.Col_}
 _QUOTED = re.compile(r'(?<!\S)"([^"]*)"')
 _FOR_TOOLTIP = imgui.HoveredFlags_.for_tooltip.value
 _LIT = {"button": theme.faded(theme.EMBER, 0.42), "button_hovered": theme.faded(theme.EMBER, 0.55)}
+_BARE_PLOT = int(implot.Flags_.canvas_only | implot.Flags_.no_inputs)
+_PLAIN_AXIS = int(implot.AxisFlags_.no_tick_marks | implot.AxisFlags_.no_label)
+_AXIS_FLAGS = {True: _PLAIN_AXIS, False: _PLAIN_AXIS | implot.AxisFlags_.no_decorations.value}
 _AS_IT_IS = contextlib.nullcontext()
 _FILLED = theme.faded(theme.EMBER, 0.36)
 _SEE_THROUGH = {
@@ -295,11 +298,11 @@ def choice(name: str, present: T, options: Mapping[T, str], width: float) -> T:
 def bar(share: float, width: float, color: ImVec4) -> None:
     """Paints a field, filled that far, where the next widget will go."""
     low, rounding = imgui.get_cursor_screen_pos(), imgui.get_style().frame_rounding
-    bottom = low.y + imgui.get_frame_height()
+    left, bottom = low.x, low.y + imgui.get_frame_height()
     canvas = imgui.get_window_draw_list()
-    canvas.add_rect_filled(low, (low.x + width, bottom), theme.packed(theme.FIELD), rounding)
+    canvas.add_rect_filled(low, ImVec2(left + width, bottom), theme.packed(theme.FIELD), rounding)
     if (filled := width * min(share, 1)) >= 1:
-        canvas.add_rect_filled(low, (low.x + filled, bottom), theme.packed(color), rounding)
+        canvas.add_rect_filled(low, ImVec2(left + filled, bottom), theme.packed(color), rounding)
 
 
 def typed(value: float) -> float:
@@ -337,11 +340,10 @@ def plot(
     name: str, size: ImVec2, x: tuple[float, float], y: tuple[float, float], *, axes: bool
 ) -> Iterator[bool]:
     """Begins a plot with no menus, zooming or legend, and yields whether it can be seen."""
-    shown = implot.begin_plot(f"##{name}", size, implot.Flags_.canvas_only | implot.Flags_.no_inputs)
+    shown = implot.begin_plot(f"##{name}", size, _BARE_PLOT)
     try:
         if shown:
-            flags = implot.AxisFlags_.no_tick_marks | (0 if axes else implot.AxisFlags_.no_decorations)
-            implot.setup_axes("", "", flags | implot.AxisFlags_.no_label, flags | implot.AxisFlags_.no_label)
+            implot.setup_axes("", "", _AXIS_FLAGS[axes], _AXIS_FLAGS[axes])
             implot.setup_axes_limits(*x, *y, implot.Cond_.always)
         yield shown
     finally:
