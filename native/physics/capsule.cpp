@@ -39,6 +39,8 @@ public:
             return;
         best = rank;
         surface = Surface{hit.mContactPointOn2, normal};
+        UpdateEarlyOutFraction(
+            std::min(GetEarlyOutFraction(), hit.mFraction + 0.01f)); // ties must still come
     }
 
     std::tuple<float, BodyID, uint32_t> best{1, {}, 0};
