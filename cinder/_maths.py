@@ -129,30 +129,17 @@ def quat_multiply(a: ArrayLike, b: ArrayLike) -> Floats:
     return np.stack(parts, axis=-1)
 
 
-# Each entry of a rotation's matrix is made of two products of the quaternion's parts.
-_PRODUCTS = ["yy+zz", "xy-zw", "xz+yw", "xy+zw", "xx+zz", "yz-xw", "xz-yw", "yz+xw", "xx+yy"]
-_FACTORS = [np.array(["xyzw".index(each[place]) for each in _PRODUCTS]) for place in (0, 1, 3, 4)]
-_SIGNS = np.array([1.0 if "+" in each else -1.0 for each in _PRODUCTS])
-_IDENTITY = np.eye(3).ravel()
-_DOUBLED = 2 - 4 * _IDENTITY
-
-
 def quat_matrix(rotation: ArrayLike) -> Floats:
     """The 3x3 matrix of each unit quaternion."""
     q = np.asarray(rotation, float)
-    if q.ndim > 1:  # a few calls in all, since numpy's cost is mostly by the call
-        first, second, third, fourth = (q.take(each, -1) for each in _FACTORS)
-        entries = _IDENTITY + _DOUBLED * (first * second + _SIGNS * third * fourth)
-        return np.asarray(entries.reshape(*q.shape[:-1], 3, 3))
-    # For one rotation, Python's floats are faster still.
-    x, y, z, w = q.tolist()
-    return np.array(
-        (
-            (1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w)),
-            (2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w)),
-            (2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y)),
-        )
+    # For one rotation, Python's floats are ten times faster than numpy's.
+    x, y, z, w = q.tolist() if q.ndim == 1 else np.moveaxis(q, -1, 0)
+    entries = (
+        *(1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w)),
+        *(2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w)),
+        *(2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y)),
     )
+    return (np.array(entries) if q.ndim == 1 else np.stack(entries, axis=-1)).reshape(*q.shape[:-1], 3, 3)
 
 
 def rotate(rotation: ArrayLike, vector: ArrayLike) -> Floats:
@@ -190,15 +177,15 @@ def degrees_from_matrix(rotation: Floats) -> Vec3:
 
 def nlerp(a: Floats, b: Floats, t: float) -> Floats:
     """The normalised blend of quaternions, the share `t` of the way from `a` to `b` on the short arc."""
-    mixed = a * (1 - t) + b * np.copysign(t, (a * b).sum(-1, keepdims=True))
-    return np.asarray(mixed / np.sqrt((mixed * mixed).sum(-1, keepdims=True)))
+    mixed = a * (1 - t) + b * np.copysign(t, np.sum(a * b, axis=-1, keepdims=True))
+    return np.asarray(mixed / np.linalg.norm(mixed, axis=-1, keepdims=True))
 
 
-def compose(translation: ArrayLike, rotation: ArrayLike, scale: ArrayLike | None = None) -> Floats:
+def compose(translation: ArrayLike, rotation: ArrayLike, scale: ArrayLike = 1.0) -> Floats:
     """The 4x4 matrices of these translations, rotations and scales. They act on column vectors."""
     linear = quat_matrix(rotation)
     matrix = np.zeros((*linear.shape[:-2], 4, 4))
-    matrix[..., :3, :3] = linear if scale is None else linear * np.array(scale, float, ndmin=1)[..., None, :]
+    matrix[..., :3, :3] = linear * np.atleast_1d(np.asarray(scale, float))[..., None, :]
     matrix[..., :3, 3] = translation
     matrix[..., 3, 3] = 1
     return matrix

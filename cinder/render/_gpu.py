@@ -1,5 +1,6 @@
 """The OpenGL context, and a record of every object made in it, for the leak report."""
 
+import copy
 import re
 from collections.abc import Callable, Hashable, Iterable
 from importlib import resources
@@ -117,7 +118,7 @@ def set_uniforms(program: Any, **values: Any) -> None:
             continue
         if not isinstance(value, np.ndarray):
             if uniform.extra != value:  # most are the same in every frame
-                uniform.value = uniform.extra = value
+                uniform.value, uniform.extra = value, copy.copy(value)
             continue
         uniform.extra = None
         if value.shape[-2:] == (4, 4):

@@ -39,8 +39,8 @@ public:
             return;
         best = rank;
         surface = Surface{hit.mContactPointOn2, normal};
-        UpdateEarlyOutFraction(
-            std::min(GetEarlyOutFraction(), hit.mFraction + 0.01f)); // ties must still come
+        // With a margin, so that a tie is still reported.
+        UpdateEarlyOutFraction(std::min(GetEarlyOutFraction(), hit.mFraction + 0.01f));
     }
 
     std::tuple<float, BodyID, uint32_t> best{1, {}, 0};
