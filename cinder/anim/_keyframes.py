@@ -36,8 +36,8 @@ def whole_poses(
     start = clip.start
     times = np.concatenate([[start, clip.end], also_at, channels.sample_times()])
     jumps = channels.jump_times()  # each of these times gets a second key
-    distinct = set(times[times >= start].astype(np.float32).tolist())
-    times = np.array(sorted([*distinct, *jumps[jumps >= start].tolist()]), float)
+    distinct = np.unique(times[times >= start].astype(np.float32))
+    times = np.sort(np.concatenate([distinct, jumps[jumps >= start]])).astype(float)
     curved = is_curved(clip)
     if len(times) * len(rest) * (3 if curved else 1) > _MOST_COOKED_FLOATS:
         raise BadValueError(f"the clip {quoted(clip.name)} would take over 512 MiB; cut it into parts.")

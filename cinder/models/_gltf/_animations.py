@@ -65,7 +65,7 @@ class ClipReader:
             if path == "weights":
                 values = self._weights(node, sampler.output)
             else:
-                values = file.rows(sampler.output, WIDTHS[path])
+                values = file.floats(sampler.output, WIDTHS[path])
             channels[key] = ClipChannel(node, path, sampler.interpolation, times, values)
         return tuple(channels.values())
 

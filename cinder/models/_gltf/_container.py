@@ -53,6 +53,8 @@ class Container:
 
         They are not checked to be finite.
         """
+        if only is None and (plain := self._plain_floats(index, widths[0])) is not None:
+            return plain
         values = self._read(index, widths, None if only is None else len(only))
         return as_floats(values if only is None else values[only], self.document.accessors[index])
 
@@ -71,19 +73,19 @@ class Container:
                 self._views[index] = self._slice(index, view.buffer, view.byte_offset, view.byte_length)
         return self._views[index]
 
-    def rows(self, index: int, width: int) -> Float32s:
-        """As `floats`, and three times as fast for packed floats in a buffer that is already read.
+    def _plain_floats(self, index: int, width: int) -> Float32s | None:
+        """The rows, if they are packed floats in a buffer that is already read, and nothing is amiss.
 
-        A character's clips have ten thousand such accessors. Whatever is amiss is left to `floats` to name.
+        A character's clips have ten thousand such accessors, which `_read` takes three times as long over.
         """
         try:
             accessor = self.document.accessors[index]
             if accessor.buffer_view is None or accessor.sparse or accessor.component_type != _FLOAT:
-                return self.floats(index, width)
+                return None
             view = self.document.buffer_views[accessor.buffer_view]
             data = self._buffer_floats[view.buffer]
         except LookupError:
-            return self.floats(index, width)
+            return None
         count, start = accessor.count, view.byte_offset + accessor.byte_offset
         size = 4 * width * count
         if (
@@ -95,7 +97,7 @@ class Container:
             or not start + size <= view.byte_offset + view.byte_length <= 4 * len(data)
             or size > self.budget.left
         ):
-            return self.floats(index, width)
+            return None
         self.budget.left -= size
         return data[start // 4 : (start + size) // 4].reshape(count, width)
 

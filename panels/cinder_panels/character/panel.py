@@ -21,7 +21,6 @@ _PATH = ("player", "character")
 _OPEN_AT_FIRST = ("Speed", "Handling", "Jump")
 _TAP = 0.08
 _GROUND_WORDS = {Ground.WALKABLE: "on the ground", Ground.STEEP: "on a steep slope", Ground.AIR: "in the air"}
-_SECONDS_AGO = np.arange(1 - round(MOTION_SECONDS / TICK), 1) * TICK
 
 
 class CharacterPanel(Panel):
@@ -99,7 +98,7 @@ def _strip(
     limits = (low - (high - low) * 0.05, high + (high - low) * 0.55)  # room above for the caption
     with widgets.plot(name, ImVec2(-1, widgets.em(3.3)), (-MOTION_SECONDS, 0), limits, axes=False) as shown:
         if shown and len(values):
-            widgets.curve(_SECONDS_AGO[-len(values) :], values, color, fill=0.18)
+            widgets.curve(np.arange(1 - len(values), 1) * TICK, values, color, fill=0.18)
     # Adding zero turns a negative zero into a plain one.
     _caption(f"{name} {round(float(values[-1]) if len(values) else 0, 2) + 0:.2f} {unit}", aside)
 

@@ -20,7 +20,6 @@ from cinder_panels.timeline.stretch import Stretch
 from cinder_panels.widgets import theme
 
 _MOST_REPORTS = 12
-_BLOCK_ALPHA = 140  # of 255
 _STICK = ("move_x", "move_y")
 _CAMERA = ("heading", "look_x", "look_y", "zoom")
 _GROUNDS = {
@@ -34,16 +33,9 @@ Track = tuple[str, float, Callable[[Stretch, float, float], None]]
 """A track's name, its share of the height, and what draws it."""
 
 
-def _see_through(color: ImVec4) -> int:
-    return theme.packed(color) & 0x00FFFFFF | _BLOCK_ALPHA << 24
-
-
 def _block(left: float, top: float, right: float, bottom: float, color: ImVec4, text: str = "") -> None:
-    imgui.get_window_draw_list().add_rect_filled(
-        ImVec2(left, top), ImVec2(right, bottom), _see_through(color)
-    )
-    if text:
-        _caption(text, left, top, right, bottom)
+    imgui.get_window_draw_list().add_rect_filled((left, top), (right, bottom), theme.packed(color, 0.55))
+    _caption(text, left, top, right, bottom)
 
 
 def _caption(text: str, left: float, top: float, right: float, bottom: float) -> None:
